@@ -1,0 +1,89 @@
+package corpus
+
+import "strings"
+
+const commentStart, commentEnd = "<!--", "-->"
+
+// blankComments overwrites HTML comments with spaces. It runs before the
+// Markdown parser, because a comment can hold a fence; so it must itself see
+// that "<!--" inside a fence or a code span is no comment.
+func blankComments(text string) string {
+	if !strings.Contains(text, commentStart) {
+		return text
+	}
+	blanked := []byte(text)
+	fence := ""
+	for at, resume := 0, 0; at < len(text); {
+		line, _, _ := strings.Cut(text[at:], "\n")
+		if at >= resume {
+			fence = fenceAfter(line, fence)
+		}
+		if fence == "" && resume < at+len(line) {
+			from := max(at, resume)
+			for _, start := range commentStarts(text[from : at+len(line)]) {
+				if start += from; start < resume {
+					continue
+				}
+				length := strings.Index(text[start+2:], commentEnd) // From +2, since "<!-->" is whole.
+				if length < 0 {
+					return string(blanked)
+				}
+				resume = start + 2 + length + len(commentEnd)
+				blank(blanked[start:resume])
+			}
+		}
+		at += len(line) + 1
+	}
+	return string(blanked)
+}
+
+func blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
+// fenceAfter returns the marker of the fence that is open after a line, given the one open before it.
+func fenceAfter(line, open string) string {
+	if open != "" {
+		if line = strings.Trim(line, " \t>"); strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
+			return ""
+		}
+		return open
+	}
+	line = strings.TrimLeft(line, " \t>-*+.)0123456789")
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if line[0] == '`' && strings.Contains(info, "`") {
+		return ""
+	}
+	return line[:len(line)-len(info)]
+}
+
+// commentStarts returns the offset of each "<!--" of a line that is outside its code spans.
+func commentStarts(line string) (starts []int) {
+	if !strings.Contains(line, commentStart) {
+		return nil
+	}
+	from := 0
+	search := func(to int) {
+		for {
+			i := strings.Index(line[from:to], commentStart)
+			if i < 0 {
+				return
+			}
+			starts = append(starts, from+i)
+			from += i + len(commentStart)
+		}
+	}
+	for code := range codeSpans(line) {
+		search(code.start)
+		from = code.end
+	}
+	search(len(line))
+	return starts
+}

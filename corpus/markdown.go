@@ -1,0 +1,199 @@
+package corpus
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+const (
+	maxBackticks = 4096 // in one paragraph
+	maxNesting   = 100  // of quotes and lists; each open level costs time on every line
+)
+
+// Content is a parsed Document.
+type Content struct {
+	Path string
+	// Visible is the Markdown with its HTML comments blanked, offset for
+	// offset. It is empty for a script.
+	Visible string
+	Code    []Code
+}
+
+// Code is a fenced block, a code span or a whole script.
+type Code struct {
+	Language Language
+	Line     int
+	Text     string
+}
+
+// Parse finds the code in a document. A document past a limit has no content,
+// and a problem of the level given.
+func Parse(document Document, refused Level) (Content, []Problem) {
+	if document.Language != Markdown {
+		return Content{Path: document.Path, Code: []Code{{document.Language, document.Line, document.Text}}}, nil
+	}
+	reader := markdownReaders.Get().(*markdownReader)
+	defer markdownReaders.Put(reader)
+	content, problems, err := reader.read(document)
+	if err != nil {
+		return Content{Path: document.Path}, []Problem{refusal(document.Path, refused, err)}
+	}
+	return content, problems
+}
+
+var markdownReaders = sync.Pool{New: func() any { return newMarkdownReader() }}
+
+// A markdownReader runs goldmark's block parsers, and takes the code out of
+// each block as it closes. The HTML-block parser is left out because it
+// swallows fences inside tags such as <Good>.
+type markdownReader struct {
+	parser parser.Parser
+	markdownState
+}
+
+type markdownState struct {
+	content     Content
+	problems    []Problem
+	err         error
+	closedFence ast.Node
+	// The last position whose line was asked for: blocks close in order, so counting goes on from there.
+	offset, line int
+}
+
+func newMarkdownReader() *markdownReader {
+	r := &markdownReader{}
+	var blocks []util.PrioritizedValue[parser.BlockParser]
+	for priority, block := range []parser.BlockParser{
+		parser.NewThematicBreakParser(),
+		containerParser{parser.NewListParser(), r},
+		parser.NewListItemParser(),
+		parser.NewCodeBlockParser(),
+		proseParser{parser.NewATXHeadingParser(), r},
+		fenceParser{parser.NewFencedCodeBlockParser(), r},
+		containerParser{parser.NewBlockquoteParser(), r},
+		proseParser{parser.NewParagraphParser(), r},
+	} {
+		blocks = append(blocks, util.Prioritized(block, priority))
+	}
+	r.parser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...))
+	return r
+}
+
+func (r *markdownReader) read(document Document) (Content, []Problem, error) {
+	if len(document.Text) > lineLimit.size {
+		for i, line := range strings.Split(document.Text, "\n") {
+			if len(line) > lineLimit.size {
+				return Content{}, nil, lineLimit.exceededAt(document.Line + i)
+			}
+		}
+	}
+	visible := blankComments(document.Text)
+	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: visible}, line: document.Line}
+	defer func() { r.markdownState = markdownState{} }()
+	r.parser.ParseStringSource(visible)
+	return r.content, r.problems, r.err
+}
+
+func (r *markdownReader) lineAt(offset int) int {
+	source := r.content.Visible
+	if offset >= r.offset {
+		r.line += strings.Count(source[r.offset:offset], "\n")
+	} else {
+		r.line -= strings.Count(source[offset:r.offset], "\n")
+	}
+	r.offset = offset
+	return r.line
+}
+
+func (r *markdownReader) refuse(offset int, format string, most int) {
+	if r.err == nil {
+		r.err = &lineError{r.lineAt(offset), fmt.Sprintf(format, most)}
+	}
+}
+
+// join returns the lines of a block, without copying where they touch in the source.
+func (r *markdownReader) join(lines []text.Segment) string {
+	source := r.content.Visible
+	touching := true
+	for i := 1; i < len(lines) && touching; i++ {
+		touching = lines[i-1].Stop == lines[i].Start
+	}
+	if touching {
+		return source[lines[0].Start:lines[len(lines)-1].Stop]
+	}
+	var joined strings.Builder
+	for _, line := range lines {
+		joined.WriteString(source[line.Start:line.Stop])
+	}
+	return joined.String()
+}
+
+type containerParser struct {
+	parser.BlockParser
+	*markdownReader
+}
+
+func (p containerParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	if len(context.OpenedBlocks()) > 2*maxNesting { // A level of a list is two blocks.
+		_, at := reader.Position()
+		p.refuse(at.Start, "over the limit of %d nested quotes and lists", maxNesting)
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, context)
+}
+
+type fenceParser struct {
+	parser.BlockParser
+	*markdownReader
+}
+
+func (p fenceParser) Continue(node ast.Node, reader text.Reader, context parser.Context) parser.State {
+	state := p.BlockParser.Continue(node, reader, context)
+	if state&parser.Continue == 0 {
+		p.closedFence = node
+	}
+	return state
+}
+
+func (p fenceParser) Close(node ast.Node, reader text.Reader, context parser.Context) {
+	p.BlockParser.Close(node, reader, context)
+	fence, line := node.(*ast.CodeBlock), p.lineAt(node.Pos())
+	if p.closedFence != node {
+		p.problems = append(p.problems, warning(p.content.Path, line, "code fence is never closed"))
+	}
+	lines, language := fence.Value.Segments(), languageOfFence(fence.Info.Str(reader.Source()))
+	if len(lines) > 0 && language != Other && language != Markdown {
+		code := p.join(lines)
+		p.content.Code = append(p.content.Code, Code{languageOfScript(language, code), line + 1, code})
+	}
+}
+
+type proseParser struct {
+	parser.BlockParser
+	*markdownReader
+}
+
+func (p proseParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
+	block := node.(ast.BlockNode)
+	lines := block.Source()
+	if len(lines) == 0 {
+		return
+	}
+	// With no source left, goldmark skips its inline pass, which costs as much as the blocks do.
+	block.SetSource(nil)
+	start := lines[0].Start
+	prose := p.content.Visible[start:lines[len(lines)-1].Stop]
+	if strings.Count(prose, "`") > maxBackticks {
+		p.refuse(start, "over the limit of %d backticks in a paragraph", maxBackticks)
+		return
+	}
+	for span := range codeSpans(prose) {
+		p.content.Code = append(p.content.Code, Code{Inline, p.lineAt(start + span.start), prose[span.start:span.end]})
+	}
+}

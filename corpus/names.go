@@ -1,0 +1,87 @@
+package corpus
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const (
+	skillFile    = "SKILL.md"
+	importMarker = ".source.json"
+)
+
+var (
+	agentHomes   = []string{".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated"}
+	buildFolders = []string{"node_modules", "dist", "coverage"}
+	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices"}
+)
+
+func isFeature(name string) bool { return strings.HasSuffix(name, ".feature") }
+
+func isHiddenFolder(parent, name string) bool {
+	if name == "worktrees" {
+		return path.Base(parent) == ".claude"
+	}
+	return name[0] == '.' && !slices.Contains(agentHomes, name)
+}
+
+// isBundled reports whether a skill's file can hold actions. One without an
+// extension can, if it turns out to start with a shebang.
+func isBundled(name string) bool {
+	switch languageOfFile(name) {
+	case Markdown:
+		return !isLicence(name)
+	case Other:
+		return path.Ext(name) == "" && !isLicence(name)
+	default:
+		return true
+	}
+}
+
+// isLicence knows LICENSE.md, LICENSE-MIT and third_party_notices.md, but
+// leaves license-audit.md to be a skill's own text.
+func isLicence(name string) bool {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	parts := strings.FieldsFunc(stem, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+	for i, part := range parts {
+		isLast := i == len(parts)-1
+		if slices.Contains(licenceNames, strings.ToLower(part)) && (isLast || part == strings.ToUpper(part)) {
+			return true
+		}
+	}
+	return false
+}
+
+// matchesAny reports whether a glob matches name, a path within the root. It
+// is tried as reported, from the root and from the settings' folder; a glob
+// without a slash is tried on the last part alone.
+func (r Root) matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = path.Clean(glob)
+		if !strings.Contains(glob, "/") {
+			return doublestar.MatchUnvalidated(glob, path.Base(path.Join(r.Dir, name)))
+		}
+		return slices.ContainsFunc([]string{r.Dir, "", r.Anchor}, func(from string) bool {
+			return doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "/"), path.Join(from, name))
+		})
+	})
+}
+
+// covers reports whether a glob matches name or a folder above it, up to the root.
+func (r Root) covers(globs []string, name string) bool {
+	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
+		if r.matchesAny(globs, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// liesUnder reports whether a glob matches the root itself, or a folder
+// between it and the settings.
+func (r Root) liesUnder(globs []string) bool {
+	return Root{}.covers(globs, path.Join(".", r.Anchor))
+}

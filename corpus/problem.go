@@ -1,0 +1,67 @@
+// Package corpus turns the files of an fs.FS into skills and features, with
+// the position of everything read and a Problem for everything that was not.
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+)
+
+// Level says how much a problem or a finding matters.
+type Level string
+
+// The levels, worst first. A problem is never a Note.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Note    Level = "note"
+)
+
+// Compare orders levels worst first.
+func (l Level) Compare(other Level) int {
+	order := []Level{Error, Warning, Note}
+	return slices.Index(order, l) - slices.Index(order, other)
+}
+
+// A Problem is a file that was read with doubt (Warning) or could not be judged (Error).
+type Problem struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
+}
+
+// Compare orders problems worst first, then by position.
+func (p Problem) Compare(other Problem) int {
+	return cmp.Or(p.Level.Compare(other.Level), cmp.Compare(p.Path, other.Path),
+		p.Line-other.Line, cmp.Compare(p.Message, other.Message))
+}
+
+func warning(path string, line int, message string) Problem {
+	return Problem{Path: path, Line: line, Level: Warning, Message: message}
+}
+
+// A lineError is a fault at a known line of the file being read.
+type lineError struct {
+	line    int
+	message string
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.message) }
+
+// refusal says why the file at path was not read.
+func refusal(path string, level Level, err error) Problem {
+	problem := Problem{Path: path, Line: 1, Level: level, Message: err.Error()}
+	if at, ok := errors.AsType[*lineError](err); ok {
+		problem.Line, problem.Message = at.line, at.message
+	} else if system, ok := errors.AsType[*fs.PathError](err); ok {
+		problem.Message = "cannot be read: " + system.Err.Error()
+	}
+	if level == Warning {
+		problem.Message += "; skipped"
+	}
+	return problem
+}

@@ -1,0 +1,118 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// A Root is one folder to search.
+type Root struct {
+	FS fs.FS
+	// Dir is put before every path that is reported. Empty means ".".
+	Dir string
+	// Anchor is the root's path from the folder that holds the settings, so
+	// that their globs mean the same from any working folder. It may be empty.
+	Anchor string
+	// Only, if set, names the one entry of the folder to read.
+	Only string
+}
+
+// OnDisk returns the root for a folder, a SKILL.md or a .feature file. Its
+// paths are reported relative to the working folder.
+func OnDisk(name string) (Root, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return Root{}, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+	}
+	var root Root
+	if !info.IsDir() {
+		switch base := filepath.Base(name); {
+		case isFeature(base):
+			root.Only = base
+		case base != skillFile:
+			return Root{}, fmt.Errorf("%s is not a folder, a %s or a .feature file", name, skillFile)
+		}
+		name = filepath.Dir(name)
+	}
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return Root{}, err
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return Root{}, err
+	}
+	root.FS, root.Dir = disk(resolved), filepath.ToSlash(fromWorkingFolder(name))
+	return root, nil
+}
+
+func fromWorkingFolder(name string) string {
+	if working, err := os.Getwd(); err == nil && filepath.IsAbs(name) {
+		if relative, err := filepath.Rel(working, name); err == nil {
+			return relative
+		}
+	}
+	return filepath.Clean(name)
+}
+
+// disk is a real folder. Unlike os.DirFS it can say where a link really leads,
+// opens names that are not UTF-8, and never waits on a pipe.
+type disk string
+
+func (d disk) join(name string) string { return string(d) + string(filepath.Separator) + name }
+
+func (d disk) Open(name string) (fs.File, error) {
+	if name == ".." || strings.HasPrefix(name, "../") || strings.Contains(name, "/../") {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	file, err := os.OpenFile(d.join(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+func (d disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(d.join(name)) }
+
+func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.join(name)) }
+
+// maxLinkHops is Linux's own limit on a chain of links.
+const maxLinkHops = 40
+
+var errLeavesRoot = errors.New("leaves the folder")
+
+// realPath resolves every link in name. The result is absolute for a folder on
+// disk, and relative to the root for any other file system.
+func realPath(fsys fs.FS, name string) (string, error) {
+	if d, ok := fsys.(disk); ok {
+		resolved, err := filepath.EvalSymlinks(d.join(name))
+		return filepath.ToSlash(resolved), err
+	}
+	resolved, rest := ".", strings.Split(name, "/")
+	for hops := 0; len(rest) > 0; {
+		next := path.Join(resolved, rest[0])
+		rest = rest[1:]
+		if !fs.ValidPath(next) {
+			return "", errLeavesRoot
+		}
+		target, err := fs.ReadLink(fsys, next)
+		switch {
+		case err != nil:
+			resolved = next
+		case path.IsAbs(target):
+			return "", errLeavesRoot
+		case hops == maxLinkHops:
+			return "", errors.New("too many links")
+		default:
+			rest = append(strings.Split(target, "/"), rest...)
+			hops++
+		}
+	}
+	return resolved, nil
+}

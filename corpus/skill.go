@@ -1,0 +1,85 @@
+package corpus
+
+import (
+	"io"
+	"path"
+)
+
+// A Skill is the text of a SKILL.md and of the files bundled with it.
+type Skill struct {
+	Name        string
+	Imported    bool
+	FrontMatter string // the lines above the body, as written
+	Description string
+	Body        Document
+	Bundle      []Document
+}
+
+// A Document is the text of a file, from Line on.
+type Document struct {
+	Path     string
+	Line     int
+	Language Language
+	Text     string
+}
+
+// ReadSkill reads a skill. It is of no use if a problem has level Error.
+func ReadSkill(files SkillFiles) (Skill, []Problem) {
+	main := files.Main
+	text, problems, err := main.read(mainFileLimit)
+	if err != nil {
+		return Skill{}, []Problem{refusal(main.Path, Error, err)}
+	}
+	front, err := readFrontMatter(text)
+	if err != nil {
+		return Skill{}, []Problem{refusal(main.Path, Error, err)}
+	}
+	if front.doubt != nil {
+		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
+	}
+	bundle, skipped := readBundle(files.Bundle)
+	return Skill{
+		Name:        files.Name,
+		Imported:    files.Imported,
+		FrontMatter: text[:front.end],
+		Description: front.description,
+		Body:        Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},
+		Bundle:      bundle,
+	}, append(problems, skipped...)
+}
+
+func readBundle(files []File) (bundle []Document, problems []Problem) {
+	total := 0
+	for _, file := range files {
+		if path.Ext(file.Name) == "" && !file.hasShebang() {
+			continue
+		}
+		text, doubts, err := file.read(bundledFileLimit)
+		if err == nil && total+len(text) > bundleLimit.size {
+			err = bundleLimit.exceededAt(1)
+		}
+		if err != nil {
+			problems = append(problems, refusal(file.Path, Warning, err))
+			continue
+		}
+		total += len(text)
+		language := languageOfFile(file.Name)
+		if language != Markdown {
+			language = languageOfScript(language, text)
+		}
+		bundle = append(bundle, Document{Path: file.Path, Line: 1, Language: language, Text: text})
+		problems = append(problems, doubts...)
+	}
+	return bundle, problems
+}
+
+func (f File) hasShebang() bool {
+	file, err := f.FS.Open(f.Name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [2]byte
+	_, err = io.ReadFull(file, start[:])
+	return err == nil && string(start[:]) == "#!"
+}

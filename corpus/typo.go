@@ -1,0 +1,88 @@
+package corpus
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	"github.com/hbollon/go-edlib"
+)
+
+// A descriptionLine is a line that Gherkin read as free text.
+type descriptionLine struct {
+	line       int
+	text       string
+	takesSteps bool // it is under a Scenario or a Background, where a step could stand
+}
+
+// mistypedKeywords finds description lines that were probably meant as
+// keywords. Gherkin accepts them, and silently loses the steps.
+func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos []lineError) {
+	if len(lines) == 0 {
+		return nil
+	}
+	titles := slices.Concat(dialect.ScenarioOutlineKeywords(), dialect.ScenarioKeywords(), dialect.BackgroundKeywords(), dialect.RuleKeywords())
+	titlesAndExamples := slices.Concat(titles, dialect.ExamplesKeywords())
+	steps := slices.DeleteFunc(slices.Clone(dialect.StepKeywords()), func(keyword string) bool { return keyword == "* " })
+	isStep := func(i int) bool {
+		return i < len(lines) && slices.ContainsFunc(steps, func(keyword string) bool { return strings.HasPrefix(lines[i].text, keyword) })
+	}
+	for i, line := range lines {
+		// In the middle of a paragraph, "when" and "example:" are only words.
+		startsParagraph := i == 0 || lines[i-1].line != line.line-1 || lines[i-1].text == "" ||
+			len(typos) > 0 && typos[len(typos)-1].line == line.line-1
+		meant := ""
+		switch {
+		case line.takesSteps && startsParagraph:
+			if meant = mistypedTitle(line.text, titlesAndExamples, false); meant == "" {
+				meant = mistypedStep(line.text, steps)
+			}
+		case line.takesSteps:
+			meant = mistypedStep(line.text, dialect.Keywords["given"][1:])
+		default:
+			if stepFollows := isStep(i + 1); startsParagraph || stepFollows {
+				meant = mistypedTitle(line.text, titles, stepFollows)
+			}
+		}
+		if meant != "" {
+			typos = append(typos, lineError{line.line, fmt.Sprintf("%.40q was read as description; did you mean %q?", line.text, meant)})
+		}
+	}
+	return typos
+}
+
+// mistypedTitle knows "Scenario :", "scenario:" and "Senario:"; and, if a step follows, "Scenario" with no colon.
+func mistypedTitle(text string, keywords []string, stepFollows bool) string {
+	head, _, hasColon := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
+	head = strings.Join(strings.Fields(head), " ")
+	for _, keyword := range keywords {
+		if hasColon && resembles(head, keyword) || stepFollows && strings.HasPrefix(strings.ToLower(text), strings.ToLower(keyword)) {
+			return keyword + ":"
+		}
+	}
+	return ""
+}
+
+// mistypedStep knows "given", "Given:" and "Gvien".
+func mistypedStep(text string, keywords []string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ':' })
+	for _, keyword := range keywords {
+		keyword = strings.TrimSpace(keyword)
+		if n := strings.Count(keyword, " ") + 1; len(words) > n && resembles(strings.Join(words[:n], " "), keyword) {
+			return keyword
+		}
+	}
+	return ""
+}
+
+// resembles allows another case, and one slip in a keyword too long to be one slip from an ordinary word.
+func resembles(typed, keyword string) bool {
+	typed, keyword = strings.ToLower(typed), strings.ToLower(keyword)
+	if typed == keyword {
+		return true
+	}
+	isPlural := typed == keyword+"s"
+	return len(keyword) >= 5 && len(typed) <= len(keyword)+4 && !isPlural && edlib.OSADamerauLevenshteinDistance(typed, keyword) == 1
+}
