@@ -10,6 +10,7 @@ require (
 	github.com/yuin/goldmark/v2 v2.1.16
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/text v0.45.0
+	mvdan.cc/sh/v3 v3.14.1
 )
 
 require github.com/google/uuid v1.6.0 // indirect

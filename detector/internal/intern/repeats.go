@@ -1,0 +1,123 @@
+package intern
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+)
+
+// A Repeat is one occurrence of a hash that may also occur elsewhere.
+type Repeat struct{ Position, ID uint32 }
+
+// Repeats numbers the hashes that occur more than once in n lists, which hold
+// about total hashes, and returns where each list has them. Most hashes of
+// real text occur once, and cost two bytes in a filter instead of a table
+// entry. Every repeated hash is returned, and so are a few single ones.
+//
+// list appends the hashes of one list. It is called twice for each, on any core.
+func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats [][]Repeat, ids int) {
+	filter := make(repeatFilter, total/8+1)
+	var hashes []uint64
+	for i := range n {
+		hashes = list(i, hashes[:0])
+		filter.add(hashes)
+	}
+
+	repeats = make([][]Repeat, n)
+	var table hashTable
+	const batch = 2048 // lists whose hashes are held at once
+	passed := make([][]uint64, min(n, batch))
+	for first := 0; first < n; first += batch {
+		size := min(batch, n-first)
+		parallel.Workers(size, func() func(int) {
+			var hashes []uint64
+			var found []Repeat
+			return func(i int) {
+				hashes, found = list(first+i, hashes[:0]), found[:0]
+				for position, hash := range hashes {
+					if filter.repeats(hash) {
+						hashes[len(found)] = hash
+						found = append(found, Repeat{Position: uint32(position)})
+					}
+				}
+				passed[i], repeats[first+i] = append(passed[i][:0], hashes[:len(found)]...), slices.Clone(found)
+			}
+		})
+		for i := range size {
+			for j, hash := range passed[i] {
+				repeats[first+i][j].ID = table.id(hash)
+			}
+		}
+	}
+	return repeats, table.used
+}
+
+// A repeatFilter is two Bloom filters, with a hash's bits of both in one cache line.
+type repeatFilter []struct{ once, twice uint64 }
+
+func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
+	block, _ = bits.Mul64(hash, uint64(len(f)))
+	return block, 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63)
+}
+
+func (f repeatFilter) add(hashes []uint64) {
+	for _, hash := range hashes {
+		block, mask := f.locate(hash)
+		var again uint64
+		if f[block].once&mask == mask {
+			again = mask
+		}
+		f[block].twice |= again
+		f[block].once |= mask
+	}
+}
+
+func (f repeatFilter) repeats(hash uint64) bool {
+	block, mask := f.locate(hash)
+	return f[block].twice&mask == mask
+}
+
+// A hashTable numbers values that are hashes already, by linear probing.
+type hashTable struct {
+	slots []hashSlot
+	used  int
+}
+
+type hashSlot struct{ high, low, idPlusOne uint32 }
+
+func (t *hashTable) id(hash uint64) uint32 {
+	if 3*t.used >= 2*len(t.slots) {
+		old := t.slots
+		t.slots = make([]hashSlot, max(256, 2*len(old)))
+		for _, slot := range old {
+			if slot.idPlusOne != 0 {
+				*t.slot(slot.high, slot.low) = slot
+			}
+		}
+	}
+	high, low := uint32(hash>>32), uint32(hash)
+	slot := t.slot(high, low)
+	if slot.idPlusOne == 0 {
+		t.used++
+		*slot = hashSlot{high, low, uint32(t.used)}
+	}
+	return slot.idPlusOne - 1
+}
+
+func (t *hashTable) slot(high, low uint32) *hashSlot {
+	mask := uint32(len(t.slots) - 1)
+	for i := high & mask; ; i = (i + 1) & mask {
+		if slot := &t.slots[i]; slot.idPlusOne == 0 || slot.high == high && slot.low == low {
+			return slot
+		}
+	}
+}
+
+// Mix turns a small number into a well-spread hash (SplitMix64's finaliser).
+func Mix(n uint64) uint64 {
+	n += 0x9e3779b97f4a7c15
+	n = (n ^ n>>30) * 0xbf58476d1ce4e5b9
+	n = (n ^ n>>27) * 0x94d049bb133111eb
+	return n ^ n>>31
+}

@@ -1,0 +1,84 @@
+package join
+
+// A Linker finds the groups of sets that are linked, directly or through others.
+//
+// Invariant: a set of m tokens that shares need of them with another shares one
+// of any m-need+1, so only that many of its rarest are looked up. A set is never
+// compared with one that is in its group already, and runs of such sets in a
+// posting list are jumped over; so n sets from one template cost n comparisons.
+type Linker struct {
+	Sets   [][]uint32 // each sorted, with rare tokens numbered first
+	Tokens int
+	// Need is the fewest tokens that a shares with a set it should find.
+	Need func(a int) int
+	// Link compares two sets of different groups, and reports whether they are linked.
+	Link func(a, b int) bool
+	// Patience is how many failed comparisons a set may have. Zero means no
+	// limit, and an exact result.
+	Patience int
+}
+
+// Run returns the groups.
+func (l Linker) Run(meter *Meter) Partition {
+	prefixes, wanted := make([][]uint32, len(l.Sets)), make([]bool, l.Tokens)
+	for a, set := range l.Sets {
+		prefixes[a] = set[:max(0, len(set)-max(1, l.Need(a))+1)]
+		for _, token := range prefixes[a] {
+			wanted[token] = true
+		}
+	}
+	index := invert(l.Sets, l.Tokens, wanted)
+	search := linkSearch{
+		Linker: l, index: index, groups: NewPartition(len(l.Sets)),
+		run: make([]uint32, len(index.holders)), triedBy: make([]int, len(l.Sets)),
+	}
+	for a, prefix := range prefixes {
+		search.probe(a, prefix)
+	}
+	meter.Add(search.visited)
+	return search.groups
+}
+
+type linkSearch struct {
+	Linker
+	index   Postings
+	groups  Partition
+	run     []uint32 // how many postings after this one are known to be in its group
+	triedBy []int    // one more than the last set compared with this one
+	visited int64
+}
+
+func (s *linkSearch) probe(a int, prefix []uint32) {
+	failures := 0
+	for _, token := range prefix {
+		for i, end := s.index.start[token], s.index.start[token+1]; ; i++ {
+			if i = s.skipGroup(a, i, end); i == end {
+				break
+			}
+			s.visited++
+			b := int(s.index.holders[i])
+			if s.triedBy[b] == a+1 {
+				continue
+			}
+			s.triedBy[b] = a + 1
+			if s.Link(a, b) {
+				s.groups.Join(a, b)
+			} else if failures++; failures == s.Patience {
+				return
+			}
+		}
+	}
+}
+
+// skipGroup returns the first posting from start on that is not in a's group.
+func (s *linkSearch) skipGroup(a int, start, end uint32) uint32 {
+	group, i := s.groups.Find(a), start
+	for i < end && s.groups.Find(int(s.index.holders[i])) == group {
+		i += s.run[i] + 1
+		s.visited++
+	}
+	if i > start {
+		s.run[start] = i - start - 1
+	}
+	return i
+}

@@ -1,0 +1,53 @@
+package join
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+)
+
+// RarestFirst renumbers the tokens of sets in place by ascending spread, drops
+// those with a spread under least, and sorts each set. It returns the old
+// number of each new one.
+func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (old []uint32) {
+	old = byCount(spread, least)
+	renumbered := make([]uint32, len(spread))
+	for rank, token := range old {
+		renumbered[token] = uint32(rank)
+	}
+	parallel.For(len(sets), func(i int) {
+		kept := sets[i][:0]
+		for _, token := range sets[i] {
+			if spread[token] >= least {
+				kept = append(kept, renumbered[token])
+			}
+		}
+		slices.Sort(kept)
+		sets[i] = slices.Compact(kept)
+	})
+	return old
+}
+
+// byCount lists the tokens whose count is least or more, lowest count first (a counting sort).
+func byCount(counts []uint32, least uint32) []uint32 {
+	if len(counts) == 0 {
+		return nil
+	}
+	start := make([]int, slices.Max(counts)+2)
+	for _, count := range counts {
+		if count >= least {
+			start[count+1]++
+		}
+	}
+	for count := 1; count < len(start); count++ {
+		start[count] += start[count-1]
+	}
+	tokens := make([]uint32, start[len(start)-1])
+	for token, count := range counts {
+		if count >= least {
+			tokens[start[count]] = uint32(token)
+			start[count]++
+		}
+	}
+	return tokens
+}

@@ -1,0 +1,39 @@
+package join
+
+import "github.com/overlap-lint/overlap/detector/internal/parallel"
+
+// Overlaps visits each pair of sets a < b that shares least tokens or more. It
+// costs the square of each posting list's length, so it is linear where tokens
+// are rare. Visits with different a run side by side.
+func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b, shared int)) {
+	index := Invert(sets, tokens)
+	parallel.Workers(len(sets), func() func(int) {
+		hits := make([]int32, len(sets))
+		var touched []uint32
+		return func(a int) {
+			if len(sets[a]) < least {
+				return
+			}
+			visited := 0
+			for _, token := range sets[a] {
+				holders := index.Of(token)
+				for i := len(holders) - 1; holders[i] != uint32(a); i-- {
+					b := holders[i]
+					if hits[b] == 0 {
+						touched = append(touched, b)
+					}
+					hits[b]++
+					visited++
+				}
+			}
+			for _, b := range touched {
+				if int(hits[b]) >= least {
+					visit(a, int(b), int(hits[b]))
+				}
+				hits[b] = 0
+			}
+			touched = touched[:0]
+			meter.Add(int64(visited))
+		}
+	})
+}

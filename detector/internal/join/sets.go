@@ -1,0 +1,109 @@
+// Package join finds the pairs among sets and vectors of integers that
+// overlap, without looking at every pair. Each join adds the postings that it
+// visited to a Meter, so that tests can guard growth without a clock.
+package join
+
+import "sync/atomic"
+
+// A Meter counts postings visited.
+type Meter struct{ atomic.Int64 }
+
+// Postings lists, for each token, the sets that hold it, in ascending order.
+type Postings struct {
+	start   []uint32
+	holders []uint32
+}
+
+// Invert indexes sets whose tokens are all below tokens.
+func Invert(sets [][]uint32, tokens int) Postings { return invert(sets, tokens, nil) }
+
+// invert indexes only the wanted tokens; nil means all.
+func invert(sets [][]uint32, tokens int, wanted []bool) Postings {
+	// start[t+1] is first the start of t's list, and moves to its end as the list is filled.
+	start := make([]uint32, tokens+2)
+	for _, set := range sets {
+		for _, token := range set {
+			if wanted == nil || wanted[token] {
+				start[token+2]++
+			}
+		}
+	}
+	for token := 2; token < len(start); token++ {
+		start[token] += start[token-1]
+	}
+	holders := make([]uint32, start[tokens+1])
+	for holder, set := range sets {
+		for _, token := range set {
+			if wanted == nil || wanted[token] {
+				holders[start[token+1]] = uint32(holder)
+				start[token+1]++
+			}
+		}
+	}
+	return Postings{start[:tokens+1], holders}
+}
+
+// Of returns the holders of a token; none for a token that the index has not seen.
+func (p Postings) Of(token uint32) []uint32 {
+	if int(token)+1 >= len(p.start) {
+		return nil
+	}
+	return p.holders[p.start[token]:p.start[token+1]]
+}
+
+// Spread counts, for each token, the groups of sets that hold it.
+func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
+	spread, lastGroup := make([]uint32, tokens), make([]uint32, tokens)
+	for g, members := range groups {
+		for _, member := range members {
+			for _, token := range sets[member] {
+				if lastGroup[token] != uint32(g+1) {
+					lastGroup[token] = uint32(g + 1)
+					spread[token]++
+				}
+			}
+		}
+	}
+	return spread
+}
+
+// Filter returns the tokens of set that pass keep.
+func Filter(set []uint32, keep func(token uint32) bool) (kept []uint32) {
+	for _, token := range set {
+		if keep(token) {
+			kept = append(kept, token)
+		}
+	}
+	return kept
+}
+
+// Intersect returns the tokens of two sorted sets that both hold.
+func Intersect(a, b []uint32) (both []uint32) {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			both, a, b = append(both, a[0]), a[1:], b[1:]
+		}
+	}
+	return both
+}
+
+// Shared counts the tokens of two sorted sets that both hold. Once the count
+// cannot reach need, it gives up and returns some smaller number.
+func Shared(a, b []uint32, need int) (shared int) {
+	for len(a) > 0 && len(b) > 0 && shared+min(len(a), len(b)) >= need {
+		switch {
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
+		default:
+			shared, a, b = shared+1, a[1:], b[1:]
+		}
+	}
+	return shared
+}

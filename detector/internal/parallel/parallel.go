@@ -1,0 +1,53 @@
+// Package parallel spreads a loop over the cores.
+package parallel
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+// Workers calls newWorker once on each core, and hands the numbers below n to
+// the functions it returns. What newWorker allocates is that core's scratch
+// space. A panic is passed on to the caller, who can recover from it.
+func Workers(n int, newWorker func() func(i int)) {
+	workers := min(runtime.GOMAXPROCS(0), n)
+	var next atomic.Int64
+	spawn(workers, func(int) {
+		work := newWorker()
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			work(i)
+		}
+	})
+}
+
+// For is Workers with no scratch space.
+func For(n int, work func(i int)) { Workers(n, func() func(int) { return work }) }
+
+// Do runs the jobs side by side.
+func Do(jobs ...func()) { spawn(len(jobs), func(i int) { jobs[i]() }) }
+
+func spawn(n int, job func(i int)) {
+	if n == 1 {
+		job(0)
+		return
+	}
+	var group sync.WaitGroup
+	var failure atomic.Pointer[string]
+	for i := range n {
+		group.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					failure.CompareAndSwap(nil, new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+				}
+			}()
+			job(i)
+		})
+	}
+	group.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
+}
