@@ -1,0 +1,59 @@
+package action
+
+import "strings"
+
+// bindings maps a local name to what was imported under it.
+type bindings map[string]binding
+
+// A binding is a module, or one member of it.
+type binding struct{ module, member string }
+
+// bind records an import, and the name it goes by. A member is an action as soon as it is imported.
+func (r *reader) bind(names bindings, name string, imported binding, line int32) {
+	if imported.module == "" {
+		delete(names, name)
+		return
+	}
+	r.add(int(line), module, imported.module)
+	if imported.member != "" {
+		r.add(int(line), attribute, imported.module, ".", imported.member)
+	} else if name != "" {
+		names[name] = imported
+	}
+}
+
+// use reads the token at i, which is outside any import.
+func (r *reader) use(names bindings, tokens tokenList, i int) {
+	t := tokens[i]
+	if t.kind == stringToken && !strings.ContainsAny(t.text, " \n") {
+		r.addEndpoint(t.text, int(t.line))
+	}
+	if t.kind != nameToken || i+2 >= len(tokens) || tokens[i+1].kind != signToken {
+		return
+	}
+	switch tokens[i+1].text {
+	case ".":
+		if imported, ok := names[t.text]; ok && tokens[i+2].kind == nameToken && !tokens.is(i-1, ".") {
+			r.add(int(t.line), attribute, imported.module, ".", tokens[i+2].text)
+		}
+	case "=":
+		// From here on the name is a local variable; but not for f(name=1) or name == 1.
+		if _, ok := names[t.text]; ok && !tokens.is(i+2, "=") && startsStatement(tokens, i) {
+			delete(names, t.text)
+		}
+	}
+}
+
+func startsStatement(tokens tokenList, i int) bool {
+	if tokens.is(i-1, ";") {
+		return !tokens.is(i-2, ",") && !tokens.is(i-2, "(")
+	}
+	return i == 0 || tokens.is(i-1, "const") || tokens.is(i-1, "let") || tokens.is(i-1, "var")
+}
+
+// addVariableAt reads the name in ["NAME"] or ("NAME").
+func (r *reader) addVariableAt(tokens tokenList, i int) {
+	if name := tokens.at(i + 1); name.kind == stringToken && (tokens.is(i, "[") || tokens.is(i, "(")) && nameBytes.spells(name.text) {
+		r.add(int(name.line), variable, name.text)
+	}
+}

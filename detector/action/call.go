@@ -1,0 +1,127 @@
+package action
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+type shellWord struct {
+	text string
+	line int
+}
+
+// A wrapper is a command that runs another.
+type wrapper struct {
+	verb        string // the word that must come next, as in "uv run"
+	valueFlags  string // its options that take the next word as their value
+	onlyScripts bool   // what it runs is a file, or a module after -m
+}
+
+var wrappers = map[string]wrapper{
+	"sudo":    {valueFlags: "-u -g -h -p -C -D --user --group"},
+	"doas":    {valueFlags: "-u"},
+	"env":     {valueFlags: "-u -C --unset --chdir"},
+	"time":    {valueFlags: "-f -o"},
+	"timeout": {valueFlags: "-s -k --signal --kill-after"},
+	"nice":    {valueFlags: "-n"},
+	"watch":   {valueFlags: "-n"},
+	"xargs":   {valueFlags: "-I -n -P -d -L -a"},
+	"nohup":   {}, "exec": {}, "command": {}, "setsid": {}, "stdbuf": {}, "bunx": {},
+	"npx":    {valueFlags: "-p --package"},
+	"uvx":    {valueFlags: "--from --with --python -p"},
+	"uv":     {verb: "run", valueFlags: "--with --python -p --extra --group --project --directory --package --env-file"},
+	"conda":  {verb: "run", valueFlags: "-n -p --name --prefix"},
+	"poetry": {verb: "run"},
+	"pipx":   {verb: "run", valueFlags: "--spec"},
+	"pnpm":   {verb: "exec"},
+	"bundle": {verb: "exec"},
+	"python": {onlyScripts: true}, "python3": {onlyScripts: true}, "node": {onlyScripts: true},
+	"bash": {onlyScripts: true}, "sh": {onlyScripts: true}, "zsh": {onlyScripts: true},
+}
+
+var commandBytes = newAlphabet(lower, upper, digit, "_-.+")
+
+// readCall reads one simple command, and each that it wraps.
+func (r *reader) readCall(words []shellWord) {
+	if len(words) > 0 && (words[0].text == "echo" || words[0].text == "printf") {
+		return // What follows is output.
+	}
+	for rest := words; len(rest) > 0; {
+		name, ok := commandName(rest[0].text)
+		if !ok {
+			break
+		}
+		r.add(rest[0].line, command, name)
+		w, wraps := wrappers[name]
+		if !wraps {
+			break
+		}
+		rest = r.wrapped(w, rest[1:])
+	}
+	r.readArguments(words)
+}
+
+// wrapped returns the command that a wrapper's arguments hold, if any.
+func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
+	if w.verb != "" {
+		if len(arguments) == 0 || arguments[0].text != w.verb {
+			return nil
+		}
+		arguments = arguments[1:]
+	}
+	for i := 0; i < len(arguments); i++ {
+		word := arguments[i].text
+		_, isAssignment := assignedName(word)
+		switch {
+		case w.onlyScripts && word == "-m" && i+1 < len(arguments):
+			target := arguments[i+1]
+			if name := target.text[:nameBytes.span(target.text)]; letters.starts(name) {
+				r.add(target.line, module, name)
+			}
+			return nil
+		case w.onlyScripts && (word == "-c" || word == "-e" || word == "-"):
+			return nil
+		case strings.HasPrefix(word, "-"):
+			if slices.Contains(strings.Fields(w.valueFlags), word) {
+				i++
+			}
+		case isAssignment, digits.spells(strings.TrimRight(word, "smh")):
+		case w.onlyScripts && path.Ext(word) == "":
+			return nil
+		default:
+			return arguments[i:]
+		}
+	}
+	return nil
+}
+
+// commandName returns the program that a word names. Output that strays into a
+// script ("Done.", "error:", "42") names none.
+func commandName(word string) (string, bool) {
+	slash := strings.LastIndexByte(word, '/')
+	name := word[slash+1:]
+	if at := strings.IndexByte(name, '@'); at > 0 && (digits.starts(name[at+1:]) || name[at+1:] == "latest") {
+		name = name[:at]
+	}
+	isSentence := slash < 0 && capitals.starts(name) && !strings.ContainsAny(name, ".-") && name != "Rscript"
+	isName := commandBytes.spells(name) && nameBytes.starts(name) && strings.ContainsAny(name, lower) && !strings.HasSuffix(name, ".")
+	return name, isName && !isSentence && !strings.Contains(name, placeholder) && !strings.Contains(word, "://") && word[0] != '-'
+}
+
+func (r *reader) readArguments(words []shellWord) {
+	for i, word := range words {
+		r.addFlag(word.text, word.line)
+		r.addAssigned(word.text, word.line)
+		if _, value, ok := strings.Cut(word.text, "="); ok && strings.HasPrefix(word.text, "--env=") {
+			r.addAssigned(value, word.line)
+		}
+		if !strings.ContainsAny(word.text, " \n") {
+			r.addEndpoint(word.text, word.line)
+		}
+		// "docker run -e HF_TOKEN" passes a variable on by name.
+		if i > 0 && (words[i-1].text == "-e" || words[i-1].text == "--env") && strings.Contains(word.text, "_") {
+			r.addVariable(word.text, word.line)
+		}
+	}
+}

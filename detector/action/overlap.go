@@ -1,0 +1,48 @@
+package action
+
+// Floor is the fewest actions that a signature needs to be compared, and the
+// fewest distinctive ones that a pair needs to be judged.
+const Floor = 5
+
+// An Overlap is what two signatures have in common.
+type Overlap struct {
+	Shared      int // actions that both have
+	Distinctive int // those of them that few other skills have
+	Smaller     int // the size of the smaller signature
+}
+
+// Containment is the share of the smaller signature that the other holds.
+func (o Overlap) Containment() float64 {
+	if o.Smaller == 0 {
+		return 0
+	}
+	return float64(o.Shared) / float64(o.Smaller)
+}
+
+// Subsumed reports whether one skill does nothing that the other does not, and that is no boilerplate.
+func (o Overlap) Subsumed() bool { return o.Shared == o.Smaller && o.Distinctive >= Floor }
+
+// A Class says whether a pair is judged, or why not.
+type Class string
+
+// The classes; a pair falls in the first that fits.
+const (
+	UnderFloor     Class = "under_floor"
+	UnderMinShared Class = "under_min_shared"
+	Family         Class = "family"
+	Judged         Class = "judged"
+)
+
+// Classify returns the class of a pair.
+func Classify(o Overlap, minShared int) Class {
+	switch {
+	case o.Smaller < Floor:
+		return UnderFloor
+	case o.Shared < minShared:
+		return UnderMinShared
+	case o.Distinctive < Floor || 2*o.Distinctive < o.Shared:
+		return Family
+	default:
+		return Judged
+	}
+}

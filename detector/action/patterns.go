@@ -1,0 +1,96 @@
+package action
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Patterns is a set of actions, given by name or by glob. In a glob, * also matches a slash.
+type Patterns struct {
+	exact    map[string]bool
+	prefixes map[string]bool // of the globs that are a name and a final *
+	lengths  []int           // of the prefixes
+	globs    []string
+}
+
+//go:embed platform.txt
+var platformList string
+
+var builtin = Patterns{}.With(parsePlatform(platformList))
+
+// Platform returns the built-in list of actions that say nothing about what a skill is for.
+func Platform() Patterns { return builtin }
+
+func parsePlatform(list string) (patterns []string) {
+	kind := ""
+	for line := range strings.Lines(list) {
+		line, _, _ = strings.Cut(line, "#")
+		for word := range strings.FieldsSeq(line) {
+			switch {
+			case strings.HasSuffix(word, ":"):
+				kind = word
+			case kind == module:
+				patterns = append(patterns, module+word, attribute+word+".*")
+			default:
+				patterns = append(patterns, kind+word)
+			}
+		}
+	}
+	return patterns
+}
+
+// CheckPattern says why a pattern could never match an action.
+func CheckPattern(pattern string) error {
+	kinds := []string{command, flag, variable, module, attribute, endpoint}
+	if !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf("%q is not a valid glob", pattern)
+	}
+	literal := pattern[:strings.IndexAny(pattern+"*", globSigns)]
+	if !slices.ContainsFunc(kinds, func(kind string) bool {
+		return strings.HasPrefix(literal, kind) || literal != pattern && strings.HasPrefix(kind, literal)
+	}) {
+		return fmt.Errorf("%q matches no action: start it with one of %s", pattern, strings.Join(kinds, " "))
+	}
+	return nil
+}
+
+const globSigns = `*?[{\`
+
+// With returns the set with more patterns in it.
+func (p Patterns) With(patterns []string) Patterns {
+	if len(patterns) == 0 {
+		return p
+	}
+	more := Patterns{map[string]bool{}, map[string]bool{}, slices.Clone(p.lengths), slices.Clone(p.globs)}
+	maps.Copy(more.exact, p.exact)
+	maps.Copy(more.prefixes, p.prefixes)
+	for _, pattern := range patterns {
+		switch sign := strings.IndexAny(pattern, globSigns); {
+		case sign < 0:
+			more.exact[pattern] = true
+		case pattern[sign:] == "*":
+			more.prefixes[pattern[:sign]] = true
+			more.lengths = append(more.lengths, sign)
+		default:
+			more.globs = append(more.globs, withoutSlashes(pattern))
+		}
+	}
+	slices.Sort(more.lengths)
+	more.lengths = slices.Compact(more.lengths)
+	return more
+}
+
+// Match reports whether an action is in the set.
+func (p Patterns) Match(action string) bool {
+	return p.exact[action] ||
+		slices.ContainsFunc(p.lengths, func(n int) bool { return n <= len(action) && p.prefixes[action[:n]] }) ||
+		slices.ContainsFunc(p.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, withoutSlashes(action)) })
+}
+
+// withoutSlashes hides the separator that a path glob would not let * cross.
+func withoutSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00") }

@@ -1,0 +1,105 @@
+// Package action reads what a skill does (its commands, flags, variables,
+// modules and endpoints), and finds the skills that do the same things.
+package action
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// The kinds of action, as they are written before its name.
+const (
+	command   = "cmd:"
+	flag      = "flag:"
+	variable  = "env:"
+	module    = "mod:"
+	attribute = "api:"
+	endpoint  = "path:"
+)
+
+// A Sighting is an action, such as "cmd:vllm", and where it was first seen.
+type Sighting struct {
+	Action string `json:"action"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+}
+
+// Read returns the actions in one skill's files, each once, platform actions included.
+func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
+	r := readers.Get().(*reader)
+	defer r.release()
+	for _, file := range files {
+		r.path = file.Path
+		// An import in one fence holds for the fences below it.
+		clear(r.python)
+		clear(r.script)
+		for _, code := range file.Code {
+			r.readCode(code)
+		}
+	}
+	return slices.DeleteFunc(r.sightings, func(s Sighting) bool {
+		name, isCommand := strings.CutPrefix(s.Action, command)
+		return isCommand && r.functions[name]
+	}), r.problems
+}
+
+type reader struct {
+	path      string
+	sightings []Sighting
+	problems  []corpus.Problem
+	seen      map[string]bool
+	functions map[string]bool // that the skill's own shell defines
+	python    bindings
+	script    bindings
+
+	// Kept from skill to skill.
+	shell  *syntax.Parser
+	tokens []token
+	key    []byte
+}
+
+var readers = sync.Pool{New: func() any {
+	return &reader{
+		seen: map[string]bool{}, functions: map[string]bool{}, python: bindings{}, script: bindings{},
+		shell: syntax.NewParser(syntax.Variant(syntax.LangBash)),
+	}
+}}
+
+func (r *reader) release() {
+	r.sightings, r.problems = nil, nil
+	clear(r.seen)
+	clear(r.functions)
+	readers.Put(r)
+}
+
+func (r *reader) readCode(code corpus.Code) {
+	switch code.Language {
+	case corpus.Shell, corpus.Unlabelled:
+		r.readShell(code)
+	case corpus.Python:
+		r.readPython(code)
+	case corpus.JavaScript:
+		r.readJavaScript(code)
+	case corpus.Inline:
+		r.readInline(code)
+	case corpus.Markdown, corpus.Other:
+	}
+}
+
+// add records the action whose text is the parts joined.
+func (r *reader) add(line int, parts ...string) {
+	r.key = r.key[:0]
+	for _, part := range parts {
+		r.key = append(r.key, part...)
+	}
+	if !r.seen[string(r.key)] {
+		action := string(r.key)
+		r.seen[action] = true
+		r.sightings = append(r.sightings, Sighting{action, r.path, line})
+	}
+}

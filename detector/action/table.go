@@ -1,0 +1,129 @@
+package action
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/join"
+)
+
+// A Table holds a catalog's signatures, ready to be joined.
+//
+// Invariant: skills that differ only in actions that nobody else has share one
+// profile, and the joins run on profiles. So 10,000 skills that run the same
+// boilerplate are one entry, and their pairs are counted by multiplying.
+type Table struct {
+	signatures  [][]uint32
+	distinctive []bool // by action
+	cores       [][]uint32
+	members     [][]int // by profile, as cores is
+	meter       *join.Meter
+}
+
+// NewTable indexes sorted signatures. distinctive has an entry for every action.
+func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Table {
+	t := &Table{signatures: signatures, distinctive: distinctive, meter: meter}
+	holders := make([]uint32, len(distinctive))
+	for _, signature := range signatures {
+		for _, action := range signature {
+			holders[action]++
+		}
+	}
+	profiles := map[string]int{}
+	var key []byte
+	for skill, signature := range signatures {
+		if len(signature) < Floor {
+			continue
+		}
+		core := join.Filter(signature, func(action uint32) bool { return holders[action] > 1 })
+		key = key[:0]
+		for _, action := range core {
+			key = binary.LittleEndian.AppendUint32(key, action)
+		}
+		profile, ok := profiles[string(key)]
+		if !ok {
+			profile = len(t.cores)
+			profiles[string(key)] = profile
+			t.cores, t.members = append(t.cores, core), append(t.members, nil)
+		}
+		t.members[profile] = append(t.members[profile], skill)
+	}
+	return t
+}
+
+// IsDistinctive reports whether few skills have the action.
+func (t *Table) IsDistinctive(action uint32) bool { return t.distinctive[action] }
+
+// Shared returns the actions that two skills both have.
+func (t *Table) Shared(a, b int) []uint32 { return join.Intersect(t.signatures[a], t.signatures[b]) }
+
+// Overlap measures one pair.
+func (t *Table) Overlap(a, b int) Overlap {
+	shared := t.Shared(a, b)
+	return Overlap{len(shared), len(join.Filter(shared, t.IsDistinctive)), min(len(t.signatures[a]), len(t.signatures[b]))}
+}
+
+// A Block is all the pairs of one skill from Left and another from Right. They
+// share the same actions. The two lists are equal, or have no skill in common.
+type Block struct {
+	Left, Right         []int
+	Shared, Distinctive int
+}
+
+// Within reports whether the block pairs a list with itself.
+func (b Block) Within() bool { return b.Left[0] == b.Right[0] }
+
+// Pairs counts the block's pairs.
+func (b Block) Pairs() int64 {
+	if b.Within() {
+		return pairsAmong(len(b.Left))
+	}
+	return int64(len(b.Left)) * int64(len(b.Right))
+}
+
+// Each visits the block's pairs, the lower number first.
+func (b Block) Each(visit func(a, b int)) {
+	for i, left := range b.Left {
+		rights := b.Right
+		if b.Within() {
+			rights = rights[i+1:]
+		}
+		for _, right := range rights {
+			visit(min(left, right), max(left, right))
+		}
+	}
+}
+
+func pairsAmong(n int) int64 { return int64(n) * int64(n-1) / 2 }
+
+// Suspects returns the pairs that share Floor distinctive actions or more: no
+// other can be judged or subsumed. Their posting lists are short, so this is linear.
+func (t *Table) Suspects() []Block {
+	rare := make([][]uint32, len(t.cores))
+	for profile, core := range t.cores {
+		rare[profile] = join.Filter(core, t.IsDistinctive)
+	}
+	return t.blocks(rare)
+}
+
+// Scored returns the pairs that share Floor actions of any kind. It can be quadratic.
+func (t *Table) Scored() []Block { return t.blocks(t.cores) }
+
+func (t *Table) blocks(sets [][]uint32) []Block {
+	found := make([][]Block, len(sets))
+	t.eachProfilePair(sets, Floor, func(p, q, _ int) {
+		shared := join.Intersect(t.cores[p], t.cores[q])
+		found[p] = append(found[p], Block{t.members[p], t.members[q], len(shared), len(join.Filter(shared, t.IsDistinctive))})
+	})
+	return slices.Concat(found...)
+}
+
+// eachProfilePair is join.Overlaps, but also pairs a profile of several skills with itself.
+func (t *Table) eachProfilePair(sets [][]uint32, least int, visit func(p, q, shared int)) {
+	for p, set := range sets {
+		if len(t.members[p]) > 1 && len(set) >= least {
+			visit(p, p, len(set))
+		}
+	}
+	join.Overlaps(sets, len(t.distinctive), least, t.meter, visit)
+}

@@ -1,0 +1,172 @@
+package action
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+)
+
+// Shell in documentation has prompts, output and <placeholders>. This file
+// makes a script of it, and keeps every line where it was.
+
+// placeholder stands in for <name>, which the parser would read as two redirections.
+const placeholder = "__"
+
+var placeholderBytes = newAlphabet(lower, upper, digit, "_-./:|,@ ")
+
+func withoutPlaceholders(script string) string {
+	var out strings.Builder
+	copied := 0
+	for at := 0; ; {
+		i := strings.IndexByte(script[at:], '<')
+		if i < 0 {
+			break
+		}
+		start := at + i
+		at = start + 1
+		end := at + placeholderBytes.span(script[at:])
+		isHeredoc := start > 0 && script[start-1] == '<'
+		if nameBytes.starts(script[at:]) && strings.HasPrefix(script[end:], ">") && script[end-1] != ' ' && !isHeredoc {
+			out.WriteString(script[copied:start])
+			out.WriteString(placeholder)
+			copied, at = end+1, end+1
+		}
+	}
+	if copied == 0 {
+		return script
+	}
+	return out.String() + script[copied:]
+}
+
+var prompt = regexp.MustCompile(`^(\([\w.-]+\) )?(\[?[\w.-]+@[\w.-]+([: ][^\s$#]*)?\]? ?[$#%]|[$%❯]) +`)
+
+func cutPrompt(line string) (string, bool) {
+	line = strings.TrimLeft(line, " \t")
+	// The pattern is slow, and nearly no line gets this far.
+	if first, _, _ := strings.Cut(line, " "); first == "$" || first == "%" || first == "❯" || strings.ContainsAny(first, "@)") {
+		if n := len(prompt.FindString(line)); n > 0 {
+			return line[n:], true
+		}
+	}
+	return line, false
+}
+
+// withoutPrompts keeps only what was typed, if text is a transcript.
+func withoutPrompts(text string) (script string, isTranscript bool) {
+	if strings.HasPrefix(text, "#!") {
+		return text, false
+	}
+	for line := range strings.Lines(text) {
+		if _, isTranscript = cutPrompt(line); isTranscript {
+			break
+		}
+	}
+	if !isTranscript {
+		return text, false
+	}
+	var out strings.Builder
+	continued := false
+	for line := range strings.Lines(text) {
+		typed, isPrompted := cutPrompt(line)
+		if !isPrompted && !continued {
+			out.WriteByte('\n')
+			continue
+		}
+		if !isPrompted {
+			typed = strings.TrimPrefix(typed, "> ")
+		}
+		out.WriteString(typed)
+		continued = continues(typed)
+	}
+	return out.String(), true
+}
+
+func continues(line string) bool {
+	line = strings.TrimRight(line, " \t\n")
+	return strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "&&") || strings.HasSuffix(line, " |") && line[0] != '|'
+}
+
+var heredoc = regexp.MustCompile(`(?:^|[^<])<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+
+// logicalLines yields each command's lines with their offset in lines, and leaves out heredoc text.
+func logicalLines(script string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number, at, first, start, terminator := 0, 0, 0, 0, ""
+		for line := range strings.Lines(script) {
+			number, at = number+1, at+len(line)
+			switch {
+			case terminator != "":
+				if strings.TrimSpace(line) == terminator {
+					terminator = ""
+				}
+			case continues(line) && at < len(script):
+				continue
+			default:
+				logical := script[start:at]
+				if strings.Contains(logical, "<<") {
+					if match := heredoc.FindStringSubmatch(logical); match != nil {
+						terminator = match[1]
+					}
+				}
+				if !yield(first, logical) {
+					return
+				}
+			}
+			first, start = number, at
+		}
+	}
+}
+
+// looksLikeShell reports whether half the lines of an unlabelled fence look like commands.
+func looksLikeShell(script string) bool {
+	commands, others := 0, 0
+	for _, line := range logicalLines(script) {
+		switch line = strings.TrimSpace(line); {
+		case line == "" || line[0] == '#':
+		case looksLikeCommand(line):
+			commands++
+		default:
+			others++
+		}
+	}
+	return commands > 0 && commands >= others
+}
+
+func looksLikeCommand(line string) bool {
+	words := strings.Fields(line)
+	assigns := false
+	for len(words) > 0 {
+		name, ok := assignedName(words[0])
+		if !ok || !variableBytes.spells(name) {
+			break
+		}
+		words, assigns = words[1:], true
+	}
+	if len(words) == 0 {
+		return assigns
+	}
+	name, ok := commandName(words[0])
+	if !ok || len(words) > 1 && strings.IndexByte("=:(", words[1][0]) >= 0 {
+		return false
+	}
+	if assigns || strings.HasPrefix(words[0], "./") || len(words) > 1 && builtin.Match(command+name) && !isProse(words) {
+		return true
+	}
+	for _, word := range words[1:] {
+		if option := strings.TrimPrefix(word, "-"); option != word && letters.starts(strings.TrimPrefix(option, "-")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isProse knows "make sure the ..." and "set the ..." from make and set.
+func isProse(words []string) bool {
+	for _, word := range words[:min(len(words), 4)] {
+		switch word {
+		case "the", "a", "an", "your", "is", "are", "of", "to", "and", "const", "default", "function":
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,72 @@
+package handoff
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// IsMeant reports whether text[from:to], which spells a name, is a hand-off to
+// that skill. A one-word name could be an ordinary word, so it needs context.
+func IsMeant(text string, from, to int) bool {
+	oneWord := !strings.ContainsAny(text[from:to], "-_. ")
+	before, after := text[:from], text[to:]
+	// _name_ is emphasis, not a longer name.
+	for strings.HasSuffix(before, "_") && strings.HasPrefix(after, "_") {
+		before, after = before[:len(before)-1], after[1:]
+	}
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	if continuesName(last) || continuesName(next) {
+		return false
+	}
+	return !oneWord || last == '`' && next == '`' || isSlashCommand(before, after) || isFolder(before, after) || isIntroduced(before, after)
+}
+
+func continuesName(r rune) bool {
+	// From Thai on up are the scripts that put no space around a name.
+	return r == '-' || r == '_' || r < 0x0e00 && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// isSlashCommand knows "/name", but not "and/name" or "/name/more".
+func isSlashCommand(before, after string) bool {
+	before, found := strings.CutSuffix(before, "/")
+	isPath := strings.HasPrefix(after, "/") || len(after) > 1 && after[0] == '.' && classes[after[1]] == letter
+	return found && !isPath && (before == "" || strings.IndexByte(" \t\n`(*\"'", before[len(before)-1]) >= 0)
+}
+
+// isFolder knows "name/SKILL.md", "../name/", "skills/name" and a link whose target ends in the name.
+func isFolder(before, after string) bool {
+	switch {
+	case strings.HasPrefix(after, "/SKILL.md"):
+		return true
+	case strings.HasPrefix(after, "."):
+		return false
+	case strings.HasSuffix(before, "skills/"):
+		return true
+	}
+	const longestTarget = 256
+	near := before[max(0, len(before)-longestTarget):]
+	target := near[strings.LastIndexAny(near, " \n(`")+1:]
+	isLink := strings.HasSuffix(near[:len(near)-len(target)], "](") && !strings.Contains(target, "://")
+	endsTarget := strings.HasPrefix(strings.TrimPrefix(after, "/"), ")")
+	return target == "../" && (isLink || strings.HasPrefix(after, "/")) || isLink && endsTarget && (target == "" || strings.HasSuffix(target, "/"))
+}
+
+// isIntroduced knows "name skill" and "use name", also in bold or in quotes.
+func isIntroduced(before, after string) bool {
+	const marks, spaces, reach = `*"'[]`, " \t\n", 32
+	after = strings.TrimLeft(after[:min(len(after), reach)], marks)
+	if rest := strings.TrimLeft(after, spaces); rest != after && isWordAt(rest, 0, "skill") {
+		return true
+	}
+	before = strings.TrimRight(before[max(0, len(before)-reach):], marks)
+	rest := strings.TrimRight(before, spaces)
+	return rest != before && isWordAt(rest, len(rest)-len("use"), "use")
+}
+
+func isWordAt(text string, at int, word string) bool {
+	end := at + len(word)
+	return at >= 0 && end <= len(text) && strings.EqualFold(text[at:end], word) &&
+		(at == 0 || classes[text[at-1]] == other) && (end == len(text) || classes[text[end]] != letter)
+}

@@ -1,0 +1,167 @@
+package scenario
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Kind is a way in which two scenarios are the same.
+type Kind string
+
+// The kinds; only the first blocks.
+const (
+	ExactDuplicate Kind = "exact-duplicate"
+	SameSteps      Kind = "same-steps"
+	TitleOverlap   Kind = "title-overlap"
+)
+
+// A Scope says which scenarios are compared.
+type Scope string
+
+// The scopes. A node is the folder that holds a .feature file.
+const (
+	CrossNode Scope = "cross-node"
+	All       Scope = "all"
+)
+
+// Node returns the scenario's folder, with a final slash.
+func (p Print) Node() string { return path.Dir(p.Path) + "/" }
+
+// A Group is scenarios that are the same in one way. Each has a partner in it.
+type Group struct {
+	Kind    Kind
+	Key     Digest // what they have in common
+	Members []Print
+	scope   Scope
+}
+
+// Groups finds every group, by hashing: no two scenarios are compared.
+func Groups(prints []Print, scope Scope) (groups []Group) {
+	for _, kind := range []Kind{ExactDuplicate, SameSteps, TitleOverlap} {
+		first := make(map[Digest]int32, len(prints))
+		others := map[int32][]Print{}
+		for i, p := range prints {
+			key := kind.key(p)
+			if key == (Digest{}) {
+				continue
+			}
+			if leader, seen := first[key]; seen {
+				others[leader] = append(others[leader], p)
+			} else {
+				first[key] = int32(i)
+			}
+		}
+		for _, leader := range slices.Sorted(maps.Keys(others)) {
+			group := Group{kind, kind.key(prints[leader]), append([]Print{prints[leader]}, others[leader]...), scope}
+			if group.keepPartnered(); len(group.Members) > 0 {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
+
+// key is what the members of a group have in common.
+func (k Kind) key(p Print) Digest {
+	switch {
+	case k == TitleOverlap && strings.TrimSpace(p.Title) != "" && p.Length > 0:
+		return make(encoding, 0, 128).text(strings.ToLower(p.Title)).digest()
+	case k == TitleOverlap || p.Length == 0:
+		return Digest{}
+	case k == ExactDuplicate && p.Background != Digest{}:
+		return encoding(slices.Concat(p.Steps[:], p.Background[:])).digest()
+	default:
+		return p.Steps
+	}
+}
+
+// A side is what two members must both differ in to be partners.
+type side struct {
+	place   place
+	variant Digest
+}
+
+type place struct {
+	path string
+	line int
+}
+
+func (g Group) side(p Print) side {
+	s := side{place: place{path: p.Node()}}
+	if g.scope == All {
+		s.place = place{p.Path, p.Line}
+	}
+	switch g.Kind {
+	case SameSteps:
+		s.variant = p.Background
+	case TitleOverlap:
+		s.variant = p.Steps
+	case ExactDuplicate:
+	}
+	return s
+}
+
+func (g Group) arePartners(a, b side) bool {
+	return a.place != b.place && (g.Kind == ExactDuplicate || a.variant != b.variant)
+}
+
+// keepPartnered drops the members that have no partner, by counting instead of comparing.
+func (g *Group) keepPartnered() {
+	samePlace, sameVariant, sameBoth := map[place]int{}, map[Digest]int{}, map[side]int{}
+	for _, member := range g.Members {
+		s := g.side(member)
+		samePlace[s.place]++
+		if g.Kind != ExactDuplicate {
+			sameVariant[s.variant]++
+			sameBoth[s]++
+		}
+	}
+	total := len(g.Members)
+	g.Members = slices.DeleteFunc(g.Members, func(member Print) bool {
+		s := g.side(member)
+		return samePlace[s.place]+sameVariant[s.variant]-sameBoth[s] == total
+	})
+}
+
+// maxPairedPlaces is the most nodes whose every pair is listed.
+const maxPairedPlaces = 50
+
+// Pairs returns one pair of partners for each two nodes (under All, each two
+// scenarios). Past 50 of them, each is paired with the first only.
+func (g Group) Pairs() (pairs [][2]Print) {
+	// Two members of a place that differ are enough to find a partner for anyone.
+	var places [][]Print
+	position := map[place]int{}
+	for _, member := range g.Members {
+		s := g.side(member)
+		if i, seen := position[s.place]; !seen {
+			position[s.place], places = len(places), append(places, []Print{member})
+		} else if len(places[i]) == 1 && g.side(places[i][0]) != s {
+			places[i] = append(places[i], member)
+		}
+	}
+	for i, left := range places {
+		if i > 0 && len(places) > maxPairedPlaces {
+			break
+		}
+		for _, right := range places[i+1:] {
+			if pair, ok := g.partners(left, right); ok {
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs
+}
+
+func (g Group) partners(left, right []Print) ([2]Print, bool) {
+	for _, a := range left {
+		for _, b := range right {
+			if g.arePartners(g.side(a), g.side(b)) {
+				return [2]Print{a, b}, true
+			}
+		}
+	}
+	return [2]Print{}, false
+}
