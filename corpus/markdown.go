@@ -14,6 +14,7 @@ import (
 const (
 	maxBackticks = 4096 // in one paragraph
 	maxNesting   = 100  // of quotes and lists; each open level costs time on every line
+	aroundBytes  = 48   // on each side of a code span
 )
 
 // Content is a parsed Document.
@@ -30,13 +31,14 @@ type Code struct {
 	Language Language
 	Line     int
 	Text     string
+	Around   string // a code span with the words beside it
 }
 
 // Parse finds the code in a document. A document past a limit has no content,
 // and a problem of the level given.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
-		return Content{Path: document.Path, Code: []Code{{document.Language, document.Line, document.Text}}}, nil
+		return Content{Path: document.Path, Code: []Code{{Language: document.Language, Line: document.Line, Text: document.Text}}}, nil
 	}
 	reader := markdownReaders.Get().(*markdownReader)
 	defer markdownReaders.Put(reader)
@@ -170,7 +172,7 @@ func (p fenceParser) Close(node ast.Node, reader text.Reader, context parser.Con
 	lines, language := fence.Value.Segments(), languageOfFence(fence.Info.Str(reader.Source()))
 	if len(lines) > 0 && language != Other && language != Markdown {
 		code := p.join(lines)
-		p.content.Code = append(p.content.Code, Code{languageOfScript(language, code), line + 1, code})
+		p.content.Code = append(p.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code})
 	}
 }
 
@@ -194,6 +196,7 @@ func (p proseParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 		return
 	}
 	for span := range codeSpans(prose) {
-		p.content.Code = append(p.content.Code, Code{Inline, p.lineAt(start + span.start), prose[span.start:span.end]})
+		around := prose[max(0, span.start-aroundBytes):min(len(prose), span.end+aroundBytes)]
+		p.content.Code = append(p.content.Code, Code{Inline, p.lineAt(start + span.start), prose[span.start:span.end], around})
 	}
 }

@@ -54,6 +54,7 @@ func startsStatement(tokens tokenList, i int) bool {
 // addVariableAt reads the name in ["NAME"] or ("NAME").
 func (r *reader) addVariableAt(tokens tokenList, i int) {
 	if name := tokens.at(i + 1); name.kind == stringToken && (tokens.is(i, "[") || tokens.is(i, "(")) && nameBytes.spells(name.text) {
+		r.variables[name.text] |= exported
 		r.add(int(name.line), variable, name.text)
 	}
 }

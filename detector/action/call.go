@@ -2,7 +2,6 @@ package action
 
 import (
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -13,12 +12,16 @@ type shellWord struct {
 
 // A wrapper is a command that runs another.
 type wrapper struct {
-	verb        string // the word that must come next, as in "uv run"
+	verbs       string // one of these must come next, as in "uv run"
 	valueFlags  string // its options that take the next word as their value
+	switches    string // if set, its only options that take no value, and a container comes before the command
 	onlyScripts bool   // what it runs is a file, or a module after -m
 }
 
+var container = wrapper{verbs: "run exec", switches: "-d -i -t -it -ti -itd -dit -P --rm --detach --interactive --tty --privileged --init --read-only"}
+
 var wrappers = map[string]wrapper{
+	"docker": container, "podman": container,
 	"sudo":    {valueFlags: "-u -g -h -p -C -D --user --group"},
 	"doas":    {valueFlags: "-u"},
 	"env":     {valueFlags: "-u -C --unset --chdir"},
@@ -30,12 +33,12 @@ var wrappers = map[string]wrapper{
 	"nohup":   {}, "exec": {}, "command": {}, "setsid": {}, "stdbuf": {}, "bunx": {},
 	"npx":    {valueFlags: "-p --package"},
 	"uvx":    {valueFlags: "--from --with --python -p"},
-	"uv":     {verb: "run", valueFlags: "--with --python -p --extra --group --project --directory --package --env-file"},
-	"conda":  {verb: "run", valueFlags: "-n -p --name --prefix"},
-	"poetry": {verb: "run"},
-	"pipx":   {verb: "run", valueFlags: "--spec"},
-	"pnpm":   {verb: "exec"},
-	"bundle": {verb: "exec"},
+	"uv":     {verbs: "run", valueFlags: "--with --python -p --extra --group --project --directory --package --env-file"},
+	"conda":  {verbs: "run", valueFlags: "-n -p --name --prefix"},
+	"poetry": {verbs: "run"},
+	"pipx":   {verbs: "run", valueFlags: "--spec"},
+	"pnpm":   {verbs: "exec"},
+	"bundle": {verbs: "exec"},
 	"python": {onlyScripts: true}, "python3": {onlyScripts: true}, "node": {onlyScripts: true},
 	"bash": {onlyScripts: true}, "sh": {onlyScripts: true}, "zsh": {onlyScripts: true},
 }
@@ -46,6 +49,11 @@ var commandBytes = newAlphabet(lower, upper, digit, "_-.+")
 func (r *reader) readCall(words []shellWord) {
 	if len(words) > 0 && (words[0].text == "echo" || words[0].text == "printf") {
 		return // What follows is output.
+	}
+	if len(words) > 0 && words[0].text == "read" {
+		for _, word := range words[1:] {
+			r.variables[word.text] |= assigned
+		}
 	}
 	for rest := words; len(rest) > 0; {
 		name, ok := commandName(rest[0].text)
@@ -64,8 +72,8 @@ func (r *reader) readCall(words []shellWord) {
 
 // wrapped returns the command that a wrapper's arguments hold, if any.
 func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
-	if w.verb != "" {
-		if len(arguments) == 0 || arguments[0].text != w.verb {
+	if w.verbs != "" {
+		if len(arguments) == 0 || !isOneOf(arguments[0].text, w.verbs) {
 			return nil
 		}
 		arguments = arguments[1:]
@@ -83,9 +91,11 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 		case w.onlyScripts && (word == "-c" || word == "-e" || word == "-"):
 			return nil
 		case strings.HasPrefix(word, "-"):
-			if slices.Contains(strings.Fields(w.valueFlags), word) {
+			if isOneOf(word, w.valueFlags) || w.switches != "" && !isOneOf(word, w.switches) && !strings.Contains(word, "=") {
 				i++
 			}
+		case w.switches != "":
+			return arguments[i+1:]
 		case isAssignment, digits.spells(strings.TrimRight(word, "smh")):
 		case w.onlyScripts && path.Ext(word) == "":
 			return nil
@@ -94,6 +104,15 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 		}
 	}
 	return nil
+}
+
+func isOneOf(word, list string) bool {
+	for candidate := range strings.FieldsSeq(list) {
+		if candidate == word {
+			return true
+		}
+	}
+	return false
 }
 
 // commandName returns the program that a word names. Output that strays into a
@@ -112,16 +131,16 @@ func commandName(word string) (string, bool) {
 func (r *reader) readArguments(words []shellWord) {
 	for i, word := range words {
 		r.addFlag(word.text, word.line)
-		r.addAssigned(word.text, word.line)
+		r.addAssigned(word.text, exported, word.line)
 		if _, value, ok := strings.Cut(word.text, "="); ok && strings.HasPrefix(word.text, "--env=") {
-			r.addAssigned(value, word.line)
+			r.addAssigned(value, exported, word.line)
 		}
 		if !strings.ContainsAny(word.text, " \n") {
 			r.addEndpoint(word.text, word.line)
 		}
 		// "docker run -e HF_TOKEN" passes a variable on by name.
 		if i > 0 && (words[i-1].text == "-e" || words[i-1].text == "--env") && strings.Contains(word.text, "_") {
-			r.addVariable(word.text, word.line)
+			r.addVariable(word.text, exported, word.line)
 		}
 	}
 }

@@ -18,8 +18,8 @@ func (t *Table) Families(skills []int, minShared int, classify func(Overlap) Cla
 		sets[i], alone[i] = slices.Clone(t.signatures[skill]), []int{i}
 	}
 	need := func(i int) int { return max(minShared, (len(t.signatures[skills[i]])+2)/3) }
-	tokens := join.RarestFirst(sets, join.Spread(sets, len(t.distinctive), alone), 3)
-	return join.Linker{Sets: sets, Tokens: len(tokens), Need: need, Patience: familyPatience, Link: func(a, b int) bool {
+	_, tokens := join.RarestFirst(sets, join.Spread(sets, len(t.distinctive), alone), 3)
+	return join.Linker{Sets: sets, Tokens: tokens, Need: need, Patience: familyPatience, Link: func(a, b int) bool {
 		least := max(need(a), need(b))
 		return join.Shared(sets[a], sets[b], least) >= least && classify(t.Overlap(skills[a], skills[b])) == Family
 	}}.Run(t.meter)

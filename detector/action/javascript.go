@@ -42,11 +42,11 @@ func (r *reader) addProcessVariable(tokens tokenList, i int) {
 	case tokens.is(i-2, "process", "."), tokens.is(i-2, "meta", "."), tokens.is(i-2, "Bun", "."):
 		r.addVariableAt(tokens, i+1)
 		if tokens.is(i+1, ".") {
-			r.addVariable(tokens.at(i+2).text, int(tokens[i].line))
+			r.addVariable(tokens.at(i+2).text, exported, int(tokens[i].line))
 		}
 		if tokens.is(i-4, "}", "=") {
 			for _, t := range requireClause(tokens, i-2) {
-				r.addVariable(t.text, int(t.line))
+				r.addVariable(t.text, exported, int(t.line))
 			}
 		}
 	}
@@ -55,7 +55,7 @@ func (r *reader) addProcessVariable(tokens tokenList, i int) {
 func (r *reader) addVariablesInTemplate(t token) {
 	for rest, found := t.text, true; found; {
 		if _, rest, found = strings.Cut(rest, "${process.env."); found {
-			r.addVariable(rest[:nameBytes.span(rest)], int(t.line))
+			r.addVariable(rest[:nameBytes.span(rest)], exported, int(t.line))
 		}
 	}
 }

@@ -43,10 +43,23 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 		}
 	}
 	return slices.DeleteFunc(r.sightings, func(s Sighting) bool {
-		name, isCommand := strings.CutPrefix(s.Action, command)
-		return isCommand && r.functions[name]
+		if name, isCommand := strings.CutPrefix(s.Action, command); isCommand {
+			return r.functions[name]
+		}
+		name, isVariable := strings.CutPrefix(s.Action, variable)
+		return isVariable && r.variables[name] == assigned|expanded
 	}), r.problems
 }
+
+// A usage is the ways in which a skill uses a variable. One that its shell only
+// assigns and expands never reaches the environment: it is the script's own.
+type usage uint8
+
+const (
+	assigned usage = 1 << iota // NAME=value, as a statement
+	expanded                   // $NAME
+	exported                   // passed to a program, or expected from outside
+)
 
 type reader struct {
 	path      string
@@ -54,6 +67,7 @@ type reader struct {
 	problems  []corpus.Problem
 	seen      map[string]bool
 	functions map[string]bool // that the skill's own shell defines
+	variables map[string]usage
 	python    bindings
 	script    bindings
 
@@ -65,7 +79,8 @@ type reader struct {
 
 var readers = sync.Pool{New: func() any {
 	return &reader{
-		seen: map[string]bool{}, functions: map[string]bool{}, python: bindings{}, script: bindings{},
+		seen: map[string]bool{}, functions: map[string]bool{}, variables: map[string]usage{},
+		python: bindings{}, script: bindings{},
 		shell: syntax.NewParser(syntax.Variant(syntax.LangBash)),
 	}
 }}
@@ -74,6 +89,7 @@ func (r *reader) release() {
 	r.sightings, r.problems = nil, nil
 	clear(r.seen)
 	clear(r.functions)
+	clear(r.variables)
 	readers.Put(r)
 }
 

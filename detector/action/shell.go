@@ -69,10 +69,11 @@ func (r *reader) parseShell(script string, firstLine int) bool {
 			if node.Name != nil {
 				r.functions[node.Name.Value] = true
 			}
+		case *syntax.DeclClause:
+			r.addAssignments(node.Args, node.Variant.Value == "export", lineOf)
+		case *syntax.WordIter:
+			r.variables[node.Name.Value] |= assigned
 		case *syntax.Assign:
-			if node.Name != nil {
-				r.addVariable(node.Name.Value, lineOf(node))
-			}
 			if node.Value != nil {
 				r.addEndpoint(wordText(node.Value.Parts), lineOf(node))
 			}
@@ -82,13 +83,14 @@ func (r *reader) parseShell(script string, firstLine int) bool {
 			}
 		case *syntax.ParamExp:
 			if node.Param != nil {
-				r.addVariable(node.Param.Value, lineOf(node))
+				r.addVariable(node.Param.Value, usageOf(node), lineOf(node))
 			}
 		case *syntax.Redirect:
 			if node.Word != nil {
 				r.addEndpoint(wordText(node.Word.Parts), lineOf(node))
 			}
 		case *syntax.CallExpr:
+			r.addAssignments(node.Assigns, len(node.Args) > 0, lineOf)
 			words = words[:0]
 			for _, argument := range node.Args {
 				words = append(words, shellWord{wordText(argument.Parts), lineOf(argument)})
@@ -98,6 +100,26 @@ func (r *reader) parseShell(script string, firstLine int) bool {
 		return true
 	})
 	return true
+}
+
+func (r *reader) addAssignments(assignments []*syntax.Assign, isExported bool, lineOf func(syntax.Node) int) {
+	use := assigned
+	if isExported {
+		use = exported
+	}
+	for _, assignment := range assignments {
+		if assignment.Name != nil {
+			r.addVariable(assignment.Name.Value, use, lineOf(assignment))
+		}
+	}
+}
+
+// usageOf knows that ${NAME:-default} and ${NAME:?} expect a value from outside.
+func usageOf(expansion *syntax.ParamExp) usage {
+	if expansion.Exp != nil && strings.ContainsAny(expansion.Exp.Op.String(), "-=?") {
+		return exported
+	}
+	return expanded
 }
 
 // wordText returns a word without its quotes. An expansion is written ${NAME}, or ${} if it has no name.

@@ -163,8 +163,7 @@ func looksLikeCommand(line string) bool {
 // isProse knows "make sure the ..." and "set the ..." from make and set.
 func isProse(words []string) bool {
 	for _, word := range words[:min(len(words), 4)] {
-		switch word {
-		case "the", "a", "an", "your", "is", "are", "of", "to", "and", "const", "default", "function":
+		if isOneOf(word, "the a an your is are of to and const default function") {
 			return true
 		}
 	}

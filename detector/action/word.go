@@ -49,9 +49,8 @@ var (
 func (r *reader) readInline(code corpus.Code) {
 	text := strings.TrimSpace(code.Text)
 	if variableBytes.spells(text) {
-		// Alone, only the underscore tells a variable from GET or JSON.
-		if strings.Contains(strings.Trim(text, "_"), "_") && !strings.HasSuffix(text, "_") {
-			r.addVariable(text, code.Line)
+		if isVariableByContext(text, code.Around) {
+			r.addVariable(text, 0, code.Line)
 		}
 		return
 	}
@@ -72,6 +71,29 @@ func (r *reader) readInline(code corpus.Code) {
 	}
 }
 
+var (
+	variableEndings = []string{"TOKEN", "KEY", "SECRET", "PASSWORD", "URL", "URI", "ENDPOINT", "HOST", "PORT", "HOME", "PATH", "DIR", "ENV"}
+	variableCues    = []string{"env", "environment", "variable", "variables", "var", "vars", "export", "set", "unset", "read", "reads", "needs", "requires"}
+)
+
+// isVariableByContext tells HF_TOKEN from the error codes, macros and other
+// constants that are written the same way, by its ending or the words beside it.
+func isVariableByContext(name, around string) bool {
+	last := strings.LastIndexByte(name, '_')
+	if last <= 0 || last == len(name)-1 {
+		return false
+	}
+	if slices.Contains(variableEndings, name[last+1:]) {
+		return true
+	}
+	for word := range strings.FieldsFuncSeq(around, func(r rune) bool { return r >= 0x80 || !nameBytes[r] }) {
+		if slices.ContainsFunc(variableCues, func(cue string) bool { return len(cue) == len(word) && strings.EqualFold(cue, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
 func isHTTPMethod(word string) bool {
 	return slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, word)
 }
@@ -89,8 +111,9 @@ func (r *reader) addFlag(word string, line int) {
 }
 
 // addVariable takes only upper-case names: by convention the others are a script's own.
-func (r *reader) addVariable(name string, line int) {
+func (r *reader) addVariable(name string, use usage, line int) {
 	if len(name) > 1 && capitals.starts(name) && variableBytes.spells(name) {
+		r.variables[name] |= use
 		r.add(line, variable, name)
 	}
 }
@@ -99,20 +122,20 @@ var variableMarks = []string{"${", "$", "process.env.", "environ[", "environ.get
 
 // addVariablesIn finds NAME=, $NAME and their like in a word that was not parsed.
 func (r *reader) addVariablesIn(word string, line int) {
-	r.addAssigned(word, line)
+	r.addAssigned(word, 0, line)
 	for _, mark := range variableMarks {
 		for rest, found := word, true; found; {
 			if _, rest, found = strings.Cut(rest, mark); found {
 				name := strings.TrimLeft(rest, `"'`)
-				r.addVariable(name[:nameBytes.span(name)], line)
+				r.addVariable(name[:nameBytes.span(name)], 0, line)
 			}
 		}
 	}
 }
 
-func (r *reader) addAssigned(word string, line int) {
+func (r *reader) addAssigned(word string, use usage, line int) {
 	if name, ok := assignedName(word); ok {
-		r.addVariable(name, line)
+		r.addVariable(name, use, line)
 	}
 }
 

@@ -7,11 +7,11 @@ import (
 )
 
 // RarestFirst renumbers the tokens of sets in place by ascending spread, drops
-// those with a spread under least, and sorts each set. It returns the old
-// number of each new one.
-func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (old []uint32) {
-	old = byCount(spread, least)
-	renumbered := make([]uint32, len(spread))
+// those with a spread under least, and sorts each set. It returns the new
+// number of each token that is kept, and how many are.
+func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (renumbered []uint32, tokens int) {
+	old := byCount(spread, least)
+	renumbered = make([]uint32, len(spread))
 	for rank, token := range old {
 		renumbered[token] = uint32(rank)
 	}
@@ -25,7 +25,7 @@ func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (old []uint32) 
 		slices.Sort(kept)
 		sets[i] = slices.Compact(kept)
 	})
-	return old
+	return renumbered, len(old)
 }
 
 // byCount lists the tokens whose count is least or more, lowest count first (a counting sort).

@@ -1,0 +1,43 @@
+package detector
+
+import (
+	"fmt"
+
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// copyPercent is how much of the shorter body must stand in the other.
+const copyPercent = 90
+
+func (x *Index) copyFindings() (findings []Finding) {
+	linksOf := map[int][]prose.Link{}
+	for _, link := range x.copies {
+		linksOf[link.A] = append(linksOf[link.A], link)
+	}
+	for _, skills := range x.gate.Stages.Groups(len(x.skills), x.copies) {
+		if len(skills) < 2 || x.areMirrors(skills...) {
+			continue
+		}
+		weakest := prose.Link{Shared: 2, Shorter: 1}
+		for _, s := range skills {
+			for _, link := range linksOf[s] {
+				if link.Containment() < weakest.Containment() {
+					weakest = link
+				}
+			}
+		}
+		a, b := &x.skills[min(weakest.A, weakest.B)], &x.skills[max(weakest.A, weakest.B)]
+		share := percent(weakest.Containment())
+		message := fmt.Sprintf("%s and %s: %s of the shorter body stands in the other", a.name, b.name, share)
+		if len(skills) > 2 {
+			message = fmt.Sprintf("%d skills are copies: %s or more of each body stands in another, or holds another", len(skills), share)
+		}
+		findings = append(findings, newFinding(Finding{
+			Rule: Copy, Level: blockingIf(x.anyAuthored(skills...)), Score: weakest.Containment(), Members: x.members(skills),
+			Evidence: []string{fmt.Sprintf("%d of %d five-word runs", weakest.Shared, weakest.Shorter)},
+			Message:  message,
+			weight:   float64(len(skills)) + weakest.Containment(),
+		}))
+	}
+	return findings
+}

@@ -1,0 +1,100 @@
+package detector
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// An Explanation is every signal for one pair of skills.
+type Explanation struct {
+	ScoredPair
+	LeftActions    int       `json:"left_actions"`
+	RightActions   int       `json:"right_actions"`
+	SharedText     float64   `json:"shared_text"` // the share of the shorter body's shingles that the other has
+	RawCosine      float64   `json:"raw_cosine"`
+	Similarity     float64   `json:"similarity"` // by distinctive wording
+	SharedTop      []string  `json:"shared_top"`
+	Findings       []Finding `json:"findings"` // those that have both
+	TextVerdict    string    `json:"text_verdict"`
+	ActionVerdict  string    `json:"action_verdict"`
+	WordingVerdict string    `json:"wording_verdict"`
+}
+
+// Explain says why two skills, each given by name or path, are or are not reported.
+func (x *Index) Explain(left, right string) (Explanation, error) {
+	a, errLeft := x.find(left)
+	b, errRight := x.find(right)
+	if err := errors.Join(errLeft, errRight); err != nil {
+		return Explanation{}, err
+	}
+	if a == b {
+		return Explanation{}, fmt.Errorf("%s and %s are one skill", left, right)
+	}
+	pair, link := x.pair(a, b, x.table.Overlap(a, b)), x.shingles.Compare(a, b)
+	pair.Declared = x.isDeclared(a, b)
+	e := Explanation{
+		ScoredPair: x.scored(pair), LeftActions: len(x.signatures[a]), RightActions: len(x.signatures[b]), SharedText: round(link.Containment()),
+		TextVerdict: x.textVerdict(link), ActionVerdict: x.actionVerdict(pair),
+	}
+	cosine := func(weighting Weighting) (float64, []string) {
+		score, top := x.space(weighting).Comparer().Compare(a, b)
+		return round(score), top
+	}
+	e.RawCosine, _ = cosine(RawWeights)
+	e.Similarity, e.SharedTop = cosine(DistinctiveWeights)
+
+	has := func(f Finding, s int) bool {
+		return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == x.skills[s].path })
+	}
+	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !has(f, a) || !has(f, b) })
+	switch {
+	case slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Rule == Similar }):
+		e.WordingVerdict = "among the closest pairs of the catalog"
+	case e.Similarity < similarThreshold:
+		e.WordingVerdict = fmt.Sprintf("under the %v that a similar note needs", similarThreshold)
+	case len(e.Findings) > 0:
+		e.WordingVerdict = "close, and reported under an earlier rule"
+	default:
+		e.WordingVerdict = fmt.Sprintf("close, but waived, or not among the %d closest pairs found", maxSimilar)
+	}
+	return e, nil
+}
+
+func (x *Index) textVerdict(link prose.Link) string {
+	switch {
+	case x.areMirrors(link.A, link.B):
+		return "mirrors: one name under two parents, so only same-name applies"
+	case link.Shorter == 0:
+		return fmt.Sprintf("not compared: a body has fewer than %d words", prose.MinWords)
+	case 100*link.Shared >= copyPercent*link.Shorter:
+		return fmt.Sprintf("a copy: %d%% or more", copyPercent)
+	default:
+		return fmt.Sprintf("no copy: that needs %d%%", copyPercent)
+	}
+}
+
+func (x *Index) actionVerdict(pair Pair) string {
+	policy := x.gate.Policy
+	switch {
+	case x.groupOf[pair.A] == x.groupOf[pair.B]:
+		return "not judged: copies and mirrors count as one skill"
+	case pair.Subsumed():
+		return "subsumed: one has every action of the other, which no hand-off excuses"
+	case pair.Class == action.UnderFloor:
+		return fmt.Sprintf("not judged: a signature has fewer than %d actions", action.Floor)
+	case pair.Class == action.UnderMinShared:
+		return fmt.Sprintf("not judged: fewer than %d actions are shared (min-shared)", policy.MinShared)
+	case pair.Class == action.Family:
+		return fmt.Sprintf("not judged: most shared actions are common in this catalog; %d, and half, must be distinctive (max-spread %d)", action.Floor, policy.MaxSpread)
+	case pair.Declared:
+		return "judged, and declared: one names the other"
+	case pair.Score().Above(Decimal(policy.MaxOverlap)):
+		return fmt.Sprintf("judged, undeclared, and above max-overlap %v", policy.MaxOverlap)
+	default:
+		return fmt.Sprintf("judged and undeclared, but not above max-overlap %v", policy.MaxOverlap)
+	}
+}

@@ -1,0 +1,113 @@
+// Package detector is the gate: it reads a catalog of skills and features, and
+// reports what is written twice.
+//
+// Data flows forward once: find, read, parse, extract, index, join, judge.
+package detector
+
+import (
+	"context"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// A Gate is a policy, and the stages that apply it. It is a plain value: a
+// copy with one stage wrapped is a mutant, and the original is untouched.
+type Gate struct {
+	Policy Policy
+	Stages Stages
+}
+
+// Stages are the steps of a run. Any of them may be called from several goroutines at once.
+type Stages struct {
+	// Reading.
+	Find        func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
+	ReadSkill   func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
+	ReadFeature func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
+	Parse       func(document corpus.Document, refused corpus.Level) (corpus.Content, []corpus.Problem)
+
+	// Actions and hand-offs.
+	Actions     func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
+	Platform    func(Policy) action.Patterns
+	Mentions    func(names *handoff.Names, text string) []handoff.Mention
+	Distinctive func(policy Policy, spread int, isIdentity bool) bool
+	Suspects    func(*action.Table) []action.Block
+	Classify    func(overlap action.Overlap, minShared int) action.Class
+	Count       func(table *action.Table, judged int64, minShared int) action.Counts
+
+	// Prose.
+	Copies   func(shingles *prose.Shingles, percent int) []prose.Link
+	Groups   func(skills int, links []prose.Link) [][]int // copies and mirrors, which count as one
+	Families func(groups [][]int, linked [][]int) [][]int // which sets of linked groups are families
+	Passages func(shingles *prose.Shingles, clan []int, pick func(prose.Passage) prose.Passage) []prose.Passage
+	Weigh    func(Weighting, prose.Catalog) prose.Space
+	Cosines  func(space prose.Space, threshold float64) []prose.Match
+	Nearest  func(space prose.Space, threshold float64, wanted func(a, b int) bool) []prose.Match
+
+	// Scenarios.
+	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
+
+	// Judging.
+	Verdict func(Policy, Pair) (rule Rule, level corpus.Level, reported bool)
+	Waives  func(Waiver, Finding) bool
+	Knows   func(entry Entry, finding Finding, exists func(path string) bool) bool
+	Outcome func(Policy, Report) Outcome
+}
+
+// New returns the gate for a policy. The real run, the self-test and every mutant start here.
+func New(policy Policy) Gate {
+	return Gate{Policy: policy, Stages: Stages{
+		Find:        corpus.Find,
+		ReadSkill:   corpus.ReadSkill,
+		ReadFeature: corpus.ReadFeature,
+		Parse:       corpus.Parse,
+		Actions:     action.Read,
+		Platform:    func(policy Policy) action.Patterns { return action.Platform().With(policy.Platform) },
+		Mentions:    (*handoff.Names).Find,
+		Distinctive: isDistinctive,
+		Suspects:    (*action.Table).Suspects,
+		Classify:    action.Classify,
+		Count:       (*action.Table).Count,
+		Copies:      (*prose.Shingles).Copies,
+		Groups:      groupLinked,
+		Families:    familiesOf,
+		Passages:    (*prose.Shingles).Passages,
+		Weigh:       weigh,
+		Cosines:     prose.Space.Above,
+		Nearest:     prose.Space.Nearest,
+		Scenarios:   scenario.Groups,
+		Verdict:     verdict,
+		Waives:      Waiver.covers,
+		Knows:       Entry.covers,
+		Outcome:     outcomeOf,
+	}}
+}
+
+// Input is what a run reads.
+type Input struct {
+	Roots []corpus.Root
+	// Candidates are more skills to read. If there are any, only findings that involve them are reported.
+	Candidates []corpus.Root
+	// Baselines hold findings that are counted instead of reported.
+	Baselines []Baseline
+	// Progress, if set, is told how many files have been read. It is called from several goroutines.
+	Progress func(done, total int)
+}
+
+// Run applies every rule. Bad files are problems in the report; an error means
+// a bad policy, an unreadable root or a cancelled context.
+func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
+	index, err := g.index(ctx, input, readEverything)
+	if err != nil {
+		return Report{}, err
+	}
+	return index.Report(), ctx.Err()
+}
+
+// Index reads the skills, and no features, for questions about them.
+func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
+	return g.index(ctx, input, readSkills)
+}

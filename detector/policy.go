@@ -1,0 +1,78 @@
+package detector
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// A Policy is what the gate is asked to tolerate. Start from DefaultPolicy.
+type Policy struct {
+	corpus.Options
+
+	MaxOverlap float64  // the containment above which an undeclared pair blocks
+	MinShared  int      // the fewest shared actions of a judged pair
+	MaxSpread  int      // the most skills that have a distinctive action; 0 is no limit
+	Platform   []string // actions or globs to ignore, besides the built-in list
+	Identity   []string // actions or globs that are always distinctive
+	Scope      scenario.Scope
+	Allow      []Waiver
+
+	Advisory   bool // undeclared pairs do not block
+	Strict     bool // every authored undeclared pair blocks
+	AllowEmpty bool // reading nothing is no failure
+}
+
+// DefaultPolicy is the policy of a catalog with no settings.
+func DefaultPolicy() Policy {
+	return Policy{MaxOverlap: 0.75, MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode}
+}
+
+// Validate names the first setting that is out of range, and its range.
+func (p Policy) Validate() error {
+	switch {
+	case !(p.MaxOverlap > 0 && p.MaxOverlap <= 1):
+		return fmt.Errorf("max-overlap must be above 0 and at most 1, not %v", p.MaxOverlap)
+	case p.MinShared < action.Floor:
+		return fmt.Errorf("min-shared must be %d or more, not %d: a signature with fewer actions is not compared, and so few are shared by chance", action.Floor, p.MinShared)
+	case p.MaxSpread < 0:
+		return fmt.Errorf("max-spread must be 0 (no limit) or more, not %d", p.MaxSpread)
+	case p.Scope != scenario.CrossNode && p.Scope != scenario.All:
+		return fmt.Errorf("scope must be %s or %s, not %q", scenario.CrossNode, scenario.All, p.Scope)
+	}
+	var errs []error
+	for _, glob := range slices.Concat(p.Exclude, p.Imported) {
+		if !doublestar.ValidatePattern(glob) {
+			errs = append(errs, fmt.Errorf("%q is not a valid glob", glob))
+		}
+	}
+	for _, pattern := range slices.Concat(p.Platform, p.Identity) {
+		errs = append(errs, action.CheckPattern(pattern))
+	}
+	for _, waiver := range p.Allow {
+		errs = append(errs, waiver.Validate())
+	}
+	return errors.Join(errs...)
+}
+
+// A Fraction is a score or a threshold that compares exactly: in floating
+// point, 1.5 × 0.6 is less than 0.9.
+type Fraction struct{ Num, Den int64 }
+
+// Decimal reads a threshold to nine places.
+func Decimal(value float64) Fraction { return Fraction{int64(math.Round(value * 1e9)), 1e9} }
+
+// Above reports whether f is strictly greater than other.
+func (f Fraction) Above(other Fraction) bool { return f.Num*other.Den > other.Num*f.Den }
+
+// Float is the fraction for display.
+func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
+
+func containment(o action.Overlap) Fraction { return Fraction{int64(o.Shared), int64(o.Smaller)} }

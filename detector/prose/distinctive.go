@@ -1,0 +1,97 @@
+package prose
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+)
+
+// bodyShare is the body's part of a skill's vector; the name and description have the rest.
+const bodyShare = 2.0 / 3
+
+// Distinctive weighs each skill by what sets it apart: TF-IDF over its body,
+// without boilerplate and hand-offs, added to the same over its name and
+// description. Siblings are then discounted.
+func Distinctive(c Catalog) Space {
+	termOf := termsOf(c.lexicon)
+	// Until it is weighed, a vector is its body's counts and then its header's.
+	vectors, terms, bodyTerms := make([]Vector, len(c.Texts)), make([][]uint32, len(c.Texts)), make([]int, len(c.Texts))
+	parallel.Workers(len(c.Texts), func() func(int) {
+		counts := newTally(len(termOf))
+		var both Vector
+		count := func(words []uint32) {
+			for _, word := range words {
+				if term := termOf[word]; term != noTerm {
+					counts.add(term, 1)
+				}
+			}
+		}
+		return func(i int) {
+			text, done := &c.Texts[i], 0
+			muted := slices.Concat(c.Boilerplate[i], text.HandOffs)
+			slices.SortFunc(muted, func(a, b Span) int { return a.Start - b.Start })
+			for _, span := range muted {
+				count(text.Body[done:max(done, span.Start)])
+				done = max(done, span.End)
+			}
+			count(text.Body[done:])
+			both = counts.appendTo(emptied(both))
+			bodyTerms[i] = len(both.Terms)
+			count(text.Name)
+			count(text.Description)
+			both = counts.appendTo(both)
+			vectors[i] = Vector{Terms: slices.Clone(both.Terms), Weights: slices.Clone(both.Weights)}
+			terms[i] = vectors[i].Terms
+		}
+	})
+
+	idf := make([]float32, len(termOf))
+	for term, holders := range join.Spread(terms, len(termOf), c.Groups) {
+		idf[term] = float32(1 + math.Log(float64(1+len(c.Groups))/float64(1+holders)))
+	}
+	parallel.Workers(len(c.Texts), func() func(int) {
+		sum := newTally(len(termOf))
+		return func(i int) {
+			v, n := vectors[i], bodyTerms[i]
+			sum.addScaled(v.Terms[:n], v.Weights[:n], idf, bodyShare)
+			sum.addScaled(v.Terms[n:], v.Weights[n:], idf, 1-bodyShare)
+			vectors[i] = sum.appendTo(emptied(v))
+		}
+	})
+	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c}
+}
+
+// addScaled adds counts as TF-IDF weights whose squares sum to square.
+func (t *tally) addScaled(terms []uint32, counts, idf []float32, square float64) {
+	unscaled := 0.0
+	for i, term := range terms {
+		weight := float64(counts[i] * idf[term])
+		unscaled += weight * weight
+	}
+	scale := float32(math.Sqrt(square / unscaled))
+	for i, term := range terms {
+		t.add(term, counts[i]*idf[term]*scale)
+	}
+}
+
+const noTerm = math.MaxUint32
+
+// termsOf maps each word to noTerm, to its singular if the catalog has that too, or else to itself.
+func termsOf(lexicon *intern.Strings) []uint32 {
+	isToken := tokensOf(lexicon)
+	termOf := make([]uint32, len(isToken))
+	for id := range uint32(len(termOf)) {
+		if termOf[id] = id; !isToken[id] {
+			termOf[id] = noTerm
+		} else if stem, isPlural := strings.CutSuffix(lexicon.String(id), "s"); isPlural && len(stem) > 2 && !strings.HasSuffix(stem, "s") {
+			if singular, ok := lexicon.Find(stem); ok && isToken[singular] {
+				termOf[id] = singular
+			}
+		}
+	}
+	return termOf
+}

@@ -1,0 +1,156 @@
+package prose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+const passageWords = 50
+
+// A Passage is a block of text and each body that keeps it.
+type Passage []Keeper
+
+// A Keeper is one body's copy of a passage.
+type Keeper struct {
+	Body int
+	Span
+}
+
+// Words is the passage's length in its first keeper.
+func (p Passage) Words() int { return p[0].End - p[0].Start }
+
+// Passages returns each block of 50 words or more that bodies of different
+// clans keep, once, the most repeated text first. A clan is bodies that are
+// known to be alike. pick may drop keepers; it returns nil to drop the block.
+func (s *Shingles) Passages(clan []int, pick func(Passage) Passage) (passages []Passage) {
+	type candidate struct {
+		Passage
+		repeated int // words that one home for the block would save
+	}
+	var candidates []candidate
+	for _, seed := range s.seeds(clan) {
+		if seed = pick(seed); clansOf(seed, clan) >= 2 {
+			s.grow(seed, 1)
+			s.grow(seed, -1)
+			candidates = append(candidates, candidate{seed, seed.Words() * (clansOf(seed, clan) - 1)})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.repeated, a.repeated) })
+
+	reported := coverage{}
+	for _, c := range candidates {
+		if slices.ContainsFunc(c.Passage, func(k Keeper) bool { return !reported.hasHalfOf(k) }) {
+			passages = append(passages, c.Passage)
+			for _, keeper := range c.Passage {
+				reported.add(keeper, len(s.texts[keeper.Body].Body))
+			}
+		}
+	}
+	return passages
+}
+
+func clansOf(p Passage, clan []int) int {
+	clans := make([]int, len(p))
+	for i, keeper := range p {
+		clans[i] = clan[keeper.Body]
+	}
+	slices.Sort(clans)
+	return len(slices.Compact(clans))
+}
+
+// coverage marks the words of each body that are in a reported passage.
+type coverage map[int][]bool
+
+func (c coverage) add(k Keeper, words int) {
+	if c[k.Body] == nil {
+		c[k.Body] = make([]bool, words)
+	}
+	for i, marks := k.Start, c[k.Body]; i < k.End; i++ {
+		marks[i] = true
+	}
+}
+
+func (c coverage) hasHalfOf(k Keeper) bool {
+	marked := 0
+	if marks := c[k.Body]; marks != nil {
+		for _, isMarked := range marks[k.Start:k.End] {
+			if isMarked {
+				marked++
+			}
+		}
+	}
+	return 2*marked >= k.End-k.Start
+}
+
+// A window is what is known of one 50-word run.
+type window struct {
+	keepers    uint64 // a hash of the set of bodies that have it
+	last       int32  // one more than the last of them
+	seed       int32  // one more than its place among the seeds
+	crossClans bool
+}
+
+// seeds returns one window from each stretch of text that has the same keepers throughout.
+func (s *Shingles) seeds(clan []int) (seeds []Passage) {
+	repeats, ids := s.repeatedWindows()
+	known := make([]window, ids)
+	for body, list := range repeats {
+		for _, repeat := range list {
+			if w := &known[repeat.ID]; int(w.last) != body+1 {
+				w.crossClans = w.crossClans || w.last != 0 && clan[w.last-1] != clan[body]
+				w.keepers, w.last = w.keepers+intern.Mix(uint64(body)), int32(body+1)
+			}
+		}
+	}
+	for body, list := range repeats {
+		for i, repeat := range list {
+			w := &known[repeat.ID]
+			if !w.crossClans {
+				continue
+			}
+			// Only a window's first keeper can make it a seed, so that a seed has all its keepers.
+			isFirst := w.last != 0
+			continues := i > 0 && list[i-1].Position+1 == repeat.Position && known[list[i-1].ID].keepers == w.keepers
+			if w.last = 0; isFirst && !continues {
+				seeds = append(seeds, nil)
+				w.seed = int32(len(seeds))
+			}
+			if w.seed == 0 {
+				continue
+			}
+			if seed := &seeds[w.seed-1]; len(*seed) == 0 || (*seed)[len(*seed)-1].Body != body {
+				*seed = append(*seed, Keeper{body, Span{int(repeat.Position), int(repeat.Position) + passageWords}})
+			}
+		}
+	}
+	return seeds
+}
+
+// repeatedWindows hashes only within runs of shared shingles: no passage lies outside them.
+func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
+	long, total := make([][]Span, len(s.texts)), 0
+	for body := range long {
+		long[body] = slices.DeleteFunc(s.runs(body, func(uint32) bool { return true }), func(run Span) bool { return run.End-run.Start < passageWords })
+		for _, run := range long[body] {
+			total += run.End - run.Start - passageWords + 1
+		}
+	}
+	repeats, ids := intern.Repeats(len(s.texts), total, func(body int, into []uint64) []uint64 {
+		for _, run := range long[body] {
+			into = windows(s.texts[body].Body[run.Start:run.End], passageWords, into)
+		}
+		return into
+	})
+	for body, list := range repeats {
+		runs, before := long[body], 0
+		for i := range list {
+			for int(list[i].Position) > before+runs[0].End-runs[0].Start-passageWords {
+				before, runs = before+runs[0].End-runs[0].Start-passageWords+1, runs[1:]
+			}
+			list[i].Position += uint32(runs[0].Start - before)
+		}
+	}
+	return repeats, ids
+}

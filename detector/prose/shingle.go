@@ -1,0 +1,142 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+)
+
+const (
+	shingleWords = 5
+	// MinWords is the length of the shortest body that is compared.
+	MinWords = 20
+)
+
+// windows appends a 64-bit hash of each run of size words. Among the 80 million
+// shingles of 100,000 skills, the odds that any two collide are 1 in 5,000.
+func windows(words []uint32, size int, into []uint64) []uint64 {
+	const base = 0x9e3779b97f4a7c15
+	var hash, shifted uint64 = 0, 1
+	for range size {
+		shifted *= base
+	}
+	for i, word := range words {
+		hash = hash*base + intern.Mix(uint64(word))
+		if i >= size {
+			hash -= shifted * intern.Mix(uint64(words[i-size]))
+		}
+		if i >= size-1 {
+			into = append(into, hash)
+		}
+	}
+	return into
+}
+
+func shinglesOf(body []uint32, into []uint64) []uint64 {
+	if len(body) < MinWords {
+		return into
+	}
+	return windows(body, shingleWords, into)
+}
+
+// Shingles indexes the 5-word runs of a catalog's bodies.
+//
+// Invariant: only shingles that two bodies hold are kept; the others are only
+// counted. On real catalogs that is about one in five, and it settles most
+// bodies at once, for one with a tenth of its own is a copy of nothing.
+type Shingles struct {
+	texts  []Text
+	sizes  []int      // distinct shingles in each body
+	shared [][]uint32 // those that another body has too, rarest first
+	tokens int
+	placed [][]intern.Repeat // where each body has its shared shingles
+	meter  *join.Meter
+}
+
+// NewShingles indexes the bodies.
+func NewShingles(texts []Text, meter *join.Meter) *Shingles {
+	n, total := len(texts), 0
+	for i := range texts {
+		total += len(texts[i].Body)
+	}
+	repeats, ids := intern.Repeats(n, total, func(i int, into []uint64) []uint64 { return shinglesOf(texts[i].Body, into) })
+	s := &Shingles{texts: texts, sizes: make([]int, n), shared: make([][]uint32, n), placed: repeats, meter: meter}
+
+	holders, lastHolder := make([]uint32, ids), make([]uint32, ids)
+	for i, list := range repeats {
+		if len(texts[i].Body) >= MinWords {
+			s.sizes[i] = len(texts[i].Body) - shingleWords + 1
+		}
+		for _, repeat := range list {
+			if lastHolder[repeat.ID] == uint32(i+1) {
+				s.sizes[i]--
+			} else {
+				lastHolder[repeat.ID] = uint32(i + 1)
+				holders[repeat.ID]++
+			}
+		}
+	}
+	parallel.For(n, func(i int) {
+		s.placed[i] = slices.DeleteFunc(s.placed[i], func(repeat intern.Repeat) bool { return holders[repeat.ID] < 2 })
+		s.shared[i] = make([]uint32, len(s.placed[i]))
+		for j, repeat := range s.placed[i] {
+			s.shared[i][j] = repeat.ID
+		}
+	})
+	renumbered, tokens := join.RarestFirst(s.shared, holders, 2)
+	parallel.For(n, func(i int) {
+		for j, repeat := range s.placed[i] {
+			s.placed[i][j].ID = renumbered[repeat.ID]
+		}
+	})
+	s.tokens = tokens
+	return s
+}
+
+// runs returns the stretches of a body in which every shingle is shared, and passes keep.
+func (s *Shingles) runs(body int, keep func(shingle uint32) bool) (runs []Span) {
+	for _, repeat := range s.placed[body] {
+		switch at, last := int(repeat.Position), len(runs)-1; {
+		case !keep(repeat.ID):
+		case last >= 0 && runs[last].End == at+shingleWords-1:
+			runs[last].End++
+		default:
+			runs = append(runs, Span{at, at + shingleWords})
+		}
+	}
+	return runs
+}
+
+// A Link is two bodies, and how many of the shorter one's shingles both hold.
+type Link struct {
+	A, B            int
+	Shared, Shorter int
+}
+
+// Containment is the share of the shorter body that stands in the other.
+func (l Link) Containment() float64 { return float64(l.Shared) / float64(max(1, l.Shorter)) }
+
+// Compare measures one pair.
+func (s *Shingles) Compare(a, b int) Link {
+	return Link{a, b, join.Shared(s.shared[a], s.shared[b], 0), min(s.sizes[a], s.sizes[b])}
+}
+
+func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
+
+// Copies returns links that connect each group of copies: bodies of which the
+// shorter has percent or more of its shingles in the other. It is exact.
+func (s *Shingles) Copies(percent int) (links []Link) {
+	need := func(a int) int { return percentOf(s.sizes[a], percent) }
+	join.Linker{Sets: s.shared, Tokens: s.tokens, Need: need, Link: func(a, b int) bool {
+		link := Link{A: a, B: b, Shorter: min(s.sizes[a], s.sizes[b])}
+		least := percentOf(link.Shorter, percent)
+		if link.Shared = join.Shared(s.shared[a], s.shared[b], least); link.Shared < least {
+			return false
+		}
+		links = append(links, link)
+		return true
+	}}.Run(s.meter)
+	return links
+}

@@ -1,0 +1,170 @@
+package prose
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+)
+
+// A Vector is one skill's weighted tokens.
+type Vector = join.Vector
+
+// A Match is two skills, A < B, and how alike they are, from 0 to 1.
+type Match = join.Match
+
+// A Space is a catalog's skills as vectors over its words.
+type Space struct {
+	Vectors []Vector
+	// Adjust turns a pair's cosine into its score, which is no higher. It may be nil.
+	Adjust func(a, b int, cosine float64) float64
+
+	catalog Catalog
+}
+
+// A Catalog is the texts to weigh.
+type Catalog struct {
+	Texts []Text
+	// Groups count as one skill each, and Boilerplate is left out. Raw needs neither.
+	Groups      [][]int
+	Boilerplate [][]Span
+
+	lexicon *intern.Strings
+	meter   *join.Meter
+}
+
+// NewCatalog takes texts with the lexicon that they were read with.
+func NewCatalog(texts []Text, lexicon *intern.Strings, meter *join.Meter) Catalog {
+	return Catalog{Texts: texts, lexicon: lexicon, meter: meter}
+}
+
+// Raw weighs each token of a body by its count.
+func Raw(c Catalog) Space {
+	isToken := tokensOf(c.lexicon)
+	vectors := make([]Vector, len(c.Texts))
+	parallel.Workers(len(c.Texts), func() func(int) {
+		counts := newTally(len(isToken))
+		return func(i int) {
+			for _, word := range c.Texts[i].Body {
+				if isToken[word] {
+					counts.add(word, 1)
+				}
+			}
+			vectors[i] = counts.appendTo(Vector{})
+		}
+	})
+	return Space{Vectors: vectors, catalog: c}
+}
+
+// A tally adds up one vector at a time.
+type tally struct {
+	weights []float32
+	terms   []uint32
+}
+
+func newTally(dimensions int) *tally { return &tally{weights: make([]float32, dimensions)} }
+
+func (t *tally) add(term uint32, weight float32) {
+	if t.weights[term] == 0 {
+		t.terms = append(t.terms, term)
+	}
+	t.weights[term] += weight
+}
+
+// appendTo moves the sum to the end of a vector, and leaves the tally empty.
+func (t *tally) appendTo(vector Vector) Vector {
+	vector.Terms, vector.Weights = append(vector.Terms, t.terms...), slices.Grow(vector.Weights, len(t.terms))
+	for _, term := range t.terms {
+		weight := t.weights[term]
+		vector.Weights, t.weights[term] = append(vector.Weights, weight), 0
+		vector.Square += float64(weight) * float64(weight)
+	}
+	t.terms = t.terms[:0]
+	return vector
+}
+
+// emptied returns a vector with no terms, in the memory of another.
+func emptied(vector Vector) Vector {
+	return Vector{Terms: vector.Terms[:0], Weights: vector.Weights[:0]}
+}
+
+// Above returns every pair that scores the threshold or more. It is exact.
+func (s Space) Above(threshold float64) []Match {
+	return s.adjusted(join.Cosines(s.Vectors, s.catalog.lexicon.Len(), threshold, s.catalog.meter), threshold)
+}
+
+// Nearest is Above among the wanted pairs, by a bounded search that can miss some.
+func (s Space) Nearest(threshold float64, wanted func(a, b int) bool) []Match {
+	return s.adjusted(join.Nearest(s.Vectors, s.catalog.lexicon.Len(), threshold, wanted, s.catalog.meter), threshold)
+}
+
+func (s Space) adjusted(matches []Match, threshold float64) []Match {
+	if s.Adjust == nil {
+		return matches
+	}
+	parallel.For(len(matches), func(i int) { matches[i].Cosine = s.Adjust(matches[i].A, matches[i].B, matches[i].Cosine) })
+	return slices.DeleteFunc(matches, func(m Match) bool { return m.Cosine < threshold-join.Tolerance })
+}
+
+// A Comparer measures single pairs of a space. It is for one goroutine.
+type Comparer struct {
+	Space
+	dense []float32
+}
+
+// Comparer returns a new one.
+func (s Space) Comparer() Comparer { return Comparer{s, make([]float32, s.catalog.lexicon.Len())} }
+
+const sharedTop = 6
+
+// Compare returns a pair's score, and the six tokens that add most to it.
+func (c Comparer) Compare(a, b int) (score float64, top []string) {
+	type product struct {
+		word   string
+		weight float64
+	}
+	heaviest := make([]product, 0, sharedTop+1)
+	left, right := c.Vectors[a], c.Vectors[b]
+	for i, term := range left.Terms {
+		c.dense[term] = left.Weights[i]
+	}
+	for i, term := range right.Terms {
+		weight := float64(c.dense[term]) * float64(right.Weights[i])
+		if score += weight; weight == 0 || len(heaviest) == sharedTop && weight < heaviest[sharedTop-1].weight {
+			continue
+		}
+		p := product{c.catalog.lexicon.String(term), weight}
+		at, _ := slices.BinarySearchFunc(heaviest, p, func(x, y product) int {
+			return cmp.Or(cmp.Compare(y.weight, x.weight), cmp.Compare(x.word, y.word))
+		})
+		heaviest = slices.Insert(heaviest, at, p)[:min(len(heaviest)+1, sharedTop)]
+	}
+	for _, term := range left.Terms {
+		c.dense[term] = 0
+	}
+	top = make([]string, len(heaviest))
+	for i, p := range heaviest {
+		top[i] = p.word
+	}
+	if score == 0 {
+		return 0, top
+	}
+	if score = min(1, score/math.Sqrt(left.Square*right.Square)); c.Adjust != nil {
+		score = c.Adjust(a, b, score)
+	}
+	return score, top
+}
+
+// HeaderTokens returns the tokens of each skill's name and description, as a sorted set.
+func (c Catalog) HeaderTokens() [][]uint32 {
+	isToken, sets := tokensOf(c.lexicon), make([][]uint32, len(c.Texts))
+	for i := range c.Texts {
+		set := join.Filter(slices.Concat(c.Texts[i].Name, c.Texts[i].Description), func(word uint32) bool { return isToken[word] })
+		slices.Sort(set)
+		sets[i] = slices.Compact(set)
+	}
+	return sets
+}

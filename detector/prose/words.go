@@ -1,0 +1,122 @@
+// Package prose compares what skills say: copies, templates and shared
+// passages by their shingles, and closeness by cosine.
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+// A splitter cuts text into words: lower-cased runs of letters or digits, or
+// overlapping character pairs in scripts that are written without spaces.
+type splitter struct {
+	lexicon  *intern.Strings
+	words    []uint32
+	lineEnds []uint32 // the number of words before each line break
+}
+
+const (
+	separator = iota
+	lowerByte // or a digit
+	upperByte
+	wideByte
+)
+
+var byteClass = func() (class [256]uint8) {
+	for c := range rune(len(class)) {
+		switch {
+		case c >= utf8.RuneSelf:
+			class[c] = wideByte
+		case unicode.IsUpper(c):
+			class[c] = upperByte
+		case unicode.IsLower(c) || unicode.IsDigit(c):
+			class[c] = lowerByte
+		}
+	}
+	return class
+}()
+
+func (s *splitter) split(text string) {
+	for i := 0; i < len(text); {
+		if c := text[i]; byteClass[c] == separator {
+			if i++; c == '\n' {
+				s.lineEnds = append(s.lineEnds, uint32(len(s.words)))
+			}
+			continue
+		}
+		start, isASCII := i, true
+		for ; i < len(text) && byteClass[text[i]] != separator; i++ {
+			isASCII = isASCII && text[i] < utf8.RuneSelf
+		}
+		if isASCII {
+			s.words = append(s.words, s.lexicon.LowerID(text[start:i]))
+		} else {
+			s.splitWide(text[start:i])
+		}
+	}
+}
+
+// splitWide takes a run that has no ASCII separator, but may have others.
+func (s *splitter) splitWide(run string) {
+	run = norm.NFC.String(run) // macOS writes é as two characters.
+	for run != "" {
+		first, size := utf8.DecodeRuneInString(run)
+		if !isWordRune(first) {
+			run = run[size:]
+			continue
+		}
+		unspaced := isUnspaced(first)
+		end := strings.IndexFunc(run, func(r rune) bool { return !isMark(r) && (!isWordRune(r) || isUnspaced(r) != unspaced) })
+		if end < 0 {
+			end = len(run)
+		}
+		word := run[:end]
+		if run = run[end:]; !unspaced || size == len(word) {
+			s.words = append(s.words, s.lexicon.ID(strings.ToLower(word)))
+			continue
+		}
+		for size < len(word) {
+			_, next := utf8.DecodeRuneInString(word[size:])
+			s.words = append(s.words, s.lexicon.ID(word[:size+next]))
+			word, size = word[size:], next
+		}
+	}
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isMark knows the vowel signs and accents that are part of a word.
+func isMark(r rune) bool {
+	return r >= 0x300 && unicode.In(r, unicode.Mn, unicode.Mc) && !unicode.Is(unicode.Variation_Selector, r)
+}
+
+func isUnspaced(r rune) bool {
+	const longVowel = 'ー' // used in both kana, so Unicode gives it to neither
+	return r >= 0xe00 && (r == longVowel ||
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
+}
+
+var functionWords = strings.Fields(`
+	an and are as at be but by can do does for from has have if in into is it its no not of on or
+	so than that the their then there these they this to was we were when which will with you your`)
+
+// tokensOf says which words count in a cosine: those of two characters or more, but for function words.
+func tokensOf(lexicon *intern.Strings) []bool {
+	isToken := make([]bool, lexicon.Len())
+	for id := range isToken {
+		word := lexicon.String(uint32(id))
+		_, first := utf8.DecodeRuneInString(word)
+		isToken[id] = first < len(word)
+	}
+	for _, word := range functionWords {
+		if id, ok := lexicon.Find(word); ok {
+			isToken[id] = false
+		}
+	}
+	return isToken
+}
