@@ -27,14 +27,13 @@ func (x *Index) copyFindings() (findings []Finding) {
 			}
 		}
 		a, b := &x.skills[min(weakest.A, weakest.B)], &x.skills[max(weakest.A, weakest.B)]
-		share := percent(weakest.Containment())
-		message := fmt.Sprintf("%s and %s: %s of the shorter body stands in the other", a.name, b.name, share)
+		message := fmt.Sprintf("%s and %s are copies", a.name, b.name)
 		if len(skills) > 2 {
-			message = fmt.Sprintf("%d skills are copies: %s or more of each body stands in another, or holds another", len(skills), share)
+			message = fmt.Sprintf("%d skills are copies", len(skills))
 		}
 		findings = append(findings, newFinding(Finding{
 			Rule: Copy, Level: blockingIf(x.anyAuthored(skills...)), Score: weakest.Containment(), Members: x.members(skills),
-			Evidence: []string{fmt.Sprintf("%d of %d five-word runs", weakest.Shared, weakest.Shorter)},
+			Evidence: []string{fmt.Sprintf("%d of %d five-word runs shared", weakest.Shared, weakest.Shorter)},
 			Message:  message,
 			weight:   float64(len(skills)) + weakest.Containment(),
 		}))

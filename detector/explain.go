@@ -47,10 +47,7 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 	e.RawCosine, _ = cosine(RawWeights)
 	e.Similarity, e.SharedTop = cosine(DistinctiveWeights)
 
-	has := func(f Finding, s int) bool {
-		return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == x.skills[s].path })
-	}
-	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !has(f, a) || !has(f, b) })
+	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !f.has(e.LeftPath) || !f.has(e.RightPath) })
 	switch {
 	case slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Rule == Similar }):
 		e.WordingVerdict = "among the closest pairs of the catalog"

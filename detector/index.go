@@ -119,6 +119,25 @@ func (x *Index) Skills() []corpus.SkillFiles {
 	return files
 }
 
+// HandOffs returns the names, in lower case, of the other skills that one names.
+func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.skills[skill].handOffs) }
+
+// IsCompared reports whether a skill's body is long enough to be a copy of another.
+func (x *Index) IsCompared(skill int) bool { return len(x.texts[skill].Body) >= prose.MinWords }
+
+// Digest changes with any skill's path, body or actions.
+func (x *Index) Digest() string {
+	var parts []string
+	for i := range x.skills {
+		parts = append(parts, x.skills[i].path, x.skills[i].digest)
+		parts = append(parts, x.actions.Strings(x.skills[i].actions)...)
+	}
+	return digestOf(parts...)
+}
+
+// Policy is that of the gate that built the index.
+func (x *Index) Policy() Policy { return x.gate.Policy }
+
 // Problems lists the files that were read with doubt, or not at all.
 func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.problems) }
 

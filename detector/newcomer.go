@@ -3,8 +3,10 @@ package detector
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
@@ -34,6 +36,9 @@ func (x *Index) indexForNewcomers() *newcomerIndex {
 	return n
 }
 
+// ErrRefused is what Judge wraps for a newcomer that is unreadable or past a limit.
+var ErrRefused = errors.New("could not be judged")
+
 // Judge returns the copy, subsumed, undeclared and same-name findings that one
 // more skill would be part of, as Input.Candidates would, but without reading
 // or joining the catalog again. It cannot know of hand-offs to a name that the
@@ -51,7 +56,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	read := reader.read(listing.Skills[0])
 	if read.reader == nil {
 		refusal := slices.MinFunc(read.problems, corpus.Problem.Compare)
-		return nil, errors.New(refusal.Path + ": " + refusal.Message)
+		return nil, fmt.Errorf("%s %w: %s", refusal.Path, ErrRefused, refusal.Message)
 	}
 	read.skill.isCandidate = true
 	copies := n.bodies.Copies(&read.text, copyPercent)
@@ -80,6 +85,12 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !f.involvesCandidate() })
 	sortFindings(findings)
 	return findings, nil
+}
+
+// Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.
+func (x *Index) Involves(f Finding, path string) bool {
+	s, found := slices.BinarySearchFunc(x.skills, path, func(s skill, path string) int { return strings.Compare(s.path, path) })
+	return found && slices.ContainsFunc(x.groups[x.groupOf[s]], func(twin int) bool { return f.has(x.skills[twin].path) })
 }
 
 // neighbours returns the newcomer's copies and namesakes, and enough holders of

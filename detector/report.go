@@ -98,6 +98,10 @@ func newFinding(f Finding) Finding {
 	return f
 }
 
+func (f Finding) has(path string) bool {
+	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
+}
+
 // isAboutContent reports whether the same files can have several findings of the rule.
 func (r Rule) isAboutContent() bool { return r == Passage || r.order() >= ExactDuplicate.order() }
 

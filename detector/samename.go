@@ -42,14 +42,14 @@ func (x *Index) sameNameFinding(skills []int) Finding {
 	}
 	switch {
 	case closest < 0:
-		finding.Message, finding.Fix = describe("are identical: a mirror"), "Make one a link to the other, so that they cannot drift."
+		finding.Message, finding.Fix = describe("are identical: a mirror"), "Make one mirror a link to the other, so that they cannot drift."
 	case finding.Score >= relatedShare:
 		finding.Level, finding.Message = corpus.Warning, describe("have diverged")
 		finding.Evidence = append([]string{"diverged"}, x.differences(first, closest)...)
-		finding.Fix = "Carry the change over, then make one a link to the other."
+		finding.Fix = "Where they have diverged, carry the change over, then make one a link to the other."
 	default:
 		finding.Level, finding.Message, finding.Evidence = corpus.Warning, describe("are unrelated"), []string{"unrelated"}
-		finding.Fix = "Rename one: an agent that loads both sees one name."
+		finding.Fix = "Where they are unrelated, rename one: an agent that loads both sees one name."
 	}
 	return newFinding(finding)
 }
@@ -57,7 +57,7 @@ func (x *Index) sameNameFinding(skills []int) Finding {
 func (x *Index) sharedText(a, b int) float64 { return prose.SharedText(&x.texts[a], &x.texts[b]) }
 
 const (
-	maxDifferences = 6
+	maxDifferences = 4
 	maxQuotedRunes = 100
 )
 

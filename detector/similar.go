@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	similarThreshold = 0.2
+	similarThreshold = 0.25
 	maxSimilar       = 100
 )
 
@@ -29,15 +29,13 @@ func (x *Index) similarFindings(k kinship, reported groupPairs, most int) (findi
 		}
 		told[groups] = true
 		message := fmt.Sprintf("%s and %s are close in wording", x.skills[match.A].name, x.skills[match.B].name)
-		weight := match.Cosine
 		if x.isDeclared(match.A, match.B) {
-			// Their maintainer knows of them, so they come after those that nobody has noticed.
-			message, weight = message+"; one names the other", weight-1
+			message += "; one names the other"
 		}
 		_, shared := comparer.Compare(match.A, match.B)
 		findings = append(findings, newFinding(Finding{
 			Rule: Similar, Level: corpus.Note, Score: match.Cosine, Members: x.members([]int{match.A, match.B}),
-			Evidence: shared, Message: message, weight: weight,
+			Evidence: shared, Message: message,
 		}))
 		if len(findings) == most {
 			break

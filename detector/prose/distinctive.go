@@ -49,8 +49,8 @@ func Distinctive(c Catalog) Space {
 		}
 	})
 
-	idf := make([]float32, len(termOf))
-	for term, holders := range join.Spread(terms, len(termOf), c.Groups) {
+	spread, idf := join.Spread(terms, len(termOf), c.Groups), make([]float32, len(termOf))
+	for term, holders := range spread {
 		idf[term] = float32(1 + math.Log(float64(1+len(c.Groups))/float64(1+holders)))
 	}
 	parallel.Workers(len(c.Texts), func() func(int) {
@@ -62,7 +62,7 @@ func Distinctive(c Catalog) Space {
 			vectors[i] = sum.appendTo(emptied(v))
 		}
 	})
-	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c}
+	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c, spread: spread}
 }
 
 // addScaled adds counts as TF-IDF weights whose squares sum to square.

@@ -23,6 +23,7 @@ type Space struct {
 	Adjust func(a, b int, cosine float64) float64
 
 	catalog Catalog
+	spread  []uint32 // of each term, among groups
 }
 
 // A Catalog is the texts to weigh.
@@ -96,9 +97,9 @@ func (s Space) Above(threshold float64) []Match {
 	return s.adjusted(join.Cosines(s.Vectors, s.catalog.lexicon.Len(), threshold, s.catalog.meter), threshold)
 }
 
-// Nearest is Above among the wanted pairs, by a bounded search that can miss some.
+// Nearest is Above among the wanted pairs of a distinctive space, by a bounded search that can miss some.
 func (s Space) Nearest(threshold float64, wanted func(a, b int) bool) []Match {
-	return s.adjusted(join.Nearest(s.Vectors, s.catalog.lexicon.Len(), threshold, wanted, s.catalog.meter), threshold)
+	return s.adjusted(join.Nearest(s.Vectors, s.spread, threshold, wanted, s.catalog.meter), threshold)
 }
 
 func (s Space) adjusted(matches []Match, threshold float64) []Match {

@@ -17,10 +17,11 @@ const (
 
 // Nearest returns pairs at or above a threshold, among those that are wanted.
 // It is a bounded search: each cosine is exact, but a pair can be missed.
-func Nearest(vectors []Vector, dimensions int, threshold float64, wanted func(a, b int) bool, meter *Meter) []Match {
-	keys := make([]Vector, len(vectors))
-	parallel.For(len(vectors), func(i int) { keys[i] = heaviest(vectors[i]) })
-	index := indexVectors(withoutCrowds(keys, dimensions), dimensions)
+// spread says how many unrelated vectors have each term; one alone leads nowhere.
+func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a, b int) bool, meter *Meter) []Match {
+	keys, dimensions := make([]Vector, len(vectors)), len(spread)
+	parallel.For(len(vectors), func(i int) { keys[i] = keyOf(vectors[i], spread) })
+	index := withoutCrowds(indexVectors(keys, dimensions))
 
 	found := make([][]Match, len(vectors))
 	parallel.Workers(len(vectors), func() func(int) {
@@ -30,8 +31,7 @@ func Nearest(vectors []Vector, dimensions int, threshold float64, wanted func(a,
 			meter.Add(sums.add(index, keys[a], len(vectors)))
 			best = best[:0]
 			sums.drain(func(b int, partial float64) {
-				// A pair that reaches the threshold has a fair part of its score in its heaviest terms.
-				if partial < threshold/8 || b == a || len(best) == verified && partial <= best[verified-1].Cosine || !wanted(a, b) {
+				if b == a || len(best) == verified && partial <= best[verified-1].Cosine || !wanted(a, b) {
 					return
 				}
 				at, _ := slices.BinarySearchFunc(best, partial, func(m Match, p float64) int { return cmp.Compare(p, m.Cosine) })
@@ -56,59 +56,58 @@ func Nearest(vectors []Vector, dimensions int, threshold float64, wanted func(a,
 	return slices.CompactFunc(matches, func(x, y Match) bool { return x.A == y.A && x.B == y.B })
 }
 
-// heaviest returns a vector's key terms, weighted as parts of a vector of length 1.
-func heaviest(vector Vector) Vector {
-	n := min(keyTerms, len(vector.Terms))
-	key := Vector{Terms: make([]uint32, 0, n), Weights: make([]float32, 0, n)}
-	scale := float32(1 / math.Sqrt(vector.Square))
-	eachHeaviest(vector.Weights, keyTerms, func(i int) {
-		key.Terms, key.Weights = append(key.Terms, vector.Terms[i]), append(key.Weights, vector.Weights[i]*scale)
-	})
+// keyOf returns a vector's key terms, weighted as parts of a vector of length 1.
+func keyOf(vector Vector, spread []uint32) Vector {
+	top := make(heaviest, 0, keyTerms)
+	for i, term := range vector.Terms {
+		if spread[term] > 1 {
+			top.offer(term, vector.Weights[i])
+		}
+	}
+	key, scale := Vector{Terms: make([]uint32, len(top)), Weights: make([]float32, len(top))}, float32(1/math.Sqrt(vector.Square))
+	for i := range top {
+		key.Terms[i], key.Weights[i] = top.at(i)
+		key.Weights[i] *= scale
+	}
 	return key
 }
 
-// withoutCrowds returns the vectors with each term kept only in those where it weighs most.
-func withoutCrowds(vectors []Vector, dimensions int) []Vector {
-	index := indexVectors(vectors, dimensions)
-	kept := make([]Vector, len(vectors))
-	for i, vector := range vectors {
-		kept[i] = Vector{Terms: make([]uint32, 0, len(vector.Terms)), Weights: make([]float32, 0, len(vector.Terms))}
-	}
-	for term := range uint32(dimensions) {
-		weights := index.weights[index.start[term]:index.start[term+1]]
-		eachHeaviest(weights, holdersPerTerm, func(i int) {
-			holder := &kept[index.Of(term)[i]]
-			holder.Terms, holder.Weights = append(holder.Terms, term), append(holder.Weights, weights[i])
-		})
+// withoutCrowds keeps, in each list of the index, only the vectors where the term weighs most.
+func withoutCrowds(index vectorIndex) vectorIndex {
+	kept := vectorIndex{Postings{make([]uint32, len(index.start)), index.holders[:0]}, index.weights[:0]}
+	top := make(heaviest, 0, holdersPerTerm)
+	for term := range len(index.start) - 1 {
+		top = top[:0]
+		for i := index.start[term]; i < index.start[term+1]; i++ {
+			top.offer(index.holders[i], index.weights[i])
+		}
+		for i := range top {
+			holder, weight := top.at(i)
+			kept.holders, kept.weights = append(kept.holders, holder), append(kept.weights, weight)
+		}
+		kept.start[term+1] = uint32(len(kept.holders))
 	}
 	return kept
 }
 
-// eachHeaviest visits the positions of the n heaviest weights; of equal ones, the first.
-func eachHeaviest(weights []float32, n int, visit func(i int)) {
-	least, ties := float32(0), 0
-	if len(weights) > n {
-		top := append(make([]float32, 0, max(keyTerms, holdersPerTerm)), weights[:n]...)
-		slices.Sort(top)
-		for _, weight := range weights[n:] {
-			if weight > top[0] {
-				i := 1
-				for ; i < n && top[i] < weight; i++ {
-					top[i-1] = top[i]
-				}
-				top[i-1] = weight
-			}
+// heaviest keeps as many entries as it has capacity, lightest first. Ties go by
+// number, so that two vectors with the same terms keep the same ones.
+type heaviest []uint64
+
+func (h *heaviest) offer(number uint32, weight float32) {
+	entry, top := uint64(math.Float32bits(weight))<<32|uint64(number), *h
+	if len(top) < cap(top) {
+		at, _ := slices.BinarySearch(top, entry)
+		*h = slices.Insert(top, at, entry)
+	} else if entry > top[0] {
+		i := 1
+		for ; i < len(top) && top[i] < entry; i++ {
+			top[i-1] = top[i]
 		}
-		for least = top[0]; ties < n && top[ties] == least; {
-			ties++
-		}
+		top[i-1] = entry
 	}
-	for i, weight := range weights {
-		if weight > least {
-			visit(i)
-		} else if weight == least && ties > 0 {
-			visit(i)
-			ties--
-		}
-	}
+}
+
+func (h heaviest) at(i int) (number uint32, weight float32) {
+	return uint32(h[i]), math.Float32frombits(uint32(h[i] >> 32))
 }

@@ -1,0 +1,187 @@
+package oracle
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// The twins run at the default settings.
+const (
+	maxSpread   = 5
+	copyPercent = 90
+	threshold   = 0.5
+)
+
+// judgedPairs has an edge, with the number of shared actions, for each pair that shares five distinctive ones.
+func (c *Catalog) judgedPairs() Twin {
+	holders, distinctive := make([]int, c.actions), make([]bool, c.actions)
+	for _, signature := range c.signatures {
+		for _, id := range signature {
+			holders[id]++
+			distinctive[id] = holders[id] <= maxSpread
+		}
+	}
+	return Twin{
+		Name: "actions",
+		Fast: func() (edges []Edge) {
+			for _, block := range action.NewTable(c.signatures, distinctive, &join.Meter{}).Suspects() {
+				block.Each(func(a, b int) { edges = append(edges, Edge{a, b, block.Shared}) })
+			}
+			return sorted(edges)
+		},
+		Slow: func() []Edge {
+			return allPairs(len(c.signatures), func(a, b int) (int, bool) {
+				shared, rare := 0, 0
+				merge(c.signatures[a], c.signatures[b], func(i, _ int) {
+					if shared++; distinctive[c.signatures[a][i]] {
+						rare++
+					}
+				})
+				return shared, rare >= action.Floor
+			})
+		},
+	}
+}
+
+// copies has an edge from the first of each group of copies to each other member.
+func (c *Catalog) copies() Twin {
+	return Twin{
+		Name: "copies",
+		Fast: func() (edges []Edge) {
+			for _, link := range prose.NewShingles(c.texts, &join.Meter{}).Copies(copyPercent) {
+				edges = append(edges, Edge{A: link.A, B: link.B})
+			}
+			return stars(len(c.texts), edges)
+		},
+		Slow: func() []Edge {
+			sets := c.shingleSets()
+			return stars(len(sets), allPairs(len(sets), func(a, b int) (int, bool) {
+				shorter, longer := sets[a], sets[b]
+				if len(shorter) > len(longer) {
+					shorter, longer = longer, shorter
+				}
+				// A plain loop would also stop once too many are missing.
+				missing, j := 0, 0
+				for _, shingle := range shorter {
+					for j < len(longer) && longer[j] < shingle {
+						j++
+					}
+					if j == len(longer) || longer[j] != shingle {
+						if missing++; 100*missing > (100-copyPercent)*len(shorter) {
+							return 0, false
+						}
+					}
+				}
+				return 0, len(shorter) > 0
+			}))
+		},
+	}
+}
+
+// shingleSets hashes shingles in a way of its own (FNV-1a over the word numbers).
+func (c *Catalog) shingleSets() [][]uint64 {
+	sets := make([][]uint64, len(c.texts))
+	parallel.For(len(sets), func(i int) {
+		body := c.texts[i].Body
+		for start := 0; len(body) >= prose.MinWords && start+5 <= len(body); start++ {
+			hash := uint64(14695981039346656037)
+			for _, word := range body[start : start+5] {
+				hash = bits.RotateLeft64((hash^uint64(word))*1099511628211, 29)
+			}
+			sets[i] = append(sets[i], hash)
+		}
+		slices.Sort(sets[i])
+		sets[i] = slices.Compact(sets[i])
+	})
+	return sets
+}
+
+// stars turns any links into the one form that depends only on what they connect.
+func stars(n int, links []Edge) (edges []Edge) {
+	groups := join.NewPartition(n)
+	for _, link := range links {
+		groups.Join(link.A, link.B)
+	}
+	for i := range n {
+		if first := groups.Find(i); first != i {
+			edges = append(edges, Edge{A: first, B: i})
+		}
+	}
+	return sorted(edges)
+}
+
+// cosines has an edge, with the raw cosine in millionths, for each pair at or above 0.5.
+func (c *Catalog) cosines() Twin {
+	space := prose.Raw(prose.NewCatalog(c.texts, c.lexicon, &join.Meter{}))
+	millionths := func(cosine float64) int { return int(math.Round(cosine * 1e6)) }
+	return Twin{
+		Name: "cosine",
+		Fast: func() (edges []Edge) {
+			for _, match := range space.Above(threshold) {
+				edges = append(edges, Edge{match.A, match.B, millionths(match.Cosine)})
+			}
+			return sorted(edges)
+		},
+		Slow: func() []Edge {
+			vectors, rows := space.Vectors, make([][]Edge, len(space.Vectors))
+			parallel.Workers(len(vectors), func() func(int) {
+				dense := make([]float32, c.lexicon.Len())
+				return func(a int) {
+					clear(dense)
+					for i, term := range vectors[a].Terms {
+						dense[term] = vectors[a].Weights[i]
+					}
+					for b := a + 1; b < len(vectors); b++ {
+						dot := 0.0
+						for i, term := range vectors[b].Terms {
+							dot += float64(dense[term]) * float64(vectors[b].Weights[i])
+						}
+						if squares := vectors[a].Square * vectors[b].Square; dot > 0 && dot*dot >= threshold*threshold*squares {
+							rows[a] = append(rows[a], Edge{a, b, millionths(dot / math.Sqrt(squares))})
+						}
+					}
+				}
+			})
+			return slices.Concat(rows...)
+		},
+	}
+}
+
+// duplicateScenarios has an edge from the first of each group of exact duplicates to each other member.
+func (c *Catalog) duplicateScenarios() Twin {
+	type place struct {
+		path string
+		line int
+	}
+	position, nodes := map[place]int{}, make([]string, len(c.scenarios))
+	for i, s := range c.scenarios {
+		position[place{s.Path, s.Line}], nodes[i] = i, s.Path[:strings.LastIndexByte(s.Path, '/')+1]
+	}
+	return Twin{
+		Name: "scenarios",
+		Fast: func() (edges []Edge) {
+			for _, group := range scenario.Groups(c.scenarios, scenario.CrossNode) {
+				if first := group.Members[0]; group.Kind == scenario.ExactDuplicate {
+					for _, member := range group.Members[1:] {
+						edges = append(edges, Edge{A: position[place{first.Path, first.Line}], B: position[place{member.Path, member.Line}]})
+					}
+				}
+			}
+			return sorted(edges)
+		},
+		Slow: func() []Edge {
+			return stars(len(nodes), allPairs(len(nodes), func(a, b int) (int, bool) {
+				x, y := &c.scenarios[a], &c.scenarios[b]
+				return 0, x.Steps == y.Steps && x.Length > 0 && x.Background == y.Background && nodes[a] != nodes[b]
+			}))
+		},
+	}
+}

@@ -1,0 +1,128 @@
+// Package oracle keeps each fast path of the gate beside a slow twin that
+// looks at every pair, for tests, probes and benchmarks. The twins are not
+// stages, so no mutant can break both sides at once.
+package oracle
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
+	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// An Edge is one fact about two skills or scenarios, by their positions.
+type Edge struct{ A, B, Value int }
+
+// A Twin is two ways to one sorted answer. Both start from the same data, and use every core.
+type Twin struct {
+	Name       string
+	Fast, Slow func() []Edge
+}
+
+// A Catalog is read, parsed and interned, so that a twin's time is only its own work.
+type Catalog struct {
+	names      []string
+	markdown   [][]string // by skill: the texts that can hold a hand-off
+	signatures [][]uint32
+	actions    int
+	texts      []prose.Text
+	lexicon    *intern.Strings
+	scenarios  []scenario.Print
+}
+
+// Load reads the files of a listing, leaving out those that cannot be judged.
+func Load(listing corpus.Listing) *Catalog {
+	c := &Catalog{lexicon: intern.NewStrings()}
+	actions, reader := intern.NewStrings(), prose.NewReader(c.lexicon)
+	for _, files := range listing.Skills {
+		skill, contents := read(files)
+		if skill.Name == "" {
+			continue
+		}
+		sightings, _ := action.Read(contents)
+		var signature []uint32
+		for _, sighting := range sightings {
+			if !action.Platform().Match(sighting.Action) {
+				signature = append(signature, actions.ID(sighting.Action))
+			}
+		}
+		slices.Sort(signature)
+		c.names, c.markdown = append(c.names, skill.Name), append(c.markdown, markdownOf(skill, contents))
+		c.signatures, c.texts = append(c.signatures, signature), append(c.texts, reader.Read(skill, nil, nil))
+	}
+	c.actions = actions.Len()
+	for _, file := range listing.Features {
+		scenarios, _ := corpus.ReadFeature(file)
+		for _, s := range scenarios {
+			c.scenarios = append(c.scenarios, scenario.Fingerprint(s))
+		}
+	}
+	return c
+}
+
+// Skills is the number of skills that were read.
+func (c *Catalog) Skills() int { return len(c.names) }
+
+// Twins returns those that the catalog has anything for.
+func (c *Catalog) Twins() (twins []Twin) {
+	if len(c.names) > 0 {
+		twins = append(twins, c.handOffs(), c.judgedPairs(), c.copies(), c.cosines())
+	}
+	if len(c.scenarios) > 0 {
+		twins = append(twins, c.duplicateScenarios())
+	}
+	return twins
+}
+
+func read(files corpus.SkillFiles) (skill corpus.Skill, contents []corpus.Content) {
+	skill, _ = corpus.ReadSkill(files)
+	for _, document := range append([]corpus.Document{skill.Body}, skill.Bundle...) {
+		content, _ := corpus.Parse(document, corpus.Warning)
+		contents = append(contents, content)
+	}
+	return skill, contents
+}
+
+// eachRow gathers the edges that start at each number below n.
+func eachRow(n int, row func(a int) []Edge) []Edge {
+	rows := make([][]Edge, n)
+	parallel.For(n, func(a int) { rows[a] = row(a) })
+	return sorted(slices.Concat(rows...))
+}
+
+// allPairs asks about every a < b.
+func allPairs(n int, measure func(a, b int) (value int, keep bool)) []Edge {
+	return eachRow(n, func(a int) (edges []Edge) {
+		for b := a + 1; b < n; b++ {
+			if value, keep := measure(a, b); keep {
+				edges = append(edges, Edge{a, b, value})
+			}
+		}
+		return edges
+	})
+}
+
+func sorted(edges []Edge) []Edge {
+	slices.SortFunc(edges, func(x, y Edge) int { return cmp.Or(x.A-y.A, x.B-y.B) })
+	return slices.Compact(edges)
+}
+
+// merge visits the positions at which two sorted lists have equal items.
+func merge[T cmp.Ordered](a, b []T, visit func(i, j int)) {
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] < b[j]:
+			i++
+		case a[i] > b[j]:
+			j++
+		default:
+			visit(i, j)
+			i, j = i+1, j+1
+		}
+	}
+}
