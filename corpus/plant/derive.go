@@ -1,0 +1,76 @@
+package plant
+
+import (
+	"path"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// Copy returns a skill unchanged, in a folder of another name.
+func Copy(source corpus.Skill, name string) Files {
+	return derive(source, name, source.FrontMatter+source.Body.Text, func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+}
+
+// Paraphrase returns a skill with its code and bundle, and none of its prose.
+func Paraphrase(source corpus.Skill, name string) Files {
+	labels := map[corpus.Language]string{corpus.Shell: "bash", corpus.Python: "python", corpus.JavaScript: "javascript"}
+	// As much new text as there was old, or the code alone would make it a copy.
+	var body strings.Builder
+	body.WriteString(Words(name, max(40, len(source.Body.Text)/8)))
+	content, _ := corpus.Parse(source.Body, corpus.Warning)
+	for _, code := range content.Code {
+		if code.Language == corpus.Inline {
+			body.WriteString("\n`` " + strings.ReplaceAll(code.Text, "\n", " ") + " ``\n")
+		} else {
+			body.WriteString("\n~~~~~~" + labels[code.Language] + "\n" + strings.TrimSuffix(code.Text, "\n") + "\n~~~~~~\n")
+		}
+	}
+	return derive(source, name, Skill(Words(name, 8), body.String()), func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+}
+
+// Slice returns the first half of a skill's lines, and of its bundled files.
+func Slice(source corpus.Skill, name string) Files {
+	lines := strings.SplitAfter(source.Body.Text, "\n")
+	half := strings.Join(lines[:(len(lines)+1)/2], "")
+	return derive(source, name, source.FrontMatter+half, func(i int, file corpus.Document) (string, bool) { return file.Text, i < len(source.Bundle)/2 })
+}
+
+// driftPeriod is how often a fork has changed a line.
+const driftPeriod = 8
+
+// Drift returns a fork in which every eighth line of each file, prose or code, has other words.
+func Drift(source corpus.Skill, name string) Files {
+	return derive(source, name, source.FrontMatter+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) { return drifted(file.Text), true })
+}
+
+func drifted(text string) string {
+	var fork strings.Builder
+	n := 0
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(trimmed, "```") && !strings.HasPrefix(trimmed, "~~~") {
+			if n++; n%driftPeriod == 0 {
+				line = strings.Map(nextLetter, line)
+			}
+		}
+		fork.WriteString(line)
+	}
+	return fork.String()
+}
+
+func nextLetter(r rune) rune {
+	if 'a' <= r && r < 'z' || 'A' <= r && r < 'Z' || r >= '一' && r < '龥' {
+		return r + 1
+	}
+	return r
+}
+
+func derive(source corpus.Skill, name, main string, bundled func(i int, file corpus.Document) (text string, keep bool)) Files {
+	files := Files{name + "/SKILL.md": main}
+	for i, file := range source.Bundle {
+		if text, keep := bundled(i, file); keep {
+			files[path.Join(name, strings.TrimPrefix(file.Path, path.Dir(source.Body.Path)+"/"))] = text
+		}
+	}
+	return files
+}

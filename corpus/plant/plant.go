@@ -1,0 +1,59 @@
+// Package plant makes skills whose right verdict is known: made-up ones, and
+// copies, paraphrases, slices and forks of real ones.
+package plant
+
+import (
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"strings"
+	"testing/fstest"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// Files is a catalog in memory: the text of each path.
+type Files map[string]string
+
+// Root returns the files as a folder to search.
+func (f Files) Root() corpus.Root {
+	memory := make(fstest.MapFS, len(f))
+	for name, text := range f {
+		memory[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return corpus.Root{FS: memory}
+}
+
+// Skill returns a SKILL.md. The description is written as given, so it may be any YAML.
+func Skill(description, body string) string {
+	return "---\ndescription: " + description + "\n---\n\n" + body
+}
+
+// Words returns n made-up words, ten to a line. Two seeds share no phrase.
+func Words(seed string, n int) string {
+	const consonants, vowels = "bdfgklmnprtvz", "aeiou"
+	hash := fnv.New64a()
+	hash.Write([]byte(seed))
+	random := rand.New(rand.NewPCG(hash.Sum64(), 0))
+	var text []byte
+	for i := 1; i <= n; i++ {
+		for range 4 {
+			text = append(text, consonants[random.IntN(len(consonants))], vowels[random.IntN(len(vowels))])
+		}
+		if i%10 == 0 || i == n {
+			text = append(text, ".\n"...)
+		} else {
+			text = append(text, ' ')
+		}
+	}
+	return string(text)
+}
+
+// Shell returns a fence with n actions: a command, and n-1 flags named after it.
+func Shell(tool string, n int) string {
+	var flags strings.Builder
+	for i := 1; i < n; i++ {
+		fmt.Fprintf(&flags, " --%s%d", tool, i)
+	}
+	return "```bash\n" + tool + flags.String() + "\n```\n"
+}

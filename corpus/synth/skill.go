@@ -1,0 +1,111 @@
+package synth
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/overlap-lint/overlap/corpus/plant"
+)
+
+// The proportions of public catalogs.
+const (
+	medianBody     = 3400 // bytes
+	bodySpread     = 0.85 // the sigma of their log-normal tail
+	largestBody    = 200_000
+	noCodeShare    = 0.4
+	handOffShare   = 0.3
+	bundleShare    = 0.2
+	passageShare   = 0.1
+	skillsPerTopic = 6
+)
+
+// In each hundred skills, three repeat the one before them, and the last eight are a family.
+const (
+	plantPeriod = 100
+	familyFrom  = 92
+)
+
+var plantedAt = map[int]string{5: "copy", 15: "subsumed", 25: "undeclared"}
+
+func skillName(i int) string {
+	return fmt.Sprintf("%s-%s-%d", word(100+i*7%997), word(1100+i*13%4999), i)
+}
+
+func (c Catalog) skill(i int) plant.Files {
+	folder := fmt.Sprintf("skills/%03d/%s", i/1000, skillName(i))
+	if c.Shape == Ordinary && plantedAt[i%plantPeriod] == "copy" {
+		i--
+	}
+	w := &writer{random: c.random(skillStream, i)}
+	w.topic = w.random.IntN(c.Size/skillsPerTopic + 1)
+	description := w.words(12 + w.random.IntN(25))
+	files := plant.Files{}
+	switch place, tool := i%plantPeriod, fmt.Sprint("planted", i/10, "n"); {
+	case c.Shape == Template:
+		c.templated(w, 0)
+	case place >= familyFrom:
+		c.templated(w, i/plantPeriod)
+	case plantedAt[place+1] != "":
+		w.prose(medianBody)
+		w.WriteString(plant.Shell(tool, 12))
+	case plantedAt[place] == "subsumed":
+		w.prose(medianBody / 2)
+		w.WriteString(plant.Shell(tool, 6))
+	case plantedAt[place] == "undeclared":
+		w.prose(medianBody)
+		w.WriteString(plant.Shell(tool, 10) + plant.Shell(tool+"x", 2))
+	default:
+		c.ordinary(w)
+		if w.random.Float64() < bundleShare {
+			reference := &writer{random: w.random, topic: w.topic}
+			c.ordinary(reference)
+			files[folder+"/references/details.md"] = reference.String()
+		}
+	}
+	files[folder+"/SKILL.md"] = fmt.Sprintf("---\nname: %s\ndescription: %s\n---\n\n%s", skillName(i), description, w.String())
+	return files
+}
+
+// templated writes a body of which two thirds are its family's.
+func (c Catalog) templated(w *writer, family int) {
+	for section := range 4 {
+		template := &writer{random: c.random(templateStream, 4*family+section), topic: family}
+		template.prose(medianBody / 6)
+		w.WriteString(template.String() + w.words(42) + ".\n\n")
+	}
+	w.WriteString(plant.Shell(fmt.Sprint("house", family, "n"), 10))
+}
+
+func (c Catalog) ordinary(w *writer) {
+	size := min(largestBody, int(medianBody*math.Exp(bodySpread*w.random.NormFloat64())))
+	hasCode := w.random.Float64() >= noCodeShare
+	for w.Len() < size {
+		w.prose(min(size, w.Len()+700))
+		if hasCode {
+			c.code(w)
+		}
+	}
+	if w.random.Float64() < passageShare {
+		passage := &writer{random: c.random(passageStream, zipf(w.random, c.Size/20+1, 3))}
+		passage.prose(450)
+		w.WriteString(passage.String())
+	}
+	for w.random.Float64() < handOffShare {
+		fmt.Fprintf(w, "For %s, see %s.\n", w.words(2), skillName(w.random.IntN(c.Size)))
+	}
+}
+
+// code adds a fence. Its tool is the topic's or a popular one, and each tool has popular options.
+func (c Catalog) code(w *writer) {
+	tool := zipf(w.random, c.Size/4+8, 2)
+	if w.random.IntN(2) == 0 {
+		tool = c.Size + w.topic
+	}
+	name := word(100 + tool)
+	option := func() string { return word(100 + (tool*31+zipf(w.random, 60, 3))%(vocabulary/4)) }
+	if tool%2 == 0 {
+		fmt.Fprintf(w, "```bash\n# %s\ncd \"$HOME\" && %s run <%s> --%s %d \\\n  --%s --%s | grep -v '^#'\n```\n\n", w.words(5), name, w.word(), option(), w.random.IntN(99), option(), option())
+	} else {
+		fmt.Fprintf(w, "```python\nimport os\nimport %s\n\n# %s\nvalue = %[1]s.%[3]s(\"%s\")\nprint(%[1]s.%[5]s(value), os.getcwd())\n```\n\n", name, w.words(5), option(), w.words(3), option())
+	}
+}

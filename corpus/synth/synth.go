@@ -1,0 +1,127 @@
+// Package synth makes seeded catalogs of any size that look like real ones, with
+// duplicates planted in them whose findings are known.
+package synth
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/overlap-lint/overlap/corpus/plant"
+)
+
+// A Shape is a kind of catalog.
+type Shape string
+
+// The shapes. The size of the first two is in skills, and of the others in scenarios.
+const (
+	Ordinary    Shape = "ordinary"
+	Template    Shape = "template"     // every skill from one template
+	Scenarios   Shape = "scenarios"    // an ordinary suite
+	OneScenario Shape = "one-scenario" // the same scenario throughout
+)
+
+// A Catalog is a recipe: equal ones make equal files.
+type Catalog struct {
+	Shape Shape
+	Size  int
+	Seed  uint64
+}
+
+// A Plant is a finding that the catalog must get.
+type Plant struct {
+	Rule  string
+	Names [2]string // of two of its members
+}
+
+func (c Catalog) random(stream, n int) *rand.Rand {
+	return rand.New(rand.NewPCG(c.Seed<<8|uint64(stream), uint64(n)))
+}
+
+// The streams of random numbers.
+const (
+	skillStream = iota
+	templateStream
+	passageStream
+	scenarioStream
+)
+
+// parts returns how many pieces the catalog is made in, and what makes one.
+func (c Catalog) parts() (int, func(i int) plant.Files, error) {
+	switch c.Shape {
+	case Ordinary, Template:
+		return c.Size, c.skill, nil
+	case Scenarios, OneScenario:
+		return (c.Size + perFeature - 1) / perFeature, c.feature, nil
+	default:
+		return 0, nil, fmt.Errorf("shape must be %s, %s, %s or %s, not %q", Ordinary, Template, Scenarios, OneScenario, c.Shape)
+	}
+}
+
+// Files returns the catalog in memory. Past a few thousand skills, use Write.
+func (c Catalog) Files() (plant.Files, error) {
+	n, part, err := c.parts()
+	all := plant.Files{}
+	for i := range n {
+		maps.Copy(all, part(i))
+	}
+	return all, err
+}
+
+// Write puts the catalog in a folder, and overwrites nothing.
+func (c Catalog) Write(ctx context.Context, folder string) error {
+	n, part, err := c.parts()
+	if err != nil {
+		return err
+	}
+	group, stopped := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < n && stopped.Err() == nil; i++ {
+		group.Go(func() error {
+			for name, text := range part(i) {
+				if err := create(filepath.Join(folder, filepath.FromSlash(name)), text); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+func create(name, text string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return cmp.Or(err, file.Close())
+}
+
+// Plants lists the findings that are known.
+func (c Catalog) Plants() (plants []Plant) {
+	switch {
+	case c.Shape == Template && c.Size >= 3:
+		return []Plant{{"family", [2]string{skillName(0), skillName(c.Size - 1)}}}
+	case c.Shape == OneScenario && c.Size > perNode:
+		return []Plant{{"exact-duplicate", [2]string{title(0), title(c.Size - 1)}}}
+	}
+	for i := range c.Size {
+		if rule := plantedAt[i%plantPeriod]; c.Shape == Ordinary && rule != "" {
+			plants = append(plants, Plant{rule, [2]string{skillName(i - 1), skillName(i)}})
+		} else if c.Shape == Scenarios && isRepeated(i) {
+			plants = append(plants, Plant{"exact-duplicate", [2]string{title(i - perNode), title(i)}})
+		}
+	}
+	return plants
+}
