@@ -1,0 +1,82 @@
+package calibrate
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Point is the ceiling of random subsets of one size. Its percentiles are of
+// the draws that had a judged pair, and nil if none had.
+type Point struct {
+	Size      int      `json:"size"`
+	Median    *float64 `json:"median"`
+	P10       *float64 `json:"p10"`
+	P90       *float64 `json:"p90"`
+	Undefined int      `json:"undefined"` // draws with no judged pair
+}
+
+func defaultSizes(skills int) (sizes []int) {
+	for _, size := range []int{12, 20} {
+		if size < skills {
+			sizes = append(sizes, size)
+		}
+	}
+	for size := 33; size < skills; size *= 2 {
+		sizes = append(sizes, size)
+	}
+	return append(sizes, skills)
+}
+
+// curve filters the pairs, which are highest first, for each subset; it scores nothing again.
+func curve(pairs []detector.Pair, skills int, options Options) []Point {
+	sizes := slices.Compact(slices.Sorted(slices.Values(options.Sizes)))
+	if len(sizes) == 0 {
+		sizes = defaultSizes(skills)
+	}
+	points := make([]Point, len(sizes))
+	for i, size := range sizes {
+		// A stream for each size, so that a point does not depend on which others were asked for.
+		deck := newDeck(skills, rand.New(rand.NewPCG(options.Seed, uint64(size))))
+		var ceilings []float64
+		for range options.Trials {
+			deck.deal(size)
+			if at := slices.IndexFunc(pairs, func(p detector.Pair) bool { return deck.dealt[p.A] && deck.dealt[p.B] }); at >= 0 {
+				ceilings = append(ceilings, pairs[at].Containment())
+			}
+		}
+		slices.Sort(ceilings)
+		points[i] = Point{size, percentile(ceilings, 50), percentile(ceilings, 10), percentile(ceilings, 90), options.Trials - len(ceilings)}
+	}
+	return points
+}
+
+// percentile is by nearest rank, so it is always a ceiling that some draw had.
+func percentile(sorted []float64, percent int) *float64 {
+	if len(sorted) == 0 {
+		return nil
+	}
+	return &sorted[(len(sorted)*percent+99)/100-1]
+}
+
+// A deck deals random subsets of the numbers below its size.
+type deck struct {
+	random *rand.Rand
+	cards  []int
+	dealt  []bool
+}
+
+func newDeck(size int, random *rand.Rand) deck {
+	return deck{random, random.Perm(size), make([]bool, size)}
+}
+
+func (d deck) deal(n int) []int {
+	clear(d.dealt)
+	for i := range n {
+		j := i + d.random.IntN(len(d.cards)-i)
+		d.cards[i], d.cards[j] = d.cards[j], d.cards[i]
+		d.dealt[d.cards[i]] = true
+	}
+	return d.cards[:n]
+}

@@ -1,0 +1,98 @@
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// Reach is the share of planted duplicates of each kind that the gate catches; nil for an empty catalog.
+type Reach struct {
+	Copy       *float64 `json:"copy"`
+	Paraphrase *float64 `json:"paraphrase"`
+	Slice      *float64 `json:"slice"`
+	Drift      *float64 `json:"drift"`
+}
+
+// An Unguarded skill is one that can be duplicated with no error or warning.
+type Unguarded struct {
+	Name   string   `json:"name"`
+	Path   string   `json:"path"`
+	Missed []string `json:"missed"` // the kinds of plant
+}
+
+const (
+	maxSampled = 100
+	plantName  = "overlap-planted-newcomer"
+)
+
+var kinds = []struct {
+	name string
+	make func(source corpus.Skill, name string) plant.Files
+}{{"copy", plant.Copy}, {"paraphrase", plant.Paraphrase}, {"slice", plant.Slice}, {"drift", plant.Drift}}
+
+func (r *Result) measureReach(ctx context.Context, index *detector.Index, options Options) error {
+	skills := index.Skills()
+	sample := newDeck(len(skills), rand.New(rand.NewPCG(options.Seed, 0))).deal(min(len(skills), maxSampled))
+	slices.Sort(sample)
+
+	tried := make([]Unguarded, len(sample))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var done atomic.Int64
+	for i, s := range sample {
+		group.Go(func() (err error) {
+			tried[i], err = tryPlants(ctx, index, skills[s])
+			if options.Progress != nil {
+				options.Progress(int(done.Add(1)), len(sample))
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+
+	caught := func(kind string) *float64 {
+		if len(tried) == 0 {
+			return nil
+		}
+		missed := 0
+		for _, skill := range tried {
+			if slices.Contains(skill.Missed, kind) {
+				missed++
+			}
+		}
+		return new(float64(len(tried)-missed) / float64(len(tried)))
+	}
+	r.Reach, r.Sampled = Reach{caught("copy"), caught("paraphrase"), caught("slice"), caught("drift")}, len(tried)
+	r.Unguarded = slices.DeleteFunc(tried, func(skill Unguarded) bool { return len(skill.Missed) == 0 })
+	slices.SortStableFunc(r.Unguarded, func(a, b Unguarded) int { return len(b.Missed) - len(a.Missed) })
+	return nil
+}
+
+// tryPlants judges each kind of plant of one skill, alone, against the index.
+func tryPlants(ctx context.Context, index *detector.Index, files corpus.SkillFiles) (Unguarded, error) {
+	skill := Unguarded{Name: files.Name, Path: files.Main.Path}
+	source, _ := corpus.ReadSkill(files)
+	for _, kind := range kinds {
+		findings, err := index.Judge(ctx, kind.make(source, plantName).Root())
+		// A plant past a limit would fail the gate too, though by no finding.
+		if err != nil && !errors.Is(err, detector.ErrRefused) {
+			return skill, err
+		}
+		if !slices.ContainsFunc(findings, func(f detector.Finding) bool { return f.Level != corpus.Note && index.Involves(f, files.Main.Path) }) {
+			skill.Missed = append(skill.Missed, kind.name)
+		}
+	}
+	return skill, nil
+}
