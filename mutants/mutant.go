@@ -1,0 +1,97 @@
+// Package mutants breaks the gate on purpose, one fault at a time, to show
+// that each check of the self-test can turn red.
+package mutants
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/mutants/selftest"
+)
+
+// A Mutant is one fault that could ship.
+type Mutant struct {
+	ID      string   `json:"id"` // never changes its meaning
+	Slug    string   `json:"slug"`
+	Doc     string   `json:"doc"`
+	Killers []string `json:"expected"` // the checks that must all turn red
+	Break   Fault    `json:"-"`
+}
+
+// A Fault wraps one stage, or damages its input; it never writes the stage
+// anew. The wrapper calls reached, so that a fault that never ran is not taken for a survivor of the checks.
+type Fault func(stages *detector.Stages, reached func())
+
+// Named returns the built-in mutant with an ID such as M7, or with a slug.
+func Named(name string) (Mutant, error) {
+	all := All()
+	for _, mutant := range all {
+		if strings.EqualFold(mutant.ID, name) || mutant.Slug == name {
+			return mutant, nil
+		}
+	}
+	return Mutant{}, fmt.Errorf("no mutant is called %q; they are M1 to %s", name, all[len(all)-1].ID)
+}
+
+// A Status is what became of a mutant.
+type Status string
+
+// The statuses.
+const (
+	Killed   Status = "killed"   // every check that it names turned red
+	Survived Status = "survived" // no check did
+	Errored  Status = "errored"  // it panicked or ran out of time, or only other checks turned red
+)
+
+// A Trial is a mutant, and what the checks made of it.
+type Trial struct {
+	Mutant
+	Status   Status            `json:"status"`
+	KilledBy []string          `json:"killed_by"` // every check that turned red
+	Detail   string            `json:"detail,omitempty"`
+	Results  []selftest.Result `json:"-"`
+}
+
+// Try runs the checks against a broken copy of the gate. Give ctx a deadline to bound it.
+func (m Mutant) Try(ctx context.Context, checks []selftest.Check, gate detector.Gate, catalog []corpus.Root) (trial Trial) {
+	trial = Trial{Mutant: m, Status: Errored, KilledBy: []string{}}
+	defer func() {
+		if cause := recover(); cause != nil {
+			trial.Detail = fmt.Sprint("panic: ", cause)
+		}
+	}()
+	var reached atomic.Bool
+	m.Break(&gate.Stages, func() { reached.Store(true) })
+	trial.Results = selftest.Run(ctx, checks, &selftest.Subject{Gate: gate, Catalog: catalog})
+	crash := ""
+	for _, result := range trial.Results {
+		if result.Status == selftest.Failed {
+			trial.KilledBy = append(trial.KilledBy, result.ID)
+		} else if result.Status == selftest.Errored && crash == "" {
+			crash, _, _ = strings.Cut(result.ID+": "+result.Detail, "\n")
+		}
+	}
+	green := slices.DeleteFunc(slices.Clone(m.Killers), func(id string) bool { return slices.Contains(trial.KilledBy, id) })
+	switch {
+	case crash != "":
+		trial.Detail = crash
+	case len(trial.KilledBy) == 0 && !reached.Load():
+		trial.Status, trial.Detail = Survived, "no check reached the fault"
+	case len(trial.KilledBy) == 0:
+		trial.Status = Survived
+	case !reached.Load():
+		trial.Detail = "checks turned red, but none reached the fault"
+	case len(m.Killers) == 0:
+		trial.Detail = "it names no check"
+	case len(green) > 0:
+		trial.Detail = "other checks turned red, but not " + strings.Join(green, ", ")
+	default:
+		trial.Status = Killed
+	}
+	return trial
+}

@@ -1,0 +1,69 @@
+package mutants
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// Faults in reading and comparing scenarios.
+
+func afterReadFeature(damage func(*[]corpus.Scenario, *[]corpus.Problem)) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.ReadFeature
+		s.ReadFeature = func(file corpus.File) ([]corpus.Scenario, []corpus.Problem) {
+			reached()
+			scenarios, problems := next(file)
+			damage(&scenarios, &problems)
+			return scenarios, problems
+		}
+	}
+}
+
+func onScenario(damage func(*corpus.Scenario)) Fault {
+	return afterReadFeature(func(scenarios *[]corpus.Scenario, _ *[]corpus.Problem) {
+		for i := range *scenarios {
+			damage(&(*scenarios)[i])
+		}
+	})
+}
+
+func onStep(damage func(*corpus.Step)) Fault {
+	return onScenario(func(s *corpus.Scenario) {
+		for i := range s.Steps {
+			damage(&s.Steps[i])
+		}
+	})
+}
+
+func scopeAs(scope scenario.Scope) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Scenarios
+		s.Scenarios = func(prints []scenario.Print, _ scenario.Scope) []scenario.Group {
+			reached()
+			return next(prints, scope)
+		}
+	}
+}
+
+var (
+	swallowSyntaxErrors = afterReadFeature(func(_ *[]corpus.Scenario, problems *[]corpus.Problem) { *problems = nil })
+	dropRules           = afterReadFeature(func(scenarios *[]corpus.Scenario, _ *[]corpus.Problem) {
+		*scenarios = slices.DeleteFunc(*scenarios, func(s corpus.Scenario) bool { return s.Rule != "" })
+	})
+
+	titleAsStep     = onScenario(func(s *corpus.Scenario) { s.Steps = append(s.Steps, corpus.Step{Text: s.Title}) })
+	dropExamples    = onScenario(func(s *corpus.Scenario) { s.Examples = nil })
+	dropBackgrounds = onScenario(func(s *corpus.Scenario) { s.Background = nil })
+	sortSteps       = onScenario(func(s *corpus.Scenario) {
+		slices.SortFunc(s.Steps, func(a, b corpus.Step) int { return strings.Compare(a.Text, b.Text) })
+	})
+	dropDocStrings = onStep(func(step *corpus.Step) { step.DocString = "" })
+	dropTables     = onStep(func(step *corpus.Step) { step.Table = nil })
+
+	scopeAll       = scopeAs(scenario.All)
+	scopeCrossNode = scopeAs(scenario.CrossNode)
+)

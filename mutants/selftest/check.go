@@ -1,0 +1,117 @@
+// Package selftest proves that a gate still finds what it should, and stays
+// silent where it should. A check hands raw files to the gate and looks at the
+// report; it cannot see whether the gate has been broken, or how.
+package selftest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Check is one thing that a working gate does.
+type Check struct {
+	ID  string `json:"id"`
+	Doc string `json:"doc"`
+	// Live is true if it runs on the user's catalog and settings, and false for a fixture.
+	Live bool `json:"live"`
+	// Run returns nil if the gate did it, and an error that wraps ErrSkipped if it could not be tried.
+	Run func(context.Context, *Subject) error `json:"-"`
+}
+
+// ErrSkipped marks a check that the catalog gives nothing to run on.
+var ErrSkipped = errors.New("skipped")
+
+// Checks returns the built-in checks: the fixtures, then the live probes.
+func Checks() []Check {
+	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(), scenarioChecks(), outcomeChecks(), liveChecks())
+}
+
+// A Subject is the gate under test, with the user's settings, and their catalog. Use it for one Run.
+type Subject struct {
+	Gate    detector.Gate
+	Catalog []corpus.Root
+
+	index   once[*detector.Index]
+	planted [2]once[planting] // without a hand-off, and with one
+}
+
+// A Status is how a check ended.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "ok"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+	Errored Status = "errored" // it panicked or ran out of time, which proves nothing
+)
+
+// A Result is a check and how it ended.
+type Result struct {
+	Check
+	Status Status `json:"status"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Run runs checks side by side, and returns their results in order.
+func Run(ctx context.Context, checks []Check, subject *Subject) []Result {
+	results := make([]Result, len(checks))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, check := range checks {
+		group.Go(func() error {
+			results[i] = check.try(ctx, subject)
+			return nil
+		})
+	}
+	_ = group.Wait() // No check returns an error here: each has a Result.
+	return results
+}
+
+func (c Check) try(ctx context.Context, subject *Subject) Result {
+	done := make(chan Result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- Result{c, Errored, fmt.Sprint("panic: ", cause)}
+			}
+		}()
+		switch err := c.Run(ctx, subject); {
+		case err == nil:
+			done <- Result{Check: c, Status: Passed}
+		case ctx.Err() != nil:
+			done <- Result{c, Errored, ctx.Err().Error()}
+		case errors.Is(err, ErrSkipped):
+			done <- Result{c, Skipped, strings.TrimPrefix(err.Error(), ErrSkipped.Error()+": ")}
+		default:
+			done <- Result{c, Failed, err.Error()}
+		}
+	}()
+	select {
+	case result := <-done:
+		return result
+	case <-ctx.Done():
+		return Result{c, Errored, ctx.Err().Error()}
+	}
+}
+
+// once shares one result, or one panic, among the checks that need it.
+type once[T any] struct {
+	prepare sync.Once
+	get     func() (T, error)
+}
+
+func (o *once[T]) do(compute func() (T, error)) (T, error) {
+	o.prepare.Do(func() { o.get = sync.OnceValues(compute) })
+	return o.get()
+}

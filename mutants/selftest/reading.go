@@ -1,0 +1,56 @@
+package selftest
+
+import (
+	"io/fs"
+	"strings"
+	"testing/fstest"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+func readingChecks() []Check {
+	text := plant.Words("one text", 60)
+	original := saying("first-one", text)
+	closePair := pair("frob", 10, 12)
+	describing := func(description string) Fixture {
+		return Fixture{Files: files(closePair, described("frob-a", description, plant.Shell("frob", 10)+plant.Shell("own", 2)))}
+	}
+	licence := plant.Words("licence", 80) + plant.Shell("legal", 9)
+	linked := fstest.MapFS{
+		"real-one/SKILL.md": {Data: []byte(plant.Skill("A skill.", text))},
+		"link-one":          {Data: []byte("real-one"), Mode: fs.ModeSymlink},
+		"link-two":          {Data: []byte("link-one"), Mode: fs.ModeSymlink},
+	}
+	return []Check{
+		Expect("discovery", "skills are found inside skills and in agents' homes", Fixture{
+			Files: files(original, saying("first-one/inner-one", text), saying(".claude/skills/home-one", text)),
+			Want:  want("error copy first-one home-one inner-one"),
+		}),
+		Expect("skipped-folders", "archives, dependencies and excluded folders are not read", Fixture{
+			Files:    files(original, saying(".archive/old-one", text), saying("node_modules/lib/their-one", text), saying("drafts/new-one", text)),
+			Settings: func(p *detector.Policy) { p.Exclude = []string{"drafts"} },
+		}),
+		Expect("links", "a link, and a link to that link, are no copies", Fixture{Roots: []corpus.Root{{FS: linked}}}),
+		Expect("licences", "a shared licence file is no overlap", Fixture{
+			Files: files(skill("first-one"), skill("second-one"), plant.Files{"first-one/LICENSE.md": licence, "second-one/LICENSE.md": licence}),
+		}),
+		Expect("encodings", "a byte-order mark and CRLF hide nothing", Fixture{
+			Files: files(original, plant.Files{"second-one/SKILL.md": "\ufeff" + strings.ReplaceAll(original["first-one/SKILL.md"], "\n", "\r\n")}),
+			Want:  want("error copy first-one second-one"),
+		}),
+		Expect("front-matter", "folded, unquoted and dashed descriptions are read whole",
+			describing(">-\n  Runs it.\n  Speed is for frob-b."), describing("Use when: running. Else frob-b."), describing(`"Runs --- and for speed, frob-b"`)),
+		Expect("comments", "a name in an HTML comment is no hand-off", Fixture{
+			Files: files(closePair, plant.Files{"frob-a/notes.md": "<!--\nSee frob-b.\n-->\n"}),
+			Want:  want("error undeclared frob-a frob-b"),
+		}),
+		Expect("bad-file", "a file that does not parse is never clean, and the rest is judged", Fixture{
+			Files:   files(closePair, plant.Files{"broken.feature": "not Gherkin\n"}),
+			Want:    want("error undeclared frob-a frob-b"),
+			Outcome: detector.Incomplete,
+		}),
+		Expect("nothing-read", "an empty catalog is never clean", Fixture{Outcome: detector.Incomplete}),
+	}
+}
