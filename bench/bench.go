@@ -1,0 +1,157 @@
+// Package bench measures how the gate scales, and each index beside its slow twin.
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/synth"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/oracle"
+)
+
+// ErrWrong marks a benchmark that was fast and wrong: a plant was missed, or an index and its twin disagree.
+var ErrWrong = errors.New("wrong result")
+
+// MaxSlowSize is the largest catalog that the quadratic twins are run on.
+const MaxSlowSize = 5000
+
+// Options says what to measure.
+type Options struct {
+	Sizes []int // in skills; nil is 33, 300, 600 and 3000
+	// Roots is a real catalog, of which each size is a seeded subset. With none, catalogs are synthetic.
+	Roots []corpus.Root
+	Seed  uint64
+	// Samples is how often each side is timed. 0 is six times, the fewest that
+	// give an interval, or fewer where that would take long.
+	Samples  int
+	Progress func(done, total int)
+}
+
+// Run measures a gate. Synthetic catalogs are written to a temporary folder, so that reading them counts.
+func Run(ctx context.Context, gate detector.Gate, options Options) (Result, error) {
+	sizes := slices.Compact(slices.Sorted(slices.Values(options.Sizes)))
+	if len(sizes) == 0 {
+		sizes = []int{33, 300, 600, 3000}
+	}
+	b := runner{ctx: ctx, gate: gate, Options: options}
+	measure := b.synthetic
+	if len(options.Roots) > 0 {
+		listing, err := corpus.Find(ctx, options.Roots, gate.Policy.Options)
+		if err != nil {
+			return Result{}, err
+		}
+		whole := max(len(listing.Skills), min(1, len(listing.Features)))
+		if whole == 0 {
+			return Result{}, errors.New("there is no skill or feature to measure")
+		}
+		sizes = append(slices.DeleteFunc(sizes, func(size int) bool { return size >= whole }), whole)
+		measure = func(size int) error {
+			return b.measure(size, subset(listing, size, options.Seed), options.Roots, size == whole, nil)
+		}
+	}
+	for i, size := range sizes {
+		if options.Progress != nil {
+			options.Progress(i, len(sizes))
+		}
+		if err := measure(size); err != nil {
+			return Result{}, err
+		}
+	}
+	return newResult(b.rows), nil
+}
+
+type runner struct {
+	Options
+	ctx  context.Context
+	gate detector.Gate
+	rows []Row
+}
+
+func (b *runner) synthetic(size int) error {
+	folder, err := os.MkdirTemp("", "overlap-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	var plants []synth.Plant
+	for _, shape := range []synth.Shape{synth.Ordinary, synth.Scenarios} {
+		catalog := synth.Catalog{Shape: shape, Size: size, Seed: b.Seed}
+		if err := catalog.Write(b.ctx, folder); err != nil {
+			return err
+		}
+		plants = append(plants, catalog.Plants()...)
+	}
+	root, err := corpus.OnDisk(folder)
+	if err != nil {
+		return err
+	}
+	listing, err := corpus.Find(b.ctx, []corpus.Root{root}, corpus.Options{})
+	if err != nil {
+		return err
+	}
+	return b.measure(size, listing, []corpus.Root{root}, true, plants)
+}
+
+func subset(listing corpus.Listing, size int, seed uint64) corpus.Listing {
+	if size >= len(listing.Skills) {
+		return listing
+	}
+	chosen := rand.New(rand.NewPCG(seed, 0)).Perm(len(listing.Skills))[:size]
+	slices.Sort(chosen)
+	var part corpus.Listing
+	for _, s := range chosen {
+		part.Skills = append(part.Skills, listing.Skills[s])
+	}
+	return part
+}
+
+func (b *runner) measure(size int, listing corpus.Listing, roots []corpus.Root, isWhole bool, plants []synth.Plant) error {
+	for _, twin := range oracle.Load(listing).Twins() {
+		var fast, slow []oracle.Edge
+		row := Row{Name: twin.Name, Size: size, Fast: b.time(func() { fast = twin.Fast() })}
+		if size <= MaxSlowSize && b.ctx.Err() == nil {
+			row.Slow = new(b.time(func() { slow = twin.Slow() }))
+			row.Ratio = new(row.Slow.Median / row.Fast.Median)
+			if !slices.Equal(fast, slow) {
+				return fmt.Errorf("%w: at size %d, the %s index (%d answers) and its twin (%d) disagree", ErrWrong, size, twin.Name, len(fast), len(slow))
+			}
+		}
+		b.rows = append(b.rows, row)
+	}
+
+	gate := b.gate
+	if !isWhole {
+		gate.Stages.Find = func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error) { return listing, nil }
+	}
+	var report detector.Report
+	var err error
+	b.rows = append(b.rows, Row{Name: "gate", Size: size, Fast: b.time(func() { report, err = gate.Run(b.ctx, detector.Input{Roots: roots}) })})
+	if err != nil {
+		return err
+	}
+	return checkPlants(report, plants)
+}
+
+func checkPlants(report detector.Report, plants []synth.Plant) error {
+	type membership struct{ rule, name string }
+	findingsOf := map[membership][]int{}
+	for i, finding := range report.Findings {
+		for _, member := range finding.Members {
+			key := membership{string(finding.Rule), member.Name}
+			findingsOf[key] = append(findingsOf[key], i)
+		}
+	}
+	for _, p := range plants {
+		inBoth := func(i int) bool { return slices.Contains(findingsOf[membership{p.Rule, p.Names[1]}], i) }
+		if !slices.ContainsFunc(findingsOf[membership{p.Rule, p.Names[0]}], inBoth) {
+			return fmt.Errorf("%w: the planted %s of %s and %s was missed", ErrWrong, p.Rule, p.Names[0], p.Names[1])
+		}
+	}
+	return nil
+}
