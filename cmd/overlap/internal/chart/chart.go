@@ -1,0 +1,115 @@
+// Package chart draws a line chart as a self-contained SVG.
+package chart
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Chart is lines over two axes.
+type Chart struct {
+	Title  string
+	X, Y   Axis
+	Series []Series
+}
+
+// An Axis runs from its first tick to its last.
+type Axis struct {
+	Label string
+	Ticks []float64 // ascending
+	Log   bool
+}
+
+// A Series is one line.
+type Series struct {
+	Name   string
+	Points []Point
+	Colour int // series with one number are drawn alike
+	Dashed bool
+}
+
+// A Point is on the line. If High is set, Low to High is shaded.
+type Point struct{ X, Y, Low, High float64 }
+
+const (
+	width, height            = 900, 440
+	left, right, top, bottom = 70, 650, 45, 385
+)
+
+// The Okabe-Ito colours, which colour-blind readers can tell apart.
+var colours = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000"}
+
+func (a Axis) scale(value, from, to float64) float64 {
+	low, high := a.Ticks[0], a.Ticks[len(a.Ticks)-1]
+	if a.Log {
+		value, low, high = math.Log(value), math.Log(low), math.Log(high)
+	}
+	if low == high {
+		return (from + to) / 2
+	}
+	return math.Round(10*(from+(to-from)*(value-low)/(high-low))) / 10
+}
+
+func (c Chart) x(value float64) float64 { return c.X.scale(value, left+20, right-20) }
+func (c Chart) y(value float64) float64 { return c.Y.scale(value, bottom, top) }
+
+// SVG draws the chart. Each axis needs a tick.
+func (c Chart) SVG() []byte {
+	var svg bytes.Buffer
+	text := func(x, y float64, attributes, content string) {
+		fmt.Fprintf(&svg, "<text x=\"%v\" y=\"%v\" %s>%s</text>\n", x, y, attributes, html.EscapeString(content))
+	}
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d" font-family="sans-serif" font-size="13" role="img">`, width, height)
+	fmt.Fprintf(&svg, "\n<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n", html.EscapeString(c.Title))
+	text(left, 24, `font-size="15" font-weight="bold"`, c.Title)
+	for _, tick := range c.Y.Ticks {
+		fmt.Fprintf(&svg, "<path d=\"M%d %vH%d\" stroke=\"#ddd\"/>\n", left, c.y(tick), right)
+		text(left-8, c.y(tick)+4, `text-anchor="end"`, strconv.FormatFloat(tick, 'f', -1, 64))
+	}
+	next := math.Inf(1)
+	for _, tick := range slices.Backward(c.X.Ticks) {
+		fmt.Fprintf(&svg, "<path d=\"M%v %dv5\" stroke=\"#555\"/>\n", c.x(tick), bottom)
+		if label := strconv.FormatFloat(tick, 'f', -1, 64); next-c.x(tick) > 9*float64(len(label)) {
+			text(c.x(tick), bottom+19, `text-anchor="middle"`, label)
+			next = c.x(tick)
+		}
+	}
+	text((left+right)/2, bottom+42, `text-anchor="middle" fill="#555"`, c.X.Label)
+	text(-(top+bottom)/2, 16, `text-anchor="middle" fill="#555" transform="rotate(-90)"`, c.Y.Label)
+	for i, series := range c.Series {
+		stroke := c.draw(&svg, series)
+		fmt.Fprintf(&svg, "<path d=\"M%d %dh24\" %s/>\n", right+12, top+6+20*i, stroke)
+		text(right+42, float64(top+10+20*i), `font-size="12"`, series.Name)
+	}
+	svg.WriteString("</svg>\n")
+	return svg.Bytes()
+}
+
+// draw returns the line's attributes, for the legend.
+func (c Chart) draw(svg *bytes.Buffer, s Series) string {
+	colour := colours[s.Colour%len(colours)]
+	stroke := `fill="none" stroke-width="2" stroke="` + colour + `"`
+	if s.Dashed {
+		stroke += ` stroke-dasharray="6 4"`
+	}
+	var line, band []string
+	for _, p := range s.Points {
+		at := func(y float64) string { return fmt.Sprint(c.x(p.X), ",", c.y(y)) }
+		if line = append(line, at(p.Y)); p.High > 0 {
+			band = slices.Concat([]string{at(p.High)}, band, []string{at(p.Low)})
+		}
+		if !s.Dashed || len(s.Points) == 1 {
+			fmt.Fprintf(svg, "<circle cx=\"%v\" cy=\"%v\" r=\"3\" fill=\"%s\"/>\n", c.x(p.X), c.y(p.Y), colour)
+		}
+	}
+	if band != nil {
+		fmt.Fprintf(svg, "<polygon points=\"%s\" fill=\"%s\" fill-opacity=\"0.18\"/>\n", strings.Join(band, " "), colour)
+	}
+	fmt.Fprintf(svg, "<polyline points=\"%s\" %s/>\n", strings.Join(line, " "), stroke)
+	return stroke
+}

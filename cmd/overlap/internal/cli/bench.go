@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/bench"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus/synth"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+const maxBenchSize = 1_000_000
+
+var benchCommand = command{
+	name:      "bench",
+	arguments: "[PATH]",
+	summary:   "Time each index against all pairs, and the whole gate, as the catalog grows.",
+	example:   "overlap bench --sizes 33,300 --plot growth.svg",
+	formats:   []string{"text", "json", "toon", "benchfmt"},
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		var options bench.Options
+		flags.Var(sizes{&options.Sizes, 2, maxBenchSize}, "sizes", "numbers of skills (default 33,300,600,3000)")
+		flags.Var(count{&options.Samples, 1, 1000}, "samples", "timings of each side (default 6, or fewer where that takes over 8 s)")
+		seed := countFlag(flags, "seed", 1, 0, "seed of the synthetic catalogs")
+		plot := flags.String("plot", "", "draw time by size in `FILE`.svg")
+		folder := flags.String("write-corpus", "", "write a synthetic catalog of --sizes N into `DIR`, and exit")
+		shape := flags.String("shape", string(synth.Ordinary), "`SHAPE` for --write-corpus: ordinary, template, scenarios or one-scenario")
+		return func(paths []string) (status, error) {
+			options.Seed, s.gate = uint64(*seed), detector.New(detector.DefaultPolicy())
+			switch isReal := len(paths) > 0 || s.demo; {
+			case flags.Changed("write-corpus") && (len(options.Sizes) != 1 || isReal || *folder == ""):
+				return 0, errors.New("--write-corpus needs a folder and one size, such as --sizes 1000, and no PATH")
+			case flags.Changed("write-corpus"):
+				return statusPassed, s.writeCorpus(*folder, synth.Catalog{Shape: synth.Shape(*shape), Size: options.Sizes[0], Seed: options.Seed})
+			case flags.Changed("shape"):
+				return 0, errors.New("--shape goes with --write-corpus; give that folder as PATH to time it")
+			case isReal:
+				if err := s.open(paths); err != nil {
+					return 0, err
+				}
+			}
+			options.Roots, options.Progress = s.input.Roots, s.progress.stage("timing sizes", "")
+			return statusPassed, s.bench(options, *plot)
+		}
+	},
+}
+
+func (s *session) writeCorpus(folder string, catalog synth.Catalog) error {
+	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
+		return fmt.Errorf("%s is not empty", folder)
+	}
+	return catalog.Write(s.ctx, folder)
+}
+
+func (s *session) bench(options bench.Options, plot string) error {
+	result, err := bench.Run(s.ctx, s.gate, options)
+	if errors.Is(err, bench.ErrWrong) {
+		return ours(err)
+	} else if err != nil {
+		return err
+	}
+	if plot != "" {
+		err = store.Write(plot, render.GrowthChart(result).SVG())
+	}
+	if s.progress.stop(); s.format == "benchfmt" {
+		return errors.Join(err, ours(result.WriteBenchfmt(s.out)))
+	}
+	return errors.Join(err, s.emit(struct {
+		Schema int `json:"schema"`
+		bench.Result
+	}{render.Schema, result}, func() { s.out.Bench(result) }))
+}

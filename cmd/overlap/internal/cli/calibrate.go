@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/calibrate"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+)
+
+var calibrateCommand = command{
+	name:      "calibrate",
+	arguments: "[PATH]",
+	summary:   "Find the max-overlap that suits a catalog, and what it would catch.",
+	example:   "overlap calibrate --write skills",
+	formats:   dataFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.thresholdFlags(flags)
+		options := calibrate.DefaultOptions()
+		flags.Var(sizes{&options.Sizes, 2, maxCount}, "sizes", "sizes of the random subsets (default 12,20,33, then doubling, then the whole)")
+		flags.Var(count{&options.Trials, 1, calibrate.MaxTrials}, "trials", "subsets to draw at each size")
+		seed := countFlag(flags, "seed", int(options.Seed), 0, "seed of the subsets, and of the sample for reach")
+		check := flags.Bool("check", false, "exit 1 if max-overlap is outside the band")
+		write := flags.Bool("write", false, "set the recommended value in "+store.SettingsName)
+		plot := flags.String("plot", "", "draw the ceiling by size in `FILE`.svg")
+		return func(paths []string) (status, error) {
+			if err := errors.Join(s.open(paths), exclusive(flags, "write", "demo", "check")); err != nil {
+				return 0, err
+			}
+			index, err := s.gate.Index(s.ctx, s.input)
+			if err != nil {
+				return 0, err
+			}
+			outcome := s.warnOfUnjudged(index)
+			if len(index.Skills()) == 0 && !s.gate.Policy.AllowEmpty {
+				return 0, s.nothingRead(skillFile)
+			}
+			options.Seed, options.Progress = uint64(*seed), s.progress.stage("planting duplicates", "")
+			result, err := calibrate.Run(s.ctx, index, options)
+			if err != nil {
+				return 0, err
+			}
+			if flags.Changed("plot") {
+				err = store.Write(*plot, render.CeilingChart(result).SVG())
+			}
+			written := ""
+			if *write && err == nil {
+				written, err = s.writeThreshold(result, outcome)
+			}
+			if *check && outcome == statusPassed && result.NeedsChange() && !s.demo {
+				outcome = statusBlocked
+			}
+			return outcome, errors.Join(err, s.emit(struct {
+				Schema int `json:"schema"`
+				calibrate.Result
+			}{render.Schema, result}, func() { s.out.Calibration(result, written) }))
+		}
+	},
+}
+
+// writeThreshold returns the file that it set the value in, or "" if there was none to set.
+func (s *session) writeThreshold(result calibrate.Result, outcome status) (string, error) {
+	if outcome != statusPassed {
+		return "", errors.New("nothing was written: the ceiling may be in a file that could not be judged")
+	}
+	if result.Recommended == nil {
+		s.log.Linef("overlap: nothing was written: there is no value to recommend")
+		return "", nil
+	}
+	name := s.config
+	if name == "" {
+		// The working folder serves every PATH below it.
+		folder := s.input.Roots[0].Dir
+		if filepath.IsLocal(folder) && store.FindRepository(folder) == store.FindRepository(".") {
+			folder = "."
+		}
+		name = filepath.Join(folder, store.SettingsName)
+	}
+	if err := store.SetMaxOverlap(name, *result.Recommended); err != nil {
+		return "", err
+	}
+	return name, nil
+}

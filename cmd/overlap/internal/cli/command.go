@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+)
+
+// A command is one thing that overlap does.
+type command struct {
+	name      string // empty for the gate
+	arguments string
+	summary   string
+	example   string
+	formats   []string // the first is the default
+	// declare adds the command's flags, and returns what runs once they are parsed.
+	declare func(s *session, flags *pflag.FlagSet) runner
+}
+
+type runner func(arguments []string) (status, error)
+
+func commands() []command {
+	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, explainCommand, mutantsCommand, calibrateCommand, benchCommand}
+}
+
+func commandNamed(name string) (command, bool) {
+	for _, c := range commands()[1:] {
+		if c.name == name {
+			return c, true
+		}
+	}
+	return gateCommand, false
+}
+
+func (s *session) dispatch(arguments []string) (status, error) {
+	if len(arguments) > 0 && arguments[0] == "help" {
+		arguments = append(slices.Clone(arguments[1:]), "--help")
+	}
+	if len(arguments) > 0 {
+		if c, ok := commandNamed(arguments[0]); ok {
+			return s.run(c, arguments[1:])
+		}
+	}
+	return s.run(gateCommand, arguments)
+}
+
+func (s *session) run(c command, arguments []string) (status, error) {
+	title := strings.TrimSpace("overlap " + c.name)
+	flags := pflag.NewFlagSet(title, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	s.flags = flags
+	run := c.declare(s, flags)
+	flags.StringVar(&s.format, "format", c.formats[0], "`FORMAT` of the report: "+strings.Join(c.formats, ", "))
+	asJSON := flags.Bool("json", false, "the same as --format json")
+	help := flags.BoolP("help", "h", false, "show this help")
+	version := flags.Bool("version", false, "print the version")
+
+	if err := flags.Parse(arguments); err != nil {
+		return 0, fmt.Errorf("%w%s\nRun '%s --help' for the flags.", err, nearestFlag(flags, err), title)
+	}
+	if later, ok := commandNamed(flags.Arg(0)); ok && c.name == "" && flags.ArgsLenAtDash() != 0 {
+		return 0, fmt.Errorf("put the command first: overlap %s ... (or write ./%[1]s for a folder)", later.name)
+	}
+	if *asJSON && flags.Changed("format") && s.format != "json" {
+		return 0, fmt.Errorf("--json and --format %s disagree", s.format)
+	} else if *asJSON {
+		s.format = "json"
+	}
+	switch {
+	case *help:
+		s.help(c, title, flags)
+		return statusPassed, nil
+	case *version:
+		s.out.Linef("overlap %s", s.version)
+		return statusPassed, nil
+	case !slices.Contains(c.formats, s.format):
+		return 0, fmt.Errorf("--format must be one of %s, not %q", strings.Join(c.formats, ", "), s.format)
+	}
+	return run(flags.Args())
+}
+
+func nearestFlag(flags *pflag.FlagSet, err error) string {
+	typed, isUnknown := strings.CutPrefix(err.Error(), "unknown flag: --")
+	if !isUnknown {
+		return ""
+	}
+	var names []string
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return "; the nearest is --" + store.Nearest(typed, names)
+}
+
+func (s *session) help(c command, title string, flags *pflag.FlagSet) {
+	fmt.Fprintf(s.out, "%s\n\nUsage:\n  %s\n\nExample:\n  %s\n", c.summary, strings.TrimSpace(title+" [flags] "+c.arguments), c.example)
+	if c.name == "" {
+		fmt.Fprint(s.out, "\nCommands:\n")
+		for _, other := range commands()[1:] {
+			fmt.Fprintf(s.out, "  %-10s %s\n", other.name, other.summary)
+		}
+	}
+	fmt.Fprintf(s.out, "\nFlags:\n%s", flags.FlagUsages())
+	fmt.Fprint(s.out, "\nExit status: 0 nothing blocks, 1 something blocks, 2 bad usage or input, 3 overlap itself failed.\n")
+}

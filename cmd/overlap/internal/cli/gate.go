@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+var reportFormats = []string{"text", "json", "toon", "github", "sarif", "markdown", "html"}
+
+const anything = "SKILL.md or .feature file"
+
+var gateCommand = command{
+	arguments: "[PATH...]",
+	summary:   "overlap finds what is written twice in a catalog of agent skills or a Gherkin suite.",
+	example:   "overlap --advisory --base origin/main skills",
+	formats:   reportFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.thresholdFlags(flags)
+		s.outcomeFlags(flags)
+		s.scopeFlag(flags)
+		top := countFlag(flags, "top", 10, 0, "findings to show of each rule that does not block; 0 is all")
+		change := changeFlags(flags)
+		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
+		harness := harnessFlags(flags)
+		return func(paths []string) (status, error) {
+			if err := errors.Join(s.open(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
+				return 0, err
+			}
+			if harness.isAskedFor(flags) {
+				return s.selfTest(harness)
+			}
+			if flags.Changed("write-baseline") {
+				return s.writeBaseline(*writeTo)
+			}
+			if err := s.narrow(change); err != nil {
+				return 0, err
+			}
+			report, err := s.gate.Run(s.ctx, s.input)
+			if err != nil {
+				return 0, err
+			}
+			result, empty := s.conclude(report, anything)
+			return result, errors.Join(s.writeReport(report, *top), empty)
+		}
+	},
+}
+
+func (s *session) writeBaseline(name string) (status, error) {
+	report, err := s.gate.Run(s.ctx, s.input)
+	if err != nil {
+		return 0, err
+	}
+	s.progress.stop()
+	if result, empty := s.conclude(report, anything); result == statusBadInput {
+		s.log.Problems(report.Problems, 0)
+		return 0, errors.Join(empty, errors.New("the baseline was not written: it would lack what could not be judged"))
+	}
+	if err := store.WriteBaseline(name, report.Baseline()); err != nil {
+		return 0, err
+	}
+	return statusPassed, s.emit(s.presented(report, 0).Document(), func() {
+		s.out.Linef("Recorded %s in %s. Pass --baseline %[2]s to report only new ones.", render.Count(len(report.Findings), "finding"), name)
+	})
+}
+
+func (s *session) presented(report detector.Report, top int) render.Report {
+	presented := render.Report{Report: report, Top: top, Version: s.version, Source: s.source}
+	if repository := store.FindRepository("."); repository != "" && !s.demo {
+		presented.InRepository = filepath.ToSlash(relative(repository, "."))
+	}
+	return presented
+}
+
+func (s *session) writeReport(report detector.Report, top int) error {
+	s.progress.stop()
+	r := s.presented(report, top)
+	switch s.format {
+	case "github":
+		s.out.GitHub(r)
+	case "markdown":
+		s.out.Markdown(r)
+	case "sarif":
+		return ours(s.out.SARIF(r))
+	case "html":
+		if !s.flags.Changed("top") {
+			r.Top = 0 // The page has filters.
+		}
+		return ours(s.out.HTML(r))
+	default:
+		return s.emit(r.Document(), func() {
+			if os.Getenv("GITHUB_ACTIONS") == "true" && !s.demo {
+				s.out.Annotations(r)
+			}
+			s.out.Text(r)
+		})
+	}
+	return nil
+}
+
+// source reads a file by the path that a report gives it.
+func (s *session) source(reported string) (string, error) {
+	for _, root := range slices.Concat(s.input.Candidates, s.input.Roots) {
+		name, isBelow := reported, true
+		if folder := path.Clean(root.Dir); folder != "." {
+			name, isBelow = strings.CutPrefix(reported, folder+"/")
+		}
+		if text, err := (corpus.File{FS: root.FS, Name: name}).Text(); isBelow && err == nil {
+			return text, nil
+		}
+	}
+	return "", fmt.Errorf("%s: %w", reported, fs.ErrNotExist)
+}

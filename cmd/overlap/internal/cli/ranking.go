@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/action"
+)
+
+var dataFormats = []string{"text", "json", "toon"}
+
+const skillFile = "SKILL.md"
+
+var actionsCommand = command{
+	name:      "actions",
+	arguments: "[PATH]",
+	summary:   "Rank pairs of skills by what they do.",
+	example:   "overlap actions --demo --top 5",
+	formats:   dataFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.thresholdFlags(flags)
+		s.outcomeFlags(flags)
+		top := countFlag(flags, "top", 15, 0, "pairs to show as text; 0 is all")
+		queue := countFlag(flags, "queue", 5, 0, "pairs to suggest reading, of those that actions cannot judge")
+		show := flags.String("show", "", "print the actions of the skill with this `NAME` or path")
+		harness := harnessFlags(flags)
+		return func(paths []string) (status, error) {
+			if err := s.open(paths); err != nil {
+				return 0, err
+			}
+			if harness.isAskedFor(flags) {
+				return s.selfTest(harness)
+			}
+			index, err := s.gate.Index(s.ctx, s.input)
+			if err != nil {
+				return 0, err
+			}
+			if flags.Changed("show") {
+				return s.showSignature(index, *show)
+			}
+			return s.rankActions(index, *top, *queue)
+		}
+	},
+}
+
+func (s *session) rankActions(index *detector.Index, top, queue int) (status, error) {
+	report := s.presented(index.ActionReport(), top)
+	if s.format != "text" {
+		top = 0
+	}
+	document := struct {
+		render.Document
+		Scored []detector.ScoredPair `json:"scored"`
+		Queue  []detector.QueuedPair `json:"queue"`
+	}{report.Document(), index.Scored(top), index.Queue(queue)}
+	result, empty := s.conclude(report.Report, skillFile)
+	return result, errors.Join(empty, s.emit(document, func() {
+		s.out.Scored(document.Scored, document.Queue)
+		s.out.Text(report)
+	}))
+}
+
+func (s *session) showSignature(index *detector.Index, name string) (status, error) {
+	sightings, err := index.Signature(name)
+	result := s.warnOfUnjudged(index)
+	if err != nil {
+		return 0, err
+	}
+	return result, s.emit(struct {
+		Schema  int               `json:"schema"`
+		Name    string            `json:"name"`
+		Actions []action.Sighting `json:"actions"`
+	}{render.Schema, name, sightings}, func() { s.out.Signature(name, sightings) })
+}
+
+// warnOfUnjudged is for commands whose output has no place for problems.
+func (s *session) warnOfUnjudged(index *detector.Index) status {
+	unjudged := slices.DeleteFunc(index.Problems(), func(p corpus.Problem) bool { return p.Level != corpus.Error })
+	if len(unjudged) == 0 {
+		return statusPassed
+	}
+	s.log.Problems(unjudged, 0)
+	return statusBadInput
+}
+
+var proseCommand = command{
+	name:      "prose",
+	arguments: "[PATH]",
+	summary:   "Rank pairs of skills by what they say.",
+	example:   "overlap prose --demo --weighting distinctive --threshold 0.3",
+	formats:   dataFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		query := detector.ProseQuery{Threshold: 0.5}
+		flags.Var(share{&query.Threshold}, "threshold", "list every pair at or above this cosine")
+		flags.StringVar((*string)(&query.Weighting), "weighting", string(detector.RawWeights), "`KIND` of weights: raw token counts, or distinctive")
+		flags.Var(count{&query.Top, 0, maxCount}, "top", "pairs to list; 0 is all")
+		root := flags.String("skills-root", "", "another way to give `PATH`")
+		return func(paths []string) (status, error) {
+			if err := s.open(withPathFlag(paths, *root)); err != nil {
+				return 0, err
+			}
+			report, err := s.gate.Prose(s.ctx, s.input, query)
+			if err != nil {
+				return 0, err
+			}
+			result, empty := s.conclude(report.Report, skillFile)
+			return result, errors.Join(empty, s.emit(struct {
+				Schema     int                    `json:"schema"`
+				SkillsRoot string                 `json:"skills_root"`
+				Threshold  float64                `json:"threshold"`
+				Candidates []detector.Resemblance `json:"candidates"`
+				Problems   []corpus.Problem       `json:"problems"`
+			}{render.Schema, cmp.Or(strings.Join(s.paths, ","), "."), query.Threshold, report.Pairs, report.Problems}, func() {
+				s.out.Problems(report.Problems, 10)
+				s.out.Prose(report, query)
+			}))
+		}
+	},
+}
+
+var explainCommand = command{
+	name:      "explain",
+	arguments: "A B [PATH]",
+	summary:   "Show every signal for two skills, and why they are or are not reported.",
+	example:   "overlap explain --demo pg-backup pg-restore",
+	formats:   dataFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.thresholdFlags(flags)
+		s.outcomeFlags(flags)
+		return func(arguments []string) (status, error) {
+			if len(arguments) < 2 {
+				return 0, errors.New("explain needs two skills, each by name or path")
+			}
+			if err := s.open(arguments[2:]); err != nil {
+				return 0, err
+			}
+			index, err := s.gate.Index(s.ctx, s.input)
+			if err != nil {
+				return 0, err
+			}
+			explanation, err := index.Explain(arguments[0], arguments[1])
+			result := s.warnOfUnjudged(index)
+			if err != nil {
+				return 0, err
+			}
+			return result, s.emit(struct {
+				Schema int `json:"schema"`
+				detector.Explanation
+			}{render.Schema, explanation}, func() { s.out.Explanation(explanation) })
+		}
+	},
+}

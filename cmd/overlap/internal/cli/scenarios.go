@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+)
+
+var scenariosCommand = command{
+	name:      "scenarios",
+	arguments: "[PATH]",
+	summary:   "List Gherkin scenarios that are specified in two folders.",
+	example:   "overlap scenarios --check features",
+	formats:   []string{"toon", "json", "text", "github", "sarif", "markdown", "html"},
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.scopeFlag(flags)
+		check := flags.Bool("check", false, "exit 1 if there is an exact duplicate")
+		top := countFlag(flags, "top", 10, 0, "advisory findings to show, in formats other than toon and json; 0 is all")
+		root := flags.String("spec-dir", "", "another way to give `PATH`")
+		return func(paths []string) (status, error) {
+			if err := s.open(withPathFlag(paths, *root)); err != nil {
+				return 0, err
+			}
+			report, err := s.gate.Scenarios(s.ctx, s.input)
+			if err != nil {
+				return 0, err
+			}
+			result, empty := s.conclude(report.Report, ".feature file")
+			if result == statusBlocked && !*check {
+				result = statusPassed
+			}
+			switch s.progress.stop(); s.format {
+			case "toon":
+				err = ours(s.out.TOON(render.NewScenarioTables(report.Pairs)))
+			case "json":
+				err = ours(s.out.JSON(report.Pairs))
+			default:
+				return result, errors.Join(empty, s.writeReport(report.Report, *top))
+			}
+			s.log.Problems(report.Problems, 0) // The tables have no place for them.
+			return result, errors.Join(empty, err)
+		}
+	},
+}

@@ -1,0 +1,136 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/calibrate"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
+)
+
+func adviceText(a calibrate.Advice) string {
+	switch {
+	case a.Status == calibrate.InsufficientData:
+		return fmt.Sprintf("insufficient-data: no pair is judged, so there is no band; keep max-overlap %v", a.Current)
+	case a.Status == calibrate.Saturated:
+		return fmt.Sprintf("saturated: %s and %s (%.4f) leave no multiple of 0.05 in the band; look at that pair first", a.CeilingPair[0], a.CeilingPair[1], *a.Ceiling)
+	case *a.InBand:
+		return fmt.Sprintf("max-overlap %v is in the band; the recommended value is %v", a.Current, *a.Recommended)
+	default:
+		return fmt.Sprintf("max-overlap %v is outside the band; set max-overlap: %v", a.Current, *a.Recommended)
+	}
+}
+
+// Calibration writes the band, the curve and the reach. written is the file that was set, if any.
+func (p Printer) Calibration(r calibrate.Result, written string) {
+	if r.Ceiling != nil {
+		rows := [][]piece{
+			{bold.f("ceiling"), plain.f("%.4f, between %s and %s", *r.Ceiling, r.CeilingPair[0], r.CeilingPair[1])},
+			{bold.f("band"), plain.f("above %.4f, %s", r.Band.Above, bandTop(*r.Band))},
+		}
+		if r.Recommended != nil {
+			rows = append(rows, []piece{bold.f("recommended"), green.f("%v", *r.Recommended)})
+		}
+		p.table("", append(rows, []piece{bold.f("current"), plain.f("%v", r.Current)}))
+		p.line()
+		p.silenced(r)
+		p.curve(r)
+	}
+	p.reach(r)
+	if written != "" {
+		p.Linef("Set max-overlap: %v in %s.", *r.Recommended, written)
+	} else {
+		p.line(bold.f("%s", adviceText(r.Advice)))
+	}
+}
+
+func bandTop(band calibrate.Band) string {
+	if band.UpTo == 1 {
+		return "below 1"
+	}
+	return fmt.Sprintf("up to %.4f", band.UpTo)
+}
+
+func (p Printer) silenced(r calibrate.Result) {
+	if len(r.Silenced) == 0 {
+		return
+	}
+	p.line(yellow.f("%v would silence %s", *r.Recommended, Count(len(r.Silenced), "finding")), plain.f("; read them first, for a real duplicate raises the ceiling too"))
+	for _, finding := range r.Silenced {
+		p.finding(finding)
+	}
+	p.line()
+}
+
+const curveWidth = 40
+
+func (p Printer) curve(r calibrate.Result) {
+	p.line(bold.f("Ceiling by size"), plain.f(", over %s each: ● median, ─ 10th to 90th percentile, │ current", Count(r.Trials, "random subset")))
+	column := func(value float64) int { return int(math.Round(value * curveWidth)) }
+	rows := [][]piece{{dim.f("skills"), dim.f("%-*s%-*s1", curveWidth/2-1, "0", curveWidth/2+1, "0.5"), dim.f("median"), dim.f("p10"), dim.f("p90"), dim.f("no pair")}}
+	for _, point := range r.Sizes {
+		track := slices.Repeat([]rune{' '}, curveWidth+1)
+		if point.Median != nil {
+			for i := column(*point.P10); i <= column(*point.P90); i++ {
+				track[i] = '─'
+			}
+		}
+		track[column(r.Current)] = '│'
+		if point.Median != nil {
+			track[column(*point.Median)] = '●'
+		}
+		rows = append(rows, []piece{
+			plain.f("%6d", point.Size), {cyan, string(track)}, optional("%.2f", point.Median), optional("%.2f", point.P10), optional("%.2f", point.P90),
+			plain.f("%d", point.Undefined),
+		})
+	}
+	p.table("  ", rows)
+	p.line(dim.f("  The curve describes this catalog, and forecasts nothing: a subset cannot pass the whole."))
+	p.line()
+}
+
+func optional(format string, value *float64) piece {
+	if value == nil {
+		return piece{dim, "-"}
+	}
+	return plain.f(format, *value)
+}
+
+func (p Printer) reach(r calibrate.Result) {
+	if r.Sampled == 0 {
+		return
+	}
+	p.line(bold.f("Reach"), plain.f(" at %v: planted duplicates caught, for %d of %s", r.Current, r.Sampled, Count(r.Skills, "skill")))
+	p.Linef("  copy %.0f%%, paraphrase %.0f%%, half slice %.0f%%, drifted fork %.0f%%", 100**r.Reach.Copy, 100**r.Reach.Paraphrase, 100**r.Reach.Slice, 100**r.Reach.Drift)
+	shown, more := first(r.Unguarded, shownMembers)
+	var rows [][]piece
+	for _, skill := range shown {
+		rows = append(rows, []piece{plain.f("unguarded:"), {cyan, skill.Path}, {dim, strings.Join(skill.Missed, ", ")}})
+	}
+	p.table("  ", rows)
+	if more > 0 {
+		p.line(dim.f("  … and %d more (--json lists all)", more))
+	}
+	p.line()
+}
+
+// CeilingChart plots the ceiling by size against the current threshold.
+func CeilingChart(r calibrate.Result) chart.Chart {
+	ceiling := chart.Series{Name: "median ceiling, 10–90% shaded"}
+	current := chart.Series{Name: fmt.Sprint("current max-overlap ", r.Current), Dashed: true, Colour: 1}
+	x := chart.Axis{Label: "skills in the subset", Log: true}
+	for _, point := range r.Sizes {
+		size := float64(max(1, point.Size))
+		x.Ticks, current.Points = append(x.Ticks, size), append(current.Points, chart.Point{X: size, Y: r.Current})
+		if point.Median != nil {
+			ceiling.Points = append(ceiling.Points, chart.Point{X: size, Y: *point.Median, Low: *point.P10, High: *point.P90})
+		}
+	}
+	return chart.Chart{
+		Title: fmt.Sprintf("Highest containment among judged pairs, over %s of each size", Count(r.Trials, "random subset")),
+		X:     x, Y: chart.Axis{Label: "containment", Ticks: []float64{0, 0.25, 0.5, 0.75, 1}},
+		Series: []chart.Series{ceiling, current},
+	}
+}

@@ -1,0 +1,72 @@
+package render
+
+import (
+	"encoding/json"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/toon"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// Schema is the version of every JSON document. Fields may be added within one.
+const Schema = 1
+
+// JSON writes a document.
+func (p Printer) JSON(document any) error {
+	encoder := json.NewEncoder(p)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+// TOON writes a document that JSON would write as an object.
+func (p Printer) TOON(document any) error {
+	data, err := json.Marshal(document)
+	if err == nil {
+		data, err = toon.FromJSON(data)
+	}
+	p.Write(data)
+	return err
+}
+
+// A Document is a report as programs get it.
+type Document struct {
+	Schema int `json:"schema"`
+	detector.Report
+	Omitted int `json:"omitted_notes"`
+}
+
+// Document keeps every error and warning, and the top notes of each rule.
+func (r Report) Document() Document {
+	document := Document{Schema: Schema, Report: r.Report}
+	document.Findings, document.Omitted = r.listed()
+	return document
+}
+
+// ScenarioTables is scenario pairs as two flat tables, for TOON.
+type ScenarioTables struct {
+	Blocking []scenarioRow `json:"blocking"`
+	Advisory []scenarioRow `json:"advisory"`
+}
+
+type scenarioRow struct {
+	Kind      detector.Rule `json:"kind"`
+	LeftNode  string        `json:"left_node"`
+	RightNode string        `json:"right_node"`
+	Scenario  string        `json:"scenario"`
+	Detail    string        `json:"detail"`
+	Left      string        `json:"left"`
+	Right     string        `json:"right"`
+}
+
+// NewScenarioTables sorts pairs into the two tables.
+func NewScenarioTables(pairs []detector.ScenarioPair) ScenarioTables {
+	tables := ScenarioTables{[]scenarioRow{}, []scenarioRow{}}
+	for _, pair := range pairs {
+		table := &tables.Advisory
+		if pair.Kind == detector.ExactDuplicate {
+			table = &tables.Blocking
+		}
+		*table = append(*table, scenarioRow{pair.Kind, pair.Nodes[0], pair.Nodes[1], pair.Scenario, pair.Detail, pair.Locations[0], pair.Locations[1]})
+	}
+	return tables
+}

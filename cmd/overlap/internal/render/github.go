@@ -1,0 +1,69 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// maxAnnotations is how many of each level a step shows. GitHub drops the rest silently.
+const maxAnnotations = 10
+
+var (
+	messageEscaper  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	propertyEscaper = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// Annotations writes workflow commands for what matters most, and counts the rest.
+func (p Printer) Annotations(r Report) {
+	counts := map[corpus.Level]int{}
+	annotate := func(level corpus.Level, path string, line int, title string, message func() string) {
+		if counts[level]++; counts[level] > maxAnnotations {
+			return
+		}
+		command := map[corpus.Level]string{corpus.Error: "error", corpus.Warning: "warning", corpus.Note: "notice"}[level]
+		fmt.Fprintf(p, "::%s file=%s,line=%d,title=%s::%s\n", command, Visible(propertyEscaper.Replace(r.fromRepository(path))), line,
+			propertyEscaper.Replace("overlap "+title), Visible(messageEscaper.Replace(message())))
+	}
+	problems := func(level corpus.Level) {
+		for _, problem := range r.Problems {
+			if problem.Level == level {
+				annotate(level, problem.Path, problem.Line, "could not read this file cleanly", func() string { return problem.Message })
+			}
+		}
+	}
+	problems(corpus.Error)
+	for _, f := range r.Findings {
+		// Only a changed file shows its annotation inline, and any member may be the changed one.
+		members := f.Members
+		if f.Level == corpus.Note {
+			members = members[:1]
+		}
+		for i, member := range members {
+			annotate(f.Level, member.Path, member.Line, string(f.Rule), func() string { return annotation(f, i) })
+		}
+	}
+	problems(corpus.Warning)
+	for _, level := range []corpus.Level{corpus.Error, corpus.Warning, corpus.Note} {
+		if extra := counts[level] - maxAnnotations; extra > 0 {
+			p.Linef("%s left out: a step shows only %d of each level.", Count(extra, "more "+string(level)+" annotation"), maxAnnotations)
+		}
+	}
+}
+
+func annotation(f detector.Finding, member int) string {
+	others := slices.Delete(locations(f.Members), member, member+1)
+	return fmt.Sprintf("%s.\nAlso in: %s\nEvidence: %s\n%s", f.Message, brief(others, ", ", 300), brief(f.Evidence, ", ", 300), f.Fix)
+}
+
+// GitHub writes annotations, and a summary for the log.
+func (p Printer) GitHub(r Report) {
+	p.Annotations(r)
+	p.Linef("%s: %s", r.Outcome, r.tally())
+	for _, line := range r.coverage() {
+		p.Linef("%s", line)
+	}
+}

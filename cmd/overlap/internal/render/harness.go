@@ -1,0 +1,114 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/calibrate"
+	"github.com/overlap-lint/overlap/mutants"
+	"github.com/overlap-lint/overlap/mutants/selftest"
+)
+
+func (p Printer) checks(results []selftest.Result, last ...[]piece) map[selftest.Status]int {
+	marks := map[selftest.Status]piece{
+		selftest.Passed: {green, "ok"}, selftest.Failed: {red, "FAILED"}, selftest.Skipped: {yellow, "skipped"}, selftest.Errored: {red, "ERRORED"},
+	}
+	counts := map[selftest.Status]int{}
+	var rows [][]piece
+	for _, result := range results {
+		counts[result.Status]++
+		about := piece{dim, result.Doc}
+		if detail, _, _ := strings.Cut(result.Detail, "\n"); detail != "" {
+			about = plain.f("%s (%s)", result.Doc, detail)
+		}
+		rows = append(rows, []piece{marks[result.Status], {plain, result.ID}, about})
+	}
+	p.table("", append(rows, last...))
+	return counts
+}
+
+// SelfTest writes one line a check. advice may be nil.
+func (p Printer) SelfTest(results []selftest.Result, advice *calibrate.Advice) {
+	var note [][]piece
+	if advice != nil {
+		note = append(note, []piece{{cyan, "note"}, {plain, "calibration"}, {plain, adviceText(*advice)}})
+	}
+	counts := p.checks(results, note...)
+	p.line()
+	p.Linef("self-test: %d passed, %d failed, %d skipped", counts[selftest.Passed], counts[selftest.Failed]+counts[selftest.Errored], counts[selftest.Skipped])
+}
+
+// Trial writes the checks that one mutant turned red.
+func (p Printer) Trial(trial mutants.Trial) {
+	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
+	p.line()
+	p.checks(slices.DeleteFunc(slices.Clone(trial.Results), func(r selftest.Result) bool { return r.Status == selftest.Passed || r.Status == selftest.Skipped }))
+	p.line()
+	if trial.Status == mutants.Killed {
+		p.line(green.f("killed"), plain.f(" by %s; %d of %d checks turned red", strings.Join(trial.Killers, ", "), len(trial.KilledBy), len(trial.Results)))
+	} else {
+		p.line(red.f("%s", trial.Status), plain.f(": %s", cmp.Or(trial.Detail, "no check turned red")))
+	}
+}
+
+// Matrix draws a row for each mutant and a column for each check, and then says what each check guards.
+func (p Printer) Matrix(m mutants.Matrix) {
+	var tens, units strings.Builder
+	for n := 1; n <= len(m.Checks); n++ {
+		tens.WriteString(fmt.Sprintf("%2d", n%100)[:1])
+		fmt.Fprint(&units, n%10)
+	}
+	rows := [][]piece{{{}, {}, {dim, tens.String()}}, {{bold, "mutant"}, {}, {dim, units.String()}}}
+	for _, trial := range m.Mutants {
+		var cells strings.Builder
+		for _, check := range m.Checks {
+			cells.WriteString(cell(slices.Contains(trial.Killers, check.ID), slices.Contains(trial.KilledBy, check.ID)))
+		}
+		status := red
+		if trial.Status == mutants.Killed {
+			status = green
+		}
+		rows = append(rows, []piece{{plain, trial.ID}, {plain, trial.Slug}, {plain, cells.String()}, status.f("%s", trial.Status)})
+	}
+	p.table("", rows)
+	p.line(dim.f("█ a check that the mutant names, red   ▒ another check, red   ! a named check, still green   · green"))
+	p.line()
+
+	rows = [][]piece{{{}, {bold, "check"}, {bold, "named by"}, {bold, "red under"}}}
+	for i, check := range m.Checks {
+		var named []string
+		reddened := 0
+		for _, trial := range m.Mutants {
+			if slices.Contains(trial.KilledBy, check.ID) {
+				reddened++
+			}
+			if slices.Contains(trial.Killers, check.ID) {
+				named = append(named, trial.ID)
+			}
+		}
+		rows = append(rows, []piece{dim.f("%2d", i+1), {plain, check.ID}, {plain, strings.Join(named, " ")}, plain.f("%2d", reddened), {dim, check.Doc}})
+	}
+	p.table("", rows)
+	p.line()
+	for _, fault := range m.Faults {
+		p.line(red.f("fault: "), plain.f("%s", fault))
+	}
+	if len(m.Faults) == 0 {
+		p.line(green.f("The matrix holds"), plain.f(": all %d mutants are killed, and all %d checks can fail.", len(m.Mutants), len(m.Checks)))
+	}
+}
+
+func cell(named, isRed bool) string {
+	switch {
+	case named && isRed:
+		return "█"
+	case isRed:
+		return "▒"
+	case named:
+		return "!"
+	default:
+		return "·"
+	}
+}

@@ -1,0 +1,79 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// maxMarkdownBytes leaves room for the last lines within a step summary's 1 MiB.
+const maxMarkdownBytes = 1<<20 - 8<<10
+
+var markdownEscaper = func() *strings.Replacer {
+	// A word joiner keeps @name, #1 and bare addresses from turning into mentions and links.
+	const joiner = "&#8288;"
+	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@" + joiner, "#", `\#` + joiner, "://", ":" + joiner + "//", "www.", "www" + joiner + "."}
+	for _, sign := range "\\`*_[]|~$!" {
+		pairs = append(pairs, string(sign), `\`+string(sign))
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
+func markdownText(text string) string { return markdownEscaper.Replace(Visible(text)) }
+
+// Markdown writes the report for a step summary or a comment.
+func (p Printer) Markdown(r Report) {
+	written, dropped := 0, 0
+	write := func(rows int, format string, arguments ...any) {
+		text := fmt.Sprintf(format, arguments...)
+		if written += len(text); written > maxMarkdownBytes {
+			dropped += rows
+		} else {
+			p.WriteString(text)
+		}
+	}
+	more := func(n int) {
+		if n > 0 {
+			write(n, "\n… and %s more.\n", thousands(n))
+		}
+	}
+	write(0, "## overlap: %s\n\n%s.\n", r.Outcome, r.tally())
+	for _, s := range r.sections(corpus.Warning) {
+		write(0, "\n### %s: %s\n\n%s. %s\n\n| score | finding | where | evidence |\n|---|---|---|---|\n",
+			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, s.rule.Summary(), s.rule.Fix())
+		for _, f := range s.findings {
+			members, others := first(f.Members, shownMembers)
+			where := locations(members)
+			for i, member := range members {
+				if !strings.Contains(member.Path, member.Name) {
+					where[i] += " " + brief([]string{member.Name}, "", lineWidth)
+				}
+				where[i] = markdownText(where[i])
+			}
+			if others > 0 {
+				where = append(where, "and "+thousands(others)+" more")
+			}
+			write(1, "| %.2f | %s | %s | %s |\n", f.Score, markdownText(f.Message), strings.Join(where, "<br>"), markdownText(brief(f.Evidence, ", ", 200)))
+		}
+		more(s.omitted)
+	}
+	if problems, others := first(r.Problems, r.Top); len(problems) > 0 {
+		write(0, "\n### %s reading files\n\n", Count(len(r.Problems), "problem"))
+		for _, problem := range problems {
+			write(1, "- %s: %s:%d: %s\n", problem.Level, markdownText(problem.Path), problem.Line, markdownText(problem.Message))
+		}
+		more(others)
+	}
+	if stale, others := first(r.Stale, r.Top); len(stale) > 0 {
+		write(0, "\n### %s stale in the baseline\n\n", thousands(len(r.Stale)))
+		for _, entry := range stale {
+			write(1, "- %s\n", markdownText(staleText(entry)))
+		}
+		more(others)
+	}
+	if dropped > 0 {
+		fmt.Fprintf(p, "\n%s left out: a step summary holds 1 MiB.\n", Count(dropped, "more row"))
+	}
+	fmt.Fprintf(p, "\n%s\n", strings.Join(r.coverage(), " "))
+}

@@ -1,0 +1,152 @@
+// Package render writes reports for people and for programs. In every format,
+// what came from a user's files stays text.
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// A Printer writes to a buffer, whose Flush reports any error.
+type Printer struct {
+	*bufio.Writer
+	Colour bool
+}
+
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "1;31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+func styleOf(level corpus.Level) style {
+	return map[corpus.Level]style{corpus.Error: red, corpus.Warning: yellow, corpus.Note: cyan}[level]
+}
+
+// A piece is text in one style.
+type piece struct {
+	style style
+	text  string
+}
+
+func (s style) f(format string, arguments ...any) piece {
+	return piece{s, fmt.Sprintf(format, arguments...)}
+}
+
+// line writes one line. No piece can end it early or steer the terminal.
+func (p Printer) line(pieces ...piece) {
+	isBlank := true
+	for _, piece := range pieces {
+		text := Visible(piece.text)
+		// GitHub Actions obeys a line that starts with "::", and "##[" anywhere.
+		if isBlank && strings.HasPrefix(strings.TrimSpace(text), "::") {
+			text = strings.Replace(text, ":", `\x3a`, 1)
+		}
+		text, isBlank = strings.ReplaceAll(text, "##[", `#\x23[`), isBlank && strings.TrimSpace(text) == ""
+		if p.Colour && piece.style != plain && text != "" {
+			text = "\x1b[" + string(piece.style) + "m" + text + "\x1b[0m"
+		}
+		p.WriteString(text)
+	}
+	p.WriteByte('\n')
+}
+
+// Linef writes one plain line.
+func (p Printer) Linef(format string, arguments ...any) { p.line(plain.f(format, arguments...)) }
+
+// Visible spells out the characters that would act instead of show.
+func Visible(text string) string {
+	acts := func(r rune) bool {
+		return r < ' ' || r >= 0x7f && (unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError)
+	}
+	if !strings.ContainsFunc(text, acts) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if acts(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// table writes rows with their columns lined up. The last column is not padded.
+func (p Printer) table(indent string, rows [][]piece) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell.text))
+		}
+	}
+	for _, row := range rows {
+		for len(row) > 1 && row[len(row)-1].text == "" {
+			row = row[:len(row)-1]
+		}
+		pieces := []piece{{plain, indent}}
+		for i, cell := range row {
+			if pieces = append(pieces, cell); i < len(row)-1 {
+				pieces = append(pieces, piece{plain, strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell.text)+2)})
+			}
+		}
+		p.line(pieces...)
+	}
+}
+
+// Count writes "1 skill" and "1,630 skills".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return thousands(n) + " " + noun
+}
+
+func thousands[N int | int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// brief joins as many items as fit in a width, and counts the rest.
+func brief(items []string, separator string, width int) string {
+	shown, length := 0, 0
+	for shown < len(items) && (shown == 0 || length+len(items[shown]) <= width) {
+		length += len(items[shown]) + len(separator)
+		shown++
+	}
+	text := strings.Join(items[:shown], separator)
+	if runes := []rune(text); len(runes) > 2*width {
+		text = string(runes[:2*width]) + "…"
+	}
+	if shown < len(items) {
+		text += fmt.Sprintf(" (+%d more)", len(items)-shown)
+	}
+	return text
+}
+
+// first returns the first n of a list, 0 meaning all, and how many are left.
+func first[T any](list []T, n int) ([]T, int) {
+	if n == 0 || n >= len(list) {
+		return list, 0
+	}
+	return list[:n], len(list) - n
+}

@@ -1,0 +1,85 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/action"
+)
+
+// Scored writes pairs ranked by what they do, and the queue of those to read.
+func (p Printer) Scored(pairs []detector.ScoredPair, queue []detector.QueuedPair) {
+	if len(pairs) == 0 {
+		p.Linef("No two skills share %d actions.", action.Floor)
+	} else {
+		rows := [][]piece{{bold.f("containment"), bold.f("shared"), bold.f("distinctive"), bold.f("class"), bold.f("hand-off"), bold.f("pair")}}
+		for _, pair := range pairs {
+			rows = append(rows, []piece{
+				plain.f("%.2f", pair.Containment), plain.f("%d", len(pair.Shared)), plain.f("%d", pair.Distinctive), plain.f("%s", pair.Class),
+				plain.f("%s", handOffText[pair.HandOff]), cyan.f("%s ~ %s", pair.Left, pair.Right),
+			})
+		}
+		p.table("", rows)
+	}
+	p.line()
+	if len(queue) == 0 {
+		return
+	}
+	p.line(bold.f("To read"), plain.f(": undeclared pairs that actions cannot judge, least code first"))
+	for i, pair := range queue {
+		p.line(plain.f("  %d. ", i+1), cyan.f("%s ~ %s", pair.Left, pair.Right), dim.f(" [%s]", brief(pair.Words, ", ", 60)))
+	}
+	p.line()
+}
+
+var handOffText = map[string]string{"": "none", "left": "left", "right": "right", "leftright": "both"}
+
+// Signature writes what one skill does.
+func (p Printer) Signature(name string, sightings []action.Sighting) {
+	p.line(bold.f("%s", name), plain.f(": %s", Count(len(sightings), "action")))
+	rows := make([][]piece, len(sightings))
+	for i, s := range sightings {
+		rows[i] = []piece{plain.f("%s", s.Action), cyan.f("%s:%d", s.Path, s.Line)}
+	}
+	p.table("  ", rows)
+}
+
+// Prose writes pairs ranked by what they say.
+func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
+	for _, pair := range report.Pairs {
+		p.line(plain.f("%.4f  ", pair.Similarity), piece{cyan, pair.A + " ~ " + pair.B}, piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
+	}
+	p.more(report.Total - len(report.Pairs))
+	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(report.Coverage.Skills, "skill"), query.Weighting)
+}
+
+// Explanation writes every signal for one pair.
+func (p Printer) Explanation(e detector.Explanation) {
+	handOff := map[string]string{
+		"": "neither names the other", "left": e.Left + " names " + e.Right, "right": e.Right + " names " + e.Left, "leftright": "each names the other",
+	}[e.HandOff]
+	p.table("", [][]piece{{bold.f("%s", e.Left), cyan.f("%s", e.LeftPath)}, {bold.f("%s", e.Right), cyan.f("%s", e.RightPath)}})
+	p.line()
+	rows := [][]piece{
+		{bold.f("text"), plain.f("%.2f", e.SharedText), plain.f("of the shorter body's five-word runs are shared")},
+		{{}, {}, plain.f("%s", e.TextVerdict)},
+		{bold.f("actions"), plain.f("%.2f", e.Containment), plain.f("containment: %d shared of %d and %d, %d of them distinctive", len(e.Shared), e.LeftActions, e.RightActions, e.Distinctive)},
+		{{}, {}, plain.f("%s", e.ActionVerdict)},
+	}
+	if len(e.Shared) > 0 {
+		rows = append(rows, []piece{{}, {}, dim.f("%s", brief(e.Shared, ", ", 3*lineWidth))})
+	}
+	p.table("", append(rows,
+		[]piece{bold.f("hand-off"), {}, plain.f("%s", handOff)},
+		[]piece{bold.f("wording"), plain.f("%.2f", e.Similarity), plain.f("distinctive (raw cosine %.2f)", e.RawCosine)},
+		[]piece{{}, {}, plain.f("%s", e.WordingVerdict)},
+		[]piece{{}, {}, dim.f("%s", strings.Join(e.SharedTop, ", "))},
+	))
+	p.line()
+	if len(e.Findings) == 0 {
+		p.Linef("Not reported.")
+	}
+	for _, f := range e.Findings {
+		p.line(plain.f("Reported: "), styleOf(f.Level).f("%s", f.Level), bold.f(" %s", f.Rule), plain.f(": %s", f.Message))
+	}
+}

@@ -1,0 +1,125 @@
+package render
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Report is the gate's report, and what is needed to present it.
+type Report struct {
+	detector.Report
+	Top     int    // how many of each lesser rule to show; 0 is all
+	Version string // of the build
+	// InRepository is the working folder's path from the repository's root, for formats that GitHub reads.
+	InRepository string
+	// Source returns the text of a file that a finding names.
+	Source func(path string) (string, error)
+}
+
+// A section is the findings of one rule at one level.
+type section struct {
+	rule     detector.Rule
+	level    corpus.Level
+	findings []detector.Finding
+	omitted  int
+}
+
+// sections cuts each to Top, if its level is the one given or a lesser one.
+func (r Report) sections(cutFrom corpus.Level) (sections []section) {
+	for rest := r.Findings; len(rest) > 0; {
+		s, n := section{rule: rest[0].Rule, level: rest[0].Level}, 1
+		for n < len(rest) && rest[n].Rule == s.rule && rest[n].Level == s.level {
+			n++
+		}
+		if s.findings, rest = rest[:n], rest[n:]; s.level.Compare(cutFrom) >= 0 {
+			s.findings, s.omitted = first(s.findings, r.Top)
+		}
+		sections = append(sections, s)
+	}
+	return sections
+}
+
+// listed returns every error and warning, and the top notes of each rule.
+func (r Report) listed() (findings []detector.Finding, omitted int) {
+	findings = []detector.Finding{}
+	for _, s := range r.sections(corpus.Note) {
+		findings, omitted = append(findings, s.findings...), omitted+s.omitted
+	}
+	return findings, omitted
+}
+
+func (r Report) fromRepository(name string) string { return path.Join(r.InRepository, name) }
+
+func location(m detector.Member) string {
+	if m.EndLine > m.Line {
+		return fmt.Sprintf("%s:%d-%d", m.Path, m.Line, m.EndLine)
+	}
+	return fmt.Sprintf("%s:%d", m.Path, m.Line)
+}
+
+func locations(members []detector.Member) []string {
+	list := make([]string, len(members))
+	for i, member := range members {
+		list[i] = location(member)
+	}
+	return list
+}
+
+func staleText(entry detector.Entry) string {
+	paths := make([]string, len(entry.Members))
+	for i, member := range entry.Members {
+		paths[i] = member.Path
+	}
+	return fmt.Sprintf("%s: %s", entry.Rule, brief(paths, ", ", 160))
+}
+
+// tally says how much was found.
+func (r Report) tally() string {
+	levels := map[corpus.Level]int{}
+	for _, finding := range r.Findings {
+		levels[finding.Level]++
+	}
+	parts := []string{Count(levels[corpus.Error], "error"), Count(levels[corpus.Warning], "warning"), Count(levels[corpus.Note], "note")}
+	unjudged := 0
+	for _, problem := range r.Problems {
+		if problem.Level == corpus.Error {
+			unjudged++
+		}
+	}
+	if r.Known > 0 {
+		parts = append(parts, thousands(r.Known)+" known")
+	}
+	if r.Waived > 0 {
+		parts = append(parts, thousands(r.Waived)+" waived")
+	}
+	if unjudged > 0 {
+		parts = append(parts, Count(unjudged, "file")+" could not be judged")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// coverage says what was compared and what could not be, so that no findings is never read as no duplicates.
+func (r Report) coverage() []string {
+	c := r.Coverage
+	var lines []string
+	if c.Features > 0 {
+		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.", Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
+	}
+	if c.Skills > 0 {
+		unjudged := thousands(c.NotJudged) + " with too few distinctive actions in common"
+		if c.Family != nil {
+			unjudged = fmt.Sprintf("%s with only common actions shared, %s with too few shared", thousands(*c.Family), thousands(*c.UnderMinShared))
+		}
+		lines = append(lines,
+			fmt.Sprintf("Compared %s, %s. By actions: %s judged, %s, %s with too little code.",
+				Count(c.Skills, "skill"), Count(c.Pairs, "pair"), thousands(c.Judged), unjudged, thousands(c.UnderFloor)))
+	}
+	if lines == nil {
+		return []string{"Nothing was read, so nothing was compared."}
+	}
+	return append(lines, "Out of reach: a restatement in other words, with no code.")
+}

@@ -1,0 +1,120 @@
+package render
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// What GitHub's code scanning takes.
+const (
+	maxSARIFResults   = 25000
+	maxSARIFLocations = 1000
+)
+
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver sarifDriver `json:"driver"`
+		} `json:"tool"`
+		Results     []sarifResult     `json:"results"`
+		Invocations []sarifInvocation `json:"invocations"`
+	}
+	sarifDriver struct {
+		Name    string      `json:"name"`
+		Version string      `json:"version"`
+		Rules   []sarifRule `json:"rules"`
+	}
+	sarifRule struct {
+		ID               detector.Rule `json:"id"`
+		ShortDescription sarifText     `json:"shortDescription"`
+		FullDescription  sarifText     `json:"fullDescription"`
+		Help             sarifText     `json:"help"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifResult struct {
+		RuleID              detector.Rule     `json:"ruleId"`
+		Level               corpus.Level      `json:"level"`
+		Message             sarifText         `json:"message"`
+		Locations           []sarifLocation   `json:"locations"`
+		RelatedLocations    []sarifLocation   `json:"relatedLocations"`
+		PartialFingerprints map[string]string `json:"partialFingerprints"`
+	}
+	sarifLocation struct {
+		ID               int `json:"id,omitempty"`
+		PhysicalLocation struct {
+			ArtifactLocation struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region struct {
+				StartLine int `json:"startLine"`
+				EndLine   int `json:"endLine,omitempty"`
+			} `json:"region"`
+		} `json:"physicalLocation"`
+	}
+	sarifInvocation struct {
+		ExecutionSuccessful bool                `json:"executionSuccessful"`
+		Notifications       []sarifNotification `json:"toolExecutionNotifications"`
+	}
+	sarifNotification struct {
+		Level     corpus.Level    `json:"level"`
+		Message   sarifText       `json:"message"`
+		Locations []sarifLocation `json:"locations,omitempty"`
+	}
+)
+
+// In a SARIF message, [text](target) is a link.
+var sarifEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+
+func sarifMessage(text string) sarifText { return sarifText{sarifEscaper.Replace(Visible(text))} }
+
+// SARIF writes SARIF 2.1.0, as GitHub's code scanning reads it.
+func (p Printer) SARIF(r Report) error {
+	run := sarifRun{Results: []sarifResult{}}
+	run.Tool.Driver = sarifDriver{Name: "overlap", Version: r.Version}
+	for _, rule := range detector.Rules() {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
+			sarifRule{rule, sarifText{rule.Summary()}, sarifText{rule.Summary() + ". " + rule.Fix()}, sarifText{rule.Fix()}})
+	}
+	listed, omitted := r.listed()
+	findings, dropped := first(listed, maxSARIFResults)
+	for _, f := range findings {
+		members, _ := first(f.Members, maxSARIFLocations)
+		places := make([]sarifLocation, len(members))
+		for i, member := range members {
+			places[i] = r.sarifLocation(member.Path, member.Line, member.EndLine)
+			places[i].ID = i
+		}
+		run.Results = append(run.Results, sarifResult{
+			RuleID: f.Rule, Level: f.Level, Locations: places[:1], RelatedLocations: places[1:],
+			Message:             sarifMessage(strings.ReplaceAll(annotation(f, 0), "\n", " ")),
+			PartialFingerprints: map[string]string{"primaryLocationLineHash": f.ID + ":1"},
+		})
+	}
+	notes := []sarifNotification{{Level: corpus.Note, Message: sarifText{strings.Join(r.coverage(), " ")}}}
+	if omitted += dropped; omitted > 0 {
+		notes = append(notes, sarifNotification{Level: corpus.Note, Message: sarifText{fmt.Sprintf("%s left out.", Count(omitted, "more finding"))}})
+	}
+	for _, problem := range r.Problems {
+		notes = append(notes, sarifNotification{problem.Level, sarifMessage(problem.Message), []sarifLocation{r.sarifLocation(problem.Path, problem.Line, 0)}})
+	}
+	run.Invocations = []sarifInvocation{{r.Outcome != detector.Incomplete, notes}}
+	return p.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func (r Report) sarifLocation(path string, line, endLine int) (place sarifLocation) {
+	// A colon in the first part of a relative reference would read as a scheme.
+	place.PhysicalLocation.ArtifactLocation.URI = strings.ReplaceAll((&url.URL{Path: r.fromRepository(path)}).EscapedPath(), ":", "%3A")
+	place.PhysicalLocation.Region.StartLine, place.PhysicalLocation.Region.EndLine = line, endLine
+	return place
+}

@@ -1,0 +1,117 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+const (
+	shownMembers = 5
+	lineWidth    = 110
+)
+
+// Text writes the report for a person: errors first, and last what was compared.
+func (p Printer) Text(r Report) {
+	for _, s := range r.sections(corpus.Warning) {
+		p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", s.rule.Summary()))
+		for _, finding := range s.findings {
+			p.finding(finding)
+		}
+		p.more(s.omitted)
+		for i, finding := range s.findings {
+			if !slices.ContainsFunc(s.findings[:i], func(earlier detector.Finding) bool { return earlier.Fix == finding.Fix }) {
+				p.line(green.f("  fix: "), plain.f("%s", finding.Fix))
+			}
+		}
+		p.line()
+	}
+	p.Problems(r.Problems, r.Top)
+	if len(r.Stale) > 0 {
+		p.line(bold.f("%s stale in the baseline", thousands(len(r.Stale))), plain.f(": they match nothing now, and --write-baseline drops them"))
+		shown, more := first(r.Stale, r.Top)
+		for _, entry := range shown {
+			p.Linef("  %s", staleText(entry))
+		}
+		p.more(more)
+		p.line()
+	}
+	outcomeStyle := red
+	if r.Outcome == detector.Passed {
+		outcomeStyle = green
+	}
+	p.line(outcomeStyle.f("%s", r.Outcome), plain.f(": %s", r.tally()))
+	for _, line := range r.coverage() {
+		p.line(dim.f("%s", line))
+	}
+}
+
+func (p Printer) more(n int) {
+	if n > 0 {
+		p.line(dim.f("  … and %s more (--top 0 shows all)", thousands(n)))
+	}
+}
+
+func (p Printer) finding(f detector.Finding) {
+	heading, evidence := []piece{dim.f("  %.2f ", f.Score), plain.f("%s", f.Message)}, f.Evidence
+	if f.Rule == detector.SameName {
+		evidence = evidence[1:] // The message has the first.
+	} else if inline := brief(evidence, ", ", lineWidth); inline != "" && len(f.Message)+len(inline) <= lineWidth+30 {
+		heading, evidence = append(heading, dim.f(" [%s]", inline)), nil
+	}
+	p.line(heading...)
+	p.members(f)
+	switch {
+	case f.Rule == detector.SameName:
+		for _, difference := range evidence {
+			p.line(dim.f("       %s", difference))
+		}
+	case len(evidence) > 0:
+		p.line(dim.f("       %s", brief(evidence, ", ", lineWidth)))
+	}
+}
+
+// members gives each member of an error or a warning a line; those of a note go two to a line.
+func (p Printer) members(f detector.Finding) {
+	shown, more := first(f.Members, shownMembers)
+	lines := locations(shown)
+	if f.Level == corpus.Note {
+		var paired []string
+		for pair := range slices.Chunk(lines, 2) {
+			paired = append(paired, strings.Join(pair, "  "))
+		}
+		lines = paired
+	}
+	for i, line := range lines {
+		pieces := []piece{cyan.f("       %s", line)}
+		switch member := shown[i]; {
+		case f.Level == corpus.Note:
+		case f.Rule == detector.ExactDuplicate:
+			pieces = append(pieces, plain.f("  %.*s", lineWidth, member.Name))
+		case member.SeenAt != "":
+			pieces = append(pieces, dim.f("  (from %s)", member.SeenAt))
+		case member.Imported:
+			pieces = append(pieces, dim.f("  (imported)"))
+		}
+		if more > 0 && i == len(lines)-1 {
+			pieces = append(pieces, dim.f("  and %s more", thousands(more)))
+		}
+		p.line(pieces...)
+	}
+}
+
+// Problems lists the files that were read with doubt, or not at all.
+func (p Printer) Problems(problems []corpus.Problem, top int) {
+	if len(problems) == 0 {
+		return
+	}
+	p.line(bold.f("%s reading files", Count(len(problems), "problem")))
+	shown, more := first(problems, top)
+	for _, problem := range shown {
+		p.line(cyan.f("  %s:%d: ", problem.Path, problem.Line), styleOf(problem.Level).f("%s", problem.Level), plain.f(": %s", problem.Message))
+	}
+	p.more(more)
+	p.line()
+}

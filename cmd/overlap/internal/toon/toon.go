@@ -1,0 +1,143 @@
+// Package toon rewrites JSON as TOON, a form of the same data that takes fewer tokens to read.
+package toon
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A value is JSON with its keys in order.
+type value struct {
+	delimiter json.Delim // '{', '[', or 0 for a primitive
+	text      string     // of a primitive, as TOON writes it
+	keys      []string
+	items     []value
+}
+
+// FromJSON converts a JSON object.
+func FromJSON(data []byte) ([]byte, error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	root, err := parse(decoder)
+	if err != nil {
+		return nil, err
+	}
+	var w writer
+	w.fields(root, "", "")
+	return w.Bytes(), nil
+}
+
+func parse(decoder *json.Decoder) (value, error) {
+	token, err := decoder.Token()
+	switch token := token.(type) {
+	case nil:
+		return value{text: "null"}, err
+	case string:
+		return value{text: quote(token)}, nil
+	case json.Delim:
+		v := value{delimiter: token}
+		for decoder.More() {
+			item, err := parse(decoder)
+			if err != nil {
+				return v, err
+			}
+			if token == '{' && len(v.keys) == len(v.items) {
+				v.keys = append(v.keys, item.text)
+			} else {
+				v.items = append(v.items, item)
+			}
+		}
+		_, err = decoder.Token()
+		return v, err
+	default:
+		return value{text: fmt.Sprint(token)}, nil
+	}
+}
+
+var needsQuotes = regexp.MustCompile(`^$|^(true|false|null)$|^[-+#.\d\s\p{Z}\x{feff}]|[\s\p{Z}\x{feff}]$|[:,"\\\[\]{}\p{Cc}]`)
+
+func quote(s string) string {
+	if !needsQuotes.MatchString(s) {
+		return s
+	}
+	var quoted strings.Builder
+	for _, r := range s {
+		switch i := strings.IndexRune("\"\\\n\r\t", r); {
+		case i >= 0:
+			quoted.WriteString(`\` + `"\nrt`[i:i+1])
+		case unicode.IsControl(r):
+			fmt.Fprintf(&quoted, `\u%04x`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
+
+type writer struct{ bytes.Buffer }
+
+// fields writes an object. Its first line starts with lead, which is a list's dash or the indent.
+func (w *writer) fields(object value, lead, indent string) {
+	for i, item := range object.items {
+		w.WriteString(lead + object.keys[i])
+		switch lead = indent; item.delimiter {
+		case '{':
+			w.WriteString(":\n")
+			w.fields(item, indent+"  ", indent+"  ")
+		case '[':
+			w.array(item.items, indent+"  ")
+		default:
+			w.WriteString(": " + item.text + "\n")
+		}
+	}
+}
+
+func (w *writer) array(items []value, indent string) {
+	fmt.Fprintf(w, "[%d]", len(items))
+	isRow := func(v value) bool {
+		return len(v.keys) > 0 && arePrimitive(v.items) && slices.Equal(v.keys, items[0].keys)
+	}
+	switch {
+	case arePrimitive(items):
+		w.WriteString(strings.TrimSpace(": "+row(items)) + "\n")
+	case !slices.ContainsFunc(items, func(v value) bool { return !isRow(v) }):
+		w.WriteString("{" + strings.Join(items[0].keys, ",") + "}:\n")
+		for _, item := range items {
+			w.WriteString(indent + row(item.items) + "\n")
+		}
+	default:
+		w.WriteString(":\n")
+		for _, item := range items {
+			w.listItem(item, indent)
+		}
+	}
+}
+
+func (w *writer) listItem(item value, indent string) {
+	switch {
+	case len(item.keys) > 0:
+		w.fields(item, indent+"- ", indent+"  ")
+	case item.delimiter == '[':
+		w.WriteString(indent + "- ")
+		w.array(item.items, indent+"  ")
+	default:
+		w.WriteString(strings.TrimRight(indent+"- "+item.text, " ") + "\n")
+	}
+}
+
+func arePrimitive(items []value) bool {
+	return !slices.ContainsFunc(items, func(v value) bool { return v.delimiter != 0 })
+}
+
+func row(items []value) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.text
+	}
+	return strings.Join(texts, ",")
+}
