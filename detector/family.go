@@ -43,8 +43,8 @@ func (x *Index) families() kinship {
 	for g, skills := range x.groups {
 		leaders[g] = skills[0]
 	}
-	byText, share := x.shingles.Templates(x.groups)
-	byActions := x.table.Families(leaders, minShared, func(o action.Overlap) action.Class { return stages.Classify(o, minShared) })
+	byText, share := x.shingles.Templates(x.groups, stages.Patience)
+	byActions := x.table.Families(leaders, minShared, stages.Patience, func(o action.Overlap) action.Class { return stages.Classify(o, minShared) })
 
 	k := kinship{clan: slices.Clone(x.groupOf), template: make([]int, len(x.skills)), share: share}
 	either := join.NewPartition(len(x.groups))

@@ -47,6 +47,9 @@ type Stages struct {
 	Cosines  func(space prose.Space, threshold float64) []prose.Match
 	Nearest  func(space prose.Space, threshold float64, wanted func(a, b int) bool) []prose.Match
 
+	// Patience is how many comparisons may fail before a skill is left out of a family; 0 is no limit.
+	Patience int
+
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
 
@@ -78,6 +81,7 @@ func New(policy Policy) Gate {
 		Weigh:       weigh,
 		Cosines:     prose.Space.Above,
 		Nearest:     prose.Space.Nearest,
+		Patience:    32,
 		Scenarios:   scenario.Groups,
 		Verdict:     verdict,
 		Waives:      Waiver.covers,

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/parallel"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -14,14 +15,14 @@ import (
 // other. Skills that were written apart share next to no five-word runs.
 const relatedShare = 0.2
 
-func (x *Index) sameNameFindings(reported groupPairs) (findings []Finding) {
-	for _, skills := range x.namesakes {
-		// Under one parent they are no mirrors, and an earlier rule may have had them.
-		isTold := func(s int) bool { return x.groupOf[s] == x.groupOf[skills[0]] || reported[x.pairOf(s, skills[0])] }
-		if x.countParents(skills) > 1 || slices.ContainsFunc(skills, func(s int) bool { return !isTold(s) }) {
-			findings = append(findings, x.sameNameFinding(skills))
-		}
-	}
+func (x *Index) sameNameFindings(reported groupPairs) []Finding {
+	// Under one parent they are no mirrors, and an earlier rule may have had them.
+	untold := slices.DeleteFunc(slices.Clone(x.namesakes), func(skills []int) bool {
+		isNew := func(s int) bool { return x.groupOf[s] != x.groupOf[skills[0]] && !reported[x.pairOf(s, skills[0])] }
+		return x.countParents(skills) == 1 && !slices.ContainsFunc(skills, isNew)
+	})
+	findings := make([]Finding, len(untold))
+	parallel.For(len(untold), func(i int) { findings[i] = x.sameNameFinding(untold[i]) })
 	return findings
 }
 

@@ -1,8 +1,6 @@
 package prose
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/internal/intern"
@@ -108,55 +106,6 @@ func (s Space) adjusted(matches []Match, threshold float64) []Match {
 	}
 	parallel.For(len(matches), func(i int) { matches[i].Cosine = s.Adjust(matches[i].A, matches[i].B, matches[i].Cosine) })
 	return slices.DeleteFunc(matches, func(m Match) bool { return m.Cosine < threshold-join.Tolerance })
-}
-
-// A Comparer measures single pairs of a space. It is for one goroutine.
-type Comparer struct {
-	Space
-	dense []float32
-}
-
-// Comparer returns a new one.
-func (s Space) Comparer() Comparer { return Comparer{s, make([]float32, s.catalog.lexicon.Len())} }
-
-const sharedTop = 6
-
-// Compare returns a pair's score, and the six tokens that add most to it.
-func (c Comparer) Compare(a, b int) (score float64, top []string) {
-	type product struct {
-		word   string
-		weight float64
-	}
-	heaviest := make([]product, 0, sharedTop+1)
-	left, right := c.Vectors[a], c.Vectors[b]
-	for i, term := range left.Terms {
-		c.dense[term] = left.Weights[i]
-	}
-	for i, term := range right.Terms {
-		weight := float64(c.dense[term]) * float64(right.Weights[i])
-		if score += weight; weight == 0 || len(heaviest) == sharedTop && weight < heaviest[sharedTop-1].weight {
-			continue
-		}
-		p := product{c.catalog.lexicon.String(term), weight}
-		at, _ := slices.BinarySearchFunc(heaviest, p, func(x, y product) int {
-			return cmp.Or(cmp.Compare(y.weight, x.weight), cmp.Compare(x.word, y.word))
-		})
-		heaviest = slices.Insert(heaviest, at, p)[:min(len(heaviest)+1, sharedTop)]
-	}
-	for _, term := range left.Terms {
-		c.dense[term] = 0
-	}
-	top = make([]string, len(heaviest))
-	for i, p := range heaviest {
-		top[i] = p.word
-	}
-	if score == 0 {
-		return 0, top
-	}
-	if score = min(1, score/math.Sqrt(left.Square*right.Square)); c.Adjust != nil {
-		score = c.Adjust(a, b, score)
-	}
-	return score, top
 }
 
 // HeaderTokens returns the tokens of each skill's name and description, as a sorted set.

@@ -35,7 +35,9 @@ func (t *Text) Line(word int) int {
 type Reader struct{ splitter }
 
 // NewReader returns a reader that numbers words in the given lexicon.
-func NewReader(lexicon *intern.Strings) *Reader { return &Reader{splitter{lexicon: lexicon}} }
+func NewReader(lexicon *intern.Strings) *Reader {
+	return &Reader{splitter{lexicon: lexicon, ascii: intern.NewWords(lexicon)}}
+}
 
 // Read takes the offsets, ascending, at which the description and the body name another skill.
 func (r *Reader) Read(skill corpus.Skill, inDescription, inBody []int) Text {

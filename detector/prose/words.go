@@ -16,45 +16,33 @@ import (
 // overlapping character pairs in scripts that are written without spaces.
 type splitter struct {
 	lexicon  *intern.Strings
+	ascii    *intern.Words
 	words    []uint32
 	lineEnds []uint32 // the number of words before each line break
 }
 
-const (
-	separator = iota
-	lowerByte // or a digit
-	upperByte
-	wideByte
-)
-
-var byteClass = func() (class [256]uint8) {
-	for c := range rune(len(class)) {
-		switch {
-		case c >= utf8.RuneSelf:
-			class[c] = wideByte
-		case unicode.IsUpper(c):
-			class[c] = upperByte
-		case unicode.IsLower(c) || unicode.IsDigit(c):
-			class[c] = lowerByte
-		}
+// inWord is true for ASCII letters and digits, and for every byte of a wider character.
+var inWord = func() (table [256]bool) {
+	for c := range rune(len(table)) {
+		table[c] = c >= utf8.RuneSelf || isWordRune(c)
 	}
-	return class
+	return table
 }()
 
 func (s *splitter) split(text string) {
 	for i := 0; i < len(text); {
-		if c := text[i]; byteClass[c] == separator {
+		if c := text[i]; !inWord[c] {
 			if i++; c == '\n' {
 				s.lineEnds = append(s.lineEnds, uint32(len(s.words)))
 			}
 			continue
 		}
-		start, isASCII := i, true
-		for ; i < len(text) && byteClass[text[i]] != separator; i++ {
-			isASCII = isASCII && text[i] < utf8.RuneSelf
+		start, bits := i, byte(0)
+		for ; i < len(text) && inWord[text[i]]; i++ {
+			bits |= text[i]
 		}
-		if isASCII {
-			s.words = append(s.words, s.lexicon.LowerID(text[start:i]))
+		if bits < utf8.RuneSelf {
+			s.words = append(s.words, s.ascii.ID(text[start:i]))
 		} else {
 			s.splitWide(text[start:i])
 		}

@@ -42,9 +42,6 @@ func (t *Strings) ID(s string) uint32 {
 	return id
 }
 
-// LowerID is ID for an ASCII word in lower case.
-func (t *Strings) LowerID(word string) uint32 { return t.ID(strings.ToLower(word)) }
-
 // String is the inverse of ID.
 func (t *Strings) String(id uint32) string {
 	if id < t.offset {

@@ -9,16 +9,23 @@ import (
 	"sync/atomic"
 )
 
+// batches is how many pieces a loop is handed out in: enough to even out the
+// cores' loads, and few enough that they do not contend for the counter.
+const batches = 1024
+
 // Workers calls newWorker once on each core, and hands the numbers below n to
 // the functions it returns. What newWorker allocates is that core's scratch
 // space. A panic is passed on to the caller, who can recover from it.
 func Workers(n int, newWorker func() func(i int)) {
 	workers := min(runtime.GOMAXPROCS(0), n)
+	batch := 1 + n/batches
 	var next atomic.Int64
 	spawn(workers, func(int) {
 		work := newWorker()
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			work(i)
+		for end := int(next.Add(int64(batch))); end-batch < n; end = int(next.Add(int64(batch))) {
+			for i := end - batch; i < min(end, n); i++ {
+				work(i)
+			}
 		}
 	})
 }

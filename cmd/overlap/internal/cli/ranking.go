@@ -113,13 +113,14 @@ var proseCommand = command{
 				return 0, err
 			}
 			result, empty := s.conclude(report.Report, skillFile)
-			return result, errors.Join(empty, s.emit(struct {
-				Schema     int                    `json:"schema"`
-				SkillsRoot string                 `json:"skills_root"`
-				Threshold  float64                `json:"threshold"`
-				Candidates []detector.Resemblance `json:"candidates"`
-				Problems   []corpus.Problem       `json:"problems"`
-			}{render.Schema, cmp.Or(strings.Join(s.paths, ","), "."), query.Threshold, report.Pairs, report.Problems}, func() {
+			document := render.ProseDocument{
+				Schema: render.Schema, SkillsRoot: cmp.Or(strings.Join(s.paths, ","), "."), Threshold: query.Threshold,
+				Problems: report.Problems, Candidates: report.Pairs,
+			}
+			if s.progress.stop(); s.format == "json" {
+				return result, errors.Join(empty, ours(s.out.ProseJSON(document)))
+			}
+			return result, errors.Join(empty, s.emit(document, func() {
 				s.out.Problems(report.Problems, 10)
 				s.out.Prose(report, query)
 			}))

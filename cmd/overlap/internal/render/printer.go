@@ -49,12 +49,14 @@ func (s style) f(format string, arguments ...any) piece {
 func (p Printer) line(pieces ...piece) {
 	isBlank := true
 	for _, piece := range pieces {
-		text := Visible(piece.text)
-		// GitHub Actions obeys a line that starts with "::", and "##[" anywhere.
-		if isBlank && strings.HasPrefix(strings.TrimSpace(text), "::") {
-			text = strings.Replace(text, ":", `\x3a`, 1)
+		// GitHub Actions obeys "##[" anywhere, and a line that starts with "::".
+		text := strings.ReplaceAll(Visible(piece.text), "##[", `#\x23[`)
+		if isBlank {
+			if strings.HasPrefix(strings.TrimSpace(text), "::") {
+				text = strings.Replace(text, ":", `\x3a`, 1)
+			}
+			isBlank = strings.TrimSpace(text) == ""
 		}
-		text, isBlank = strings.ReplaceAll(text, "##[", `#\x23[`), isBlank && strings.TrimSpace(text) == ""
 		if p.Colour && piece.style != plain && text != "" {
 			text = "\x1b[" + string(piece.style) + "m" + text + "\x1b[0m"
 		}
@@ -68,15 +70,16 @@ func (p Printer) Linef(format string, arguments ...any) { p.line(plain.f(format,
 
 // Visible spells out the characters that would act instead of show.
 func Visible(text string) string {
-	acts := func(r rune) bool {
-		return r < ' ' || r >= 0x7f && (unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError)
+	plain := 0
+	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
+		plain++
 	}
-	if !strings.ContainsFunc(text, acts) {
+	if plain == len(text) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if acts(r) {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)

@@ -44,15 +44,6 @@ func (p Printer) Signature(name string, sightings []action.Sighting) {
 	p.table("  ", rows)
 }
 
-// Prose writes pairs ranked by what they say.
-func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
-	for _, pair := range report.Pairs {
-		p.line(plain.f("%.4f  ", pair.Similarity), piece{cyan, pair.A + " ~ " + pair.B}, piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
-	}
-	p.more(report.Total - len(report.Pairs))
-	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(report.Coverage.Skills, "skill"), query.Weighting)
-}
-
 // Explanation writes every signal for one pair.
 func (p Printer) Explanation(e detector.Explanation) {
 	handOff := map[string]string{

@@ -1,0 +1,77 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+BUILD := -trimpath -ldflags '-X main.version=$(VERSION)'
+TOOLS := $(CURDIR)/.tools
+export CGO_ENABLED := 0
+
+GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
+ACTIONLINT := $(TOOLS)/actionlint-v1.7.12/actionlint
+JSCPD := $(TOOLS)/jscpd-5.4.3/node_modules/.bin/jscpd
+PYTHON := $(TOOLS)/scikit-learn-1.9.1/bin/python
+
+.PHONY: build install test lint docs fuzz dist mutate-source eval bench-peers bench-growth clean
+
+build:
+	go build $(BUILD) -o bin/ ./cmd/overlap
+
+install:
+	go install $(BUILD) ./cmd/overlap
+
+test:
+	go test ./...
+
+lint: $(GOLANGCI_LINT) $(ACTIONLINT)
+	@unformatted=$$(gofmt -l bench calibrate cmd corpus detector mutants); test -z "$$unformatted" || { echo "gofmt -w $$unformatted"; exit 1; }
+	go vet ./...
+	$(GOLANGCI_LINT) run
+	$(ACTIONLINT) docs/workflow.yml
+
+# Rewrites the example output in README.md and docs/.
+docs:
+	go test ./cmd/overlap -run TestDocs -update
+
+FUZZTIME ?= 30s
+fuzz:
+	@for package in ./corpus ./detector/action ./detector/oracle; do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit 1; \
+		done; \
+	done
+
+dist:
+	rm -rf dist
+	go run ./cmd/internal/dist dist '$(VERSION)'
+
+MUTANTS ?= 200
+SEED ?= 1
+EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go session.go gate.go harness.go scenarios.go calibrate.go)
+mutate-source:
+	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) \
+		-tests './detector ./detector/oracle ./calibrate ./cmd/overlap' detector calibrate $(EXIT_PATH)
+
+eval:
+	@test -n '$(CATALOGS)' -a -n '$(LABELS)' || { echo 'usage: make eval CATALOGS=folder LABELS=file.tsv'; exit 2; }
+	go run ./cmd/internal/eval '$(CATALOGS)' '$(LABELS)'
+
+bench-peers: build $(JSCPD) $(PYTHON)
+	@test -n '$(CATALOG)' || { echo 'usage: make bench-peers CATALOG=folder'; exit 2; }
+	go run ./cmd/internal/peers -overlap '$(CURDIR)/bin/overlap' -jscpd '$(JSCPD)' -python '$(PYTHON)' '$(CATALOG)'
+
+CORPORA ?= $(TOOLS)/corpora
+bench-growth: build
+	go run ./cmd/internal/peers -overlap '$(CURDIR)/bin/overlap' -growth -rounds 3 '$(CORPORA)'
+
+clean:
+	rm -rf bin dist .tools
+
+# Each tool's version is in its folder's name.
+$(TOOLS)/golangci-lint-%/golangci-lint:
+	GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+$(TOOLS)/actionlint-%/actionlint:
+	GOBIN='$(@D)' go install github.com/rhysd/actionlint/cmd/actionlint@$*
+
+$(TOOLS)/jscpd-%/node_modules/.bin/jscpd:
+	npm install --silent --prefix '$(TOOLS)/jscpd-$*' jscpd@$*
+
+$(TOOLS)/scikit-learn-%/bin/python:
+	micromamba create --quiet --yes --prefix '$(TOOLS)/scikit-learn-$*' --channel conda-forge scikit-learn=$*
