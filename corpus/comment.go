@@ -1,6 +1,9 @@
 package corpus
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 const commentStart, commentEnd = "<!--", "-->"
 
@@ -29,7 +32,7 @@ func blankComments(text string) string {
 					return string(blanked)
 				}
 				resume = start + 2 + length + len(commentEnd)
-				blank(blanked[start:resume])
+				blank(blanked[start:resume], resume < len(text) && text[resume] != '\n')
 			}
 		}
 		at += len(line) + 1
@@ -37,11 +40,15 @@ func blankComments(text string) string {
 	return string(blanked)
 }
 
-func blank(text []byte) {
-	for i, c := range text {
+func blank(comment []byte, textFollows bool) {
+	for i, c := range comment {
 		if c != '\n' {
-			text[i] = ' '
+			comment[i] = ' '
 		}
+	}
+	if textFollows {
+		// After nothing but spaces, that text would be read as an indented code block.
+		comment[bytes.LastIndexByte(comment, '\n')+1] = '.'
 	}
 }
 

@@ -3,7 +3,6 @@ package corpus
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,13 +15,14 @@ const maxDocStringLines = 5000
 
 // A Scenario is one scenario or outline, as written.
 type Scenario struct {
-	Path       string
-	Line       int
-	Title      string
-	Rule       string // the title of the Rule it is under, if any
-	Background []Step // the feature's, then the rule's
-	Steps      []Step
-	Examples   []Table
+	Path  string
+	Line  int
+	Title string
+	Rule  string // the title of the Rule it is under, if any
+	// Backgrounds are the feature's and the rule's. Scenarios under one share its slice.
+	Backgrounds [2][]Step
+	Steps       []Step
+	Examples    []Table
 }
 
 // A Step is a step's text without its keyword, and what is attached to it.
@@ -55,8 +55,8 @@ func ReadFeature(file File) ([]Scenario, []Problem) {
 }
 
 func scenariosOf(feature *messages.Feature, path string) (scenarios []Scenario) {
-	add := func(parsed *messages.Scenario, rule string, background []Step) {
-		scenario := Scenario{Path: path, Line: int(parsed.Location.Line), Title: parsed.Name, Rule: rule, Background: background, Steps: stepsOf(parsed.Steps)}
+	add := func(parsed *messages.Scenario, rule string, backgrounds [2][]Step) {
+		scenario := Scenario{Path: path, Line: int(parsed.Location.Line), Title: parsed.Name, Rule: rule, Backgrounds: backgrounds, Steps: stepsOf(parsed.Steps)}
 		for _, examples := range parsed.Examples {
 			if examples.TableHeader != nil {
 				scenario.Examples = append(scenario.Examples, tableOf(append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)))
@@ -70,12 +70,12 @@ func scenariosOf(feature *messages.Feature, path string) (scenarios []Scenario) 
 		case child.Background != nil:
 			background = stepsOf(child.Background.Steps)
 		case child.Scenario != nil:
-			add(child.Scenario, "", background)
+			add(child.Scenario, "", [2][]Step{background})
 		case child.Rule != nil:
-			both := background
+			both := [2][]Step{background}
 			for _, inner := range child.Rule.Children {
 				if inner.Background != nil {
-					both = slices.Concat(background, stepsOf(inner.Background.Steps))
+					both[1] = stepsOf(inner.Background.Steps)
 				} else {
 					add(inner.Scenario, child.Rule.Name, both)
 				}
@@ -158,8 +158,9 @@ func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
 	var text string
 	text, s.rest, _ = strings.Cut(s.rest, "\n")
 	s.line++
-	// Text pasted from a web page or a chat is often indented with no-break spaces.
-	trimmed := strings.TrimLeft(text, " \t\u00a0\u3000")
+	// Text pasted from a web page or a chat often has no-break spaces, after keywords too.
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	trimmed := strings.TrimLeft(text, " \t")
 	return &gherkin.Line{LineText: text, LineNumber: s.line, TrimmedLineText: trimmed, AtEof: atEnd}, atEnd, nil
 }
 

@@ -55,8 +55,10 @@ func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 		}
 	}
 	// Links come last, so that a real folder keeps its own path.
-	for i := 0; i < len(w.links); i++ {
-		if err := w.follow(ctx, w.links[i]); err != nil {
+	for len(w.links) > 0 {
+		link := w.links[0]
+		w.links = w.links[1:]
+		if err := w.follow(ctx, link); err != nil {
 			return Listing{}, err
 		}
 	}
@@ -78,14 +80,14 @@ type searchRoot struct {
 }
 
 func newPlace(root Root, index int) (place, error) {
-	real, err := realPath(root.FS, ".")
+	resolved, err := realPath(root.FS, ".")
 	if err != nil {
 		return place{}, err
 	}
-	if real == "." {
-		real = fmt.Sprintf("%d:/%s", index, path.Base(root.Dir))
+	if resolved == "." {
+		resolved = fmt.Sprintf("%d:/%s", index, path.Base(root.Dir))
 	}
-	return place{root: &searchRoot{root, index, real}, name: ".", real: real}, nil
+	return place{root: &searchRoot{root, index, resolved}, name: ".", real: resolved}, nil
 }
 
 func (p place) child(name string) place {
@@ -186,9 +188,9 @@ func holds(entries []fs.DirEntry, name string) bool {
 }
 
 // claim reports whether this is the first way found to a real path.
-func (w *walker) claim(real string) bool {
-	first := !w.seen[real]
-	w.seen[real] = true
+func (w *walker) claim(path string) bool {
+	first := !w.seen[path]
+	w.seen[path] = true
 	return first
 }
 

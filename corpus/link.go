@@ -13,23 +13,14 @@ import (
 // follow lists what a link leads to, unless that is listed already.
 func (w *walker) follow(ctx context.Context, link place) error {
 	root, shown := link.root, link.file().Path
-	real, err := realPath(root.FS, link.name)
-	if errors.Is(err, errLeavesRoot) {
-		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped"))
+	info, problem := link.resolve()
+	if problem != nil {
+		w.problems = append(w.problems, *problem)
 		return nil
 	}
-	info, statErr := fs.Stat(root.FS, link.name)
-	if err != nil || statErr != nil {
-		w.problems = append(w.problems, refusal(shown, cmp.Or(link.stake(), Warning), errors.New("link leads nowhere")))
-		return nil
-	}
-	if _, onDisk := root.FS.(disk); !onDisk {
-		real = strings.TrimSuffix(root.real+"/"+real, "/.")
-	}
-	link.real = real
-	within, isInside := strings.CutPrefix(real, root.real+"/")
+	within, isInside := strings.CutPrefix(link.real, root.real+"/")
 	switch {
-	case w.seen[real], isInside && root.covers(w.options.Exclude, within):
+	case w.seen[link.real], isInside && root.covers(w.options.Exclude, within):
 	case !info.IsDir() && link.stake() == "", slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks:
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
@@ -42,6 +33,23 @@ func (w *walker) follow(ctx context.Context, link place) error {
 		return w.walk(ctx, link)
 	}
 	return nil
+}
+
+// resolve gives a link the identity of its target, and describes that.
+func (p *place) resolve() (fs.FileInfo, *Problem) {
+	target, err := realPath(p.root.FS, p.name)
+	if errors.Is(err, errLeavesRoot) {
+		return nil, new(warning(p.file().Path, 1, "link leaves the folder; skipped"))
+	}
+	info, statErr := fs.Stat(p.root.FS, p.name)
+	if err != nil || statErr != nil {
+		return nil, new(refusal(p.file().Path, cmp.Or(p.stake(), Warning), errors.New("link leads nowhere")))
+	}
+	if _, onDisk := p.root.FS.(disk); !onDisk {
+		target = strings.TrimSuffix(p.root.real+"/"+target, "/.")
+	}
+	p.real = target
+	return info, nil
 }
 
 func isSkillFolder(folder place) bool {

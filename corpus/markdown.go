@@ -13,7 +13,7 @@ import (
 
 const (
 	maxBackticks = 4096 // in one paragraph
-	maxNesting   = 100  // of quotes and lists; each open level costs time on every line
+	maxNesting   = 32   // of quotes and lists; each open level costs time on every line
 	aroundBytes  = 48   // on each side of a code span
 )
 

@@ -77,12 +77,13 @@ func mistypedStep(text string, keywords []string) string {
 	return ""
 }
 
-// resembles allows another case, and one slip in a keyword too long to be one slip from an ordinary word.
+// resembles allows another case, and one slip. In a short keyword the only slip
+// is swapped letters: any other makes an ordinary word, as "They" for "Then".
 func resembles(typed, keyword string) bool {
 	typed, keyword = strings.ToLower(typed), strings.ToLower(keyword)
-	if typed == keyword {
-		return true
+	if len(typed) > len(keyword)+4 || typed == keyword+"s" {
+		return false
 	}
-	isPlural := typed == keyword+"s"
-	return len(keyword) >= 5 && len(typed) <= len(keyword)+4 && !isPlural && edlib.OSADamerauLevenshteinDistance(typed, keyword) == 1
+	slips := edlib.OSADamerauLevenshteinDistance(typed, keyword)
+	return slips == 0 || slips == 1 && (len(keyword) >= 5 || len(keyword) == 4 && edlib.LevenshteinDistance(typed, keyword) == 2)
 }

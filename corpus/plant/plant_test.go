@@ -1,0 +1,30 @@
+package plant_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+)
+
+func TestDerivedSkills(t *testing.T) {
+	const body = "a\nb `--c`\n```sh\nd\n```\ne\nf\ng\nh\nijk\n"
+	source := corpus.Skill{
+		FrontMatter: "---\n---\n", Body: corpus.Document{Path: "s/old/SKILL.md", Language: corpus.Markdown, Text: body},
+		Bundle: []corpus.Document{{Path: "s/old/a/x.md", Text: "x"}, {Path: "s/old/y.sh", Text: "y"}},
+	}
+	want := []plant.Files{
+		{"new/SKILL.md": "---\n---\n" + body, "new/a/x.md": "x", "new/y.sh": "y"},
+		{"new/SKILL.md": "---\n---\na\nb `--c`\n```sh\nd\n```\ne\n", "new/a/x.md": "x"},
+		{"new/SKILL.md": "---\n---\n" + strings.Replace(body, "ijk", "jkl", 1), "new/a/x.md": "x", "new/y.sh": "y"},
+	}
+	if diff := cmp.Diff(want, []plant.Files{plant.Copy(source, "new"), plant.Slice(source, "new"), plant.Drift(source, "new")}); diff != "" {
+		t.Error(diff)
+	}
+	if text := plant.Paraphrase(source, "new")["new/SKILL.md"]; strings.Contains(text, "ijk") || !strings.Contains(text, "`` --c ``") || !strings.Contains(text, "bash\nd\n") {
+		t.Errorf("the paraphrase is %q", text)
+	}
+}
