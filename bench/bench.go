@@ -111,20 +111,26 @@ func subset(listing corpus.Listing, size int, seed uint64) corpus.Listing {
 	return part
 }
 
+func (b *runner) race(twin oracle.Twin, size int) error {
+	var fast, slow []oracle.Edge
+	row := Row{Name: twin.Name, Size: size, Fast: b.time(func() { fast = twin.Fast() })}
+	if size <= MaxSlowSize && b.ctx.Err() == nil {
+		row.Slow = new(b.time(func() { slow = twin.Slow() }))
+		row.Ratio = new(row.Slow.Median / row.Fast.Median)
+		if !slices.Equal(fast, slow) {
+			return fmt.Errorf("%w: at size %d, the %s index (%d answers) and its twin (%d) disagree", ErrWrong, size, twin.Name, len(fast), len(slow))
+		}
+	}
+	b.rows = append(b.rows, row)
+	return b.ctx.Err()
+}
+
 func (b *runner) measure(size int, listing corpus.Listing, roots []corpus.Root, isWhole bool, plants []synth.Plant) error {
 	for _, twin := range oracle.Load(listing).Twins() {
-		var fast, slow []oracle.Edge
-		row := Row{Name: twin.Name, Size: size, Fast: b.time(func() { fast = twin.Fast() })}
-		if size <= MaxSlowSize && b.ctx.Err() == nil {
-			row.Slow = new(b.time(func() { slow = twin.Slow() }))
-			row.Ratio = new(row.Slow.Median / row.Fast.Median)
-			if !slices.Equal(fast, slow) {
-				return fmt.Errorf("%w: at size %d, the %s index (%d answers) and its twin (%d) disagree", ErrWrong, size, twin.Name, len(fast), len(slow))
-			}
+		if err := b.race(twin, size); err != nil {
+			return err
 		}
-		b.rows = append(b.rows, row)
 	}
-
 	gate := b.gate
 	if !isWhole {
 		gate.Stages.Find = func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error) { return listing, nil }

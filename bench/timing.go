@@ -36,14 +36,14 @@ type Sample struct {
 func (b *runner) time(job func()) Timing {
 	var samples []Sample
 	for start := time.Now(); len(samples) < cmp.Or(b.Samples, MinSamples); {
-		if samples = append(samples, sample(job)); b.ctx.Err() != nil || b.Samples == 0 && time.Since(start) > samplingTime {
+		if samples = append(samples, takeSample(job)); b.ctx.Err() != nil || b.Samples == 0 && time.Since(start) > samplingTime {
 			break
 		}
 	}
 	return summarise(samples)
 }
 
-func sample(job func()) Sample {
+func takeSample(job func()) Sample {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/overlap-lint/overlap/detector/action"
 )
@@ -39,13 +40,16 @@ func (x *Index) Scored(top int) []ScoredPair {
 		})
 		pairs = cut(pairs, top)
 	}
-	for _, block := range x.table.Scored() {
+	var mutex sync.Mutex
+	x.table.Scored(func(block action.Block) {
+		mutex.Lock()
+		defer mutex.Unlock()
 		x.eachPair(block, func(pair Pair) {
 			if pairs = append(pairs, pair); top > 0 && len(pairs) > 2*top {
 				rank()
 			}
 		})
-	}
+	})
 	rank()
 	scored := make([]ScoredPair, len(pairs))
 	for i, pair := range pairs {

@@ -130,7 +130,7 @@ func (c *catalog) withoutKnown(report *Report, all []Finding, baseline Baseline)
 	report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool { return known[f.ID] })
 	report.Known += before - len(report.Findings)
 	for i, entry := range baseline.Entries {
-		if !used[i] && !baseline.isSnapshot {
+		if !used[i] && !baseline.isSnapshot && len(c.input.Candidates) == 0 {
 			stale = append(stale, entry)
 		}
 	}

@@ -34,7 +34,7 @@ type Stages struct {
 	Platform    func(Policy) action.Patterns
 	Mentions    func(names *handoff.Names, text string) []handoff.Mention
 	Distinctive func(policy Policy, spread int, isIdentity bool) bool
-	Suspects    func(*action.Table) []action.Block
+	Suspects    func(table *action.Table, visit func(action.Block))
 	Classify    func(overlap action.Overlap, minShared int) action.Class
 	Count       func(table *action.Table, judged int64, minShared int) action.Counts
 

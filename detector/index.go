@@ -20,6 +20,7 @@ type Index struct {
 	signatures [][]uint32 // sorted
 	table      *action.Table
 	suspects   []action.Block
+	judged     int64 // pairs
 	newcomers  func() *newcomerIndex
 }
 
@@ -53,7 +54,32 @@ func (x *Index) join(copies []prose.Link) {
 		distinctive[id] = spread > 0 && stages.Distinctive(policy, int(spread), len(policy.Identity) > 0 && identity.Match(x.actions.String(uint32(id))))
 	}
 	x.table = action.NewTable(x.signatures, distinctive, x.meter)
-	x.suspects = stages.Suspects(x.table)
+	x.findSuspects()
+}
+
+// findSuspects counts the judged pairs, and keeps those that are not within one
+// group: 10,000 near-copies are 50 million pairs, and one finding.
+func (x *Index) findSuspects() {
+	stages, minShared := x.gate.Stages, x.gate.Policy.MinShared
+	kept, judged := make([][]action.Block, len(x.skills)), make([]int64, len(x.skills))
+	stages.Suspects(x.table, func(block action.Block) {
+		// Every signature of a block is at the floor or above, and the class asks no more of its size.
+		if stages.Classify(action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}, minShared) == action.Judged {
+			judged[block.Left[0]] += block.Pairs()
+		}
+		isOutside := func(s int) bool { return x.groupOf[s] != x.groupOf[block.Left[0]] }
+		if slices.ContainsFunc(block.Left, isOutside) || slices.ContainsFunc(block.Right, isOutside) {
+			kept[block.Left[0]] = append(kept[block.Left[0]], block)
+		}
+	})
+	x.suspects = slices.Concat(kept...)
+	for _, pairs := range judged {
+		x.judged += pairs
+	}
+}
+
+func (x *Index) count() action.Counts {
+	return x.gate.Stages.Count(x.table, x.judged, x.gate.Policy.MinShared)
 }
 
 func isDistinctive(policy Policy, spread int, isIdentity bool) bool {
@@ -104,6 +130,11 @@ func (c *catalog) report(findings []Finding, counts action.Counts) Report {
 	}
 	report.Outcome = c.gate.Stages.Outcome(c.gate.Policy, report)
 	return report
+}
+
+// isAskedAbout reports whether a pair involves a candidate, if there are any.
+func (c *catalog) isAskedAbout(a, b int) bool {
+	return len(c.input.Candidates) == 0 || c.skills[a].isCandidate || c.skills[b].isCandidate
 }
 
 func (f Finding) involvesCandidate() bool {

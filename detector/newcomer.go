@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -62,7 +61,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	copies := n.bodies.Copies(&read.text, copyPercent)
 
 	// The real rules then run on a small catalog: the newcomer, and all that can bear on it.
-	small := &Index{catalog: &catalog{gate: x.gate, words: reader.words, actions: reader.actions, meter: &join.Meter{}}}
+	small := &Index{catalog: &catalog{gate: x.gate, input: Input{Candidates: []corpus.Root{newcomer}}, words: reader.words, actions: reader.actions, meter: &join.Meter{}}}
 	position := map[int]int{}
 	for _, s := range x.neighbours(&read.skill, copies) {
 		position[s] = len(small.skills)
@@ -78,9 +77,6 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 		}
 	}
 	small.join(links)
-	small.suspects = slices.DeleteFunc(small.suspects, func(block action.Block) bool {
-		return !slices.Contains(block.Left, len(small.skills)-1) && !slices.Contains(block.Right, len(small.skills)-1)
-	})
 	findings, _ := small.identityFindings()
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !f.involvesCandidate() })
 	sortFindings(findings)

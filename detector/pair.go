@@ -67,17 +67,21 @@ func (x *Index) isDeclared(a, b int) bool {
 }
 
 // standIns keeps, of each group, the authored and the imported skill with the
-// fewest actions: within a block, no other member can score higher.
+// fewest actions: within a block, no other member can score higher. A candidate stands for itself.
 func (x *Index) standIns(skills []int) []int {
 	if len(skills) == 1 {
 		return skills
 	}
 	skills = slices.Clone(skills)
 	kind := func(s int) int {
-		if x.skills[s].imported {
+		switch {
+		case x.skills[s].isCandidate:
+			return -1 - s
+		case x.skills[s].imported:
 			return 2*x.groupOf[s] + 1
+		default:
+			return 2 * x.groupOf[s]
 		}
-		return 2 * x.groupOf[s]
 	}
 	slices.SortStableFunc(skills, func(a, b int) int { return cmp.Or(kind(a)-kind(b), len(x.signatures[a])-len(x.signatures[b])) })
 	return slices.CompactFunc(skills, func(a, b int) bool { return kind(a) == kind(b) })
@@ -102,7 +106,7 @@ func (x *Index) pairFindings() ([]Finding, groupPairs) {
 		block.Left, block.Right = x.standIns(block.Left), x.standIns(block.Right)
 		x.eachPair(block, func(pair Pair) {
 			groups := x.pairOf(pair.A, pair.B)
-			if groups.low == groups.high {
+			if groups.low == groups.high || !x.isAskedAbout(pair.A, pair.B) {
 				return
 			}
 			if _, known := declared[groups]; !known {
@@ -179,24 +183,9 @@ func (x *Index) memberAtAction(s int, actions []uint32) Member {
 	return member
 }
 
-func (x *Index) count() action.Counts {
-	stages, minShared := x.gate.Stages, x.gate.Policy.MinShared
-	var judged int64
-	for _, block := range x.suspects {
-		// Every signature of a block is at the floor or above, and the class asks no more of its size.
-		if stages.Classify(action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}, minShared) == action.Judged {
-			judged += block.Pairs()
-		}
-	}
-	return stages.Count(x.table, judged, minShared)
-}
-
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() (pairs []Pair) {
 	for _, block := range x.suspects {
-		if x.isOneGroup(block.Left, block.Right) {
-			continue
-		}
 		x.eachPair(block, func(pair Pair) {
 			if pair.Class == action.Judged && x.groupOf[pair.A] != x.groupOf[pair.B] {
 				pair.Declared = x.isDeclared(pair.A, pair.B)
@@ -205,9 +194,4 @@ func (x *Index) Judged() (pairs []Pair) {
 		})
 	}
 	return pairs
-}
-
-func (x *Index) isOneGroup(left, right []int) bool {
-	isOutside := func(s int) bool { return x.groupOf[s] != x.groupOf[left[0]] }
-	return !slices.ContainsFunc(left, isOutside) && !slices.ContainsFunc(right, isOutside)
 }

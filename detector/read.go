@@ -128,10 +128,7 @@ func (c *catalog) readFeatures(files []corpus.File, proceed func() bool) {
 		}
 		var scenarios []corpus.Scenario
 		scenarios, problems[i] = c.gate.Stages.ReadFeature(files[i])
-		prints[i] = make([]scenario.Print, len(scenarios))
-		for j, s := range scenarios {
-			prints[i][j] = scenario.Fingerprint(s)
-		}
+		prints[i] = scenario.Fingerprints(scenarios)
 	})
 	for _, list := range problems {
 		if c.problems = append(c.problems, list...); !isRefused(list) {

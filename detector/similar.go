@@ -16,9 +16,7 @@ const (
 
 func (x *Index) similarFindings(k kinship, reported groupPairs, most int) (findings []Finding) {
 	space := x.space(DistinctiveWeights)
-	matches := x.gate.Stages.Nearest(space, similarThreshold, func(a, b int) bool {
-		return k.clan[a] != k.clan[b] && (len(x.input.Candidates) == 0 || x.skills[a].isCandidate || x.skills[b].isCandidate)
-	})
+	matches := x.gate.Stages.Nearest(space, similarThreshold, func(a, b int) bool { return k.clan[a] != k.clan[b] && x.isAskedAbout(a, b) })
 	slices.SortStableFunc(matches, func(a, b prose.Match) int { return cmp.Compare(b.Cosine, a.Cosine) })
 
 	comparer, told := space.Comparer(), groupPairs{}

@@ -112,8 +112,12 @@ var ignoreIdentity = beforeDistinctive(func(spread int, _ bool) (int, bool) { re
 
 func dropWithinBlocks(s *detector.Stages, reached func()) {
 	next := s.Suspects
-	s.Suspects = func(table *action.Table) []action.Block {
+	s.Suspects = func(table *action.Table, visit func(action.Block)) {
 		reached()
-		return slices.DeleteFunc(next(table), action.Block.Within)
+		next(table, func(block action.Block) {
+			if !block.Within() {
+				visit(block)
+			}
+		})
 	}
 }

@@ -57,7 +57,7 @@ var (
 
 	titleAsStep     = onScenario(func(s *corpus.Scenario) { s.Steps = append(s.Steps, corpus.Step{Text: s.Title}) })
 	dropExamples    = onScenario(func(s *corpus.Scenario) { s.Examples = nil })
-	dropBackgrounds = onScenario(func(s *corpus.Scenario) { s.Background = nil })
+	dropBackgrounds = onScenario(func(s *corpus.Scenario) { s.Backgrounds = [2][]corpus.Step{} })
 	sortSteps       = onScenario(func(s *corpus.Scenario) {
 		slices.SortFunc(s.Steps, func(a, b corpus.Step) int { return strings.Compare(a.Text, b.Text) })
 	})

@@ -66,7 +66,7 @@ func importSource(tokens tokenList, start int) (int, bool) {
 		switch t := tokens[i]; {
 		case t.kind == stringToken:
 			return i, i == start || tokens.is(i-1, "from")
-		case t.kind == signToken && !strings.Contains("{},*", t.text), t.text == "import":
+		case t.kind == signToken && !strings.ContainsAny(t.text, "{},*"), t.text == "import":
 			return 0, false
 		}
 	}

@@ -109,7 +109,7 @@ func (l *lexer) skip(length int) {
 // expectsValue tells a regular expression's slash from a division's.
 func (l *lexer) expectsValue() bool {
 	last := l.tokens.at(len(l.tokens) - 1)
-	return last.kind == signToken && strings.Contains("(,=:[!&|?;", last.text) || last.text == "return"
+	return last.kind == signToken && strings.ContainsAny(last.text, "(,=:[!&|?;") || last.text == "return"
 }
 
 func (l *lexer) quoted() {

@@ -1,7 +1,9 @@
 package action
 
 import (
+	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -9,57 +11,57 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// The shell parser recurses, and a stack overflow cannot be recovered from.
-const (
-	maxShellBytes = 256 << 10
-	maxShellDepth = 200
-)
+const maxShellBytes = 256 << 10
 
 func (r *reader) readShell(code corpus.Code) {
 	script, prompted := withoutPrompts(code.Text)
 	if code.Language == corpus.Unlabelled && !prompted && !looksLikeShell(script) {
 		return
 	}
-	refusal := ""
-	if len(script) > maxShellBytes {
-		refusal = fmt.Sprintf("over the %d KiB limit for shell code; skipped", maxShellBytes>>10)
-	} else if bracketDepth(script) > maxShellDepth {
-		refusal = fmt.Sprintf("over the limit of %d nested brackets in shell code; skipped", maxShellDepth)
+	refuse := func(line int, cause error) {
+		r.problems = append(r.problems, corpus.Problem{Path: r.path, Line: line, Level: corpus.Warning, Message: cause.Error() + "; skipped"})
 	}
-	if refusal != "" {
-		r.problems = append(r.problems, corpus.Problem{Path: r.path, Line: code.Line, Level: corpus.Warning, Message: refusal})
+	if len(script) > maxShellBytes {
+		refuse(code.Line, fmt.Errorf("over the %d KiB limit for shell code", maxShellBytes>>10))
 		return
 	}
 	script = withoutPlaceholders(script)
-	if r.parseShell(script, code.Line) {
-		return
-	}
-	for offset, line := range logicalLines(script) {
-		if !r.parseShell(line, code.Line+offset) {
-			r.guessShell(line, code.Line+offset)
+	err := r.parseShell(script, code.Line)
+	if errors.Is(err, errTooDeep) {
+		refuse(code.Line, err)
+	} else if err != nil {
+		for offset, line := range logicalLines(script) {
+			if r.parseShell(line, code.Line+offset) != nil {
+				r.guessShell(line, code.Line+offset)
+			}
 		}
 	}
 }
 
-func bracketDepth(script string) (deepest int) {
-	depth := 0
-	for i := range len(script) {
-		switch script[i] {
-		case '(', '{', '[':
-			depth++
-			deepest = max(deepest, depth)
-		case ')', '}', ']':
-			depth = max(0, depth-1)
-		}
+// maxShellFrames allows some 300 levels of nesting.
+const maxShellFrames = 2500
+
+var errTooDeep = errors.New("over the limit for nesting in shell code")
+
+// A shallowReader stops feeding the parser once that has recursed too deep: a
+// stack overflow cannot be recovered from. Asking the stack covers every way
+// to nest, which counting brackets would not.
+type shallowReader struct{ *strings.Reader }
+
+func (r shallowReader) Read(into []byte) (int, error) {
+	const chunk = 1024
+	var frame [1]uintptr
+	if r.Size() > chunk && runtime.Callers(maxShellFrames, frame[:]) > 0 {
+		return 0, errTooDeep
 	}
-	return deepest
+	return r.Reader.Read(into[:min(len(into), chunk)])
 }
 
 // parseShell reads a script, unless it has a syntax error.
-func (r *reader) parseShell(script string, firstLine int) bool {
-	file, err := r.shell.Parse(strings.NewReader(script), "")
+func (r *reader) parseShell(script string, firstLine int) error {
+	file, err := r.shell.Parse(shallowReader{strings.NewReader(script)}, "")
 	if err != nil {
-		return false
+		return err
 	}
 	lineOf := func(node syntax.Node) int { return firstLine + max(1, int(node.Pos().Line())) - 1 }
 	var words []shellWord
@@ -99,7 +101,7 @@ func (r *reader) parseShell(script string, firstLine int) bool {
 		}
 		return true
 	})
-	return true
+	return nil
 }
 
 func (r *reader) addAssignments(assignments []*syntax.Assign, isExported bool, lineOf func(syntax.Node) int) {
@@ -124,24 +126,30 @@ func usageOf(expansion *syntax.ParamExp) usage {
 
 // wordText returns a word without its quotes. An expansion is written ${NAME}, or ${} if it has no name.
 func wordText(parts []syntax.WordPart) string {
-	text := ""
-	for _, part := range parts[:min(len(parts), 32)] {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text += part.Value
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.DblQuoted:
-			text += wordText(part.Parts)
-		default:
-			name := ""
-			if expansion, ok := part.(*syntax.ParamExp); ok && expansion.Param != nil {
-				name = expansion.Param.Value
-			}
-			text += "${" + name + "}"
+	if len(parts) == 1 {
+		return partText(parts[0])
+	}
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(partText(part))
+	}
+	return text.String()
+}
+
+func partText(part syntax.WordPart) string {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		return part.Value
+	case *syntax.SglQuoted:
+		return part.Value
+	case *syntax.DblQuoted:
+		return wordText(part.Parts)
+	case *syntax.ParamExp:
+		if part.Param != nil {
+			return "${" + part.Param.Value + "}"
 		}
 	}
-	return text
+	return "${}"
 }
 
 // guessShell reads a line that does not parse even alone, by splitting it at spaces.

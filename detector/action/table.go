@@ -2,7 +2,6 @@ package action
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -14,9 +13,10 @@ import (
 // boilerplate are one entry, and their pairs are counted by multiplying.
 type Table struct {
 	signatures  [][]uint32
-	distinctive []bool // by action
-	cores       [][]uint32
-	members     [][]int // by profile, as cores is
+	distinctive []bool     // by action
+	cores       [][]uint32 // by profile: its actions
+	rare        [][]uint32 // by profile: those that are distinctive
+	members     [][]int    // by profile
 	meter       *join.Meter
 }
 
@@ -45,6 +45,7 @@ func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Tab
 			profile = len(t.cores)
 			profiles[string(key)] = profile
 			t.cores, t.members = append(t.cores, core), append(t.members, nil)
+			t.rare = append(t.rare, join.Filter(core, t.IsDistinctive))
 		}
 		t.members[profile] = append(t.members[profile], skill)
 	}
@@ -96,26 +97,20 @@ func (b Block) Each(visit func(a, b int)) {
 
 func pairsAmong(n int) int64 { return int64(n) * int64(n-1) / 2 }
 
-// Suspects returns the pairs that share Floor distinctive actions or more: no
-// other can be judged or subsumed. Their posting lists are short, so this is linear.
-func (t *Table) Suspects() []Block {
-	rare := make([][]uint32, len(t.cores))
-	for profile, core := range t.cores {
-		rare[profile] = join.Filter(core, t.IsDistinctive)
-	}
-	return t.blocks(rare)
+// Suspects visits the pairs that share Floor distinctive actions or more: no
+// other can be judged or subsumed. Their posting lists are short, so this is
+// linear. Blocks with different Left are visited side by side.
+func (t *Table) Suspects(visit func(Block)) {
+	t.eachProfilePair(t.rare, Floor, func(p, q, distinctive int) {
+		visit(Block{t.members[p], t.members[q], join.Shared(t.cores[p], t.cores[q], 0), distinctive})
+	})
 }
 
-// Scored returns the pairs that share Floor actions of any kind. It can be quadratic.
-func (t *Table) Scored() []Block { return t.blocks(t.cores) }
-
-func (t *Table) blocks(sets [][]uint32) []Block {
-	found := make([][]Block, len(sets))
-	t.eachProfilePair(sets, Floor, func(p, q, _ int) {
-		shared := join.Intersect(t.cores[p], t.cores[q])
-		found[p] = append(found[p], Block{t.members[p], t.members[q], len(shared), len(join.Filter(shared, t.IsDistinctive))})
+// Scored is Suspects for the pairs that share Floor actions of any kind. It can be quadratic.
+func (t *Table) Scored(visit func(Block)) {
+	t.eachProfilePair(t.cores, Floor, func(p, q, shared int) {
+		visit(Block{t.members[p], t.members[q], shared, join.Shared(t.rare[p], t.rare[q], 0)})
 	})
-	return slices.Concat(found...)
 }
 
 // eachProfilePair is join.Overlaps, but also pairs a profile of several skills with itself.

@@ -9,6 +9,9 @@ import (
 // IsMeant reports whether text[from:to], which spells a name, is a hand-off to
 // that skill. A one-word name could be an ordinary word, so it needs context.
 func IsMeant(text string, from, to int) bool {
+	if start, end := nextWord(text[from:to], 0); start == end {
+		return false // A name such as "-" is only punctuation.
+	}
 	oneWord := !strings.ContainsAny(text[from:to], "-_. ")
 	before, after := text[:from], text[to:]
 	// _name_ is emphasis, not a longer name.

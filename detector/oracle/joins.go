@@ -31,11 +31,13 @@ func (c *Catalog) judgedPairs() Twin {
 	}
 	return Twin{
 		Name: "actions",
-		Fast: func() (edges []Edge) {
-			for _, block := range action.NewTable(c.signatures, distinctive, &join.Meter{}).Suspects() {
-				block.Each(func(a, b int) { edges = append(edges, Edge{a, b, block.Shared}) })
-			}
-			return sorted(edges)
+		Fast: func() []Edge {
+			rows := make([][]Edge, len(c.signatures))
+			action.NewTable(c.signatures, distinctive, &join.Meter{}).Suspects(func(block action.Block) {
+				row := &rows[block.Left[0]]
+				block.Each(func(a, b int) { *row = append(*row, Edge{a, b, block.Shared}) })
+			})
+			return sorted(slices.Concat(rows...))
 		},
 		Slow: func() []Edge {
 			return allPairs(len(c.signatures), func(a, b int) (int, bool) {

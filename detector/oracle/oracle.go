@@ -58,9 +58,7 @@ func Load(listing corpus.Listing) *Catalog {
 	c.actions = actions.Len()
 	for _, file := range listing.Features {
 		scenarios, _ := corpus.ReadFeature(file)
-		for _, s := range scenarios {
-			c.scenarios = append(c.scenarios, scenario.Fingerprint(s))
-		}
+		c.scenarios = append(c.scenarios, scenario.Fingerprints(scenarios)...)
 	}
 	return c
 }

@@ -23,28 +23,49 @@ type Print struct {
 	Length     int    // in steps
 }
 
-// Fingerprint reduces a scenario to what it specifies.
-func Fingerprint(s corpus.Scenario) Print {
-	// Clones, so that the file's text can be dropped.
-	p := Print{Path: s.Path, Line: s.Line, Title: strings.Clone(s.Title), Length: len(s.Steps), Background: digest(s.Background, nil)}
-	if len(s.Steps) > 0 {
-		p.Steps, p.Opening = digest(s.Steps, s.Examples), strings.Clone(s.Steps[0].Text)
+// Fingerprints reduces the scenarios of one file to what they specify.
+func Fingerprints(scenarios []corpus.Scenario) []Print {
+	prints := make([]Print, len(scenarios))
+	var backgrounds [2]background
+	for i, s := range scenarios {
+		// Clones, so that the file's text can be dropped.
+		p := Print{Path: s.Path, Line: s.Line, Title: strings.Clone(s.Title), Length: len(s.Steps)}
+		for level, steps := range s.Backgrounds {
+			p.Background = backgrounds[level].after(p.Background, steps)
+		}
+		if len(s.Steps) > 0 {
+			e := make(encoding, 0, 512).count(len(s.Steps))
+			for _, step := range s.Steps {
+				e = e.step(step)
+			}
+			for _, table := range s.Examples {
+				e = e.table(table)
+			}
+			p.Steps, p.Opening = e.digest(), strings.Clone(s.Steps[0].Text)
+		}
+		prints[i] = p
 	}
-	return p
+	return prints
 }
 
-func digest(steps []corpus.Step, examples []corpus.Table) Digest {
+// A background remembers its digest, which would else be computed for each scenario under it.
+type background struct {
+	first  *corpus.Step
+	digest Digest
+}
+
+// after chains steps to those before, so it does not matter where the feature's end and the rule's begin.
+func (b *background) after(before Digest, steps []corpus.Step) Digest {
 	if len(steps) == 0 {
-		return Digest{}
+		return before
 	}
-	e := make(encoding, 0, 512).count(len(steps))
-	for _, step := range steps {
-		e = e.text(strings.ToLower(step.Text)).text(step.DocString).table(step.Table)
+	if b.first != &steps[0] {
+		b.first, b.digest = &steps[0], before
+		for _, step := range steps {
+			b.digest = append(encoding(nil), b.digest[:]...).step(step).digest()
+		}
 	}
-	for _, table := range examples {
-		e = e.table(table)
-	}
-	return e.digest()
+	return b.digest
 }
 
 // An encoding writes lengths and terminators, so that no text can pass for structure.
@@ -57,6 +78,10 @@ func (e encoding) text(s string) encoding {
 		e = append(append(e, word...), ' ')
 	}
 	return append(e, '\n')
+}
+
+func (e encoding) step(s corpus.Step) encoding {
+	return e.text(strings.ToLower(s.Text)).text(s.DocString).table(s.Table)
 }
 
 func (e encoding) table(rows corpus.Table) encoding {

@@ -1,0 +1,62 @@
+package detector_test
+
+import (
+	"context"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+	"github.com/overlap-lint/overlap/corpus/synth"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+type cost struct{ bytes, postings, allocations float64 }
+
+// costOf lists the files itself: listing a folder in memory is quadratic, and no part of the gate.
+func costOf(t *testing.T, shape synth.Shape, size int) (cost, detector.Report) {
+	t.Helper()
+	files := must(synth.Catalog{Shape: shape, Size: size, Seed: 1}.Files())
+	var listing corpus.Listing
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file := corpus.File{FS: plant.Files{name: files[name]}.Root().FS, Name: name, Path: name}
+		if path.Ext(name) == ".feature" {
+			listing.Features = append(listing.Features, file)
+		} else if path.Base(name) == "SKILL.md" {
+			listing.Skills = append(listing.Skills, corpus.SkillFiles{Name: path.Base(path.Dir(name)), Main: file})
+		}
+	}
+	g := gate
+	g.Stages.Find = func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error) { return listing, nil }
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	report := must(g.Run(t.Context(), detector.Input{}))
+	runtime.ReadMemStats(&after)
+	return cost{float64(report.Work.BytesScanned), float64(report.Work.PostingsVisited), float64(after.Mallocs - before.Mallocs)}, report
+}
+
+func TestWorkGrowsWithSizeAndNotWithPairs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads 20 MB")
+	}
+	const small, factor = 400, 4
+	for _, shape := range []synth.Shape{synth.Ordinary, synth.Template, synth.Scenarios, synth.OneScenario} {
+		before, _ := costOf(t, shape, small)
+		after, report := costOf(t, shape, factor*small)
+		// Pairs would grow 16-fold. Posting lists are still filling up to their bound at this size.
+		if after.bytes > 1.2*factor*before.bytes || after.allocations > 1.2*factor*before.allocations || after.postings > 2*factor*before.postings {
+			t.Errorf("%s: %+v grows to %+v", shape, before, after)
+		}
+		if isOne := shape == synth.Template || shape == synth.OneScenario; isOne && len(report.Findings) != 1 {
+			t.Errorf("%s: %d findings", shape, len(report.Findings))
+		}
+	}
+}
+
+func TestEachTextIsScannedOnce(t *testing.T) {
+	report := must(gate.Run(t.Context(), catalog{"a": "12345", "a/b.md": "123", "c": ""}.input()))
+	expect(t, int64(len("\n12345")+len("123")+len("\n")), report.Work.BytesScanned)
+}

@@ -1,0 +1,48 @@
+package handoff_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/overlap-lint/overlap/detector/handoff"
+)
+
+func TestFind(t *testing.T) {
+	names := handoff.NewNames([]string{"frob-run", "Frob-Run", "review", "next.js", "Über-tool", "数据-清洗", "@scope-x", "--", "zap_z"})
+	for want, texts := range map[string][]string{
+		"frob-run": {"frob-run", "See FROB-RUN.", "(frob-run)", "_frob-run_", "__frob-run__", "用frob-run来", "a/frob-run/b", "frob-run—yes"},
+		"review": {
+			"`review`", "/review", "run /review.", "`/review 12`", "the review skill", "the **Review** skill.", "Use review", "so use\n\"review\" now",
+			"[x](../review/SKILL.md)", "[x](../review)", "[x](review/)", "[x](a/review)", "../review/notes.md", "skills/review", "review/SKILL.md",
+		},
+		"next.js": {"on Next.js, then"}, "über-tool": {"ÜBER-TOOL"}, "数据-清洗": {"请用数据-清洗吧"}, "@scope-x": {"see @scope-x"}, "zap_z": {"ZAP_Z"},
+		"": {
+			"", "frob-runs", "xfrob-run", "frob-run-2", "frob-run_x", "--frob-run", "frob_run", "éfrob-run", "frob-run2", "_frob-run", "scope-x", "next.jsx", "next",
+			"review it", "`review it`", "`code review`", "and/review", "/review/x", "/review.md", "review skills", "reviewskill", "because review", "use the review", "re-use review",
+			"[x](https://a.io/review)", "[x](a/review.md)", "[x](a/review/b)", "(a/review)", "[x](#review)", "skills/review.md", "../review", "-- --",
+		},
+	} {
+		for _, text := range texts {
+			var got []string
+			for _, mention := range names.Find(text) {
+				if got = append(got, mention.Name); !strings.EqualFold(text[mention.Offset:][:len(mention.Name)], mention.Name) {
+					t.Errorf("%q: %s is not at %d", text, mention.Name, mention.Offset)
+				}
+			}
+			if strings.Join(got, " ") != want {
+				t.Errorf("%q names %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
+func TestEveryNameOfALargeCatalogIsFound(t *testing.T) {
+	names := make([]string, 3000)
+	for i := range names {
+		names[i] = fmt.Sprint("skill-", i)
+	}
+	if got := handoff.NewNames(names).Find(strings.Join(names, " ")); len(got) != len(names) {
+		t.Errorf("%d of %d were found", len(got), len(names))
+	}
+}

@@ -1,0 +1,79 @@
+package intern_test
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+func TestWordsAgreeWithAMap(t *testing.T) {
+	random, table := rand.New(rand.NewPCG(1, 1)), intern.NewStrings()
+	words := intern.NewWords(table)
+	for range 30_000 {
+		word := make([]byte, 1+random.IntN(15))
+		for i := range word {
+			word[i] = "aAa0"[random.IntN(4)]
+		}
+		if got := table.String(words.ID(string(word))); got != strings.ToLower(string(word)) {
+			t.Fatalf("%s has the number of %s", word, got)
+		}
+	}
+}
+
+func TestExtendAndAdopt(t *testing.T) {
+	base := intern.NewStrings()
+	base.ID("a")
+	more := base.Extend()
+	ids := []uint32{more.ID("b"), more.ID("a"), more.ID("b")}
+	if !slices.Equal(ids, []uint32{1, 0, 1}) || base.Len() != 1 || more.Len() != 2 {
+		t.Fatalf("ids %v, lengths %d and %d", ids, base.Len(), more.Len())
+	}
+	merged := intern.NewStrings()
+	merged.Adopt(more)(ids)
+	if !slices.Equal(ids, []uint32{0, 1, 0}) || !slices.Equal(merged.Strings(ids), []string{"b", "a", "b"}) {
+		t.Errorf("adopted as %v", ids)
+	}
+}
+
+func TestRepeatsAgreeWithAMap(t *testing.T) {
+	random, counts := rand.New(rand.NewPCG(1, 1)), map[uint64]int{}
+	lists := make([][]uint64, 4500) // more than two batches
+	for i := range 10 * len(lists) {
+		hash := intern.Mix(random.Uint64N(200_000))
+		lists[i/10] = append(lists[i/10], hash)
+		counts[hash]++
+	}
+	repeats, ids := intern.Repeats(len(lists), 10*len(lists), func(i int, into []uint64) []uint64 { return append(into, lists[i]...) })
+	hashOf, idOf, singles := map[uint32]uint64{}, map[uint64]uint32{}, 0
+	for i, list := range repeats {
+		for _, repeat := range list {
+			hash := lists[i][repeat.Position]
+			if _, seen := idOf[hash]; !seen && counts[hash] == 1 {
+				singles++
+			} else if seen && idOf[hash] != repeat.ID {
+				t.Fatalf("%x has two numbers", hash)
+			}
+			hashOf[repeat.ID], idOf[hash] = hash, repeat.ID
+		}
+	}
+	for hash, n := range counts {
+		if _, found := idOf[hash]; n > 1 && !found {
+			t.Fatalf("%x occurs %d times, and was missed", hash, n)
+		}
+	}
+	if len(hashOf) != ids || len(idOf) != ids || singles > len(counts)/20 {
+		t.Errorf("%d numbers for %d hashes, %d of them single", ids, len(idOf), singles)
+	}
+}
+
+func TestMixSpreadsNeighbours(t *testing.T) {
+	for n := range uint64(1000) {
+		if flipped := bits.OnesCount64(intern.Mix(n) ^ intern.Mix(n+1)); flipped < 16 {
+			t.Fatalf("Mix(%d) and the next differ in %d bits", n, flipped)
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package join_test
+
+import (
+	"flag"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"github.com/overlap-lint/overlap/detector/internal/join"
+)
+
+// The properties are seeded; -rapid.seed tries others.
+func TestMain(m *testing.M) {
+	if flag.Set("rapid.seed", "1") != nil || flag.Set("rapid.nofailfile", "true") != nil || flag.Set("rapid.shrinktime", "1s") != nil {
+		panic("rapid's flags have changed")
+	}
+	m.Run()
+}
+
+const tokens = 16
+
+var sets = rapid.SliceOfN(rapid.Map(rapid.SliceOfDistinct(rapid.Uint32Range(0, tokens-1), rapid.ID), func(set []uint32) []uint32 {
+	slices.Sort(set)
+	return set
+}), 0, 24)
+
+func shared(a, b []uint32) int {
+	return len(slices.DeleteFunc(slices.Clone(a), func(token uint32) bool { return !slices.Contains(b, token) }))
+}
+
+func eachPair(n int, visit func(a, b int)) {
+	for a := range n {
+		for b := a + 1; b < n; b++ {
+			visit(a, b)
+		}
+	}
+}
+
+func TestOverlapsAgreeWithAllPairs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sets, least := sets.Draw(t, "sets"), rapid.IntRange(1, 6).Draw(t, "least")
+		want, got := map[[2]int]int{}, map[[2]int]int{}
+		var work int64
+		eachPair(len(sets), func(a, b int) {
+			n := shared(sets[a], sets[b])
+			if n >= least {
+				want[[2]int{a, b}] = n
+			}
+			if len(sets[a]) >= least {
+				work += int64(n)
+			}
+			if quick := join.Shared(sets[a], sets[b], least); len(join.Intersect(sets[a], sets[b])) != n || quick > n || n >= least && quick != n {
+				t.Fatalf("%v and %v share %d", sets[a], sets[b], n)
+			}
+		})
+		var mutex sync.Mutex
+		var meter join.Meter
+		join.Overlaps(sets, tokens, least, &meter, func(a, b, n int) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			got[[2]int{a, b}] += n
+		})
+		if diff := cmp.Diff(want, got); diff != "" || meter.Load() != work {
+			t.Fatal(diff, meter.Load(), work)
+		}
+	})
+}
+
+func TestLinkerAgreesWithAllPairs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sets, percent := sets.Draw(t, "sets"), rapid.IntRange(30, 100).Draw(t, "percent")
+		need := func(a int) int { return max(1, (len(sets[a])*percent+99)/100) }
+		link := func(a, b int) bool { return shared(sets[a], sets[b]) >= min(need(a), need(b)) }
+		// Each set takes the lowest label of any it is linked with, until nothing changes.
+		want := make([]int, len(sets))
+		for i := range want {
+			want[i] = i
+		}
+		for range sets {
+			eachPair(len(sets), func(a, b int) {
+				if link(a, b) {
+					want[a], want[b] = min(want[a], want[b]), min(want[a], want[b])
+				}
+			})
+		}
+		groups, groupOf := join.Linker{Sets: sets, Tokens: tokens, Need: need, Link: link}.Run(&join.Meter{}).Groups()
+		for i, first := range want {
+			if groups[groupOf[i]][0] != first {
+				t.Fatalf("groups are %v, want firsts %v", groups, want)
+			}
+		}
+	})
+}
+
+func TestLinkerWorkIsBounded(t *testing.T) {
+	const n = 300
+	for _, c := range []struct {
+		linked             bool
+		patience, compares int
+	}{{true, 0, n - 1}, {false, 3, 3 * n}, {false, 0, n * (n - 1)}} {
+		compares, meter := 0, &join.Meter{}
+		join.Linker{
+			Sets: slices.Repeat([][]uint32{{0, 1, 2}}, n), Tokens: 3, Need: func(int) int { return 2 }, Patience: c.patience,
+			Link: func(int, int) bool { compares++; return c.linked },
+		}.Run(meter)
+		if work := int(meter.Load()); compares != c.compares || work < compares || work > 6*compares {
+			t.Errorf("%+v: %d comparisons, %d postings", c, compares, work)
+		}
+	}
+}
+
+func TestSpreadAndRarestFirst(t *testing.T) {
+	sets := [][]uint32{{0, 1, 2, 3}, {1, 3}, {0, 1, 0}, {1, 2}}
+	spread := join.Spread(sets, 5, [][]int{{0, 1}, {2}, {3}})
+	renumbered, kept := join.RarestFirst(sets, spread, 2)
+	want := [][]uint32{{2, 3, 2, 1, 0}, {0, 2, 1}, {0, 1, 2}, {2}, {0, 2}, {1, 2}}
+	if diff := cmp.Diff(want, append([][]uint32{spread, renumbered[:kept]}, sets...)); diff != "" {
+		t.Error(diff)
+	}
+	if index := join.Invert(sets, 3); !slices.Equal(index.Of(2), []uint32{0, 1, 2, 3}) || index.Of(3) != nil {
+		t.Errorf("the last token is in %v, and an unknown one in %v", index.Of(2), index.Of(3))
+	}
+}
+
+func drawVectors(t *rapid.T, most int) []join.Vector {
+	drawn := sets.Draw(t, "terms")
+	vectors := make([]join.Vector, min(most, len(drawn)))
+	for i := range vectors {
+		vectors[i].Terms = drawn[i]
+		for range drawn[i] {
+			weight := rapid.IntRange(1, 4).Draw(t, "weight")
+			vectors[i].Weights, vectors[i].Square = append(vectors[i].Weights, float32(weight)), vectors[i].Square+float64(weight*weight)
+		}
+	}
+	return vectors
+}
+
+func expectCosines(t *rapid.T, vectors []join.Vector, threshold float64, wanted func(a, b int) bool, got []join.Match) {
+	var want []join.Match
+	eachPair(len(vectors), func(a, b int) {
+		dot := 0.0
+		for i, term := range vectors[a].Terms {
+			if j := slices.Index(vectors[b].Terms, term); j >= 0 {
+				dot += float64(vectors[a].Weights[i] * vectors[b].Weights[j])
+			}
+		}
+		if cosine := dot / math.Sqrt(vectors[a].Square*vectors[b].Square); cosine >= threshold && wanted(a, b) {
+			want = append(want, join.Match{A: a, B: b, Cosine: cosine})
+		}
+	})
+	byPair := cmpopts.SortSlices(func(x, y join.Match) bool { return x.A*100+x.B < y.A*100+y.B })
+	if diff := cmp.Diff(want, got, byPair, cmpopts.EquateApprox(0, 1e-9), cmpopts.EquateEmpty()); diff != "" {
+		t.Fatal(diff)
+	}
+}
+
+var thresholds = rapid.SampledFrom([]float64{0.05, 0.25, 0.5, 0.75, 1})
+
+func TestCosinesAgreeWithAllPairs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		vectors, threshold := drawVectors(t, 24), thresholds.Draw(t, "threshold")
+		expectCosines(t, vectors, threshold, func(int, int) bool { return true }, join.Cosines(vectors, tokens, threshold, &join.Meter{}))
+	})
+}
+
+func TestNearestIsExactWithinItsBounds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		vectors, threshold := drawVectors(t, 9), thresholds.Draw(t, "threshold")
+		wanted := func(a, b int) bool { return (a+b)%3 != 0 }
+		expectCosines(t, vectors, threshold, wanted, join.Nearest(vectors, slices.Repeat([]uint32{2}, tokens), threshold, wanted, &join.Meter{}))
+	})
+}
+
+// Twins share five heavy terms; everyone shares forty light ones, and has forty heavier ones alone.
+func TestNearestFindsTwinsInACrowd(t *testing.T) {
+	const n, common, own, twinned = 200, 40, 40, 5
+	vectors, spread := make([]join.Vector, n), make([]uint32, common+n*(own+twinned))
+	for i := range vectors {
+		add := func(first, count int, weight float32) {
+			for term := first; term < first+count; term++ {
+				v := &vectors[i]
+				v.Terms, v.Weights, v.Square = append(v.Terms, uint32(term)), append(v.Weights, weight), v.Square+float64(weight*weight)
+				spread[term]++
+			}
+		}
+		add(0, common, 1)
+		add(common+i*own, own, 11)
+		add(common+n*own+i/2*twinned, twinned, 10)
+	}
+	var bounded, exact join.Meter
+	got := join.Nearest(vectors, spread, 0.1, func(int, int) bool { return true }, &bounded)
+	if diff := cmp.Diff(join.Cosines(vectors, len(spread), 0.1, &exact), got, cmpopts.EquateApprox(0, 1e-9)); diff != "" || len(got) != n/2 {
+		t.Errorf("%d pairs; %s", len(got), diff)
+	}
+	if bounded.Load() == 0 || bounded.Load() > n*24*32 || exact.Load() == 0 || exact.Load() > n*n*common/4 {
+		t.Errorf("postings visited: %d bounded, %d exact", bounded.Load(), exact.Load())
+	}
+}

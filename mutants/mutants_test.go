@@ -1,0 +1,127 @@
+package mutants_test
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/sample"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/mutants"
+	"github.com/overlap-lint/overlap/mutants/selftest"
+)
+
+func TestTheMatrixHoldsAndFixturesAloneKill(t *testing.T) {
+	checks := selftest.Checks()
+	matrix := mutants.RunMatrix(t.Context(), checks, mutants.All(), nil)
+	for _, fault := range matrix.Faults {
+		t.Error(fault)
+	}
+	for _, trial := range matrix.Mutants {
+		if slices.ContainsFunc(checks, func(c selftest.Check) bool { return c.Live && slices.Contains(trial.Killers, c.ID) }) {
+			t.Errorf("%s names a live probe", trial.ID)
+		}
+	}
+}
+
+// Scripts refer to mutants by number. A new one is added to the end of the file; no line changes.
+func TestNumbersKeepTheirMeaning(t *testing.T) {
+	released, err := os.ReadFile("testdata/numbers.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var now strings.Builder
+	for _, mutant := range mutants.All() {
+		now.WriteString(mutant.ID + " " + mutant.Slug + "\n")
+	}
+	if diff := cmp.Diff(string(released), now.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func only(ids ...string) []selftest.Check {
+	return slices.DeleteFunc(selftest.Checks(), func(c selftest.Check) bool { return !slices.Contains(ids, c.ID) })
+}
+
+func named(t *testing.T, name string, killers ...string) mutants.Mutant {
+	t.Helper()
+	mutant, err := mutants.Named(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mutant.Killers = killers
+	return mutant
+}
+
+// beforeReading is a mutant that runs a function as each skill is read, on one of the gate's own goroutines.
+func beforeReading(run func()) mutants.Mutant {
+	return mutants.Mutant{ID: "X", Killers: []string{"flags"}, Break: func(s *detector.Stages, reached func()) {
+		next := s.ReadSkill
+		s.ReadSkill = func(files corpus.SkillFiles) (corpus.Skill, []corpus.Problem) {
+			reached()
+			run()
+			return next(files)
+		}
+	}}
+}
+
+func TestOnlyARealKillCounts(t *testing.T) {
+	silent := named(t, "M3", "flags")
+	fault := silent.Break
+	silent.Break = func(s *detector.Stages, _ func()) { fault(s, func() {}) }
+	for name, c := range map[string]struct {
+		mutant mutants.Mutant
+		status mutants.Status
+		detail string
+	}{
+		"killed":          {named(t, "no-flags", "flags"), mutants.Killed, ""},
+		"identity":        {beforeReading(func() {}), mutants.Survived, ""},
+		"never run":       {named(t, "m63", "flags"), mutants.Survived, "no check reached"},
+		"a stage panics":  {beforeReading(func() { panic("boom") }), mutants.Errored, "panic: boom"},
+		"it panics":       {mutants.Mutant{}, mutants.Errored, "panic"},
+		"the wrong check": {named(t, "M3", "python"), mutants.Errored, "but not python"},
+		"only one of two": {named(t, "M3", "flags", "python"), mutants.Errored, "but not python"},
+		"it names none":   {named(t, "M3"), mutants.Errored, "names no check"},
+		"not reached":     {silent, mutants.Errored, "none reached"},
+	} {
+		trial := c.mutant.Try(t.Context(), only("flags", "python"), detector.New(detector.DefaultPolicy()), sample.Reference())
+		if trial.Status != c.status || !strings.Contains(trial.Detail, c.detail) {
+			t.Errorf("%s: %s (%s), want %s (%s)", name, trial.Status, trial.Detail, c.status, c.detail)
+		}
+	}
+}
+
+func TestAMutantThatHangsIsErrored(t *testing.T) {
+	ctx, outOfTime := context.WithCancel(t.Context())
+	hang := beforeReading(func() {
+		outOfTime()
+		<-t.Context().Done()
+	})
+	if trial := hang.Try(ctx, only("flags"), detector.New(detector.DefaultPolicy()), nil); trial.Status != mutants.Errored {
+		t.Errorf("it is %s", trial.Status)
+	}
+}
+
+func TestTheMatrixFails(t *testing.T) {
+	noFlags := named(t, "M3", "flags")
+	wrong := selftest.Expect("wrong", "", selftest.Fixture{})
+	for want, c := range map[string]struct {
+		checks  []selftest.Check
+		mutants []mutants.Mutant
+	}{
+		"no mutant turns python red":        {only("flags", "python"), []mutants.Mutant{noFlags}},
+		"X survived":                        {only("flags"), []mutants.Mutant{noFlags, beforeReading(func() {})}},
+		"wrong failed on the unbroken gate": {append(only("flags"), wrong), []mutants.Mutant{noFlags}},
+		"two mutants are called M3":         {only("flags"), []mutants.Mutant{noFlags, noFlags}},
+		"two checks are called flags":       {append(only("flags"), only("flags")...), []mutants.Mutant{noFlags}},
+	} {
+		if faults := mutants.RunMatrix(t.Context(), c.checks, c.mutants, nil).Faults; len(faults) != 1 || !strings.Contains(faults[0], want) {
+			t.Errorf("faults are %q, want %q", faults, want)
+		}
+	}
+}
