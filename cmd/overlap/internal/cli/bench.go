@@ -27,7 +27,7 @@ var benchCommand = command{
 		var options bench.Options
 		flags.Var(sizes{&options.Sizes, 2, maxBenchSize}, "sizes", "numbers of skills (default 33,300,600,3000)")
 		flags.Var(count{&options.Samples, 1, 1000}, "samples", "timings of each side (default 6, or fewer where that takes over 8 s)")
-		seed := countFlag(flags, "seed", 1, 0, "seed of the synthetic catalogs")
+		seed := countFlag(flags, "seed", 1, "seed of the synthetic catalogs")
 		plot := flags.String("plot", "", "draw time by size in `FILE`.svg")
 		folder := flags.String("write-corpus", "", "write a synthetic catalog of --sizes N into `DIR`, and exit")
 		shape := flags.String("shape", string(synth.Ordinary), "`SHAPE` for --write-corpus: ordinary, template, scenarios or one-scenario")

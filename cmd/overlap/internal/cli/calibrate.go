@@ -23,7 +23,7 @@ var calibrateCommand = command{
 		options := calibrate.DefaultOptions()
 		flags.Var(sizes{&options.Sizes, 2, maxCount}, "sizes", "sizes of the random subsets (default 12,20,33, then doubling, then the whole)")
 		flags.Var(count{&options.Trials, 1, calibrate.MaxTrials}, "trials", "subsets to draw at each size")
-		seed := countFlag(flags, "seed", int(options.Seed), 0, "seed of the subsets, and of the sample for reach")
+		seed := countFlag(flags, "seed", int(options.Seed), "seed of the subsets, and of the sample for reach")
 		check := flags.Bool("check", false, "exit 1 if max-overlap is outside the band")
 		write := flags.Bool("write", false, "set the recommended value in "+store.SettingsName)
 		plot := flags.String("plot", "", "draw the ceiling by size in `FILE`.svg")

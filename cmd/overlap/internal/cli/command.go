@@ -62,7 +62,7 @@ func (s *session) run(c command, arguments []string) (status, error) {
 	version := flags.Bool("version", false, "print the version")
 
 	if err := flags.Parse(arguments); err != nil {
-		return 0, fmt.Errorf("%w%s\nRun '%s --help' for the flags.", err, nearestFlag(flags, err), title)
+		return 0, fmt.Errorf("%w%s (see %s --help)", err, nearestFlag(flags, err), title)
 	}
 	if later, ok := commandNamed(flags.Arg(0)); ok && c.name == "" && flags.ArgsLenAtDash() != 0 {
 		return 0, fmt.Errorf("put the command first: overlap %s ... (or write ./%[1]s for a folder)", later.name)

@@ -17,8 +17,8 @@ type count struct {
 
 const maxCount = 1_000_000_000
 
-func countFlag(flags *pflag.FlagSet, name string, value, least int, usage string) *int {
-	flags.Var(count{&value, least, maxCount}, name, usage)
+func countFlag(flags *pflag.FlagSet, name string, value int, usage string) *int {
+	flags.Var(count{&value, 0, maxCount}, name, usage)
 	return &value
 }
 

@@ -32,7 +32,7 @@ var gateCommand = command{
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
 		s.scopeFlag(flags)
-		top := countFlag(flags, "top", 10, 0, "findings to show of each rule that does not block; 0 is all")
+		top := countFlag(flags, "top", 10, "findings to show of each rule that does not block; 0 is all")
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		harness := harnessFlags(flags)

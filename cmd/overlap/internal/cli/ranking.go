@@ -28,8 +28,8 @@ var actionsCommand = command{
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
-		top := countFlag(flags, "top", 15, 0, "pairs to show as text; 0 is all")
-		queue := countFlag(flags, "queue", 5, 0, "pairs to suggest reading, of those that actions cannot judge")
+		top := countFlag(flags, "top", 15, "pairs to show as text; 0 is all")
+		queue := countFlag(flags, "queue", 5, "pairs to suggest reading, of those that actions cannot judge")
 		show := flags.String("show", "", "print the actions of the skill with this `NAME` or path")
 		harness := harnessFlags(flags)
 		return func(paths []string) (status, error) {

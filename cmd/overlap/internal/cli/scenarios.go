@@ -18,7 +18,7 @@ var scenariosCommand = command{
 		s.catalogFlags(flags)
 		s.scopeFlag(flags)
 		check := flags.Bool("check", false, "exit 1 if there is an exact duplicate")
-		top := countFlag(flags, "top", 10, 0, "advisory findings to show, in formats other than toon and json; 0 is all")
+		top := countFlag(flags, "top", 10, "advisory findings to show, in formats other than toon and json; 0 is all")
 		root := flags.String("spec-dir", "", "another way to give `PATH`")
 		return func(paths []string) (status, error) {
 			if err := s.open(withPathFlag(paths, *root)); err != nil {

@@ -129,7 +129,7 @@ func parseSettings(data []byte) (detector.Policy, error) {
 		"platform":    list(&policy.Platform),
 		"identity":    list(&policy.Identity),
 		"allow":       waivers(&policy.Allow),
-	}, func() error { return policy.Validate() })
+	}, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.
 	return policy, err
 }
 

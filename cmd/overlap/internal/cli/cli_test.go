@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/mutants"
+	"github.com/overlap-lint/overlap/mutants/selftest"
+)
+
+func newTestSession(t *testing.T) (*session, *bytes.Buffer) {
+	t.Helper()
+	var output bytes.Buffer
+	return &session{ctx: t.Context(), out: newPrinter(&output), log: newPrinter(&output), progress: &progress{}, gate: detector.New(detector.DefaultPolicy())}, &output
+}
+
+// No built-in mutant survives or crashes, so these statuses cannot be seen from outside.
+func TestStatusOfAMutant(t *testing.T) {
+	misnamed, err := mutants.Named("M63")
+	if err != nil {
+		t.Fatal(err)
+	}
+	misnamed.Killers = []string{"flags"}
+	panics := func(s *detector.Stages, _ func()) { s.Parse = nil }
+	for name, c := range map[string]struct {
+		mutant mutants.Mutant
+		want   status
+	}{
+		"survived":  {mutants.Mutant{Break: func(*detector.Stages, func()) {}}, statusPassed},
+		"panic":     {mutants.Mutant{Break: panics}, statusToolFailed},
+		"not flags": {misnamed, statusToolFailed},
+	} {
+		s, output := newTestSession(t)
+		if got := s.finish(s.mutate(c.mutant)); got != c.want || !strings.Contains(output.String(), name) {
+			t.Errorf("%s: status %d, want %d:\n%s", name, got, c.want, output)
+		}
+	}
+}
+
+func TestStatusOfTheMatrix(t *testing.T) {
+	all := mutants.All()
+	for want, checks := range map[status][]selftest.Check{statusPassed: selftest.Checks()[7:8], statusBlocked: selftest.Checks()[6:8]} {
+		s, output := newTestSession(t)
+		if got := s.finish(s.matrix(checks, all[:1])); got != want || strings.Contains(output.String(), "The matrix holds") != (want == statusPassed) {
+			t.Errorf("status %d, want %d:\n%s", got, want, output)
+		}
+	}
+}
+
+func TestAPanicIsTheToolsFailure(t *testing.T) {
+	s, output := newTestSession(t)
+	s.ctx = nil
+	result, err := s.guarded([]string{"--demo"})
+	if s.ctx = t.Context(); s.finish(result, err) != statusToolFailed || !strings.Contains(output.String(), "internal error") {
+		t.Errorf("output: %s", output)
+	}
+	if got := statusOfChecks([]selftest.Result{{Status: selftest.Failed}, {Status: selftest.Errored}}); got != statusToolFailed {
+		t.Errorf("an errored check gives status %d", got)
+	}
+}
+
+func TestVersion(t *testing.T) {
+	if stamped, unstamped := buildVersion("v1.2.3"), buildVersion(""); stamped != "v1.2.3" || unstamped != "devel" {
+		t.Errorf("got %q and %q", stamped, unstamped)
+	}
+}

@@ -1,0 +1,5 @@
+Feature: Tea
+
+  Scenario: The kettle boils
+    Given a full kettle
+    Then it boils
