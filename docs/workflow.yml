@@ -1,0 +1,30 @@
+name: overlap
+on: pull_request
+permissions:
+  contents: read
+
+jobs:
+  overlap:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+          cache: false
+      - name: Install overlap
+        env:
+          SOURCE: ${{ vars.OVERLAP_GIT_URL }}
+        run: |
+          git clone --depth 1 "$SOURCE" "$RUNNER_TEMP/overlap"
+          make -C "$RUNNER_TEMP/overlap" install
+      - name: Prove that the gate can see
+        run: overlap --self-test
+      - name: Judge what this pull request adds
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: |
+          overlap --advisory --base "$BASE" --format markdown >>"$GITHUB_STEP_SUMMARY" || true
+          overlap --advisory --base "$BASE"
