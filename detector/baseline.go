@@ -12,7 +12,9 @@ import (
 type Baseline struct {
 	Entries []Entry
 
+	// For a snapshot only.
 	isSnapshot bool
+	warnings   map[corpus.Problem]bool // without their lines
 }
 
 // An Entry is one known finding. It has no line numbers, so lines can move.
@@ -45,7 +47,8 @@ func (r Report) Baseline() Baseline {
 }
 
 // Snapshot returns the findings of an earlier state of a catalog. Nobody keeps
-// it up, so an entry that matches nothing is not stale.
+// it up, so an entry that matches nothing is not stale. It also knows that
+// state's warnings about files, though a file that cannot be judged is never excused.
 func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	index, err := g.index(ctx, earlier, readEverything)
 	if err != nil {
@@ -53,7 +56,11 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	}
 	// With room to spare, a similar pair does not become new by moving up the ranking.
 	baseline := index.reportWith(10 * maxSimilar).Baseline()
-	baseline.isSnapshot = true
+	baseline.isSnapshot, baseline.warnings = true, map[corpus.Problem]bool{}
+	for _, problem := range index.problems {
+		problem.Line = 0
+		baseline.warnings[problem] = problem.Level == corpus.Warning
+	}
 	return baseline, nil
 }
 
@@ -129,6 +136,10 @@ func (c *catalog) withoutKnown(report *Report, all []Finding, baseline Baseline)
 	before := len(report.Findings)
 	report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool { return known[f.ID] })
 	report.Known += before - len(report.Findings)
+	report.Problems = slices.DeleteFunc(slices.Clone(report.Problems), func(problem corpus.Problem) bool {
+		problem.Line = 0
+		return baseline.warnings[problem]
+	})
 	for i, entry := range baseline.Entries {
 		if !used[i] && !baseline.isSnapshot && len(c.input.Candidates) == 0 {
 			stale = append(stale, entry)

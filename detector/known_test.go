@@ -52,6 +52,17 @@ func TestBaseline(t *testing.T) {
 	}
 }
 
+func TestASnapshotExcusesOldWarningsAndNoError(t *testing.T) {
+	before := catalog{"a": "```", "b": "", "x.feature": "bad"}
+	input := before.with(catalog{"a": "moved\n```", "b": "```"}).input()
+	input.Baselines = []detector.Baseline{must(gate.Snapshot(t.Context(), before.input()))}
+	var paths []string
+	for _, problem := range must(gate.Run(t.Context(), input)).Problems {
+		paths = append(paths, problem.Path)
+	}
+	expect(t, []string{"x.feature", "b/SKILL.md"}, paths)
+}
+
 func TestBaselineIsSortedByRuleAndPath(t *testing.T) {
 	var got []string
 	for _, entry := range must(gate.Run(t.Context(), demo)).Baseline().Entries[:5] {

@@ -56,7 +56,7 @@ func (s *Subject) planting(ctx context.Context, declared bool) (planting, error)
 		if declared {
 			plants[p.tool+"-a/SKILL.md"] += "\nFor the rest, use " + p.tool + "-b.\n"
 		} else if source, found := copyable(index); found {
-			p.source, plants = source.Body.Path, files(plants, plant.Copy(source, p.tool+"-copy"))
+			p.source, plants = source.Body.Path, files(plants, plant.Copy(source, p.tool+"-c"))
 		}
 		root := plants.Root()
 		root.Dir = p.tool
@@ -102,7 +102,7 @@ func probeCopy(ctx context.Context, subject *Subject) error {
 	if p.source == "" {
 		return fmt.Errorf("%w: no skill has a body of 20 words to copy", ErrSkipped)
 	}
-	if f, found := p.finding(detector.Copy, p.source, p.tool+"-copy"); !found || f.Level != corpus.Error || p.report.Outcome == detector.Passed {
+	if f, found := p.finding(detector.Copy, p.source, p.tool+"-c"); !found || f.Level != corpus.Error || p.report.Outcome == detector.Passed {
 		return fmt.Errorf("a copy of %s did not block; look at exclude and imported", p.source)
 	}
 	return nil

@@ -34,7 +34,10 @@ type Series struct {
 }
 
 // A Point is on the line. If High is set, Low to High is shaded.
-type Point struct{ X, Y, Low, High float64 }
+type Point struct {
+	X, Y, Low, High float64
+	Note            string // written above it
+}
 
 const (
 	width, height            = 900, 440
@@ -102,6 +105,9 @@ func (c Chart) draw(svg *bytes.Buffer, s Series) string {
 		at := func(y float64) string { return fmt.Sprint(c.x(p.X), ",", c.y(y)) }
 		if line = append(line, at(p.Y)); p.High > 0 {
 			band = slices.Concat([]string{at(p.High)}, band, []string{at(p.Low)})
+		}
+		if p.Note != "" {
+			fmt.Fprintf(svg, "<text x=\"%v\" y=\"%v\" text-anchor=\"middle\" font-size=\"11\">%s</text>\n", c.x(p.X), c.y(p.Y)-9, html.EscapeString(p.Note))
 		}
 		if !s.Dashed || len(s.Points) == 1 {
 			fmt.Fprintf(svg, "<circle cx=\"%v\" cy=\"%v\" r=\"3\" fill=\"%s\"/>\n", c.x(p.X), c.y(p.Y), colour)

@@ -124,9 +124,15 @@ func CeilingChart(r calibrate.Result) chart.Chart {
 	for _, point := range r.Sizes {
 		size := float64(max(1, point.Size))
 		x.Ticks, current.Points = append(x.Ticks, size), append(current.Points, chart.Point{X: size, Y: r.Current})
-		if point.Median != nil {
-			ceiling.Points = append(ceiling.Points, chart.Point{X: size, Y: *point.Median, Low: *point.P10, High: *point.P90})
+		if point.Median == nil {
+			continue
 		}
+		drawn := chart.Point{X: size, Y: *point.Median, Low: *point.P10, High: *point.P90}
+		if point.Undefined > 0 {
+			// A point that rests on two draws should not look like one that rests on forty.
+			drawn.Note = Count(r.Trials-point.Undefined, "draw")
+		}
+		ceiling.Points = append(ceiling.Points, drawn)
 	}
 	return chart.Chart{
 		Title: fmt.Sprintf("Highest containment among judged pairs, over %s of each size", Count(r.Trials, "random subset")),
