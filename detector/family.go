@@ -80,11 +80,11 @@ func (x *Index) familyFindings(k kinship) (findings []Finding) {
 		finding := Finding{Rule: Family, Level: corpus.Note, Members: x.members(skills), Evidence: actions, weight: float64(len(skills))}
 		if 2*templated >= len(skills) {
 			finding.Score = share / float64(templated)
-			finding.Message = fmt.Sprintf("%d skills come from one template, which makes up %s of a body", len(skills), percent(finding.Score))
+			finding.Message = fmt.Sprintf("%d skills come from one template, which makes up %.0f%% of a body", len(skills), 100*finding.Score)
 			finding.Evidence = append([]string{x.quote(skills[0], x.commonStart(skills[0], skills[len(skills)-1]))}, actions...)
 		} else {
 			finding.Score = actionShare
-			finding.Message = fmt.Sprintf("%d skills run the same common actions, which make up %s of what they do", len(skills), percent(actionShare))
+			finding.Message = fmt.Sprintf("%d skills run the same common actions, which make up %.0f%% of what they do", len(skills), 100*actionShare)
 		}
 		findings = append(findings, newFinding(finding))
 	}

@@ -142,7 +142,7 @@ func TestFindings(t *testing.T) {
 		},
 		"a template is discounted from passages": {
 			catalog{"a": made("a"), "b": made("b"), "c": made("c"), "d": made("d") + words("more", 200)},
-			[]string{`note family 0.7059 a:5 b:5 c:5: 3 skills come from one template, which makes up 70% of a body`},
+			[]string{`note family 0.7059 a:5 b:5 c:5: 3 skills come from one template, which makes up 71% of a body`},
 		},
 		"larger families and more repeated passages come first": {
 			catalog{
@@ -153,7 +153,7 @@ func TestFindings(t *testing.T) {
 			},
 			[]string{
 				"note family 0.75 d:5 e:5 f:5 g:5 h:5 i:5: 6 skills run the same common actions, which make up 75% of what they do",
-				"note family 0.7059 a:5 b:5 c:5: 3 skills come from one template, which makes up 70% of a body",
+				"note family 0.7059 a:5 b:5 c:5: 3 skills come from one template, which makes up 71% of a body",
 				"note passage 0.6341 m:11-21 n:11-21: a block of 104 words is kept in 2 skills",
 				"note passage 0.5 k:11-16 l:11-16: a block of 60 words is kept in 2 skills",
 			},

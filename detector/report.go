@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -141,6 +140,3 @@ func digestOf(parts ...string) string {
 }
 
 func round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
-
-// percent rounds down, so that only all is 100%.
-func percent(share float64) string { return strconv.Itoa(int(share*100+1e-9)) + "%" }

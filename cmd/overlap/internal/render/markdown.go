@@ -3,8 +3,6 @@ package render
 import (
 	"fmt"
 	"strings"
-
-	"github.com/overlap-lint/overlap/corpus"
 )
 
 // maxMarkdownBytes leaves room for the last lines within a step summary's 1 MiB.
@@ -39,7 +37,7 @@ func (p Printer) Markdown(r Report) {
 		}
 	}
 	write(0, "## overlap: %s\n\n%s.\n", r.Outcome, r.tally())
-	for _, s := range r.sections(corpus.Warning) {
+	for _, s := range r.forReading() {
 		write(0, "\n### %s: %s\n\n%s. %s\n\n| score | finding | where | evidence |\n|---|---|---|---|\n",
 			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, s.rule.Summary(), s.rule.Fix())
 		for _, f := range s.findings {

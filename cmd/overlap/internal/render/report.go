@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -39,6 +40,16 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 			s.findings, s.omitted = first(s.findings, r.Top)
 		}
 		sections = append(sections, s)
+	}
+	return sections
+}
+
+// forReading is the sections for a person. Undeclared pairs within the threshold
+// go last: the settings accept them, and most share only a library.
+func (r Report) forReading() []section {
+	sections := r.sections(corpus.Warning)
+	if i := slices.IndexFunc(sections, func(s section) bool { return s.rule == detector.Undeclared && s.level == corpus.Note }); i >= 0 {
+		return slices.Concat(sections[:i], sections[i+1:], sections[i:i+1])
 	}
 	return sections
 }

@@ -15,7 +15,7 @@ const (
 
 // Text writes the report for a person: errors first, and last what was compared.
 func (p Printer) Text(r Report) {
-	for _, s := range r.sections(corpus.Warning) {
+	for _, s := range r.forReading() {
 		p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", s.rule.Summary()))
 		for _, finding := range s.findings {
 			p.finding(finding)
