@@ -11,9 +11,17 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 )
 
-// ActionReport applies the subsumed and undeclared rules alone.
+// ActionReport applies the subsumed and undeclared rules alone. With no copy
+// rule before it, subsumed also takes a group of copies, once.
 func (x *Index) ActionReport() Report {
-	findings, _ := x.pairFindings()
+	findings, told := x.pairFindings()
+	for _, link := range x.copies {
+		a, b := min(link.A, link.B), max(link.A, link.B)
+		pair := x.pair(a, b, x.table.Overlap(a, b))
+		if rule, level, _ := x.gate.Stages.Verdict(x.gate.Policy, pair); rule == Subsumed && !told[x.pairOf(a, b)] && !x.areMirrors(a, b) {
+			findings, told[x.pairOf(a, b)] = append(findings, x.pairFinding(judgedPair{pair, rule, level})), true
+		}
+	}
 	return x.report(findings, x.count())
 }
 

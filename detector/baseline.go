@@ -27,10 +27,10 @@ type Entry struct {
 	Members []EntryMember `json:"members"`
 }
 
-// An EntryMember is known by its path, and after a rename by the digest of its body.
+// An EntryMember is known by its path, and after a rename by a sketch of its body.
 type EntryMember struct {
 	Path   string `json:"path"`
-	Digest string `json:"digest,omitempty"`
+	Sketch string `json:"sketch,omitempty"`
 }
 
 // Baseline returns the report's findings as known, in an order that depends on nothing but them.
@@ -64,10 +64,17 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	return baseline, nil
 }
 
+func (m Member) stored() EntryMember {
+	if m.sketch == nil {
+		return EntryMember{Path: m.Path}
+	}
+	return EntryMember{m.Path, m.sketch()}
+}
+
 func (f Finding) entry() Entry {
 	entry := Entry{Rule: f.Rule, Level: f.standing, Content: f.content}
 	for _, member := range f.Members {
-		entry.Members = append(entry.Members, EntryMember{member.Path, member.digest})
+		entry.Members = append(entry.Members, member.stored())
 	}
 	return entry
 }
@@ -79,29 +86,31 @@ func (e Entry) covers(f Finding, exists func(path string) bool) bool {
 	if e.Rule != f.Rule || f.standing.Compare(e.Level) < 0 || f.Rule.isAboutContent() && !sameContent {
 		return false
 	}
-	atPath, renamable, gone := map[string]int{}, map[string]int{}, 0
+	atPath := map[string]int{}
+	var gone []string // sketches
 	for _, member := range e.Members {
 		if exists(member.Path) {
 			atPath[member.Path]++
 		} else {
-			renamable[member.Digest]++
-			gone++
+			gone = append(gone, member.Sketch)
 		}
 	}
-	strangers := 0
 	for _, member := range f.Members {
-		switch {
-		case atPath[member.Path] > 0:
-			atPath[member.Path]--
-		case renamable[member.digest] > 0:
-			renamable[member.digest]--
-			gone--
-		default:
-			strangers++
+		if atPath[member.Path]--; atPath[member.Path] >= 0 {
+			continue
 		}
+		// A rename often comes with an edit, to the title at least.
+		sketch := member.stored().Sketch
+		was := slices.Index(gone, sketch)
+		if was < 0 && sameContent {
+			was = slices.IndexFunc(gone, func(old string) bool { return areAlike(old, sketch) })
+		}
+		if was < 0 {
+			return false
+		}
+		gone = slices.Delete(gone, was, was+1)
 	}
-	// One that was renamed and edited too may take the place of one that is gone, if the rest is as it was.
-	return strangers == 0 || strangers <= gone && strangers < len(f.Members) && sameContent
+	return true
 }
 
 // withoutKnown takes the known findings out of the report, and returns the entries that match none of all.
@@ -115,21 +124,36 @@ func (c *catalog) withoutKnown(report *Report, all []Finding, baseline Baseline)
 	}
 	exists := func(path string) bool { return present[path] }
 
-	entriesBy := map[string][]int{}
+	// An entry that covers a finding has its content, or its first member's path, or a member that is gone ("").
+	type key struct {
+		rule Rule
+		text string
+	}
+	entriesBy := map[key][]int{}
 	for i, entry := range baseline.Entries {
-		for _, key := range entry.keys() {
-			entriesBy[key] = append(entriesBy[key], i)
+		texts := []string{entry.Content}
+		if !entry.Rule.isAboutContent() {
+			texts = nil
+			for _, member := range entry.Members {
+				if texts = append(texts, member.Path); !exists(member.Path) {
+					texts[len(texts)-1] = ""
+				}
+			}
+		}
+		for _, text := range slices.Compact(texts) {
+			entriesBy[key{entry.Rule, text}] = append(entriesBy[key{entry.Rule, text}], i)
 		}
 	}
 	used, known := make([]bool, len(baseline.Entries)), map[string]bool{}
 	for _, f := range all {
-		tried := map[int]bool{}
-		for _, key := range f.entry().keys() {
-			for _, i := range entriesBy[key] {
-				if !tried[i] && c.gate.Stages.Knows(baseline.Entries[i], f, exists) {
+		for _, text := range []string{f.Members[0].Path, f.content, ""} {
+			for _, i := range entriesBy[key{f.Rule, text}] {
+				if c.gate.Stages.Knows(baseline.Entries[i], f, exists) {
 					used[i], known[f.ID] = true, true
 				}
-				tried[i] = true
+			}
+			if known[f.ID] {
+				break
 			}
 		}
 	}
@@ -146,16 +170,4 @@ func (c *catalog) withoutKnown(report *Report, all []Finding, baseline Baseline)
 		}
 	}
 	return stale
-}
-
-// keys are what an entry has in common with any finding that it covers.
-func (e Entry) keys() []string {
-	if e.Rule.isAboutContent() {
-		return []string{e.Content}
-	}
-	var keys []string
-	for _, member := range e.Members {
-		keys = append(keys, member.Path, member.Digest)
-	}
-	return keys
 }

@@ -88,7 +88,7 @@ func (x *Index) actionVerdict(pair Pair) string {
 	case pair.Class == action.Family:
 		return fmt.Sprintf("not judged: most shared actions are common in this catalog; %d, and half, must be distinctive (max-spread %d)", action.Floor, policy.MaxSpread)
 	case pair.Declared:
-		return "judged, and declared: one names the other"
+		return "judged, and declared: one, or a copy of it, names the other"
 	case pair.Score().Above(Decimal(policy.MaxOverlap)):
 		return fmt.Sprintf("judged, undeclared, and above max-overlap %v", policy.MaxOverlap)
 	default:

@@ -136,6 +136,13 @@ func TestFindings(t *testing.T) {
 			catalog{"a1": text + shell("x", 6), "a1/.source.json": "", "a2": text + shell("x", 6), "b": own("b", shell("x", 9)), "b/.source.json": ""},
 			[]string{"error copy 1 a1:5 a2:5: a1 and a2 are copies", "error subsumed 1 a2:17 b:12: all 6 actions of a2 are also in b"},
 		},
+		"a namesake's hand-off is its own": {
+			catalog{"p/a": "use b\n" + own("1", shell("x", 8), shell("y", 1)), "q/a": own("2", shell("x", 8), shell("z", 2)), "r/b": own("3", shell("x", 8), shell("w", 9))},
+			[]string{
+				"error undeclared 0.8 q/a:12 r/b:12: a shares 8 of its 10 actions with b, and neither names the other",
+				"warning same-name 0.0882 p/a:5 q/a:5: 2 skills are named a, and are unrelated",
+			},
+		},
 		"a pair is reported once, and evidence in a bundle is placed": {
 			catalog{"a": own("a", block, shell("x", 7)), "b": own("b", block), "b/run.md": "\n" + shell("x", 5)},
 			[]string{"error subsumed 1 a:18 b:5@b/run.md:3: all 5 actions of b are also in a"},
@@ -161,6 +168,12 @@ func TestFindings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, c.want, lines(must(gate.Run(t.Context(), c.catalog.input())).Findings)) })
 	}
+}
+
+func TestAStubInLongerSkillsIsNamed(t *testing.T) {
+	stub := words("stub", 24)
+	c := catalog{"a": stub + words("a", 25), "b": stub + words("b", 24), "stub": stub}
+	expect(t, []string{"20 of 20 five-word runs shared", "stub is only a part of a"}, must(gate.Run(t.Context(), c.input())).Findings[0].Evidence)
 }
 
 func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {

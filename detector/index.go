@@ -21,6 +21,7 @@ type Index struct {
 	table      *action.Table
 	suspects   []action.Block
 	judged     int64 // pairs
+	speakers   func() []map[int][]int
 	newcomers  func() *newcomerIndex
 }
 
@@ -42,7 +43,7 @@ func newIndex(c *catalog) *Index {
 // join groups the skills, and then compares their actions: a group counts once in an action's spread.
 func (x *Index) join(copies []prose.Link) {
 	policy, stages := x.gate.Policy, x.gate.Stages
-	x.grouping = x.group(copies)
+	x.grouping, x.speakers = x.group(copies), sync.OnceValue(x.indexSpeakers)
 	x.signatures = make([][]uint32, len(x.skills))
 	parallel.For(len(x.skills), func(i int) {
 		x.signatures[i] = slices.Clone(x.skills[i].actions)
@@ -156,27 +157,25 @@ func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.skills[skil
 // IsCompared reports whether a skill's body is long enough to be a copy of another.
 func (x *Index) IsCompared(skill int) bool { return len(x.texts[skill].Body) >= prose.MinWords }
 
-// Digest changes with any skill's path, body or actions.
-func (x *Index) Digest() string {
-	var parts []string
-	for i := range x.skills {
-		parts = append(parts, x.skills[i].path, x.skills[i].digest)
-		parts = append(parts, x.actions.Strings(x.skills[i].actions)...)
-	}
-	return digestOf(parts...)
-}
-
 // Policy is that of the gate that built the index.
 func (x *Index) Policy() Policy { return x.gate.Policy }
 
 // Problems lists the files that were read with doubt, or not at all.
 func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.problems) }
 
-// members returns skills as members, each at the start of its body.
+// member returns a skill as a member, at the start of its body.
+func (c *catalog) member(s int) Member {
+	skill := &c.skills[s]
+	return Member{
+		Name: skill.name, Path: skill.path, Line: c.texts[s].Line(0), Imported: skill.imported,
+		sketch: sync.OnceValue(func() string { return c.sketch(s) }), isCandidate: skill.isCandidate,
+	}
+}
+
 func (c *catalog) members(skills []int) []Member {
 	members := make([]Member, len(skills))
 	for i, s := range skills {
-		members[i] = c.skills[s].member(c.texts[s].Line(0))
+		members[i] = c.member(s)
 	}
 	return members
 }

@@ -20,21 +20,23 @@ func TestBaseline(t *testing.T) {
 		before, after catalog
 		want          string // new, known, stale
 	}{
-		"lines move":                   {copies, copies.with(catalog{"a": "\n\nmore " + text}), "0 1 0"},
-		"a member leaves":              {copies, catalog{"a": text, "c": text}, "0 1 0"},
-		"every member is renamed":      {copies, catalog{"x": text, "y": text, "z": text}, "0 1 0"},
-		"one is renamed and edited":    {copies, catalog{"a": text, "b": text, "z": text + "more"}, "0 1 0"},
-		"two come for one":             {copies, catalog{"a": text, "b": text, "y": text, "z": text + "more"}, "1 0 1"},
-		"a member joins":               {copies, copies.with(catalog{"d": text}), "1 0 1"},
-		"one joins as one is mended":   {copies, copies.with(catalog{"c": words("c", 50), "d": text}), "1 0 1"},
-		"all are others":               {copies, catalog{"a": words("a", 50), "x": words("new", 50), "y": words("new", 50)}, "1 0 1"},
-		"it is mended":                 {copies, catalog{"a": text}, "0 0 1"},
-		"a pair grows":                 {pair, catalog{"a": acting("a", 11), "b": acting("b", 11)}, "0 1 0"},
-		"a pair shrinks to a note":     {pair, pair.with(catalog{"b": acting("b", 8)}), "0 1 0"},
-		"a stranger takes a place":     {pair, catalog{"a": pair["a"], "z": acting("z", 9)}, "1 0 1"},
-		"a scenario's folder moves":    {scenarios, catalog{"p/x.feature": feature("1"), "r/x.feature": feature("1")}, "0 1 0"},
-		"another scenario, same files": {scenarios, catalog{"p/x.feature": feature("2"), "q/x.feature": feature("2")}, "1 0 1"},
-		"a third in a known file":      {scenarios, scenarios.with(catalog{"q/x.feature": feature("1") + "Scenario: T\nGiven 1\n"}), "1 0 1"},
+		"lines move":                    {copies, copies.with(catalog{"a": "\n\nmore " + text}), "0 1 0"},
+		"a member leaves":               {copies, catalog{"a": text, "c": text}, "0 1 0"},
+		"every member is renamed":       {copies, catalog{"x": text, "y": text, "z": text}, "0 1 0"},
+		"one is renamed and edited":     {copies, catalog{"a": text, "b": text, "z": text + "more"}, "0 1 0"},
+		"two come for one":              {copies, catalog{"a": text, "b": text, "y": text, "z": text + "more"}, "1 0 1"},
+		"a member joins":                {copies, copies.with(catalog{"d": text}), "1 0 1"},
+		"one joins as one is mended":    {copies, copies.with(catalog{"c": words("c", 50), "d": text}), "1 0 1"},
+		"all are others":                {copies, catalog{"a": words("a", 50), "x": words("new", 50), "y": words("new", 50)}, "1 0 1"},
+		"it is mended":                  {copies, catalog{"a": text}, "0 0 1"},
+		"a pair grows":                  {pair, catalog{"a": acting("a", 11), "b": acting("b", 11)}, "0 1 0"},
+		"a pair shrinks to a note":      {pair, pair.with(catalog{"b": acting("b", 8)}), "0 1 0"},
+		"a stranger with the same code": {pair, catalog{"a": pair["a"], "z": acting("z", 10)}, "1 0 1"},
+		"both are renamed and edited":   {pair, catalog{"y": "Y\n" + pair["a"], "z": "Z\n" + pair["b"]}, "0 1 0"},
+		"a stranger takes a place":      {pair, catalog{"a": pair["a"], "z": acting("z", 9)}, "1 0 1"},
+		"a scenario's folder moves":     {scenarios, catalog{"p/x.feature": feature("1"), "r/x.feature": feature("1")}, "0 1 0"},
+		"another scenario, same files":  {scenarios, catalog{"p/x.feature": feature("2"), "q/x.feature": feature("2")}, "1 0 1"},
+		"a third in a known file":       {scenarios, scenarios.with(catalog{"q/x.feature": feature("1") + "Scenario: T\nGiven 1\n"}), "1 0 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// Written under --advisory and read without: the flags must not matter.

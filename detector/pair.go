@@ -17,7 +17,7 @@ type Pair struct {
 	action.Overlap
 	Class    action.Class
 	Authored bool // not both are imported
-	// Declared is true if one names the other. Copies and mirrors of either count for it.
+	// Declared is true if one names the other. Copies of either count for it.
 	Declared bool
 }
 
@@ -55,19 +55,8 @@ func (x *Index) eachPair(block action.Block, visit func(Pair)) {
 	})
 }
 
-func (x *Index) isDeclared(a, b int) bool {
-	for _, left := range x.groups[x.groupOf[a]] {
-		for _, right := range x.groups[x.groupOf[b]] {
-			if x.skills[left].namesSkill(&x.skills[right]) || x.skills[right].namesSkill(&x.skills[left]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// standIns keeps, of each group, the authored and the imported skill with the
-// fewest actions: within a block, no other member can score higher. A candidate stands for itself.
+// standIns keeps, of the skills that would get one verdict (same group, origin and hand-offs),
+// the one with the fewest actions: within a block, no other can score higher. A candidate stands for itself.
 func (x *Index) standIns(skills []int) []int {
 	if len(skills) == 1 {
 		return skills
@@ -83,8 +72,11 @@ func (x *Index) standIns(skills []int) []int {
 			return 2 * x.groupOf[s]
 		}
 	}
-	slices.SortStableFunc(skills, func(a, b int) int { return cmp.Or(kind(a)-kind(b), len(x.signatures[a])-len(x.signatures[b])) })
-	return slices.CompactFunc(skills, func(a, b int) bool { return kind(a) == kind(b) })
+	compare := func(a, b int) int {
+		return cmp.Or(kind(a)-kind(b), slices.Compare(x.skills[a].handOffs, x.skills[b].handOffs))
+	}
+	slices.SortStableFunc(skills, func(a, b int) int { return cmp.Or(compare(a, b), len(x.signatures[a])-len(x.signatures[b])) })
+	return slices.CompactFunc(skills, func(a, b int) bool { return compare(a, b) == 0 })
 }
 
 type judgedPair struct {
@@ -101,7 +93,7 @@ func (p judgedPair) compare(other judgedPair) int {
 
 // pairFindings reports each two groups once, by their closest members.
 func (x *Index) pairFindings() ([]Finding, groupPairs) {
-	closest, declared := map[groupPair]judgedPair{}, groupPairs{}
+	closest := map[groupPair]judgedPair{}
 	for _, block := range x.suspects {
 		block.Left, block.Right = x.standIns(block.Left), x.standIns(block.Right)
 		x.eachPair(block, func(pair Pair) {
@@ -109,10 +101,7 @@ func (x *Index) pairFindings() ([]Finding, groupPairs) {
 			if groups.low == groups.high || !x.isAskedAbout(pair.A, pair.B) {
 				return
 			}
-			if _, known := declared[groups]; !known {
-				declared[groups] = x.isDeclared(pair.A, pair.B)
-			}
-			pair.Declared = declared[groups]
+			pair.Declared = x.isDeclared(pair.A, pair.B)
 			rule, level, isReported := x.gate.Stages.Verdict(x.gate.Policy, pair)
 			judged := judgedPair{pair, rule, level}
 			if best, seen := closest[groups]; isReported && (!seen || judged.compare(best) < 0) {
@@ -166,8 +155,7 @@ func (x *Index) describeActions(actions []uint32) []string {
 
 // memberAtAction points at where a skill first has one of the sorted actions.
 func (x *Index) memberAtAction(s int, actions []uint32) Member {
-	skill := &x.skills[s]
-	member := skill.member(x.texts[s].Line(0))
+	skill, member := &x.skills[s], x.member(s)
 	first := slices.IndexFunc(skill.actions, func(id uint32) bool {
 		_, found := slices.BinarySearch(actions, id)
 		return found

@@ -21,8 +21,8 @@ func (x *Index) passageFindings(k kinship, reported groupPairs) (findings []Find
 		members, shortest := make([]Member, len(passage)), len(x.texts[passage[0].Body].Body)
 		for i, keeper := range passage {
 			text := &x.texts[keeper.Body]
-			members[i] = x.skills[keeper.Body].member(text.Line(keeper.Start))
-			members[i].EndLine = text.Line(keeper.End - 1)
+			members[i] = x.member(keeper.Body)
+			members[i].Line, members[i].EndLine = text.Line(keeper.Start), text.Line(keeper.End-1)
 			shortest = min(shortest, len(text.Body))
 		}
 		first := passage[0]

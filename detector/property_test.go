@@ -132,6 +132,9 @@ func TestActionRulesAgreeWithAllPairs(t *testing.T) {
 		report, got := index.ActionReport(), map[string]string{}
 		for _, f := range report.Findings {
 			named := func(i int) model { return models[f.Members[i].Name[len("skill-")]-'0'] }
+			if named(0).text == named(1).text {
+				continue // The whole gate calls these copies.
+			}
 			got[textPair(named(0), named(1))] += ranked(f.Level, f.Rule, f.Score)
 			seen[string(f.Level)+string(f.Rule)] = true
 		}

@@ -25,6 +25,12 @@ func TestScored(t *testing.T) {
 	}
 }
 
+func TestActionsAloneCatchCopiesOnceAndNoMirrors(t *testing.T) {
+	code, other := words("a", 30)+shell("x", 6), words("m", 30)+shell("y", 6)
+	c := catalog{"a": code, "b": code, "c": code, "p/m": other, "q/m": other, "d": words("d", 30), "e": words("d", 30)}
+	expect(t, []string{"error subsumed 1 a:9 b:9: all 6 actions of a are also in b"}, lines(must(gate.Index(t.Context(), c.input())).ActionReport().Findings))
+}
+
 func TestQueue(t *testing.T) {
 	c := catalog{}
 	for name, about := range map[string][2]string{

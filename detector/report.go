@@ -73,7 +73,7 @@ type Member struct {
 	SeenAt   string `json:"seen_at,omitempty"` // path:line of the evidence, if that is in a bundled file
 	Imported bool   `json:"imported,omitempty"`
 
-	digest      string // of a skill's body
+	sketch      func() string // of a skill's body; only baselines need it
 	isCandidate bool
 }
 

@@ -20,7 +20,6 @@ type skill struct {
 	imported    bool
 	isCandidate bool
 	files       corpus.SkillFiles
-	digest      string     // of the body, the same on every run
 	checksum    uint64     // of every file, within one run
 	actions     []uint32   // in the order seen
 	seenAt      []position // by action
@@ -35,10 +34,6 @@ type position struct {
 func (s *skill) namesSkill(other *skill) bool {
 	_, found := slices.BinarySearch(s.handOffs, strings.ToLower(other.name))
 	return found
-}
-
-func (s *skill) member(line int) Member {
-	return Member{Name: s.name, Path: s.path, Line: line, Imported: s.imported, digest: s.digest, isCandidate: s.isCandidate}
 }
 
 // A reading is what the readers of one catalog share.
@@ -90,7 +85,7 @@ func (r *skillReader) read(files corpus.SkillFiles) readResult {
 	if problems = append(problems, unparsed...); isRefused(problems) {
 		return readResult{problems: problems}
 	}
-	s.digest, s.checksum = digestOf(strings.TrimSpace(source.Body.Text)), r.checksum(source)
+	s.checksum = r.checksum(source)
 
 	inDescription, inBody := r.findHandOffs(&s, source.Description), r.findHandOffs(&s, contents[0].Visible)
 	for _, content := range contents[1:] {

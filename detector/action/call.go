@@ -16,7 +16,10 @@ type wrapper struct {
 	valueFlags  string // its options that take the next word as their value
 	switches    string // if set, its only options that take no value, and a container comes before the command
 	onlyScripts bool   // what it runs is a file, or a module after -m
+	isShell     bool   // or a command after -c
 }
+
+var shell = wrapper{onlyScripts: true, isShell: true}
 
 var container = wrapper{verbs: "run exec", switches: "-d -i -t -it -ti -itd -dit -P --rm --detach --interactive --tty --privileged --init --read-only"}
 
@@ -40,7 +43,7 @@ var wrappers = map[string]wrapper{
 	"pnpm":   {verbs: "exec"},
 	"bundle": {verbs: "exec"},
 	"python": {onlyScripts: true}, "python3": {onlyScripts: true}, "node": {onlyScripts: true},
-	"bash": {onlyScripts: true}, "sh": {onlyScripts: true}, "zsh": {onlyScripts: true},
+	"bash": shell, "sh": shell, "zsh": shell,
 }
 
 var commandBytes = newAlphabet(lower, upper, digit, "_-.+")
@@ -87,6 +90,9 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 			if name := target.text[:nameBytes.span(target.text)]; letters.starts(name) {
 				r.add(target.line, module, name)
 			}
+			return nil
+		case w.isShell && (word == "-c" || word == "-lc") && i+1 < len(arguments):
+			_ = r.parseShell(arguments[i+1].text, arguments[i+1].line) // Quoted text that does not parse is only text.
 			return nil
 		case w.onlyScripts && (word == "-c" || word == "-e" || word == "-"):
 			return nil

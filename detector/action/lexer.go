@@ -86,6 +86,8 @@ func (l *lexer) next() {
 		l.quoted()
 	case c == '\\' && strings.HasPrefix(l.rest, "\\\n"):
 		l.skip(2)
+	case c == '?' && strings.HasPrefix(l.rest, "?."):
+		l.skip(1) // a?.b is a.b
 	case c == '#' && l.isPython, !l.isPython && strings.HasPrefix(l.rest, "//"):
 		l.skip(indexOrEnd(l.rest, "\n"))
 	case c == '/' && !l.isPython && strings.HasPrefix(l.rest, "/*"):

@@ -62,7 +62,7 @@ func withoutPrompts(text string) (script string, isTranscript bool) {
 		}
 	}
 	if !isTranscript {
-		return text, false
+		return withoutOutput(text), false
 	}
 	var out strings.Builder
 	continued := false
@@ -79,6 +79,27 @@ func withoutPrompts(text string) (script string, isTranscript bool) {
 		continued = continues(typed)
 	}
 	return out.String(), true
+}
+
+var (
+	outputHeading = regexp.MustCompile(`(?i)^#+ *((expected|example|sample) )?(output|result)s?:?\s*$`)
+	tableRow      = regexp.MustCompile(`^[\w./:-]+(  +[^\s#|&;<>\\"'$-][^\s|;]*( [^\s#|&;<>\\-]\S*)?){2,}\s*$`)
+)
+
+// withoutOutput blanks what was pasted into a fence that has no prompts: rows
+// in columns, and the lines under a comment such as "# Output:".
+func withoutOutput(text string) string {
+	var out strings.Builder
+	isOutput := false
+	for line := range strings.Lines(text) {
+		if line[0] == '#' || line[0] == '\n' {
+			isOutput = len(line) < 32 && outputHeading.MatchString(line)
+		} else if isOutput && !looksLikeCommand(line) || line[0] != ' ' && strings.Contains(line, "  ") && tableRow.MatchString(line) {
+			line = "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 func continues(line string) bool {
@@ -132,6 +153,9 @@ func looksLikeShell(script string) bool {
 	return commands > 0 && commands >= others
 }
 
+// wellKnown are tools that give a line away as shell, besides the platform's. Most are run with verbs and no options.
+const wellKnown = "ansible-playbook aws az dotnet flutter gcloud gh gradle helm kubectl mvn ollama pulumi pytest rails terraform vercel"
+
 func looksLikeCommand(line string) bool {
 	words := strings.Fields(line)
 	assigns := false
@@ -149,7 +173,7 @@ func looksLikeCommand(line string) bool {
 	if !ok || len(words) > 1 && strings.IndexByte("=:(", words[1][0]) >= 0 {
 		return false
 	}
-	if assigns || strings.HasPrefix(words[0], "./") || len(words) > 1 && builtin.Match(command+name) && !isProse(words) {
+	if assigns || strings.HasPrefix(words[0], "./") || len(words) > 1 && (builtin.Match(command+name) || isOneOf(name, wellKnown)) && !isProse(words) {
 		return true
 	}
 	for _, word := range words[1:] {

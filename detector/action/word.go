@@ -99,6 +99,7 @@ func isHTTPMethod(word string) bool {
 }
 
 func (r *reader) addFlag(word string, line int) {
+	word = strings.TrimPrefix(word, "[") // as in a usage line
 	if !strings.HasPrefix(word, "--") || !letters.starts(word[2:]) {
 		return
 	}

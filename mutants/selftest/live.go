@@ -46,8 +46,8 @@ func (s *Subject) planting(ctx context.Context, declared bool) (planting, error)
 		if err != nil {
 			return planting{}, err
 		}
-		// Named after the catalog's own content, the plants cannot be in it.
-		p := planting{tool: "probe" + index.Digest()}
+		// With a name that nobody can foresee, the plants cannot be in the catalog. It is never printed.
+		p := planting{tool: fmt.Sprintf("probe%016x", rand.Uint64())}
 		size := max(40, s.Gate.Policy.MinShared+1)
 		plants := pair(p.tool, size-1, size)
 		for name, text := range plants {

@@ -80,6 +80,9 @@ func (s *session) writeThreshold(result calibrate.Result, outcome status) (strin
 		}
 		name = filepath.Join(folder, store.SettingsName)
 	}
+	if len(s.input.Roots) == 1 && s.input.Roots[0].Anchor != "." {
+		s.log.Linef("overlap: the value was measured on %s alone, and applies to everything that %s governs", s.paths[0], name)
+	}
 	if err := store.SetMaxOverlap(name, *result.Recommended); err != nil {
 		return "", err
 	}

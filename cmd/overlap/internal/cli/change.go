@@ -3,6 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -64,8 +67,25 @@ func (s *session) findingsAt(ref string) (detector.Baseline, error) {
 			return detector.Baseline{}, err
 		}
 		defer tree.Close()
-		root.FS = tree
-		then.Roots = append(then.Roots, root)
+		if root.FS = tree; !tree.IsEmpty() {
+			then.Roots = append(then.Roots, root)
+		} else if parent, err := gitfs.Open(s.ctx, filepath.Join(root.Dir, ".."), ref); err == nil {
+			defer parent.Close()
+			then.Roots = append(then.Roots, vanished(parent, path.Join(root.Dir, ".."))...)
+		}
 	}
 	return s.gate.Snapshot(s.ctx, then)
+}
+
+// vanished returns the folders that a parent had, and has no more. A PATH that is new may be one of them, renamed.
+func vanished(parent fs.FS, folder string) (roots []corpus.Root) {
+	entries, _ := fs.ReadDir(parent, ".")
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		if _, err := os.Lstat(name); err != nil && entry.IsDir() {
+			sub, _ := fs.Sub(parent, entry.Name())
+			roots = append(roots, corpus.Root{FS: sub, Dir: name})
+		}
+	}
+	return roots
 }

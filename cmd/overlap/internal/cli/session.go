@@ -77,7 +77,11 @@ func (s *session) open(paths []string) error {
 		s.paths = paths
 	}
 	if s.config == "" && !s.demo {
-		s.config = fromWorkingFolder(store.FindSettings(s.paths[0]))
+		found, err := store.FindSettings(s.paths[0])
+		if err != nil {
+			return err
+		}
+		s.config = fromWorkingFolder(found)
 	}
 	roots, err := s.roots(s.paths)
 	if err != nil {

@@ -33,6 +33,9 @@ func (n *node) Sys() any           { return nil }
 
 func newTree() *Tree { return &Tree{nodes: map[string]*node{".": {name: ".", mode: fs.ModeDir}}} }
 
+// IsEmpty reports whether the folder did not exist at the ref.
+func (t *Tree) IsEmpty() bool { return len(t.nodes) == 1 }
+
 func (t *Tree) add(name string, n *node) {
 	if t.nodes[path.Dir(name)] == nil {
 		t.add(path.Dir(name), &node{mode: fs.ModeDir})

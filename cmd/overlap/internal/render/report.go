@@ -65,7 +65,11 @@ func (r Report) listed() (findings []detector.Finding, omitted int) {
 
 func (r Report) fromRepository(name string) string { return path.Join(r.InRepository, name) }
 
+// location is where the evidence is, which may be in a bundled file.
 func location(m detector.Member) string {
+	if m.SeenAt != "" {
+		return m.SeenAt
+	}
 	if m.EndLine > m.Line {
 		return fmt.Sprintf("%s:%d-%d", m.Path, m.Line, m.EndLine)
 	}

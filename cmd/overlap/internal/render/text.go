@@ -90,8 +90,6 @@ func (p Printer) members(f detector.Finding) {
 		case f.Level == corpus.Note:
 		case f.Rule == detector.ExactDuplicate:
 			pieces = append(pieces, plain.f("  %.*s", lineWidth, member.Name))
-		case member.SeenAt != "":
-			pieces = append(pieces, dim.f("  (from %s)", member.SeenAt))
 		case member.Imported:
 			pieces = append(pieces, dim.f("  (imported)"))
 		}

@@ -28,8 +28,8 @@ func WriteBaseline(name string, baseline detector.Baseline) error {
 		out.WriteString(`"members": [`)
 		for j, member := range entry.Members {
 			fmt.Fprintf(&out, "%s\n      {\"path\": %s", comma(j), quoted(member.Path))
-			if member.Digest != "" {
-				fmt.Fprintf(&out, ", \"digest\": %s", quoted(member.Digest))
+			if member.Sketch != "" {
+				fmt.Fprintf(&out, ", \"sketch\": %s", quoted(member.Sketch))
 			}
 			out.WriteString("}")
 		}

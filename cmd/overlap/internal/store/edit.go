@@ -28,7 +28,7 @@ func SetMaxOverlap(name string, value float64) error {
 	if policy, err := parseSettings(edited); err != nil || policy.MaxOverlap != value {
 		return fmt.Errorf("cannot edit %s safely; set max-overlap: %v by hand", name, value)
 	}
-	return Write(name, edited)
+	return replace(name, edited)
 }
 
 var scalar = regexp.MustCompile(`^[^\s,}]*`)

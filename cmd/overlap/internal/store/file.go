@@ -11,9 +11,18 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Write replaces a file in one step, so that nobody sees half of it. A link is
-// written through, and the file keeps its permissions.
+// Write writes an output, such as a baseline or a plot. It refuses a name that
+// a catalog's own files have: such a flag was surely given PATH by mistake.
 func Write(name string, data []byte) error {
+	if extension := filepath.Ext(name); extension == ".md" || extension == ".feature" || filepath.Base(name) == SettingsName {
+		return fmt.Errorf("will not write %s: that is a catalog's file", name)
+	}
+	return replace(name, data)
+}
+
+// replace writes a file in one step, so that nobody sees half of it. A link is
+// written through, and the file keeps its permissions.
+func replace(name string, data []byte) error {
 	if err := write(name, data); err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, cause(err))
 	}

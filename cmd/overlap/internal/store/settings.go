@@ -23,16 +23,19 @@ const (
 )
 
 // FindSettings returns the nearest settings file from a folder up to the root of its repository, or "".
-func FindSettings(folder string) string {
+func FindSettings(folder string) (string, error) {
 	for above := range upFrom(folder) {
 		if name := filepath.Join(above, SettingsName); exists(name) {
-			return name
+			return name, nil
+		}
+		if name := filepath.Join(above, ".overlap.yml"); exists(name) {
+			return "", fmt.Errorf("%s would be ignored; rename it to %s", name, SettingsName)
 		}
 		if exists(filepath.Join(above, ".git")) {
 			break
 		}
 	}
-	return ""
+	return "", nil
 }
 
 // FindRepository returns the root of the git repository around a folder, or "".
