@@ -170,6 +170,11 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestOfEquallyWeakLinksTheFirstIsShown(t *testing.T) {
+	c := catalog{"a": words("x", 44), "b": words("x", 34), "c": words("x", 24)}
+	expect(t, "30 of 30 five-word runs shared", must(gate.Run(t.Context(), c.input())).Findings[0].Evidence[0])
+}
+
 func TestAStubInLongerSkillsIsNamed(t *testing.T) {
 	stub := words("stub", 24)
 	c := catalog{"a": stub + words("a", 25), "b": stub + words("b", 24), "stub": stub}
@@ -189,6 +194,9 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 		"many lines": {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text + "5\n6\n7"},
 			[]string{"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in q/a/SKILL.md:11: 5", "only in q/a/SKILL.md:12: 6", "3 more lines differ"},
+		},
+		"of equally close ones, the first": {
+			catalog{"p/a": text, "q/a": text + "1", "r/a": text + "2"}, []string{"diverged", "only in q/a/SKILL.md:11: 1"},
 		},
 		"one side": {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text},
@@ -306,5 +314,11 @@ func TestACancelledRunIsNoResult(t *testing.T) {
 	input.Progress = func(int, int) { cancel() }
 	if _, err := gate.Run(ctx, input); !errors.Is(err, context.Canceled) {
 		t.Errorf("err = %v", err)
+	}
+}
+
+func TestEitherKindOfFileIsSomethingRead(t *testing.T) {
+	for _, c := range []catalog{{"a": ""}, {"x.feature": ""}, {"a": "", "x.feature": ""}} {
+		expect(t, detector.Passed, must(gate.Run(t.Context(), c.input())).Outcome)
 	}
 }

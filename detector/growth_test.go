@@ -2,6 +2,7 @@ package detector_test
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"runtime"
@@ -59,4 +60,19 @@ func TestWorkGrowsWithSizeAndNotWithPairs(t *testing.T) {
 func TestEachTextIsScannedOnce(t *testing.T) {
 	report := must(gate.Run(t.Context(), catalog{"a": "12345", "a/b.md": "123", "c": ""}.input()))
 	expect(t, int64(len("\n12345")+len("123")+len("\n")), report.Work.BytesScanned)
+}
+
+func TestTwoGroupsOfCopiesGetOneVerdict(t *testing.T) {
+	c, counted, verdicts := catalog{}, gate, 0
+	for i := range 20 {
+		c[fmt.Sprint("s", i)] = words(fmt.Sprint(i%2), 60) + shell("x", 8) + shell(fmt.Sprint("own", i%2, "n"), 2)
+	}
+	counted.Stages.Verdict = func(policy detector.Policy, pair detector.Pair) (detector.Rule, corpus.Level, bool) {
+		verdicts++
+		return gate.Stages.Verdict(policy, pair)
+	}
+	// One for the pair, and one for its level without --advisory and --strict.
+	if must(counted.Run(t.Context(), c.input())); verdicts != 2 {
+		t.Errorf("%d verdicts for 100 pairs", verdicts)
+	}
 }

@@ -119,3 +119,39 @@ func TestScenarioPairs(t *testing.T) {
 		"exact-duplicate[first step: b]", "exact-duplicate[first step: a]", "same-steps[first step: a]", "title-overlap[title: T]",
 	}, got)
 }
+
+func TestAFindingInvolvesItsMembersAndTheirCopies(t *testing.T) {
+	text := words("a", 100)
+	c := catalog{"a": text + shell("x", 6), "b": text, "c": words("c", 30) + shell("x", 9), "d": ""}
+	index := must(gate.Index(t.Context(), c.input()))
+	finding := index.ActionReport().Findings[0]
+	for name, want := range map[string]bool{"a": true, "b": true, "c": true, "d": false, "bb": false} {
+		if index.Involves(finding, name+"/SKILL.md") != want {
+			t.Errorf("Involves(%s) = %v", name, !want)
+		}
+	}
+}
+
+func TestEqualPairsAreInPathOrder(t *testing.T) {
+	c := catalog{}
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		c[name] = shell("x", 6)
+	}
+	index := must(gate.Index(t.Context(), c.input()))
+	var findings, scored []string
+	for i, f := range index.ActionReport().Findings {
+		findings, scored = append(findings, f.Members[0].Name+f.Members[1].Name), append(scored, index.Scored(0)[i].Left+index.Scored(0)[i].Right)
+	}
+	want := strings.Fields("ab ac ad ae bc bd be cd ce de")
+	expect(t, [][]string{want, want}, [][]string{findings, scored})
+}
+
+func TestQueueLeavesOutWordsThatOver30SkillsHave(t *testing.T) {
+	for skills, want := range map[int]int{30: 1, 31: 0} {
+		c := catalog{}
+		for i := range skills {
+			c[fmt.Sprint("s", i, "/SKILL.md")] = plant.Skill("fig", "")
+		}
+		expect(t, want, len(must(gate.Index(t.Context(), c.input())).Queue(1)))
+	}
+}

@@ -1,6 +1,7 @@
 package action_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/overlap-lint/overlap/detector/action"
@@ -35,5 +36,16 @@ func TestCountsAreSplitUpTo5000Signatures(t *testing.T) {
 		if (counts.Family != nil) != isSplit || counts.NotJudged != int64(n)*int64(n-1)/2 {
 			t.Errorf("%d signatures: %+v", n, counts)
 		}
+	}
+}
+
+func TestNoBlockIsEmpty(t *testing.T) {
+	five := []uint32{0, 1, 2, 3, 4}
+	var pairs []int64
+	action.NewTable([][]uint32{five, five, {0, 1, 2, 3, 4, 5}, {5, 6, 7, 8, 9}}, make([]bool, 10), &join.Meter{}).Scored(func(block action.Block) {
+		pairs = append(pairs, block.Pairs())
+	})
+	if !slices.Equal(pairs, []int64{1, 2}) {
+		t.Errorf("the blocks hold %v pairs", pairs)
 	}
 }

@@ -36,6 +36,7 @@ func TestWords(t *testing.T) {
 		"CAFÉ cafe\u0301—ñ→ok": "café café ñ ok",
 		"数据清洗，用pdf工具 字":        "数据 据清 清洗 用 pdf 工具 字",
 		"データ ไทย":              "デー ータ ไท ทย",
+		"\u0080 x":             "x",
 		"हिन्दी 한국어 1️⃣ ✅":     "हिन्दी 한국어 1",
 	} {
 		c, _ := catalogOf(text)
@@ -228,5 +229,35 @@ func TestSiblingsAreDiscounted(t *testing.T) {
 		if math.Abs(score-want) > 1e-9 || len(listed) != 1 || len(Distinctive(catalog).Above(score+0.001)) != 0 {
 			t.Errorf("%s: score %v, want %v; listed %v", name, score, want, listed)
 		}
+	}
+}
+
+func TestRawWeightsAreCounts(t *testing.T) {
+	c, _ := catalogOf("fig the fig x plum")
+	if got := fmt.Sprint(Raw(c).Vectors, c.HeaderTokens()); got != "[{[0 3] [2 1] 5}] [[]]" {
+		t.Error(got)
+	}
+}
+
+func TestHalfAPassageCoversIt(t *testing.T) {
+	reported := coverage{}
+	reported.add(Keeper{Span: Span{100, 150}}, 300)
+	if half, less := reported.hasHalfOf(Keeper{Span: Span{100, 200}}), reported.hasHalfOf(Keeper{Span: Span{100, 201}}); !half || less {
+		t.Errorf("half gives %v, and less %v", half, less)
+	}
+}
+
+func TestAQuoteAtTheTopStartsThere(t *testing.T) {
+	c, _ := catalogOf("a\nb c d e f g")
+	if got := c.Texts[0].NextLineStart(Span{0, 7}); got != 0 {
+		t.Errorf("it starts at word %d", got)
+	}
+}
+
+func TestOneSeedForEachStretchOfText(t *testing.T) {
+	w := plant.Words
+	_, shingles := catalogOf(w("x", 80)+w("a", 9)+w("y", 70), w("y", 70)+w("b", 9)+w("x", 80))
+	if got := fmt.Sprint(shingles.seeds([]int{0, 1})); got != "[[{0 {0 50}} {1 {79 129}}] [{0 {89 139}} {1 {0 50}}]]" {
+		t.Error(got)
 	}
 }

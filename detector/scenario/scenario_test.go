@@ -123,3 +123,13 @@ func TestPast50NodesEachIsPairedWithTheFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartnerIsFoundBehindEqualScenarios(t *testing.T) {
+	titled := func(node string, steps int) scenario.Print {
+		return fingerprint(corpus.Scenario{Path: node + "/x.feature", Title: "T", Steps: make([]corpus.Step, steps)})
+	}
+	groups := scenario.Groups([]scenario.Print{titled("a", 1), titled("a", 1), titled("a", 2), titled("a", 3), titled("b", 1), titled("c", 4)}, scenario.CrossNode)
+	if pairs := groups[len(groups)-1].Pairs(); len(pairs) != 3 || pairs[0][0].Length != 2 {
+		t.Errorf("pairs are %v", pairs)
+	}
+}

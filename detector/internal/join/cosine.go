@@ -48,7 +48,7 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 		sums, dense := newAccumulator(len(ranked)), make(denseVector, dimensions)
 		return func(b int) {
 			vector := ranked[b]
-			meter.Add(sums.add(index, vector, b))
+			visited := sums.add(index, vector, b)
 			lengths := lengthsByBand(vector)
 			dense.set(vector)
 			sums.drain(func(a int, dot float64) {
@@ -57,11 +57,13 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 				if dot+heads[a].length*lengths[heads[a].band] < need-Tolerance*scale {
 					return
 				}
+				visited += int64(len(heads[a].Terms))
 				if dot += dense.dot(heads[a].Vector); dot >= need {
 					matches[b] = append(matches[b], Match{a, b, min(1, dot/scale)})
 				}
 			})
 			dense.unset(vector)
+			meter.Add(visited)
 		}
 	})
 	return slices.Concat(matches...)

@@ -201,3 +201,16 @@ func TestNearestFindsTwinsInACrowd(t *testing.T) {
 		t.Errorf("postings visited: %d bounded, %d exact", bounded.Load(), exact.Load())
 	}
 }
+
+func TestTheBoundSparesVerifying(t *testing.T) {
+	// Term 0 is the commonest, and light enough to stay out of the index for the first vector only.
+	vectors := []join.Vector{
+		{Terms: []uint32{0, 1}, Weights: []float32{3, 3}, Square: 100},
+		{Terms: []uint32{0, 1}, Weights: []float32{5, 1}, Square: 100},
+		{Terms: []uint32{0}, Weights: []float32{1}, Square: 4},
+	}
+	var meter join.Meter
+	if got := join.Cosines(vectors, 2, 0.5, &meter); len(got) != 0 || meter.Load() != 2 {
+		t.Errorf("%v, after %d postings; want one for each indexed pair, and no verifying", got, meter.Load())
+	}
+}

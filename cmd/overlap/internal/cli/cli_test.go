@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"strings"
 	"testing"
 
@@ -58,6 +59,16 @@ func TestAPanicIsTheToolsFailure(t *testing.T) {
 	}
 	if got := statusOfChecks([]selftest.Result{{Status: selftest.Failed}, {Status: selftest.Errored}}); got != statusToolFailed {
 		t.Errorf("an errored check gives status %d", got)
+	}
+}
+
+func TestMutantsTakesNoArgumentsAndNeedsNone(t *testing.T) {
+	s, _ := newTestSession(t)
+	var cancel context.CancelFunc
+	s.ctx, cancel = context.WithCancel(t.Context())
+	cancel() // so that no mutant is really tried
+	if result, err := s.dispatch([]string{"mutants"}); result != statusBlocked || err != nil {
+		t.Errorf("status %d, %v", result, err)
 	}
 }
 
