@@ -46,7 +46,7 @@ SEED ?= 1
 EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go session.go gate.go harness.go scenarios.go calibrate.go)
 mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) \
-		-tests './detector ./detector/oracle ./calibrate ./cmd/overlap' detector calibrate $(EXIT_PATH)
+		-tests './detector ./detector/oracle ./calibrate ./cmd/overlap/internal/cli ./cmd/overlap' detector calibrate $(EXIT_PATH)
 
 eval:
 	@test -n '$(CATALOGS)' -a -n '$(LABELS)' || { echo 'usage: make eval CATALOGS=folder LABELS=file.tsv'; exit 2; }

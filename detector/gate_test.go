@@ -147,6 +147,13 @@ func TestFindings(t *testing.T) {
 			catalog{"a": own("a", block, shell("x", 7)), "b": own("b", block), "b/run.md": "\n" + shell("x", 5)},
 			[]string{"error subsumed 1 a:18 b:5@b/run.md:3: all 5 actions of b are also in a"},
 		},
+		"a family that is half template is called that": {
+			catalog{
+				"a": made("a") + shell("x", 9), "b": made("b"), "c": made("c") + shell("x", 9),
+				"d": own("d", shell("x", 9)), "e": own("e", shell("x", 9)), "f": own("f", shell("x", 9)), "g": own("g", shell("x", 9)), "h": made("h"),
+			},
+			[]string{"note family 0.7023 a:5 b:5 c:5 d:5 e:5 f:5 g:5 h:5: 8 skills come from one template, which makes up 70% of a body"},
+		},
 		"a template is discounted from passages": {
 			catalog{"a": made("a"), "b": made("b"), "c": made("c"), "d": made("d") + words("more", 200)},
 			[]string{`note family 0.7059 a:5 b:5 c:5: 3 skills come from one template, which makes up 71% of a body`},
@@ -198,6 +205,7 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 		"of equally close ones, the first": {
 			catalog{"p/a": text, "q/a": text + "1", "r/a": text + "2"}, []string{"diverged", "only in q/a/SKILL.md:11: 1"},
 		},
+		"a line for a line": {catalog{"p/a": text + "1", "q/a": text + "2"}, []string{"diverged", "only in p/a/SKILL.md:11: 1", "only in q/a/SKILL.md:11: 2"}},
 		"one side": {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text},
 			[]string{"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in p/a/SKILL.md:13: 3", "only in p/a/SKILL.md:14: 4"},

@@ -50,6 +50,18 @@ func TestQueue(t *testing.T) {
 	}
 }
 
+func TestQueueRepeatsOneSkillBeforeTwo(t *testing.T) {
+	c := catalog{}
+	for name, about := range map[string]string{"a": "fig plum pear kiwi lime", "b": "fig plum pear", "c": "date yuzu sloe kiwi lime nut", "d": "date yuzu sloe", "e": "nut"} {
+		c[name+"/SKILL.md"] = plant.Skill(about, "")
+	}
+	var got []string
+	for _, p := range must(gate.Index(t.Context(), c.input())).Queue(9) {
+		got = append(got, p.Left+p.Right)
+	}
+	expect(t, []string{"ab", "cd", "ce", "ac"}, got)
+}
+
 func TestProseOrder(t *testing.T) {
 	c := catalog{"p/dd": "fig plum", "q/cc": "fig plum", "r/bb": "fig plum", "s/aa": "fig plum pear"}
 	report := must(gate.Prose(t.Context(), c.input(), detector.ProseQuery{Weighting: detector.RawWeights, Threshold: 0.5, Top: 5}))

@@ -74,6 +74,7 @@ var examples = map[corpus.Language]map[string]string{
 		"curl http://<host>/a/<id>/b/{c}?d=/e 'a b/v1/c'":         "path:/a/*/b",
 		"cat /dev/zed /etc/zed --file=/sys/a >/proc/b a/dev/c":    "path:/dev/zed path:/proc/b path:/sys/a",
 		"curl a:/v1/b localhost//c http:/d":                       "path:/c",
+		"zed --set=A1=1 <a><b> --c":                               "cmd:zed flag:--c flag:--set",
 		"low=http://localhost/a; ls /var/v1 /vx /v/1":             "path:/a",
 	},
 	corpus.Unlabelled: {
@@ -122,6 +123,7 @@ var examples = map[corpus.Language]map[string]string{
 		"import zed\nfrom yak import a as zed\nzed.b":                                           "api:yak.a mod:yak mod:zed",
 		"import os\nos.environ['A1'];os.environ.get('B1');getenv('c');environ[x];getenv('a b')": "env:A1 env:B1 env:c",
 		"get(f'{base}/v1/a'); print('see /v1/b')":                                               "path:/v1/a",
+		"import zed\nfrom zed.a\nfrom 'localhost/b'":                                            "api:zed.a mod:zed path:/b",
 		"import\nimport 1\nfrom":                                                                "",
 	},
 	corpus.JavaScript: {
@@ -141,6 +143,7 @@ var examples = map[corpus.Language]map[string]string{
 		"import z from 'zed'; var z = 1; z.a":                                                                       "mod:zed",
 		"import z from 'zed'; const z = 1; z.a":                                                                     "mod:zed",
 		"a; z, require('zed'); z.a; x * y, 'yak'; x { a } from 'gnu'; export a from 'ant'":                          "mod:zed",
+		"Bun.env.A1; x; Deno.env":                                                                                   "env:A1",
 		"Deno.env.get('A1'); `${process.env.B1}`; const { C1 } = process.env":                                       "env:A1 env:B1 env:C1",
 	},
 	corpus.Other: {"zed --deep": ""},

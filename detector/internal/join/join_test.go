@@ -214,3 +214,15 @@ func TestTheBoundSparesVerifying(t *testing.T) {
 		t.Errorf("%v, after %d postings; want one for each indexed pair, and no verifying", got, meter.Load())
 	}
 }
+
+// Long vectors lean a little towards the first two, and must not crowd out their likeness to each other.
+func TestNearestIsNotSwayedByLength(t *testing.T) {
+	vectors := slices.Repeat([]join.Vector{{Terms: []uint32{0}, Weights: []float32{1}, Square: 1}}, 2)
+	for range 40 {
+		vectors = append(vectors, join.Vector{Terms: []uint32{0}, Weights: []float32{10}, Square: 10000})
+	}
+	got := join.Nearest(vectors, []uint32{42}, 0.5, func(int, int) bool { return true }, &join.Meter{})
+	if diff := cmp.Diff([]join.Match{{A: 0, B: 1, Cosine: 1}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
