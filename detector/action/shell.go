@@ -38,7 +38,7 @@ func (r *reader) readShell(code corpus.Code) {
 	}
 }
 
-// maxShellFrames allows some 300 levels of nesting.
+// maxShellFrames allows some 400 levels of nesting.
 const maxShellFrames = 2500
 
 var errTooDeep = errors.New("over the limit for nesting in shell code")

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
@@ -82,11 +83,14 @@ func packTar(members []member) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// zipEpoch is the earliest date that a zip file can hold.
+var zipEpoch = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 func packZip(members []member) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, m := range members {
-		file, err := archive.Create(m.name)
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: zipEpoch})
 		if err == nil {
 			_, err = file.Write(m.data)
 		}
