@@ -172,3 +172,11 @@ func TestOptionsOutOfRange(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlantPastALimitIsMissedAndNoFailure(t *testing.T) {
+	// The paraphrase adds an eighth to a body that is nearly all code, and nearly 1 MiB.
+	index := indexOf(t, detector.DefaultPolicy(), map[string]string{"big": "```python\n" + strings.Repeat("# "+strings.Repeat("x", 97)+"\n", 10_000) + "```\n"})
+	if result, err := Run(t.Context(), index, DefaultOptions()); err != nil || *result.Reach.Paraphrase != 0 {
+		t.Errorf("reach %+v, %v", result.Reach, err)
+	}
+}

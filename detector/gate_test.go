@@ -330,3 +330,12 @@ func TestEitherKindOfFileIsSomethingRead(t *testing.T) {
 		expect(t, detector.Passed, must(gate.Run(t.Context(), c.input())).Outcome)
 	}
 }
+
+func TestAFamilyShowsItsTemplateAndItsCommonestActions(t *testing.T) {
+	c := catalog{}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		c[name], c[name+"/run.sh"] = words(name, 8)+"1 2 3 4 5 6 7 8 9 10 11 12", "zed; yak"
+	}
+	c["a/run.sh"] = "zed"
+	expect(t, []string{`"1 2 3 4 5 6 7 8 9 10 11 12 …"`, "cmd:zed", "cmd:yak"}, must(gate.Run(t.Context(), c.input())).Findings[0].Evidence)
+}

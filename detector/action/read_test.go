@@ -124,6 +124,7 @@ var examples = map[corpus.Language]map[string]string{
 		"import os\nos.environ['A1'];os.environ.get('B1');getenv('c');environ[x];getenv('a b')": "env:A1 env:B1 env:c",
 		"get(f'{base}/v1/a'); print('see /v1/b')":                                               "path:/v1/a",
 		"import zed\nfrom zed.a\nfrom 'localhost/b'":                                            "api:zed.a mod:zed path:/b",
+		"environ.get('A1')\nx.environ, get('B1')\nimport zed\nimport (zed.a)":                   "api:zed.a env:A1 mod:zed",
 		"import\nimport 1\nfrom":                                                                "",
 	},
 	corpus.JavaScript: {
