@@ -29,6 +29,9 @@ func (s *Subject) Index(ctx context.Context) (*detector.Index, error) {
 	return s.index.do(func() (*detector.Index, error) { return s.Gate.Index(ctx, detector.Input{Roots: s.Catalog}) })
 }
 
+// maxPlantedActions is more than any real skill has, so a min-shared above it is blind.
+const maxPlantedActions = 2000
+
 // A planting is the user's catalog, judged with plants laid over it in memory.
 type planting struct {
 	tool   string // the plants' names and actions start with it
@@ -48,7 +51,7 @@ func (s *Subject) planting(ctx context.Context, declared bool) (planting, error)
 		}
 		// With a name that nobody can foresee, the plants cannot be in the catalog. It is never printed.
 		p := planting{tool: fmt.Sprintf("probe%016x", rand.Uint64())}
-		size := max(40, s.Gate.Policy.MinShared+1)
+		size := min(max(40, s.Gate.Policy.MinShared+1), maxPlantedActions)
 		plants := pair(p.tool, size-1, size)
 		for name, text := range plants {
 			plants[name] = text + plant.Words(name, 2*size) // Enough prose that the code makes them no copies.
@@ -118,7 +121,7 @@ func probePair(declared bool) func(context.Context, *Subject) error {
 		case found && declared:
 			return errors.New("the pair was reported though one names the other")
 		case !found && !declared:
-			return errors.New("two skills with the same commands and flags were not reported; look at platform, max-spread and exclude")
+			return errors.New("two skills with the same commands and flags were not reported; look at platform, min-shared, max-spread and exclude")
 		default:
 			return nil
 		}

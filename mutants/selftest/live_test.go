@@ -28,6 +28,7 @@ func TestOnlySettingsThatBlindTheGateTurnItRed(t *testing.T) {
 	}{
 		"every action is platform": {func(p *detector.Policy) { p.Platform = []string{"*"} }, "ok ok failed ok"},
 		"nothing is distinctive":   {func(p *detector.Policy) { p.MaxSpread = 1 }, "ok ok failed ok"},
+		"nothing shares enough":    {func(p *detector.Policy) { p.MinShared = 1e9 }, "ok ok failed ok"},
 		"everything is excluded":   {func(p *detector.Policy) { p.Exclude = []string{"**"} }, "skipped ok failed skipped"},
 		"everything is imported":   {func(p *detector.Policy) { p.Imported = []string{"**"} }, "failed ok ok ok"},
 		"some is imported":         {func(p *detector.Policy) { p.Imported = []string{"skills/**"} }, green},
