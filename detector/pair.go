@@ -22,7 +22,7 @@ type Pair struct {
 }
 
 // Score is the pair's containment, exactly.
-func (p Pair) Score() Fraction { return containment(p.Overlap) }
+func (p Pair) Score() Fraction { return Fraction{int64(p.Shared), int64(p.Smaller)} }
 
 func verdict(policy Policy, pair Pair) (Rule, corpus.Level, bool) {
 	switch {

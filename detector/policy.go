@@ -74,5 +74,3 @@ func (f Fraction) Above(other Fraction) bool { return f.Num*other.Den > other.Nu
 
 // Float is the fraction for display.
 func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
-
-func containment(o action.Overlap) Fraction { return Fraction{int64(o.Shared), int64(o.Smaller)} }

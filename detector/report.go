@@ -116,8 +116,7 @@ func sortFindings(findings []Finding) {
 func outcomeOf(policy Policy, report Report) Outcome {
 	readNothing := report.Coverage.Skills+report.Coverage.Features == 0
 	switch {
-	case readNothing && !policy.AllowEmpty,
-		slices.ContainsFunc(report.Problems, func(p corpus.Problem) bool { return p.Level == corpus.Error }):
+	case readNothing && !policy.AllowEmpty, isRefused(report.Problems):
 		return Incomplete
 	case slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Level == corpus.Error }):
 		return Blocked

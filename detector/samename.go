@@ -37,7 +37,7 @@ func (x *Index) sameNameFinding(skills []int) Finding {
 		if x.skills[other].checksum == x.skills[first].checksum {
 			continue
 		}
-		if share := x.sharedText(first, other); closest < 0 || share > finding.Score {
+		if share := prose.SharedText(&x.texts[first], &x.texts[other]); closest < 0 || share > finding.Score {
 			closest, finding.Score = other, share
 		}
 	}
@@ -54,8 +54,6 @@ func (x *Index) sameNameFinding(skills []int) Finding {
 	}
 	return newFinding(finding)
 }
-
-func (x *Index) sharedText(a, b int) float64 { return prose.SharedText(&x.texts[a], &x.texts[b]) }
 
 const (
 	maxDifferences = 4

@@ -3,6 +3,8 @@ package prose
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
 // A Lookup finds the copies of a body that is not in the catalog. Unlike
@@ -56,7 +58,7 @@ func (l *Lookup) Copies(newcomer *Text, percent int) (links []Link) {
 			continue
 		}
 		// The entries hold only part of each hash, so the hits are an upper bound.
-		if link.Shared = countShared(own, shingleSet(l.texts[body].Body)); link.Shared >= least {
+		if link.Shared = join.Shared(own, shingleSet(l.texts[body].Body), least); link.Shared >= least {
 			links = append(links, link)
 		}
 	}
@@ -75,14 +77,5 @@ func SharedText(a, b *Text) float64 {
 	if slices.Equal(left, right) {
 		return 1
 	}
-	return Link{Shared: countShared(left, right), Shorter: min(len(left), len(right))}.Containment()
-}
-
-func countShared(a, b []uint64) (shared int) {
-	for _, hash := range a {
-		if _, found := slices.BinarySearch(b, hash); found {
-			shared++
-		}
-	}
-	return shared
+	return Link{Shared: join.Shared(left, right, 0), Shorter: min(len(left), len(right))}.Containment()
 }

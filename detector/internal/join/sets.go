@@ -94,7 +94,7 @@ func Intersect(a, b []uint32) (both []uint32) {
 
 // Shared counts the tokens of two sorted sets that both hold. Once the count
 // cannot reach need, it gives up and returns some smaller number.
-func Shared(a, b []uint32, need int) (shared int) {
+func Shared[T uint32 | uint64](a, b []T, need int) (shared int) {
 	for len(a) > 0 && len(b) > 0 && shared+min(len(a), len(b)) >= need {
 		switch {
 		case a[0] < b[0]:

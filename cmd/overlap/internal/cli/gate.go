@@ -118,7 +118,10 @@ func (s *session) source(reported string) (string, error) {
 		if folder := path.Clean(root.Dir); folder != "." {
 			name, isBelow = strings.CutPrefix(reported, folder+"/")
 		}
-		if text, err := (corpus.File{FS: root.FS, Name: name}).Text(); isBelow && err == nil {
+		if !isBelow {
+			continue
+		}
+		if text, err := (corpus.File{FS: root.FS, Name: name}).Text(); err == nil {
 			return text, nil
 		}
 	}

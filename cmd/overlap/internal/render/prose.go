@@ -4,23 +4,19 @@ import (
 	"bytes"
 	"encoding/json"
 	"strconv"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 // A templated catalog has 100,000 pairs or more, and formatting them the general
-// way takes longer than finding them. So rows are appended to one buffer here.
+// way takes longer than finding them. So these rows avoid fmt and reflection.
 
 // Prose writes pairs ranked by what they say.
 func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
-	var tokens []byte
 	for _, pair := range report.Pairs {
-		tokens = append(tokens[:0], " ["...)
-		for i, token := range pair.SharedTop {
-			tokens = append(append(tokens, ", "[:2*min(i, 1)]...), token...)
-		}
-		p.line(piece{plain, fourPlaces(pair.Similarity)}, piece{cyan, "  " + pair.A + " ~ " + pair.B}, piece{dim, string(append(tokens, ']'))})
+		p.line(piece{plain, fourPlaces(pair.Similarity)}, piece{cyan, "  " + pair.A + " ~ " + pair.B}, piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
 	}
 	p.more(report.Total - len(report.Pairs))
 	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(report.Coverage.Skills, "skill"), query.Weighting)
