@@ -36,7 +36,7 @@ linters:
       - std-error-handling
     rules:
       - linters: [forbidigo]
-        path: ^cmd/internal/|^cmd/overlap/main\.go$|example_test\.go$
+        path: ^(bench|cmd)/internal/|^cmd/overlap/main\.go$|example_test\.go$
 
 formatters:
   enable:

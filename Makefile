@@ -5,10 +5,12 @@ export CGO_ENABLED := 0
 
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
 ACTIONLINT := $(TOOLS)/actionlint-v1.7.12/actionlint
+APIDIFF := $(TOOLS)/apidiff-v0.0.0-20261121134650-e1094eeca1b5/apidiff
+LINTERS := $(TOOLS)/ruff-0.17.8-mypy-2.5.0/bin
 JSCPD := $(TOOLS)/jscpd-5.4.3/node_modules/.bin/jscpd
 PYTHON := $(TOOLS)/scikit-learn-1.9.1/bin/python
 
-.PHONY: build install test lint docs fuzz dist mutate-source eval bench-peers bench-growth clean
+.PHONY: build install test lint lint-python api docs fuzz dist mutate-source eval bench-stages bench-peers bench-growth clean
 
 build:
 	go build $(BUILD) -o bin/ ./cmd/overlap
@@ -24,6 +26,15 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	$(ACTIONLINT) docs/workflow.yml
+
+lint-python: $(LINTERS)/ruff
+	$(LINTERS)/ruff check --no-cache --ignore SIM905 bench
+	$(LINTERS)/mypy --cache-dir /dev/null --disallow-untyped-defs --ignore-missing-imports bench
+
+# Fails if a program written against the release would no longer build.
+api: $(APIDIFF)
+	@gzip -dc cmd/overlap/testdata/released.api.gz >'$(TOOLS)/released.api'
+	@broken=$$($(APIDIFF) -m -incompatible '$(TOOLS)/released.api' github.com/overlap-lint/overlap 2>/dev/null) && test -z "$$broken" || { echo "apidiff: $$broken"; exit 1; }
 
 # Rewrites the example output in README.md and docs/.
 docs:
@@ -50,15 +61,18 @@ mutate-source:
 
 eval:
 	@test -n '$(CATALOGS)' -a -n '$(LABELS)' || { echo 'usage: make eval CATALOGS=folder LABELS=file.tsv'; exit 2; }
-	go run ./cmd/internal/eval '$(CATALOGS)' '$(LABELS)'
+	go run ./bench/internal/eval '$(CATALOGS)' '$(LABELS)'
+
+bench-stages:
+	CATALOG='$(abspath $(CATALOG))' go test ./detector -run '^$$' -bench . -benchmem
 
 bench-peers: build $(JSCPD) $(PYTHON)
 	@test -n '$(CATALOG)' || { echo 'usage: make bench-peers CATALOG=folder'; exit 2; }
-	go run ./cmd/internal/peers -overlap '$(CURDIR)/bin/overlap' -jscpd '$(JSCPD)' -python '$(PYTHON)' '$(CATALOG)'
+	go run ./bench/internal/peers -overlap '$(CURDIR)/bin/overlap' -jscpd '$(JSCPD)' -python '$(PYTHON)' '$(CATALOG)'
 
 CORPORA ?= $(TOOLS)/corpora
 bench-growth: build
-	go run ./cmd/internal/peers -overlap '$(CURDIR)/bin/overlap' -growth -rounds 3 '$(CORPORA)'
+	go run ./bench/internal/peers -overlap '$(CURDIR)/bin/overlap' -growth -rounds 3 '$(CORPORA)'
 
 clean:
 	rm -rf bin dist .tools
@@ -69,6 +83,13 @@ $(TOOLS)/golangci-lint-%/golangci-lint:
 
 $(TOOLS)/actionlint-%/actionlint:
 	GOBIN='$(@D)' go install github.com/rhysd/actionlint/cmd/actionlint@$*
+
+$(TOOLS)/apidiff-%/apidiff:
+	GOBIN='$(@D)' go install golang.org/x/exp/cmd/apidiff@$*
+
+$(LINTERS)/ruff:
+	python3 -m venv '$(dir $(@D))'
+	'$(@D)/pip' install --quiet ruff==0.17.8 mypy==2.5.0
 
 $(TOOLS)/jscpd-%/node_modules/.bin/jscpd:
 	npm install --silent --prefix '$(TOOLS)/jscpd-$*' jscpd@$*

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -46,19 +44,15 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 	slices.Sort(sample)
 
 	tried := make([]Unguarded, len(sample))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	var done atomic.Int64
-	for i, s := range sample {
-		group.Go(func() (err error) {
-			tried[i], err = tryPlants(ctx, index, skills[s])
-			if options.Progress != nil {
-				options.Progress(int(done.Add(1)), len(sample))
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Try(ctx, len(sample), func(i int) (err error) {
+		tried[i], err = tryPlants(ctx, index, skills[sample[i]])
+		if options.Progress != nil {
+			options.Progress(int(done.Add(1)), len(sample))
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 

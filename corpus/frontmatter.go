@@ -16,6 +16,14 @@ type frontMatter struct {
 	doubt       *lineError // why it deserves a warning
 }
 
+func (frontMatter) wants(key string) bool { return key == "description" }
+
+func (f *frontMatter) set(key, value string) {
+	if key == "description" {
+		f.description = strings.TrimSpace(value)
+	}
+}
+
 func readFrontMatter(text string) (frontMatter, error) {
 	rest := strings.TrimLeft(text, " \t\n")
 	opening, rest, _ := strings.Cut(rest, "\n")
@@ -32,7 +40,10 @@ func readFrontMatter(text string) (frontMatter, error) {
 		if end-start > frontMatterLimit.size {
 			return frontMatter{}, frontMatterLimit.exceededAt(1)
 		}
-		front := parseFrontMatter(text[start:end], lineAt(text, start))
+		front, isFlat := readFlat(text[start:end])
+		if !isFlat {
+			front = parseFrontMatter(text[start:end], lineAt(text, start))
+		}
 		front.end = end + len(line)
 		return front, nil
 	}
@@ -100,9 +111,12 @@ func recoverDescription(source string) string {
 		}
 		words = append(words, strings.Fields(line)...)
 	}
-	description := strings.Join(words, " ")
-	if n := len(description); n >= 2 && strings.ContainsRune(`"'`, rune(description[0])) && description[n-1] == description[0] {
-		return description[1 : n-1]
+	return unquoted(strings.Join(words, " "))
+}
+
+func unquoted(value string) string {
+	if n := len(value); n >= 2 && strings.ContainsRune(`"'`, rune(value[0])) && value[n-1] == value[0] {
+		return value[1 : n-1]
 	}
-	return description
+	return value
 }

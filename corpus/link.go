@@ -21,14 +21,14 @@ func (w *walker) follow(ctx context.Context, link place) error {
 	within, isInside := strings.CutPrefix(link.real, root.real+"/")
 	switch {
 	case w.seen[link.real], isInside && root.covers(w.options.Exclude, within):
-	case !info.IsDir() && link.stake() == "", slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
+	case !info.IsDir() && link.levelIfUnread() == "", slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks:
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
 	case !info.IsDir():
 		w.add(link, info.Mode())
 	default:
 		if isInside {
-			link.name = within
+			link.name, link.target = within, ""
 		}
 		return w.walk(ctx, link)
 	}
@@ -37,22 +37,23 @@ func (w *walker) follow(ctx context.Context, link place) error {
 
 // resolve gives a link the identity of its target, and describes that.
 func (p *place) resolve() (fs.FileInfo, *Problem) {
-	target, err := realPath(p.root.FS, p.name)
+	target, err := realPath(p.root.FS, p.opened())
 	if errors.Is(err, errLeavesRoot) {
 		return nil, new(warning(p.file().Path, 1, "link leaves the folder; skipped"))
 	}
-	info, statErr := fs.Stat(p.root.FS, p.name)
-	if err != nil || statErr != nil {
-		return nil, new(refusal(p.file().Path, cmp.Or(p.stake(), Warning), errors.New("link leads nowhere")))
-	}
-	if _, onDisk := p.root.FS.(disk); !onDisk {
+	if _, onDisk := p.root.FS.(disk); !onDisk && err == nil {
+		p.target = target
 		target = strings.TrimSuffix(p.root.real+"/"+target, "/.")
+	}
+	info, statErr := fs.Stat(p.root.FS, p.opened())
+	if err != nil || statErr != nil {
+		return nil, new(refusal(p.file().Path, cmp.Or(p.levelIfUnread(), Warning), errors.New("link leads nowhere")))
 	}
 	p.real = target
 	return info, nil
 }
 
 func isSkillFolder(folder place) bool {
-	_, err := fs.Stat(folder.root.FS, folder.child(skillFile).name)
+	_, err := fs.Stat(folder.root.FS, folder.child(skillFile).opened())
 	return err == nil
 }

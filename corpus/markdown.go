@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -42,7 +43,7 @@ func Parse(document Document, refused Level) (Content, []Problem) {
 	}
 	reader := markdownReaders.Get().(*markdownReader)
 	defer markdownReaders.Put(reader)
-	content, problems, err := reader.read(document)
+	content, problems, err := reader.read(document, (*markdownReader).parseByStretches)
 	if err != nil {
 		return Content{Path: document.Path}, []Problem{refusal(document.Path, refused, err)}
 	}
@@ -56,6 +57,7 @@ var markdownReaders = sync.Pool{New: func() any { return newMarkdownReader() }}
 // swallows fences inside tags such as <Good>.
 type markdownReader struct {
 	parser parser.Parser
+	code   []Code // kept from one document to the next
 	markdownState
 }
 
@@ -64,6 +66,8 @@ type markdownState struct {
 	problems    []Problem
 	err         error
 	closedFence ast.Node
+	base        int  // where the text that goldmark is parsing starts
+	endsInFence bool // that text does
 	// The last position whose line was asked for: blocks close in order, so counting goes on from there.
 	offset, line int
 }
@@ -87,7 +91,7 @@ func newMarkdownReader() *markdownReader {
 	return r
 }
 
-func (r *markdownReader) read(document Document) (Content, []Problem, error) {
+func (r *markdownReader) read(document Document, parse func(*markdownReader)) (Content, []Problem, error) {
 	if len(document.Text) > lineLimit.size {
 		for i, line := range strings.Split(document.Text, "\n") {
 			if len(line) > lineLimit.size {
@@ -96,10 +100,18 @@ func (r *markdownReader) read(document Document) (Content, []Problem, error) {
 		}
 	}
 	visible := blankComments(document.Text)
-	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: visible}, line: document.Line}
+	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: visible, Code: r.code[:0]}, line: document.Line}
 	defer func() { r.markdownState = markdownState{} }()
-	r.parser.ParseStringSource(visible)
+	parse(r)
+	r.code, r.content.Code = r.content.Code, append([]Code(nil), r.content.Code...)
+	clear(r.code)
 	return r.content, r.problems, r.err
+}
+
+// parseRange runs goldmark over a part of the document that starts outside every block.
+func (r *markdownReader) parseRange(start, end int) {
+	r.base, r.endsInFence = start, false
+	r.parser.ParseStringSource(r.content.Visible[start:end])
 }
 
 func (r *markdownReader) lineAt(offset int) int {
@@ -121,7 +133,7 @@ func (r *markdownReader) refuse(offset int, format string, most int) {
 
 // join returns the lines of a block, without copying where they touch in the source.
 func (r *markdownReader) join(lines []text.Segment) string {
-	source := r.content.Visible
+	source := r.content.Visible[r.base:]
 	touching := true
 	for i := 1; i < len(lines) && touching; i++ {
 		touching = lines[i-1].Stop == lines[i].Start
@@ -144,7 +156,7 @@ type containerParser struct {
 func (p containerParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
 	if len(context.OpenedBlocks()) > 2*maxNesting { // A level of a list is two blocks.
 		_, at := reader.Position()
-		p.refuse(at.Start, "over the limit of %d nested quotes and lists", maxNesting)
+		p.refuse(p.base+at.Start, "over the limit of %d nested quotes and lists", maxNesting)
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, context)
@@ -165,14 +177,22 @@ func (p fenceParser) Continue(node ast.Node, reader text.Reader, context parser.
 
 func (p fenceParser) Close(node ast.Node, reader text.Reader, context parser.Context) {
 	p.BlockParser.Close(node, reader, context)
-	fence, line := node.(*ast.CodeBlock), p.lineAt(node.Pos())
-	if p.closedFence != node {
-		p.problems = append(p.problems, warning(p.content.Path, line, "code fence is never closed"))
+	fence, code := node.(*ast.CodeBlock), ""
+	if lines := fence.Value.Segments(); len(lines) > 0 {
+		code = p.join(lines)
 	}
-	lines, language := fence.Value.Segments(), languageOfFence(fence.Info.Str(reader.Source()))
-	if len(lines) > 0 && language != Other && language != Markdown {
-		code := p.join(lines)
-		p.content.Code = append(p.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code})
+	isClosed := p.closedFence == node
+	p.endsInFence = !isClosed
+	p.addFence(p.base+node.Pos(), fence.Info.Str(reader.Source()), code, isClosed)
+}
+
+func (r *markdownReader) addFence(offset int, info, code string, isClosed bool) {
+	line, language := r.lineAt(offset), languageOfFence(info)
+	if !isClosed {
+		r.problems = append(r.problems, warning(r.content.Path, line, "code fence is never closed"))
+	}
+	if code != "" && language != Other && language != Markdown {
+		r.content.Code = append(r.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code})
 	}
 }
 
@@ -189,14 +209,18 @@ func (p proseParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 	}
 	// With no source left, goldmark skips its inline pass, which costs as much as the blocks do.
 	block.SetSource(nil)
-	start := lines[0].Start
-	prose := p.content.Visible[start:lines[len(lines)-1].Stop]
+	p.addSpans(p.base+lines[0].Start, p.base+lines[len(lines)-1].Stop)
+}
+
+// addSpans takes the code spans of one paragraph or heading.
+func (r *markdownReader) addSpans(start, end int) {
+	prose := strings.TrimRightFunc(r.content.Visible[start:end], unicode.IsSpace)
 	if strings.Count(prose, "`") > maxBackticks {
-		p.refuse(start, "over the limit of %d backticks in a paragraph", maxBackticks)
+		r.refuse(start, "over the limit of %d backticks in a paragraph", maxBackticks)
 		return
 	}
 	for span := range codeSpans(prose) {
 		around := prose[max(0, span.start-aroundBytes):min(len(prose), span.end+aroundBytes)]
-		p.content.Code = append(p.content.Code, Code{Inline, p.lineAt(start + span.start), prose[span.start:span.end], around})
+		r.content.Code = append(r.content.Code, Code{Language: Inline, Line: r.lineAt(start + span.start), Text: prose[span.start:span.end], Around: around})
 	}
 }

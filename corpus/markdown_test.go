@@ -2,6 +2,8 @@ package corpus
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,4 +93,22 @@ func FuzzCodeSpans(f *testing.F) {
 			t.Error(diff)
 		}
 	})
+}
+
+func TestStretchesAgreeWithOneParse(t *testing.T) {
+	starts := []string{"", "", "", "", "  ", "    ", "\t", "- ", "* ", "1. ", "2. ", "> ", "# ", "| ", "-", "#"}
+	ends := []string{"", "", "text", "a 'b' c", "'open", "'''", "'''sh", "''''", "~~~", "'''a'", "* *", "x  ", "'''  "}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 30_000 {
+		var lines []string
+		for range 1 + random.IntN(9) {
+			lines = append(lines, starts[random.IntN(len(starts))]+ends[random.IntN(len(ends))])
+		}
+		document := Document{Line: 1, Language: Markdown, Text: strings.ReplaceAll(strings.Join(lines, "\n"), "'", "`") + "\n"}
+		got, gotProblems := Parse(document, Error)
+		want, wantProblems, _ := newMarkdownReader().read(document, func(r *markdownReader) { r.parseRange(0, len(document.Text)) })
+		if !slices.Equal(want.Code, got.Code) || !slices.Equal(wantProblems, gotProblems) {
+			t.Fatalf("%q:\n%s", document.Text, cmp.Diff(want.Code, got.Code)+cmp.Diff(wantProblems, gotProblems))
+		}
+	}
 }

@@ -6,17 +6,18 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
 // A place is a file or folder under a root.
 type place struct {
-	root  *searchRoot
-	name  string      // within the root's FS
-	real  string      // with links resolved: its identity
-	owner *SkillFiles // the innermost skill around it
+	root   *searchRoot
+	name   string      // within the root's FS
+	real   string      // with links resolved: its identity
+	target string      // what to open in its place, where the FS follows no links
+	owner  *SkillFiles // the innermost skill around it
 }
 
 type searchRoot struct {
@@ -38,6 +39,9 @@ func newPlace(root Root, index int) (place, error) {
 
 func (p place) child(name string) place {
 	p.real += "/" + name
+	if p.target != "" {
+		p.target = path.Join(p.target, name)
+	}
 	if p.name == "." {
 		p.name = name
 	} else {
@@ -46,8 +50,10 @@ func (p place) child(name string) place {
 	return p
 }
 
+func (p place) opened() string { return cmp.Or(p.target, p.name) }
+
 func (p place) file() File {
-	return File{FS: p.root.FS, Name: p.name, Path: path.Join(p.root.Dir, p.name)}
+	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name)}
 }
 
 type walker struct {
@@ -87,16 +93,9 @@ type folderContents struct {
 
 func readFolders(folders []place) []folderContents {
 	contents := make([]folderContents, len(folders))
-	workers := min(runtime.GOMAXPROCS(0), len(folders))
-	var group sync.WaitGroup
-	for first := range workers {
-		group.Go(func() {
-			for i := first; i < len(folders); i += workers {
-				contents[i].entries, contents[i].err = fs.ReadDir(folders[i].root.FS, folders[i].name)
-			}
-		})
-	}
-	group.Wait()
+	parallel.For(len(folders), func(i int) {
+		contents[i].entries, contents[i].err = fs.ReadDir(folders[i].root.FS, folders[i].opened())
+	})
 	return contents
 }
 
@@ -151,8 +150,8 @@ func (w *walker) newSkill(folder place, marked bool) *SkillFiles {
 	return skill
 }
 
-// stake is the level of the problem if the file cannot be read, or "" if it is not wanted.
-func (p place) stake() Level {
+// levelIfUnread is the level of the problem if the file cannot be read, or "" if it is not wanted.
+func (p place) levelIfUnread() Level {
 	switch name := path.Base(p.name); {
 	case name == skillFile || isFeature(name):
 		return Error
@@ -164,7 +163,7 @@ func (p place) stake() Level {
 }
 
 func (w *walker) add(p place, mode fs.FileMode) {
-	level := p.stake()
+	level := p.levelIfUnread()
 	if level == "" || !w.claim(p.real) {
 		return
 	}

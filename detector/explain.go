@@ -5,7 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/ranking"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -26,60 +31,60 @@ type Explanation struct {
 
 // Explain says why two skills, each given by name or path, are or are not reported.
 func (x *Index) Explain(left, right string) (Explanation, error) {
-	a, errLeft := x.find(left)
-	b, errRight := x.find(right)
+	a, errLeft := x.index.Find(left)
+	b, errRight := x.index.Find(right)
 	if err := errors.Join(errLeft, errRight); err != nil {
 		return Explanation{}, err
 	}
 	if a == b {
 		return Explanation{}, fmt.Errorf("%s and %s are one skill", left, right)
 	}
-	pair, link := x.pair(a, b, x.table.Overlap(a, b)), x.shingles.Compare(a, b)
-	pair.Declared = x.isDeclared(a, b)
+	pair, link, signatures := x.index.Pair(a, b), x.index.Shingles().Compare(a, b), x.index.Signatures().Of
 	e := Explanation{
-		ScoredPair: x.scored(pair), LeftActions: len(x.signatures[a]), RightActions: len(x.signatures[b]), SharedText: round(link.Containment()),
+		ScoredPair: ScoredPair(ranking.Describe(x.index, pair)), LeftActions: len(signatures[a]), RightActions: len(signatures[b]), SharedText: finding.Round(link.Containment()),
 		TextVerdict: x.textVerdict(link), ActionVerdict: x.actionVerdict(pair),
 	}
 	cosine := func(weighting Weighting) (float64, []string) {
 		score, top := x.space(weighting).Comparer().Compare(a, b)
-		return round(score), top
+		return finding.Round(score), top
 	}
 	e.RawCosine, _ = cosine(RawWeights)
 	e.Similarity, e.SharedTop = cosine(DistinctiveWeights)
 
-	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !f.has(e.LeftPath) || !f.has(e.RightPath) })
+	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !f.internal().Has(e.LeftPath) || !f.internal().Has(e.RightPath) })
 	switch {
 	case slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Rule == Similar }):
 		e.WordingVerdict = "among the closest pairs of the catalog"
-	case e.Similarity < similarThreshold:
-		e.WordingVerdict = fmt.Sprintf("under the %v that a similar note needs", similarThreshold)
+	case e.Similarity < rules.SimilarThreshold:
+		e.WordingVerdict = fmt.Sprintf("under the %v that a similar note needs", rules.SimilarThreshold)
 	case len(e.Findings) > 0:
 		e.WordingVerdict = "close, and reported under an earlier rule"
 	default:
-		e.WordingVerdict = fmt.Sprintf("close, but waived, or not among the %d closest pairs found", maxSimilar)
+		e.WordingVerdict = fmt.Sprintf("close, but waived, or not among the %d closest pairs found", rules.MaxSimilar)
 	}
 	return e, nil
 }
 
 func (x *Index) textVerdict(link prose.Link) string {
 	switch {
-	case x.areMirrors(link.A, link.B):
+	case x.index.AreMirrors(link.A, link.B):
 		return "mirrors: one name under two parents, so only same-name applies"
 	case link.Shorter == 0:
 		return fmt.Sprintf("not compared: a body has fewer than %d words", prose.MinWords)
-	case 100*link.Shared >= copyPercent*link.Shorter:
-		return fmt.Sprintf("a copy: %d%% or more", copyPercent)
+	case 100*link.Shared >= index.CopyPercent*link.Shorter:
+		return fmt.Sprintf("a copy: %d%% or more", index.CopyPercent)
 	default:
-		return fmt.Sprintf("no copy: that needs %d%%", copyPercent)
+		return fmt.Sprintf("no copy: that needs %d%%", index.CopyPercent)
 	}
 }
 
-func (x *Index) actionVerdict(pair Pair) string {
+func (x *Index) actionVerdict(pair index.Pair) string {
 	policy := x.gate.Policy
+	rule, level, isReported := x.gate.ruleSettings().Verdict(pair, true)
 	switch {
-	case x.groupOf[pair.A] == x.groupOf[pair.B]:
+	case x.index.Grouping().GroupOf[pair.A] == x.index.Grouping().GroupOf[pair.B]:
 		return "not judged: copies and mirrors count as one skill"
-	case pair.Subsumed():
+	case rule == rules.Subsumed:
 		return "subsumed: one has every action of the other, which no hand-off excuses"
 	case pair.Class == action.UnderFloor:
 		return fmt.Sprintf("not judged: a signature has fewer than %d actions", action.Floor)
@@ -87,9 +92,9 @@ func (x *Index) actionVerdict(pair Pair) string {
 		return fmt.Sprintf("not judged: fewer than %d actions are shared (min-shared)", policy.MinShared)
 	case pair.Class == action.Family:
 		return fmt.Sprintf("not judged: most shared actions are common in this catalog; %d, and half, must be distinctive (max-spread %d)", action.Floor, policy.MaxSpread)
-	case pair.Declared:
+	case !isReported:
 		return "judged, and declared: one, or a copy of it, names the other"
-	case pair.Score().Above(Decimal(policy.MaxOverlap)):
+	case level != corpus.Note:
 		return fmt.Sprintf("judged, undeclared, and above max-overlap %v", policy.MaxOverlap)
 	default:
 		return fmt.Sprintf("judged and undeclared, but not above max-overlap %v", policy.MaxOverlap)

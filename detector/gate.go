@@ -1,7 +1,7 @@
 // Package detector is the gate: it reads a catalog of skills and features, and
 // reports what is written twice.
 //
-// Data flows forward once: find, read, parse, extract, index, join, judge.
+// Data flows forward once: read, parse, extract facts, index, apply the rules.
 package detector
 
 import (
@@ -10,6 +10,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
@@ -42,7 +45,7 @@ type Stages struct {
 	Copies   func(shingles *prose.Shingles, percent int) []prose.Link
 	Groups   func(skills int, links []prose.Link) [][]int // copies and mirrors, which count as one
 	Families func(groups [][]int, linked [][]int) [][]int // which sets of linked groups are families
-	Passages func(shingles *prose.Shingles, clan []int, pick func(prose.Passage) prose.Passage) []prose.Passage
+	Passages func(shingles *prose.Shingles, setOf []int, pick func(prose.Passage) prose.Passage) []prose.Passage
 	Weigh    func(Weighting, prose.Catalog) prose.Space
 	Cosines  func(space prose.Space, threshold float64) []prose.Match
 	Nearest  func(space prose.Space, threshold float64, wanted func(a, b int) bool) []prose.Match
@@ -75,8 +78,8 @@ func New(policy Policy) Gate {
 		Classify:    action.Classify,
 		Count:       (*action.Table).Count,
 		Copies:      (*prose.Shingles).Copies,
-		Groups:      groupLinked,
-		Families:    familiesOf,
+		Groups:      index.GroupLinked,
+		Families:    index.FamiliesOf,
 		Passages:    (*prose.Shingles).Passages,
 		Weigh:       weigh,
 		Cosines:     prose.Space.Above,
@@ -104,14 +107,30 @@ type Input struct {
 // Run applies every rule. Bad files are problems in the report; an error means
 // a bad policy, an unreadable root or a cancelled context.
 func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
-	index, err := g.index(ctx, input, readEverything)
+	x, err := g.read(ctx, input, readEverything)
 	if err != nil {
 		return Report{}, err
 	}
-	return index.Report(), ctx.Err()
+	return x.Report(), ctx.Err()
 }
 
 // Index reads the skills, and no features, for questions about them.
 func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
-	return g.index(ctx, input, readSkills)
+	return g.read(ctx, input, readSkills)
+}
+
+// Snapshot returns the findings of an earlier state of a catalog. Nobody keeps
+// it up, so an entry that matches nothing is not stale. It also knows that
+// state's warnings about files, though a file that cannot be judged is never excused.
+func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
+	x, err := g.read(ctx, earlier, readEverything)
+	if err != nil {
+		return Baseline{}, err
+	}
+	// With room to spare, a similar pair does not become new by moving up the ranking.
+	settings := g.ruleSettings()
+	settings.MostSimilar *= 10
+	baseline := baselineOf(known.Entries(rules.NewPass(x.index, settings).Run(everyRule)))
+	baseline.earlier = known.NewSnapshot(x.problems)
+	return baseline, nil
 }

@@ -1,81 +1,72 @@
 package detector
 
 import (
-	"slices"
-
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/known"
 )
 
-// withoutKnown takes what a baseline knows out of the report, and returns the entries that match none of all.
-func (c *catalog) withoutKnown(report *Report, all []Finding, baseline Baseline) (stale []Entry) {
-	exists := c.existence()
-	entries := indexEntries(baseline.Entries, exists)
-	used, known := make([]bool, len(baseline.Entries)), map[string]bool{}
-	for _, f := range all {
-		for _, clue := range []string{f.Members[0].Path, f.content, memberGone} {
-			for _, i := range entries[entryKey{f.Rule, clue}] {
-				if c.gate.Stages.Knows(baseline.Entries[i], f, exists) {
-					used[i], known[f.ID] = true, true
-				}
-			}
-			if known[f.ID] {
-				break
-			}
-		}
-	}
-	before := len(report.Findings)
-	report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool { return known[f.ID] })
-	report.Known += before - len(report.Findings)
-	report.Problems = slices.DeleteFunc(slices.Clone(report.Problems), func(problem corpus.Problem) bool {
-		problem.Line = 0
-		return baseline.warnings[problem]
-	})
-	for i, entry := range baseline.Entries {
-		// With candidates, not every finding was looked for.
-		if !used[i] && !baseline.isSnapshot && len(c.input.Candidates) == 0 {
-			stale = append(stale, entry)
-		}
-	}
-	return stale
+// A Waiver lets named members break one rule.
+type Waiver struct {
+	Rule Rule
+	// Members are names, or paths of files or their folders. A finding is
+	// waived only if all its members are here, so a newcomer brings it back.
+	Members []string
+	Reason  string
 }
 
-// existence returns the test for whether the catalog has a skill or a feature at a path.
-func (c *catalog) existence() func(path string) bool {
-	present := map[string]bool{}
-	for i := range c.skills {
-		present[c.skills[i].path] = true
-	}
-	for _, s := range c.prints {
-		present[s.Path] = true
-	}
-	return func(path string) bool { return present[path] }
+func (w Waiver) internal() known.Waiver {
+	return known.Waiver{Rule: string(w.Rule), Members: w.Members, Reason: w.Reason}
 }
 
-// An entryKey leads from a finding to the entries that could cover it.
-type entryKey struct {
-	rule Rule
-	clue string // the content, a member's path, or memberGone
+// Validate says what a waiver lacks.
+func (w Waiver) Validate() error { return w.internal().Validate() }
+
+func (w Waiver) covers(f Finding) bool { return w.internal().Covers(f.internal()) }
+
+// A Baseline is findings that are known, and no longer reported.
+type Baseline struct {
+	Entries []Entry
+
+	earlier *known.Snapshot
 }
 
-const memberGone = "\x00"
+// An Entry is one known finding. It has no line numbers, so lines can move.
+type Entry struct {
+	Rule Rule `json:"rule"`
+	// Level is the finding's without Advisory and Strict. One that has become worse is new.
+	Level corpus.Level `json:"level"`
+	// Content is a digest of what the members have in common, where the rule has such a thing.
+	Content string        `json:"content,omitempty"`
+	Members []EntryMember `json:"members"`
+}
 
-func indexEntries(entries []Entry, exists func(path string) bool) map[entryKey][]int {
-	index := map[entryKey][]int{}
-	for i, entry := range entries {
-		clues := map[string]bool{}
-		for _, member := range entry.Members {
-			switch {
-			case entry.Rule.isAboutContent():
-				clues[entry.Content] = true
-			case exists(member.Path):
-				clues[member.Path] = true
-			default:
-				clues[memberGone] = true
-			}
-		}
-		for clue := range clues {
-			index[entryKey{entry.Rule, clue}] = append(index[entryKey{entry.Rule, clue}], i)
-		}
-	}
-	return index
+// An EntryMember is known by its path, and after a rename by a sketch of its body.
+type EntryMember known.Member
+
+func (e Entry) internal() known.Entry {
+	return known.Entry{Rule: string(e.Rule), Level: e.Level, Content: e.Content, Members: each(e.Members, func(m EntryMember) known.Member { return known.Member(m) })}
+}
+
+func (e Entry) covers(f Finding, exists func(path string) bool) bool {
+	return e.internal().Covers(f.internal(), exists)
+}
+
+func baselineOf(entries []known.Entry) Baseline {
+	return Baseline{Entries: each(entries, func(e known.Entry) Entry {
+		return Entry{Rule(e.Rule), e.Level, e.Content, each(e.Members, func(m known.Member) EntryMember { return EntryMember(m) })}
+	})}
+}
+
+// Baseline returns the report's findings as known, in an order that depends on nothing but them.
+func (r Report) Baseline() Baseline {
+	return baselineOf(known.Entries(each(r.Findings, Finding.internal)))
+}
+
+// Encode returns the baseline's file.
+func (b Baseline) Encode() []byte { return known.EncodeBaseline(each(b.Entries, Entry.internal)) }
+
+// ParseBaseline refuses a damaged or newer file whole. name is for errors.
+func ParseBaseline(name string, data []byte) (Baseline, error) {
+	entries, err := known.ParseBaseline(name, data)
+	return baselineOf(entries), err
 }

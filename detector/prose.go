@@ -1,13 +1,11 @@
 package detector
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -27,15 +25,6 @@ func weigh(weighting Weighting, texts prose.Catalog) prose.Space {
 	return prose.Distinctive(texts)
 }
 
-// space weighs the skills. For raw weights the index need not have been joined.
-func (x *Index) space(weighting Weighting) prose.Space {
-	texts := prose.NewCatalog(x.texts, x.words, x.meter)
-	if weighting == DistinctiveWeights {
-		texts.Groups, texts.Boilerplate = x.groups, x.shingles.Boilerplate(x.groups)
-	}
-	return x.gate.Stages.Weigh(weighting, texts)
-}
-
 // A ProseQuery asks for the pairs that are alike in wording.
 type ProseQuery struct {
 	Weighting Weighting
@@ -44,14 +33,7 @@ type ProseQuery struct {
 }
 
 // A Resemblance is two skills that are alike in wording. A's name sorts before B's.
-type Resemblance struct {
-	A          string   `json:"a"`
-	B          string   `json:"b"`
-	APath      string   `json:"a_path"`
-	BPath      string   `json:"b_path"`
-	Similarity float64  `json:"similarity"`
-	SharedTop  []string `json:"shared_top"`
-}
+type Resemblance ranking.Resemblance
 
 // A ProseReport is a Report with no findings: a ranking never blocks.
 type ProseReport struct {
@@ -68,60 +50,19 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	if query.Weighting != RawWeights && query.Weighting != DistinctiveWeights {
 		return ProseReport{}, fmt.Errorf("weighting must be %s or %s, not %q", RawWeights, DistinctiveWeights, query.Weighting)
 	}
-	c, err := g.read(ctx, input, depth{skills: true, handOffs: query.Weighting == DistinctiveWeights})
+	x, err := g.read(ctx, input, depth{skills: true, handOffs: query.Weighting == DistinctiveWeights})
 	if err != nil {
 		return ProseReport{}, err
 	}
-	index := &Index{catalog: c}
-	if query.Weighting == DistinctiveWeights {
-		index = newIndex(c)
-	}
-	space := index.space(query.Weighting)
+	space := x.space(query.Weighting)
 	matches := g.Stages.Cosines(space, query.Threshold)
-	report := ProseReport{Report: c.report(nil, action.Counts{}), Total: len(matches)}
-
-	matches = cut(c.ranked(matches), query.Top)
-	report.Pairs = make([]Resemblance, len(matches))
-	parallel.Workers(len(matches), func() func(int) {
-		comparer := space.Comparer()
-		return func(i int) {
-			a, b := &c.skills[matches[i].A], &c.skills[matches[i].B]
-			_, shared := comparer.Compare(matches[i].A, matches[i].B)
-			report.Pairs[i] = Resemblance{a.name, b.name, a.path, b.path, matches[i].Cosine, shared}
-		}
-	})
-	return report, ctx.Err()
+	pairs := each(ranking.Resemblances(x.index, space, matches, query.Top), func(r ranking.Resemblance) Resemblance { return Resemblance(r) })
+	return ProseReport{x.report(nil, action.Counts{}), pairs, len(matches)}, ctx.Err()
 }
 
-// ranked rounds the scores as they are shown, and puts each pair and the list in order.
-func (c *catalog) ranked(matches []prose.Match) []prose.Match {
-	byName, rank := make([]int, len(c.skills)), make([]int, len(c.skills))
-	for i := range byName {
-		byName[i] = i
+func (x *Index) space(weighting Weighting) prose.Space {
+	if weighting == RawWeights {
+		return x.gate.Stages.Weigh(RawWeights, x.index.Catalog())
 	}
-	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(c.skills[a].name, c.skills[b].name) })
-	for place, s := range byName {
-		rank[s] = place
-	}
-	for i, m := range matches {
-		if rank[m.A] > rank[m.B] {
-			m.A, m.B = m.B, m.A
-		}
-		matches[i] = prose.Match{A: m.A, B: m.B, Cosine: round(m.Cosine)}
-	}
-	slices.SortFunc(matches, func(x, y prose.Match) int {
-		if x.Cosine != y.Cosine {
-			return cmp.Compare(y.Cosine, x.Cosine)
-		}
-		return cmp.Or(rank[x.A]-rank[y.A], rank[x.B]-rank[y.B])
-	})
-	return matches
-}
-
-// cut keeps the first n of a list; 0 keeps all.
-func cut[T any](list []T, n int) []T {
-	if n > 0 && n < len(list) {
-		return list[:n]
-	}
-	return list
+	return x.index.Space()
 }

@@ -2,16 +2,15 @@ package detector
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
-	"github.com/overlap-lint/overlap/detector/internal/join"
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
-	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
@@ -28,25 +27,7 @@ var (
 	readSkills     = depth{skills: true, handOffs: true, actions: true}
 )
 
-// A catalog is the signals of every file that could be judged. The text is gone.
-type catalog struct {
-	gate     Gate
-	input    Input
-	skills   []skill
-	texts    []prose.Text // by skill
-	prints   []scenario.Print
-	features int
-	problems []corpus.Problem
-
-	names        []string // of every skill that was found
-	words        *intern.Strings
-	actions      *intern.Strings
-	seed         maphash.Seed // of skill.checksum
-	bytesScanned int64
-	meter        *join.Meter
-}
-
-func (g Gate) read(ctx context.Context, input Input, need depth) (*catalog, error) {
+func (g Gate) read(ctx context.Context, input Input, need depth) (*Index, error) {
 	if err := g.Policy.Validate(); err != nil {
 		return nil, err
 	}
@@ -61,8 +42,7 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*catalog, erro
 	if !need.features {
 		listing.Features = nil
 	}
-	c := &catalog{gate: g, input: input, words: intern.NewStrings(), actions: intern.NewStrings(), seed: maphash.MakeSeed(), meter: &join.Meter{}}
-	c.problems = append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)
+	x := &Index{gate: g, input: input, problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
 
 	var done atomic.Int64
 	proceed := func() bool {
@@ -71,10 +51,10 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*catalog, erro
 		}
 		return ctx.Err() == nil
 	}
-	c.readSkills(listing.Skills, need, proceed)
-	c.readFeatures(listing.Features, proceed)
-	slices.SortFunc(c.problems, corpus.Problem.Compare)
-	return c, ctx.Err()
+	x.readSkills(listing.Skills, need, proceed)
+	x.readFeatures(listing.Features, proceed)
+	slices.SortFunc(x.problems, corpus.Problem.Compare)
+	return x, ctx.Err()
 }
 
 // ignores reports whether a problem is with a kind of file that is not being read.
@@ -82,62 +62,43 @@ func (d depth) ignores(problem corpus.Problem) bool {
 	return !d.features && strings.HasSuffix(problem.Path, ".feature") || !d.skills && strings.HasSuffix(problem.Path, ".md")
 }
 
-func (c *catalog) readSkills(found []corpus.SkillFiles, need depth, proceed func() bool) {
+func (x *Index) readSkills(found []corpus.SkillFiles, need depth, proceed func() bool) {
+	config := x.gate.indexConfig()
 	for _, files := range found {
-		c.names = append(c.names, files.Name)
+		config.Names = append(config.Names, files.Name)
 	}
-	shared := c.newReading(need, c.names)
-	results := make([]readResult, len(found))
-	parallel.Workers(len(found), func() func(int) {
-		reader := shared.newReader(intern.NewStrings(), intern.NewStrings())
-		return func(i int) {
-			if proceed() {
-				results[i] = reader.read(found[i])
-				results[i].skill.isCandidate = found[i].Root < len(c.input.Candidates)
+	x.stages = x.gate.factStages(need, config.Names)
+	problems := make([][]corpus.Problem, len(found))
+	var scanned atomic.Int64
+	x.index = index.Build(config, len(found), func(words *intern.Strings) func(int) index.Entry {
+		extractor := facts.NewExtractor(x.stages, words)
+		return func(i int) index.Entry {
+			entry := index.Entry{Files: found[i], IsCandidate: found[i].Root < len(x.input.Candidates)}
+			if before := extractor.BytesScanned; proceed() {
+				entry.Facts, problems[i] = extractor.InTable(found[i])
+				scanned.Add(extractor.BytesScanned - before)
 			}
+			return entry
 		}
 	})
-
-	type renumbering struct{ words, actions func([]uint32) }
-	renumberings := map[*skillReader]renumbering{}
-	c.skills, c.texts = make([]skill, 0, len(found)), make([]prose.Text, 0, len(found))
-	for _, result := range results {
-		c.problems = append(c.problems, result.problems...)
-		if result.reader == nil {
-			continue
-		}
-		renumber, ok := renumberings[result.reader]
-		if !ok {
-			renumber = renumbering{c.words.Adopt(result.reader.words), c.actions.Adopt(result.reader.actions)}
-			renumberings[result.reader] = renumber
-			c.bytesScanned += result.reader.bytesScanned
-		}
-		renumber.words(result.text.Name)
-		renumber.words(result.text.Description)
-		renumber.words(result.text.Body)
-		renumber.actions(result.skill.actions)
-		c.skills, c.texts = append(c.skills, result.skill), append(c.texts, result.text)
-	}
+	x.problems, x.bytesScanned = append(x.problems, slices.Concat(problems...)...), scanned.Load()
 }
 
-func (c *catalog) readFeatures(files []corpus.File, proceed func() bool) {
+func (x *Index) readFeatures(files []corpus.File, proceed func() bool) {
 	prints, problems := make([][]scenario.Print, len(files)), make([][]corpus.Problem, len(files))
 	parallel.For(len(files), func(i int) {
 		if !proceed() {
 			return
 		}
 		var scenarios []corpus.Scenario
-		scenarios, problems[i] = c.gate.Stages.ReadFeature(files[i])
+		scenarios, problems[i] = x.gate.Stages.ReadFeature(files[i])
 		prints[i] = scenario.Fingerprints(scenarios)
 	})
 	for _, list := range problems {
-		if c.problems = append(c.problems, list...); !isRefused(list) {
-			c.features++
+		x.problems = append(x.problems, list...)
+		if !facts.IsRefused(list) {
+			x.features++
 		}
 	}
-	c.prints = slices.Concat(prints...)
-}
-
-func isRefused(problems []corpus.Problem) bool {
-	return slices.ContainsFunc(problems, func(p corpus.Problem) bool { return p.Level == corpus.Error })
+	x.index.Prints = slices.Concat(prints...)
 }

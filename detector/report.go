@@ -1,15 +1,13 @@
 package detector
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/known"
 )
 
 // A Report is what one run of the gate found.
@@ -48,75 +46,10 @@ const (
 	Incomplete Outcome = "incomplete" // nothing was read, or a file could not be judged
 )
 
-// A Finding is one thing written twice.
-type Finding struct {
-	ID       string       `json:"id"` // the same on every run, and when lines move
-	Rule     Rule         `json:"rule"`
-	Level    corpus.Level `json:"level"`
-	Score    float64      `json:"score"`
-	Members  []Member     `json:"members"`
-	Evidence []string     `json:"evidence"`
-	Message  string       `json:"message"`
-	Fix      string       `json:"fix"`
-
-	weight   float64      // orders the findings of one rule, heaviest first
-	content  string       // a digest of what the members have in common, if that can be told
-	standing corpus.Level // the level without Advisory and Strict
-}
-
-// A Member is one skill or scenario of a finding.
-type Member struct {
-	Name     string `json:"name"`
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	EndLine  int    `json:"end_line,omitempty"`
-	SeenAt   string `json:"seen_at,omitempty"` // path:line of the evidence, if that is in a bundled file
-	Imported bool   `json:"imported,omitempty"`
-
-	sketch      func() string // of a skill's body; only baselines need it
-	isCandidate bool
-}
-
-// newFinding fills in what follows from the rule and the members.
-func newFinding(f Finding) Finding {
-	f.weight = cmp.Or(f.weight, f.Score)
-	f.Score = round(f.Score)
-	f.Fix = cmp.Or(f.Fix, f.Rule.Fix())
-	f.standing = cmp.Or(f.standing, f.Level)
-	if f.Evidence == nil {
-		f.Evidence = []string{}
-	}
-	identity := []string{string(f.Rule)}
-	if f.Rule.isAboutContent() {
-		identity = append(identity, f.content)
-	}
-	for _, member := range f.Members {
-		identity = append(identity, member.Path)
-	}
-	f.ID = digestOf(identity...)
-	return f
-}
-
-func (f Finding) has(path string) bool {
-	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
-}
-
-// isAboutContent reports whether the same files can have several findings of the rule.
-func (r Rule) isAboutContent() bool { return r == Passage || r.order() >= ExactDuplicate.order() }
-
-func sortFindings(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		if a.Level != b.Level || a.Rule != b.Rule {
-			return cmp.Or(a.Level.Compare(b.Level), a.Rule.order()-b.Rule.order())
-		}
-		return cmp.Compare(b.weight, a.weight)
-	})
-}
-
 func outcomeOf(policy Policy, report Report) Outcome {
 	readNothing := report.Coverage.Skills+report.Coverage.Features == 0
 	switch {
-	case readNothing && !policy.AllowEmpty, isRefused(report.Problems):
+	case readNothing && !policy.AllowEmpty, facts.IsRefused(report.Problems):
 		return Incomplete
 	case slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Level == corpus.Error }):
 		return Blocked
@@ -125,17 +58,47 @@ func outcomeOf(policy Policy, report Report) Outcome {
 	}
 }
 
-// blockingIf returns the level of a finding that blocks unless it is repaired upstream.
-func blockingIf(authored bool) corpus.Level {
-	if authored {
-		return corpus.Error
+// report decides which findings are shown, and what they amount to.
+func (x *Index) report(findings []finding.Finding, counts action.Counts) Report {
+	stages, hasCandidates := x.gate.Stages, len(x.input.Candidates) > 0
+	report := Report{
+		Findings: each(findings, exported),
+		Coverage: Coverage{Skills: len(x.index.Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts},
+		Problems: x.problems,
+		Stale:    []Entry{},
+		Work:     Work{x.bytesScanned, x.index.Meter.Load()},
 	}
-	return corpus.Warning
+	all := slices.Clone(report.Findings)
+	for _, baseline := range x.input.Baselines {
+		exists, knownIDs := x.index.Existence(), map[string]bool{}
+		isKnown, isUsed := known.Match(each(baseline.Entries, Entry.internal), findings, exists, func(e, f int) bool { return stages.Knows(baseline.Entries[e], all[f], exists) })
+		for i, f := range all {
+			knownIDs[f.ID] = isKnown[i]
+		}
+		report.Known += report.drop(func(f Finding) bool { return knownIDs[f.ID] })
+		for i, entry := range baseline.Entries {
+			// Nobody keeps a snapshot up, and with candidates not every finding was looked for.
+			if !isUsed[i] && baseline.earlier == nil && !hasCandidates {
+				report.Stale = append(report.Stale, entry)
+			}
+		}
+		if baseline.earlier != nil {
+			report.Problems = slices.DeleteFunc(slices.Clone(report.Problems), baseline.earlier.Had)
+		}
+	}
+	report.Waived = report.drop(func(f Finding) bool {
+		return slices.ContainsFunc(x.gate.Policy.Allow, func(w Waiver) bool { return stages.Waives(w, f) })
+	})
+	if hasCandidates {
+		report.drop(func(f Finding) bool { return !f.internal().IsNew() })
+	}
+	report.Outcome = stages.Outcome(x.gate.Policy, report)
+	return report
 }
 
-func digestOf(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:8])
+// drop takes findings out, and counts them.
+func (r *Report) drop(isDropped func(Finding) bool) int {
+	before := len(r.Findings)
+	r.Findings = slices.DeleteFunc(r.Findings, isDropped)
+	return before - len(r.Findings)
 }
-
-func round(score float64) float64 { return math.Round(score*1e4) / 1e4 }

@@ -43,29 +43,29 @@ func removeFromCode(marker string) Fault {
 	return onCode(func(code *corpus.Code) { code.Text = strings.ReplaceAll(code.Text, marker, "") })
 }
 
-func onSightings(damage func([]action.Sighting) []action.Sighting) Fault {
+func onActions(damage func([]action.Sighting) []action.Sighting) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Actions
 		s.Actions = func(files []corpus.Content) ([]action.Sighting, []corpus.Problem) {
 			reached()
-			sightings, problems := next(files)
-			return damage(sightings), problems
+			actions, problems := next(files)
+			return damage(actions), problems
 		}
 	}
 }
 
 func without(kind string) Fault {
-	return onSightings(func(sightings []action.Sighting) []action.Sighting {
-		return slices.DeleteFunc(sightings, func(s action.Sighting) bool { return strings.HasPrefix(s.Action, kind) })
+	return onActions(func(actions []action.Sighting) []action.Sighting {
+		return slices.DeleteFunc(actions, func(s action.Sighting) bool { return strings.HasPrefix(s.Action, kind) })
 	})
 }
 
-var raiseFloor = onSightings(func(sightings []action.Sighting) []action.Sighting {
-	sightings = slices.DeleteFunc(sightings, func(s action.Sighting) bool { return action.Platform().Match(s.Action) })
-	if len(sightings) <= action.Floor {
+var raiseFloor = onActions(func(actions []action.Sighting) []action.Sighting {
+	actions = slices.DeleteFunc(actions, func(s action.Sighting) bool { return action.Platform().Match(s.Action) })
+	if len(actions) <= action.Floor {
 		return nil
 	}
-	return sightings
+	return actions
 })
 
 func emptyPlatform(s *detector.Stages, reached func()) {

@@ -61,7 +61,7 @@ func All() []Mutant {
 		mutant(48, "names-by-path", "a skill is named by its path, so mirrors are copies", nameByPath, "mirror"),
 		mutant(49, "underscore-differs", "a_b is not a-b", keepUnderscores, "name-spelling"),
 		mutant(50, "no-families", "families are not formed", dropFamilies, "family"),
-		mutant(51, "template-repeated", "a family's template is reported again as a passage", ignoreClans, "family"),
+		mutant(51, "template-repeated", "a family's template is reported again as a passage", ignoreFamilies, "family"),
 		mutant(52, "no-passages", "passages are not looked for", dropPassages, "passage"),
 		mutant(53, "passage-per-pair", "a passage is reported for each pair of keepers", splitPassages, "passage"),
 		mutant(54, "boilerplate-counts", "boilerplate counts towards similarity", keepBoilerplate, "similar"),

@@ -42,11 +42,11 @@ func dropFamilies(s *detector.Stages, reached func()) {
 	}
 }
 
-func ignoreClans(s *detector.Stages, reached func()) {
+func ignoreFamilies(s *detector.Stages, reached func()) {
 	next := s.Passages
-	s.Passages = func(shingles *prose.Shingles, clan []int, _ func(prose.Passage) prose.Passage) []prose.Passage {
+	s.Passages = func(shingles *prose.Shingles, setOf []int, _ func(prose.Passage) prose.Passage) []prose.Passage {
 		reached()
-		alone := make([]int, len(clan))
+		alone := make([]int, len(setOf))
 		for i := range alone {
 			alone[i] = i
 		}
@@ -57,9 +57,9 @@ func ignoreClans(s *detector.Stages, reached func()) {
 func afterPassages(damage func([]prose.Passage) []prose.Passage) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Passages
-		s.Passages = func(shingles *prose.Shingles, clan []int, pick func(prose.Passage) prose.Passage) []prose.Passage {
+		s.Passages = func(shingles *prose.Shingles, setOf []int, pick func(prose.Passage) prose.Passage) []prose.Passage {
 			reached()
-			return damage(next(shingles, clan, pick))
+			return damage(next(shingles, setOf, pick))
 		}
 	}
 }
@@ -68,8 +68,8 @@ var (
 	dropPassages  = afterPassages(func([]prose.Passage) []prose.Passage { return nil })
 	splitPassages = afterPassages(func(passages []prose.Passage) (pairs []prose.Passage) {
 		for _, passage := range passages {
-			for _, keeper := range passage[1:] {
-				pairs = append(pairs, prose.Passage{passage[0], keeper})
+			for _, member := range passage[1:] {
+				pairs = append(pairs, prose.Passage{passage[0], member})
 			}
 		}
 		return pairs

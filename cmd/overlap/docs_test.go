@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,11 +11,14 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/overlap-lint/overlap/detector"
 )
 
 var (
-	example = regexp.MustCompile("(?s)```console\n\\$ overlap ([^\n]*)\n(.*?)```")
-	link    = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	example   = regexp.MustCompile("(?s)```console\n\\$ overlap ([^\n]*)\n(.*?)```")
+	ruleTable = regexp.MustCompile(`(?m)^\| rule \| finds \| highest level \|\n(\|.*\n)*`)
+	link      = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
 
 // TestDocs runs each console example. One may end in "| head -N" or "| tail -N".
@@ -34,6 +38,7 @@ func TestDocs(t *testing.T) {
 			command, filter, _ := strings.Cut(line, " | ")
 			return "```console\n$ overlap " + line + "\n" + filtered(t, run(t, t.TempDir(), strings.Fields(command)...), filter) + "```"
 		})
+		fresh = ruleTable.ReplaceAllLiteralString(fresh, tableOfRules())
 		if *update {
 			if err := os.WriteFile(page, []byte(fresh), 0o644); err != nil {
 				t.Fatal(err)
@@ -50,6 +55,15 @@ func TestDocs(t *testing.T) {
 	if examples == 0 {
 		t.Error("no example was found")
 	}
+}
+
+func tableOfRules() string {
+	var table strings.Builder
+	table.WriteString("| rule | finds | highest level |\n|---|---|---|\n")
+	for _, rule := range detector.Rules() {
+		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", rule, rule.Summary(), rule.Level())
+	}
+	return table.String()
 }
 
 func filtered(t *testing.T, output, filter string) string {

@@ -14,24 +14,33 @@ import (
 const module = "github.com/overlap-lint/overlap/"
 
 // layers lists, for each package, those of the project that it may import. A final / takes in all below.
+// Any may import corpus/parallel.
 var layers = map[string]string{
-	"corpus":             "",
-	"corpus/sample":      "corpus",
-	"corpus/plant":       "corpus",
-	"corpus/synth":       "corpus/plant",
-	"detector/internal/": "detector/internal/",
-	"detector/action":    "corpus detector/internal/",
-	"detector/handoff":   "",
-	"detector/prose":     "corpus detector/internal/",
-	"detector/scenario":  "corpus",
-	"detector":           "corpus detector/internal/ " + signals,
-	"detector/oracle":    "corpus detector/internal/ " + signals,
-	"calibrate":          "corpus corpus/plant detector",
-	"mutants/selftest":   "corpus corpus/plant corpus/sample detector detector/oracle detector/scenario calibrate",
-	"mutants":            "corpus corpus/plant corpus/sample detector mutants/selftest " + signals,
-	"bench":              "corpus corpus/synth detector detector/oracle",
-	"cmd/":               "corpus corpus/ detector detector/ calibrate mutants mutants/ bench cmd/",
+	"corpus":                    "",
+	"corpus/sample":             "corpus",
+	"corpus/plant":              "corpus",
+	"corpus/synth":              "corpus/plant",
+	"detector/action":           "corpus " + joins,
+	"detector/handoff":          "",
+	"detector/prose":            "corpus " + joins,
+	"detector/scenario":         "corpus",
+	"detector/internal/facts":   "corpus " + joins + signals,
+	"detector/internal/index":   "corpus detector/internal/facts " + joins + signals,
+	"detector/internal/finding": "corpus " + joins,
+	"detector/internal/rules":   "corpus detector/internal/facts detector/internal/index detector/internal/finding " + joins + signals,
+	"detector/internal/known":   "corpus detector/internal/finding detector/internal/rules detector/internal/yamlmap",
+	"detector/internal/ranking": "corpus detector/internal/index detector/internal/finding detector/internal/rules " + joins + signals,
+	"detector":                  "corpus detector/internal/ " + signals,
+	"detector/oracle":           "corpus " + joins + signals,
+	"calibrate":                 "corpus corpus/plant detector",
+	"mutants/selftest":          "corpus corpus/plant corpus/sample detector detector/oracle detector/scenario calibrate",
+	"mutants":                   "corpus corpus/plant corpus/sample detector mutants/selftest " + signals,
+	"bench":                     "corpus corpus/synth detector detector/oracle",
+	"bench/":                    "corpus detector bench/ " + signals,
+	"cmd/":                      "corpus corpus/ detector detector/ calibrate mutants mutants/ bench bench/ cmd/",
 }
+
+const joins = "detector/internal/intern detector/internal/join "
 
 const signals = "detector/action detector/handoff detector/prose detector/scenario"
 
@@ -52,10 +61,10 @@ func TestImportsRunOneWay(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		var allowed []string
+		allowed := []string{"corpus/parallel"}
 		for layer, below := range layers {
 			if within(path.Dir(name), layer) {
-				allowed = strings.Fields(below)
+				allowed = append(allowed, strings.Fields(below)...)
 			}
 		}
 		for _, spec := range file.Imports {

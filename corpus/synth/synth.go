@@ -10,10 +10,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/plant"
 )
 
@@ -81,19 +79,14 @@ func (c Catalog) Write(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	group, stopped := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < n && stopped.Err() == nil; i++ {
-		group.Go(func() error {
-			for name, text := range part(i) {
-				if err := create(filepath.Join(folder, filepath.FromSlash(name)), text); err != nil {
-					return err
-				}
+	return parallel.Try(ctx, n, func(i int) error {
+		for name, text := range part(i) {
+			if err := create(filepath.Join(folder, filepath.FromSlash(name)), text); err != nil {
+				return err
 			}
-			return nil
-		})
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
+		}
+		return nil
+	})
 }
 
 func create(name, text string) error {

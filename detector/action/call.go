@@ -113,6 +113,9 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 }
 
 func isOneOf(word, list string) bool {
+	if !strings.Contains(list, word) {
+		return false
+	}
 	for candidate := range strings.FieldsSeq(list) {
 		if candidate == word {
 			return true

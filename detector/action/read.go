@@ -42,7 +42,7 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 			r.readCode(code)
 		}
 	}
-	return slices.DeleteFunc(r.sightings, func(s Sighting) bool {
+	return slices.DeleteFunc(r.actions, func(s Sighting) bool {
 		if name, isCommand := strings.CutPrefix(s.Action, command); isCommand {
 			return r.functions[name]
 		}
@@ -63,7 +63,7 @@ const (
 
 type reader struct {
 	path      string
-	sightings []Sighting
+	actions   []Sighting
 	problems  []corpus.Problem
 	seen      map[string]bool
 	functions map[string]bool // that the skill's own shell defines
@@ -86,7 +86,7 @@ var readers = sync.Pool{New: func() any {
 }}
 
 func (r *reader) release() {
-	r.sightings, r.problems = nil, nil
+	r.actions, r.problems = nil, nil
 	clear(r.seen)
 	clear(r.functions)
 	clear(r.variables)
@@ -116,6 +116,6 @@ func (r *reader) add(line int, parts ...string) {
 	if !r.seen[string(r.key)] {
 		action := string(r.key)
 		r.seen[action] = true
-		r.sightings = append(r.sightings, Sighting{action, r.path, line})
+		r.actions = append(r.actions, Sighting{action, r.path, line})
 	}
 }

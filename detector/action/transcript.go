@@ -41,9 +41,11 @@ func withoutPlaceholders(script string) string {
 var prompt = regexp.MustCompile(`^(\([\w.-]+\) )?(\[?[\w.-]+@[\w.-]+([: ][^\s$#]*)?\]? ?[$#%]|[$%❯]) +`)
 
 func cutPrompt(line string) (string, bool) {
-	line = strings.TrimLeft(line, " \t")
+	for line != "" && (line[0] == ' ' || line[0] == '\t') {
+		line = line[1:]
+	}
 	// The pattern is slow, and nearly no line gets this far.
-	if first, _, _ := strings.Cut(line, " "); first == "$" || first == "%" || first == "❯" || strings.ContainsAny(first, "@)") {
+	if first, _, _ := strings.Cut(line, " "); first == "$" || first == "%" || first == "❯" || strings.Contains(first, "@") || strings.HasSuffix(first, ")") {
 		if n := len(prompt.FindString(line)); n > 0 {
 			return line[n:], true
 		}

@@ -7,7 +7,11 @@ import (
 // looksLikeShell reports whether half the lines of an unlabelled fence look like commands.
 func looksLikeShell(script string) bool {
 	commands, others := 0, 0
-	for _, line := range logicalLines(script) {
+	lines := strings.Count(script, "\n") + 1
+	for offset, line := range logicalLines(script) {
+		if left := lines - offset; commands+left < others || commands > others+left {
+			break // The rest cannot change the answer.
+		}
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case looksLikeCommand(line):

@@ -17,7 +17,7 @@ func (r *reader) readInline(code corpus.Code) {
 		}
 		return
 	}
-	if !strings.ContainsAny(text, "-$=/") && !strings.Contains(text, "env") {
+	if !strings.ContainsAny(text, "$=/") && !strings.Contains(text, "--") && !strings.Contains(text, "env") {
 		return
 	}
 	previous := ""
@@ -87,6 +87,9 @@ var variableMarks = []string{"${", "$", "process.env.", "environ[", "environ.get
 // addVariablesIn finds NAME=, $NAME and their like in a word that was not parsed.
 func (r *reader) addVariablesIn(word string, line int) {
 	r.addAssigned(word, 0, line)
+	if !strings.Contains(word, "$") && !strings.Contains(word, "env") {
+		return
+	}
 	for _, mark := range variableMarks {
 		for rest, found := word, true; found; {
 			if _, rest, found = strings.Cut(rest, mark); found {

@@ -5,6 +5,7 @@
 package handoff
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,6 +15,7 @@ import (
 type Names struct {
 	byWord map[string][]entry // by the name's first word, in lower case
 	filter []uint64           // over sketch(first word)
+	isOpen bool               // every regular name is in the set
 }
 
 type entry struct {
@@ -51,7 +53,19 @@ func NewNames(names []string) *Names {
 }
 
 // Find returns every mention in a text, in order.
-func (n *Names) Find(text string) (mentions []Mention) {
+func (n *Names) Find(text string) []Mention {
+	switch {
+	case !n.isOpen:
+		return n.findListed(text)
+	case len(n.byWord) == 0:
+		return findRegular(text)
+	}
+	mentions := append(findRegular(text), n.findListed(text)...)
+	slices.SortStableFunc(mentions, func(a, b Mention) int { return a.Offset - b.Offset })
+	return mentions
+}
+
+func (n *Names) findListed(text string) (mentions []Mention) {
 	var folded []byte
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 		word := text[start:end]

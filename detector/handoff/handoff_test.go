@@ -2,6 +2,8 @@ package handoff_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,5 +46,26 @@ func TestEveryNameOfALargeCatalogIsFound(t *testing.T) {
 	}
 	if got := handoff.NewNames(names).Find(strings.Join(names, " ")); len(got) != len(names) {
 		t.Errorf("%d of %d were found", len(got), len(names))
+	}
+}
+
+func TestAnyNameAgreesWithAListOfNames(t *testing.T) {
+	names := []string{"review", "a-b", "a_b", "use", "skill", "x.y", "us"}
+	parts := append(strings.Fields("- _ ` / ( ) ]( ../ skills/ /SKILL.md Use SKILL * . é 用"), append(names, " ", " ", "\n")...)
+	random, found := rand.New(rand.NewPCG(1, 1)), 0
+	for range 50_000 {
+		var text strings.Builder
+		for range 1 + random.IntN(8) {
+			text.WriteString(parts[random.IntN(len(parts))])
+		}
+		want := handoff.NewNames(names).Find(text.String())
+		got := slices.DeleteFunc(handoff.AnyName(names).Find(text.String()), func(m handoff.Mention) bool { return !slices.Contains(names, m.Name) })
+		if !slices.Equal(got, want) {
+			t.Fatalf("%q names %v, want %v", text.String(), got, want)
+		}
+		found += len(want)
+	}
+	if found < 5000 {
+		t.Errorf("only %d mentions were compared", found)
 	}
 }

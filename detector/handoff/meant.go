@@ -12,7 +12,10 @@ func IsMeant(text string, from, to int) bool {
 	if start, end := nextWord(text[from:to], 0); start == end {
 		return false // A name such as "-" is only punctuation.
 	}
-	oneWord := !strings.ContainsAny(text[from:to], "-_. ")
+	return isMeant(text, from, to, !strings.ContainsAny(text[from:to], "-_. "))
+}
+
+func isMeant(text string, from, to int, oneWord bool) bool {
 	before, after := text[:from], text[to:]
 	// _name_ is emphasis, not a longer name.
 	for strings.HasSuffix(before, "_") && strings.HasPrefix(after, "_") {
@@ -50,15 +53,23 @@ func isFolder(before, after string) bool {
 	}
 	const longestTarget = 256
 	near := before[max(0, len(before)-longestTarget):]
+	if !strings.HasSuffix(near, "../") && !strings.HasPrefix(strings.TrimPrefix(after, "/"), ")") {
+		return false
+	}
 	target := near[strings.LastIndexAny(near, " \n(`")+1:]
 	isLink := strings.HasSuffix(near[:len(near)-len(target)], "](") && !strings.Contains(target, "://")
 	endsTarget := strings.HasPrefix(strings.TrimPrefix(after, "/"), ")")
 	return target == "../" && (isLink || strings.HasPrefix(after, "/")) || isLink && endsTarget && (target == "" || strings.HasSuffix(target, "/"))
 }
 
+const introMarks, introSpaces = `*"'[]`, " \t\n"
+
 // isIntroduced knows "name skill" and "use name", also in bold or in quotes.
 func isIntroduced(before, after string) bool {
-	const marks, spaces, reach = `*"'[]`, " \t\n", 32
+	const marks, spaces, reach = introMarks, introSpaces, 32
+	if introLength(after) == 0 && (before == "" || introLength(before[len(before)-1:]) == 0) {
+		return false
+	}
 	after = strings.TrimLeft(after[:min(len(after), reach)], marks)
 	if rest := strings.TrimLeft(after, spaces); rest != after && isWordAt(rest, 0, "skill") {
 		return true

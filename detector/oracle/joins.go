@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
 )
 
 // bodyShare is the body's part of a skill's vector; the name and description have the rest.

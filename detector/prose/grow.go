@@ -3,13 +3,13 @@ package prose
 import "slices"
 
 // A passage goes on past an edit, such as a skill's own name, if the edit is
-// short and all its keepers agree again after it.
+// short and all its members agree again after it.
 const (
 	maxEditWords = 8
 	agreedWords  = 8
 )
 
-// grow widens a passage as far as all its keepers agree: to the right (1) or the left (-1).
+// grow widens a passage as far as all its members agree: to the right (1) or the left (-1).
 func (s *Shingles) grow(p Passage, direction int) {
 	skips := make([]int, len(p))
 	for {
@@ -33,7 +33,7 @@ func (s *Shingles) grow(p Passage, direction int) {
 	}
 }
 
-// beyond returns n words that lie skip words past a keeper's edge, or nil if the body ends first.
+// beyond returns n words that lie skip words past a member's edge, or nil if the body ends first.
 func (s *Shingles) beyond(k Keeper, direction, skip, n int) []uint32 {
 	body, start := s.texts[k.Body].Body, k.End+skip
 	if direction < 0 {
@@ -50,7 +50,7 @@ func (s *Shingles) agreeAt(p Passage, direction, skip int) bool {
 	return first != nil && !slices.ContainsFunc(p[1:], func(k Keeper) bool { return !slices.Equal(first, s.beyond(k, direction, skip, 1)) })
 }
 
-// findAgreement sets how many words each keeper must skip to agree with the first again.
+// findAgreement sets how many words each member must skip to agree with the first again.
 func (s *Shingles) findAgreement(p Passage, direction int, skips []int) bool {
 	finds := func(i int, words []uint32) bool {
 		for skips[i] = range maxEditWords + 1 {

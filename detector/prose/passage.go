@@ -18,23 +18,23 @@ type Keeper struct {
 	Span
 }
 
-// Words is the passage's length in its first keeper.
+// Words is the passage's length in its first member.
 func (p Passage) Words() int { return p[0].End - p[0].Start }
 
 // Passages returns each block of 50 words or more that bodies of different
-// clans keep, once, the most repeated text first. A clan is bodies that are
-// known to be alike. pick may drop keepers; it returns nil to drop the block.
-func (s *Shingles) Passages(clan []int, pick func(Passage) Passage) (passages []Passage) {
+// sets keep, once, the most repeated text first. A set is bodies that are
+// known to be alike. pick may drop members; it returns nil to drop the block.
+func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages []Passage) {
 	type candidate struct {
 		Passage
 		repeated int // words that one home for the block would save
 	}
 	var candidates []candidate
-	for _, seed := range s.seeds(clan) {
-		if seed = pick(seed); clansOf(seed, clan) >= 2 {
+	for _, seed := range s.seeds(setOf) {
+		if seed = pick(seed); countSets(seed, setOf) >= 2 {
 			s.grow(seed, 1)
 			s.grow(seed, -1)
-			candidates = append(candidates, candidate{seed, seed.Words() * (clansOf(seed, clan) - 1)})
+			candidates = append(candidates, candidate{seed, seed.Words() * (countSets(seed, setOf) - 1)})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.repeated, a.repeated) })
@@ -43,21 +43,21 @@ func (s *Shingles) Passages(clan []int, pick func(Passage) Passage) (passages []
 	for _, c := range candidates {
 		if slices.ContainsFunc(c.Passage, func(k Keeper) bool { return !reported.hasHalfOf(k) }) {
 			passages = append(passages, c.Passage)
-			for _, keeper := range c.Passage {
-				reported.add(keeper, len(s.texts[keeper.Body].Body))
+			for _, member := range c.Passage {
+				reported.add(member, len(s.texts[member.Body].Body))
 			}
 		}
 	}
 	return passages
 }
 
-func clansOf(p Passage, clan []int) int {
-	clans := make([]int, len(p))
-	for i, keeper := range p {
-		clans[i] = clan[keeper.Body]
+func countSets(p Passage, setOf []int) int {
+	sets := make([]int, len(p))
+	for i, member := range p {
+		sets[i] = setOf[member.Body]
 	}
-	slices.Sort(clans)
-	return len(slices.Compact(clans))
+	slices.Sort(sets)
+	return len(slices.Compact(sets))
 }
 
 // coverage marks the words of each body that are in a reported passage.
@@ -86,33 +86,33 @@ func (c coverage) hasHalfOf(k Keeper) bool {
 
 // A window is what is known of one 50-word run.
 type window struct {
-	keepers    uint64 // a hash of the set of bodies that have it
-	last       int32  // one more than the last of them
-	seed       int32  // one more than its place among the seeds
-	crossClans bool
+	members      uint64 // a hash of the set of bodies that have it
+	last         int32  // one more than the last of them
+	seed         int32  // one more than its place among the seeds
+	isAcrossSets bool
 }
 
-// seeds returns one window from each stretch of text that has the same keepers throughout.
-func (s *Shingles) seeds(clan []int) (seeds []Passage) {
+// seeds returns one window from each stretch of text that has the same members throughout.
+func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 	repeats, ids := s.repeatedWindows()
 	known := make([]window, ids)
 	for body, list := range repeats {
 		for _, repeat := range list {
 			if w := &known[repeat.ID]; int(w.last) != body+1 {
-				w.crossClans = w.crossClans || w.last != 0 && clan[w.last-1] != clan[body]
-				w.keepers, w.last = w.keepers+intern.Mix(uint64(body)), int32(body+1)
+				w.isAcrossSets = w.isAcrossSets || w.last != 0 && setOf[w.last-1] != setOf[body]
+				w.members, w.last = w.members+intern.Mix(uint64(body)), int32(body+1)
 			}
 		}
 	}
 	for body, list := range repeats {
 		for i, repeat := range list {
 			w := &known[repeat.ID]
-			if !w.crossClans {
+			if !w.isAcrossSets {
 				continue
 			}
-			// Only a window's first keeper can make it a seed, so that a seed has all its keepers.
+			// Only a window's first member can make it a seed, so that a seed has all its members.
 			isFirst := w.last != 0
-			continues := i > 0 && list[i-1].Position+1 == repeat.Position && known[list[i-1].ID].keepers == w.keepers
+			continues := i > 0 && list[i-1].Position+1 == repeat.Position && known[list[i-1].ID].members == w.members
 			if w.last = 0; isFirst && !continues {
 				seeds = append(seeds, nil)
 				w.seed = int32(len(seeds))

@@ -3,9 +3,9 @@ package prose
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
 )
 
 // A Vector is one skill's weighted tokens.

@@ -1,8 +1,8 @@
 package prose
 
 import (
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/join"
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
 )
 
 // commonSpread is the number of skills that makes a shingle template or boilerplate.
@@ -24,7 +24,7 @@ func (s *Shingles) Boilerplate(groups [][]int) [][]Span {
 // Templates partitions the groups by template. Two are linked if half or more
 // of each body is shingles that they share with a third. The first skill of a
 // group stands for it. It also returns how much of each group's body is such text.
-func (s *Shingles) Templates(groups [][]int, patience int) (join.Partition, []float64) {
+func (s *Shingles) Templates(groups [][]int, maxFailures int) (join.Partition, []float64) {
 	isCommon := s.common(groups)
 	sets, shares := make([][]uint32, len(groups)), make([]float64, len(groups))
 	need := func(g int) int { return percentOf(s.sizes[groups[g][0]], 50) }
@@ -37,7 +37,7 @@ func (s *Shingles) Templates(groups [][]int, patience int) (join.Partition, []fl
 			sets[g], shares[g] = set, float64(len(set))/float64(s.sizes[body])
 		}
 	})
-	return join.Linker{Sets: sets, Tokens: s.tokens, Need: need, Patience: patience, Link: func(a, b int) bool {
+	return join.Linker{Sets: sets, Tokens: s.tokens, Need: need, MaxFailures: maxFailures, Link: func(a, b int) bool {
 		least := max(need(a), need(b))
 		return join.Shared(sets[a], sets[b], least) >= least
 	}}.Run(s.meter), shares

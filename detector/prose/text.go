@@ -16,8 +16,8 @@ type Text struct {
 	Body        []uint32
 	HandOffs    []Span // the sentences of the body that hand work on
 
-	firstLine int
-	lineEnds  []uint32
+	FirstLine int      // of the body, in its file
+	LineEnds  []uint32 // the number of words up to the end of each line
 }
 
 // A Span is the words of a body from Start up to End.
@@ -26,9 +26,9 @@ type Span struct{ Start, End int }
 // Line returns the line of the file that holds a word of the body.
 func (t *Text) Line(word int) int {
 	if word >= len(t.Body) {
-		return t.firstLine
+		return t.FirstLine
 	}
-	return t.firstLine + sort.Search(len(t.lineEnds), func(i int) bool { return int(t.lineEnds[i]) > word })
+	return t.FirstLine + sort.Search(len(t.LineEnds), func(i int) bool { return int(t.LineEnds[i]) > word })
 }
 
 // A Reader turns skills into texts. It is for one goroutine.
@@ -41,57 +41,43 @@ func NewReader(lexicon *intern.Strings) *Reader {
 
 // Read takes the offsets, ascending, at which the description and the body name another skill.
 func (r *Reader) Read(skill corpus.Skill, inDescription, inBody []int) Text {
-	text := Text{firstLine: skill.Body.Line}
-	r.splitAround(skill.Name, nil)
-	text.Name = slices.Clone(r.words)
-
-	// A description's line breaks are only where it was wrapped.
-	spans := r.splitAround(strings.ReplaceAll(skill.Description, "\n", " "), inDescription)
-	for _, span := range slices.Backward(spans) {
-		r.words = slices.Delete(r.words, span.Start, span.End)
-	}
-	text.Description = slices.Clone(r.words)
-
-	text.HandOffs = r.splitAround(skill.Body.Text, inBody)
-	text.Body, text.lineEnds = slices.Clone(r.words), slices.Clone(append(r.lineEnds, uint32(len(r.words))))
+	text, ofDescription, ofBody := r.Split(skill, inDescription, inBody)
+	text.SetHandOffs(ofDescription, ofBody)
 	return text
 }
 
-// splitAround splits text, and returns the sentence around each offset.
-func (r *Reader) splitAround(text string, offsets []int) (sentences []Span) {
-	r.words, r.lineEnds = r.words[:0], r.lineEnds[:0]
-	done := 0
-	for _, offset := range offsets {
-		if offset < done || offset >= len(text) {
-			continue
-		}
-		start, end := offset, offset
-		for start > done && !endsSentence(text[:start], text[start:]) {
-			start--
-		}
-		for end++; end < len(text) && !endsSentence(text[:end], text[end:]); {
-			end++
-		}
-		r.split(text[done:start])
-		first := len(r.words)
-		r.split(text[start:end])
-		sentences, done = append(sentences, Span{first, len(r.words)}), end
-	}
-	r.split(text[done:])
-	return sentences
+// Split returns a skill's words, and the sentence around each offset; it is empty for one past the end.
+func (r *Reader) Split(skill corpus.Skill, inDescription, inBody []int) (text Text, ofDescription, ofBody []Span) {
+	r.split(skill.Name)
+	text.Name = slices.Clone(r.words)
+
+	// A description's line breaks are only where it was wrapped.
+	r.split(strings.ReplaceAll(skill.Description, "\n", " "))
+	text.Description, ofDescription = slices.Clone(r.words), r.sentencesAt(inDescription)
+
+	r.split(skill.Body.Text)
+	text.Body, ofBody = slices.Clone(r.words), r.sentencesAt(inBody)
+	text.FirstLine, text.LineEnds = skill.Body.Line, slices.Clone(append(r.lineEnds, uint32(len(r.words))))
+	return text, ofDescription, ofBody
 }
 
-func endsSentence(before, after string) bool {
-	last := before[len(before)-1]
-	return last == '\n' || (last == '.' || last == '!' || last == '?') && after[0] == ' ' || strings.HasSuffix(before, "。")
+// SetHandOffs takes the sentences, ascending, that name another skill. It reuses the lists.
+func (t *Text) SetHandOffs(ofDescription, ofBody []Span) {
+	distinct := func(spans []Span) []Span {
+		return slices.Compact(slices.DeleteFunc(spans, func(s Span) bool { return s == Span{} }))
+	}
+	t.HandOffs = distinct(ofBody)
+	for _, span := range slices.Backward(distinct(ofDescription)) {
+		t.Description = slices.Concat(t.Description[:span.Start], t.Description[span.End:])
+	}
 }
 
 // NextLineStart returns the first word of a span that starts a line, unless
 // that is past the span's middle; then it returns the span's own start.
 func (t *Text) NextLineStart(span Span) int {
-	i, _ := slices.BinarySearch(t.lineEnds, uint32(span.Start))
-	if span.Start > 0 && i < len(t.lineEnds) && int(t.lineEnds[i]) < (span.Start+span.End)/2 {
-		return int(t.lineEnds[i])
+	i, _ := slices.BinarySearch(t.LineEnds, uint32(span.Start))
+	if span.Start > 0 && i < len(t.LineEnds) && int(t.LineEnds[i]) < (span.Start+span.End)/2 {
+		return int(t.LineEnds[i])
 	}
 	return span.Start
 }

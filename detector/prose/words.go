@@ -19,7 +19,11 @@ type splitter struct {
 	ascii    *intern.Words
 	words    []uint32
 	lineEnds []uint32 // the number of words before each line break
+	stops    []stop   // the end of each sentence
 }
+
+// A stop is a place between two sentences, in bytes and in words.
+type stop struct{ offset, words int32 }
 
 // inWord is true for ASCII letters and digits, and for every byte of a wider character.
 var inWord = func() (table [256]bool) {
@@ -30,10 +34,15 @@ var inWord = func() (table [256]bool) {
 }()
 
 func (s *splitter) split(text string) {
+	s.words, s.lineEnds, s.stops = s.words[:0], s.lineEnds[:0], s.stops[:0]
 	for i := 0; i < len(text); {
 		if c := text[i]; !inWord[c] {
-			if i++; c == '\n' {
+			i++
+			if c == '\n' {
 				s.lineEnds = append(s.lineEnds, uint32(len(s.words)))
+				s.stopAt(i)
+			} else if (c == '.' || c == '!' || c == '?') && i < len(text) && text[i] == ' ' {
+				s.stopAt(i)
 			}
 			continue
 		}
@@ -42,11 +51,38 @@ func (s *splitter) split(text string) {
 			bits |= text[i]
 		}
 		if bits < utf8.RuneSelf {
-			s.words = append(s.words, s.ascii.ID(text[start:i]))
-		} else {
-			s.splitWide(text[start:i])
+			s.words = append(s.words, s.ascii.ID(text[start:], i-start))
+			continue
+		}
+		for sentence := range strings.SplitAfterSeq(text[start:i], wideStop) {
+			s.splitWide(sentence)
+			start += len(sentence)
+			if strings.HasSuffix(sentence, wideStop) {
+				s.stopAt(start)
+			}
 		}
 	}
+	s.stopAt(len(text))
+}
+
+const wideStop = "。"
+
+func (s *splitter) stopAt(offset int) {
+	s.stops = append(s.stops, stop{int32(offset), int32(len(s.words))})
+}
+
+// sentencesAt returns the sentence around each offset, ascending, of the text that was split last.
+func (s *splitter) sentencesAt(offsets []int) []Span {
+	sentences, start, rest := make([]Span, len(offsets)), 0, s.stops
+	for i, offset := range offsets {
+		for len(rest) > 0 && int(rest[0].offset) <= offset {
+			start, rest = int(rest[0].words), rest[1:]
+		}
+		if len(rest) > 0 {
+			sentences[i] = Span{start, int(rest[0].words)}
+		}
+	}
+	return sentences
 }
 
 // splitWide takes a run that has no ASCII separator, but may have others.

@@ -7,14 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -66,15 +64,7 @@ type Result struct {
 // Run runs checks side by side, and returns their results in order.
 func Run(ctx context.Context, checks []Check, subject *Subject) []Result {
 	results := make([]Result, len(checks))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, check := range checks {
-		group.Go(func() error {
-			results[i] = check.try(ctx, subject)
-			return nil
-		})
-	}
-	_ = group.Wait() // No check returns an error here: each has a Result.
+	parallel.For(len(checks), func(i int) { results[i] = checks[i].try(ctx, subject) })
 	return results
 }
 

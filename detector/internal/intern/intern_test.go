@@ -18,7 +18,7 @@ func TestWordsAgreeWithAMap(t *testing.T) {
 		for i := range word {
 			word[i] = "aAa0"[random.IntN(4)]
 		}
-		if got := table.String(words.ID(string(word))); got != strings.ToLower(string(word)) {
+		if got := table.String(words.ID(string(word)+"trailing text"[:len(word)%14], len(word))); got != strings.ToLower(string(word)) {
 			t.Fatalf("%s has the number of %s", word, got)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
 // A Repeat is one occurrence of a hash that may also occur elsewhere.

@@ -1,6 +1,7 @@
 package intern
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 )
@@ -26,16 +27,22 @@ const maxPacked = 12
 // NewWords returns an empty cache in front of a table.
 func NewWords(table *Strings) *Words { return &Words{strings: table, slots: make([]wordSlot, 512)} }
 
-// ID takes a word of ASCII letters and digits.
-func (w *Words) ID(word string) uint32 {
-	if len(word) > maxPacked {
+// ID takes a word of ASCII letters and digits: the first n bytes of a text.
+func (w *Words) ID(text string, n int) uint32 {
+	word := text[:n]
+	if n > maxPacked {
 		return w.strings.ID(strings.ToLower(word))
 	}
-	var key wordSlot
-	for i := range len(word) {
-		lower := word[i] | 0x20 // Digits have that bit already.
-		key.tail = key.tail<<8 | uint32(key.head>>56)
-		key.head = key.head<<8 | uint64(lower)
+	var bytes [maxPacked]byte
+	if len(text) >= maxPacked {
+		copy(bytes[:], text[:maxPacked]) // A fixed length takes no loop.
+	} else {
+		copy(bytes[:], text)
+	}
+	const lowerCase = 0x2020202020202020 // Digits have that bit already.
+	key := wordSlot{
+		head: (binary.LittleEndian.Uint64(bytes[:8]) | lowerCase) & (1<<(8*n) - 1),
+		tail: (binary.LittleEndian.Uint32(bytes[8:]) | lowerCase>>32) & (1<<(8*max(0, n-8)) - 1),
 	}
 	slot := w.find(key)
 	if slot.head == 0 {

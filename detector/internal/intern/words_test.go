@@ -9,8 +9,8 @@ func TestEachShortWordIsCachedOnceAndTheTableStaysHalfEmpty(t *testing.T) {
 	words := NewWords(NewStrings())
 	for range 2 {
 		for i := range 1024 {
-			words.ID(fmt.Sprintf("%012d", i))
-			words.ID(fmt.Sprintf("%013d", i))
+			words.ID(fmt.Sprintf("%012d", i), 12)
+			words.ID(fmt.Sprintf("%013d", i), 13)
 		}
 	}
 	if words.used != 1024 || len(words.slots) != 4096 {

@@ -13,9 +13,9 @@ type Linker struct {
 	Need func(a int) int
 	// Link compares two sets of different groups, and reports whether they are linked.
 	Link func(a, b int) bool
-	// Patience is how many failed comparisons a set may have. Zero means no
+	// MaxFailures is how many failed comparisons a set may have. Zero means no
 	// limit, and an exact result.
-	Patience int
+	MaxFailures int
 }
 
 // Run returns the groups.
@@ -63,7 +63,7 @@ func (s *linkSearch) probe(a int, prefix []uint32) {
 			s.triedBy[b] = a + 1
 			if s.Link(a, b) {
 				s.groups.Join(a, b)
-			} else if failures++; failures == s.Patience {
+			} else if failures++; failures == s.MaxFailures {
 				return
 			}
 		}

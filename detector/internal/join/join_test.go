@@ -100,12 +100,12 @@ func TestLinkerAgreesWithAllPairs(t *testing.T) {
 func TestLinkerWorkIsBounded(t *testing.T) {
 	const n = 300
 	for _, c := range []struct {
-		linked             bool
-		patience, compares int
+		linked                bool
+		maxFailures, compares int
 	}{{true, 0, n - 1}, {false, 3, 3 * n}, {false, 0, n * (n - 1)}} {
 		compares, meter := 0, &join.Meter{}
 		join.Linker{
-			Sets: slices.Repeat([][]uint32{{0, 1, 2}}, n), Tokens: 3, Need: func(int) int { return 2 }, Patience: c.patience,
+			Sets: slices.Repeat([][]uint32{{0, 1, 2}}, n), Tokens: 3, Need: func(int) int { return 2 }, MaxFailures: c.maxFailures,
 			Link: func(int, int) bool { compares++; return c.linked },
 		}.Run(meter)
 		if work := int(meter.Load()); compares != c.compares || work < compares || work > 6*compares {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
 // The bounds of Nearest. Together they fix the work for each vector, whatever the size of the catalog.

@@ -3,7 +3,7 @@ package join
 import (
 	"slices"
 
-	"github.com/overlap-lint/overlap/detector/internal/parallel"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
 // RarestFirst renumbers the tokens of sets in place by ascending spread, drops

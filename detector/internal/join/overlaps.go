@@ -1,6 +1,8 @@
 package join
 
-import "github.com/overlap-lint/overlap/detector/internal/parallel"
+import (
+	"github.com/overlap-lint/overlap/corpus/parallel"
+)
 
 // Overlaps visits each pair of sets a < b that shares least tokens or more. It
 // costs the square of each posting list's length, so it is linear where tokens

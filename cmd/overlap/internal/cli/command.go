@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hbollon/go-edlib"
 	"github.com/spf13/pflag"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 // A command is one thing that overlap does.
@@ -92,7 +93,11 @@ func nearestFlag(flags *pflag.FlagSet, err error) string {
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return "; the nearest is --" + store.Nearest(typed, names)
+	nearest, _ := edlib.FuzzySearch(typed[:min(len(typed), 64)], names, edlib.OSADamerauLevenshtein) // It fails only for an unknown measure.
+	if nearest == "" {
+		return ""
+	}
+	return "; the nearest is --" + nearest
 }
 
 func (s *session) help(c command, title string, flags *pflag.FlagSet) {
@@ -101,6 +106,10 @@ func (s *session) help(c command, title string, flags *pflag.FlagSet) {
 		fmt.Fprint(s.out, "\nCommands:\n")
 		for _, other := range commands()[1:] {
 			fmt.Fprintf(s.out, "  %-10s %s\n", other.name, other.summary)
+		}
+		fmt.Fprint(s.out, "\nRules:\n")
+		for _, rule := range detector.Rules() {
+			fmt.Fprintf(s.out, "  %-16s %-8s %s\n", rule, rule.Level(), rule.Summary())
 		}
 	}
 	fmt.Fprintf(s.out, "\nFlags:\n%s", flags.FlagUsages())

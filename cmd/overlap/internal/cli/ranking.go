@@ -69,7 +69,7 @@ func (s *session) rankActions(index *detector.Index, top, queue int) (status, er
 }
 
 func (s *session) showSignature(index *detector.Index, name string) (status, error) {
-	sightings, err := index.Signature(name)
+	actions, err := index.Signature(name)
 	result := s.warnOfUnjudged(index)
 	if err != nil {
 		return 0, err
@@ -78,7 +78,7 @@ func (s *session) showSignature(index *detector.Index, name string) (status, err
 		Schema  int               `json:"schema"`
 		Name    string            `json:"name"`
 		Actions []action.Sighting `json:"actions"`
-	}{render.Schema, name, sightings}, func() { s.out.Signature(name, sightings) })
+	}{render.Schema, name, actions}, func() { s.out.Signature(name, actions) })
 }
 
 // warnOfUnjudged is for commands whose output has no place for problems.

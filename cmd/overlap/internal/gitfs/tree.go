@@ -45,32 +45,17 @@ func (t *Tree) add(name string, n *node) {
 	parent.children = append(parent.children, fs.FileInfoToDirEntry(n))
 }
 
-// find follows the links in a path; the last one only if asked to.
-func (t *Tree) find(name string, followLast bool) (*node, error) {
-	const maxHops = 40
-	at, rest := ".", strings.Split(name, "/")
-	for hops := 0; len(rest) > 0; {
-		next := path.Join(at, rest[0])
-		n := t.nodes[next]
-		if rest = rest[1:]; n == nil || hops > maxHops {
-			return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-		}
-		if n.mode != fs.ModeSymlink || len(rest) == 0 && !followLast {
-			at = next
-			continue
-		}
-		target, err := t.blobs.read(n)
-		if err != nil {
-			return nil, err
-		}
-		rest, hops = append(strings.Split(string(target), "/"), rest...), hops+1
+// find follows no link: corpus resolves them, through Lstat and ReadLink.
+func (t *Tree) find(name string) (*node, error) {
+	if n := t.nodes[name]; n != nil {
+		return n, nil
 	}
-	return t.nodes[at], nil
+	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 }
 
 // Open implements fs.FS. Folders are read with ReadDir.
 func (t *Tree) Open(name string) (fs.File, error) {
-	n, err := t.find(name, true)
+	n, err := t.find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +64,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 
 // ReadDir implements fs.ReadDirFS.
 func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
-	n, err := t.find(name, true)
+	n, err := t.find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +73,7 @@ func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 
 // Lstat implements fs.ReadLinkFS.
 func (t *Tree) Lstat(name string) (fs.FileInfo, error) {
-	n, err := t.find(name, false)
+	n, err := t.find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +82,7 @@ func (t *Tree) Lstat(name string) (fs.FileInfo, error) {
 
 // ReadLink implements fs.ReadLinkFS.
 func (t *Tree) ReadLink(name string) (string, error) {
-	n, err := t.find(name, false)
+	n, err := t.find(name)
 	if err != nil || n.mode != fs.ModeSymlink {
 		return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
 	}

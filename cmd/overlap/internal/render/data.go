@@ -63,7 +63,7 @@ func NewScenarioTables(pairs []detector.ScenarioPair) ScenarioTables {
 	tables := ScenarioTables{[]scenarioRow{}, []scenarioRow{}}
 	for _, pair := range pairs {
 		table := &tables.Advisory
-		if pair.Kind == detector.ExactDuplicate {
+		if pair.Severity == "blocking" {
 			table = &tables.Blocking
 		}
 		*table = append(*table, scenarioRow{pair.Kind, pair.Nodes[0], pair.Nodes[1], pair.Scenario, pair.Detail, pair.Locations[0], pair.Locations[1]})

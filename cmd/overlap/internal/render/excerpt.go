@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/detector"
@@ -32,16 +31,15 @@ func (r Report) excerpts(f detector.Finding) []excerpt {
 	members := slices.Clone(f.Members[:2])
 	for i := range members {
 		member := &members[i]
-		if colon := strings.LastIndexByte(member.SeenAt, ':'); colon >= 0 {
-			member.Path = member.SeenAt[:colon]
-			member.Line, _ = strconv.Atoi(member.SeenAt[colon+1:])
+		if member.SeenPath != "" {
+			member.Path, member.Line = member.SeenPath, member.SeenLine
 		}
 		text, err := r.Source(member.Path)
 		if err != nil {
 			return nil
 		}
 		files[i] = strings.Split(strings.TrimRight(text, "\n"), "\n")
-		if strings.HasSuffix(member.Path, ".feature") {
+		if member.IsScenario {
 			files[i] = throughScenario(files[i], member.Line)
 		}
 	}
@@ -82,11 +80,5 @@ func comparableLine(line string) string {
 }
 
 func hasAction(line string, f detector.Finding) bool {
-	return (f.Rule == detector.Subsumed || f.Rule == detector.Undeclared) && slices.ContainsFunc(f.Evidence, func(action string) bool {
-		kind, name, _ := strings.Cut(action, ":")
-		if kind == "api" {
-			name = name[strings.LastIndexByte(name, '.')+1:]
-		}
-		return len(name) > 2 && strings.Contains(line, name)
-	})
+	return slices.ContainsFunc(f.Typed(), func(e detector.Evidence) bool { return e.Spelling != "" && strings.Contains(line, e.Spelling) })
 }

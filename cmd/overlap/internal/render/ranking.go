@@ -35,10 +35,10 @@ func (p Printer) Scored(pairs []detector.ScoredPair, queue []detector.QueuedPair
 var handOffText = map[string]string{"": "none", "left": "left", "right": "right", "leftright": "both"}
 
 // Signature writes what one skill does.
-func (p Printer) Signature(name string, sightings []action.Sighting) {
-	p.line(bold.f("%s", name), plain.f(": %s", Count(len(sightings), "action")))
-	rows := make([][]piece, len(sightings))
-	for i, s := range sightings {
+func (p Printer) Signature(name string, actions []action.Sighting) {
+	p.line(bold.f("%s", name), plain.f(": %s", Count(len(actions), "action")))
+	rows := make([][]piece, len(actions))
+	for i, s := range actions {
 		rows[i] = []piece{plain.f("%s", s.Action), cyan.f("%s:%d", s.Path, s.Line)}
 	}
 	p.table("  ", rows)

@@ -44,11 +44,11 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 	return sections
 }
 
-// forReading is the sections for a person. Undeclared pairs within the threshold
-// go last: the settings accept them, and most share only a library.
+// forReading is the sections for a person. The notes of a rule that can block
+// go last: the settings accept them.
 func (r Report) forReading() []section {
 	sections := r.sections(corpus.Warning)
-	if i := slices.IndexFunc(sections, func(s section) bool { return s.rule == detector.Undeclared && s.level == corpus.Note }); i >= 0 {
+	if i := slices.IndexFunc(sections, func(s section) bool { return s.rule.Level() == corpus.Error && s.level == corpus.Note }); i >= 0 {
 		return slices.Concat(sections[:i], sections[i+1:], sections[i:i+1])
 	}
 	return sections

@@ -55,21 +55,26 @@ func (p Printer) more(n int) {
 }
 
 func (p Printer) finding(f detector.Finding) {
-	heading, evidence := []piece{dim.f("  %.2f ", f.Score), plain.f("%s", f.Message)}, f.Evidence
-	if f.Rule == detector.SameName {
-		evidence = evidence[1:] // The message has the first.
-	} else if inline := brief(evidence, ", ", lineWidth); inline != "" && len(f.Message)+len(inline) <= lineWidth+30 {
-		heading, evidence = append(heading, dim.f(" [%s]", inline)), nil
+	var items, lines []string
+	for _, evidence := range f.Typed() {
+		if evidence.IsLine {
+			lines = append(lines, evidence.Text)
+		} else if !evidence.IsInMessage {
+			items = append(items, evidence.Text)
+		}
+	}
+	heading := []piece{dim.f("  %.2f ", f.Score), plain.f("%s", f.Message)}
+	switch list := brief(items, ", ", lineWidth); {
+	case list == "":
+	case len(f.Message)+len(list) <= lineWidth+30:
+		heading = append(heading, dim.f(" [%s]", list))
+	default:
+		lines = append([]string{list}, lines...)
 	}
 	p.line(heading...)
 	p.members(f)
-	switch {
-	case f.Rule == detector.SameName:
-		for _, difference := range evidence {
-			p.line(dim.f("       %s", difference))
-		}
-	case len(evidence) > 0:
-		p.line(dim.f("       %s", brief(evidence, ", ", lineWidth)))
+	for _, line := range lines {
+		p.line(dim.f("       %s", line))
 	}
 }
 
@@ -88,7 +93,7 @@ func (p Printer) members(f detector.Finding) {
 		pieces := []piece{cyan.f("       %s", line)}
 		switch member := shown[i]; {
 		case f.Level == corpus.Note:
-		case f.Rule == detector.ExactDuplicate:
+		case member.IsScenario:
 			pieces = append(pieces, plain.f("  %.*s", lineWidth, member.Name))
 		case member.Imported:
 			pieces = append(pieces, dim.f("  (imported)"))

@@ -1,92 +1,21 @@
 package store
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"slices"
-
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
-const (
-	baselineVersion  = 1
-	maxBaselineBytes = 256 << 20
-)
+const maxBaselineBytes = 256 << 20
 
-// WriteBaseline writes JSON with one member a line, so that a diff shows who joined or left.
+// WriteBaseline writes the file in one step.
 func WriteBaseline(name string, baseline detector.Baseline) error {
-	var out bytes.Buffer
-	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", baselineVersion)
-	for i, entry := range baseline.Entries {
-		fmt.Fprintf(&out, "%s\n    {\"rule\": %s, \"level\": %s, ", comma(i), quoted(string(entry.Rule)), quoted(string(entry.Level)))
-		if entry.Content != "" {
-			fmt.Fprintf(&out, "\"content\": %s, ", quoted(entry.Content))
-		}
-		out.WriteString(`"members": [`)
-		for j, member := range entry.Members {
-			fmt.Fprintf(&out, "%s\n      {\"path\": %s", comma(j), quoted(member.Path))
-			if member.Sketch != "" {
-				fmt.Fprintf(&out, ", \"sketch\": %s", quoted(member.Sketch))
-			}
-			out.WriteString("}")
-		}
-		out.WriteString("\n    ]}")
-	}
-	out.WriteString("\n  ]\n}\n")
-	return Write(name, out.Bytes())
+	return Write(name, baseline.Encode())
 }
 
-func comma(i int) string { return ","[:min(i, 1)] }
-
-func quoted(s string) []byte {
-	data, _ := json.Marshal(s) // A string always encodes.
-	return data
-}
-
-// ReadBaseline refuses a damaged or newer file whole: read as empty, it would hide its own damage.
+// ReadBaseline refuses a damaged or newer file whole.
 func ReadBaseline(name string) (detector.Baseline, error) {
 	data, err := read(name, maxBaselineBytes)
 	if err != nil {
 		return detector.Baseline{}, err
 	}
-	entries, err := parseBaseline(data)
-	if err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			name = fmt.Sprintf("%s:%d", name, 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
-		}
-		return detector.Baseline{}, fmt.Errorf("%s: not a usable baseline: %w", name, err)
-	}
-	return detector.Baseline{Entries: entries}, nil
-}
-
-func parseBaseline(data []byte) ([]detector.Entry, error) {
-	var file struct {
-		Version  int             `json:"version"`
-		Findings json.RawMessage `json:"findings"`
-	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, err
-	}
-	if err := knownVersion(file.Version, baselineVersion); err != nil {
-		return nil, err
-	}
-	var entries []detector.Entry
-	if err := json.Unmarshal(file.Findings, &entries); err != nil || entries == nil {
-		return nil, errors.New(`"findings" must be a list of findings`)
-	}
-	for i, entry := range entries {
-		hasNoPath := func(m detector.EntryMember) bool { return m.Path == "" }
-		switch {
-		case !slices.Contains(detector.Rules(), entry.Rule):
-			return nil, fmt.Errorf("finding %d has the unknown rule %q", i+1, entry.Rule)
-		case !slices.Contains([]corpus.Level{corpus.Error, corpus.Warning, corpus.Note}, entry.Level):
-			return nil, fmt.Errorf("finding %d has the unknown level %q", i+1, entry.Level)
-		case len(entry.Members) < 2 || slices.ContainsFunc(entry.Members, hasNoPath):
-			return nil, fmt.Errorf("finding %d needs two members or more, each with a path", i+1)
-		}
-	}
-	return entries, nil
+	return detector.ParseBaseline(name, data)
 }

@@ -1,0 +1,28 @@
+package corpus
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestFlatFrontMatterReadsAsYAMLDoes(t *testing.T) {
+	starts := []string{"description: ", "name: ", "tags:", "a: ", "  b: ", "   c: ", "- ", "  - ", "", "description:"}
+	values := []string{"", "", "x", "x y", "é", " ", `"`, `"q"`, `'q'`, ": ", ":", " #", "[a, b]", "[", ", ", "]", `\`, "\t", ">", "*"}
+	random, flat := rand.New(rand.NewPCG(1, 1)), 0
+	for range 100_000 {
+		var source strings.Builder
+		for range 1 + random.IntN(3) {
+			source.WriteString(starts[random.IntN(len(starts))] + values[random.IntN(len(values))] + values[random.IntN(1+random.IntN(len(values)))] + "\n")
+		}
+		if got, isFlat := readFlat(source.String()); isFlat {
+			flat++
+			if want := parseFrontMatter(source.String(), 1); got != want {
+				t.Fatalf("%q reads as %+v, want %+v", source.String(), got, want)
+			}
+		}
+	}
+	if flat < 1000 {
+		t.Errorf("only %d were flat", flat)
+	}
+}

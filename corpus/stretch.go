@@ -1,0 +1,151 @@
+package corpus
+
+import "strings"
+
+// A stretch is lines of Markdown that parse alone as they do in their document:
+// a heading, a bullet or a fence at the margin closes every open block, and so
+// does any text at the margin after a blank line.
+type stretch struct {
+	start, end int
+	isPlain    bool // one paragraph, perhaps behind a bullet
+	isDeep     bool // it may be past the limit for nesting
+}
+
+// parseByStretches gives goldmark only the stretches that have code among
+// nested blocks, which is an eighth of the bytes of real catalogs.
+func (r *markdownReader) parseByStretches() {
+	source := r.content.Visible
+	for at := 0; at < len(source); {
+		if marker := fenceMarker(lineFrom(source, at)); marker != "" {
+			at = r.readFence(at, marker)
+			continue
+		}
+		s := stretchFrom(source, at)
+		text := source[s.start:s.end]
+		hasCode := strings.Contains(text, "`")
+		hasFence := hasCode && strings.Contains(text, "```") || strings.Contains(text, "~") && strings.Contains(text, "~~~")
+		switch {
+		case !hasFence && !s.isDeep && !hasCode:
+		case !hasFence && s.isPlain:
+			r.addSpans(s.start+len(itemMark(text)), s.end)
+		default:
+			s.end = r.parseStretch(s)
+		}
+		at = s.end
+	}
+}
+
+// parseStretch returns where it stopped. An indented fence may run on past the
+// stretch, and then the rest of the document is parsed with it.
+func (r *markdownReader) parseStretch(s stretch) int {
+	codes, problems := len(r.content.Code), len(r.problems)
+	r.parseRange(s.start, s.end)
+	if !r.endsInFence {
+		return s.end
+	}
+	r.content.Code, r.problems = r.content.Code[:codes], r.problems[:problems]
+	r.parseRange(s.start, len(r.content.Visible))
+	return len(r.content.Visible)
+}
+
+// lineFrom returns the line that starts at an offset, with its line break.
+func lineFrom(source string, at int) string {
+	if n := strings.IndexByte(source[at:], '\n'); n >= 0 {
+		return source[at : at+n+1]
+	}
+	return source[at:]
+}
+
+var isBlockMark = func() (table [256]bool) {
+	for _, c := range []byte(" \t\n>-*+_#.)0123456789") {
+		table[c] = true
+	}
+	return table
+}()
+
+func marksLength(line string) (n int) {
+	for n < len(line) && isBlockMark[line[n]] {
+		n++
+	}
+	return n
+}
+
+// itemMark returns what opens a list item such as "- text", "2. text" or "- **text**", with its space.
+func itemMark(line string) string {
+	n := 0
+	if len(line) > 3 && '0' <= line[0] && line[0] <= '9' && line[1] == '.' {
+		n = 3
+	} else if len(line) > 2 && (line[0] == '-' || line[0] == '*' || line[0] == '+') {
+		n = 2
+	}
+	if n == 0 || line[n-1] != ' ' || !startsParagraph(line[n:]) {
+		return ""
+	}
+	return line[:n]
+}
+
+func startsParagraph(line string) bool {
+	line = strings.TrimPrefix(line, "**")
+	return line != "" && !isBlockMark[line[0]]
+}
+
+func isHeading(line string) bool {
+	text := strings.TrimLeft(line, "#")
+	return text != line && len(line)-len(text) <= 6 && strings.HasPrefix(text, " ")
+}
+
+func stretchFrom(source string, start int) stretch {
+	first := lineFrom(source, start)
+	mark := itemMark(first)
+	s := stretch{start: start, end: start + len(first), isPlain: startsParagraph(first[len(mark):]), isDeep: isDeep(first)}
+	if isHeading(first) {
+		return s
+	}
+	for afterBlank := isBlank(first); s.end < len(source); {
+		line := lineFrom(source, s.end)
+		if line[0] > ' ' {
+			// A number cannot interrupt a paragraph, unless that is in an item already.
+			next := itemMark(line)
+			if afterBlank || len(next) == 2 || next != "" && mark != "" && s.isPlain || isHeading(line) || fenceMarker(line) != "" {
+				break
+			}
+		}
+		afterBlank = isBlank(line)
+		s.isPlain, s.isDeep = s.isPlain && (afterBlank || startsParagraph(line)), s.isDeep || isDeep(line)
+		s.end += len(line)
+	}
+	return s
+}
+
+func isBlank(line string) bool { return line[0] <= ' ' && strings.TrimSpace(line) == "" }
+
+func isDeep(line string) bool { return len(line) > 2*maxNesting && marksLength(line) > 2*maxNesting }
+
+// fenceMarker returns the backticks or tildes with which a line opens a fence at the margin.
+func fenceMarker(line string) string {
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	return fenceAfter(line, "")
+}
+
+// readFence returns the end of the fence that opens at the margin.
+func (r *markdownReader) readFence(start int, marker string) int {
+	source := r.content.Visible
+	opening := lineFrom(source, start)
+	info, first := strings.TrimSpace(opening[len(marker):]), start+len(opening)
+	for at := first; ; {
+		n := strings.Index(source[at:], marker)
+		if n < 0 {
+			r.addFence(start, info, source[first:], false)
+			return len(source)
+		}
+		lineStart := strings.LastIndexByte(source[:at+n], '\n') + 1
+		line, indent := lineFrom(source, lineStart), source[lineStart:at+n]
+		at = lineStart + len(line)
+		if strings.HasPrefix("   ", indent) && strings.TrimSpace(strings.TrimLeft(line[len(indent):], marker[:1])) == "" {
+			r.addFence(start, info, source[first:lineStart], true)
+			return at
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package detector
+
+import (
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// Each package below sees only the stages that it calls, bound to the policy.
+
+func (g Gate) factStages(need depth, names []string) facts.Stages {
+	stages := facts.Stages{Read: g.Stages.ReadSkill, Parse: g.Stages.Parse}
+	if need.handOffs {
+		wanted := handoff.AnyName(names)
+		stages.Mentions = func(text string) []handoff.Mention { return g.Stages.Mentions(wanted, text) }
+	}
+	if need.actions {
+		stages.Actions = g.Stages.Actions
+	}
+	return stages
+}
+
+func (g Gate) indexConfig() index.Config {
+	policy, stages := g.Policy, g.Stages
+	return index.Config{
+		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, MaxFailures: stages.Patience,
+		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
+		Reread: stages.ReadSkill, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
+		Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
+		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
+		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },
+		Scenarios:   func(prints []scenario.Print) []scenario.Group { return stages.Scenarios(prints, policy.Scope) },
+	}
+}
+
+func (g Gate) ruleSettings() rules.Settings {
+	return rules.Settings{MostSimilar: rules.MaxSimilar, Verdict: func(pair index.Pair, plain bool) (string, corpus.Level, bool) {
+		policy := g.Policy
+		if plain {
+			policy.Advisory, policy.Strict = false, false
+		}
+		rule, level, isReported := g.Stages.Verdict(policy, Pair(pair))
+		return string(rule), level, isReported
+	}}
+}
+
+func everyRule(*rules.Definition) bool { return true }

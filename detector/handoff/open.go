@@ -1,0 +1,155 @@
+package handoff
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// AnyName returns the set of every regular name: one of ASCII letters, digits,
+// "-" and "_". What it finds in a text is the same in any catalog. A name with a
+// dot, a space or another script could be any stretch of text, so of those it
+// holds only the ones given.
+func AnyName(names []string) *Names {
+	n := NewNames(slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		start, end := nextWord(name, 0)
+		return start == 0 && end == len(name) && name != "" && classes[name[0]] == letter
+	}))
+	n.isOpen = true
+	return n
+}
+
+// A cue is two bytes that every mention has in it or beside it: a sign and a
+// name's byte, "](", the start of "use", or the middle of "skill". Each kind is
+// one bit, which both bytes must have.
+var cueStarts, cueEnds = func() (starts, ends [256]uint8) {
+	for kind, cue := range [][2]string{{"-_`/", ""}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
+		for c := range len(starts) {
+			if strings.IndexByte(cue[0], byte(c)) >= 0 {
+				starts[c] |= 1 << kind
+			}
+			if strings.IndexByte(cue[1], byte(c)) >= 0 || cue[1] == "" && classes[c] == letter {
+				ends[c] |= 1 << kind
+			}
+		}
+	}
+	return starts, ends
+}()
+
+// findRegular goes from cue to cue, and never cuts the text into words.
+func findRegular(text string) []Mention {
+	s := scan{text: text, mentions: make([]Mention, 0, len(text)/64)}
+	for i := nextCue(text, 0); i < len(text); i = nextCue(text, max(i+1, s.done-len("kill"))) {
+		switch text[i] {
+		case 'u', 'U':
+			if i+3 < len(text) && text[i+2]|0x20 == 'e' && classes[text[i+3]] == other {
+				s.try(i)
+				s.try(i + 3 + introLength(text[i+3:]))
+			}
+		case 'k', 'K':
+			if i > 1 && isWordAt(text, i-1, "skill") {
+				s.try(len(strings.TrimRight(text[:i-1], introMarks+introSpaces)) - 1)
+			}
+		case '/':
+			if strings.HasPrefix(text[i:], "/SKILL.md") {
+				s.try(i - 1)
+			}
+			s.try(i + 1)
+		case ']':
+			s.try(i + 2)
+		default:
+			s.try(i + 1)
+		}
+	}
+	return s.mentions
+}
+
+// nextCue tests four places with one branch.
+func nextCue(text string, i int) int {
+	starts, ends := &cueStarts, &cueEnds
+	for ; i+5 <= len(text); i += 4 {
+		t := text[i : i+5]
+		if starts[t[0]]&ends[t[1]]|starts[t[1]]&ends[t[2]]|starts[t[2]]&ends[t[3]]|starts[t[3]]&ends[t[4]] != 0 {
+			break
+		}
+	}
+	for ; i+1 < len(text); i++ {
+		if starts[text[i]]&ends[text[i+1]] != 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func introLength(text string) (n int) {
+	for n < len(text) && strings.IndexByte(introMarks+introSpaces, text[n]) >= 0 {
+		n++
+	}
+	return n
+}
+
+type scan struct {
+	text     string
+	done     int // the end of the last word tried
+	mentions []Mention
+	lowered  strings.Builder
+}
+
+const capital = 'a' - 'A'
+
+// inName says what a byte of a regular name is, and is 0 for any other.
+var inName = func() (table [256]uint8) {
+	for c, class := range classes[:utf8.RuneSelf] {
+		table[c] = class
+		if 'A' <= c && c <= 'Z' {
+			table[c] |= capital
+		}
+	}
+	return table
+}()
+
+// try looks at the word that covers an offset.
+func (s *scan) try(at int) {
+	text := s.text
+	if at < s.done || at >= len(text) || inName[text[at]] == 0 {
+		return
+	}
+	start, end, kinds := at, at, uint8(0)
+	for ; start > 0 && inName[text[start-1]] != 0; start-- {
+		kinds |= inName[text[start-1]]
+	}
+	for ; end < len(text) && inName[text[end]] != 0; end++ {
+		kinds |= inName[text[end]]
+	}
+	s.done = end
+	isWhole := (inName[text[start]]|inName[text[end-1]])&joiner == 0
+	switch {
+	case text[start] == '-':
+		return // An option.
+	case isWhole && kinds&joiner != 0 && start > 0 && end < len(text) && text[start-1]|text[end] < utf8.RuneSelf:
+		// Most are a name of several words between ASCII signs, which needs no closer look.
+	case isWhole:
+		if !isMeant(text, start, end, kinds&joiner == 0) {
+			return
+		}
+	default:
+		start, end = nextWord(text[:end], start)
+		if !IsMeant(text, start, end) {
+			return
+		}
+	}
+	name := text[start:end]
+	if kinds&capital != 0 {
+		name = s.lowerCase(name)
+	}
+	s.mentions = append(s.mentions, Mention{name, start})
+}
+
+// lowerCase writes all names to one buffer: an allocation for each took a fifth of the scan.
+func (s *scan) lowerCase(name string) string {
+	s.lowered.Grow(max(len(name), 256-s.lowered.Len()))
+	for _, c := range []byte(name) {
+		s.lowered.WriteByte(c | inName[c]&capital)
+	}
+	return s.lowered.String()[s.lowered.Len()-len(name):]
+}

@@ -1,0 +1,131 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// Stages are the steps from files to facts. Without Actions no bundle is read,
+// and without Mentions nothing is parsed.
+type Stages struct {
+	Read     func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
+	Parse    func(corpus.Document, corpus.Level) (corpus.Content, []corpus.Problem)
+	Mentions func(text string) []handoff.Mention
+	Actions  func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
+}
+
+// An Extractor turns skills into facts. It is for one goroutine.
+type Extractor struct {
+	stages   Stages
+	words    *intern.Strings
+	prose    *prose.Reader
+	local    intern.Localiser
+	mentions []NameKey
+	offsets  []int
+
+	BytesScanned int64
+}
+
+// NewExtractor returns one that keeps the words it meets in a table.
+func NewExtractor(stages Stages, words *intern.Strings) *Extractor {
+	return &Extractor{stages: stages, words: words, prose: prose.NewReader(words)}
+}
+
+// IsRefused reports whether the problems of a file keep it from being judged.
+func IsRefused(problems []corpus.Problem) bool {
+	return slices.ContainsFunc(problems, func(p corpus.Problem) bool { return p.Level == corpus.Error })
+}
+
+// Skill returns nil if the skill is refused.
+func (e *Extractor) Skill(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
+	s, problems := e.InTable(files)
+	if s != nil {
+		s.Vocabulary = e.local.Localise(e.words, s.Text.Name, s.Text.Description, s.Text.Body)
+	}
+	return s, problems
+}
+
+// InTable is Skill for an index that shares the extractor's table: the words
+// keep their numbers there, and there is no Vocabulary. That saves 5% of a run.
+func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
+	if e.stages.Actions == nil {
+		files.Bundle = nil
+	}
+	source, problems := e.stages.Read(files)
+	var contents []corpus.Content
+	if e.stages.Mentions != nil && !IsRefused(problems) {
+		contents, problems = e.parse(source, problems)
+	}
+	if IsRefused(problems) {
+		return nil, problems
+	}
+	s := &Skill{Name: source.Name, Digest: digestOf(source)}
+	e.readProse(s, source, contents)
+	if e.stages.Actions != nil {
+		actions, more := e.stages.Actions(contents)
+		s.Actions, problems = actions, append(problems, more...)
+	}
+	return s, problems
+}
+
+// parse returns the body's content, then the bundle's.
+func (e *Extractor) parse(source corpus.Skill, problems []corpus.Problem) ([]corpus.Content, []corpus.Problem) {
+	body, more := e.stages.Parse(source.Body, corpus.Error)
+	contents, problems := []corpus.Content{body}, append(problems, more...)
+	for _, document := range source.Bundle {
+		content, more := e.stages.Parse(document, corpus.Warning)
+		contents, problems = append(contents, content), append(problems, more...)
+	}
+	return contents, problems
+}
+
+func (e *Extractor) readProse(s *Skill, source corpus.Skill, contents []corpus.Content) {
+	e.mentions, e.offsets = e.mentions[:0], e.offsets[:0]
+	var inDescription, inBody []int
+	if contents != nil {
+		inDescription, inBody = e.scan(source.Description), e.scan(contents[0].Visible)
+		for _, content := range contents[1:] {
+			e.scan(content.Visible)
+		}
+	}
+	text, ofDescription, ofBody := e.prose.Split(source, inDescription, inBody)
+	s.InDescription, s.InBody = sentences(e.mentions, ofDescription), sentences(e.mentions[len(inDescription):], ofBody)
+	s.Mentions = slices.Clone(withoutRepeats(e.mentions))
+	s.Text = text
+}
+
+// scan adds the mentions of a text to the skill's, and returns where they are.
+func (e *Extractor) scan(text string) []int {
+	e.BytesScanned += int64(len(text))
+	first := len(e.offsets)
+	for _, mention := range e.stages.Mentions(text) {
+		e.mentions, e.offsets = append(e.mentions, NameKey(xxhash.Sum64String(mention.Name))), append(e.offsets, mention.Offset)
+	}
+	return e.offsets[first:]
+}
+
+func sentences(names []NameKey, spans []prose.Span) []Sentence {
+	list := make([]Sentence, len(spans))
+	for i, span := range spans {
+		list[i] = Sentence{names[i], int32(span.Start), int32(span.End)}
+	}
+	return list
+}
+
+// withoutRepeats drops nearly all of them, in a tenth of the time that sorting takes.
+func withoutRepeats(names []NameKey) []NameKey {
+	var seen [1024]NameKey
+	return slices.DeleteFunc(names, func(name NameKey) bool {
+		slot := &seen[name%NameKey(len(seen))]
+		isRepeat := *slot == name
+		*slot = name
+		return isRepeat
+	})
+}

@@ -1,0 +1,37 @@
+package facts_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/sample"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+func TestFactsArePlainAndDoNotDependOnWhatWasReadBefore(t *testing.T) {
+	listing, err := corpus.Find(t.Context(), []corpus.Root{sample.Demo()}, corpus.Options{})
+	if err != nil || len(listing.Skills) < 20 {
+		t.Fatal(err)
+	}
+	stages := facts.Stages{Read: corpus.ReadSkill, Parse: corpus.Parse, Mentions: handoff.AnyName(nil).Find, Actions: action.Read}
+	shared := facts.NewExtractor(stages, intern.NewStrings())
+	for _, files := range listing.Skills {
+		alone, _ := facts.NewExtractor(stages, intern.NewStrings()).Skill(files)
+		after, _ := shared.Skill(files)
+		var stored *facts.Skill
+		data, _ := json.Marshal(after)
+		if err := json.Unmarshal(data, &stored); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(alone, stored, cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s:\n%s", files.Name, diff)
+		}
+	}
+}

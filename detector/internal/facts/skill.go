@@ -1,0 +1,67 @@
+// Package facts says what one skill or feature holds. Facts are plain data, got
+// in one pass over its files. They depend on no setting, no other skill and no
+// run, so they can be stored and compared later.
+package facts
+
+import (
+	"path"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Skill is the facts of one.
+type Skill struct {
+	Name   string
+	Digest uint64 // of every file
+
+	// Text numbers its words by their place in Vocabulary. Its description is whole.
+	Text       prose.Text
+	Vocabulary []string
+
+	// Mentions is all that would be a hand-off if a skill had that name. It may hold repeats.
+	Mentions              []NameKey
+	InDescription, InBody []Sentence
+
+	Actions []action.Sighting // in the order seen, platform actions included
+}
+
+// A NameKey stands for a name in lower case.
+type NameKey uint64
+
+// KeyOf returns the key of a name.
+func KeyOf(name string) NameKey { return NameKey(xxhash.Sum64String(strings.ToLower(name))) }
+
+// A Sentence is the words around a mention.
+type Sentence struct {
+	Name       NameKey
+	Start, End int32
+}
+
+// A Page is one file of a skill, as two mirrors are compared.
+type Page struct{ Name, FrontMatter, Text string }
+
+// Pages lists a skill's files by their paths within it.
+func Pages(source corpus.Skill) []Page {
+	folder := path.Dir(source.Body.Path) + "/"
+	pages := []Page{{path.Base(source.Body.Path), source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
+	for _, document := range source.Bundle {
+		pages = append(pages, Page{Name: strings.TrimPrefix(document.Path, folder), Text: strings.TrimRight(document.Text, " \n")})
+	}
+	return pages
+}
+
+func digestOf(source corpus.Skill) uint64 {
+	hash := xxhash.New()
+	for _, page := range Pages(source) {
+		for _, part := range []string{page.Name, page.FrontMatter, page.Text} {
+			_, _ = hash.WriteString(part) // A hash takes any input.
+			_, _ = hash.WriteString("\x00")
+		}
+	}
+	return hash.Sum64()
+}

@@ -1,0 +1,90 @@
+// Package finding is what a rule reports: members, typed evidence, and an ID.
+package finding
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// A Finding is one thing written twice. A rule leaves ID and Rule for the driver to fill in.
+type Finding struct {
+	ID, Rule string
+	Level    corpus.Level // if not the rule's own
+	Score    float64
+	Members  []Member
+	Evidence []Evidence
+	Message  string
+	Fix      string // if not the rule's own
+
+	Weight     float64      // orders the findings of one rule, heaviest first; by default the score
+	Content    string       // a digest of what the members have in common, if that can be told
+	PlainLevel corpus.Level // without --advisory and --strict, if they changed it
+}
+
+// Has reports whether the finding has a member at a path.
+func (f Finding) Has(path string) bool {
+	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
+}
+
+// IsNew reports whether the finding has a candidate among its members.
+func (f Finding) IsNew() bool {
+	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.New })
+}
+
+// A Member is one skill or scenario of a finding.
+type Member struct {
+	Name     string `json:"name"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	EndLine  int    `json:"end_line,omitempty"`
+	SeenAt   string `json:"seen_at,omitempty"` // path:line of the evidence, if that is in a bundled file
+	Imported bool   `json:"imported,omitempty"`
+	New      bool   `json:"-"` // it is a candidate
+
+	// SeenPath and SeenLine are the parts of SeenAt.
+	SeenPath   string `json:"-"`
+	SeenLine   int    `json:"-"`
+	IsScenario bool   `json:"-"`
+
+	sketch func() string
+}
+
+// WithSketch returns a member that can sketch its body. Only baselines ask it to.
+func WithSketch(m Member, sketch func() string) Member {
+	m.sketch = sketch
+	return m
+}
+
+// SketchOf is empty for a scenario.
+func SketchOf(m Member) string {
+	if m.sketch == nil {
+		return ""
+	}
+	return m.sketch()
+}
+
+// ID is the same on every run, and when lines move. content is empty unless the same files can have several findings of the rule.
+func ID(rule, content string, members []Member) string {
+	identity := []string{rule}
+	if content != "" {
+		identity = append(identity, content)
+	}
+	for _, member := range members {
+		identity = append(identity, member.Path)
+	}
+	return Digest(identity...)
+}
+
+// Digest stands for a list of texts. Baselines store it.
+func Digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Round gives a score as it is shown.
+func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }

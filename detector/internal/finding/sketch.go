@@ -1,0 +1,48 @@
+package finding
+
+import (
+	"encoding/hex"
+	"math"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+// sketchBytes is the size of a sketch. Baselines store sketches, so how one is made is part of their format.
+const sketchBytes = 16
+
+// Sketch is a MinHash of a body's three-word runs: two sketches agree in about
+// the share of bytes that their bodies have of runs in common.
+func Sketch(body []string) string {
+	var least [sketchBytes]uint64
+	for i := range least {
+		least[i] = math.MaxUint64
+	}
+	var previous, beforeThat uint64
+	for _, spelling := range body {
+		var word uint64
+		for _, b := range []byte(spelling) {
+			word = (word ^ uint64(b)) * 0x100000001b3
+		}
+		run := intern.Mix(word + intern.Mix(previous+intern.Mix(beforeThat)))
+		for i := range least {
+			least[i] = min(least[i], intern.Mix(run+uint64(i)))
+		}
+		beforeThat, previous = previous, word
+	}
+	var sketch [sketchBytes]byte
+	for i, hash := range least {
+		sketch[i] = byte(hash)
+	}
+	return hex.EncodeToString(sketch[:])
+}
+
+// AreAlike reports whether two sketches are of one body, give or take an edit.
+func AreAlike(a, b string) bool {
+	agreed := 0
+	for i := 0; i+2 <= min(len(a), len(b)); i += 2 {
+		if a[i:i+2] == b[i:i+2] {
+			agreed++
+		}
+	}
+	return 2*agreed > sketchBytes
+}

@@ -1,0 +1,124 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+)
+
+// Signatures is what each skill does, joined.
+type Signatures struct {
+	Of    [][]uint32 // by skill, sorted
+	Table *action.Table
+	// Blocks holds the pairs of different groups that share enough distinctive actions to be judged or subsumed.
+	Blocks []action.Block
+	judged int64
+}
+
+func (x *Index) joinActions() *Signatures {
+	config, g := &x.Config, x.Grouping()
+	s := &Signatures{Of: make([][]uint32, len(x.Skills))}
+	parallel.For(len(x.Skills), func(i int) {
+		s.Of[i] = slices.Clone(x.Skills[i].Actions)
+		slices.Sort(s.Of[i])
+	})
+	distinctive := make([]bool, x.Actions.Len())
+	for id, spread := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
+		distinctive[id] = spread > 0 && config.Distinctive(int(spread), config.Identity.Match(x.Actions.String(uint32(id))))
+	}
+	s.Table = action.NewTable(s.Of, distinctive, x.Meter)
+	s.findBlocks(config, g.GroupOf)
+	return s
+}
+
+// findBlocks counts the judged pairs, and keeps those that are not within one
+// group: 10,000 near-copies are 50 million pairs, and one finding.
+func (s *Signatures) findBlocks(config *Config, groupOf []int) {
+	kept, judged := make([][]action.Block, len(s.Of)), make([]int64, len(s.Of))
+	config.Blocks(s.Table, func(block action.Block) {
+		first := block.Left[0]
+		// Every signature of a block is at the floor or above, and the class asks no more of its size.
+		if config.Classify(action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}, config.MinShared) == action.Judged {
+			judged[first] += block.Pairs()
+		}
+		isOutside := func(skill int) bool { return groupOf[skill] != groupOf[first] }
+		if slices.ContainsFunc(block.Left, isOutside) || slices.ContainsFunc(block.Right, isOutside) {
+			kept[first] = append(kept[first], block)
+		}
+	})
+	s.Blocks = slices.Concat(kept...)
+	for _, pairs := range judged {
+		s.judged += pairs
+	}
+}
+
+// Count sorts every pair into its class.
+func (x *Index) Count() action.Counts {
+	s := x.Signatures()
+	return x.Config.Count(s.Table, s.judged, x.Config.MinShared)
+}
+
+// A Pair is two skills, and all that the action rules ask about them.
+type Pair struct {
+	A, B        int // positions in Index.Skills; A < B
+	Left, Right string
+	action.Overlap
+	Class    action.Class
+	Authored bool // not both are imported
+	// Declared is true if one names the other. Copies of either count for it.
+	Declared bool
+}
+
+// Pair measures any two skills.
+func (x *Index) Pair(a, b int) Pair {
+	pair := x.pairWith(a, b, x.Signatures().Table.Overlap(a, b))
+	pair.Declared = x.IsDeclared(a, b)
+	return pair
+}
+
+func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
+	return Pair{
+		A: a, B: b, Left: x.Skills[a].Name, Right: x.Skills[b].Name, Overlap: overlap,
+		Class: x.Config.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b),
+	}
+}
+
+// EachPair visits the pairs of a block. Declared is left for the caller to find.
+func (x *Index) EachPair(block action.Block, visit func(Pair)) {
+	of := x.Signatures().Of
+	block.Each(func(a, b int) {
+		visit(x.pairWith(a, b, action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: min(len(of[a]), len(of[b]))}))
+	})
+}
+
+// Judged returns every judged pair, declared or not, but for those of copies and mirrors.
+func (x *Index) Judged() (pairs []Pair) {
+	groupOf := x.Grouping().GroupOf
+	for _, block := range x.Signatures().Blocks {
+		x.EachPair(block, func(pair Pair) {
+			if pair.Class == action.Judged && groupOf[pair.A] != groupOf[pair.B] {
+				pair.Declared = x.IsDeclared(pair.A, pair.B)
+				pairs = append(pairs, pair)
+			}
+		})
+	}
+	return pairs
+}
+
+// SharedActions names the actions that two skills both have, the distinctive ones first.
+func (x *Index) SharedActions(a, b int) []string {
+	distinctive, common := []string{}, []string{}
+	table := x.Signatures().Table
+	for _, id := range table.Shared(a, b) {
+		if table.IsDistinctive(id) {
+			distinctive = append(distinctive, x.Actions.String(id))
+		} else {
+			common = append(common, x.Actions.String(id))
+		}
+	}
+	slices.Sort(distinctive)
+	slices.Sort(common)
+	return append(distinctive, common...)
+}

@@ -1,0 +1,109 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// An Entry is a skill's facts, and its place in the catalog.
+type Entry struct {
+	Facts       *facts.Skill // nil if it was refused
+	Files       corpus.SkillFiles
+	IsCandidate bool
+}
+
+// A Skill is what is kept of one, besides its prose.
+type Skill struct {
+	Name        string
+	Path        string // of its SKILL.md
+	Imported    bool
+	IsCandidate bool
+	Files       corpus.SkillFiles
+	Digest      uint64
+	Actions     []uint32   // in the order seen
+	SeenAt      []Position // by action
+	HandOffs    []string   // the names of other skills that it names: lower case, sorted
+
+	mentions              []facts.NameKey
+	inDescription, inBody []facts.Sentence
+}
+
+// A Position is a line of a file.
+type Position struct {
+	Path string
+	Line int
+}
+
+// A numbering gives one core's words and actions their numbers, with no lock.
+type numbering struct {
+	words, actions *intern.Strings
+}
+
+type numbered struct {
+	by    *numbering // nil if the skill was refused
+	skill Skill
+	text  prose.Text
+}
+
+// Build indexes n skills. newSource is called once on each core, with that core's
+// table of words, and what it returns gives a skill by its position. Build takes over the facts.
+func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Entry) *Index {
+	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
+	results := make([]numbered, n)
+	parallel.Workers(n, func() func(int) {
+		own := &numbering{intern.NewStrings(), intern.NewStrings()}
+		source := newSource(own.words)
+		return func(i int) {
+			if entry := source(i); entry.Facts != nil {
+				results[i] = own.number(entry, &config)
+			}
+		}
+	})
+	x.adopt(results)
+	x.resolveHandOffs()
+	x.prepare()
+	return x
+}
+
+func (n *numbering) number(entry Entry, config *Config) numbered {
+	f := entry.Facts
+	if f.Vocabulary != nil {
+		n.words.Number(f.Vocabulary, f.Text.Name, f.Text.Description, f.Text.Body)
+	}
+	s := Skill{
+		Name: f.Name, Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
+		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody,
+	}
+	for _, seen := range f.Actions {
+		if !config.Platform.Match(seen.Action) {
+			s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, Position{seen.Path, seen.Line})
+		}
+	}
+	return numbered{n, s, f.Text}
+}
+
+// adopt renumbers in the order of the skills, which gives the same numbers on every run.
+func (x *Index) adopt(results []numbered) {
+	type renumbering struct{ words, actions func([]uint32) }
+	renumberings := map[*numbering]renumbering{}
+	results = slices.DeleteFunc(results, func(r numbered) bool { return r.by == nil })
+	x.Skills, x.Texts = make([]Skill, len(results)), make([]prose.Text, len(results))
+	for i, result := range results {
+		renumber, ok := renumberings[result.by]
+		if !ok {
+			renumber = renumbering{x.Words.Adopt(result.by.words), x.Actions.Adopt(result.by.actions)}
+			renumberings[result.by] = renumber
+		}
+		renumber.words(result.text.Name)
+		renumber.words(result.text.Description)
+		renumber.words(result.text.Body)
+		renumber.actions(result.skill.Actions)
+		x.Skills[i], x.Texts[i] = result.skill, result.text
+	}
+}

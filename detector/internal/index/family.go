@@ -1,0 +1,66 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+)
+
+// MinFamily is the fewest skills that make a family; copies and mirrors count as one.
+const MinFamily = 3
+
+// Families says which skills come from one template or one boilerplate.
+type Families struct {
+	All        [][]int
+	SetOf      []int     // by skill: equal for the skills of one family, or else of one group
+	TemplateOf []int     // by skill: equal for the skills of one template, and 0 for those of none
+	Share      []float64 // by group: how much of its body is template
+}
+
+// FamiliesOf returns the skills of each set of linked groups that is large enough.
+func FamiliesOf(groups, linked [][]int) (families [][]int) {
+	for _, members := range linked {
+		if len(members) < MinFamily {
+			continue
+		}
+		var skills []int
+		for _, group := range members {
+			skills = append(skills, groups[group]...)
+		}
+		slices.Sort(skills)
+		families = append(families, skills)
+	}
+	return families
+}
+
+func (x *Index) findFamilies() *Families {
+	config, g := &x.Config, x.Grouping()
+	firsts := make([]int, len(g.Groups))
+	for group, skills := range g.Groups {
+		firsts[group] = skills[0]
+	}
+	byText, share := x.Shingles().Templates(g.Groups, config.MaxFailures)
+	byActions := x.Signatures().Table.Families(firsts, config.MinShared, config.MaxFailures, func(o action.Overlap) action.Class { return config.Classify(o, config.MinShared) })
+
+	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Skills)), Share: share}
+	either := join.NewPartition(len(g.Groups))
+	for group := range g.Groups {
+		either.Join(group, byText.Find(group))
+		either.Join(group, byActions.Find(group))
+	}
+	templates, _ := byText.Groups()
+	for t, skills := range config.Families(g.Groups, templates) {
+		for _, s := range skills {
+			f.TemplateOf[s] = t + 1
+		}
+	}
+	linked, _ := either.Groups()
+	f.All = config.Families(g.Groups, linked)
+	for _, skills := range f.All {
+		for _, s := range skills {
+			f.SetOf[s] = g.GroupOf[skills[0]]
+		}
+	}
+	return f
+}

@@ -1,0 +1,136 @@
+// Package index answers questions about the facts of a whole catalog: which
+// skills count as one, who names whom, and which pairs are close. It decides
+// no finding. Each answer is worked out once, when it is first asked for, and
+// an Index is safe for concurrent use.
+package index
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// Config is the gate's stages, bound to its settings.
+type Config struct {
+	MinShared, MaxSpread int
+	Platform, Identity   action.Patterns
+	// Names are those of skills that exist, and are not in this index.
+	Names []string
+	// MaxFailures is how many comparisons may fail before a skill is left out of a family.
+	MaxFailures int
+
+	Reread      func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
+	Distinctive func(spread int, isIdentity bool) bool
+	Blocks      func(*action.Table, func(action.Block))
+	Classify    func(action.Overlap, int) action.Class
+	Count       func(*action.Table, int64, int) action.Counts
+	Copies      func(*prose.Shingles, int) []prose.Link
+	Groups      func(int, []prose.Link) [][]int
+	Families    func(groups, linked [][]int) [][]int
+	Passages    func(*prose.Shingles, []int, func(prose.Passage) prose.Passage) []prose.Passage
+	Weigh       func(prose.Catalog) prose.Space
+	Nearest     func(prose.Space, float64, func(a, b int) bool) []prose.Match
+	Scenarios   func([]scenario.Print) []scenario.Group
+}
+
+// An Index is a catalog's facts, with words and actions as numbers.
+type Index struct {
+	Config         Config
+	Skills         []Skill
+	Texts          []prose.Text // by skill
+	Words, Actions *intern.Strings
+	Prints         []scenario.Print
+	Meter          *join.Meter
+
+	Shingles       func() *prose.Shingles
+	Grouping       func() *Grouping
+	Signatures     func() *Signatures
+	Families       func() *Families
+	Space          func() prose.Space // by distinctive wording
+	ScenarioGroups func() []scenario.Group
+
+	hasCandidates bool
+	namers        func() []map[int][]int
+	lookup        func() *lookup
+}
+
+func (x *Index) prepare() {
+	x.hasCandidates = slices.ContainsFunc(x.Skills, func(s Skill) bool { return s.IsCandidate })
+	x.Shingles = sync.OnceValue(func() *prose.Shingles { return prose.NewShingles(x.Texts, x.Meter) })
+	x.Grouping = sync.OnceValue(x.group)
+	x.Signatures = sync.OnceValue(x.joinActions)
+	x.Families = sync.OnceValue(x.findFamilies)
+	x.Space = sync.OnceValue(x.weigh)
+	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return x.Config.Scenarios(x.Prints) })
+	x.namers = sync.OnceValue(x.indexNamers)
+	x.lookup = sync.OnceValue(x.newLookup)
+}
+
+// Catalog returns the texts, ready to be weighed.
+func (x *Index) Catalog() prose.Catalog { return prose.NewCatalog(x.Texts, x.Words, x.Meter) }
+
+func (x *Index) weigh() prose.Space {
+	texts, groups := x.Catalog(), x.Grouping().Groups
+	texts.Groups, texts.Boilerplate = groups, x.Shingles().Boilerplate(groups)
+	return x.Config.Weigh(texts)
+}
+
+// IsAskedAbout reports whether a pair involves a candidate, if there are any.
+func (x *Index) IsAskedAbout(a, b int) bool {
+	return !x.hasCandidates || x.Skills[a].IsCandidate || x.Skills[b].IsCandidate
+}
+
+// AnyAuthored reports whether not all of the skills are imported.
+func (x *Index) AnyAuthored(skills ...int) bool {
+	return slices.ContainsFunc(skills, func(s int) bool { return !x.Skills[s].Imported })
+}
+
+// At returns the skill whose SKILL.md has a path.
+func (x *Index) At(path string) (int, bool) {
+	return slices.BinarySearchFunc(x.Skills, path, func(s Skill, path string) int { return strings.Compare(s.Path, path) })
+}
+
+// Find takes a skill's path, or else a name that only one skill has.
+func (x *Index) Find(nameOrPath string) (int, error) {
+	var named []int
+	var paths []string
+	cleaned := path.Clean(nameOrPath)
+	for i := range x.Skills {
+		s := &x.Skills[i]
+		if cleaned == s.Path || cleaned == path.Dir(s.Path) {
+			return i, nil
+		}
+		if s.Name == nameOrPath {
+			named, paths = append(named, i), append(paths, path.Dir(s.Path))
+		}
+	}
+	switch len(named) {
+	case 0:
+		return 0, fmt.Errorf("no skill is named %q", nameOrPath)
+	case 1:
+		return named[0], nil
+	default:
+		return 0, fmt.Errorf("%d skills are named %q; give one's path: %s", len(named), nameOrPath, strings.Join(paths, ", "))
+	}
+}
+
+// Existence returns the test for whether the catalog has a skill or a feature at a path.
+func (x *Index) Existence() func(path string) bool {
+	present := map[string]bool{}
+	for i := range x.Skills {
+		present[x.Skills[i].Path] = true
+	}
+	for _, s := range x.Prints {
+		present[s.Path] = true
+	}
+	return func(path string) bool { return present[path] }
+}

@@ -1,0 +1,94 @@
+// Package ranking lists pairs in order, for the commands that rank and do not judge.
+package ranking
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+)
+
+// A ScoredPair is two skills that share five actions or more.
+type ScoredPair struct {
+	Left        string       `json:"left"`
+	Right       string       `json:"right"`
+	LeftPath    string       `json:"left_path"`
+	RightPath   string       `json:"right_path"`
+	Containment float64      `json:"containment"`
+	Class       action.Class `json:"class"`
+	Shared      []string     `json:"shared"`
+	Distinctive int          `json:"distinctive"` // so many of Shared, from the first
+	HandOff     string       `json:"handoff"`     // who names the other: "", "left", "right" or "leftright"
+	Authored    bool         `json:"authored"`
+}
+
+// Scored returns the top pairs by containment; 0 is all of them.
+func Scored(x *index.Index, top int) []ScoredPair {
+	var pairs []index.Pair
+	rank := func() {
+		slices.SortFunc(pairs, func(p, q index.Pair) int {
+			return cmp.Or(cmp.Compare(q.Containment(), p.Containment()), q.Distinctive-p.Distinctive, q.Shared-p.Shared, p.A-q.A, p.B-q.B)
+		})
+		pairs = cut(pairs, top)
+	}
+	var mutex sync.Mutex
+	x.Signatures().Table.Scored(func(block action.Block) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		x.EachPair(block, func(pair index.Pair) {
+			pairs = append(pairs, pair)
+			if top > 0 && len(pairs) > 2*top {
+				rank()
+			}
+		})
+	})
+	rank()
+	scored := make([]ScoredPair, len(pairs))
+	for i, pair := range pairs {
+		scored[i] = Describe(x, pair)
+	}
+	return scored
+}
+
+// Describe returns a pair as it is shown.
+func Describe(x *index.Index, pair index.Pair) ScoredPair {
+	left, right := &x.Skills[pair.A], &x.Skills[pair.B]
+	handOff := ""
+	if x.Names(pair.A, pair.B) {
+		handOff = "left"
+	}
+	if x.Names(pair.B, pair.A) {
+		handOff += "right"
+	}
+	return ScoredPair{
+		Left: left.Name, Right: right.Name, LeftPath: left.Path, RightPath: right.Path,
+		Containment: finding.Round(pair.Containment()), Class: pair.Class, Distinctive: pair.Distinctive, HandOff: handOff, Authored: pair.Authored,
+		Shared: x.SharedActions(pair.A, pair.B),
+	}
+}
+
+// Signature returns a skill's actions, sorted, with where each was first seen.
+func Signature(x *index.Index, nameOrPath string) ([]action.Sighting, error) {
+	s, err := x.Find(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	skill := &x.Skills[s]
+	actions := make([]action.Sighting, len(skill.Actions))
+	for i, id := range skill.Actions {
+		actions[i] = action.Sighting{Action: x.Actions.String(id), Path: skill.SeenAt[i].Path, Line: skill.SeenAt[i].Line}
+	}
+	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
+	return actions, nil
+}
+
+// cut keeps the first n of a list; 0 keeps all.
+func cut[T any](list []T, n int) []T {
+	if n > 0 && n < len(list) {
+		return list[:n]
+	}
+	return list
+}

@@ -1,0 +1,61 @@
+package ranking
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Resemblance is two skills that are alike in wording. A's name sorts before B's.
+type Resemblance struct {
+	A          string   `json:"a"`
+	B          string   `json:"b"`
+	APath      string   `json:"a_path"`
+	BPath      string   `json:"b_path"`
+	Similarity float64  `json:"similarity"`
+	SharedTop  []string `json:"shared_top"`
+}
+
+// Resemblances returns the top matches, highest first and ties by name; 0 is all.
+func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top int) []Resemblance {
+	matches = cut(ranked(x, matches), top)
+	pairs := make([]Resemblance, len(matches))
+	parallel.Workers(len(matches), func() func(int) {
+		comparer := space.Comparer()
+		return func(i int) {
+			a, b := &x.Skills[matches[i].A], &x.Skills[matches[i].B]
+			_, shared := comparer.Compare(matches[i].A, matches[i].B)
+			pairs[i] = Resemblance{a.Name, b.Name, a.Path, b.Path, matches[i].Cosine, shared}
+		}
+	})
+	return pairs
+}
+
+// ranked rounds the scores as they are shown, and puts each pair and the list in order.
+func ranked(x *index.Index, matches []prose.Match) []prose.Match {
+	byName, rank := make([]int, len(x.Skills)), make([]int, len(x.Skills))
+	for i := range byName {
+		byName[i] = i
+	}
+	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Skills[a].Name, x.Skills[b].Name) })
+	for place, s := range byName {
+		rank[s] = place
+	}
+	for i, m := range matches {
+		if rank[m.A] > rank[m.B] {
+			m.A, m.B = m.B, m.A
+		}
+		matches[i] = prose.Match{A: m.A, B: m.B, Cosine: finding.Round(m.Cosine)}
+	}
+	slices.SortFunc(matches, func(m, n prose.Match) int {
+		if m.Cosine != n.Cosine {
+			return cmp.Compare(n.Cosine, m.Cosine)
+		}
+		return cmp.Or(rank[m.A]-rank[n.A], rank[m.B]-rank[n.B])
+	})
+	return matches
+}

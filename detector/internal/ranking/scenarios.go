@@ -1,0 +1,51 @@
+package ranking
+
+import (
+	"fmt"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+)
+
+// A ScenarioPair is two nodes that hold members of one finding.
+type ScenarioPair struct {
+	Kind      string
+	Severity  string // "blocking" or "advisory"
+	Nodes     [2]string
+	Scenario  string
+	Detail    string
+	Locations [2]string
+}
+
+// ScenarioPairs lists the scenario findings that are shown, as pairs.
+func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
+	type key struct {
+		rule    string
+		content string
+	}
+	levels := map[key]corpus.Level{}
+	for _, f := range shown {
+		levels[key{f.Rule, f.Content}] = f.Level
+	}
+	pairs := []ScenarioPair{}
+	for _, group := range x.ScenarioGroups() {
+		level, isShown := levels[key{string(group.Kind), rules.ScenarioContent(group)}]
+		if !isShown {
+			continue
+		}
+		severity := "advisory"
+		if level == corpus.Error {
+			severity = "blocking"
+		}
+		for _, pair := range group.Pairs() {
+			a, b := pair[0], pair[1]
+			pairs = append(pairs, ScenarioPair{
+				Kind: string(group.Kind), Severity: severity, Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
+				Locations: [2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
+			})
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,19 @@
+package rules
+
+import (
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// ExactDuplicate is the name of the rule.
+const ExactDuplicate = "exact-duplicate"
+
+var exactDuplicateRule = Definition{
+	Name:           ExactDuplicate,
+	Summary:        "One scenario stands in two places",
+	Fix:            "Decide which folder owns the behaviour, and delete the scenario from the others.",
+	Level:          corpus.Error,
+	IsAboutContent: true,
+	Find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.ExactDuplicate) },
+}

@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// Passage is the name of the rule.
+const Passage = "passage"
+
+var passageRule = Definition{
+	Name:           Passage,
+	Summary:        "One block of text is kept in several skills",
+	Fix:            "Move the block to one file that each skill refers to.",
+	Level:          corpus.Note,
+	IsAboutContent: true,
+	Find:           (*Pass).findPassages,
+}
+
+func (p *Pass) findPassages() (findings []finding.Finding) {
+	families := p.Families()
+	pick := func(passage prose.Passage) prose.Passage {
+		passage = withoutTemplates(passage, families.TemplateOf)
+		if len(passage) == 2 && (p.isReported(passage[0].Body, passage[1].Body) || p.AreNamesakes(passage[0].Body, passage[1].Body)) {
+			return nil
+		}
+		return passage
+	}
+	for rank, passage := range p.Config.Passages(p.Shingles(), families.SetOf, pick) {
+		if len(passage) == 2 {
+			p.alone[[2]int{passage[0].Body, passage[1].Body}] = true
+		}
+		draft := p.passageFinding(passage)
+		draft.Weight = -float64(rank + 1)
+		findings = append(findings, draft)
+	}
+	return findings
+}
+
+func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
+	first := passage[0]
+	members, shortest := make([]finding.Member, len(passage)), len(p.Texts[first.Body].Body)
+	for i, place := range passage {
+		text := &p.Texts[place.Body]
+		members[i] = p.member(place.Body)
+		members[i].Line, members[i].EndLine = text.Line(place.Start), text.Line(place.End-1)
+		shortest = min(shortest, len(text.Body))
+	}
+	return finding.Finding{
+		Score: min(1, float64(passage.Words())/float64(shortest)), Members: members,
+		Evidence: finding.Items(p.quote(first.Body, p.Texts[first.Body].NextLineStart(first.Span))),
+		Message:  fmt.Sprintf("a block of %d words is kept in %d skills", passage.Words(), len(passage)),
+		Content:  finding.Digest(p.Words.Strings(p.Texts[first.Body].Body[first.Start:first.End])...),
+	}
+}
+
+// withoutTemplates drops the members that have the block from their family's template.
+func withoutTemplates(passage prose.Passage, templateOf []int) prose.Passage {
+	members := map[int]int{}
+	for _, place := range passage {
+		if template := templateOf[place.Body]; template != 0 {
+			members[template]++
+		}
+	}
+	return slices.DeleteFunc(passage, func(place prose.Keeper) bool { return members[templateOf[place.Body]] >= index.MinFamily })
+}

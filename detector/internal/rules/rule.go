@@ -1,0 +1,57 @@
+// Package rules turns an index into findings. Each rule is a value in a file of
+// its own, and knows no other rule.
+package rules
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+)
+
+// A Definition is all there is to a rule.
+type Definition struct {
+	Name    string
+	Summary string
+	Fix     string
+	Level   corpus.Level // the highest that it gives
+	// IsAboutContent is true if the same files can have several findings of the rule.
+	IsAboutContent bool
+	Find           func(*Pass) []finding.Finding
+}
+
+// All is the list that help, the docs and SARIF are made from. A pair is reported once, under the first that fits.
+var All = []*Definition{
+	&copyRule,
+	&subsumedRule,
+	&undeclaredRule,
+	&sameNameRule,
+	&familyRule,
+	&passageRule,
+	&similarRule,
+	&exactDuplicateRule,
+	&sameStepsRule,
+	&titleOverlapRule,
+}
+
+// Names lists the rules in order.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, rule := range All {
+		names[i] = rule.Name
+	}
+	return names
+}
+
+// Order is a rule's place in the list, or -1.
+func Order(name string) int {
+	return slices.IndexFunc(All, func(rule *Definition) bool { return rule.Name == name })
+}
+
+// Named returns an empty definition for a name that is no rule's.
+func Named(name string) *Definition {
+	if i := Order(name); i >= 0 {
+		return All[i]
+	}
+	return &Definition{}
+}

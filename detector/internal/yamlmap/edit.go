@@ -1,0 +1,43 @@
+package yamlmap
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+var scalar = regexp.MustCompile(`^[^\s,}]*`)
+
+// Set gives a top-level key a plain value. It edits the text: writing YAML back would move comments and blank lines.
+func Set(source string, root *yaml.Node, key, value string) string {
+	lines, setting, newline := strings.SplitAfter(source, "\n"), key+": "+value, "\n"
+	if strings.Contains(source, "\r\n") {
+		newline = "\r\n"
+	}
+	splice := func(node *yaml.Node, edit func(from string) string) string {
+		if node.Line > len(lines) {
+			return source
+		}
+		line := []rune(lines[node.Line-1])
+		lines[node.Line-1] = string(line[:node.Column-1]) + edit(string(line[node.Column-1:]))
+		return strings.Join(lines, "")
+	}
+	switch {
+	case root != nil && ValueOf(root, key) != nil:
+		return splice(ValueOf(root, key), func(from string) string { return scalar.ReplaceAllLiteralString(from, value) })
+	case root != nil && root.Style == yaml.FlowStyle:
+		return splice(root, func(from string) string { return "{" + setting + ", " + from[1:] })
+	case root != nil:
+		setting = strings.Repeat(" ", root.Column-1) + setting
+	}
+	end := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "..." })
+	if end < 0 {
+		end = len(lines)
+		if lines[end-1] != "" {
+			setting = newline + setting
+		}
+	}
+	return strings.Join(slices.Insert(lines, end, setting+newline), "")
+}
