@@ -8,9 +8,9 @@ ACTIONLINT := $(TOOLS)/actionlint-v1.7.12/actionlint
 APIDIFF := $(TOOLS)/apidiff-v0.0.0-20261121134650-e1094eeca1b5/apidiff
 LINTERS := $(TOOLS)/ruff-0.17.8-mypy-2.5.0/bin
 JSCPD := $(TOOLS)/jscpd-5.4.3/node_modules/.bin/jscpd
-PYTHON := $(TOOLS)/scikit-learn-1.9.1/bin/python
+PYTHON := $(TOOLS)/peers/bin/python
 
-.PHONY: build install test lint lint-python api docs fuzz dist mutate-source eval bench-stages bench-peers bench-growth clean
+.PHONY: build install test lint lint-python api docs fuzz dist mutate-source accuracy fit bench-stages bench-peers bench-growth clean
 
 build:
 	go build $(BUILD) -o bin/ ./cmd/overlap
@@ -59,9 +59,14 @@ mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) \
 		-tests './detector ./detector/oracle ./calibrate ./cmd/overlap/internal/cli ./cmd/overlap' detector calibrate $(EXIT_PATH)
 
-eval:
-	@test -n '$(CATALOGS)' -a -n '$(LABELS)' || { echo 'usage: make eval CATALOGS=folder LABELS=file.tsv'; exit 2; }
-	go run ./bench/internal/eval '$(CATALOGS)' '$(LABELS)'
+CLONES ?= $(TOOLS)/clones
+CATALOGS ?= $(TOOLS)/catalogs
+ACCURACY := go run ./bench/internal/accuracy -clones '$(CLONES)' -catalogs '$(CATALOGS)'
+accuracy: $(JSCPD) $(PYTHON)
+	$(ACCURACY) -python '$(PYTHON)' -jscpd '$(JSCPD)'
+
+fit:
+	$(ACCURACY) -fit detector/internal/likelihood/weights.txt
 
 bench-stages:
 	CATALOG='$(abspath $(CATALOG))' go test ./detector -run '^$$' -bench . -benchmem
@@ -94,5 +99,6 @@ $(LINTERS)/ruff:
 $(TOOLS)/jscpd-%/node_modules/.bin/jscpd:
 	npm install --silent --prefix '$(TOOLS)/jscpd-$*' jscpd@$*
 
-$(TOOLS)/scikit-learn-%/bin/python:
-	micromamba create --quiet --yes --prefix '$(TOOLS)/scikit-learn-$*' --channel conda-forge scikit-learn=$*
+$(PYTHON):
+	python3 -m venv --clear '$(TOOLS)/peers'
+	'$@' -m pip install --quiet -r bench/internal/requirements.txt

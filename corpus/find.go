@@ -9,6 +9,8 @@ import (
 type Options struct {
 	Exclude     []string // globs
 	Imported    []string // globs
+	Owners      []string // globs of folders, each one publisher's
+	Parallel    []string // globs of folders, each a tree that is kept on purpose beside the others
 	FollowLinks bool     // also read links that leave their root
 }
 
@@ -24,8 +26,11 @@ type SkillFiles struct {
 	Name     string // the real folder's
 	Main     File   // its SKILL.md
 	Bundle   []File
+	Others   []File // bundled, and of no language that is read
 	Imported bool
-	Root     int // which of the roots it was first found under
+	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
+	Owner, Tree string
+	Root        int // which of the roots it was first found under
 }
 
 // A Listing is everything that the roots hold, sorted by path.

@@ -23,8 +23,15 @@ type Content struct {
 	Path string
 	// Visible is the Markdown with its HTML comments blanked, offset for
 	// offset. It is empty for a script.
-	Visible string
-	Code    []Code
+	Visible  string
+	Code     []Code
+	Headings []Heading
+}
+
+// A Heading is a line that starts with one to six "#".
+type Heading struct {
+	Line, Level int
+	Text        string
 }
 
 // Code is a fenced block, a code span or a whole script.
@@ -209,7 +216,14 @@ func (p proseParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 	}
 	// With no source left, goldmark skips its inline pass, which costs as much as the blocks do.
 	block.SetSource(nil)
+	if heading, ok := node.(*ast.Heading); ok {
+		p.addHeading(p.base+lines[0].Start, heading.Level, p.join(lines))
+	}
 	p.addSpans(p.base+lines[0].Start, p.base+lines[len(lines)-1].Stop)
+}
+
+func (r *markdownReader) addHeading(offset, level int, title string) {
+	r.content.Headings = append(r.content.Headings, Heading{r.lineAt(offset), level, title})
 }
 
 // addSpans takes the code spans of one paragraph or heading.

@@ -41,6 +41,12 @@ func isBundled(name string) bool {
 	}
 }
 
+// isCache knows the files that tools leave behind.
+func isCache(name string) bool {
+	base := path.Base(name)
+	return strings.Contains(name, "__pycache__/") || path.Ext(base) == ".pyc" || base == "Thumbs.db" || base == "desktop.ini" || strings.HasSuffix(base, "~")
+}
+
 // isLicence knows LICENSE.md, LICENSE-MIT and third_party_notices.md, but
 // leaves license-audit.md to be a skill's own text.
 func isLicence(name string) bool {
@@ -78,6 +84,21 @@ func (r Root) covers(globs []string, name string) bool {
 		}
 	}
 	return false
+}
+
+// folderMatching returns the outermost folder that a glob matches, from the settings' down to name.
+func (r Root) folderMatching(globs []string, name string) (folder string) {
+	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
+		if r.matchesAny(globs, name) {
+			folder = path.Join(r.Dir, name)
+		}
+	}
+	for above, shown := path.Join(".", r.Anchor), path.Join(".", r.Dir); len(globs) > 0 && above != "."; above, shown = path.Dir(above), path.Join(shown, "..") {
+		if (Root{}).matchesAny(globs, above) {
+			folder = shown
+		}
+	}
+	return folder
 }
 
 // liesUnder reports whether a glob matches the root itself, or a folder

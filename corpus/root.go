@@ -116,3 +116,10 @@ func realPath(fsys fs.FS, name string) (string, error) {
 	}
 	return resolved, nil
 }
+
+// Reaches reports whether a path, as it would be reported, is below the root and not excluded.
+func (r Root) Reaches(reported string, options Options) bool {
+	name, err := filepath.Rel(path.Join(".", r.Dir), reported)
+	name = filepath.ToSlash(name)
+	return err == nil && filepath.IsLocal(name) && (r.Only == "" || r.Only == name) && !r.covers(options.Exclude, name)
+}

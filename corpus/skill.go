@@ -1,8 +1,8 @@
 package corpus
 
 import (
-	"io"
 	"path"
+	"slices"
 )
 
 // A Skill is the text of a SKILL.md and of the files bundled with it.
@@ -13,6 +13,7 @@ type Skill struct {
 	Description string
 	Body        Document
 	Bundle      []Document
+	Attachments []Attachment // its other files
 }
 
 // A Document is the text of a file, from Line on.
@@ -37,7 +38,8 @@ func ReadSkill(files SkillFiles) (Skill, []Problem) {
 	if front.doubt != nil {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
 	}
-	bundle, skipped := readBundle(files.Bundle)
+	bundle, others, skipped := readBundle(files.Bundle)
+	attachments, unread := readAttachments(append(others, files.Others...))
 	return Skill{
 		Name:        files.Name,
 		Imported:    files.Imported,
@@ -45,13 +47,15 @@ func ReadSkill(files SkillFiles) (Skill, []Problem) {
 		Description: front.description,
 		Body:        Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},
 		Bundle:      bundle,
-	}, append(problems, skipped...)
+		Attachments: attachments,
+	}, slices.Concat(problems, skipped, unread)
 }
 
-func readBundle(files []File) (bundle []Document, problems []Problem) {
+func readBundle(files []File) (bundle []Document, others []File, problems []Problem) {
 	total := 0
 	for _, file := range files {
 		if path.Ext(file.Name) == "" && !file.hasShebang() {
+			others = append(others, file)
 			continue
 		}
 		text, doubts, err := file.read(bundledFileLimit)
@@ -70,16 +74,10 @@ func readBundle(files []File) (bundle []Document, problems []Problem) {
 		bundle = append(bundle, Document{Path: file.Path, Line: 1, Language: language, Text: text})
 		problems = append(problems, doubts...)
 	}
-	return bundle, problems
+	return bundle, others, problems
 }
 
 func (f File) hasShebang() bool {
-	file, err := f.FS.Open(f.Name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var start [2]byte
-	_, err = io.ReadFull(file, start[:])
-	return err == nil && string(start[:]) == "#!"
+	start, _, err := f.start(len("#!"))
+	return err == nil && string(start) == "#!"
 }

@@ -153,7 +153,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAShebangOverrulesTheExtension(t *testing.T) {
-	bundle, _ := readBundle([]File{
+	bundle, _, _ := readBundle([]File{
 		file("a.sh", "#!/usr/bin/env python3\n"), file("b.sh", "ls\n"), file("c", "#!/bin/bash -e\n"), file("Makefile", "all:\n"),
 		file("d.ts", ""), file("e", "#!/usr/bin/env -S uv run\n"), file("f.sh", "#!/usr/bin/perl\n"), file("g.md", "#!/bin/sh\n"),
 	})

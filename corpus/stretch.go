@@ -25,6 +25,9 @@ func (r *markdownReader) parseByStretches() {
 		hasCode := strings.Contains(text, "`")
 		hasFence := hasCode && strings.Contains(text, "```") || strings.Contains(text, "~") && strings.Contains(text, "~~~")
 		switch {
+		case isHeading(text) && !hasCode:
+			title := strings.TrimLeft(text, "#")
+			r.addHeading(s.start, len(text)-len(title), strings.TrimSpace(title))
 		case !hasFence && !s.isDeep && !hasCode:
 		case !hasFence && s.isPlain:
 			r.addSpans(s.start+len(itemMark(text)), s.end)
@@ -38,12 +41,12 @@ func (r *markdownReader) parseByStretches() {
 // parseStretch returns where it stopped. An indented fence may run on past the
 // stretch, and then the rest of the document is parsed with it.
 func (r *markdownReader) parseStretch(s stretch) int {
-	codes, problems := len(r.content.Code), len(r.problems)
+	codes, headings, problems := len(r.content.Code), len(r.content.Headings), len(r.problems)
 	r.parseRange(s.start, s.end)
 	if !r.endsInFence {
 		return s.end
 	}
-	r.content.Code, r.problems = r.content.Code[:codes], r.problems[:problems]
+	r.content.Code, r.content.Headings, r.problems = r.content.Code[:codes], r.content.Headings[:headings], r.problems[:problems]
 	r.parseRange(s.start, len(r.content.Visible))
 	return len(r.content.Visible)
 }
@@ -143,7 +146,7 @@ func (r *markdownReader) readFence(start int, marker string) int {
 		lineStart := strings.LastIndexByte(source[:at+n], '\n') + 1
 		line, indent := lineFrom(source, lineStart), source[lineStart:at+n]
 		at = lineStart + len(line)
-		if strings.HasPrefix("   ", indent) && strings.TrimSpace(strings.TrimLeft(line[len(indent):], marker[:1])) == "" {
+		if len(indent) < 4 && strings.Trim(indent, " ") == "" && strings.TrimSpace(strings.TrimLeft(line[len(indent):], marker[:1])) == "" {
 			r.addFence(start, info, source[first:lineStart], true)
 			return at
 		}

@@ -144,6 +144,8 @@ func (w *walker) newSkill(folder place, marked bool) *SkillFiles {
 	skill := &SkillFiles{
 		Name:     path.Base(folder.real),
 		Imported: marked || folder.root.covers(globs, folder.child(skillFile).name) || folder.root.liesUnder(globs),
+		Owner:    folder.root.folderMatching(w.options.Owners, folder.name),
+		Tree:     folder.root.folderMatching(w.options.Parallel, folder.name),
 		Root:     folder.root.index,
 	}
 	w.skills = append(w.skills, skill)
@@ -164,6 +166,9 @@ func (p place) levelIfUnread() Level {
 
 func (w *walker) add(p place, mode fs.FileMode) {
 	level := p.levelIfUnread()
+	if level == "" && p.owner != nil && mode.IsRegular() && !isCache(p.name) {
+		p.owner.Others = append(p.owner.Others, p.file())
+	}
 	if level == "" || !w.claim(p.real) {
 		return
 	}
@@ -187,6 +192,7 @@ func (w *walker) listing() Listing {
 		// Without a main file it was excluded, refused, or a link to another skill's.
 		if skill.Main.FS != nil {
 			slices.SortFunc(skill.Bundle, byPath)
+			slices.SortFunc(skill.Others, byPath)
 			listing.Skills = append(listing.Skills, *skill)
 		}
 	}

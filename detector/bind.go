@@ -38,15 +38,21 @@ func (g Gate) indexConfig() index.Config {
 	}
 }
 
-func (g Gate) ruleSettings() rules.Settings {
-	return rules.Settings{MostSimilar: rules.MaxSimilar, Verdict: func(pair index.Pair, plain bool) (string, corpus.Level, bool) {
-		policy := g.Policy
-		if plain {
-			policy.Advisory, policy.Strict = false, false
-		}
-		rule, level, isReported := g.Stages.Verdict(policy, Pair(pair))
-		return string(rule), level, isReported
-	}}
+func (x *Index) pass() *rules.Pass {
+	policy, stages := x.gate.Policy, x.gate.Stages
+	return rules.NewPass(x.index, x.space, rules.Settings{
+		MostSimilar: rules.Nearest, Decisions: x.decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
+		IsSameJob: func(pair ClosePair) bool { return stages.IsSameJob(policy, pair) },
+		LevelOf:   func(rule string) corpus.Level { return stages.LevelOf(policy, Rule(rule)) },
+		Verdict: func(pair index.Pair, plain bool) (string, corpus.Level, bool) {
+			asked := policy
+			if plain {
+				asked.Advisory, asked.Strict = false, false
+			}
+			rule, level, isReported := stages.Verdict(asked, Pair(pair))
+			return string(rule), level, isReported
+		},
+	})
 }
 
 func everyRule(*rules.Definition) bool { return true }

@@ -13,10 +13,15 @@ type Rule string
 
 // Names of rules. Rules lists them all.
 const (
+	Labelled       = Rule(rules.Labelled)
 	Copy           = Rule(rules.Copy)
 	Subsumed       = Rule(rules.Subsumed)
 	Undeclared     = Rule(rules.Undeclared)
 	SameName       = Rule(rules.SameName)
+	Fork           = Rule(rules.Fork)
+	SameTrigger    = Rule(rules.SameTrigger)
+	SameJob        = Rule(rules.SameJob)
+	SharedFile     = Rule(rules.SharedFile)
 	Family         = Rule(rules.Family)
 	Passage        = Rule(rules.Passage)
 	Similar        = Rule(rules.Similar)
@@ -38,6 +43,9 @@ func (r Rule) Fix() string { return rules.Named(string(r)).Fix }
 
 // Level is the highest that the rule gives by default.
 func (r Rule) Level() corpus.Level { return rules.Named(string(r)).Level }
+
+// IsAboutPair reports whether the rule says that skills overlap, and not only that they share a part.
+func (r Rule) IsAboutPair() bool { return rules.Named(string(r)).IsAboutPair }
 
 // A Finding is one thing written twice.
 type Finding struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -53,11 +54,18 @@ type Stages struct {
 	// Patience is how many comparisons may fail before a skill is left out of a family; 0 is no limit.
 	Patience int
 
+	// Close pairs. These and LevelOf may be nil.
+	Likelihood    func(Features) float64
+	IsFork        func(ClosePair) bool
+	IsSameTrigger func(ClosePair) bool
+	IsSameJob     func(Policy, ClosePair) bool
+
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
 
 	// Judging.
 	Verdict func(Policy, Pair) (rule Rule, level corpus.Level, reported bool)
+	LevelOf func(Policy, Rule) corpus.Level
 	Waives  func(Waiver, Finding) bool
 	Knows   func(entry Entry, finding Finding, exists func(path string) bool) bool
 	Outcome func(Policy, Report) Outcome
@@ -90,7 +98,27 @@ func New(policy Policy) Gate {
 		Waives:      Waiver.covers,
 		Knows:       Entry.covers,
 		Outcome:     outcomeOf,
-	}}
+	}.withDefaults()}
+}
+
+// withDefaults fills in the stages that a program written against an earlier release leaves nil.
+func (s Stages) withDefaults() Stages {
+	if s.Likelihood == nil {
+		s.Likelihood = likelihood.Of
+	}
+	if s.IsFork == nil {
+		s.IsFork = rules.IsFork
+	}
+	if s.IsSameTrigger == nil {
+		s.IsSameTrigger = rules.IsSameTrigger
+	}
+	if s.IsSameJob == nil {
+		s.IsSameJob = isSameJob
+	}
+	if s.LevelOf == nil {
+		s.LevelOf = Policy.LevelOf
+	}
+	return s
 }
 
 // Input is what a run reads.
@@ -100,6 +128,8 @@ type Input struct {
 	Candidates []corpus.Root
 	// Baselines hold findings that are counted instead of reported.
 	Baselines []Baseline
+	// Labels are decisions about pairs, by the folders that the report would give.
+	Labels []Label
 	// Progress, if set, is told how many files have been read. It is called from several goroutines.
 	Progress func(done, total int)
 }
@@ -128,9 +158,9 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 		return Baseline{}, err
 	}
 	// With room to spare, a similar pair does not become new by moving up the ranking.
-	settings := g.ruleSettings()
-	settings.MostSimilar *= 10
-	baseline := baselineOf(known.Entries(rules.NewPass(x.index, settings).Run(everyRule)))
-	baseline.earlier = known.NewSnapshot(x.problems)
+	pass := x.pass()
+	pass.MostSimilar *= 10
+	baseline := baselineOf(known.Entries(pass.Run(everyRule)))
+	baseline.earlier = known.NewSnapshot(x.index, x.problems)
 	return baseline, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -23,6 +24,9 @@ type Index struct {
 	gate         Gate
 	input        Input
 	index        *index.Index
+	space        *likelihood.Space
+	decisions    []rules.Decision
+	staleLabels  []StaleLabel
 	stages       facts.Stages
 	features     int
 	problems     []corpus.Problem
@@ -34,9 +38,12 @@ func (x *Index) Report() Report {
 	var findings []finding.Finding
 	var counts action.Counts
 	parallel.Do(
-		func() { findings = rules.NewPass(x.index, x.gate.ruleSettings()).Run(everyRule) },
+		func() { findings = x.pass().Run(everyRule) },
 		func() {
-			x.index.Space() // The last rules need it, and the first do not.
+			// The last rules need these, and the first do not.
+			x.space.Prepare()
+			x.index.Moves()
+			x.index.Space()
 			counts = x.index.Count()
 		},
 	)
@@ -46,9 +53,9 @@ func (x *Index) Report() Report {
 // ActionReport applies the subsumed and undeclared rules alone. With no copy
 // rule before it, subsumed also takes a group of copies, once.
 func (x *Index) ActionReport() Report {
-	settings := x.gate.ruleSettings()
-	settings.JudgeCopies = true
-	findings := rules.NewPass(x.index, settings).Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
+	pass := x.pass()
+	pass.JudgeCopies = true
+	findings := pass.Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
 	return x.report(findings, x.index.Count())
 }
 
@@ -72,8 +79,9 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 		refusal := slices.MinFunc(problems, corpus.Problem.Compare)
 		return nil, fmt.Errorf("%s %w: %s", refusal.Path, ErrRefused, refusal.Message)
 	}
-	around := x.index.Around(index.Entry{Facts: skill, Files: listing.Skills[0], IsCandidate: true})
-	findings := rules.NewPass(around, x.gate.ruleSettings()).Run(func(rule *rules.Definition) bool { return rule.Level != corpus.Note })
+	around := &Index{gate: x.gate, index: x.index.Around(index.Entry{Facts: skill, Files: listing.Skills[0], IsCandidate: true})}
+	around.space = likelihood.NewSpace(around.index, x.gate.Stages.Likelihood)
+	findings := around.pass().Run(func(rule *rules.Definition) bool { return rule.Level != corpus.Note })
 	return each(slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.IsNew() }), exported), nil
 }
 

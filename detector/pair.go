@@ -38,14 +38,14 @@ func (x *Index) Queue(n int) []QueuedPair {
 
 func verdict(policy Policy, pair Pair) (Rule, corpus.Level, bool) {
 	switch {
-	case pair.Subsumed():
+	case pair.Subsumed() && !pair.Siblings:
 		// A hand-off is no excuse: a copy inherits the original's name.
 		return Subsumed, rules.BlockingIf(pair.Authored), true
 	case pair.Class != action.Judged || pair.Declared:
 		return "", "", false
 	case policy.Strict && pair.Authored:
 		return Undeclared, corpus.Error, true
-	case pair.Score().Above(Decimal(policy.MaxOverlap)):
+	case pair.Score().Above(Decimal(policy.MaxOverlap)) && !pair.Siblings:
 		return Undeclared, rules.BlockingIf(pair.Authored && !policy.Advisory), true
 	default:
 		return Undeclared, corpus.Note, true

@@ -1,8 +1,10 @@
 package detector
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
@@ -24,15 +27,22 @@ type Policy struct {
 	Identity   []string // actions or globs that are always distinctive
 	Scope      scenario.Scope
 	Allow      []Waiver
+	// MinLikelihood is where same-job starts; 0 is the default.
+	MinLikelihood float64
+	// Levels moves the findings at a rule's highest level to another, or Off.
+	Levels map[Rule]corpus.Level
 
 	Advisory   bool // undeclared pairs do not block
 	Strict     bool // every authored undeclared pair blocks
 	AllowEmpty bool // reading nothing is no failure
 }
 
+// Off is the level of a rule that reports nothing.
+const Off = rules.Off
+
 // DefaultPolicy is the policy of a catalog with no settings.
 func DefaultPolicy() Policy {
-	return Policy{MaxOverlap: 0.75, MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode}
+	return Policy{MaxOverlap: 0.75, MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode, MinLikelihood: 0.6}
 }
 
 // Validate names the first setting that is out of range, and its range.
@@ -42,19 +52,28 @@ func (p Policy) Validate() error {
 		return fmt.Errorf("max-overlap must be above 0 and at most 1, not %v", p.MaxOverlap)
 	case p.MinShared < action.Floor:
 		return fmt.Errorf("min-shared must be %d or more, not %d: a signature with fewer actions is not compared, and so few are shared by chance", action.Floor, p.MinShared)
+	case !(p.MinLikelihood >= 0 && p.MinLikelihood <= 1):
+		return fmt.Errorf("min-likelihood must be from 0 to 1, not %v", p.MinLikelihood)
 	case p.MaxSpread < 0:
 		return fmt.Errorf("max-spread must be 0 (no limit) or more, not %d", p.MaxSpread)
 	case p.Scope != scenario.CrossNode && p.Scope != scenario.All:
 		return fmt.Errorf("scope must be %s or %s, not %q", scenario.CrossNode, scenario.All, p.Scope)
 	}
 	var errs []error
-	for _, glob := range slices.Concat(p.Exclude, p.Imported) {
+	for _, glob := range slices.Concat(p.Exclude, p.Imported, p.Owners, p.Parallel) {
 		if !doublestar.ValidatePattern(glob) {
 			errs = append(errs, fmt.Errorf("%q is not a valid glob", glob))
 		}
 	}
 	for _, pattern := range slices.Concat(p.Platform, p.Identity) {
 		errs = append(errs, action.CheckPattern(pattern))
+	}
+	for _, rule := range slices.Sorted(maps.Keys(p.Levels)) {
+		if !slices.Contains(Rules(), rule) {
+			errs = append(errs, fmt.Errorf("levels: rule must be one of %v, not %q", Rules(), rule))
+		} else if level := p.Levels[rule]; !slices.Contains([]corpus.Level{Off, corpus.Note, corpus.Warning, corpus.Error}, level) {
+			errs = append(errs, fmt.Errorf("levels: %s must be off, note, warning or error, not %q", rule, level))
+		}
 	}
 	for _, waiver := range p.Allow {
 		errs = append(errs, waiver.Validate())
@@ -64,6 +83,13 @@ func (p Policy) Validate() error {
 
 // Decimal reads a threshold to nine places.
 func Decimal(value float64) Fraction { return Fraction{Num: int64(math.Round(value * 1e9)), Den: 1e9} }
+
+// LevelOf returns the level of a rule's most severe findings.
+func (p Policy) LevelOf(rule Rule) corpus.Level { return cmp.Or(p.Levels[rule], rule.Level()) }
+
+func isSameJob(policy Policy, pair ClosePair) bool {
+	return rules.IsSameJob(pair, cmp.Or(policy.MinLikelihood, DefaultPolicy().MinLikelihood))
+}
 
 func isDistinctive(policy Policy, spread int, isIdentity bool) bool {
 	return isIdentity || policy.MaxSpread == 0 || spread <= policy.MaxSpread

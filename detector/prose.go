@@ -54,15 +54,31 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	if err != nil {
 		return ProseReport{}, err
 	}
-	space := x.space(query.Weighting)
+	space := x.weighted(query.Weighting)
 	matches := g.Stages.Cosines(space, query.Threshold)
 	pairs := each(ranking.Resemblances(x.index, space, matches, query.Top), func(r ranking.Resemblance) Resemblance { return Resemblance(r) })
 	return ProseReport{x.report(nil, action.Counts{}), pairs, len(matches)}, ctx.Err()
 }
 
-func (x *Index) space(weighting Weighting) prose.Space {
+func (x *Index) weighted(weighting Weighting) prose.Space {
 	if weighting == RawWeights {
 		return x.gate.Stages.Weigh(RawWeights, x.index.Catalog())
 	}
 	return x.index.Space()
+}
+
+// Cosines scores pairs of skills, each given by its folder, under both weightings. A folder with no skill scores 0.
+func (x *Index) Cosines(pairs [][2]string) []map[Weighting]float64 {
+	comparers := map[Weighting]prose.Comparer{RawWeights: x.weighted(RawWeights).Comparer(), DistinctiveWeights: x.weighted(DistinctiveWeights).Comparer()}
+	return each(pairs, func(pair [2]string) map[Weighting]float64 {
+		a, hasLeft := x.index.InFolder(pair[0])
+		b, hasRight := x.index.InFolder(pair[1])
+		cosines := map[Weighting]float64{}
+		for weighting, comparer := range comparers {
+			if hasLeft && hasRight {
+				cosines[weighting], _ = comparer.Compare(a, b)
+			}
+		}
+		return cosines
+	})
 }

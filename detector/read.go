@@ -11,6 +11,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
@@ -42,6 +44,7 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*Index, error)
 	if !need.features {
 		listing.Features = nil
 	}
+	g.Stages = g.Stages.withDefaults()
 	x := &Index{gate: g, input: input, problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
 
 	var done atomic.Int64
@@ -53,8 +56,15 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*Index, error)
 	}
 	x.readSkills(listing.Skills, need, proceed)
 	x.readFeatures(listing.Features, proceed)
+	x.space = likelihood.NewSpace(x.index, g.Stages.Likelihood)
+	x.decisions, x.staleLabels = known.Resolve(x.index, input.Labels, x.isInView)
 	slices.SortFunc(x.problems, corpus.Problem.Compare)
 	return x, ctx.Err()
+}
+
+// isInView reports whether a file or folder would have been read if it were there.
+func (x *Index) isInView(name string) bool {
+	return slices.ContainsFunc(x.input.Roots, func(root corpus.Root) bool { return root.Reaches(name, x.gate.Policy.Options) })
 }
 
 // ignores reports whether a problem is with a kind of file that is not being read.

@@ -8,6 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/ranking"
 )
 
 // A Report is what one run of the gate found.
@@ -18,8 +19,12 @@ type Report struct {
 	Waived   int              `json:"waived"` // findings left out by Policy.Allow
 	Known    int              `json:"known"`  // findings left out by the baseline
 	Stale    []Entry          `json:"stale"`  // entries of the baseline that match nothing
-	Outcome  Outcome          `json:"outcome"`
-	Work     Work             `json:"-"`
+	// StaleLabels no longer hold.
+	StaleLabels []StaleLabel `json:"stale_labels,omitempty"`
+	// Newcomers is set with candidates or a snapshot.
+	Newcomers []Newcomer `json:"newcomers,omitzero"`
+	Outcome   Outcome    `json:"outcome"`
+	Work      Work       `json:"-"`
 }
 
 // Coverage says what was compared.
@@ -61,12 +66,14 @@ func outcomeOf(policy Policy, report Report) Outcome {
 // report decides which findings are shown, and what they amount to.
 func (x *Index) report(findings []finding.Finding, counts action.Counts) Report {
 	stages, hasCandidates := x.gate.Stages, len(x.input.Candidates) > 0
+	newSkills := x.markNew(findings)
 	report := Report{
-		Findings: each(findings, exported),
-		Coverage: Coverage{Skills: len(x.index.Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts},
-		Problems: x.problems,
-		Stale:    []Entry{},
-		Work:     Work{x.bytesScanned, x.index.Meter.Load()},
+		Findings:    each(findings, exported),
+		Coverage:    Coverage{Skills: len(x.index.Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts},
+		Problems:    x.problems,
+		Stale:       []Entry{},
+		StaleLabels: x.staleLabels,
+		Work:        Work{x.bytesScanned, x.index.Meter.Load()},
 	}
 	all := slices.Clone(report.Findings)
 	for _, baseline := range x.input.Baselines {
@@ -92,8 +99,31 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts) Report 
 	if hasCandidates {
 		report.drop(func(f Finding) bool { return !f.internal().IsNew() })
 	}
+	if newSkills != nil {
+		report.Newcomers = ranking.Newcomers(x.index, x.space, newSkills, each(report.Findings, Finding.internal))
+	}
 	report.Outcome = stages.Outcome(x.gate.Policy, report)
 	return report
+}
+
+// markNew marks the members that are new, and puts them first. It returns the new skills, or nil if the input does not tell new from old.
+func (x *Index) markNew(findings []finding.Finding) (skills []int) {
+	if len(x.input.Candidates) > 0 {
+		skills = x.index.Candidates()
+	}
+	for _, baseline := range x.input.Baselines {
+		if baseline.earlier != nil && len(x.input.Candidates) == 0 {
+			change := baseline.earlier.ChangeTo(x.index)
+			skills = append([]int{}, change.NewSkills...)
+			for _, f := range findings {
+				change.Mark(f.Members)
+			}
+		}
+	}
+	for _, f := range findings {
+		finding.NewFirst(f.Members)
+	}
+	return skills
 }
 
 // drop takes findings out, and counts them.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
-	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
 // A ScenarioPair is two nodes that hold members of one finding.
@@ -30,7 +29,7 @@ func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error
 	if err != nil {
 		return ScenarioReport{}, err
 	}
-	report := x.report(rules.NewPass(x.index, g.ruleSettings()).Run(everyRule), action.Counts{})
+	report := x.report(x.pass().Run(everyRule), action.Counts{})
 	pairs := each(ranking.ScenarioPairs(x.index, each(report.Findings, Finding.internal)), func(p ranking.ScenarioPair) ScenarioPair {
 		return ScenarioPair{Rule(p.Kind), p.Severity, p.Nodes, p.Scenario, p.Detail, p.Locations}
 	})

@@ -14,14 +14,18 @@ const settingsVersion = 1
 func ParseSettings(name string, data []byte) (Policy, error) {
 	policy := DefaultPolicy()
 	err := yamlmap.Fields{
-		"max-overlap": yamlmap.Number(&policy.MaxOverlap),
-		"min-shared":  yamlmap.Whole(&policy.MinShared),
-		"max-spread":  yamlmap.Whole(&policy.MaxSpread),
-		"exclude":     yamlmap.List(&policy.Exclude),
-		"imported":    yamlmap.List(&policy.Imported),
-		"platform":    yamlmap.List(&policy.Platform),
-		"identity":    yamlmap.List(&policy.Identity),
-		"allow":       known.Waivers(func(w known.Waiver) { policy.Allow = append(policy.Allow, Waiver{Rule(w.Rule), w.Members, w.Reason}) }),
+		"max-overlap":    yamlmap.Number(&policy.MaxOverlap),
+		"min-shared":     yamlmap.Whole(&policy.MinShared),
+		"max-spread":     yamlmap.Whole(&policy.MaxSpread),
+		"exclude":        yamlmap.List(&policy.Exclude),
+		"imported":       yamlmap.List(&policy.Imported),
+		"platform":       yamlmap.List(&policy.Platform),
+		"identity":       yamlmap.List(&policy.Identity),
+		"min-likelihood": yamlmap.Share(&policy.MinLikelihood),
+		"owners":         yamlmap.List(&policy.Owners),
+		"parallel":       yamlmap.List(&policy.Parallel),
+		"levels":         yamlmap.Map(&policy.Levels),
+		"allow":          known.Waivers(func(w known.Waiver) { policy.Allow = append(policy.Allow, Waiver{Rule(w.Rule), w.Members, w.Reason}) }),
 	}.ReadFile(name, data, settingsVersion, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.
 	return policy, err
 }

@@ -31,8 +31,10 @@ func skillName(i int) string {
 	return fmt.Sprintf("%s-%s-%d", word(100+i*7%997), word(1100+i*13%4999), i)
 }
 
+func skillFolder(i int) string { return fmt.Sprintf("skills/%03d/%s", i/1000, skillName(i)) }
+
 func (c Catalog) skill(i int) plant.Files {
-	folder := fmt.Sprintf("skills/%03d/%s", i/1000, skillName(i))
+	folder := skillFolder(i)
 	if c.Shape == Ordinary && plantedAt[i%plantPeriod] == "copy" {
 		i--
 	}

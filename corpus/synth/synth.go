@@ -35,8 +35,9 @@ type Catalog struct {
 
 // A Plant is a finding that the catalog must get.
 type Plant struct {
-	Rule  string
-	Names [2]string // of two of its members
+	Rule    string
+	Names   [2]string // of two of its members
+	Folders [2]string // of both, if they are two skills that duplicate each other
 }
 
 func (c Catalog) random(stream, n int) *rand.Rand {
@@ -105,15 +106,15 @@ func create(name, text string) error {
 func (c Catalog) Plants() (plants []Plant) {
 	switch {
 	case c.Shape == Template && c.Size >= 3:
-		return []Plant{{"family", [2]string{skillName(0), skillName(c.Size - 1)}}}
+		return []Plant{{Rule: "family", Names: [2]string{skillName(0), skillName(c.Size - 1)}}}
 	case c.Shape == OneScenario && c.Size > perNode:
-		return []Plant{{"exact-duplicate", [2]string{title(0), title(c.Size - 1)}}}
+		return []Plant{{Rule: "exact-duplicate", Names: [2]string{title(0), title(c.Size - 1)}}}
 	}
 	for i := range c.Size {
 		if rule := plantedAt[i%plantPeriod]; c.Shape == Ordinary && rule != "" {
-			plants = append(plants, Plant{rule, [2]string{skillName(i - 1), skillName(i)}})
+			plants = append(plants, Plant{rule, [2]string{skillName(i - 1), skillName(i)}, [2]string{skillFolder(i - 1), skillFolder(i)}})
 		} else if c.Shape == Scenarios && isRepeated(i) {
-			plants = append(plants, Plant{"exact-duplicate", [2]string{title(i - perNode), title(i)}})
+			plants = append(plants, Plant{Rule: "exact-duplicate", Names: [2]string{title(i - perNode), title(i)}})
 		}
 	}
 	return plants

@@ -1,6 +1,9 @@
 package action
 
-import "strings"
+import (
+	"maps"
+	"strings"
+)
 
 // bindings maps a local name to what was imported under it.
 type bindings map[string]binding
@@ -57,4 +60,34 @@ func (r *reader) addVariableAt(tokens tokenList, i int) {
 		r.variables[name.text] |= exported
 		r.add(int(name.line), variable, name.text)
 	}
+}
+
+// maxParameters is the most tokens read of a function's head.
+const maxParameters = 60
+
+// parametersAt returns the names in the head of the function that starts at i.
+func parametersAt(tokens tokenList, i int) (names []string) {
+	isLambda := tokens.is(i, "lambda")
+	for end := min(len(tokens), i+maxParameters); i < end && !tokens.is(i, ")") && !(isLambda && tokens.is(i, ":")); i++ {
+		if next := tokens.at(i + 1); next.kind == nameToken && !tokens.is(i+2, ".") && (tokens.is(i, "(") || tokens.is(i, ",") || tokens.is(i, "lambda")) {
+			names = append(names, next.text)
+		}
+	}
+	return names
+}
+
+// shadow hides the imports that parameters are named after, until the next
+// function starts. It gives back those hidden before, and returns the new ones.
+func shadow(names bindings, parameters []string, before bindings) (hidden bindings) {
+	maps.Copy(names, before)
+	for _, name := range parameters {
+		if imported, ok := names[name]; ok {
+			if hidden == nil {
+				hidden = bindings{}
+			}
+			hidden[name] = imported
+			delete(names, name)
+		}
+	}
+	return hidden
 }

@@ -66,11 +66,28 @@ func (r *reader) readCall(words []shellWord) {
 		r.add(rest[0].line, command, name)
 		w, wraps := wrappers[name]
 		if !wraps {
+			r.addSubcommand(name, rest[1:])
 			break
 		}
 		rest = r.wrapped(w, rest[1:])
 	}
 	r.readArguments(words)
+}
+
+var subcommandBytes = newAlphabet(lower, digit, "-_:+/")
+
+// addSubcommand takes up to two plain words after a command: the resource and the verb, in either order.
+func (r *reader) addSubcommand(name string, arguments []shellWord) {
+	parts := []string{Subcommand, name}
+	for _, word := range arguments[:min(len(arguments), 2)] {
+		if !subcommandBytes.spells(word.text) || word.text[0] == '-' || digits.starts(word.text) || strings.Contains(word.text, placeholder) {
+			break
+		}
+		parts = append(parts, " ", word.text)
+	}
+	if len(parts) > 2 && !builtin.Match(command+name) {
+		r.add(arguments[0].line, parts...)
+	}
 }
 
 // wrapped returns the command that a wrapper's arguments hold, if any.

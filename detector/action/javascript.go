@@ -1,6 +1,7 @@
 package action
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -11,10 +12,14 @@ const maxClause = 400
 
 func (r *reader) readJavaScript(code corpus.Code) {
 	tokens := r.lex(code.Text, code.Line, false)
+	var restore bindings
+	defer func() { maps.Copy(r.script, restore) }()
 	for i := 0; i < len(tokens); i++ {
 		switch t := tokens[i]; {
 		case t.kind == stringToken:
 			r.addVariablesInTemplate(t)
+		case t.text == "(" && isArrowAt(tokens, i), t.text == "function":
+			restore = shadow(r.script, parametersAt(tokens, i), restore)
 		case t.kind != nameToken:
 			continue
 		case t.text == "env":
@@ -32,6 +37,16 @@ func (r *reader) readJavaScript(code corpus.Code) {
 		}
 		r.use(r.script, tokens, i)
 	}
+}
+
+// isArrowAt reports whether the bracket at i opens the parameters of an arrow function.
+func isArrowAt(tokens tokenList, i int) bool {
+	for end := i + 1; end < min(len(tokens), i+maxParameters) && !tokens.is(end, "("); end++ {
+		if tokens.is(end, ")") {
+			return tokens.is(end+1, "=", ">")
+		}
+	}
+	return false
 }
 
 // addProcessVariable reads process.env.NAME and its like; "env" is at i.

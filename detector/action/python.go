@@ -1,9 +1,15 @@
 package action
 
-import "github.com/overlap-lint/overlap/corpus"
+import (
+	"maps"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
 
 func (r *reader) readPython(code corpus.Code) {
 	tokens := r.lex(code.Text, code.Line, true)
+	var restore bindings
+	defer func() { maps.Copy(r.python, restore) }()
 	for i := 0; i < len(tokens); i++ {
 		if tokens[i].kind == nameToken {
 			switch tokens[i].text {
@@ -17,6 +23,8 @@ func (r *reader) readPython(code corpus.Code) {
 					i = r.pythonFrom(tokens, i+1)
 					continue
 				}
+			case "def", "lambda":
+				restore = shadow(r.python, parametersAt(tokens, i), restore)
 			case "getenv", "putenv":
 				r.addVariableAt(tokens, i+1)
 			case "environ":

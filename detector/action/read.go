@@ -27,24 +27,43 @@ type Sighting struct {
 	Action string `json:"action"`
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
+	// SetUp is true if the skill has it only where it installs or signs in.
+	SetUp bool `json:"set_up,omitempty"`
+	// OnlyIn is the bundled files that have it outside set-up. It is empty if the SKILL.md has it so.
+	OnlyIn FileSet `json:"-"`
 }
+
+// A FileSet has a bit for each of the contents given to Read. Past 64 they share bits.
+type FileSet uint64
+
+// FileAt returns the set of one file.
+func FileAt(position int) FileSet { return 1 << (position % 64) }
+
+// Subcommand starts what a command is told to do, such as "sub:gh pr create".
+// It is no action of its own: it only tells apart two users of one client.
+const Subcommand = "sub:"
 
 // Read returns the actions in one skill's files, each once, platform actions included.
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r := readers.Get().(*reader)
 	defer r.release()
-	for _, file := range files {
-		r.path = file.Path
+	for i, file := range files {
+		r.path, r.file, r.isAboutStyles = file.Path, i, isAboutStyles(file.Visible)
+		sections := sectionsOf(files, i)
 		// An import in one fence holds for the fences below it.
 		clear(r.python)
 		clear(r.script)
 		for _, code := range file.Code {
+			r.inSetUp = sections.holdsSetUp(code)
 			r.readCode(code)
 		}
 	}
 	return slices.DeleteFunc(r.actions, func(s Sighting) bool {
 		if name, isCommand := strings.CutPrefix(s.Action, command); isCommand {
 			return r.functions[name]
+		}
+		if call, isSubcommand := strings.CutPrefix(s.Action, Subcommand); isSubcommand {
+			return r.functions[call[:strings.IndexByte(call, ' ')]]
 		}
 		name, isVariable := strings.CutPrefix(s.Action, variable)
 		return isVariable && r.variables[name] == assigned|expanded
@@ -62,14 +81,16 @@ const (
 )
 
 type reader struct {
-	path      string
-	actions   []Sighting
-	problems  []corpus.Problem
-	seen      map[string]bool
-	functions map[string]bool // that the skill's own shell defines
-	variables map[string]usage
-	python    bindings
-	script    bindings
+	path                   string
+	file                   int // its position
+	inSetUp, isAboutStyles bool
+	actions                []Sighting
+	problems               []corpus.Problem
+	seen                   map[string]int  // by action: its place in actions
+	functions              map[string]bool // that the skill's own shell defines
+	variables              map[string]usage
+	python                 bindings
+	script                 bindings
 
 	// Kept from skill to skill.
 	shell  *syntax.Parser
@@ -79,7 +100,7 @@ type reader struct {
 
 var readers = sync.Pool{New: func() any {
 	return &reader{
-		seen: map[string]bool{}, functions: map[string]bool{}, variables: map[string]usage{},
+		seen: map[string]int{}, functions: map[string]bool{}, variables: map[string]usage{},
 		python: bindings{}, script: bindings{},
 		shell: syntax.NewParser(syntax.Variant(syntax.LangBash)),
 	}
@@ -113,9 +134,17 @@ func (r *reader) add(line int, parts ...string) {
 	for _, part := range parts {
 		r.key = append(r.key, part...)
 	}
-	if !r.seen[string(r.key)] {
+	at, isSeen := r.seen[string(r.key)]
+	if !isSeen {
 		action := string(r.key)
-		r.seen[action] = true
-		r.actions = append(r.actions, Sighting{action, r.path, line})
+		at, r.seen[action] = len(r.actions), len(r.actions)
+		r.actions = append(r.actions, Sighting{Action: action, Path: r.path, Line: line, SetUp: true})
+	}
+	switch s := &r.actions[at]; {
+	case r.inSetUp:
+	case r.file == 0:
+		s.SetUp = false
+	case s.SetUp || s.OnlyIn != 0:
+		s.SetUp, s.OnlyIn = false, s.OnlyIn|FileAt(r.file)
 	}
 }

@@ -2,6 +2,7 @@ package action
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -14,6 +15,7 @@ import (
 type Table struct {
 	signatures  [][]uint32
 	distinctive []bool     // by action
+	work        [][]uint32 // by skill: the actions that are its own work
 	cores       [][]uint32 // by profile: its actions
 	rare        [][]uint32 // by profile: those that are distinctive
 	members     [][]int    // by profile
@@ -22,7 +24,12 @@ type Table struct {
 
 // NewTable indexes sorted signatures. distinctive has an entry for every action.
 func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Table {
-	t := &Table{signatures: signatures, distinctive: distinctive, meter: meter}
+	return NewTableOfWork(signatures, signatures, distinctive, meter)
+}
+
+// NewTableOfWork is NewTable where only a part of each signature, the skill's own work, can be distinctive.
+func NewTableOfWork(signatures, work [][]uint32, distinctive []bool, meter *join.Meter) *Table {
+	t := &Table{signatures: signatures, work: work, distinctive: distinctive, meter: meter}
 	holders := make([]uint32, len(distinctive))
 	for _, signature := range signatures {
 		for _, action := range signature {
@@ -36,8 +43,9 @@ func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Tab
 			continue
 		}
 		core := join.Filter(signature, func(action uint32) bool { return holders[action] > 1 })
+		rare := join.Filter(join.Intersect(core, work[skill]), t.IsDistinctive)
 		key = key[:0]
-		for _, action := range core {
+		for _, action := range slices.Concat([]uint32{uint32(len(core))}, core, rare) {
 			key = binary.LittleEndian.AppendUint32(key, action)
 		}
 		profile, ok := profiles[string(key)]
@@ -45,7 +53,7 @@ func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Tab
 			profile = len(t.cores)
 			profiles[string(key)] = profile
 			t.cores, t.members = append(t.cores, core), append(t.members, nil)
-			t.rare = append(t.rare, join.Filter(core, t.IsDistinctive))
+			t.rare = append(t.rare, rare)
 		}
 		t.members[profile] = append(t.members[profile], skill)
 	}
@@ -58,10 +66,14 @@ func (t *Table) IsDistinctive(action uint32) bool { return t.distinctive[action]
 // Shared returns the actions that two skills both have.
 func (t *Table) Shared(a, b int) []uint32 { return join.Intersect(t.signatures[a], t.signatures[b]) }
 
+// Distinctive returns the actions that are the work of both skills, and of few others.
+func (t *Table) Distinctive(a, b int) []uint32 {
+	return join.Filter(join.Intersect(t.work[a], t.work[b]), t.IsDistinctive)
+}
+
 // Overlap measures one pair.
 func (t *Table) Overlap(a, b int) Overlap {
-	shared := t.Shared(a, b)
-	return Overlap{len(shared), len(join.Filter(shared, t.IsDistinctive)), min(len(t.signatures[a]), len(t.signatures[b]))}
+	return Overlap{join.Shared(t.signatures[a], t.signatures[b], 0), len(t.Distinctive(a, b)), min(len(t.signatures[a]), len(t.signatures[b]))}
 }
 
 // A Block is all the pairs of one skill from Left and another from Right. They

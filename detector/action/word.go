@@ -20,6 +20,9 @@ func (r *reader) readInline(code corpus.Code) {
 	if !strings.ContainsAny(text, "$=/") && !strings.Contains(text, "--") && !strings.Contains(text, "env") {
 		return
 	}
+	if r.isAboutStyles && strings.HasPrefix(text, "--") {
+		return
+	}
 	previous := ""
 	for word := range strings.FieldsSeq(text) {
 		word = strings.TrimLeft(word, `["'`)
@@ -35,7 +38,7 @@ func (r *reader) readInline(code corpus.Code) {
 }
 
 var (
-	variableEndings = []string{"TOKEN", "KEY", "SECRET", "PASSWORD", "URL", "URI", "ENDPOINT", "HOST", "PORT", "HOME", "PATH", "DIR", "ENV"}
+	variableEndings = []string{"TOKEN", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY", "SECRET", "PASSWORD", "URL", "URI", "ENDPOINT", "HOST", "PORT", "HOME", "DIR", "ENV"}
 	variableCues    = []string{"env", "environment", "variable", "variables", "var", "vars", "export", "set", "unset", "read", "reads", "needs", "requires"}
 )
 
@@ -46,7 +49,7 @@ func isVariableByContext(name, around string) bool {
 	if last <= 0 || last == len(name)-1 {
 		return false
 	}
-	if slices.Contains(variableEndings, name[last+1:]) {
+	if slices.ContainsFunc(variableEndings, func(ending string) bool { return strings.HasSuffix("_"+name, "_"+ending) }) {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(around, func(r rune) bool { return r >= 0x80 || !nameBytes[r] }) {
@@ -55,6 +58,14 @@ func isVariableByContext(name, around string) bool {
 		}
 	}
 	return false
+}
+
+// isAboutStyles reports whether a --name in a text's code spans is likelier a CSS variable than an option.
+func isAboutStyles(text string) bool {
+	if !strings.Contains(text, "`--") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"var(--", "CSS var", "CSS Var", "CSS custom", "CSS Custom", "CSS theme", ":root"}, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 func isHTTPMethod(word string) bool {

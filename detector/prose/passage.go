@@ -24,6 +24,7 @@ func (p Passage) Words() int { return p[0].End - p[0].Start }
 // Passages returns each block of 50 words or more that bodies of different
 // sets keep, once, the most repeated text first. A set is bodies that are
 // known to be alike. pick may drop members; it returns nil to drop the block.
+// After them come the blocks that stand twice in one body.
 func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages []Passage) {
 	type candidate struct {
 		Passage
@@ -45,6 +46,13 @@ func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages [
 			passages = append(passages, c.Passage)
 			for _, member := range c.Passage {
 				reported.add(member, len(s.texts[member.Body].Body))
+			}
+		}
+	}
+	for _, body := range s.repeating {
+		for _, passage := range s.twice(body) {
+			if passage = pick(passage); passage != nil {
+				passages = append(passages, passage)
 			}
 		}
 	}

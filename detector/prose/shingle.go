@@ -47,12 +47,13 @@ func shinglesOf(body []uint32, into []uint64) []uint64 {
 // counted. On real catalogs that is about one in five, and it settles most
 // bodies at once, for one with a tenth of its own is a copy of nothing.
 type Shingles struct {
-	texts  []Text
-	sizes  []int      // distinct shingles in each body
-	shared [][]uint32 // those that another body has too, rarest first
-	tokens int
-	placed [][]intern.Repeat // where each body has its shared shingles
-	meter  *join.Meter
+	texts     []Text
+	sizes     []int      // distinct shingles in each body
+	shared    [][]uint32 // those that another body has too, rarest first
+	tokens    int
+	placed    [][]intern.Repeat // where each body has its shared shingles
+	repeating []int             // bodies that repeat enough of their own shingles in a row for a passage
+	meter     *join.Meter
 }
 
 // NewShingles indexes the bodies.
@@ -69,13 +70,22 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 		if len(texts[i].Body) >= MinWords {
 			s.sizes[i] = len(texts[i].Body) - shingleWords + 1
 		}
+		run, longest, next := 0, 0, uint32(0)
 		for _, repeat := range list {
 			if lastHolder[repeat.ID] == uint32(i+1) {
 				s.sizes[i]--
+				if repeat.Position != next {
+					run = 0
+				}
+				run, next = run+1, repeat.Position+1
+				longest = max(longest, run)
 			} else {
 				lastHolder[repeat.ID] = uint32(i + 1)
 				holders[repeat.ID]++
 			}
+		}
+		if longest > passageWords-shingleWords {
+			s.repeating = append(s.repeating, i)
 		}
 	}
 	parallel.For(n, func(i int) {
@@ -107,36 +117,4 @@ func (s *Shingles) runs(body int, keep func(shingle uint32) bool) (runs []Span) 
 		}
 	}
 	return runs
-}
-
-// A Link is two bodies, and how many of the shorter one's shingles both hold.
-type Link struct {
-	A, B            int
-	Shared, Shorter int
-}
-
-// Containment is the share of the shorter body that stands in the other.
-func (l Link) Containment() float64 { return float64(l.Shared) / float64(max(1, l.Shorter)) }
-
-// Compare measures one pair.
-func (s *Shingles) Compare(a, b int) Link {
-	return Link{a, b, join.Shared(s.shared[a], s.shared[b], 0), min(s.sizes[a], s.sizes[b])}
-}
-
-func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
-
-// Copies returns links that connect each group of copies: bodies of which the
-// shorter has percent or more of its shingles in the other. It is exact.
-func (s *Shingles) Copies(percent int) (links []Link) {
-	need := func(a int) int { return percentOf(s.sizes[a], percent) }
-	join.Linker{Sets: s.shared, Tokens: s.tokens, Need: need, Link: func(a, b int) bool {
-		link := Link{A: a, B: b, Shorter: min(s.sizes[a], s.sizes[b])}
-		least := percentOf(link.Shorter, percent)
-		if link.Shared = join.Shared(s.shared[a], s.shared[b], least); link.Shared < least {
-			return false
-		}
-		links = append(links, link)
-		return true
-	}}.Run(s.meter)
-	return links
 }

@@ -100,11 +100,15 @@ func (s Space) Nearest(threshold float64, wanted func(a, b int) bool) []Match {
 	return s.adjusted(join.Nearest(s.Vectors, s.spread, threshold, wanted, s.catalog.meter), threshold)
 }
 
+// Scan compares one skill with each that is wanted, and returns the n closest at or above a threshold.
+func (s Space) Scan(a, n int, threshold float64, wanted func(b int) bool) []Match {
+	return s.adjusted(join.Scan(s.Vectors, s.catalog.lexicon.Len(), a, n, wanted), threshold)
+}
+
 func (s Space) adjusted(matches []Match, threshold float64) []Match {
-	if s.Adjust == nil {
-		return matches
+	if s.Adjust != nil {
+		parallel.For(len(matches), func(i int) { matches[i].Cosine = s.Adjust(matches[i].A, matches[i].B, matches[i].Cosine) })
 	}
-	parallel.For(len(matches), func(i int) { matches[i].Cosine = s.Adjust(matches[i].A, matches[i].B, matches[i].Cosine) })
 	return slices.DeleteFunc(matches, func(m Match) bool { return m.Cosine < threshold-join.Tolerance })
 }
 

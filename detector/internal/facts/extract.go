@@ -2,6 +2,7 @@ package facts
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -56,7 +57,7 @@ func (e *Extractor) Skill(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
 // keep their numbers there, and there is no Vocabulary. That saves 5% of a run.
 func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
 	if e.stages.Actions == nil {
-		files.Bundle = nil
+		files.Bundle, files.Others = nil, nil
 	}
 	source, problems := e.stages.Read(files)
 	var contents []corpus.Content
@@ -66,7 +67,8 @@ func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) 
 	if IsRefused(problems) {
 		return nil, problems
 	}
-	s := &Skill{Name: source.Name, Digest: digestOf(source)}
+	s := &Skill{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle)}
+	s.readBundle(source)
 	e.readProse(s, source, contents)
 	if e.stages.Actions != nil {
 		actions, more := e.stages.Actions(contents)

@@ -16,8 +16,13 @@ import (
 
 // A Skill is the facts of one.
 type Skill struct {
-	Name   string
-	Digest uint64 // of every file
+	Name        string
+	Description string
+	Digest      uint64 // of every file
+	Files       []File
+	ParsedFiles int // so many of Files, from the first
+	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
+	BodyLines, BundleLines []uint32
 
 	// Text numbers its words by their place in Vocabulary. Its description is whole.
 	Text       prose.Text
@@ -48,20 +53,9 @@ type Page struct{ Name, FrontMatter, Text string }
 // Pages lists a skill's files by their paths within it.
 func Pages(source corpus.Skill) []Page {
 	folder := path.Dir(source.Body.Path) + "/"
-	pages := []Page{{path.Base(source.Body.Path), source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
+	pages := []Page{{"SKILL.md", source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
 	for _, document := range source.Bundle {
 		pages = append(pages, Page{Name: strings.TrimPrefix(document.Path, folder), Text: strings.TrimRight(document.Text, " \n")})
 	}
 	return pages
-}
-
-func digestOf(source corpus.Skill) uint64 {
-	hash := xxhash.New()
-	for _, page := range Pages(source) {
-		for _, part := range []string{page.Name, page.FrontMatter, page.Text} {
-			_, _ = hash.WriteString(part) // A hash takes any input.
-			_, _ = hash.WriteString("\x00")
-		}
-	}
-	return hash.Sum64()
 }

@@ -16,6 +16,7 @@ type Finding struct {
 	ID, Rule string
 	Level    corpus.Level // if not the rule's own
 	Score    float64
+	Skills   []int // the members' positions in the index, if they are skills
 	Members  []Member
 	Evidence []Evidence
 	Message  string
@@ -44,7 +45,11 @@ type Member struct {
 	EndLine  int    `json:"end_line,omitempty"`
 	SeenAt   string `json:"seen_at,omitempty"` // path:line of the evidence, if that is in a bundled file
 	Imported bool   `json:"imported,omitempty"`
-	New      bool   `json:"-"` // it is a candidate
+	// Description is set if the finding is about two skills.
+	Description string `json:"description,omitempty"`
+	// New is true of a candidate, and of what the base did not have. Edited is true if the base had it otherwise.
+	New    bool `json:"new,omitempty"`
+	Edited bool `json:"edited,omitempty"`
 
 	// SeenPath and SeenLine are the parts of SeenAt.
 	SeenPath   string `json:"-"`
@@ -88,3 +93,9 @@ func Digest(parts ...string) string {
 
 // Round gives a score as it is shown.
 func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+
+// NewFirst puts the members that a change brought or touched before the others.
+func NewFirst(members []Member) {
+	rank := func(m Member) int { return slices.Index([]bool{m.New, m.Edited, true}, true) }
+	slices.SortStableFunc(members, func(a, b Member) int { return rank(a) - rank(b) })
+}

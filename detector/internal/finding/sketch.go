@@ -37,12 +37,14 @@ func Sketch(body []string) string {
 }
 
 // AreAlike reports whether two sketches are of one body, give or take an edit.
-func AreAlike(a, b string) bool {
-	agreed := 0
+func AreAlike(a, b string) bool { return 2*Agreed(a, b) > sketchBytes }
+
+// Agreed counts the bytes that two sketches have in common.
+func Agreed(a, b string) (agreed int) {
 	for i := 0; i+2 <= min(len(a), len(b)); i += 2 {
 		if a[i:i+2] == b[i:i+2] {
 			agreed++
 		}
 	}
-	return 2*agreed > sketchBytes
+	return agreed
 }

@@ -20,17 +20,33 @@ type Signatures struct {
 func (x *Index) joinActions() *Signatures {
 	config, g := &x.Config, x.Grouping()
 	s := &Signatures{Of: make([][]uint32, len(x.Skills))}
+	work := make([][]uint32, len(x.Skills))
+	x.SharedFiles()
 	parallel.For(len(x.Skills), func(i int) {
-		s.Of[i] = slices.Clone(x.Skills[i].Actions)
-		slices.Sort(s.Of[i])
+		if !x.Skills[i].IsTranslation {
+			s.Of[i], work[i] = slices.Clone(x.Skills[i].Actions), x.workOf(i)
+			slices.Sort(s.Of[i])
+		}
 	})
 	distinctive := make([]bool, x.Actions.Len())
 	for id, spread := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
 		distinctive[id] = spread > 0 && config.Distinctive(int(spread), config.Identity.Match(x.Actions.String(uint32(id))))
 	}
-	s.Table = action.NewTable(s.Of, distinctive, x.Meter)
+	s.Table = action.NewTableOfWork(s.Of, work, distinctive, x.Meter)
 	s.findBlocks(config, g.GroupOf)
 	return s
+}
+
+// workOf returns a skill's actions, but for those that it has only in set-up, or only in files that others carry too.
+func (x *Index) workOf(s int) (work []uint32) {
+	skill, own := &x.Skills[s], x.ownFiles(s)
+	for i, seen := range skill.SeenAt {
+		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0) || x.Config.Identity.Match(seen.Action) {
+			work = append(work, skill.Actions[i])
+		}
+	}
+	slices.Sort(work)
+	return work
 }
 
 // findBlocks counts the judged pairs, and keeps those that are not within one
@@ -69,6 +85,8 @@ type Pair struct {
 	Authored bool // not both are imported
 	// Declared is true if one names the other. Copies of either count for it.
 	Declared bool
+	// Siblings is true if they call what they share on different resources.
+	Siblings bool
 }
 
 // Pair measures any two skills.
@@ -81,8 +99,14 @@ func (x *Index) Pair(a, b int) Pair {
 func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 	return Pair{
 		A: a, B: b, Left: x.Skills[a].Name, Right: x.Skills[b].Name, Overlap: overlap,
-		Class: x.Config.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b),
+		Class: x.Config.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b), Siblings: x.areSiblings(a, b),
 	}
+}
+
+// areSiblings reports whether two skills both have subcommands or endpoints, and under half of the fewer are shared.
+func (x *Index) areSiblings(a, b int) bool {
+	left, right := x.Skills[a].Resources, x.Skills[b].Resources
+	return 2*join.Shared(left, right, 0) < min(len(left), len(right))
 }
 
 // EachPair visits the pairs of a block. Declared is left for the caller to find.
@@ -95,10 +119,9 @@ func (x *Index) EachPair(block action.Block, visit func(Pair)) {
 
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() (pairs []Pair) {
-	groupOf := x.Grouping().GroupOf
 	for _, block := range x.Signatures().Blocks {
 		x.EachPair(block, func(pair Pair) {
-			if pair.Class == action.Judged && groupOf[pair.A] != groupOf[pair.B] {
+			if pair.Class == action.Judged && !x.AreOne(pair.A, pair.B) {
 				pair.Declared = x.IsDeclared(pair.A, pair.B)
 				pairs = append(pairs, pair)
 			}
@@ -111,8 +134,9 @@ func (x *Index) Judged() (pairs []Pair) {
 func (x *Index) SharedActions(a, b int) []string {
 	distinctive, common := []string{}, []string{}
 	table := x.Signatures().Table
+	rare := table.Distinctive(a, b)
 	for _, id := range table.Shared(a, b) {
-		if table.IsDistinctive(id) {
+		if _, isRare := slices.BinarySearch(rare, id); isRare {
 			distinctive = append(distinctive, x.Actions.String(id))
 		} else {
 			common = append(common, x.Actions.String(id))

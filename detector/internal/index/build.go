@@ -2,9 +2,11 @@ package index
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
@@ -25,19 +27,23 @@ type Skill struct {
 	Imported    bool
 	IsCandidate bool
 	Files       corpus.SkillFiles
+	Description string
 	Digest      uint64
-	Actions     []uint32   // in the order seen
-	SeenAt      []Position // by action
-	HandOffs    []string   // the names of other skills that it names: lower case, sorted
+	Bundle      []facts.File
+	Actions     []uint32          // in the order seen
+	SeenAt      []action.Sighting // by action
+	Resources   []uint32          // its subcommands and endpoints, sorted
+	HandOffs    []string          // the names of other skills that it names: lower case, sorted
 
-	mentions              []facts.NameKey
-	inDescription, inBody []facts.Sentence
-}
+	IsTranslation bool
+	Original      int // of a translation
 
-// A Position is a line of a file.
-type Position struct {
-	Path string
-	Line int
+	plainName, parent      string
+	described              []facts.NameKey // all that its description could be naming
+	parsedFiles            int
+	bodyLines, bundleLines []uint32
+	mentions               []facts.NameKey
+	inDescription, inBody  []facts.Sentence
 }
 
 // A numbering gives one core's words and actions their numbers, with no lock.
@@ -67,6 +73,7 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 	})
 	x.adopt(results)
 	x.resolveHandOffs()
+	x.findNamesakes()
 	x.prepare()
 	return x
 }
@@ -78,11 +85,19 @@ func (n *numbering) number(entry Entry, config *Config) numbered {
 	}
 	s := Skill{
 		Name: f.Name, Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
+		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody,
 	}
 	for _, seen := range f.Actions {
-		if !config.Platform.Match(seen.Action) {
-			s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, Position{seen.Path, seen.Line})
+		if call, isSubcommand := strings.CutPrefix(seen.Action, action.Subcommand); isSubcommand {
+			if client, _, _ := strings.Cut(call, " "); !seen.SetUp && !config.Platform.Match("cmd:"+client) {
+				s.Resources = append(s.Resources, n.actions.ID(seen.Action))
+			}
+		} else if !config.Platform.Match(seen.Action) {
+			s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, seen)
+			if !seen.SetUp && strings.HasPrefix(seen.Action, "path:") {
+				s.Resources = append(s.Resources, n.actions.ID(seen.Action))
+			}
 		}
 	}
 	return numbered{n, s, f.Text}
@@ -104,6 +119,8 @@ func (x *Index) adopt(results []numbered) {
 		renumber.words(result.text.Description)
 		renumber.words(result.text.Body)
 		renumber.actions(result.skill.Actions)
+		renumber.actions(result.skill.Resources)
+		slices.Sort(result.skill.Resources)
 		x.Skills[i], x.Texts[i] = result.skill, result.text
 	}
 }

@@ -56,7 +56,8 @@ func (x *Index) findFamilies() *Families {
 		}
 	}
 	linked, _ := either.Groups()
-	f.All = config.Families(g.Groups, linked)
+	// Versions of one skill are no family.
+	f.All = slices.DeleteFunc(config.Families(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) < MinFamily })
 	for _, skills := range f.All {
 		for _, s := range skills {
 			f.SetOf[s] = g.GroupOf[skills[0]]

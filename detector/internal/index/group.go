@@ -1,53 +1,110 @@
 package index
 
 import (
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// CopyPercent is how much of the shorter body must stand in the other.
-const CopyPercent = 90
+const (
+	// CopyPercent is how much of the shorter body must stand in the other.
+	CopyPercent = 90
+	// A namesake has diverged from another if it has this much of its text. Skills that were written apart share next to no shingles.
+	divergedPercent = 20
+	// oneVersionShare is how much of both their texts two mirrors share if they count as one skill.
+	oneVersionShare = 0.5
+)
 
-// A Grouping says which skills count as one: copies, and mirrors.
+// A Grouping says which skills count as one. Only text joins them, and never a name.
 type Grouping struct {
-	Copies    []prose.Link
-	Namesakes [][]int // skills whose names are equal but for case, "_" and "-"
-	Groups    [][]int
-	GroupOf   []int
+	Same  []prose.Link // between skills with the same text
+	Parts []prose.Link // between a part and a whole that holds it
+	// Copies are the sets that Same connects.
+	Copies [][]int
+	// Diverged connects, in each set of namesakes, those that share text.
+	Diverged [][]prose.Link
+
+	// Groups are Copies, with mirrors that have drifted only a little, and translations.
+	Groups  [][]int
+	GroupOf []int
 }
 
 func (x *Index) group() *Grouping {
-	g := &Grouping{Copies: x.Config.Copies(x.Shingles(), CopyPercent), GroupOf: make([]int, len(x.Skills))}
-	names, first := join.NewPartition(len(x.Skills)), make(map[string]int, len(x.Skills))
-	for i := range x.Skills {
-		if earlier, seen := first[plainName(x.Skills[i].Name)]; seen {
-			names.Join(earlier, i)
+	g, shingles := &Grouping{GroupOf: make([]int, len(x.Skills))}, x.Shingles()
+	for _, link := range x.Config.Copies(shingles, CopyPercent) {
+		if shingles.AreSame(link) {
+			g.Same = append(g.Same, link)
 		} else {
-			first[plainName(x.Skills[i].Name)] = i
+			g.Parts = append(g.Parts, link)
 		}
 	}
-	g.Namesakes, _ = names.Groups()
-	g.Namesakes = slices.DeleteFunc(g.Namesakes, func(skills []int) bool { return len(skills) < 2 })
+	g.Copies = x.Config.Groups(len(x.Skills), g.Same)
 
-	links := slices.Clone(g.Copies)
-	for _, skills := range g.Namesakes {
-		if x.CountParents(skills) > 1 {
-			for _, mirror := range skills[1:] {
-				links = append(links, prose.Link{A: skills[0], B: mirror})
-			}
+	g.Diverged = make([][]prose.Link, len(x.Namesakes))
+	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.versions(x.Namesakes[i]) })
+	links := slices.Clone(g.Same)
+	for _, link := range slices.Concat(g.Diverged...) {
+		isLong := min(len(x.Texts[link.A].Body), len(x.Texts[link.B].Body)) >= prose.MinWords
+		isOneVersion := isLong && shingles.OfLonger(link) >= oneVersionShare || slices.Equal(x.Texts[link.A].Body, x.Texts[link.B].Body)
+		if isOneVersion && x.AreMirrors(link.A, link.B) {
+			links = append(links, link)
+		}
+	}
+	for s := range x.Skills {
+		if x.Skills[s].IsTranslation {
+			links = append(links, prose.Link{A: x.Skills[s].Original, B: s})
 		}
 	}
 	g.Groups = x.Config.Groups(len(x.Skills), links)
 	for group, skills := range g.Groups {
+		// The first of a group stands for it, so that is no translation.
+		if first := slices.IndexFunc(skills, func(s int) bool { return !x.Skills[s].IsTranslation }); first > 0 {
+			skills[0], skills[first] = skills[first], skills[0]
+		}
 		for _, s := range skills {
 			g.GroupOf[s] = group
 		}
 	}
 	return g
+}
+
+// maxShortVersions bounds the comparisons of a body that is too short for shingles.
+const maxShortVersions = 32
+
+// versions returns links that connect the namesakes that share text, whatever their order.
+func (x *Index) versions(namesakes []int) (links []prose.Link) {
+	var long, short []int
+	firstWith := map[uint64]int{}
+	for _, s := range namesakes {
+		first, seen := firstWith[x.Skills[s].Digest]
+		switch {
+		case x.Skills[s].IsTranslation:
+			continue
+		case seen:
+			links = append(links, prose.Link{A: first, B: s, Shared: 1, Shorter: 1})
+			continue
+		case len(x.Texts[s].Body) >= prose.MinWords:
+			long = append(long, s)
+		default:
+			short = append(short, s)
+		}
+		firstWith[x.Skills[s].Digest] = s
+	}
+	x.Shingles().Among(long, divergedPercent, x.Config.MaxFailures, func(link prose.Link) bool {
+		links = append(links, link)
+		return true
+	})
+	for i, s := range short {
+		for _, other := range slices.Concat(short[max(0, i-maxShortVersions):i], long[:min(len(long), maxShortVersions)]) {
+			const parts = 10000
+			if share := prose.SharedText(&x.Texts[s], &x.Texts[other]); 100*share >= divergedPercent {
+				links = append(links, prose.Link{A: other, B: s, Shared: int(share*parts + 0.5), Shorter: parts})
+			}
+		}
+	}
+	return links
 }
 
 // GroupLinked returns the sets of skills that links connect.
@@ -60,27 +117,6 @@ func GroupLinked(skills int, links []prose.Link) [][]int {
 	return groups
 }
 
-func plainName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
-
-// CountParents counts the folders that hold the skills.
-func (x *Index) CountParents(skills []int) int {
-	parents := map[string]bool{}
-	for _, s := range skills {
-		parents[path.Join(x.Skills[s].Path, "../..")] = true
-	}
-	return len(parents)
-}
-
-// AreNamesakes reports whether two skills have one name.
-func (x *Index) AreNamesakes(a, b int) bool {
-	return plainName(x.Skills[a].Name) == plainName(x.Skills[b].Name)
-}
-
-// AreMirrors reports whether the skills all have one name, each under another parent.
-func (x *Index) AreMirrors(skills ...int) bool {
-	return !slices.ContainsFunc(skills, func(s int) bool { return !x.AreNamesakes(s, skills[0]) }) && x.CountParents(skills) == len(skills)
-}
-
 // A GroupPair is two groups, or one twice.
 type GroupPair struct{ Low, High int }
 
@@ -89,10 +125,8 @@ func (g *Grouping) PairOf(a, b int) GroupPair {
 	return GroupPair{min(g.GroupOf[a], g.GroupOf[b]), max(g.GroupOf[a], g.GroupOf[b])}
 }
 
-// SharedText is the share of the shorter body that stands in the other.
-func (x *Index) SharedText(a, b int) float64 {
-	if link := x.Shingles().Compare(a, b); link.Shorter > 0 {
-		return link.Containment()
-	}
-	return prose.SharedText(&x.Texts[a], &x.Texts[b])
+// AreOne reports whether only copy and same-name apply to two skills.
+func (x *Index) AreOne(a, b int) bool {
+	groupOf := x.Grouping().GroupOf
+	return groupOf[a] == groupOf[b] || x.AreMirrors(a, b)
 }

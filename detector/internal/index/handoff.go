@@ -29,6 +29,9 @@ func (x *Index) resolveHandOffs() {
 		slices.Sort(s.HandOffs)
 		slices.Sort(named)
 		s.HandOffs = slices.Compact(s.HandOffs)
+		for _, sentence := range s.inDescription {
+			s.described = append(s.described, sentence.Name)
+		}
 		x.Texts[i].SetHandOffs(naming(s.inDescription, named), naming(s.inBody, named))
 		s.mentions, s.inDescription, s.inBody = nil, nil, nil
 	})
@@ -49,6 +52,11 @@ func (x *Index) Names(from, to int) bool {
 	return found
 }
 
+// NamesInDescription reports whether one skill's description names another.
+func (x *Index) NamesInDescription(from, to int) bool {
+	return x.Names(from, to) && slices.Contains(x.Skills[from].described, facts.KeyOf(x.Skills[to].Name))
+}
+
 // IsDeclared reports whether either skill, or a copy of it, names the other or
 // a copy of that. A namesake may be another skill altogether, so its hand-offs do not count.
 func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOff(b, a) }
@@ -61,14 +69,23 @@ func (x *Index) handsOff(from, to int) bool {
 // indexNamers lists, for each two groups, the skills of the first that name one of the second.
 func (x *Index) indexNamers() []map[int][]int {
 	g := x.Grouping()
+	type nameInGroup struct {
+		name  string
+		group int
+	}
+	listed := map[nameInGroup]bool{}
 	groupsNamed := map[string][]int{}
 	for s := range x.Skills {
-		if name := strings.ToLower(x.Skills[s].Name); !slices.Contains(groupsNamed[name], g.GroupOf[s]) {
+		if name := strings.ToLower(x.Skills[s].Name); !listed[nameInGroup{name, g.GroupOf[s]}] {
+			listed[nameInGroup{name, g.GroupOf[s]}] = true
 			groupsNamed[name] = append(groupsNamed[name], g.GroupOf[s])
 		}
 	}
 	namers := make([]map[int][]int, len(g.Groups))
 	for s := range x.Skills {
+		if x.Skills[s].IsTranslation {
+			continue
+		}
 		own := &namers[g.GroupOf[s]]
 		for _, name := range x.Skills[s].HandOffs {
 			for _, group := range groupsNamed[name] {

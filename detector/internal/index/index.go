@@ -5,6 +5,7 @@
 package index
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -25,6 +26,8 @@ type Config struct {
 	Platform, Identity   action.Patterns
 	// Names are those of skills that exist, and are not in this index.
 	Names []string
+	// Whole is the catalog that this index is a part of, if it is a part.
+	Whole Whole
 	// MaxFailures is how many comparisons may fail before a skill is left out of a family.
 	MaxFailures int
 
@@ -42,12 +45,20 @@ type Config struct {
 	Scenarios   func([]scenario.Print) []scenario.Group
 }
 
+// Whole counts over all of a catalog.
+type Whole interface {
+	Skills() int
+	// Holders is the number of skills that have a term.
+	Holders(term string) int32
+}
+
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
 	Skills         []Skill
 	Texts          []prose.Text // by skill
 	Words, Actions *intern.Strings
+	Namesakes      [][]int // sets of skills with one name
 	Prints         []scenario.Print
 	Meter          *join.Meter
 
@@ -56,21 +67,34 @@ type Index struct {
 	Signatures     func() *Signatures
 	Families       func() *Families
 	Space          func() prose.Space // by distinctive wording
+	SharedFiles    func() *SharedFiles
+	Moves          func() map[[2]int]Move // by the pair, the lower first
 	ScenarioGroups func() []scenario.Group
 
 	hasCandidates bool
+	compared      []prose.Text // Texts, with translations left empty
 	namers        func() []map[int][]int
+	byFolder      func() map[string]int
 	lookup        func() *lookup
 }
 
 func (x *Index) prepare() {
 	x.hasCandidates = slices.ContainsFunc(x.Skills, func(s Skill) bool { return s.IsCandidate })
-	x.Shingles = sync.OnceValue(func() *prose.Shingles { return prose.NewShingles(x.Texts, x.Meter) })
+	x.Shingles = sync.OnceValue(func() *prose.Shingles { return prose.NewShingles(x.compared, x.Meter) })
 	x.Grouping = sync.OnceValue(x.group)
 	x.Signatures = sync.OnceValue(x.joinActions)
 	x.Families = sync.OnceValue(x.findFamilies)
 	x.Space = sync.OnceValue(x.weigh)
 	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return x.Config.Scenarios(x.Prints) })
+	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
+	x.Moves = sync.OnceValue(x.findMoves)
+	x.byFolder = sync.OnceValue(func() map[string]int {
+		byFolder := make(map[string]int, len(x.Skills))
+		for s := range x.Skills {
+			byFolder[path.Dir(x.Skills[s].Path)] = s
+		}
+		return byFolder
+	})
 	x.namers = sync.OnceValue(x.indexNamers)
 	x.lookup = sync.OnceValue(x.newLookup)
 }
@@ -80,13 +104,24 @@ func (x *Index) Catalog() prose.Catalog { return prose.NewCatalog(x.Texts, x.Wor
 
 func (x *Index) weigh() prose.Space {
 	texts, groups := x.Catalog(), x.Grouping().Groups
-	texts.Groups, texts.Boilerplate = groups, x.Shingles().Boilerplate(groups)
+	texts.Texts, texts.Groups, texts.Boilerplate = x.compared, groups, x.Shingles().Boilerplate(groups)
 	return x.Config.Weigh(texts)
 }
 
 // IsAskedAbout reports whether a pair involves a candidate, if there are any.
 func (x *Index) IsAskedAbout(a, b int) bool {
 	return !x.hasCandidates || x.Skills[a].IsCandidate || x.Skills[b].IsCandidate
+}
+
+// Candidates lists the skills that are asked about. It is never nil.
+func (x *Index) Candidates() []int {
+	candidates := []int{}
+	for s := range x.Skills {
+		if x.Skills[s].IsCandidate {
+			candidates = append(candidates, s)
+		}
+	}
+	return candidates
 }
 
 // AnyAuthored reports whether not all of the skills are imported.
@@ -97,6 +132,22 @@ func (x *Index) AnyAuthored(skills ...int) bool {
 // At returns the skill whose SKILL.md has a path.
 func (x *Index) At(path string) (int, bool) {
 	return slices.BinarySearchFunc(x.Skills, path, func(s Skill, path string) int { return strings.Compare(s.Path, path) })
+}
+
+// InFolder returns the skill in a folder.
+func (x *Index) InFolder(folder string) (int, bool) {
+	s, exists := x.byFolder()[path.Clean(folder)]
+	return s, exists
+}
+
+// FindPair takes two different skills, each as Find does.
+func (x *Index) FindPair(left, right string) (a, b int, err error) {
+	a, errLeft := x.Find(left)
+	b, errRight := x.Find(right)
+	if errLeft == nil && errRight == nil && a == b {
+		return a, b, fmt.Errorf("%s and %s are one skill", left, right)
+	}
+	return a, b, errors.Join(errLeft, errRight)
 }
 
 // Find takes a skill's path, or else a name that only one skill has.

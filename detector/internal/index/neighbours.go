@@ -19,7 +19,7 @@ func (x *Index) newLookup() *lookup {
 	l := &lookup{bodies: x.Shingles().Lookup(), holders: join.Invert(x.Signatures().Of, x.Actions.Len()), byName: map[string][]int{}}
 	for i := range x.Skills {
 		name := x.Skills[i].Name
-		l.byName[plainName(name)], l.names = append(l.byName[plainName(name)], i), append(l.names, name)
+		l.byName[PlainName(name)], l.names = append(l.byName[PlainName(name)], i), append(l.names, name)
 	}
 	return l
 }
@@ -36,6 +36,7 @@ func (x *Index) Around(newcomer Entry) *Index {
 	}
 	slices.Reverse(small.Skills)
 	slices.Reverse(small.Texts)
+	small.findNamesakes()
 	small.prepare()
 	return small
 }
@@ -47,7 +48,7 @@ func (x *Index) neighbours(newcomer *numbered) (skills []int) {
 	for _, link := range l.bodies.Copies(&newcomer.text, CopyPercent) {
 		near[g.GroupOf[link.B]] = true
 	}
-	for _, s := range l.byName[plainName(newcomer.skill.Name)] {
+	for _, s := range l.byName[PlainName(newcomer.skill.Name)] {
 		near[g.GroupOf[s]] = true
 	}
 	// The newcomer's own group may merge these into one, so they prove nothing.

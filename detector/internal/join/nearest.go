@@ -56,6 +56,25 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 	return slices.CompactFunc(matches, func(x, y Match) bool { return x.A == y.A && x.B == y.B })
 }
 
+// Scan returns the n vectors that are closest to one, among those that are wanted. It is exact.
+func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best []Match) {
+	dense := make(denseVector, dimensions)
+	dense.set(vectors[a])
+	for b, vector := range vectors {
+		cosine := dense.dot(vector)
+		if cosine > 0 {
+			cosine = min(1, cosine/math.Sqrt(vectors[a].Square*vector.Square))
+		}
+		if b == a || len(best) == n && cosine <= best[n-1].Cosine || !wanted(b) {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(best, cosine, func(m Match, c float64) int { return cmp.Or(cmp.Compare(c, m.Cosine), -1) })
+		best = slices.Insert(best, at, Match{min(a, b), max(a, b), cosine})
+		best = best[:min(len(best), n)]
+	}
+	return best
+}
+
 // keyOf returns a vector's key terms, weighted as parts of a vector of length 1.
 func keyOf(vector Vector, spread []uint32) Vector {
 	top := make(heaviest, 0, keyTerms)

@@ -12,49 +12,60 @@ import (
 const Copy = "copy"
 
 var copyRule = Definition{
-	Name:    Copy,
-	Summary: "One skill's text stands in another",
-	Fix:     "Keep one and delete the others. If they must differ, keep only the difference, and refer to the original.",
-	Level:   corpus.Error,
-	Find:    (*Pass).findCopies,
+	Name:        Copy,
+	Summary:     "One skill's text stands in another",
+	Fix:         "Keep one and delete the others. If they must differ, keep only the difference, and refer to the original.",
+	Level:       corpus.Error,
+	IsAboutPair: true,
+	Find:        (*Pass).findCopies,
 }
 
 func (p *Pass) findCopies() (findings []finding.Finding) {
-	linksOf := map[int][]prose.Link{}
-	for _, link := range p.Grouping().Copies {
-		if len(p.Texts[link.A].Body) > len(p.Texts[link.B].Body) {
-			link.A, link.B = link.B, link.A
-		}
-		linksOf[link.A] = append(linksOf[link.A], link)
-	}
-	for _, skills := range p.Config.Groups(len(p.Skills), p.Grouping().Copies) {
-		if len(skills) < 2 || p.AreMirrors(skills...) {
-			continue
-		}
-		weakest := prose.Link{Shared: 2, Shorter: 1}
-		var parts []string
+	g := p.Grouping()
+	setOf := make([]int, len(p.Skills))
+	for set, skills := range g.Copies {
 		for _, s := range skills {
-			for _, link := range linksOf[s] {
-				// Deleting all but one is bad advice where a short text stands in longer ones.
-				if 2*len(p.Texts[link.A].Body) < len(p.Texts[link.B].Body) {
-					parts = append(parts, p.Skills[link.A].Name+" is only a part of "+p.Skills[link.B].Name)
-				}
-				if link.Containment() < weakest.Containment() {
-					weakest = link
-				}
-			}
+			setOf[s] = set
 		}
-		a, b := &p.Skills[min(weakest.A, weakest.B)], &p.Skills[max(weakest.A, weakest.B)]
-		message := fmt.Sprintf("%s and %s are copies", a.Name, b.Name)
-		if len(skills) > 2 {
-			message = fmt.Sprintf("%d skills are copies", len(skills))
+	}
+	weakest := map[int]prose.Link{}
+	for _, link := range g.Same {
+		if earlier, exists := weakest[setOf[link.A]]; !exists || link.Containment() < earlier.Containment() {
+			weakest[setOf[link.A]] = link
 		}
-		findings = append(findings, finding.Finding{
-			Level: BlockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(), Members: p.members(skills...),
-			Evidence: finding.Items(append([]string{fmt.Sprintf("%d of %d five-word runs shared", weakest.Shared, weakest.Shorter)}, parts...)...),
-			Message:  message,
-			Weight:   float64(len(skills)) + weakest.Containment(),
-		})
+	}
+	for set, skills := range g.Copies {
+		if len(skills) > 1 && !p.AreMirrors(skills...) {
+			findings = append(findings, p.copyFinding(skills, weakest[set]))
+		}
+	}
+	for _, link := range g.Parts {
+		if setOf[link.A] != setOf[link.B] && !p.AreMirrors(link.A, link.B) {
+			findings = append(findings, p.partFinding(link))
+		}
 	}
 	return findings
+}
+
+func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
+	message := fmt.Sprintf("%s and %s are copies", p.Skills[skills[0]].Name, p.Skills[skills[1]].Name)
+	if len(skills) > 2 {
+		message = fmt.Sprintf("%d skills are copies", len(skills))
+	}
+	return finding.Finding{
+		Skills: skills, Level: BlockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
+		Evidence: finding.Items(sharedRuns(weakest)), Message: message, Weight: float64(len(skills)) + weakest.Containment(),
+	}
+}
+
+// partFinding has advice of its own: deleting either is unsafe where one is only a part of the other.
+func (p *Pass) partFinding(link prose.Link) finding.Finding {
+	f := p.copyFinding([]int{min(link.A, link.B), max(link.A, link.B)}, link)
+	part, whole := link.A, link.B
+	if len(p.Texts[part].Body) > len(p.Texts[whole].Body) {
+		part, whole = whole, part
+	}
+	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Skills[part].Name, p.Skills[whole].Name)
+	f.Fix = "Where one is a part of another, keep the whole: either delete the part, or have the whole refer to it instead."
+	return f
 }

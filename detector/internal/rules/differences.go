@@ -8,6 +8,8 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
 const (
@@ -15,24 +17,31 @@ const (
 	maxQuotedRunes = 100
 )
 
-// differences lists the lines and files that only one of two skills has. It
-// reads them again: only drifted mirrors need their text after indexing.
-func (p *Pass) differences(a, b int) []string {
-	sources := [2]corpus.Skill{}
-	for i, s := range []int{a, b} {
-		sources[i], _ = p.Config.Reread(p.Skills[s].Files)
+// differences lists some of the lines and files that only one of two skills has, and
+// counts the rest. It reads the files that differ again: only these findings need their text.
+func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
+	skills := [2]*index.Skill{&p.Skills[a], &p.Skills[b]}
+	var sources [2]corpus.Skill
+	var others [2][]difference
+	for i, skill := range skills {
+		files := skill.Files
+		files.Bundle, files.Others = nil, nil
+		if !bodiesOnly {
+			files.Bundle, others[i] = filesThatDiffer(skill, skills[1-i])
+		}
+		sources[i], _ = p.Config.Reread(files)
 	}
-	left, right := onlyIn(sources[0], sources[1]), onlyIn(sources[1], sources[0])
+	left, right := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...), append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
 	if len(left)+len(right) == 0 {
-		return []string{"the same lines, in another order or spacing"}
+		return []finding.Evidence{finding.Linef("the same lines, in another order or spacing")}
 	}
 	fromLeft := min(len(left), max(maxDifferences/2, maxDifferences-len(right)))
-	var shown []string
+	var shown []finding.Evidence
 	for _, d := range slices.Concat(left[:fromLeft], right[:min(len(right), maxDifferences-fromLeft)]) {
-		shown = append(shown, d.String())
+		shown = append(shown, finding.Linef("%s", d))
 	}
 	if more := len(left) + len(right) - len(shown); more > 0 {
-		shown = append(shown, fmt.Sprintf("%d more lines differ", more))
+		shown = append(shown, finding.Linef("%d more lines differ", more))
 	}
 	return shown
 }
@@ -46,25 +55,44 @@ type difference struct {
 
 func (d difference) String() string {
 	if d.line == 0 {
-		return "only in " + d.path
+		return d.text + d.path
 	}
 	return fmt.Sprintf("only in %s:%d: %.*s", d.path, d.line, maxQuotedRunes, d.text)
 }
 
-func onlyIn(source, other corpus.Skill) (differences []difference) {
+// filesThatDiffer returns a skill's files of text that the other has otherwise, and a difference for each other file that it does not have as it is.
+func filesThatDiffer(skill, other *index.Skill) (texts []corpus.File, differences []difference) {
+	theirs, folder := map[string]uint64{}, path.Dir(skill.Path)
+	for _, file := range other.Bundle {
+		theirs[file.Name] = file.Digest
+	}
+	for _, file := range skill.Bundle {
+		digest, exists := theirs[file.Name]
+		shown := path.Join(folder, file.Name)
+		at, isText := slices.BinarySearchFunc(skill.Files.Bundle, shown, func(f corpus.File, path string) int { return strings.Compare(f.Path, path) })
+		switch {
+		case !exists:
+			differences = append(differences, difference{path: shown, text: "only in "})
+		case digest == file.Digest:
+		case isText && path.Ext(shown) != "":
+			texts = append(texts, skill.Files.Bundle[at])
+		case skill.Path < other.Path:
+			differences = append(differences, difference{path: shown, text: "differs: "})
+		}
+	}
+	return texts, differences
+}
+
+func onlyIn(source, other corpus.Skill, bodiesOnly bool) (differences []difference) {
 	theirs := map[string]facts.Page{}
 	for _, file := range facts.Pages(other) {
 		theirs[file.Name] = file
 	}
 	for _, file := range facts.Pages(source) {
 		shown := path.Join(path.Dir(source.Body.Path), file.Name)
-		twin, exists := theirs[file.Name]
-		if !exists {
-			differences = append(differences, difference{path: shown})
-			continue
-		}
-		if twin == file {
-			continue
+		twin, first := theirs[file.Name], 1
+		if bodiesOnly {
+			first, file.FrontMatter, twin.FrontMatter = source.Body.Line, "", ""
 		}
 		unmatched := make(map[string]int, len(twin.Text)/32)
 		for line := range strings.Lines(twin.FrontMatter + twin.Text) {
@@ -74,7 +102,7 @@ func onlyIn(source, other corpus.Skill) (differences []difference) {
 			line = strings.TrimSpace(line)
 			unmatched[line]--
 			if unmatched[line] < 0 && line != "" {
-				differences = append(differences, difference{shown, i + 1, line})
+				differences = append(differences, difference{shown, first + i, line})
 			}
 		}
 	}

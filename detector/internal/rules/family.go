@@ -32,7 +32,7 @@ func (p *Pass) findFamilies() (findings []finding.Finding) {
 			}
 		}
 		actions, actionShare := p.commonActions(skills)
-		draft := finding.Finding{Members: p.members(skills...), Evidence: finding.Items(actions...), Weight: float64(len(skills))}
+		draft := finding.Finding{Skills: skills, Evidence: finding.Items(actions...), Weight: float64(len(skills))}
 		if 2*templated >= len(skills) {
 			draft.Score = share / float64(templated)
 			draft.Message = fmt.Sprintf("%d skills come from one template, which makes up %.0f%% of a body", len(skills), 100*draft.Score)

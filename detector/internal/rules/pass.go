@@ -1,49 +1,62 @@
 package rules
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // Settings is what the rules need of the gate.
 type Settings struct {
 	// Verdict judges a pair by its actions; with plain, as if neither --advisory nor --strict were given.
-	Verdict func(pair index.Pair, plain bool) (rule string, level corpus.Level, reported bool)
+	Verdict                          func(pair index.Pair, plain bool) (rule string, level corpus.Level, reported bool)
+	IsFork, IsSameTrigger, IsSameJob func(likelihood.Pair) bool
+	// LevelOf gives the level of a rule's most severe findings.
+	LevelOf   func(rule string) corpus.Level
+	Decisions []Decision
 	// JudgeCopies has subsumed take a group of copies too, once. It is for a run without the copy rule.
 	JudgeCopies bool
-	MostSimilar int
+	MostSimilar int // for each skill
 }
 
 // A Pass is one run of the rules over an index.
 type Pass struct {
 	*index.Index
 	Settings
+	Space *likelihood.Space
 
-	reported map[index.GroupPair]bool // pairs that an earlier rule has
-	alone    map[[2]int]bool          // skills that are the only members of an earlier note
+	level    corpus.Level // of the rule that is running
+	claims   map[pairKey]claim
+	distinct map[pairKey]bool // true if a person said so
+	sketches []func() string  // by skill: one may be in thousands of findings
 	verdicts func() []judgedPair
 }
 
 // NewPass returns a pass, for one Run.
-func NewPass(x *index.Index, settings Settings) *Pass {
-	p := &Pass{Index: x, Settings: settings, reported: map[index.GroupPair]bool{}, alone: map[[2]int]bool{}}
+func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
+	p := &Pass{Index: x, Space: space, Settings: settings, claims: map[pairKey]claim{}, distinct: map[pairKey]bool{}}
+	p.sketches = make([]func() string, len(x.Skills))
 	p.verdicts = sync.OnceValue(p.judgeActions)
+	for _, d := range settings.Decisions {
+		if key := p.keyOf(d.A, d.B); d.Label == Distinct {
+			p.distinct[key] = p.distinct[key] || !d.ByJudge
+		}
+	}
 	return p
 }
-
-func (p *Pass) report(a, b int) { p.reported[p.Grouping().PairOf(a, b)] = true }
-
-func (p *Pass) isReported(a, b int) bool { return p.reported[p.Grouping().PairOf(a, b)] }
 
 // member returns a skill as a member, at the start of its body.
 func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Skills[s], p.Index
 	member := finding.Member{Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported, New: skill.IsCandidate}
-	return finding.WithSketch(member, sync.OnceValue(func() string { return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) }))
+	if p.sketches[s] == nil {
+		p.sketches[s] = sync.OnceValue(func() string { return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
+	}
+	return finding.WithSketch(member, p.sketches[s])
 }
 
 func (p *Pass) members(skills ...int) []finding.Member {
@@ -59,7 +72,7 @@ const quotedWords = 12
 // quote gives a few words of a body, as they were compared.
 func (p *Pass) quote(s, start int) string {
 	body := p.Texts[s].Body[start:]
-	return `"` + strings.Join(p.Words.Strings(body[:min(len(body), quotedWords)]), " ") + ` …"`
+	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
 }
 
 // BlockingIf returns the level of a finding that blocks unless it is repaired upstream.

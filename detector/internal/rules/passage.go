@@ -25,6 +25,12 @@ var passageRule = Definition{
 func (p *Pass) findPassages() (findings []finding.Finding) {
 	families := p.Families()
 	pick := func(passage prose.Passage) prose.Passage {
+		if a := passage[0].Body; a == passage[1].Body {
+			if g := p.Grouping(); g.Groups[g.GroupOf[a]][0] != a {
+				return nil // Its copies have it twice too.
+			}
+			return passage
+		}
 		passage = withoutTemplates(passage, families.TemplateOf)
 		if len(passage) == 2 && (p.isReported(passage[0].Body, passage[1].Body) || p.AreNamesakes(passage[0].Body, passage[1].Body)) {
 			return nil
@@ -32,9 +38,6 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 		return passage
 	}
 	for rank, passage := range p.Config.Passages(p.Shingles(), families.SetOf, pick) {
-		if len(passage) == 2 {
-			p.alone[[2]int{passage[0].Body, passage[1].Body}] = true
-		}
 		draft := p.passageFinding(passage)
 		draft.Weight = -float64(rank + 1)
 		findings = append(findings, draft)
@@ -44,19 +47,25 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 
 func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 	first := passage[0]
+	skills := make([]int, len(passage))
 	members, shortest := make([]finding.Member, len(passage)), len(p.Texts[first.Body].Body)
 	for i, place := range passage {
 		text := &p.Texts[place.Body]
-		members[i] = p.member(place.Body)
+		skills[i], members[i] = place.Body, p.member(place.Body)
 		members[i].Line, members[i].EndLine = text.Line(place.Start), text.Line(place.End-1)
 		shortest = min(shortest, len(text.Body))
 	}
-	return finding.Finding{
-		Score: min(1, float64(passage.Words())/float64(shortest)), Members: members,
+	f := finding.Finding{
+		Skills: skills,
+		Score:  min(1, float64(passage.Words())/float64(shortest)), Members: members,
 		Evidence: finding.Items(p.quote(first.Body, p.Texts[first.Body].NextLineStart(first.Span))),
 		Message:  fmt.Sprintf("a block of %d words is kept in %d skills", passage.Words(), len(passage)),
 		Content:  finding.Digest(p.Words.Strings(p.Texts[first.Body].Body[first.Start:first.End])...),
 	}
+	if skills[0] == skills[1] {
+		f.Message, f.Fix = fmt.Sprintf("a block of %d words stands twice in %s", passage.Words(), p.Skills[first.Body].Name), "Where a block stands twice in one skill, keep it once, and refer to that place."
+	}
+	return f
 }
 
 // withoutTemplates drops the members that have the block from their family's template.

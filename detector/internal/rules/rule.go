@@ -17,16 +17,24 @@ type Definition struct {
 	Level   corpus.Level // the highest that it gives
 	// IsAboutContent is true if the same files can have several findings of the rule.
 	IsAboutContent bool
-	Find           func(*Pass) []finding.Finding
+	// IsAboutPair is true if a finding about two skills competes with the others about them.
+	IsAboutPair bool
+	Find        func(*Pass) []finding.Finding
 }
 
-// All is the list that help, the docs and SARIF are made from. A pair is reported once, under the first that fits.
+// All is the list that help, the docs and SARIF are made from. A pair is reported once,
+// under its most severe finding; a tie goes to the earlier rule.
 var All = []*Definition{
+	&labelledRule,
 	&copyRule,
 	&subsumedRule,
 	&undeclaredRule,
 	&sameNameRule,
+	&forkRule,
+	&sameTriggerRule,
+	&sameJobRule,
 	&familyRule,
+	&sharedFileRule,
 	&passageRule,
 	&similarRule,
 	&exactDuplicateRule,

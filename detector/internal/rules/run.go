@@ -4,19 +4,31 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
+
+// Off is the level of a rule that reports nothing.
+const Off corpus.Level = "off"
 
 // Run applies the chosen rules, and returns their findings: errors first, then by rule and weight.
 func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	findings := []finding.Finding{}
 	for _, rule := range All {
-		if isChosen(rule) {
-			for _, draft := range rule.Find(p) {
-				findings = append(findings, rule.finish(draft))
+		if !isChosen(rule) {
+			continue
+		}
+		p.level = p.LevelOf(rule.Name)
+		for _, f := range rule.Find(p) {
+			f = p.finish(rule, f)
+			if f.Level != Off && !p.isDecided(f) && (!rule.IsAboutPair || p.claim(f)) {
+				findings = append(findings, f)
 			}
 		}
 	}
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return len(f.Skills) == 2 && Named(f.Rule).IsAboutPair && p.claims[p.keyOf(f.Skills[0], f.Skills[1])].id != f.ID
+	})
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 		if a.Level != b.Level || a.Rule != b.Rule {
 			return cmp.Or(a.Level.Compare(b.Level), Order(a.Rule)-Order(b.Rule))
@@ -26,14 +38,79 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	return findings
 }
 
-// finish fills in what follows from the rule and the members.
-func (rule *Definition) finish(f finding.Finding) finding.Finding {
+// finish fills in what follows from the rule, the members and the settings.
+func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	f.Rule, f.Level, f.Fix = rule.Name, cmp.Or(f.Level, rule.Level), cmp.Or(f.Fix, rule.Fix)
 	f.Weight, f.PlainLevel = cmp.Or(f.Weight, f.Score), cmp.Or(f.PlainLevel, f.Level)
+	if f.Members == nil {
+		f.Members = p.members(f.Skills...)
+	}
+	if len(f.Skills) == 2 && f.Skills[0] != f.Skills[1] {
+		f.Members[0].Description, f.Members[1].Description = p.Skills[f.Skills[0]].Description, p.Skills[f.Skills[1]].Description
+	}
+	if p.level != rule.Level && (f.Level == rule.Level || f.PlainLevel == rule.Level) {
+		f.Level = p.level
+	}
+	if f.Level == corpus.Error && f.Skills != nil {
+		f.Level = BlockingIf(p.AnyAuthored(f.Skills...))
+	}
 	identity := ""
 	if rule.IsAboutContent {
 		identity = f.Content
 	}
 	f.ID = finding.ID(rule.Name, identity, f.Members)
 	return f
+}
+
+// A pairKey is two groups, or else two skills of one group.
+type pairKey struct {
+	low, high int
+	isWithin  bool
+}
+
+func (p *Pass) keyOf(a, b int) pairKey {
+	if groups := p.Grouping().PairOf(a, b); groups.Low != groups.High {
+		return pairKey{groups.Low, groups.High, false}
+	}
+	return pairKey{min(a, b), max(a, b), true}
+}
+
+// A claim is the finding that a pair is reported under so far.
+type claim struct {
+	id    string
+	level corpus.Level
+}
+
+// claim reports whether a finding is the most severe one yet about its pair.
+func (p *Pass) claim(f finding.Finding) bool {
+	if len(f.Skills) != 2 {
+		return true
+	}
+	key := p.keyOf(f.Skills[0], f.Skills[1])
+	if earlier, exists := p.claims[key]; exists && earlier.level.Compare(f.Level) <= 0 {
+		return false
+	}
+	p.claims[key] = claim{f.ID, f.Level}
+	return true
+}
+
+// isReported reports whether an earlier rule has a pair, at a level that the present rule cannot pass.
+func (p *Pass) isReported(a, b int) bool {
+	earlier, exists := p.claims[p.keyOf(a, b)]
+	return exists && earlier.level.Compare(p.level) <= 0
+}
+
+// isDecided reports whether every pair of a finding is labelled distinct. A skill's text may sway a judge, so its word clears no error.
+func (p *Pass) isDecided(f finding.Finding) bool {
+	if len(p.distinct) == 0 || len(f.Skills) < 2 {
+		return false
+	}
+	for i, a := range f.Skills {
+		for _, b := range f.Skills[:i] {
+			if byPerson, isDistinct := p.distinct[p.keyOf(a, b)]; !isDistinct || !byPerson && f.Level == corpus.Error {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -2,73 +2,117 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // SameName is the name of the rule.
 const SameName = "same-name"
 
 var sameNameRule = Definition{
-	Name:    SameName,
-	Summary: "Skills in different folders have one name",
-	Fix:     "Keep one and link the others to it. If they are different skills, rename one.",
-	Level:   corpus.Warning,
-	Find:    (*Pass).findSameNames,
+	Name:        SameName,
+	Summary:     "Skills in different folders have one name",
+	Fix:         "Keep one and link the others to it. If they do different jobs, rename one.",
+	Level:       corpus.Warning,
+	IsAboutPair: true,
+	Find:        (*Pass).findSameNames,
 }
-
-// relatedShare is how much text two namesakes share if one drifted from the
-// other. Skills that were written apart share next to no five-word runs.
-const relatedShare = 0.2
 
 func (p *Pass) findSameNames() []finding.Finding {
-	// Under one parent they are no mirrors, and an earlier rule may have had them.
-	untold := slices.DeleteFunc(slices.Clone(p.Grouping().Namesakes), func(skills []int) bool {
-		isNew := func(s int) bool {
-			return p.Grouping().GroupOf[s] != p.Grouping().GroupOf[skills[0]] && !p.isReported(s, skills[0])
+	findings := make([][]finding.Finding, len(p.Namesakes))
+	parallel.For(len(findings), func(i int) {
+		var originals []int
+		translations := map[int][]int{}
+		for _, s := range p.Namesakes[i] {
+			if skill := &p.Skills[s]; skill.IsTranslation {
+				translations[skill.Original] = append(translations[skill.Original], s)
+			} else {
+				originals = append(originals, s)
+			}
 		}
-		return p.CountParents(skills) == 1 && !slices.ContainsFunc(skills, isNew)
+		if len(originals) > 1 && !p.areCopies(originals) {
+			findings[i] = append(findings[i], p.sameNameFinding(originals, p.Grouping().Diverged[i]))
+		}
+		for _, original := range slices.Sorted(maps.Keys(translations)) {
+			findings[i] = append(findings[i], p.translationFinding(original, translations[original]))
+		}
 	})
-	findings := make([]finding.Finding, len(untold))
-	parallel.For(len(untold), func(i int) { findings[i] = p.sameNameFinding(untold[i]) })
-	return findings
+	return slices.Concat(findings...)
 }
 
-func (p *Pass) sameNameFinding(skills []int) finding.Finding {
-	first := skills[0]
-	draft := finding.Finding{Level: corpus.Note, Score: 1, Members: p.members(skills...), Evidence: state("identical")}
-	describe := func(how string) string {
-		return fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Skills[first].Name, how)
+// areCopies reports whether namesakes have one text, and no two are mirrors: then all is said by calling them copies.
+func (p *Pass) areCopies(skills []int) bool {
+	groupOf := p.Grouping().GroupOf
+	return !slices.ContainsFunc(skills[1:], func(s int) bool { return groupOf[s] != groupOf[skills[0]] || p.AreMirrors(s, skills[0]) })
+}
+
+func (p *Pass) translationFinding(original int, translations []int) finding.Finding {
+	message := fmt.Sprintf("%s has %d translations", p.Skills[original].Name, len(translations))
+	if len(translations) == 1 {
+		message = p.Skills[original].Name + " has a translation"
 	}
-	closest := -1
-	for _, other := range skills[1:] {
-		if p.Skills[other].Digest == p.Skills[first].Digest {
-			continue
-		}
-		if share := p.SharedText(first, other); closest < 0 || share > draft.Score {
-			closest, draft.Score = other, share
-		}
+	return finding.Finding{
+		Skills: append([]int{original}, translations...), Level: corpus.Note, Weight: -1, Evidence: state("translated"), Message: message,
+		Fix: "A translation is not compared with its original: update it when that changes.",
 	}
-	switch {
-	case closest < 0:
-		draft.Message, draft.Fix = describe("are identical: a mirror"), "Make one mirror a link to the other, so that they cannot drift."
-	case draft.Score >= relatedShare:
-		draft.Level, draft.Message = corpus.Warning, describe("have diverged")
-		draft.Evidence = state("diverged")
-		for _, line := range p.differences(first, closest) {
-			draft.Evidence = append(draft.Evidence, finding.Linef("%s", line))
-		}
-		draft.Fix = "Where they have diverged, carry the change over, then make one a link to the other."
-	default:
-		draft.Level, draft.Message, draft.Evidence = corpus.Warning, describe("are unrelated"), state("unrelated")
-		draft.Fix = "Where they are unrelated, rename one: an agent that loads both sees one name."
-	}
-	return draft
 }
 
 func state(name string) []finding.Evidence {
 	return []finding.Evidence{{Text: name, IsInMessage: true}}
+}
+
+func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding {
+	f := finding.Finding{Skills: skills, Level: corpus.Note}
+	versions := p.versionsOf(skills, links)
+	closest := prose.Link{A: -1}
+	for _, link := range links {
+		f.Score = max(f.Score, link.Containment())
+		if p.Skills[link.A].Digest != p.Skills[link.B].Digest && link.Containment() > closest.Containment() {
+			closest = link
+		}
+	}
+	var how string
+	switch {
+	case len(versions) > 1 && len(links) > 0:
+		how, f.Evidence = fmt.Sprintf("are %d different texts", len(versions)), append(state("mixed"), p.versionLines(versions)...)
+		f.Fix = "Make those that are identical links to one, and carry changes over where they have diverged. Ask whether the different texts do one job before you rename any."
+	case len(versions) > 1:
+		how, f.Evidence, f.Score = "differ altogether", state("unrelated"), p.Shingles().Compare(skills[0], skills[1]).Containment()
+		f.Fix = "Where they differ altogether, ask whether they do one job. If so, keep one; only if not, rename one: an agent that loads both sees one name."
+	case closest.A >= 0:
+		how, f.Evidence, f.Score = "have diverged", state("diverged"), closest.Containment()
+		f.Fix = "Where they have diverged, carry the change over, then make one a link to the other."
+		if len(skills) > 2 {
+			f.Evidence = append(f.Evidence, p.versionLines(versions)...)
+		}
+	default:
+		how, f.Evidence = "are identical: a mirror", state("identical")
+		f.Fix = "Make one mirror a link to the other, so that they cannot drift."
+	}
+	if closest.A >= 0 {
+		f.Evidence = append(f.Evidence, p.differences(min(closest.A, closest.B), max(closest.A, closest.B), false)...)
+	}
+	if p.clash(skills) {
+		f.Level = corpus.Warning
+	}
+	f.Message = fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Skills[skills[0]].Name, how)
+	return f
+}
+
+// clash reports whether two of the namesakes differ within one tree.
+func (p *Pass) clash(skills []int) bool {
+	digestIn := map[string]uint64{}
+	for _, s := range skills {
+		skill := &p.Skills[s]
+		if digest, seen := digestIn[skill.Files.Tree]; seen && digest != skill.Digest {
+			return true
+		}
+		digestIn[skill.Files.Tree] = skill.Digest
+	}
+	return false
 }

@@ -1,53 +1,60 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
-	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
 
 // Similar is the name of the rule.
 const Similar = "similar"
 
 var similarRule = Definition{
-	Name:    Similar,
-	Summary: "Two skills are close in their distinctive wording",
-	Fix:     "Read both. If one request could go to either, merge them or say in the descriptions which to pick.",
-	Level:   corpus.Note,
-	Find:    (*Pass).findSimilar,
+	Name:        Similar,
+	Summary:     "Two skills are close in their distinctive wording",
+	Fix:         "Read both. If one request could go to either, merge them or say in the descriptions which to pick.",
+	Level:       corpus.Note,
+	IsAboutPair: true,
+	Find:        (*Pass).findSimilar,
 }
 
-// The bounds of the rule.
+// The bounds of the rule: so many for each skill, at this likelihood or more.
 const (
-	SimilarThreshold = 0.25
-	MaxSimilar       = 100
+	Nearest      = 3
+	SimilarFloor = 0.05
 )
 
 func (p *Pass) findSimilar() (findings []finding.Finding) {
-	space, setOf := p.Space(), p.Families().SetOf
-	matches := p.Config.Nearest(space, SimilarThreshold, func(a, b int) bool { return setOf[a] != setOf[b] && p.IsAskedAbout(a, b) })
-	slices.SortStableFunc(matches, func(a, b prose.Match) int { return cmp.Compare(b.Cosine, a.Cosine) })
-
-	comparer, ranked := space.Comparer(), 0
-	for _, match := range matches {
-		if ranked == p.MostSimilar || p.isReported(match.A, match.B) || p.AreNamesakes(match.A, match.B) {
+	g := p.Grouping()
+	nearer, ranked := make([]int, len(g.Groups)), map[index.GroupPair]bool{}
+	for _, pair := range p.Space.Close() {
+		groups := g.PairOf(pair.A, pair.B)
+		if pair.Likelihood < SimilarFloor || ranked[groups] {
 			continue
 		}
-		p.report(match.A, match.B)
-		ranked++
-		if p.alone[[2]int{match.A, match.B}] {
+		ranked[groups] = true
+		nearer[groups.Low]++
+		nearer[groups.High]++
+		if min(nearer[groups.Low], nearer[groups.High]) > p.MostSimilar || p.isReported(pair.A, pair.B) || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
 			continue
 		}
-		message := fmt.Sprintf("%s and %s are close in wording", p.Skills[match.A].Name, p.Skills[match.B].Name)
-		if p.IsDeclared(match.A, match.B) {
+		message := fmt.Sprintf("%s and %s are close in wording", p.Skills[pair.A].Name, p.Skills[pair.B].Name)
+		if pair.Declared {
 			message += "; one names the other"
 		}
-		_, shared := comparer.Compare(match.A, match.B)
-		findings = append(findings, finding.Finding{Score: match.Cosine, Members: p.members(match.A, match.B), Evidence: finding.Items(shared...), Message: message})
+		findings = append(findings, finding.Finding{Skills: []int{pair.A, pair.B}, Score: pair.Likelihood, Message: message})
 	}
+	p.addSharedWords(findings)
 	return findings
+}
+
+// Within a family every pair is somewhat close; one is listed only if it stands out.
+const familyFloor = 0.25
+
+func (p *Pass) isOnlyFamily(pair likelihood.Pair) bool {
+	setOf := p.Families().SetOf
+	return setOf[pair.A] == setOf[pair.B] && pair.Likelihood < familyFloor
 }

@@ -13,11 +13,12 @@ import (
 const Subsumed = "subsumed"
 
 var subsumedRule = Definition{
-	Name:    Subsumed,
-	Summary: "A skill does nothing that another does not",
-	Fix:     "Merge the smaller skill into the larger, or take its work out of the larger.",
-	Level:   corpus.Error,
-	Find:    (*Pass).findSubsumed,
+	Name:        Subsumed,
+	Summary:     "A skill does nothing that another does not",
+	Fix:         "If they do one job, merge the smaller into the larger, or take its work out of the larger. If not, label them distinct.",
+	Level:       corpus.Error,
+	IsAboutPair: true,
+	Find:        (*Pass).findSubsumed,
 }
 
 func (p *Pass) findSubsumed() []finding.Finding {
@@ -33,7 +34,7 @@ func (p *Pass) findSubsumed() []finding.Finding {
 // judgeCopies returns one subsumed pair from each group of copies that has one.
 func (p *Pass) judgeCopies() (pairs []judgedPair) {
 	told := map[index.GroupPair]bool{}
-	for _, link := range p.Grouping().Copies {
+	for _, link := range slices.Concat(p.Grouping().Same, p.Grouping().Parts) {
 		a, b := min(link.A, link.B), max(link.A, link.B)
 		pair, group := p.Pair(a, b), p.Grouping().PairOf(a, b)
 		rule, level, _ := p.Verdict(pair, false)

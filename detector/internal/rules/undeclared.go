@@ -12,11 +12,12 @@ import (
 const Undeclared = "undeclared"
 
 var undeclaredRule = Definition{
-	Name:    Undeclared,
-	Summary: "Two skills drive the same actions, and neither names the other",
-	Fix:     "Merge them, or say in one of them when to use the other, by name.",
-	Level:   corpus.Error,
-	Find:    (*Pass).findUndeclared,
+	Name:        Undeclared,
+	Summary:     "Two skills drive the same actions, and neither names the other",
+	Fix:         "If they do one job, merge them. If not, say in one of them when to use the other, by name.",
+	Level:       corpus.Error,
+	IsAboutPair: true,
+	Find:        (*Pass).findUndeclared,
 }
 
 func (p *Pass) findUndeclared() []finding.Finding {

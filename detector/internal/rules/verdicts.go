@@ -32,7 +32,7 @@ func (p *Pass) judgeActions() []judgedPair {
 		block.Left, block.Right = p.representatives(block.Left), p.representatives(block.Right)
 		p.EachPair(block, func(pair index.Pair) {
 			groups := p.Grouping().PairOf(pair.A, pair.B)
-			if groups.Low == groups.High || !p.IsAskedAbout(pair.A, pair.B) {
+			if p.AreOne(pair.A, pair.B) || !p.IsAskedAbout(pair.A, pair.B) {
 				return
 			}
 			pair.Declared = p.IsDeclared(pair.A, pair.B)
@@ -76,7 +76,6 @@ func (p *Pass) actionFindings(pairs []judgedPair, rule string, message func(pair
 		if pair.rule != rule {
 			continue
 		}
-		p.report(pair.A, pair.B)
 		smaller, larger := pair.Left, pair.Right
 		if len(signatures.Of[pair.A]) > len(signatures.Of[pair.B]) {
 			smaller, larger = larger, smaller
@@ -84,7 +83,7 @@ func (p *Pass) actionFindings(pairs []judgedPair, rule string, message func(pair
 		shared, actions := signatures.Table.Shared(pair.A, pair.B), p.SharedActions(pair.A, pair.B)
 		_, plainLevel, _ := p.Verdict(pair.Pair, true)
 		findings = append(findings, finding.Finding{
-			Level: pair.level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: message(pair.Pair, smaller, larger),
+			Skills: []int{pair.A, pair.B}, Level: pair.level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: message(pair.Pair, smaller, larger),
 			Members: []finding.Member{p.memberAtAction(pair.A, shared), p.memberAtAction(pair.B, shared)},
 			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: plainLevel,
 		})

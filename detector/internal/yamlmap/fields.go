@@ -128,3 +128,39 @@ func (known Fields) nearest(typed string) string {
 	edits := func(key string) int { return edlib.OSADamerauLevenshteinDistance(typed, key) }
 	return slices.MinFunc(slices.Sorted(maps.Keys(known)), func(a, b string) int { return edits(a) - edits(b) })
 }
+
+// Optional lets a key have no value.
+func Optional(read Field) Field {
+	return func(node *yaml.Node) error {
+		if isEmpty(node) {
+			return nil
+		}
+		return read(node)
+	}
+}
+
+// Share reads a decimal above 0.
+func Share(into *float64) Field {
+	return func(node *yaml.Node) error {
+		if err := Number(into)(node); err != nil || *into > 0 {
+			return err
+		}
+		return fmt.Errorf("must be above 0 and at most 1, not %s", node.Value)
+	}
+}
+
+// Map reads a mapping of texts to texts, whatever its keys.
+func Map[K, V ~string](into *map[K]V) Field {
+	return Optional(func(node *yaml.Node) error {
+		*into = map[K]V{}
+		known := Fields{}
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			key := node.Content[i].Value
+			known[key] = func(value *yaml.Node) error {
+				(*into)[K(key)] = V(value.Value)
+				return nil
+			}
+		}
+		return known.Read(node, nil)
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/pflag"
 
@@ -55,7 +56,16 @@ func (s *session) writeCorpus(folder string, catalog synth.Catalog) error {
 	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty", folder)
 	}
-	return catalog.Write(s.ctx, folder)
+	if err := catalog.Write(s.ctx, folder); err != nil {
+		return err
+	}
+	answers := []byte("version: 1\nlabels:\n")
+	for _, p := range catalog.Plants() {
+		if p.Folders[0] != "" {
+			answers = fmt.Appendf(answers, "  - {left: %s, right: %s, label: duplicate, reason: A planted %s.}\n", p.Folders[0], p.Folders[1], p.Rule)
+		}
+	}
+	return store.Write(filepath.Join(folder, "answers.yaml"), answers)
 }
 
 func (s *session) bench(options bench.Options, plot string) error {

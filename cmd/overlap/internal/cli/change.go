@@ -40,6 +40,12 @@ func (s *session) narrow(c *change) (err error) {
 			return errors.Join(err, fmt.Errorf("--candidate: no SKILL.md could be found in %s", root.Dir))
 		}
 	}
+	if len(c.candidates) > 0 {
+		// A candidate may spell its folder otherwise than PATH does.
+		if err := s.applyLabels(); err != nil {
+			return err
+		}
+	}
 	if s.flags.Changed("baseline") {
 		baseline, err := store.ReadBaseline(c.baseline)
 		if err != nil {

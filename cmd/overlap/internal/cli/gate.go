@@ -32,12 +32,13 @@ var gateCommand = command{
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
 		s.scopeFlag(flags)
+		s.labelsFlag(flags)
 		top := countFlag(flags, "top", 10, "findings to show of each rule that does not block; 0 is all")
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		harness := harnessFlags(flags)
 		return func(paths []string) (status, error) {
-			if err := errors.Join(s.open(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
+			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
 				return 0, err
 			}
 			if harness.isAskedFor(flags) {

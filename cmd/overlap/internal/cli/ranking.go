@@ -28,12 +28,13 @@ var actionsCommand = command{
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
+		s.labelsFlag(flags)
 		top := countFlag(flags, "top", 15, "pairs to show as text; 0 is all")
 		queue := countFlag(flags, "queue", 5, "pairs to suggest reading, of those that actions cannot judge")
 		show := flags.String("show", "", "print the actions of the skill with this `NAME` or path")
 		harness := harnessFlags(flags)
 		return func(paths []string) (status, error) {
-			if err := s.open(paths); err != nil {
+			if err := s.openWithLabels(paths); err != nil {
 				return 0, err
 			}
 			if harness.isAskedFor(flags) {
@@ -138,11 +139,12 @@ var explainCommand = command{
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
+		s.labelsFlag(flags)
 		return func(arguments []string) (status, error) {
 			if len(arguments) < 2 {
 				return 0, errors.New("explain needs two skills, each by name or path")
 			}
-			if err := s.open(arguments[2:]); err != nil {
+			if err := s.openWithLabels(arguments[2:]); err != nil {
 				return 0, err
 			}
 			index, err := s.gate.Index(s.ctx, s.input)

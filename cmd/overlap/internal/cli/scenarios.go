@@ -17,6 +17,7 @@ var scenariosCommand = command{
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.scopeFlag(flags)
+		s.levelFlag(flags)
 		check := flags.Bool("check", false, "exit 1 if there is an exact duplicate")
 		top := countFlag(flags, "top", 10, "advisory findings to show, in formats other than toon and json; 0 is all")
 		root := flags.String("spec-dir", "", "another way to give `PATH`")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
 	"path/filepath"
 	"strings"
 
@@ -28,7 +27,9 @@ type session struct {
 	flags  *pflag.FlagSet
 	format string
 	demo   bool
-	config string          // the settings file, once it is known
+	config string // the settings file, once it is known
+	labels string // the labels file, likewise
+	levels []string
 	asked  detector.Policy // as the flags have it
 
 	// Set by open.
@@ -52,11 +53,17 @@ func (s *session) thresholdFlags(flags *pflag.FlagSet) {
 	flags.Var(share{&s.asked.MaxOverlap}, "max-overlap", "containment above which an undeclared pair blocks")
 	flags.Var(count{&s.asked.MinShared, 0, maxCount}, "min-shared", "fewest shared actions of a judged pair, 5 or more")
 	flags.Var(count{&s.asked.MaxSpread, 0, maxCount}, "max-spread", "most skills that have a distinctive action; 0 is no limit")
+	flags.Var(share{&s.asked.MinLikelihood}, "min-likelihood", "likelihood from which a pair with no hand-off is same-job")
 }
 
 func (s *session) outcomeFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.asked.Advisory, "advisory", false, "undeclared pairs warn instead of block")
 	flags.BoolVar(&s.asked.Strict, "strict", false, "every authored undeclared pair blocks, also beside --advisory")
+	s.levelFlag(flags)
+}
+
+func (s *session) levelFlag(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&s.levels, "level", nil, "set a rule to off, note, warning or error, as `RULE=LEVEL`; may be repeated")
 }
 
 func (s *session) scopeFlag(flags *pflag.FlagSet) {
@@ -90,7 +97,7 @@ func (s *session) open(paths []string) error {
 	s.input.Roots = append(s.input.Roots, roots...)
 	policy, err := s.policy()
 	s.gate = detector.New(policy)
-	return err
+	return cmp.Or(err, s.findLabels())
 }
 
 func (s *session) roots(paths []string) (roots []corpus.Root, err error) {
@@ -122,6 +129,19 @@ func (s *session) policy() (policy detector.Policy, err error) {
 	}
 	if s.flags.Changed("max-spread") {
 		policy.MaxSpread = s.asked.MaxSpread
+	}
+	if s.flags.Changed("min-likelihood") {
+		policy.MinLikelihood = s.asked.MinLikelihood
+	}
+	for _, setting := range s.levels {
+		rule, level, isPair := strings.Cut(setting, "=")
+		if !isPair {
+			return policy, fmt.Errorf("--level takes RULE=LEVEL, such as fork=error, not %q", setting)
+		}
+		if policy.Levels == nil {
+			policy.Levels = map[detector.Rule]corpus.Level{}
+		}
+		policy.Levels[detector.Rule(rule)] = corpus.Level(level)
 	}
 	policy.Exclude = append(policy.Exclude, s.asked.Exclude...)
 	policy.FollowLinks, policy.AllowEmpty, policy.Scope = s.asked.FollowLinks, s.asked.AllowEmpty, s.asked.Scope

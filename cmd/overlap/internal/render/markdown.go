@@ -47,7 +47,10 @@ func (p Printer) Markdown(r Report) {
 				if !strings.Contains(member.Path, member.Name) {
 					where[i] += " " + brief([]string{member.Name}, "", lineWidth)
 				}
-				where[i] = markdownText(where[i])
+				where[i] = markdownText(strings.TrimSpace(where[i] + " " + marksOf(member)))
+				if member.Description != "" {
+					where[i] += ": " + markdownText(shortened(member.Description, descriptionWidth))
+				}
 			}
 			if others > 0 {
 				where = append(where, "and "+thousands(others)+" more")
@@ -67,6 +70,24 @@ func (p Printer) Markdown(r Report) {
 		write(0, "\n### %s stale in the baseline\n\n", thousands(len(r.Stale)))
 		for _, entry := range stale {
 			write(1, "- %s\n", markdownText(staleText(entry)))
+		}
+		more(others)
+	}
+	if stale, others := first(r.StaleLabels, r.Top); len(stale) > 0 {
+		write(0, "\n### %s stale\n\n", Count(len(r.StaleLabels), "label"))
+		for _, label := range stale {
+			write(1, "- %s\n", markdownText(staleLabelText(label)))
+		}
+		more(others)
+	}
+	if newcomers, others := r.shownNewcomers(); len(newcomers) > 0 {
+		write(0, "\n### %s\n\n| skill | outcome | nearest, by likelihood |\n|---|---|---|\n", Count(len(r.Newcomers), "new skill"))
+		for _, newcomer := range newcomers {
+			var nearest []string
+			for _, near := range newcomer.Nearest {
+				nearest = append(nearest, fmt.Sprintf("%.2f %s", near.Likelihood, markdownText(near.Path)))
+			}
+			write(1, "| %s | %s | %s |\n", markdownText(newcomer.Path), newcomer.Outcome, strings.Join(nearest, "<br>"))
 		}
 		more(others)
 	}

@@ -153,3 +153,12 @@ func first[T any](list []T, n int) ([]T, int) {
 	}
 	return list[:n], len(list) - n
 }
+
+// shortened puts a text on one line, and marks where it is cut.
+func shortened(text string, width int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= width {
+		return string(runes)
+	}
+	return string(runes[:width-1]) + "…"
+}

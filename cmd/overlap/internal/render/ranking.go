@@ -49,7 +49,10 @@ func (p Printer) Explanation(e detector.Explanation) {
 	handOff := map[string]string{
 		"": "neither names the other", "left": e.Left + " names " + e.Right, "right": e.Right + " names " + e.Left, "leftright": "each names the other",
 	}[e.HandOff]
-	p.table("", [][]piece{{bold.f("%s", e.Left), cyan.f("%s", e.LeftPath)}, {bold.f("%s", e.Right), cyan.f("%s", e.RightPath)}})
+	p.table("", [][]piece{
+		{bold.f("%s", e.Left), cyan.f("%s", e.LeftPath)}, {{}, plain.f("%s", shortened(e.Descriptions[0], 3*lineWidth))},
+		{bold.f("%s", e.Right), cyan.f("%s", e.RightPath)}, {{}, plain.f("%s", shortened(e.Descriptions[1], 3*lineWidth))},
+	})
 	p.line()
 	rows := [][]piece{
 		{bold.f("text"), plain.f("%.2f", e.SharedText), plain.f("of the shorter body's five-word runs are shared")},
@@ -60,12 +63,17 @@ func (p Printer) Explanation(e detector.Explanation) {
 	if len(e.Shared) > 0 {
 		rows = append(rows, []piece{{}, {}, dim.f("%s", brief(e.Shared, ", ", 3*lineWidth))})
 	}
-	p.table("", append(rows,
+	rows = append(rows,
 		[]piece{bold.f("hand-off"), {}, plain.f("%s", handOff)},
 		[]piece{bold.f("wording"), plain.f("%.2f", e.Similarity), plain.f("distinctive (raw cosine %.2f)", e.RawCosine)},
-		[]piece{{}, {}, plain.f("%s", e.WordingVerdict)},
 		[]piece{{}, {}, dim.f("%s", strings.Join(e.SharedTop, ", "))},
-	))
+		[]piece{bold.f("likelihood"), plain.f("%.2f", e.Likelihood), plain.f("%s", e.WordingVerdict)},
+	)
+	const shownReasons = 5
+	for _, reason := range e.Reasons[:min(len(e.Reasons), shownReasons)] {
+		rows = append(rows, []piece{{}, dim.f("%+.1f", reason.Effect), dim.f("%s %.2f: %s", reason.Feature, reason.Value, reason.Doc)})
+	}
+	p.table("", rows)
 	p.line()
 	if len(e.Findings) == 0 {
 		p.Linef("Not reported.")

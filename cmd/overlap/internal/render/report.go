@@ -92,6 +92,38 @@ func staleText(entry detector.Entry) string {
 	return fmt.Sprintf("%s: %s", entry.Rule, brief(paths, ", ", 160))
 }
 
+func staleLabelText(label detector.StaleLabel) string {
+	return fmt.Sprintf("line %d: %s and %s, %s: %s", label.Line, label.Left, label.Right, label.Label.Label, label.Why)
+}
+
+// marksOf says in brackets what is special about a member.
+func marksOf(m detector.Member) string {
+	var marks []string
+	for _, mark := range []struct {
+		name  string
+		isSet bool
+	}{{"(new)", m.New}, {"(edited)", m.Edited}, {"(imported)", m.Imported}} {
+		if mark.isSet {
+			marks = append(marks, mark.name)
+		}
+	}
+	return strings.Join(marks, " ")
+}
+
+// shownNewcomers returns every one that is blocked, and the first of the others.
+func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
+	passed := 0
+	for _, newcomer := range r.Newcomers {
+		if newcomer.Outcome == string(detector.Passed) {
+			passed++
+		}
+		if newcomer.Outcome != string(detector.Passed) || r.Top == 0 || passed <= r.Top {
+			shown = append(shown, newcomer)
+		}
+	}
+	return shown, len(r.Newcomers) - len(shown)
+}
+
 // tally says how much was found.
 func (r Report) tally() string {
 	levels := map[corpus.Level]int{}
@@ -136,5 +168,5 @@ func (r Report) coverage() []string {
 	if lines == nil {
 		return []string{"Nothing was read, so nothing was compared."}
 	}
-	return append(lines, "Out of reach: a restatement in other words, with no code.")
+	return append(lines, "Out of reach: most restatements in other words. overlap review lists the likeliest.")
 }

@@ -2,15 +2,15 @@ package render
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 const (
-	shownMembers = 5
-	lineWidth    = 110
+	shownMembers     = 5
+	lineWidth        = 110
+	descriptionWidth = 140
 )
 
 // Text writes the report for a person: errors first, and last what was compared.
@@ -38,14 +38,48 @@ func (p Printer) Text(r Report) {
 		p.more(more)
 		p.line()
 	}
-	outcomeStyle := red
-	if r.Outcome == detector.Passed {
-		outcomeStyle = green
-	}
-	p.line(outcomeStyle.f("%s", r.Outcome), plain.f(": %s", r.tally()))
+	p.staleLabels(r)
+	p.newcomers(r)
+	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
 	for _, line := range r.coverage() {
 		p.line(dim.f("%s", line))
 	}
+}
+
+func (p Printer) staleLabels(r Report) {
+	if len(r.StaleLabels) == 0 {
+		return
+	}
+	p.line(bold.f("%s stale", Count(len(r.StaleLabels), "label")), plain.f(": label the pair again, or delete the entry"))
+	shown, more := first(r.StaleLabels, r.Top)
+	for _, label := range shown {
+		p.Linef("  %s", staleLabelText(label))
+	}
+	p.more(more)
+	p.line()
+}
+
+func (p Printer) newcomers(r Report) {
+	if len(r.Newcomers) == 0 {
+		return
+	}
+	p.line(bold.f("%s", Count(len(r.Newcomers), "new skill")), plain.f(", each with its nearest by likelihood"))
+	shown, more := r.shownNewcomers()
+	for _, newcomer := range shown {
+		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome), cyan.f("%s", newcomer.Path))
+		for _, near := range newcomer.Nearest {
+			p.line(dim.f("          %.2f %s", near.Likelihood, near.Path))
+		}
+	}
+	p.more(more)
+	p.line()
+}
+
+func outcomeStyle(outcome detector.Outcome) style {
+	if outcome == detector.Passed {
+		return green
+	}
+	return red
 }
 
 func (p Printer) more(n int) {
@@ -74,34 +108,36 @@ func (p Printer) finding(f detector.Finding) {
 	p.line(heading...)
 	p.members(f)
 	for _, line := range lines {
-		p.line(dim.f("       %s", line))
+		p.line(dim.f("       %s", shortened(line, 3*lineWidth)))
 	}
 }
 
-// members gives each member of an error or a warning a line; those of a note go two to a line.
+// members gives each member a line if there is more to say than its place; those of other notes go two to a line.
 func (p Printer) members(f detector.Finding) {
 	shown, more := first(f.Members, shownMembers)
-	lines := locations(shown)
-	if f.Level == corpus.Note {
-		var paired []string
-		for pair := range slices.Chunk(lines, 2) {
-			paired = append(paired, strings.Join(pair, "  "))
+	var lines [][]piece
+	for i, member := range shown {
+		pieces := []piece{cyan.f("%s", location(member))}
+		if marks := marksOf(member); marks != "" {
+			pieces = append(pieces, dim.f("  %s", marks))
 		}
-		lines = paired
+		isBrief := f.Level == corpus.Note && member.Description == ""
+		switch {
+		case isBrief && i%2 == 1:
+			lines[len(lines)-1] = append(append(lines[len(lines)-1], piece{plain, "  "}), pieces...)
+			continue
+		case member.Description != "":
+			pieces = append(pieces, plain.f("  %s", shortened(member.Description, descriptionWidth)))
+		case member.IsScenario && !isBrief:
+			pieces = append(pieces, plain.f("  %s", shortened(member.Name, lineWidth)))
+		}
+		lines = append(lines, pieces)
 	}
-	for i, line := range lines {
-		pieces := []piece{cyan.f("       %s", line)}
-		switch member := shown[i]; {
-		case f.Level == corpus.Note:
-		case member.IsScenario:
-			pieces = append(pieces, plain.f("  %.*s", lineWidth, member.Name))
-		case member.Imported:
-			pieces = append(pieces, dim.f("  (imported)"))
-		}
+	for i, pieces := range lines {
 		if more > 0 && i == len(lines)-1 {
 			pieces = append(pieces, dim.f("  and %s more", thousands(more)))
 		}
-		p.line(pieces...)
+		p.line(append([]piece{{plain, "       "}}, pieces...)...)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package store reads and writes the files that users keep: settings and baselines.
+// Package store reads and writes the files that users keep: settings, baselines and labels.
 package store
 
 import (
@@ -14,7 +14,7 @@ import (
 // Write writes an output, such as a baseline or a plot. It refuses a name that
 // a catalog's own files have: such a flag was surely given PATH by mistake.
 func Write(name string, data []byte) error {
-	if extension := filepath.Ext(name); extension == ".md" || extension == ".feature" || filepath.Base(name) == SettingsName {
+	if extension := filepath.Ext(name); extension == ".md" || extension == ".feature" || filepath.Base(name) == SettingsName || filepath.Base(name) == LabelsName {
 		return fmt.Errorf("will not write %s: that is a catalog's file", name)
 	}
 	return replace(name, data)

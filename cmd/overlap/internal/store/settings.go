@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -15,13 +16,15 @@ const SettingsName = ".overlap.yaml"
 const maxSettingsBytes = 1 << 20
 
 // FindSettings returns the nearest settings file from a folder up to the root of its repository, or "".
-func FindSettings(folder string) (string, error) {
+func FindSettings(folder string) (string, error) { return findUpwards(folder, SettingsName) }
+
+func findUpwards(folder, base string) (string, error) {
 	for above := range upFrom(folder) {
-		if name := filepath.Join(above, SettingsName); exists(name) {
+		if name := filepath.Join(above, base); exists(name) {
 			return name, nil
 		}
-		if name := filepath.Join(above, ".overlap.yml"); exists(name) {
-			return "", fmt.Errorf("%s would be ignored; rename it to %s", name, SettingsName)
+		if name := filepath.Join(above, strings.Replace(base, ".yaml", ".yml", 1)); exists(name) {
+			return "", fmt.Errorf("%s would be ignored; rename it to %s", name, base)
 		}
 		if exists(filepath.Join(above, ".git")) {
 			break

@@ -1,0 +1,104 @@
+package score
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Result is the measures of one detector. A share of nothing is nil.
+type Result struct {
+	Blocking         Rates      `json:"blocking"` // of errors
+	Reported         Rates      `json:"reported"` // of errors and warnings
+	ByRule           []RuleRate `json:"by_rule"`
+	AveragePrecision *float64   `json:"average_precision"`
+	Pairs            []Pair     `json:"pairs"`
+}
+
+// Rates says how right and how complete a set of findings is, with 95% intervals.
+type Rates struct {
+	Precision         *float64    `json:"precision"`
+	Recall            *float64    `json:"recall"`
+	PrecisionInterval *[2]float64 `json:"precision_interval"`
+	RecallInterval    *[2]float64 `json:"recall_interval"`
+	Right             int         `json:"right"`
+	Found             int         `json:"found"`
+	Overlaps          int         `json:"overlaps"`
+}
+
+// A RuleRate is the rates of one rule's errors and warnings.
+type RuleRate struct {
+	Rule detector.Rule `json:"rule"`
+	Rates
+}
+
+// Measure sums up some pairs.
+func Measure(pairs []Pair) Result {
+	result := Result{Blocking: RatesOf(pairs, Pair.IsBlocked), Reported: RatesOf(pairs, Pair.IsReported), ByRule: []RuleRate{}, Pairs: pairs}
+	for _, rule := range detector.Rules() {
+		if rates := RatesOf(pairs, func(p Pair) bool { return p.Rule == rule && p.IsReported() }); rates.Found > 0 {
+			result.ByRule = append(result.ByRule, RuleRate{rule, rates})
+		}
+	}
+	if curve := Curve(pairs); len(curve) > 0 {
+		sum := 0.0
+		for _, point := range curve {
+			sum += point.Precision
+		}
+		result.AveragePrecision = new(sum / float64(len(curve)))
+	}
+	return result
+}
+
+// RatesOf measures the pairs that pass a test.
+func RatesOf(pairs []Pair, isFound func(Pair) bool) (r Rates) {
+	for _, pair := range pairs {
+		if pair.IsOverlap() {
+			r.Overlaps++
+		}
+		if isFound(pair) {
+			r.Found++
+		}
+		if pair.IsOverlap() && isFound(pair) {
+			r.Right++
+		}
+	}
+	r.Precision, r.PrecisionInterval = share(r.Right, r.Found)
+	r.Recall, r.RecallInterval = share(r.Right, r.Overlaps)
+	return r
+}
+
+// share gives Wilson's interval, which holds for few pairs and near 0 or 1.
+func share(hits, of int) (*float64, *[2]float64) {
+	if of == 0 {
+		return nil, nil
+	}
+	const z = 1.96
+	n := float64(of)
+	p := float64(hits) / n
+	centre, half := (p+z*z/(2*n))/(1+z*z/n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))/(1+z*z/n)
+	return &p, &[2]float64{max(0, centre-half), min(1, centre+half)}
+}
+
+// A Point is the ranking cut just below one overlap.
+type Point struct{ Recall, Precision float64 }
+
+// Curve has a point for each overlap, down the ranking. Ties count against the detector.
+func Curve(pairs []Pair) (curve []Point) {
+	lateness := map[bool]int{true: 1}
+	ranked := slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int {
+		return cmp.Or(cmp.Compare(b.Likelihood, a.Likelihood), lateness[a.IsOverlap()]-lateness[b.IsOverlap()])
+	})
+	for rank, pair := range ranked {
+		if pair.IsOverlap() {
+			hits := float64(len(curve) + 1)
+			curve = append(curve, Point{hits, hits / float64(rank+1)})
+		}
+	}
+	for i := range curve {
+		curve[i].Recall /= float64(len(curve))
+	}
+	return curve
+}

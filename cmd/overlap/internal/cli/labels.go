@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+func (s *session) labelsFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&s.labels, "labels", "", "labels `FILE` (default: the nearest "+store.LabelsName+" from PATH up)")
+}
+
+// findLabels leaves s.labels empty if there is no such file.
+func (s *session) findLabels() error {
+	if s.flags.Lookup("labels") == nil || s.flags.Changed("labels") || s.demo {
+		return nil
+	}
+	found, err := store.FindLabels(s.paths[0])
+	s.labels = fromWorkingFolder(found)
+	return err
+}
+
+// readLabels returns the labels as their file spells them, and with the folders that a report would give.
+func (s *session) readLabels() (spelt, resolved []detector.Label, err error) {
+	if s.labels == "" && !s.flags.Changed("labels") {
+		return nil, nil, nil
+	}
+	spelt, err = store.ReadLabels(s.labels)
+	for _, label := range spelt {
+		label.Left, label.Right = s.asReported(label.Left), s.asReported(label.Right)
+		resolved = append(resolved, label)
+	}
+	return spelt, resolved, err
+}
+
+// asReported spells a folder of the labels file as the root that holds it does.
+func (s *session) asReported(folder string) string {
+	folder = strings.TrimSuffix(path.Clean(strings.ReplaceAll(folder, `\`, "/")), "/"+skillFile)
+	if s.demo {
+		return folder
+	}
+	if folder = filepath.FromSlash(folder); !filepath.IsAbs(folder) {
+		folder = filepath.Join(filepath.Dir(s.labels), folder)
+	}
+	for _, root := range slices.Concat(s.input.Candidates, s.input.Roots) {
+		if below := relative(root.Dir, folder); filepath.IsLocal(below) {
+			return path.Join(root.Dir, filepath.ToSlash(below))
+		}
+	}
+	return filepath.ToSlash(fromWorkingFolder(folder))
+}
+
+// applyLabels has the gate use the labels, if there are any.
+func (s *session) applyLabels() (err error) {
+	_, s.input.Labels, err = s.readLabels()
+	return err
+}
+
+func (s *session) openWithLabels(paths []string) error {
+	if err := s.open(paths); err != nil {
+		return err
+	}
+	return s.applyLabels()
+}

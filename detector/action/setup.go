@@ -1,0 +1,69 @@
+package action
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// Set-up is what a skill does before its work: installing, signing in, checking
+// prerequisites. Skills for one product share it, whatever their jobs.
+
+var (
+	setUpWords = strings.Fields(`install installs installing installation setup prerequisite prerequisites prereqs requirements preflight bootstrap
+		auth authenticate authenticating authentication login signin credentials`)
+	setUpPhrases = []string{
+		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight", "before you begin", "before you start",
+	}
+	setUpInOtherScripts = strings.Fields("安装 安裝 前置 前提 登录 认证 インストール セットアップ 認証 설치 인증")
+)
+
+// namesSetUp reports whether a heading or a name is about set-up.
+func namesSetUp(title string) bool {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) })
+	spaced := " " + strings.Join(words, " ") + " "
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(setUpWords, word) }) ||
+		slices.ContainsFunc(setUpPhrases, func(phrase string) bool { return strings.Contains(spaced, " "+phrase+" ") }) ||
+		slices.ContainsFunc(setUpInOtherScripts, func(word string) bool { return strings.Contains(title, word) })
+}
+
+// A section follows a file's headings, to tell which code is set-up.
+type section struct {
+	headings []corpus.Heading // still to come
+	level    int              // of the open set-up heading, or 0
+	isWhole  bool             // the file is named as set-up
+	isBundle bool
+}
+
+// sectionsOf starts on the file at a position. A skill that is named for set-up has none: that is its work.
+func sectionsOf(files []corpus.Content, i int) section {
+	if namesSetUp(path.Base(path.Dir(files[0].Path))) {
+		return section{}
+	}
+	name := path.Base(files[i].Path)
+	return section{headings: files[i].Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(strings.TrimSuffix(name, path.Ext(name)))}
+}
+
+// holdsSetUp takes a file's code in order.
+func (s *section) holdsSetUp(code corpus.Code) bool {
+	var above []corpus.Heading // the headings since the last code that are still open
+	for ; len(s.headings) > 0 && s.headings[0].Line <= code.Line; s.headings = s.headings[1:] {
+		heading := s.headings[0]
+		if heading.Level <= s.level {
+			s.level = 0
+		}
+		above = append(slices.DeleteFunc(above, func(h corpus.Heading) bool { return h.Level >= heading.Level }), heading)
+	}
+	for _, heading := range above {
+		// The title of a SKILL.md is about all of it.
+		if s.level == 0 && (heading.Level > 1 || s.isBundle) && namesSetUp(heading.Text) {
+			s.level = heading.Level
+		}
+	}
+	// Far down, "Setup" or "Authentication" over a program is one step of the work.
+	isProgram := code.Language == corpus.Python || code.Language == corpus.JavaScript
+	return s.isWhole || s.level > 0 && (s.level <= 2 || !isProgram)
+}

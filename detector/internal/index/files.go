@@ -1,0 +1,69 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/action"
+)
+
+// carriedSpread is the number of skills that makes a file common property: two with one file may be a copy and its source.
+const carriedSpread = 3
+
+// A SharedFile is a bundled file that several skills hold.
+type SharedFile struct {
+	Name    string // in the first of them
+	Holders []int
+	Spread  int // copies and mirrors count as one
+}
+
+// SharedFiles holds the files that skills of two groups or more bundle.
+type SharedFiles struct {
+	All      []*SharedFile
+	byDigest map[uint64]*SharedFile
+}
+
+func (x *Index) findSharedFiles() *SharedFiles {
+	files := &SharedFiles{byDigest: map[uint64]*SharedFile{}}
+	for s := range x.Skills {
+		for _, file := range x.Skills[s].Bundle {
+			if file.IsTrivial || x.Skills[s].IsTranslation {
+				continue
+			}
+			shared := files.byDigest[file.Digest]
+			if shared == nil {
+				shared = &SharedFile{Name: file.Name}
+				files.byDigest[file.Digest], files.All = shared, append(files.All, shared)
+			}
+			if n := len(shared.Holders); n == 0 || shared.Holders[n-1] != s {
+				shared.Holders = append(shared.Holders, s)
+			}
+		}
+	}
+	files.All = slices.DeleteFunc(files.All, func(file *SharedFile) bool {
+		file.Spread = x.Spread(file.Holders)
+		return file.Spread < 2
+	})
+	return files
+}
+
+// Spread counts skills, with copies and mirrors as one.
+func (x *Index) Spread(skills []int) int {
+	if len(skills) < 2 {
+		return len(skills)
+	}
+	groups, names := map[int]bool{}, map[[2]string]bool{}
+	for _, s := range skills {
+		groups[x.Grouping().GroupOf[s]], names[[2]string{x.Skills[s].plainName, x.Skills[s].Files.Owner}] = true, true
+	}
+	return min(len(groups), len(names))
+}
+
+// ownFiles has the bit of each of a skill's files that no crowd carries too.
+func (x *Index) ownFiles(s int) (own action.FileSet) {
+	for i, file := range x.Skills[s].Bundle[:x.Skills[s].parsedFiles] {
+		if shared := x.SharedFiles().byDigest[file.Digest]; shared == nil || shared.Spread < carriedSpread {
+			own |= action.FileAt(i + 1)
+		}
+	}
+	return own
+}

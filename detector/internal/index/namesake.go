@@ -1,0 +1,126 @@
+package index
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// PlainName is equal for names that differ only in case, "_" and "-".
+func PlainName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
+
+// findNamesakes also sets translations aside: their original stands for them.
+func (x *Index) findNamesakes() {
+	names, first := join.NewPartition(len(x.Skills)), make(map[string]int, len(x.Skills))
+	for i := range x.Skills {
+		s := &x.Skills[i]
+		s.plainName, s.parent = PlainName(s.Name), path.Join(s.Path, "../..")
+		if earlier, seen := first[s.plainName]; seen {
+			names.Join(earlier, i)
+		} else {
+			first[s.plainName] = i
+		}
+	}
+	x.Namesakes, _ = names.Groups()
+	x.Namesakes = slices.DeleteFunc(x.Namesakes, func(skills []int) bool { return len(skills) < 2 })
+	x.compared = slices.Clone(x.Texts)
+	for _, skills := range x.Namesakes {
+		x.markTranslations(skills)
+	}
+}
+
+// AreNamesakes reports whether two skills have one name.
+func (x *Index) AreNamesakes(a, b int) bool { return x.Skills[a].plainName == x.Skills[b].plainName }
+
+// AreMirrors reports whether the skills all have one name and one owner, each under another parent.
+func (x *Index) AreMirrors(skills ...int) bool {
+	first := &x.Skills[skills[0]]
+	if slices.ContainsFunc(skills, func(s int) bool {
+		return x.Skills[s].plainName != first.plainName || x.Skills[s].Files.Owner != first.Files.Owner
+	}) {
+		return false
+	}
+	parents := map[string]bool{}
+	for _, s := range skills {
+		parents[x.Skills[s].parent] = true
+	}
+	return len(parents) == len(skills)
+}
+
+// A locale is a language's code, alone or with a region or script. Codes that
+// are also a team's or a tool's name, such as it and hr, need the region or a folder that says what they are.
+var locale = regexp.MustCompile(`(?i)(?:^|/)(?:(?:ar|bn|de|es|fa|fr|he|hi|ja|ko|nl|pt|ru|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?|(?-i:[a-df-z][a-z][-_][A-Z]{2})|` +
+	`(?:i18n|l10n|locales?|translations?|lang)/[a-df-z][a-z]|docs/(?:it|id|pl|cs|da|fi|no|ro|hu|el))(?:/|$)`)
+
+// In a translation into another script, code and names stay in Latin letters, and an English text may quote a little.
+const (
+	mostForeignInOriginal     = 0.03
+	leastForeignInTranslation = 0.15
+)
+
+func (x *Index) markTranslations(skills []int) {
+	common := x.Skills[skills[0]].parent + "/"
+	for _, s := range skills {
+		for common != "" && !strings.HasPrefix(x.Skills[s].parent+"/", common) {
+			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
+		}
+	}
+	// A folder above them all is no locale, but it may say what the next one is.
+	above := path.Base(common) + "/"
+	if locale.MatchString(above) {
+		above = ""
+	}
+	isInLocale := func(s int) bool {
+		return locale.MatchString(above + strings.TrimPrefix(x.Skills[s].parent+"/", common))
+	}
+	foreign := make([]float64, len(skills))
+	originals := map[string]int{} // by owner: the best so far, as a place in skills
+	rank := func(i int) float64 {
+		if isInLocale(skills[i]) {
+			return 2 + foreign[i]
+		}
+		return foreign[i]
+	}
+	ranks := make([]float64, len(skills))
+	for i, s := range skills {
+		foreign[i] = x.foreignShare(s)
+		ranks[i] = rank(i)
+		if best, seen := originals[x.Skills[s].Files.Owner]; !seen || ranks[i] < ranks[best]-mostForeignInOriginal {
+			originals[x.Skills[s].Files.Owner] = i
+		}
+	}
+	for i, s := range skills {
+		best := originals[x.Skills[s].Files.Owner]
+		inOtherScript := foreign[best] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation
+		if x.AreMirrors(s, skills[best]) && (inOtherScript || ranks[i] >= 2) {
+			x.Skills[s].IsTranslation, x.Skills[s].Original, x.compared[s] = true, skills[best], prose.Text{}
+		}
+	}
+}
+
+// foreignShare is the share of a body's words that are not in Latin letters.
+func (x *Index) foreignShare(s int) float64 {
+	const sample = 200
+	body, foreign, seen := x.Texts[s].Body, 0, 0
+	for i := 0; i < len(body); i += 1 + len(body)/sample {
+		seen++
+		if first, _ := utf8.DecodeRuneInString(x.Words.String(body[i])); first >= utf8.RuneSelf && !unicode.Is(unicode.Latin, first) {
+			foreign++
+		}
+	}
+	return float64(foreign) / float64(max(1, seen))
+}
+
+// OriginalOf returns the skill that stands for one: itself, unless it is a translation.
+func (x *Index) OriginalOf(s int) int {
+	if x.Skills[s].IsTranslation {
+		return x.Skills[s].Original
+	}
+	return s
+}

@@ -1,0 +1,93 @@
+package known
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+)
+
+// A Label is a decision about two skills, made once and committed.
+type Label struct {
+	// Left and Right are the skills' folders. A file has them relative to itself, and the gate wants them as it reports paths.
+	Left   string `json:"left"`
+	Right  string `json:"right"`
+	Label  string `json:"label"` // duplicate, competing or distinct
+	Reason string `json:"reason,omitempty"`
+	By     string `json:"by,omitempty"`
+	// Saw is a sketch of each skill as it was, if the tool wrote the label.
+	Saw  []string `json:"-"`
+	Line int      `json:"-"` // in its file
+}
+
+// ByJudge marks a label that a program gave.
+const ByJudge = "judge"
+
+// Validate says what a label lacks.
+func (l Label) Validate() error {
+	switch {
+	case l.Left == "" || l.Right == "":
+		return errors.New("a label needs left and right, each a skill's folder")
+	case path.Clean(l.Left) == path.Clean(l.Right):
+		return fmt.Errorf("left and right are one skill, %s", l.Left)
+	case !slices.Contains([]string{rules.Duplicate, rules.Competing, rules.Distinct}, l.Label):
+		return fmt.Errorf("label must be %s, %s or %s, not %q", rules.Duplicate, rules.Competing, rules.Distinct, l.Label)
+	case len(l.Saw) != 0 && len(l.Saw) != 2:
+		return errors.New("saw must have one sketch for each skill; delete it to keep the label whatever changes")
+	}
+	return nil
+}
+
+// IsOverlap reports whether the label is duplicate or competing.
+func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
+
+// Saw sketches a skill's body, and then its description.
+func Saw(x *index.Index, s int) string {
+	return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) + "-" + finding.Sketch(strings.Fields(strings.ToLower(x.Skills[s].Description)))
+}
+
+// hasChangedMuch is true once half the body is another, or nearly all of the description: one sentence more is a large part of that.
+func hasChangedMuch(saw, now string) bool {
+	const leastOfDescription = 3 // of a sketch's 16 bytes
+	oldBody, oldDescription, _ := strings.Cut(saw, "-")
+	body, description, _ := strings.Cut(now, "-")
+	return !finding.AreAlike(oldBody, body) || finding.Agreed(oldDescription, description) < leastOfDescription
+}
+
+// A StaleLabel is one that no longer holds.
+type StaleLabel struct {
+	Label
+	Why string `json:"why"`
+}
+
+// Resolve returns the labels that hold in an index, and those that do not. One
+// about a skill that is out of view, and not gone, is neither.
+func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) (decisions []rules.Decision, stale []StaleLabel) {
+	for _, label := range labels {
+		var skills []int
+		why := ""
+		for i, folder := range []string{label.Left, label.Right} {
+			s, exists := x.InFolder(folder)
+			switch {
+			case !exists && isInView(folder):
+				why = folder + " is gone"
+			case !exists:
+			case len(label.Saw) == 2 && hasChangedMuch(label.Saw[i], Saw(x, s)):
+				why = folder + " has changed much"
+			default:
+				skills = append(skills, s)
+			}
+		}
+		if why != "" {
+			stale = append(stale, StaleLabel{label, why})
+		} else if len(skills) == 2 && skills[0] != skills[1] {
+			decisions = append(decisions, rules.Decision{A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge})
+		}
+	}
+	return decisions, stale
+}

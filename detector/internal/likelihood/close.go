@@ -1,0 +1,110 @@
+package likelihood
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+const (
+	// leastWording is the cosine under which a pair is not looked at; no labelled overlap is under it.
+	leastWording = 0.1
+	// Up to so many candidates are compared with every skill, so that the bounded search cannot miss their nearest.
+	maxScanned = 200
+	scanDepth  = 12
+
+	// A description is a template's if so many other skills come this close to it.
+	templateTwins  = 3
+	templateCosine = 0.6
+)
+
+func (s *Space) findClose() []Pair {
+	x, space := s.x, s.wording()
+	wanted := func(a, b int) bool { return x.IsAskedAbout(a, b) && !x.AreOne(a, b) }
+	matches := x.Config.Nearest(space, leastWording, wanted)
+	if candidates := x.Candidates(); len(candidates) <= maxScanned {
+		for _, candidate := range candidates {
+			matches = append(matches, space.Scan(candidate, scanDepth, leastWording, func(b int) bool { return wanted(candidate, b) })...)
+		}
+	}
+	cosines := space.Comparer()
+	for pair := range maps.Keys(x.Moves()) {
+		if wanted(pair[0], pair[1]) {
+			cosine, _ := cosines.Compare(pair[0], pair[1])
+			matches = append(matches, prose.Match{A: pair[0], B: pair[1], Cosine: cosine})
+		}
+	}
+	slices.SortStableFunc(matches, func(m, n prose.Match) int { return cmp.Or(m.A-n.A, m.B-n.B) })
+	pairs := s.measureAll(slices.CompactFunc(matches, func(m, n prose.Match) bool { return m.A == n.A && m.B == n.B }))
+	s.markTemplates(pairs)
+	sortPairs(pairs)
+	return pairs
+}
+
+func (s *Space) measureAll(matches []prose.Match) []Pair {
+	pairs := make([]Pair, len(matches))
+	parallel.Workers(len(matches), func() func(int) {
+		comparer := s.Comparer()
+		return func(i int) { pairs[i], _ = comparer.measure(matches[i].A, matches[i].B, matches[i].Cosine) }
+	})
+	return pairs
+}
+
+func sortPairs(pairs []Pair) {
+	slices.SortStableFunc(pairs, func(p, q Pair) int { return cmp.Compare(q.Likelihood, p.Likelihood) })
+}
+
+func (s *Space) markTemplates(pairs []Pair) {
+	twins := map[int][]int{}
+	for _, pair := range pairs {
+		if pair.Description >= templateCosine {
+			twins[pair.A], twins[pair.B] = append(twins[pair.A], pair.B), append(twins[pair.B], pair.A)
+		}
+	}
+	for i, pair := range pairs {
+		if pair.Description >= templateCosine && max(s.x.Spread(twins[pair.A]), s.x.Spread(twins[pair.B])) >= templateTwins {
+			pairs[i].FromTemplate = true
+		}
+	}
+}
+
+// Nearest returns, for each of some skills, its n likeliest pairs however low they score. Copies and mirrors are among them.
+func (s *Space) Nearest(skills []int, n int) [][]Pair {
+	nearest, place := make([][]Pair, len(skills)), make(map[int]int, len(skills))
+	for i, skill := range skills {
+		place[skill] = i
+	}
+	for _, pair := range s.Close() {
+		for _, skill := range [...]int{pair.A, pair.B} {
+			if i, isAsked := place[skill]; isAsked {
+				nearest[i] = append(nearest[i], pair)
+			}
+		}
+	}
+	g := s.x.Grouping()
+	parallel.Workers(len(skills), func() func(int) {
+		comparer := s.Comparer()
+		return func(i int) {
+			skill, group := skills[i], g.Groups[g.GroupOf[skills[i]]]
+			others := slices.Clone(group[:min(len(group), n+1)])
+			if len(skills) <= maxScanned {
+				for _, match := range s.wording().Scan(skill, scanDepth, 0, func(b int) bool { return !s.x.Skills[b].IsTranslation }) {
+					others = append(others, match.A+match.B-skill)
+				}
+			}
+			for _, other := range others {
+				if other != skill && !slices.ContainsFunc(nearest[i], func(p Pair) bool { return p.A+p.B-skill == other }) {
+					pair, _ := comparer.Compare(skill, other)
+					pair.A, pair.B = min(skill, other), max(skill, other)
+					nearest[i] = append(nearest[i], pair)
+				}
+			}
+			sortPairs(nearest[i])
+			nearest[i] = nearest[i][:min(len(nearest[i]), n)]
+		}
+	})
+	return nearest
+}

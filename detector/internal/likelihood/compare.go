@@ -1,0 +1,122 @@
+package likelihood
+
+import (
+	"sync"
+
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Pair is two skills, and all that the rules for close pairs ask about them.
+type Pair struct {
+	A, B       int // positions among the skills; A < B
+	Likelihood float64
+	Wording    float64 // the cosine of their distinctive wording
+	// OwnText and CommonText are the shares of the shorter body that the other has, with few other skills and with many.
+	OwnText, CommonText float64
+	MovedText           float64 // the share of one body that stands in the other's bundle
+	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
+	// FromTemplate is true if other skills have such a description too, or the names differ as the descriptions do.
+	FromTemplate bool
+	Declared     bool
+}
+
+// A Space compares the skills of one index. It is safe for concurrent use.
+type Space struct {
+	x        *index.Index
+	score    func(Features) float64
+	profiles func() ([]profile, int)
+	splitter func() prose.Splitter
+	// Close is each skill with those that are nearest in wording, likeliest first.
+	Close func() []Pair
+}
+
+// NewSpace scores pairs by the function given, which is Of outside the self-test.
+func NewSpace(x *index.Index, score func(Features) float64) *Space {
+	s := &Space{x: x, score: score}
+	s.profiles = sync.OnceValues(func() ([]profile, int) { return profilesOf(x) })
+	s.splitter = sync.OnceValue(func() prose.Splitter { return x.Shingles().Splitter(x.Grouping().Groups) })
+	s.Close = sync.OnceValue(s.findClose)
+	return s
+}
+
+// Prepare does the work that needs no join.
+func (s *Space) Prepare() { s.profiles() }
+
+// wording is the index's space without its discount for siblings, which the features replace.
+func (s *Space) wording() prose.Space {
+	space := s.x.Space()
+	space.Adjust = nil
+	return space
+}
+
+// A Comparer measures single pairs. It is for one goroutine.
+type Comparer struct {
+	*Space
+	comparison
+	cosines prose.Comparer
+}
+
+type comparison struct {
+	Pair
+	x           *index.Index
+	a, b        *index.Skill
+	left, right *side
+	actions     index.Pair
+	skills      int
+}
+
+// Comparer returns a new one.
+func (s *Space) Comparer() *Comparer {
+	_, terms := s.profiles()
+	c := comparison{x: s.x, skills: len(s.x.Skills), left: &side{byTerm: make([]weights, terms)}, right: &side{byTerm: make([]weights, terms)}}
+	if whole := s.x.Config.Whole; whole != nil {
+		c.skills = whole.Skills()
+	}
+	return &Comparer{s, c, s.wording().Comparer()}
+}
+
+// Compare measures any two skills. A translation is measured by its original.
+func (c *Comparer) Compare(a, b int) (Pair, Features) {
+	x := c.Space.x
+	wording := 1.0
+	if left, right := x.OriginalOf(a), x.OriginalOf(b); left != right {
+		a, b = left, right
+		wording, _ = c.cosines.Compare(a, b)
+	}
+	return c.measure(min(a, b), max(a, b), wording)
+}
+
+// minDescriptionTerms leaves out descriptions such as "TODO" and "Deploys the app".
+const minDescriptionTerms = 4
+
+func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
+	x := c.Space.x
+	profiles, _ := c.profiles()
+	c.left.load(&profiles[a])
+	c.right.load(&profiles[b])
+	c.a, c.b, c.actions = &x.Skills[a], &x.Skills[b], x.Pair(a, b)
+	c.Pair = Pair{A: a, B: b, Wording: wording, MovedText: x.Moves()[[2]int{a, b}].Share, Declared: c.actions.Declared}
+	c.OwnText, c.CommonText = c.splitter().Split(a, b)
+	if min(len(c.left.description), len(c.right.description)) >= minDescriptionTerms {
+		c.Description = min(1, c.left.dot(c.right.description, inDescription))
+	}
+	c.FromTemplate = c.left.dot(c.right.name, inName) > 0 || c.left.describesOwnName(c.right) && c.right.describesOwnName(c.left)
+	var f Features
+	for i := range features {
+		f[i] = features[i].of(&c.comparison)
+	}
+	c.Likelihood = finding.Round(c.score(f))
+	return c.Pair, f
+}
+
+// describesOwnName reports whether a word of the name is in the skill's description, and not in the other's.
+func (s *side) describesOwnName(other *side) bool {
+	for _, e := range s.name {
+		if s.byTerm[e.term].description > 0 && other.byTerm[e.term].description == 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,89 @@
+package likelihood
+
+import (
+	"math"
+	"path"
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector/internal/index"
+)
+
+// A feature is one thing about a pair that the model weighs.
+type feature struct {
+	name, doc string
+	of        func(*comparison) float64
+}
+
+var features = [...]feature{
+	{"wording", "distinctive wording is shared", func(c *comparison) float64 { return math.Sqrt(c.Wording) }},
+	{"body", "the bodies use the same terms", func(c *comparison) float64 { return math.Sqrt(c.left.dot(c.right.body, inBody)) }},
+	{"description-covered", "what one description says is in the other skill", func(c *comparison) float64 {
+		return max(c.left.covers(c.right.description, anywhere), c.right.covers(c.left.description, anywhere))
+	}},
+	{"name-in-description", "one name's words are in the other's name or description", func(c *comparison) float64 {
+		return max(c.left.covers(c.right.name, inHeader), c.right.covers(c.left.name, inHeader))
+	}},
+	{"name-shared", "the other body uses every word of one name as much as its own does", func(c *comparison) float64 {
+		return max(c.left.leastShared(c.right), c.right.leastShared(c.left))
+	}},
+	{"one-product", "one body keeps naming the other's subject, as skills for one product do", func(c *comparison) float64 {
+		return max(c.left.dot(c.right.name, inBody), c.right.dot(c.left.name, inBody))
+	}},
+	{"name-prefix", "the names start with the same two words, and go on differently", func(c *comparison) float64 { return flag(haveOnePrefix(c.a.Name, c.b.Name)) }},
+	{"nested", "one lies in the other's folder", func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) }},
+	{"both-hand-off", "each names the other", func(c *comparison) float64 { return flag(c.x.Names(c.A, c.B) && c.x.Names(c.B, c.A)) }},
+	{"description-hand-off", "a description says when to use the other", func(c *comparison) float64 {
+		return flag(c.x.NamesInDescription(c.A, c.B) || c.x.NamesInDescription(c.B, c.A))
+	}},
+	{"same-text", "they are copies or mirrors", func(c *comparison) float64 { return flag(c.x.AreOne(c.A, c.B)) }},
+	{"own-text", "they share text that few others have", func(c *comparison) float64 { return c.OwnText * c.OwnText }},
+	{"template-text", "they share text that many others have", func(c *comparison) float64 { return math.Sqrt(c.CommonText) }},
+	{"moved-text", "one's body stands in the other's bundle", func(c *comparison) float64 { return c.MovedText }},
+	{"actions", "they share distinctive actions", func(c *comparison) float64 { return math.Log1p(float64(c.actions.Distinctive)) }},
+	{"other-resources", "they call other subcommands or endpoints", func(c *comparison) float64 { return flag(c.actions.Siblings) }},
+	{"length", "the length of the shorter body", func(c *comparison) float64 {
+		return logWithin(min(len(c.x.Texts[c.A].Body), len(c.x.Texts[c.B].Body)), 100, 5000)
+	}},
+	{"shorter-description", "the length of the shorter description", func(c *comparison) float64 {
+		return logWithin(min(len(c.left.description), len(c.right.description)), 4, 80)
+	}},
+	{"longer-description", "the length of the longer description", func(c *comparison) float64 {
+		return logWithin(max(len(c.left.description), len(c.right.description)), 4, 80)
+	}},
+	{"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines", func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) }},
+}
+
+// Features are what the model weighs of a pair.
+type Features [len(features)]float64
+
+// Names lists the features in order.
+func (Features) Names() []string {
+	names := make([]string, len(features))
+	for i, f := range features {
+		names[i] = f.name
+	}
+	return names
+}
+
+func flag(isSet bool) float64 {
+	if isSet {
+		return 1
+	}
+	return 0
+}
+
+// logWithin keeps a size within the range that the labelled pairs cover.
+func logWithin(size, least, most int) float64 { return math.Log(float64(min(max(size, least), most))) }
+
+func haveOnePrefix(a, b string) bool {
+	left, right := strings.Split(index.PlainName(a), "-"), strings.Split(index.PlainName(b), "-")
+	n := 0
+	for n < min(len(left), len(right)) && left[n] == right[n] {
+		n++
+	}
+	return n >= 2 && n < min(len(left), len(right))
+}
+
+func liesIn(inner, outer *index.Skill) bool {
+	return strings.HasPrefix(inner.Path, path.Dir(outer.Path)+"/")
+}

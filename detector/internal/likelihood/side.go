@@ -1,0 +1,69 @@
+package likelihood
+
+// A side holds one skill's profile by term, for quick look-ups.
+type side struct {
+	*profile
+	byTerm []weights
+}
+
+type weights struct{ name, description, body float32 }
+
+func inName(w weights) float32        { return w.name }
+func inDescription(w weights) float32 { return w.description }
+func inBody(w weights) float32        { return w.body }
+func inHeader(w weights) float32      { return w.name + w.description }
+func anywhere(w weights) float32      { return w.name + w.description + w.body }
+
+func (s *side) load(p *profile) {
+	if s.profile == p {
+		return
+	}
+	if s.profile != nil {
+		for _, v := range [...]vector{s.name, s.description, s.body} {
+			for _, e := range v {
+				s.byTerm[e.term] = weights{}
+			}
+		}
+	}
+	s.profile = p
+	for _, e := range p.name {
+		s.byTerm[e.term].name = e.weight
+	}
+	for _, e := range p.description {
+		s.byTerm[e.term].description = e.weight
+	}
+	for _, e := range p.body {
+		s.byTerm[e.term].body = e.weight
+	}
+}
+
+func (s *side) dot(v vector, part func(weights) float32) (sum float64) {
+	for _, e := range v {
+		sum += float64(e.weight) * float64(part(s.byTerm[e.term]))
+	}
+	return sum
+}
+
+// covers is the share of a vector, by weight, whose terms are in a part of the skill.
+func (s *side) covers(v vector, part func(weights) float32) (share float64) {
+	for _, e := range v {
+		if part(s.byTerm[e.term]) > 0 {
+			share += float64(e.weight) * float64(e.weight)
+		}
+	}
+	return share
+}
+
+// leastShared finds the word of the skill's name that the other uses least, and says how much, beside the skill's own use.
+func (s *side) leastShared(other *side) float64 {
+	least := flag(len(s.name) > 0)
+	for _, e := range s.name {
+		own, theirs := s.byTerm[e.term], other.byTerm[e.term]
+		if own.body > 0 {
+			least = min(least, float64(theirs.body/own.body))
+		} else if anywhere(theirs) == 0 {
+			return 0
+		}
+	}
+	return least
+}

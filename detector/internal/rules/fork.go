@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+)
+
+// Fork is the name of the rule.
+const Fork = "fork"
+
+var forkRule = Definition{
+	Name:        Fork,
+	Summary:     "Much of one skill's text stands in another, edited",
+	Fix:         "Carry what differs into one of them before you delete the other. If both must stay, keep the common text in one, and refer to it.",
+	Level:       corpus.Warning,
+	IsAboutPair: true,
+	Find:        (*Pass).findForks,
+}
+
+// Shared text alone is a template or a sibling as often as a fork, so the less
+// of it there is, the likelier the pair must be. docs/accuracy.md has the counts.
+const (
+	mostText, mostTextLikelihood = 0.5, 0.3
+	muchText, muchTextLikelihood = 0.3, 0.7
+)
+
+// IsFork reports whether much of one skill's text stands in the other, and they are for one job.
+func IsFork(pair likelihood.Pair) bool {
+	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
+	// Where a skill was forked several times, what the forks share looks like a template.
+	return pair.OwnText >= mostText && isOneJob || pair.MovedText >= mostText ||
+		max(pair.OwnText, pair.MovedText) >= muchText && pair.Likelihood >= muchTextLikelihood ||
+		pair.OwnText+pair.CommonText >= mostText && pair.Likelihood >= muchTextLikelihood
+}
+
+func (p *Pass) findForks() []finding.Finding {
+	pairs := p.closePairs(p.IsFork)
+	findings := make([]finding.Finding, len(pairs))
+	parallel.For(len(pairs), func(i int) { findings[i] = p.forkFinding(pairs[i]) })
+	return findings
+}
+
+func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
+	f := finding.Finding{Skills: []int{pair.A, pair.B}, Score: pair.OwnText + pair.CommonText}
+	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
+		f.Score = move.Share
+		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, p.Skills[move.From].Name, p.Skills[move.To].Name)
+		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
+		return f
+	}
+	shorter, longer := pair.A, pair.B
+	if len(p.Texts[shorter].Body) > len(p.Texts[longer].Body) {
+		shorter, longer = longer, shorter
+	}
+	link := p.Shingles().Compare(pair.A, pair.B)
+	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, p.Skills[shorter].Name, p.Skills[longer].Name)
+	f.Evidence = append(finding.Items(sharedRuns(link)), p.differences(pair.A, pair.B, true)...)
+	return f
+}

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+)
+
+// Labelled is the name of the rule.
+const Labelled = "labelled"
+
+var labelledRule = Definition{
+	Name:        Labelled,
+	Summary:     "A label says that two skills overlap",
+	Fix:         "Keep one, after moving into it what only the other has. If the label is wrong, change it with overlap label.",
+	Level:       corpus.Error,
+	IsAboutPair: true,
+	Find:        (*Pass).findLabelled,
+}
+
+// The labels of a pair.
+const (
+	Duplicate = "duplicate"
+	Competing = "competing"
+	Distinct  = "distinct"
+)
+
+// A Decision is a label that holds for two skills.
+type Decision struct {
+	A, B          int
+	Label, Reason string
+	ByJudge       bool
+}
+
+func (p *Pass) findLabelled() (findings []finding.Finding) {
+	for _, d := range p.Decisions {
+		a, b := min(d.A, d.B), max(d.A, d.B)
+		if d.Label == Distinct || d.Label == Competing && p.IsDeclared(a, b) {
+			continue
+		}
+		f := finding.Finding{Skills: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Skills[a].Name, p.Skills[b].Name, d.Label)}
+		if d.ByJudge {
+			f.Message += " by a judge"
+		}
+		if d.Reason != "" {
+			f.Evidence = []finding.Evidence{finding.Linef("%s", d.Reason)}
+		}
+		if d.Label == Competing {
+			f.Level, f.Fix = corpus.Warning, "Where they compete, say in one description when to use the other, by name."
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+)
+
+// SameTrigger is the name of the rule.
+const SameTrigger = "same-trigger"
+
+var sameTriggerRule = Definition{
+	Name:        SameTrigger,
+	Summary:     "Two skills have nearly the same description",
+	Fix:         "An agent picks by the description. If they do one job, merge them; if not, say in each what sets it apart.",
+	Level:       corpus.Warning,
+	IsAboutPair: true,
+	Find:        (*Pass).findSameTriggers,
+}
+
+// Of labelled pairs with descriptions this close, those that are less likely are nearly all siblings.
+const triggerCosine, triggerLikelihood = 0.8, 0.65
+
+// IsSameTrigger reports whether two descriptions are nearly the same, and no template's.
+func IsSameTrigger(pair likelihood.Pair) bool {
+	return pair.Description >= triggerCosine && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
+}
+
+func (p *Pass) findSameTriggers() (findings []finding.Finding) {
+	for _, pair := range p.closePairs(p.IsSameTrigger) {
+		// A description that names the other has said which is for what.
+		if !p.NamesInDescription(pair.A, pair.B) && !p.NamesInDescription(pair.B, pair.A) {
+			findings = append(findings, finding.Finding{
+				Skills: []int{pair.A, pair.B}, Score: pair.Description,
+				Message: fmt.Sprintf("%s and %s have nearly the same description", p.Skills[pair.A].Name, p.Skills[pair.B].Name),
+			})
+		}
+	}
+	p.addSharedWords(findings)
+	return findings
+}

@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+)
+
+// SharedFile is the name of the rule.
+const SharedFile = "shared-file"
+
+var sharedFileRule = Definition{
+	Name:    SharedFile,
+	Summary: "The same files are bundled with several skills",
+	Fix:     "If the skills are installed together, keep the files in one place. If each ships alone, copy them from one source in a build step.",
+	Level:   corpus.Note,
+
+	Find: (*Pass).findSharedFiles,
+}
+
+func (p *Pass) findSharedFiles() (findings []finding.Finding) {
+	placeOf := map[string]int{}
+	for _, file := range p.SharedFiles().All {
+		if len(file.Holders) == 2 && p.isReported(file.Holders[0], file.Holders[1]) {
+			continue
+		}
+		holders := fmt.Sprint(file.Holders)
+		if _, exists := placeOf[holders]; !exists {
+			placeOf[holders], findings = len(findings), append(findings, finding.Finding{Skills: file.Holders, Score: 1})
+		}
+		f := &findings[placeOf[holders]]
+		f.Evidence = append(f.Evidence, finding.Evidence{Text: file.Name})
+	}
+	for i := range findings {
+		f := &findings[i]
+		f.Message = fmt.Sprintf("%d skills bundle the same %d files", len(f.Skills), len(f.Evidence))
+		if len(f.Evidence) == 1 {
+			f.Message = fmt.Sprintf("%d skills bundle the same file", len(f.Skills))
+		}
+		f.Weight = float64(len(f.Evidence) * (len(f.Skills) - 1))
+	}
+	return findings
+}

@@ -1,0 +1,31 @@
+package detector
+
+import (
+	"path"
+
+	"github.com/overlap-lint/overlap/detector/internal/known"
+)
+
+type (
+	// A Label is a decision about two skills.
+	Label = known.Label
+	// A StaleLabel is one whose skill is gone, or has changed much.
+	StaleLabel = known.StaleLabel
+)
+
+// ParseLabels reads a labels file. name is for errors.
+func ParseLabels(name string, data []byte) ([]Label, error) { return known.ParseLabels(name, data) }
+
+// WithLabels returns a labels file in which each label is added, or replaces its pair's. Comments are kept.
+func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
+	return known.WithLabels(name, data, labels...)
+}
+
+// Saw returns what a label about two skills, each given by name or path, records: their folders, and a sketch of each.
+func (x *Index) Saw(left, right string) (Label, error) {
+	a, b, err := x.index.FindPair(left, right)
+	if err != nil {
+		return Label{}, err
+	}
+	return Label{Left: path.Dir(x.index.Skills[a].Path), Right: path.Dir(x.index.Skills[b].Path), Saw: []string{known.Saw(x.index, a), known.Saw(x.index, b)}}, nil
+}

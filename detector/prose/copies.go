@@ -1,0 +1,148 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/join"
+)
+
+// A Link is two bodies, and how many of the shorter one's shingles both hold.
+type Link struct {
+	A, B            int
+	Shared, Shorter int
+}
+
+// Containment is the share of the shorter body that stands in the other.
+func (l Link) Containment() float64 { return float64(l.Shared) / float64(max(1, l.Shorter)) }
+
+// Compare measures one pair.
+func (s *Shingles) Compare(a, b int) Link {
+	return Link{a, b, join.Shared(s.shared[a], s.shared[b], 0), min(s.sizes[a], s.sizes[b])}
+}
+
+// OfLonger is the share of a link's longer body that stands in the other.
+func (s *Shingles) OfLonger(l Link) float64 {
+	return float64(l.Shared) / float64(max(1, s.sizes[l.A], s.sizes[l.B]))
+}
+
+// sameShare is how much of the longer of two copies the other holds, if they are one text and not a part and its whole.
+const sameShare = 0.75
+
+// AreSame reports whether two copies are one text.
+func (s *Shingles) AreSame(l Link) bool { return s.OfLonger(l) >= sameShare }
+
+func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
+
+// Copies returns links between copies: bodies of which the shorter has percent
+// or more of its shingles in the other. Links connect every set of copies and
+// every set of the same text, and join each part to each whole that holds it.
+func (s *Shingles) Copies(percent int) (links []Link) {
+	connected := join.NewPartition(len(s.texts))
+	s.link(s.shared, s.tokens, func(i int) int { return i }, percent, 0, func(link Link) bool {
+		connected.Join(link.A, link.B)
+		links = append(links, link)
+		return true
+	})
+	hasPart := map[int]bool{}
+	for _, link := range links {
+		if !s.AreSame(link) {
+			hasPart[connected.Find(link.A)] = true
+		}
+	}
+	sets, _ := connected.Groups()
+	same := join.NewPartition(len(s.texts))
+	for _, bodies := range sets {
+		if len(bodies) > 2 && hasPart[bodies[0]] {
+			links = append(links, s.partsAndWholes(bodies, percent, same)...)
+		}
+	}
+	return links
+}
+
+func (s *Shingles) partsAndWholes(bodies []int, percent int, same join.Partition) (links []Link) {
+	s.Among(bodies, percent, 0, func(link Link) bool {
+		if s.AreSame(link) {
+			same.Join(link.A, link.B)
+			links = append(links, link)
+		}
+		return s.AreSame(link)
+	})
+	s.Among(slices.DeleteFunc(bodies, func(body int) bool { return same.Find(body) != body }), percent, 0, func(link Link) bool {
+		links = append(links, link)
+		return false
+	})
+	return links
+}
+
+// Among visits the pairs of some bodies of which the shorter has percent or
+// more of its shingles in the other. If visit returns true, the two are joined,
+// and no pair within what is joined is visited again. maxFailures is as in join.Linker.
+func (s *Shingles) Among(bodies []int, percent, maxFailures int, visit func(Link) (joins bool)) {
+	if len(bodies) == 2 {
+		if link := s.Compare(bodies[0], bodies[1]); link.Shorter > 0 && link.Shared >= percentOf(link.Shorter, percent) {
+			visit(link)
+		}
+		return
+	}
+	var tokens []uint32
+	for _, body := range bodies {
+		tokens = append(tokens, s.shared[body]...)
+	}
+	slices.Sort(tokens)
+	tokens = slices.Compact(tokens)
+	sets := make([][]uint32, len(bodies))
+	for i, body := range bodies {
+		sets[i] = make([]uint32, len(s.shared[body]))
+		for j, token := range s.shared[body] {
+			at, _ := slices.BinarySearch(tokens, token)
+			sets[i][j] = uint32(at)
+		}
+	}
+	s.link(sets, len(tokens), func(i int) int { return bodies[i] }, percent, maxFailures, visit)
+}
+
+func (s *Shingles) link(sets [][]uint32, tokens int, bodyOf func(int) int, percent, maxFailures int, visit func(Link) bool) {
+	need := func(a int) int { return percentOf(s.sizes[bodyOf(a)], percent) }
+	join.Linker{Sets: sets, Tokens: tokens, Need: need, MaxFailures: maxFailures, Link: func(a, b int) bool {
+		link := Link{A: bodyOf(a), B: bodyOf(b), Shorter: min(s.sizes[bodyOf(a)], s.sizes[bodyOf(b)])}
+		least := percentOf(link.Shorter, percent)
+		link.Shared = join.Shared(sets[a], sets[b], least)
+		return link.Shared >= least && visit(link)
+	}}.Run(s.meter)
+}
+
+// A Splitter tells the text that only a pair has from the text that others have too.
+type Splitter struct {
+	shingles *Shingles
+	spread   []uint32
+}
+
+// Splitter counts each of the groups as one skill.
+func (s *Shingles) Splitter(groups [][]int) Splitter {
+	return Splitter{s, join.Spread(s.shared, s.tokens, groups)}
+}
+
+// fewOthers is how many skills may hold a shingle that still counts as a pair's own: a skill is often forked twice.
+const fewOthers = 3
+
+// Split returns the shares of the shorter body that the other holds, and that few and many more skills hold too.
+func (s Splitter) Split(a, b int) (own, common float64) {
+	left, right := s.shingles.shared[a], s.shingles.shared[b]
+	for len(left) > 0 && len(right) > 0 {
+		switch {
+		case left[0] < right[0]:
+			left = left[1:]
+		case left[0] > right[0]:
+			right = right[1:]
+		default:
+			if s.spread[left[0]] <= fewOthers {
+				own++
+			} else {
+				common++
+			}
+			left, right = left[1:], right[1:]
+		}
+	}
+	shorter := float64(max(1, min(s.shingles.sizes[a], s.shingles.sizes[b])))
+	return own / shorter, common / shorter
+}
