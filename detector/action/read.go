@@ -47,6 +47,7 @@ const Subcommand = "sub:"
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r := readers.Get().(*reader)
 	defer r.release()
+	r.setUpFiles = setUpFilesOf(files)
 	for i, file := range files {
 		r.path, r.file, r.isAboutStyles = file.Path, i, isAboutStyles(file.Visible)
 		sections := sectionsOf(files, i)
@@ -83,6 +84,7 @@ const (
 type reader struct {
 	path                   string
 	file                   int // its position
+	setUpFiles             []string
 	inSetUp, isAboutStyles bool
 	actions                []Sighting
 	problems               []corpus.Problem
@@ -141,7 +143,7 @@ func (r *reader) add(line int, parts ...string) {
 		r.actions = append(r.actions, Sighting{Action: action, Path: r.path, Line: line, SetUp: true})
 	}
 	switch s := &r.actions[at]; {
-	case r.inSetUp:
+	case r.inSetUp || r.isOfSetUpFile(s.Action):
 	case r.file == 0:
 		s.SetUp = false
 	case s.SetUp || s.OnlyIn != 0:

@@ -16,7 +16,7 @@ var (
 	setUpWords = strings.Fields(`install installs installing installation setup prerequisite prerequisites prereqs requirements preflight bootstrap
 		auth authenticate authenticating authentication login signin credentials`)
 	setUpPhrases = []string{
-		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight", "before you begin", "before you start",
+		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight", "before you begin", "before you start", "environment variables",
 	}
 	setUpInOtherScripts = strings.Fields("安装 安裝 前置 前提 登录 认证 インストール セットアップ 認証 설치 인증")
 )
@@ -38,13 +38,13 @@ type section struct {
 	isBundle bool
 }
 
-// sectionsOf starts on the file at a position. A skill that is named for set-up has none: that is its work.
+// sectionsOf starts on the file at a position.
 func sectionsOf(files []corpus.Content, i int) section {
-	if namesSetUp(path.Base(path.Dir(files[0].Path))) {
-		return section{}
-	}
-	name := path.Base(files[i].Path)
-	return section{headings: files[i].Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(strings.TrimSuffix(name, path.Ext(name)))}
+	return section{headings: files[i].Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(stemOf(files[i]))}
+}
+
+func stemOf(file corpus.Content) string {
+	return strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 }
 
 // holdsSetUp takes a file's code in order.
@@ -66,4 +66,24 @@ func (s *section) holdsSetUp(code corpus.Code) bool {
 	// Far down, "Setup" or "Authentication" over a program is one step of the work.
 	isProgram := code.Language == corpus.Python || code.Language == corpus.JavaScript
 	return s.isWhole || s.level > 0 && (s.level <= 2 || !isProgram)
+}
+
+// setUpFilesOf returns the names, without their extensions, of the bundled files that are named as set-up.
+func setUpFilesOf(files []corpus.Content) (names []string) {
+	for _, file := range files[min(1, len(files)):] {
+		if name := stemOf(file); namesSetUp(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isOfSetUpFile reports whether an action runs or imports such a file.
+func (r *reader) isOfSetUpFile(action string) bool {
+	if r.setUpFiles == nil {
+		return false
+	}
+	_, name, _ := strings.Cut(action, ":")
+	name, _, _ = strings.Cut(name, ".")
+	return slices.Contains(r.setUpFiles, name)
 }

@@ -15,13 +15,13 @@ func TestFind(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"frob-run": {"frob-run", "See FROB-RUN.", "(frob-run)", "_frob-run_", "__frob-run__", "用frob-run来", "a/frob-run/b", "frob-run—yes"},
 		"review": {
-			"`review`", "/review", "run /review.", "`/review 12`", "the review skill", "the **Review** skill.", "Use review", "so use\n\"review\" now",
+			"`review`", "run /ops:review", "`ops:review`", "invoke $review.", "/review", "run /review.", "`/review 12`", "the review skill", "the **Review** skill.", "Use review", "so use\n\"review\" now",
 			"[x](../review/SKILL.md)", "[x](../review)", "[x](review/)", "[x](a/review)", "../review/notes.md", "skills/review", "review/SKILL.md",
 		},
 		"next.js": {"on Next.js, then"}, "über-tool": {"ÜBER-TOOL"}, "数据-清洗": {"请用数据-清洗吧"}, "@scope-x": {"see @scope-x"}, "zap_z": {"ZAP_Z"},
 		"": {
 			"", "frob-runs", "xfrob-run", "frob-run-2", "frob-run_x", "--frob-run", "frob_run", "éfrob-run", "frob-run2", "_frob-run", "scope-x", "next.jsx", "next",
-			"review it", "`review it`", "`code review`", "and/review", "/review/x", "/review.md", "review skills", "reviewskill", "because review", "use the review", "re-use review",
+			"$REVIEW", "a/ops:review", "ops:review:x", " :review", "review it", "`review it`", "`code review`", "and/review", "/review/x", "/review.md", "review skills", "reviewskill", "because review", "use the review", "re-use review",
 			"[x](https://a.io/review)", "[x](a/review.md)", "[x](a/review/b)", "(a/review)", "[x](#review)", "skills/review.md", "../review", "-- --",
 		},
 	} {
@@ -51,7 +51,7 @@ func TestEveryNameOfALargeCatalogIsFound(t *testing.T) {
 
 func TestAnyNameAgreesWithAListOfNames(t *testing.T) {
 	names := []string{"review", "a-b", "a_b", "use", "skill", "x.y", "us"}
-	parts := append(strings.Fields("- _ ` / ( ) ]( ../ skills/ /SKILL.md Use SKILL * . é 用"), append(names, " ", " ", "\n")...)
+	parts := append(strings.Fields("- _ : $ ` / ( ) ]( ../ skills/ /SKILL.md Use SKILL * . é 用"), append(names, " ", " ", "\n")...)
 	random, found := rand.New(rand.NewPCG(1, 1)), 0
 	for range 50_000 {
 		var text strings.Builder

@@ -26,7 +26,7 @@ func isMeant(text string, from, to int, oneWord bool) bool {
 	if continuesName(last) || continuesName(next) {
 		return false
 	}
-	return !oneWord || last == '`' && next == '`' || isSlashCommand(before, after) || isFolder(before, after) || isIntroduced(before, after)
+	return !oneWord || last == '`' && next == '`' || isInvoked(before, text[from:to], after) || isFolder(before, after) || isIntroduced(before, after)
 }
 
 func continuesName(r rune) bool {
@@ -34,11 +34,27 @@ func continuesName(r rune) bool {
 	return r == '-' || r == '_' || r < 0x0e00 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-// isSlashCommand knows "/name", but not "and/name" or "/name/more".
-func isSlashCommand(before, after string) bool {
-	before, found := strings.CutSuffix(before, "/")
-	isPath := strings.HasPrefix(after, "/") || len(after) > 1 && after[0] == '.' && classes[after[1]] == letter
-	return found && !isPath && (before == "" || strings.IndexByte(" \t\n`(*\"'", before[len(before)-1]) >= 0)
+// isInvoked knows "/name", "$name", "/plugin:name" and "plugin:name"; but not
+// "and/name", "/name/more", or "$NAME", which is a variable.
+func isInvoked(before, name, after string) bool {
+	if strings.HasPrefix(after, "/") || len(after) > 1 && (after[0] == '.' || after[0] == ':') && classes[after[1]] == letter {
+		return false
+	}
+	before, hasSign := strings.CutSuffix(before, ":")
+	if hasSign {
+		plugin := len(before)
+		for plugin > 0 && inName[before[plugin-1]] != 0 {
+			plugin--
+		}
+		if plugin == len(before) {
+			return false
+		}
+		before = before[:plugin]
+	}
+	if strings.HasSuffix(before, "/") || strings.HasSuffix(before, "$") && name == strings.ToLower(name) {
+		before, hasSign = before[:len(before)-1], true
+	}
+	return hasSign && (before == "" || strings.IndexByte(" \t\n`(*\"'", before[len(before)-1]) >= 0)
 }
 
 // isFolder knows "name/SKILL.md", "../name/", "skills/name" and a link whose target ends in the name.

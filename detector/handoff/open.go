@@ -23,7 +23,7 @@ func AnyName(names []string) *Names {
 // name's byte, "](", the start of "use", or the middle of "skill". Each kind is
 // one bit, which both bytes must have.
 var cueStarts, cueEnds = func() (starts, ends [256]uint8) {
-	for kind, cue := range [][2]string{{"-_`/", ""}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
+	for kind, cue := range [][2]string{{"-_`/:$", ""}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
 		for c := range starts {
 			if strings.IndexByte(cue[0], byte(c)) >= 0 {
 				starts[c] |= 1 << kind

@@ -10,11 +10,11 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// penalty is the L2 penalty on standardised weights. From 2 to 10, the left-out average precision moves by under 0.01.
+// penalty is the L2 penalty on standardised weights. It was set before the features were chosen, and not tuned.
 const penalty = 5.0
 
-// A pair that was labelled twice, or that a maintainer removed, counts twice.
-var poolWeights = map[string]float64{near: 2, removed: 2, more: 1, blocked: 1, far: 1}
+// A pair counts for more if it was labelled twice, and for most if a maintainer removed it.
+var poolWeights = map[string]float64{near: 2, removed: 3, more: 1, blocked: 1, far: 1}
 
 type model struct {
 	bias           float64

@@ -17,6 +17,7 @@ type Finding struct {
 	Level    corpus.Level // if not the rule's own
 	Score    float64
 	Skills   []int // the members' positions in the index, if they are skills
+	Copies   []int // more members: skills that those stand for
 	Members  []Member
 	Evidence []Evidence
 	Message  string

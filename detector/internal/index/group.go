@@ -23,6 +23,7 @@ type Grouping struct {
 	Parts []prose.Link // between a part and a whole that holds it
 	// Copies are the sets that Same connects.
 	Copies [][]int
+	CopyOf []int // by skill: its place in Copies
 	// Diverged connects, in each set of namesakes, those that share text.
 	Diverged [][]prose.Link
 
@@ -41,6 +42,13 @@ func (x *Index) group() *Grouping {
 		}
 	}
 	g.Copies = x.Config.Groups(len(x.Skills), g.Same)
+
+	g.CopyOf = make([]int, len(x.Skills))
+	for set, skills := range g.Copies {
+		for _, s := range skills {
+			g.CopyOf[s] = set
+		}
+	}
 
 	g.Diverged = make([][]prose.Link, len(x.Namesakes))
 	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.versions(x.Namesakes[i]) })
@@ -125,7 +133,13 @@ func (g *Grouping) PairOf(a, b int) GroupPair {
 	return GroupPair{min(g.GroupOf[a], g.GroupOf[b]), max(g.GroupOf[a], g.GroupOf[b])}
 }
 
-// AreOne reports whether only copy and same-name apply to two skills.
+// AreTwins reports whether only copy and same-name apply to two skills.
+func (x *Index) AreTwins(a, b int) bool {
+	copyOf := x.Grouping().CopyOf
+	return copyOf[a] == copyOf[b] || x.AreMirrors(a, b)
+}
+
+// AreOne reports whether two skills count as one for the action rules.
 func (x *Index) AreOne(a, b int) bool {
 	groupOf := x.Grouping().GroupOf
 	return groupOf[a] == groupOf[b] || x.AreMirrors(a, b)

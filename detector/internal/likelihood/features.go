@@ -20,34 +20,42 @@ var features = [...]feature{
 	{"description-covered", "what one description says is in the other skill", func(c *comparison) float64 {
 		return max(c.left.covers(c.right.description, anywhere), c.right.covers(c.left.description, anywhere))
 	}},
-	{"name-in-description", "one name's words are in the other's name or description", func(c *comparison) float64 {
-		return max(c.left.covers(c.right.name, inHeader), c.right.covers(c.left.name, inHeader))
+	{"part-covered", "what the shorter skill's description says is in the longer", func(c *comparison) float64 {
+		if len(c.x.Texts[c.A].Body) > len(c.x.Texts[c.B].Body) {
+			return c.left.covers(c.right.description, anywhere)
+		}
+		return c.right.covers(c.left.description, anywhere)
+	}},
+	{"name-in-description", "what only one name says is in the other's description", func(c *comparison) float64 {
+		return max(c.left.nameIn(c.right, inDescription).own, c.right.nameIn(c.left, inDescription).own)
+	}},
+	{"name-in-body", "what only one name says is in the other's body, as a step or a part of it", func(c *comparison) float64 {
+		return max(c.left.nameIn(c.right, inBody).own, c.right.nameIn(c.left, inBody).own)
+	}},
+	{"own-subject", "one body keeps using a word of its name that the other hardly does", func(c *comparison) float64 {
+		return max(c.left.ownSubject(c.right), c.right.ownSubject(c.left))
 	}},
 	{"name-shared", "the other body uses every word of one name as much as its own does", func(c *comparison) float64 {
 		return max(c.left.leastShared(c.right), c.right.leastShared(c.left))
 	}},
-	{"one-product", "one body keeps naming the other's subject, as skills for one product do", func(c *comparison) float64 {
-		return max(c.left.dot(c.right.name, inBody), c.right.dot(c.left.name, inBody))
+	{"one-product", "both keep using a word that is in both names, as skills for one product do", func(c *comparison) float64 {
+		return min(c.left.nameIn(c.right, inBody).shared, c.right.nameIn(c.left, inBody).shared)
 	}},
 	{"name-prefix", "the names start with the same two words, and go on differently", func(c *comparison) float64 { return flag(haveOnePrefix(c.a.Name, c.b.Name)) }},
-	{"nested", "one lies in the other's folder", func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) }},
+	{"nested", "one lies in the other's folder or plugin", func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) }},
 	{"both-hand-off", "each names the other", func(c *comparison) float64 { return flag(c.x.Names(c.A, c.B) && c.x.Names(c.B, c.A)) }},
 	{"description-hand-off", "a description says when to use the other", func(c *comparison) float64 {
 		return flag(c.x.NamesInDescription(c.A, c.B) || c.x.NamesInDescription(c.B, c.A))
 	}},
-	{"same-text", "they are copies or mirrors", func(c *comparison) float64 { return flag(c.x.AreOne(c.A, c.B)) }},
+	{"same-text", "they are copies or mirrors", func(c *comparison) float64 { return flag(c.x.AreTwins(c.A, c.B)) }},
 	{"own-text", "they share text that few others have", func(c *comparison) float64 { return c.OwnText * c.OwnText }},
 	{"template-text", "they share text that many others have", func(c *comparison) float64 { return math.Sqrt(c.CommonText) }},
 	{"moved-text", "one's body stands in the other's bundle", func(c *comparison) float64 { return c.MovedText }},
 	{"actions", "they share distinctive actions", func(c *comparison) float64 { return math.Log1p(float64(c.actions.Distinctive)) }},
-	{"other-resources", "they call other subcommands or endpoints", func(c *comparison) float64 { return flag(c.actions.Siblings) }},
 	{"length", "the length of the shorter body", func(c *comparison) float64 {
 		return logWithin(min(len(c.x.Texts[c.A].Body), len(c.x.Texts[c.B].Body)), 100, 5000)
 	}},
-	{"shorter-description", "the length of the shorter description", func(c *comparison) float64 {
-		return logWithin(min(len(c.left.description), len(c.right.description)), 4, 80)
-	}},
-	{"longer-description", "the length of the longer description", func(c *comparison) float64 {
+	{"description-length", "the length of the longer description", func(c *comparison) float64 {
 		return logWithin(max(len(c.left.description), len(c.right.description)), 4, 80)
 	}},
 	{"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines", func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) }},
@@ -84,6 +92,7 @@ func haveOnePrefix(a, b string) bool {
 	return n >= 2 && n < min(len(left), len(right))
 }
 
+// liesIn reports whether one skill is in the other's folder, or in a plugin that is named after it.
 func liesIn(inner, outer *index.Skill) bool {
-	return strings.HasPrefix(inner.Path, path.Dir(outer.Path)+"/")
+	return strings.HasPrefix(inner.Path, path.Dir(outer.Path)+"/") || strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")
 }

@@ -11,7 +11,6 @@ type weights struct{ name, description, body float32 }
 func inName(w weights) float32        { return w.name }
 func inDescription(w weights) float32 { return w.description }
 func inBody(w weights) float32        { return w.body }
-func inHeader(w weights) float32      { return w.name + w.description }
 func anywhere(w weights) float32      { return w.name + w.description + w.body }
 
 func (s *side) load(p *profile) {
@@ -66,4 +65,30 @@ func (s *side) leastShared(other *side) float64 {
 		}
 	}
 	return least
+}
+
+// nameParts is a product in two parts: of the words that both names have, and of the others.
+type nameParts struct{ shared, own float64 }
+
+// nameIn multiplies the skill's name with a part of the other.
+func (s *side) nameIn(other *side, part func(weights) float32) (sum nameParts) {
+	for _, e := range s.name {
+		theirs := other.byTerm[e.term]
+		if product := float64(e.weight * part(theirs)); theirs.name > 0 {
+			sum.shared += product
+		} else {
+			sum.own += product
+		}
+	}
+	return sum
+}
+
+// ownSubject is the most by which a word that only this name has weighs more in its body than in the other's.
+func (s *side) ownSubject(other *side) (most float64) {
+	for _, e := range s.name {
+		if theirs := other.byTerm[e.term]; theirs.name == 0 {
+			most = max(most, float64(s.byTerm[e.term].body-theirs.body))
+		}
+	}
+	return most
 }

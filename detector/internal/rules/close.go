@@ -40,3 +40,27 @@ func (p *Pass) addSharedWords(findings []finding.Finding) {
 func sharedRuns(link prose.Link) string {
 	return fmt.Sprintf("%d of %d five-word runs shared", link.Shared, link.Shorter)
 }
+
+// maxListedCopies keeps a skill with thousands of copies from filling each finding that it is in.
+const maxListedCopies = 12
+
+// about starts a finding about a close pair. What holds for a skill holds for its copies, so they are members too.
+func (p *Pass) about(pair likelihood.Pair, score float64, message string) finding.Finding {
+	f, g := finding.Finding{Skills: []int{pair.A, pair.B}, Score: score, Message: message}, p.Grouping()
+	for _, s := range f.Skills {
+		copies := g.Groups[g.GroupOf[s]]
+		if g.GroupOf[pair.A] == g.GroupOf[pair.B] {
+			copies = g.Copies[g.CopyOf[s]]
+		}
+		for _, other := range copies[:min(len(copies), maxListedCopies)] {
+			if other != s && !p.Skills[other].IsTranslation {
+				f.Copies = append(f.Copies, other)
+			}
+		}
+	}
+	return f
+}
+
+func (p *Pass) both(pair likelihood.Pair) string {
+	return p.Skills[pair.A].Name + " and " + p.Skills[pair.B].Name
+}

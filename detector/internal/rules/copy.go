@@ -22,12 +22,7 @@ var copyRule = Definition{
 
 func (p *Pass) findCopies() (findings []finding.Finding) {
 	g := p.Grouping()
-	setOf := make([]int, len(p.Skills))
-	for set, skills := range g.Copies {
-		for _, s := range skills {
-			setOf[s] = set
-		}
-	}
+	setOf := g.CopyOf
 	weakest := map[int]prose.Link{}
 	for _, link := range g.Same {
 		if earlier, exists := weakest[setOf[link.A]]; !exists || link.Containment() < earlier.Containment() {

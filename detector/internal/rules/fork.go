@@ -45,7 +45,7 @@ func (p *Pass) findForks() []finding.Finding {
 }
 
 func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
-	f := finding.Finding{Skills: []int{pair.A, pair.B}, Score: pair.OwnText + pair.CommonText}
+	f := p.about(pair, pair.OwnText+pair.CommonText, "")
 	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
 		f.Score = move.Share
 		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, p.Skills[move.From].Name, p.Skills[move.To].Name)

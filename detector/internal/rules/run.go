@@ -43,7 +43,7 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	f.Rule, f.Level, f.Fix = rule.Name, cmp.Or(f.Level, rule.Level), cmp.Or(f.Fix, rule.Fix)
 	f.Weight, f.PlainLevel = cmp.Or(f.Weight, f.Score), cmp.Or(f.PlainLevel, f.Level)
 	if f.Members == nil {
-		f.Members = p.members(f.Skills...)
+		f.Members = p.members(slices.Concat(f.Skills, f.Copies)...)
 	}
 	if len(f.Skills) == 2 && f.Skills[0] != f.Skills[1] {
 		f.Members[0].Description, f.Members[1].Description = p.Skills[f.Skills[0]].Description, p.Skills[f.Skills[1]].Description
@@ -62,17 +62,17 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	return f
 }
 
-// A pairKey is two groups, or else two skills of one group.
-type pairKey struct {
-	low, high int
-	isWithin  bool
-}
+// A pairKey is two groups; within one, two sets of copies; and within one of those, two skills.
+type pairKey struct{ depth, low, high int }
 
 func (p *Pass) keyOf(a, b int) pairKey {
-	if groups := p.Grouping().PairOf(a, b); groups.Low != groups.High {
-		return pairKey{groups.Low, groups.High, false}
+	g := p.Grouping()
+	for depth, of := range [][]int{g.GroupOf, g.CopyOf} {
+		if of[a] != of[b] {
+			return pairKey{depth, min(of[a], of[b]), max(of[a], of[b])}
+		}
 	}
-	return pairKey{min(a, b), max(a, b), true}
+	return pairKey{2, min(a, b), max(a, b)}
 }
 
 // A claim is the finding that a pair is reported under so far.

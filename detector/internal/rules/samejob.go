@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -27,10 +25,7 @@ func IsSameJob(pair likelihood.Pair, minLikelihood float64) bool {
 
 func (p *Pass) findSameJobs() (findings []finding.Finding) {
 	for _, pair := range p.closePairs(p.IsSameJob) {
-		findings = append(findings, finding.Finding{
-			Skills: []int{pair.A, pair.B}, Score: pair.Likelihood,
-			Message: fmt.Sprintf("%s and %s are likely for one job", p.Skills[pair.A].Name, p.Skills[pair.B].Name),
-		})
+		findings = append(findings, p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job"))
 	}
 	p.addSharedWords(findings)
 	return findings

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -32,10 +30,7 @@ func (p *Pass) findSameTriggers() (findings []finding.Finding) {
 	for _, pair := range p.closePairs(p.IsSameTrigger) {
 		// A description that names the other has said which is for what.
 		if !p.NamesInDescription(pair.A, pair.B) && !p.NamesInDescription(pair.B, pair.A) {
-			findings = append(findings, finding.Finding{
-				Skills: []int{pair.A, pair.B}, Score: pair.Description,
-				Message: fmt.Sprintf("%s and %s have nearly the same description", p.Skills[pair.A].Name, p.Skills[pair.B].Name),
-			})
+			findings = append(findings, p.about(pair, pair.Description, p.both(pair)+" have nearly the same description"))
 		}
 	}
 	p.addSharedWords(findings)

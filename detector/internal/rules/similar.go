@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
-	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
 
@@ -29,23 +26,23 @@ const (
 
 func (p *Pass) findSimilar() (findings []finding.Finding) {
 	g := p.Grouping()
-	nearer, ranked := make([]int, len(g.Groups)), map[index.GroupPair]bool{}
+	nearer, ranked := make([]int, len(g.Groups)), map[pairKey]bool{}
 	for _, pair := range p.Space.Close() {
-		groups := g.PairOf(pair.A, pair.B)
-		if pair.Likelihood < SimilarFloor || ranked[groups] {
+		groups, key := g.PairOf(pair.A, pair.B), p.keyOf(pair.A, pair.B)
+		if pair.Likelihood < SimilarFloor || ranked[key] {
 			continue
 		}
-		ranked[groups] = true
+		ranked[key] = true
 		nearer[groups.Low]++
 		nearer[groups.High]++
 		if min(nearer[groups.Low], nearer[groups.High]) > p.MostSimilar || p.isReported(pair.A, pair.B) || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
 			continue
 		}
-		message := fmt.Sprintf("%s and %s are close in wording", p.Skills[pair.A].Name, p.Skills[pair.B].Name)
+		message := p.both(pair) + " are close in wording"
 		if pair.Declared {
 			message += "; one names the other"
 		}
-		findings = append(findings, finding.Finding{Skills: []int{pair.A, pair.B}, Score: pair.Likelihood, Message: message})
+		findings = append(findings, p.about(pair, pair.Likelihood, message))
 	}
 	p.addSharedWords(findings)
 	return findings
