@@ -14,7 +14,7 @@ type Status string
 // The statuses.
 const (
 	OK               Status = "ok"
-	InsufficientData Status = "insufficient-data" // no pair is judged
+	InsufficientData Status = "insufficient-data" // no pair is judged, but for outliers
 	Saturated        Status = "saturated"         // no multiple of 0.05 is in the band
 )
 
@@ -27,6 +27,24 @@ type Advice struct {
 	Recommended *float64   `json:"recommended"`
 	Current     float64    `json:"current"`
 	InBand      *bool      `json:"in_band"`
+	JudgedPairs int        `json:"judged_pairs"` // outliers included
+	Outliers    []Outlier  `json:"outliers"`
+}
+
+// An Outlier is a judged pair so close that it is taken for a duplicate, until it is labelled distinct.
+type Outlier struct {
+	Pair        [2]string `json:"pair"`
+	Containment float64   `json:"containment"`
+	Declared    bool      `json:"declared"`
+}
+
+// weakEvidence is the number of pairs under which a ceiling is mostly chance.
+const weakEvidence = 10
+
+// RestsOn is the number of pairs that the ceiling was taken from, and whether that is too few to trust.
+func (a Advice) RestsOn() (pairs int, isWeak bool) {
+	pairs = a.JudgedPairs - len(a.Outliers)
+	return pairs, pairs < weakEvidence
 }
 
 // A Band is the thresholds that pass every pair the catalog has, and still catch one not much closer.
@@ -40,20 +58,52 @@ func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 
 // Advise finds the ceiling, the band and the value to set. It scores nothing again.
 func Advise(index *detector.Index) Advice {
-	return advise(ceilingPairs(index), index.Policy().MaxOverlap)
+	return adviseBeside(pairsOf(index), index.Policy().MaxOverlap)
 }
 
-// ceilingPairs returns the pairs that can set the ceiling, highest first.
-// Containment 1.0 is left out: no threshold would excuse it.
-func ceilingPairs(index *detector.Index) []detector.Pair {
-	pairs := slices.DeleteFunc(index.Judged(), detector.Pair.Subsumed)
+const distinct = "distinct"
+
+// judged is the pairs that a calibration looks at, highest first.
+type judged struct{ accepted, outliers []detector.Pair }
+
+// pairsOf leaves out containment 1.0, which no threshold would excuse; siblings,
+// which none would block; and pairs that are labelled as overlapping.
+func pairsOf(index *detector.Index) (j judged) {
+	pairs := index.Judged()
+	sortPairs(pairs)
+	for _, pair := range pairs {
+		switch {
+		case pair.Subsumed(), pair.Siblings, pair.Label != "" && pair.Label != distinct:
+		case pair.Label == "" && pair.Score().Above(detector.Decimal(detector.DefaultPolicy().MaxOverlap)):
+			j.outliers = append(j.outliers, pair)
+		default:
+			j.accepted = append(j.accepted, pair)
+		}
+	}
+	return j
+}
+
+func sortPairs(pairs []detector.Pair) {
 	slices.SortFunc(pairs, func(p, q detector.Pair) int {
 		return cmp.Or(cmp.Compare(q.Containment(), p.Containment()), cmp.Compare(p.A, q.A), cmp.Compare(p.B, q.B))
 	})
-	return pairs
 }
 
-func advise(pairs []detector.Pair, current float64) Advice {
+func adviseBeside(j judged, current float64) Advice {
+	below, outliers := detector.Fraction{Num: 1, Den: 1}, []Outlier{}
+	for _, pair := range j.outliers {
+		outliers = append(outliers, Outlier{[2]string{pair.Left, pair.Right}, pair.Containment(), pair.Declared})
+		if !pair.Declared {
+			below = pair.Score()
+		}
+	}
+	advice := advise(j.accepted, current, below)
+	advice.JudgedPairs, advice.Outliers = len(j.accepted)+len(outliers), outliers
+	return advice
+}
+
+// advise recommends only a value that is below the one given, so that it silences no outlier.
+func advise(pairs []detector.Pair, current float64, below detector.Fraction) Advice {
 	if len(pairs) == 0 {
 		return Advice{Status: InsufficientData, Current: current}
 	}
@@ -64,7 +114,7 @@ func advise(pairs []detector.Pair, current float64) Advice {
 		Band: &Band{Above: ceiling.Float(), UpTo: min(1, times(ceiling, bandPercent).Float())},
 	}
 	for step := int64(1); step < steps; step++ {
-		if threshold := (detector.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) {
+		if threshold := (detector.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
 			advice.Status, advice.Recommended = OK, new(threshold.Float())
 			if !times(ceiling, headroomPercent).Above(threshold) {
 				break

@@ -34,6 +34,7 @@ type Result struct {
 	Reach     Reach              `json:"reach"`
 	Sampled   int                `json:"sampled"` // skills that Reach was measured on
 	Unguarded []Unguarded        `json:"unguarded"`
+	Sweep     []Step             `json:"sweep"`
 }
 
 // Run calibrates the catalog of an index.
@@ -42,9 +43,13 @@ func Run(ctx context.Context, index *detector.Index, options Options) (Result, e
 	if err := options.validate(skills); err != nil {
 		return Result{}, err
 	}
-	pairs := ceilingPairs(index)
-	result := Result{Advice: advise(pairs, index.Policy().MaxOverlap), Skills: skills, Trials: options.Trials, Sizes: curve(pairs, skills, options)}
+	pairs := pairsOf(index)
+	result := Result{Advice: adviseBeside(pairs, index.Policy().MaxOverlap), Skills: skills, Trials: options.Trials, Sizes: curve(pairs.accepted, skills, options)}
 	result.Silenced = silenced(index, result.Advice)
+	var err error
+	if result.Sweep, err = sweep(ctx, index, options.Seed); err != nil {
+		return result, err
+	}
 	return result, result.measureReach(ctx, index, options)
 }
 
@@ -60,13 +65,12 @@ func (o Options) validate(skills int) error {
 	return nil
 }
 
-// silenced needs no upper bound: the recommendation is above every judged pair.
 func silenced(index *detector.Index, advice Advice) []detector.Finding {
 	if advice.Recommended == nil {
 		return []detector.Finding{}
 	}
 	return slices.DeleteFunc(index.ActionReport().Findings, func(f detector.Finding) bool {
 		isStrict := index.Policy().Strict && f.Level == corpus.Error
-		return f.Rule != detector.Undeclared || f.Level == corpus.Note || isStrict
+		return f.Rule != detector.Undeclared || f.Level == corpus.Note || isStrict || f.Score > *advice.Recommended
 	})
 }

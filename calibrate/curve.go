@@ -8,7 +8,7 @@ import (
 )
 
 // A Point is the ceiling of random subsets of one size. Its percentiles are of
-// the draws that had a judged pair, and nil if none had.
+// the draws that had a judged pair, and nil if under a quarter had.
 type Point struct {
 	Size      int      `json:"size"`
 	Median    *float64 `json:"median"`
@@ -46,8 +46,12 @@ func curve(pairs []detector.Pair, skills int, options Options) []Point {
 				ceilings = append(ceilings, pairs[at].Containment())
 			}
 		}
+		undefined := options.Trials - len(ceilings)
+		if 4*len(ceilings) < options.Trials {
+			ceilings = nil
+		}
 		slices.Sort(ceilings)
-		points[i] = Point{size, percentile(ceilings, 50), percentile(ceilings, 10), percentile(ceilings, 90), options.Trials - len(ceilings)}
+		points[i] = Point{size, percentile(ceilings, 50), percentile(ceilings, 10), percentile(ceilings, 90), undefined}
 	}
 	return points
 }

@@ -30,7 +30,8 @@ type SkillFiles struct {
 	Imported bool
 	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
 	Owner, Tree string
-	Root        int // which of the roots it was first found under
+	Plugin      string // the folder of the plugin that it is in, if any
+	Root        int    // which of the roots it was first found under
 }
 
 // A Listing is everything that the roots hold, sorted by path.

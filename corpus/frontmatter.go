@@ -8,19 +8,33 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// frontMatter is what the top of a SKILL.md says. The name is not kept: a
-// skill is named by its folder.
+// frontMatter is what the top of a SKILL.md says.
 type frontMatter struct {
-	description string
-	end         int        // where the body starts
-	doubt       *lineError // why it deserves a warning
+	name, description, whenToUse string
+	end                          int        // where the body starts
+	doubt                        *lineError // why it deserves a warning
 }
 
-func (frontMatter) wants(key string) bool { return key == "description" }
+// field returns where a key's value is kept, or nil.
+func (f *frontMatter) field(key string) *string {
+	switch key {
+	case "name":
+		return &f.name
+	case "description":
+		return &f.description
+	case "when_to_use":
+		return &f.whenToUse
+	default:
+		return nil
+	}
+}
 
+func (f *frontMatter) wants(key string) bool { return f.field(key) != nil }
+
+// set keeps a key's first value.
 func (f *frontMatter) set(key, value string) {
-	if key == "description" {
-		f.description = strings.TrimSpace(value)
+	if field := f.field(key); field != nil && *field == "" {
+		*field = strings.TrimSpace(value)
 	}
 }
 
@@ -67,27 +81,42 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 		if strings.Contains(cause, "mapping values") {
 			message += `. Quote any value that holds ": "`
 		}
-		return frontMatter{description: recoverDescription(source), doubt: &lineError{firstLine + max(line, 1) - 1, message}}
+		front := frontMatter{doubt: &lineError{firstLine + faultyLine(source, cause, line) - 1, message}}
+		for _, key := range []string{"name", "description", "when_to_use"} {
+			front.set(key, recoverValue(source, key))
+		}
+		return front
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return frontMatter{doubt: &lineError{firstLine, "front matter has no keys, so no description"}}
 	}
+	var front frontMatter
 	fields := document.Content[0].Content
 	for i := 0; i < len(fields); i += 2 {
-		if fields[i].Value != "description" {
-			continue
-		}
-		value := fields[i+1]
+		key, value := fields[i].Value, fields[i+1]
 		if value.Kind == yaml.AliasNode {
 			value = value.Alias
 		}
 		if value.Kind == yaml.ScalarNode {
-			return frontMatter{description: strings.TrimSpace(value.Value)}
+			front.set(key, value.Value)
+		} else if front.wants(key) {
+			front.set(key, recoverValue(source, key)) // "description: [TODO] ..." and its like parse, but as a list or a map.
 		}
-		// "description: [TODO] ..." and its like parse, but as a list or a map.
-		return frontMatter{description: recoverDescription(source)}
 	}
-	return frontMatter{}
+	return front
+}
+
+// faultyLine finds the first line with which the source has its fault. The parser
+// names the line where the construct around the fault began, or none, and counts some from 0.
+func faultyLine(source, cause string, named int) int {
+	const mostTried = 200
+	lines := strings.SplitAfter(source, "\n")
+	for n := max(1, named-1); n <= min(len(lines), named+mostTried); n++ {
+		if err := yaml.Unmarshal([]byte(strings.Join(lines[:n], "")), new(yaml.Node)); err != nil && strings.HasSuffix(err.Error(), cause) {
+			return n
+		}
+	}
+	return max(1, named)
 }
 
 var (
@@ -95,10 +124,10 @@ var (
 	blockHeader = regexp.MustCompile(`^[>|][+\-\d]{0,2}(\s|$)`)
 )
 
-// recoverDescription reads the description as an agent would: everything from
+// recoverValue reads a value as an agent would: everything from
 // its key to the next one.
-func recoverDescription(source string) string {
-	_, value, found := strings.Cut("\n"+source, "\ndescription:")
+func recoverValue(source, key string) string {
+	_, value, found := strings.Cut("\n"+source, "\n"+key+":")
 	if !found {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -84,6 +85,19 @@ func (r Root) covers(globs []string, name string) bool {
 		}
 	}
 	return false
+}
+
+// isPluginManifest knows .claude-plugin, .codex-plugin and their like.
+func isPluginManifest(entry fs.DirEntry) bool {
+	return entry.IsDir() && entry.Name()[0] == '.' && strings.HasSuffix(entry.Name(), "-plugin")
+}
+
+// Placed returns a skill of the root with what the options' globs say of its path.
+func (r Root) Placed(skill SkillFiles, options Options) SkillFiles {
+	folder := path.Dir(skill.Main.Name)
+	skill.Imported = skill.Imported || r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
+	skill.Owner, skill.Tree = r.folderMatching(options.Owners, folder), r.folderMatching(options.Parallel, folder)
+	return skill
 }
 
 // folderMatching returns the outermost folder that a glob matches, from the settings' down to name.

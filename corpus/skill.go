@@ -3,17 +3,19 @@ package corpus
 import (
 	"path"
 	"slices"
+	"strings"
 )
 
 // A Skill is the text of a SKILL.md and of the files bundled with it.
 type Skill struct {
-	Name        string
-	Imported    bool
-	FrontMatter string // the lines above the body, as written
-	Description string
-	Body        Document
-	Bundle      []Document
-	Attachments []Attachment // its other files
+	Name         string
+	DeclaredName string // in its front matter
+	Imported     bool
+	FrontMatter  string // the lines above the body, as written
+	Description  string
+	Body         Document
+	Bundle       []Document
+	Attachments  []Attachment // its other files
 }
 
 // A Document is the text of a file, from Line on.
@@ -41,13 +43,14 @@ func ReadSkill(files SkillFiles) (Skill, []Problem) {
 	bundle, others, skipped := readBundle(files.Bundle)
 	attachments, unread := readAttachments(append(others, files.Others...))
 	return Skill{
-		Name:        files.Name,
-		Imported:    files.Imported,
-		FrontMatter: text[:front.end],
-		Description: front.description,
-		Body:        Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},
-		Bundle:      bundle,
-		Attachments: attachments,
+		Name:         files.Name,
+		DeclaredName: front.name,
+		Imported:     files.Imported,
+		FrontMatter:  text[:front.end],
+		Description:  strings.TrimSpace(front.description + " " + front.whenToUse),
+		Body:         Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},
+		Bundle:       bundle,
+		Attachments:  attachments,
 	}, slices.Concat(problems, skipped, unread)
 }
 

@@ -17,6 +17,7 @@ type place struct {
 	name   string      // within the root's FS
 	real   string      // with links resolved: its identity
 	target string      // what to open in its place, where the FS follows no links
+	plugin string      // the innermost plugin around it
 	owner  *SkillFiles // the innermost skill around it
 }
 
@@ -106,6 +107,9 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	} else if !w.claim(folder.real) {
 		return nil
 	}
+	if slices.ContainsFunc(entries, isPluginManifest) {
+		folder.plugin = folder.file().Path
+	}
 	if holds(entries, skillFile) {
 		folder.owner = w.newSkill(folder, holds(entries, importMarker))
 	} else if !isStart && slices.Contains(buildFolders, path.Base(folder.name)) {
@@ -140,14 +144,8 @@ func (w *walker) claim(path string) bool {
 }
 
 func (w *walker) newSkill(folder place, marked bool) *SkillFiles {
-	globs := w.options.Imported
-	skill := &SkillFiles{
-		Name:     path.Base(folder.real),
-		Imported: marked || folder.root.covers(globs, folder.child(skillFile).name) || folder.root.liesUnder(globs),
-		Owner:    folder.root.folderMatching(w.options.Owners, folder.name),
-		Tree:     folder.root.folderMatching(w.options.Parallel, folder.name),
-		Root:     folder.root.index,
-	}
+	found := SkillFiles{Name: path.Base(folder.real), Main: File{Name: folder.child(skillFile).name}, Imported: marked, Plugin: folder.plugin, Root: folder.root.index}
+	skill := new(folder.root.Placed(found, w.options))
 	w.skills = append(w.skills, skill)
 	return skill
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+	"github.com/overlap-lint/overlap/detector/internal/nearby"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -59,6 +60,10 @@ type Stages struct {
 	IsFork        func(ClosePair) bool
 	IsSameTrigger func(ClosePair) bool
 	IsSameJob     func(Policy, ClosePair) bool
+
+	// Looking up a newcomer's neighbours. These may be nil.
+	Holders func(source Source, key Key, most int) []uint32
+	Load    func(source Source, skill uint32) (Loaded, error)
 
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
@@ -115,6 +120,12 @@ func (s Stages) withDefaults() Stages {
 	if s.IsSameJob == nil {
 		s.IsSameJob = isSameJob
 	}
+	if s.Holders == nil {
+		s.Holders = Source.Holders
+	}
+	if s.Load == nil {
+		s.Load = Source.Load
+	}
 	if s.LevelOf == nil {
 		s.LevelOf = Policy.LevelOf
 	}
@@ -138,6 +149,9 @@ type Input struct {
 // a bad policy, an unreadable root or a cancelled context.
 func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
 	x, err := g.read(ctx, input, readEverything)
+	if err == nil && len(input.Candidates) > 0 && len(x.index.Skills)-len(x.index.Candidates()) > nearby.Thorough.Whole {
+		x, err = x.aroundCandidates(ctx, x.source())
+	}
 	if err != nil {
 		return Report{}, err
 	}

@@ -1,9 +1,7 @@
 package detector
 
 import (
-	"context"
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -12,8 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
-	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+	"github.com/overlap-lint/overlap/detector/internal/nearby"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -24,6 +22,8 @@ type Index struct {
 	gate         Gate
 	input        Input
 	index        *index.Index
+	whole        *index.Index // if index is only the candidates' neighbourhood
+	source       func() nearby.Source
 	space        *likelihood.Space
 	decisions    []rules.Decision
 	staleLabels  []StaleLabel
@@ -44,7 +44,7 @@ func (x *Index) Report() Report {
 			x.space.Prepare()
 			x.index.Moves()
 			x.index.Space()
-			counts = x.index.Count()
+			counts = cmp.Or(x.whole, x.index).Count()
 		},
 	)
 	return x.report(findings, counts)
@@ -57,32 +57,6 @@ func (x *Index) ActionReport() Report {
 	pass.JudgeCopies = true
 	findings := pass.Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
 	return x.report(findings, x.index.Count())
-}
-
-// ErrRefused is what Judge wraps for a newcomer that is unreadable or past a limit.
-var ErrRefused = errors.New("could not be judged")
-
-// Judge returns the findings that one more skill would be part of, under the
-// rules that can warn or block, as Input.Candidates would, but without reading
-// or joining the catalog again. It cannot know of hand-offs to a name that the
-// catalog did not have.
-func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, error) {
-	listing, err := x.gate.Stages.Find(ctx, []corpus.Root{newcomer}, corpus.Options{})
-	if err != nil {
-		return nil, err
-	}
-	if len(listing.Skills) != 1 {
-		return nil, errors.New("a newcomer is one folder with a SKILL.md")
-	}
-	skill, problems := facts.NewExtractor(x.stages, intern.NewStrings()).Skill(listing.Skills[0])
-	if skill == nil {
-		refusal := slices.MinFunc(problems, corpus.Problem.Compare)
-		return nil, fmt.Errorf("%s %w: %s", refusal.Path, ErrRefused, refusal.Message)
-	}
-	around := &Index{gate: x.gate, index: x.index.Around(index.Entry{Facts: skill, Files: listing.Skills[0], IsCandidate: true})}
-	around.space = likelihood.NewSpace(around.index, x.gate.Stages.Likelihood)
-	findings := around.pass().Run(func(rule *rules.Definition) bool { return rule.Level != corpus.Note })
-	return each(slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.IsNew() }), exported), nil
 }
 
 // Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.

@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
 type (
@@ -28,4 +29,9 @@ func (x *Index) Saw(left, right string) (Label, error) {
 		return Label{}, err
 	}
 	return Label{Left: path.Dir(x.index.Skills[a].Path), Right: path.Dir(x.index.Skills[b].Path), Saw: []string{known.Saw(x.index, a), known.Saw(x.index, b)}}, nil
+}
+
+// Labels returns those that hold, without their paths.
+func (x *Index) Labels() []Label {
+	return each(x.decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
 }

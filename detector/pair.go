@@ -1,6 +1,9 @@
 package detector
 
 import (
+	"context"
+	"slices"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -16,7 +19,26 @@ func (p Pair) Score() Fraction { return Fraction{int64(p.Shared), int64(p.Smalle
 
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() []Pair {
-	return each(x.index.Judged(), func(p index.Pair) Pair { return Pair(p) })
+	labels := map[[2]int]string{}
+	for _, d := range x.decisions {
+		// A judge's distinct never raises the ceiling.
+		if groups := x.index.Grouping().PairOf(d.A, d.B); !d.ByJudge || d.Label != rules.Distinct {
+			labels[[2]int{groups.Low, groups.High}] = d.Label
+		}
+	}
+	return each(x.index.Judged(), func(p index.Pair) Pair {
+		p.Label = labels[p.Groups]
+		return Pair(p)
+	})
+}
+
+// Pairs returns the judged pairs that one more skill would be in.
+func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
+	around, err := x.with(ctx, newcomer)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(around.Judged(), func(p Pair) bool { return !around.index.IsAskedAbout(p.A, p.B) }), nil
 }
 
 // A ScoredPair is two skills that share five actions or more.

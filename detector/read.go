@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -56,15 +57,32 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*Index, error)
 	}
 	x.readSkills(listing.Skills, need, proceed)
 	x.readFeatures(listing.Features, proceed)
-	x.space = likelihood.NewSpace(x.index, g.Stages.Likelihood)
-	x.decisions, x.staleLabels = known.Resolve(x.index, input.Labels, x.isInView)
+	x.prepare()
+	x.source = sync.OnceValue(x.readSource)
+	if len(input.Candidates) > 0 {
+		// What is wrong with other people's files is no candidate's fault.
+		x.problems = slices.DeleteFunc(x.problems, func(p corpus.Problem) bool { return !reaches(input.Candidates, p.Path, corpus.Options{}) })
+	}
 	slices.SortFunc(x.problems, corpus.Problem.Compare)
 	return x, ctx.Err()
 }
 
-// isInView reports whether a file or folder would have been read if it were there.
+func (x *Index) prepare() {
+	x.space = likelihood.NewSpace(x.index, x.gate.Stages.Likelihood)
+	x.decisions, x.staleLabels = known.Resolve(x.index, x.input.Labels, x.isInView)
+}
+
+// isInView reports whether a file or folder would have been judged if it were there.
 func (x *Index) isInView(name string) bool {
-	return slices.ContainsFunc(x.input.Roots, func(root corpus.Root) bool { return root.Reaches(name, x.gate.Policy.Options) })
+	return len(x.input.Candidates) == 0 && reaches(x.input.Roots, name, x.gate.Policy.Options)
+}
+
+func reaches(roots []corpus.Root, name string, options corpus.Options) bool {
+	return slices.ContainsFunc(roots, func(root corpus.Root) bool { return root.Reaches(name, options) })
+}
+
+func namesOf(skills []corpus.SkillFiles) []string {
+	return each(skills, func(files corpus.SkillFiles) string { return files.Name })
 }
 
 // ignores reports whether a problem is with a kind of file that is not being read.
@@ -74,9 +92,7 @@ func (d depth) ignores(problem corpus.Problem) bool {
 
 func (x *Index) readSkills(found []corpus.SkillFiles, need depth, proceed func() bool) {
 	config := x.gate.indexConfig()
-	for _, files := range found {
-		config.Names = append(config.Names, files.Name)
-	}
+	config.Names = namesOf(found)
 	x.stages = x.gate.factStages(need, config.Names)
 	problems := make([][]corpus.Problem, len(found))
 	var scanned atomic.Int64

@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -33,6 +34,8 @@ type Coverage struct {
 	Features  int `json:"features"`
 	Scenarios int `json:"scenarios"`
 	action.Counts
+	// Stored is the size of the index that was looked in. The other counts are then of the candidates and their neighbours.
+	Stored int `json:"stored,omitempty"`
 }
 
 // Work counts what a run did, for tests that guard growth without a clock.
@@ -69,7 +72,7 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts) Report 
 	newSkills := x.markNew(findings)
 	report := Report{
 		Findings:    each(findings, exported),
-		Coverage:    Coverage{Skills: len(x.index.Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts},
+		Coverage:    Coverage{Skills: len(cmp.Or(x.whole, x.index).Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts},
 		Problems:    x.problems,
 		Stale:       []Entry{},
 		StaleLabels: x.staleLabels,
@@ -77,7 +80,7 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts) Report 
 	}
 	all := slices.Clone(report.Findings)
 	for _, baseline := range x.input.Baselines {
-		exists, knownIDs := x.index.Existence(), map[string]bool{}
+		exists, knownIDs := cmp.Or(x.whole, x.index).Existence(), map[string]bool{}
 		isKnown, isUsed := known.Match(each(baseline.Entries, Entry.internal), findings, exists, func(e, f int) bool { return stages.Knows(baseline.Entries[e], all[f], exists) })
 		for i, f := range all {
 			knownIDs[f.ID] = isKnown[i]

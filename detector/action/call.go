@@ -66,7 +66,7 @@ func (r *reader) readCall(words []shellWord) {
 		r.add(rest[0].line, command, name)
 		w, wraps := wrappers[name]
 		if !wraps {
-			r.addSubcommand(name, rest[1:])
+			r.addSubcommands(name, rest[1:])
 			break
 		}
 		rest = r.wrapped(w, rest[1:])
@@ -76,17 +76,27 @@ func (r *reader) readCall(words []shellWord) {
 
 var subcommandBytes = newAlphabet(lower, digit, "-_:+/")
 
-// addSubcommand takes up to two plain words after a command: the resource and the verb, in either order.
-func (r *reader) addSubcommand(name string, arguments []shellWord) {
-	parts := []string{Subcommand, name}
-	for _, word := range arguments[:min(len(arguments), 2)] {
-		if !subcommandBytes.spells(word.text) || word.text[0] == '-' || digits.starts(word.text) || strings.Contains(word.text, placeholder) {
-			break
-		}
-		parts = append(parts, " ", word.text)
+// plainVerbs say nothing without the resource that follows them.
+const plainVerbs = "get list create delete describe show update add call api request query search"
+
+// maxSubcommandBytes bounds the list of one command.
+const maxSubcommandBytes = 4096
+
+// addSubcommands takes the first plain word after a command, and the first two together.
+func (r *reader) addSubcommands(name string, arguments []shellWord) {
+	if r.inSetUp || len(arguments) == 0 || builtin.Match(command+name) {
+		return
 	}
-	if len(parts) > 2 && !builtin.Match(command+name) {
-		r.add(arguments[0].line, parts...)
+	s, call := &r.actions[r.seen[command+name]], ""
+	for i, word := range arguments[:min(len(arguments), 2)] {
+		if !subcommandBytes.spells(word.text) || word.text[0] == '-' || digits.starts(word.text) || strings.Contains(word.text, placeholder) {
+			return
+		}
+		call += word.text + " "
+		isListed := strings.HasPrefix(s.Subcommands, call+"\n") || strings.Contains(s.Subcommands, "\n"+call+"\n")
+		if !isListed && len(s.Subcommands) < maxSubcommandBytes && (i > 0 || !isOneOf(word.text, plainVerbs)) {
+			s.Subcommands += call + "\n"
+		}
 	}
 }
 

@@ -31,6 +31,9 @@ type Sighting struct {
 	SetUp bool `json:"set_up,omitempty"`
 	// OnlyIn is the bundled files that have it outside set-up. It is empty if the SKILL.md has it so.
 	OnlyIn FileSet `json:"-"`
+	// Subcommands has a line for each thing that a command is told to do outside set-up,
+	// such as "pr create". They are no actions: they only tell apart two users of one client.
+	Subcommands string `json:"-"`
 }
 
 // A FileSet has a bit for each of the contents given to Read. Past 64 they share bits.
@@ -38,10 +41,6 @@ type FileSet uint64
 
 // FileAt returns the set of one file.
 func FileAt(position int) FileSet { return 1 << (position % 64) }
-
-// Subcommand starts what a command is told to do, such as "sub:gh pr create".
-// It is no action of its own: it only tells apart two users of one client.
-const Subcommand = "sub:"
 
 // Read returns the actions in one skill's files, each once, platform actions included.
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
@@ -62,9 +61,6 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	return slices.DeleteFunc(r.actions, func(s Sighting) bool {
 		if name, isCommand := strings.CutPrefix(s.Action, command); isCommand {
 			return r.functions[name]
-		}
-		if call, isSubcommand := strings.CutPrefix(s.Action, Subcommand); isSubcommand {
-			return r.functions[call[:strings.IndexByte(call, ' ')]]
 		}
 		name, isVariable := strings.CutPrefix(s.Action, variable)
 		return isVariable && r.variables[name] == assigned|expanded

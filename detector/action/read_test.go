@@ -100,7 +100,7 @@ var examples = map[corpus.Language]map[string]string{
 		"ZED_TOKEN":                         "env:ZED_TOKEN",
 		"ZED_ERROR_BUSY":                    "",
 		"ZED_":                              "",
-		"A_KEY":                             "env:A_KEY",
+		"A_API_KEY":                         "env:A_API_KEY",
 		"KEY":                               "",
 		"_KEY":                              "",
 		"$ZED_A ${ZED_B} ZED_C=1 $low":      "env:ZED_A env:ZED_B env:ZED_C",

@@ -51,7 +51,11 @@ func Distinctive(c Catalog) Space {
 
 	spread, idf := join.Spread(terms, len(termOf), c.Groups), make([]float32, len(termOf))
 	for term, holders := range spread {
-		idf[term] = float32(1 + math.Log(float64(1+len(c.Groups))/float64(1+holders)))
+		some, all := int(holders), len(c.Groups)
+		if c.Share != nil && holders > 0 {
+			some, all = c.Share(c.lexicon.String(uint32(term)))
+		}
+		idf[term] = float32(1 + math.Log(float64(1+all)/float64(1+some)))
 	}
 	parallel.Workers(len(c.Texts), func() func(int) {
 		sum := newTally(len(termOf))

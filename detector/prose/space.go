@@ -30,6 +30,8 @@ type Catalog struct {
 	// Groups count as one skill each, and Boilerplate is left out. Raw needs neither.
 	Groups      [][]int
 	Boilerplate [][]Span
+	// Share, if set, says how common a word is in the catalog that these texts are a part of.
+	Share func(word string) (holders, skills int)
 
 	lexicon *intern.Strings
 	meter   *join.Meter

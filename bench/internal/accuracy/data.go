@@ -38,6 +38,7 @@ type pair struct {
 const (
 	near    = "near"
 	more    = "more"
+	drawn   = "drawn" // by an earlier likelihood, so only fitted on and never scored
 	blocked = "blocked"
 	removed = "removed"
 	far     = "far" // drawn at random, and taken to be distinct

@@ -14,7 +14,7 @@ import (
 const penalty = 5.0
 
 // A pair counts for more if it was labelled twice, and for most if a maintainer removed it.
-var poolWeights = map[string]float64{near: 2, removed: 3, more: 1, blocked: 1, far: 1}
+var poolWeights = map[string]float64{near: 2, removed: 3, more: 1, drawn: 1, blocked: 1, far: 1}
 
 type model struct {
 	bias           float64

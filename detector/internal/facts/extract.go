@@ -68,6 +68,9 @@ func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) 
 		return nil, problems
 	}
 	s := &Skill{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle)}
+	if !strings.EqualFold(source.DeclaredName, source.Name) {
+		s.DeclaredName = strings.Clone(source.DeclaredName)
+	}
 	s.readBundle(source)
 	e.readProse(s, source, contents)
 	if e.stages.Actions != nil {

@@ -16,11 +16,12 @@ import (
 
 // A Skill is the facts of one.
 type Skill struct {
-	Name        string
-	Description string
-	Digest      uint64 // of every file
-	Files       []File
-	ParsedFiles int // so many of Files, from the first
+	Name         string
+	DeclaredName string // in its front matter, if that is another
+	Description  string
+	Digest       uint64 // of every file
+	Files        []File
+	ParsedFiles  int // so many of Files, from the first
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
 	BodyLines, BundleLines []uint32
 
@@ -33,6 +34,14 @@ type Skill struct {
 	InDescription, InBody []Sentence
 
 	Actions []action.Sighting // in the order seen, platform actions included
+}
+
+// Names lists what the skill answers to.
+func (s *Skill) Names() []string {
+	if s.DeclaredName == "" {
+		return []string{s.Name}
+	}
+	return []string{s.Name, s.DeclaredName}
 }
 
 // A NameKey stands for a name in lower case.

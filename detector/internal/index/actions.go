@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -30,7 +31,11 @@ func (x *Index) joinActions() *Signatures {
 	})
 	distinctive := make([]bool, x.Actions.Len())
 	for id, spread := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
-		distinctive[id] = spread > 0 && config.Distinctive(int(spread), config.Identity.Match(x.Actions.String(uint32(id))))
+		name := x.Actions.String(uint32(id))
+		if config.Whole != nil && spread > 1 && int(spread) <= config.MaxSpread && config.Whole.IsCrowded(name) {
+			spread = math.MaxInt32
+		}
+		distinctive[id] = spread > 0 && config.Distinctive(int(spread), config.Identity.Match(name))
 	}
 	s.Table = action.NewTableOfWork(s.Of, work, distinctive, x.Meter)
 	s.findBlocks(config, g.GroupOf)
@@ -87,6 +92,9 @@ type Pair struct {
 	Declared bool
 	// Siblings is true if they call what they share on different resources.
 	Siblings bool
+	// Judged sets these: the groups that they stand for, and the label that holds for those, if any.
+	Groups [2]int
+	Label  string
 }
 
 // Pair measures any two skills.
@@ -122,7 +130,8 @@ func (x *Index) Judged() (pairs []Pair) {
 	for _, block := range x.Signatures().Blocks {
 		x.EachPair(block, func(pair Pair) {
 			if pair.Class == action.Judged && !x.AreOne(pair.A, pair.B) {
-				pair.Declared = x.IsDeclared(pair.A, pair.B)
+				groups := x.Grouping().PairOf(pair.A, pair.B)
+				pair.Declared, pair.Groups = x.IsDeclared(pair.A, pair.B), [2]int{groups.Low, groups.High}
 				pairs = append(pairs, pair)
 			}
 		})

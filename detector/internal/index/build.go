@@ -23,7 +23,8 @@ type Entry struct {
 // A Skill is what is kept of one, besides its prose.
 type Skill struct {
 	Name        string
-	Path        string // of its SKILL.md
+	AllNames    []string // its folder's, and its front matter's if that is another
+	Path        string   // of its SKILL.md
 	Imported    bool
 	IsCandidate bool
 	Files       corpus.SkillFiles
@@ -84,20 +85,20 @@ func (n *numbering) number(entry Entry, config *Config) numbered {
 		n.words.Number(f.Vocabulary, f.Text.Name, f.Text.Description, f.Text.Body)
 	}
 	s := Skill{
-		Name: f.Name, Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
+		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
 		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody,
 	}
 	for _, seen := range f.Actions {
-		if call, isSubcommand := strings.CutPrefix(seen.Action, action.Subcommand); isSubcommand {
-			if client, _, _ := strings.Cut(call, " "); !seen.SetUp && !config.Platform.Match("cmd:"+client) {
-				s.Resources = append(s.Resources, n.actions.ID(seen.Action))
-			}
-		} else if !config.Platform.Match(seen.Action) {
-			s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, seen)
-			if !seen.SetUp && strings.HasPrefix(seen.Action, "path:") {
-				s.Resources = append(s.Resources, n.actions.ID(seen.Action))
-			}
+		if config.Platform.Match(seen.Action) {
+			continue
+		}
+		s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, seen)
+		for call := range strings.Lines(seen.Subcommands) {
+			s.Resources = append(s.Resources, n.actions.ID(seen.Action+" "+call))
+		}
+		if !seen.SetUp && strings.HasPrefix(seen.Action, "path:") {
+			s.Resources = append(s.Resources, n.actions.ID(seen.Action))
 		}
 	}
 	return numbered{n, s, f.Text}

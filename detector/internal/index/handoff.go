@@ -16,25 +16,36 @@ func (x *Index) resolveHandOffs() {
 		names[facts.KeyOf(name)] = strings.ToLower(name)
 	}
 	for i := range x.Skills {
-		names[facts.KeyOf(x.Skills[i].Name)] = strings.ToLower(x.Skills[i].Name)
+		for _, name := range x.Skills[i].AllNames {
+			names[facts.KeyOf(name)] = strings.ToLower(name)
+		}
 	}
-	parallel.For(len(x.Skills), func(i int) {
-		s, own := &x.Skills[i], facts.KeyOf(x.Skills[i].Name)
-		var named []facts.NameKey
-		for _, key := range s.mentions {
-			if name, exists := names[key]; exists && key != own {
-				s.HandOffs, named = append(s.HandOffs, name), append(named, key)
+	parallel.For(len(x.Skills), func(i int) { x.resolve(&x.Skills[i], &x.Texts[i], names) })
+}
+
+func (x *Index) resolve(s *Skill, text *prose.Text, names map[facts.NameKey]string) {
+	first, last := facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])
+	var named []facts.NameKey
+	for _, key := range s.mentions {
+		if name, exists := names[key]; exists && key != first && key != last {
+			s.HandOffs, named = append(s.HandOffs, name), append(named, key)
+		}
+	}
+	if whole := x.Config.Whole; whole != nil {
+		for _, sentence := range slices.Concat(s.inDescription, s.inBody) {
+			if _, exists := names[sentence.Name]; !exists && whole.IsName(sentence.Name) {
+				named = append(named, sentence.Name)
 			}
 		}
-		slices.Sort(s.HandOffs)
-		slices.Sort(named)
-		s.HandOffs = slices.Compact(s.HandOffs)
-		for _, sentence := range s.inDescription {
-			s.described = append(s.described, sentence.Name)
-		}
-		x.Texts[i].SetHandOffs(naming(s.inDescription, named), naming(s.inBody, named))
-		s.mentions, s.inDescription, s.inBody = nil, nil, nil
-	})
+	}
+	slices.Sort(s.HandOffs)
+	slices.Sort(named)
+	s.HandOffs = slices.Compact(s.HandOffs)
+	for _, sentence := range s.inDescription {
+		s.described = append(s.described, sentence.Name)
+	}
+	text.SetHandOffs(naming(s.inDescription, named), naming(s.inBody, named))
+	s.mentions, s.inDescription, s.inBody = nil, nil, nil
 }
 
 func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Span) {
@@ -48,13 +59,17 @@ func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Sp
 
 // Names reports whether one skill itself names another.
 func (x *Index) Names(from, to int) bool {
-	_, found := slices.BinarySearch(x.Skills[from].HandOffs, strings.ToLower(x.Skills[to].Name))
-	return found
+	return slices.ContainsFunc(x.Skills[to].AllNames, func(name string) bool {
+		_, found := slices.BinarySearch(x.Skills[from].HandOffs, strings.ToLower(name))
+		return found
+	})
 }
 
 // NamesInDescription reports whether one skill's description names another.
 func (x *Index) NamesInDescription(from, to int) bool {
-	return x.Names(from, to) && slices.Contains(x.Skills[from].described, facts.KeyOf(x.Skills[to].Name))
+	return x.Names(from, to) && slices.ContainsFunc(x.Skills[to].AllNames, func(name string) bool {
+		return slices.Contains(x.Skills[from].described, facts.KeyOf(name))
+	})
 }
 
 // IsDeclared reports whether either skill, or a copy of it, names the other or
@@ -76,9 +91,10 @@ func (x *Index) indexNamers() []map[int][]int {
 	listed := map[nameInGroup]bool{}
 	groupsNamed := map[string][]int{}
 	for s := range x.Skills {
-		if name := strings.ToLower(x.Skills[s].Name); !listed[nameInGroup{name, g.GroupOf[s]}] {
-			listed[nameInGroup{name, g.GroupOf[s]}] = true
-			groupsNamed[name] = append(groupsNamed[name], g.GroupOf[s])
+		for _, name := range x.Skills[s].AllNames {
+			if at := (nameInGroup{strings.ToLower(name), g.GroupOf[s]}); !listed[at] {
+				listed[at], groupsNamed[at.name] = true, append(groupsNamed[at.name], at.group)
+			}
 		}
 	}
 	namers := make([]map[int][]int, len(g.Groups))

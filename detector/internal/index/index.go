@@ -14,6 +14,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -48,8 +49,11 @@ type Config struct {
 // Whole counts over all of a catalog.
 type Whole interface {
 	Skills() int
-	// Holders is the number of skills that have a term.
-	Holders(term string) int32
+	// TermHolders is the number of skills that have a term.
+	TermHolders(term string) int
+	IsName(facts.NameKey) bool
+	// IsCrowded reports whether so many skills have an action that it cannot be distinctive.
+	IsCrowded(action string) bool
 }
 
 // An Index is a catalog's facts, with words and actions as numbers.
@@ -75,7 +79,6 @@ type Index struct {
 	compared      []prose.Text // Texts, with translations left empty
 	namers        func() []map[int][]int
 	byFolder      func() map[string]int
-	lookup        func() *lookup
 }
 
 func (x *Index) prepare() {
@@ -96,7 +99,6 @@ func (x *Index) prepare() {
 		return byFolder
 	})
 	x.namers = sync.OnceValue(x.indexNamers)
-	x.lookup = sync.OnceValue(x.newLookup)
 }
 
 // Catalog returns the texts, ready to be weighed.
@@ -105,6 +107,14 @@ func (x *Index) Catalog() prose.Catalog { return prose.NewCatalog(x.Texts, x.Wor
 func (x *Index) weigh() prose.Space {
 	texts, groups := x.Catalog(), x.Grouping().Groups
 	texts.Texts, texts.Groups, texts.Boilerplate = x.compared, groups, x.Shingles().Boilerplate(groups)
+	if whole := x.Config.Whole; whole != nil {
+		texts.Share = func(word string) (holders, skills int) {
+			if term := facts.Term(word); term != "" {
+				return whole.TermHolders(term), whole.Skills()
+			}
+			return whole.Skills() / 2, whole.Skills()
+		}
+	}
 	return x.Config.Weigh(texts)
 }
 

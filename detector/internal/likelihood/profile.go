@@ -78,7 +78,7 @@ func profilesOf(x *index.Index) (profiles []profile, terms int) {
 	for term, n := range holders {
 		skills := len(profiles)
 		if x.Config.Whole != nil {
-			n, skills = x.Config.Whole.Holders(spelt[term]), x.Config.Whole.Skills()
+			n, skills = int32(x.Config.Whole.TermHolders(spelt[term])), x.Config.Whole.Skills()
 		}
 		rarity[term] = float32(math.Log(float64(skills+1) / (float64(n) + 0.5)))
 	}

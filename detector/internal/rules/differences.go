@@ -21,6 +21,9 @@ const (
 // counts the rest. It reads the files that differ again: only these findings need their text.
 func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	skills := [2]*index.Skill{&p.Skills[a], &p.Skills[b]}
+	if skills[0].Files.Main.FS == nil || skills[1].Files.Main.FS == nil {
+		return nil // A stored index has no text.
+	}
 	var sources [2]corpus.Skill
 	var others [2][]difference
 	for i, skill := range skills {

@@ -119,3 +119,12 @@ func (c Chart) draw(svg *bytes.Buffer, s Series) string {
 	fmt.Fprintf(svg, "<polyline points=\"%s\" %s/>\n", strings.Join(line, " "), stroke)
 	return stroke
 }
+
+// Stacked draws charts one above the other, in one SVG.
+func Stacked(charts ...Chart) []byte {
+	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d">`+"\n", width, height*len(charts))
+	for i, c := range charts {
+		svg = fmt.Appendf(svg, "<g transform=\"translate(0 %d)\">\n%s</g>\n", height*i, c.SVG())
+	}
+	return append(svg, "</svg>\n"...)
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/calibrate"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 )
@@ -20,15 +21,16 @@ var calibrateCommand = command{
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)
+		s.labelsFlag(flags)
 		options := calibrate.DefaultOptions()
 		flags.Var(sizes{&options.Sizes, 2, maxCount}, "sizes", "sizes of the random subsets (default 12,20,33, then doubling, then the whole)")
 		flags.Var(count{&options.Trials, 1, calibrate.MaxTrials}, "trials", "subsets to draw at each size")
 		seed := countFlag(flags, "seed", int(options.Seed), "seed of the subsets, and of the sample for reach")
 		check := flags.Bool("check", false, "exit 1 if max-overlap is outside the band")
 		write := flags.Bool("write", false, "set the recommended value in "+store.SettingsName)
-		plot := flags.String("plot", "", "draw the ceiling by size in `FILE`.svg")
+		plot := flags.String("plot", "", "draw the ceiling by size, and the sweep, in `FILE`.svg")
 		return func(paths []string) (status, error) {
-			if err := errors.Join(s.open(paths), exclusive(flags, "write", "demo", "check")); err != nil {
+			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write", "demo", "check")); err != nil {
 				return 0, err
 			}
 			index, err := s.gate.Index(s.ctx, s.input)
@@ -45,7 +47,7 @@ var calibrateCommand = command{
 				return 0, err
 			}
 			if flags.Changed("plot") {
-				err = store.Write(*plot, render.CeilingChart(result).SVG())
+				err = store.Write(*plot, chart.Stacked(render.CeilingChart(result), render.SweepChart(result)))
 			}
 			written := ""
 			if *write && err == nil {

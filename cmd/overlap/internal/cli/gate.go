@@ -36,10 +36,14 @@ var gateCommand = command{
 		top := countFlag(flags, "top", 10, "findings to show of each rule that does not block; 0 is all")
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
+		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
 		harness := harnessFlags(flags)
 		return func(paths []string) (status, error) {
 			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
 				return 0, err
+			}
+			if flags.Changed("index") && (len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline", "self-test", "mutate") != nil) {
+				return 0, errors.New("--index goes with --candidate DIR, and stands in for PATH")
 			}
 			if harness.isAskedFor(flags) {
 				return s.selfTest(harness)
@@ -50,7 +54,11 @@ var gateCommand = command{
 			if err := s.narrow(change); err != nil {
 				return 0, err
 			}
-			report, err := s.gate.Run(s.ctx, s.input)
+			run := func() (detector.Report, error) { return s.gate.Run(s.ctx, s.input) }
+			if flags.Changed("index") {
+				run = func() (detector.Report, error) { return s.lookUp(*stored) }
+			}
+			report, err := run()
 			if err != nil {
 				return 0, err
 			}

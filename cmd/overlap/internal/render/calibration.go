@@ -12,6 +12,8 @@ import (
 
 func adviceText(a calibrate.Advice) string {
 	switch {
+	case a.Status == calibrate.InsufficientData && len(a.Outliers) > 0:
+		return fmt.Sprintf("insufficient-data: every judged pair is an outlier, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.InsufficientData:
 		return fmt.Sprintf("insufficient-data: no pair is judged, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.Saturated:
@@ -25,9 +27,16 @@ func adviceText(a calibrate.Advice) string {
 
 // Calibration writes the band, the curve and the reach. written is the file that was set, if any.
 func (p Printer) Calibration(r calibrate.Result, written string) {
+	p.outliers(r)
 	if r.Ceiling != nil {
+		pairs, isWeak := r.RestsOn()
+		evidence := Count(pairs, "judged pair")
+		if isWeak {
+			evidence += ": weak evidence"
+		}
 		rows := [][]piece{
 			{bold.f("ceiling"), plain.f("%.4f, between %s and %s", *r.Ceiling, r.CeilingPair[0], r.CeilingPair[1])},
+			{bold.f("rests on"), plain.f("%s", evidence)},
 			{bold.f("band"), plain.f("above %.4f, %s", r.Band.Above, bandTop(*r.Band))},
 		}
 		if r.Recommended != nil {
@@ -38,6 +47,7 @@ func (p Printer) Calibration(r calibrate.Result, written string) {
 		p.silenced(r)
 		p.curve(r)
 	}
+	p.sweep(r)
 	p.reach(r)
 	if written != "" {
 		p.Linef("Set max-overlap: %v in %s.", *r.Recommended, written)
@@ -57,7 +67,7 @@ func (p Printer) silenced(r calibrate.Result) {
 	if len(r.Silenced) == 0 {
 		return
 	}
-	p.line(yellow.f("%v would silence %s", *r.Recommended, Count(len(r.Silenced), "finding")), plain.f("; read them first, for a real duplicate raises the ceiling too"))
+	p.line(yellow.f("%v would silence %s", *r.Recommended, Count(len(r.Silenced), "finding")), plain.f("; read them first"))
 	for _, finding := range r.Silenced {
 		p.finding(finding)
 	}

@@ -156,6 +156,9 @@ func (r Report) coverage() []string {
 	if c.Features > 0 {
 		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.", Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
 	}
+	if c.Stored > 0 {
+		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s in the index.", Count(c.Stored, "skill")))
+	}
 	if c.Skills > 0 {
 		unjudged := thousands(c.NotJudged) + " with too few distinctive actions in common"
 		if c.Family != nil {

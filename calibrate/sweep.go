@@ -1,0 +1,118 @@
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"path"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/corpus/plant"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Step is what one threshold would do. What is undefined is nil.
+type Step struct {
+	Threshold float64 `json:"threshold"`
+	Blocked   int     `json:"blocked"` // pairs of the catalog, by their actions
+	// Reach is the share blocked of plants in other words that keep from half to nearly all of a skill's actions.
+	Reach     *float64 `json:"reach"`
+	Precision *float64 `json:"precision"` // on the labelled pairs
+	Recall    *float64 `json:"recall"`
+}
+
+const firstStep = 6 // 0.30
+
+func sweep(ctx context.Context, index *detector.Index, seed uint64) ([]Step, error) {
+	plants, err := plantScores(ctx, index, seed)
+	pairs, overlaps := blockable(index), 0
+	for _, label := range index.Labels() {
+		if label.IsOverlap() {
+			overlaps++
+		}
+	}
+	var rows []Step
+	for step := int64(firstStep); step < steps; step++ {
+		threshold := detector.Fraction{Num: step, Den: steps}
+		row := Step{Threshold: threshold.Float()}
+		var caught, labelled, right int
+		for _, pair := range pairs {
+			if !pair.Score().Above(threshold) {
+				continue
+			}
+			if pair.Label != distinct {
+				row.Blocked++
+			}
+			if pair.Label != "" {
+				labelled++
+			}
+			if pair.Label != "" && pair.Label != distinct {
+				right++
+			}
+		}
+		for _, score := range plants {
+			if detector.Decimal(score).Above(threshold) {
+				caught++
+			}
+		}
+		row.Reach, row.Precision, row.Recall = share(caught, len(plants)), share(right, labelled), share(right, overlaps)
+		rows = append(rows, row)
+	}
+	return rows, err
+}
+
+func share(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}
+
+// blockable returns, for each two groups, the closest pair that some threshold would block.
+func blockable(index *detector.Index) []detector.Pair {
+	pairs := slices.DeleteFunc(index.Judged(), func(p detector.Pair) bool { return !p.Authored || p.Siblings || p.Declared && !p.Subsumed() })
+	sortPairs(pairs)
+	seen := map[[2]int]bool{}
+	return slices.DeleteFunc(pairs, func(p detector.Pair) bool {
+		isRepeat := seen[p.Groups]
+		seen[p.Groups] = true
+		return isRepeat
+	})
+}
+
+// plantScores returns the containment that the gate gives each plant, or 0 if it does not judge it.
+// A skill with fewer actions than min-shared gets none: no threshold guards it.
+func plantScores(ctx context.Context, index *detector.Index, seed uint64) ([]float64, error) {
+	const least, most = 0.5, 0.98
+	skills, random := index.Skills(), rand.New(rand.NewPCG(seed, 1))
+	var plants []plant.Files
+	for _, s := range random.Perm(len(skills)) {
+		signature, err := index.Signature(skills[s].Main.Path)
+		if err != nil || len(signature) <= index.Policy().MinShared {
+			continue
+		}
+		random.Shuffle(len(signature), func(i, j int) { signature[i], signature[j] = signature[j], signature[i] })
+		var kept []string
+		for _, seen := range signature[:int(float64(len(signature))*(least+(most-least)*random.Float64()))] {
+			kept = append(kept, seen.Action)
+		}
+		plants = append(plants, plant.Acting(plantName, path.Dir(skills[s].Main.Path), kept, len(signature)-len(kept)))
+		if len(plants) == maxSampled {
+			break
+		}
+	}
+	scores := make([]float64, len(plants))
+	return scores, parallel.Try(ctx, len(plants), func(i int) error {
+		pairs, err := index.Pairs(ctx, plants[i].Root())
+		for _, pair := range pairs {
+			if !pair.Declared && !pair.Siblings {
+				scores[i] = max(scores[i], pair.Containment())
+			}
+		}
+		if errors.Is(err, detector.ErrRefused) {
+			return nil
+		}
+		return err
+	})
+}

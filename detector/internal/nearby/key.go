@@ -1,0 +1,149 @@
+package nearby
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Key is something that leads to the skills that hold it. It has 48 bits.
+type Key uint64
+
+// The kinds of key.
+const (
+	shingleKind uint64 = iota
+	actionKind
+	nameKind    // as namesakes are compared
+	mentionKind // as a hand-off spells it
+	termKind
+	fileKind
+	bodyLineKind
+	bundleLineKind
+)
+
+func keyOf(kind, hash uint64) Key { return Key(intern.Mix(hash+kind) >> 16) }
+
+func textKey(kind uint64, text string) Key { return keyOf(kind, xxhash.Sum64String(text)) }
+
+const (
+	// Of every so many shingles in a row the least is kept (winnowing), so any 20 words of a body lead to it.
+	window = 16
+	// subjectTerms is how many of a body's commonest terms lead to it, besides its name and description.
+	subjectTerms = 16
+	// One in so many of the sampled lines leads to its skill.
+	lineSample = 2
+)
+
+func shinglesOf(f *facts.Skill) []Key {
+	const size = 5
+	body := f.Text.Body
+	if len(body) < prose.MinWords {
+		return nil
+	}
+	hashes := make([]uint64, len(f.Vocabulary))
+	for i, word := range f.Vocabulary {
+		hashes[i] = xxhash.Sum64String(word)
+	}
+	keys := make([]Key, len(body)-size+1)
+	for i := range keys {
+		var hash uint64
+		for _, word := range body[i : i+size] {
+			hash = hash*0x9e3779b97f4a7c15 + hashes[word]
+		}
+		keys[i] = keyOf(shingleKind, hash)
+	}
+	return keys
+}
+
+func winnowed(shingles []Key) (kept []Key) {
+	least := -1
+	for end := window; end <= len(shingles); end++ {
+		switch run := shingles[end-window : end]; {
+		case least < end-window:
+			least = end - window + slices.Index(run, slices.Min(run))
+		case shingles[end-1] < shingles[least]:
+			least = end - 1
+		default:
+			continue
+		}
+		kept = append(kept, shingles[least])
+	}
+	return kept
+}
+
+// TermsOf returns a skill's terms, each once.
+func TermsOf(f *facts.Skill) []string {
+	terms, seen := make([]string, 0, len(f.Vocabulary)), make(map[string]bool, len(f.Vocabulary))
+	for _, word := range f.Vocabulary {
+		if term := facts.Term(word); term != "" && !seen[term] {
+			terms, seen[term] = append(terms, term), true
+		}
+	}
+	return terms
+}
+
+// subjectOf returns the terms of a skill's name and description, and the commonest of its body.
+func subjectOf(f *facts.Skill, ofBody int) (terms []string) {
+	counts := make([]int, len(f.Vocabulary))
+	var repeated []uint32
+	for _, word := range f.Text.Body {
+		counts[word]++
+		if counts[word] == 2 && facts.Term(f.Vocabulary[word]) != "" {
+			repeated = append(repeated, word)
+		}
+	}
+	slices.SortStableFunc(repeated, func(a, b uint32) int { return cmp.Compare(counts[b], counts[a]) })
+	for _, word := range slices.Concat(f.Text.Name, f.Text.Description, repeated[:min(len(repeated), ofBody)]) {
+		if term := facts.Term(f.Vocabulary[word]); term != "" {
+			terms = append(terms, term)
+		}
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+func lineKeys(kind uint64, lines []uint32) (keys []Key) {
+	for _, line := range lines {
+		if line%lineSample == 0 {
+			keys = append(keys, keyOf(kind, uint64(line)<<8))
+		}
+	}
+	return keys
+}
+
+func fileKeys(f *facts.Skill) (keys []Key) {
+	for _, file := range f.Files {
+		if !file.IsTrivial {
+			keys = append(keys, keyOf(fileKind, file.Digest))
+		}
+	}
+	return keys
+}
+
+func nameKeys(f *facts.Skill) (keys []Key) {
+	for _, name := range f.Names() {
+		keys = append(keys, textKey(nameKind, index.PlainName(name)))
+	}
+	return keys
+}
+
+func keysOf(f *facts.Skill) []Key {
+	keys := slices.Concat(winnowed(shinglesOf(f)), lineKeys(bodyLineKind, f.BodyLines), lineKeys(bundleLineKind, f.BundleLines), fileKeys(f), nameKeys(f))
+	for _, name := range f.Names() {
+		keys = append(keys, keyOf(mentionKind, uint64(facts.KeyOf(name))))
+	}
+	for _, seen := range f.Actions {
+		keys = append(keys, textKey(actionKind, seen.Action))
+	}
+	for _, term := range subjectOf(f, subjectTerms) {
+		keys = append(keys, textKey(termKind, term))
+	}
+	slices.Sort(keys)
+	return slices.Clone(slices.Compact(keys))
+}
