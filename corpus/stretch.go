@@ -12,7 +12,7 @@ type stretch struct {
 }
 
 // parseByStretches gives goldmark only the stretches that have code among
-// nested blocks, which is an eighth of the bytes of real catalogs.
+// nested blocks.
 func (r *markdownReader) parseByStretches() {
 	source := r.content.Visible
 	for at := 0; at < len(source); {

@@ -13,7 +13,7 @@ from datasketch import MinHash
 from huggingface_hub import hf_hub_download
 from onnxruntime import InferenceSession
 from sklearn.feature_extraction.text import TfidfVectorizer
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_TOKENS = 256  # The model was trained on no longer texts.
@@ -38,12 +38,12 @@ def minhash(bodies: Texts) -> Scorer:
 
 def embedding(texts: Texts) -> Scorer:
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MODEL_TOKENS)
+    tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MODEL_TOKENS)
+    encoder = tokenizer.compile()
     session = InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     vectors = {}
     for name, text in texts.items():
-        ids = np.array([tokenizer.encode(text[:20 * MODEL_TOKENS]).ids])
+        ids = np.array([encoder.encode(text[:20 * MODEL_TOKENS]).ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean = session.run(None, inputs)[0][0].mean(axis=0)
         vectors[name] = mean / np.linalg.norm(mean)

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// leastWording is the cosine under which a pair is not looked at; no labelled overlap is under it.
+	// leastWording is the cosine under which a pair is not looked at. Wording weighs most, so such a pair is seldom likely.
 	leastWording = 0.1
 	// Up to so many candidates are compared with every skill, so that the bounded search cannot miss their nearest.
 	maxScanned = 200

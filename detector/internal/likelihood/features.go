@@ -27,17 +27,15 @@ var features = [...]feature{
 		return c.right.covers(c.left.description, anywhere)
 	}},
 	{"name-in-description", "what only one name says is in the other's description", func(c *comparison) float64 {
-		return max(c.left.nameIn(c.right, inDescription).own, c.right.nameIn(c.left, inDescription).own)
+		return math.Sqrt(max(c.left.nameIn(c.right, inDescription).own, c.right.nameIn(c.left, inDescription).own))
 	}},
-	{"name-in-body", "what only one name says is in the other's body, as a step or a part of it", func(c *comparison) float64 {
-		return max(c.left.nameIn(c.right, inBody).own, c.right.nameIn(c.left, inBody).own)
+	{"name-in-body", "the names are related, and what only one says is in the other's body, as a step or a part", func(c *comparison) float64 {
+		return c.nameShared() * max(c.left.nameIn(c.right, inBody).own, c.right.nameIn(c.left, inBody).own)
 	}},
 	{"own-subject", "one body keeps using a word of its name that the other hardly does", func(c *comparison) float64 {
 		return max(c.left.ownSubject(c.right), c.right.ownSubject(c.left))
 	}},
-	{"name-shared", "the other body uses every word of one name as much as its own does", func(c *comparison) float64 {
-		return max(c.left.leastShared(c.right), c.right.leastShared(c.left))
-	}},
+	{"name-shared", "the other body uses every word of one name as much as its own does", (*comparison).nameShared},
 	{"one-product", "both keep using a word that is in both names, as skills for one product do", func(c *comparison) float64 {
 		return min(c.left.nameIn(c.right, inBody).shared, c.right.nameIn(c.left, inBody).shared)
 	}},
@@ -59,6 +57,10 @@ var features = [...]feature{
 		return logWithin(max(len(c.left.description), len(c.right.description)), 4, 80)
 	}},
 	{"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines", func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) }},
+}
+
+func (c *comparison) nameShared() float64 {
+	return max(c.left.leastShared(c.right), c.right.leastShared(c.left))
 }
 
 // Features are what the model weighs of a pair.
