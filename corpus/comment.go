@@ -16,7 +16,7 @@ func blankComments(text string) string {
 	}
 	blanked := []byte(text)
 	fence := ""
-	for at, resume := 0, 0; at < len(text); {
+	for at, resume, paragraphEnd := 0, 0, 0; at < len(text); {
 		line, _, _ := strings.Cut(text[at:], "\n")
 		if at >= resume {
 			fence = fenceAfter(line, fence)
@@ -27,9 +27,21 @@ func blankComments(text string) string {
 				if start += from; start < resume {
 					continue
 				}
-				length := strings.Index(text[start+2:], commentEnd) // From +2, since "<!-->" is whole.
-				if length < 0 {
+				// A comment that opens a line runs to its end mark; one in prose must end in its paragraph.
+				limit, opensLine := len(text), start-from <= marksLength(text[from:min(start, from+4*maxNesting)])
+				if !opensLine && paragraphEnd <= start {
+					paragraphEnd = endOfParagraph(text, at+len(line))
+				}
+				if !opensLine {
+					limit = paragraphEnd
+				}
+				length := strings.Index(text[start+2:limit], commentEnd) // From +2, since "<!-->" is whole.
+				if length < 0 && opensLine {
 					return string(blanked)
+				}
+				if length < 0 {
+					resume = paragraphEnd
+					break
 				}
 				resume = start + 2 + length + len(commentEnd)
 				blank(blanked[start:resume], resume < len(text) && text[resume] != '\n')
@@ -38,6 +50,18 @@ func blankComments(text string) string {
 		at += len(line) + 1
 	}
 	return string(blanked)
+}
+
+// endOfParagraph goes on from the end of a line, to before the next blank line, fence, heading or comment at the margin.
+func endOfParagraph(text string, end int) int {
+	for end+1 < len(text) {
+		next, _, _ := strings.Cut(text[end+1:], "\n")
+		if strings.TrimSpace(next) == "" || fenceAfter(next, "") != "" || isHeading(next) || strings.HasPrefix(next, commentStart) {
+			break
+		}
+		end += 1 + len(next)
+	}
+	return end
 }
 
 func blank(comment []byte, textFollows bool) {

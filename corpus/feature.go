@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"slices"
+
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 )
@@ -15,6 +17,10 @@ type Scenario struct {
 	Backgrounds [2][]Step
 	Steps       []Step
 	Examples    []Table
+	// ExampleLines and ExampleTags go with Examples: the line of each row, the header's first, and each table's own tags.
+	ExampleLines [][]int
+	ExampleTags  [][]string
+	Tags         []string // the feature's, the rule's and its own
 }
 
 // A Step is a step's text without its keyword, and what is attached to it.
@@ -22,6 +28,10 @@ type Step struct {
 	Text      string
 	DocString string
 	Table     Table
+
+	Keyword      string // with its space
+	HasDocString bool
+	MediaType    string // of the doc string
 }
 
 // A Table is rows of cells.
@@ -47,29 +57,38 @@ func ReadFeature(file File) ([]Scenario, []Problem) {
 }
 
 func scenariosOf(feature *messages.Feature, path string) (scenarios []Scenario) {
-	add := func(parsed *messages.Scenario, rule string, backgrounds [2][]Step) {
+	add := func(parsed *messages.Scenario, inherited []string, rule string, backgrounds [2][]Step) {
 		scenario := Scenario{Path: path, Line: int(parsed.Location.Line), Title: parsed.Name, Rule: rule, Backgrounds: backgrounds, Steps: stepsOf(parsed.Steps)}
+		scenario.Tags = withTags(inherited, parsed.Tags)
 		for _, examples := range parsed.Examples {
-			if examples.TableHeader != nil {
-				scenario.Examples = append(scenario.Examples, tableOf(append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)))
+			if examples.TableHeader == nil {
+				continue
 			}
+			rows := append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)
+			lines := make([]int, len(rows))
+			for i, row := range rows {
+				lines[i] = int(row.Location.Line)
+			}
+			scenario.Examples, scenario.ExampleLines = append(scenario.Examples, tableOf(rows)), append(scenario.ExampleLines, lines)
+			scenario.ExampleTags = append(scenario.ExampleTags, withTags(nil, examples.Tags))
 		}
 		scenarios = append(scenarios, scenario)
 	}
 	var background []Step
+	tags := withTags(nil, feature.Tags)
 	for _, child := range feature.Children {
 		switch {
 		case child.Background != nil:
 			background = stepsOf(child.Background.Steps)
 		case child.Scenario != nil:
-			add(child.Scenario, "", [2][]Step{background})
+			add(child.Scenario, tags, "", [2][]Step{background})
 		case child.Rule != nil:
-			both := [2][]Step{background}
+			both, ruleTags := [2][]Step{background}, withTags(tags, child.Rule.Tags)
 			for _, inner := range child.Rule.Children {
 				if inner.Background != nil {
 					both[1] = stepsOf(inner.Background.Steps)
 				} else {
-					add(inner.Scenario, child.Rule.Name, both)
+					add(inner.Scenario, ruleTags, child.Rule.Name, both)
 				}
 			}
 		}
@@ -77,12 +96,21 @@ func scenariosOf(feature *messages.Feature, path string) (scenarios []Scenario) 
 	return scenarios
 }
 
+// withTags shares the inherited list where there are no more.
+func withTags(inherited []string, own []*messages.Tag) []string {
+	tags := slices.Clip(inherited)
+	for _, tag := range own {
+		tags = append(tags, tag.Name)
+	}
+	return tags
+}
+
 func stepsOf(parsed []*messages.Step) []Step {
 	steps := make([]Step, len(parsed))
 	for i, step := range parsed {
-		steps[i].Text = step.Text
+		steps[i].Text, steps[i].Keyword = step.Text, step.Keyword
 		if step.DocString != nil {
-			steps[i].DocString = step.DocString.Content
+			steps[i].HasDocString, steps[i].DocString, steps[i].MediaType = true, step.DocString.Content, step.DocString.MediaType
 		}
 		if step.DataTable != nil {
 			steps[i].Table = tableOf(step.DataTable.Rows)

@@ -39,6 +39,8 @@ type Listing struct {
 	Skills   []SkillFiles
 	Features []File
 	Problems []Problem
+	// Unfollowed counts the skills behind links that leave their root.
+	Unfollowed int
 }
 
 // Find lists the skills and features under the roots. A file that several

@@ -24,7 +24,7 @@ func languageOfLabel(label string) Language {
 	switch strings.ToLower(label) {
 	case "md", "markdown", "mdx":
 		return Markdown
-	case "sh", "bash", "zsh", "ksh", "dash", "shell", "shellscript", "shell-script":
+	case "sh", "bash", "zsh", "ksh", "dash", "shell", "shellscript", "shell-script", "!": // An agent runs a fence labelled "!".
 		return Shell
 	case "console", "terminal", "shell-session", "sh-session", "shellsession", "bash-session":
 		return Unlabelled

@@ -20,11 +20,15 @@ func (w *walker) follow(ctx context.Context, link place) error {
 	}
 	within, isInside := strings.CutPrefix(link.real, root.real+"/")
 	switch {
-	case w.seen[link.real], isInside && root.covers(w.options.Exclude, within):
+	case w.seen[link.identity()], w.seen[link.real+asMain], isInside && root.covers(w.options.Exclude, within):
 	case !info.IsDir() && link.levelIfUnread() == "", slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks:
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
+		w.unfollowed += link.skillsBehind()
 	case !info.IsDir():
+		if link.isMain {
+			link.owner.Bundle = slices.DeleteFunc(link.owner.Bundle, func(f File) bool { return f.Path == path.Join(root.Dir, within) })
+		}
 		w.add(link, info.Mode())
 	default:
 		if isInside {
@@ -47,7 +51,9 @@ func (p *place) resolve() (fs.FileInfo, *Problem) {
 	}
 	info, statErr := fs.Stat(p.root.FS, p.opened())
 	if err != nil || statErr != nil {
-		return nil, new(refusal(p.file().Path, cmp.Or(p.levelIfUnread(), Warning), errors.New("link leads nowhere")))
+		problem := refusal(p.file().Path, cmp.Or(p.levelIfUnread(), Warning), errors.New("link leads nowhere"))
+		problem.Target, _ = fs.ReadLink(p.root.FS, p.name)
+		return nil, &problem
 	}
 	p.real = target
 	return info, nil
@@ -56,4 +62,19 @@ func (p *place) resolve() (fs.FileInfo, *Problem) {
 func isSkillFolder(folder place) bool {
 	_, err := fs.Stat(folder.root.FS, folder.child(skillFile).opened())
 	return err == nil
+}
+
+// skillsBehind counts those that a link leads to, down to where a home or a plugin keeps them. It opens no file.
+func (p place) skillsBehind() (skills int) {
+	if p.isMain {
+		return 1
+	}
+	behind, _ := fs.Sub(p.root.FS, p.opened())
+	for _, pattern := range []string{skillFile, "*/" + skillFile, "skills/*/" + skillFile} {
+		if behind != nil {
+			found, _ := fs.Glob(behind, pattern)
+			skills += len(found)
+		}
+	}
+	return skills
 }

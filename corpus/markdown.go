@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxBackticks = 4096 // in one paragraph
+	maxBackticks = 4096 // in one paragraph, or in one line of a longer one
 	maxNesting   = 32   // of quotes and lists; each open level costs time on every line
 	aroundBytes  = 48   // on each side of a code span
 )
@@ -230,7 +230,15 @@ func (r *markdownReader) addHeading(offset, level int, title string) {
 func (r *markdownReader) addSpans(start, end int) {
 	prose := strings.TrimRightFunc(r.content.Visible[start:end], unicode.IsSpace)
 	if strings.Count(prose, "`") > maxBackticks {
-		r.refuse(start, "over the limit of %d backticks in a paragraph", maxBackticks)
+		if !strings.Contains(prose, "\n") {
+			r.refuse(start, "over the limit of %d backticks in a line", maxBackticks)
+			return
+		}
+		// It is a table or a list of terms, where no span crosses a line.
+		for line := range strings.Lines(prose) {
+			r.addSpans(start, start+len(line))
+			start += len(line)
+		}
 		return
 	}
 	for span := range codeSpans(prose) {

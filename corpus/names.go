@@ -3,6 +3,7 @@ package corpus
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,18 +16,28 @@ const (
 )
 
 var (
-	agentHomes   = []string{".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated"}
+	agentHomes = []string{".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system"}
+	// Any other hidden folder with skills in it is a home too, unless its name has one of these.
+	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|cache|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
 	buildFolders = []string{"node_modules", "dist", "coverage"}
 	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices"}
 )
 
 func isFeature(name string) bool { return strings.HasSuffix(name, ".feature") }
 
-func isHiddenFolder(parent, name string) bool {
-	if name == "worktrees" {
-		return path.Base(parent) == ".claude"
+// isSkipped reports whether an entry is hidden, and no agent's home.
+func (p place) isSkipped(entry fs.DirEntry) bool {
+	switch name := entry.Name(); {
+	case name == "worktrees":
+		return path.Base(path.Dir(p.real)) == ".claude"
+	case name[0] != '.' || slices.Contains(agentHomes, name):
+		return false
+	case entry.Type().IsRegular() || setAside.MatchString(name):
+		return true
+	default:
+		info, err := fs.Stat(p.root.FS, p.child("skills").opened())
+		return err != nil || !info.IsDir()
 	}
-	return name[0] == '.' && !slices.Contains(agentHomes, name)
 }
 
 // isBundled reports whether a skill's file can hold actions. One without an

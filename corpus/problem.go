@@ -32,6 +32,7 @@ type Problem struct {
 	Line    int    `json:"line"`
 	Level   Level  `json:"level"`
 	Message string `json:"message"`
+	Target  string `json:"target,omitempty"` // of a link that leads nowhere
 }
 
 // Compare orders problems worst first, then by position.

@@ -21,6 +21,14 @@ type Root struct {
 	Anchor string
 	// Only, if set, names the one entry of the folder to read.
 	Only string
+	// Ignorer may be nil.
+	Ignorer Ignorer
+}
+
+// An Ignorer is asked about a root, and about each repository below it.
+type Ignorer interface {
+	// Ignored lists the files and folders to skip, by their paths from a folder of the root.
+	Ignored(folder string) []string
 }
 
 // OnDisk returns the root for a folder, a SKILL.md or a .feature file. Its
@@ -35,7 +43,7 @@ func OnDisk(name string) (Root, error) {
 		switch base := filepath.Base(name); {
 		case isFeature(base):
 			root.Only = base
-		case base != skillFile:
+		case !strings.EqualFold(base, skillFile):
 			return Root{}, fmt.Errorf("%s is not a folder, a %s or a .feature file", name, skillFile)
 		}
 		name = filepath.Dir(name)
@@ -81,6 +89,10 @@ func (d disk) Open(name string) (fs.File, error) {
 func (d disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(d.join(name)) }
 
 func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.join(name)) }
+
+func (d disk) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(d.join(name)) }
+
+func (d disk) ReadLink(name string) (string, error) { return os.Readlink(d.join(name)) }
 
 // maxLinkHops is Linux's own limit on a chain of links.
 const maxLinkHops = 40

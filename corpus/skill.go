@@ -57,7 +57,7 @@ func ReadSkill(files SkillFiles) (Skill, []Problem) {
 func readBundle(files []File) (bundle []Document, others []File, problems []Problem) {
 	total := 0
 	for _, file := range files {
-		if path.Ext(file.Name) == "" && !file.hasShebang() {
+		if path.Ext(file.Name) == "" && !file.startsWith("#!") {
 			others = append(others, file)
 			continue
 		}
@@ -80,7 +80,7 @@ func readBundle(files []File) (bundle []Document, others []File, problems []Prob
 	return bundle, others, problems
 }
 
-func (f File) hasShebang() bool {
-	start, _, err := f.start(len("#!"))
-	return err == nil && string(start) == "#!"
+func (f File) startsWith(mark string) bool {
+	start, _, err := f.start(len(mark))
+	return err == nil && string(start) == mark
 }

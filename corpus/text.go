@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,10 +8,8 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // A limit is the most bytes that one kind of input may have.
@@ -64,66 +61,31 @@ func (f File) read(most limit) (string, []Problem, error) {
 	if _, err := io.ReadFull(file, data); err != nil {
 		return "", nil, err
 	}
-	text, guessedAt, err := decode(data)
-	if guessedAt > 0 {
-		return text, []Problem{warning(f.Path, guessedAt, "not UTF-8; read as Windows-1252")}, err
+	text, doubtAt, err := decode(data)
+	if doubtAt > 0 {
+		return text, []Problem{warning(f.Path, doubtAt, "not UTF-8, so some characters were lost; save it as UTF-8")}, err
 	}
 	return text, nil, err
 }
 
-// decode takes over data and returns it as clean text. If it had to guess the
-// encoding, guessedAt is the first line that needed the guess.
-func decode(data []byte) (text string, guessedAt int, err error) {
-	if wide := wideEncoding(data); wide != nil {
-		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return "", 0, err
-		}
-	}
+// decode takes over data and returns it as clean text. doubtAt is the first line with bytes that are not UTF-8, or 0.
+func decode(data []byte) (text string, doubtAt int, err error) {
 	// Nothing else refers to data, so the string need not copy it.
-	text = strings.TrimLeft(unsafe.String(unsafe.SliceData(data), len(data)), "\ufeff")
+	raw := unsafe.String(unsafe.SliceData(data), len(data))
+	text, _, err = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	if err != nil {
+		return "", 0, err
+	}
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	if at := strings.IndexByte(text, 0); at >= 0 {
-		return "", 0, &lineError{lineAt(text, at), "holds a NUL byte, so it is not text"}
+		return "", 0, &lineError{lineAt(text, at), "holds a NUL byte, so it is not text, or is UTF-32 or UTF-16 with no byte-order mark; save it as UTF-8"}
 	}
-	if !utf8.ValidString(text) {
-		text, guessedAt = repairAsWindows1252(text)
+	if at := strings.Index(text, string(utf8.RuneError)); at >= 0 && !utf8.ValidString(raw) {
+		doubtAt = lineAt(text, at)
 	}
-	return text, guessedAt, nil
-}
-
-// wideEncoding recognises UTF-16 and UTF-32 by the byte-order mark, and
-// unmarked UTF-16 by the zero halves of its first two characters.
-func wideEncoding(data []byte) encoding.Encoding {
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	zeros := func(i int) bool { return len(data) >= 4 && data[i] == 0 && data[i+2] == 0 && data[1-i] != 0 }
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\xff\xfe"), zeros(1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case starts("\xfe\xff"), zeros(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	default:
-		return nil
-	}
-}
-
-// repairAsWindows1252 decodes only the bytes that are not UTF-8, so a file
-// with one pasted quote keeps the rest of its accents.
-func repairAsWindows1252(text string) (repaired string, firstLine int) {
-	var out strings.Builder
-	for i, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
-			r = charmap.Windows1252.DecodeByte(text[i])
-			if firstLine == 0 {
-				firstLine = lineAt(text, i)
-			}
-		}
-		out.WriteRune(r)
-	}
-	return out.String(), firstLine
+	return text, doubtAt, nil
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

@@ -3,67 +3,22 @@ package corpus
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A place is a file or folder under a root.
-type place struct {
-	root   *searchRoot
-	name   string      // within the root's FS
-	real   string      // with links resolved: its identity
-	target string      // what to open in its place, where the FS follows no links
-	plugin string      // the innermost plugin around it
-	owner  *SkillFiles // the innermost skill around it
-}
-
-type searchRoot struct {
-	Root
-	index int
-	real  string
-}
-
-func newPlace(root Root, index int) (place, error) {
-	resolved, err := realPath(root.FS, ".")
-	if err != nil {
-		return place{}, err
-	}
-	if resolved == "." {
-		resolved = fmt.Sprintf("%d:/%s", index, path.Base(root.Dir))
-	}
-	return place{root: &searchRoot{root, index, resolved}, name: ".", real: resolved}, nil
-}
-
-func (p place) child(name string) place {
-	p.real += "/" + name
-	if p.target != "" {
-		p.target = path.Join(p.target, name)
-	}
-	if p.name == "." {
-		p.name = name
-	} else {
-		p.name += "/" + name
-	}
-	return p
-}
-
-func (p place) opened() string { return cmp.Or(p.target, p.name) }
-
-func (p place) file() File {
-	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name)}
-}
-
 type walker struct {
-	options  Options
-	seen     map[string]bool // by real path
-	links    []place
-	skills   []*SkillFiles
-	features []File
-	problems []Problem
+	options    Options
+	seen       map[string]bool // by real path
+	links      []place
+	skills     []*SkillFiles
+	features   []File
+	problems   []Problem
+	unfollowed int
 }
 
 // walk goes down one level at a time: the folders of a level are read side by
@@ -110,17 +65,26 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	if slices.ContainsFunc(entries, isPluginManifest) {
 		folder.plugin = folder.file().Path
 	}
-	if holds(entries, skillFile) {
-		folder.owner = w.newSkill(folder, holds(entries, importMarker))
+	if folder.root.Ignorer != nil && (folder.name == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })) {
+		for _, name := range folder.root.Ignorer.Ignored(folder.name) {
+			folder.root.ignored[path.Join(folder.name, name)] = true
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
+	})
+	main := folder.mainFile(entries)
+	if main != "" {
+		folder.owner = w.newSkill(folder, main, holds(entries, importMarker))
 	} else if !isStart && slices.Contains(buildFolders, path.Base(folder.name)) {
 		delete(w.seen, folder.real) // A link may still lead here.
 		return nil
 	}
 	for _, entry := range entries {
-		name := entry.Name()
-		child := folder.child(name)
+		child := folder.child(entry.Name())
+		child.isMain = entry.Name() == main
 		switch {
-		case isHiddenFolder(folder.real, name) || child.root.matchesAny(w.options.Exclude, child.name):
+		case child.isSkipped(entry) || child.root.matchesAny(w.options.Exclude, child.name):
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.links = append(w.links, child)
 		case entry.IsDir():
@@ -143,31 +107,22 @@ func (w *walker) claim(path string) bool {
 	return first
 }
 
-func (w *walker) newSkill(folder place, marked bool) *SkillFiles {
-	found := SkillFiles{Name: path.Base(folder.real), Main: File{Name: folder.child(skillFile).name}, Imported: marked, Plugin: folder.plugin, Root: folder.root.index}
+func (w *walker) newSkill(folder place, main string, marked bool) *SkillFiles {
+	found := SkillFiles{Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Imported: marked, Plugin: folder.plugin, Root: folder.root.index}
 	skill := new(folder.root.Placed(found, w.options))
 	w.skills = append(w.skills, skill)
 	return skill
 }
 
-// levelIfUnread is the level of the problem if the file cannot be read, or "" if it is not wanted.
-func (p place) levelIfUnread() Level {
-	switch name := path.Base(p.name); {
-	case name == skillFile || isFeature(name):
-		return Error
-	case p.owner != nil && isBundled(name):
-		return Warning
-	default:
-		return ""
-	}
-}
-
 func (w *walker) add(p place, mode fs.FileMode) {
 	level := p.levelIfUnread()
+	if strings.HasSuffix(p.name, ".feature.md") {
+		w.problems = append(w.problems, warning(p.file().Path, 1, "Cucumber's Go parser cannot read Gherkin in Markdown, so its scenarios are not compared"))
+	}
 	if level == "" && p.owner != nil && mode.IsRegular() && !isCache(p.name) {
 		p.owner.Others = append(p.owner.Others, p.file())
 	}
-	if level == "" || !w.claim(p.real) {
+	if level == "" || !w.claim(p.identity()) {
 		return
 	}
 	switch file := p.file(); {
@@ -175,8 +130,11 @@ func (w *walker) add(p place, mode fs.FileMode) {
 		w.problems = append(w.problems, refusal(file.Path, level, errNotRegular))
 	case isFeature(p.name):
 		w.features = append(w.features, file)
-	case path.Base(p.name) == skillFile:
+	case p.isMain:
 		p.owner.Main = file
+		if path.Base(p.name) != skillFile {
+			w.problems = append(w.problems, warning(file.Path, 1, "where file names have case, agents look only for SKILL.md; rename it"))
+		}
 	default:
 		p.owner.Bundle = append(p.owner.Bundle, file)
 	}
@@ -184,7 +142,7 @@ func (w *walker) add(p place, mode fs.FileMode) {
 
 func (w *walker) listing() Listing {
 	byPath := func(a, b File) int { return cmp.Compare(a.Path, b.Path) }
-	listing := Listing{Skills: make([]SkillFiles, 0, len(w.skills)), Features: w.features, Problems: w.problems}
+	listing := Listing{Skills: make([]SkillFiles, 0, len(w.skills)), Features: w.features, Problems: w.problems, Unfollowed: w.unfollowed}
 	slices.SortFunc(w.skills, func(a, b *SkillFiles) int { return byPath(a.Main, b.Main) })
 	for _, skill := range w.skills {
 		// Without a main file it was excluded, refused, or a link to another skill's.

@@ -1,6 +1,9 @@
 package detector
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -26,6 +29,8 @@ const (
 	Passage        = Rule(rules.Passage)
 	Similar        = Rule(rules.Similar)
 	ExactDuplicate = Rule(rules.ExactDuplicate)
+	Covered        = Rule(rules.Covered)
+	Outline        = Rule(rules.Outline)
 	SameSteps      = Rule(rules.SameSteps)
 	TitleOverlap   = Rule(rules.TitleOverlap)
 )
@@ -69,6 +74,19 @@ type Evidence = finding.Evidence
 
 // Typed is the evidence, with what a renderer needs to know of each piece.
 func (f Finding) Typed() []Evidence { return f.made.Evidence }
+
+// IDWith returns an ID for which each path is spelt another way.
+func (f Finding) IDWith(spell func(path string) string) string {
+	members := each(f.Members, func(m Member) finding.Member { return finding.Member{Path: spell(m.Path)} })
+	slices.SortFunc(members, func(a, b finding.Member) int { return strings.Compare(a.Path, b.Path) })
+	if !rules.Named(string(f.Rule)).IsAboutContent {
+		return finding.ID(string(f.Rule), "", members)
+	}
+	return finding.ID(string(f.Rule), f.made.Content, members)
+}
+
+// SameFiles is equal, and not empty, for findings about the scenarios of files that are wholly the same.
+func (f Finding) SameFiles() string { return f.made.SameFiles }
 
 func exported(f finding.Finding) Finding {
 	members := each(f.Members, func(m finding.Member) Member { return Member(m) })

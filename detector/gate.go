@@ -65,8 +65,10 @@ type Stages struct {
 	Holders func(source Source, key Key, most int) []uint32
 	Load    func(source Source, skill uint32) (Loaded, error)
 
-	// Scenarios.
+	// Scenarios. Covers and Outlines may be nil.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
+	Covers    func([]scenario.Print) []scenario.Cover
+	Outlines  func([]scenario.Print) []scenario.Outline
 
 	// Judging.
 	Verdict func(Policy, Pair) (rule Rule, level corpus.Level, reported bool)
@@ -126,6 +128,12 @@ func (s Stages) withDefaults() Stages {
 	if s.Load == nil {
 		s.Load = Source.Load
 	}
+	if s.Covers == nil {
+		s.Covers = scenario.Covers
+	}
+	if s.Outlines == nil {
+		s.Outlines = scenario.Outlines
+	}
 	if s.LevelOf == nil {
 		s.LevelOf = Policy.LevelOf
 	}
@@ -135,12 +143,14 @@ func (s Stages) withDefaults() Stages {
 // Input is what a run reads.
 type Input struct {
 	Roots []corpus.Root
-	// Candidates are more skills to read. If there are any, only findings that involve them are reported.
+	// Candidates are more skills and features to read. If there are any, only findings that involve them are reported.
 	Candidates []corpus.Root
 	// Baselines hold findings that are counted instead of reported.
 	Baselines []Baseline
 	// Labels are decisions about pairs, by the folders that the report would give.
 	Labels []Label
+	// Exists, if set, says whether there is a file at a reported path, be it read or not.
+	Exists func(path string) bool
 	// Progress, if set, is told how many files have been read. It is called from several goroutines.
 	Progress func(done, total int)
 }
@@ -165,7 +175,7 @@ func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
 
 // Snapshot returns the findings of an earlier state of a catalog. Nobody keeps
 // it up, so an entry that matches nothing is not stale. It also knows that
-// state's warnings about files, though a file that cannot be judged is never excused.
+// state's problems with files.
 func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	x, err := g.read(ctx, earlier, readEverything)
 	if err != nil {

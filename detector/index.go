@@ -29,6 +29,7 @@ type Index struct {
 	staleLabels  []StaleLabel
 	stages       facts.Stages
 	features     int
+	unfollowed   int
 	problems     []corpus.Problem
 	bytesScanned int64
 }
@@ -47,7 +48,7 @@ func (x *Index) Report() Report {
 			counts = cmp.Or(x.whole, x.index).Count()
 		},
 	)
-	return x.report(findings, counts)
+	return x.report(findings, counts, true)
 }
 
 // ActionReport applies the subsumed and undeclared rules alone. With no copy
@@ -56,7 +57,7 @@ func (x *Index) ActionReport() Report {
 	pass := x.pass()
 	pass.JudgeCopies = true
 	findings := pass.Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
-	return x.report(findings, x.index.Count())
+	return x.report(findings, x.index.Count(), false)
 }
 
 // Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.

@@ -7,11 +7,11 @@ import (
 
 // A Waiver lets named members break one rule.
 type Waiver struct {
-	Rule Rule
-	// Members are names, or paths of files or their folders. A finding is
-	// waived only if all its members are here, so a newcomer brings it back.
-	Members []string
-	Reason  string
+	Rule Rule `json:"rule"`
+	// Members are names, or paths of files or their folders. A finding is waived
+	// only if each of its members has an entry here, so a newcomer brings it back.
+	Members []string `json:"members"`
+	Reason  string   `json:"reason"`
 }
 
 func (w Waiver) internal() known.Waiver {

@@ -27,6 +27,8 @@ type Policy struct {
 	Identity   []string // actions or globs that are always distinctive
 	Scope      scenario.Scope
 	Allow      []Waiver
+	// DistinctTags are globs of tags that tell scenarios apart.
+	DistinctTags []string
 	// MinLikelihood is where same-job starts; 0 is the default.
 	MinLikelihood float64
 	// Levels moves the findings at a rule's highest level to another, or Off.
@@ -60,7 +62,7 @@ func (p Policy) Validate() error {
 		return fmt.Errorf("scope must be %s or %s, not %q", scenario.CrossNode, scenario.All, p.Scope)
 	}
 	var errs []error
-	for _, glob := range slices.Concat(p.Exclude, p.Imported, p.Owners, p.Parallel) {
+	for _, glob := range slices.Concat(p.Exclude, p.Imported, p.Owners, p.Parallel, p.DistinctTags) {
 		if !doublestar.ValidatePattern(glob) {
 			errs = append(errs, fmt.Errorf("%q is not a valid glob", glob))
 		}

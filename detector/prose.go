@@ -57,7 +57,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	space := x.weighted(query.Weighting)
 	matches := g.Stages.Cosines(space, query.Threshold)
 	pairs := each(ranking.Resemblances(x.index, space, matches, query.Top), func(r ranking.Resemblance) Resemblance { return Resemblance(r) })
-	return ProseReport{x.report(nil, action.Counts{}), pairs, len(matches)}, ctx.Err()
+	return ProseReport{x.report(nil, action.Counts{}, false), pairs, len(matches)}, ctx.Err()
 }
 
 func (x *Index) weighted(weighting Weighting) prose.Space {

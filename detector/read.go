@@ -46,7 +46,7 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*Index, error)
 		listing.Features = nil
 	}
 	g.Stages = g.Stages.withDefaults()
-	x := &Index{gate: g, input: input, problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
+	x := &Index{gate: g, input: input, unfollowed: listing.Unfollowed, problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
 
 	var done atomic.Int64
 	proceed := func() bool {
@@ -87,7 +87,8 @@ func namesOf(skills []corpus.SkillFiles) []string {
 
 // ignores reports whether a problem is with a kind of file that is not being read.
 func (d depth) ignores(problem corpus.Problem) bool {
-	return !d.features && strings.HasSuffix(problem.Path, ".feature") || !d.skills && strings.HasSuffix(problem.Path, ".md")
+	isFeature := strings.HasSuffix(strings.TrimSuffix(problem.Path, ".md"), ".feature")
+	return isFeature && !d.features || !isFeature && !d.skills && strings.HasSuffix(problem.Path, ".md")
 }
 
 func (x *Index) readSkills(found []corpus.SkillFiles, need depth, proceed func() bool) {
@@ -119,6 +120,12 @@ func (x *Index) readFeatures(files []corpus.File, proceed func() bool) {
 		var scenarios []corpus.Scenario
 		scenarios, problems[i] = x.gate.Stages.ReadFeature(files[i])
 		prints[i] = scenario.Fingerprints(scenarios)
+		isCandidate := reaches(x.input.Candidates, files[i].Path, corpus.Options{})
+		for j := range prints[i] {
+			prints[i][j].IsCandidate = isCandidate
+		}
+		scenario.SetApart(prints[i], x.gate.Policy.DistinctTags)
+		problems[i] = append(problems[i], scenario.LimitRuns(prints[i])...)
 	})
 	for _, list := range problems {
 		x.problems = append(x.problems, list...)

@@ -10,6 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // A Report is what one run of the gate found.
@@ -22,6 +23,10 @@ type Report struct {
 	Stale    []Entry          `json:"stale"`  // entries of the baseline that match nothing
 	// StaleLabels no longer hold.
 	StaleLabels []StaleLabel `json:"stale_labels,omitempty"`
+	// StaleWaivers cover no finding. They are listed only when every rule has run on the whole catalog.
+	StaleWaivers []Waiver `json:"stale_waivers,omitempty"`
+	// OldProblems counts those that a snapshot had too.
+	OldProblems int `json:"old_problems,omitempty"`
 	// Newcomers is set with candidates or a snapshot.
 	Newcomers []Newcomer `json:"newcomers,omitzero"`
 	Outcome   Outcome    `json:"outcome"`
@@ -34,6 +39,10 @@ type Coverage struct {
 	Features  int `json:"features"`
 	Scenarios int `json:"scenarios"`
 	action.Counts
+	// Unfollowed counts the skills behind links that leave their root.
+	Unfollowed int `json:"unfollowed,omitempty"`
+	// InOneFolder is true if the scope leaves no pair of scenarios for the rules that compare folders.
+	InOneFolder bool `json:"in_one_folder,omitempty"`
 	// Stored is the size of the index that was looked in. The other counts are then of the candidates and their neighbours.
 	Stored int `json:"stored,omitempty"`
 }
@@ -67,25 +76,25 @@ func outcomeOf(policy Policy, report Report) Outcome {
 }
 
 // report decides which findings are shown, and what they amount to.
-func (x *Index) report(findings []finding.Finding, counts action.Counts) Report {
+func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEveryRule bool) Report {
 	stages, hasCandidates := x.gate.Stages, len(x.input.Candidates) > 0
 	newSkills := x.markNew(findings)
 	report := Report{
-		Findings:    each(findings, exported),
-		Coverage:    Coverage{Skills: len(cmp.Or(x.whole, x.index).Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts},
+		Findings:    []Finding{},
+		Coverage:    Coverage{Skills: len(cmp.Or(x.whole, x.index).Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts, Unfollowed: x.unfollowed, InOneFolder: x.isOneFolder()},
 		Problems:    x.problems,
 		Stale:       []Entry{},
 		StaleLabels: x.staleLabels,
 		Work:        Work{x.bytesScanned, x.index.Meter.Load()},
 	}
-	all := slices.Clone(report.Findings)
+	all := each(findings, exported)
+	isKnownBefore := make([]bool, len(all))
 	for _, baseline := range x.input.Baselines {
-		exists, knownIDs := cmp.Or(x.whole, x.index).Existence(), map[string]bool{}
+		exists := x.existence(baseline)
 		isKnown, isUsed := known.Match(each(baseline.Entries, Entry.internal), findings, exists, func(e, f int) bool { return stages.Knows(baseline.Entries[e], all[f], exists) })
-		for i, f := range all {
-			knownIDs[f.ID] = isKnown[i]
+		for i := range all {
+			isKnownBefore[i] = isKnownBefore[i] || isKnown[i]
 		}
-		report.Known += report.drop(func(f Finding) bool { return knownIDs[f.ID] })
 		for i, entry := range baseline.Entries {
 			// Nobody keeps a snapshot up, and with candidates not every finding was looked for.
 			if !isUsed[i] && baseline.earlier == nil && !hasCandidates {
@@ -93,14 +102,26 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts) Report 
 			}
 		}
 		if baseline.earlier != nil {
-			report.Problems = slices.DeleteFunc(slices.Clone(report.Problems), baseline.earlier.Had)
+			report.Problems = baseline.earlier.NewProblems(report.Problems)
+			report.OldProblems = len(x.problems) - len(report.Problems)
 		}
 	}
-	report.Waived = report.drop(func(f Finding) bool {
-		return slices.ContainsFunc(x.gate.Policy.Allow, func(w Waiver) bool { return stages.Waives(w, f) })
-	})
-	if hasCandidates {
-		report.drop(func(f Finding) bool { return !f.internal().IsNew() })
+	waivers := x.gate.Policy.Allow
+	isWaived, isUsed := known.Waive(each(waivers, Waiver.internal), findings, func(w, f int) bool { return stages.Waives(waivers[w], all[f]) })
+	for i, waiver := range waivers {
+		if !isUsed[i] && ranEveryRule && !hasCandidates {
+			report.StaleWaivers = append(report.StaleWaivers, waiver)
+		}
+	}
+	for i, f := range all {
+		switch {
+		case isKnownBefore[i]:
+			report.Known++
+		case isWaived[i]:
+			report.Waived++
+		case !hasCandidates || findings[i].IsNew():
+			report.Findings = append(report.Findings, f)
+		}
 	}
 	if newSkills != nil {
 		report.Newcomers = ranking.Newcomers(x.index, x.space, newSkills, each(report.Findings, Finding.internal))
@@ -129,9 +150,16 @@ func (x *Index) markNew(findings []finding.Finding) (skills []int) {
 	return skills
 }
 
-// drop takes findings out, and counts them.
-func (r *Report) drop(isDropped func(Finding) bool) int {
-	before := len(r.Findings)
-	r.Findings = slices.DeleteFunc(r.Findings, isDropped)
-	return before - len(r.Findings)
+// existence returns the test for whether a baseline's member is still there. One that is merely out of view was not renamed.
+func (x *Index) existence(baseline Baseline) func(path string) bool {
+	isRead := cmp.Or(x.whole, x.index).Existence()
+	if baseline.earlier != nil || x.input.Exists == nil {
+		return isRead
+	}
+	return func(path string) bool { return isRead(path) || x.input.Exists(path) }
+}
+
+func (x *Index) isOneFolder() bool {
+	prints := x.index.Prints
+	return len(prints) > 1 && x.gate.Policy.Scope == scenario.CrossNode && !slices.ContainsFunc(prints, func(p scenario.Print) bool { return p.Node() != prints[0].Node() })
 }

@@ -29,7 +29,7 @@ func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error
 	if err != nil {
 		return ScenarioReport{}, err
 	}
-	report := x.report(x.pass().Run(everyRule), action.Counts{})
+	report := x.report(x.pass().Run(everyRule), action.Counts{}, false)
 	pairs := each(ranking.ScenarioPairs(x.index, each(report.Findings, Finding.internal)), func(p ranking.ScenarioPair) ScenarioPair {
 		return ScenarioPair{Rule(p.Kind), p.Severity, p.Nodes, p.Scenario, p.Detail, p.Locations}
 	})

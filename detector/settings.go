@@ -24,6 +24,7 @@ func ParseSettings(name string, data []byte) (Policy, error) {
 		"min-likelihood": yamlmap.Share(&policy.MinLikelihood),
 		"owners":         yamlmap.List(&policy.Owners),
 		"parallel":       yamlmap.List(&policy.Parallel),
+		"distinct-tags":  yamlmap.List(&policy.DistinctTags),
 		"levels":         yamlmap.Map(&policy.Levels),
 		"allow":          known.Waivers(func(w known.Waiver) { policy.Allow = append(policy.Allow, Waiver{Rule(w.Rule), w.Members, w.Reason}) }),
 	}.ReadFile(name, data, settingsVersion, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.

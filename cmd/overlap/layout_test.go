@@ -23,7 +23,7 @@ var layers = map[string]string{
 	"detector/action":              "corpus " + joins,
 	"detector/handoff":             "",
 	"detector/prose":               "corpus " + joins,
-	"detector/scenario":            "corpus",
+	"detector/scenario":            "corpus " + joins,
 	"detector/internal/facts":      "corpus " + joins + signals,
 	"detector/internal/index":      "corpus detector/internal/facts " + joins + signals,
 	"detector/internal/finding":    "corpus " + joins,

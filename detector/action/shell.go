@@ -3,6 +3,7 @@ package action
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -26,6 +27,9 @@ func (r *reader) readShell(code corpus.Code) {
 		return
 	}
 	script = withoutPlaceholders(script)
+	if strings.Count(script, "#") > maxShellFrames/4 {
+		script = commentLine.ReplaceAllString(script, "")
+	}
 	err := r.parseShell(script, code.Line)
 	if errors.Is(err, errTooDeep) {
 		refuse(code.Line, err)
@@ -41,6 +45,12 @@ func (r *reader) readShell(code corpus.Code) {
 // maxShellFrames allows some 400 levels of nesting.
 const maxShellFrames = 2500
 
+// shellChunk is how much the parser is fed between two looks at its depth.
+const shellChunk = 1024
+
+// The parser goes one frame deeper for each comment in a row.
+var commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*`)
+
 var errTooDeep = errors.New("over the limit for nesting in shell code")
 
 // A shallowReader stops feeding the parser once that has recursed too deep: a
@@ -49,12 +59,11 @@ var errTooDeep = errors.New("over the limit for nesting in shell code")
 type shallowReader struct{ *strings.Reader }
 
 func (r shallowReader) Read(into []byte) (int, error) {
-	const chunk = 1024
 	var frame [1]uintptr
-	if r.Size() > chunk && runtime.Callers(maxShellFrames, frame[:]) > 0 {
+	if r.Size() > shellChunk && runtime.Callers(maxShellFrames, frame[:]) > 0 {
 		return 0, errTooDeep
 	}
-	return r.Reader.Read(into[:min(len(into), chunk)])
+	return r.Reader.Read(into[:min(len(into), shellChunk)])
 }
 
 // parseShell reads a script, unless it has a syntax error.

@@ -7,8 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
@@ -87,7 +85,7 @@ func (s *splitter) sentencesAt(offsets []int) []Span {
 
 // splitWide takes a run that has no ASCII separator, but may have others.
 func (s *splitter) splitWide(run string) {
-	run = norm.NFC.String(run) // macOS writes é as two characters.
+	run = intern.Normal(run)
 	for run != "" {
 		first, size := utf8.DecodeRuneInString(run)
 		if !isWordRune(first) {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
 // A Kind is a way in which two scenarios are the same.
@@ -67,13 +69,13 @@ func Groups(prints []Print, scope Scope) (groups []Group) {
 func (k Kind) key(p Print) Digest {
 	switch {
 	case k == TitleOverlap && strings.TrimSpace(p.Title) != "" && p.Length > 0:
-		return make(encoding, 0, 128).text(strings.ToLower(p.Title)).digest()
+		return make(encoding, 0, 128).words(strings.ToLower(intern.Normal(p.Title))).digest().with(p.Apart)
 	case k == TitleOverlap || p.Length == 0:
 		return Digest{}
-	case k == ExactDuplicate && p.Background != Digest{}:
-		return encoding(slices.Concat(p.Steps[:], p.Background[:])).digest()
+	case k == ExactDuplicate:
+		return p.Steps.with(p.Background).with(p.Apart)
 	default:
-		return p.Steps
+		return p.Steps.with(p.Apart)
 	}
 }
 

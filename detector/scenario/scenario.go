@@ -1,18 +1,12 @@
 // Package scenario finds one behaviour specified twice in a Gherkin suite.
 package scenario
 
-import (
-	"crypto/sha256"
-	"encoding/binary"
-	"strings"
-
-	"github.com/overlap-lint/overlap/corpus"
-)
+import "github.com/overlap-lint/overlap/corpus"
 
 // A Digest stands for normalised text. The zero value stands for none.
 type Digest [16]byte
 
-// A Print is all that is kept of a scenario.
+// A Print is a scenario, reduced to what it specifies.
 type Print struct {
 	Path       string
 	Line       int
@@ -21,6 +15,14 @@ type Print struct {
 	Background Digest
 	Opening    string // the first step, to show
 	Length     int    // in steps
+
+	Source *corpus.Scenario
+	// Apart stands for the tags that tell it from others. No rule pairs scenarios that differ in it.
+	Apart       Digest
+	IsCandidate bool
+
+	distinct  *tagGlobs
+	isTooLong bool // to be expanded into runs
 }
 
 // Fingerprints reduces the scenarios of one file to what they specify.
@@ -28,20 +30,19 @@ func Fingerprints(scenarios []corpus.Scenario) []Print {
 	prints := make([]Print, len(scenarios))
 	var backgrounds [2]background
 	for i, s := range scenarios {
-		// Clones, so that the file's text can be dropped.
-		p := Print{Path: s.Path, Line: s.Line, Title: strings.Clone(s.Title), Length: len(s.Steps)}
+		p := Print{Path: s.Path, Line: s.Line, Title: s.Title, Length: len(s.Steps), Source: &scenarios[i]}
 		for level, steps := range s.Backgrounds {
 			p.Background = backgrounds[level].after(p.Background, steps)
 		}
 		if len(s.Steps) > 0 {
 			e := make(encoding, 0, 512).count(len(s.Steps))
 			for _, step := range s.Steps {
-				e = e.step(step)
+				e = e.step(step, folded)
 			}
 			for _, table := range s.Examples {
-				e = e.table(table)
+				e = e.table(table, exact)
 			}
-			p.Steps, p.Opening = e.digest(), strings.Clone(s.Steps[0].Text)
+			p.Steps, p.Opening = e.digest(), s.Steps[0].Text
 		}
 		prints[i] = p
 	}
@@ -62,40 +63,8 @@ func (b *background) after(before Digest, steps []corpus.Step) Digest {
 	if b.first != &steps[0] {
 		b.first, b.digest = &steps[0], before
 		for _, step := range steps {
-			b.digest = append(encoding(nil), b.digest[:]...).step(step).digest()
+			b.digest = append(encoding(nil), b.digest[:]...).step(step, folded).digest()
 		}
 	}
 	return b.digest
-}
-
-// An encoding writes lengths and terminators, so that no text can pass for structure.
-type encoding []byte
-
-func (e encoding) count(n int) encoding { return binary.AppendUvarint(e, uint64(n)) }
-
-func (e encoding) text(s string) encoding {
-	for word := range strings.FieldsSeq(s) {
-		e = append(append(e, word...), ' ')
-	}
-	return append(e, '\n')
-}
-
-func (e encoding) step(s corpus.Step) encoding {
-	return e.text(strings.ToLower(s.Text)).text(s.DocString).table(s.Table)
-}
-
-func (e encoding) table(rows corpus.Table) encoding {
-	e = e.count(len(rows))
-	for _, row := range rows {
-		e = e.count(len(row))
-		for _, cell := range row {
-			e = e.text(strings.ToLower(cell))
-		}
-	}
-	return e
-}
-
-func (e encoding) digest() Digest {
-	sum := sha256.Sum256(e)
-	return Digest(sum[:len(Digest{})])
 }

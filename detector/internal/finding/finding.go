@@ -23,9 +23,13 @@ type Finding struct {
 	Message  string
 	Fix      string // if not the rule's own
 
-	Weight     float64      // orders the findings of one rule, heaviest first; by default the score
-	Content    string       // a digest of what the members have in common, if that can be told
-	PlainLevel corpus.Level // without --advisory and --strict, if they changed it
+	// SameFiles is set if each member is in a file that is wholly the same as the others'. It is equal for those files' findings.
+	SameFiles string
+
+	Weight        float64      // orders the findings of one rule, heaviest first; by default the score
+	Content       string       // a digest of what the members have in common, if that can be told
+	FormerContent string       // what baselines of the first release have for it, if that differs
+	PlainLevel    corpus.Level // without --advisory and --strict, if they changed it
 }
 
 // Has reports whether the finding has a member at a path.
@@ -47,7 +51,8 @@ type Member struct {
 	SeenAt   string `json:"seen_at,omitempty"` // path:line of the evidence, if that is in a bundled file
 	Imported bool   `json:"imported,omitempty"`
 	// Description is set if the finding is about two skills.
-	Description string `json:"description,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Tags        []string `json:"tags,omitempty"` // of a scenario, inherited ones too
 	// New is true of a candidate, and of what the base did not have. Edited is true if the base had it otherwise.
 	New    bool `json:"new,omitempty"`
 	Edited bool `json:"edited,omitempty"`
@@ -56,6 +61,8 @@ type Member struct {
 	SeenPath   string `json:"-"`
 	SeenLine   int    `json:"-"`
 	IsScenario bool   `json:"-"`
+	// ScenarioLine is where the scenario starts; Line may be at one of its Examples.
+	ScenarioLine int `json:"-"`
 
 	sketch func() string
 }

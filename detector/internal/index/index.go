@@ -44,6 +44,8 @@ type Config struct {
 	Weigh       func(prose.Catalog) prose.Space
 	Nearest     func(prose.Space, float64, func(a, b int) bool) []prose.Match
 	Scenarios   func([]scenario.Print) []scenario.Group
+	Covers      func([]scenario.Print) []scenario.Cover
+	Outlines    func([]scenario.Print) []scenario.Outline
 }
 
 // Whole counts over all of a catalog.

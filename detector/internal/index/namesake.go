@@ -124,3 +124,32 @@ func (x *Index) OriginalOf(s int) int {
 	}
 	return s
 }
+
+// A Claim is a name that skills answer to, though their folders are named differently.
+type Claim struct {
+	Name   string
+	Skills []int
+}
+
+// Claims returns them in the order of their first skills.
+func (x *Index) Claims() (claims []Claim) {
+	placeOf := make(map[string]int, len(x.Skills))
+	for s := range x.Skills {
+		if x.Skills[s].IsTranslation {
+			continue
+		}
+		for _, name := range x.Skills[s].AllNames {
+			at, seen := placeOf[PlainName(name)]
+			switch {
+			case name == "":
+			case !seen:
+				placeOf[PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
+			case claims[at].Skills[len(claims[at].Skills)-1] != s:
+				claims[at].Skills = append(claims[at].Skills, s)
+			}
+		}
+	}
+	return slices.DeleteFunc(claims, func(c Claim) bool {
+		return !slices.ContainsFunc(c.Skills, func(s int) bool { return !x.AreNamesakes(s, c.Skills[0]) })
+	})
+}

@@ -49,7 +49,7 @@ func entryOf(f finding.Finding) Entry {
 // Covers reports whether every member of the finding is one of the entry's,
 // perhaps renamed. exists says whether the catalog still has a file.
 func (e Entry) Covers(f finding.Finding, exists func(path string) bool) bool {
-	sameContent := e.Content == f.Content
+	sameContent := e.Content == f.Content || f.FormerContent != "" && e.Content == f.FormerContent
 	if e.Rule != f.Rule || f.PlainLevel.Compare(e.Level) < 0 || rules.Named(f.Rule).IsAboutContent && !sameContent {
 		return false
 	}

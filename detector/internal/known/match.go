@@ -1,6 +1,8 @@
 package known
 
 import (
+	"slices"
+
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
@@ -11,7 +13,16 @@ func Match(entries []Entry, findings []finding.Finding, exists func(path string)
 	byClue := indexEntries(entries, exists)
 	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(entries))
 	for i, f := range findings {
-		for _, clue := range []string{f.Members[0].Path, f.Content, memberGone} {
+		// One skill can be in thousands of entries, so the rarest clue goes first.
+		clues := []string{f.Content, f.FormerContent}
+		for _, member := range f.Members[:min(len(f.Members), 2)] {
+			clues = append(clues, member.Path)
+			if len(byClue[entryKey{f.Rule, memberGone}]) > 0 {
+				clues = append(clues, memberGone+finding.SketchOf(member))
+			}
+		}
+		slices.SortStableFunc(clues, func(a, b string) int { return len(byClue[entryKey{f.Rule, a}]) - len(byClue[entryKey{f.Rule, b}]) })
+		for _, clue := range append(clues, memberGone) {
 			for _, entry := range byClue[entryKey{f.Rule, clue}] {
 				if covers(entry, i) {
 					isUsed[entry], isKnown[i] = true, true
@@ -28,7 +39,7 @@ func Match(entries []Entry, findings []finding.Finding, exists func(path string)
 // An entryKey leads from a finding to the entries that could cover it.
 type entryKey struct {
 	rule string
-	clue string // the content, a member's path, or memberGone
+	clue string // the content, a member's path, or memberGone with or without its sketch
 }
 
 const memberGone = "\x00"
@@ -44,7 +55,7 @@ func indexEntries(entries []Entry, exists func(path string) bool) map[entryKey][
 			case exists(member.Path):
 				clues[member.Path] = true
 			default:
-				clues[memberGone] = true
+				clues[memberGone], clues[memberGone+member.Sketch] = true, true
 			}
 		}
 		for clue := range clues {

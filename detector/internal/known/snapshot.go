@@ -1,6 +1,9 @@
 package known
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -9,8 +12,8 @@ import (
 
 // A Snapshot is what an earlier state of a catalog had, besides its findings.
 type Snapshot struct {
-	problems  map[corpus.Problem]bool // without their lines
-	digests   map[string]uint64       // of each skill, by its path
+	problems  []corpus.Problem
+	digests   map[string]uint64 // of each skill, by its path
 	scenarios map[scenarioAt]bool
 }
 
@@ -21,11 +24,7 @@ type scenarioAt struct {
 
 // NewSnapshot takes that state's index and problems.
 func NewSnapshot(x *index.Index, problems []corpus.Problem) *Snapshot {
-	s := &Snapshot{map[corpus.Problem]bool{}, map[string]uint64{}, map[scenarioAt]bool{}}
-	for _, problem := range problems {
-		problem.Line = 0
-		s.problems[problem] = problem.Level == corpus.Warning
-	}
+	s := &Snapshot{problems, map[string]uint64{}, map[scenarioAt]bool{}}
 	for i := range x.Skills {
 		s.digests[x.Skills[i].Path] = x.Skills[i].Digest
 	}
@@ -35,10 +34,36 @@ func NewSnapshot(x *index.Index, problems []corpus.Problem) *Snapshot {
 	return s
 }
 
-// Had reports whether a problem is an old one.
-func (s *Snapshot) Had(problem corpus.Problem) bool {
-	problem.Line = 0
-	return s.problems[problem]
+// NewProblems leaves out those that the earlier state had, in the same file or in one that has moved.
+func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
+	type key struct{ path, cause string }
+	keyOf := func(p corpus.Problem) key {
+		// A file that cannot be judged is one fault, whatever stops the parser. Git cannot follow a link out of the folder.
+		if p.Level == corpus.Error || strings.HasPrefix(p.Message, "link ") {
+			return key{path: p.Path}
+		}
+		return key{p.Path, p.Message}
+	}
+	isHere, had, moved := map[key]bool{}, map[key]bool{}, map[key]int{}
+	for _, p := range problems {
+		isHere[keyOf(p)] = true
+	}
+	for _, p := range s.problems {
+		k := keyOf(p)
+		had[k] = true
+		if !isHere[k] {
+			moved[key{tail(k.path), k.cause}]++
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(problems), func(p corpus.Problem) bool {
+		k := keyOf(p)
+		if had[k] {
+			return true
+		}
+		k.path = tail(k.path)
+		moved[k]--
+		return moved[k] >= 0
+	})
 }
 
 // A Change says how a later state differs from a snapshot.
@@ -83,11 +108,7 @@ func (s *Snapshot) ChangeTo(x *index.Index) Change {
 // Mark says of each member whether it is new or edited.
 func (c Change) Mark(members []finding.Member) {
 	for i, m := range members {
-		at := place{path: m.Path}
-		if m.IsScenario {
-			at.line = m.Line
-		}
-		isNew, isChanged := c.isNew[at]
+		isNew, isChanged := c.isNew[place{m.Path, m.ScenarioLine}]
 		members[i].New, members[i].Edited = m.New || isNew, isChanged && !isNew
 	}
 }

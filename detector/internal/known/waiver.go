@@ -17,10 +17,8 @@ import (
 
 // A Waiver lets named members break one rule.
 type Waiver struct {
-	Rule string
-	// Members are names, or paths of files or their folders. A finding is
-	// waived only if all its members are here, so a newcomer brings it back.
-	Members []string
+	Rule    string
+	Members []string // names, or paths of files or their folders
 	Reason  string
 }
 
@@ -37,11 +35,74 @@ func (w Waiver) Validate() error {
 	return nil
 }
 
-// Covers reports whether a waiver covers a finding.
+// Covers reports whether each member of a finding has an entry of its own in the waiver. A lone name stands for a pair.
 func (w Waiver) Covers(f finding.Finding) bool {
-	return w.Rule == f.Rule && !slices.ContainsFunc(f.Members, func(m finding.Member) bool {
-		return !slices.ContainsFunc(w.Members, func(name string) bool { return isCalled(m, name) })
-	})
+	if w.Rule != f.Rule || len(f.Members) > max(2, len(w.Members)) {
+		return false
+	}
+	names := w.Members
+	if len(names) == 1 {
+		names = []string{names[0], names[0]}
+	}
+	holder := slices.Repeat([]int{-1}, len(names))
+	var seat func(member int, tried []bool) bool // moves others if it must
+	seat = func(member int, tried []bool) bool {
+		for _, mayMove := range []bool{false, true} {
+			for n, name := range names {
+				if tried[n] || holder[n] >= 0 != mayMove || !isCalled(f.Members[member], name) {
+					continue
+				}
+				tried[n] = true
+				if !mayMove || seat(holder[n], tried) {
+					holder[n] = member
+					return true
+				}
+			}
+		}
+		return false
+	}
+	for member := range f.Members {
+		if !seat(member, make([]bool, len(names))) {
+			return false
+		}
+	}
+	return true
+}
+
+// Waive says which findings some waiver covers, and which waivers cover some finding.
+// It asks covers, by their positions, only about waivers that could name a finding's first member.
+func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, finding int) bool) (isWaived, isUsed []bool) {
+	byClue := map[string][]int{}
+	for w, waiver := range waivers {
+		for _, name := range waiver.Members {
+			for _, clue := range []string{name, tail(path.Clean(name)), "/" + path.Base(name)} {
+				if list := byClue[clue]; len(list) == 0 || list[len(list)-1] != w {
+					byClue[clue] = append(list, w)
+				}
+			}
+		}
+	}
+	isWaived, isUsed = make([]bool, len(findings)), make([]bool, len(waivers))
+	for i, f := range findings {
+		m := f.Members[0]
+		clues := []string{m.Name, fmt.Sprintf("%s:%d", m.Path, m.Line)}
+		for _, own := range []string{m.Path, path.Dir(m.Path)} {
+			clues = append(clues, path.Base(own), tail(own), "/"+own)
+		}
+		for _, clue := range clues {
+			for _, w := range byClue[clue] {
+				if (!isWaived[i] || !isUsed[w]) && covers(w, i) {
+					isWaived[i], isUsed[w] = true, true
+				}
+			}
+		}
+	}
+	return isWaived, isUsed
+}
+
+// tail is the last two parts of a path.
+func tail(name string) string {
+	return name[strings.LastIndexByte(name[:max(0, strings.LastIndexByte(name, '/'))], '/')+1:]
 }
 
 // isCalled matches a name, or the end of a path, so that the working folder does not matter.

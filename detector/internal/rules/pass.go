@@ -29,18 +29,19 @@ type Pass struct {
 	Settings
 	Space *likelihood.Space
 
-	level    corpus.Level // of the rule that is running
-	claims   map[pairKey]claim
-	distinct map[pairKey]bool // true if a person said so
-	sketches []func() string  // by skill: one may be in thousands of findings
-	verdicts func() []judgedPair
+	level          corpus.Level // of the rule that is running
+	claims         map[pairKey]claim
+	distinct       map[pairKey]bool // true if a person said so
+	sketches       []func() string  // by skill: one may be in thousands of findings
+	verdicts       func() []judgedPair
+	featureDigests func() map[string]uint64
 }
 
 // NewPass returns a pass, for one Run.
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p := &Pass{Index: x, Space: space, Settings: settings, claims: map[pairKey]claim{}, distinct: map[pairKey]bool{}}
 	p.sketches = make([]func() string, len(x.Skills))
-	p.verdicts = sync.OnceValue(p.judgeActions)
+	p.verdicts, p.featureDigests = sync.OnceValue(p.judgeActions), sync.OnceValue(p.digestFeatures)
 	for _, d := range settings.Decisions {
 		if key := p.keyOf(d.A, d.B); d.Label == Distinct {
 			p.distinct[key] = p.distinct[key] || !d.ByJudge

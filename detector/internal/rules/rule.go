@@ -38,6 +38,8 @@ var All = []*Definition{
 	&passageRule,
 	&similarRule,
 	&exactDuplicateRule,
+	&coveredRule,
+	&outlineRule,
 	&sameStepsRule,
 	&titleOverlapRule,
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -42,7 +43,28 @@ func (p *Pass) findSameNames() []finding.Finding {
 			findings[i] = append(findings[i], p.translationFinding(original, translations[original]))
 		}
 	})
-	return slices.Concat(findings...)
+	return append(slices.Concat(findings...), p.findClaims()...)
+}
+
+// findClaims reports the names that front matter gives to several skills. They are no mirrors, so every other rule applies too.
+func (p *Pass) findClaims() (findings []finding.Finding) {
+	groupOf := p.Grouping().GroupOf
+	for _, claim := range p.Claims() {
+		if !slices.ContainsFunc(claim.Skills, func(s int) bool { return groupOf[s] != groupOf[claim.Skills[0]] }) {
+			continue // All is said by calling them copies.
+		}
+		f := finding.Finding{
+			Skills: claim.Skills, Level: corpus.Note, Evidence: state("declared"), Score: p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
+			Message: fmt.Sprintf("%d skills answer to the name %s, by their front matter", len(claim.Skills), claim.Name),
+			Fix:     "Where front matter gives them one name, ask whether they do one job. If so, keep one; if not, have each declare its folder's name.",
+		}
+		// Namesakes that clash have a finding of their own.
+		if differ(p, claim.Skills, true, func(s int) string { return index.PlainName(p.Skills[s].Name) }) {
+			f.Level = corpus.Warning
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }
 
 // areCopies reports whether namesakes have one text, and no two are mirrors: then all is said by calling them copies.
@@ -97,22 +119,27 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 	if closest.A >= 0 {
 		f.Evidence = append(f.Evidence, p.differences(min(closest.A, closest.B), max(closest.A, closest.B), false)...)
 	}
-	if p.clash(skills) {
+	digestOf := func(s int) uint64 { return p.Skills[s].Digest }
+	hasDiverged := func(version []int) bool { return differ(p, version, false, digestOf) }
+	if differ(p, skills, true, digestOf) || slices.ContainsFunc(versions, hasDiverged) {
 		f.Level = corpus.Warning
 	}
 	f.Message = fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Skills[skills[0]].Name, how)
 	return f
 }
 
-// clash reports whether two of the namesakes differ within one tree.
-func (p *Pass) clash(skills []int) bool {
-	digestIn := map[string]uint64{}
+// differ reports whether two skills of one tree differ in some way. byPlugin asks for one plugin too, since that is a namespace.
+func differ[T comparable](p *Pass, skills []int, byPlugin bool, way func(s int) T) bool {
+	first := map[[2]string]T{}
 	for _, s := range skills {
-		skill := &p.Skills[s]
-		if digest, seen := digestIn[skill.Files.Tree]; seen && digest != skill.Digest {
+		scope := [2]string{p.Skills[s].Files.Tree}
+		if byPlugin {
+			scope[1] = p.Skills[s].Files.Plugin
+		}
+		if earlier, seen := first[scope]; seen && earlier != way(s) {
 			return true
 		}
-		digestIn[skill.Files.Tree] = skill.Digest
+		first[scope] = way(s)
 	}
 	return false
 }

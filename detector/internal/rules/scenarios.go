@@ -1,10 +1,17 @@
 package rules
 
 import (
+	"cmp"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"reflect"
+	"slices"
+	"strings"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
@@ -16,29 +23,108 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 			continue
 		}
 		first := group.Members[0]
-		evidence := "first step: " + first.Opening
-		if kind == scenario.TitleOverlap {
-			evidence = "title: " + first.Title
-		}
-		findings = append(findings, finding.Finding{
-			Score: 1, Members: scenarioMembers(group.Members), Evidence: finding.Items(evidence),
+		f := finding.Finding{
+			Score: 1, Members: scenarioMembers(group.Members...), Evidence: finding.Items("title: " + first.Title),
 			Message: fmt.Sprintf("%d scenarios have %s", len(group.Members), ScenarioDetail(kind, first)),
-			Content: ScenarioContent(group), Weight: float64(len(group.Members) * first.Length),
-		})
+			Content: ScenarioContent(group), FormerContent: contentOf(group.FormerKey()), Weight: float64(len(group.Members) * first.Length),
+			SameFiles: p.sameFiles(group.Members...),
+		}
+		if kind != scenario.TitleOverlap {
+			f.Evidence = stepLines(first)
+		}
+		if kind == scenario.SameSteps {
+			f.Evidence = append(f.Evidence, backgroundLines(group.Members)...)
+		}
+		if kind == scenario.ExactDuplicate {
+			f.Fix = tagAdvice(f.Members)
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }
 
-func scenarioMembers(prints []scenario.Print) []finding.Member {
+func scenarioMembers(prints ...scenario.Print) []finding.Member {
 	members := make([]finding.Member, len(prints))
 	for i, s := range prints {
-		members[i] = finding.Member{Name: s.Title, Path: s.Path, Line: s.Line, IsScenario: true}
+		members[i] = finding.Member{Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), New: s.IsCandidate, IsScenario: true, ScenarioLine: s.Line}
 	}
 	return members
 }
 
+// tagAdvice is empty if the members have the same tags. Deleting one that has others would take it out of the runs that select them.
+func tagAdvice(members []finding.Member) string {
+	sorted := func(m finding.Member) []string { return slices.Sorted(slices.Values(m.Tags)) }
+	if !slices.ContainsFunc(members, func(m finding.Member) bool { return !slices.Equal(sorted(m), sorted(members[0])) }) {
+		return ""
+	}
+	return "Where the tags differ, merge them onto one scenario before you delete the others. If a tag changes how it runs, list it under distinct-tags."
+}
+
+// stepLines shows a scenario's steps, and says how many it leaves out.
+func stepLines(s scenario.Print) (lines []finding.Evidence) {
+	const most = 8
+	if s.Source == nil {
+		return nil
+	}
+	for _, step := range s.Source.Steps[:min(len(s.Source.Steps), most)] {
+		lines = append(lines, finding.Linef("%s%s", step.Keyword, step.Text))
+	}
+	if more := len(s.Source.Steps) - most; more > 0 {
+		lines = append(lines, finding.Linef("… and %d more", more))
+	}
+	return lines
+}
+
+// backgroundLines shows the first two Backgrounds that differ, from the step where they part.
+func backgroundLines(members []scenario.Print) (lines []finding.Evidence) {
+	other := slices.IndexFunc(members, func(s scenario.Print) bool { return s.Background != members[0].Background })
+	if other < 0 || members[0].Source == nil {
+		return nil
+	}
+	pair := []scenario.Print{members[0], members[other]}
+	steps := [2][]corpus.Step{slices.Concat(pair[0].Source.Backgrounds[:]...), slices.Concat(pair[1].Source.Backgrounds[:]...)}
+	same := 0
+	for same < min(len(steps[0]), len(steps[1])) && reflect.DeepEqual(steps[0][same], steps[1][same]) {
+		same++
+	}
+	for i, s := range pair {
+		var texts []string
+		if same > 0 {
+			texts = append(texts, "…")
+		}
+		for _, step := range steps[i][same:] {
+			texts = append(texts, step.Keyword+step.Text)
+		}
+		lines = append(lines, finding.Linef("Background at %s:%d: %s", s.Path, s.Line, cmp.Or(strings.Join(texts, " / "), "none")))
+	}
+	return lines
+}
+
+// sameFiles returns the paths of scenarios that are each in another file, if those files specify wholly the same.
+func (p *Pass) sameFiles(prints ...scenario.Print) string {
+	paths := make([]string, len(prints))
+	for i, s := range prints {
+		if p.featureDigests()[s.Path] != p.featureDigests()[prints[0].Path] || i > 0 && s.Path == paths[i-1] {
+			return ""
+		}
+		paths[i] = s.Path
+	}
+	slices.Sort(paths)
+	return finding.Digest(paths...)
+}
+
+func (p *Pass) digestFeatures() map[string]uint64 {
+	digests := map[string]uint64{}
+	for _, s := range p.Prints {
+		digests[s.Path] += intern.Mix(binary.LittleEndian.Uint64(s.Steps[:]) + intern.Mix(binary.LittleEndian.Uint64(s.Background[:])))
+	}
+	return digests
+}
+
+func contentOf(key scenario.Digest) string { return hex.EncodeToString(key[:8]) }
+
 // ScenarioContent is the content of a group's finding.
-func ScenarioContent(group scenario.Group) string { return hex.EncodeToString(group.Key[:8]) }
+func ScenarioContent(group scenario.Group) string { return contentOf(group.Key) }
 
 // ScenarioDetail says what the scenarios of a group have in common.
 func ScenarioDetail(kind scenario.Kind, first scenario.Print) string {

@@ -1,11 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -24,9 +22,9 @@ type change struct {
 
 func changeFlags(flags *pflag.FlagSet) *change {
 	c := &change{}
-	flags.StringVar(&c.base, "base", "", "report only findings that the tree at git `REF` did not have")
+	flags.StringVar(&c.base, "base", "", "report only findings that are new since the branch left git `REF`")
 	flags.StringVar(&c.baseline, "baseline", "", "report only findings that `FILE` does not record")
-	flags.StringArrayVar(&c.candidates, "candidate", nil, "report only findings that involve the skills in `DIR`; may be repeated")
+	flags.StringArrayVar(&c.candidates, "candidate", nil, "report only findings that involve the skills or features in `DIR`; may be repeated")
 	return c
 }
 
@@ -36,8 +34,8 @@ func (s *session) narrow(c *change) (err error) {
 	}
 	for _, root := range s.input.Candidates {
 		listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
-		if err != nil || len(listing.Skills) == 0 {
-			return errors.Join(err, fmt.Errorf("--candidate: no SKILL.md could be found in %s", root.Dir))
+		if err != nil || len(listing.Skills)+len(listing.Features) == 0 {
+			return errors.Join(err, fmt.Errorf("--candidate: no %s could be found in %s", anything, root.Dir))
 		}
 	}
 	if len(c.candidates) > 0 {
@@ -61,37 +59,61 @@ func (s *session) narrow(c *change) (err error) {
 	return nil
 }
 
-// findingsAt runs the gate, with today's settings, on the same folders at a git ref.
+// findingsAt runs the gate, with today's settings, on the same folders where the branch left a ref.
 func (s *session) findingsAt(ref string) (detector.Baseline, error) {
 	if err := exclusive(s.flags, "base", "demo"); err != nil {
 		return detector.Baseline{}, err
 	}
 	then := detector.Input{Progress: s.progress.stage("reading "+ref, "comparing")}
+	commits := map[string]*gitfs.Commit{} // by repository
 	for _, root := range s.input.Roots {
-		tree, err := gitfs.Open(s.ctx, filepath.FromSlash(root.Dir), ref)
+		repository := store.FindRepository(resolved(root.Dir))
+		if commits[repository] == nil {
+			commit, err := gitfs.OpenBase(s.ctx, filepath.FromSlash(root.Dir), ref)
+			if err != nil {
+				return detector.Baseline{}, err
+			}
+			defer commit.Close()
+			commits[repository] = commit
+		}
+		roots, err := s.asItWas(root, commits[repository])
 		if err != nil {
 			return detector.Baseline{}, err
 		}
-		defer tree.Close()
-		if root.FS = tree; !tree.IsEmpty() {
-			then.Roots = append(then.Roots, root)
-		} else if parent, err := gitfs.Open(s.ctx, filepath.Join(root.Dir, ".."), ref); err == nil {
-			defer parent.Close()
-			then.Roots = append(then.Roots, vanished(parent, path.Join(root.Dir, ".."))...)
-		}
+		then.Roots = append(then.Roots, roots...)
 	}
 	return s.gate.Snapshot(s.ctx, then)
 }
 
-// vanished returns the folders that a parent had, and has no more. A PATH that is new may be one of them, renamed.
-func vanished(parent fs.FS, folder string) (roots []corpus.Root) {
-	entries, _ := fs.ReadDir(parent, ".")
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		if _, err := os.Lstat(name); err != nil && entry.IsDir() {
-			sub, _ := fs.Sub(parent, entry.Name())
-			roots = append(roots, corpus.Root{FS: sub, Dir: name})
-		}
+// asItWas returns a root at a commit. One that did not exist may have been moved there.
+func (s *session) asItWas(root corpus.Root, commit *gitfs.Commit) (roots []corpus.Root, err error) {
+	folder, then := filepath.ToSlash(relative(commit.Top, resolved(root.Dir))), root
+	then.FS, then.Ignorer = commit.Folder(folder), nil
+	if then.FS != nil {
+		return []corpus.Root{then}, nil
 	}
-	return roots
+	listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
+	var names []string
+	for _, skill := range listing.Skills {
+		names = append(names, skill.Main.Name)
+	}
+	for _, feature := range listing.Features {
+		names = append(names, feature.Name)
+	}
+	sources := commit.MovedTo(folder, names)
+	for _, source := range sources {
+		then.FS = commit.Folder(source)
+		if len(sources) > 1 {
+			then.Dir = filepath.ToSlash(fromWorkingFolder(filepath.Join(commit.Top, source)))
+		}
+		roots = append(roots, then)
+	}
+	return roots, err
+}
+
+// resolved returns a path from the top of the file system, without links.
+func resolved(name string) string {
+	name, _ = filepath.Abs(name)
+	real, _ := filepath.EvalSymlinks(name)
+	return cmp.Or(real, name)
 }

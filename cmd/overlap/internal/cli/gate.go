@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,9 +87,12 @@ func (s *session) writeBaseline(name string) (status, error) {
 
 func (s *session) presented(report detector.Report, top int) render.Report {
 	presented := render.Report{Report: report, Top: top, Version: s.version, Source: s.source}
-	if repository := store.FindRepository("."); repository != "" && !s.demo {
-		presented.InRepository = filepath.ToSlash(relative(repository, "."))
+	if s.demo {
+		return presented
 	}
+	presented.Working = resolved(".")
+	presented.Repository = store.FindRepository(resolved(s.paths[0]))
+	presented.Catalog = resolved(s.input.Roots[0].Dir)
 	return presented
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
@@ -24,13 +25,14 @@ type session struct {
 	out, log render.Printer
 	progress *progress
 
-	flags  *pflag.FlagSet
-	format string
-	demo   bool
-	config string // the settings file, once it is known
-	labels string // the labels file, likewise
-	levels []string
-	asked  detector.Policy // as the flags have it
+	flags    *pflag.FlagSet
+	format   string
+	demo     bool
+	noIgnore bool
+	config   string // the settings file, once it is known
+	labels   string // the labels file, likewise
+	levels   []string
+	asked    detector.Policy // as the flags have it
 
 	// Set by open.
 	paths []string
@@ -45,6 +47,7 @@ func (s *session) catalogFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.config, "config", "", "settings `FILE` (default: the nearest "+store.SettingsName+" from PATH up)")
 	flags.StringArrayVar(&s.asked.Exclude, "exclude", nil, "also skip files and folders that match `GLOB`; may be repeated")
 	flags.BoolVar(&s.asked.FollowLinks, "follow-links", false, "read links that leave PATH")
+	flags.BoolVar(&s.noIgnore, "no-ignore", false, "also read what git ignores")
 	flags.BoolVar(&s.asked.AllowEmpty, "allow-empty", false, "do not fail when there is nothing to read")
 }
 
@@ -83,6 +86,9 @@ func (s *session) open(paths []string) error {
 	default:
 		s.paths = paths
 	}
+	if !s.demo {
+		s.input.Exists = store.Exists
+	}
 	if s.config == "" && !s.demo {
 		found, err := store.FindSettings(s.paths[0])
 		if err != nil {
@@ -108,6 +114,9 @@ func (s *session) roots(paths []string) (roots []corpus.Root, err error) {
 		}
 		if anchor := relative(filepath.Dir(s.config), root.Dir); filepath.IsLocal(anchor) {
 			root.Anchor = filepath.ToSlash(anchor)
+		}
+		if !s.noIgnore {
+			root.Ignorer = gitfs.NewIgnorer(s.ctx, filepath.FromSlash(root.Dir))
 		}
 		roots = append(roots, root)
 	}

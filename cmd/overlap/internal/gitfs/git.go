@@ -1,4 +1,4 @@
-// Package gitfs reads a folder as it was at a git ref. It touches neither the work tree nor the index.
+// Package gitfs asks git what it ignores, and reads folders as they were at a ref. It touches neither the work tree nor the index.
 package gitfs
 
 import (
@@ -8,43 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
-
-// Open returns a folder as it was at a ref; it is empty if it did not exist then. Close it after use.
-func Open(ctx context.Context, folder, ref string) (*Tree, error) {
-	repo := repository{ctx, folder}
-	if _, err := repo.run("rev-parse", "--show-toplevel"); err != nil {
-		return nil, fmt.Errorf("--base needs git, and %s in a repository: %w", folder, err)
-	}
-	tree, err := repo.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{tree}")
-	if err != nil {
-		return nil, repo.missing(ref)
-	}
-	// Run in the folder, ls-tree lists only what is below it, by paths from there.
-	listing, err := repo.run("ls-tree", "-r", "-z", "--long", tree)
-	if err != nil {
-		return nil, err
-	}
-	t := newTree()
-	for record := range strings.SplitSeq(listing, "\x00") {
-		about, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(about); len(fields) == 4 && fields[1] == "blob" {
-			file := &node{object: fields[2]}
-			if file.size, _ = strconv.ParseInt(fields[3], 10, 64); fields[0] == "120000" {
-				file.mode = fs.ModeSymlink
-			}
-			t.add(name, file)
-		}
-	}
-	t.blobs, err = repo.openBlobs()
-	return t, err
-}
 
 type repository struct {
 	ctx    context.Context
@@ -52,7 +20,8 @@ type repository struct {
 }
 
 func (r repository) command(arguments ...string) *exec.Cmd {
-	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder}, arguments...)...)
+	// A repository's own settings could name a monitor to run.
+	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
 	// A git hook sets these, and they would make the folder pass for the repository's root.
 	command.Env = slices.DeleteFunc(command.Environ(), func(setting string) bool {
 		return strings.HasPrefix(setting, "GIT_DIR=") || strings.HasPrefix(setting, "GIT_WORK_TREE=")
@@ -118,6 +87,3 @@ func (b *blobs) read(file *node) ([]byte, error) {
 	_, err := io.ReadFull(b.answers, data)
 	return data[:file.size], err
 }
-
-// Close ends the git process.
-func (t *Tree) Close() error { return errors.Join(t.blobs.requests.Close(), t.blobs.command.Wait()) }

@@ -13,6 +13,7 @@ import (
 type Tree struct {
 	nodes map[string]*node
 	blobs *blobs
+	below string // the folder that it shows
 }
 
 // A node is a file, a link or a folder, and its own fs.FileInfo.
@@ -33,9 +34,6 @@ func (n *node) Sys() any           { return nil }
 
 func newTree() *Tree { return &Tree{nodes: map[string]*node{".": {name: ".", mode: fs.ModeDir}}} }
 
-// IsEmpty reports whether the folder did not exist at the ref.
-func (t *Tree) IsEmpty() bool { return len(t.nodes) == 1 }
-
 func (t *Tree) add(name string, n *node) {
 	if t.nodes[path.Dir(name)] == nil {
 		t.add(path.Dir(name), &node{mode: fs.ModeDir})
@@ -47,7 +45,7 @@ func (t *Tree) add(name string, n *node) {
 
 // find follows no link: corpus resolves them, through Lstat and ReadLink.
 func (t *Tree) find(name string) (*node, error) {
-	if n := t.nodes[name]; n != nil {
+	if n := t.nodes[path.Join(t.below, name)]; n != nil {
 		return n, nil
 	}
 	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}

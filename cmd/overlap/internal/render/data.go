@@ -1,7 +1,11 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/toon"
 	"github.com/overlap-lint/overlap/detector"
@@ -12,10 +16,26 @@ const Schema = 1
 
 // JSON writes a document.
 func (p Printer) JSON(document any) error {
-	encoder := json.NewEncoder(p)
+	encoder := json.NewEncoder(escaper{p})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(document)
+}
+
+// An escaper spells out the control and bidirectional characters that encoding/json leaves in strings. It is given whole documents.
+type escaper struct{ Printer }
+
+func (e escaper) Write(data []byte) (int, error) {
+	for rest := data; ; {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
+		if at < 0 {
+			_, err := e.Writer.Write(rest)
+			return len(data), err
+		}
+		r, size := utf8.DecodeRune(rest[at:])
+		fmt.Fprintf(e.Writer, `%s\u%04x`, rest[:at], r)
+		rest = rest[at+size:]
+	}
 }
 
 // TOON writes a document that JSON would write as an object.

@@ -37,13 +37,17 @@ func (p Printer) Annotations(r Report) {
 	}
 	problems(corpus.Error)
 	for _, f := range r.Findings {
-		// Only a changed file shows its annotation inline, and any member may be the changed one.
+		// Only a changed file shows its annotation inline. Those come first; if none is known to be, any may be.
 		members := f.Members
+		if old := slices.IndexFunc(members, func(m detector.Member) bool { return !m.New && !m.Edited }); old > 0 {
+			members = members[:old]
+		}
 		if f.Level == corpus.Note {
 			members = members[:1]
 		}
 		for i, member := range members {
-			annotate(f.Level, member.Path, member.Line, string(f.Rule), func() string { return annotation(f, i) })
+			path, line, _ := anchor(member)
+			annotate(f.Level, path, line, string(f.Rule), func() string { return annotation(f, i) })
 		}
 	}
 	problems(corpus.Warning)

@@ -20,7 +20,7 @@ var (
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{"visible": Visible, "location": location, "stale": staleText}).Parse(pageSource))
+	return template.Must(template.New("report").Funcs(template.FuncMap{"visible": Visible, "location": location}).Parse(pageSource))
 })
 
 // These keep the page quick to open whatever the catalog. JSON has everything.

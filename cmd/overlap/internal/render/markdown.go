@@ -59,26 +59,19 @@ func (p Printer) Markdown(r Report) {
 		}
 		more(s.omitted)
 	}
-	if problems, others := first(r.Problems, r.Top); len(problems) > 0 {
+	if problems, others := first(foldProblems(r.Problems), r.Top); len(problems) > 0 {
 		write(0, "\n### %s reading files\n\n", Count(len(r.Problems), "problem"))
 		for _, problem := range problems {
-			write(1, "- %s: %s:%d: %s\n", problem.Level, markdownText(problem.Path), problem.Line, markdownText(problem.Message))
+			write(1, "- %s: %s:%d: %s\n", problem.Level, markdownText(problem.Path), problem.Line, markdownText(problem.Text()))
 		}
 		more(others)
 	}
-	if stale, others := first(r.Stale, r.Top); len(stale) > 0 {
-		write(0, "\n### %s stale in the baseline\n\n", thousands(len(r.Stale)))
-		for _, entry := range stale {
-			write(1, "- %s\n", markdownText(staleText(entry)))
+	for _, list := range r.stale(r.Top) {
+		write(0, "\n### %s\n\n", list.Title)
+		for _, entry := range list.Entries {
+			write(1, "- %s\n", markdownText(entry))
 		}
-		more(others)
-	}
-	if stale, others := first(r.StaleLabels, r.Top); len(stale) > 0 {
-		write(0, "\n### %s stale\n\n", Count(len(r.StaleLabels), "label"))
-		for _, label := range stale {
-			write(1, "- %s\n", markdownText(staleLabelText(label)))
-		}
-		more(others)
+		more(list.More)
 	}
 	if newcomers, others := r.shownNewcomers(); len(newcomers) > 0 {
 		write(0, "\n### %s\n\n| skill | outcome | nearest, by likelihood |\n|---|---|---|\n", Count(len(r.Newcomers), "new skill"))

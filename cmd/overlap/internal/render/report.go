@@ -2,7 +2,7 @@ package render
 
 import (
 	"fmt"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,8 +15,8 @@ type Report struct {
 	detector.Report
 	Top     int    // how many of each lesser rule to show; 0 is all
 	Version string // of the build
-	// InRepository is the working folder's path from the repository's root, for formats that GitHub reads.
-	InRepository string
+	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which is the first PATH.
+	Working, Repository, Catalog string
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }
@@ -63,7 +63,23 @@ func (r Report) listed() (findings []detector.Finding, omitted int) {
 	return findings, omitted
 }
 
-func (r Report) fromRepository(name string) string { return path.Join(r.InRepository, name) }
+func (r Report) fromRepository(name string) string { return r.from(r.Repository, name) }
+
+// from spells a reported path from another folder, if there is one.
+func (r Report) from(folder, name string) string {
+	if relative, err := filepath.Rel(folder, filepath.Join(r.Working, name)); err == nil && folder != "" {
+		return filepath.ToSlash(relative)
+	}
+	return name
+}
+
+// anchor is where to put an alert. An edit that made a finding may be in a bundled file.
+func anchor(m detector.Member) (path string, line, endLine int) {
+	if m.Edited && m.SeenPath != "" {
+		return m.SeenPath, m.SeenLine, 0
+	}
+	return m.Path, m.Line, m.EndLine
+}
 
 // location is where the evidence is, which may be in a bundled file.
 func location(m detector.Member) string {
@@ -84,18 +100,6 @@ func locations(members []detector.Member) []string {
 	return list
 }
 
-func staleText(entry detector.Entry) string {
-	paths := make([]string, len(entry.Members))
-	for i, member := range entry.Members {
-		paths[i] = member.Path
-	}
-	return fmt.Sprintf("%s: %s", entry.Rule, brief(paths, ", ", 160))
-}
-
-func staleLabelText(label detector.StaleLabel) string {
-	return fmt.Sprintf("line %d: %s and %s, %s: %s", label.Line, label.Left, label.Right, label.Label.Label, label.Why)
-}
-
 // marksOf says in brackets what is special about a member.
 func marksOf(m detector.Member) string {
 	var marks []string
@@ -107,7 +111,7 @@ func marksOf(m detector.Member) string {
 			marks = append(marks, mark.name)
 		}
 	}
-	return strings.Join(marks, " ")
+	return strings.Join(slices.Concat(m.Tags, marks), " ")
 }
 
 // shownNewcomers returns every one that is blocked, and the first of the others.
@@ -156,6 +160,9 @@ func (r Report) coverage() []string {
 	if c.Features > 0 {
 		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.", Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
 	}
+	if c.InOneFolder {
+		lines = append(lines, "All are in one folder, so only covered and outline had pairs to judge; --scope all applies every rule.")
+	}
 	if c.Stored > 0 {
 		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s in the index.", Count(c.Stored, "skill")))
 	}
@@ -169,7 +176,16 @@ func (r Report) coverage() []string {
 				Count(c.Skills, "skill"), Count(c.Pairs, "pair"), thousands(c.Judged), unjudged, thousands(c.UnderFloor)))
 	}
 	if lines == nil {
-		return []string{"Nothing was read, so nothing was compared."}
+		lines = []string{"Nothing was read, so nothing was compared."}
+	}
+	if c.Unfollowed > 0 {
+		lines = append(lines, fmt.Sprintf("Not compared: %s behind links that leave PATH; --follow-links reads them.", Count(c.Unfollowed, "skill")))
+	}
+	if r.OldProblems > 0 {
+		lines = append(lines, fmt.Sprintf("Not listed: %s reading files that the base had too.", Count(r.OldProblems, "problem")))
+	}
+	if c.Skills == 0 {
+		return lines
 	}
 	return append(lines, "Out of reach: most restatements in other words. overlap review lists the likeliest.")
 }

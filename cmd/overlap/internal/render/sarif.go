@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -73,8 +74,8 @@ type (
 	}
 )
 
-// In a SARIF message, [text](target) is a link.
-var sarifEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+// In a SARIF message, [text](target) is a link, and {0} a placeholder.
+var sarifEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 func sarifMessage(text string) sarifText { return sarifText{sarifEscaper.Replace(Visible(text))} }
 
@@ -92,13 +93,13 @@ func (p Printer) SARIF(r Report) error {
 		members, _ := first(f.Members, maxSARIFLocations)
 		places := make([]sarifLocation, len(members))
 		for i, member := range members {
-			places[i] = r.sarifLocation(member.Path, member.Line, member.EndLine)
+			places[i] = r.sarifLocation(anchor(member))
 			places[i].ID = i
 		}
 		run.Results = append(run.Results, sarifResult{
 			RuleID: f.Rule, Level: f.Level, Locations: places[:1], RelatedLocations: places[1:],
-			Message:             sarifMessage(strings.ReplaceAll(annotation(f, 0), "\n", " ")),
-			PartialFingerprints: map[string]string{"primaryLocationLineHash": f.ID + ":1"},
+			Message:             r.resultMessage(f),
+			PartialFingerprints: map[string]string{"primaryLocationLineHash": f.IDWith(func(path string) string { return r.from(cmp.Or(r.Repository, r.Catalog), path) }) + ":1"},
 		})
 	}
 	notes := []sarifNotification{{Level: corpus.Note, Message: sarifText{strings.Join(r.coverage(), " ")}}}
@@ -110,6 +111,22 @@ func (p Printer) SARIF(r Report) error {
 	}
 	run.Invocations = []sarifInvocation{{r.Outcome != detector.Incomplete, notes}}
 	return p.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// resultMessage links the other members: GitHub shows a related location only if the message does.
+func (r Report) resultMessage(f detector.Finding) sarifText {
+	const mostLinked = 10
+	others, more := first(f.Members[1:], mostLinked)
+	var links []string
+	for i, member := range others {
+		path, line, _ := anchor(member)
+		links = append(links, fmt.Sprintf("[%s:%d](%d)", sarifMessage(r.fromRepository(path)).Text, line, i+1))
+	}
+	if more > 0 {
+		links = append(links, fmt.Sprintf("and %s more", thousands(more)))
+	}
+	rest := sarifMessage(fmt.Sprintf("Evidence: %s. %s", brief(f.Evidence, ", ", 300), f.Fix))
+	return sarifText{fmt.Sprintf("%s. Also in: %s. %s", sarifMessage(f.Message).Text, strings.Join(links, ", "), rest.Text)}
 }
 
 func (r Report) sarifLocation(path string, line, endLine int) (place sarifLocation) {

@@ -29,34 +29,19 @@ func (p Printer) Text(r Report) {
 		p.line()
 	}
 	p.Problems(r.Problems, r.Top)
-	if len(r.Stale) > 0 {
-		p.line(bold.f("%s stale in the baseline", thousands(len(r.Stale))), plain.f(": they match nothing now, and --write-baseline drops them"))
-		shown, more := first(r.Stale, r.Top)
-		for _, entry := range shown {
-			p.Linef("  %s", staleText(entry))
+	for _, list := range r.stale(r.Top) {
+		p.line(bold.f("%s", list.Title), plain.f(": %s", list.Advice))
+		for _, entry := range list.Entries {
+			p.Linef("  %s", entry)
 		}
-		p.more(more)
+		p.more(list.More)
 		p.line()
 	}
-	p.staleLabels(r)
 	p.newcomers(r)
 	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
 	for _, line := range r.coverage() {
 		p.line(dim.f("%s", line))
 	}
-}
-
-func (p Printer) staleLabels(r Report) {
-	if len(r.StaleLabels) == 0 {
-		return
-	}
-	p.line(bold.f("%s stale", Count(len(r.StaleLabels), "label")), plain.f(": label the pair again, or delete the entry"))
-	shown, more := first(r.StaleLabels, r.Top)
-	for _, label := range shown {
-		p.Linef("  %s", staleLabelText(label))
-	}
-	p.more(more)
-	p.line()
 }
 
 func (p Printer) newcomers(r Report) {
@@ -139,18 +124,4 @@ func (p Printer) members(f detector.Finding) {
 		}
 		p.line(append([]piece{{plain, "       "}}, pieces...)...)
 	}
-}
-
-// Problems lists the files that were read with doubt, or not at all.
-func (p Printer) Problems(problems []corpus.Problem, top int) {
-	if len(problems) == 0 {
-		return
-	}
-	p.line(bold.f("%s reading files", Count(len(problems), "problem")))
-	shown, more := first(problems, top)
-	for _, problem := range shown {
-		p.line(cyan.f("  %s:%d: ", problem.Path, problem.Line), styleOf(problem.Level).f("%s", problem.Level), plain.f(": %s", problem.Message))
-	}
-	p.more(more)
-	p.line()
 }

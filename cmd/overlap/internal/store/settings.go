@@ -20,13 +20,13 @@ func FindSettings(folder string) (string, error) { return findUpwards(folder, Se
 
 func findUpwards(folder, base string) (string, error) {
 	for above := range upFrom(folder) {
-		if name := filepath.Join(above, base); exists(name) {
+		if name := filepath.Join(above, base); Exists(name) {
 			return name, nil
 		}
-		if name := filepath.Join(above, strings.Replace(base, ".yaml", ".yml", 1)); exists(name) {
+		if name := filepath.Join(above, strings.Replace(base, ".yaml", ".yml", 1)); Exists(name) {
 			return "", fmt.Errorf("%s would be ignored; rename it to %s", name, base)
 		}
-		if exists(filepath.Join(above, ".git")) {
+		if Exists(filepath.Join(above, ".git")) {
 			break
 		}
 	}
@@ -36,7 +36,7 @@ func findUpwards(folder, base string) (string, error) {
 // FindRepository returns the root of the git repository around a folder, or "".
 func FindRepository(folder string) string {
 	for above := range upFrom(folder) {
-		if exists(filepath.Join(above, ".git")) {
+		if Exists(filepath.Join(above, ".git")) {
 			return above
 		}
 	}
@@ -52,7 +52,8 @@ func upFrom(folder string) iter.Seq[string] {
 	}
 }
 
-func exists(name string) bool {
+// Exists reports whether anything has a name, be it a link that leads nowhere.
+func Exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
 }
@@ -80,7 +81,7 @@ func SetMaxOverlap(name string, value float64) error {
 
 // readOrStart returns a YAML file, or the first line of a new one.
 func readOrStart(name string, limit int64) ([]byte, error) {
-	if !exists(name) {
+	if !Exists(name) {
 		return []byte("version: 1\n"), nil
 	}
 	return read(name, limit)

@@ -59,7 +59,7 @@ func parse(decoder *json.Decoder) (value, error) {
 	}
 }
 
-var needsQuotes = regexp.MustCompile(`^$|^(true|false|null)$|^[-+#.\d\s\p{Z}\x{feff}]|[\s\p{Z}\x{feff}]$|[:,"\\\[\]{}\p{Cc}]`)
+var needsQuotes = regexp.MustCompile(`^$|^(true|false|null)$|^[-+#.\d\s\p{Z}\x{feff}]|[\s\p{Z}\x{feff}]$|[:,"\\\[\]{}\p{Cc}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}]`)
 
 func quote(s string) string {
 	if !needsQuotes.MatchString(s) {
@@ -70,7 +70,7 @@ func quote(s string) string {
 		switch i := strings.IndexRune("\"\\\n\r\t", r); {
 		case i >= 0:
 			quoted.WriteString(`\` + `"\nrt`[i:i+1])
-		case unicode.IsControl(r):
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
 			fmt.Fprintf(&quoted, `\u%04x`, r)
 		default:
 			quoted.WriteRune(r)

@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+)
+
+// Outline is the name of the rule.
+const Outline = "outline"
+
+var outlineRule = Definition{
+	Name:           Outline,
+	Summary:        "Scenarios in one file differ only in their values",
+	Fix:            "Make them one Scenario Outline with these Examples. Keep what their titles say in a column, and tags that differ on Examples of their own.",
+	Level:          corpus.Note,
+	IsAboutContent: true,
+	Find:           (*Pass).findOutlines,
+}
+
+var cellEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`)
+
+func (p *Pass) findOutlines() (findings []finding.Finding) {
+	if p.level == Off {
+		return nil
+	}
+	for _, o := range p.Config.Outlines(p.Prints) {
+		f := finding.Finding{
+			Score: 1, Members: scenarioMembers(o.Members...), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),
+			Message: fmt.Sprintf("%d scenarios could be one outline", len(o.Members)),
+		}
+		for _, step := range o.Steps {
+			f.Evidence = append(f.Evidence, finding.Linef("%s", step))
+		}
+		for _, row := range o.Examples {
+			cells := make([]string, len(row))
+			for i, cell := range row {
+				cells[i] = cellEscaper.Replace(cell)
+			}
+			f.Evidence = append(f.Evidence, finding.Linef("| %s |", strings.Join(cells, " | ")))
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

@@ -1,0 +1,151 @@
+package scenario
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+// An encoding writes lengths and terminators, so that no text can pass for structure.
+type encoding []byte
+
+func (e encoding) count(n int) encoding { return binary.AppendUvarint(e, uint64(n)) }
+
+// words writes text with single spaces.
+func (e encoding) words(s string) encoding {
+	for word := range strings.FieldsSeq(s) {
+		e = append(append(e, word...), ' ')
+	}
+	return append(e, '\n')
+}
+
+// verbatim is words where that loses nothing, which keeps most digests as baselines have them.
+func (e encoding) verbatim(s string) encoding {
+	plain := e.words(s)
+	if written := plain[len(e) : len(plain)-1]; s == "" || len(written) == len(s)+1 && string(written[:len(s)]) == s {
+		return plain
+	}
+	return append(append(e, 0).count(len(s)), s...)
+}
+
+// A spelling writes the text of a step or a cell.
+type spelling func(encoding, string) encoding
+
+func exact(e encoding, s string) encoding { return e.verbatim(intern.Normal(s)) }
+
+// folded ignores case and spacing, but not in the values that a step passes on.
+func folded(e encoding, s string) encoding { return e.verbatim(tidy(s, strings.ToLower)) }
+
+// tidy gives the text outside quotes and placeholders single spaces, and one more change.
+func tidy(s string, change func(string) string) string {
+	var out strings.Builder
+	for part, isValue := range parts(strings.TrimSpace(intern.Normal(s))) {
+		if isValue {
+			out.WriteString(part)
+			continue
+		}
+		afterSpace := false
+		for _, r := range change(part) {
+			isSpace := unicode.IsSpace(r)
+			if !isSpace {
+				out.WriteRune(r)
+			} else if !afterSpace {
+				out.WriteByte(' ')
+			}
+			afterSpace = isSpace
+		}
+	}
+	return out.String()
+}
+
+const openers, closers = "\"'`<“„‘«「", "\"'`>”“’»」"
+
+// parts cuts a step into values, each with its quotes, and the text between them.
+func parts(s string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		done, unclosed := 0, ""
+		for at, r := range s {
+			if at < done || r > '>' && r != '`' && r < '«' || !strings.ContainsRune(openers, r) || strings.ContainsRune(unclosed, r) {
+				continue
+			}
+			if r == '\'' && endsInWord(s[:at]) {
+				continue // an apostrophe
+			}
+			end := closing(s, at, r)
+			if end < 0 {
+				unclosed += string(r)
+				continue
+			}
+			if !yield(s[done:at], false) || !yield(s[at:end], true) {
+				return
+			}
+			done = end
+		}
+		yield(s[done:], false)
+	}
+}
+
+// closing returns the end of the value that a mark opens, or -1.
+func closing(s string, at int, opener rune) int {
+	closer := []rune(closers)[slices.Index([]rune(openers), opener)]
+	start, isEscaped := at+utf8.RuneLen(opener), false
+	for i, r := range s[start:] {
+		end := start + i + utf8.RuneLen(r)
+		if r == closer && !isEscaped && (r != '\'' || !startsWord(s[end:])) {
+			return end
+		}
+		isEscaped = r == '\\' && !isEscaped
+	}
+	return -1
+}
+
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func endsInWord(s string) bool {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return isInWord(r)
+}
+
+func startsWord(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return isInWord(r)
+}
+
+func (e encoding) step(s corpus.Step, text spelling) encoding {
+	e = exact(text(e, s.Text), s.DocString).table(s.Table, exact)
+	if s.MediaType != "" || s.HasDocString && s.DocString == "" {
+		e = append(e, 1).verbatim(s.MediaType)
+	}
+	return e
+}
+
+func (e encoding) table(rows corpus.Table, text spelling) encoding {
+	e = e.count(len(rows))
+	for _, row := range rows {
+		e = e.count(len(row))
+		for _, cell := range row {
+			e = text(e, cell)
+		}
+	}
+	return e
+}
+
+func (e encoding) digest() Digest {
+	sum := sha256.Sum256(e)
+	return Digest(sum[:len(Digest{})])
+}
+
+// with joins two digests. With none, a digest is itself.
+func (d Digest) with(other Digest) Digest {
+	if other == (Digest{}) {
+		return d
+	}
+	return encoding(slices.Concat(d[:], other[:])).digest()
+}

@@ -1,0 +1,157 @@
+package scenario
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+// An Outline is scenarios of one file that differ only in quoted values and numbers.
+type Outline struct {
+	Key     Digest
+	Members []Print
+	// Steps have a placeholder for each column of Examples, whose first row is the header.
+	Steps    []string
+	Examples corpus.Table
+}
+
+const (
+	minOutline = 3
+	// With more columns than this, the table is harder to read than the scenarios.
+	maxColumns = 5
+)
+
+var number = regexp.MustCompile(`\b\d+(?:[.,]\d+)*\b`)
+
+// A pattern is a step cut into fixed text and values: one more of the first than of the second.
+type pattern struct{ fixed, values []string }
+
+func patternOf(text string) pattern {
+	p := pattern{fixed: []string{""}}
+	add := func(before, value, after string) {
+		p.fixed[len(p.fixed)-1] += before
+		p.fixed, p.values = append(p.fixed, after), append(p.values, value)
+	}
+	for part, isValue := range parts(intern.Normal(text)) {
+		if isValue && part[0] != '<' {
+			_, first := utf8.DecodeRuneInString(part)
+			_, last := utf8.DecodeLastRuneInString(part)
+			add(part[:first], part[first:len(part)-last], part[len(part)-last:])
+			continue
+		}
+		done := 0
+		if strings.ContainsAny(part, "0123456789") {
+			for _, at := range number.FindAllStringIndex(part, -1) {
+				add(part[done:at[0]], part[at[0]:at[1]], "")
+				done = at[1]
+			}
+		}
+		p.fixed[len(p.fixed)-1] += part[done:]
+	}
+	return p
+}
+
+// Outlines takes prints in which each file's are together.
+func Outlines(prints []Print) (outlines []Outline) {
+	for len(prints) > 0 {
+		end := 1
+		for end < len(prints) && prints[end].Path == prints[0].Path {
+			end++
+		}
+		if end >= minOutline {
+			outlines = append(outlines, outlinesIn(prints[:end])...)
+		}
+		prints = prints[end:]
+	}
+	return outlines
+}
+
+func outlinesIn(file []Print) (outlines []Outline) {
+	placeOf, values := map[Digest]int{}, map[int]corpus.Table{}
+	for _, p := range file {
+		if p.Length == 0 || p.Source == nil || len(p.Source.Examples) > 0 {
+			continue
+		}
+		var e encoding
+		var row []string
+		for _, step := range p.Source.Steps {
+			cut := patternOf(step.Text)
+			step.Text = strings.Join(cut.fixed, "\x00")
+			e, row = e.step(step, folded), append(row, cut.values...)
+		}
+		key := e.digest().with(p.Background).with(p.Apart)
+		at, seen := placeOf[key]
+		if !seen {
+			at, placeOf[key], outlines = len(outlines), len(outlines), append(outlines, Outline{Key: key})
+		}
+		outlines[at].Members, values[at] = append(outlines[at].Members, p), append(values[at], row)
+	}
+	for i := range outlines {
+		if len(values[i]) >= minOutline {
+			outlines[i].tabulate(values[i])
+		}
+	}
+	return slices.DeleteFunc(outlines, func(o Outline) bool { return len(o.Examples) <= minOutline || len(o.Examples[0]) > maxColumns })
+}
+
+// tabulate makes a column of each value that differs; values that always agree share one.
+func (o *Outline) tabulate(values corpus.Table) {
+	rows := make(corpus.Table, len(values))
+	var header []string
+	nameOf, next := map[string]string{}, 0
+	for _, step := range o.Members[0].Source.Steps {
+		cut := patternOf(step.Text)
+		var line strings.Builder
+		line.WriteString(step.Keyword)
+		for i, value := range cut.values {
+			column := make([]string, len(values))
+			for r := range values {
+				column[r] = values[r][next]
+			}
+			next++
+			if key := strings.Join(column, "\x00"); slices.ContainsFunc(column, func(other string) bool { return other != value }) {
+				if nameOf[key] == "" && len(header) <= maxColumns {
+					nameOf[key] = columnName(cut.fixed[i], cut.fixed[i+1], header)
+					header = append(header, nameOf[key])
+					for r := range rows {
+						rows[r] = append(rows[r], column[r])
+					}
+				}
+				value = "<" + nameOf[key] + ">"
+			}
+			line.WriteString(cut.fixed[i] + value)
+		}
+		o.Steps = append(o.Steps, line.String()+cut.fixed[len(cut.values)])
+	}
+	o.Examples = corpus.Table{header}
+	isListed := map[string]bool{}
+	for _, row := range rows {
+		if key := strings.Join(row, "\x00"); !isListed[key] {
+			isListed[key], o.Examples = true, append(o.Examples, row)
+		}
+	}
+}
+
+// columnName takes the nearest word that is not a short one: what a number counts, or else what stands before the value.
+func columnName(before, after string, taken []string) string {
+	const shortest = 4
+	words := func(text string) []string {
+		return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isInWord(r) }), func(word string) bool { return len(word) < shortest })
+	}
+	name, earlier, later := "value", words(before), words(after)
+	switch {
+	case len(later) > 0 && (len(earlier) == 0 || after[0] == ' '):
+		name = later[0]
+	case len(earlier) > 0:
+		name = earlier[len(earlier)-1]
+	}
+	if slices.Contains(taken, name) {
+		name += strconv.Itoa(len(taken) + 1)
+	}
+	return name
+}
