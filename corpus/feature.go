@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"slices"
+	"strings"
 
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
@@ -21,6 +22,8 @@ type Scenario struct {
 	ExampleLines [][]int
 	ExampleTags  [][]string
 	Tags         []string // the feature's, the rule's and its own
+	// Spans are the first and last line of each of its Backgrounds, and then its own.
+	Spans [][2]int
 }
 
 // A Step is a step's text without its keyword, and what is attached to it.
@@ -56,44 +59,79 @@ func ReadFeature(file File) ([]Scenario, []Problem) {
 	return scenariosOf(feature, file.Path), problems
 }
 
+// surroundings are what a feature or a rule passes on to its scenarios.
+type surroundings struct {
+	rule        string
+	tags        []string
+	backgrounds [2][]Step
+	spans       [][2]int
+}
+
+func (s *surroundings) addBackground(level int, parsed *messages.Background) {
+	s.backgrounds[level] = stepsOf(parsed.Steps)
+	s.spans = append(slices.Clip(s.spans), [2]int{int(parsed.Location.Line), lastLine(parsed.Location, parsed.Steps)})
+}
+
 func scenariosOf(feature *messages.Feature, path string) (scenarios []Scenario) {
-	add := func(parsed *messages.Scenario, inherited []string, rule string, backgrounds [2][]Step) {
-		scenario := Scenario{Path: path, Line: int(parsed.Location.Line), Title: parsed.Name, Rule: rule, Backgrounds: backgrounds, Steps: stepsOf(parsed.Steps)}
-		scenario.Tags = withTags(inherited, parsed.Tags)
-		for _, examples := range parsed.Examples {
-			if examples.TableHeader == nil {
-				continue
-			}
-			rows := append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)
-			lines := make([]int, len(rows))
-			for i, row := range rows {
-				lines[i] = int(row.Location.Line)
-			}
-			scenario.Examples, scenario.ExampleLines = append(scenario.Examples, tableOf(rows)), append(scenario.ExampleLines, lines)
-			scenario.ExampleTags = append(scenario.ExampleTags, withTags(nil, examples.Tags))
-		}
-		scenarios = append(scenarios, scenario)
-	}
-	var background []Step
-	tags := withTags(nil, feature.Tags)
+	outer := surroundings{tags: withTags(nil, feature.Tags)}
 	for _, child := range feature.Children {
 		switch {
 		case child.Background != nil:
-			background = stepsOf(child.Background.Steps)
+			outer.addBackground(0, child.Background)
 		case child.Scenario != nil:
-			add(child.Scenario, tags, "", [2][]Step{background})
+			scenarios = append(scenarios, outer.scenario(child.Scenario, path))
 		case child.Rule != nil:
-			both, ruleTags := [2][]Step{background}, withTags(tags, child.Rule.Tags)
-			for _, inner := range child.Rule.Children {
-				if inner.Background != nil {
-					both[1] = stepsOf(inner.Background.Steps)
+			inner := outer
+			inner.rule, inner.tags = child.Rule.Name, withTags(outer.tags, child.Rule.Tags)
+			for _, part := range child.Rule.Children {
+				if part.Background != nil {
+					inner.addBackground(1, part.Background)
 				} else {
-					add(inner.Scenario, ruleTags, child.Rule.Name, both)
+					scenarios = append(scenarios, inner.scenario(part.Scenario, path))
 				}
 			}
 		}
 	}
 	return scenarios
+}
+
+func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario {
+	scenario := Scenario{
+		Path: path, Line: int(parsed.Location.Line), Title: parsed.Name, Rule: s.rule, Backgrounds: s.backgrounds,
+		Steps: stepsOf(parsed.Steps), Tags: withTags(s.tags, parsed.Tags),
+	}
+	span := [2]int{scenario.Line, lastLine(parsed.Location, parsed.Steps)}
+	if len(parsed.Tags) > 0 {
+		span[0] = int(parsed.Tags[0].Location.Line)
+	}
+	for _, examples := range parsed.Examples {
+		if examples.TableHeader == nil {
+			continue
+		}
+		rows := append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)
+		lines := make([]int, len(rows))
+		for i, row := range rows {
+			lines[i] = int(row.Location.Line)
+		}
+		scenario.Examples, scenario.ExampleLines = append(scenario.Examples, tableOf(rows)), append(scenario.ExampleLines, lines)
+		scenario.ExampleTags, span[1] = append(scenario.ExampleTags, withTags(nil, examples.Tags)), lines[len(lines)-1]
+	}
+	scenario.Spans = append(slices.Clip(s.spans), span)
+	return scenario
+}
+
+func lastLine(heading *messages.Location, steps []*messages.Step) int {
+	if len(steps) == 0 {
+		return int(heading.Line)
+	}
+	switch last := steps[len(steps)-1]; {
+	case last.DataTable != nil:
+		return int(last.DataTable.Rows[len(last.DataTable.Rows)-1].Location.Line)
+	case last.DocString != nil:
+		return int(last.DocString.Location.Line) + strings.Count(last.DocString.Content, "\n") + min(len(last.DocString.Content), 1) + 1
+	default:
+		return int(last.Location.Line)
+	}
 }
 
 // withTags shares the inherited list where there are no more.

@@ -85,6 +85,9 @@ func (f Finding) IDWith(spell func(path string) string) string {
 	return finding.ID(string(f.Rule), f.made.Content, members)
 }
 
+// Between returns the places in Members of the two that the evidence is about.
+func (f Finding) Between() [2]int { return f.internal().Compared() }
+
 // SameFiles is equal, and not empty, for findings about the scenarios of files that are wholly the same.
 func (f Finding) SameFiles() string { return f.made.SameFiles }
 

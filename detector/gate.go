@@ -158,14 +158,20 @@ type Input struct {
 // Run applies every rule. Bad files are problems in the report; an error means
 // a bad policy, an unreadable root or a cancelled context.
 func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
-	x, err := g.read(ctx, input, readEverything)
-	if err == nil && len(input.Candidates) > 0 && len(x.index.Skills)-len(x.index.Candidates()) > nearby.Thorough.Whole {
-		x, err = x.aroundCandidates(ctx, x.source())
-	}
+	x, err := g.Open(ctx, input)
 	if err != nil {
 		return Report{}, err
 	}
 	return x.Report(), ctx.Err()
+}
+
+// Open reads all that Run does. The index's Report is Run's.
+func (g Gate) Open(ctx context.Context, input Input) (*Index, error) {
+	x, err := g.read(ctx, input, readEverything)
+	if err == nil && len(input.Candidates) > 0 && len(x.index.Skills)-len(x.index.Candidates()) > nearby.Thorough.Whole {
+		return x.aroundCandidates(ctx, x.source())
+	}
+	return x, err
 }
 
 // Index reads the skills, and no features, for questions about them.

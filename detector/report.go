@@ -97,7 +97,7 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEver
 		}
 		for i, entry := range baseline.Entries {
 			// Nobody keeps a snapshot up, and with candidates not every finding was looked for.
-			if !isUsed[i] && baseline.earlier == nil && !hasCandidates {
+			if !isUsed[i] && baseline.earlier == nil && !hasCandidates && ranEveryRule {
 				report.Stale = append(report.Stale, entry)
 			}
 		}

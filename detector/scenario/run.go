@@ -24,6 +24,9 @@ type run struct {
 // maxRunBytes is the most text that a file's outlines may expand to.
 const maxRunBytes = 64 << 20
 
+// maxFilledBytes is twice the most that a whole feature file may have.
+const maxFilledBytes = 2 << 20
+
 // LimitRuns sets aside the outlines with which one file's would expand past the limit, and warns of them.
 func LimitRuns(prints []Print) (problems []corpus.Problem) {
 	left := maxRunBytes
@@ -135,9 +138,11 @@ func saltOf(apart Digest) uint64 { return binary.LittleEndian.Uint64(apart[:]) }
 // filledIn puts a row's values into a step, one column after another, as Cucumber does.
 func filledIn(step corpus.Step, names, values []string) corpus.Step {
 	fill := func(text string) string {
-		// A value that holds later placeholders could double the text with each column.
-		for i := 0; i < len(names) && len(text) < maxRunBytes>>6 && strings.Contains(text, "<"); i++ {
-			text = strings.ReplaceAll(text, names[i], values[i])
+		for i := 0; i < len(names) && strings.Contains(text, "<"); i++ {
+			// A value that holds later placeholders could double the text with each column.
+			if len(text)+strings.Count(text, names[i])*len(values[i]) <= maxFilledBytes {
+				text = strings.ReplaceAll(text, names[i], values[i])
+			}
 		}
 		return text
 	}

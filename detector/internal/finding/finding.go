@@ -23,6 +23,8 @@ type Finding struct {
 	Message  string
 	Fix      string // if not the rule's own
 
+	// Between is the two members that the evidence is about, if there are more.
+	Between []Member
 	// SameFiles is set if each member is in a file that is wholly the same as the others'. It is equal for those files' findings.
 	SameFiles string
 
@@ -63,6 +65,8 @@ type Member struct {
 	IsScenario bool   `json:"-"`
 	// ScenarioLine is where the scenario starts; Line may be at one of its Examples.
 	ScenarioLine int `json:"-"`
+	// Spans are the first and last lines of a scenario's Backgrounds, and then its own.
+	Spans [][2]int `json:"-"`
 
 	sketch func() string
 }
@@ -106,4 +110,13 @@ func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 func NewFirst(members []Member) {
 	rank := func(m Member) int { return slices.Index([]bool{m.New, m.Edited, true}, true) }
 	slices.SortStableFunc(members, func(a, b Member) int { return rank(a) - rank(b) })
+}
+
+// Compared returns the places of Between among the members, which may have been put in another order.
+func (f Finding) Compared() [2]int {
+	places := [2]int{0, 1}
+	for i, wanted := range f.Between {
+		places[i] = max(0, slices.IndexFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.Line == wanted.Line }))
+	}
+	return places
 }

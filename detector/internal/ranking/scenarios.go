@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"fmt"
+	"path"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -44,6 +45,16 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 			pairs = append(pairs, ScenarioPair{
 				Kind: string(group.Kind), Severity: severity, Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
 				Locations: [2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
+			})
+		}
+	}
+	// The later rules have no pairs of nodes, but what blocks must be seen.
+	for _, f := range shown {
+		if f.Level == corpus.Error && (f.Rule == rules.Covered || f.Rule == rules.Outline) {
+			a, b := f.Members[0], f.Members[1]
+			pairs = append(pairs, ScenarioPair{
+				f.Rule, "blocking", [2]string{path.Dir(a.Path) + "/", path.Dir(b.Path) + "/"}, a.Name, f.Message,
+				[2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
 			})
 		}
 	}

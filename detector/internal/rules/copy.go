@@ -48,7 +48,8 @@ func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
 		message = fmt.Sprintf("%d skills are copies", len(skills))
 	}
 	return finding.Finding{
-		Skills: skills, Level: BlockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
+		Between: p.members(min(weakest.A, weakest.B), max(weakest.A, weakest.B)),
+		Skills:  skills, Level: BlockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
 		Evidence: finding.Items(sharedRuns(weakest)), Message: message, Weight: float64(len(skills)) + weakest.Containment(),
 	}
 }

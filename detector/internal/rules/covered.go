@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -57,10 +56,10 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 }
 
 func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
-	f := finding.Finding{Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepLines(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length)}
+	f := finding.Finding{Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length)}
 	f.Content = finding.Digest(string(c.Covered.Steps[:]), string(c.Covered.Background[:]), string(c.Covered.Apart[:]))
 	f.Fix, f.SameFiles = tagAdvice(f.Members), p.sameFiles(c.Covered, c.By)
-	covered, relation, by := strconv.Quote(c.Covered.Title), "is also run by", strconv.Quote(c.By.Title)
+	covered, relation, by := titleOf(c.Covered), "is also run by", titleOf(c.By)
 	if !c.IsWhole {
 		f.Members[0].Line, covered = c.Rows[0], "a row of "+covered
 		rows := make([]string, len(c.Rows))
@@ -80,4 +79,11 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 		f.Message = covered + " is repeated"
 	}
 	return f
+}
+
+func titleOf(s scenario.Print) string {
+	if s.Title == "" {
+		return "an untitled scenario"
+	}
+	return "“" + s.Title + "”"
 }

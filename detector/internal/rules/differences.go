@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
@@ -60,7 +61,15 @@ func (d difference) String() string {
 	if d.line == 0 {
 		return d.text + d.path
 	}
-	return fmt.Sprintf("only in %s:%d: %.*s", d.path, d.line, maxQuotedRunes, d.text)
+	return fmt.Sprintf("only in %s:%d: %s", d.path, d.line, Cut(d.text, maxQuotedRunes))
+}
+
+// Cut keeps so many characters of a text, and marks the cut.
+func Cut(text string, most int) string {
+	if kept := fmt.Sprintf("%.*s", most, text); len(kept) < len(text) {
+		return kept + "…"
+	}
+	return text
 }
 
 // filesThatDiffer returns a skill's files of text that the other has otherwise, and a difference for each other file that it does not have as it is.
@@ -79,7 +88,7 @@ func filesThatDiffer(skill, other *index.Skill) (texts []corpus.File, difference
 		case digest == file.Digest:
 		case isText && path.Ext(shown) != "":
 			texts = append(texts, skill.Files.Bundle[at])
-		case skill.Path < other.Path:
+		default:
 			differences = append(differences, difference{path: shown, text: "differs: "})
 		}
 	}
@@ -110,4 +119,24 @@ func onlyIn(source, other corpus.Skill, bodiesOnly bool) (differences []differen
 		}
 	}
 	return differences
+}
+
+// OnlyIn lists the lines and files that one skill has, and another does not.
+func OnlyIn(x *index.Index, s, other int) (only []string) {
+	own, theirs := x.Skills[s].Files, x.Skills[other].Files
+	var files []difference
+	own.Bundle, files = filesThatDiffer(&x.Skills[s], &x.Skills[other])
+	theirs.Bundle, _ = filesThatDiffer(&x.Skills[other], &x.Skills[s])
+	own.Others, theirs.Others = nil, nil
+	source, _ := x.Config.Reread(own)
+	kept, _ := x.Config.Reread(theirs)
+	for _, file := range files {
+		only = append(only, file.path)
+	}
+	for _, line := range onlyIn(source, kept, false) {
+		if !strings.HasPrefix(line.text, "name:") && strings.ContainsFunc(line.text, unicode.IsLetter) {
+			only = append(only, fmt.Sprintf("%s:%d: %s", line.path, line.line, line.text))
+		}
+	}
+	return only
 }

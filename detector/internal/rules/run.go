@@ -54,6 +54,9 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	if f.Level == corpus.Error && f.Skills != nil {
 		f.Level = BlockingIf(p.AnyAuthored(f.Skills...))
 	}
+	if f.Between == nil && len(f.Members) > 2 {
+		f.Between = slices.Clone(f.Members[:2])
+	}
 	identity := ""
 	if rule.IsAboutContent {
 		identity = f.Content

@@ -117,6 +117,7 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 		f.Fix = "Make one mirror a link to the other, so that they cannot drift."
 	}
 	if closest.A >= 0 {
+		f.Between = p.members(min(closest.A, closest.B), max(closest.A, closest.B))
 		f.Evidence = append(f.Evidence, p.differences(min(closest.A, closest.B), max(closest.A, closest.B), false)...)
 	}
 	digestOf := func(s int) uint64 { return p.Skills[s].Digest }

@@ -18,8 +18,11 @@ import (
 // What the rules for equal scenarios have in common.
 
 func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding) {
+	conventional := p.conventionalTitles()
+	hasOwnTitle := func(s scenario.Print) bool { return !conventional[s.Source] }
 	for _, group := range p.ScenarioGroups() {
-		if group.Kind != kind {
+		// Where titles are a convention, the Background is what a scenario tests, and equal checks after it say nothing.
+		if group.Kind != kind || kind == scenario.SameSteps && !slices.ContainsFunc(group.Members, hasOwnTitle) {
 			continue
 		}
 		first := group.Members[0]
@@ -29,24 +32,45 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 			Content: ScenarioContent(group), FormerContent: contentOf(group.FormerKey()), Weight: float64(len(group.Members) * first.Length),
 			SameFiles: p.sameFiles(group.Members...),
 		}
-		if kind != scenario.TitleOverlap {
-			f.Evidence = stepLines(first)
+		switch kind {
+		case scenario.ExactDuplicate:
+			f.Evidence, f.Fix = stepsOf(first), tagAdvice(f.Members)
+		case scenario.SameSteps:
+			other := max(0, slices.IndexFunc(group.Members, func(s scenario.Print) bool { return s.Background != first.Background }))
+			f.Evidence, f.Between = append(stepsOf(first), backgroundLines(first, group.Members[other])...), []finding.Member{f.Members[0], f.Members[other]}
+		case scenario.TitleOverlap:
 		}
-		if kind == scenario.SameSteps {
-			f.Evidence = append(f.Evidence, backgroundLines(group.Members)...)
-		}
-		if kind == scenario.ExactDuplicate {
-			f.Fix = tagAdvice(f.Members)
+		if kind != scenario.ExactDuplicate && len(group.Members) >= minConvention {
+			f.Message += ", by the suite's convention"
+			f.Fix = "A convention needs no change."
 		}
 		findings = append(findings, f)
 	}
 	return findings
 }
 
+// minConvention is more than people repeat by accident.
+const minConvention = 25
+
+func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
+	conventional := map[*corpus.Scenario]bool{}
+	for _, group := range p.ScenarioGroups() {
+		if group.Kind == scenario.TitleOverlap && len(group.Members) >= minConvention {
+			for _, member := range group.Members {
+				conventional[member.Source] = true
+			}
+		}
+	}
+	return conventional
+}
+
 func scenarioMembers(prints ...scenario.Print) []finding.Member {
 	members := make([]finding.Member, len(prints))
 	for i, s := range prints {
 		members[i] = finding.Member{Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), New: s.IsCandidate, IsScenario: true, ScenarioLine: s.Line}
+		if s.Source != nil {
+			members[i].Spans = s.Source.Spans
+		}
 	}
 	return members
 }
@@ -60,28 +84,21 @@ func tagAdvice(members []finding.Member) string {
 	return "Where the tags differ, merge them onto one scenario before you delete the others. If a tag changes how it runs, list it under distinct-tags."
 }
 
-// stepLines shows a scenario's steps, and says how many it leaves out.
-func stepLines(s scenario.Print) (lines []finding.Evidence) {
-	const most = 8
-	if s.Source == nil {
-		return nil
+// stepsOf lists a scenario's steps, without their tables and doc strings.
+func stepsOf(s scenario.Print) (steps []finding.Evidence) {
+	if s.Source != nil {
+		for _, step := range s.Source.Steps {
+			steps = append(steps, finding.Evidence{Text: step.Keyword + step.Text})
+		}
 	}
-	for _, step := range s.Source.Steps[:min(len(s.Source.Steps), most)] {
-		lines = append(lines, finding.Linef("%s%s", step.Keyword, step.Text))
-	}
-	if more := len(s.Source.Steps) - most; more > 0 {
-		lines = append(lines, finding.Linef("… and %d more", more))
-	}
-	return lines
+	return steps
 }
 
-// backgroundLines shows the first two Backgrounds that differ, from the step where they part.
-func backgroundLines(members []scenario.Print) (lines []finding.Evidence) {
-	other := slices.IndexFunc(members, func(s scenario.Print) bool { return s.Background != members[0].Background })
-	if other < 0 || members[0].Source == nil {
+// backgroundLines shows two scenarios' Backgrounds, from the step where they part.
+func backgroundLines(pair ...scenario.Print) (lines []finding.Evidence) {
+	if pair[0].Source == nil || pair[1].Source == nil {
 		return nil
 	}
-	pair := []scenario.Print{members[0], members[other]}
 	steps := [2][]corpus.Step{slices.Concat(pair[0].Source.Backgrounds[:]...), slices.Concat(pair[1].Source.Backgrounds[:]...)}
 	same := 0
 	for same < min(len(steps[0]), len(steps[1])) && reflect.DeepEqual(steps[0][same], steps[1][same]) {
@@ -142,4 +159,14 @@ func ScenarioDetail(kind scenario.Kind, first scenario.Print) string {
 	default:
 		return steps
 	}
+}
+
+// ScenarioAt returns the scenario around a line.
+func ScenarioAt(prints []scenario.Print, path string, line int) (finding.Member, error) {
+	for _, s := range prints {
+		if own := s.Source.Spans[len(s.Source.Spans)-1]; s.Path == path && own[0] <= line && line <= own[1] {
+			return scenarioMembers(s)[0], nil
+		}
+	}
+	return finding.Member{}, fmt.Errorf("no scenario was read at %s:%d", path, line)
 }

@@ -26,7 +26,7 @@ type command struct {
 type runner func(arguments []string) (status, error)
 
 func commands() []command {
-	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, explainCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand}
+	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, explainCommand, reviewCommand, labelCommand, cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand}
 }
 
 func commandNamed(name string) (command, bool) {

@@ -53,18 +53,32 @@ var gateCommand = command{
 			if err := s.narrow(change); err != nil {
 				return 0, err
 			}
-			run := func() (detector.Report, error) { return s.gate.Run(s.ctx, s.input) }
-			if flags.Changed("index") {
-				run = func() (detector.Report, error) { return s.lookUp(*stored) }
-			}
-			report, err := run()
-			if err != nil {
-				return 0, err
-			}
-			result, empty := s.conclude(report, anything)
-			return result, errors.Join(s.writeReport(report, *top), empty)
+			return s.runGate(*stored, *top)
 		}
 	},
+}
+
+func (s *session) runGate(storedIndex string, top int) (status, error) {
+	var report detector.Report
+	var index *detector.Index
+	var err error
+	if s.flags.Changed("index") {
+		report, err = s.lookUp(storedIndex)
+	} else {
+		index, err = s.gate.Open(s.ctx, s.input)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if index != nil {
+		report = index.Report()
+	}
+	presented := s.presented(report, top)
+	if index != nil && s.format == "html" {
+		presented.Plan = render.NewPlan(index.Cleanup(report, s.firstCommits()))
+	}
+	result, empty := s.conclude(report, anything)
+	return result, errors.Join(s.writeReport(presented), empty)
 }
 
 func (s *session) writeBaseline(name string) (status, error) {
@@ -96,9 +110,8 @@ func (s *session) presented(report detector.Report, top int) render.Report {
 	return presented
 }
 
-func (s *session) writeReport(report detector.Report, top int) error {
+func (s *session) writeReport(r render.Report) error {
 	s.progress.stop()
-	r := s.presented(report, top)
 	switch s.format {
 	case "github":
 		s.out.GitHub(r)

@@ -28,7 +28,7 @@ func (s *session) findLabels() error {
 
 // readLabels returns the labels as their file spells them, and with the folders that a report would give.
 func (s *session) readLabels() (spelt, resolved []detector.Label, err error) {
-	if s.labels == "" && !s.flags.Changed("labels") {
+	if s.labels == "" && !s.flags.Changed("labels") || s.mayLackLabels && !store.Exists(s.labels) {
 		return nil, nil, nil
 	}
 	spelt, err = store.ReadLabels(s.labels)
@@ -48,6 +48,11 @@ func (s *session) asReported(folder string) string {
 	if folder = filepath.FromSlash(folder); !filepath.IsAbs(folder) {
 		folder = filepath.Join(filepath.Dir(s.labels), folder)
 	}
+	return s.inRoots(folder)
+}
+
+// inRoots spells a path as a report would.
+func (s *session) inRoots(folder string) string {
 	for _, root := range slices.Concat(s.input.Candidates, s.input.Roots) {
 		if below := relative(root.Dir, folder); filepath.IsLocal(below) {
 			return path.Join(root.Dir, filepath.ToSlash(below))

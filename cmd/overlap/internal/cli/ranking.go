@@ -128,38 +128,3 @@ var proseCommand = command{
 		}
 	},
 }
-
-var explainCommand = command{
-	name:      "explain",
-	arguments: "A B [PATH]",
-	summary:   "Show every signal for two skills, and why they are or are not reported.",
-	example:   "overlap explain --demo pg-backup pg-restore",
-	formats:   dataFormats,
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
-		s.thresholdFlags(flags)
-		s.outcomeFlags(flags)
-		s.labelsFlag(flags)
-		return func(arguments []string) (status, error) {
-			if len(arguments) < 2 {
-				return 0, errors.New("explain needs two skills, each by name or path")
-			}
-			if err := s.openWithLabels(arguments[2:]); err != nil {
-				return 0, err
-			}
-			index, err := s.gate.Index(s.ctx, s.input)
-			if err != nil {
-				return 0, err
-			}
-			explanation, err := index.Explain(arguments[0], arguments[1])
-			result := s.warnOfUnjudged(index)
-			if err != nil {
-				return 0, err
-			}
-			return result, s.emit(struct {
-				Schema int `json:"schema"`
-				detector.Explanation
-			}{render.Schema, explanation}, func() { s.out.Explanation(explanation) })
-		}
-	},
-}

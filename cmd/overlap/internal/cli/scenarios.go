@@ -18,11 +18,21 @@ var scenariosCommand = command{
 		s.catalogFlags(flags)
 		s.scopeFlag(flags)
 		s.levelFlag(flags)
-		check := flags.Bool("check", false, "exit 1 if there is an exact duplicate")
+		check := flags.Bool("check", false, "exit 1 if there is an error, such as an exact duplicate")
 		top := countFlag(flags, "top", 10, "advisory findings to show, in formats other than toon and json; 0 is all")
 		root := flags.String("spec-dir", "", "another way to give `PATH`")
+		change, harness := changeFlags(flags), harnessFlags(flags)
 		return func(paths []string) (status, error) {
 			if err := s.open(withPathFlag(paths, *root)); err != nil {
+				return 0, err
+			}
+			if harness.isAskedFor(flags) {
+				if !flags.Changed("format") && !flags.Changed("json") {
+					s.format = "text"
+				}
+				return s.selfTest(harness)
+			}
+			if err := s.narrow(change); err != nil {
 				return 0, err
 			}
 			report, err := s.gate.Scenarios(s.ctx, s.input)
@@ -39,7 +49,7 @@ var scenariosCommand = command{
 			case "json":
 				err = ours(s.out.JSON(report.Pairs))
 			default:
-				return result, errors.Join(empty, s.writeReport(report.Report, *top))
+				return result, errors.Join(empty, s.writeReport(s.presented(report.Report, *top)))
 			}
 			s.log.Problems(report.Problems, 0) // The tables have no place for them.
 			return result, errors.Join(empty, err)

@@ -25,14 +25,15 @@ type session struct {
 	out, log render.Printer
 	progress *progress
 
-	flags    *pflag.FlagSet
-	format   string
-	demo     bool
-	noIgnore bool
-	config   string // the settings file, once it is known
-	labels   string // the labels file, likewise
-	levels   []string
-	asked    detector.Policy // as the flags have it
+	flags         *pflag.FlagSet
+	format        string
+	demo          bool
+	noIgnore      bool
+	config        string // the settings file, once it is known
+	labels        string // the labels file, likewise
+	levels        []string
+	mayLackLabels bool            // --labels may name a file that is not written yet
+	asked         detector.Policy // as the flags have it
 
 	// Set by open.
 	paths []string

@@ -2,8 +2,10 @@ package render
 
 import (
 	_ "embed"
+	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -17,32 +19,44 @@ var (
 	pageStyle string
 	//go:embed report.js
 	pageScript string
+	//go:embed diff.js
+	diffScript string
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{"visible": Visible, "location": location}).Parse(pageSource))
+	return template.Must(template.New("report").Funcs(template.FuncMap{"visible": Visible, "location": location, "marks": marksOf}).Parse(pageSource))
 })
 
 // These keep the page quick to open whatever the catalog. JSON has everything.
 const (
-	maxExcerpted  = 1500 // findings
-	maxPageItems  = 100  // members or pieces of evidence of one finding
-	maxPageIssues = 1000 // problems, or stale entries
+	maxPageText   = 24 << 20 // bytes of the files that findings name
+	maxPageItems  = 100      // pieces of evidence of one finding
+	maxPageIssues = 1000     // problems, groups, or stale entries
 )
 
 type page struct {
 	Report
-	Tally    string
-	Coverage []string
-	Classes  []pairClass
-	Levels   []choice
-	Rules    []choice
-	Tiles    []tile
-	Untiled  int
-	Cards    []card
-	Omitted  int
-	Style    template.CSS
-	Script   template.JS
+	Tally      string
+	Coverage   []string
+	Classes    []pairClass
+	Levels     []choice
+	Rules      []choice
+	Cards      []card
+	Omitted    int
+	Groups     []detector.CleanupGroup
+	MoreGroups int
+	Issues     []problemEntry
+	MoreIssues int
+	StaleLists []staleList
+	// Data is for the script, which makes a diff when it is asked for.
+	Data struct {
+		Files    map[string][]string `json:"files"` // by path: the lines
+		Findings []pageFinding       `json:"findings"`
+	}
+	Style  template.CSS
+	Script template.JS
+
+	textLeft int
 }
 
 type choice struct {
@@ -57,33 +71,84 @@ type pairClass struct {
 
 type card struct {
 	detector.Finding
-	MoreMembers, MoreEvidence int
-	Tile                      int
-	Excerpts                  []excerpt
+	Where        string // for a finding whose message names no member
+	Items, Lines []string
+	MoreEvidence int
+}
+
+type pageFinding struct {
+	Members []pageMember `json:"members"`
+	Between [2]int       `json:"between"`
+	Actions []string     `json:"actions,omitempty"` // to mark where they are spelt
+}
+
+type pageMember struct {
+	Name  string   `json:"name"`
+	Place string   `json:"place"`
+	File  string   `json:"file"`
+	Spans [][2]int `json:"spans,omitempty"` // none is the whole file
+	Seen  string   `json:"seen,omitempty"`  // the bundled file that has the evidence
 }
 
 // HTML writes one self-contained page.
 func (p Printer) HTML(r Report) error {
 	findings, omitted := r.listed()
-	view := page{
-		Report: r, Tally: r.tally(), Coverage: r.coverage(), Classes: pairClasses(r.Coverage), Omitted: omitted,
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
+	view := &page{
+		Report: r, Tally: r.tally(), Coverage: r.coverage(), Classes: pairClasses(r.Coverage), Omitted: omitted, StaleLists: r.stale(maxPageIssues),
+		Style: template.CSS(pageStyle), Script: template.JS(diffScript + pageScript), textLeft: maxPageText,
 	}
-	view.Problems, _ = first(r.Problems, maxPageIssues)
-	view.Stale, _ = first(r.Stale, maxPageIssues)
-	tiles, tileOf := mapOf(findings)
-	view.Tiles, view.Untiled = first(tiles, maxTiles)
-	for i, f := range findings {
-		c := card{Finding: f, Tile: tileOf[i]}
-		c.Members, c.MoreMembers = first(f.Members, maxPageItems)
-		c.Evidence, c.MoreEvidence = first(f.Evidence, maxPageItems)
-		if i < maxExcerpted {
-			c.Excerpts = r.excerpts(f)
-		}
-		view.Cards = append(view.Cards, c)
-		view.Levels, view.Rules = tallied(view.Levels, f.Level), tallied(view.Rules, f.Rule)
+	view.Issues, view.MoreIssues = first(foldProblems(r.Problems), maxPageIssues)
+	view.Groups, view.MoreGroups = first(r.Plan.Groups, maxPageIssues)
+	view.Data.Files, view.Data.Findings = map[string][]string{}, []pageFinding{}
+	for _, f := range findings {
+		view.add(f)
 	}
 	return pageTemplate().Execute(p, view)
+}
+
+func (view *page) add(f detector.Finding) {
+	c, data := card{Finding: f}, pageFinding{Between: f.Between()}
+	evidence, more := first(f.Typed(), maxPageItems)
+	c.MoreEvidence = more
+	for _, e := range evidence {
+		switch {
+		case e.IsLine:
+			c.Lines = append(c.Lines, e.Text)
+		case !e.IsInMessage:
+			c.Items = append(c.Items, e.Text)
+		}
+		if e.Spelling != "" {
+			data.Actions = append(data.Actions, e.Spelling)
+		}
+	}
+	if m := f.Members[0]; m.IsScenario {
+		c.Where = fmt.Sprintf("%s · %s", m.Name, location(m))
+	}
+	for _, m := range f.Members {
+		member := pageMember{Name: Visible(m.Name), Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Seen: view.embed(m.SeenPath)}
+		if m.EndLine > 0 {
+			member.Spans = [][2]int{{m.Line, m.EndLine}}
+		}
+		data.Members = append(data.Members, member)
+	}
+	view.Cards, view.Data.Findings = append(view.Cards, c), append(view.Data.Findings, data)
+	view.Levels, view.Rules = tallied(view.Levels, f.Level), tallied(view.Rules, f.Rule)
+}
+
+// embed puts a file in the page once, if there is room, and returns its key.
+func (view *page) embed(path string) string {
+	key := Visible(path)
+	if _, isTried := view.Data.Files[key]; isTried || path == "" || view.textLeft <= 0 {
+		return key
+	}
+	text, err := view.Source(path)
+	view.Data.Files[key], view.textLeft = nil, view.textLeft-len(text)
+	if err == nil {
+		for line := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
+			view.Data.Files[key] = append(view.Data.Files[key], Visible(strings.ReplaceAll(line, "\t", "    ")))
+		}
+	}
+	return key
 }
 
 func tallied[T corpus.Level | detector.Rule](choices []choice, name T) []choice {

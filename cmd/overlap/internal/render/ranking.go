@@ -75,10 +75,14 @@ func (p Printer) Explanation(e detector.Explanation) {
 	}
 	p.table("", rows)
 	p.line()
-	if len(e.Findings) == 0 {
+	p.reported(e.Findings)
+}
+
+func (p Printer) reported(findings []detector.Finding) {
+	if len(findings) == 0 {
 		p.Linef("Not reported.")
 	}
-	for _, f := range e.Findings {
+	for _, f := range findings {
 		p.line(plain.f("Reported: "), styleOf(f.Level).f("%s", f.Level), bold.f(" %s", f.Rule), plain.f(": %s", f.Message))
 	}
 }

@@ -17,6 +17,7 @@ type Report struct {
 	Version string // of the build
 	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which is the first PATH.
 	Working, Repository, Catalog string
+	Plan                         Plan // for the page
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }

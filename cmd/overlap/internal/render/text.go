@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
@@ -9,6 +10,7 @@ import (
 
 const (
 	shownMembers     = 5
+	shownLines       = 30
 	lineWidth        = 110
 	descriptionWidth = 140
 )
@@ -16,17 +18,7 @@ const (
 // Text writes the report for a person: errors first, and last what was compared.
 func (p Printer) Text(r Report) {
 	for _, s := range r.forReading() {
-		p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", s.rule.Summary()))
-		for _, finding := range s.findings {
-			p.finding(finding)
-		}
-		p.more(s.omitted)
-		for i, finding := range s.findings {
-			if !slices.ContainsFunc(s.findings[:i], func(earlier detector.Finding) bool { return earlier.Fix == finding.Fix }) {
-				p.line(green.f("  fix: "), plain.f("%s", finding.Fix))
-			}
-		}
-		p.line()
+		p.section(s)
 	}
 	p.Problems(r.Problems, r.Top)
 	for _, list := range r.stale(r.Top) {
@@ -41,6 +33,44 @@ func (p Printer) Text(r Report) {
 	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
 	for _, line := range r.coverage() {
 		p.line(dim.f("%s", line))
+	}
+}
+
+func (p Printer) section(s section) {
+	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", s.rule.Summary()))
+	inSameFiles := map[string]int{}
+	for _, f := range s.findings {
+		inSameFiles[f.SameFiles()]++
+	}
+	var fixes []string
+	for _, f := range s.findings {
+		switch n := inSameFiles[f.SameFiles()]; {
+		case f.SameFiles() == "" || n == 1:
+			p.finding(f)
+		case n > 1:
+			p.sameFiles(f, n)
+			inSameFiles[f.SameFiles()] = 0
+		}
+		if !slices.Contains(fixes, f.Fix) {
+			fixes = append(fixes, f.Fix)
+		}
+	}
+	p.more(s.omitted)
+	for _, fix := range fixes {
+		p.line(green.f("  fix: "), plain.f("%s", fix))
+	}
+	p.line()
+}
+
+// sameFiles writes one entry for the findings of files that are wholly the same.
+func (p Printer) sameFiles(f detector.Finding, findings int) {
+	p.line(dim.f("  %.2f ", f.Score), plain.f("%d files specify wholly the same (%s)", len(f.Members), Count(findings, "finding")))
+	shown, more := first(f.Members, shownMembers)
+	for _, member := range shown {
+		p.line(cyan.f("       %s", member.Path), dim.f("%s", strings.TrimRight("  "+marksOf(member), " ")))
+	}
+	if more > 0 {
+		p.line(dim.f("       and %s more", thousands(more)))
 	}
 }
 
@@ -87,19 +117,28 @@ func (p Printer) finding(f detector.Finding) {
 	case list == "":
 	case len(f.Message)+len(list) <= lineWidth+30:
 		heading = append(heading, dim.f(" [%s]", list))
+	case f.Members[0].IsScenario:
+		heading = append(heading, dim.f(" [%s]", shortened(strings.Join(items, ", "), max(40, lineWidth+30-len(f.Message)))))
 	default:
 		lines = append([]string{list}, lines...)
 	}
 	p.line(heading...)
 	p.members(f)
+	lines, more := first(lines, shownLines)
 	for _, line := range lines {
 		p.line(dim.f("       %s", shortened(line, 3*lineWidth)))
+	}
+	if more > 0 {
+		p.line(dim.f("       … and %s (--json has all)", Count(more, "more line")))
 	}
 }
 
 // members gives each member a line if there is more to say than its place; those of other notes go two to a line.
 func (p Printer) members(f detector.Finding) {
 	shown, more := first(f.Members, shownMembers)
+	if f.Level == corpus.Note && f.Members[0].IsScenario {
+		shown, more = first(f.Members, 2)
+	}
 	var lines [][]piece
 	for i, member := range shown {
 		pieces := []piece{cyan.f("%s", location(member))}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+var explainCommand = command{
+	name:      "explain",
+	arguments: "A B [PATH]",
+	summary:   "Show what two skills, or two scenarios as FILE:LINE, share and how they differ.",
+	example:   "overlap explain --demo pg-backup pg-restore",
+	formats:   dataFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.thresholdFlags(flags)
+		s.outcomeFlags(flags)
+		s.scopeFlag(flags)
+		s.labelsFlag(flags)
+		whole := flags.Bool("diff", false, "show the whole diff, however long, and however little text is shared")
+		return func(arguments []string) (status, error) {
+			if len(arguments) < 2 {
+				return 0, errors.New("explain needs two skills, each by name or path, or two scenarios as FILE:LINE")
+			}
+			if err := s.openWithLabels(arguments[2:]); err != nil {
+				return 0, err
+			}
+			if scenarioPlace.MatchString(arguments[0]) || scenarioPlace.MatchString(arguments[1]) {
+				return s.explainScenarios(arguments[:2])
+			}
+			return s.explainSkills(arguments[0], arguments[1], *whole)
+		}
+	},
+}
+
+// Under this share of text, a diff is little more than both files.
+const leastSharedForDiff = 0.2
+
+func (s *session) explainSkills(left, right string, whole bool) (status, error) {
+	index, err := s.gate.Index(s.ctx, s.input)
+	if err != nil {
+		return 0, err
+	}
+	explanation, err := index.Explain(left, right)
+	result := s.warnOfUnjudged(index)
+	if err != nil {
+		return 0, err
+	}
+	isShown, diff := whole || explanation.SharedText >= leastSharedForDiff || !isCompared(index, explanation), ""
+	if isShown {
+		diff = diffOf(index, explanation.LeftPath, explanation.RightPath, whole)
+	}
+	return result, s.emit(struct {
+		Schema int `json:"schema"`
+		detector.Explanation
+		Diff string `json:"diff,omitempty"`
+	}{render.Schema, explanation, diff}, func() {
+		s.out.Explanation(explanation)
+		if isShown {
+			s.out.Diff(diff)
+		} else {
+			s.out.Linef("They share little text; --diff shows what differs all the same.")
+		}
+	})
+}
+
+func isCompared(index *detector.Index, e detector.Explanation) bool {
+	return index.IsCompared(skillAt(index, e.LeftPath)) && index.IsCompared(skillAt(index, e.RightPath))
+}
+
+func skillAt(index *detector.Index, path string) int {
+	return slices.IndexFunc(index.Skills(), func(files corpus.SkillFiles) bool { return files.Main.Path == path })
+}
+
+func diffOf(index *detector.Index, left, right string, whole bool) string {
+	return render.DiffSkills(index.Skills()[skillAt(index, left)], index.Skills()[skillAt(index, right)], whole)
+}
+
+var scenarioPlace = regexp.MustCompile(`^(.*\.feature)(?::(\d{1,9}))?$`)
+
+func (s *session) explainScenarios(arguments []string) (status, error) {
+	var places [2]detector.Member
+	for i, argument := range arguments {
+		match := scenarioPlace.FindStringSubmatch(argument)
+		if match == nil || match[2] == "" {
+			return 0, fmt.Errorf("give a scenario as FILE.feature:LINE, not %s", argument)
+		}
+		places[i].Path = s.inRoots(match[1])
+		places[i].Line, _ = strconv.Atoi(match[2])
+		if !s.demo {
+			// The file may lie outside PATH. One that lies inside is listed once.
+			roots, err := s.roots(match[1:2])
+			if err != nil {
+				return 0, err
+			}
+			s.input.Roots = append(s.input.Roots, roots...)
+		}
+	}
+	members, findings, err := s.gate.ExplainScenarios(s.ctx, s.input, places)
+	if err != nil {
+		return 0, err
+	}
+	diff, err := render.DiffScenarios(members, s.source)
+	return statusPassed, errors.Join(err, s.emit(struct {
+		Schema    int                `json:"schema"`
+		Scenarios [2]detector.Member `json:"scenarios"`
+		Findings  []detector.Finding `json:"findings"`
+		Diff      string             `json:"diff"`
+	}{render.Schema, members, findings, diff}, func() { s.out.ScenarioExplanation(members, findings, diff) }))
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+var labelCommand = command{
+	name:      "label",
+	arguments: "A B duplicate|competing|distinct [PATH]",
+	summary:   "Record a decision about two skills, for the gate to follow.",
+	example:   `overlap label skills/a skills/b distinct --reason "One backs up, one restores."`,
+	formats:   dataFormats,
+	declare: func(s *session, flags *pflag.FlagSet) runner {
+		s.catalogFlags(flags)
+		s.labelsFlag(flags)
+		reason := flags.String("reason", "", "why, in a sentence of `TEXT`")
+		by := flags.String("by", "", "`WHO` decided; the distinct of a \"judge\" clears no error")
+		return func(arguments []string) (status, error) {
+			if len(arguments) < 3 || s.demo {
+				return 0, errors.New("label needs two skills of your own catalog, each by name or path, and duplicate, competing or distinct")
+			}
+			label, err := s.pairToLabel(arguments[0], arguments[1], arguments[3:])
+			if err != nil {
+				return 0, err
+			}
+			label.Label, label.Reason, label.By = strings.ToLower(arguments[2]), *reason, *by
+			if err := s.save(label); err != nil {
+				return 0, err
+			}
+			return statusPassed, s.emit(struct {
+				Schema int    `json:"schema"`
+				File   string `json:"file"`
+				detector.Label
+			}{render.Schema, s.labels, label}, func() { s.out.Linef("%s and %s are %s in %s.", label.Left, label.Right, label.Label, s.labels) })
+		}
+	},
+}
+
+// pairToLabel reads only the two skills if both are given by path.
+func (s *session) pairToLabel(left, right string, paths []string) (label detector.Label, err error) {
+	if err := s.open(paths); err != nil {
+		return label, err
+	}
+	if roots, err := s.roots([]string{left, right}); err == nil && isSkill(roots[0]) && isSkill(roots[1]) {
+		s.input.Roots, left, right = roots, roots[0].Dir, roots[1].Dir
+	}
+	index, err := s.gate.Index(s.ctx, s.input)
+	if err == nil {
+		label, err = index.Saw(left, right)
+	}
+	if err == nil && s.labels == "" {
+		// They may be kept beside the skills, below the working folder.
+		s.labels, err = store.FindLabels(label.Left)
+		s.labels = fromWorkingFolder(s.labels)
+	}
+	return label, err
+}
+
+func isSkill(root corpus.Root) bool { return store.Exists(filepath.Join(root.Dir, skillFile)) }
+
+// save writes a label whose skills are spelt as in a report.
+func (s *session) save(label detector.Label) error {
+	if s.labels == "" {
+		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
+	}
+	label.Left = filepath.ToSlash(relative(filepath.Dir(s.labels), label.Left))
+	label.Right = filepath.ToSlash(relative(filepath.Dir(s.labels), label.Right))
+	if err := label.Validate(); err != nil {
+		return err
+	}
+	return store.SetLabels(s.labels, label)
+}
+
+// homeOfLabels is a folder in which the next run on PATH finds a new labels file.
+func (s *session) homeOfLabels() string {
+	folder := s.paths[0]
+	switch repository := store.FindRepository(folder); {
+	case s.config != "" && !s.flags.Changed("config"):
+		return filepath.Dir(s.config)
+	case repository != "":
+		return repository
+	case filepath.IsLocal(relative(".", folder)):
+		return "."
+	default:
+		return folder
+	}
+}

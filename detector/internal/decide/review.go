@@ -1,0 +1,154 @@
+// Package decide turns findings into what a maintainer does next: pairs to label, and skills to drop.
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+	"github.com/overlap-lint/overlap/detector/internal/ranking"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+)
+
+// A Catalog is a run of the gate.
+type Catalog struct {
+	*index.Index
+	Space     *likelihood.Space
+	Decisions []rules.Decision
+	IsOneJob  func(likelihood.Pair) bool // as fork or same-job would have it
+	Findings  []finding.Finding          // those that are shown
+}
+
+// A Card is all that a person or a model needs to label a pair.
+type Card struct {
+	Left       string   `json:"left"` // a skill's folder
+	Right      string   `json:"right"`
+	Likelihood float64  `json:"likelihood"`
+	Skills     [2]Side  `json:"skills"`
+	Finding    string   `json:"finding,omitempty"` // what the gate says of the pair
+	Evidence   []string `json:"evidence"`
+	// Saw is what a label about the pair records.
+	Saw []string `json:"-"`
+
+	a, b int
+}
+
+// A Side is one skill of a card.
+type Side struct {
+	Path        string   `json:"path"`
+	Description string   `json:"description"`
+	Headings    []string `json:"headings"`
+	Opening     string   `json:"opening"`
+	Words       int      `json:"words"`
+}
+
+// A card fits a screen, and a small model's context.
+const (
+	maxPaired       = 12 // members of one finding
+	maxHeadings     = 20
+	maxEvidence     = 12
+	openingRunes    = 600
+	describingRunes = 1200
+	itemRunes       = 160
+)
+
+func (c Catalog) labels() map[[2]int]string {
+	labels := map[[2]int]string{}
+	for _, d := range c.Decisions {
+		labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d.Label
+	}
+	return labels
+}
+
+// Review returns the top undecided pairs, likeliest first, and how many there are. A newcomer's nearest are among them, however low they score.
+func (c Catalog) Review(newcomers []ranking.Newcomer, top int) (cards []Card, total int) {
+	taken, comparer, g := map[index.GroupPair]bool{}, c.Space.Comparer(), c.Grouping()
+	labels := c.labels()
+	for pair := range labels {
+		taken[g.PairOf(pair[0], pair[1])] = true
+	}
+	cards = []Card{}
+	add := func(a, b int, f finding.Finding) {
+		a, b = min(a, b), max(a, b)
+		groups := g.PairOf(a, b)
+		isMirror := c.AreMirrors(a, b) && c.Skills[a].Digest == c.Skills[b].Digest || c.Skills[a].IsTranslation || c.Skills[b].IsTranslation
+		if isMirror || labels[[2]int{a, b}] != "" || taken[groups] && groups.Low != groups.High {
+			return
+		}
+		taken[groups], labels[[2]int{a, b}] = true, "asked"
+		pair, _ := comparer.Compare(a, b)
+		card := Card{Likelihood: pair.Likelihood, Evidence: cutList(finding.Texts(f.Evidence), maxEvidence), a: a, b: b}
+		if f.Rule != "" {
+			card.Finding = fmt.Sprintf("%s %s: %s", f.Level, f.Rule, f.Message)
+		}
+		cards = append(cards, card)
+	}
+	for _, f := range c.Findings {
+		if !rules.Named(f.Rule).IsAboutPair {
+			continue
+		}
+		first, _ := c.At(f.Members[0].Path) // the newcomer, if there is one
+		if !slices.Contains(f.Skills, first) {
+			first = f.Skills[0]
+		}
+		for _, other := range f.Skills[:min(len(f.Skills), maxPaired)] {
+			if other != first {
+				add(first, other, f)
+			}
+		}
+	}
+	for _, newcomer := range newcomers {
+		for _, near := range newcomer.Nearest {
+			a, _ := c.At(newcomer.Path)
+			b, _ := c.At(near.Path)
+			add(a, b, finding.Finding{})
+		}
+	}
+	slices.SortStableFunc(cards, func(p, q Card) int { return cmp.Compare(q.Likelihood, p.Likelihood) })
+	total = len(cards)
+	if top > 0 {
+		cards = cards[:min(total, top)]
+	}
+	parallel.For(len(cards), func(i int) {
+		card := &cards[i]
+		card.Skills, card.Saw = [2]Side{c.side(card.a), c.side(card.b)}, []string{known.Saw(c.Index, card.a), known.Saw(c.Index, card.b)}
+		card.Left, card.Right = path.Dir(card.Skills[0].Path), path.Dir(card.Skills[1].Path)
+	})
+	return cards, total
+}
+
+func (c Catalog) side(s int) Side {
+	skill := &c.Skills[s]
+	source, _ := c.Config.Reread(corpus.SkillFiles{Name: skill.Name, Main: skill.Files.Main})
+	content, _ := corpus.Parse(source.Body, corpus.Warning)
+	var headings, opening []string
+	for _, heading := range content.Headings {
+		headings = append(headings, heading.Text)
+	}
+	for line := range strings.Lines(content.Visible) {
+		if !strings.HasPrefix(line, "#") && len(opening) < openingRunes {
+			opening = append(opening, strings.Fields(line)...)
+		}
+	}
+	return Side{skill.Path, rules.Cut(skill.Description, describingRunes), cutList(headings, maxHeadings), rules.Cut(strings.Join(opening, " "), openingRunes), len(c.Texts[s].Body)}
+}
+
+// cutList keeps the first items, and counts the rest in one more.
+func cutList(items []string, most int) []string {
+	kept := []string{}
+	for _, item := range items[:min(len(items), most)] {
+		kept = append(kept, rules.Cut(item, itemRunes))
+	}
+	if len(items) > most {
+		kept = append(kept, fmt.Sprintf("… and %d more", len(items)-most))
+	}
+	return kept
+}
