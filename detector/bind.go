@@ -34,7 +34,7 @@ func (g Gate) indexConfig() index.Config {
 		Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
 		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
 		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },
-		Covers:      stages.Covers, Outlines: stages.Outlines,
+		PlainName:   stages.PlainName, Covers: stages.Covers, Outlines: stages.Outlines,
 		Scenarios: func(prints []scenario.Print) []scenario.Group { return stages.Scenarios(prints, policy.Scope) },
 	}
 }

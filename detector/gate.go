@@ -6,6 +6,7 @@ package detector
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
@@ -55,7 +56,10 @@ type Stages struct {
 	// Patience is how many comparisons may fail before a skill is left out of a family; 0 is no limit.
 	Patience int
 
-	// Close pairs. These and LevelOf may be nil.
+	// PlainName is equal for names that count as one. It may be nil.
+	PlainName func(string) string
+
+	// Close pairs. These, Resolve and LevelOf may be nil.
 	Likelihood    func(Features) float64
 	IsFork        func(ClosePair) bool
 	IsSameTrigger func(ClosePair) bool
@@ -73,6 +77,7 @@ type Stages struct {
 	// Judging.
 	Verdict func(Policy, Pair) (rule Rule, level corpus.Level, reported bool)
 	LevelOf func(Policy, Rule) corpus.Level
+	Resolve func(*Index, []Label) Resolution
 	Waives  func(Waiver, Finding) bool
 	Knows   func(entry Entry, finding Finding, exists func(path string) bool) bool
 	Outcome func(Policy, Report) Outcome
@@ -110,34 +115,24 @@ func New(policy Policy) Gate {
 
 // withDefaults fills in the stages that a program written against an earlier release leaves nil.
 func (s Stages) withDefaults() Stages {
-	if s.Likelihood == nil {
-		s.Likelihood = likelihood.Of
-	}
-	if s.IsFork == nil {
-		s.IsFork = rules.IsFork
-	}
-	if s.IsSameTrigger == nil {
-		s.IsSameTrigger = rules.IsSameTrigger
-	}
-	if s.IsSameJob == nil {
-		s.IsSameJob = isSameJob
-	}
-	if s.Holders == nil {
-		s.Holders = Source.Holders
-	}
-	if s.Load == nil {
-		s.Load = Source.Load
-	}
-	if s.Covers == nil {
-		s.Covers = scenario.Covers
-	}
-	if s.Outlines == nil {
-		s.Outlines = scenario.Outlines
-	}
-	if s.LevelOf == nil {
-		s.LevelOf = Policy.LevelOf
-	}
+	orElse(&s.PlainName, index.PlainName)
+	orElse(&s.Likelihood, likelihood.Of)
+	orElse(&s.IsFork, rules.IsFork)
+	orElse(&s.IsSameTrigger, rules.IsSameTrigger)
+	orElse(&s.IsSameJob, isSameJob)
+	orElse(&s.Holders, Source.Holders)
+	orElse(&s.Load, Source.Load)
+	orElse(&s.Covers, scenario.Covers)
+	orElse(&s.Outlines, scenario.Outlines)
+	orElse(&s.LevelOf, Policy.LevelOf)
+	orElse(&s.Resolve, (*Index).resolve)
 	return s
+}
+
+func orElse[Stage any](stage *Stage, fallback Stage) {
+	if reflect.ValueOf(*stage).IsNil() {
+		*stage = fallback
+	}
 }
 
 // Input is what a run reads.

@@ -82,6 +82,9 @@ func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Skill
 // IsCompared reports whether a skill's body is long enough to be a copy of another.
 func (x *Index) IsCompared(skill int) bool { return len(x.index.Texts[skill].Body) >= prose.MinWords }
 
+// IsTranslation reports whether another skill stands for one in every rule.
+func (x *Index) IsTranslation(skill int) bool { return x.index.Skills[skill].IsTranslation }
+
 // Policy is that of the gate that built the index.
 func (x *Index) Policy() Policy { return x.gate.Policy }
 
@@ -91,4 +94,12 @@ func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.problems) }
 // Signature returns a skill's actions, sorted, with where each was first seen.
 func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
 	return ranking.Signature(x.index, nameOrPath)
+}
+
+// LargestSignature is the most actions that one skill has.
+func (x *Index) LargestSignature() (most int) {
+	for i := range x.index.Skills {
+		most = max(most, len(x.index.Skills[i].Actions))
+	}
+	return most
 }

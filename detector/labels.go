@@ -12,6 +12,8 @@ type (
 	Label = known.Label
 	// A StaleLabel is one whose skill is gone, or has changed much.
 	StaleLabel = known.StaleLabel
+	// A Resolution is the labels that hold in an index, and those that do not.
+	Resolution = known.Resolution
 )
 
 // ParseLabels reads a labels file. name is for errors.

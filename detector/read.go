@@ -69,8 +69,11 @@ func (g Gate) read(ctx context.Context, input Input, need depth) (*Index, error)
 
 func (x *Index) prepare() {
 	x.space = likelihood.NewSpace(x.index, x.gate.Stages.Likelihood)
-	x.decisions, x.staleLabels = known.Resolve(x.index, x.input.Labels, x.isInView)
+	resolution := x.gate.Stages.Resolve(x, x.input.Labels)
+	x.decisions, x.staleLabels = resolution.Decisions, resolution.Stale
 }
+
+func (x *Index) resolve(labels []Label) Resolution { return known.Resolve(x.index, labels, x.isInView) }
 
 // isInView reports whether a file or folder would have been judged if it were there.
 func (x *Index) isInView(name string) bool {

@@ -1,6 +1,7 @@
 package mutants
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,14 +23,20 @@ func aroundMentions(wrap func(find mentionFinder, text string) []handoff.Mention
 	}
 }
 
+var linkTarget = regexp.MustCompile(`\]\([^)]*\)`)
+
+func blank(text string) string { return strings.Repeat(" ", len(text)) }
+
 func onText(damage func(text string) string) Fault {
 	return aroundMentions(func(find mentionFinder, text string) []handoff.Mention { return find(damage(text)) })
 }
 
 var (
-	indexHalf      = onText(func(text string) string { return text[:len(text)/2] })
-	quoteEveryWord = onText(func(text string) string { return strings.ReplaceAll(text, " ", "`") })
-	splitLongNames = onText(func(text string) string {
+	indexHalf       = onText(func(text string) string { return text[:len(text)/2] })
+	quoteEveryWord  = onText(func(text string) string { return strings.ReplaceAll(text, " ", "`") })
+	skipLinks       = onText(func(text string) string { return linkTarget.ReplaceAllStringFunc(text, blank) })
+	skipInvocations = onText(func(text string) string { return strings.NewReplacer("$", " ", ":", " ").Replace(text) })
+	splitLongNames  = onText(func(text string) string {
 		words := strings.Split(text, " ")
 		for i, word := range words {
 			if last := strings.LastIndexByte(word, '-'); strings.Count(word, "-") > 1 {

@@ -37,6 +37,7 @@ func unscoredIf(chosen func(detector.Pair) bool) Fault {
 
 var (
 	includeThreshold    = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.MaxOverlap -= 1e-6 })
+	ignoreResources     = beforeVerdict(func(_ *detector.Policy, pair *detector.Pair) { pair.Siblings = false })
 	ignoreAdvisory      = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.Advisory = false })
 	advisoryBeatsStrict = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.Strict = policy.Strict && !policy.Advisory })
 
@@ -80,7 +81,10 @@ func beforeWaives(damage func(*detector.Waiver, *detector.Finding)) Fault {
 }
 
 var (
-	waiveAnyRule       = beforeWaives(func(waiver *detector.Waiver, finding *detector.Finding) { waiver.Rule = finding.Rule })
+	waiveAnyRule   = beforeWaives(func(waiver *detector.Waiver, finding *detector.Finding) { waiver.Rule = finding.Rule })
+	waiveAnyNumber = beforeWaives(func(waiver *detector.Waiver, finding *detector.Finding) {
+		waiver.Members = slices.Repeat(waiver.Members, len(finding.Members))
+	})
 	waiveByFirstMember = beforeWaives(func(_ *detector.Waiver, finding *detector.Finding) { finding.Members = finding.Members[:1] })
 )
 
@@ -105,6 +109,7 @@ func beforeKnows(damage func(*question)) Fault {
 
 var (
 	forgetRenames     = beforeKnows(func(q *question) { q.exists = func(string) bool { return true } })
+	takeAllForGone    = beforeKnows(func(q *question) { q.exists = func(string) bool { return false } })
 	knowByFirstMember = beforeKnows(func(q *question) { q.finding.Members = q.finding.Members[:1] })
 	knowAtAnyLevel    = beforeKnows(func(q *question) { q.entry.Level = corpus.Error })
 )

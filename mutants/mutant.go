@@ -38,6 +38,33 @@ func Named(name string) (Mutant, error) {
 	return Mutant{}, fmt.Errorf("no mutant is called %q; they are M1 to %s", name, all[len(all)-1].ID)
 }
 
+// Listed returns the mutants of a list with commas, or all of them for "all".
+func Listed(list string) (listed []Mutant, err error) {
+	if strings.EqualFold(list, "all") {
+		return All(), nil
+	}
+	for name := range strings.SplitSeq(list, ",") {
+		mutant, err := Named(strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		listed = append(listed, mutant)
+	}
+	return listed, nil
+}
+
+// Green leaves out the checks that are red with no mutant, since they would count as a kill of any. It returns their IDs too.
+func Green(ctx context.Context, checks []selftest.Check, gate detector.Gate, catalog []corpus.Root) (green []selftest.Check, red []string) {
+	for _, result := range selftest.Run(ctx, checks, &selftest.Subject{Gate: gate, Catalog: catalog}) {
+		if result.Status == selftest.Failed {
+			red = append(red, result.ID)
+		} else {
+			green = append(green, result.Check)
+		}
+	}
+	return green, red
+}
+
 // A Status is what became of a mutant.
 type Status string
 

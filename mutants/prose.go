@@ -65,7 +65,16 @@ func afterPassages(damage func([]prose.Passage) []prose.Passage) Fault {
 }
 
 var (
-	dropPassages  = afterPassages(func([]prose.Passage) []prose.Passage { return nil })
+	dropPassages = afterPassages(func([]prose.Passage) []prose.Passage { return nil })
+	stopGrowing  = afterPassages(func(passages []prose.Passage) []prose.Passage {
+		const seedWords = 50
+		for _, passage := range passages {
+			for i := range passage {
+				passage[i].End = passage[i].Start + seedWords
+			}
+		}
+		return passages
+	})
 	splitPassages = afterPassages(func(passages []prose.Passage) (pairs []prose.Passage) {
 		for _, passage := range passages {
 			for _, member := range passage[1:] {
@@ -89,7 +98,14 @@ func beforeWeigh(damage func(*prose.Catalog)) Fault {
 
 var (
 	keepBoilerplate = beforeWeigh(func(c *prose.Catalog) { c.Boilerplate = make([][]prose.Span, len(c.Texts)) })
-	flattenWeights  = beforeWeigh(func(c *prose.Catalog) {
+	flattenRarity   = beforeWeigh(func(c *prose.Catalog) { c.Share = func(string) (int, int) { return 1, 1 } })
+	weighBodiesOnly = beforeWeigh(func(c *prose.Catalog) {
+		c.Texts = slices.Clone(c.Texts)
+		for i := range c.Texts {
+			c.Texts[i].Name, c.Texts[i].Description = nil, nil
+		}
+	})
+	flattenWeights = beforeWeigh(func(c *prose.Catalog) {
 		if c.Boilerplate != nil {
 			return // Its spans are positions in the bodies as they are.
 		}
@@ -99,6 +115,16 @@ var (
 		}
 	})
 )
+
+func dropDiscount(s *detector.Stages, reached func()) {
+	next := s.Weigh
+	s.Weigh = func(weighting detector.Weighting, catalog prose.Catalog) prose.Space {
+		reached()
+		space := next(weighting, catalog)
+		space.Adjust = nil
+		return space
+	}
+}
 
 func scaleCosineThreshold(by float64) Fault {
 	return func(s *detector.Stages, reached func()) {

@@ -90,7 +90,7 @@ func importedAs(imported bool) Fault {
 }
 
 var (
-	enterHidden = alsoEntering(func(e fs.DirEntry) bool { return e.IsDir() && e.Name() == ".archive" })
+	enterHidden = alsoEntering(func(e fs.DirEntry) bool { return e.IsDir() && e.Name()[0] == '.' })
 	enterLinks  = alsoEntering(func(e fs.DirEntry) bool { return e.Type() == fs.ModeSymlink })
 
 	ignoreExclude = aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
@@ -101,12 +101,6 @@ var (
 		return slices.DeleteFunc(skills, func(s corpus.SkillFiles) bool {
 			_, err := fs.Stat(s.Main.FS, path.Join(s.Main.Name, "../../SKILL.md"))
 			return err == nil
-		})
-	})
-	dropMarked = onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles {
-		return slices.DeleteFunc(skills, func(s corpus.SkillFiles) bool {
-			raw, _ := fs.ReadFile(s.Main.FS, s.Main.Name)
-			return strings.HasPrefix(string(raw), "\ufeff")
 		})
 	})
 	injectHandOffs = onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles {
@@ -121,13 +115,14 @@ var (
 		return skills
 	})
 
-	dropBundles     = onFiles(func(files *corpus.SkillFiles) { files.Bundle = nil })
-	nameByPath      = onFiles(func(files *corpus.SkillFiles) { files.Name = path.Dir(files.Main.Name) })
-	keepUnderscores = onFiles(func(files *corpus.SkillFiles) { files.Name = strings.ReplaceAll(files.Name, "_", "＿") })
-	bundleLicences  = onFiles(func(files *corpus.SkillFiles) {
-		licence := corpus.File{FS: files.Main.FS, Name: path.Join(files.Main.Name, "../LICENSE.md"), Path: path.Join(files.Main.Path, "../LICENSE.md")}
-		if _, err := fs.Stat(licence.FS, licence.Name); err == nil {
-			files.Bundle = append(files.Bundle, licence)
+	dropBundles    = onFiles(func(files *corpus.SkillFiles) { files.Bundle = nil })
+	nameByPath     = onFiles(func(files *corpus.SkillFiles) { files.Name = path.Dir(files.Main.Name) })
+	bundleLicences = onFiles(func(files *corpus.SkillFiles) {
+		// Only a licence is Markdown and not bundled.
+		for _, file := range files.Others {
+			if path.Ext(file.Name) == ".md" {
+				files.Bundle = append(files.Bundle, file)
+			}
 		}
 	})
 
@@ -144,5 +139,17 @@ func readComments(s *detector.Stages, reached func()) {
 		reached()
 		document.Text = strings.ReplaceAll(document.Text, "<!--", "    ")
 		return next(document, refused)
+	}
+}
+
+func keepUnderscores(s *detector.Stages, reached func()) {
+	next := s.PlainName
+	s.PlainName = func(name string) string {
+		reached()
+		parts := strings.Split(name, "_")
+		for i, part := range parts {
+			parts[i] = next(part)
+		}
+		return strings.Join(parts, "_")
 	}
 }

@@ -1,6 +1,7 @@
 package mutants
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -49,6 +50,44 @@ func scopeAs(scope scenario.Scope) Fault {
 	}
 }
 
+func loseFolders(s *detector.Stages, reached func()) {
+	next := s.Scenarios
+	s.Scenarios = func(prints []scenario.Print, scope scenario.Scope) []scenario.Group {
+		reached()
+		prints = slices.Clone(prints)
+		for i := range prints {
+			prints[i].Path = path.Base(prints[i].Path)
+		}
+		return next(prints, scope)
+	}
+}
+
+func droppingCovers(isDropped func(scenario.Cover) bool) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Covers
+		s.Covers = func(prints []scenario.Print) []scenario.Cover {
+			reached()
+			return slices.DeleteFunc(next(prints), isDropped)
+		}
+	}
+}
+
+func beforeOutlines(damage func(*scenario.Print)) Fault {
+	return func(s *detector.Stages, reached func()) {
+		s.Outlines = withDamage(s.Outlines, func(prints *[]scenario.Print) {
+			*prints = slices.Clone(*prints)
+			for i := range *prints {
+				damage(&(*prints)[i])
+			}
+		}, reached)
+	}
+}
+
+var (
+	outlineAcrossFiles = beforeOutlines(func(p *scenario.Print) { p.Path = path.Dir(p.Path) })
+	outlineAcrossRules = beforeOutlines(func(p *scenario.Print) { p.Background = scenario.Digest{} })
+)
+
 var (
 	swallowSyntaxErrors = afterReadFeature(func(_ *[]corpus.Scenario, problems *[]corpus.Problem) { *problems = nil })
 	dropRules           = afterReadFeature(func(scenarios *[]corpus.Scenario, _ *[]corpus.Problem) {
@@ -63,6 +102,15 @@ var (
 	})
 	dropDocStrings = onStep(func(step *corpus.Step) { step.DocString = "" })
 	dropTables     = onStep(func(step *corpus.Step) { step.Table = nil })
+
+	lowerValues    = onStep(func(step *corpus.Step) { step.Text = strings.ToLower(step.Text) })
+	trimDocStrings = onStep(func(step *corpus.Step) { step.DocString = strings.Join(strings.Fields(step.DocString), " ") })
+	dropMediaTypes = onStep(func(step *corpus.Step) { step.MediaType = "" })
+	dropTags       = onScenario(func(s *corpus.Scenario) { s.Tags = nil })
+
+	coverEqualsOnly  = droppingCovers(func(c scenario.Cover) bool { return c.IsStart })
+	coverAcrossFiles = droppingCovers(func(c scenario.Cover) bool { return c.Covered.Path == c.By.Path })
+	coverWholesOnly  = droppingCovers(func(c scenario.Cover) bool { return !c.IsWhole })
 
 	scopeAll       = scopeAs(scenario.All)
 	scopeCrossNode = scopeAs(scenario.CrossNode)

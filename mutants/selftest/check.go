@@ -31,16 +31,17 @@ var ErrSkipped = errors.New("skipped")
 
 // Checks returns the built-in checks: the fixtures, then the live probes.
 func Checks() []Check {
-	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(), scenarioChecks(), outcomeChecks(), liveChecks())
+	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(), scenarioChecks(), outcomeChecks(), archiveChecks(), indexChecks(), liveChecks())
 }
 
 // A Subject is the gate under test, with the user's settings, and their catalog. Use it for one Run.
 type Subject struct {
 	Gate    detector.Gate
 	Catalog []corpus.Root
+	Labels  []detector.Label
 
 	index   once[*detector.Index]
-	planted [2]once[planting] // without a hand-off, and with one
+	planted once[planting]
 }
 
 // A Status is how a check ended.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,118 +14,79 @@ import (
 	"github.com/overlap-lint/overlap/detector/oracle"
 )
 
-// The probes assert on plants only, so nothing that is added to a catalog can turn them red.
+// The probes assert on plants only, so no skill or feature that is added to a catalog can turn them red.
 func liveChecks() []Check {
 	return []Check{
-		{ID: "live-copy", Doc: "a renamed copy of one of your skills blocks", Live: true, Run: probeCopy},
-		{ID: "live-hand-off", Doc: "a hand-off silences a planted pair", Live: true, Run: probePair(true)},
-		{ID: "live-pair", Doc: "without the hand-off, the planted pair is reported", Live: true, Run: probePair(false)},
+		{ID: "live-copy", Doc: "a renamed copy of one of your skills blocks", Live: true, Run: probing(detector.Copy, probeCopy)},
+		{ID: "live-subsumed", Doc: "a skill with every action of another blocks", Live: true, Run: probing(detector.Subsumed, probeSubsumed)},
+		{ID: "live-hand-off", Doc: "a hand-off silences a planted pair", Live: true, Run: probing(detector.Undeclared, probeHandOff)},
+		{ID: "live-pair", Doc: "without the hand-off, the planted pair blocks", Live: true, Run: probing(detector.Undeclared, probePair)},
 		{ID: "live-index", Doc: "the hand-off index agrees with a plain scan of your skills", Live: true, Run: probeIndex},
+		{ID: "live-scenario", Doc: "a copy of one of your features in another folder blocks", Live: true, Run: probeScenario},
 	}
 }
 
-// Index returns the user's catalog as the gate reads it. It is read once.
-func (s *Subject) Index(ctx context.Context) (*detector.Index, error) {
-	return s.index.do(func() (*detector.Index, error) { return s.Gate.Index(ctx, detector.Input{Roots: s.Catalog}) })
-}
-
-// maxPlantedActions is more than any real skill has, so a min-shared above it is blind.
-const maxPlantedActions = 2000
-
-// A planting is the user's catalog, judged with plants laid over it in memory.
-type planting struct {
-	tool   string // the plants' names and actions start with it
-	source string // the path of the skill that was copied, if one could be
-	report detector.Report
-}
-
-func (s *Subject) planting(ctx context.Context, declared bool) (planting, error) {
-	shared := &s.planted[0]
-	if declared {
-		shared = &s.planted[1]
-	}
-	return shared.do(func() (planting, error) {
-		index, err := s.Index(ctx)
-		if err != nil {
-			return planting{}, err
-		}
-		// With a name that nobody can foresee, the plants cannot be in the catalog. It is never printed.
-		p := planting{tool: fmt.Sprintf("probe%016x", rand.Uint64())}
-		size := min(max(40, s.Gate.Policy.MinShared+1), maxPlantedActions)
-		plants := pair(p.tool, size-1, size)
-		for name, text := range plants {
-			plants[name] = text + plant.Words(name, 2*size) // Enough prose that the code makes them no copies.
-		}
-		if declared {
-			plants[p.tool+"-a/SKILL.md"] += "\nFor the rest, use " + p.tool + "-b.\n"
-		} else if source, found := copyable(index); found {
-			p.source, plants = source.Body.Path, files(plants, plant.Copy(source, p.tool+"-c"))
-		}
-		root := plants.Root()
-		root.Dir = p.tool
-		p.report, err = s.Gate.Run(ctx, detector.Input{Roots: s.Catalog, Candidates: []corpus.Root{root}})
-		return p, err
-	})
-}
-
-// seeded returns the numbers below n, in the same shuffled order on every run.
-func seeded(n int) []int { return rand.New(rand.NewPCG(1, 1)).Perm(n) }
-
-// copyable picks a skill that is long enough to be compared, and short enough to be copied within the limits.
-func copyable(index *detector.Index) (corpus.Skill, bool) {
-	skills := index.Skills()
-	for _, s := range seeded(len(skills)) {
-		if index.IsCompared(s) {
-			skills[s].Bundle = nil
-			if source, _ := corpus.ReadSkill(skills[s]); len(source.FrontMatter)+len(source.Body.Text) < 1<<19 {
-				return source, true
-			}
-		}
-	}
-	return corpus.Skill{}, false
-}
-
-func (p planting) finding(rule detector.Rule, names ...string) (detector.Finding, bool) {
-	for _, f := range p.report.Findings {
-		lacks := func(name string) bool {
-			return !slices.ContainsFunc(f.Members, func(m detector.Member) bool { return m.Name == name || m.Path == name })
-		}
-		if f.Rule == rule && !slices.ContainsFunc(names, lacks) {
-			return f, true
-		}
-	}
-	return detector.Finding{}, false
-}
-
-func probeCopy(ctx context.Context, subject *Subject) error {
-	p, err := subject.planting(ctx, false)
-	if err != nil {
-		return err
-	}
-	if p.source == "" {
-		return fmt.Errorf("%w: no skill has a body of 20 words to copy", ErrSkipped)
-	}
-	if f, found := p.finding(detector.Copy, p.source, p.tool+"-c"); !found || f.Level != corpus.Error || p.report.Outcome == detector.Passed {
-		return fmt.Errorf("a copy of %s did not block; look at exclude and imported", p.source)
+// unlessLowered skips the probe of a rule that the user has decided must not block.
+func unlessLowered(policy detector.Policy, rule detector.Rule) error {
+	if level := policy.LevelOf(rule); level != corpus.Error {
+		return fmt.Errorf("%w: levels sets %s to %s", ErrSkipped, rule, level)
 	}
 	return nil
 }
 
-func probePair(declared bool) func(context.Context, *Subject) error {
+func probing(rule detector.Rule, probe func(*detector.Index, planting) error) func(context.Context, *Subject) error {
 	return func(ctx context.Context, subject *Subject) error {
-		p, err := subject.planting(ctx, declared)
+		if err := unlessLowered(subject.Gate.Policy, rule); err != nil {
+			return err
+		}
+		p, err := subject.planting(ctx)
 		if err != nil {
 			return err
 		}
-		switch _, found := p.finding(detector.Undeclared, p.tool+"-a", p.tool+"-b"); {
-		case found && declared:
-			return errors.New("the pair was reported though one names the other")
-		case !found && !declared:
-			return errors.New("two skills with the same commands and flags were not reported; look at platform, min-shared, max-spread and exclude")
-		default:
-			return nil
-		}
+		index, _ := subject.Index(ctx) // The planting has read it.
+		return probe(index, p)
 	}
+}
+
+func probeCopy(_ *detector.Index, p planting) error {
+	if p.copied[0] == "" {
+		return fmt.Errorf("%w: no skill has a body of 20 words to copy", ErrSkipped)
+	}
+	if levelIn(p.report, detector.Copy, p.copied) != corpus.Error || p.report.Outcome == detector.Passed {
+		return fmt.Errorf("a copy of %s did not block; look at exclude and imported", p.copied[0])
+	}
+	return nil
+}
+
+func probeSubsumed(_ *detector.Index, p planting) error {
+	if levelIn(p.report, detector.Subsumed, p.subsumed) != corpus.Error {
+		return errors.New("two skills with the same commands and flags did not block; look at imported, exclude, platform and max-spread")
+	}
+	return nil
+}
+
+func probeHandOff(_ *detector.Index, p planting) error {
+	if levelIn(p.report, detector.Undeclared, p.declared) != "" {
+		return errors.New("the pair was reported though one names the other")
+	}
+	return nil
+}
+
+func probePair(index *detector.Index, p planting) error {
+	policy, byDefault := index.Policy(), detector.DefaultPolicy().MinShared
+	switch level := levelIn(p.report, detector.Undeclared, p.undeclared); {
+	case level == "":
+		return errors.New("two skills with nearly the same commands and flags were not reported; look at platform, min-shared, max-spread and exclude")
+	case level == corpus.Note:
+		return fmt.Errorf("no pair can be above max-overlap %v", policy.MaxOverlap)
+	case level == corpus.Warning && !policy.Advisory:
+		return errors.New("the pair only got a warning; look at imported")
+	}
+	// A pair that shares all of one's actions is subsumed, so an undeclared one needs one more.
+	if largest := index.LargestSignature(); largest > byDefault && largest <= policy.MinShared {
+		return fmt.Errorf("min-shared is %d, and none of your skills has more than %d actions", policy.MinShared, largest)
+	}
+	return nil
 }
 
 // The plain scan is quadratic, so it gets a sample.
@@ -147,10 +108,46 @@ func probeIndex(ctx context.Context, subject *Subject) error {
 		for _, other := range skills[from:min(len(skills), from+sampledNames)] {
 			names = append(names, strings.ToLower(other.Name))
 		}
-		slices.Sort(names)
-		if err := sameSet(index.HandOffs(s), oracle.HandOffs(skills[s], slices.Compact(names))); err != nil {
-			return fmt.Errorf("hand-offs of %s: %w", skills[s].Main.Path, err)
+		own, _ := corpus.ReadSkill(corpus.SkillFiles{Main: skills[s].Main})
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return strings.EqualFold(name, skills[s].Name) || strings.EqualFold(name, own.DeclaredName)
+		})
+		named, unnamed := oracle.Bounds(skills[s], names)
+		for _, name := range slices.Concat(named, unnamed) {
+			if isIndexed := slices.Contains(index.HandOffs(s), name); isIndexed != slices.Contains(named, name) {
+				return fmt.Errorf("that %s names %s is %t by the index, and %t by the scan", skills[s].Main.Path, name, isIndexed, !isIndexed)
+			}
 		}
 	}
 	return nil
+}
+
+func probeScenario(ctx context.Context, subject *Subject) error {
+	if err := unlessLowered(subject.Gate.Policy, detector.ExactDuplicate); err != nil {
+		return err
+	}
+	listing, err := corpus.Find(ctx, subject.Catalog, subject.Gate.Policy.Options)
+	if err != nil {
+		return err
+	}
+	for _, i := range seeded(len(listing.Features)) {
+		file := listing.Features[i]
+		scenarios, _ := corpus.ReadFeature(file)
+		if !slices.ContainsFunc(scenarios, func(s corpus.Scenario) bool { return len(s.Steps) > 0 }) {
+			continue
+		}
+		text, _ := file.Text() // It has just been read.
+		at := subject.siteOf(file, path.Dir(path.Dir(file.Name)))
+		folder, isOpen := at.name(subject.Gate, path.Base(file.Name))
+		if !isOpen {
+			at.folder = path.Dir(file.Name)
+		}
+		name := path.Join(folder, path.Base(file.Name))
+		report, err := subject.Gate.Scenarios(ctx, detector.Input{Roots: subject.Catalog, Candidates: []corpus.Root{at.with(plant.Files{name: text})}})
+		if err == nil && levelIn(report.Report, detector.ExactDuplicate, [2]string{file.Path, path.Join(at.root.Dir, at.folder, name)}) != corpus.Error {
+			err = fmt.Errorf("a copy of %s did not block; look at exclude", file.Path)
+		}
+		return err
+	}
+	return fmt.Errorf("%w: no scenario has steps", ErrSkipped)
 }

@@ -40,10 +40,10 @@ func proseChecks() []Check {
 	return []Check{
 		Expect("copy-threshold", "90% of the shorter body is a copy, and 89% is not",
 			Fixture{Files: keeping(90), Want: want("error copy first-one second-one")},
-			Fixture{Files: keeping(89), Want: want("note passage first-one second-one")}),
-		Expect("copy-groups", "copies of copies are one finding", Fixture{
+			Fixture{Files: keeping(89), Want: want("warning fork first-one second-one")}),
+		Expect("copy-groups", "copies are one finding, and the parts of a whole stay strangers", Fixture{Files: copies("first-one", "second-one", "third-one"), Want: want("error copy first-one second-one third-one")}, Fixture{
 			Files: files(saying("first-one", text), saying("second-one", words("other", 60)), saying("both-of-them", text, words("other", 60))),
-			Want:  want("error copy both-of-them first-one second-one"),
+			Want:  want("error copy both-of-them first-one", "error copy both-of-them second-one"),
 		}),
 		Expect("mirror", "a mirror is a note, and no copy", Fixture{Files: files(original, mirror), Want: want("note same-name frob-run frob-run")}),
 		Expect("drifted-mirror", "a mirror whose bundle has drifted warns", Fixture{
@@ -53,7 +53,7 @@ func proseChecks() []Check {
 		Expect("name-spelling", "a_b and A-b are one name", Fixture{Files: files(skill("frob_run"), skill("Frob-run")), Want: want("warning same-name Frob-run frob_run")}),
 		Expect("family", "three skills of one template are one note, and two are no family",
 			Fixture{Files: templated("alpha", "beta", "gamma"), Want: want("note family alpha beta gamma")},
-			Fixture{Files: templated("alpha", "beta"), Want: want("note passage alpha beta")}),
+			Fixture{Files: templated("alpha", "beta"), Want: want("warning fork alpha beta")}),
 		Expect("passage", "a shared block of 50 words is one note, and one of 49 is none",
 			Fixture{Files: sharing(50), Want: want("note passage first-one second-one third-one")}, Fixture{Files: sharing(49)}),
 		Expect("similar", "the same terms in another order are similar, and shared boilerplate is not", Fixture{

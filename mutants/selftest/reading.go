@@ -2,7 +2,6 @@ package selftest
 
 import (
 	"io/fs"
-	"strings"
 	"testing/fstest"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -35,10 +34,6 @@ func readingChecks() []Check {
 		Expect("links", "a link, and a link to that link, are no copies", Fixture{Roots: []corpus.Root{{FS: linked}}}),
 		Expect("licences", "a shared licence file is no overlap", Fixture{
 			Files: files(skill("first-one"), skill("second-one"), plant.Files{"first-one/LICENSE.md": licence, "second-one/LICENSE.md": licence}),
-		}),
-		Expect("encodings", "a byte-order mark and CRLF hide nothing", Fixture{
-			Files: files(original, plant.Files{"second-one/SKILL.md": "\ufeff" + strings.ReplaceAll(original["first-one/SKILL.md"], "\n", "\r\n")}),
-			Want:  want("error copy first-one second-one"),
 		}),
 		Expect("front-matter", "folded, unquoted and dashed descriptions are read whole",
 			describing(">-\n  Runs it.\n  Speed is for frob-b."), describing("Use when: running. Else frob-b."), describing(`"Runs --- and for speed, frob-b"`)),

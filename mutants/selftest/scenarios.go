@@ -39,7 +39,7 @@ func scenarioChecks() []Check {
 		Expect("data-tables", "steps with other tables differ", differing("Given the prices", "| tea | N |")),
 		Expect("backgrounds", "the same steps after another Background only get a note",
 			nodes(plain, feature("Background:", "Given a guest", "Scenario: Two", cart, pay), "note same-steps One Two")),
-		Expect("scope", "one folder is compared with itself only under scope all", Fixture{Files: sameNode},
+		Expect("scope", "a duplicate within one folder blocks only under scope all", Fixture{Files: sameNode, Want: want("warning covered One One")},
 			Fixture{Files: sameNode, Settings: func(p *detector.Policy) { p.Scope = scenario.All }, Want: want("error exact-duplicate One One")}),
 	}
 }

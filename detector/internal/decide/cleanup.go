@@ -9,6 +9,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
@@ -23,7 +24,7 @@ type Group struct {
 type Drop struct {
 	Path     string   `json:"path"`
 	Rule     string   `json:"rule"`     // that ties it to the keeper
-	Sureness float64  `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood
+	Sureness float64  `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood, or the share of its text that has moved
 	OnlyHere []string `json:"only_here"`
 	NamedBy  []string `json:"named_by"`
 	// DescriptionCharacters is what agents would stop loading.
@@ -69,7 +70,7 @@ func (k keeping) ties() (ties []tie) {
 			t := tie{keep, drop, f.Rule, 1}
 			if f.Rule != rules.Copy && (f.Rule != rules.Labelled || k.isByJudge(keep, drop)) {
 				pair, _ := comparer.Compare(keep, drop)
-				t.sureness = pair.Likelihood
+				t.sureness = max(pair.Likelihood, finding.Round(pair.MovedText))
 				// A pair is reported once, so a fork may stand under an earlier rule.
 				if f.Rule != rules.Labelled && f.Rule != rules.Fork && f.Rule != rules.SameJob && !k.IsOneJob(pair) {
 					continue

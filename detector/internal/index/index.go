@@ -32,6 +32,7 @@ type Config struct {
 	// MaxFailures is how many comparisons may fail before a skill is left out of a family.
 	MaxFailures int
 
+	PlainName   func(string) string
 	Reread      func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
 	Distinctive func(spread int, isIdentity bool) bool
 	Blocks      func(*action.Table, func(action.Block))

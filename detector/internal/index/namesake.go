@@ -20,7 +20,7 @@ func (x *Index) findNamesakes() {
 	names, first := join.NewPartition(len(x.Skills)), make(map[string]int, len(x.Skills))
 	for i := range x.Skills {
 		s := &x.Skills[i]
-		s.plainName, s.parent = PlainName(s.Name), path.Join(s.Path, "../..")
+		s.plainName, s.parent = x.Config.PlainName(s.Name), path.Join(s.Path, "../..")
 		if earlier, seen := first[s.plainName]; seen {
 			names.Join(earlier, i)
 		} else {
@@ -139,11 +139,11 @@ func (x *Index) Claims() (claims []Claim) {
 			continue
 		}
 		for _, name := range x.Skills[s].AllNames {
-			at, seen := placeOf[PlainName(name)]
+			at, seen := placeOf[x.Config.PlainName(name)]
 			switch {
 			case name == "":
 			case !seen:
-				placeOf[PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
+				placeOf[x.Config.PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
 			case claims[at].Skills[len(claims[at].Skills)-1] != s:
 				claims[at].Skills = append(claims[at].Skills, s)
 			}

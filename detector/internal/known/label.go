@@ -65,9 +65,14 @@ type StaleLabel struct {
 	Why string `json:"why"`
 }
 
-// Resolve returns the labels that hold in an index, and those that do not. One
-// about a skill that is out of view, and not gone, is neither.
-func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) (decisions []rules.Decision, stale []StaleLabel) {
+// A Resolution is the labels that hold in an index, and those that do not.
+type Resolution struct {
+	Decisions []rules.Decision
+	Stale     []StaleLabel
+}
+
+// Resolve sorts labels. One about a skill that is out of view, and not gone, is neither.
+func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) (r Resolution) {
 	for _, label := range labels {
 		var skills []int
 		why := ""
@@ -84,10 +89,10 @@ func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) 
 			}
 		}
 		if why != "" {
-			stale = append(stale, StaleLabel{label, why})
+			r.Stale = append(r.Stale, StaleLabel{label, why})
 		} else if len(skills) == 2 && skills[0] != skills[1] {
-			decisions = append(decisions, rules.Decision{A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge})
+			r.Decisions = append(r.Decisions, rules.Decision{A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge})
 		}
 	}
-	return decisions, stale
+	return r
 }

@@ -16,6 +16,7 @@ import (
 const (
 	maxDifferences = 4
 	maxQuotedRunes = 100
+	differs        = "differs: "
 )
 
 // differences lists some of the lines and files that only one of two skills has, and
@@ -36,6 +37,7 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 		sources[i], _ = p.Config.Reread(files)
 	}
 	left, right := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...), append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
+	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs }) // The left has said so.
 	if len(left)+len(right) == 0 {
 		return []finding.Evidence{finding.Linef("the same lines, in another order or spacing")}
 	}
@@ -89,7 +91,7 @@ func filesThatDiffer(skill, other *index.Skill) (texts []corpus.File, difference
 		case isText && path.Ext(shown) != "":
 			texts = append(texts, skill.Files.Bundle[at])
 		default:
-			differences = append(differences, difference{path: shown, text: "differs: "})
+			differences = append(differences, difference{path: shown, text: differs})
 		}
 	}
 	return texts, differences
@@ -121,20 +123,25 @@ func onlyIn(source, other corpus.Skill, bodiesOnly bool) (differences []differen
 	return differences
 }
 
-// OnlyIn lists the lines and files that one skill has, and another does not.
+// OnlyIn lists the files that one skill has and another does not, and the lines that are in none of the other's files.
 func OnlyIn(x *index.Index, s, other int) (only []string) {
 	own, theirs := x.Skills[s].Files, x.Skills[other].Files
 	var files []difference
 	own.Bundle, files = filesThatDiffer(&x.Skills[s], &x.Skills[other])
-	theirs.Bundle, _ = filesThatDiffer(&x.Skills[other], &x.Skills[s])
 	own.Others, theirs.Others = nil, nil
 	source, _ := x.Config.Reread(own)
 	kept, _ := x.Config.Reread(theirs)
 	for _, file := range files {
 		only = append(only, file.path)
 	}
-	for _, line := range onlyIn(source, kept, false) {
-		if !strings.HasPrefix(line.text, "name:") && strings.ContainsFunc(line.text, unicode.IsLetter) {
+	isKept := map[string]bool{}
+	for _, page := range facts.Pages(kept) {
+		for line := range strings.Lines(page.FrontMatter + page.Text) {
+			isKept[strings.TrimSpace(line)] = true
+		}
+	}
+	for _, line := range onlyIn(source, corpus.Skill{}, false) {
+		if !isKept[line.text] && !strings.HasPrefix(line.text, "name:") && strings.ContainsFunc(line.text, unicode.IsLetter) {
 			only = append(only, fmt.Sprintf("%s:%d: %s", line.path, line.line, line.text))
 		}
 	}

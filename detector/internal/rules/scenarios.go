@@ -95,7 +95,7 @@ func stepsOf(s scenario.Print) (steps []finding.Evidence) {
 }
 
 // backgroundLines shows two scenarios' Backgrounds, from the step where they part.
-func backgroundLines(pair ...scenario.Print) (lines []finding.Evidence) {
+func backgroundLines(pair ...scenario.Print) []finding.Evidence {
 	if pair[0].Source == nil || pair[1].Source == nil {
 		return nil
 	}
@@ -104,17 +104,15 @@ func backgroundLines(pair ...scenario.Print) (lines []finding.Evidence) {
 	for same < min(len(steps[0]), len(steps[1])) && reflect.DeepEqual(steps[0][same], steps[1][same]) {
 		same++
 	}
-	for i, s := range pair {
+	var sides [2]string
+	for i := range pair {
 		var texts []string
-		if same > 0 {
-			texts = append(texts, "…")
-		}
 		for _, step := range steps[i][same:] {
 			texts = append(texts, step.Keyword+step.Text)
 		}
-		lines = append(lines, finding.Linef("Background at %s:%d: %s", s.Path, s.Line, cmp.Or(strings.Join(texts, " / "), "none")))
+		sides[i] = cmp.Or(Cut(strings.Join(texts, " / "), maxQuotedRunes), "nothing")
 	}
-	return lines
+	return []finding.Evidence{finding.Linef("where the Backgrounds part, one has: %s; the other: %s", sides[0], sides[1])}
 }
 
 // sameFiles returns the paths of scenarios that are each in another file, if those files specify wholly the same.

@@ -24,7 +24,7 @@ type harness struct {
 func harnessFlags(flags *pflag.FlagSet) *harness {
 	h := &harness{}
 	flags.BoolVar(&h.selfTest, "self-test", false, "prove that the gate, with your settings, still finds planted duplicates")
-	flags.StringVar(&h.mutant, "mutate", "", "break the gate as mutant `Mn` does, and run the self-test; 1 means it was caught")
+	flags.StringVar(&h.mutant, "mutate", "", "break the gate as each mutant of `LIST` (M7, M1,M2 or all) does, and run the self-test; 1 means that each was caught")
 	return h
 }
 
@@ -35,29 +35,34 @@ func (s *session) selfTest(h *harness) (status, error) {
 		return 0, fmt.Errorf("the self-test has no %s format; use text, json or toon", s.format)
 	}
 	if s.flags.Changed("mutate") {
-		mutant, err := mutants.Named(h.mutant)
+		chosen, err := mutants.Listed(h.mutant)
 		if err != nil {
 			return 0, err
 		}
-		return s.mutate(mutant)
+		return s.mutate(chosen...)
 	}
-	subject := &selftest.Subject{Gate: s.gate, Catalog: s.input.Roots}
+	subject := &selftest.Subject{Gate: s.gate, Catalog: s.input.Roots, Labels: s.input.Labels}
 	results := selftest.Run(s.ctx, selftest.Checks(), subject)
 	result := statusOfChecks(results)
 	var advice *calibrate.Advice
+	var hidden selftest.Hidden
 	if result != statusToolFailed {
 		index, err := subject.Index(s.ctx)
+		if err == nil {
+			advice = new(calibrate.Advise(index))
+			hidden, err = subject.Hidden(s.ctx)
+		}
 		if err != nil {
 			return 0, err
 		}
-		advice = new(calibrate.Advise(index))
 	}
 	return result, s.emit(struct {
 		Schema      int               `json:"schema"`
 		Passed      bool              `json:"passed"`
 		Checks      []selftest.Result `json:"checks"`
 		Calibration *calibrate.Advice `json:"calibration"`
-	}{render.Schema, result == statusPassed, results, advice}, func() { s.out.SelfTest(results, advice) })
+		Hidden      selftest.Hidden   `json:"hidden"`
+	}{render.Schema, result == statusPassed, results, advice, hidden}, func() { s.out.SelfTest(results, advice, hidden) })
 }
 
 func statusOfChecks(results []selftest.Result) status {
@@ -77,16 +82,32 @@ func statusOfChecks(results []selftest.Result) status {
 // mutateTime is long enough for the live probes on any catalog within the limits.
 const mutateTime = 10 * time.Minute
 
-func (s *session) mutate(mutant mutants.Mutant) (status, error) {
-	ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
-	defer cancel()
-	trial := mutant.Try(ctx, selftest.Checks(), s.gate, s.input.Roots)
-	result := map[mutants.Status]status{mutants.Killed: statusBlocked, mutants.Survived: statusPassed, mutants.Errored: statusToolFailed}[trial.Status]
+func (s *session) mutate(chosen ...mutants.Mutant) (status, error) {
+	checks := selftest.Checks()
+	if len(chosen) > 1 {
+		// No mutant needs a live probe, and each would read the catalog again.
+		checks = slices.DeleteFunc(checks, func(c selftest.Check) bool { return c.Live })
+	}
+	checks, redBefore := mutants.Green(s.ctx, checks, s.gate, s.input.Roots)
+	trials, result, progress := make([]mutants.Trial, len(chosen)), statusBlocked, s.progress.stage("trying mutants", "")
+	for i, mutant := range chosen {
+		ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
+		trials[i] = mutant.Try(ctx, checks, s.gate, s.input.Roots)
+		cancel()
+		progress(i+1, len(chosen))
+		if trials[i].Status == mutants.Errored {
+			result = statusToolFailed
+		} else if trials[i].Status == mutants.Survived && result == statusBlocked {
+			result = statusPassed
+		}
+	}
 	return result, s.emit(struct {
-		Schema int               `json:"schema"`
-		Mutant mutants.Trial     `json:"mutant"`
-		Checks []selftest.Result `json:"checks"`
-	}{render.Schema, trial, trial.Results}, func() { s.out.Trial(trial) })
+		Schema    int               `json:"schema"`
+		Mutant    mutants.Trial     `json:"mutant"` // the first
+		Checks    []selftest.Result `json:"checks"`
+		Mutants   []mutants.Trial   `json:"mutants"`
+		RedBefore []string          `json:"red_before,omitempty"`
+	}{render.Schema, trials[0], trials[0].Results, trials, redBefore}, func() { s.out.Trials(trials, redBefore) })
 }
 
 var mutantsCommand = command{

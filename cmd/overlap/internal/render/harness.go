@@ -30,18 +30,44 @@ func (p Printer) checks(results []selftest.Result, last ...[]piece) map[selftest
 }
 
 // SelfTest writes one line a check. advice may be nil.
-func (p Printer) SelfTest(results []selftest.Result, advice *calibrate.Advice) {
+func (p Printer) SelfTest(results []selftest.Result, advice *calibrate.Advice, hidden selftest.Hidden) {
 	var note [][]piece
 	if advice != nil {
 		note = append(note, []piece{{cyan, "note"}, {plain, "calibration"}, {plain, adviceText(*advice)}})
+	}
+	if hidden != (selftest.Hidden{}) {
+		note = append(note, []piece{{cyan, "note"}, {plain, "hidden"}, plain.f("exclude hides %s, waivers %s, and labels %s",
+			Count(hidden.Excluded, "file"), Count(hidden.Waived, "finding"), Count(hidden.Labelled, "finding"))})
 	}
 	counts := p.checks(results, note...)
 	p.line()
 	p.Linef("self-test: %d passed, %d failed, %d skipped", counts[selftest.Passed], counts[selftest.Failed]+counts[selftest.Errored], counts[selftest.Skipped])
 }
 
-// Trial writes the checks that one mutant turned red.
-func (p Printer) Trial(trial mutants.Trial) {
+// Trials writes what became of some mutants.
+func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
+	if len(redBefore) > 0 {
+		p.Linef("Not counted, since they are red with no mutant: %s", strings.Join(redBefore, ", "))
+	}
+	if len(trials) == 1 {
+		p.trial(trials[0])
+		return
+	}
+	rows, killed := make([][]piece, len(trials)), 0
+	for i, trial := range trials {
+		status := red.f("%s: %s", trial.Status, cmp.Or(trial.Detail, "no check turned red"))
+		if trial.Status == mutants.Killed {
+			status, killed = green.f("killed by %s", strings.Join(trial.Killers, ", ")), killed+1
+		}
+		rows[i] = []piece{{plain, trial.ID}, {plain, trial.Slug}, status}
+	}
+	p.table("", rows)
+	p.line()
+	p.Linef("%d of %d mutants killed", killed, len(trials))
+}
+
+// trial writes the checks that one mutant turned red.
+func (p Printer) trial(trial mutants.Trial) {
 	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
 	p.line()
 	p.checks(slices.DeleteFunc(slices.Clone(trial.Results), func(r selftest.Result) bool { return r.Status == selftest.Passed || r.Status == selftest.Skipped }))

@@ -1,0 +1,37 @@
+package mutants
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// Faults in where skills are found, and what their place says of them.
+
+func droppingSkills(isDropped func(corpus.SkillFiles) bool) Fault {
+	return onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles { return slices.DeleteFunc(skills, isDropped) })
+}
+
+var (
+	readIgnored = aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
+		roots = slices.Clone(roots)
+		for i := range roots {
+			roots[i].Ignorer = nil
+		}
+		return find(roots, options)
+	})
+	knowOneHome = droppingSkills(func(s corpus.SkillFiles) bool {
+		return s.Main.Name[0] == '.' && !strings.HasPrefix(s.Main.Name, ".claude/")
+	})
+	// A linked SKILL.md keeps its own path, and is opened by its target's.
+	needExactName   = droppingSkills(func(s corpus.SkillFiles) bool { return path.Base(s.Main.Path) != "SKILL.md" })
+	skipLinkedFiles = droppingSkills(func(s corpus.SkillFiles) bool { return path.Base(s.Main.Name) != path.Base(s.Main.Path) })
+
+	ignorePlugins      = onFiles(func(files *corpus.SkillFiles) { files.Plugin = "" })
+	ignoreOwners       = onFiles(func(files *corpus.SkillFiles) { files.Owner = "" })
+	ignoreParallel     = onFiles(func(files *corpus.SkillFiles) { files.Tree = "" })
+	dropAttachments    = onFiles(func(files *corpus.SkillFiles) { files.Others = nil })
+	ignoreDeclaredName = onSkill(func(skill *corpus.Skill, _ []corpus.Problem) { skill.DeclaredName = "" })
+)

@@ -1,0 +1,148 @@
+package selftest
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// answer spells out what the gate says to a question: report, actions NAME, hand-offs, wording, explain A B, review or cleanup.
+func (c *archived) answer(ctx context.Context, question []string) (string, error) {
+	index, err := c.index()
+	if err != nil {
+		return "", err
+	}
+	var text answerText
+	switch question[0] {
+	case "report":
+		text.report(index.Report())
+	case "actions":
+		err = text.actions(index, question[1])
+	case "hand-offs":
+		for s, skill := range index.Skills() {
+			if names := index.HandOffs(s); len(names) > 0 {
+				text.linef("%s: %s", skill.Name, strings.Join(names, " "))
+			}
+		}
+	case "wording":
+		var report detector.ProseReport
+		report, err = c.gate.Prose(ctx, c.input, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
+		for _, pair := range report.Pairs {
+			text.linef("%s %s %.3f", pair.A, pair.B, pair.Similarity)
+		}
+	case "explain":
+		err = text.explanation(index, question[1], question[2])
+	case "review":
+		text.cards(index)
+	case "cleanup":
+		text.groups(index)
+	default:
+		err = fmt.Errorf("no such question: %s", question[0])
+	}
+	return text.String(), err
+}
+
+type answerText struct{ strings.Builder }
+
+func (t *answerText) linef(format string, arguments ...any) {
+	t.WriteString(strings.TrimRight(fmt.Sprintf(format, arguments...), " ") + "\n")
+}
+
+func isReference(path string) bool { return strings.HasPrefix(path, referenceFolder+"/") }
+
+func (t *answerText) report(report detector.Report) {
+	for _, f := range report.Findings {
+		if slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !isReference(m.Path) }) {
+			t.finding(f)
+		}
+	}
+	for _, p := range report.Problems {
+		t.linef("problem: %s %s:%d: %s %s", p.Level, p.Path, p.Line, p.Message, p.Target)
+	}
+	for _, entry := range report.Stale {
+		t.linef("stale entry: %s %s", entry.Rule, entry.Members[0].Path)
+	}
+	for _, waiver := range report.StaleWaivers {
+		t.linef("stale waiver: %s %v", waiver.Rule, waiver.Members)
+	}
+	for _, label := range report.StaleLabels {
+		t.linef("stale label: line %d: %s", label.Line, label.Why)
+	}
+	for _, newcomer := range report.Newcomers {
+		t.linef("newcomer: %s %s", newcomer.Path, newcomer.Outcome)
+		for _, near := range newcomer.Nearest {
+			t.linef("  %.2f %s", near.Likelihood, near.Path)
+		}
+	}
+	c := report.Coverage
+	t.linef("%s: %d skills, %d judged pairs, %d scenarios, %d known, %d waived", report.Outcome, c.Skills, c.Judged, c.Scenarios, report.Known, report.Waived)
+}
+
+func (t *answerText) finding(f detector.Finding) {
+	t.linef("%s %s %.2f: %s", f.Level, f.Rule, f.Score, f.Message)
+	for _, m := range f.Members {
+		parts := append([]string{fmt.Sprintf("%s:%d", m.Path, m.Line), m.SeenAt}, m.Tags...)
+		if m.EndLine > 0 {
+			parts[0] += fmt.Sprint("-", m.EndLine)
+		}
+		if m.New {
+			parts = append(parts, "new")
+		}
+		if m.Edited {
+			parts = append(parts, "edited")
+		}
+		if m.IsScenario {
+			parts = append(parts, fmt.Sprint(m.Spans))
+		}
+		t.linef("  at %s", strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	}
+	if len(f.Evidence) > 0 {
+		t.linef("  by %s", strings.Join(f.Evidence, "; "))
+	}
+	if f.Fix != f.Rule.Fix() {
+		t.linef("  fix %.40s", f.Fix)
+	}
+}
+
+func (t *answerText) actions(index *detector.Index, name string) error {
+	actions, err := index.Signature(name)
+	for _, seen := range actions {
+		t.linef("%s:%d %s", path.Base(seen.Path), seen.Line, seen.Action)
+	}
+	return err
+}
+
+func (t *answerText) explanation(index *detector.Index, left, right string) error {
+	e, err := index.Explain(left, right)
+	t.linef("text %.2f: %s", e.SharedText, e.TextVerdict)
+	t.linef("actions %d shared, %d distinctive: %s", len(e.Shared), e.Distinctive, e.ActionVerdict)
+	t.linef("likelihood %.2f: %s", e.Likelihood, e.WordingVerdict)
+	for _, reason := range e.Reasons {
+		if reason.Value != 0 {
+			t.linef("  %s %.2f", reason.Feature, reason.Value)
+		}
+	}
+	return err
+}
+
+func (t *answerText) cards(index *detector.Index) {
+	cards, _ := index.Review(index.Report(), 0)
+	for _, card := range cards {
+		if !isReference(card.Left) || !isReference(card.Right) {
+			t.linef("%.2f %s %s %q", card.Likelihood, card.Left, card.Right, card.Skills[0].Headings)
+		}
+	}
+}
+
+func (t *answerText) groups(index *detector.Index) {
+	for _, group := range index.Cleanup(index.Report(), func(string) int64 { return 0 }) {
+		t.linef("keep %s: %s", group.Keep, group.Why)
+		for _, drop := range group.Drop {
+			t.linef("  drop %s, %s %.2f, named by %v, with %d things of its own", drop.Path, drop.Rule, drop.Sureness, drop.NamedBy, len(drop.OnlyHere))
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package selftest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"testing/fstest"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/sample"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A fixture in fixtures/ is a txtar archive: a line that says what it shows, the files of a catalog, and what the gate must say of them.
+//
+// A file's name may be followed by how it is made: from=NAME takes another file's text, with this file's lines as "old => new"
+// replacements; link=TARGET makes a link; crlf, bom and utf-16 save it that way. Files under new/ are candidates, those under base/ are
+// an earlier state, and those under stock/ are only there to be copied. .overlap.yaml, .overlap-labels.yaml and baseline.json
+// are applied, and .ignored lists what git would. A section named "want QUESTION" holds the answer to one of those in answer.go.
+//
+//go:embed fixtures/*.txtar
+var archives embed.FS
+
+func archiveChecks() (checks []Check) {
+	names, _ := fs.Glob(archives, "fixtures/*.txtar") // The pattern is well formed.
+	for _, name := range names {
+		data, _ := archives.ReadFile(name)
+		parsed := txtar.Parse(data)
+		doc, _, _ := strings.Cut(string(parsed.Comment), "\n")
+		checks = append(checks, Check{ID: strings.TrimSuffix(path.Base(name), ".txtar"), Doc: doc, Run: func(ctx context.Context, subject *Subject) error {
+			return eachAnswer(ctx, parsed, subject.Gate.Stages, func(section *txtar.File, got string) error { return sameLines(got, string(section.Data)) })
+		}})
+	}
+	return checks
+}
+
+// eachAnswer puts an archive's questions to a gate.
+func eachAnswer(ctx context.Context, parsed *txtar.Archive, stages detector.Stages, visit func(section *txtar.File, got string) error) error {
+	c, err := openArchive(ctx, parsed, stages)
+	asked := 0
+	for i := 0; i < len(parsed.Files) && err == nil; i++ {
+		if question, isWanted := strings.CutPrefix(parsed.Files[i].Name, "want "); isWanted {
+			var got string
+			if got, err = c.answer(ctx, strings.Fields(question)); err == nil {
+				asked, err = asked+1, visit(&parsed.Files[i], got)
+			}
+		}
+	}
+	if err == nil && asked == 0 {
+		return errors.New("the fixture wants nothing")
+	}
+	return err
+}
+
+func sameLines(got, want string) error {
+	if got == want {
+		return nil
+	}
+	return cmp.Or(sameSet(strings.Split(got, "\n"), strings.Split(want, "\n")), errors.New("the answer is in another order"))
+}
+
+// An archived catalog is one that is ready to be asked.
+type archived struct {
+	gate  detector.Gate
+	input detector.Input
+	index func() (*detector.Index, error)
+}
+
+// listIgnorer stands in for git.
+type listIgnorer struct{ names []string }
+
+func (l *listIgnorer) Ignored(string) []string { return l.names }
+
+func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Stages) (*archived, error) {
+	all := unpack(parsed)
+	c := &archived{gate: detector.Gate{Policy: detector.DefaultPolicy(), Stages: stages}}
+	c.index = sync.OnceValues(func() (*detector.Index, error) { return c.gate.Open(ctx, c.input) })
+	c.input.Exists = func(name string) bool { return all[name] != nil }
+	trees := map[string]fstest.MapFS{"": {}}
+	var errs [4]error
+	var ignorer listIgnorer
+	for name, file := range all {
+		switch top, rest, _ := strings.Cut(name, "/"); top {
+		case ".overlap.yaml":
+			c.gate.Policy, errs[0] = detector.ParseSettings(name, file.Data)
+		case ".overlap-labels.yaml":
+			c.input.Labels, errs[1] = detector.ParseLabels(name, file.Data)
+		case "baseline.json":
+			c.input.Baselines = make([]detector.Baseline, 1)
+			c.input.Baselines[0], errs[2] = detector.ParseBaseline(name, file.Data)
+		case ".ignored":
+			ignorer.names = strings.Fields(string(file.Data))
+		case "new", "base", "stock":
+			if trees[top] == nil {
+				trees[top] = fstest.MapFS{}
+			}
+			trees[top][rest] = file
+		default:
+			trees[""][name] = file
+		}
+	}
+	// The words of a few skills are rare or common only beside others.
+	var beside []corpus.Root
+	if bytes.Contains(parsed.Comment, []byte("beside the reference catalog")) {
+		beside = sample.Reference()[:1]
+		beside[0].Dir = referenceFolder
+	}
+	c.input.Roots = append([]corpus.Root{{FS: trees[""], Ignorer: &ignorer}}, beside...)
+	if trees["new"] != nil {
+		c.input.Candidates = []corpus.Root{{FS: trees["new"], Dir: "new"}}
+	}
+	if trees["base"] != nil {
+		var snapshot detector.Baseline
+		snapshot, errs[3] = c.gate.Snapshot(ctx, detector.Input{Roots: append([]corpus.Root{{FS: trees["base"]}}, beside...)})
+		c.input.Baselines = append(c.input.Baselines, snapshot)
+	}
+	return c, errors.Join(errs[:]...)
+}
+
+const referenceFolder = "reference"
+
+func unpack(parsed *txtar.Archive) fstest.MapFS {
+	all, texts := fstest.MapFS{}, map[string]string{}
+	for _, section := range parsed.Files {
+		words := strings.Fields(section.Name)
+		if words[0] == "want" {
+			continue
+		}
+		text, file := string(section.Data), &fstest.MapFile{}
+		for _, word := range words[1:] {
+			switch how, argument, _ := strings.Cut(word, "="); how {
+			case "from":
+				text = edited(texts[argument], text)
+			case "link":
+				text, file.Mode = argument, fs.ModeSymlink
+			case "crlf":
+				text = strings.ReplaceAll(text, "\n", "\r\n")
+			case "bom":
+				text = "\ufeff" + text
+			case "utf-16":
+				text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text) // It can hold any text.
+			}
+		}
+		file.Data = []byte(text)
+		all[words[0]], texts[words[0]] = file, text
+	}
+	return all
+}
+
+// edited applies lines of "old => new", each spelt as in a Go string.
+func edited(text, replacements string) string {
+	spelt := func(part string) string {
+		unquoted, _ := strconv.Unquote(`"` + strings.ReplaceAll(strings.TrimSpace(part), `"`, `\"`) + `"`)
+		return unquoted
+	}
+	for line := range strings.Lines(replacements) {
+		if before, after, found := strings.Cut(line, "=>"); found {
+			text = strings.ReplaceAll(text, spelt(before), spelt(after))
+		}
+	}
+	return text
+}

@@ -1,0 +1,43 @@
+package selftest
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// Hidden counts what the user's own decisions keep out of a report.
+type Hidden struct {
+	Excluded int `json:"excluded"` // skills and feature files
+	Waived   int `json:"waived"`   // findings
+	Labelled int `json:"labelled"` // findings about pairs that are labelled distinct
+}
+
+// Hidden runs the gate again only for the kinds of decision that there are.
+func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
+	policy := s.Gate.Policy
+	if len(policy.Exclude) > 0 {
+		kept, errKept := corpus.Find(ctx, s.Catalog, policy.Options)
+		all, errAll := corpus.Find(ctx, s.Catalog, corpus.Options{FollowLinks: policy.FollowLinks})
+		hidden.Excluded, err = len(all.Skills)+len(all.Features)-len(kept.Skills)-len(kept.Features), errors.Join(errKept, errAll)
+	}
+	distinct := slices.DeleteFunc(slices.Clone(s.Labels), detector.Label.IsOverlap)
+	if err != nil || len(policy.Allow)+len(distinct) == 0 {
+		return hidden, err
+	}
+	plain, err := s.Gate.Run(ctx, detector.Input{Roots: s.Catalog})
+	hidden.Waived = plain.Waived
+	if err != nil || len(distinct) == 0 {
+		return hidden, err
+	}
+	labelled, err := s.Gate.Run(ctx, detector.Input{Roots: s.Catalog, Labels: distinct})
+	isShown := map[string]bool{}
+	for _, f := range labelled.Findings {
+		isShown[f.ID] = true
+	}
+	hidden.Labelled = len(slices.DeleteFunc(plain.Findings, func(f detector.Finding) bool { return isShown[f.ID] }))
+	return hidden, err
+}

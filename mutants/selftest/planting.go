@@ -1,0 +1,170 @@
+package selftest
+
+import (
+	"context"
+	"math/rand/v2"
+	"path"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// Index returns the user's catalog as the gate reads it. It is read once.
+func (s *Subject) Index(ctx context.Context) (*detector.Index, error) {
+	return s.index.do(func() (*detector.Index, error) {
+		return s.Gate.Index(ctx, detector.Input{Roots: s.Catalog, Labels: s.Labels})
+	})
+}
+
+// A site is a folder of the user's catalog, in which a contribution would be put.
+type site struct {
+	root   corpus.Root
+	folder string
+}
+
+// siteOf returns a folder in the root that a file was found under.
+func (s *Subject) siteOf(file corpus.File, folder string) site {
+	at := slices.IndexFunc(s.Catalog, func(root corpus.Root) bool { return path.Join(root.Dir, file.Name) == file.Path })
+	if at < 0 {
+		return site{folder: "."}
+	}
+	return site{corpus.Root{Dir: s.Catalog[at].Dir, Anchor: s.Catalog[at].Anchor}, folder}
+}
+
+// with returns a root that holds only some files, at the site. The user's globs apply to them as to real files.
+func (s site) with(plants plant.Files) corpus.Root {
+	placed := plant.Files{}
+	for name, text := range plants {
+		placed[path.Join(s.folder, name)] = text
+	}
+	s.root.FS = placed.Root().FS
+	return s.root
+}
+
+// name returns one that nobody can foresee, so that it is not in the catalog; it is never printed.
+// It tries many, so that a glob fails a probe only if it matches any name at all.
+func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
+	const tries, length = 64, 16
+	platform := gate.Stages.Platform(gate.Policy)
+	for try := range tries {
+		letters := rand.Perm(26)[:4]
+		spelt := make([]byte, length)
+		for i := range spelt {
+			spelt[i] = 'a' + byte(letters[rand.IntN(len(letters))])
+		}
+		name = string(spelt)
+		main := path.Join(s.folder, name, file)
+		isImported := s.root.Placed(corpus.SkillFiles{Main: corpus.File{Name: main}}, gate.Policy.Options).Imported
+		isIgnored := try < tries/2 && (platform.Match("cmd:"+name) || platform.Match("flag:--"+name+"1"))
+		if s.root.Reaches(path.Join(s.root.Dir, main), gate.Policy.Options) && !isImported && !isIgnored {
+			return name, true
+		}
+	}
+	return name, false
+}
+
+// skillSite is beside an authored skill if there is one, and where the settings let a newcomer be authored too.
+func (s *Subject) skillSite(skills []corpus.SkillFiles) site {
+	const mostTried = 20
+	skills = slices.Clone(skills)
+	slices.SortStableFunc(skills, func(a, b corpus.SkillFiles) int { return compareFlags(a.Imported, b.Imported) })
+	var tried []site
+	for _, skill := range skills {
+		at := s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name)))
+		if len(tried) == mostTried || slices.Contains(tried, at) {
+			continue
+		}
+		if _, isOpen := at.name(s.Gate, "SKILL.md"); isOpen {
+			return at
+		}
+		tried = append(tried, at)
+	}
+	if len(tried) == 0 && len(s.Catalog) > 0 {
+		return site{corpus.Root{Dir: s.Catalog[0].Dir, Anchor: s.Catalog[0].Anchor}, "."}
+	}
+	return append(tried, site{folder: "."})[0]
+}
+
+func compareFlags(a, b bool) int {
+	return slices.Index([]bool{false, true}, a) - slices.Index([]bool{false, true}, b)
+}
+
+// A planting is the user's catalog, judged with plants laid over it in memory.
+type planting struct {
+	undeclared, declared, subsumed [2]string // names
+	copied                         [2]string // the path of the source, if one could be copied, and the copy's name
+	report                         detector.Report
+}
+
+// maxPlantedActions is more than any real skill has.
+const maxPlantedActions = 2000
+
+func (s *Subject) planting(ctx context.Context) (planting, error) {
+	return s.planted.do(func() (p planting, err error) {
+		index, err := s.Index(ctx)
+		if err != nil {
+			return p, err
+		}
+		at, policy, plants := s.skillSite(index.Skills()), s.Gate.Policy, plant.Files{}
+		name := func() string {
+			name, _ := at.name(s.Gate, "SKILL.md")
+			return name
+		}
+		// All but one action shared is above any max-overlap under 1, if there are enough.
+		size := min(max(40, policy.MinShared+1, int(min(maxPlantedActions, 1/(1-policy.MaxOverlap)))+2), maxPlantedActions)
+		pair := func(shared int, handsOff bool) [2]string {
+			names := [2]string{name(), name()}
+			for i, own := range names {
+				// Enough prose that the code makes them no copies.
+				body := plant.Words(own, 2*size) + "\n" + plant.Shell(names[0], shared)
+				if shared < size {
+					body += plant.Shell(name(), size-shared)
+				}
+				if handsOff && i == 0 {
+					body += "\nFor the rest, use the `" + names[1] + "` skill.\n"
+				}
+				plants = files(plants, saying(own, body))
+			}
+			return names
+		}
+		p.undeclared, p.declared, p.subsumed = pair(size-1, false), pair(size-1, true), pair(size, true)
+		if source, found := copyable(index); found {
+			p.copied = [2]string{source.Body.Path, name()}
+			plants = files(plants, plant.Copy(source, p.copied[1]))
+		}
+		p.report, err = s.Gate.Run(ctx, detector.Input{Roots: s.Catalog, Candidates: []corpus.Root{at.with(plants)}})
+		return p, err
+	})
+}
+
+// seeded returns the numbers below n, in the same shuffled order on every run.
+func seeded(n int) []int { return rand.New(rand.NewPCG(1, 1)).Perm(n) }
+
+// copyable picks a skill that is long enough to be compared, and short enough to be copied within the limits.
+func copyable(index *detector.Index) (corpus.Skill, bool) {
+	skills := index.Skills()
+	for _, s := range seeded(len(skills)) {
+		if index.IsCompared(s) && !index.IsTranslation(s) {
+			skills[s].Bundle, skills[s].Others = nil, nil
+			if source, _ := corpus.ReadSkill(skills[s]); len(source.FrontMatter)+len(source.Body.Text) < 1<<19 {
+				return source, true
+			}
+		}
+	}
+	return corpus.Skill{}, false
+}
+
+// levelIn returns the level of a rule's finding that has two members, each given by name or path, or "".
+func levelIn(report detector.Report, rule detector.Rule, names [2]string) corpus.Level {
+	for _, f := range report.Findings {
+		lacks := func(name string) bool {
+			return !slices.ContainsFunc(f.Members, func(m detector.Member) bool { return m.Name == name || m.Path == name })
+		}
+		if f.Rule == rule && !slices.ContainsFunc(names[:], lacks) {
+			return f.Level
+		}
+	}
+	return ""
+}
