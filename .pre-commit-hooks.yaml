@@ -5,7 +5,8 @@
   entry: overlap
   language: golang
   pass_filenames: false
-  files: (\.(md|mdx|feature|sh|bash|py|[cm]?[jt]sx?)|\.overlap\.yaml)$
+  # A bundled file of any type can change the result, and so can a link or a deletion.
+  always_run: true
 
 - id: overlap-self-test
   name: overlap --self-test
@@ -13,4 +14,4 @@
   entry: overlap --self-test
   language: golang
   pass_filenames: false
-  files: \.overlap\.yaml$
+  files: (^|/)(\.overlap(-labels)?\.yaml|\.gitignore)$

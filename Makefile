@@ -57,7 +57,7 @@ SEED ?= 3
 EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go session.go gate.go harness.go scenarios.go calibrate.go)
 mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) \
-		-tests './detector ./detector/oracle ./calibrate ./cmd/overlap/internal/cli ./cmd/overlap' detector calibrate $(EXIT_PATH)
+		-tests './detector ./detector/oracle ./calibrate ./mutants/selftest ./cmd/overlap/internal/cli ./cmd/overlap' corpus detector calibrate $(EXIT_PATH)
 
 CLONES ?= $(TOOLS)/clones
 CATALOGS ?= $(TOOLS)/catalogs

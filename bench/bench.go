@@ -2,6 +2,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,7 @@ func Run(ctx context.Context, gate detector.Gate, options Options) (Result, erro
 		}
 		sizes = append(slices.DeleteFunc(sizes, func(size int) bool { return size >= whole }), whole)
 		measure = func(size int) error {
-			return b.measure(size, subset(listing, size, options.Seed), options.Roots, size == whole, nil)
+			return b.measure(subset(listing, size, options.Seed), options.Roots, size == whole, nil)
 		}
 	}
 	for i, size := range sizes {
@@ -63,14 +64,17 @@ func Run(ctx context.Context, gate detector.Gate, options Options) (Result, erro
 			return Result{}, err
 		}
 	}
-	return newResult(b.rows), nil
+	result := newResult(b.rows)
+	result.Planted = b.planted
+	return result, nil
 }
 
 type runner struct {
 	Options
-	ctx  context.Context
-	gate detector.Gate
-	rows []Row
+	ctx     context.Context
+	gate    detector.Gate
+	rows    []Row
+	planted int
 }
 
 func (b *runner) synthetic(size int) error {
@@ -87,6 +91,9 @@ func (b *runner) synthetic(size int) error {
 		}
 		plants = append(plants, catalog.Plants()...)
 	}
+	if err := age(folder); err != nil {
+		return err
+	}
 	root, err := corpus.OnDisk(folder)
 	if err != nil {
 		return err
@@ -95,7 +102,7 @@ func (b *runner) synthetic(size int) error {
 	if err != nil {
 		return err
 	}
-	return b.measure(size, listing, []corpus.Root{root}, true, plants)
+	return b.measure(listing, []corpus.Root{root}, true, plants)
 }
 
 func subset(listing corpus.Listing, size int, seed uint64) corpus.Listing {
@@ -125,9 +132,15 @@ func (b *runner) race(twin oracle.Twin, size int) error {
 	return b.ctx.Err()
 }
 
-func (b *runner) measure(size int, listing corpus.Listing, roots []corpus.Root, isWhole bool, plants []synth.Plant) error {
-	for _, twin := range oracle.Load(listing).Twins() {
-		if err := b.race(twin, size); err != nil {
+func (b *runner) measure(listing corpus.Listing, roots []corpus.Root, isWhole bool, plants []synth.Plant) error {
+	catalog := oracle.Load(listing)
+	size := cmp.Or(catalog.Skills(), catalog.Scenarios())
+	for _, twin := range catalog.Twins() {
+		twinSize := size
+		if twin.Name == "scenarios" {
+			twinSize = catalog.Scenarios()
+		}
+		if err := b.race(twin, twinSize); err != nil {
 			return err
 		}
 	}
@@ -141,7 +154,8 @@ func (b *runner) measure(size int, listing corpus.Listing, roots []corpus.Root, 
 	if err != nil {
 		return err
 	}
-	return checkPlants(report, plants)
+	b.planted += len(plants)
+	return cmp.Or(checkPlants(report, plants), b.measureIndex(size, listing, roots))
 }
 
 func checkPlants(report detector.Report, plants []synth.Plant) error {

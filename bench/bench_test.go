@@ -28,8 +28,8 @@ func TestBenchfmtReadsBack(t *testing.T) {
 			t.Errorf("read %v", reader.Result())
 		}
 	}
-	// Four twins and the gate at size 10; the scenarios too on the whole, of 20.
-	if records != 9+11 || result.Benchmarks[0].Rows[1].Size != 20 {
+	// Four twins, the gate and three jobs of the stored index at size 10; the scenarios too on the whole, of 20.
+	if records != 12+14 || result.Planted != 0 || result.Benchmarks[0].Rows[1].Size != 20 {
 		t.Errorf("%d records, and rows %+v", records, result.Benchmarks[0].Rows)
 	}
 }

@@ -13,6 +13,7 @@ import (
 // A Result is every benchmark, each at every size.
 type Result struct {
 	Benchmarks []Benchmark `json:"benchmarks"`
+	Planted    int         `json:"planted"` // duplicates, all of which were found
 }
 
 // A Benchmark is one job. An exponent is k in time ∝ size^k, and nil with fewer than two sizes.
@@ -28,7 +29,7 @@ type Row struct {
 	Name  string   `json:"-"`
 	Size  int      `json:"size"`
 	Fast  Timing   `json:"fast"`
-	Slow  *Timing  `json:"slow"`  // nil for the gate, and above MaxSlowSize
+	Slow  *Timing  `json:"slow"`  // nil for the gate and the stored index, and above MaxSlowSize
 	Ratio *float64 `json:"ratio"` // slow over fast
 }
 

@@ -120,19 +120,21 @@ func pair(tool string, shared, size int) map[string]string {
 }
 
 func TestRun(t *testing.T) {
-	bodies := pair("frob", 10, 12)
+	bodies := pair("frob", 9, 12)
 	maps.Copy(bodies, pair("quux", 8, 16))
 	bodies["twin"], bodies["part"], bodies["words"], bodies["stub"] = bodies["quux-a"], plant.Shell("frob", 9), plant.Words("w", 200), "short"
 	options, calls := DefaultOptions(), atomic.Int64{}
 	options.Progress = func(int, int) { calls.Add(1) }
-	result, err := Run(t.Context(), indexOf(t, detector.DefaultPolicy(), bodies), options)
+	policy := detector.DefaultPolicy()
+	policy.MaxOverlap = 0.7
+	result, err := Run(t.Context(), indexOf(t, policy, bodies), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := fmt.Sprintf("%v %v; silenced %d %v; reach %v %v %v %v of %d %d; %v", *result.CeilingPair, *result.Recommended, len(result.Silenced), result.Silenced[0].Score,
 		*result.Reach.Copy, *result.Reach.Paraphrase, *result.Reach.Slice, *result.Reach.Drift, result.Sampled, calls.Load(), result.Unguarded[:2])
-	want := "[frob-a frob-b] 0.95; silenced 1 0.8333; reach 0.875 0.75 0.875 0.75 of 8 8; " +
-		"[{stub stub/SKILL.md [copy paraphrase slice drift]} {words words/SKILL.md [paraphrase drift]}]"
+	want := "[frob-a frob-b] 0.9; silenced 1 0.75; reach 0.875 0.75 0.875 0.875 of 8 8; " +
+		"[{stub stub/SKILL.md [copy paraphrase slice drift]} {words words/SKILL.md [paraphrase]}]"
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -142,7 +144,7 @@ func TestANoteIsNoCatch(t *testing.T) {
 	body := plant.Words("w", 20) + plant.Shell("a", 4) + plant.Shell("b", 4) + plant.Shell("c", 4) + "x\ny\n" + plant.Shell("drifts", 8) + plant.Words("v", 20)
 	for threshold, want := range map[float64]float64{0.5: 1, 0.75: 0} {
 		policy := detector.DefaultPolicy()
-		policy.MaxOverlap = threshold
+		policy.MaxOverlap, policy.Levels = threshold, map[detector.Rule]corpus.Level{detector.Fork: corpus.Note, detector.SameJob: corpus.Note}
 		if result, err := Run(t.Context(), indexOf(t, policy, map[string]string{"one": body}), DefaultOptions()); err != nil || *result.Reach.Drift != want {
 			t.Errorf("at %v a fork with 12 of 20 actions is caught %v of the time (%v)", threshold, *result.Reach.Drift, err)
 		}

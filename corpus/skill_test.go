@@ -88,8 +88,6 @@ const accented = "---\ndescription: Café\n---\nrésumé “x”\n"
 
 var encodings = map[string]encoding.Encoding{
 	"BOM": unicode.UTF8BOM, "UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	"unmarked LE": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "unmarked BE": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-	"UTF-32": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), "1252": charmap.Windows1252,
 }
 
 func TestEverySavedFormReadsAlike(t *testing.T) {
@@ -103,11 +101,22 @@ func TestEverySavedFormReadsAlike(t *testing.T) {
 			if text != accented || err != nil {
 				t.Errorf("%s with %q reads as %q, %v", name, newline, text, err)
 			}
-			expectProblem(t, problems, map[string]string{"1252": "f:2 warning: not UTF-8"}[name])
+			expectProblem(t, problems, "")
 		}
 	}
-	if text, _, _ := decode([]byte("é and \x93")); text != "é and “" {
-		t.Errorf("one stray byte gives %q", text)
+}
+
+func TestAnyOtherFormNamesTheCause(t *testing.T) {
+	for _, form := range []encoding.Encoding{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), charmap.Windows1252} {
+		saved, _ := form.NewEncoder().String(accented)
+		if _, problems := ReadSkill(SkillFiles{Main: file("f", saved)}); len(problems) != 1 || !strings.Contains(problems[0].Message, "save it as UTF-8") {
+			t.Errorf("%v: %v", form, problems)
+		}
+	}
+	for _, mark := range []string{"", "\ufeff"} {
+		if text, line, _ := decode([]byte(mark + "é\nand \x93")); text != "é\nand \ufffd" || line != 2 {
+			t.Errorf("one stray byte gives %q, at line %d", text, line)
+		}
 	}
 }
 
@@ -120,7 +129,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, guessed, _ := decode([]byte(text)); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") || again != text || guessed != 0 {
+		if again, guessed, _ := decode([]byte(text)); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") || again != strings.TrimPrefix(text, "\ufeff") || guessed != 0 {
 			t.Errorf("%q decodes to %q, and then to %q", data, text, again)
 		}
 	})

@@ -82,7 +82,12 @@ func decode(data []byte) (text string, doubtAt int, err error) {
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		return "", 0, &lineError{lineAt(text, at), "holds a NUL byte, so it is not text, or is UTF-32 or UTF-16 with no byte-order mark; save it as UTF-8"}
 	}
-	if at := strings.Index(text, string(utf8.RuneError)); at >= 0 && !utf8.ValidString(raw) {
+	if utf8.ValidString(raw) {
+		return text, 0, nil
+	}
+	// After a UTF-8 mark, the decoder passes bad bytes on.
+	text = strings.ToValidUTF8(text, string(utf8.RuneError))
+	if at := strings.Index(text, string(utf8.RuneError)); at >= 0 {
 		doubtAt = lineAt(text, at)
 	}
 	return text, doubtAt, nil

@@ -119,7 +119,7 @@ func TestFindings(t *testing.T) {
 			catalog{"a-b": own("1", block), "a_b": own("2", block), "p/c": own("3", shell("x", 6)), "q/c": own("4", shell("x", 6))},
 			[]string{
 				"warning same-name 0.4828 a-b:5 a_b:5: 2 skills are named a-b, and have diverged",
-				"warning same-name 0.0476 p/c:5 q/c:5: 2 skills are named c, and are unrelated",
+				"warning same-name 0.0476 p/c:5 q/c:5: 2 skills are named c, and differ altogether",
 			},
 		},
 		"two groups are one pair, by their closest members": {
@@ -140,7 +140,7 @@ func TestFindings(t *testing.T) {
 			catalog{"p/a": "use b\n" + own("1", shell("x", 8), shell("y", 1)), "q/a": own("2", shell("x", 8), shell("z", 2)), "r/b": own("3", shell("x", 8), shell("w", 9))},
 			[]string{
 				"error undeclared 0.8 q/a:12 r/b:12: a shares 8 of its 10 actions with b, and neither names the other",
-				"warning same-name 0.0882 p/a:5 q/a:5: 2 skills are named a, and are unrelated",
+				"warning same-name 0.0882 p/a:5 q/a:5: 2 skills are named a, and differ altogether",
 			},
 		},
 		"a pair is reported once, and evidence in a bundle is placed": {
@@ -163,12 +163,12 @@ func TestFindings(t *testing.T) {
 				"a": made("a"), "b": made("b"), "c": made("c"),
 				"d": own("d", shell("x", 9)), "e": own("e", shell("x", 9)), "f": own("f", shell("x", 9)), "g": own("g", shell("x", 9)),
 				"h": own("h", shell("x", 9)), "i": own("i", shell("x", 9), shell("y", 18)), "j": own("j", shell("x", 9), shell("z", 19)),
-				"k": own("k", block), "l": own("l", block, words("l2", 30)), "m": own("m", text), "n": own("n", text),
+				"k": own("k", block), "l": own("l", block, words("l2", 30)), "m": own("m", text, words("m2", 150)), "n": own("n", text, words("n2", 150)),
 			},
 			[]string{
 				"note family 0.75 d:5 e:5 f:5 g:5 h:5 i:5: 6 skills run the same common actions, which make up 75% of what they do",
 				"note family 0.7059 a:5 b:5 c:5: 3 skills come from one template, which makes up 71% of a body",
-				"note passage 0.6341 m:11-21 n:11-21: a block of 104 words is kept in 2 skills",
+				"note passage 0.3312 m:11-21 n:11-21: a block of 104 words is kept in 2 skills",
 				"note passage 0.5 k:11-16 l:11-16: a block of 60 words is kept in 2 skills",
 			},
 		},
@@ -185,7 +185,7 @@ func TestOfEquallyWeakLinksTheFirstIsShown(t *testing.T) {
 func TestAStubInLongerSkillsIsNamed(t *testing.T) {
 	stub := words("stub", 24)
 	c := catalog{"a": stub + words("a", 25), "b": stub + words("b", 24), "stub": stub}
-	expect(t, []string{"20 of 20 five-word runs shared", "stub is only a part of a"}, must(gate.Run(t.Context(), c.input())).Findings[0].Evidence)
+	expect(t, []string{"error copy 1 a:5 stub:5: the text of stub is a part of a", "error copy 1 b:5 stub:5: the text of stub is a part of b"}, lines(must(gate.Run(t.Context(), c.input())).Findings)[:2])
 }
 
 func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
@@ -196,14 +196,14 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 	}{
 		"lines and files": {
 			catalog{"p/a": text + "old\n", "q/a": "new\n\n" + text, "q/a/x.md": "", "p/a/y.md": "same", "q/a/y.md": "same\n", "r/a": words("other", 60)},
-			[]string{"diverged", "only in p/a/SKILL.md:11: old", "only in q/a/SKILL.md:5: new", "only in q/a/x.md"},
+			[]string{"mixed", "diverged: p/a, q/a", "different altogether: r/a", "only in p/a/SKILL.md:11: old", "only in q/a/SKILL.md:5: new", "only in q/a/x.md"},
 		},
 		"many lines": {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text + "5\n6\n7"},
 			[]string{"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in q/a/SKILL.md:11: 5", "only in q/a/SKILL.md:12: 6", "3 more lines differ"},
 		},
 		"of equally close ones, the first": {
-			catalog{"p/a": text, "q/a": text + "1", "r/a": text + "2"}, []string{"diverged", "only in q/a/SKILL.md:11: 1"},
+			catalog{"p/a": text, "q/a": text + "1", "r/a": text + "2"}, []string{"diverged", "diverged: p/a, q/a, r/a", "only in q/a/SKILL.md:11: 1"},
 		},
 		"a line for a line": {catalog{"p/a": text + "1", "q/a": text + "2"}, []string{"diverged", "only in p/a/SKILL.md:11: 1", "only in q/a/SKILL.md:11: 2"}},
 		"one side": {
@@ -218,7 +218,7 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 	}
 }
 
-func TestSimilarNotesAreCappedAndNeverRepeatAPair(t *testing.T) {
+func TestSimilarNotesAreRankedAndNeverRepeatAPair(t *testing.T) {
 	backwards := func(text string) string {
 		fields := strings.Fields(text)
 		slices.Reverse(fields)
@@ -229,8 +229,9 @@ func TestSimilarNotesAreCappedAndNeverRepeatAPair(t *testing.T) {
 		c[fmt.Sprint("a", i)], c[fmt.Sprint("b", i)] = words(fmt.Sprint(i), 30)+words(fmt.Sprint("own", i), i/4), backwards(words(fmt.Sprint(i), 30))
 	}
 	c["copy"], c["a1"], c["b1"], c["p/n"], c["q/n"] = c["a0"], c["a1"]+shell("x", 5), c["b1"]+shell("x", 5), words("n", 30), backwards(words("n", 30))
-	pairs, last := map[string]bool{}, 1.0
-	for _, f := range must(gate.Run(t.Context(), c.input())).Findings {
+	pairs, last, quiet := map[string]bool{}, 1.0, gate
+	quiet.Policy.Levels = map[detector.Rule]corpus.Level{detector.SameJob: detector.Off}
+	for _, f := range must(quiet.Run(t.Context(), c.input())).Findings {
 		if f.Rule == detector.Similar {
 			if pairs[f.Members[0].Name+" "+f.Members[1].Name] = true; f.Score > last {
 				t.Errorf("%v comes after %v", f.Score, last)
@@ -238,7 +239,7 @@ func TestSimilarNotesAreCappedAndNeverRepeatAPair(t *testing.T) {
 			last = f.Score
 		}
 	}
-	if len(pairs) != 100 || pairs["a0 b0"] == pairs["b0 copy"] || pairs["a0 copy"] || pairs["a1 b1"] || pairs["n n"] {
+	if len(pairs) != 103 || pairs["a0 b0"] == pairs["b0 copy"] || pairs["a0 copy"] || pairs["a1 b1"] || pairs["n n"] {
 		t.Errorf("%d pairs: %v", len(pairs), pairs)
 	}
 }

@@ -54,15 +54,15 @@ func TestBaseline(t *testing.T) {
 	}
 }
 
-func TestASnapshotExcusesOldWarningsAndNoError(t *testing.T) {
+func TestASnapshotExcusesOldProblems(t *testing.T) {
 	before := catalog{"a": "```", "b": "", "x.feature": "bad"}
-	input := before.with(catalog{"a": "moved\n```", "b": "```"}).input()
+	input := before.with(catalog{"a": "moved\n```", "b": "```", "y.feature": "bad"}).input()
 	input.Baselines = []detector.Baseline{must(gate.Snapshot(t.Context(), before.input()))}
 	var paths []string
 	for _, problem := range must(gate.Run(t.Context(), input)).Problems {
 		paths = append(paths, problem.Path)
 	}
-	expect(t, []string{"x.feature", "b/SKILL.md"}, paths)
+	expect(t, []string{"y.feature", "b/SKILL.md"}, paths)
 }
 
 func TestBaselineIsSortedByRuleAndPath(t *testing.T) {
@@ -99,5 +99,5 @@ func TestCandidatesSeeOnlyTheirOwnFindings(t *testing.T) {
 	for _, f := range must(gate.Run(t.Context(), input)).Findings {
 		got = append(got, f.Message)
 	}
-	expect(t, []string{"c and new are copies", "d and other are close in wording", "e and other are close in wording"}, got)
+	expect(t, []string{"c and new are copies", "d and other are likely for one job", "e and other are likely for one job"}, got)
 }

@@ -84,11 +84,11 @@ func TestExplain(t *testing.T) {
 	for pair, want := range map[string]string{
 		"p/m q/m/SKILL.md":            "mirrors|count as one skill|earlier rule|1",
 		"edge-1 edge-2":               "a copy|count as one skill|earlier rule|1",
-		"review queue-drain":          "no copy|fewer than 5 actions|under the 0.25|0",
-		"house-0 house-1":             "fewer than 20 words|common in this catalog|earlier rule|1",
+		"review queue-drain":          "no copy|fewer than 5 actions|under the likelihood|0",
+		"house-0 house-1":             "fewer than 20 words|common in this catalog|nearest three|2",
 		"tls-renew cert-rehearsal":    "no copy|subsumed||1",
-		"model-serve speech-serve":    "no copy|fewer than 8 actions|under the 0.25|0",
-		"pg-backup pg-restore":        "no copy|and declared|among the closest|1",
+		"model-serve speech-serve":    "no copy|fewer than 8 actions|nearest three|1",
+		"pg-backup pg-restore":        "no copy|and declared|nearest three|1",
 		"table-stats parquet-profile": "no copy|and above max-overlap||1",
 		"helm-release helm-rollback":  "no copy|not above max-overlap||1",
 	} {
@@ -128,7 +128,7 @@ func TestScenarioPairs(t *testing.T) {
 		"advisory [a/ ./] [a/x.feature:4 x.feature:2] the same step after different Backgrounds",
 		"advisory [b/ ./] [b/x.feature:4 x.feature:2] the same step after different Backgrounds",
 		"advisory [c/ d/] [c/x.feature:2 d/x.feature:5] the same title and different steps",
-		"exact-duplicate[first step: b]", "exact-duplicate[first step: a]", "same-steps[first step: a]", "title-overlap[title: T]",
+		"exact-duplicate[Given b And c]", "exact-duplicate[Given a]", "same-steps[Given a where the Backgrounds part, one has: Given a guest; the other: nothing]", "title-overlap[title: T]",
 	}, got)
 }
 

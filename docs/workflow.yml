@@ -23,8 +23,10 @@ jobs:
       - name: Prove that the gate can see
         run: overlap --self-test
       - name: Judge what this pull request adds
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+        # HEAD is the merge commit, so its first parent is the base branch as it is now.
         run: |
-          overlap --advisory --base "$BASE" --format markdown >>"$GITHUB_STEP_SUMMARY" || true
-          overlap --advisory --base "$BASE"
+          overlap --advisory --base HEAD^1 --format markdown >>"$GITHUB_STEP_SUMMARY" || true
+          overlap --advisory --base HEAD^1
+      - name: Check that max-overlap still fits the catalog (optional)
+        continue-on-error: true
+        run: overlap calibrate --check

@@ -1,62 +1,124 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"html"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
 
 	"github.com/overlap-lint/overlap/corpus/plant"
 )
 
-// visit uses the page as a reader would, and leaves what it saw in the title.
-const visit = `<script>
-const seen = [document.title];
-const count = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility()).length;
-const look = () => seen.push(count(".finding"));
-const click = (selector) => { document.querySelector(selector).click(); look(); };
-look();
-click("[value=note]");
-click("[value=exact-duplicate]");
-seen.push(count(".finding[open] mark"), count(".finding[open] figure"));
-click("[value=exact-duplicate]");
-click(".tile[data-rule=copy]");
-click(".tile[data-rule=copy]");
-form.text.value = "n999/";
-form.dispatchEvent(new Event("input"));
-look();
-seen.push(performance.getEntriesByType("resource").length);
-document.title = seen.join(" ");
-</script>`
+func reportedCatalog() plant.Files {
+	long := plant.Words("long", 900) + strings.Repeat("wide ", 80) + "git branch %s\n%s back up first.\n</script>" + strings.ReplaceAll(oddTitle, "%", "%%")
+	steps := ""
+	for i := range 40 {
+		steps += fmt.Sprintln("    Given step", i)
+	}
+	files := plant.Files{
+		"architecture/SKILL.md":       plant.Skill("a", fmt.Sprintf(long, "-d", "Always")),
+		"design/SKILL.md":             plant.Skill("a", fmt.Sprintf(long, "-D", "Never")),
+		"p/architecture-map/SKILL.md": plant.Skill("b", plant.Words("other", 60)),
+		"q/architecture-map/SKILL.md": plant.Skill("b", plant.Words("map", 60)+"Left."),
+		"r/architecture-map/SKILL.md": plant.Skill("b", plant.Words("map", 60)+"Right."),
+		"x/a.feature":                 "Feature: F\n  Background:\n    Given a guest\n  Scenario: Paying\n" + steps + "  Scenario: Next\n    Given more",
+		"y/a.feature":                 "Feature: F\n  Background:\n    Given a member\n  Scenario: Buying\n" + steps,
+	}
+	for i := range 120 {
+		files[fmt.Sprintf("many/twin-%03d/SKILL.md", i)] = plant.Skill("c", plant.Words("twin", 40))
+	}
+	for i := range 40 {
+		for _, node := range []string{"m", "n"} {
+			files[fmt.Sprintf("%s/%d.feature", node, i)] = fmt.Sprintf("Feature: F\nScenario: S%d\nGiven only %[1]d", i)
+		}
+	}
+	return files
+}
+
+// pageHelpers are how a reader uses the page.
+const pageHelpers = `
+var all = (selector, within = document) => [...within.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+var texts = (selector, within) => all(selector, within).map((e) => e.textContent).join("|");
+var settle = () => new Promise((done) => setTimeout(done, 50));
+var finding = (text) => [...document.querySelectorAll(".finding")].find((e) => e.querySelector("summary").textContent.includes(text));
+var unfold = async (text) => { finding(text).open = true; await settle(); return finding(text); };
+var search = (text) => { form.text.value = text; form.dispatchEvent(new Event("input")); return all(".finding").length; };
+var isInView = (e) => { const at = e.querySelector("summary").getBoundingClientRect(); return e.contains(document.elementFromPoint(at.left + 30, at.top + 5)); };
+`
 
 func TestTheHTMLReportInABrowser(t *testing.T) {
 	chromium, err := exec.LookPath("chromium")
 	need(t, "Chromium", err == nil)
-	copied := plant.Skill("x", plant.Words("x", 30)+"</pre>"+oddTitle)
-	files := plant.Files{"one/SKILL.md": copied, "two/SKILL.md": copied, "x/a.feature": "Feature: F\nScenario: S\nGiven a", "y/a.feature": "Feature: F\nScenario: S\nGiven b"}
-	for i := range 1000 {
-		text := fmt.Sprintf("Feature: F\nScenario: %s %d\nGiven step %[2]d\n", oddTitle, i)
-		files[fmt.Sprint("n", i, "/a.feature")], files[fmt.Sprint("all/", i, ".feature")] = text, text
-	}
-	folder := onDisk(t, files)
+	folder := onDisk(t, reportedCatalog())
 	page := filepath.Join(folder, "report.html")
-	if err := os.WriteFile(page, []byte(run(t, folder, "--format", "html")+visit), 0o644); err != nil {
+	if err := os.WriteFile(page, []byte(run(t, folder, "--format", "html")), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	arguments := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom")
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
-		arguments = append(arguments, "--no-sandbox") // Chromium will not start as root with it.
+		options = append(options, chromedp.NoSandbox) // Chromium will not start as root with it.
 	}
-	dom, err := exec.CommandContext(t.Context(), chromium, append(arguments, "--user-data-dir="+filepath.Join(folder, "profile"), "file://"+page)...).Output()
-	if err != nil {
-		t.Fatal(err)
+	ctx, closeBrowser := chromedp.NewExecAllocator(t.Context(), options...)
+	defer closeBrowser()
+	for _, size := range [][2]int64{{1280, 800}, {390, 800}} {
+		tab, closeTab := chromedp.NewContext(ctx)
+		visit(tab, t, "file://"+page, size)
+		closeTab()
 	}
-	title := regexp.MustCompile(`<title>(.*)</title>`).FindSubmatch(dom)
-	if want := "overlap: blocked 1002 1001 1 8 2 1001 1 1001 1 0"; title == nil || html.UnescapeString(string(title[1])) != want {
-		t.Errorf("the page saw %q, want %q", title, want)
+}
+
+func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
+	t.Helper()
+	do := func(steps ...chromedp.Action[chromedp.Void]) {
+		if err := chromedp.Do(tab, steps...); err != nil {
+			t.Fatal(err)
+		}
 	}
+	ask := func(script string) string {
+		got, err := chromedp.Run(tab, chromedp.Evaluate[string](pageHelpers+"(async () => {"+script+"})().then(String)", chromedp.EvalAwaitPromise))
+		if err != nil {
+			t.Fatalf("%s: %v", script, err)
+		}
+		return got
+	}
+	expect := func(what, want, script string) {
+		if got := ask(script); got != want {
+			t.Errorf("%d wide, %s: got %q, want %q", size[0], what, got, want)
+		}
+	}
+	do(chromedp.EmulateViewport(size[0], size[1]), chromedp.Navigate(address))
+	expect("findings come first", "true,true", `return [isInView(all(".finding")[0]), all("a, input, summary").indexOf(all("summary")[0]) < 16]`)
+	expect("the clean-up", "3", `return all("#cleanup .group").length`)
+	expect("late and far differences", "-d|Always,-D|Never,2", `const f = await unfold("architecture and design"); return [texts("del", f), texts("ins", f), all("figcaption :is(.added, .removed)", f).length]`)
+	expect("a fold opens", "true", `const f = finding("architecture and design"), rows = all(".row", f).length; all(".fold", f)[0].click(); return all(".row", f).length > rows + 80`)
+	expect("the pair that the evidence names", "− only in q/architecture-map/SKILL.md", `return texts("figcaption .removed", await unfold("named architecture-map"))`)
+	expect("another pair", "− only in p/architecture-map/SKILL.md", `const f = finding("named architecture-map"), pick = all("select", f)[0];
+		pick.value = 0; pick.dispatchEvent(new Event("change")); return texts("figcaption .removed", f)`)
+	expect("whole scenarios with their Backgrounds", "guest|Paying,true,false,true", `const f = await unfold("different Backgrounds"), shown = texts(".row", f);
+		return [texts("del", f), shown.includes("step 39"), shown.includes("Next"), texts("summary", f).includes("Paying · x/a.feature:4")]`)
+	expect("nothing sticks out", "true", `return document.documentElement.scrollWidth <= innerWidth`)
+	expect("search", "true,true,1", `const whole = search("architecture"), isOwn = all(".finding").every((f) => f.querySelector(".members").textContent.includes("architecture/"));
+		return [whole > 0 && isOwn, search("architect") > whole, search("twin-119")]`)
+	expect("a link beats the filters", "true,true,2", `const f = finding("S33 "); location.hash = f.querySelector("a.link").hash; await settle(); return [f.open, isInView(f), all(".finding").length]`)
+	expect("it asks for nothing, and runs no text", "0,overlap: blocked", `return [performance.getEntriesByType("resource").length, document.title]`)
+
+	link := ask(`search(""); return finding("S17 ").id`)
+	ask(`all("[value=exact-duplicate]")[0].click()`)
+	do(chromedp.Navigate("about:blank"))
+	ask(`setTimeout(() => history.back())`)
+	for tries := 0; tries < 100; tries++ {
+		if state, _ := chromedp.Run(tab, chromedp.Evaluate[string](`location.protocol + document.readyState`)); state == "file:complete" {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	expect("after Back", "true", `await settle(); return form.querySelector("[value=exact-duplicate]").checked === (all("[data-rule=exact-duplicate]").length > 1)`)
+	do(chromedp.Navigate("about:blank"), chromedp.Navigate(address+"#"+link))
+	expect("an address made by hand", "true,true,true", `await settle(); const f = finding("S17 "); return [f.open, isInView(f), all(".row", f).length > 0]`)
 }

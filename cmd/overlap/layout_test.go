@@ -39,7 +39,7 @@ var layers = map[string]string{
 	"calibrate":                    "corpus corpus/plant detector",
 	"mutants/selftest":             "corpus corpus/plant corpus/sample detector detector/oracle detector/scenario calibrate",
 	"mutants":                      "corpus corpus/plant corpus/sample detector mutants/selftest " + signals,
-	"bench":                        "corpus corpus/synth detector detector/oracle",
+	"bench":                        "corpus corpus/plant corpus/synth detector detector/oracle",
 	"bench/":                       "corpus detector bench/ " + signals,
 	"cmd/":                         "corpus corpus/ detector detector/ calibrate mutants mutants/ bench bench/ cmd/",
 }

@@ -66,6 +66,9 @@ func Load(listing corpus.Listing) *Catalog {
 // Skills is the number of skills that were read.
 func (c *Catalog) Skills() int { return len(c.names) }
 
+// Scenarios is the number of scenarios that were read.
+func (c *Catalog) Scenarios() int { return len(c.scenarios) }
+
 // Twins returns those that the catalog has anything for.
 func (c *Catalog) Twins() (twins []Twin) {
 	if len(c.names) > 0 {

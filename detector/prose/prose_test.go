@@ -139,7 +139,9 @@ func TestPassagesAgreeWithAllPairs(t *testing.T) {
 		_, shingles := catalogOf(bodies...)
 		for _, passage := range passagesOf(shingles) {
 			for _, keeper := range passage {
-				got[keeper.Body] = true
+				if passage[0].Body != passage[1].Body { // Else it stands twice in one.
+					got[keeper.Body] = true
+				}
 			}
 		}
 		if diff := cmp.Diff(want, got); diff != "" {

@@ -39,8 +39,14 @@ func TestFingerprint(t *testing.T) {
 		a, b  scenario.Digest
 		equal bool
 	}{
-		"case and space":    {steps(corpus.Step{Text: "A  b", Table: corpus.Table{{"C  d"}}}), steps(corpus.Step{Text: "a b", Table: corpus.Table{{"c d"}}}), true},
-		"doc string space":  {steps(corpus.Step{DocString: "a\n  b"}), steps(corpus.Step{DocString: "a b"}), true},
+		"case and space":    {steps(corpus.Step{Text: "A  b", Table: corpus.Table{{"c"}}}), steps(corpus.Step{Text: "a b", Table: corpus.Table{{"c"}}}), true},
+		"cell case":         {steps(corpus.Step{Table: corpus.Table{{"C"}}}), steps(corpus.Step{Table: corpus.Table{{"c"}}}), false},
+		"space in quotes":   {steps(corpus.Step{Text: `say "a  b"`}), steps(corpus.Step{Text: `say "a b"`}), false},
+		"escaped quote":     {steps(corpus.Step{Text: `say "a\" B"`}), steps(corpus.Step{Text: `say "a\" b"`}), false},
+		"curly quotes":      {steps(corpus.Step{Text: "say “A”"}), steps(corpus.Step{Text: "say “a”"}), false},
+		"unclosed quote":    {steps(corpus.Step{Text: `a 5" Disk`}), steps(corpus.Step{Text: `a 5" disk`}), true},
+		"empty doc string":  {steps(corpus.Step{HasDocString: true}), steps(corpus.Step{}), false},
+		"doc string space":  {steps(corpus.Step{DocString: "a\n  b"}), steps(corpus.Step{DocString: "a\nb"}), false},
 		"doc string case":   {steps(corpus.Step{DocString: "A"}), steps(corpus.Step{DocString: "a"}), false},
 		"where a step ends": {steps(corpus.Step{Text: "a b"}, corpus.Step{Text: "c"}), steps(corpus.Step{Text: "a"}, corpus.Step{Text: "b c"}), false},
 		"where a row ends":  {steps(corpus.Step{Table: corpus.Table{{"a", "b"}}}), steps(corpus.Step{Table: corpus.Table{{"a"}, {"b"}}}), false},

@@ -1,7 +1,6 @@
 package facts_test
 
 import (
-	"encoding/json"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,6 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
 func TestFactsArePlainAndDoNotDependOnWhatWasReadBefore(t *testing.T) {
@@ -25,9 +25,8 @@ func TestFactsArePlainAndDoNotDependOnWhatWasReadBefore(t *testing.T) {
 	for _, files := range listing.Skills {
 		alone, _ := facts.NewExtractor(stages, intern.NewStrings()).Skill(files)
 		after, _ := shared.Skill(files)
-		var stored *facts.Skill
-		data, _ := json.Marshal(after)
-		if err := json.Unmarshal(data, &stored); err != nil {
+		stored, err := nearby.Decode(nearby.RecordOf(after).Facts)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(alone, stored, cmpopts.EquateEmpty()); diff != "" {

@@ -89,7 +89,7 @@ func (s *session) finish(result status, err error) status {
 		s.log.Linef("overlap: interrupted")
 		return statusInterrupted
 	}
-	if writeErr := s.out.Flush(); errors.Is(writeErr, syscall.EPIPE) {
+	if writeErr := s.out.Flush(); isClosedPipe(writeErr) {
 		return result
 	} else if writeErr != nil {
 		err = toolError{fmt.Errorf("cannot write the report: %w", writeErr)}
@@ -107,7 +107,7 @@ func (s *session) finish(result status, err error) status {
 }
 
 func newPrinter(w io.Writer) render.Printer {
-	colour := isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	colour := isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && takesColour(w)
 	return render.Printer{Writer: bufio.NewWriterSize(w, 64<<10), Colour: colour}
 }
 

@@ -94,7 +94,9 @@ func (s *session) mutate(chosen ...mutants.Mutant) (status, error) {
 		ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
 		trials[i] = mutant.Try(ctx, checks, s.gate, s.input.Roots)
 		cancel()
-		progress(i+1, len(chosen))
+		if progress != nil {
+			progress(i+1, len(chosen))
+		}
 		if trials[i].Status == mutants.Errored {
 			result = statusToolFailed
 		} else if trials[i].Status == mutants.Survived && result == statusBlocked {

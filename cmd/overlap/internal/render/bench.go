@@ -24,7 +24,11 @@ func (p Printer) Bench(result bench.Result) {
 	p.table("", rows)
 	p.line()
 	p.line(dim.f("Medians with 95%% intervals, which need %d samples (--samples). All pairs runs up to size %s.", bench.MinSamples, thousands(bench.MaxSlowSize)))
-	p.line(dim.f("Wherever both sides ran they agreed, and no planted duplicate was missed."))
+	planted := "Nothing was planted."
+	if result.Planted > 0 {
+		planted = "All " + Count(result.Planted, "planted duplicate") + " were found."
+	}
+	p.line(dim.f("Sizes are in skills, or scenarios for that job. Wherever both sides ran they agreed. %s", planted))
 }
 
 func timing(t *bench.Timing) piece {

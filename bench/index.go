@@ -1,0 +1,62 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// measureIndex times a stored index: building it, judging one candidate, and an update in which one skill in a hundred goes or comes back.
+func (b *runner) measureIndex(size int, listing corpus.Listing, roots []corpus.Root) error {
+	if len(listing.Skills) == 0 {
+		return nil
+	}
+	folder, err := os.MkdirTemp("", "overlap-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	file := filepath.Join(folder, "index")
+	var errs []error
+	store := func(skills []corpus.SkillFiles) {
+		gate := b.gate
+		gate.Stages.Find = func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
+			_, err := corpus.Find(ctx, roots, options) // Listing the files is much of an update.
+			return corpus.Listing{Skills: skills}, err
+		}
+		_, err := gate.Store(b.ctx, file, detector.Input{Roots: roots})
+		errs = append(errs, err)
+	}
+	measure := func(name string, job func()) { b.rows = append(b.rows, Row{Name: name, Size: size, Fast: b.time(job)}) }
+
+	measure("index-build", func() {
+		errs = append(errs, os.RemoveAll(file))
+		store(listing.Skills)
+	})
+	source, _ := corpus.ReadSkill(listing.Skills[len(listing.Skills)/2])
+	candidate := detector.Input{Candidates: []corpus.Root{plant.Copy(source, "candidate").Root()}}
+	measure("look-up", func() {
+		_, err := b.gate.LookUp(b.ctx, file, candidate)
+		errs = append(errs, err)
+	})
+	const mostChanged = 100
+	states, turn := [2][]corpus.SkillFiles{listing.Skills[min(1+size/100, mostChanged):], listing.Skills}, 0
+	measure("index-update", func() {
+		store(states[turn%2])
+		turn++
+	})
+	return cmp.Or(errs...)
+}
+
+// age dates files back, since an index reads those that were only just written again on each update.
+func age(folder string) error {
+	then := time.Now().Add(-time.Hour)
+	return filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error { return cmp.Or(err, os.Chtimes(name, then, then)) })
+}
