@@ -28,7 +28,7 @@ type Advice struct {
 	Current     float64    `json:"current"`
 	InBand      *bool      `json:"in_band"`
 	JudgedPairs int        `json:"judged_pairs"` // outliers included
-	Outliers    []Outlier  `json:"outliers"`
+	Outliers    *[]Outlier `json:"outliers"`     // a pointer, so that Advice stays comparable
 }
 
 // An Outlier is a judged pair so close that it is taken for a duplicate, until it is labelled distinct.
@@ -43,7 +43,7 @@ const weakEvidence = 10
 
 // RestsOn is the number of pairs that the ceiling was taken from, and whether that is too few to trust.
 func (a Advice) RestsOn() (pairs int, isWeak bool) {
-	pairs = a.JudgedPairs - len(a.Outliers)
+	pairs = a.JudgedPairs - len(*a.Outliers)
 	return pairs, pairs < weakEvidence
 }
 
@@ -98,7 +98,7 @@ func adviseBeside(j judged, current float64) Advice {
 		}
 	}
 	advice := advise(j.accepted, current, below)
-	advice.JudgedPairs, advice.Outliers = len(j.accepted)+len(outliers), outliers
+	advice.JudgedPairs, advice.Outliers = len(j.accepted)+len(outliers), &outliers
 	return advice
 }
 

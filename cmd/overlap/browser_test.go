@@ -112,7 +112,7 @@ func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
 	ask(`all("[value=exact-duplicate]")[0].click()`)
 	do(chromedp.Navigate("about:blank"))
 	ask(`setTimeout(() => history.back())`)
-	for tries := 0; tries < 100; tries++ {
+	for range 100 {
 		if state, _ := chromedp.Run(tab, chromedp.Evaluate[string](`location.protocol + document.readyState`)); state == "file:complete" {
 			break
 		}

@@ -68,7 +68,7 @@ const maxParameters = 60
 // parametersAt returns the names in the head of the function that starts at i.
 func parametersAt(tokens tokenList, i int) (names []string) {
 	isLambda := tokens.is(i, "lambda")
-	for end := min(len(tokens), i+maxParameters); i < end && !tokens.is(i, ")") && !(isLambda && tokens.is(i, ":")); i++ {
+	for end := min(len(tokens), i+maxParameters); i < end && !tokens.is(i, ")") && (!isLambda || !tokens.is(i, ":")); i++ {
 		if next := tokens.at(i + 1); next.kind == nameToken && !tokens.is(i+2, ".") && (tokens.is(i, "(") || tokens.is(i, ",") || tokens.is(i, "lambda")) {
 			names = append(names, next.text)
 		}

@@ -136,7 +136,7 @@ func TestOutlines(t *testing.T) {
 	} {
 		var got []string
 		for _, o := range scenario.Outlines(read("Scenario: S\nGiven " + strings.ReplaceAll(steps, "|", "\nScenario: S\nGiven "))) {
-			got = append(o.Steps, fmt.Sprint(o.Examples))
+			got = append(slices.Clone(o.Steps), fmt.Sprint(o.Examples))
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s: %s", steps, diff)

@@ -42,7 +42,7 @@ func LimitRuns(prints []Print) (problems []corpus.Problem) {
 		size := 0
 		for _, table := range p.Source.Examples {
 			for _, row := range table[1:] {
-				size += perRow + marks*len(slices.MaxFunc(append(row[:len(row):len(row)], ""), func(a, b string) int { return len(a) - len(b) }))
+				size += perRow + marks*len(slices.MaxFunc(append(slices.Clip(row), ""), func(a, b string) int { return len(a) - len(b) }))
 			}
 		}
 		if size <= left {

@@ -114,6 +114,6 @@ func (s *session) asItWas(root corpus.Root, commit *gitfs.Commit) (roots []corpu
 // resolved returns a path from the top of the file system, without links.
 func resolved(name string) string {
 	name, _ = filepath.Abs(name)
-	real, _ := filepath.EvalSymlinks(name)
-	return cmp.Or(real, name)
+	target, _ := filepath.EvalSymlinks(name)
+	return cmp.Or(target, name)
 }

@@ -12,7 +12,7 @@ import (
 
 func adviceText(a calibrate.Advice) string {
 	switch {
-	case a.Status == calibrate.InsufficientData && len(a.Outliers) > 0:
+	case a.Status == calibrate.InsufficientData && len(*a.Outliers) > 0:
 		return fmt.Sprintf("insufficient-data: every judged pair is an outlier, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.InsufficientData:
 		return fmt.Sprintf("insufficient-data: no pair is judged, so there is no band; keep max-overlap %v", a.Current)

@@ -18,7 +18,7 @@ const maxDiffLines = 200
 
 // DiffSkills returns a unified diff of two skills, file by file.
 func DiffSkills(left, right corpus.SkillFiles, whole bool) string {
-	diff := diffFiles(left.Main, right.Main)
+	parts := []string{diffFiles(left.Main, right.Main)}
 	files := map[string][2]corpus.File{}
 	for side, skill := range []corpus.SkillFiles{left, right} {
 		for _, file := range slices.Concat(skill.Bundle, skill.Others) {
@@ -31,16 +31,16 @@ func DiffSkills(left, right corpus.SkillFiles, whole bool) string {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		pair := files[name]
 		if pair[0].FS == nil || pair[1].FS == nil {
-			diff += "Only in one: " + pair[0].Path + pair[1].Path + "\n"
+			parts = append(parts, "Only in one: "+pair[0].Path+pair[1].Path+"\n")
 			continue
 		}
 		lines := slices.Collect(strings.Lines(diffFiles(pair[0], pair[1])))
 		if more := len(lines) - maxDiffLines; more > 0 && !whole {
 			lines = append(lines[:maxDiffLines], fmt.Sprintf("… and %s of this diff (explain --diff shows all)\n", Count(more, "more line")))
 		}
-		diff += strings.Join(lines, "")
+		parts = append(parts, lines...)
 	}
-	return diff
+	return strings.Join(parts, "")
 }
 
 func diffFiles(left, right corpus.File) string {
