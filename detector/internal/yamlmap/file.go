@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -61,7 +62,7 @@ func Root(data []byte) (*yaml.Node, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
-		return nil, err
+		return nil, explained(err, data)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isEmpty(second.Content[0])) {
 		return nil, errors.New("holds more than one YAML document")
@@ -70,6 +71,21 @@ func Root(data []byte) (*yaml.Node, error) {
 		return nil, nil
 	}
 	return document.Content[0], nil
+}
+
+// explained names the causes that cannot be seen in an editor, or that come with pasting, since the parser does not.
+func explained(err error, data []byte) error {
+	for i, line := range strings.Split(string(data), "\n") {
+		switch {
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return &lineError{i + 1, fmt.Errorf("YAML is indented with spaces, and this line has a tab (%w)", err)}
+		case strings.Contains(line, ":\u00a0") || strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0"):
+			return &lineError{i + 1, fmt.Errorf("this line has a no-break space where YAML needs a plain one (%w)", err)}
+		case strings.HasPrefix(line, "```"):
+			return &lineError{i + 1, fmt.Errorf("this line is a Markdown fence; delete it (%w)", err)}
+		}
+	}
+	return err
 }
 
 // ValueOf returns the value of a key, or nil.

@@ -59,12 +59,12 @@ func (s *session) narrow(c *change) (err error) {
 	return nil
 }
 
-// findingsAt runs the gate, with today's settings, on the same folders where the branch left a ref.
+// findingsAt runs the gate, with today's settings and labels, on the same folders where the branch left a ref.
 func (s *session) findingsAt(ref string) (detector.Baseline, error) {
 	if err := exclusive(s.flags, "base", "demo"); err != nil {
 		return detector.Baseline{}, err
 	}
-	then := detector.Input{Progress: s.progress.stage("reading "+ref, "comparing")}
+	then := detector.Input{Labels: s.input.Labels, Progress: s.progress.stage("reading "+ref, "comparing")}
 	commits := map[string]*gitfs.Commit{} // by repository
 	for _, root := range s.input.Roots {
 		repository := store.FindRepository(resolved(root.Dir))

@@ -59,5 +59,6 @@ func (p Printer) Plan(plan Plan, top int) {
 	p.Linef("%s Nothing was changed.", plan.Total())
 	if plan.Dropped > 0 {
 		p.line(dim.f("Before you drop one, move what only it has into the keeper, and point those that name it there."))
+		p.line(dim.f("A same-job group is an estimate: decide it with overlap review first."))
 	}
 }
