@@ -16,23 +16,37 @@ type Attachment struct {
 	IsLicence bool
 }
 
-// readAttachments digests files within the limits of a bundle. Past them, a file is known by its size and what was read of it.
+// A file is digested up to this size, and past it known by its size and its start.
+const maxDigestedBytes = 256 << 20
+
 func readAttachments(files []File) (attachments []Attachment, problems []Problem) {
-	left := bundleLimit.size
 	for _, file := range files {
-		data, size, err := file.start(min(left, bundledFileLimit.size))
+		digest, size, err := file.digest()
 		if err != nil {
 			problems = append(problems, refusal(file.Path, Warning, err))
 			continue
 		}
-		left -= len(data)
-		if len(data) == size && bytes.IndexByte(data, '\r') >= 0 && bytes.IndexByte(data, 0) < 0 {
-			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // git converts text on checkout.
-			size = len(data)
-		}
-		attachments = append(attachments, Attachment{file.Path, size, xxhash.Sum64(data) + uint64(size), isLicence(path.Base(file.Path))})
+		attachments = append(attachments, Attachment{file.Path, size, digest + uint64(size), isLicence(path.Base(file.Path))})
 	}
 	return attachments, problems
+}
+
+func (f File) digest() (digest uint64, size int, err error) {
+	data, size, err := f.start(bundledFileLimit.size)
+	if err != nil || len(data) == size {
+		if bytes.IndexByte(data, '\r') >= 0 && bytes.IndexByte(data, 0) < 0 {
+			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // git converts text on checkout.
+		}
+		return xxhash.Sum64(data), len(data), err
+	}
+	file, err := f.FS.Open(f.Name)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer file.Close()
+	hash := xxhash.New()
+	_, err = io.Copy(hash, io.LimitReader(file, maxDigestedBytes))
+	return hash.Sum64(), size, err
 }
 
 // start returns up to so many bytes of a regular file, and its size.

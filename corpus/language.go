@@ -72,3 +72,8 @@ func languageOfScript(labelled Language, text string) Language {
 	}
 	return labelled
 }
+
+func isZsh(label, text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	return strings.HasPrefix(strings.ToLower(strings.TrimLeft(label, "{. ")), "zsh") || strings.HasPrefix(first, "#!") && strings.Contains(first, "zsh")
+}

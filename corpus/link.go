@@ -24,7 +24,9 @@ func (w *walker) follow(ctx context.Context, link place) error {
 	case !info.IsDir() && link.levelIfUnread() == "", slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks:
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
-		w.unfollowed += link.skillsBehind()
+		if w.claim("behind " + link.real) {
+			w.unfollowed += link.skillsBehind()
+		}
 	case !info.IsDir():
 		if link.isMain {
 			link.owner.Bundle = slices.DeleteFunc(link.owner.Bundle, func(f File) bool { return f.Path == path.Join(root.Dir, within) })
@@ -77,4 +79,28 @@ func (p place) skillsBehind() (skills int) {
 		}
 	}
 	return skills
+}
+
+// markBare gives each dangling link the outermost folder around it that has nothing to read, or else its own path.
+func markBare(listing Listing) {
+	if !slices.ContainsFunc(listing.Problems, func(p Problem) bool { return p.Target != "" }) {
+		return
+	}
+	isUsed, files := map[string]bool{".": true, "/": true, "..": true}, slices.Clone(listing.Features)
+	for _, skill := range listing.Skills {
+		files = append(append(append(files, skill.Main), skill.Bundle...), skill.Others...)
+	}
+	for _, file := range files {
+		for folder := path.Dir(file.Path); !isUsed[folder]; folder = path.Dir(folder) {
+			isUsed[folder] = true
+		}
+	}
+	for i := range listing.Problems {
+		if p := &listing.Problems[i]; p.Target != "" {
+			p.Skippable = p.Path
+			for !isUsed[path.Dir(p.Skippable)] {
+				p.Skippable = path.Dir(p.Skippable)
+			}
+		}
+	}
 }

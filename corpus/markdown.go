@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"sync"
 	"unicode"
@@ -39,6 +40,7 @@ type Code struct {
 	Language Language
 	Line     int
 	Text     string
+	IsZsh    bool   // by its label, extension or shebang
 	Around   string // a code span with the words beside it
 }
 
@@ -46,7 +48,7 @@ type Code struct {
 // and a problem of the level given.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
-		return Content{Path: document.Path, Code: []Code{{Language: document.Language, Line: document.Line, Text: document.Text}}}, nil
+		return Content{Path: document.Path, Code: []Code{{Language: document.Language, Line: document.Line, Text: document.Text, IsZsh: isZsh(path.Ext(document.Path), document.Text)}}}, nil
 	}
 	reader := markdownReaders.Get().(*markdownReader)
 	defer markdownReaders.Put(reader)
@@ -199,7 +201,7 @@ func (r *markdownReader) addFence(offset int, info, code string, isClosed bool) 
 		r.problems = append(r.problems, warning(r.content.Path, line, "code fence is never closed"))
 	}
 	if code != "" && language != Other && language != Markdown {
-		r.content.Code = append(r.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code})
+		r.content.Code = append(r.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code, IsZsh: isZsh(info, code)})
 	}
 }
 

@@ -18,9 +18,9 @@ const (
 var (
 	agentHomes = []string{".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system"}
 	// Any other hidden folder with skills in it is a home too, unless its name has one of these.
-	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|cache|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
+	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|caches?$|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
 	buildFolders = []string{"node_modules", "dist", "coverage"}
-	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices"}
+	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices", "ofl"}
 )
 
 func isFeature(name string) bool { return strings.HasSuffix(name, ".feature") }
@@ -35,9 +35,15 @@ func (p place) isSkipped(entry fs.DirEntry) bool {
 	case entry.Type().IsRegular() || setAside.MatchString(name):
 		return true
 	default:
-		info, err := fs.Stat(p.root.FS, p.child("skills").opened())
-		return err != nil || !info.IsDir()
+		// Some agents keep theirs one folder down, as in .config/opencode/skills.
+		below, _ := fs.ReadDir(p.root.FS, p.opened())
+		return !p.hasSkills() && !slices.ContainsFunc(below, func(e fs.DirEntry) bool { return e.IsDir() && p.child(e.Name()).hasSkills() })
 	}
+}
+
+func (p place) hasSkills() bool {
+	info, err := fs.Stat(p.root.FS, p.child("skills").opened())
+	return err == nil && info.IsDir()
 }
 
 // isBundled reports whether a skill's file can hold actions. One without an
@@ -53,10 +59,12 @@ func isBundled(name string) bool {
 	}
 }
 
+var leftBehind = []string{"Thumbs.db", "desktop.ini", ".DS_Store", ".git", "node_modules", "coverage", ".coverage", "worktrees", importMarker}
+
 // isCache knows the files that tools leave behind.
 func isCache(name string) bool {
 	base := path.Base(name)
-	return strings.Contains(name, "__pycache__/") || path.Ext(base) == ".pyc" || base == "Thumbs.db" || base == "desktop.ini" || strings.HasSuffix(base, "~")
+	return strings.Contains(name, "__pycache__/") || path.Ext(base) == ".pyc" || slices.Contains(leftBehind, base) || strings.HasSuffix(base, "~")
 }
 
 // isLicence knows LICENSE.md, LICENSE-MIT and third_party_notices.md, but

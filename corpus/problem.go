@@ -33,6 +33,8 @@ type Problem struct {
 	Level   Level  `json:"level"`
 	Message string `json:"message"`
 	Target  string `json:"target,omitempty"` // of a link that leads nowhere
+	// Skippable is, for such a link, the most that can be excluded with it and no loss.
+	Skippable string `json:"-"`
 }
 
 // Compare orders problems worst first, then by position.

@@ -70,21 +70,25 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 			folder.root.ignored[path.Join(folder.name, name)] = true
 		}
 	}
+	isMarked := holds(entries, importMarker)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
 	})
 	main := folder.mainFile(entries)
 	if main != "" {
-		folder.owner = w.newSkill(folder, main, holds(entries, importMarker))
+		folder.owner = w.newSkill(folder, main, isMarked)
 	} else if !isStart && slices.Contains(buildFolders, path.Base(folder.name)) {
 		delete(w.seen, folder.real) // A link may still lead here.
+		w.attach(folder, fs.ModeDir)
 		return nil
 	}
 	for _, entry := range entries {
 		child := folder.child(entry.Name())
 		child.isMain = entry.Name() == main
 		switch {
-		case child.isSkipped(entry) || child.root.matchesAny(w.options.Exclude, child.name):
+		case child.root.matchesAny(w.options.Exclude, child.name):
+		case child.isSkipped(entry):
+			w.attach(child, entry.Type())
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.links = append(w.links, child)
 		case entry.IsDir():
@@ -94,6 +98,21 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		}
 	}
 	return below
+}
+
+// attach gives a skill the files that are not searched, such as .mcp.json and dist/cli.js: they are part of what makes two identical.
+func (w *walker) attach(p place, mode fs.FileMode) {
+	name := path.Base(p.name)
+	switch {
+	case p.owner == nil || isCache(p.name) || mode.IsDir() && setAside.MatchString(name) || p.root.ignored[p.name] || p.root.matchesAny(w.options.Exclude, p.name):
+	case mode.IsRegular() && !strings.HasPrefix(name, ".overlap"):
+		p.owner.Others = append(p.owner.Others, p.file())
+	case mode.IsDir():
+		entries, _ := fs.ReadDir(p.root.FS, p.opened()) // It is no loss to the search.
+		for _, entry := range entries {
+			w.attach(p.child(entry.Name()), entry.Type())
+		}
+	}
 }
 
 func holds(entries []fs.DirEntry, name string) bool {
@@ -153,5 +172,6 @@ func (w *walker) listing() Listing {
 		}
 	}
 	slices.SortFunc(listing.Features, byPath)
+	markBare(listing)
 	return listing
 }

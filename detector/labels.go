@@ -30,7 +30,7 @@ func (x *Index) Saw(left, right string) (Label, error) {
 	if err != nil {
 		return Label{}, err
 	}
-	return Label{Left: path.Dir(x.index.Skills[a].Path), Right: path.Dir(x.index.Skills[b].Path), Saw: []string{known.Saw(x.index, a), known.Saw(x.index, b)}}, nil
+	return Label{Left: path.Dir(x.index.Skills[a].Path), Right: path.Dir(x.index.Skills[b].Path), Saw: []string{known.Saw(x.index, a, b), known.Saw(x.index, b, a)}}, nil
 }
 
 // Labels returns those that hold, without their paths.

@@ -80,7 +80,6 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEver
 	stages, hasCandidates := x.gate.Stages, len(x.input.Candidates) > 0
 	newSkills := x.markNew(findings)
 	report := Report{
-		Findings:    []Finding{},
 		Coverage:    Coverage{Skills: len(cmp.Or(x.whole, x.index).Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts, Unfollowed: x.unfollowed, InOneFolder: x.isOneFolder()},
 		Problems:    x.problems,
 		Stale:       []Entry{},
@@ -113,6 +112,7 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEver
 			report.StaleWaivers = append(report.StaleWaivers, waiver)
 		}
 	}
+	report.Findings = all[:0]
 	for i, f := range all {
 		switch {
 		case isKnownBefore[i]:

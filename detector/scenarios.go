@@ -2,6 +2,7 @@ package detector
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
@@ -46,6 +47,9 @@ func (g Gate) ExplainScenarios(ctx context.Context, input Input, places [2]Membe
 		var found finding.Member
 		found, err = rules.ScenarioAt(x.index.Prints, places[i].Path, places[i].Line)
 		members[i] = Member(found)
+	}
+	if err == nil && members[0].Path == members[1].Path && members[0].Line == members[1].Line {
+		err = errors.New("those are one scenario")
 	}
 	if err != nil {
 		return members, nil, err

@@ -1,8 +1,11 @@
 package detector_test
 
 import (
+	"bytes"
+	"errors"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -89,5 +92,29 @@ func TestANeighbourhoodGivesTheErrorsOfAWholeRun(t *testing.T) {
 	}
 	if compared < 10 {
 		t.Errorf("only %d errors were compared", compared)
+	}
+}
+
+func TestAnUpdateMendsADamagedIndex(t *testing.T) {
+	file, input := filepath.Join(t.TempDir(), "index"), catalog{"a": words("x", 30), "b": words("y", 30)}.input()
+	input.Candidates = []corpus.Root{catalog{"c": words("x", 30)}.root()}
+	must(gate.Store(t.Context(), file, input))
+	sound, refused := must(os.ReadFile(file)), 0
+	// Each record starts with zstd's mark.
+	for at, i := 0, 0; ; at += i + 1 {
+		if i = bytes.Index(sound[at:], []byte("\x28\xb5\x2f\xfd")); i < 0 {
+			break
+		}
+		damaged := slices.Clone(sound)
+		damaged[at+i+20] ^= 1
+		expect(t, nil, os.WriteFile(file, damaged, 0o644))
+		if _, err := gate.LookUp(t.Context(), file, input); errors.Is(err, detector.ErrUnusableIndex) {
+			refused++
+		}
+		must(gate.Store(t.Context(), file, input))
+		expect(t, detector.Blocked, must(gate.LookUp(t.Context(), file, input)).Outcome)
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
 	}
 }

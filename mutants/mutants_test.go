@@ -22,6 +22,13 @@ func TestTheMatrixHoldsAndFixturesAloneKill(t *testing.T) {
 	for _, fault := range matrix.Faults {
 		t.Error(fault)
 	}
+	killers := map[string]bool{}
+	for _, trial := range matrix.Mutants[:10] {
+		killers[strings.Join(trial.KilledBy, " ")] = true
+	}
+	if len(killers) != 10 {
+		t.Errorf("M1 to M10 have only %d sets of killers", len(killers))
+	}
 	for _, trial := range matrix.Mutants {
 		if slices.ContainsFunc(checks, func(c selftest.Check) bool { return c.Live && slices.Contains(trial.Killers, c.ID) }) {
 			t.Errorf("%s names a live probe", trial.ID)

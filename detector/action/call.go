@@ -33,7 +33,9 @@ var wrappers = map[string]wrapper{
 	"nice":    {valueFlags: "-n"},
 	"watch":   {valueFlags: "-n"},
 	"xargs":   {valueFlags: "-I -n -P -d -L -a"},
-	"nohup":   {}, "exec": {}, "command": {}, "setsid": {}, "stdbuf": {}, "bunx": {},
+	"repeat":  {},
+	"noglob":  {}, "nocorrect": {},
+	"nohup": {}, "exec": {}, "command": {}, "setsid": {}, "stdbuf": {}, "bunx": {},
 	"npx":    {valueFlags: "-p --package"},
 	"uvx":    {valueFlags: "--from --with --python -p"},
 	"uv":     {verbs: "run", valueFlags: "--with --python -p --extra --group --project --directory --package --env-file"},
@@ -119,7 +121,7 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 			}
 			return nil
 		case w.isShell && (word == "-c" || word == "-lc") && i+1 < len(arguments):
-			_ = r.parseShell(arguments[i+1].text, arguments[i+1].line) // Quoted text that does not parse is only text.
+			_ = r.parseShell(r.shell, arguments[i+1].text, arguments[i+1].line) // Quoted text that does not parse is only text.
 			return nil
 		case w.onlyScripts && (word == "-c" || word == "-e" || word == "-"):
 			return nil

@@ -91,16 +91,16 @@ type reader struct {
 	script                 bindings
 
 	// Kept from skill to skill.
-	shell  *syntax.Parser
-	tokens []token
-	key    []byte
+	shell, zsh *syntax.Parser
+	tokens     []token
+	key        []byte
 }
 
 var readers = sync.Pool{New: func() any {
 	return &reader{
 		seen: map[string]int{}, functions: map[string]bool{}, variables: map[string]usage{},
 		python: bindings{}, script: bindings{},
-		shell: syntax.NewParser(syntax.Variant(syntax.LangBash)),
+		shell: syntax.NewParser(syntax.Variant(syntax.LangBash)), zsh: syntax.NewParser(syntax.Variant(syntax.LangZsh)),
 	}
 }}
 

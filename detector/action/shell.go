@@ -30,17 +30,27 @@ func (r *reader) readShell(code corpus.Code) {
 	if strings.Count(script, "#") > maxShellFrames/4 {
 		script = commentLine.ReplaceAllString(script, "")
 	}
-	err := r.parseShell(script, code.Line)
+	parser := r.shell
+	if code.IsZsh {
+		parser = r.zsh
+	}
+	err := r.parseShell(parser, script, code.Line)
 	if errors.Is(err, errTooDeep) {
 		refuse(code.Line, err)
 	} else if err != nil {
 		for offset, line := range logicalLines(script) {
-			if r.parseShell(line, code.Line+offset) != nil {
+			if code.IsZsh {
+				line = zshShortForm.ReplaceAllString(line, "$1$2")
+			}
+			if r.parseShell(parser, line, code.Line+offset) != nil {
 				r.guessShell(line, code.Line+offset)
 			}
 		}
 	}
 }
+
+// zshShortForm finds the body of "if [[ ... ]] { body }" and "for name (words) body", which the parser does not know.
+var zshShortForm = regexp.MustCompile(`^\s*(?:(?:if|while) .*?(?:\]\]|\)\))\s*\{(.*?)\}?\s*$|for \w+ \([^)]*\)(.*))`)
 
 // maxShellFrames allows some 400 levels of nesting.
 const maxShellFrames = 2500
@@ -67,8 +77,8 @@ func (r shallowReader) Read(into []byte) (int, error) {
 }
 
 // parseShell reads a script, unless it has a syntax error.
-func (r *reader) parseShell(script string, firstLine int) error {
-	file, err := r.shell.Parse(shallowReader{strings.NewReader(script)}, "")
+func (r *reader) parseShell(parser *syntax.Parser, script string, firstLine int) error {
+	file, err := parser.Parse(shallowReader{strings.NewReader(script)}, "")
 	if err != nil {
 		return err
 	}

@@ -127,12 +127,14 @@ func TestAnOutlineThatExpandsTooFarIsSetAside(t *testing.T) {
 
 func TestOutlines(t *testing.T) {
 	for steps, want := range map[string][]string{
-		`buy 1 "a"|buy 2 "b"|buy 3 "a"`:       {`Given buy <value> "<value2>"`, "[[value value2] [1 a] [2 b] [3 a]]"},
-		`buy 1|buy 2|buy 2`:                   nil,
-		`buy 1|buy 2|sell 3`:                  nil,
-		`use v1|use v2|use v3`:                nil,
-		`1 1 1 1 1|2 1 1 2 1|3 1 2 4 5`:       {"Given <value> 1 <value2> <value3> <value4>", "[[value value2 value3 value4] [1 1 1 1] [2 1 2 1] [3 2 4 5]]"},
-		`1 2 3 4 5 6|2 3 4 5 6 7|3 4 5 6 7 8`: nil,
+		`buy 1 "a"|buy 2 "b"|buy 3 "a"`:              {`Given buy <value> "<value2>"`, "[[value value2] [1 a] [2 b] [3 a]]"},
+		`add -1 <value>|add 2 <value>|add 3 <value>`: {"Given add <value2> <value>", "[[value2] [-1] [2] [3]]"},
+		`say "a"|say "b"|say " c"`:                   nil,
+		`buy 1|buy 2|buy 2`:                          nil,
+		`buy 1|buy 2|sell 3`:                         nil,
+		`use v1|use v2|use v3`:                       nil,
+		`1 1 1 1 1|2 1 1 2 1|3 1 2 4 5`:              {"Given <value> 1 <value2> <value3> <value4>", "[[value value2 value3 value4] [1 1 1 1] [2 1 2 1] [3 2 4 5]]"},
+		`1 2 3 4 5 6|2 3 4 5 6 7|3 4 5 6 7 8`:        nil,
 	} {
 		var got []string
 		for _, o := range scenario.Outlines(read("Scenario: S\nGiven " + strings.ReplaceAll(steps, "|", "\nScenario: S\nGiven "))) {

@@ -92,30 +92,38 @@ func parts(s string) iter.Seq2[string, bool] {
 	}
 }
 
-// closing returns the end of the value that a mark opens, or -1.
+// closing returns the end of the value that a mark opens, or -1. A quote before a word is more likely to open
+// one within the value, as in a selector or JSON, so it closes only if no other does.
 func closing(s string, at int, opener rune) int {
 	closer := []rune(closers)[slices.Index([]rune(openers), opener)]
-	start, isEscaped := at+utf8.RuneLen(opener), false
+	start, isEscaped, fallback := at+utf8.RuneLen(opener), false, -1
 	for i, r := range s[start:] {
 		end := start + i + utf8.RuneLen(r)
-		if r == closer && !isEscaped && (r != '\'' || !startsWord(s[end:])) {
+		switch {
+		case r != closer || isEscaped:
+		case closer != opener || !startsWord(s[end:]):
 			return end
+		case r != '\'':
+			fallback = end
 		}
 		isEscaped = r == '\\' && !isEscaped
 	}
-	return -1
+	return fallback
 }
 
 func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func endsInWord(s string) bool {
 	r, _ := utf8.DecodeLastRuneInString(s)
-	return isInWord(r)
+	return isInWord(r) && r < firstUnspaced
 }
+
+// From Thai on up are the scripts that put no space around a quote.
+const firstUnspaced = 0x0e00
 
 func startsWord(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)
-	return isInWord(r)
+	return isInWord(r) && r < firstUnspaced
 }
 
 func (e encoding) step(s corpus.Step, text spelling) encoding {

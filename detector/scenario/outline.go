@@ -26,7 +26,7 @@ const (
 	maxColumns = 5
 )
 
-var number = regexp.MustCompile(`\b\d+(?:[.,]\d+)*\b`)
+var number = regexp.MustCompile(`(?:\B-)?\b\d+(?:[.,]\d+)*\b`)
 
 // A pattern is a step cut into fixed text and values: one more of the first than of the second.
 type pattern struct{ fixed, values []string }
@@ -84,6 +84,9 @@ func outlinesIn(file []Print) (outlines []Outline) {
 			step.Text = strings.Join(cut.fixed, "\x00")
 			e, row = e.step(step, folded), append(row, cut.values...)
 		}
+		if slices.ContainsFunc(row, func(value string) bool { return strings.TrimSpace(value) != value }) {
+			continue // A cell cannot keep those spaces.
+		}
 		key := e.digest().with(p.Background).with(p.Apart)
 		at, seen := placeOf[key]
 		if !seen {
@@ -104,6 +107,9 @@ func (o *Outline) tabulate(values corpus.Table) {
 	rows := make(corpus.Table, len(values))
 	var header []string
 	nameOf, next := map[string]string{}, 0
+	isTaken := func(name string) bool {
+		return slices.Contains(header, name) || slices.ContainsFunc(o.Members[0].Source.Steps, func(step corpus.Step) bool { return strings.Contains(textOf(step), "<"+name+">") })
+	}
 	for _, step := range o.Members[0].Source.Steps {
 		cut := patternOf(step.Text)
 		var line strings.Builder
@@ -116,7 +122,7 @@ func (o *Outline) tabulate(values corpus.Table) {
 			next++
 			if key := strings.Join(column, "\x00"); slices.ContainsFunc(column, func(other string) bool { return other != value }) {
 				if nameOf[key] == "" && len(header) <= maxColumns {
-					nameOf[key] = columnName(cut.fixed[i], cut.fixed[i+1], header)
+					nameOf[key] = columnName(cut.fixed[i], cut.fixed[i+1], isTaken)
 					header = append(header, nameOf[key])
 					for r := range rows {
 						rows[r] = append(rows[r], column[r])
@@ -138,7 +144,7 @@ func (o *Outline) tabulate(values corpus.Table) {
 }
 
 // columnName takes the nearest word that is not a short one: what a number counts, or else what stands before the value.
-func columnName(before, after string, taken []string) string {
+func columnName(before, after string, isTaken func(string) bool) string {
 	const shortest = 4
 	words := func(text string) []string {
 		return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isInWord(r) }), func(word string) bool { return len(word) < shortest })
@@ -150,8 +156,9 @@ func columnName(before, after string, taken []string) string {
 	case len(earlier) > 0:
 		name = earlier[len(earlier)-1]
 	}
-	if slices.Contains(taken, name) {
-		name += strconv.Itoa(len(taken) + 1)
+	free := name
+	for n := 2; isTaken(free); n++ {
+		free = name + strconv.Itoa(n)
 	}
-	return name
+	return free
 }

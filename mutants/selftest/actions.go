@@ -77,6 +77,8 @@ func actionChecks() []Check {
 			Files: files(closePair, twinOf("twin-1"), twinOf("twin-2"), twinOf("twin-3"), twinOf("twin-4")),
 			Want:  append(want("error copy frob-a twin-1 twin-2 twin-3 twin-4"), undeclared...),
 		}),
+		Expect("early-hand-off", "a hand-off at the start of a long page counts",
+			Fixture{Files: files(closePair, plant.Files{"frob-a/notes.md": "See frob-b first.\n" + plant.Words("notes", 40)})}),
 		Expect("whole-names", "a longer name, or an ordinary word, is no hand-off",
 			Fixture{Files: files(closePair, plant.Files{"frob-a/notes.md": "See frob-b-extra.\n"}), Want: undeclared},
 			oneWord("Then review the output.", "error undeclared frob-b review"), oneWord("For audits, see the review skill.")),

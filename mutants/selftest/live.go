@@ -53,7 +53,7 @@ func probeCopy(_ *detector.Index, p planting) error {
 		return fmt.Errorf("%w: no skill has a body of 20 words to copy", ErrSkipped)
 	}
 	if levelIn(p.report, detector.Copy, p.copied) != corpus.Error || p.report.Outcome == detector.Passed {
-		return fmt.Errorf("a copy of %s did not block; look at exclude and imported", p.copied[0])
+		return fmt.Errorf("a copy of %s did not block; look at exclude, imported and allow", p.copied[0])
 	}
 	return nil
 }
@@ -79,7 +79,9 @@ func probePair(index *detector.Index, p planting) error {
 		return errors.New("two skills with nearly the same commands and flags were not reported; look at platform, min-shared, max-spread and exclude")
 	case level == corpus.Note:
 		return fmt.Errorf("no pair can be above max-overlap %v", policy.MaxOverlap)
-	case level == corpus.Warning && !policy.Advisory:
+	case level == corpus.Warning && policy.Advisory:
+		return fmt.Errorf("%w: under --advisory it only warns", ErrSkipped)
+	case level == corpus.Warning:
 		return errors.New("the pair only got a warning; look at imported")
 	}
 	// A pair that shares all of one's actions is subsumed, so an undeclared one needs one more.
@@ -145,7 +147,7 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 		name := path.Join(folder, path.Base(file.Name))
 		report, err := subject.Gate.Scenarios(ctx, detector.Input{Roots: subject.Catalog, Candidates: []corpus.Root{at.with(plant.Files{name: text})}})
 		if err == nil && levelIn(report.Report, detector.ExactDuplicate, [2]string{file.Path, path.Join(at.root.Dir, at.folder, name)}) != corpus.Error {
-			err = fmt.Errorf("a copy of %s did not block; look at exclude", file.Path)
+			err = fmt.Errorf("a copy of %s did not block; look at exclude and allow", file.Path)
 		}
 		return err
 	}

@@ -37,8 +37,9 @@ func TestOnlySettingsThatBlindTheGateTurnItRed(t *testing.T) {
 		"a rule is lowered": {func(p *detector.Policy) {
 			p.MaxOverlap, p.Levels = 1, map[detector.Rule]corpus.Level{detector.Undeclared: corpus.Note, detector.ExactDuplicate: detector.Off}
 		}, "ok ok skipped skipped ok skipped"},
-		"lenient": {func(p *detector.Policy) { p.MaxOverlap, p.MinShared, p.Advisory = 0.99, 12, true }, green},
-		"harsh":   {func(p *detector.Policy) { p.MaxOverlap, p.MaxSpread, p.Strict = 0.05, 0, true }, green},
+		"lenient":  {func(p *detector.Policy) { p.MaxOverlap, p.MinShared = 0.99, 12 }, green},
+		"advisory": {func(p *detector.Policy) { p.Advisory = true }, "ok ok ok skipped ok ok"},
+		"harsh":    {func(p *detector.Policy) { p.MaxOverlap, p.MaxSpread, p.Strict = 0.05, 0, true }, green},
 	} {
 		policy := detector.DefaultPolicy()
 		c.change(&policy)

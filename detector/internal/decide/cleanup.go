@@ -64,7 +64,7 @@ func (k keeping) ties() (ties []tie) {
 		})
 		for _, drop := range f.Skills {
 			label := labels[[2]int{min(keep, drop), max(keep, drop)}]
-			if drop == keep || label != "" && label != rules.Duplicate {
+			if drop == keep || label != "" && label != rules.Duplicate && (f.Level != corpus.Error || !k.isByJudge(keep, drop)) {
 				continue
 			}
 			t := tie{keep, drop, f.Rule, 1}
@@ -77,6 +77,12 @@ func (k keeping) ties() (ties []tie) {
 				}
 			}
 			ties = append(ties, t)
+			// The mirrors of one that goes must go with it.
+			for _, twin := range k.Grouping().Copies[k.Grouping().CopyOf[drop]] {
+				if twin != drop && k.AreMirrors(twin, drop) && !k.AreTwins(twin, keep) {
+					ties = append(ties, tie{keep, twin, t.rule, t.sureness})
+				}
+			}
 		}
 	}
 	return ties

@@ -119,7 +119,7 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int) (cards []Card, to
 	}
 	parallel.For(len(cards), func(i int) {
 		card := &cards[i]
-		card.Skills, card.Saw = [2]Side{c.side(card.a), c.side(card.b)}, []string{known.Saw(c.Index, card.a), known.Saw(c.Index, card.b)}
+		card.Skills, card.Saw = [2]Side{c.side(card.a), c.side(card.b)}, []string{known.Saw(c.Index, card.a, card.b), known.Saw(c.Index, card.b, card.a)}
 		card.Left, card.Right = path.Dir(card.Skills[0].Path), path.Dir(card.Skills[1].Path)
 	})
 	return cards, total

@@ -116,7 +116,10 @@ func NewFirst(members []Member) {
 func (f Finding) Compared() [2]int {
 	places := [2]int{0, 1}
 	for i, wanted := range f.Between {
-		places[i] = max(0, slices.IndexFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.Line == wanted.Line }))
+		places[i] = slices.IndexFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.Line == wanted.Line })
+		if places[i] < 0 {
+			return [2]int{0, 1}
+		}
 	}
 	return places
 }

@@ -78,39 +78,46 @@ func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOf
 
 func (x *Index) handsOff(from, to int) bool {
 	groupOf := x.Grouping().GroupOf
-	return slices.ContainsFunc(x.namers()[groupOf[from]][groupOf[to]], func(namer int) bool { return namer == from || !x.AreNamesakes(namer, from) })
+	namers, names := x.naming()[groupOf[from]].namers, x.naming()[groupOf[to]].names
+	counts := func(namer int) bool { return namer == from || !x.AreNamesakes(namer, from) }
+	// Either list can be long, for a router or for a skill with many copies.
+	if len(namers) < len(names) {
+		for name, skills := range namers {
+			if _, isTheirs := slices.BinarySearch(names, name); isTheirs && slices.ContainsFunc(skills, counts) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return slices.ContainsFunc(namers[name], counts) })
 }
 
-// indexNamers lists, for each two groups, the skills of the first that name one of the second.
-func (x *Index) indexNamers() []map[int][]int {
-	g := x.Grouping()
-	type nameInGroup struct {
-		name  string
-		group int
-	}
-	listed := map[nameInGroup]bool{}
-	groupsNamed := map[string][]int{}
-	for s := range x.Skills {
-		for _, name := range x.Skills[s].AllNames {
-			if at := (nameInGroup{strings.ToLower(name), g.GroupOf[s]}); !listed[at] {
-				listed[at], groupsNamed[at.name] = true, append(groupsNamed[at.name], at.group)
+// A groupNaming is what a group answers to, sorted, and which of its skills give each other name.
+type groupNaming struct {
+	names  []string
+	namers map[string][]int
+}
+
+func (x *Index) indexNaming() []groupNaming {
+	naming := make([]groupNaming, len(x.Grouping().Groups))
+	for group, skills := range x.Grouping().Groups {
+		n := &naming[group]
+		for _, s := range skills {
+			for _, name := range x.Skills[s].AllNames {
+				n.names = append(n.names, strings.ToLower(name))
 			}
-		}
-	}
-	namers := make([]map[int][]int, len(g.Groups))
-	for s := range x.Skills {
-		if x.Skills[s].IsTranslation {
-			continue
-		}
-		own := &namers[g.GroupOf[s]]
-		for _, name := range x.Skills[s].HandOffs {
-			for _, group := range groupsNamed[name] {
-				if *own == nil {
-					*own = map[int][]int{}
+			if x.Skills[s].IsTranslation {
+				continue
+			}
+			for _, name := range x.Skills[s].HandOffs {
+				if n.namers == nil {
+					n.namers = map[string][]int{}
 				}
-				(*own)[group] = append((*own)[group], s)
+				n.namers[name] = append(n.namers[name], s)
 			}
 		}
+		slices.Sort(n.names)
+		n.names = slices.Compact(n.names)
 	}
-	return namers
+	return naming
 }

@@ -80,7 +80,7 @@ type Index struct {
 
 	hasCandidates bool
 	compared      []prose.Text // Texts, with translations left empty
-	namers        func() []map[int][]int
+	naming        func() []groupNaming
 	byFolder      func() map[string]int
 }
 
@@ -101,7 +101,7 @@ func (x *Index) prepare() {
 		}
 		return byFolder
 	})
-	x.namers = sync.OnceValue(x.indexNamers)
+	x.naming = sync.OnceValue(x.indexNaming)
 }
 
 // Catalog returns the texts, ready to be weighed.

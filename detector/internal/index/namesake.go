@@ -56,7 +56,7 @@ func (x *Index) AreMirrors(skills ...int) bool {
 // A locale is a language's code, alone or with a region or script. Codes that
 // are also a team's or a tool's name, such as it and hr, need the region or a folder that says what they are.
 var locale = regexp.MustCompile(`(?i)(?:^|/)(?:(?:ar|bn|de|es|fa|fr|he|hi|ja|ko|nl|pt|ru|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?|(?-i:[a-df-z][a-z][-_][A-Z]{2})|` +
-	`(?:i18n|l10n|locales?|translations?|lang)/[a-df-z][a-z]|docs/(?:it|id|pl|cs|da|fi|no|ro|hu|el))(?:/|$)`)
+	`(?:i18n|l10n|locales?|translations?)/[a-df-z][a-z]|docs/(?:it|id|pl|cs|da|fi|no|ro|hu|el))(?:/|$)`)
 
 // In a translation into another script, code and names stay in Latin letters, and an English text may quote a little.
 const (

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -46,17 +47,41 @@ func (l Label) Validate() error {
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
-// Saw sketches a skill's body, and then its description.
-func Saw(x *index.Index, s int) string {
-	return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) + "-" + finding.Sketch(strings.Fields(strings.ToLower(x.Skills[s].Description)))
+// Saw sketches a skill's body and its description, and says what percentage of text and how many actions it shares with another.
+func Saw(x *index.Index, s, other int) string {
+	return fmt.Sprintf("%s-%s-%.0f-%d", finding.Sketch(x.Words.Strings(x.Texts[s].Body)), finding.Sketch(strings.Fields(strings.ToLower(x.Skills[s].Description))),
+		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
 }
 
 // hasChangedMuch is true once half the body is another, or nearly all of the description: one sentence more is a large part of that.
-func hasChangedMuch(saw, now string) bool {
+func hasChangedMuch(saw, now []string) bool {
 	const leastOfDescription = 3 // of a sketch's 16 bytes
-	oldBody, oldDescription, _ := strings.Cut(saw, "-")
-	body, description, _ := strings.Cut(now, "-")
-	return !finding.AreAlike(oldBody, body) || finding.Agreed(oldDescription, description) < leastOfDescription
+	return len(saw) < 2 || !finding.AreAlike(saw[0], now[0]) || finding.Agreed(saw[1], now[1]) < leastOfDescription
+}
+
+// haveGrownAlike is true once one has taken over much of the other's text or actions, which a long skill can do without changing much.
+func haveGrownAlike(saw, now []string) bool {
+	const percentMore, actionsMore = 40, 5
+	grown := func(part int) int {
+		before, _ := strconv.Atoi(saw[part])
+		after, _ := strconv.Atoi(now[part])
+		return after - before
+	}
+	return len(saw) == len(now) && (grown(2) >= percentMore || grown(3) >= actionsMore)
+}
+
+// whyLapsed is empty for a label that holds for its two skills.
+func whyLapsed(x *index.Index, label Label, skills []int) string {
+	for i, sketch := range label.Saw {
+		saw, now := strings.Split(sketch, "-"), strings.Split(Saw(x, skills[i], skills[1-i]), "-")
+		if hasChangedMuch(saw, now) {
+			return []string{label.Left, label.Right}[i] + " has changed much"
+		}
+		if i == 1 && !label.IsOverlap() && haveGrownAlike(saw, now) {
+			return "they share much more than they did"
+		}
+	}
+	return ""
 }
 
 // A StaleLabel is one that no longer holds.
@@ -76,17 +101,17 @@ func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) 
 	for _, label := range labels {
 		var skills []int
 		why := ""
-		for i, folder := range []string{label.Left, label.Right} {
+		for _, folder := range []string{label.Left, label.Right} {
 			s, exists := x.InFolder(folder)
 			switch {
 			case !exists && isInView(folder):
 				why = folder + " is gone"
-			case !exists:
-			case len(label.Saw) == 2 && hasChangedMuch(label.Saw[i], Saw(x, s)):
-				why = folder + " has changed much"
-			default:
+			case exists:
 				skills = append(skills, s)
 			}
+		}
+		if len(skills) == 2 {
+			why = whyLapsed(x, label, skills)
 		}
 		if why != "" {
 			r.Stale = append(r.Stale, StaleLabel{label, why})

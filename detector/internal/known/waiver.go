@@ -70,24 +70,17 @@ func (w Waiver) Covers(f finding.Finding) bool {
 }
 
 // Waive says which findings some waiver covers, and which waivers cover some finding.
-// It asks covers, by their positions, only about waivers that could name a finding's first member.
+// It asks covers, by their positions, only about waivers that could name one of a finding's first two members.
 func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, finding int) bool) (isWaived, isUsed []bool) {
-	byClue := map[string][]int{}
-	for w, waiver := range waivers {
-		for _, name := range waiver.Members {
-			for _, clue := range []string{name, tail(path.Clean(name)), "/" + path.Base(name)} {
-				if list := byClue[clue]; len(list) == 0 || list[len(list)-1] != w {
-					byClue[clue] = append(list, w)
-				}
-			}
-		}
-	}
+	byClue := indexWaivers(waivers)
 	isWaived, isUsed = make([]bool, len(findings)), make([]bool, len(waivers))
-	for i, f := range findings {
-		m := f.Members[0]
-		clues := []string{m.Name, fmt.Sprintf("%s:%d", m.Path, m.Line)}
-		for _, own := range []string{m.Path, path.Dir(m.Path)} {
-			clues = append(clues, path.Base(own), tail(own), "/"+own)
+	for i := 0; i < len(findings) && len(waivers) > 0; i++ {
+		var clues []string
+		for _, m := range findings[i].Members[:2] {
+			clues = append(clues, m.Name, fmt.Sprintf("%s:%d", m.Path, m.Line))
+			for _, own := range []string{m.Path, path.Dir(m.Path)} {
+				clues = append(clues, path.Base(own), tail(own), "/"+own)
+			}
 		}
 		for _, clue := range clues {
 			for _, w := range byClue[clue] {
@@ -98,6 +91,27 @@ func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, fin
 		}
 	}
 	return isWaived, isUsed
+}
+
+// indexWaivers leaves out each waiver's commonest entry, which thousands may share: of two members, one must have another.
+func indexWaivers(waivers []Waiver) map[string][]int {
+	uses, byClue := map[string]int{}, map[string][]int{}
+	for _, waiver := range waivers {
+		for _, name := range waiver.Members {
+			uses[name]++
+		}
+	}
+	for w, waiver := range waivers {
+		names := slices.SortedStableFunc(slices.Values(waiver.Members), func(a, b string) int { return uses[a] - uses[b] })
+		for _, name := range names[:max(1, len(names)-1)] {
+			for _, clue := range []string{name, tail(path.Clean(name)), "/" + path.Base(name)} {
+				if list := byClue[clue]; len(list) == 0 || list[len(list)-1] != w {
+					byClue[clue] = append(list, w)
+				}
+			}
+		}
+	}
+	return byClue
 }
 
 // tail is the last two parts of a path.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -30,6 +31,9 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 		}
 	}
 	for set, skills := range g.Copies {
+		if len(skills) > 2 && len(p.distinct) > 0 {
+			skills = p.withoutDecided(skills)
+		}
 		if len(skills) > 1 && !p.AreMirrors(skills...) {
 			findings = append(findings, p.copyFinding(skills, weakest[set]))
 		}
@@ -40,6 +44,13 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 		}
 	}
 	return findings
+}
+
+// withoutDecided leaves out each skill that a person has labelled distinct from all the others.
+func (p *Pass) withoutDecided(skills []int) []int {
+	return slices.DeleteFunc(slices.Clone(skills), func(s int) bool {
+		return !slices.ContainsFunc(skills, func(other int) bool { return other != s && !p.distinct[p.keyOf(s, other)] })
+	})
 }
 
 func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {

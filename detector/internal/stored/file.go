@@ -13,7 +13,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 	"go.etcd.io/bbolt"
@@ -37,6 +39,7 @@ var (
 type meta struct {
 	Version    int
 	Roots      []root
+	Working    string // the folder that paths are from
 	Skills     int
 	NextID     nearby.ID
 	Dead       []nearby.ID
@@ -59,6 +62,25 @@ type place struct {
 
 func (m meta) rootAt(i int) corpus.Root {
 	return corpus.Root{Dir: m.Roots[i].Dir, Anchor: m.Roots[i].Anchor}
+}
+
+// spelt gives a stored path from today's working folder. If the catalog is not where it was, the path stays as it is.
+func (m meta) spelt() func(name string) string {
+	working, err := os.Getwd()
+	isThere := func(r root) bool {
+		_, err := os.Stat(filepath.Join(m.Working, r.Dir))
+		return err == nil
+	}
+	if err != nil || working == m.Working || !slices.ContainsFunc(m.Roots, isThere) {
+		return func(name string) string { return name }
+	}
+	return func(name string) string {
+		relative, err := filepath.Rel(working, filepath.Join(m.Working, name))
+		if err != nil || name == "" {
+			return name
+		}
+		return filepath.ToSlash(relative)
+	}
 }
 
 // ErrUnusable is wrapped by the error for a file that is missing, damaged or of another version.

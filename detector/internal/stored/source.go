@@ -21,7 +21,7 @@ func Read(name string, options corpus.Options, work func(nearby.Source) error) e
 	}
 	defer db.Close()
 	return db.View(func(tx *bbolt.Tx) error {
-		s := &source{name: name, tx: tx, meta: m, options: options, dead: map[nearby.ID]bool{}, checked: map[checkedShard][]byte{}}
+		s := &source{name: name, tx: tx, meta: m, spelt: m.spelt(), options: options, dead: map[nearby.ID]bool{}, checked: map[checkedShard][]byte{}}
 		for _, id := range m.Dead {
 			s.dead[id] = true
 		}
@@ -36,6 +36,7 @@ func Read(name string, options corpus.Options, work func(nearby.Source) error) e
 type source struct {
 	name    string
 	meta    meta
+	spelt   func(string) string
 	options corpus.Options
 	dead    map[nearby.ID]bool
 
@@ -128,6 +129,7 @@ func (s *source) Load(id nearby.ID) (entry index.Entry, err error) {
 		return entry, unusable(s.name, "a skill is missing")
 	}
 	root := s.meta.rootAt(p.Root)
+	root.Dir, p.Path, p.Plugin = s.spelt(root.Dir), s.spelt(p.Path), s.spelt(p.Plugin)
 	if !root.Reaches(p.Path, s.options) {
 		return entry, nil
 	}

@@ -1,6 +1,7 @@
 package stored
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -83,7 +84,7 @@ func Update(ctx context.Context, name string, catalog Catalog) (Changes, error) 
 // isUsersFile keeps a mistyped name from destroying a catalog's text or settings.
 func isUsersFile(name string) bool {
 	info, err := os.Stat(name)
-	return err == nil && (!info.Mode().IsRegular() || slices.Contains([]string{".md", ".feature", ".yaml", ".yml", ".json"}, filepath.Ext(name)))
+	return err == nil && (!info.Mode().IsRegular() || slices.Contains([]string{".md", ".feature", ".yaml", ".yml", ".json", ".txt"}, filepath.Ext(name)))
 }
 
 // settleTime covers file systems whose clocks are coarse: a file this young could change again and keep its time.
@@ -102,9 +103,30 @@ func stampOf(files corpus.SkillFiles, recent time.Time) uint64 {
 	return xxhash.Sum64(text)
 }
 
+// verify reads every checksum, since an update is what a damaged index's user is told to run.
+func verify(tx *bbolt.Tx, m meta) error {
+	for _, name := range [][]byte{recordsBucket, builtBucket, recentBucket} {
+		values, cursor := 0, tx.Bucket(name).Cursor()
+		for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
+			unsealed(value)
+			values++
+			if bytes.Equal(name, recordsBucket) && tx.Bucket(placesBucket).Get(key) == nil {
+				return errors.New("a skill has no place")
+			}
+		}
+		if bytes.Equal(name, recordsBucket) && values != m.Skills {
+			return errors.New("skills are missing")
+		}
+	}
+	return tx.Bucket(termsBucket).ForEach(func(_, _ []byte) error { return nil })
+}
+
 func (w *writer) update(name string, db *bbolt.DB, m meta) error {
 	before := map[string]*oldPlace{}
 	err := db.View(func(tx *bbolt.Tx) error {
+		if err := verify(tx, m); err != nil {
+			return err
+		}
 		return tx.Bucket(placesBucket).ForEach(func(key, value []byte) error {
 			old := &oldPlace{id: binary.BigEndian.Uint32(key)}
 			err := decode(value, &old.place)

@@ -74,6 +74,7 @@ func (w *writer) count(item item) {
 }
 
 func (w *writer) meta(m meta) meta {
+	m.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
 	m.Version, m.Skills, m.Roots = version, w.changes.Skills, nil
 	for _, r := range w.Roots {
 		m.Roots = append(m.Roots, root{r.Dir, r.Anchor})

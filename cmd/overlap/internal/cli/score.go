@@ -39,6 +39,12 @@ var scoreCommand = command{
 			if flags.Changed("plot") {
 				err = store.Write(*plot, render.PrecisionChart(result).SVG())
 			}
+			if flags.Changed("min-recall") && result.Blocking.Recall == nil {
+				return 0, errors.New("--min-recall needs a pair that is labelled duplicate or competing")
+			}
+			if flags.Changed("min-precision") && result.Blocking.Precision == nil {
+				s.log.Linef("overlap: no labelled pair is an error, so --min-precision has nothing to judge")
+			}
 			isBelow := func(rate *float64, least float64) bool { return rate != nil && *rate < least }
 			if outcome == statusPassed && (isBelow(result.Blocking.Precision, minPrecision) || isBelow(result.Blocking.Recall, minRecall)) {
 				outcome = statusBlocked

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -66,13 +67,16 @@ func (j Judge) Ask(ctx context.Context, card string) (Answer, error) {
 	return parse(string(output))
 }
 
+// isHedged knows "duplicate?", "duplicate/distinct" and "duplicate-ish".
+var isHedged = regexp.MustCompile(`^([/?]|-\pL)`)
+
 // parse allows the marks that models put around a word, as in "**Duplicate**: ...".
 func parse(output string) (Answer, error) {
 	words := strings.Fields(output)
 	text := strings.TrimLeft(strings.Join(words, " "), "*_`\"'#>[( \ufeff")
 	end := strings.IndexFunc(text+" ", func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	answer := Answer{strings.ToLower(text[:end]), strings.TrimLeft(text[end:], "*_`\"')]:.,;-–— ")}
-	if !slices.Contains([]string{"duplicate", "competing", "distinct"}, answer.Label) || strings.IndexAny(text[end:], "/?") == 0 {
+	if !slices.Contains([]string{"duplicate", "competing", "distinct"}, answer.Label) || isHedged.MatchString(text[end:]) {
 		return Answer{}, fmt.Errorf("the judge's answer does not start with duplicate, competing or distinct: %.200q", text)
 	}
 	if runes := []rune(answer.Reason); len(runes) > maxReasonRunes {

@@ -16,6 +16,8 @@ func adviceText(a calibrate.Advice) string {
 		return fmt.Sprintf("insufficient-data: every judged pair is an outlier, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.InsufficientData:
 		return fmt.Sprintf("insufficient-data: no pair is judged, so there is no band; keep max-overlap %v", a.Current)
+	case a.Status == calibrate.Saturated && slices.ContainsFunc(*a.Outliers, func(o calibrate.Outlier) bool { return !o.Declared }):
+		return fmt.Sprintf("saturated: no multiple of 0.05 lies between the ceiling (%.4f) and the outliers; mend or label those first", *a.Ceiling)
 	case a.Status == calibrate.Saturated:
 		return fmt.Sprintf("saturated: %s and %s (%.4f) leave no multiple of 0.05 in the band; look at that pair first", a.CeilingPair[0], a.CeilingPair[1], *a.Ceiling)
 	case *a.InBand:

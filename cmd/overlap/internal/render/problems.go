@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -15,8 +17,9 @@ const minFolded = 3
 // A problemEntry is a problem, which may stand for more like it.
 type problemEntry struct {
 	corpus.Problem
-	count  int
-	folder string
+	count     int
+	folder    string
+	skippable []string
 }
 
 // foldProblems keeps the order of each entry's first problem.
@@ -29,15 +32,17 @@ func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 		return corpus.Problem{Path: folder, Level: p.Level, Message: p.Message}
 	}
 	counts := map[corpus.Problem]int{}
+	skippable := map[corpus.Problem][]string{}
 	for _, problem := range problems {
 		counts[causeOf(problem)]++
+		skippable[causeOf(problem)] = append(skippable[causeOf(problem)], problem.Skippable)
 	}
 	for _, problem := range problems {
 		switch cause := causeOf(problem); {
 		case counts[cause] >= minFolded:
-			entries, counts[cause] = append(entries, problemEntry{problem, counts[cause], cause.Path}), 0
+			entries, counts[cause] = append(entries, problemEntry{problem, counts[cause], cause.Path, slices.Compact(skippable[cause])}), 0
 		case counts[cause] > 0:
-			entries = append(entries, problemEntry{Problem: problem, count: 1})
+			entries = append(entries, problemEntry{Problem: problem, count: 1, skippable: []string{problem.Skippable}})
 		}
 	}
 	return entries
@@ -45,17 +50,25 @@ func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 
 // Text is the message, with a link's target and how to skip what cannot be mended.
 func (e problemEntry) Text() string {
-	text, skipped := e.Message, e.Path
+	text := e.Message
 	if e.Target != "" {
 		text += " (to " + e.Target + ")"
 	}
 	if e.count > 1 {
-		text, skipped = fmt.Sprintf("%s; and %s more under %s/", text, thousands(e.count-1), e.folder), e.folder
+		text = fmt.Sprintf("%s; and %s more under %s/", text, thousands(e.count-1), e.folder)
 	}
-	if (e.count > 1 || e.Target != "") && skipped != "." && filepath.IsLocal(skipped) {
-		text += fmt.Sprintf(". To skip all of that, put in the settings: exclude: [%q]", globEscaper.Replace(skipped))
+	if !filepath.IsLocal(e.Skippable) {
+		return text
 	}
-	return text
+	globs := make([]string, len(e.skippable))
+	for i, name := range e.skippable {
+		// With no slash, a glob would match that name at any depth.
+		if !strings.Contains(name, "/") {
+			name = "/" + name
+		}
+		globs[i] = strconv.Quote(globEscaper.Replace(name))
+	}
+	return text + ". To skip that, put in the settings: exclude: [" + strings.Join(globs, ", ") + "]"
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)

@@ -165,7 +165,7 @@ func (r Report) coverage() []string {
 		lines = append(lines, "All are in one folder, so only covered and outline had pairs to judge; --scope all applies every rule.")
 	}
 	if c.Stored > 0 {
-		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s in the index.", Count(c.Stored, "skill")))
+		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s in the index, which holds no features.", Count(c.Stored, "skill")))
 	}
 	if c.Skills > 0 {
 		unjudged := thousands(c.NotJudged) + " with too few distinctive actions in common"

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -64,11 +63,18 @@ func ReadScores(name string) (scores []score.Scored, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(data, &scores); err != nil {
+	var written []struct {
+		Left, Right string
+		Score       *float64
+	}
+	if err := json.Unmarshal(data, &written); err != nil {
 		return nil, fmt.Errorf(`%s: not a list of {"left", "right", "score"}: %w`, name, err)
 	}
-	if at := slices.IndexFunc(scores, func(s score.Scored) bool { return s.Left == "" || s.Right == "" }); at >= 0 {
-		return nil, fmt.Errorf(`%s: pair %d needs "left" and "right"`, name, at+1)
+	for i, pair := range written {
+		if pair.Left == "" || pair.Right == "" || pair.Score == nil {
+			return nil, fmt.Errorf(`%s: pair %d needs "left", "right" and "score"`, name, i+1)
+		}
+		scores = append(scores, score.Scored{Left: pair.Left, Right: pair.Right, Score: *pair.Score})
 	}
 	return scores, nil
 }
