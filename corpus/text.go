@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -57,40 +59,41 @@ func (f File) read(most limit) (string, []Problem, error) {
 	case info.Size() > int64(most.size):
 		return "", nil, most.exceededAt(1)
 	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
+	buffer := rawBuffers.Get().(*[]byte)
+	defer rawBuffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
+	if _, err := io.ReadFull(file, *buffer); err != nil {
 		return "", nil, err
 	}
-	text, doubtAt, err := decode(data)
+	text, doubtAt, err := decode(*buffer)
 	if doubtAt > 0 {
 		return text, []Problem{warning(f.Path, doubtAt, "not UTF-8, so some characters were lost; save it as UTF-8")}, err
 	}
 	return text, nil, err
 }
 
-// decode takes over data and returns it as clean text. doubtAt is the first line with bytes that are not UTF-8, or 0.
+var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// decode returns clean text. doubtAt is the first line with bytes that are not UTF-8, or 0.
 func decode(data []byte) (text string, doubtAt int, err error) {
-	// Nothing else refers to data, so the string need not copy it.
-	raw := unsafe.String(unsafe.SliceData(data), len(data))
-	text, _, err = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	// UTF-8 passes as it is, and is checked below: its own decoder took 8% of a run.
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return "", 0, err
 	}
+	// Nothing else refers to decoded, so the string need not copy it.
+	text = unsafe.String(unsafe.SliceData(decoded), len(decoded))
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		return "", 0, &lineError{lineAt(text, at), "holds a NUL byte, so it is not text, or is UTF-32 or UTF-16 with no byte-order mark; save it as UTF-8"}
 	}
-	if utf8.ValidString(raw) {
+	if utf8.ValidString(text) {
 		return text, 0, nil
 	}
-	// After a UTF-8 mark, the decoder passes bad bytes on.
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
-	if at := strings.Index(text, string(utf8.RuneError)); at >= 0 {
-		doubtAt = lineAt(text, at)
-	}
-	return text, doubtAt, nil
+	return text, lineAt(text, strings.Index(text, string(utf8.RuneError))), nil
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

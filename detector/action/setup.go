@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
 )
@@ -18,12 +19,18 @@ var (
 	setUpPhrases = []string{
 		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight", "before you begin", "before you start", "environment variables",
 	}
+	// Each word and phrase holds one of these, and most headings hold none.
+	setUpStems          = strings.Fields("install set pre requir bootstrap auth log sign credential before environment")
 	setUpInOtherScripts = strings.Fields("安装 安裝 前置 前提 登录 认证 インストール セットアップ 認証 설치 인증")
 )
 
 // namesSetUp reports whether a heading or a name is about set-up.
 func namesSetUp(title string) bool {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) })
+	lower := strings.ToLower(title)
+	if !slices.ContainsFunc(setUpStems, func(stem string) bool { return strings.Contains(lower, stem) }) && utf8.RuneCountInString(title) == len(title) {
+		return false
+	}
+	words := strings.FieldsFunc(lower, func(r rune) bool { return !unicode.IsLetter(r) })
 	spaced := " " + strings.Join(words, " ") + " "
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(setUpWords, word) }) ||
 		slices.ContainsFunc(setUpPhrases, func(phrase string) bool { return strings.Contains(spaced, " "+phrase+" ") }) ||

@@ -31,8 +31,10 @@ func (x *Index) Readable(words []string, a, b int) []string {
 
 func (x *Index) phraseAround(pair uint32, left, right []uint32) string {
 	follows := map[[2]uint32]bool{}
-	for i := 1; i < len(right); i++ {
-		follows[[2]uint32{right[i-1], right[i]}] = true
+	for at, word := range right {
+		for i := max(1, at-maxPhrasePairs); word == pair && i < min(len(right), at+maxPhrasePairs); i++ {
+			follows[[2]uint32{right[i-1], right[i]}] = true
+		}
 	}
 	runsOn := func(i int) bool {
 		return i > 0 && i < len(left) && follows[[2]uint32{left[i-1], left[i]}] && !strings.Contains(prose.Spell(x.Words.Strings(left[i-1:i+1])), " ")
