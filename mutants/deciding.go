@@ -75,9 +75,11 @@ func keepStaleEntries(s *detector.Stages, reached func()) {
 		if err != nil || entry.Facts == nil {
 			return entry, err
 		}
-		// An index takes over the facts that it is given.
+		// An index takes over the facts that it is given, so the cache keeps them spelt out.
 		saved, _ := json.Marshal(entry.Facts)
 		first, _ := cache.LoadOrStore(entry.Files.Main.Path, saved)
-		return entry, json.Unmarshal(first.([]byte), entry.Facts)
+		entry.Facts = nil
+		err = json.Unmarshal(first.([]byte), &entry.Facts)
+		return entry, err
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
@@ -54,6 +55,7 @@ type Memory struct {
 	files   []corpus.SkillFiles
 	records [][]byte // by ID; nil for a skill that was not put
 	all     []ID
+	decoded sync.Map // by ID: hundreds of plants load the same skills
 }
 
 // NewMemory takes the skills that may be put. Their positions are their IDs.
@@ -100,6 +102,16 @@ func (m *Memory) Holders(key Key, most int) (ids []ID) {
 
 // Load implements Source.
 func (m *Memory) Load(id ID) (index.Entry, error) {
-	f, err := Decode(m.records[id])
-	return index.Entry{Facts: f, Files: m.files[id]}, err
+	known, isKnown := m.decoded.Load(id)
+	if !isKnown {
+		decoded, err := Decode(m.records[id])
+		if err != nil {
+			return index.Entry{}, err
+		}
+		known, _ = m.decoded.LoadOrStore(id, decoded)
+	}
+	// An index numbers the words anew, in place.
+	f := *known.(*facts.Skill)
+	f.Text.Name, f.Text.Description, f.Text.Body = slices.Clone(f.Text.Name), slices.Clone(f.Text.Description), slices.Clone(f.Text.Body)
+	return index.Entry{Facts: &f, Files: m.files[id]}, nil
 }

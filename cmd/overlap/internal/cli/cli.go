@@ -50,11 +50,11 @@ const cleanUpTime = 2 * time.Second
 
 // Main runs one command line, and returns the exit status.
 func Main(version string, arguments []string, stdout, stderr io.Writer) int {
-	tuneCollector()
 	// A reader that leaves early, such as head, then shows as a write error.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	tuneCollector(ctx)
 
 	s := &session{ctx: ctx, version: buildVersion(version), out: newPrinter(stdout), log: newPrinter(stderr), progress: newProgress(stderr)}
 	finished := make(chan status, 1)
@@ -124,13 +124,4 @@ func buildVersion(stamped string) string {
 		return info.Main.Version
 	}
 	return "devel"
-}
-
-// tuneCollector trades memory for time while the heap is small, and the other
-// way round near 2 GiB. GOGC and GOMEMLIMIT overrule it.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(1600 << 20)
-	}
 }
