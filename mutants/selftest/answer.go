@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// answer spells out what the gate says to a question: report, actions NAME, hand-offs, wording, explain A B, review or cleanup.
+// answer spells out what the gate says to a question: report, report whole (with the reference catalog's own findings),
+// action-report, baseline, actions NAME, hand-offs, wording, explain A B, review or cleanup.
 func (c *archived) answer(ctx context.Context, question []string) (string, error) {
 	index, err := c.index()
 	if err != nil {
@@ -19,7 +20,11 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 	var text answerText
 	switch question[0] {
 	case "report":
-		text.report(index.Report())
+		text.report(index.Report(), len(question) > 1)
+	case "action-report":
+		text.report(index.ActionReport(), false)
+	case "baseline":
+		text.Write(index.Report().Baseline().Encode())
 	case "actions":
 		err = text.actions(index, question[1])
 	case "hand-offs":
@@ -54,9 +59,9 @@ func (t *answerText) linef(format string, arguments ...any) {
 
 func isReference(path string) bool { return strings.HasPrefix(path, referenceFolder+"/") }
 
-func (t *answerText) report(report detector.Report) {
+func (t *answerText) report(report detector.Report, withReference bool) {
 	for _, f := range report.Findings {
-		if slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !isReference(m.Path) }) {
+		if withReference || slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !isReference(m.Path) }) {
 			t.finding(f)
 		}
 	}
@@ -79,12 +84,18 @@ func (t *answerText) report(report detector.Report) {
 		}
 	}
 	c := report.Coverage
+	if c.Unfollowed+report.OldProblems > 0 || c.InOneFolder {
+		t.linef("unfollowed %d, old problems %d, in one folder %t", c.Unfollowed, report.OldProblems, c.InOneFolder)
+	}
 	t.linef("%s: %d skills, %d judged pairs, %d scenarios, %d known, %d waived", report.Outcome, c.Skills, c.Judged, c.Scenarios, report.Known, report.Waived)
 }
 
 func (t *answerText) finding(f detector.Finding) {
 	t.linef("%s %s %.2f: %s", f.Level, f.Rule, f.Score, f.Message)
-	for _, m := range f.Members {
+	if len(f.Members) > 2 {
+		t.linef("  between %v", f.Between())
+	}
+	for _, m := range f.Members[:min(len(f.Members), 6)] {
 		parts := append([]string{fmt.Sprintf("%s:%d", m.Path, m.Line), m.SeenAt}, m.Tags...)
 		if m.EndLine > 0 {
 			parts[0] += fmt.Sprint("-", m.EndLine)
@@ -111,7 +122,11 @@ func (t *answerText) finding(f detector.Finding) {
 func (t *answerText) actions(index *detector.Index, name string) error {
 	actions, err := index.Signature(name)
 	for _, seen := range actions {
-		t.linef("%s:%d %s", path.Base(seen.Path), seen.Line, seen.Action)
+		notes := strings.Fields(strings.ReplaceAll(seen.Subcommands, " \n", ", "))
+		if seen.SetUp {
+			notes = append(notes, "(set-up)")
+		}
+		t.linef("%s:%d %s %s", path.Base(seen.Path), seen.Line, seen.Action, strings.Join(notes, " "))
 	}
 	return err
 }

@@ -24,7 +24,7 @@ import (
 // A fixture in fixtures/ is a txtar archive: a line that says what it shows, the files of a catalog, and what the gate must say of them.
 //
 // A file's name may be followed by how it is made: from=NAME takes another file's text, with this file's lines as "old => new"
-// replacements; link=TARGET makes a link; crlf, bom and utf-16 save it that way. Files under new/ are candidates, those under base/ are
+// replacements; link=TARGET makes a link; repeat=N repeats what stands between « and », with § as the count; crlf, bom and utf-16 save it that way. Files under new/ are candidates, those under base/ are
 // an earlier state, and those under stock/ are only there to be copied. .overlap.yaml, .overlap-labels.yaml and baseline.json
 // are applied, and .ignored lists what git would. A section named "want QUESTION" holds the answer to one of those in answer.go.
 //
@@ -143,6 +143,9 @@ func unpack(parsed *txtar.Archive) fstest.MapFS {
 				text = edited(texts[argument], text)
 			case "link":
 				text, file.Mode = argument, fs.ModeSymlink
+			case "repeat":
+				times, _ := strconv.Atoi(argument)
+				text = repeated(text, times)
 			case "crlf":
 				text = strings.ReplaceAll(text, "\n", "\r\n")
 			case "bom":
@@ -155,6 +158,16 @@ func unpack(parsed *txtar.Archive) fstest.MapFS {
 		all[words[0]], texts[words[0]] = file, text
 	}
 	return all
+}
+
+func repeated(text string, times int) string {
+	before, rest, _ := strings.Cut(text, "«")
+	part, after, _ := strings.Cut(rest, "»")
+	parts := []string{before}
+	for n := range times {
+		parts = append(parts, strings.ReplaceAll(part, "§", strconv.Itoa(n)))
+	}
+	return strings.Join(append(parts, after), "")
 }
 
 // edited applies lines of "old => new", each spelt as in a Go string.

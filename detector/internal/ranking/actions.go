@@ -79,7 +79,8 @@ func Signature(x *index.Index, nameOrPath string) ([]action.Sighting, error) {
 	skill := &x.Skills[s]
 	actions := make([]action.Sighting, len(skill.Actions))
 	for i, id := range skill.Actions {
-		actions[i] = action.Sighting{Action: x.Actions.String(id), Path: skill.SeenAt[i].Path, Line: skill.SeenAt[i].Line}
+		actions[i] = skill.SeenAt[i]
+		actions[i].Action = x.Actions.String(id)
 	}
 	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
 	return actions, nil

@@ -79,7 +79,7 @@ func TestTheEnvironmentOverrulesTheCollectorsTuning(t *testing.T) {
 	for settings, want := range map[[2]string]int{{"", ""}: 300, {"100", ""}: 100, {"", "1GiB"}: 100} {
 		t.Setenv("GOGC", settings[0])
 		t.Setenv("GOMEMLIMIT", settings[1])
-		if tuneCollector(); debug.SetGCPercent(100) != want {
+		if tuneCollector(t.Context()); debug.SetGCPercent(100) != want {
 			t.Errorf("with %q the percentage is not %d", settings, want)
 		}
 	}
