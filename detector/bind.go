@@ -3,9 +3,9 @@ package detector
 import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
-	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -13,16 +13,13 @@ import (
 
 // Each package below sees only the stages that it calls, bound to the policy.
 
-func (g Gate) factStages(need depth, names []string) facts.Stages {
-	stages := facts.Stages{Read: g.Stages.ReadSkill, Parse: g.Stages.Parse}
-	if need.handOffs {
-		wanted := handoff.AnyName(names)
-		stages.Mentions = func(text string) []handoff.Mention { return g.Stages.Mentions(wanted, text) }
+func (g Gate) reader(input Input) load.Reader {
+	stages := g.Stages
+	return load.Reader{
+		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Progress: input.Progress,
+		Skill: facts.Stages{Read: stages.ReadSkill, Parse: stages.Parse, Actions: stages.Actions},
+		Find:  stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Holders: stages.Holders, Load: stages.Load,
 	}
-	if need.actions {
-		stages.Actions = g.Stages.Actions
-	}
-	return stages
 }
 
 func (g Gate) indexConfig() index.Config {
@@ -42,7 +39,7 @@ func (g Gate) indexConfig() index.Config {
 func (x *Index) pass() *rules.Pass {
 	policy, stages := x.gate.Policy, x.gate.Stages
 	return rules.NewPass(x.index, x.space, rules.Settings{
-		MostSimilar: rules.Nearest, Decisions: x.decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
+		MostSimilar: rules.Nearest, Decisions: x.resolution.Decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
 		IsSameJob: func(pair ClosePair) bool { return stages.IsSameJob(policy, pair) },
 		LevelOf:   func(rule string) corpus.Level { return stages.LevelOf(policy, Rule(rule)) },
 		Verdict: func(pair index.Pair, plain bool) (string, corpus.Level, bool) {

@@ -23,5 +23,5 @@ func (x *Index) catalog(report Report) decide.Catalog {
 	isOneJob := func(pair ClosePair) bool {
 		return x.gate.Stages.IsFork(pair) || x.gate.Stages.IsSameJob(x.gate.Policy, pair)
 	}
-	return decide.Catalog{Index: x.index, Space: x.space, Decisions: x.decisions, IsOneJob: isOneJob, Findings: each(report.Findings, Finding.internal)}
+	return decide.Catalog{Index: x.index, Space: x.space, Decisions: x.resolution.Decisions, IsOneJob: isOneJob, Findings: each(report.Findings, Finding.internal)}
 }

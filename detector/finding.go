@@ -1,9 +1,6 @@
 package detector
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -76,14 +73,7 @@ type Evidence = finding.Evidence
 func (f Finding) Typed() []Evidence { return f.made.Evidence }
 
 // IDWith returns an ID for which each path is spelt another way.
-func (f Finding) IDWith(spell func(path string) string) string {
-	members := each(f.Members, func(m Member) finding.Member { return finding.Member{Path: spell(m.Path)} })
-	slices.SortFunc(members, func(a, b finding.Member) int { return strings.Compare(a.Path, b.Path) })
-	if !rules.Named(string(f.Rule)).IsAboutContent {
-		return finding.ID(string(f.Rule), "", members)
-	}
-	return finding.ID(string(f.Rule), f.made.Content, members)
-}
+func (f Finding) IDWith(spell func(path string) string) string { return f.internal().IDWith(spell) }
 
 // Between returns the places in Members of the two that the evidence is about.
 func (f Finding) Between() [2]int { return f.internal().Compared() }

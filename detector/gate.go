@@ -14,7 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
-	"github.com/overlap-lint/overlap/detector/internal/nearby"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -162,23 +162,23 @@ func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
 
 // Open reads all that Run does. The index's Report is Run's.
 func (g Gate) Open(ctx context.Context, input Input) (*Index, error) {
-	x, err := g.read(ctx, input, readEverything)
-	if err == nil && len(input.Candidates) > 0 && len(x.index.Skills)-len(x.index.Candidates()) > nearby.Thorough.Whole {
-		return x.aroundCandidates(ctx, x.source())
+	x, err := g.read(ctx, input, load.Everything)
+	if err == nil && len(input.Candidates) > 0 {
+		return x.over(x.read.Narrowed(ctx))
 	}
 	return x, err
 }
 
 // Index reads the skills, and no features, for questions about them.
 func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
-	return g.read(ctx, input, readSkills)
+	return g.read(ctx, input, load.Skills)
 }
 
 // Snapshot returns the findings of an earlier state of a catalog. Nobody keeps
 // it up, so an entry that matches nothing is not stale. It also knows that
 // state's problems with files.
 func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
-	x, err := g.read(ctx, earlier, readEverything)
+	x, err := g.read(ctx, earlier, load.Everything)
 	if err != nil {
 		return Baseline{}, err
 	}
@@ -186,6 +186,6 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	pass := x.pass()
 	pass.MostSimilar *= 10
 	baseline := baselineOf(known.Entries(pass.Run(everyRule)))
-	baseline.earlier = known.NewSnapshot(x.index, x.problems)
+	baseline.earlier = known.NewSnapshot(x.index, x.read.Problems)
 	return baseline, nil
 }

@@ -2,16 +2,16 @@ package detector
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
-	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
-	"github.com/overlap-lint/overlap/detector/internal/nearby"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -19,20 +19,33 @@ import (
 
 // An Index is a catalog that has been read. It is safe for concurrent use.
 type Index struct {
-	gate         Gate
-	input        Input
-	index        *index.Index
-	whole        *index.Index // if index is only the candidates' neighbourhood
-	source       func() nearby.Source
-	space        *likelihood.Space
-	decisions    []rules.Decision
-	staleLabels  []StaleLabel
-	stages       facts.Stages
-	features     int
-	unfollowed   int
-	problems     []corpus.Problem
-	bytesScanned int64
+	gate       Gate
+	input      Input
+	read       load.Catalog
+	index      *index.Index // that of read
+	space      *likelihood.Space
+	resolution Resolution
 }
+
+func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, error) {
+	if err := g.Policy.Validate(); err != nil {
+		return nil, err
+	}
+	g.Stages = g.Stages.withDefaults()
+	return Index{gate: g, input: input}.over(g.reader(input).Read(ctx, input.Roots, input.Candidates, need))
+}
+
+// over returns the index with another catalog in it.
+func (x Index) over(read load.Catalog, err error) (*Index, error) {
+	if err != nil {
+		return nil, err
+	}
+	x.read, x.index, x.space = read, read.Index, likelihood.NewSpace(read.Index, x.gate.Stages.Likelihood)
+	x.resolution = x.gate.Stages.Resolve(&x, x.input.Labels)
+	return &x, nil
+}
+
+func (x *Index) whole() *index.Index { return cmp.Or(x.read.Whole, x.index) }
 
 // Report applies every rule.
 func (x *Index) Report() Report {
@@ -41,11 +54,8 @@ func (x *Index) Report() Report {
 	parallel.Do(
 		func() { findings = x.pass().Run(everyRule) },
 		func() {
-			// The last rules need these, and the first do not.
-			x.space.Prepare()
-			x.index.Moves()
-			x.index.Space()
-			counts = cmp.Or(x.whole, x.index).Count()
+			x.space.Prepare() // The last rules need it, and the first do not.
+			counts = x.whole().Count()
 		},
 	)
 	return x.report(findings, counts, true)
@@ -61,20 +71,10 @@ func (x *Index) ActionReport() Report {
 }
 
 // Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.
-func (x *Index) Involves(f Finding, path string) bool {
-	s, found := x.index.At(path)
-	g := x.index.Grouping()
-	return found && slices.ContainsFunc(g.Groups[g.GroupOf[s]], func(twin int) bool { return f.internal().Has(x.index.Skills[twin].Path) })
-}
+func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(path, f.internal().Has) }
 
 // Skills lists the skills that could be judged, by path. Their positions here are the numbers in a Pair.
-func (x *Index) Skills() []corpus.SkillFiles {
-	files := make([]corpus.SkillFiles, len(x.index.Skills))
-	for i := range files {
-		files[i] = x.index.Skills[i].Files
-	}
-	return files
-}
+func (x *Index) Skills() []corpus.SkillFiles { return x.index.Files() }
 
 // HandOffs returns the names, in lower case, of the other skills that one names.
 func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Skills[skill].HandOffs) }
@@ -89,7 +89,7 @@ func (x *Index) IsTranslation(skill int) bool { return x.index.Skills[skill].IsT
 func (x *Index) Policy() Policy { return x.gate.Policy }
 
 // Problems lists the files that were read with doubt, or not at all.
-func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.problems) }
+func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.read.Problems) }
 
 // Signature returns a skill's actions, sorted, with where each was first seen.
 func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
@@ -97,9 +97,4 @@ func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
 }
 
 // LargestSignature is the most actions that one skill has.
-func (x *Index) LargestSignature() (most int) {
-	for i := range x.index.Skills {
-		most = max(most, len(x.index.Skills[i].Actions))
-	}
-	return most
-}
+func (x *Index) LargestSignature() int { return x.index.LargestSignature() }

@@ -1,9 +1,8 @@
 package detector
 
 import (
-	"path"
-
 	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
@@ -25,15 +24,16 @@ func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 }
 
 // Saw returns what a label about two skills, each given by name or path, records: their folders, and a sketch of each.
-func (x *Index) Saw(left, right string) (Label, error) {
-	a, b, err := x.index.FindPair(left, right)
-	if err != nil {
-		return Label{}, err
-	}
-	return Label{Left: path.Dir(x.index.Skills[a].Path), Right: path.Dir(x.index.Skills[b].Path), Saw: []string{known.Saw(x.index, a, b), known.Saw(x.index, b, a)}}, nil
-}
+func (x *Index) Saw(left, right string) (Label, error) { return known.LabelFor(x.index, left, right) }
 
 // Labels returns those that hold, without their paths.
 func (x *Index) Labels() []Label {
-	return each(x.decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
+	return each(x.resolution.Decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
+}
+
+// resolve takes a skill for gone only if it would have been judged.
+func (x *Index) resolve(labels []Label) Resolution {
+	return known.Resolve(x.index, labels, func(folder string) bool {
+		return len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, folder, x.gate.Policy.Options)
+	})
 }

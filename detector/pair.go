@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
@@ -19,22 +19,12 @@ func (p Pair) Score() Fraction { return Fraction{int64(p.Shared), int64(p.Smalle
 
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() []Pair {
-	labels := map[[2]int]string{}
-	for _, d := range x.decisions {
-		// A judge's distinct never raises the ceiling.
-		if groups := x.index.Grouping().PairOf(d.A, d.B); !d.ByJudge || d.Label != rules.Distinct {
-			labels[[2]int{groups.Low, groups.High}] = d.Label
-		}
-	}
-	return each(x.index.Judged(), func(p index.Pair) Pair {
-		p.Label = labels[p.Groups]
-		return Pair(p)
-	})
+	return each(ranking.Judged(x.index, x.resolution.Decisions), func(p index.Pair) Pair { return Pair(p) })
 }
 
 // Pairs returns the judged pairs that one more skill would be in.
 func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
-	around, err := x.with(ctx, newcomer)
+	around, err := x.over(x.read.With(ctx, newcomer))
 	if err != nil {
 		return nil, err
 	}
@@ -59,19 +49,8 @@ func (x *Index) Queue(n int) []QueuedPair {
 }
 
 func verdict(policy Policy, pair Pair) (Rule, corpus.Level, bool) {
-	switch {
-	case pair.Subsumed() && !pair.Siblings:
-		// A hand-off is no excuse: a copy inherits the original's name.
-		return Subsumed, rules.BlockingIf(pair.Authored), true
-	case pair.Class != action.Judged || pair.Declared:
-		return "", "", false
-	case policy.Strict && pair.Authored:
-		return Undeclared, corpus.Error, true
-	case pair.Score().Above(Decimal(policy.MaxOverlap)) && !pair.Siblings:
-		return Undeclared, rules.BlockingIf(pair.Authored && !policy.Advisory), true
-	default:
-		return Undeclared, corpus.Note, true
-	}
+	rule, level := rules.Verdict(index.Pair(pair), pair.Score().Above(Decimal(policy.MaxOverlap)), policy.Strict, policy.Advisory)
+	return Rule(rule), level, rule != ""
 }
 
 // A Fraction is a score or a threshold that compares exactly: in floating
@@ -83,3 +62,17 @@ func (f Fraction) Above(other Fraction) bool { return f.Num*other.Den > other.Nu
 
 // Float is the fraction for display.
 func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
+
+type (
+	// Features are what the likelihood of a pair is made from.
+	Features = likelihood.Features
+	// A ClosePair is two skills, and all that fork, same-trigger and same-job ask about them.
+	ClosePair = likelihood.Pair
+	// An Assessment is the likelihood of a pair, and what it was made from.
+	Assessment = likelihood.Assessment
+	// A Newcomer is the verdict on one new skill, and its nearest.
+	Newcomer = ranking.Newcomer
+)
+
+// Assess measures pairs of skills, each given by its folder. The error names every folder that holds no skill.
+func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) { return x.space.Assess(pairs) }

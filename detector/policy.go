@@ -71,11 +71,7 @@ func (p Policy) Validate() error {
 		errs = append(errs, action.CheckPattern(pattern))
 	}
 	for _, rule := range slices.Sorted(maps.Keys(p.Levels)) {
-		if !slices.Contains(Rules(), rule) {
-			errs = append(errs, fmt.Errorf("levels: rule must be one of %v, not %q", Rules(), rule))
-		} else if level := p.Levels[rule]; !slices.Contains([]corpus.Level{Off, corpus.Note, corpus.Warning, corpus.Error}, level) {
-			errs = append(errs, fmt.Errorf("levels: %s must be off, note, warning or error, not %q", rule, level))
-		}
+		errs = append(errs, rules.CheckLevel(string(rule), p.Levels[rule]))
 	}
 	for _, waiver := range p.Allow {
 		errs = append(errs, waiver.Validate())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -50,7 +51,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	if query.Weighting != RawWeights && query.Weighting != DistinctiveWeights {
 		return ProseReport{}, fmt.Errorf("weighting must be %s or %s, not %q", RawWeights, DistinctiveWeights, query.Weighting)
 	}
-	x, err := g.read(ctx, input, depth{skills: true, handOffs: query.Weighting == DistinctiveWeights})
+	x, err := g.read(ctx, input, load.Depth{Skills: true, HandOffs: query.Weighting == DistinctiveWeights})
 	if err != nil {
 		return ProseReport{}, err
 	}
@@ -67,18 +68,7 @@ func (x *Index) weighted(weighting Weighting) prose.Space {
 	return x.index.Space()
 }
 
-// Cosines scores pairs of skills, each given by its folder, under both weightings. A folder with no skill scores 0.
-func (x *Index) Cosines(pairs [][2]string) []map[Weighting]float64 {
-	comparers := map[Weighting]prose.Comparer{RawWeights: x.weighted(RawWeights).Comparer(), DistinctiveWeights: x.weighted(DistinctiveWeights).Comparer()}
-	return each(pairs, func(pair [2]string) map[Weighting]float64 {
-		a, hasLeft := x.index.InFolder(pair[0])
-		b, hasRight := x.index.InFolder(pair[1])
-		cosines := map[Weighting]float64{}
-		for weighting, comparer := range comparers {
-			if hasLeft && hasRight {
-				cosines[weighting], _ = comparer.Compare(a, b)
-			}
-		}
-		return cosines
-	})
+// Cosines scores pairs of skills, each given by its folder. A folder with no skill scores 0.
+func (x *Index) Cosines(weighting Weighting, pairs [][2]string) []float64 {
+	return ranking.Cosines(x.index, x.weighted(weighting), pairs)
 }

@@ -78,13 +78,13 @@ func outcomeOf(policy Policy, report Report) Outcome {
 // report decides which findings are shown, and what they amount to.
 func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEveryRule bool) Report {
 	stages, hasCandidates := x.gate.Stages, len(x.input.Candidates) > 0
-	newSkills := x.markNew(findings)
+	newSkills := known.MarkNew(x.index, findings, hasCandidates, x.snapshot())
 	report := Report{
-		Coverage:    Coverage{Skills: len(cmp.Or(x.whole, x.index).Skills), Features: x.features, Scenarios: len(x.index.Prints), Counts: counts, Unfollowed: x.unfollowed, InOneFolder: x.isOneFolder()},
-		Problems:    x.problems,
+		Coverage:    Coverage{Skills: len(x.whole().Skills), Features: x.read.Features, Scenarios: len(x.index.Prints), Counts: counts, Unfollowed: x.read.Unfollowed, InOneFolder: x.gate.Policy.Scope == scenario.CrossNode && x.index.HasOneNode()},
+		Problems:    x.read.Problems,
 		Stale:       []Entry{},
-		StaleLabels: x.staleLabels,
-		Work:        Work{x.bytesScanned, x.index.Meter.Load()},
+		StaleLabels: x.resolution.Stale,
+		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
 	}
 	all := each(findings, exported)
 	isKnownBefore := make([]bool, len(all))
@@ -102,7 +102,7 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEver
 		}
 		if baseline.earlier != nil {
 			report.Problems = baseline.earlier.NewProblems(report.Problems)
-			report.OldProblems = len(x.problems) - len(report.Problems)
+			report.OldProblems = len(x.read.Problems) - len(report.Problems)
 		}
 	}
 	waivers := x.gate.Policy.Allow
@@ -130,36 +130,18 @@ func (x *Index) report(findings []finding.Finding, counts action.Counts, ranEver
 	return report
 }
 
-// markNew marks the members that are new, and puts them first. It returns the new skills, or nil if the input does not tell new from old.
-func (x *Index) markNew(findings []finding.Finding) (skills []int) {
-	if len(x.input.Candidates) > 0 {
-		skills = x.index.Candidates()
-	}
+func (x *Index) snapshot() (earlier *known.Snapshot) {
 	for _, baseline := range x.input.Baselines {
-		if baseline.earlier != nil && len(x.input.Candidates) == 0 {
-			change := baseline.earlier.ChangeTo(x.index)
-			skills = append([]int{}, change.NewSkills...)
-			for _, f := range findings {
-				change.Mark(f.Members)
-			}
-		}
+		earlier = cmp.Or(baseline.earlier, earlier)
 	}
-	for _, f := range findings {
-		finding.NewFirst(f.Members)
-	}
-	return skills
+	return earlier
 }
 
 // existence returns the test for whether a baseline's member is still there. One that is merely out of view was not renamed.
 func (x *Index) existence(baseline Baseline) func(path string) bool {
-	isRead := cmp.Or(x.whole, x.index).Existence()
+	isRead := x.whole().Existence()
 	if baseline.earlier != nil || x.input.Exists == nil {
 		return isRead
 	}
 	return func(path string) bool { return isRead(path) || x.input.Exists(path) }
-}
-
-func (x *Index) isOneFolder() bool {
-	prints := x.index.Prints
-	return len(prints) > 1 && x.gate.Policy.Scope == scenario.CrossNode && !slices.ContainsFunc(prints, func(p scenario.Print) bool { return p.Node() != prints[0].Node() })
 }

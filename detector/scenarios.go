@@ -2,11 +2,11 @@ package detector
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
@@ -29,7 +29,7 @@ type ScenarioReport struct {
 
 // Scenarios applies the scenario rules alone, and reads no skills.
 func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error) {
-	x, err := g.read(ctx, input, depth{features: true})
+	x, err := g.read(ctx, input, load.Depth{Features: true})
 	if err != nil {
 		return ScenarioReport{}, err
 	}
@@ -42,21 +42,11 @@ func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error
 
 // ExplainScenarios returns two scenarios, each given by its file and any of its lines, and the findings that have both.
 func (g Gate) ExplainScenarios(ctx context.Context, input Input, places [2]Member) (members [2]Member, findings []Finding, err error) {
-	x, err := g.read(ctx, input, depth{features: true})
-	for i := 0; i < len(places) && err == nil; i++ {
-		var found finding.Member
-		found, err = rules.ScenarioAt(x.index.Prints, places[i].Path, places[i].Line)
-		members[i] = Member(found)
-	}
-	if err == nil && members[0].Path == members[1].Path && members[0].Line == members[1].Line {
-		err = errors.New("those are one scenario")
-	}
+	x, err := g.read(ctx, input, load.Depth{Features: true})
 	if err != nil {
 		return members, nil, err
 	}
-	return members, slices.DeleteFunc(x.Report().Findings, func(f Finding) bool {
-		return slices.ContainsFunc(members[:], func(wanted Member) bool {
-			return !slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.ScenarioLine == wanted.Line })
-		})
-	}), nil
+	pair, err := rules.ScenariosAt(x.index.Prints, finding.Member(places[0]), finding.Member(places[1]))
+	lacksOne := func(f Finding) bool { return !f.internal().HasScenario(pair[0]) || !f.internal().HasScenario(pair[1]) }
+	return [2]Member{Member(pair[0]), Member(pair[1])}, slices.DeleteFunc(x.Report().Findings, lacksOne), err
 }

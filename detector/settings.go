@@ -33,11 +33,10 @@ func ParseSettings(name string, data []byte) (Policy, error) {
 
 // WithMaxOverlap returns a settings file with that one value set.
 func WithMaxOverlap(name string, data []byte, value float64) ([]byte, error) {
-	root, err := yamlmap.Root(data)
+	edited, err := yamlmap.WithValue(data, "max-overlap", strconv.FormatFloat(value, 'f', -1, 64))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	edited := []byte(yamlmap.Set(string(data), root, "max-overlap", strconv.FormatFloat(value, 'f', -1, 64)))
 	if policy, err := ParseSettings(name, edited); err != nil || policy.MaxOverlap != value {
 		return nil, fmt.Errorf("cannot edit %s safely; set max-overlap: %v by hand", name, value)
 	}

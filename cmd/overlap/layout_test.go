@@ -30,6 +30,7 @@ var layers = map[string]string{
 	"detector/internal/likelihood": "detector/internal/facts detector/internal/index detector/internal/finding detector/prose " + joins,
 	"detector/internal/nearby":     "corpus detector/internal/facts detector/internal/index " + joins + signals,
 	"detector/internal/stored":     "corpus detector/internal/facts detector/internal/index detector/internal/nearby",
+	"detector/internal/load":       "corpus detector/internal/facts detector/internal/index detector/internal/nearby detector/internal/stored " + joins + signals,
 	"detector/internal/rules":      "corpus detector/internal/facts detector/internal/index detector/internal/likelihood detector/internal/finding " + joins + signals,
 	"detector/internal/known":      "corpus detector/scenario detector/internal/index detector/internal/finding detector/internal/rules detector/internal/yamlmap",
 	"detector/internal/ranking":    "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules " + joins + signals,

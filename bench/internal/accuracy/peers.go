@@ -22,17 +22,17 @@ func (b *benchmark) scorePeers(ctx context.Context, c *catalog, peers *rows) err
 	if err != nil {
 		return err
 	}
-	var raw, distinctive []score.Scored
 	folders := make([][2]string, len(c.pairs))
 	for i, p := range c.pairs {
 		folders[i] = [2]string{p.Left, p.Right}
 	}
-	for i, cosines := range index.Cosines(folders) {
-		raw = append(raw, score.Scored{Left: folders[i][0], Right: folders[i][1], Score: cosines[detector.RawWeights]})
-		distinctive = append(distinctive, score.Scored{Left: folders[i][0], Right: folders[i][1], Score: cosines[detector.DistinctiveWeights]})
+	for _, weighting := range []detector.Weighting{detector.DistinctiveWeights, detector.RawWeights} {
+		var scores []score.Scored
+		for i, cosine := range index.Cosines(weighting, folders) {
+			scores = append(scores, score.Scored{Left: folders[i][0], Right: folders[i][1], Score: cosine})
+		}
+		peers.add(string(weighting)+" cosine", c, score.Other(scores, c.labels()))
 	}
-	peers.add("distinctive cosine", c, score.Other(distinctive, c.labels()))
-	peers.add("raw cosine", c, score.Other(raw, c.labels()))
 	if b.python == "" {
 		return nil
 	}

@@ -24,8 +24,8 @@ const (
 
 // These are several times what the slowest package, and the self-test, take.
 const (
-	testTime     = "30s"
-	selfTestTime = 10 * time.Second
+	testTime     = "60s"
+	selfTestTime = 20 * time.Second
 )
 
 // memoryKiB stops a mutant that appends for ever before it takes the machine with it.

@@ -23,6 +23,7 @@ type Finding struct {
 	Message  string
 	Fix      string // if not the rule's own
 
+	Identity string // Content, if it is part of the ID
 	// Between is the two members that the evidence is about, if there are more.
 	Between []Member
 	// SameFiles is set if each member is in a file that is wholly the same as the others'. It is equal for those files' findings.
@@ -122,4 +123,19 @@ func (f Finding) Compared() [2]int {
 		}
 	}
 	return places
+}
+
+// HasScenario reports whether a scenario, or a row of it, is a member.
+func (f Finding) HasScenario(wanted Member) bool {
+	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.ScenarioLine == wanted.Line })
+}
+
+// IDWith returns an ID for which each path is spelt another way.
+func (f Finding) IDWith(spell func(path string) string) string {
+	members := slices.Clone(f.Members)
+	for i := range members {
+		members[i].Path = spell(members[i].Path)
+	}
+	slices.SortFunc(members, func(a, b Member) int { return strings.Compare(a.Path, b.Path) })
+	return ID(f.Rule, f.Identity, members)
 }

@@ -155,3 +155,11 @@ func (x *Index) SharedActions(a, b int) []string {
 	slices.Sort(common)
 	return append(distinctive, common...)
 }
+
+// LargestSignature is the most actions that one skill has.
+func (x *Index) LargestSignature() (most int) {
+	for i := range x.Skills {
+		most = max(most, len(x.Skills[i].Actions))
+	}
+	return most
+}

@@ -144,3 +144,10 @@ func (x *Index) AreOne(a, b int) bool {
 	groupOf := x.Grouping().GroupOf
 	return groupOf[a] == groupOf[b] || x.AreMirrors(a, b)
 }
+
+// AnyTwin reports whether the skill at a path, or a copy or mirror that stands for it, has a path that passes a test.
+func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
+	s, found := x.At(path)
+	g := x.Grouping()
+	return found && slices.ContainsFunc(g.Groups[g.GroupOf[s]], func(twin int) bool { return passes(x.Skills[twin].Path) })
+}

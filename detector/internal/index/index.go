@@ -198,3 +198,17 @@ func (x *Index) Existence() func(path string) bool {
 	}
 	return func(path string) bool { return present[path] }
 }
+
+// Files lists where each skill is.
+func (x *Index) Files() []corpus.SkillFiles {
+	files := make([]corpus.SkillFiles, len(x.Skills))
+	for i := range files {
+		files[i] = x.Skills[i].Files
+	}
+	return files
+}
+
+// HasOneNode reports whether there are several scenarios, all in one folder.
+func (x *Index) HasOneNode() bool {
+	return len(x.Prints) > 1 && !slices.ContainsFunc(x.Prints, func(p scenario.Print) bool { return p.Node() != x.Prints[0].Node() })
+}

@@ -121,3 +121,12 @@ func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) 
 	}
 	return r
 }
+
+// LabelFor starts a label about two skills, each given by name or path.
+func LabelFor(x *index.Index, left, right string) (Label, error) {
+	a, b, err := x.FindPair(left, right)
+	if err != nil {
+		return Label{}, err
+	}
+	return Label{Left: path.Dir(x.Skills[a].Path), Right: path.Dir(x.Skills[b].Path), Saw: []string{Saw(x, a, b), Saw(x, b, a)}}, nil
+}

@@ -66,9 +66,9 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 	})
 }
 
-// A Change says how a later state differs from a snapshot.
-type Change struct {
-	NewSkills []int
+// A change says how a later state differs from a snapshot.
+type change struct {
+	newSkills []int
 	isNew     map[place]bool // true if new, and false if edited
 }
 
@@ -77,9 +77,9 @@ type place struct {
 	line int // of a scenario
 }
 
-// ChangeTo compares a later state. A skill that was only moved is not new.
-func (s *Snapshot) ChangeTo(x *index.Index) Change {
-	c, gone := Change{isNew: map[place]bool{}}, map[uint64]int{}
+// changeTo compares a later state. A skill that was only moved is not new.
+func (s *Snapshot) changeTo(x *index.Index) change {
+	c, gone := change{isNew: map[place]bool{}}, map[uint64]int{}
 	for path, digest := range s.digests {
 		if _, exists := x.At(path); !exists {
 			gone[digest]++
@@ -89,7 +89,7 @@ func (s *Snapshot) ChangeTo(x *index.Index) Change {
 		skill := &x.Skills[i]
 		switch digest, existed := s.digests[skill.Path]; {
 		case !existed && gone[skill.Digest] == 0:
-			c.NewSkills, c.isNew[place{path: skill.Path}] = append(c.NewSkills, i), true
+			c.newSkills, c.isNew[place{path: skill.Path}] = append(c.newSkills, i), true
 		case !existed:
 			gone[skill.Digest]--
 			fallthrough
@@ -105,10 +105,27 @@ func (s *Snapshot) ChangeTo(x *index.Index) Change {
 	return c
 }
 
-// Mark says of each member whether it is new or edited.
-func (c Change) Mark(members []finding.Member) {
+// mark says of each member whether it is new or edited.
+func (c change) mark(members []finding.Member) {
 	for i, m := range members {
 		isNew, isChanged := c.isNew[place{m.Path, m.ScenarioLine}]
 		members[i].New, members[i].Edited = m.New || isNew, isChanged && !isNew
 	}
+}
+
+// MarkNew marks the members that are new, and puts them first. It returns the new skills, or nil if nothing tells new from old. earlier may be nil.
+func MarkNew(x *index.Index, findings []finding.Finding, hasCandidates bool, earlier *Snapshot) (skills []int) {
+	if hasCandidates {
+		skills = x.Candidates()
+	} else if earlier != nil {
+		since := earlier.changeTo(x)
+		skills = append([]int{}, since.newSkills...)
+		for _, f := range findings {
+			since.mark(f.Members)
+		}
+	}
+	for _, f := range findings {
+		finding.NewFirst(f.Members)
+	}
+	return skills
 }

@@ -41,8 +41,12 @@ func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	return s
 }
 
-// Prepare does the work that needs no join.
-func (s *Space) Prepare() { s.profiles() }
+// Prepare does the work that can run beside the joins.
+func (s *Space) Prepare() {
+	s.profiles()
+	s.x.Moves()
+	s.x.Space()
+}
 
 // wording is the index's space without its discount for siblings, which the features replace.
 func (s *Space) wording() prose.Space {

@@ -9,6 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
 // A ScoredPair is two skills that share five actions or more.
@@ -92,4 +93,19 @@ func cut[T any](list []T, n int) []T {
 		return list[:n]
 	}
 	return list
+}
+
+// Judged returns every judged pair, with its label. A judge's distinct is left out: it never raises the ceiling.
+func Judged(x *index.Index, decisions []rules.Decision) []index.Pair {
+	labels := map[[2]int]string{}
+	for _, d := range decisions {
+		if groups := x.Grouping().PairOf(d.A, d.B); !d.ByJudge || d.Label != rules.Distinct {
+			labels[[2]int{groups.Low, groups.High}] = d.Label
+		}
+	}
+	pairs := x.Judged()
+	for i := range pairs {
+		pairs[i].Label = labels[pairs[i].Groups]
+	}
+	return pairs
 }

@@ -59,3 +59,15 @@ func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 	})
 	return matches
 }
+
+// Cosines scores pairs of skills, each given by its folder. A folder with no skill scores 0.
+func Cosines(x *index.Index, space prose.Space, pairs [][2]string) []float64 {
+	cosines, comparer := make([]float64, len(pairs)), space.Comparer()
+	for i, pair := range pairs {
+		a, hasLeft := x.InFolder(pair[0])
+		if b, hasRight := x.InFolder(pair[1]); hasLeft && hasRight {
+			cosines[i], _ = comparer.Compare(a, b)
+		}
+	}
+	return cosines
+}

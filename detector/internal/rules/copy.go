@@ -60,7 +60,7 @@ func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
 	}
 	return finding.Finding{
 		Between: p.members(min(weakest.A, weakest.B), max(weakest.A, weakest.B)),
-		Skills:  skills, Level: BlockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
+		Skills:  skills, Level: blockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
 		Evidence: finding.Items(sharedRuns(weakest)), Message: message, Weight: float64(len(skills)) + weakest.Containment(),
 	}
 }

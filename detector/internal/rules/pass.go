@@ -76,8 +76,8 @@ func (p *Pass) quote(s, start int) string {
 	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
 }
 
-// BlockingIf returns the level of a finding that blocks unless it is repaired upstream.
-func BlockingIf(authored bool) corpus.Level {
+// blockingIf returns the level of a finding that blocks unless it is repaired upstream.
+func blockingIf(authored bool) corpus.Level {
 	if authored {
 		return corpus.Error
 	}

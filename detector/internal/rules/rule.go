@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -64,4 +65,15 @@ func Named(name string) *Definition {
 		return All[i]
 	}
 	return &Definition{}
+}
+
+// CheckLevel says why a rule cannot be set to a level.
+func CheckLevel(rule string, level corpus.Level) error {
+	if Order(rule) < 0 {
+		return fmt.Errorf("levels: rule must be one of %v, not %q", Names(), rule)
+	}
+	if !slices.Contains([]corpus.Level{Off, corpus.Note, corpus.Warning, corpus.Error}, level) {
+		return fmt.Errorf("levels: %s must be off, note, warning or error, not %q", rule, level)
+	}
+	return nil
 }

@@ -52,16 +52,15 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 		f.Level = p.level
 	}
 	if f.Level == corpus.Error && f.Skills != nil {
-		f.Level = BlockingIf(p.AnyAuthored(f.Skills...))
+		f.Level = blockingIf(p.AnyAuthored(f.Skills...))
 	}
 	if f.Between == nil && len(f.Members) > 2 {
 		f.Between = slices.Clone(f.Members[:2])
 	}
-	identity := ""
 	if rule.IsAboutContent {
-		identity = f.Content
+		f.Identity = f.Content
 	}
-	f.ID = finding.ID(rule.Name, identity, f.Members)
+	f.ID = finding.ID(rule.Name, f.Identity, f.Members)
 	return f
 }
 

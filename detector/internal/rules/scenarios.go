@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -159,12 +160,20 @@ func ScenarioDetail(kind scenario.Kind, first scenario.Print) string {
 	}
 }
 
-// ScenarioAt returns the scenario around a line.
-func ScenarioAt(prints []scenario.Print, path string, line int) (finding.Member, error) {
-	for _, s := range prints {
-		if own := s.Source.Spans[len(s.Source.Spans)-1]; s.Path == path && own[0] <= line && line <= own[1] {
-			return scenarioMembers(s)[0], nil
+// ScenariosAt returns the scenarios around two members' lines.
+func ScenariosAt(prints []scenario.Print, left, right finding.Member) (pair [2]finding.Member, err error) {
+	for i, place := range []finding.Member{left, right} {
+		at := slices.IndexFunc(prints, func(s scenario.Print) bool {
+			own := s.Source.Spans[len(s.Source.Spans)-1]
+			return s.Path == place.Path && own[0] <= place.Line && place.Line <= own[1]
+		})
+		if at < 0 {
+			return pair, fmt.Errorf("no scenario was read at %s:%d", place.Path, place.Line)
 		}
+		pair[i] = scenarioMembers(prints[at])[0]
 	}
-	return finding.Member{}, fmt.Errorf("no scenario was read at %s:%d", path, line)
+	if pair[0].Path == pair[1].Path && pair[0].Line == pair[1].Line {
+		return pair, errors.New("those are one scenario")
+	}
+	return pair, nil
 }

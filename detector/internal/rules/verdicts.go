@@ -7,11 +7,29 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
 // What the two action rules have in common.
+
+// Verdict returns the action rule that reports a pair, or "". isAbove is true past max-overlap.
+func Verdict(pair index.Pair, isAbove, strict, advisory bool) (rule string, level corpus.Level) {
+	switch {
+	case pair.Subsumed() && !pair.Siblings:
+		// A hand-off is no excuse: a copy inherits the original's name.
+		return Subsumed, blockingIf(pair.Authored)
+	case pair.Class != action.Judged || pair.Declared:
+		return "", ""
+	case strict && pair.Authored:
+		return Undeclared, corpus.Error
+	case isAbove && !pair.Siblings:
+		return Undeclared, blockingIf(pair.Authored && !advisory)
+	default:
+		return Undeclared, corpus.Note
+	}
+}
 
 type judgedPair struct {
 	index.Pair

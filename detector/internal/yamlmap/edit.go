@@ -10,8 +10,8 @@ import (
 
 var scalar = regexp.MustCompile(`^[^\s,}]*`)
 
-// Set gives a top-level key a plain value. It edits the text: writing YAML back would move comments and blank lines.
-func Set(source string, root *yaml.Node, key, value string) string {
+// set gives a top-level key a plain value. It edits the text: writing YAML back would move comments and blank lines.
+func set(source string, root *yaml.Node, key, value string) string {
 	lines, setting, newline := strings.SplitAfter(source, "\n"), key+": "+value, "\n"
 	if strings.Contains(source, "\r\n") {
 		newline = "\r\n"
@@ -40,4 +40,13 @@ func Set(source string, root *yaml.Node, key, value string) string {
 		}
 	}
 	return strings.Join(slices.Insert(lines, end, setting+newline), "")
+}
+
+// WithValue returns a file with one key of its top level set.
+func WithValue(data []byte, key, value string) ([]byte, error) {
+	root, err := Root(data)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(set(string(data), root, key, value)), nil
 }
