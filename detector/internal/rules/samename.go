@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -125,6 +126,7 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 	if differ(p, skills, true, digestOf) || slices.ContainsFunc(versions, hasDiverged) {
 		f.Level = corpus.Warning
 	}
+	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Those that have drifted furthest come first.
 	f.Message = fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Skills[skills[0]].Name, how)
 	return f
 }
