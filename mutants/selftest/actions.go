@@ -70,6 +70,9 @@ func actionChecks() []Check {
 		}),
 		Expect("spread", "an action is distinctive in five skills, and common in six",
 			Fixture{Files: files(closePair, holders(3)), Want: undeclared}, Fixture{Files: files(closePair, holders(4))}),
+		Expect("distinctive-half", "a pair is judged if half of what it shares is distinctive", Fixture{
+			Files: files(pair("frob", 14, 16), holders(4)), Want: undeclared,
+		}, Fixture{Files: files(pair("frob", 13, 15), holders(4))}),
 		Expect("identity", "identity keeps a common action distinctive", Fixture{
 			Files: files(closePair, holders(4)), Want: undeclared, Settings: func(p *detector.Policy) { p.Identity = []string{"*:*frob*"} },
 		}),
