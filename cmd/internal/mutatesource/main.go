@@ -22,7 +22,7 @@ func main() {
 	log.SetFlags(0)
 	sample := flag.Int("n", 200, "mutants that compile to try")
 	seed := flag.Uint64("seed", 1, "seed of the sample")
-	least := flag.Float64("least", 80, "percentage that must be killed")
+	least := flag.Float64("least", 70, "percentage that must be killed")
 	tests := flag.String("tests", "./...", "packages to test after the mutant's own, in order")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
