@@ -101,12 +101,12 @@ func TestAnUpdateMendsADamagedIndex(t *testing.T) {
 	must(gate.Store(t.Context(), file, input))
 	sound, refused := must(os.ReadFile(file)), 0
 	// Each record starts with zstd's mark.
-	for at, i := 0, 0; ; at += i + 1 {
-		if i = bytes.Index(sound[at:], []byte("\x28\xb5\x2f\xfd")); i < 0 {
-			break
+	for at := range sound {
+		if !bytes.HasPrefix(sound[at:], []byte("\x28\xb5\x2f\xfd")) {
+			continue
 		}
 		damaged := slices.Clone(sound)
-		damaged[at+i+20] ^= 1
+		damaged[at+20] ^= 1
 		expect(t, nil, os.WriteFile(file, damaged, 0o644))
 		if _, err := gate.LookUp(t.Context(), file, input); errors.Is(err, detector.ErrUnusableIndex) {
 			refused++
