@@ -118,8 +118,8 @@ func TestFindings(t *testing.T) {
 		"namesakes get same-name alone": {
 			catalog{"a-b": own("1", block), "a_b": own("2", block), "p/c": own("3", shell("x", 6)), "q/c": own("4", shell("x", 6))},
 			[]string{
-				"warning same-name 0.4828 a-b:5 a_b:5: 2 skills are named a-b, and have diverged",
 				"warning same-name 0.0476 p/c:5 q/c:5: 2 skills are named c, and differ altogether",
+				"warning same-name 0.4828 a-b:5 a_b:5: 2 skills are named a-b, and have diverged",
 			},
 		},
 		"two groups are one pair, by their closest members": {
