@@ -27,7 +27,11 @@ type Content struct {
 	Visible  string
 	Code     []Code
 	Headings []Heading
+	Fences   []Fence // in any language
 }
+
+// A Fence is where a fenced block's text stands.
+type Fence struct{ Line, Lines int }
 
 // A Heading is a line that starts with one to six "#".
 type Heading struct {
@@ -200,6 +204,7 @@ func (r *markdownReader) addFence(offset int, info, code string, isClosed bool) 
 	if !isClosed {
 		r.problems = append(r.problems, warning(r.content.Path, line, "code fence is never closed"))
 	}
+	r.content.Fences = append(r.content.Fences, Fence{line + 1, strings.Count(code, "\n")})
 	if code != "" && language != Other && language != Markdown {
 		r.content.Code = append(r.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code, IsZsh: isZsh(info, code)})
 	}

@@ -41,12 +41,12 @@ func (r *markdownReader) parseByStretches() {
 // parseStretch returns where it stopped. An indented fence may run on past the
 // stretch, and then the rest of the document is parsed with it.
 func (r *markdownReader) parseStretch(s stretch) int {
-	codes, headings, problems := len(r.content.Code), len(r.content.Headings), len(r.problems)
+	content, problems := r.content, r.problems
 	r.parseRange(s.start, s.end)
 	if !r.endsInFence {
 		return s.end
 	}
-	r.content.Code, r.content.Headings, r.problems = r.content.Code[:codes], r.content.Headings[:headings], r.problems[:problems]
+	r.content, r.problems = content, problems
 	r.parseRange(s.start, len(r.content.Visible))
 	return len(r.content.Visible)
 }

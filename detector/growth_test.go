@@ -71,8 +71,8 @@ func TestTwoGroupsOfCopiesGetOneVerdict(t *testing.T) {
 		verdicts++
 		return gate.Stages.Verdict(policy, pair)
 	}
-	// One for the pair, and one for its level without --advisory and --strict.
-	if must(counted.Run(t.Context(), c.input())); verdicts != 2 {
+	// One to see if it would block, one for the pair, and one for its level without --advisory and --strict.
+	if must(counted.Run(t.Context(), c.input())); verdicts != 3 {
 		t.Errorf("%d verdicts for 100 pairs", verdicts)
 	}
 }

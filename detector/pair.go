@@ -19,7 +19,7 @@ func (p Pair) Score() Fraction { return Fraction{int64(p.Shared), int64(p.Smalle
 
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() []Pair {
-	return each(ranking.Judged(x.index, x.resolution.Decisions), func(p index.Pair) Pair { return Pair(p) })
+	return each(ranking.Judged(x.pass()), func(p index.Pair) Pair { return Pair(p) })
 }
 
 // Pairs returns the judged pairs that one more skill would be in.

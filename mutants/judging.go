@@ -38,6 +38,7 @@ func unscoredIf(chosen func(detector.Pair) bool) Fault {
 var (
 	includeThreshold    = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.MaxOverlap -= 1e-6 })
 	ignoreResources     = beforeVerdict(func(_ *detector.Policy, pair *detector.Pair) { pair.Siblings = false })
+	ignoreOtherCode     = beforeVerdict(func(_ *detector.Policy, pair *detector.Pair) { pair.Doubtful = false })
 	ignoreAdvisory      = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.Advisory = false })
 	advisoryBeatsStrict = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.Strict = policy.Strict && !policy.Advisory })
 

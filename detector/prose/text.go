@@ -31,6 +31,17 @@ func (t *Text) Line(word int) int {
 	return t.FirstLine + sort.Search(len(t.LineEnds), func(i int) bool { return int(t.LineEnds[i]) > word })
 }
 
+// Lines returns the words on n lines of the file, from the first given.
+func (t *Text) Lines(first, n int) Span {
+	wordsBefore := func(line int) int {
+		if line <= t.FirstLine {
+			return 0
+		}
+		return int(t.LineEnds[min(line-t.FirstLine, len(t.LineEnds))-1])
+	}
+	return Span{wordsBefore(first), wordsBefore(first + n)}
+}
+
 // A Reader turns skills into texts. It is for one goroutine.
 type Reader struct{ splitter }
 

@@ -142,3 +142,13 @@ func tokensOf(lexicon *intern.Strings) []bool {
 	}
 	return isToken
 }
+
+// KnownWords returns those words of a name, such as an action's, that a lexicon has.
+func KnownWords(lexicon *intern.Strings, name string) (words []uint32) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !isWordRune(r) }) {
+		if id, isKnown := lexicon.Find(word); isKnown {
+			words = append(words, id)
+		}
+	}
+	return words
+}

@@ -75,7 +75,7 @@ func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) 
 	e.readProse(s, source, contents)
 	if e.stages.Actions != nil {
 		actions, more := e.stages.Actions(contents)
-		s.Actions, problems = actions, append(problems, more...)
+		s.Actions, s.Fences, problems = actions, fencesOf(contents[0], &s.Text), append(problems, more...)
 	}
 	return s, problems
 }
@@ -104,6 +104,14 @@ func (e *Extractor) readProse(s *Skill, source corpus.Skill, contents []corpus.C
 	s.InDescription, s.InBody = sentences(e.mentions, ofDescription), sentences(e.mentions[len(inDescription):], ofBody)
 	s.Mentions = slices.Clone(withoutRepeats(e.mentions))
 	s.Text = text
+}
+
+func fencesOf(body corpus.Content, text *prose.Text) []prose.Span {
+	fences := make([]prose.Span, len(body.Fences))
+	for i, fence := range body.Fences {
+		fences[i] = text.Lines(fence.Line, fence.Lines)
+	}
+	return fences
 }
 
 // scan adds the mentions of a text to the skill's, and returns where they are.

@@ -28,6 +28,7 @@ type Skill struct {
 	// Text numbers its words by their place in Vocabulary. Its description is whole.
 	Text       prose.Text
 	Vocabulary []string
+	Fences     []prose.Span // of the body
 
 	// Mentions is all that would be a hand-off if a skill had that name. It may hold repeats.
 	Mentions              []NameKey

@@ -92,6 +92,8 @@ type Pair struct {
 	Declared bool
 	// Siblings is true if they call what they share on different resources.
 	Siblings bool
+	// Doubtful is true if the rest of their code differs, and they are not likely for one job. The rules set it.
+	Doubtful bool
 	// Judged sets these: the groups that they stand for, and the label that holds for those, if any.
 	Groups [2]int
 	Label  string

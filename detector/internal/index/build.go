@@ -42,6 +42,7 @@ type Skill struct {
 	plainName, parent      string
 	described              []facts.NameKey // all that its description could be naming
 	parsedFiles            int
+	fences                 []prose.Span
 	bodyLines, bundleLines []uint32
 	mentions               []facts.NameKey
 	inDescription, inBody  []facts.Sentence
@@ -87,7 +88,7 @@ func (n *numbering) number(entry Entry, config *Config) numbered {
 	s := Skill{
 		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
 		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
-		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody,
+		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,
 	}
 	for _, seen := range f.Actions {
 		if config.Platform.Match(seen.Action) {

@@ -106,8 +106,28 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 				}
 			}
 			sortPairs(nearest[i])
-			nearest[i] = nearest[i][:min(len(nearest[i]), n)]
+			nearest[i] = s.firstDifferent(nearest[i], skill, n)
 		}
 	})
 	return nearest
+}
+
+// firstDifferent keeps n of a skill's pairs. A neighbour's copies and mirrors come last, or they would take every place.
+func (s *Space) firstDifferent(pairs []Pair, skill, n int) []Pair {
+	var kept, repeats []Pair
+	for _, pair := range pairs {
+		other := pair.A + pair.B - skill
+		isRepeat := func(earlier Pair) bool { return s.x.AreOne(earlier.A+earlier.B-skill, other) }
+		switch {
+		case len(kept) == n:
+			return kept
+		case !s.x.AreOne(skill, other) && slices.ContainsFunc(kept, isRepeat):
+			repeats = append(repeats, pair)
+		default:
+			kept = append(kept, pair)
+		}
+	}
+	kept = append(kept, repeats[:min(len(repeats), n-len(kept))]...)
+	sortPairs(kept)
+	return kept
 }

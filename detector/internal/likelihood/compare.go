@@ -1,6 +1,8 @@
 package likelihood
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -92,6 +94,17 @@ func (c *Comparer) Compare(a, b int) (Pair, Features) {
 	return c.measure(min(a, b), max(a, b), wording)
 }
 
+// WithoutHandOffs is the likelihood that a pair would have if neither named the other.
+func (c *Comparer) WithoutHandOffs(a, b int) float64 {
+	_, f := c.Compare(a, b)
+	for i := range features {
+		if strings.HasSuffix(features[i].name, "-hand-off") {
+			f[i] = 0
+		}
+	}
+	return finding.Round(c.score(f))
+}
+
 // minDescriptionTerms leaves out descriptions such as "TODO" and "Deploys the app".
 const minDescriptionTerms = 4
 
@@ -106,7 +119,9 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	if min(len(c.left.description), len(c.right.description)) >= minDescriptionTerms {
 		c.Description = min(1, c.left.dot(c.right.description, inDescription))
 	}
-	c.FromTemplate = c.left.dot(c.right.name, inName) > 0 || c.left.describesOwnName(c.right) && c.right.describesOwnName(c.left)
+	// A template is filled in. Descriptions that are equal word for word leave an agent nothing to pick by.
+	c.FromTemplate = !slices.Equal(x.Texts[a].Description, x.Texts[b].Description) &&
+		(c.left.dot(c.right.name, inName) > 0 || c.left.describesOwnName(c.right) && c.right.describesOwnName(c.left))
 	var f Features
 	for i := range features {
 		f[i] = features[i].of(&c.comparison)

@@ -96,15 +96,16 @@ func cut[T any](list []T, n int) []T {
 }
 
 // Judged returns every judged pair, with its label. A judge's distinct is left out: it never raises the ceiling.
-func Judged(x *index.Index, decisions []rules.Decision) []index.Pair {
+func Judged(x *rules.Pass) []index.Pair {
 	labels := map[[2]int]string{}
-	for _, d := range decisions {
+	for _, d := range x.Decisions {
 		if groups := x.Grouping().PairOf(d.A, d.B); !d.ByJudge || d.Label != rules.Distinct {
 			labels[[2]int{groups.Low, groups.High}] = d.Label
 		}
 	}
 	pairs := x.Judged()
 	for i := range pairs {
+		pairs[i] = x.WithDoubt(pairs[i])
 		pairs[i].Label = labels[pairs[i].Groups]
 	}
 	return pairs

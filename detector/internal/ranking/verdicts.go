@@ -28,10 +28,13 @@ func TextVerdict(x *index.Index, link prose.Link) string {
 
 // ActionVerdict says what the action rules make of a pair.
 func ActionVerdict(x *rules.Pass, pair index.Pair, maxOverlap float64) string {
+	pair = x.WithDoubt(pair)
 	rule, level, isReported := x.Verdict(pair, true)
 	switch {
 	case x.AreOne(pair.A, pair.B):
 		return "not judged: copies and mirrors count as one skill"
+	case pair.Doubtful && level == corpus.Warning:
+		return "close enough to block, but the rest of their code differs, and they are not likely for one job"
 	case rule == rules.Subsumed:
 		return "subsumed: one has every action of the other, which no hand-off excuses"
 	case pair.Class == action.UnderFloor:

@@ -33,6 +33,7 @@ type Pass struct {
 	claims         map[pairKey]claim
 	distinct       map[pairKey]bool // true if a person said so
 	sketches       []func() string  // by skill: one may be in thousands of findings
+	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
 	featureDigests func() map[string]uint64
 }
@@ -41,6 +42,7 @@ type Pass struct {
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p := &Pass{Index: x, Space: space, Settings: settings, claims: map[pairKey]claim{}, distinct: map[pairKey]bool{}}
 	p.sketches = make([]func() string, len(x.Skills))
+	p.comparer = sync.OnceValue(space.Comparer)
 	p.verdicts, p.featureDigests = sync.OnceValue(p.judgeActions), sync.OnceValue(p.digestFeatures)
 	for _, d := range settings.Decisions {
 		if key := p.keyOf(d.A, d.B); d.Label == Distinct {

@@ -19,13 +19,13 @@ func Verdict(pair index.Pair, isAbove, strict, advisory bool) (rule string, leve
 	switch {
 	case pair.Subsumed() && !pair.Siblings:
 		// A hand-off is no excuse: a copy inherits the original's name.
-		return Subsumed, blockingIf(pair.Authored)
+		return Subsumed, blockingIf(pair.Authored && (strict || !pair.Doubtful))
 	case pair.Class != action.Judged || pair.Declared:
 		return "", ""
 	case strict && pair.Authored:
 		return Undeclared, corpus.Error
 	case isAbove && !pair.Siblings:
-		return Undeclared, blockingIf(pair.Authored && !advisory)
+		return Undeclared, blockingIf(pair.Authored && !advisory && !pair.Doubtful)
 	default:
 		return Undeclared, corpus.Note
 	}
@@ -54,6 +54,9 @@ func (p *Pass) judgeActions() []judgedPair {
 				return
 			}
 			pair.Declared = p.IsDeclared(pair.A, pair.B)
+			if _, plainLevel, _ := p.Verdict(pair, true); plainLevel == corpus.Error {
+				pair = p.WithDoubt(pair)
+			}
 			rule, level, isReported := p.Verdict(pair, false)
 			judged := judgedPair{pair, rule, level}
 			if best, seen := closest[groups]; isReported && (!seen || judged.compare(best) < 0) {
@@ -100,8 +103,16 @@ func (p *Pass) actionFindings(pairs []judgedPair, rule string, message func(pair
 		}
 		shared, actions := signatures.Table.Shared(pair.A, pair.B), p.SharedActions(pair.A, pair.B)
 		_, plainLevel, _ := p.Verdict(pair.Pair, true)
+		text := message(pair.Pair, smaller, larger)
+		if pair.Doubtful {
+			text += "; the rest of their code differs"
+		}
+		// What is spared a block must not end up louder than a block that levels has lowered.
+		if pair.level == corpus.Warning && p.level != corpus.Error {
+			pair.level = p.level
+		}
 		findings = append(findings, finding.Finding{
-			Skills: []int{pair.A, pair.B}, Level: pair.level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: message(pair.Pair, smaller, larger),
+			Skills: []int{pair.A, pair.B}, Level: pair.level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
 			Members: []finding.Member{p.memberAtAction(pair.A, shared), p.memberAtAction(pair.B, shared)},
 			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: plainLevel,
 		})

@@ -25,7 +25,7 @@ import (
 )
 
 // version changes whenever facts or keys are made otherwise.
-const version = 1
+const version = 2
 
 var (
 	metaBucket    = []byte("meta")
