@@ -37,7 +37,7 @@ func blankComments(text string) string {
 				}
 				length := strings.Index(text[start+2:limit], commentEnd) // From +2, since "<!-->" is whole.
 				if length < 0 && opensLine {
-					return string(blanked)
+					return asString(blanked)
 				}
 				if length < 0 {
 					resume = paragraphEnd
@@ -49,7 +49,7 @@ func blankComments(text string) string {
 		}
 		at += len(line) + 1
 	}
-	return string(blanked)
+	return asString(blanked)
 }
 
 // endOfParagraph goes on from the end of a line, to before the next blank line, fence, heading or comment at the margin.

@@ -81,8 +81,7 @@ func decode(data []byte) (text string, doubtAt int, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	// Nothing else refers to decoded, so the string need not copy it.
-	text = unsafe.String(unsafe.SliceData(decoded), len(decoded))
+	text = asString(decoded)
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
@@ -95,5 +94,8 @@ func decode(data []byte) (text string, doubtAt int, err error) {
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	return text, lineAt(text, strings.Index(text, string(utf8.RuneError))), nil
 }
+
+// asString does not copy, so nothing else may refer to the bytes.
+func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

@@ -139,10 +139,13 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 // repeatedWindows hashes only within runs of shared shingles: no passage lies outside them.
 func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
 	long, total := make([][]Span, len(s.texts)), 0
+	var runs []Span
 	for body := range long {
-		long[body] = slices.DeleteFunc(s.runs(body, func(uint32) bool { return true }), func(run Span) bool { return run.End-run.Start < passageWords })
-		for _, run := range long[body] {
-			total += run.End - run.Start - passageWords + 1
+		runs = s.appendRuns(runs[:0], body, func(uint32) bool { return true })
+		for _, run := range runs {
+			if run.End-run.Start >= passageWords {
+				long[body], total = append(long[body], run), total+run.End-run.Start-passageWords+1
+			}
 		}
 	}
 	repeats, ids := intern.Repeats(len(s.texts), total, func(body int, into []uint64) []uint64 {

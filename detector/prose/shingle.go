@@ -51,8 +51,8 @@ type Shingles struct {
 	sizes     []int      // distinct shingles in each body
 	shared    [][]uint32 // those that another body has too, rarest first
 	tokens    int
-	placed    [][]intern.Repeat // where each body has its shared shingles
-	repeating []int             // bodies that repeat enough of their own shingles in a row for a passage
+	placed    []placement
+	repeating []int // bodies that repeat enough of their own shingles in a row for a passage
 	meter     *join.Meter
 }
 
@@ -63,7 +63,7 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 		total += len(texts[i].Body)
 	}
 	repeats, ids := intern.Repeats(n, total, func(i int, into []uint64) []uint64 { return shinglesOf(texts[i].Body, into) })
-	s := &Shingles{texts: texts, sizes: make([]int, n), shared: make([][]uint32, n), placed: repeats, meter: meter}
+	s := &Shingles{texts: texts, sizes: make([]int, n), shared: make([][]uint32, n), placed: make([]placement, n), meter: meter}
 
 	holders, lastHolder := make([]uint32, ids), make([]uint32, ids)
 	for i, list := range repeats {
@@ -89,32 +89,15 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 		}
 	}
 	parallel.For(n, func(i int) {
-		s.placed[i] = slices.DeleteFunc(s.placed[i], func(repeat intern.Repeat) bool { return holders[repeat.ID] < 2 })
-		s.shared[i] = make([]uint32, len(s.placed[i]))
-		for j, repeat := range s.placed[i] {
-			s.shared[i][j] = repeat.ID
-		}
+		s.placed[i] = place(slices.DeleteFunc(repeats[i], func(repeat intern.Repeat) bool { return holders[repeat.ID] < 2 }), len(texts[i].Body))
+		s.shared[i], repeats[i] = slices.Clone(s.placed[i].shingles), nil
 	})
 	renumbered, tokens := join.RarestFirst(s.shared, holders, 2)
 	parallel.For(n, func(i int) {
-		for j, repeat := range s.placed[i] {
-			s.placed[i][j].ID = renumbered[repeat.ID]
+		for j, id := range s.placed[i].shingles {
+			s.placed[i].shingles[j] = renumbered[id]
 		}
 	})
 	s.tokens = tokens
 	return s
-}
-
-// runs returns the stretches of a body in which every shingle is shared, and passes keep.
-func (s *Shingles) runs(body int, keep func(shingle uint32) bool) (runs []Span) {
-	for _, repeat := range s.placed[body] {
-		switch at, last := int(repeat.Position), len(runs)-1; {
-		case !keep(repeat.ID):
-		case last >= 0 && runs[last].End == at+shingleWords-1:
-			runs[last].End++
-		default:
-			runs = append(runs, Span{at, at + shingleWords})
-		}
-	}
-	return runs
 }

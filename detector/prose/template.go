@@ -17,7 +17,7 @@ func (s *Shingles) common(groups [][]int) func(shingle uint32) bool {
 // Boilerplate returns, for each body, the text that it shares with two other groups or more.
 func (s *Shingles) Boilerplate(groups [][]int) [][]Span {
 	isCommon, spans := s.common(groups), make([][]Span, len(s.texts))
-	parallel.For(len(spans), func(body int) { spans[body] = s.runs(body, isCommon) })
+	parallel.For(len(spans), func(body int) { spans[body] = s.appendRuns(nil, body, isCommon) })
 	return spans
 }
 

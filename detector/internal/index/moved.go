@@ -19,14 +19,7 @@ const (
 
 // findMoves returns, by the pair, how much of either body stands in the other's bundle.
 func (x *Index) findMoves() map[[2]int]Move {
-	holders := map[uint32][]int32{}
-	for s := range x.Skills {
-		for _, line := range x.Skills[s].bodyLines {
-			if list := holders[line]; len(list) <= maxLineHolders && !x.Skills[s].IsTranslation {
-				holders[line] = append(list, int32(s))
-			}
-		}
-	}
+	holders := x.bodiesWithBundledLines()
 	found := make([][]Move, len(x.Skills))
 	parallel.For(len(x.Skills), func(to int) {
 		if len(x.Skills[to].bundleLines) == 0 || x.Skills[to].IsTranslation {
@@ -58,4 +51,28 @@ func (x *Index) findMoves() map[[2]int]Move {
 		}
 	}
 	return moves
+}
+
+// bodiesWithBundledLines lists the bodies that have each line, up to one too many. It leaves out most lines that no bundle has.
+func (x *Index) bodiesWithBundledLines() map[uint32][]int32 {
+	const slotsPerLine = 8
+	slots := uint32(1)
+	for s := range x.Skills {
+		slots += slotsPerLine * uint32(len(x.Skills[s].bundleLines))
+	}
+	mayBeBundled := make([]bool, slots)
+	for s := range x.Skills {
+		for _, line := range x.Skills[s].bundleLines {
+			mayBeBundled[line%slots] = true
+		}
+	}
+	holders := map[uint32][]int32{}
+	for s := range x.Skills {
+		for _, line := range x.Skills[s].bodyLines {
+			if mayBeBundled[line%slots] && len(holders[line]) <= maxLineHolders && !x.Skills[s].IsTranslation {
+				holders[line] = append(holders[line], int32(s))
+			}
+		}
+	}
+	return holders
 }

@@ -52,6 +52,9 @@ func TestRepeatsAgreeWithAMap(t *testing.T) {
 	for i, list := range repeats {
 		for _, repeat := range list {
 			hash := lists[i][repeat.Position]
+			if int(repeat.ID) >= ids {
+				t.Fatalf("%d is not below %d", repeat.ID, ids)
+			}
 			if _, seen := idOf[hash]; !seen && counts[hash] == 1 {
 				singles++
 			} else if seen && idOf[hash] != repeat.ID {
@@ -65,7 +68,7 @@ func TestRepeatsAgreeWithAMap(t *testing.T) {
 			t.Fatalf("%x occurs %d times, and was missed", hash, n)
 		}
 	}
-	if len(hashOf) != ids || len(idOf) != ids || singles > len(counts)/20 {
+	if len(hashOf) != len(idOf) || 10*ids > 11*len(idOf) || singles > len(counts)/20 {
 		t.Errorf("%d numbers for %d hashes, %d of them single", ids, len(idOf), singles)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A Repeat is one occurrence of a hash that may also occur elsewhere.
 type Repeat struct{ Position, ID uint32 }
 
-// Repeats numbers the hashes that occur more than once in n lists, which hold
+// Repeats numbers, below ids, the hashes that occur more than once in n lists, which hold
 // about total hashes, and returns where each list has them. Most hashes of
 // real text occur once, and cost two bytes in a filter instead of a table
 // entry. Every repeated hash is returned, and so are a few single ones.
@@ -25,8 +25,8 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 	}
 
 	repeats = make([][]Repeat, n)
-	var table hashTable
-	const batch = 2048 // lists whose hashes are held at once
+	var tables [shards]hashTable
+	const batch = 256 // lists whose hashes are held at once
 	passed := make([][]uint64, min(n, batch))
 	for first := 0; first < n; first += batch {
 		size := min(batch, n-first)
@@ -44,13 +44,34 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 				passed[i], repeats[first+i] = append(passed[i][:0], hashes[:len(found)]...), slices.Clone(found)
 			}
 		})
-		for i := range size {
-			for j, hash := range passed[i] {
-				repeats[first+i][j].ID = table.id(hash)
+		parallel.For(shards, func(shard int) { tables[shard].number(shard, passed[:size], repeats[first:]) })
+	}
+	for _, table := range tables {
+		ids = max(ids, shards*table.used)
+	}
+	return repeats, ids
+}
+
+// shards is fixed, so that the numbers are the same on any machine.
+const shards = 4
+
+// number gives an ID to each repeat whose hash falls to one shard.
+func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
+	var own []int
+	for i, list := range hashes {
+		// With no branch to mispredict, the look-ups below wait for memory side by side.
+		own = slices.Grow(own[:0], len(list))[:len(list)]
+		n := 0
+		for j, hash := range list {
+			own[n] = j
+			if int(hash>>24%shards) == shard {
+				n++
 			}
 		}
+		for _, j := range own[:n] {
+			repeats[i][j].ID = shards*t.id(list[j]) + uint32(shard)
+		}
 	}
-	return repeats, table.used
 }
 
 // A repeatFilter is two Bloom filters, with a hash's bits of both in one cache line.

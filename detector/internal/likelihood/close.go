@@ -25,12 +25,14 @@ func (s *Space) findClose() []Pair {
 	x, space := s.x, s.wording()
 	wanted := func(a, b int) bool { return x.IsAskedAbout(a, b) && !x.AreTwins(a, b) }
 	// The first of some copies stands for them, or they would fill every place in a neighbour's search.
-	g := x.Grouping()
-	isFirst := func(s int) bool { return g.Copies[g.CopyOf[s]][0] == s || x.Skills[s].IsCandidate }
-	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return isFirst(b) && wanted(a, b) })
+	g, isFirst := x.Grouping(), make([]bool, len(x.Skills))
+	for skill := range isFirst {
+		isFirst[skill] = g.Copies[g.CopyOf[skill]][0] == skill || x.Skills[skill].IsCandidate
+	}
+	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return isFirst[b] && wanted(a, b) })
 	if candidates := x.Candidates(); len(candidates) <= maxScanned {
 		for _, candidate := range candidates {
-			matches = append(matches, space.Scan(candidate, scanDepth, leastWording, func(b int) bool { return isFirst(b) && wanted(candidate, b) })...)
+			matches = append(matches, space.Scan(candidate, scanDepth, leastWording, func(b int) bool { return isFirst[b] && wanted(candidate, b) })...)
 		}
 	}
 	cosines := space.Comparer()

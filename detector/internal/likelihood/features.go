@@ -86,15 +86,21 @@ func flag(isSet bool) float64 {
 func logWithin(size, least, most int) float64 { return math.Log(float64(min(max(size, least), most))) }
 
 func haveOnePrefix(a, b string) bool {
-	left, right := strings.Split(index.PlainName(a), "-"), strings.Split(index.PlainName(b), "-")
-	n := 0
-	for n < min(len(left), len(right)) && left[n] == right[n] {
-		n++
+	a, b = index.PlainName(a), index.PlainName(b)
+	for shared := 0; a != "" && b != ""; shared++ {
+		left, restOfA, _ := strings.Cut(a, "-")
+		right, restOfB, _ := strings.Cut(b, "-")
+		if left != right {
+			return shared >= 2
+		}
+		a, b = restOfA, restOfB
 	}
-	return n >= 2 && n < min(len(left), len(right))
+	return false
 }
 
 // liesIn reports whether one skill is in the other's folder, or in a plugin that is named after it.
 func liesIn(inner, outer *index.Skill) bool {
-	return strings.HasPrefix(inner.Path, path.Dir(outer.Path)+"/") || strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")
+	folder, _ := path.Split(outer.Path)
+	return folder != "" && strings.HasPrefix(inner.Path, folder) ||
+		strings.Contains(inner.Path, outer.Name) && strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")
 }

@@ -18,8 +18,8 @@ func (p *Pass) closePairs(passes func(likelihood.Pair) bool) (pairs []likelihood
 	}
 	taken := map[pairKey]bool{}
 	for _, pair := range p.Space.Close() {
-		if key := p.keyOf(pair.A, pair.B); passes(pair) && !taken[key] && !p.isReported(pair.A, pair.B) {
-			taken[key], pairs = true, append(pairs, pair)
+		if passes(pair) && !taken[p.keyOf(pair.A, pair.B)] && !p.isReported(pair.A, pair.B) {
+			taken[p.keyOf(pair.A, pair.B)], pairs = true, append(pairs, pair)
 		}
 	}
 	return pairs

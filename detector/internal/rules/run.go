@@ -19,7 +19,9 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 			continue
 		}
 		p.level = p.LevelOf(rule.Name)
-		for _, f := range rule.Find(p) {
+		found := rule.Find(p)
+		findings = slices.Grow(findings, len(found))
+		for _, f := range found {
 			f = p.finish(rule, f)
 			if f.Level != Off && !p.isDecided(f) && (!rule.IsAboutPair || p.claim(f)) {
 				findings = append(findings, f)

@@ -24,10 +24,26 @@ const (
 	SimilarFloor = 0.05
 )
 
-func (p *Pass) findSimilar() (findings []finding.Finding) {
+func (p *Pass) findSimilar() []finding.Finding {
+	pairs := p.nearestPairs()
+	findings := make([]finding.Finding, len(pairs))
+	for i, pair := range pairs {
+		message := p.both(*pair) + " are close in wording"
+		if pair.Declared {
+			message += "; one names the other"
+		}
+		findings[i] = p.about(*pair, pair.Likelihood, message)
+	}
+	p.addSharedWords(findings)
+	return findings
+}
+
+// nearestPairs returns those among the nearest of either skill that no earlier rule has reported.
+func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 	g := p.Grouping()
 	nearer, ranked := make([]int, len(g.Groups)), map[pairKey]bool{}
-	for _, pair := range p.Space.Close() {
+	all := p.Space.Close()
+	for i, pair := range all {
 		groups, key := g.PairOf(pair.A, pair.B), p.keyOf(pair.A, pair.B)
 		if pair.Likelihood < SimilarFloor || ranked[key] {
 			continue
@@ -38,14 +54,9 @@ func (p *Pass) findSimilar() (findings []finding.Finding) {
 		if min(nearer[groups.Low], nearer[groups.High]) > p.MostSimilar || p.isReported(pair.A, pair.B) || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
 			continue
 		}
-		message := p.both(pair) + " are close in wording"
-		if pair.Declared {
-			message += "; one names the other"
-		}
-		findings = append(findings, p.about(pair, pair.Likelihood, message))
+		pairs = append(pairs, &all[i])
 	}
-	p.addSharedWords(findings)
-	return findings
+	return pairs
 }
 
 // Within a family every pair is somewhat close; one is listed only if it stands out.

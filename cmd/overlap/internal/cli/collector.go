@@ -8,20 +8,20 @@ import (
 	"time"
 )
 
-// tuneCollector trades memory for time while the heap is small, and the other way round near 2 GiB. The limit then
-// stays a third above what is live: at a fixed one, collecting took a third of a run on 61,000 skills. GOGC and GOMEMLIMIT overrule it.
+// tuneCollector trades memory for time while the heap is small, and the other way round near 1,700 MiB. The limit then
+// stays a fifth above what is live: at a fixed one, collecting took a third of a run on 61,000 skills. GOGC and GOMEMLIMIT overrule it.
 func tuneCollector(ctx context.Context) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const least = 1600 << 20
+	const least = 1700 << 20
 	debug.SetGCPercent(300)
 	debug.SetMemoryLimit(least)
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		for ticks := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-ticks {
 			metrics.Read(live)
-			debug.SetMemoryLimit(max(least, int64(live[0].Value.Uint64())*4/3+200<<20))
+			debug.SetMemoryLimit(max(least, int64(live[0].Value.Uint64())*6/5+50<<20))
 		}
 	}()
 }
