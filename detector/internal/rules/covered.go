@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -59,6 +60,9 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	f := finding.Finding{Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length)}
 	f.Content = finding.Digest(string(c.Covered.Steps[:]), string(c.Covered.Background[:]), string(c.Covered.Apart[:]))
 	f.Fix, f.SameFiles = tagAdvice(f.Members), p.sameFiles(c.Covered, c.By)
+	if mayBeMeant(c, f.Members[0].Tags, f.Members[1].Tags) {
+		f.Weight = -1 / f.Weight
+	}
 	covered, relation, by := titleOf(c.Covered), "is also run by", titleOf(c.By)
 	if !c.IsWhole {
 		f.Members[0].Line, covered = c.Rows[0], "a row of "+covered
@@ -79,6 +83,13 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 		f.Message = covered + " is repeated"
 	}
 	return f
+}
+
+// mayBeMeant reports whether a repeat is likely on purpose, and so is listed last: a tag of its own
+// can select a scenario for another run or bring a hook, and a load test repeats a row many times.
+func mayBeMeant(c scenario.Cover, tags, otherTags []string) bool {
+	return c.Covered.Source == c.By.Source && len(c.Rows) > 1 && len(slices.Compact(slices.Clone(c.ByRows))) == 1 ||
+		slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(otherTags, tag) })
 }
 
 func titleOf(s scenario.Print) string {
