@@ -71,7 +71,9 @@ func share(part, whole int) *float64 {
 
 // blockable returns, for each two groups, the closest pair that some threshold would block.
 func blockable(index *detector.Index) []detector.Pair {
-	pairs := slices.DeleteFunc(index.Judged(), func(p detector.Pair) bool { return !p.Authored || p.Siblings || p.Doubtful || p.Declared && !p.Subsumed() })
+	pairs := slices.DeleteFunc(index.Judged(), func(p detector.Pair) bool {
+		return !p.Authored || p.Siblings || p.Doubtful || p.Declared && !p.Subsumed()
+	})
 	sortPairs(pairs)
 	seen := map[[2]int]bool{}
 	return slices.DeleteFunc(pairs, func(p detector.Pair) bool {
