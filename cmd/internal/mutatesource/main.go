@@ -1,14 +1,16 @@
 // Command mutatesource flips operators and takes out statements and branches, one at a time, and lists
-// the changes that no test notices. It never edits a file: go test reads each
-// change from an overlay.
+// the changes that no test notices. It never edits a file: Go reads the
+// changes from an overlay.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
 	"log"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/signal"
@@ -18,15 +20,26 @@ import (
 	"strings"
 )
 
+// A trial says which changes to try, and against what.
+type trial struct {
+	targets, packages []string
+	sample            int
+	seed              uint64
+	selfTestOnly      bool
+}
+
 func main() {
 	log.SetFlags(0)
-	sample := flag.Int("n", 200, "mutants that compile to try")
-	seed := flag.Uint64("seed", 1, "seed of the sample")
+	var t trial
+	flag.IntVar(&t.sample, "n", 200, "changes that compile to try")
+	flag.Uint64Var(&t.seed, "seed", 1, "seed of the sample")
+	flag.BoolVar(&t.selfTestOnly, "self-test-only", false, "leave out the unit tests, which take most of the time")
 	least := flag.Float64("least", 70, "percentage that must be killed")
-	tests := flag.String("tests", "./...", "packages to test after the mutant's own, in order")
+	tests := flag.String("tests", "", "packages to test after the change's own, in order")
 	flag.Parse()
+	t.targets, t.packages = flag.Args(), strings.Fields(*tests)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	score, err := run(ctx, flag.Args(), strings.Fields(*tests), *sample, *seed)
+	score, err := t.run(ctx)
 	stop()
 	if err != nil {
 		log.Fatal(err)
@@ -36,25 +49,35 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, targets, packages []string, sample int, seed uint64) (percent float64, err error) {
-	mutations, err := collect(targets)
+func (t trial) run(ctx context.Context) (percent float64, err error) {
+	all, err := collect(t.targets)
 	if err != nil {
 		return 0, err
 	}
-	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(mutations), func(i, j int) { mutations[i], mutations[j] = mutations[j], mutations[i] })
+	rand.New(rand.NewPCG(t.seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	scratch, err := os.MkdirTemp("", "mutate-source-")
 	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(scratch)
-	t := tester{scratch: scratch, packages: packages}
-	if err := t.prove(ctx, mutations[0].at.Filename); err != nil {
+	// About one change in twenty does not compile, so twice the sample is plenty.
+	built, err := build(ctx, scratch, all[:min(len(all), 2*t.sample)])
+	if err != nil {
 		return 0, err
+	}
+	judge := tester{program: built, packages: t.packages, selfTestOnly: t.selfTestOnly}
+	folders := map[string]bool{}
+	for _, m := range built.mutations {
+		folders[m.folder()] = true
+	}
+	if control, err := judge.try(ctx, unchanged, slices.Sorted(maps.Keys(folders))...); err != nil || control.tests != survived {
+		return 0, errors.Join(err, errors.New("the tests must pass on the unchanged source"))
 	}
 
 	tests, selfTests := tally{}, tally{}
-	for _, m := range mutations {
-		result, err := t.try(ctx, m)
+	for _, id := range slices.Sorted(maps.Keys(built.mutations))[:min(t.sample, len(built.mutations))] {
+		m := built.mutations[id]
+		result, err := judge.try(ctx, id, m.folder())
 		if err != nil {
 			return 0, err
 		}
@@ -62,15 +85,12 @@ func run(ctx context.Context, targets, packages []string, sample int, seed uint6
 		if !decidesNothing.MatchString(filepath.ToSlash(m.at.Filename)) {
 			selfTests[result.selfTest]++
 		}
-		if result.selfTest == survived || result.selfTest == hung {
+		if result.selfTest != killed {
 			fmt.Printf("tests %s, self-test %s: %s\n", result.tests, result.selfTest, m)
 		}
-		if tests.tried() == sample {
-			break
-		}
 	}
-	fmt.Printf("unit tests: %s\nself-test alone, in code that decides findings: %s\n", tests, selfTests)
-	fmt.Printf("%d more did not compile; drawn from %d with seed %d\n", tests[uncompiled], len(mutations), seed)
+	fmt.Printf("all changes: %s\nself-test alone, in code that decides findings: %s\n", tests, selfTests)
+	fmt.Printf("drawn from %d with seed %d\n", len(all), t.seed)
 	return tests.percent(), nil
 }
 

@@ -6,20 +6,30 @@ import (
 	"go/parser"
 	"go/token"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
 )
 
-// A mutation replaces one operator of one file, or takes out a statement or a branch.
+// A mutation replaces one operator of a function, or takes out a statement or a branch.
 type mutation struct {
 	at       token.Position
 	from, to string
+	in       *function
+}
+
+// A function is one that no other encloses.
+type function struct {
+	brace         token.Position // the one that opens its body
+	results, body string
 }
 
 func (m mutation) String() string { return fmt.Sprintf("%s: %.60q -> %.20q", m.at, m.from, m.to) }
 
-func (m mutation) apply(source []byte) []byte {
-	return slices.Concat(source[:m.at.Offset], []byte(m.to), source[m.at.Offset+len(m.from):])
+func (m mutation) folder() string { return "./" + filepath.ToSlash(filepath.Dir(m.at.Filename)) }
+
+func (m mutation) changedBody() string {
+	at := m.at.Offset - m.in.brace.Offset
+	return m.in.body[:at] + m.to + m.in.body[at+len(m.from):]
 }
 
 // replacements has, for each comparison, its boundary and its negation.
@@ -29,40 +39,68 @@ var replacements = map[token.Token]string{
 	token.INC: "--", token.DEC: "++", token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+=",
 }
 
+type sourceFile struct {
+	files *token.FileSet
+	text  string
+}
+
+func (s sourceFile) textOf(node ast.Node) string {
+	return s.text[s.files.Position(node.Pos()).Offset:s.files.Position(node.End()).Offset]
+}
+
 func mutationsOf(name string) (mutations []mutation, err error) {
-	source, err := os.ReadFile(name)
+	text, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
-	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, name, source, parser.SkipObjectResolution)
+	source := sourceFile{token.NewFileSet(), string(text)}
+	file, err := parser.ParseFile(source.files, name, text, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
+	}
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			mutations = append(mutations, source.mutationsIn(node.Type, node.Body)...)
+		case *ast.FuncLit:
+			mutations = append(mutations, source.mutationsIn(node.Type, node.Body)...)
+		default:
+			return true
+		}
+		return false
+	})
+	return mutations, nil
+}
+
+func (s sourceFile) mutationsIn(signature *ast.FuncType, body *ast.BlockStmt) (mutations []mutation) {
+	in := &function{brace: s.files.Position(body.Lbrace), body: s.textOf(body)}
+	if signature.Results != nil {
+		in.results = s.textOf(signature.Results)
+	}
+	add := func(at token.Pos, from, to string) {
+		mutations = append(mutations, mutation{s.files.Position(at), from, to, in})
 	}
 	replace := func(at token.Pos, operator token.Token) {
 		for to := range strings.FieldsSeq(replacements[operator]) {
-			mutations = append(mutations, mutation{files.Position(at), operator.String(), to})
+			add(at, operator.String(), to)
 		}
-	}
-	text := func(node ast.Node) string {
-		return string(source[files.Position(node.Pos()).Offset:files.Position(node.End()).Offset])
 	}
 	// Dead code still uses its variables, so these compile.
 	disable := func(statements []ast.Stmt) {
 		for _, statement := range statements {
 			if hasEffectOnly(statement) {
-				mutations = append(mutations, mutation{files.Position(statement.Pos()), text(statement), "if false { " + text(statement) + " }"})
+				add(statement.Pos(), s.textOf(statement), "if false { "+s.textOf(statement)+" }")
 			}
 		}
 	}
-	ast.Inspect(file, func(node ast.Node) bool {
+	ast.Inspect(body, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.BlockStmt:
 			disable(node.List)
 		case *ast.CaseClause:
 			disable(node.Body)
 		case *ast.IfStmt:
-			mutations = append(mutations, mutation{files.Position(node.Cond.Pos()), text(node.Cond), "false && (" + text(node.Cond) + ")"})
+			add(node.Cond.Pos(), s.textOf(node.Cond), "false && ("+s.textOf(node.Cond)+")")
 		case *ast.BinaryExpr:
 			replace(node.OpPos, node.Op)
 		case *ast.IncDecStmt:
@@ -71,12 +109,12 @@ func mutationsOf(name string) (mutations []mutation, err error) {
 			replace(node.TokPos, node.Tok)
 		case *ast.UnaryExpr:
 			if node.Op == token.NOT {
-				mutations = append(mutations, mutation{files.Position(node.OpPos), "!", ""})
+				add(node.OpPos, "!", "")
 			}
 		}
 		return true
 	})
-	return mutations, nil
+	return mutations
 }
 
 // hasEffectOnly reports whether a statement is a call or an assignment that declares nothing.

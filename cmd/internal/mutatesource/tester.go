@@ -3,9 +3,10 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,73 +17,41 @@ import (
 type verdict string
 
 const (
-	killed     verdict = "killed"
-	hung       verdict = "hung"
-	survived   verdict = "survived"
-	uncompiled verdict = "did not compile" // which is no kill
+	killed   verdict = "killed"
+	hung     verdict = "hung"
+	survived verdict = "survived"
 )
 
 // These are several times what the slowest package, and the self-test, take.
 const (
-	testTime     = "60s"
-	selfTestTime = 20 * time.Second
+	testTime     = "40s"
+	selfTestTime = 3 * time.Second
 )
 
 // memoryKiB stops a mutant that appends for ever before it takes the machine with it.
 const memoryKiB = "4000000"
 
 type tester struct {
-	scratch  string
-	packages []string
+	program
+	packages     []string
+	selfTestOnly bool
+	compiled     []string
 }
 
-// prove shows that the tests pass as they are, and that an overlay takes effect: Go ignores one whose path is wrong.
-func (t tester) prove(ctx context.Context, file string) error {
-	source, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	for _, control := range []struct {
-		source []byte
-		want   verdict
-	}{{source, survived}, {[]byte("not Go"), uncompiled}} {
-		if got, err := t.test(ctx, file, control.source); err != nil || got.tests != control.want {
-			return errors.Join(err, fmt.Errorf("a control mutant should have the verdict %q, and has %q", control.want, got.tests))
-		}
-	}
-	return nil
-}
+// An outcome is what the unit tests made of a change, and what the shipped self-test did alone.
+type outcome struct{ tests, selfTest verdict }
 
-// A trial is what the unit tests made of a change, and what the shipped self-test did alone.
-type trial struct{ tests, selfTest verdict }
-
-func (t tester) try(ctx context.Context, m mutation) (trial, error) {
-	source, err := os.ReadFile(m.at.Filename)
-	if err != nil {
-		return trial{}, err
+// try tests the folders given first, then the others.
+func (t *tester) try(ctx context.Context, id int, first ...string) (result outcome, err error) {
+	if err := t.choose(id); err != nil {
+		return result, err
 	}
-	return t.test(ctx, m.at.Filename, m.apply(source))
-}
-
-func (t tester) test(ctx context.Context, file string, source []byte) (trial, error) {
-	absolute, err := filepath.Abs(file)
-	if err != nil {
-		return trial{}, err
-	}
-	replacement, overlay, binary := filepath.Join(t.scratch, "mutant.go"), filepath.Join(t.scratch, "overlay.json"), filepath.Join(t.scratch, "overlap")
-	description, err := json.Marshal(map[string]map[string]string{"Replace": {absolute: replacement}})
-	if err := errors.Join(err, os.WriteFile(replacement, source, 0o600), os.WriteFile(overlay, description, 0o600)); err != nil {
-		return trial{}, err
-	}
-	if exec.CommandContext(ctx, "go", "build", "-overlay", overlay, "-ldflags=-s", "-o", binary, "./cmd/overlap").Run() != nil {
-		return trial{uncompiled, uncompiled}, ctx.Err()
-	}
-	result := trial{selfTest: selfTest(ctx, binary)}
+	result.selfTest = selfTest(ctx, t.binary())
 	// The unit tests run every check of the self-test too.
-	if result.tests = result.selfTest; result.selfTest == survived {
-		result.tests = t.unitTests(ctx, overlay, "./"+filepath.ToSlash(filepath.Dir(file)))
+	if result.tests = result.selfTest; result.selfTest == survived && !t.selfTestOnly {
+		result.tests, err = t.unitTests(ctx, first)
 	}
-	return result, ctx.Err()
+	return result, errors.Join(err, ctx.Err())
 }
 
 func limited(ctx context.Context, words ...string) *exec.Cmd {
@@ -102,17 +71,37 @@ func selfTest(ctx context.Context, binary string) verdict {
 	}
 }
 
-func (t tester) unitTests(ctx context.Context, overlay, own string) verdict {
-	others := slices.DeleteFunc(slices.Clone(t.packages), func(name string) bool { return name == own })
-	for _, name := range append([]string{own}, others...) {
-		output, err := limited(ctx, "go", "test", "-overlay", overlay, "-vet=off", "-short", "-failfast", "-timeout", testTime, name).CombinedOutput()
-		switch {
+func (t *tester) unitTests(ctx context.Context, first []string) (verdict, error) {
+	others := slices.DeleteFunc(slices.Clone(t.packages), func(name string) bool { return slices.Contains(first, name) })
+	for _, name := range slices.Concat(first, others) {
+		binary, err := t.testsOf(ctx, name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // The package has no tests.
+		} else if err != nil {
+			return "", err
+		}
+		tests := limited(ctx, binary, "-test.short", "-test.failfast", "-test.timeout", testTime)
+		tests.Dir = name
+		switch output, err := tests.CombinedOutput(); {
 		case err == nil:
 		case bytes.Contains(output, []byte("test timed out")):
-			return hung
+			return hung, nil
 		default:
-			return killed
+			return killed, nil
 		}
 	}
-	return survived
+	return survived, nil
+}
+
+// testsOf compiles a package's tests, the first time that they are needed.
+func (t *tester) testsOf(ctx context.Context, name string) (string, error) {
+	binary := filepath.Join(t.scratch, url.PathEscape(name)+".test")
+	if !slices.Contains(t.compiled, name) {
+		if output, err := exec.CommandContext(ctx, "go", "test", "-c", "-vet=off", "-overlay", t.overlay(), allErrors, "-o", binary, name).CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%w: %s", err, output)
+		}
+		t.compiled = append(t.compiled, name)
+	}
+	_, err := os.Stat(binary)
+	return binary, err
 }
