@@ -1,7 +1,6 @@
 package selftest
 
 import (
-	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -9,47 +8,6 @@ import (
 
 	"github.com/overlap-lint/overlap/detector"
 )
-
-// answer spells out what the gate says to a question: report, report whole (with the reference catalog's own findings),
-// action-report, baseline, actions NAME, hand-offs, wording, explain A B, review or cleanup.
-func (c *archived) answer(ctx context.Context, question []string) (string, error) {
-	index, err := c.index()
-	if err != nil {
-		return "", err
-	}
-	var text answerText
-	switch question[0] {
-	case "report":
-		text.report(index.Report(), len(question) > 1)
-	case "action-report":
-		text.report(index.ActionReport(), false)
-	case "baseline":
-		text.Write(index.Report().Baseline().Encode())
-	case "actions":
-		err = text.actions(index, question[1])
-	case "hand-offs":
-		for s, skill := range index.Skills() {
-			if names := index.HandOffs(s); len(names) > 0 {
-				text.linef("%s: %s", skill.Name, strings.Join(names, " "))
-			}
-		}
-	case "wording":
-		var report detector.ProseReport
-		report, err = c.gate.Prose(ctx, c.input, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
-		for _, pair := range report.Pairs {
-			text.linef("%s %s %.3f", pair.A, pair.B, pair.Similarity)
-		}
-	case "explain":
-		err = text.explanation(index, question[1], question[2])
-	case "review":
-		text.cards(index)
-	case "cleanup":
-		text.groups(index)
-	default:
-		err = fmt.Errorf("no such question: %s", question[0])
-	}
-	return text.String(), err
-}
 
 type answerText struct{ strings.Builder }
 
@@ -66,7 +24,7 @@ func (t *answerText) report(report detector.Report, withReference bool) {
 		}
 	}
 	for _, p := range report.Problems {
-		t.linef("problem: %s %s:%d: %s %s", p.Level, p.Path, p.Line, p.Message, p.Target)
+		t.linef("problem: %s %s:%d: %s %s", p.Level, p.Path, p.Line, p.Message, strings.TrimSpace(p.Target+" "+p.Skippable))
 	}
 	for _, entry := range report.Stale {
 		t.linef("stale entry: %s %s", entry.Rule, entry.Members[0].Path)
@@ -119,6 +77,46 @@ func (t *answerText) finding(f detector.Finding) {
 	}
 }
 
+// identities is what other tools know a finding by, and what a page highlights of it.
+func (t *answerText) identities(report detector.Report) {
+	for _, f := range report.Findings {
+		parts := []string{string(f.Rule), f.ID, f.IDWith(path.Dir), f.SameFiles(), f.Members[0].Description}
+		for _, evidence := range f.Typed() {
+			parts = append(parts, evidence.Spelling)
+		}
+		t.linef("%s", strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	}
+}
+
+func (t *answerText) closeness(index *detector.Index, folders []string) error {
+	var pairs [][2]string
+	for pair := range slices.Chunk(folders, 2) {
+		pairs = append(pairs, [2]string(pair))
+	}
+	assessments, err := index.Assess(pairs)
+	if err != nil {
+		return err
+	}
+	for i, a := range assessments {
+		t.linef("%s %s: likelihood %.2f, wording %.3f, own text %.2f, common %.2f, moved %.2f, description %.2f, template %t, declared %t",
+			pairs[i][0], pairs[i][1], a.Likelihood, a.Wording, a.OwnText, a.CommonText, a.MovedText, a.Description, a.FromTemplate, a.Declared)
+	}
+	return nil
+}
+
+func (t *answerText) pairs(index *detector.Index) {
+	for _, p := range index.Scored(0) {
+		t.linef("%s %s %.2f %s, %d distinctive, ending in %s", p.LeftPath, p.RightPath, p.Containment, p.Class, p.Distinctive, p.Shared[len(p.Shared)-3:])
+	}
+	t.judged(index.Judged())
+}
+
+func (t *answerText) judged(pairs []detector.Pair) {
+	for _, p := range pairs {
+		t.linef("judged: %s %s, declared %t, siblings %t, doubtful %t", p.Left, p.Right, p.Declared, p.Siblings, p.Doubtful)
+	}
+}
+
 func (t *answerText) actions(index *detector.Index, name string) error {
 	actions, err := index.Signature(name)
 	for _, seen := range actions {
@@ -133,6 +131,9 @@ func (t *answerText) actions(index *detector.Index, name string) error {
 
 func (t *answerText) explanation(index *detector.Index, left, right string) error {
 	e, err := index.Explain(left, right)
+	if err != nil {
+		return err
+	}
 	t.linef("text %.2f: %s", e.SharedText, e.TextVerdict)
 	t.linef("actions %d shared, %d distinctive: %s", len(e.Shared), e.Distinctive, e.ActionVerdict)
 	t.linef("likelihood %.2f: %s", e.Likelihood, e.WordingVerdict)
@@ -141,7 +142,7 @@ func (t *answerText) explanation(index *detector.Index, left, right string) erro
 			t.linef("  %s %.2f", reason.Feature, reason.Value)
 		}
 	}
-	return err
+	return nil
 }
 
 func (t *answerText) cards(index *detector.Index) {

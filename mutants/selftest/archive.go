@@ -1,7 +1,6 @@
 package selftest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -10,23 +9,19 @@ import (
 	"path"
 	"strconv"
 	"strings"
-	"sync"
 	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 // A fixture in fixtures/ is a txtar archive: a line that says what it shows, the files of a catalog, and what the gate must say of them.
 //
 // A file's name may be followed by how it is made: from=NAME takes another file's text, with this file's lines as "old => new"
-// replacements; link=TARGET makes a link; repeat=N repeats what stands between « and », with § as the count; crlf, bom and utf-16 save it that way. Files under new/ are candidates, those under base/ are
-// an earlier state, and those under stock/ are only there to be copied. .overlap.yaml, .overlap-labels.yaml and baseline.json
-// are applied, and .ignored lists what git would. A section named "want QUESTION" holds the answer to one of those in answer.go.
+// replacements; link=TARGET makes a link; repeat=N repeats what stands between « and », with § as the count; crlf, bom and utf-16
+// save it that way. archived.go lists the names that have a meaning. A section named "want QUESTION" holds the answer to one of those in question.go.
 //
 //go:embed fixtures/*.txtar
 var archives embed.FS
@@ -47,6 +42,7 @@ func archiveChecks() (checks []Check) {
 // eachAnswer puts an archive's questions to a gate.
 func eachAnswer(ctx context.Context, parsed *txtar.Archive, stages detector.Stages, visit func(section *txtar.File, got string) error) error {
 	c, err := openArchive(ctx, parsed, stages)
+	defer c.close()
 	asked := 0
 	for i := 0; i < len(parsed.Files) && err == nil; i++ {
 		if question, isWanted := strings.CutPrefix(parsed.Files[i].Name, "want "); isWanted {
@@ -68,66 +64,6 @@ func sameLines(got, want string) error {
 	}
 	return cmp.Or(sameSet(strings.Split(got, "\n"), strings.Split(want, "\n")), errors.New("the answer is in another order"))
 }
-
-// An archived catalog is one that is ready to be asked.
-type archived struct {
-	gate  detector.Gate
-	input detector.Input
-	index func() (*detector.Index, error)
-}
-
-// listIgnorer stands in for git.
-type listIgnorer struct{ names []string }
-
-func (l *listIgnorer) Ignored(string) []string { return l.names }
-
-func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Stages) (*archived, error) {
-	all := unpack(parsed)
-	c := &archived{gate: detector.Gate{Policy: detector.DefaultPolicy(), Stages: stages}}
-	c.index = sync.OnceValues(func() (*detector.Index, error) { return c.gate.Open(ctx, c.input) })
-	c.input.Exists = func(name string) bool { return all[name] != nil }
-	trees := map[string]fstest.MapFS{"": {}}
-	var errs [4]error
-	var ignorer listIgnorer
-	for name, file := range all {
-		switch top, rest, _ := strings.Cut(name, "/"); top {
-		case ".overlap.yaml":
-			c.gate.Policy, errs[0] = detector.ParseSettings(name, file.Data)
-		case ".overlap-labels.yaml":
-			c.input.Labels, errs[1] = detector.ParseLabels(name, file.Data)
-		case "baseline.json":
-			c.input.Baselines = make([]detector.Baseline, 1)
-			c.input.Baselines[0], errs[2] = detector.ParseBaseline(name, file.Data)
-		case ".ignored":
-			ignorer.names = strings.Fields(string(file.Data))
-		case "new", "base", "stock":
-			if trees[top] == nil {
-				trees[top] = fstest.MapFS{}
-			}
-			trees[top][rest] = file
-		default:
-			trees[""][name] = file
-		}
-	}
-	// The words of a few skills are rare or common only beside others.
-	var beside []corpus.Root
-	if bytes.Contains(parsed.Comment, []byte("beside the reference catalog")) {
-		beside = sample.Reference()[:1]
-		beside[0].Dir = referenceFolder
-	}
-	c.input.Roots = append([]corpus.Root{{FS: trees[""], Ignorer: &ignorer}}, beside...)
-	if trees["new"] != nil {
-		c.input.Candidates = []corpus.Root{{FS: trees["new"], Dir: "new"}}
-	}
-	if trees["base"] != nil {
-		var snapshot detector.Baseline
-		snapshot, errs[3] = c.gate.Snapshot(ctx, detector.Input{Roots: append([]corpus.Root{{FS: trees["base"]}}, beside...)})
-		c.input.Baselines = append(c.input.Baselines, snapshot)
-	}
-	return c, errors.Join(errs[:]...)
-}
-
-const referenceFolder = "reference"
 
 func unpack(parsed *txtar.Archive) fstest.MapFS {
 	all, texts := fstest.MapFS{}, map[string]string{}

@@ -64,6 +64,6 @@ func WordingVerdict(findings []finding.Finding, likelihood float64) string {
 	case likelihood < rules.SimilarFloor:
 		return fmt.Sprintf("under the likelihood of %v that a similar note needs", rules.SimilarFloor)
 	default:
-		return "close, but waived, labelled distinct, or not among the nearest three of either"
+		return "close, but waived, turned off, labelled distinct, or not among the nearest three of either"
 	}
 }

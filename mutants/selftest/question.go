@@ -1,0 +1,174 @@
+package selftest
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// An asking is one question to a catalog, and the answer so far.
+type asking struct {
+	*archived
+	answerText
+	x     *detector.Index
+	about []string // the words after the question's first
+}
+
+// answer spells out what the gate says to a question, or why it refuses.
+func (c *archived) answer(ctx context.Context, question []string) (string, error) {
+	index, err := c.index()
+	if err != nil {
+		return "", err
+	}
+	a := asking{archived: c, x: index, about: question[1:]}
+	switch question[0] {
+	case "report": // "report whole" has the reference catalog's own findings too.
+		a.report(index.Report(), len(a.about) > 0)
+	case "action-report":
+		a.report(index.ActionReport(), false)
+	case "identities":
+		a.identities(index.Report())
+	case "baseline":
+		a.Write(index.Report().Baseline().Encode())
+	case "actions":
+		err = a.actions(index, a.about[0])
+	case "pairs":
+		a.pairs(index)
+	case "descriptions":
+		a.descriptions()
+	case "hand-offs":
+		a.handOffs()
+	case "wording":
+		err = a.wording(ctx)
+	case "closeness":
+		err = a.closeness(index, a.about)
+	case "explain":
+		err = a.explanation(index, a.about[0], a.about[1])
+	case "label":
+		err = a.label()
+	case "trial":
+		err = a.trial(ctx)
+	case "scenario-pairs":
+		err = a.scenarioPairs(ctx)
+	case "explain-scenarios":
+		err = a.scenarios(ctx)
+	case "refusals":
+		a.refusals()
+	case "review":
+		a.cards(index)
+	case "cleanup":
+		a.groups(index)
+	default:
+		return "", fmt.Errorf("no such question: %s", question[0])
+	}
+	if err != nil {
+		a.linef("refused: %v", err)
+	}
+	return a.String(), ctx.Err()
+}
+
+func (a *asking) descriptions() {
+	for _, files := range a.x.Skills() {
+		skill, _ := a.gate.Stages.ReadSkill(files)
+		a.linef("%s: %q", skill.Name, skill.Description)
+	}
+}
+
+func (a *asking) handOffs() {
+	for s, skill := range a.x.Skills() {
+		if names := a.x.HandOffs(s); len(names) > 0 {
+			a.linef("%s: %s", skill.Name, strings.Join(names, " "))
+		}
+	}
+}
+
+func (a *asking) wording(ctx context.Context) error {
+	report, err := a.gate.Prose(ctx, a.input, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
+	for _, pair := range report.Pairs {
+		a.linef("%s %s %.3f", pair.A, pair.B, pair.Similarity)
+	}
+	return err
+}
+
+func (a *asking) label() error {
+	label, err := a.x.Saw(a.about[0], a.about[1])
+	if err == nil {
+		a.linef("%s %s %v", label.Left, label.Right, label.Saw)
+	}
+	return err
+}
+
+// trial judges a skill under stock/ by its neighbours alone, as a look-up does.
+func (a *asking) trial(ctx context.Context) error {
+	files, err := fs.Sub(a.trees["stock"], a.about[0])
+	if err != nil {
+		return err
+	}
+	root := corpus.Root{FS: files, Dir: a.about[0]}
+	findings, err := a.x.Judge(ctx, root)
+	if err != nil {
+		return err
+	}
+	for _, f := range findings {
+		a.finding(f)
+	}
+	pairs, err := a.x.Pairs(ctx, root)
+	a.judged(pairs)
+	return err
+}
+
+func (a *asking) scenarioPairs(ctx context.Context) error {
+	report, err := a.gate.Scenarios(ctx, a.input)
+	for _, pair := range report.Pairs {
+		a.linef("%s %s %s %s", pair.Severity, pair.Kind, pair.Locations[0], pair.Locations[1])
+	}
+	a.linef("%s: %d skills, %d features, %d problems", report.Outcome, report.Coverage.Skills, report.Coverage.Features, len(report.Problems))
+	return err
+}
+
+// scenarios is about two places, each PATH:LINE.
+func (a *asking) scenarios(ctx context.Context) error {
+	var places [2]detector.Member
+	for i, place := range a.about {
+		name, line, _ := strings.Cut(place, ":")
+		places[i].Path = name
+		places[i].Line, _ = strconv.Atoi(line) // A fixture's own mistake shows in the answer.
+	}
+	members, findings, err := a.gate.ExplainScenarios(ctx, a.input, places)
+	if err != nil {
+		return err
+	}
+	a.linef("%s and %s", members[0].Name, members[1].Name)
+	for _, f := range findings {
+		a.linef("  %s: %s", f.Rule, f.Message)
+	}
+	return nil
+}
+
+// refusals reads the files under stock/ as what their folders say: settings, labels or baselines.
+func (a *asking) refusals() {
+	for _, name := range slices.Sorted(maps.Keys(a.trees["stock"])) {
+		var err error
+		switch data := a.trees["stock"][name].Data; path.Dir(name) {
+		case "settings":
+			_, err = detector.ParseSettings(name, data)
+		case "labels":
+			_, err = detector.ParseLabels(name, data)
+		default:
+			_, err = detector.ParseBaseline(name, data)
+		}
+		if err == nil {
+			a.linef("%s is read", name)
+		} else {
+			a.linef("%.140v", err)
+		}
+	}
+}
