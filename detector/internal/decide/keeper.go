@@ -59,9 +59,9 @@ func oneIf(isSo bool) int64 {
 	return 0
 }
 
-// holds reports whether nearly all of the other's body is in a skill's bundle, or in its body with a twentieth more beside it.
+// holds reports whether most of the other's body is in a skill's bundle, or nearly all in its body with a twentieth more beside it.
 func (k keeping) holds(s, other int) bool {
-	if move := k.Moves()[[2]int{min(s, other), max(s, other)}]; 100*move.Share >= index.CopyPercent {
+	if move := k.Moves()[[2]int{min(s, other), max(s, other)}]; 2*move.Share >= 1 {
 		return move.To == s
 	}
 	return 20*len(k.Texts[s].Body) > 21*len(k.Texts[other].Body) && 100*k.Shingles().Compare(s, other).Containment() >= index.CopyPercent
