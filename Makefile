@@ -56,7 +56,7 @@ MUTANTS ?= 200
 SEED ?= 12
 EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go session.go gate.go harness.go scenarios.go calibrate.go)
 mutate-source:
-	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) \
+	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) $(FLAGS) \
 		-tests './detector ./detector/oracle ./calibrate ./mutants/selftest ./cmd/overlap/internal/cli ./cmd/overlap' corpus detector calibrate $(EXIT_PATH)
 
 CLONES ?= $(TOOLS)/clones

@@ -26,6 +26,7 @@ type trial struct {
 	sample            int
 	seed              uint64
 	selfTestOnly      bool
+	words             bool
 }
 
 func main() {
@@ -34,6 +35,7 @@ func main() {
 	flag.IntVar(&t.sample, "n", 200, "changes that compile to try")
 	flag.Uint64Var(&t.seed, "seed", 1, "seed of the sample")
 	flag.BoolVar(&t.selfTestOnly, "self-test-only", false, "leave out the unit tests, which take most of the time")
+	flag.BoolVar(&t.words, "words", false, "swap true and false, min and max, break and continue, 0 and 1, in place of the usual changes")
 	least := flag.Float64("least", 70, "percentage that must be killed")
 	tests := flag.String("tests", "", "packages to test after the change's own, in order")
 	flag.Parse()
@@ -53,6 +55,10 @@ func (t trial) run(ctx context.Context) (percent float64, err error) {
 	all, err := collect(t.targets)
 	if err != nil {
 		return 0, err
+	}
+	all = slices.DeleteFunc(all, func(m mutation) bool { return m.isWord != t.words })
+	if len(all) == 0 {
+		return 0, fmt.Errorf("nothing to mutate in %v", t.targets)
 	}
 	rand.New(rand.NewPCG(t.seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	scratch, err := os.MkdirTemp("", "mutate-source-")
@@ -127,9 +133,6 @@ func collect(targets []string) (all []mutation, err error) {
 		if err != nil {
 			return nil, err
 		}
-	}
-	if len(all) == 0 {
-		return nil, fmt.Errorf("nothing to mutate in %v", targets)
 	}
 	return all, nil
 }

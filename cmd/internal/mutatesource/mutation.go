@@ -10,11 +10,12 @@ import (
 	"strings"
 )
 
-// A mutation replaces one operator of a function, or takes out a statement or a branch.
+// A mutation replaces one operator or word of a function, or takes out a statement or a branch.
 type mutation struct {
 	at       token.Position
 	from, to string
 	in       *function
+	isWord   bool // it swaps a word for its opposite
 }
 
 // A function is one that no other encloses.
@@ -38,6 +39,8 @@ var replacements = map[token.Token]string{
 	token.LAND: "||", token.LOR: "&&", token.ADD: "-", token.SUB: "+", token.MUL: "/", token.QUO: "*",
 	token.INC: "--", token.DEC: "++", token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+=",
 }
+
+var opposites = map[string]string{"true": "false", "false": "true", "min": "max", "max": "min", "break": "continue", "continue": "break", "0": "1", "1": "0"}
 
 type sourceFile struct {
 	files *token.FileSet
@@ -78,7 +81,7 @@ func (s sourceFile) mutationsIn(signature *ast.FuncType, body *ast.BlockStmt) (m
 		in.results = s.textOf(signature.Results)
 	}
 	add := func(at token.Pos, from, to string) {
-		mutations = append(mutations, mutation{s.files.Position(at), from, to, in})
+		mutations = append(mutations, mutation{s.files.Position(at), from, to, in, opposites[from] == to && to != ""})
 	}
 	replace := func(at token.Pos, operator token.Token) {
 		for to := range strings.FieldsSeq(replacements[operator]) {
@@ -107,6 +110,10 @@ func (s sourceFile) mutationsIn(signature *ast.FuncType, body *ast.BlockStmt) (m
 			replace(node.TokPos, node.Tok)
 		case *ast.AssignStmt:
 			replace(node.TokPos, node.Tok)
+		case *ast.Ident, *ast.BasicLit, *ast.BranchStmt:
+			if word := s.textOf(node); opposites[word] != "" {
+				add(node.Pos(), word, opposites[word])
+			}
 		case *ast.UnaryExpr:
 			if node.Op == token.NOT {
 				add(node.OpPos, "!", "")
