@@ -140,16 +140,20 @@ func drawVectors(t *rapid.T, most int) []join.Vector {
 	return vectors
 }
 
+func cosine(a, b join.Vector) float64 {
+	dot := 0.0
+	for i, term := range a.Terms {
+		if j := slices.Index(b.Terms, term); j >= 0 {
+			dot += float64(a.Weights[i] * b.Weights[j])
+		}
+	}
+	return dot / max(1, math.Sqrt(a.Square*b.Square))
+}
+
 func expectCosines(t *rapid.T, vectors []join.Vector, threshold float64, wanted func(a, b int) bool, got []join.Match) {
 	var want []join.Match
 	eachPair(len(vectors), func(a, b int) {
-		dot := 0.0
-		for i, term := range vectors[a].Terms {
-			if j := slices.Index(vectors[b].Terms, term); j >= 0 {
-				dot += float64(vectors[a].Weights[i] * vectors[b].Weights[j])
-			}
-		}
-		if cosine := dot / math.Sqrt(vectors[a].Square*vectors[b].Square); cosine >= threshold && wanted(a, b) {
+		if cosine := cosine(vectors[a], vectors[b]); cosine >= threshold && wanted(a, b) {
 			want = append(want, join.Match{A: a, B: b, Cosine: cosine})
 		}
 	})
@@ -225,4 +229,53 @@ func TestNearestIsNotSwayedByLength(t *testing.T) {
 	if diff := cmp.Diff([]join.Match{{A: 0, B: 1, Cosine: 1}}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestAVectorIsFoundByItsHeaviestTerms(t *testing.T) {
+	const terms, keyTerms = 40, 24
+	order := make([]int, terms)
+	for i := range order {
+		order[i] = i + 1
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		// The first vector has every term, and each of the others has one.
+		vectors := make([]join.Vector, 1, 1+terms)
+		var want, got []int
+		for term, weight := range rapid.Permutation(order).Draw(t, "weights") {
+			all := &vectors[0]
+			all.Terms, all.Weights, all.Square = append(all.Terms, uint32(term)), append(all.Weights, float32(weight)), all.Square+float64(weight*weight)
+			vectors = append(vectors, join.Vector{Terms: []uint32{uint32(term)}, Weights: []float32{1}, Square: 1})
+			if weight > terms-keyTerms {
+				want = append(want, 1+term)
+			}
+		}
+		for _, match := range join.Nearest(vectors, slices.Repeat([]uint32{2}, terms), 0, func(_, _ int) bool { return true }, &join.Meter{}) {
+			got = append(got, match.B)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+func TestAScanGivesTheClosestThatAreWanted(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		vectors, n := drawVectors(t, 12), rapid.IntRange(1, 4).Draw(t, "n")
+		for a := range vectors {
+			var want, got []float64
+			for b := 1; b < len(vectors); b++ {
+				if b != a {
+					want = append(want, cosine(vectors[a], vectors[b]))
+				}
+			}
+			slices.Sort(want)
+			slices.Reverse(want)
+			for _, match := range join.Scan(vectors, tokens, a, n, func(b int) bool { return b > 0 }) {
+				got = append(got, match.Cosine)
+			}
+			if diff := cmp.Diff(want[:min(n, len(want))], got, cmpopts.EquateApprox(0, 1e-9), cmpopts.EquateEmpty()); diff != "" {
+				t.Error(diff)
+			}
+		}
+	})
 }

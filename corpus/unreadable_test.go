@@ -1,0 +1,66 @@
+package corpus_test
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// guarded refuses to open whatever is called locked. File modes would not stop a test that runs as root.
+type guarded struct{ files fstest.MapFS }
+
+func (g guarded) Open(name string) (fs.File, error) {
+	if strings.Contains(name, "locked") {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrPermission}
+	}
+	return g.files.Open(name)
+}
+
+func readOnlySkill(t *testing.T, files fs.FS) (corpus.Skill, corpus.Listing, []corpus.Problem) {
+	t.Helper()
+	listing, err := corpus.Find(t.Context(), []corpus.Root{{FS: files}}, corpus.Options{})
+	if err != nil || len(listing.Skills) != 1 {
+		t.Fatalf("%d skills were found: %v", len(listing.Skills), err)
+	}
+	skill, problems := corpus.ReadSkill(listing.Skills[0])
+	return skill, listing, append(listing.Problems, problems...)
+}
+
+func TestWhatCannotBeOpenedIsNamedAndTheRestIsRead(t *testing.T) {
+	files := tree("a/SKILL.md", "a/locked.md", "a/locked.png", "a/open.md", "a/open.png", "locked/SKILL.md", "locked.feature")
+	files["a/SKILL.md"].Data = []byte("---\ndescription: x\n---\n")
+	files["a/pipe.sh"] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
+	skill, listing, problems := readOnlySkill(t, guarded{files})
+	_, more := corpus.ReadFeature(listing.Features[0])
+	var got []string
+	for _, p := range append(problems, more...) {
+		got = append(got, fmt.Sprintf("%s %s: %s", p.Level, p.Path, p.Message))
+	}
+	want := []string{
+		"warning a/pipe.sh: not a regular file; skipped",
+		"error locked: cannot be read: permission denied",
+		"warning a/locked.md: cannot be read: permission denied; skipped",
+		"warning a/locked.png: cannot be read: permission denied; skipped",
+		"error locked.feature: cannot be read: permission denied",
+	}
+	if diff := cmp.Diff(want, got); diff != "" || len(skill.Bundle) != 1 || len(skill.Attachments) != 1 {
+		t.Errorf("%d pages and %d attachments were read\n%s", len(skill.Bundle), len(skill.Attachments), diff)
+	}
+}
+
+func TestLargeAttachmentsAreToldApartByTheirLastByte(t *testing.T) {
+	files := tree("a/SKILL.md")
+	for name, last := range map[string]byte{"a/1.bin": 1, "a/2.bin": 1, "a/3.bin": 2} {
+		files[name] = &fstest.MapFile{Data: append(make([]byte, 4<<20), last)}
+	}
+	skill, _, _ := readOnlySkill(t, files)
+	if a := skill.Attachments; len(a) != 3 || a[0].Digest != a[1].Digest || a[0].Digest == a[2].Digest {
+		t.Errorf("the attachments are %v", a)
+	}
+}

@@ -1,0 +1,46 @@
+package known_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/overlap-lint/overlap/detector/internal/known"
+)
+
+func TestALabelIsAddedToAFileAsPeopleKeepIt(t *testing.T) {
+	const added = "  - left: a\n    right: b\n    label: distinct\n"
+	for name, c := range map[string]struct{ before, after string }{
+		"no file":        {"", "version: 1\nlabels:\n" + added},
+		"only a comment": {"# ours\n", "# ours\n\nversion: 1\nlabels:\n" + added},
+		"an empty list":  {"version: 1\nlabels: [] # none yet\n", "version: 1\nlabels: # none yet\n" + added},
+		"CRLF":           {"version: 1\r\nlabels:\r\n", strings.ReplaceAll("version: 1\nlabels:\n"+added, "\n", "\r\n")},
+		"another pair":   {"version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n", "version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n" + added},
+		"no dash":        {"version: 1\nlabels: {left: a, right: c, label: duplicate}\n", "version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n" + added},
+		"the same pair, spelt another way": {
+			"version: 1\nlabels:\n  - left: b/SKILL.md # why\n    right: ./a\n    label: duplicate\n", "version: 1\nlabels:\n  # why\n" + added,
+		},
+	} {
+		got, err := known.WithLabels("labels", []byte(c.before), known.Label{Left: "a", Right: "b", Label: "distinct"})
+		if diff := cmp.Diff(c.after, string(got)); diff != "" || err != nil {
+			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestADamagedLabelsFileIsRefusedAtItsLine(t *testing.T) {
+	const start = "version: 1\nlabels:\n  - {left: a, right: b, label: distinct}\n"
+	for text, want := range map[string]string{
+		start + "  - {left: b, right: a, label: duplicate}\n":           "labels:4: this pair is labelled distinct on line 3",
+		start + "  - {left: a, right: c, label: distinct, saw: [x]}\n":  "labels:4: saw must have one sketch for each skill",
+		start + "  - {left: a, right: c, label: distinct, reson: x}\n":  `labels:4: unknown key "reson"`,
+		start + "\u00a0 - left: a\n    right: c\n    label: distinct\n": "labels:4: this line has a no-break space",
+		"```yaml\n" + start + "```\n":                                   "labels:1: this line is a Markdown fence",
+		"version: 2\nlabels: []\n":                                      "labels:1: version 2 is newer",
+	} {
+		if _, err := known.WithLabels("labels", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q gave %v, want %s", text, err, want)
+		}
+	}
+}
