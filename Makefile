@@ -53,7 +53,7 @@ dist:
 	go run ./cmd/internal/dist dist '$(VERSION)'
 
 MUTANTS ?= 200
-SEED ?= 12
+SEED ?= 13
 EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go session.go gate.go harness.go scenarios.go calibrate.go)
 mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) $(FLAGS) \
