@@ -15,6 +15,11 @@ func (t *answerText) linef(format string, arguments ...any) {
 	t.WriteString(strings.TrimRight(fmt.Sprintf(format, arguments...), " ") + "\n")
 }
 
+// spaced joins the parts that are not empty.
+func spaced(parts ...string) string {
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
+}
+
 func isReference(path string) bool { return strings.HasPrefix(path, referenceFolder+"/") }
 
 func (t *answerText) report(report detector.Report, withReference bool) {
@@ -24,7 +29,7 @@ func (t *answerText) report(report detector.Report, withReference bool) {
 		}
 	}
 	for _, p := range report.Problems {
-		t.linef("problem: %s %s:%d: %s %s", p.Level, p.Path, p.Line, p.Message, strings.TrimSpace(p.Target+" "+p.Skippable))
+		t.linef("problem: %s %s:%d: %s %s", p.Level, p.Path, p.Line, p.Message, spaced(p.Target, p.Skippable))
 	}
 	for _, entry := range report.Stale {
 		t.linef("stale entry: %s %s", entry.Rule, entry.Members[0].Path)
@@ -67,7 +72,7 @@ func (t *answerText) finding(f detector.Finding) {
 		if m.IsScenario {
 			parts = append(parts, fmt.Sprint(m.Spans))
 		}
-		t.linef("  at %s", strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+		t.linef("  at %s", spaced(parts...))
 	}
 	if len(f.Evidence) > 0 {
 		t.linef("  by %s", strings.Join(f.Evidence, "; "))
@@ -84,7 +89,7 @@ func (t *answerText) identities(report detector.Report) {
 		for _, evidence := range f.Typed() {
 			parts = append(parts, evidence.Spelling)
 		}
-		t.linef("%s", strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+		t.linef("%s", spaced(parts...))
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -17,14 +17,13 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
-	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // An archived catalog is one that is ready to be asked.
 type archived struct {
 	gate   detector.Gate
 	input  detector.Input
-	index  func() (*detector.Index, error)
+	index  *detector.Index
 	trees  map[string]fstest.MapFS // the catalog's is under ""
 	folder string                  // where the catalog is written, if it is
 }
@@ -36,13 +35,12 @@ type listIgnorer []string
 
 func (l listIgnorer) Ignored(string) []string { return l }
 
-// openArchive applies .overlap.yaml, .overlap-labels.yaml and baseline.json. .flags lists options, .ignored what git would, and
+// openArchive applies .overlap.yaml, .overlap-labels.yaml and baseline.json. .flags may list --advisory and --strict, .ignored what git would, and
 // .roots the paths to read from a real disk. Files under new/ are candidates, those under base/ are an earlier state, and those
 // under stock/ are in no catalog.
 func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Stages) (*archived, error) {
 	all := unpack(parsed)
 	c := &archived{gate: detector.Gate{Policy: detector.DefaultPolicy(), Stages: stages}, trees: map[string]fstest.MapFS{"": {}, "new": {}, "base": {}, "stock": {}}}
-	c.index = sync.OnceValues(func() (*detector.Index, error) { return c.gate.Open(ctx, c.input) })
 	c.input.Exists = func(name string) bool { return all[name] != nil }
 	var errs [5]error
 	lists := map[string][]string{}
@@ -63,7 +61,7 @@ func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Sta
 			c.trees[""][name] = file
 		}
 	}
-	c.setFlags(lists[".flags"])
+	c.gate.Policy.Advisory, c.gate.Policy.Strict = slices.Contains(lists[".flags"], "--advisory"), slices.Contains(lists[".flags"], "--strict")
 	c.input.Roots = []corpus.Root{{FS: c.trees[""], Ignorer: listIgnorer(lists[".ignored"])}}
 	if lists[".roots"] != nil {
 		c.input.Roots, errs[3] = c.onDisk(lists[".roots"])
@@ -83,21 +81,11 @@ func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Sta
 		snapshot, errs[4] = c.gate.Snapshot(ctx, detector.Input{Roots: append([]corpus.Root{{FS: c.trees["base"]}}, beside...)})
 		c.input.Baselines = append(c.input.Baselines, snapshot)
 	}
-	return c, errors.Join(errs[:]...)
-}
-
-func (c *archived) setFlags(flags []string) {
-	policy := &c.gate.Policy
-	for _, flag := range flags {
-		switch flag {
-		case "--advisory":
-			policy.Advisory = true
-		case "--strict":
-			policy.Strict = true
-		case "--scope=all":
-			policy.Scope = scenario.All
-		}
+	err := errors.Join(errs[:]...)
+	if err == nil {
+		c.index, err = c.gate.Open(ctx, c.input)
 	}
+	return c, err
 }
 
 // onDisk writes the catalog out, and opens some of its paths as a command would from its top folder.

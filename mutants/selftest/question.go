@@ -18,17 +18,13 @@ import (
 type asking struct {
 	*archived
 	answerText
-	x     *detector.Index
 	about []string // the words after the question's first
 }
 
 // answer spells out what the gate says to a question, or why it refuses.
 func (c *archived) answer(ctx context.Context, question []string) (string, error) {
-	index, err := c.index()
-	if err != nil {
-		return "", err
-	}
-	a := asking{archived: c, x: index, about: question[1:]}
+	a, index := asking{archived: c, about: question[1:]}, c.index
+	var err error
 	switch question[0] {
 	case "report": // "report whole" has the reference catalog's own findings too.
 		a.report(index.Report(), len(a.about) > 0)
@@ -76,15 +72,15 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 }
 
 func (a *asking) descriptions() {
-	for _, files := range a.x.Skills() {
+	for _, files := range a.index.Skills() {
 		skill, _ := a.gate.Stages.ReadSkill(files)
 		a.linef("%s: %q", skill.Name, skill.Description)
 	}
 }
 
 func (a *asking) handOffs() {
-	for s, skill := range a.x.Skills() {
-		if names := a.x.HandOffs(s); len(names) > 0 {
+	for s, skill := range a.index.Skills() {
+		if names := a.index.HandOffs(s); len(names) > 0 {
 			a.linef("%s: %s", skill.Name, strings.Join(names, " "))
 		}
 	}
@@ -99,7 +95,7 @@ func (a *asking) wording(ctx context.Context) error {
 }
 
 func (a *asking) label() error {
-	label, err := a.x.Saw(a.about[0], a.about[1])
+	label, err := a.index.Saw(a.about[0], a.about[1])
 	if err == nil {
 		a.linef("%s %s %v", label.Left, label.Right, label.Saw)
 	}
@@ -113,14 +109,14 @@ func (a *asking) trial(ctx context.Context) error {
 		return err
 	}
 	root := corpus.Root{FS: files, Dir: a.about[0]}
-	findings, err := a.x.Judge(ctx, root)
+	findings, err := a.index.Judge(ctx, root)
 	if err != nil {
 		return err
 	}
 	for _, f := range findings {
 		a.finding(f)
 	}
-	pairs, err := a.x.Pairs(ctx, root)
+	pairs, err := a.index.Pairs(ctx, root)
 	a.judged(pairs)
 	return err
 }

@@ -56,7 +56,7 @@ func (t trial) run(ctx context.Context) (percent float64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	all = slices.DeleteFunc(all, func(m mutation) bool { return m.isWord != t.words })
+	all = slices.DeleteFunc(all, func(m mutation) bool { return m.swapsWord() != t.words })
 	if len(all) == 0 {
 		return 0, fmt.Errorf("nothing to mutate in %v", t.targets)
 	}
@@ -66,7 +66,7 @@ func (t trial) run(ctx context.Context) (percent float64, err error) {
 		return 0, err
 	}
 	defer os.RemoveAll(scratch)
-	// About one change in twenty does not compile, so twice the sample is plenty.
+	// About one change in fifty does not compile, so twice the sample is plenty.
 	built, err := build(ctx, scratch, all[:min(len(all), 2*t.sample)])
 	if err != nil {
 		return 0, err

@@ -15,16 +15,18 @@ type mutation struct {
 	at       token.Position
 	from, to string
 	in       *function
-	isWord   bool // it swaps a word for its opposite
 }
 
 // A function is one that no other encloses.
 type function struct {
+	file          sourceFile
 	brace         token.Position // the one that opens its body
 	results, body string
 }
 
 func (m mutation) String() string { return fmt.Sprintf("%s: %.60q -> %.20q", m.at, m.from, m.to) }
+
+func (m mutation) swapsWord() bool { return opposites[m.from] != "" && opposites[m.from] == m.to }
 
 func (m mutation) folder() string { return "./" + filepath.ToSlash(filepath.Dir(m.at.Filename)) }
 
@@ -43,8 +45,8 @@ var replacements = map[token.Token]string{
 var opposites = map[string]string{"true": "false", "false": "true", "min": "max", "max": "min", "break": "continue", "continue": "break", "0": "1", "1": "0"}
 
 type sourceFile struct {
-	files *token.FileSet
-	text  string
+	files             *token.FileSet
+	text, packageName string
 }
 
 func (s sourceFile) textOf(node ast.Node) string {
@@ -56,11 +58,12 @@ func mutationsOf(name string) (mutations []mutation, err error) {
 	if err != nil {
 		return nil, err
 	}
-	source := sourceFile{token.NewFileSet(), string(text)}
-	file, err := parser.ParseFile(source.files, name, text, parser.SkipObjectResolution)
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, name, text, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
+	source := sourceFile{files, string(text), file.Name.Name}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
@@ -76,12 +79,12 @@ func mutationsOf(name string) (mutations []mutation, err error) {
 }
 
 func (s sourceFile) mutationsIn(signature *ast.FuncType, body *ast.BlockStmt) (mutations []mutation) {
-	in := &function{brace: s.files.Position(body.Lbrace), body: s.textOf(body)}
+	in := &function{file: s, brace: s.files.Position(body.Lbrace), body: s.textOf(body)}
 	if signature.Results != nil {
 		in.results = s.textOf(signature.Results)
 	}
 	add := func(at token.Pos, from, to string) {
-		mutations = append(mutations, mutation{s.files.Position(at), from, to, in, opposites[from] == to && to != ""})
+		mutations = append(mutations, mutation{s.files.Position(at), from, to, in})
 	}
 	replace := func(at token.Pos, operator token.Token) {
 		for to := range strings.FieldsSeq(replacements[operator]) {

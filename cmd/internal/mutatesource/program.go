@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"maps"
 	"os"
 	"os/exec"
@@ -64,12 +62,8 @@ func build(ctx context.Context, scratch string, mutations []mutation) (program, 
 const allErrors = "-gcflags=./...=-e"
 
 func (p program) writeOverlay() error {
-	texts, err := p.sources()
-	if err != nil {
-		return err
-	}
 	replacements := map[string]string{}
-	for name, text := range texts {
+	for name, text := range p.sources() {
 		absolute, err := filepath.Abs(name)
 		replacements[absolute] = filepath.Join(p.scratch, fmt.Sprint(len(replacements), ".go"))
 		if err := errors.Join(err, os.WriteFile(replacements[absolute], []byte(text), 0o600)); err != nil {
@@ -92,7 +86,7 @@ var chosenMutation = func() int {
 `
 
 // sources returns the text of each file that differs from the one on disk.
-func (p program) sources() (map[string]string, error) {
+func (p program) sources() map[string]string {
 	cases := map[*function][]int{}
 	for _, id := range slices.Sorted(maps.Keys(p.mutations)) {
 		cases[p.mutations[id].in] = append(cases[p.mutations[id].in], id)
@@ -102,20 +96,12 @@ func (p program) sources() (map[string]string, error) {
 	for _, f := range slices.SortedFunc(maps.Keys(cases), func(a, b *function) int { return b.brace.Offset - a.brace.Offset }) {
 		name := f.brace.Filename
 		if texts[name] == "" {
-			text, err := os.ReadFile(name)
-			if err != nil {
-				return nil, err
-			}
-			file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.PackageClauseOnly)
-			if err != nil {
-				return nil, err
-			}
-			texts[name] = string(text)
-			texts[filepath.Join(filepath.Dir(name), "chosenmutation.go")] = fmt.Sprintf(choiceReader, file.Name, p.choice())
+			texts[name] = f.file.text
+			texts[filepath.Join(filepath.Dir(name), "chosenmutation.go")] = fmt.Sprintf(choiceReader, f.file.packageName, p.choice())
 		}
 		texts[name] = texts[name][:f.brace.Offset+1] + p.switchOver(f, cases[f]) + texts[name][f.brace.Offset+1:]
 	}
-	return texts, nil
+	return texts
 }
 
 // switchOver names each case in a line directive, which is how an error is traced to it.

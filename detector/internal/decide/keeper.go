@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
 // keeping knows which of two skills is better kept.
@@ -61,7 +62,7 @@ func oneIf(isSo bool) int64 {
 
 // holds reports whether most of the other's body is in a skill's bundle, or nearly all in its body with a twentieth more beside it.
 func (k keeping) holds(s, other int) bool {
-	if move := k.Moves()[[2]int{min(s, other), max(s, other)}]; 2*move.Share >= 1 {
+	if move := k.Moves()[[2]int{min(s, other), max(s, other)}]; move.Share >= rules.MostText {
 		return move.To == s
 	}
 	return 20*len(k.Texts[s].Body) > 21*len(k.Texts[other].Body) && 100*k.Shingles().Compare(s, other).Containment() >= index.CopyPercent

@@ -24,7 +24,7 @@ var forkRule = Definition{
 // Shared text alone is a template or a sibling as often as a fork, so the less
 // of it there is, the likelier the pair must be. docs/accuracy.md has the counts.
 const (
-	mostText, mostTextLikelihood = 0.5, 0.3
+	MostText, mostTextLikelihood = 0.5, 0.3
 	muchText, muchTextLikelihood = 0.3, 0.7
 )
 
@@ -32,9 +32,9 @@ const (
 func IsFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
 	// Where a skill was forked several times, what the forks share looks like a template.
-	return pair.OwnText >= mostText && isOneJob || pair.MovedText >= mostText ||
+	return pair.OwnText >= MostText && isOneJob || pair.MovedText >= MostText ||
 		max(pair.OwnText, pair.MovedText) >= muchText && pair.Likelihood >= muchTextLikelihood ||
-		pair.OwnText+pair.CommonText >= mostText && pair.Likelihood >= muchTextLikelihood
+		pair.OwnText+pair.CommonText >= MostText && pair.Likelihood >= muchTextLikelihood
 }
 
 func (p *Pass) findForks() []finding.Finding {

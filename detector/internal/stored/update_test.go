@@ -2,7 +2,6 @@ package stored_test
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -135,7 +134,7 @@ func TestPostingsAndCountsFollowEveryUpdate(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			before := maps.Clone(held)
+			before := held
 			held = r.scan(listing.Skills)
 			r.reads.Store(0)
 			got, err := stored.Update(t.Context(), file, stored.Catalog{Roots: roots, Skills: listing.Skills, NewExtractor: r.extractor})
