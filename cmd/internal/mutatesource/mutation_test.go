@@ -24,6 +24,9 @@ func TestMutantsAreJudgedByTheTests(t *testing.T) {
 	if percent, err := (trial{targets: []string{"."}, sample: 10, seed: 1}).run(t.Context()); percent != 40 || err != nil {
 		t.Errorf("%v%% were killed: %v", percent, err)
 	}
+	if _, err := build(t.Context(), t.TempDir(), nil); err == nil {
+		t.Error("a command with no change in it was accepted")
+	}
 	// min for max is killed, and 1 for 0 survives.
 	if percent, err := (trial{targets: []string{"."}, sample: 10, seed: 1, words: true}).run(t.Context()); percent != 50 || err != nil {
 		t.Errorf("%v%% of the swapped words were killed: %v", percent, err)

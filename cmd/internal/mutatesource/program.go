@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -45,7 +46,7 @@ func build(ctx context.Context, scratch string, mutations []mutation) (program, 
 		}
 		output, err := exec.CommandContext(ctx, "go", "build", "-overlay", p.overlay(), allErrors, "-o", p.binary(), "./cmd/overlap").CombinedOutput()
 		if err == nil {
-			return p, nil
+			return p, p.checkOverlay()
 		}
 		blamed := blamedMutation.FindAllStringSubmatch(string(output), -1)
 		if len(blamed) == 0 {
@@ -56,6 +57,15 @@ func build(ctx context.Context, scratch string, mutations []mutation) (program, 
 			delete(p.mutations, id)
 		}
 	}
+}
+
+// checkOverlay shows that the overlay took effect: Go ignores one whose paths are wrong.
+func (p program) checkOverlay() error {
+	binary, err := os.ReadFile(p.binary())
+	if err == nil && !bytes.Contains(binary, []byte(p.choice())) {
+		return errors.New("no change was compiled into the command")
+	}
+	return err
 }
 
 // allErrors keeps the compiler from stopping at the tenth.
