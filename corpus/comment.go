@@ -11,7 +11,8 @@ const commentStart, commentEnd = "<!--", "-->"
 // Markdown parser, because a comment can hold a fence; so it must itself see
 // that "<!--" inside a fence or a code span is no comment.
 func blankComments(text string) string {
-	if !strings.Contains(text, commentStart) {
+	next := strings.Index(text, commentStart)
+	if next < 0 {
 		return text
 	}
 	blanked := []byte(text)
@@ -21,7 +22,12 @@ func blankComments(text string) string {
 		if at >= resume {
 			fence = fenceAfter(line, fence)
 		}
-		if fence == "" && resume < at+len(line) {
+		if next < at {
+			if next = at + strings.Index(text[at:], commentStart); next < at {
+				break
+			}
+		}
+		if fence == "" && max(resume, next) < at+len(line) {
 			from := max(at, resume)
 			for _, start := range commentStarts(text[from : at+len(line)]) {
 				if start += from; start < resume {
@@ -79,12 +85,17 @@ func blank(comment []byte, textFollows bool) {
 // fenceAfter returns the marker of the fence that is open after a line, given the one open before it.
 func fenceAfter(line, open string) string {
 	if open != "" {
+		if !strings.Contains(line, open) {
+			return open
+		}
 		if line = strings.Trim(line, " \t>"); strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
 			return ""
 		}
 		return open
 	}
-	line = strings.TrimLeft(line, " \t>-*+.)0123456789")
+	for line != "" && isBlockMark[line[0]] && line[0] != '_' && line[0] != '#' && line[0] != '\n' {
+		line = line[1:]
+	}
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 		return ""
 	}
@@ -97,9 +108,6 @@ func fenceAfter(line, open string) string {
 
 // commentStarts returns the offset of each "<!--" of a line that is outside its code spans.
 func commentStarts(line string) (starts []int) {
-	if !strings.Contains(line, commentStart) {
-		return nil
-	}
 	from := 0
 	search := func(to int) {
 		for {

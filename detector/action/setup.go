@@ -19,18 +19,41 @@ var (
 	setUpPhrases = []string{
 		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight", "before you begin", "before you start", "environment variables",
 	}
-	// Each word and phrase holds one of these, and most headings hold none.
-	setUpStems          = strings.Fields("install set pre requir bootstrap auth log sign credential before environment")
 	setUpInOtherScripts = strings.Fields("安装 安裝 前置 前提 登录 认证 インストール セットアップ 認証 설치 인증")
 )
 
+// setUpStarts has the first three letters of each word and phrase.
+var setUpStarts = func() (starts []uint32) {
+	for _, name := range slices.Concat(setUpWords, setUpPhrases) {
+		starts = append(starts, startOf(name))
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
+}()
+
+func startOf(word string) uint32 {
+	return uint32(word[0]) | uint32(word[1])<<8 | uint32(word[2])<<16 | 0x202020
+}
+
+// mayNameSetUp turns most headings away without cutting them into words.
+func mayNameSetUp(title string) bool {
+	inWord := false
+	for i, r := range title {
+		isLetter := unicode.IsLetter(r)
+		if isLetter && (r >= utf8.RuneSelf || !inWord && i+3 <= len(title) && slices.Contains(setUpStarts, startOf(title[i:]))) {
+			return true
+		}
+		inWord = isLetter
+	}
+	return false
+}
+
 // namesSetUp reports whether a heading or a name is about set-up.
 func namesSetUp(title string) bool {
-	lower := strings.ToLower(title)
-	if !slices.ContainsFunc(setUpStems, func(stem string) bool { return strings.Contains(lower, stem) }) && utf8.RuneCountInString(title) == len(title) {
+	if !mayNameSetUp(title) {
 		return false
 	}
-	words := strings.FieldsFunc(lower, func(r rune) bool { return !unicode.IsLetter(r) })
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) })
 	spaced := " " + strings.Join(words, " ") + " "
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(setUpWords, word) }) ||
 		slices.ContainsFunc(setUpPhrases, func(phrase string) bool { return strings.Contains(spaced, " "+phrase+" ") }) ||
@@ -56,7 +79,7 @@ func stemOf(file corpus.Content) string {
 
 // holdsSetUp takes a file's code in order.
 func (s *section) holdsSetUp(code corpus.Code) bool {
-	var above []corpus.Heading // the headings since the last code that are still open
+	above := make([]corpus.Heading, 0, 8) // the headings since the last code that are still open
 	for ; len(s.headings) > 0 && s.headings[0].Line <= code.Line; s.headings = s.headings[1:] {
 		heading := s.headings[0]
 		if heading.Level <= s.level {

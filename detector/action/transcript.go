@@ -92,16 +92,17 @@ var (
 // in columns, and the lines under a comment such as "# Output:".
 func withoutOutput(text string) string {
 	var out strings.Builder
-	isOutput := false
+	isOutput, at, copied := false, 0, 0
 	for line := range strings.Lines(text) {
 		if line[0] == '#' || line[0] == '\n' {
 			isOutput = len(line) < 32 && outputHeading.MatchString(line)
 		} else if isOutput && !looksLikeCommand(line) || line[0] != ' ' && strings.Contains(line, "  ") && tableRow.MatchString(line) {
-			line = "\n"
+			out.WriteString(text[copied:at] + "\n")
+			copied = at + len(line)
 		}
-		out.WriteString(line)
+		at += len(line)
 	}
-	return out.String()
+	return out.String() + text[copied:]
 }
 
 func continues(line string) bool {

@@ -15,6 +15,7 @@ import (
 type Names struct {
 	byWord map[string][]entry // by the name's first word, in lower case
 	filter []uint64           // over sketch(first word)
+	starts cues               // the first two bytes of each first word
 	isOpen bool               // every regular name is in the set
 }
 
@@ -48,6 +49,7 @@ func NewNames(names []string) *Names {
 		n.byWord[word] = append(n.byWord[word], entry{name, start})
 		slot, bit := n.locate(word)
 		n.filter[slot] |= bit
+		n.starts.addWord(word, slot%8)
 	}
 	return n
 }
@@ -67,7 +69,7 @@ func (n *Names) Find(text string) []Mention {
 
 func (n *Names) findListed(text string) (mentions []Mention) {
 	var folded []byte
-	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+	for start, end := n.nextCued(text, 0); start < end; start, end = n.nextCued(text, end) {
 		word := text[start:end]
 		if word[0] >= utf8.RuneSelf {
 			word = strings.ToLower(word)
@@ -89,6 +91,15 @@ func (n *Names) findListed(text string) (mentions []Mention) {
 		}
 	}
 	return mentions
+}
+
+// nextCued is nextWord, but passes over most of those that no name starts like.
+func (n *Names) nextCued(text string, from int) (start, end int) {
+	at := min(n.starts.next(text, from), len(text)-1) // A word of one byte may end the text.
+	for at > from && classes[text[at]] != wide && inName[text[at-1]] != 0 {
+		at--
+	}
+	return nextWord(text, max(at, from))
 }
 
 // locate hashes a word by its length and four of its bytes, whatever their case.

@@ -19,27 +19,20 @@ func AnyName(names []string) *Names {
 	return n
 }
 
-// A cue is two bytes that every mention has in it or beside it: a sign and a
-// name's byte, "](", the start of "use", or the middle of "skill". Each kind is
-// one bit, which both bytes must have.
-var cueStarts, cueEnds = func() (starts, ends [256]uint8) {
-	for kind, cue := range [][2]string{{"-_`/:$", ""}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
-		for c := range starts {
-			if strings.IndexByte(cue[0], byte(c)) >= 0 {
-				starts[c] |= 1 << kind
-			}
-			if strings.IndexByte(cue[1], byte(c)) >= 0 || cue[1] == "" && classes[c] == letter {
-				ends[c] |= 1 << kind
-			}
-		}
+// Every mention of a regular name has one of these in it or beside it: a sign
+// and a name's byte, "](", the start of "use", or the middle of "skill".
+var regularCues = func() (c cues) {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	for kind, cue := range [][2]string{{"-_`/:$", letters}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
+		c.add(kind, cue[0], cue[1])
 	}
-	return starts, ends
+	return c
 }()
 
 // findRegular goes from cue to cue, and never cuts the text into words.
 func findRegular(text string) []Mention {
 	s := scan{text: text, mentions: make([]Mention, 0, len(text)/64)}
-	for i := nextCue(text, 0); i < len(text); i = nextCue(text, max(i+1, s.done-len("kill"))) {
+	for i := regularCues.next(text, 0); i < len(text); i = regularCues.next(text, max(i+1, s.done-len("kill"))) {
 		switch text[i] {
 		case 'u', 'U':
 			if i+3 < len(text) && text[i+2]|0x20 == 'e' && classes[text[i+3]] == other {
@@ -62,23 +55,6 @@ func findRegular(text string) []Mention {
 		}
 	}
 	return s.mentions
-}
-
-// nextCue tests four places with one branch.
-func nextCue(text string, i int) int {
-	starts, ends := &cueStarts, &cueEnds
-	for ; i+5 <= len(text); i += 4 {
-		t := text[i : i+5]
-		if starts[t[0]]&ends[t[1]]|starts[t[1]]&ends[t[2]]|starts[t[2]]&ends[t[3]]|starts[t[3]]&ends[t[4]] != 0 {
-			break
-		}
-	}
-	for ; i+1 < len(text); i++ {
-		if starts[text[i]]&ends[text[i+1]] != 0 {
-			return i
-		}
-	}
-	return len(text)
 }
 
 func introLength(text string) (n int) {

@@ -47,7 +47,7 @@ type Reader struct{ splitter }
 
 // NewReader returns a reader that numbers words in the given lexicon.
 func NewReader(lexicon *intern.Strings) *Reader {
-	return &Reader{splitter{lexicon: lexicon, ascii: intern.NewWords(lexicon)}}
+	return &Reader{splitter{lexicon: lexicon}}
 }
 
 // Read takes the offsets, ascending, at which the description and the body name another skill.

@@ -14,7 +14,6 @@ import (
 // overlapping character pairs in scripts that are written without spaces.
 type splitter struct {
 	lexicon  *intern.Strings
-	ascii    *intern.Words
 	words    []uint32
 	lineEnds []uint32 // the number of words before each line break
 	stops    []stop   // the end of each sentence
@@ -49,7 +48,7 @@ func (s *splitter) split(text string) {
 			bits |= text[i]
 		}
 		if bits < utf8.RuneSelf {
-			s.words = append(s.words, s.ascii.ID(text[start:], i-start))
+			s.words = append(s.words, s.lexicon.Word(text[start:], i-start))
 			continue
 		}
 		for sentence := range strings.SplitAfterSeq(text[start:i], wideStop) {

@@ -39,8 +39,10 @@ type Skill struct {
 	IsTranslation bool
 	Original      int // of a translation
 
-	plainName, parent      string
-	described              []facts.NameKey // all that its description could be naming
+	parent                 string
+	keys                   [2]facts.NameKey // of AllNames
+	named                  []facts.NameKey  // of HandOffs, sorted
+	described              []facts.NameKey  // all that its description could be naming
 	parsedFiles            int
 	fences                 []prose.Span
 	bodyLines, bundleLines []uint32
@@ -51,12 +53,17 @@ type Skill struct {
 // A numbering gives one core's words and actions their numbers, with no lock.
 type numbering struct {
 	words, actions *intern.Strings
+
+	// Set by adopt.
+	inCatalog       []uint32 // by number in words
+	renumberActions func([]uint32)
 }
 
 type numbered struct {
 	by    *numbering // nil if the skill was refused
 	skill Skill
 	text  prose.Text
+	words int // that its core had seen by the end of it
 }
 
 // Build indexes n skills. newSource is called once on each core, with that core's
@@ -65,7 +72,7 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
 	results := make([]numbered, n)
 	parallel.Workers(n, func() func(int) {
-		own := &numbering{intern.NewStrings(), intern.NewStrings()}
+		own := &numbering{words: intern.NewStrings(), actions: intern.NewStrings()}
 		source := newSource(own.words)
 		return func(i int) {
 			if entry := source(i); entry.Facts != nil {
@@ -102,27 +109,28 @@ func (n *numbering) number(entry Entry, config *Config) numbered {
 			s.Resources = append(s.Resources, n.actions.ID(seen.Action))
 		}
 	}
-	return numbered{n, s, f.Text}
+	return numbered{n, s, f.Text, n.words.Len()}
 }
 
 // adopt renumbers in the order of the skills, which gives the same numbers on every run.
 func (x *Index) adopt(results []numbered) {
-	type renumbering struct{ words, actions func([]uint32) }
-	renumberings := map[*numbering]renumbering{}
 	results = slices.DeleteFunc(results, func(r numbered) bool { return r.by == nil })
-	x.Skills, x.Texts = make([]Skill, len(results)), make([]prose.Text, len(results))
-	for i, result := range results {
-		renumber, ok := renumberings[result.by]
-		if !ok {
-			renumber = renumbering{x.Words.Adopt(result.by.words), x.Actions.Adopt(result.by.actions)}
-			renumberings[result.by] = renumber
+	for _, result := range results {
+		own := result.by
+		if own.renumberActions == nil {
+			own.renumberActions = x.Actions.Adopt(own.actions)
 		}
-		renumber.words(result.text.Name)
-		renumber.words(result.text.Description)
-		renumber.words(result.text.Body)
-		renumber.actions(result.skill.Actions)
-		renumber.actions(result.skill.Resources)
+		own.renumberActions(result.skill.Actions)
+		own.renumberActions(result.skill.Resources)
+		for word := len(own.inCatalog); word < result.words; word++ {
+			own.inCatalog = append(own.inCatalog, x.Words.ID(own.words.String(uint32(word))))
+		}
+	}
+	x.Skills, x.Texts = make([]Skill, len(results)), make([]prose.Text, len(results))
+	parallel.For(len(results), func(i int) {
+		result := &results[i]
+		intern.Renumber(result.by.inCatalog, result.text.Name, result.text.Description, result.text.Body)
 		slices.Sort(result.skill.Resources)
 		x.Skills[i], x.Texts[i] = result.skill, result.text
-	}
+	})
 }

@@ -51,9 +51,13 @@ func (x *Index) Spread(skills []int) int {
 	if len(skills) < 2 {
 		return len(skills)
 	}
-	groups, names := map[int]bool{}, map[[2]string]bool{}
+	type owned struct {
+		name  uint32
+		owner string
+	}
+	groups, names := map[int]bool{}, map[owned]bool{}
 	for _, s := range skills {
-		groups[x.Grouping().GroupOf[s]], names[[2]string{x.Skills[s].plainName, x.Skills[s].Files.Owner}] = true, true
+		groups[x.Grouping().GroupOf[s]], names[owned{x.nameOf[s], x.Skills[s].Files.Owner}] = true, true
 	}
 	return min(len(groups), len(names))
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,23 +25,25 @@ func (x *Index) resolveHandOffs() {
 }
 
 func (x *Index) resolve(s *Skill, text *prose.Text, names map[facts.NameKey]string) {
-	first, last := facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])
-	var named []facts.NameKey
+	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
 	for _, key := range s.mentions {
-		if name, exists := names[key]; exists && key != first && key != last {
-			s.HandOffs, named = append(s.HandOffs, name), append(named, key)
+		if name, exists := names[key]; exists && key != s.keys[0] && key != s.keys[1] {
+			s.HandOffs, s.named = append(s.HandOffs, name), append(s.named, key)
 		}
 	}
+	slices.Sort(s.HandOffs)
+	slices.Sort(s.named)
+	s.HandOffs, s.named = slices.Compact(s.HandOffs), slices.Compact(s.named)
+	named := s.named
 	if whole := x.Config.Whole; whole != nil {
+		named = slices.Clone(named)
 		for _, sentence := range slices.Concat(s.inDescription, s.inBody) {
 			if _, exists := names[sentence.Name]; !exists && whole.IsName(sentence.Name) {
 				named = append(named, sentence.Name)
 			}
 		}
+		slices.Sort(named)
 	}
-	slices.Sort(s.HandOffs)
-	slices.Sort(named)
-	s.HandOffs = slices.Compact(s.HandOffs)
 	for _, sentence := range s.inDescription {
 		s.described = append(s.described, sentence.Name)
 	}
@@ -59,16 +62,16 @@ func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Sp
 
 // Names reports whether one skill itself names another.
 func (x *Index) Names(from, to int) bool {
-	return slices.ContainsFunc(x.Skills[to].AllNames, func(name string) bool {
-		_, found := slices.BinarySearch(x.Skills[from].HandOffs, strings.ToLower(name))
+	return slices.ContainsFunc(x.Skills[to].keys[:], func(name facts.NameKey) bool {
+		_, found := slices.BinarySearch(x.Skills[from].named, name)
 		return found
 	})
 }
 
 // NamesInDescription reports whether one skill's description names another.
 func (x *Index) NamesInDescription(from, to int) bool {
-	return x.Names(from, to) && slices.ContainsFunc(x.Skills[to].AllNames, func(name string) bool {
-		return slices.Contains(x.Skills[from].described, facts.KeyOf(name))
+	return x.Names(from, to) && slices.ContainsFunc(x.Skills[to].keys[:], func(name facts.NameKey) bool {
+		return slices.Contains(x.Skills[from].described, name)
 	})
 }
 
@@ -78,46 +81,58 @@ func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOf
 
 func (x *Index) handsOff(from, to int) bool {
 	groupOf := x.Grouping().GroupOf
-	namers, names := x.naming()[groupOf[from]].namers, x.naming()[groupOf[to]].names
-	counts := func(namer int) bool { return namer == from || !x.AreNamesakes(namer, from) }
+	own, names := &x.naming()[groupOf[from]], x.naming()[groupOf[to]].names
 	// Either list can be long, for a router or for a skill with many copies.
-	if len(namers) < len(names) {
-		for name, skills := range namers {
-			if _, isTheirs := slices.BinarySearch(names, name); isTheirs && slices.ContainsFunc(skills, counts) {
+	if len(own.namers) < len(names) {
+		return slices.ContainsFunc(own.namers, func(n namer) bool {
+			_, isTheirs := slices.BinarySearch(names, n.name)
+			return isTheirs && x.speaksFor(n, from)
+		})
+	}
+	for _, name := range names {
+		first, _ := slices.BinarySearchFunc(own.namers, namer{name: name}, namer.compare)
+		for i := first; i < len(own.namers) && own.namers[i].name == name; i++ {
+			if x.speaksFor(own.namers[i], from) {
 				return true
 			}
 		}
-		return false
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return slices.ContainsFunc(namers[name], counts) })
+	return false
 }
 
-// A groupNaming is what a group answers to, sorted, and which of its skills give each other name.
-type groupNaming struct {
-	names  []string
-	namers map[string][]int
+func (x *Index) speaksFor(n namer, skill int) bool {
+	return n.skill == skill || !x.AreNamesakes(n.skill, skill)
 }
+
+// A groupNaming is what a group answers to, and which of its skills give each other name. Both are sorted.
+type groupNaming struct {
+	names  []facts.NameKey
+	namers []namer
+}
+
+type namer struct {
+	name  facts.NameKey
+	skill int
+}
+
+func (n namer) compare(other namer) int { return cmp.Compare(n.name, other.name) }
 
 func (x *Index) indexNaming() []groupNaming {
 	naming := make([]groupNaming, len(x.Grouping().Groups))
 	for group, skills := range x.Grouping().Groups {
 		n := &naming[group]
 		for _, s := range skills {
-			for _, name := range x.Skills[s].AllNames {
-				n.names = append(n.names, strings.ToLower(name))
-			}
+			n.names = append(n.names, x.Skills[s].keys[:]...)
 			if x.Skills[s].IsTranslation {
 				continue
 			}
-			for _, name := range x.Skills[s].HandOffs {
-				if n.namers == nil {
-					n.namers = map[string][]int{}
-				}
-				n.namers[name] = append(n.namers[name], s)
+			for _, name := range x.Skills[s].named {
+				n.namers = append(n.namers, namer{name, s})
 			}
 		}
 		slices.Sort(n.names)
 		n.names = slices.Compact(n.names)
+		slices.SortFunc(n.namers, namer.compare)
 	}
 	return naming
 }

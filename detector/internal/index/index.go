@@ -79,6 +79,7 @@ type Index struct {
 	ScenarioGroups func() []scenario.Group
 
 	hasCandidates bool
+	nameOf        []uint32     // by skill: equal for namesakes
 	compared      []prose.Text // Texts, with translations left empty
 	naming        func() []groupNaming
 	byFolder      func() map[string]int

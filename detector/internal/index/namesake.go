@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -17,17 +17,16 @@ func PlainName(name string) string { return strings.ReplaceAll(strings.ToLower(n
 
 // findNamesakes also sets translations aside: their original stands for them.
 func (x *Index) findNamesakes() {
-	names, first := join.NewPartition(len(x.Skills)), make(map[string]int, len(x.Skills))
+	names := intern.NewStrings()
+	x.nameOf = make([]uint32, len(x.Skills))
 	for i := range x.Skills {
 		s := &x.Skills[i]
-		s.plainName, s.parent = x.Config.PlainName(s.Name), path.Join(s.Path, "../..")
-		if earlier, seen := first[s.plainName]; seen {
-			names.Join(earlier, i)
-		} else {
-			first[s.plainName] = i
-		}
+		x.nameOf[i], s.parent = names.ID(x.Config.PlainName(s.Name)), path.Join(s.Path, "../..")
 	}
-	x.Namesakes, _ = names.Groups()
+	x.Namesakes = make([][]int, names.Len())
+	for s, name := range x.nameOf {
+		x.Namesakes[name] = append(x.Namesakes[name], s)
+	}
 	x.Namesakes = slices.DeleteFunc(x.Namesakes, func(skills []int) bool { return len(skills) < 2 })
 	x.compared = slices.Clone(x.Texts)
 	for _, skills := range x.Namesakes {
@@ -36,13 +35,13 @@ func (x *Index) findNamesakes() {
 }
 
 // AreNamesakes reports whether two skills have one name.
-func (x *Index) AreNamesakes(a, b int) bool { return x.Skills[a].plainName == x.Skills[b].plainName }
+func (x *Index) AreNamesakes(a, b int) bool { return x.nameOf[a] == x.nameOf[b] }
 
 // AreMirrors reports whether the skills all have one name and one owner, each under another parent.
 func (x *Index) AreMirrors(skills ...int) bool {
 	first := &x.Skills[skills[0]]
 	if slices.ContainsFunc(skills, func(s int) bool {
-		return x.Skills[s].plainName != first.plainName || x.Skills[s].Files.Owner != first.Files.Owner
+		return !x.AreNamesakes(s, skills[0]) || x.Skills[s].Files.Owner != first.Files.Owner
 	}) {
 		return false
 	}

@@ -1,54 +1,88 @@
 // Package intern numbers strings and hashes densely, so that joins run on small integers.
 package intern
 
-import "strings"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
 
 // Strings numbers strings in the order it first sees them.
+//
+// A short string is its own key, so a look-up touches one cache line; through a Go
+// map it touches three, and took a fifth of the gate's time. The collector has no pointers to follow here.
 type Strings struct {
-	base    *Strings
-	offset  uint32
-	ids     map[string]uint32
-	strings []string
+	slots []slot
+	text  *strings.Builder // all of them, end to end
+	ends  []int            // string i is text[ends[i]:ends[i+1]]
 }
 
+// A slot's head and tail are its key: a short string's bytes and length, or a long one's hash. Only an empty slot has no tail.
+type slot struct {
+	head     uint64
+	tail, id uint32
+}
+
+const (
+	maxPacked = 11
+	isHashed  = 0xff << 24
+)
+
 // NewStrings returns an empty table.
-func NewStrings() *Strings { return &Strings{ids: map[string]uint32{}} }
+func NewStrings() *Strings {
+	return &Strings{slots: make([]slot, 256), text: &strings.Builder{}, ends: []int{0}}
+}
 
 // Extend returns a table that starts as t and grows without changing it.
 func (t *Strings) Extend() *Strings {
-	return &Strings{base: t, offset: uint32(t.Len()), ids: map[string]uint32{}}
+	more := &Strings{slices.Clone(t.slots), &strings.Builder{}, slices.Clone(t.ends)}
+	more.text.WriteString(t.text.String())
+	return more
 }
 
 // Len is one more than the highest number given out.
-func (t *Strings) Len() int { return int(t.offset) + len(t.strings) }
+func (t *Strings) Len() int { return len(t.ends) - 1 }
 
 // Find returns the number of s, if it has one.
 func (t *Strings) Find(s string) (uint32, bool) {
-	id, ok := t.ids[s]
-	if !ok && t.base != nil {
-		return t.base.Find(s)
-	}
-	return id, ok
+	found := t.find(keyOf(s), s)
+	return found.id, found.tail != 0
 }
 
 // ID returns the number of s. It keeps a copy, and never the text that s was cut from.
 func (t *Strings) ID(s string) uint32 {
-	id, ok := t.Find(s)
-	if !ok {
-		kept := strings.Clone(s)
-		id = uint32(t.Len())
-		t.ids[kept], t.strings = id, append(t.strings, kept)
+	key := keyOf(s)
+	found := t.find(key, s)
+	if found.tail != 0 {
+		return found.id
 	}
-	return id
+	key.id = uint32(t.Len())
+	t.text.WriteString(s)
+	*found, t.ends = key, append(t.ends, t.text.Len())
+	if 3*t.Len() > 2*len(t.slots) {
+		t.grow()
+	}
+	return key.id
+}
+
+// Word is ID for the first n bytes of a text, which are ASCII letters and digits, in lower case.
+func (t *Strings) Word(text string, n int) uint32 {
+	const lowerCase = 0x2020202020202020 // Digits have that bit already.
+	if n <= maxPacked && len(text) > maxPacked {
+		bytes := []byte(text[:maxPacked+1]) // A fixed length takes no loop.
+		key := pack(binary.LittleEndian.Uint64(bytes)|lowerCase, binary.LittleEndian.Uint32(bytes[8:])|lowerCase>>32, n)
+		if found := t.find(key, ""); found.tail != 0 {
+			return found.id
+		}
+	}
+	return t.ID(strings.ToLower(text[:n]))
 }
 
 // String is the inverse of ID.
-func (t *Strings) String(id uint32) string {
-	if id < t.offset {
-		return t.base.String(id)
-	}
-	return t.strings[id-t.offset]
-}
+func (t *Strings) String(id uint32) string { return t.text.String()[t.ends[id]:t.ends[id+1]] }
 
 // Strings is String for a list.
 func (t *Strings) Strings(ids []uint32) []string {
@@ -59,54 +93,37 @@ func (t *Strings) Strings(ids []uint32) []string {
 	return strings
 }
 
-// Adopt returns a function that renumbers a list in place, from the numbers of
-// other to those of t. Each core fills a table of its own with no lock; adopting
-// their lists in a fixed order then gives the same numbers on every run.
-func (t *Strings) Adopt(other *Strings) func(ids []uint32) {
-	plusOne := make([]uint32, other.Len())
-	return func(ids []uint32) {
-		for i, id := range ids {
-			if plusOne[id] == 0 {
-				plusOne[id] = t.ID(other.String(id)) + 1
-			}
-			ids[i] = plusOne[id] - 1
+func keyOf(s string) slot {
+	if len(s) > maxPacked {
+		return slot{head: xxhash.Sum64String(s), tail: isHashed}
+	}
+	var bytes [maxPacked + 1]byte
+	copy(bytes[:], s)
+	return pack(binary.LittleEndian.Uint64(bytes[:]), binary.LittleEndian.Uint32(bytes[8:]), len(s))
+}
+
+// pack keeps the first n of twelve bytes.
+func pack(head uint64, tail uint32, n int) slot {
+	return slot{head: head & (1<<(8*n) - 1), tail: tail&(1<<(8*max(0, n-8))-1) | uint32(n+1)<<24}
+}
+
+// find returns the slot of s, or the empty one where it belongs.
+func (t *Strings) find(key slot, s string) *slot {
+	high, low := bits.Mul64(key.head^uint64(key.tail)*0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
+	mask := uint64(len(t.slots) - 1)
+	for i := (high ^ low) & mask; ; i = (i + 1) & mask {
+		if at := &t.slots[i]; at.head == key.head && at.tail == key.tail && (key.tail != isHashed || t.String(at.id) == s) || at.tail == 0 {
+			return at
 		}
 	}
 }
 
-// A Localiser frees lists from the table that numbered them. It is for one goroutine.
-type Localiser struct {
-	plusOne []uint32 // by number in the table
-	used    []uint32
-}
-
-// Localise renumbers lists in place, by first use, and returns the string of each new number.
-func (l *Localiser) Localise(table *Strings, lists ...[]uint32) []string {
-	l.plusOne, l.used = append(l.plusOne, make([]uint32, table.Len()-len(l.plusOne))...), l.used[:0]
-	for _, list := range lists {
-		for i, id := range list {
-			if l.plusOne[id] == 0 {
-				l.used = append(l.used, id)
-				l.plusOne[id] = uint32(len(l.used))
-			}
-			list[i] = l.plusOne[id] - 1
-		}
-	}
-	for _, id := range l.used {
-		l.plusOne[id] = 0
-	}
-	return table.Strings(l.used)
-}
-
-// Number is the inverse of Localise: it renumbers lists in place, from places in a vocabulary to the table's numbers.
-func (t *Strings) Number(vocabulary []string, lists ...[]uint32) {
-	ids := make([]uint32, len(vocabulary))
-	for i, word := range vocabulary {
-		ids[i] = t.ID(word)
-	}
-	for _, list := range lists {
-		for i, local := range list {
-			list[i] = ids[local]
-		}
+// grow fills the table in the order of the numbers, so that the commonest words are found at the first probe.
+func (t *Strings) grow() {
+	t.slots = make([]slot, 2*len(t.slots))
+	for id := range uint32(t.Len()) {
+		s := t.String(id)
+		key := keyOf(s)
+		*t.find(key, s) = slot{key.head, key.tail, id}
 	}
 }

@@ -12,14 +12,34 @@ import (
 
 func TestWordsAgreeWithAMap(t *testing.T) {
 	random, table := rand.New(rand.NewPCG(1, 1)), intern.NewStrings()
-	words := intern.NewWords(table)
 	for range 30_000 {
 		word := make([]byte, 1+random.IntN(15))
 		for i := range word {
 			word[i] = "aAa0"[random.IntN(4)]
 		}
-		if got := table.String(words.ID(string(word)+"trailing text"[:len(word)%14], len(word))); got != strings.ToLower(string(word)) {
+		if got := table.String(table.Word(string(word)+"trailing text"[:len(word)%14], len(word))); got != strings.ToLower(string(word)) {
 			t.Fatalf("%s has the number of %s", word, got)
+		}
+	}
+}
+
+func TestStringsAgreeWithAMap(t *testing.T) {
+	random, table, ids := rand.New(rand.NewPCG(1, 1)), intern.NewStrings(), map[string]uint32{}
+	for range 30_000 {
+		bytes := make([]byte, random.IntN(15))
+		for i := range bytes {
+			bytes[i] = "\x00A\xff"[random.IntN(3)]
+		}
+		s := string(bytes)
+		want, isKnown := ids[s]
+		if got, found := table.Find(s); got != want || found != isKnown {
+			t.Fatalf("Find(%q) = %d, %v", s, got, found)
+		}
+		if !isKnown {
+			ids[s] = uint32(len(ids))
+		}
+		if got := table.ID(s); got != ids[s] || table.String(got) != s || table.Len() != len(ids) {
+			t.Fatalf("ID(%q) = %d, which is %q", s, got, table.String(got))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package intern
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -19,13 +20,17 @@ type Repeat struct{ Position, ID uint32 }
 func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats [][]Repeat, ids int) {
 	filter := make(repeatFilter, total/8+1)
 	var hashes []uint64
+	repeated := 0
 	for i := range n {
 		hashes = list(i, hashes[:0])
-		filter.add(hashes)
+		repeated += filter.add(hashes)
 	}
 
 	repeats = make([][]Repeat, n)
 	var tables [shards]hashTable
+	for shard := range tables {
+		tables[shard].slots = make([]hashSlot, 1+2*repeated/shards)
+	}
 	const batch = 256 // lists whose hashes are held at once
 	passed := make([][]uint64, min(n, batch))
 	for first := 0; first < n; first += batch {
@@ -35,6 +40,7 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 			var found []Repeat
 			return func(i int) {
 				hashes, found = list(first+i, hashes[:0]), found[:0]
+				filter.fetch(hashes)
 				for position, hash := range hashes {
 					if filter.repeats(hash) {
 						hashes[len(found)] = hash
@@ -59,7 +65,6 @@ const shards = 4
 func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
 	var own []int
 	for i, list := range hashes {
-		// With no branch to mispredict, the look-ups below wait for memory side by side.
 		own = slices.Grow(own[:0], len(list))[:len(list)]
 		n := 0
 		for j, hash := range list {
@@ -68,6 +73,7 @@ func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
 				n++
 			}
 		}
+		t.fetch(list, own[:n])
 		for _, j := range own[:n] {
 			repeats[i][j].ID = shards*t.id(list[j]) + uint32(shard)
 		}
@@ -82,16 +88,29 @@ func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
 	return block, 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63)
 }
 
-func (f repeatFilter) add(hashes []uint64) {
+// fetch brings blocks into the cache. With no branch between them the loads wait
+// for memory side by side, which takes a third off BenchmarkRepeats.
+func (f repeatFilter) fetch(hashes []uint64) {
+	var sum uint64
+	for _, hash := range hashes {
+		block, _ := f.locate(hash)
+		sum += f[block].once
+	}
+	runtime.KeepAlive(sum)
+}
+
+// add returns about how many of the hashes it has now seen for the second time.
+func (f repeatFilter) add(hashes []uint64) (second int) {
+	f.fetch(hashes)
 	for _, hash := range hashes {
 		block, mask := f.locate(hash)
-		var again uint64
-		if f[block].once&mask == mask {
-			again = mask
+		if f[block].once&mask == mask && f[block].twice&mask != mask {
+			f[block].twice |= mask
+			second++
 		}
-		f[block].twice |= again
 		f[block].once |= mask
 	}
+	return second
 }
 
 func (f repeatFilter) repeats(hash uint64) bool {
@@ -108,9 +127,9 @@ type hashTable struct {
 type hashSlot struct{ high, low, idPlusOne uint32 }
 
 func (t *hashTable) id(hash uint64) uint32 {
-	if 3*t.used >= 2*len(t.slots) {
+	if 4*(t.used+1) > 3*len(t.slots) {
 		old := t.slots
-		t.slots = make([]hashSlot, max(256, 2*len(old)))
+		t.slots = make([]hashSlot, 2*len(old))
 		for _, slot := range old {
 			if slot.idPlusOne != 0 {
 				*t.slot(slot.high, slot.low) = slot
@@ -126,13 +145,26 @@ func (t *hashTable) id(hash uint64) uint32 {
 	return slot.idPlusOne - 1
 }
 
+func (t *hashTable) home(high uint32) int { return int(uint64(high) * uint64(len(t.slots)) >> 32) }
+
 func (t *hashTable) slot(high, low uint32) *hashSlot {
-	mask := uint32(len(t.slots) - 1)
-	for i := high & mask; ; i = (i + 1) & mask {
+	for i := t.home(high); ; i++ {
+		if i == len(t.slots) {
+			i = 0
+		}
 		if slot := &t.slots[i]; slot.idPlusOne == 0 || slot.high == high && slot.low == low {
 			return slot
 		}
 	}
+}
+
+// fetch is the filter's, for the hashes at some places.
+func (t *hashTable) fetch(hashes []uint64, places []int) {
+	var sum uint32
+	for _, place := range places {
+		sum += t.slots[t.home(uint32(hashes[place]>>32))].low
+	}
+	runtime.KeepAlive(sum)
 }
 
 // Mix turns a small number into a well-spread hash (SplitMix64's finaliser).

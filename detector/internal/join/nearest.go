@@ -52,7 +52,7 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 		}
 	})
 	matches := slices.Concat(found...)
-	slices.SortStableFunc(matches, func(x, y Match) int { return cmp.Or(x.A-y.A, x.B-y.B) })
+	slices.SortFunc(matches, func(x, y Match) int { return cmp.Or(x.A-y.A, x.B-y.B, cmp.Compare(y.Cosine, x.Cosine)) })
 	return slices.CompactFunc(matches, func(x, y Match) bool { return x.A == y.A && x.B == y.B })
 }
 

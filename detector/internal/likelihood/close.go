@@ -45,7 +45,7 @@ func (s *Space) findClose() []Pair {
 	slices.SortStableFunc(matches, func(m, n prose.Match) int { return cmp.Or(m.A-n.A, m.B-n.B) })
 	pairs := s.measureAll(slices.CompactFunc(matches, func(m, n prose.Match) bool { return m.A == n.A && m.B == n.B }))
 	s.markTemplates(pairs)
-	sortPairs(pairs)
+	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Or(cmp.Compare(q.Likelihood, p.Likelihood), p.A-q.A, p.B-q.B) })
 	return pairs
 }
 

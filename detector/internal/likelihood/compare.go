@@ -112,7 +112,7 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	x := c.Space.x
 	profiles, _ := c.profiles()
 	c.left.load(&profiles[a])
-	c.right.load(&profiles[b])
+	c.right.loadBeside(&profiles[b], &profiles[a])
 	c.a, c.b, c.actions = &x.Skills[a], &x.Skills[b], x.Pair(a, b)
 	c.Pair = Pair{A: a, B: b, Wording: wording, MovedText: x.Moves()[[2]int{a, b}].Share, Declared: c.actions.Declared}
 	c.OwnText, c.CommonText = c.splitter().Split(a, b)

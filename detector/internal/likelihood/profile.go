@@ -60,10 +60,10 @@ func profilesOf(x *index.Index) (profiles []profile, terms int) {
 	termOf, spelt := termsOf(x.Words)
 	profiles = make([]profile, len(x.Skills))
 	parallel.Workers(len(profiles), func() func(int) {
-		c := &counter{termOf: termOf, counts: make([]float32, len(spelt))}
+		c := &counter{termOf: termOf, counts: make([]float32, spelt.Len())}
 		return func(s int) { profiles[s] = c.profile(&x.Texts[s]) }
 	})
-	holders, last := make([]int32, len(spelt)), make([]int32, len(spelt))
+	holders, last := make([]int32, spelt.Len()), make([]int32, spelt.Len())
 	for s, p := range profiles {
 		for _, v := range [...]vector{p.name, p.description, p.body} {
 			for _, e := range v {
@@ -74,11 +74,11 @@ func profilesOf(x *index.Index) (profiles []profile, terms int) {
 			}
 		}
 	}
-	rarity := make([]float32, len(spelt))
+	rarity := make([]float32, spelt.Len())
 	for term, n := range holders {
 		skills := len(profiles)
 		if x.Config.Whole != nil {
-			n, skills = int32(x.Config.Whole.TermHolders(spelt[term])), x.Config.Whole.Skills()
+			n, skills = int32(x.Config.Whole.TermHolders(spelt.String(uint32(term)))), x.Config.Whole.Skills()
 		}
 		rarity[term] = float32(math.Log(float64(skills+1) / (float64(n) + 0.5)))
 	}
@@ -88,7 +88,7 @@ func profilesOf(x *index.Index) (profiles []profile, terms int) {
 			v.weigh(rarity)
 		}
 	})
-	return profiles, len(spelt)
+	return profiles, spelt.Len()
 }
 
 var damped = func() (table [64]float32) {

@@ -4,6 +4,7 @@ package likelihood
 type side struct {
 	*profile
 	byTerm []weights
+	loaded vector // the part of the body that is in byTerm
 }
 
 type weights struct{ name, description, body float32 }
@@ -14,16 +15,43 @@ func inBody(w weights) float32        { return w.body }
 func anywhere(w weights) float32      { return w.name + w.description + w.body }
 
 func (s *side) load(p *profile) {
-	if s.profile == p {
-		return
+	if s.profile != p {
+		s.unload()
+		s.loaded = p.body
+		s.fill(p)
 	}
-	if s.profile != nil {
-		for _, v := range [...]vector{s.name, s.description, s.body} {
-			for _, e := range v {
-				s.byTerm[e.term] = weights{}
-			}
+}
+
+// loadBeside leaves out most of the body: it is only asked for the terms of either name, and of the other's description.
+func (s *side) loadBeside(p, other *profile) {
+	var isAsked [1024]bool
+	for _, v := range [...]vector{p.name, other.name, other.description} {
+		for _, e := range v {
+			isAsked[int(e.term)%len(isAsked)] = true
 		}
 	}
+	s.unload()
+	s.loaded = s.loaded[:0]
+	for _, e := range p.body {
+		if isAsked[int(e.term)%len(isAsked)] {
+			s.loaded = append(s.loaded, e)
+		}
+	}
+	s.fill(p)
+}
+
+func (s *side) unload() {
+	if s.profile == nil {
+		return
+	}
+	for _, v := range [...]vector{s.name, s.description, s.loaded} {
+		for _, e := range v {
+			s.byTerm[e.term] = weights{}
+		}
+	}
+}
+
+func (s *side) fill(p *profile) {
 	s.profile = p
 	for _, e := range p.name {
 		s.byTerm[e.term].name = e.weight
@@ -31,7 +59,7 @@ func (s *side) load(p *profile) {
 	for _, e := range p.description {
 		s.byTerm[e.term].description = e.weight
 	}
-	for _, e := range p.body {
+	for _, e := range s.loaded {
 		s.byTerm[e.term].body = e.weight
 	}
 }

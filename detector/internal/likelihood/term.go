@@ -10,20 +10,13 @@ import (
 const noTerm = math.MaxUint32
 
 // termsOf numbers the terms of a lexicon, and gives each word its term or noTerm.
-func termsOf(words *intern.Strings) (termOf []uint32, terms []string) {
-	termOf = make([]uint32, words.Len())
-	ids := make(map[string]uint32, len(termOf))
+func termsOf(words *intern.Strings) (termOf []uint32, terms *intern.Strings) {
+	termOf, terms = make([]uint32, words.Len()), intern.NewStrings()
 	for word := range termOf {
-		term := facts.Term(words.String(uint32(word)))
-		id, isKnown := ids[term]
-		switch {
-		case term == "":
-			id = noTerm
-		case !isKnown:
-			id, terms = uint32(len(terms)), append(terms, term)
-			ids[term] = id
+		termOf[word] = noTerm
+		if term := facts.Term(words.String(uint32(word))); term != "" {
+			termOf[word] = terms.ID(term)
 		}
-		termOf[word] = id
 	}
 	return termOf, terms
 }
