@@ -48,7 +48,7 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	defer r.release()
 	r.setUpFiles = setUpFilesOf(files)
 	for i, file := range files {
-		r.path, r.file, r.isAboutStyles = file.Path, i, isAboutStyles(file.Visible)
+		r.path, r.file, r.isAboutStyles = file.Path, i, sync.OnceValue(func() bool { return isAboutStyles(file.Visible) })
 		sections := sectionsOf(files, i)
 		// An import in one fence holds for the fences below it.
 		clear(r.python)
@@ -78,17 +78,18 @@ const (
 )
 
 type reader struct {
-	path                   string
-	file                   int // its position
-	setUpFiles             []string
-	inSetUp, isAboutStyles bool
-	actions                []Sighting
-	problems               []corpus.Problem
-	seen                   map[string]int  // by action: its place in actions
-	functions              map[string]bool // that the skill's own shell defines
-	variables              map[string]usage
-	python                 bindings
-	script                 bindings
+	path          string
+	file          int // its position
+	setUpFiles    []string
+	inSetUp       bool
+	isAboutStyles func() bool
+	actions       []Sighting
+	problems      []corpus.Problem
+	seen          map[string]int  // by action: its place in actions
+	functions     map[string]bool // that the skill's own shell defines
+	variables     map[string]usage
+	python        bindings
+	script        bindings
 
 	// Kept from skill to skill.
 	shell, zsh *syntax.Parser
@@ -105,7 +106,7 @@ var readers = sync.Pool{New: func() any {
 }}
 
 func (r *reader) release() {
-	r.actions, r.problems = nil, nil
+	r.actions, r.problems, r.isAboutStyles = nil, nil, nil
 	clear(r.seen)
 	clear(r.functions)
 	clear(r.variables)

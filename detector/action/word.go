@@ -20,7 +20,7 @@ func (r *reader) readInline(code corpus.Code) {
 	if !strings.ContainsAny(text, "$=/") && !strings.Contains(text, "--") && !strings.Contains(text, "env") {
 		return
 	}
-	if r.isAboutStyles && strings.HasPrefix(text, "--") {
+	if strings.HasPrefix(text, "--") && r.isAboutStyles() {
 		return
 	}
 	previous := ""
@@ -62,10 +62,8 @@ func isVariableByContext(name, around string) bool {
 
 // isAboutStyles reports whether a --name in a text's code spans is likelier a CSS variable than an option.
 func isAboutStyles(text string) bool {
-	if !strings.Contains(text, "`--") {
-		return false
-	}
-	return slices.ContainsFunc([]string{"var(--", "CSS var", "CSS Var", "CSS custom", "CSS Custom", "CSS theme", ":root"}, func(sign string) bool { return strings.Contains(text, sign) })
+	has := func(sign string) bool { return strings.Contains(text, sign) }
+	return has("var(--") || has(":root") || has("CSS ") && slices.ContainsFunc([]string{"CSS var", "CSS Var", "CSS custom", "CSS Custom", "CSS theme"}, has)
 }
 
 func isHTTPMethod(word string) bool {

@@ -38,7 +38,7 @@ func NewStrings() *Strings {
 
 // Extend returns a table that starts as t and grows without changing it.
 func (t *Strings) Extend() *Strings {
-	more := &Strings{slices.Clone(t.slots), &strings.Builder{}, slices.Clone(t.ends)}
+	more := &Strings{slots: slices.Clone(t.slots), text: &strings.Builder{}, ends: slices.Clone(t.ends)}
 	more.text.WriteString(t.text.String())
 	return more
 }
@@ -107,23 +107,28 @@ func pack(head uint64, tail uint32, n int) slot {
 	return slot{head: head & (1<<(8*n) - 1), tail: tail&(1<<(8*max(0, n-8))-1) | uint32(n+1)<<24}
 }
 
+// home keeps the order of the hashes, so that a table is copied to a larger one from front to back.
+func (t *Strings) home(key slot) int {
+	high, low := bits.Mul64(key.head^uint64(key.tail)*0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
+	at, _ := bits.Mul64(high^low, uint64(len(t.slots)))
+	return int(at)
+}
+
 // find returns the slot of s, or the empty one where it belongs.
 func (t *Strings) find(key slot, s string) *slot {
-	high, low := bits.Mul64(key.head^uint64(key.tail)*0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
-	mask := uint64(len(t.slots) - 1)
-	for i := (high ^ low) & mask; ; i = (i + 1) & mask {
+	for i := t.home(key); ; i = (i + 1) & (len(t.slots) - 1) {
 		if at := &t.slots[i]; at.head == key.head && at.tail == key.tail && (key.tail != isHashed || t.String(at.id) == s) || at.tail == 0 {
 			return at
 		}
 	}
 }
 
-// grow fills the table in the order of the numbers, so that the commonest words are found at the first probe.
 func (t *Strings) grow() {
-	t.slots = make([]slot, 2*len(t.slots))
-	for id := range uint32(t.Len()) {
-		s := t.String(id)
-		key := keyOf(s)
-		*t.find(key, s) = slot{key.head, key.tail, id}
+	old := t.slots
+	t.slots = make([]slot, 2*len(old))
+	for _, used := range old {
+		if used.tail != 0 {
+			*t.find(used, "") = used
+		}
 	}
 }
