@@ -76,7 +76,7 @@ func TestMutantsTakesNoArgumentsAndNeedsNone(t *testing.T) {
 func TestTheEnvironmentOverrulesTheCollectorsTuning(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	for settings, want := range map[[2]string]int{{"", ""}: 300, {"100", ""}: 100, {"", "1GiB"}: 100} {
+	for settings, want := range map[[2]string]int{{"", ""}: 150, {"100", ""}: 100, {"", "1GiB"}: 100} {
 		t.Setenv("GOGC", settings[0])
 		t.Setenv("GOMEMLIMIT", settings[1])
 		if tuneCollector(t.Context()); debug.SetGCPercent(100) != want {
