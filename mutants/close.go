@@ -43,9 +43,10 @@ func beforeSameJob(damage func(*detector.Policy, *detector.ClosePair)) Fault {
 }
 
 var (
-	forkByTextAlone  = beforeFork(func(pair *detector.ClosePair) { pair.Likelihood = 1 })
-	forkInPercent    = beforeFork(func(pair *detector.ClosePair) { pair.OwnText, pair.CommonText = pair.OwnText/100, pair.CommonText/100 })
-	forkInBodiesOnly = beforeFork(func(pair *detector.ClosePair) { pair.MovedText = 0 })
+	forkByTextAlone   = beforeFork(func(pair *detector.ClosePair) { pair.Likelihood = 1 })
+	forkInPercent     = beforeFork(func(pair *detector.ClosePair) { pair.OwnText, pair.CommonText = pair.OwnText/100, pair.CommonText/100 })
+	forkRatioInverted = beforeFork(func(pair *detector.ClosePair) { pair.LengthRatio = 1 / pair.LengthRatio })
+	forkInBodiesOnly  = beforeFork(func(pair *detector.ClosePair) { pair.MovedText = 0 })
 
 	triggerWhenEqual = beforeSameTrigger(func(pair *detector.ClosePair) { pair.Description = math.Floor(pair.Description + 1e-6) })
 	triggerTemplates = beforeSameTrigger(func(pair *detector.ClosePair) { pair.FromTemplate = false })

@@ -151,6 +151,7 @@ func All() []Mutant {
 		mutant(135, "outline-any-background", "an outline ignores Backgrounds", outlineAcrossRules, "outlines"),
 		mutant(136, "folders-lost", "a feature is known by its file name, so all are in one folder", loseFolders, "scenario-copy"),
 		mutant(137, "other-code-ignored", "skills that share a library's calls and nothing else block", ignoreOtherCode, "one-library"),
+		mutant(138, "length-ratio-inverted", "the shorter body's length is divided by the longer's", forkRatioInverted, "absorbed"),
 	}
 }
 

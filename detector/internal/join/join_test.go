@@ -279,3 +279,21 @@ func TestAScanGivesTheClosestThatAreWanted(t *testing.T) {
 		}
 	})
 }
+
+// The first twenty lead the last vector by its key terms; the one before it is closer by the many light ones.
+func TestNearestKeepsTheClosestOfThoseItVerifies(t *testing.T) {
+	const rivals, light = 20, 400
+	vectors, spread := make([]join.Vector, rivals+2), slices.Repeat([]uint32{1}, 1+light)
+	spread[0] = rivals + 2
+	for i := range vectors {
+		vectors[i] = join.Vector{Terms: []uint32{0}, Weights: []float32{10}, Square: 100}
+		for term := uint32(1); i >= rivals && term <= light; term++ {
+			v := &vectors[i]
+			v.Terms, v.Weights, v.Square = append(v.Terms, term), append(v.Weights, 1), v.Square+1
+		}
+	}
+	got := join.Nearest(vectors, spread, 0.1, func(a, _ int) bool { return a == rivals+1 }, &join.Meter{})
+	if len(got) != 8 || got[7] != (join.Match{A: rivals, B: rivals + 1, Cosine: 1}) {
+		t.Errorf("got %v", got)
+	}
+}

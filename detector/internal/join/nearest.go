@@ -9,10 +9,12 @@ import (
 )
 
 // The bounds of Nearest. Together they fix the work for each vector, whatever the size of the catalog.
+// docs/accuracy.md says what they miss.
 const (
 	keyTerms       = 24 // the heaviest terms of a vector, by which it seeks and is found
 	holdersPerTerm = 32 // the vectors that a term leads to: those where it weighs most
-	verified       = 8  // the candidates whose cosine is then computed in full
+	verified       = 24 // the candidates whose cosine is then computed in full
+	closest        = 8  // those of them that are kept
 )
 
 // Nearest returns pairs at or above a threshold, among those that are wanted.
@@ -42,13 +44,13 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 				return
 			}
 			dense.set(vectors[a])
-			for _, candidate := range best {
+			for i, candidate := range best {
 				b := candidate.B
-				if cosine := dense.dot(vectors[b]) / math.Sqrt(vectors[a].Square*vectors[b].Square); cosine >= threshold {
-					found[a] = append(found[a], Match{min(a, b), max(a, b), min(1, cosine)})
-				}
+				best[i] = Match{min(a, b), max(a, b), min(1, dense.dot(vectors[b])/math.Sqrt(vectors[a].Square*vectors[b].Square))}
 			}
 			dense.unset(vectors[a])
+			slices.SortStableFunc(best, func(x, y Match) int { return cmp.Compare(y.Cosine, x.Cosine) })
+			found[a] = slices.DeleteFunc(slices.Clone(best[:min(len(best), closest)]), func(m Match) bool { return m.Cosine < threshold })
 		}
 	})
 	matches := slices.Concat(found...)

@@ -18,6 +18,7 @@ type Pair struct {
 	// OwnText and CommonText are the shares of the shorter body that the other has, with few other skills and with many.
 	OwnText, CommonText float64
 	MovedText           float64 // the share of one body that stands in the other's bundle
+	LengthRatio         float64 // of the longer body to the shorter
 	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
 	// FromTemplate is true if other skills have such a description too, or the names differ as the descriptions do.
 	FromTemplate bool
@@ -115,6 +116,8 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	c.right.loadBeside(&profiles[b], &profiles[a])
 	c.a, c.b, c.actions = &x.Skills[a], &x.Skills[b], x.Pair(a, b)
 	c.Pair = Pair{A: a, B: b, Wording: wording, MovedText: x.Moves()[[2]int{a, b}].Share, Declared: c.actions.Declared}
+	left, right := len(x.Texts[a].Body), len(x.Texts[b].Body)
+	c.LengthRatio = float64(max(left, right)) / float64(max(1, min(left, right)))
 	c.OwnText, c.CommonText = c.splitter().Split(a, b)
 	if min(len(c.left.description), len(c.right.description)) >= minDescriptionTerms {
 		c.Description = min(1, c.left.dot(c.right.description, inDescription))

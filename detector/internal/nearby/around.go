@@ -42,7 +42,7 @@ type Limits struct {
 
 // The limits for a verdict, and for one of the hundreds of plants that measure reach.
 var (
-	Thorough = Limits{Whole: 1000, Copies: 1000, Sharers: 120, Close: 60}
+	Thorough = Limits{Whole: 1000, Copies: 1000, Sharers: 120, Close: 120}
 	Quick    = Limits{Copies: 4, Sharers: 4, Close: 2}
 )
 

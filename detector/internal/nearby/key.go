@@ -25,6 +25,7 @@ const (
 	fileKind
 	bodyLineKind
 	bundleLineKind
+	anchorKind
 )
 
 func keyOf(kind, hash uint64) Key { return Key(intern.Mix(hash+kind) >> 16) }
@@ -36,6 +37,8 @@ const (
 	window = 16
 	// subjectTerms is how many of a body's commonest terms lead to it, besides its name and description.
 	subjectTerms = 16
+	// A body's least shingles are its anchors. A text that holds 90% of it has half of them in all but 1 of 2,000 cases.
+	anchors = 8
 	// One in so many of the sampled lines leads to its skill.
 	lineSample = 2
 )
@@ -134,7 +137,13 @@ func nameKeys(f *facts.Skill) (keys []Key) {
 }
 
 func keysOf(f *facts.Skill) []Key {
-	keys := slices.Concat(winnowed(shinglesOf(f)), lineKeys(bodyLineKind, f.BodyLines), lineKeys(bundleLineKind, f.BundleLines), fileKeys(f), nameKeys(f))
+	shingles := winnowed(shinglesOf(f))
+	slices.Sort(shingles)
+	shingles = slices.Compact(shingles)
+	keys := slices.Concat(shingles, lineKeys(bodyLineKind, f.BodyLines), lineKeys(bundleLineKind, f.BundleLines), fileKeys(f), nameKeys(f))
+	for _, shingle := range shingles[:min(len(shingles), anchors)] {
+		keys = append(keys, keyOf(anchorKind, uint64(shingle)))
+	}
 	for _, name := range f.Names() {
 		keys = append(keys, keyOf(mentionKind, uint64(facts.KeyOf(name))))
 	}

@@ -26,6 +26,8 @@ var forkRule = Definition{
 const (
 	MostText, mostTextLikelihood = 0.5, 0.3
 	muchText, muchTextLikelihood = 0.3, 0.7
+	// Siblings are about as long as each other. A skill that was worked into a much longer one keeps less of its text.
+	absorbedText, absorbedRatio = 0.2, 2
 )
 
 // IsFork reports whether much of one skill's text stands in the other, and they are for one job.
@@ -33,6 +35,7 @@ func IsFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
 	// Where a skill was forked several times, what the forks share looks like a template.
 	return pair.OwnText >= MostText && isOneJob || pair.MovedText >= MostText ||
+		pair.OwnText >= absorbedText && pair.LengthRatio >= absorbedRatio && pair.Likelihood >= mostTextLikelihood ||
 		max(pair.OwnText, pair.MovedText) >= muchText && pair.Likelihood >= muchTextLikelihood ||
 		pair.OwnText+pair.CommonText >= MostText && pair.Likelihood >= muchTextLikelihood
 }

@@ -51,7 +51,9 @@ func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 		ranked[key] = true
 		nearer[groups.Low]++
 		nearer[groups.High]++
-		if min(nearer[groups.Low], nearer[groups.High]) > p.MostSimilar || p.isReported(pair.A, pair.B) || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
+		// Beside candidates, only their pairs were sought: those would be the nearest of every other skill.
+		isNear := func(s int) bool { return p.IsAskedAbout(s, s) && nearer[g.GroupOf[s]] <= p.MostSimilar }
+		if !isNear(pair.A) && !isNear(pair.B) || p.isReported(pair.A, pair.B) || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
 			continue
 		}
 		pairs = append(pairs, &all[i])

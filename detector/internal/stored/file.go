@@ -25,7 +25,7 @@ import (
 )
 
 // version changes whenever facts or keys are made otherwise.
-const version = 2
+const version = 3
 
 var (
 	metaBucket    = []byte("meta")

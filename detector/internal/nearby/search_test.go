@@ -1,0 +1,72 @@
+package nearby
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+func factsOf(name, body string) *facts.Skill {
+	files := corpus.SkillFiles{Name: name, Main: corpus.File{FS: fstest.MapFS{"SKILL.md": {Data: []byte(body)}}, Name: "SKILL.md"}}
+	skill, _ := facts.NewExtractor(facts.Stages{Read: corpus.ReadSkill}, intern.NewStrings()).Skill(files)
+	return skill
+}
+
+func words(stem string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "%s%d ", stem, i)
+	}
+	return text.String()
+}
+
+// found returns the places of the bodies that one way of searching leads a newcomer to.
+func found(by func(search), limits Limits, newcomer string, bodies ...string) []ID {
+	memory := NewMemory(make([]corpus.SkillFiles, len(bodies)))
+	for id, body := range bodies {
+		memory.Put(id, RecordOf(factsOf(fmt.Sprint("s", id), body)))
+	}
+	s := search{whole: &whole{Source: memory.Close()}, facts: factsOf("n", newcomer), limits: limits, near: map[ID]bool{}}
+	by(s)
+	return slices.Sorted(maps.Keys(s.near))
+}
+
+func TestEachKindOfSharedTextLeadsToItsSkills(t *testing.T) {
+	common, rare, rest := words("common", 200), words("rare", 40), words("rest", 900)
+	bodies := []string{common, common + words("a", 2000), common + words("b", 2000), rare + words("c", 2000), common + rest + words("d", 9000), words("e", 200)}
+	for name, c := range map[string]struct {
+		limits Limits
+		want   []ID
+	}{
+		"a part of it, though others have that text, and a whole that holds it": {Limits{Copies: 10}, []ID{0, 4}},
+		"the holders of its rarest text":                                        {Limits{Sharers: 1}, []ID{4}},
+		"all who share any":                                                     {Limits{Sharers: 10}, []ID{0, 1, 2, 3, 4}},
+	} {
+		if got := found(search.byText, c.limits, common+rest+rare, bodies...); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestWordingLeadsToTheSkillsAboutWhatTheNewcomerKeepsSaying(t *testing.T) {
+	twice := func(text string) string { return text + " " + text }
+	others := []string{twice("schema"), twice("schema"), twice("schema"), twice("schema"), twice("kettle"), twice("kettle")}
+	for newcomer, want := range map[string]ID{
+		strings.Repeat("prisma ", 20) + twice("otter heron"):             1,
+		twice("prisma otter heron"):                                      0,
+		twice("prisma") + strings.Repeat(" schema", 3):                   1,
+		twice("prisma") + strings.Repeat(" schema", 30):                  2,
+		"---\ndescription: kettle\n---\n" + twice("prisma otter schema"): 6,
+	} {
+		if got := found(search.byWording, Limits{Close: 1}, newcomer, append([]string{twice("otter heron"), twice("prisma")}, others...)...); !slices.Equal(got, []ID{want}) {
+			t.Errorf("%q leads to %v, want %d", newcomer, got, want)
+		}
+	}
+}
