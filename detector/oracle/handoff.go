@@ -54,7 +54,7 @@ func isNamed(pages []page, name string) bool {
 				}
 				at += skip
 			}
-			if strings.EqualFold(p.text[at:at+len(name)], name) && handoff.IsMeant(p.text, at, at+len(name)) {
+			if strings.EqualFold(p.text[at:at+len(name)], name) && p.isHandOff(at, at+len(name)) {
 				return true
 			}
 		}
