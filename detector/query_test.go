@@ -78,12 +78,14 @@ func TestExplain(t *testing.T) {
 	for i := range 6 {
 		c[fmt.Sprint("house-", i)] = shell("house", 8)
 	}
+	c["oak"], c["yew"] = words("o", 900)+words("quote", 80), words("y", 900)+words("quote", 80)
 	input := c.input()
 	input.Roots = append(input.Roots, demo.Roots...)
 	index := must(gate.Index(t.Context(), input))
 	for pair, want := range map[string]string{
 		"p/m q/m/SKILL.md":            "mirrors|count as one skill|earlier rule|1",
 		"edge-1 edge-2":               "a copy|count as one skill|earlier rule|1",
+		"oak yew":                     "no copy|fewer than 5 actions|under the likelihood|1",
 		"review queue-drain":          "no copy|fewer than 5 actions|under the likelihood|0",
 		"house-0 house-1":             "fewer than 20 words|common in this catalog|nearest three|2",
 		"tls-renew cert-rehearsal":    "no copy|subsumed||1",
