@@ -53,9 +53,10 @@ func (x *Index) Report() Report {
 	var counts action.Counts
 	parallel.Do(
 		func() { findings = x.pass().Run(everyRule) },
+		x.space.Prepare, // The last rules need it, and the first do not.
 		func() {
-			x.space.Prepare() // The last rules need it, and the first do not.
 			counts = x.whole().Count()
+			x.index.Families()
 		},
 	)
 	return x.report(findings, counts, true)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
@@ -49,11 +50,11 @@ func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages [
 			}
 		}
 	}
-	for _, body := range s.repeating {
-		for _, passage := range s.twice(body) {
-			if passage = pick(passage); passage != nil {
-				passages = append(passages, passage)
-			}
+	twice := make([][]Passage, len(s.repeating))
+	parallel.For(len(twice), func(i int) { twice[i] = s.twice(s.repeating[i]) })
+	for _, passage := range slices.Concat(twice...) {
+		if passage = pick(passage); passage != nil {
+			passages = append(passages, passage)
 		}
 	}
 	return passages
@@ -139,14 +140,15 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 // repeatedWindows hashes only within runs of shared shingles: no passage lies outside them.
 func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
 	long, total := make([][]Span, len(s.texts)), 0
-	var runs []Span
-	for body := range long {
-		runs = s.appendRuns(runs[:0], body, func(uint32) bool { return true })
-		for _, run := range runs {
-			if run.End-run.Start >= passageWords {
-				long[body], total = append(long[body], run), total+run.End-run.Start-passageWords+1
-			}
+	parallel.Workers(len(long), func() func(int) {
+		var runs []Span
+		return func(body int) {
+			runs = s.appendRuns(runs[:0], body, func(uint32) bool { return true })
+			long[body] = slices.Clone(slices.DeleteFunc(runs, func(run Span) bool { return run.End-run.Start < passageWords }))
 		}
+	})
+	for _, run := range slices.Concat(long...) {
+		total += run.End - run.Start - passageWords + 1
 	}
 	repeats, ids := intern.Repeats(len(s.texts), total, func(body int, into []uint64) []uint64 {
 		for _, run := range long[body] {

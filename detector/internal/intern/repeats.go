@@ -18,20 +18,13 @@ type Repeat struct{ Position, ID uint32 }
 //
 // list appends the hashes of one list. It is called twice for each, on any core.
 func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats [][]Repeat, ids int) {
-	filter := make(repeatFilter, total/8+1)
-	var hashes []uint64
-	repeated := 0
-	for i := range n {
-		hashes = list(i, hashes[:0])
-		repeated += filter.add(hashes)
-	}
+	filter, repeated := newRepeatFilter(n, total, list)
 
 	repeats = make([][]Repeat, n)
 	var tables [shards]hashTable
 	for shard := range tables {
 		tables[shard].slots = make([]hashSlot, 1+2*repeated/shards)
 	}
-	const batch = 256 // lists whose hashes are held at once
 	passed := make([][]uint64, min(n, batch))
 	for first := 0; first < n; first += batch {
 		size := min(batch, n-first)
@@ -58,8 +51,10 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 	return repeats, ids
 }
 
-// shards is fixed, so that the numbers are the same on any machine.
-const shards = 4
+const (
+	shards = 4   // fixed, so that the numbers are the same on any machine
+	batch  = 256 // lists whose hashes are held at once
+)
 
 // number gives an ID to each repeat whose hash falls to one shard.
 func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
@@ -82,6 +77,40 @@ func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
 
 // A repeatFilter is two Bloom filters, with a hash's bits of both in one cache line.
 type repeatFilter []struct{ once, twice uint64 }
+
+// newRepeatFilter also says about how many hashes repeat. Each shard has blocks of its own, so they are filled side by side.
+func newRepeatFilter(n, total int, list func(i int, into []uint64) []uint64) (f repeatFilter, repeated int) {
+	f = make(repeatFilter, shards*(total/8/shards+1))
+	var second [shards]int
+	dealt := make([][shards][]uint64, min(n, batch))
+	for first := 0; first < n; first += batch {
+		size := min(batch, n-first)
+		parallel.Workers(size, func() func(int) {
+			var hashes []uint64
+			return func(i int) {
+				hashes = list(first+i, hashes[:0])
+				own := dealt[i]
+				for shard := range own {
+					own[shard] = own[shard][:0]
+				}
+				for _, hash := range hashes {
+					shard, _ := bits.Mul64(hash, shards)
+					own[shard] = append(own[shard], hash)
+				}
+				dealt[i] = own
+			}
+		})
+		parallel.For(shards, func(shard int) {
+			for i := range size {
+				second[shard] += f.add(dealt[i][shard])
+			}
+		})
+	}
+	for _, count := range second {
+		repeated += count
+	}
+	return f, repeated
+}
 
 func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
 	block, _ = bits.Mul64(hash, uint64(len(f)))

@@ -115,9 +115,12 @@ func (c change) mark(members []finding.Member) {
 
 // MarkNew marks the members that are new, and puts them first. It returns the new skills, or nil if nothing tells new from old. earlier may be nil.
 func MarkNew(x *index.Index, findings []finding.Finding, hasCandidates bool, earlier *Snapshot) (skills []int) {
-	if hasCandidates {
+	switch {
+	case hasCandidates:
 		skills = x.Candidates()
-	} else if earlier != nil {
+	case earlier == nil:
+		return nil
+	default:
 		since := earlier.changeTo(x)
 		skills = append([]int{}, since.newSkills...)
 		for _, f := range findings {

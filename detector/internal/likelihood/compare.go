@@ -49,6 +49,7 @@ func (s *Space) Prepare() {
 	s.profiles()
 	s.x.Moves()
 	s.x.Space()
+	s.splitter()
 }
 
 // wording is the index's space without its discount for siblings, which the features replace.

@@ -32,7 +32,7 @@ type Pass struct {
 	level          corpus.Level // of the rule that is running
 	claims         map[pairKey]claim
 	distinct       map[pairKey]bool // true if a person said so
-	sketches       []func() string  // by skill: one may be in thousands of findings
+	sketches       []sketch         // by skill: one may be in thousands of findings
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
 	featureDigests func() map[string]uint64
@@ -41,7 +41,7 @@ type Pass struct {
 // NewPass returns a pass, for one Run.
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p := &Pass{Index: x, Space: space, Settings: settings, claims: map[pairKey]claim{}, distinct: map[pairKey]bool{}}
-	p.sketches = make([]func() string, len(x.Skills))
+	p.sketches = make([]sketch, len(x.Skills))
 	p.comparer = sync.OnceValue(space.Comparer)
 	p.verdicts, p.featureDigests = sync.OnceValue(p.judgeActions), sync.OnceValue(p.digestFeatures)
 	for _, d := range settings.Decisions {
@@ -56,10 +56,16 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Skills[s], p.Index
 	member := finding.Member{Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported, New: skill.IsCandidate}
-	if p.sketches[s] == nil {
-		p.sketches[s] = sync.OnceValue(func() string { return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
-	}
-	return finding.WithSketch(member, p.sketches[s])
+	cached := &p.sketches[s]
+	return finding.WithSketch(member, func() string {
+		cached.once.Do(func() { cached.text = finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
+		return cached.text
+	})
+}
+
+type sketch struct {
+	once sync.Once
+	text string
 }
 
 func (p *Pass) members(skills ...int) []finding.Member {

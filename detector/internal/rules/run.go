@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
@@ -20,9 +21,9 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 		}
 		p.level = p.LevelOf(rule.Name)
 		found := rule.Find(p)
+		parallel.For(len(found), func(i int) { found[i] = p.finish(rule, found[i]) })
 		findings = slices.Grow(findings, len(found))
 		for _, f := range found {
-			f = p.finish(rule, f)
 			if f.Level != Off && !p.isDecided(f) && (!rule.IsAboutPair || p.claim(f)) {
 				findings = append(findings, f)
 			}
