@@ -59,7 +59,7 @@ func WordingVerdict(findings []finding.Finding, likelihood float64) string {
 	switch {
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):
 		return "among the nearest three of one of them"
-	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return rules.Named(f.Rule).IsAboutPair }):
+	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Family || rules.Named(f.Rule).IsAboutPair }):
 		return "reported under an earlier rule"
 	case likelihood < rules.SimilarFloor:
 		return fmt.Sprintf("under the likelihood of %v that a similar note needs", rules.SimilarFloor)
