@@ -48,6 +48,10 @@ var (
 
 // Around indexes some newcomers, which it takes over, with their neighbours.
 func Around(ctx context.Context, source Source, newcomers []index.Entry, config index.Config, limits Limits) (*index.Index, error) {
+	source, err := withoutReplaced(source, newcomers, limits.Copies)
+	if err != nil {
+		return nil, err
+	}
 	near := map[ID]bool{}
 	if source.Skills() <= limits.Whole {
 		for _, id := range source.All() {
@@ -68,14 +72,14 @@ func Around(ctx context.Context, source Source, newcomers []index.Entry, config 
 	}
 	ids := slices.Sorted(maps.Keys(near))
 	entries := make([]index.Entry, len(ids))
-	err := parallel.Try(ctx, len(ids), func(i int) (err error) {
+	err = parallel.Try(ctx, len(ids), func(i int) (err error) {
 		entries[i], err = source.Load(ids[i])
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	// A newcomer replaces the skill at its path.
+	// A newcomer replaces the skill at its path, even one among too many namesakes to be found before.
 	entries = slices.Concat(newcomers, slices.DeleteFunc(entries, func(e index.Entry) bool { return e.Facts == nil }))
 	slices.SortStableFunc(entries, func(a, b index.Entry) int { return cmp.Compare(a.Files.Main.Path, b.Files.Main.Path) })
 	entries = slices.CompactFunc(entries, func(a, b index.Entry) bool { return a.Files.Main.Path == b.Files.Main.Path })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
@@ -68,5 +69,25 @@ func TestWordingLeadsToTheSkillsAboutWhatTheNewcomerKeepsSaying(t *testing.T) {
 		if got := found(search.byWording, Limits{Close: 1}, newcomer, append([]string{twice("otter heron"), twice("prisma")}, others...)...); !slices.Equal(got, []ID{want}) {
 			t.Errorf("%q leads to %v, want %d", newcomer, got, want)
 		}
+	}
+}
+
+func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
+	paths := []string{"a/pdf/SKILL.md", "b/pdf/SKILL.md", "c/pdf/SKILL.md", "d/pdf/SKILL.md"}
+	files := make([]corpus.SkillFiles, len(paths))
+	memory := NewMemory(files)
+	for id, path := range paths {
+		files[id].Main.Path = path
+		memory.Put(id, RecordOf(factsOf("pdf", fmt.Sprint("merge pages", id))))
+	}
+	edited := index.Entry{Facts: factsOf("pdf", "split"), Files: files[1]}
+	rest, err := withoutReplaced(memory.Close(), []index.Entry{edited}, len(paths))
+	if err != nil {
+		t.Fatal(err)
+	}
+	name := nameKeys(edited.Facts)[0]
+	got := fmt.Sprint(rest.Skills(), rest.Count(facts.Term("merge")), rest.All(), rest.Holders(name, 1), rest.Holders(name, 2), memory.All())
+	if want := "3 3 [0 2 3] [0] [0 2] [0 1 2 3]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
