@@ -70,6 +70,7 @@ var features = map[string]struct{ text, problem string }{
 	"swapped in short":    {opening + "Tehn x\n", "f:3 warning"},
 	"after a description": {opening + "Some words.\ngiven x\n", "f:4 warning"},
 	"French":              {"# language: fr\nFonctionnalité: F\nScénario: S\nsoit x\n", `did you mean "Soit"`},
+	"a plural":            {opening + "Givens are set up elsewhere.\nWhen y\n", ""},
 	"ordinary prose":      {"Feature: F\nwhen it rains\nand so on, for\nexample: this\nScenario: S\nThey pay, and\nthen leave.\nGiven x\n", ""},
 }
 

@@ -96,6 +96,22 @@ var findCases = map[string]struct {
 	"a link does not bring an excluded folder in": {
 		files: []string{"old/real/SKILL.md", "a -> old/real"}, options: corpus.Options{Exclude: []string{"old"}},
 	},
+	"a link with a build folder's name is read only if it is a skill": {
+		files: []string{".a/real/SKILL.md", ".b/deep/other/SKILL.md", "dist -> .a/real", "node_modules -> .b"},
+		want:  []string{"real=.a/real/SKILL.md"},
+	},
+	"a link brings a build folder in": {
+		files: []string{"dist/a/SKILL.md", "skills -> dist"},
+		want:  []string{"a=dist/a/SKILL.md"},
+	},
+	"the page that SKILL.md links to is not in the bundle too": {
+		files: []string{"a/SKILL.md -> guide.md", "a/guide.md", "a/z.md", "a/more/b.md"},
+		want:  []string{"a=a/SKILL.md +a/more/b.md +a/z.md"},
+	},
+	"skill.md with no front matter is a skill, unless it is in one": {
+		files: []string{"a/SKILL.md", "a/docs/skill.md", "b/skill.md"},
+		want:  []string{"a=a/SKILL.md +a/docs/skill.md", "b=b/skill.md", "warning b/skill.md: where file names have case, agents look only for SKILL.md; rename it"},
+	},
 	"dangling links": {
 		files: []string{"a -> gone", "b/SKILL.md -> gone.md"},
 		want:  []string{"warning a: link leads nowhere; skipped", "error b/SKILL.md: link leads nowhere"},
@@ -200,5 +216,47 @@ func TestFindStopsWhenCancelled(t *testing.T) {
 	cancel()
 	if _, err := corpus.Find(ctx, []corpus.Root{{FS: tree("a/SKILL.md")}}, corpus.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("err = %v", err)
+	}
+}
+
+type ignorer map[string][]string
+
+func (i ignorer) Ignored(folder string) []string { return i[folder] }
+
+func TestOnlyTheRootAndRepositoriesSayWhatIsIgnored(t *testing.T) {
+	root := corpus.Root{
+		FS:      tree("a/SKILL.md", "plain/b/SKILL.md", "clone/.git", "clone/c/SKILL.md", "clone/d/SKILL.md"),
+		Ignorer: ignorer{".": {"a"}, "plain": {"b"}, "clone": {"c"}},
+	}
+	if diff := cmp.Diff([]string{"d=clone/d/SKILL.md", "b=plain/b/SKILL.md"}, describe(t, []corpus.Root{root}, corpus.Options{})); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAListingKnowsPluginsOtherFilesAndWhatToExclude(t *testing.T) {
+	files := tree("p/.codex-plugin/x", "p/a/SKILL.md", "p/a/z.png", "p/a/in/y.png", "q/.github/x", "q/my-plugin/x", "q/b/SKILL.md", "old/links/c -> gone")
+	listing, err := corpus.Find(t.Context(), []corpus.Root{{FS: files}}, corpus.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := listing.Skills[0], listing.Skills[1]
+	if diff := cmp.Diff([]string{"p", "", "p/a/in/y.png", "old"}, []string{a.Plugin, b.Plugin, a.Others[0].Path, listing.Problems[0].Skippable}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestARootOnDiskOpensNothingAboveIt(t *testing.T) {
+	root := roots(t, filepath.Join(onDisk(t, tree("in/a/SKILL.md", "beside")), "in"))[0]
+	for name, want := range map[string]error{"..": fs.ErrInvalid, "../beside": fs.ErrInvalid, "a/../../beside": fs.ErrInvalid, "beside": fs.ErrNotExist} {
+		if _, err := root.FS.Open(name); !errors.Is(err, want) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestARootOfOneFileReachesOnlyThat(t *testing.T) {
+	root := corpus.Root{Dir: "in", Only: "a.feature"}
+	if !root.Reaches("in/a.feature", corpus.Options{}) || root.Reaches("in/b.feature", corpus.Options{}) {
+		t.Error("it reaches the wrong file")
 	}
 }

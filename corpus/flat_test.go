@@ -26,3 +26,16 @@ func TestFlatFrontMatterReadsAsYAMLDoes(t *testing.T) {
 		t.Errorf("only %d were flat", flat)
 	}
 }
+
+func TestWhichFrontMatterIsFlat(t *testing.T) {
+	for source, want := range map[string]bool{
+		"name: az09\ndescription: 0 é~ b\n": true, "a: z\nb: 9\n": true, "tags: [a, \"b c\"]\n": true,
+		"tools:\n  - a\n  - b\n": true, "metadata:\n  a: b\n  c: d\n": true,
+		"a: b\x7f\n": false, "a: b\u0085\n": false, "a: b\tc\n": false, "a: b \n": false, "description: [a]\n": false,
+		"tags: [a,  b]\n": false, "metadata:\n  a: b\n   c: d\n": false, "a:\na: b\n": false,
+	} {
+		if _, got := readFlat(source); got != want {
+			t.Errorf("%q: flat is %v", source, got)
+		}
+	}
+}

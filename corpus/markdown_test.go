@@ -26,6 +26,12 @@ var markdowns = map[string]struct {
 	"spans":                 {"# 'a'\nx\n''b ' c'' \\'d 'e'\n\n    'indented'\n", []string{"6 10 a", "6 12 b ` c", "6 12 e"}, ""},
 	"comments":              {"<!--\n'''sh\na\n'''\n--> 'b' <!-- 'c' --> 'd'\n", []string{"6 14 b", "6 14 d"}, ""},
 	"no comments":           {"'<!--' 'a'\n'''sh\n<!--\n'''\n'b' -->\n<!-- 'c'", []string{"6 10 <!--", "6 10 a", "2 12 <!--\n", "6 14 b", "6 15 c"}, ""},
+	"an empty comment":      {"<!--> 'a' <!-- 'b' --><!-- 'c' -->'d'\n<!-- 'e' -->", []string{"6 10 a", "6 10 d"}, ""},
+	"an open comment":       {"a <!-- 'b' <!--\n'c'\n\n'd' --> <!-- 'e'\nf -->\n\n<!-- 'g'\n\n'h'", []string{"6 10 b", "6 11 c", "6 13 d", "6 16 g", "6 18 h"}, ""},
+	"a span like a fence":   {"'''a''' <!-- 'b' -->\n\n~~~sh 'c'\n<!-- d -->\n~~~\n", []string{"6 10 a", "2 13 <!-- d -->\n"}, ""},
+	"escaped backticks":     {`'a' b \\'c' 'd' \' 'e'`, []string{"6 10 a", "6 10 c", "6 10 d", "6 10 e"}, ""},
+	"an empty fence":        {"'''sh\n'''\n'a'\n", []string{"6 12 a"}, ""},
+	"a full line":           {"x\n" + strings.Repeat("y", 256<<10), nil, ""},
 	"unclosed":              {"x\n\n'''sh\na", []string{"2 13 a"}, "f:12 warning: code fence is never closed"},
 	"a long line":           {"x\n" + strings.Repeat("y", 256<<10+1), nil, "f:11 error: over the 256 KiB limit"},
 	"many backticks":        {strings.Repeat("'a' ", 2049), nil, "f:10 error: over the limit of 4096 backticks"},
@@ -109,6 +115,57 @@ func TestStretchesAgreeWithOneParse(t *testing.T) {
 		want, wantProblems, _ := newMarkdownReader().read(document, func(r *markdownReader) { r.parseRange(0, len(document.Text)) })
 		if !slices.Equal(want.Code, got.Code) || !slices.Equal(wantProblems, gotProblems) {
 			t.Fatalf("%q:\n%s", document.Text, cmp.Diff(want.Code, got.Code)+cmp.Diff(wantProblems, gotProblems))
+		}
+	}
+}
+
+func TestHeadingsGoToTheSixthLevel(t *testing.T) {
+	content, _ := parseMarkdown("text\n###### six\nmore\n####### seven\n")
+	if len(content.Headings) != 1 || content.Headings[0].Level != 6 {
+		t.Errorf("the headings are %+v", content.Headings)
+	}
+}
+
+func TestTheLastBacktickWithinTheLimitIsRead(t *testing.T) {
+	if content, problems := parseMarkdown(strings.Repeat("'a' ", maxBackticks/2)); len(content.Code) != maxBackticks/2 {
+		t.Errorf("%d spans were read: %v", len(content.Code), problems)
+	}
+}
+
+func TestOneDocumentLeavesNothingToTheNext(t *testing.T) {
+	reader := newMarkdownReader()
+	first, _, _ := reader.read(Document{Text: "`a`"}, (*markdownReader).parseByStretches)
+	second, _, _ := reader.read(Document{Text: "`b`"}, (*markdownReader).parseByStretches)
+	if got := first.Code[0].Text + second.Code[0].Text + reader.content.Visible + reader.code[0].Text; got != "ab" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// No result would show it if all of a document went to goldmark, but the time would.
+func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
+	want := []string{"Text\nruns on.\n", "- a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n", "# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n"}
+	source := strings.Join(want, "") + "```\n"
+	var got []string
+	for s := (stretch{}); s.end < len(source)-len("```\n"); {
+		s = stretchFrom(source, s.end)
+		text := source[s.start:s.end]
+		if got = append(got, text); s.isDeep || s.isPlain == strings.ContainsAny(text, "#2") {
+			t.Errorf("%q is %+v", text, s)
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if s := stretchFrom("Text\n\n   ", 0); !s.isPlain {
+		t.Errorf("blank lines made it %+v", s)
+	}
+}
+
+func TestAStretchIsDeepIfAnyLineOpensTooManyBlocks(t *testing.T) {
+	atLimit := strings.Repeat("> ", maxNesting)
+	for text, want := range map[string]bool{"a\n" + atLimit + "> b": true, atLimit + strings.Repeat("a", 100): false} {
+		if got := stretchFrom(text, 0).isDeep; got != want {
+			t.Errorf("%q: deep is %v", text, got)
 		}
 	}
 }

@@ -46,6 +46,7 @@ var frontMatters = map[string]struct{ text, description, problem string }{
 	"unquoted colon":    {"---\nname: a\ndescription: Use when: it\n  rains.\nlicense: x\n---\nbody", "Use when: it rains.", "SKILL.md:3 warning: front matter is not valid YAML"},
 	"folded, broken":    {"---\nname: a: b\ndescription: >\n  Does\n  it.\n---\nbody", "Does it.", "SKILL.md:2 warning"},
 	"inner quotes":      {"---\ndescription: \"say \"hi\" now\"\n---\nbody", `say "hi" now`, "warning"},
+	"a late fault":      {"---\n" + strings.Repeat("#\n", 300) + "description: a: b\n---\nbody", "a: b", "SKILL.md:302 warning"},
 	"empty":             {"---\n---\nbody", "", "no keys"},
 	"none":              {"body", "", "SKILL.md:1 warning: no front matter"},
 	"never closed":      {"---\ndescription: x\nbody", "", "never closed"},
@@ -144,12 +145,13 @@ func TestLimits(t *testing.T) {
 		bundled int
 		problem string
 	}{
-		"at the limit": {SkillFiles{Main: file("S", sized(1<<20)), Bundle: []File{part}}, 1, ""},
-		"main file":    {SkillFiles{Main: file("S", sized(1<<20+1))}, 0, "S:1 error: over the 1 MiB limit"},
-		"front matter": {SkillFiles{Main: file("S", "---\n"+strings.Repeat("#\n", 33<<10)+"---\n")}, 0, "error: over the 64 KiB limit for front matter"},
-		"bundled file": {SkillFiles{Main: file("S", head), Bundle: []File{file("big.md", sized(4<<20+1))}}, 0, "big.md:1 warning: over the 4 MiB limit"},
-		"bundle":       {SkillFiles{Main: file("S", head), Bundle: slices.Repeat([]File{part}, 5)}, 4, "warning: over the 16 MiB limit"},
-		"binary":       {SkillFiles{Main: file("S", head+"\x00")}, 0, "S:4 error: holds a NUL byte"},
+		"at the limit":      {SkillFiles{Main: file("S", sized(1<<20)), Bundle: []File{part}}, 1, ""},
+		"main file":         {SkillFiles{Main: file("S", sized(1<<20+1))}, 0, "S:1 error: over the 1 MiB limit"},
+		"full front matter": {SkillFiles{Main: file("S", "---\ndescription: x"+strings.Repeat("\n", 64<<10-len("description: x"))+"---\n")}, 0, ""},
+		"front matter":      {SkillFiles{Main: file("S", "---\n"+strings.Repeat("#\n", 33<<10)+"---\n")}, 0, "error: over the 64 KiB limit for front matter"},
+		"bundled file":      {SkillFiles{Main: file("S", head), Bundle: []File{file("big.md", sized(4<<20+1))}}, 0, "big.md:1 warning: over the 4 MiB limit"},
+		"bundle":            {SkillFiles{Main: file("S", head), Bundle: slices.Repeat([]File{part}, 5)}, 4, "warning: over the 16 MiB limit"},
+		"binary":            {SkillFiles{Main: file("S", head+"\x00")}, 0, "S:4 error: holds a NUL byte"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			skill, problems := ReadSkill(c.files)
@@ -172,5 +174,22 @@ func TestAShebangOverrulesTheExtension(t *testing.T) {
 	}
 	if diff := cmp.Diff([]Language{Python, Shell, Shell, JavaScript, Python, Other, Markdown}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestProblemsSortByLevelPathAndLine(t *testing.T) {
+	want := []Problem{{Level: Error, Path: "b", Line: 3}, {Level: Warning, Path: "a", Line: 2}, {Level: Warning, Path: "a", Line: 10}, {Level: Warning, Path: "b", Line: 1}}
+	got := slices.Clone(want)
+	slices.Reverse(got)
+	if slices.SortFunc(got, Problem.Compare); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestZshIsKnownByItsLabelOrShebang(t *testing.T) {
+	for code, want := range map[[2]string]bool{{"{.ZSH}", ""}: true, {"", "#!/bin/zsh\n"}: true, {"", "#!/bin/sh\nzsh"}: false, {"sh", "brew install zsh"}: false} {
+		if isZsh(code[0], code[1]) != want {
+			t.Errorf("%q: zsh is %v", code, !want)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -61,6 +62,55 @@ func TestLargeAttachmentsAreToldApartByTheirLastByte(t *testing.T) {
 	}
 	skill, _, _ := readOnlySkill(t, files)
 	if a := skill.Attachments; len(a) != 3 || a[0].Digest != a[1].Digest || a[0].Digest == a[2].Digest {
+		t.Errorf("the attachments are %v", a)
+	}
+}
+
+// failing opens files that give an error when they are asked for their size, or else for their bytes.
+type failing struct {
+	fs.File
+	inStat bool
+}
+
+var errDisk = errors.New("the disk failed")
+
+func (f failing) Open(string) (fs.File, error) {
+	file, err := fstest.MapFS{"f": {Data: []byte("text")}}.Open("f")
+	return failing{file, f.inStat}, err
+}
+
+func (f failing) Read([]byte) (int, error) { return 0, errDisk }
+
+func (f failing) Stat() (fs.FileInfo, error) {
+	if f.inStat {
+		return nil, errDisk
+	}
+	return f.File.Stat()
+}
+
+func TestAFileThatFailsOnceItIsOpenIsNamed(t *testing.T) {
+	main := corpus.File{FS: fstest.MapFS{"SKILL.md": {Data: []byte("---\ndescription: x\n---\n")}}, Name: "SKILL.md"}
+	for cause, systems := range map[string][]fs.FS{
+		errDisk.Error():      {failing{}, failing{inStat: true}},
+		"not a regular file": {fstest.MapFS{"x.md": {Mode: fs.ModeNamedPipe}}},
+	} {
+		for _, system := range systems {
+			files := []corpus.File{{FS: system, Name: "x.md", Path: "x.md"}}
+			_, problems := corpus.ReadSkill(corpus.SkillFiles{Main: main, Bundle: files, Others: files})
+			if strings.Count(fmt.Sprint(problems), cause) != 2 {
+				t.Errorf("%v: want %q twice", problems, cause)
+			}
+		}
+	}
+}
+
+func TestLineEndsCountOnlyInAnAttachmentThatIsNotText(t *testing.T) {
+	files := tree("a/SKILL.md")
+	for i, data := range []string{"\r\na", "\na", "\x00\r\n", "\x00\n"} {
+		files[fmt.Sprintf("a/%d.csv", i)] = &fstest.MapFile{Data: []byte(data)}
+	}
+	skill, _, _ := readOnlySkill(t, files)
+	if a := skill.Attachments; a[0].Digest != a[1].Digest || a[2].Digest == a[3].Digest {
 		t.Errorf("the attachments are %v", a)
 	}
 }

@@ -1,9 +1,12 @@
 package parallel_test
 
 import (
+	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -26,4 +29,16 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 		}
 	}()
 	parallel.Do(func() {}, func() { panic("boom") })
+}
+
+func TestTryStartsNothingAfterAnError(t *testing.T) {
+	var started atomic.Int64
+	failure := errors.New("boom")
+	err := parallel.Try(t.Context(), 100_000, func(int) error {
+		started.Add(1)
+		return failure
+	})
+	if !errors.Is(err, failure) || started.Load() > int64(runtime.GOMAXPROCS(0)) {
+		t.Errorf("%d were started, and it returned %v", started.Load(), err)
+	}
 }

@@ -28,3 +28,18 @@ func TestDerivedSkills(t *testing.T) {
 		t.Errorf("the paraphrase is %q", text)
 	}
 }
+
+func TestDriftChangesLettersOfEachScript(t *testing.T) {
+	const kept = "1\n2\n3\n4\n5\n6\n7\n"
+	source := corpus.Skill{Body: corpus.Document{Text: kept + "ayz AYZ 一龥 [é\n"}}
+	if got, want := plant.Drift(source, "new")["new/SKILL.md"], kept+"bzz BZZ 丁龥 [é\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAParaphraseIsAboutAsLongAsItsSource(t *testing.T) {
+	source := corpus.Skill{Body: corpus.Document{Language: corpus.Markdown, Text: plant.Words("old", 1000)}}
+	if words := len(strings.Fields(plant.Paraphrase(source, "new")["new/SKILL.md"])); words < 1000 || words > 1200 {
+		t.Errorf("it has %d words", words)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector/action"
 )
 
@@ -31,6 +32,7 @@ func signature(sightings []action.Sighting) string {
 
 var examples = map[corpus.Language]map[string]string{
 	corpus.Shell: {
+		"docker run img sh -c 'yak'; =1 zed":                   "cmd:yak",
 		"zed up --deep=3 -x --no-color":                        "cmd:zed flag:--deep",
 		"sudo -u bob env ZED_A=1 timeout 5s zed":               "cmd:zed env:ZED_A",
 		"a1 | b1 && c1 $(d1 `e1`)":                             "cmd:a1 cmd:b1 cmd:c1 cmd:d1 cmd:e1",
@@ -110,6 +112,8 @@ var examples = map[corpus.Language]map[string]string{
 		"POST things /v1/zeds":              "path:/v1/zeds",
 	},
 	corpus.Python: {
+		"import zed\nlambda x: (zed, zed.a)\ndef f(y): g(1, zed); zed.b":                        "api:zed.a api:zed.b mod:zed",
+		"import zed.\nx; import yak, \nzed.":                                                    "mod:yak mod:zed",
 		"import zed.sub.deep as s, yak\ns.a\nyak.b.c()":                                         "api:yak.b api:zed.sub mod:yak mod:zed",
 		"import zed.sub\nzed.a":                                                                 "api:zed.a api:zed.sub mod:zed",
 		"from zed import (a,\n b as c)\nx.y\nfrom yak.m import d":                               "api:yak.m api:zed.a api:zed.b mod:yak mod:zed",
@@ -128,6 +132,11 @@ var examples = map[corpus.Language]map[string]string{
 		"import\nimport 1\nfrom":                                                                "",
 	},
 	corpus.JavaScript: {
+		"import z from 'zed'; function f(a) { g(x, z) }; z.a":                                                       "api:zed.a mod:zed",
+		"import z from 'zed'; x = a ? z.b : 1; n\\z.c":                                                 "api:zed.b api:zed.c mod:zed",
+		"const { a } = b, c } = require('zed'); z = require('yak').x":                                               "mod:yak mod:zed",
+		"import z from 'zed'; x = 'a=' / z.a / 2; z  ":                                                              "api:zed.a mod:zed",
+		"get(a / b); x = `open\\":                                                                                   "",
 		"import z, { a, b as c, type T } from 'zed/sub'; z.d; c.e":                                                  "api:zed.T api:zed.a api:zed.b api:zed.d mod:zed",
 		"import * as z from '@s/zed/x'\nz.a; import 'yak'":                                                          "api:@s/zed.a mod:@s/zed mod:yak",
 		"import { a } from 'yak'; import z from 'zed'; z.b":                                                         "api:yak.a api:zed.b mod:yak mod:zed",
@@ -242,6 +251,42 @@ func TestPatterns(t *testing.T) {
 	for pattern, isValid := range map[string]bool{"*": true, "c*": true, "cmd:x": true, "{cmd,env}:x": true, "kubectl": false, "x*": false, "cm": false, "cmd:[": false} {
 		if err := action.CheckPattern(pattern); (err == nil) != isValid {
 			t.Errorf("CheckPattern(%q) = %v", pattern, err)
+		}
+	}
+}
+
+func TestOneSkillLeavesNoVariablesToTheNext(t *testing.T) {
+	read(corpus.Shell, "ZED_K=1")
+	if sightings, _ := read(corpus.Shell, "echo $ZED_K"); signature(sightings) != "env:ZED_K" {
+		t.Errorf("got %q", signature(sightings))
+	}
+}
+
+func TestFlagsInSpansAreOptionsUnlessTheTextIsAboutStyles(t *testing.T) {
+	for text, want := range map[string]string{"In :root, set": "", "Each CSS variable": "", "var(--x)": "", "It minifies CSS with": "flag:--deep"} {
+		if sightings, _ := action.Read(parse(map[string]string{"a": text + " '--deep'"})); signature(sightings) != want {
+			t.Errorf("%q has %q", text, signature(sightings))
+		}
+	}
+}
+
+func TestAnActionKnowsEachBundledFileThatHasItUnlessTheBodyDoes(t *testing.T) {
+	sightings, _ := action.Read(parse(map[string]string{"a": "'--both'", "b": "'--both' '--deep'", "c": "'--deep'"}))
+	if got := sightings[1].OnlyIn; sightings[0].OnlyIn != 0 || got != action.FileAt(1)|action.FileAt(2) {
+		t.Errorf("got %v", sightings)
+	}
+}
+
+func TestAPlantHasTheActionsThatItIsGiven(t *testing.T) {
+	given := []string{"api:zed.run", "cmd:yak", "env:ZED_K", "flag:--deep", "mod:gnu", "path:/v1/a"}
+	for own, want := range []string{
+		"api:zed.run cmd:yak env:ZED_K flag:--deep mod:gnu mod:zed path:/v1/a",
+		"api:zed.run cmd:planted cmd:yak env:ZED_K flag:--deep mod:gnu mod:zed path:/v1/a",
+	} {
+		text := plant.Acting("n", "seed", given, own)["n/SKILL.md"]
+		content, _ := corpus.Parse(corpus.Document{Language: corpus.Markdown, Text: text}, corpus.Error)
+		if sightings, _ := action.Read([]corpus.Content{content}); signature(sightings) != want || !strings.Contains(text, plant.Words("seed", 60)) {
+			t.Errorf("%s\nhas %q", text, signature(sightings))
 		}
 	}
 }

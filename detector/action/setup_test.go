@@ -15,3 +15,17 @@ func TestEachSetUpWordPassesTheQuickTest(t *testing.T) {
 		t.Error("a stem alone is taken for set-up")
 	}
 }
+
+func TestTheQuickTestPassesOnlyAWordThatStartsLikeSetUp(t *testing.T) {
+	for title, want := range map[string]bool{"Set": true, "é": true, "Reset the catalog": false, "1. → go": false} {
+		if mayNameSetUp(title) != want {
+			t.Errorf("%q: got %v", title, !want)
+		}
+	}
+}
+
+func TestACommentOfThePlatformListIsNoPattern(t *testing.T) {
+	if got, want := parsePlatform("cmd: ls # and its like\n"), []string{"cmd:ls"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -69,3 +69,16 @@ func TestAnyNameAgreesWithAListOfNames(t *testing.T) {
 		t.Errorf("only %d mentions were compared", found)
 	}
 }
+
+func TestAnyNameListsMentionsInOrder(t *testing.T) {
+	got := handoff.AnyName([]string{"x.y", "-z"}).Find("x.y, a-b, x.y, c-d; use")
+	if want := "[{x.y 0} {a-b 5} {x.y 10} {c-d 15}]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestPunctuationIsNoName(t *testing.T) {
+	if handoff.IsMeant("a - b", 2, 3) {
+		t.Error("a dash is a hand-off")
+	}
+}

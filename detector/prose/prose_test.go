@@ -263,3 +263,95 @@ func TestOneSeedForEachStretchOfText(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// Links must connect the parts that are one text, though each was first linked to the whole.
+func TestEachPartIsLinkedToItsWholeAndToItsCopies(t *testing.T) {
+	part := plant.Words("part", 40)
+	_, shingles := catalogOf(part+plant.Words("a", 200), part, part, part, part+plant.Words("b", 200))
+	same, wholes := join.NewPartition(5), map[int]bool{}
+	for _, link := range shingles.Copies(90) {
+		if shingles.AreSame(link) {
+			same.Join(link.A, link.B)
+		} else {
+			wholes[link.A], wholes[link.B] = true, true
+		}
+	}
+	if groups, _ := same.Groups(); fmt.Sprint(groups) != "[[0] [1 2 3] [4]]" || !wholes[0] || !wholes[4] {
+		t.Errorf("the copies are %v, and linked to a part or a whole are %v", groups, wholes)
+	}
+}
+
+func TestAmongAgreesWithAllPairs(t *testing.T) {
+	for seed := range uint64(60) {
+		bodies := pieces(rand.New(rand.NewPCG(seed, 2)))
+		_, shingles := catalogOf(bodies...)
+		var all []int
+		want, got := map[[2]int]bool{}, map[[2]int]bool{}
+		for b := range bodies {
+			for _, a := range all {
+				if link := shingles.Compare(a, b); link.Shorter > 0 && 2*link.Shared >= link.Shorter {
+					want[[2]int{a, b}] = true
+				}
+			}
+			all = append(all, b)
+		}
+		shingles.Among(all, 50, 0, func(link Link) bool {
+			got[[2]int{min(link.A, link.B), max(link.A, link.B)}] = true
+			return false
+		})
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Fatalf("seed %d: %s", seed, diff)
+		}
+	}
+}
+
+func TestABlockThatStandsTwiceInOneBody(t *testing.T) {
+	w := plant.Words
+	for body, want := range map[string]string{
+		w("x", 50) + w("x", 50):                    "[[{0 {0 50}} {0 {50 100}}]]",
+		w("a", 60) + strings.Repeat(w("x", 60), 3): "[[{0 {60 120}} {0 {120 180}}] [{0 {60 120}} {0 {180 240}}]]",
+		w("a", 60) + strings.Repeat(w("x", 45), 3): "[]",
+		w("x", 49) + w("a", 1) + w("x", 49):        "[]",
+	} {
+		if _, shingles := catalogOf(body); fmt.Sprint(passagesOf(shingles)) != want {
+			t.Errorf("got  %v\nwant %s", passagesOf(shingles), want)
+		}
+	}
+}
+
+func TestMutedSpansCountInAnyOrder(t *testing.T) {
+	c, _ := catalogOf("fig plum kiwi lime pear")
+	c.Boilerplate[0], c.Texts[0].HandOffs = []Span{{3, 4}}, []Span{{0, 1}, {2, 3}}
+	if got := c.lexicon.Strings(Distinctive(c).Vectors[0].Terms); !slices.Equal(got, []string{"plum", "pear"}) {
+		t.Errorf("the terms are %q", got)
+	}
+}
+
+func TestAHeadersTokensAreASet(t *testing.T) {
+	c, _ := catalogOf("fig|plum fig|")
+	if got := c.HeaderTokens(); len(got[0]) != 2 || !slices.IsSorted(got[0]) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSpell(t *testing.T) {
+	for words, want := range map[string]string{"数据 据清": "数据清", "数据 清洗": "数据 清洗", "数据 据": "数据 据", "据 据清": "据 据清"} {
+		if got := Spell(strings.Fields(words)); got != want {
+			t.Errorf("%q is spelt %q", words, got)
+		}
+	}
+}
+
+func TestTheWordsOfLines(t *testing.T) {
+	c, _ := catalogOf("a b\nc\nd")
+	text := &c.Texts[0]
+	if got := fmt.Sprint(text.Lines(1, 1), text.Lines(2, 1), text.NextLineStart(Span{3, 4})); got != "{0 2} {2 3} 3" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestASetIsCountedOnceInAPassage(t *testing.T) {
+	if got := countSets(Passage{{Body: 0}, {Body: 1}, {Body: 2}}, []int{7, 8, 7}); got != 2 {
+		t.Errorf("got %d", got)
+	}
+}

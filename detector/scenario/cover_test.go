@@ -145,3 +145,36 @@ func TestOutlines(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLimitOfExamplesIsForAllOfAFile(t *testing.T) {
+	outline := "Scenario: S\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n", 400)
+	if one, many := scenario.LimitRuns(read(outline)), scenario.LimitRuns(read(outline + outline)); len(one) > 0 || len(many) != 1 {
+		t.Errorf("one has %v, and two have %v", one, many)
+	}
+}
+
+func TestTagsTellScenariosApartInAnyOrder(t *testing.T) {
+	prints := read("@a @b\nScenario: S\nGiven x\n@b @a @c\nScenario: S\nGiven x\n@a\nScenario: S\nGiven x\n@c\nScenario: S\nGiven x\n")
+	scenario.SetApart(prints, []string{"{a,b}"})
+	if prints[0].Apart != prints[1].Apart || prints[0].Apart == prints[2].Apart || prints[3].Apart != (scenario.Digest{}) {
+		t.Errorf("they are set apart as %v", prints)
+	}
+}
+
+// A program may make prints of its own, which have no source.
+func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
+	prints := slices.Repeat([]scenario.Print{{Path: "f", Length: 1}}, 3)
+	if got := fmt.Sprint(scenario.Covers(prints), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" || (scenario.Group{Members: prints}).FormerKey() != (scenario.Digest{}) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheFormerKeyOfATitleIsOfTheTitleAlone(t *testing.T) {
+	prints := read("Scenario: Pay\nGiven a\nScenario: PAY\nGiven b\n")
+	keyOf := func(p scenario.Print) scenario.Digest {
+		return scenario.Group{Kind: scenario.TitleOverlap, Members: []scenario.Print{p}}.FormerKey()
+	}
+	if keyOf(prints[0]) != keyOf(prints[1]) {
+		t.Error("the steps count")
+	}
+}

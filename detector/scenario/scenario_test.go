@@ -47,6 +47,7 @@ func TestFingerprint(t *testing.T) {
 		"a stray quote":     {steps(corpus.Step{Text: `a 27" screen "bob"`}), steps(corpus.Step{Text: `a 27" screen "BOB"`}), false},
 		"no spaces":         {steps(corpus.Step{Text: "输入'a'然后"}), steps(corpus.Step{Text: "输入'A'然后"}), false},
 		"curly quotes":      {steps(corpus.Step{Text: "say “A”"}), steps(corpus.Step{Text: "say “a”"}), false},
+		"an apostrophe":     {steps(corpus.Step{Text: "Bob's Cat eats Ann' food"}), steps(corpus.Step{Text: "Bob's cat eats Ann' food"}), true},
 		"unclosed quote":    {steps(corpus.Step{Text: `a 5" Disk`}), steps(corpus.Step{Text: `a 5" disk`}), true},
 		"empty doc string":  {steps(corpus.Step{HasDocString: true}), steps(corpus.Step{}), false},
 		"doc string space":  {steps(corpus.Step{DocString: "a\n  b"}), steps(corpus.Step{DocString: "a\nb"}), false},

@@ -100,3 +100,18 @@ func TestMixSpreadsNeighbours(t *testing.T) {
 		}
 	}
 }
+
+func TestAKnownWordCostsNoAllocation(t *testing.T) {
+	table := intern.NewStrings()
+	if allocations := testing.AllocsPerRun(10, func() { table.Word("Elevenbytes and more", 11) }); allocations > 0 {
+		t.Errorf("it costs %v", allocations)
+	}
+}
+
+func TestHashesThatShareAHalfAreToldApart(t *testing.T) {
+	hashes := []uint64{1<<32 | 1, 1<<32 | 2, 2<<32 | 1}
+	repeats, _ := intern.Repeats(2, 6, func(_ int, into []uint64) []uint64 { return append(into, hashes...) })
+	if r := repeats[0]; r[0].ID == r[1].ID || r[0].ID == r[2].ID {
+		t.Errorf("they are numbered %v", r)
+	}
+}

@@ -1,6 +1,7 @@
 package known_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,5 +43,17 @@ func TestADamagedLabelsFileIsRefusedAtItsLine(t *testing.T) {
 		if _, err := known.WithLabels("labels", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestALabelIsStoredWithWhatItSawOrRefused(t *testing.T) {
+	label := known.Label{Left: "a", Right: "b", Label: "distinct", Reason: "r", Saw: []string{"00-11", "22-33"}}
+	data, err := known.WithLabels("f", nil, label)
+	if got, _ := known.ParseLabels("f", data); err != nil || len(got) != 1 || !slices.Equal(got[0].Saw, label.Saw) {
+		t.Errorf("%s was stored: %v", data, err)
+	}
+	label.Label = "unsure"
+	if _, err := known.WithLabels("f", nil, label); err == nil || err.Error() != label.Validate().Error() {
+		t.Errorf("got %v", err)
 	}
 }

@@ -68,3 +68,40 @@ func TestAWaiverSeatsEachMemberOnce(t *testing.T) {
 		}
 	}
 }
+
+// With a skill in every entry and waiver, asking each would be quadratic.
+func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
+	const n = 50
+	var findings, renamed []finding.Finding
+	var waivers []Waiver
+	for i := range n {
+		member := func(name string) finding.Member {
+			return finding.WithSketch(finding.Member{Name: name, Path: name + "/SKILL.md"}, func() string { return finding.Sketch([]string{strings.ToLower(name)}) })
+		}
+		pair := func(a, b string) finding.Finding {
+			return finding.Finding{Rule: rules.Copy, Level: corpus.Error, PlainLevel: corpus.Error, Members: []finding.Member{member(a), member(b)}}
+		}
+		findings, renamed = append(findings, pair("busy", fmt.Sprint("s", i))), append(renamed, pair("BUSY", fmt.Sprint("S", i)))
+		waivers = append(waivers, Waiver{Rule: rules.Copy, Members: []string{fmt.Sprint("s", i), "busy"}}, Waiver{Rule: rules.Copy, Members: []string{"busy", fmt.Sprint("t", i)}})
+	}
+	entries, asked := Entries(findings), 0
+	for _, now := range [][]finding.Finding{findings, renamed} {
+		exists := func(path string) bool {
+			return slices.ContainsFunc(now, func(f finding.Finding) bool { return f.Has(path) })
+		}
+		isKnown, _ := Match(entries, now, exists, func(e, f int) bool {
+			asked++
+			return entries[e].Covers(now[f], exists)
+		})
+		if slices.Contains(isKnown, false) {
+			t.Errorf("known are %v", isKnown)
+		}
+	}
+	Waive(waivers, findings, func(w, f int) bool {
+		asked++
+		return waivers[w].Covers(findings[f])
+	})
+	if asked != 3*n {
+		t.Errorf("%d questions were asked", asked)
+	}
+}

@@ -1,0 +1,45 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/plant"
+)
+
+func TestAFileIsTrivialUnderTheLeastSize(t *testing.T) {
+	for size, want := range map[int]bool{minFileBytes - 1: true, minFileBytes: false} {
+		files := FilesOf(corpus.Skill{Bundle: []corpus.Document{{Text: strings.Repeat("x", size)}}, Attachments: []corpus.Attachment{{Size: size}}})
+		if files[0].IsTrivial != want || files[1].IsTrivial != want {
+			t.Errorf("at %d bytes: %+v", size, files)
+		}
+	}
+}
+
+func TestABodysLinesAreASet(t *testing.T) {
+	var once, twice Skill
+	once.readBundle(corpus.Skill{Body: corpus.Document{Text: plant.Words("a", 1000)}})
+	twice.readBundle(corpus.Skill{Body: corpus.Document{Text: strings.Repeat(plant.Words("a", 1000), 2)}})
+	if len(once.BodyLines) == 0 || !slices.Equal(once.BodyLines, twice.BodyLines) {
+		t.Errorf("once there are %v, and twice %v", once.BodyLines, twice.BodyLines)
+	}
+}
+
+func TestNamesAreKeptOnce(t *testing.T) {
+	if got := withoutRepeats([]NameKey{1, 2, 1, 2}); !slices.Equal(got, []NameKey{1, 2}) {
+		t.Errorf("got %v", got)
+	}
+	if got := (&Skill{Name: "a"}).Names(); !slices.Equal(got, []string{"a"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTerms(t *testing.T) {
+	for word, want := range map[string]string{"testing": "test", "tests": "test", "aws": "aws", "class": "class", "the": "", "x": ""} {
+		if got := Term(word); got != want {
+			t.Errorf("%s counts as %q, want %q", word, got, want)
+		}
+	}
+}
