@@ -1,10 +1,13 @@
 package calibrate
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -180,5 +183,70 @@ func TestAPlantPastALimitIsMissedAndNoFailure(t *testing.T) {
 	index := indexOf(t, detector.DefaultPolicy(), map[string]string{"big": "```python\n" + strings.Repeat("# "+strings.Repeat("x", 97)+"\n", 10_000) + "```\n"})
 	if result, err := Run(t.Context(), index, DefaultOptions()); err != nil || *result.Reach.Paraphrase != 0 {
 		t.Errorf("reach %+v, %v", result.Reach, err)
+	}
+}
+
+func TestTheCeilingRestsOnThePairsThatAreNoOutliers(t *testing.T) {
+	for judged, want := range map[int]bool{weakEvidence: true, weakEvidence + 1: false} {
+		if pairs, isWeak := (Advice{JudgedPairs: judged, Outliers: &[]Outlier{{}}}).RestsOn(); pairs != judged-1 || isWeak != want {
+			t.Errorf("of %d it rests on %d, which is weak: %v", judged, pairs, isWeak)
+		}
+	}
+}
+
+func TestNoValueIsRecommendedThatSilencesAnUndeclaredOutlier(t *testing.T) {
+	for isDeclared, want := range map[bool]float64{false: 0.75, true: 0.85} {
+		outlier := scored(2, 3, 8, 10)
+		outlier.Declared = isDeclared
+		if advice := adviseBeside(judged{accepted: []detector.Pair{scored(0, 1, 7, 10)}, outliers: []detector.Pair{outlier}}, 0.75); *advice.Recommended != want {
+			t.Errorf("declared is %v: %s", isDeclared, adviceJSON(t, advice))
+		}
+	}
+}
+
+func TestAMedianNeedsAQuarterOfTheDraws(t *testing.T) {
+	// One pair of ten skills is in 1 of 45 subsets of two, and in 28 of 45 of eight.
+	points := curve([]detector.Pair{scored(0, 1, 7, 10)}, 10, Options{Trials: 400, Sizes: []int{2, 8}})
+	if points[0].Median != nil || points[0].Undefined == 400 || points[1].Median == nil {
+		t.Errorf("the points are %+v", points)
+	}
+}
+
+func TestTwoGroupsCanBeBlockedOnceByTheirClosestPair(t *testing.T) {
+	bodies := pair("frob", 9, 12)
+	bodies["twin"] = strings.Replace(bodies["frob-a"], " --froba2", "", 1)
+	if pairs := blockable(indexOf(t, detector.DefaultPolicy(), bodies)); len(pairs) != 1 || pairs[0].Right != "twin" {
+		t.Errorf("got %+v", pairs)
+	}
+}
+
+func TestAPlantOfTheSweepHasAsManyActionsAsItsSource(t *testing.T) {
+	bodies := map[string]string{}
+	for i := range maxSampled + 1 {
+		tool := fmt.Sprint("tool", i, "x")
+		bodies[tool] = plant.Shell(tool, 20)
+	}
+	scores, err := plantScores(t.Context(), indexOf(t, detector.DefaultPolicy(), bodies), 1)
+	if err != nil || len(scores) != maxSampled || slices.Max(scores) != 0.95 || slices.Min(scores) != 0.5 {
+		t.Errorf("the scores are %v: %v", scores, err)
+	}
+}
+
+func TestSkillsThatMissMostComeFirstAndNoSkillsHaveNoReach(t *testing.T) {
+	result, err := Run(t.Context(), indexOf(t, detector.DefaultPolicy(), map[string]string{"a": plant.Words("a", 200), "b": "short"}), DefaultOptions())
+	if err != nil || result.Unguarded[0].Name != "b" {
+		t.Errorf("unguarded are %v: %v", result.Unguarded, err)
+	}
+	if result, err = Run(t.Context(), indexOf(t, detector.DefaultPolicy(), nil), DefaultOptions()); err != nil || result.Reach.Copy != nil {
+		t.Errorf("reach is %+v: %v", result.Reach, err)
+	}
+}
+
+func TestACancelledCalibrationIsNoResult(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	options := DefaultOptions()
+	options.Progress = func(int, int) { cancel() }
+	if _, err := Run(ctx, indexOf(t, detector.DefaultPolicy(), pair("frob", 9, 12)), options); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

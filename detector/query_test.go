@@ -1,7 +1,10 @@
 package detector_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -167,5 +170,50 @@ func TestQueueLeavesOutWordsThatOver30SkillsHave(t *testing.T) {
 			c[fmt.Sprint("s", i, "/SKILL.md")] = plant.Skill("fig", "")
 		}
 		expect(t, want, len(must(gate.Index(t.Context(), c.input())).Queue(1)))
+	}
+}
+
+func TestTheTopScoredPairsAreTheFirstOfAll(t *testing.T) {
+	c := catalog{}
+	for i := range 6 {
+		c[fmt.Sprint("s", i)] = words(fmt.Sprint(i), 60) + shell("zed", 8) + shell(fmt.Sprint("own", i), 2+i/4)
+	}
+	index := must(gate.Index(t.Context(), c.input()))
+	var got []string
+	for _, pair := range index.Scored(3) {
+		got = append(got, pair.Left+pair.Right)
+	}
+	expect(t, []string{"s0s1", "s0s2", "s0s3"}, got)
+	expect(t, 15, len(index.Scored(0)))
+}
+
+func TestCosinesAreOfFoldersAndZeroForOneWithNoSkill(t *testing.T) {
+	index := must(gate.Index(t.Context(), catalog{"a": "kettle otter", "b": "kettle otter"}.input()))
+	expect(t, []float64{1, 0, 0}, index.Cosines(detector.RawWeights, [][2]string{{"a", "b"}, {"b", "gone"}, {"gone", "b"}}))
+}
+
+func TestABodyIsComparedFromTwentyWords(t *testing.T) {
+	index := must(gate.Index(t.Context(), catalog{"a": words("a", 19), "b": words("b", 20)}.input()))
+	expect(t, [2]bool{false, true}, [2]bool{index.IsCompared(0), index.IsCompared(1)})
+}
+
+func TestEveryWayInReturnsTheErrorOfACancelledRun(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	input, file := catalog{"a": "x"}.input(), filepath.Join(t.TempDir(), "index")
+	input.Candidates = input.Roots
+	index := must(gate.Index(ctx, input))
+	cancel()
+	var errs [7]error
+	_, errs[0] = gate.Open(ctx, input)
+	_, errs[1] = gate.Snapshot(ctx, input)
+	_, errs[2] = gate.Scenarios(ctx, input)
+	_, _, errs[3] = gate.ExplainScenarios(ctx, input, [2]detector.Member{})
+	_, errs[4] = gate.Store(ctx, file, input)
+	_, errs[5] = gate.LookUp(ctx, file, input)
+	_, errs[6] = index.Pairs(ctx, input.Roots[0])
+	for i, err := range errs {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("way %d: %v", i, err)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package detector_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -117,4 +118,22 @@ func TestAnUpdateMendsADamagedIndex(t *testing.T) {
 	if refused == 0 {
 		t.Error("no damage was noticed")
 	}
+}
+
+// The filler takes the catalog past what is loaded whole.
+func TestALookUpAndARunWithCandidatesJudgeOneNeighbourhood(t *testing.T) {
+	text := words("text", 100)
+	c := catalog{"a": text, "edited": words("edited", 100), "p/x.feature": "Feature: F\nScenario: S\nGiven a\n"}
+	for i := range 1000 {
+		c[fmt.Sprint("filler", i)] = ""
+	}
+	file, input := filepath.Join(t.TempDir(), "index"), c.input()
+	must(gate.Store(t.Context(), file, input))
+	input.Candidates = []corpus.Root{catalog{"fork": words("text", 80) + words("fork", 20), "q/x.feature": c["p/x.feature"]}.root()}
+	index := must(gate.Open(t.Context(), input))
+	run, lookUp := loud(index.Report()), loud(must(gate.LookUp(t.Context(), file, input)))
+	if len(run) != 2 || len(index.Skills()) > 10 {
+		t.Fatalf("%d skills were judged, with the findings %q", len(index.Skills()), run)
+	}
+	expect(t, run[1:], lookUp) // An index holds no features.
 }

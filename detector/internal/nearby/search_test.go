@@ -3,12 +3,14 @@ package nearby
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
@@ -89,5 +91,69 @@ func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 	got := fmt.Sprint(rest.Skills(), rest.Count(facts.Term("merge")), rest.All(), rest.Holders(name, 1), rest.Holders(name, 2), memory.All())
 	if want := "3 3 [0 2 3] [0] [0 2] [0 1 2 3]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// foundAmong is found for facts that are given. An action is crowded from three holders.
+func foundAmong(by func(search), newcomer facts.Skill, skills ...facts.Skill) []ID {
+	memory := NewMemory(make([]corpus.SkillFiles, len(skills)))
+	for id := range skills {
+		memory.Put(id, RecordOf(&skills[id]))
+	}
+	w := &whole{Source: memory.Close(), crowd: 3, identity: action.Patterns{}.With([]string{"cmd:own*"})}
+	s := search{whole: w, facts: &newcomer, limits: Limits{Copies: 9, Sharers: 9}, near: map[ID]bool{}}
+	by(s)
+	return slices.Sorted(maps.Keys(s.near))
+}
+
+func TestANameAFileOrMovedLinesLeadToASkill(t *testing.T) {
+	files := []facts.File{{Digest: 1}, {Digest: 2, IsTrivial: true}}
+	newcomer := facts.Skill{Name: "pdf", Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
+	got := foundAmong(search.byText, newcomer,
+		facts.Skill{Name: "PDF"}, facts.Skill{Files: files[:1]}, facts.Skill{BundleLines: []uint32{lineSample}}, facts.Skill{BodyLines: []uint32{2 * lineSample}},
+		facts.Skill{Files: files[1:]}, facts.Skill{BundleLines: []uint32{1}})
+	if !slices.Equal(got, []ID{0, 1, 2, 3}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestEnoughUncommonActionsLeadToASkill(t *testing.T) {
+	acting := func(stem string, n int) (f facts.Skill) {
+		for name := range strings.FieldsSeq(words("cmd:"+stem, n)) {
+			f.Actions = append(f.Actions, action.Sighting{Action: name})
+		}
+		return f
+	}
+	byActions := func(s search) { s.byActions(action.Patterns{}.With([]string{"cmd:host*"})) }
+	for _, c := range []struct {
+		stem                   string
+		shared, holders, found int
+	}{
+		{"zed", action.Floor, 2, 2}, {"zed", action.Floor - 1, 2, 0}, {"zed", action.Floor, 3, 0}, {"own", action.Floor, 4, 4}, {"host", action.Floor, 2, 0},
+	} {
+		if got := foundAmong(byActions, acting(c.stem, 9), slices.Repeat([]facts.Skill{acting(c.stem, c.shared)}, c.holders)...); len(got) != c.found {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestWhatIsRareLeadsBeforeWhatManyHave(t *testing.T) {
+	common, rare := words("common", 100), words("rare", 60)
+	if got := found(search.byText, Limits{Sharers: 1}, common+rare, common, common, common, common, common, rare); !slices.Equal(got, []ID{5}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAnActionIsCrowdedPastEightCopiesOfEachHolder(t *testing.T) {
+	memory := NewMemory(make([]corpus.SkillFiles, 9))
+	w := &whole{Source: memory, newcomers: 1, crowd: crowdOf(index.Config{MaxSpread: 1})}
+	for id := range 9 {
+		if w.IsCrowded("cmd:zed") {
+			t.Errorf("it is with %d holders", id)
+		}
+		memory.Put(id, RecordOf(&facts.Skill{Actions: []action.Sighting{{Action: "cmd:zed"}}}))
+	}
+	if memory.Close(); !w.IsCrowded("cmd:zed") || w.Skills() != 10 || crowdOf(index.Config{}) != math.MaxInt32 {
+		t.Errorf("with 9 holders it is %v, among %d skills", w.IsCrowded("cmd:zed"), w.Skills())
 	}
 }
