@@ -53,11 +53,11 @@ dist:
 	go run ./cmd/internal/dist dist '$(VERSION)'
 
 MUTANTS ?= 200
-SEED ?= 13
+SEED ?= 14
 EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go session.go gate.go harness.go scenarios.go calibrate.go)
 mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) $(FLAGS) \
-		-tests './detector ./detector/oracle ./calibrate ./mutants/selftest ./cmd/overlap/internal/cli ./cmd/overlap' corpus detector calibrate $(EXIT_PATH)
+		-tests './detector/action ./cmd/overlap/internal/store ./detector ./detector/oracle ./calibrate ./mutants/selftest ./cmd/overlap/internal/cli ./cmd/overlap' corpus detector calibrate $(EXIT_PATH)
 
 CLONES ?= $(TOOLS)/clones
 CATALOGS ?= $(TOOLS)/catalogs

@@ -133,7 +133,7 @@ var examples = map[corpus.Language]map[string]string{
 	},
 	corpus.JavaScript: {
 		"import z from 'zed'; function f(a) { g(x, z) }; z.a":                                                       "api:zed.a mod:zed",
-		"import z from 'zed'; x = a ? z.b : 1; n\\z.c":                                                 "api:zed.b api:zed.c mod:zed",
+		"import z from 'zed'; x = a ? z.b : 1; n\\z.c":                                                              "api:zed.b api:zed.c mod:zed",
 		"const { a } = b, c } = require('zed'); z = require('yak').x":                                               "mod:yak mod:zed",
 		"import z from 'zed'; x = 'a=' / z.a / 2; z  ":                                                              "api:zed.a mod:zed",
 		"get(a / b); x = `open\\":                                                                                   "",

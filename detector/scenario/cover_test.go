@@ -148,7 +148,7 @@ func TestOutlines(t *testing.T) {
 
 func TestTheLimitOfExamplesIsForAllOfAFile(t *testing.T) {
 	outline := "Scenario: S\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n", 400)
-	if one, many := scenario.LimitRuns(read(outline)), scenario.LimitRuns(read(outline + outline)); len(one) > 0 || len(many) != 1 {
+	if one, many := scenario.LimitRuns(read(outline)), scenario.LimitRuns(read(outline+outline)); len(one) > 0 || len(many) != 1 {
 		t.Errorf("one has %v, and two have %v", one, many)
 	}
 }

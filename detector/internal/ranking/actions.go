@@ -77,12 +77,7 @@ func Signature(x *index.Index, nameOrPath string) ([]action.Sighting, error) {
 	if err != nil {
 		return nil, err
 	}
-	skill := &x.Skills[s]
-	actions := make([]action.Sighting, len(skill.Actions))
-	for i, id := range skill.Actions {
-		actions[i] = skill.SeenAt[i]
-		actions[i].Action = x.Actions.String(id)
-	}
+	actions := append([]action.Sighting{}, x.Skills[s].SeenAt...)
 	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
 	return actions, nil
 }
