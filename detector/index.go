@@ -54,10 +54,7 @@ func (x *Index) Report() Report {
 	parallel.Do(
 		func() { findings = x.pass().Run(everyRule) },
 		x.space.Prepare, // The last rules need it, and the first do not.
-		func() {
-			counts = x.whole().Count()
-			x.index.Families()
-		},
+		func() { counts = x.whole().Count() },
 	)
 	return x.report(findings, counts, true)
 }

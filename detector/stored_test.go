@@ -123,7 +123,7 @@ func TestAnUpdateMendsADamagedIndex(t *testing.T) {
 // The filler takes the catalog past what is loaded whole.
 func TestALookUpAndARunWithCandidatesJudgeOneNeighbourhood(t *testing.T) {
 	text := words("text", 100)
-	c := catalog{"a": text, "edited": words("edited", 100), "p/x.feature": "Feature: F\nScenario: S\nGiven a\n"}
+	c := catalog{"a": text, "p/x.feature": "Feature: F\nScenario: S\nGiven a\n"}
 	for i := range 1000 {
 		c[fmt.Sprint("filler", i)] = ""
 	}

@@ -147,8 +147,10 @@ func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
 			long[body] = slices.Clone(slices.DeleteFunc(runs, func(run Span) bool { return run.End-run.Start < passageWords }))
 		}
 	})
-	for _, run := range slices.Concat(long...) {
-		total += run.End - run.Start - passageWords + 1
+	for _, runs := range long {
+		for _, run := range runs {
+			total += run.End - run.Start - passageWords + 1
+		}
 	}
 	repeats, ids := intern.Repeats(len(s.texts), total, func(body int, into []uint64) []uint64 {
 		for _, run := range long[body] {

@@ -50,6 +50,7 @@ func (s *Space) Prepare() {
 	s.x.Moves()
 	s.x.Space()
 	s.splitter()
+	s.x.Families()
 }
 
 // wording is the index's space without its discount for siblings, which the features replace.

@@ -48,7 +48,7 @@ var (
 
 // Around indexes some newcomers, which it takes over, with their neighbours.
 func Around(ctx context.Context, source Source, newcomers []index.Entry, config index.Config, limits Limits) (*index.Index, error) {
-	source, err := withoutReplaced(source, newcomers, limits.Copies)
+	source, err := withoutReplaced(ctx, source, newcomers, limits.Copies)
 	if err != nil {
 		return nil, err
 	}
@@ -70,12 +70,7 @@ func Around(ctx context.Context, source Source, newcomers []index.Entry, config 
 		}
 		config.Whole = w
 	}
-	ids := slices.Sorted(maps.Keys(near))
-	entries := make([]index.Entry, len(ids))
-	err = parallel.Try(ctx, len(ids), func(i int) (err error) {
-		entries[i], err = source.Load(ids[i])
-		return err
-	})
+	entries, err := loadAll(ctx, source, slices.Sorted(maps.Keys(near)))
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +82,14 @@ func Around(ctx context.Context, source Source, newcomers []index.Entry, config 
 	return index.Build(config, len(entries), func(*intern.Strings) func(int) index.Entry {
 		return func(i int) index.Entry { return entries[i] }
 	}), nil
+}
+
+func loadAll(ctx context.Context, source Source, ids []ID) ([]index.Entry, error) {
+	entries := make([]index.Entry, len(ids))
+	return entries, parallel.Try(ctx, len(ids), func(i int) (err error) {
+		entries[i], err = source.Load(ids[i])
+		return err
+	})
 }
 
 // crowdOf is the number of holders from which an action is taken to be common

@@ -36,7 +36,7 @@ func TestEachRunOfFiveWordsHasItsOwnKey(t *testing.T) {
 
 func TestARecordHasEachKeyOnce(t *testing.T) {
 	keys := RecordOf(factsOf("s", strings.Repeat(words("w", 200), 2))).Keys
-	if len(keys) == 0 || !slices.IsSorted(keys) {
+	if len(keys) == 0 || !slices.IsSorted(keys) || len(slices.Compact(slices.Clone(keys))) != len(keys) {
 		t.Errorf("the keys are %v", keys)
 	}
 }

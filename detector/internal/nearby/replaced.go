@@ -1,6 +1,8 @@
 package nearby
 
 import (
+	"context"
+	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -14,20 +16,26 @@ type remaining struct {
 	terms map[string]int // of those that are gone
 }
 
-// withoutReplaced seeks each newcomer's path among so many of its namesakes.
-func withoutReplaced(source Source, newcomers []index.Entry, namesakes int) (Source, error) {
-	rest := remaining{source, map[ID]bool{}, map[string]int{}}
+// withoutReplaced seeks the newcomers' paths among so many namesakes of each.
+func withoutReplaced(ctx context.Context, source Source, newcomers []index.Entry, namesakes int) (Source, error) {
+	isNew, named := map[string]bool{}, map[ID]bool{}
 	for _, newcomer := range newcomers {
+		isNew[newcomer.Files.Main.Path] = true
 		for _, id := range source.Holders(nameKeys(newcomer.Facts)[0], namesakes) {
-			old, err := source.Load(id)
-			if err != nil {
-				return nil, err
-			}
-			if old.Files.Main.Path == newcomer.Files.Main.Path {
-				rest.gone[id] = true
-				for _, term := range TermsOf(old.Facts) {
-					rest.terms[term]++
-				}
+			named[id] = true
+		}
+	}
+	ids := slices.Sorted(maps.Keys(named))
+	entries, err := loadAll(ctx, source, ids)
+	if err != nil {
+		return nil, err
+	}
+	rest := remaining{source, map[ID]bool{}, map[string]int{}}
+	for i, old := range entries {
+		if isNew[old.Files.Main.Path] {
+			rest.gone[ids[i]] = true
+			for _, term := range TermsOf(old.Facts) {
+				rest.terms[term]++
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 		memory.Put(id, RecordOf(factsOf("pdf", fmt.Sprint("merge pages", id))))
 	}
 	edited := index.Entry{Facts: factsOf("pdf", "split"), Files: files[1]}
-	rest, err := withoutReplaced(memory.Close(), []index.Entry{edited}, len(paths))
+	rest, err := withoutReplaced(t.Context(), memory.Close(), []index.Entry{edited}, len(paths))
 	if err != nil {
 		t.Fatal(err)
 	}

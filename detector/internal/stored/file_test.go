@@ -86,7 +86,6 @@ func (s shelf) entries() (paths []string, err error) {
 			}
 			paths = append(paths, entry.Files.Main.Path+entry.Files.Plugin)
 		}
-		source.Count("kettle")
 		return nil
 	})
 	return paths, err
