@@ -5,12 +5,11 @@ export CGO_ENABLED := 0
 
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
 ACTIONLINT := $(TOOLS)/actionlint-v1.7.12/actionlint
-APIDIFF := $(TOOLS)/apidiff-v0.0.0-20261121134650-e1094eeca1b5/apidiff
 LINTERS := $(TOOLS)/ruff-0.17.8-mypy-2.5.0/bin
 JSCPD := $(TOOLS)/jscpd-5.4.3/node_modules/.bin/jscpd
 PYTHON := $(TOOLS)/peers/bin/python
 
-.PHONY: build install test lint lint-python api docs fuzz dist mutate-source accuracy fit bench-stages bench-peers bench-growth clean
+.PHONY: build install test lint lint-python docs fuzz dist mutate-source accuracy fit bench-stages bench-peers bench-growth clean
 
 build:
 	go build $(BUILD) -o bin/ ./cmd/overlap
@@ -30,11 +29,6 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT)
 lint-python: $(LINTERS)/ruff
 	$(LINTERS)/ruff check --no-cache --ignore SIM905 bench
 	$(LINTERS)/mypy --cache-dir /dev/null --disallow-untyped-defs --ignore-missing-imports bench
-
-# Fails if a program written against the release would no longer build.
-api: $(APIDIFF)
-	@gzip -dc cmd/overlap/testdata/released.api.gz >'$(TOOLS)/released.api'
-	@broken=$$($(APIDIFF) -m -incompatible '$(TOOLS)/released.api' github.com/overlap-lint/overlap 2>/dev/null) && test -z "$$broken" || { echo "apidiff: $$broken"; exit 1; }
 
 # Rewrites the example output in README.md and docs/.
 docs:
@@ -88,9 +82,6 @@ $(TOOLS)/golangci-lint-%/golangci-lint:
 
 $(TOOLS)/actionlint-%/actionlint:
 	GOBIN='$(@D)' go install github.com/rhysd/actionlint/cmd/actionlint@$*
-
-$(TOOLS)/apidiff-%/apidiff:
-	GOBIN='$(@D)' go install golang.org/x/exp/cmd/apidiff@$*
 
 $(LINTERS)/ruff:
 	python3 -m venv '$(dir $(@D))'

@@ -74,7 +74,7 @@ func pairsOf(index *detector.Index) (j judged) {
 	for _, pair := range pairs {
 		switch {
 		case pair.Subsumed(), pair.Siblings, pair.Label != "" && pair.Label != distinct:
-		case pair.Label == "" && pair.Score().Above(detector.Decimal(detector.DefaultPolicy().MaxOverlap)):
+		case pair.Label == "" && detector.Containment(pair).Above(detector.Decimal(detector.DefaultPolicy().MaxOverlap)):
 			j.outliers = append(j.outliers, pair)
 		default:
 			j.accepted = append(j.accepted, pair)
@@ -94,7 +94,7 @@ func adviseBeside(j judged, current float64) Advice {
 	for _, pair := range j.outliers {
 		outliers = append(outliers, Outlier{[2]string{pair.Left, pair.Right}, pair.Containment(), pair.Declared})
 		if !pair.Declared {
-			below = pair.Score()
+			below = detector.Containment(pair)
 		}
 	}
 	advice := advise(j.accepted, current, below)
@@ -107,7 +107,7 @@ func advise(pairs []detector.Pair, current float64, below detector.Fraction) Adv
 	if len(pairs) == 0 {
 		return Advice{Status: InsufficientData, Current: current}
 	}
-	ceiling := pairs[0].Score()
+	ceiling := detector.Containment(pairs[0])
 	advice := Advice{
 		Status: Saturated, Current: current, InBand: new(inBand(detector.Decimal(current), ceiling)),
 		Ceiling: new(ceiling.Float()), CeilingPair: &[2]string{pairs[0].Left, pairs[0].Right},

@@ -147,7 +147,7 @@ func TestANoteIsNoCatch(t *testing.T) {
 	body := plant.Words("w", 20) + plant.Shell("a", 4) + plant.Shell("b", 4) + plant.Shell("c", 4) + "x\ny\n" + plant.Shell("drifts", 8) + plant.Words("v", 20)
 	for threshold, want := range map[float64]float64{0.5: 1, 0.75: 0} {
 		policy := detector.DefaultPolicy()
-		policy.MaxOverlap, policy.Levels = threshold, map[detector.Rule]corpus.Level{detector.Fork: corpus.Note, detector.SameJob: corpus.Note}
+		policy.MaxOverlap, policy.Levels = threshold, map[detector.Rule]corpus.Level{"fork": corpus.Note, "same-job": corpus.Note}
 		if result, err := Run(t.Context(), indexOf(t, policy, map[string]string{"one": body}), DefaultOptions()); err != nil || *result.Reach.Drift != want {
 			t.Errorf("at %v a fork with 12 of 20 actions is caught %v of the time (%v)", threshold, *result.Reach.Drift, err)
 		}

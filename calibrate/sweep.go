@@ -38,7 +38,7 @@ func sweep(ctx context.Context, index *detector.Index, seed uint64) ([]Step, err
 		row := Step{Threshold: threshold.Float()}
 		var caught, labelled, right int
 		for _, pair := range pairs {
-			if !pair.Score().Above(threshold) {
+			if !detector.Containment(pair).Above(threshold) {
 				continue
 			}
 			if pair.Label != distinct {

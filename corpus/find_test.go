@@ -221,7 +221,7 @@ func TestFindStopsWhenCancelled(t *testing.T) {
 
 type ignorer map[string][]string
 
-func (i ignorer) Ignored(folder string) []string { return i[folder] }
+func (i ignorer) Ignored(folder string) ([]string, error) { return i[folder], nil }
 
 func TestOnlyTheRootAndRepositoriesSayWhatIsIgnored(t *testing.T) {
 	root := corpus.Root{

@@ -47,7 +47,7 @@ func (p *place) resolve() (fs.FileInfo, *Problem) {
 	if errors.Is(err, errLeavesRoot) {
 		return nil, new(warning(p.file().Path, 1, "link leaves the folder; skipped"))
 	}
-	if _, onDisk := p.root.FS.(disk); !onDisk && err == nil {
+	if _, followsLinks := p.root.FS.(Resolver); !followsLinks && err == nil {
 		p.target = target
 		target = strings.TrimSuffix(p.root.real+"/"+target, "/.")
 	}

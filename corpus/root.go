@@ -28,7 +28,8 @@ type Root struct {
 // An Ignorer is asked about a root, and about each repository below it.
 type Ignorer interface {
 	// Ignored lists the files and folders to skip, by their paths from a folder of the root.
-	Ignored(folder string) []string
+	// With an error, nothing is skipped, and the run says why.
+	Ignored(folder string) ([]string, error)
 }
 
 // OnDisk returns the root for a folder, a SKILL.md or a .feature file. Its
@@ -99,12 +100,22 @@ const maxLinkHops = 40
 
 var errLeavesRoot = errors.New("leaves the folder")
 
-// realPath resolves every link in name. The result is absolute for a folder on
-// disk, and relative to the root for any other file system.
+// A Resolver is a file system that is a part of a larger one, and follows links itself, even out of its folder.
+type Resolver interface {
+	// RealPath returns the path from the top of the larger one, with forward slashes and no links.
+	RealPath(name string) (string, error)
+}
+
+func (d disk) RealPath(name string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(d.join(name))
+	return filepath.ToSlash(resolved), err
+}
+
+// realPath resolves every link in name. The result is absolute for a Resolver,
+// and relative to the root for any other file system.
 func realPath(fsys fs.FS, name string) (string, error) {
-	if d, ok := fsys.(disk); ok {
-		resolved, err := filepath.EvalSymlinks(d.join(name))
-		return filepath.ToSlash(resolved), err
+	if resolver, ok := fsys.(Resolver); ok {
+		return resolver.RealPath(name)
 	}
 	resolved, rest := ".", strings.Split(name, "/")
 	for hops := 0; len(rest) > 0; {

@@ -66,7 +66,11 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		folder.plugin = folder.file().Path
 	}
 	if folder.root.Ignorer != nil && (folder.name == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })) {
-		for _, name := range folder.root.Ignorer.Ignored(folder.name) {
+		ignored, err := folder.root.Ignorer.Ignored(folder.name)
+		if err != nil {
+			w.problems = append(w.problems, warning(folder.file().Path, 1, err.Error()))
+		}
+		for _, name := range ignored {
 			folder.root.ignored[path.Join(folder.name, name)] = true
 		}
 	}

@@ -41,14 +41,13 @@ func (x *Index) pass() *rules.Pass {
 	return rules.NewPass(x.index, x.space, rules.Settings{
 		MostSimilar: rules.Nearest, Decisions: x.resolution.Decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
 		IsSameJob: func(pair ClosePair) bool { return stages.IsSameJob(policy, pair) },
-		LevelOf:   func(rule string) corpus.Level { return stages.LevelOf(policy, Rule(rule)) },
-		Verdict: func(pair index.Pair, plain bool) (string, corpus.Level, bool) {
+		LevelOf:   func(rule Rule) corpus.Level { return stages.LevelOf(policy, rule) },
+		Verdict: func(pair Pair, plain bool) Verdict {
 			asked := policy
 			if plain {
 				asked.Advisory, asked.Strict = false, false
 			}
-			rule, level, isReported := stages.Verdict(asked, Pair(pair))
-			return string(rule), level, isReported
+			return stages.Verdict(asked, pair)
 		},
 	})
 }

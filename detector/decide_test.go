@@ -11,7 +11,7 @@ import (
 func reviewOf(t *testing.T, input detector.Input, top int) (pairs []string, cards []detector.Card) {
 	t.Helper()
 	index := must(gate.Open(t.Context(), input))
-	cards, _ = index.Review(index.Report(), top)
+	cards, _ = index.Review(index.Report(), top, false)
 	for _, card := range cards {
 		pairs = append(pairs, card.Left+" "+card.Right)
 	}

@@ -1,7 +1,9 @@
 package detector
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -17,7 +19,7 @@ type Explanation struct {
 	RawCosine      float64             `json:"raw_cosine"`
 	Similarity     float64             `json:"similarity"` // by distinctive wording
 	SharedTop      []string            `json:"shared_top"`
-	Findings       []Finding           `json:"findings"` // those that have both
+	Findings       []Finding           `json:"findings"` // those that the gate has for the pair
 	TextVerdict    string              `json:"text_verdict"`
 	ActionVerdict  string              `json:"action_verdict"`
 	WordingVerdict string              `json:"wording_verdict"`
@@ -34,9 +36,10 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 		return Explanation{}, err
 	}
 	pair, link, signatures := x.index.Pair(a, b), x.index.Shingles().Compare(a, b), x.index.Signatures().Of
+	pass := x.pass()
 	e := Explanation{
-		ScoredPair: ScoredPair(ranking.Describe(x.index, pair)), LeftActions: len(signatures[a]), RightActions: len(signatures[b]), SharedText: finding.Round(link.Containment()),
-		TextVerdict: ranking.TextVerdict(x.index, link), ActionVerdict: ranking.ActionVerdict(x.pass(), pair, x.gate.Policy.MaxOverlap),
+		ScoredPair: ranking.Describe(x.index, pair), LeftActions: len(signatures[a]), RightActions: len(signatures[b]), SharedText: finding.Round(link.Containment()),
+		TextVerdict: ranking.TextVerdict(x.index, link), ActionVerdict: x.gate.Policy.withValues(pass.Why(a, b)),
 	}
 	raw, _ := x.weighted(RawWeights).Comparer().Compare(a, b)
 	distinctive, top := x.index.Space().Comparer().Compare(a, b)
@@ -45,7 +48,16 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 	e.Likelihood, e.Reasons = closeness.Likelihood, likelihood.Reasons(features)
 	e.Descriptions = [2]string{x.index.Skills[a].Description, x.index.Skills[b].Description}
 
-	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !slices.Contains(f.made.Skills, a) || !slices.Contains(f.made.Skills, b) })
-	e.WordingVerdict = ranking.WordingVerdict(each(e.Findings, Finding.internal), e.Likelihood)
+	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !pass.IsAbout(f, a, b) })
+	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)
 	return e, nil
+}
+
+// withValues adds its value to each setting that a sentence names.
+func (p Policy) withValues(sentence string) string {
+	return strings.NewReplacer(
+		"max-overlap", fmt.Sprint("max-overlap ", p.MaxOverlap),
+		"min-shared", fmt.Sprint("min-shared ", p.MinShared),
+		"max-spread", fmt.Sprint("max-spread ", p.MaxSpread),
+	).Replace(sentence)
 }

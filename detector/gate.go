@@ -6,7 +6,6 @@ package detector
 
 import (
 	"context"
-	"reflect"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
@@ -56,30 +55,30 @@ type Stages struct {
 	// Patience is how many comparisons may fail before a skill is left out of a family; 0 is no limit.
 	Patience int
 
-	// PlainName is equal for names that count as one. It may be nil.
+	// PlainName is equal for names that count as one.
 	PlainName func(string) string
 
-	// Close pairs. These, Resolve and LevelOf may be nil.
+	// Close pairs.
 	Likelihood    func(Features) float64
 	IsFork        func(ClosePair) bool
 	IsSameTrigger func(ClosePair) bool
 	IsSameJob     func(Policy, ClosePair) bool
 
-	// Looking up a newcomer's neighbours. These may be nil.
+	// Looking up a newcomer's neighbours.
 	Holders func(source Source, key Key, most int) []uint32
 	Load    func(source Source, skill uint32) (Loaded, error)
 
-	// Scenarios. Covers and Outlines may be nil.
+	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
 	Covers    func([]scenario.Print) []scenario.Cover
 	Outlines  func([]scenario.Print) []scenario.Outline
 
 	// Judging.
-	Verdict func(Policy, Pair) (rule Rule, level corpus.Level, reported bool)
+	Verdict func(Policy, Pair) Verdict
 	LevelOf func(Policy, Rule) corpus.Level
 	Resolve func(*Index, []Label) Resolution
 	Waives  func(Waiver, Finding) bool
-	Knows   func(entry Entry, finding Finding, exists func(path string) bool) bool
+	Knows   func(record Record, finding Finding, exists func(path string) bool) bool
 	Outcome func(Policy, Report) Outcome
 }
 
@@ -107,32 +106,22 @@ func New(policy Policy) Gate {
 		Patience:    32,
 		Scenarios:   scenario.Groups,
 		Verdict:     verdict,
-		Waives:      Waiver.covers,
-		Knows:       Entry.covers,
+		Waives:      Waiver.Covers,
+		Knows:       Record.Covers,
 		Outcome:     outcomeOf,
-	}.withDefaults()}
-}
 
-// withDefaults fills in the stages that a program written against an earlier release leaves nil.
-func (s Stages) withDefaults() Stages {
-	orElse(&s.PlainName, index.PlainName)
-	orElse(&s.Likelihood, likelihood.Of)
-	orElse(&s.IsFork, rules.IsFork)
-	orElse(&s.IsSameTrigger, rules.IsSameTrigger)
-	orElse(&s.IsSameJob, isSameJob)
-	orElse(&s.Holders, Source.Holders)
-	orElse(&s.Load, Source.Load)
-	orElse(&s.Covers, scenario.Covers)
-	orElse(&s.Outlines, scenario.Outlines)
-	orElse(&s.LevelOf, Policy.LevelOf)
-	orElse(&s.Resolve, (*Index).resolve)
-	return s
-}
-
-func orElse[Stage any](stage *Stage, fallback Stage) {
-	if reflect.ValueOf(*stage).IsNil() {
-		*stage = fallback
-	}
+		PlainName:     index.PlainName,
+		Likelihood:    likelihood.Of,
+		IsFork:        rules.IsFork,
+		IsSameTrigger: rules.IsSameTrigger,
+		IsSameJob:     isSameJob,
+		Holders:       Source.Holders,
+		Load:          Source.Load,
+		Covers:        scenario.Covers,
+		Outlines:      scenario.Outlines,
+		LevelOf:       Policy.LevelOf,
+		Resolve:       (*Index).resolve,
+	}}
 }
 
 // Input is what a run reads.
@@ -185,7 +174,7 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	// With room to spare, a similar pair does not become new by moving up the ranking.
 	pass := x.pass()
 	pass.MostSimilar *= 10
-	baseline := baselineOf(known.Entries(pass.Run(everyRule)))
-	baseline.earlier = known.NewSnapshot(x.index, x.read.Problems)
+	baseline := known.BaselineOf(pass.Run(everyRule))
+	baseline.Earlier = known.NewSnapshot(x.index, x.read.Problems)
 	return baseline, nil
 }

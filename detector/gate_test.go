@@ -179,7 +179,7 @@ func TestFindings(t *testing.T) {
 
 func TestOfEquallyWeakLinksTheFirstIsShown(t *testing.T) {
 	c := catalog{"a": words("x", 44), "b": words("x", 34), "c": words("x", 24)}
-	expect(t, "30 of 30 five-word runs shared", must(gate.Run(t.Context(), c.input())).Findings[0].Evidence[0])
+	expect(t, "30 of 30 five-word runs shared", must(gate.Run(t.Context(), c.input())).Findings[0].Texts()[0])
 }
 
 func TestAStubInLongerSkillsIsNamed(t *testing.T) {
@@ -213,7 +213,7 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 		"order": {catalog{"p/a": text + "1\n2", "q/a": text + "2\n1"}, []string{"diverged", "the same lines, in another order or spacing"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, c.want, must(gate.Run(t.Context(), c.catalog.input())).Findings[0].Evidence)
+			expect(t, c.want, must(gate.Run(t.Context(), c.catalog.input())).Findings[0].Texts())
 		})
 	}
 }
@@ -230,7 +230,7 @@ func TestSimilarNotesAreRankedAndNeverRepeatAPair(t *testing.T) {
 	}
 	c["copy"], c["a1"], c["b1"], c["p/n"], c["q/n"] = c["a0"], c["a1"]+shell("x", 5), c["b1"]+shell("x", 5), words("n", 30), backwards(words("n", 30))
 	pairs, last, quiet := map[string]bool{}, 1.0, gate
-	quiet.Policy.Levels = map[detector.Rule]corpus.Level{detector.SameJob: detector.Off}
+	quiet.Policy.Levels = map[detector.Rule]corpus.Level{"same-job": detector.Off}
 	for _, f := range must(quiet.Run(t.Context(), c.input())).Findings {
 		if f.Rule == detector.Similar {
 			if pairs[f.Members[0].Name+" "+f.Members[1].Name] = true; f.Score > last {
@@ -338,7 +338,7 @@ func TestAFamilyShowsItsTemplateAndItsCommonestActions(t *testing.T) {
 		c[name], c[name+"/run.sh"] = words(name, 8)+"1 2 3 4 5 6 7 8 9 10 11 12", "zed; yak"
 	}
 	c["a/run.sh"] = "zed"
-	expect(t, []string{`"1 2 3 4 5 6 7 8 9 10 11 12 …"`, "cmd:zed", "cmd:yak"}, must(gate.Run(t.Context(), c.input())).Findings[0].Evidence)
+	expect(t, []string{`"1 2 3 4 5 6 7 8 9 10 11 12 …"`, "cmd:zed", "cmd:yak"}, must(gate.Run(t.Context(), c.input())).Findings[0].Texts())
 }
 
 func TestACandidateIsSimilarOnlyToItsOwnNearestThree(t *testing.T) {

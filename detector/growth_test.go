@@ -67,12 +67,13 @@ func TestTwoGroupsOfCopiesGetOneVerdict(t *testing.T) {
 	for i := range 20 {
 		c[fmt.Sprint("s", i)] = words(fmt.Sprint(i%2), 60) + shell("x", 8) + shell(fmt.Sprint("own", i%2, "n"), 2)
 	}
-	counted.Stages.Verdict = func(policy detector.Policy, pair detector.Pair) (detector.Rule, corpus.Level, bool) {
+	counted.Stages.Verdict = func(policy detector.Policy, pair detector.Pair) detector.Verdict {
 		verdicts++
 		return gate.Stages.Verdict(policy, pair)
 	}
-	// One to see if it would block, one for the pair, and one for its level without --advisory and --strict.
-	if must(counted.Run(t.Context(), c.input())); verdicts != 3 {
+	// The two groups are one pair, and each has one within it. A pair takes three verdicts:
+	// one to see if it would block, one for the pair, and one for its level without --advisory and --strict.
+	if must(counted.Run(t.Context(), c.input())); verdicts != 3*3 {
 		t.Errorf("%d verdicts for 100 pairs", verdicts)
 	}
 }

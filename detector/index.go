@@ -31,7 +31,6 @@ func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, e
 	if err := g.Policy.Validate(); err != nil {
 		return nil, err
 	}
-	g.Stages = g.Stages.withDefaults()
 	return Index{gate: g, input: input}.over(g.reader(input).Read(ctx, input.Roots, input.Candidates, need))
 }
 
@@ -60,16 +59,14 @@ func (x *Index) Report() Report {
 }
 
 // ActionReport applies the subsumed and undeclared rules alone. With no copy
-// rule before it, subsumed also takes a group of copies, once.
+// rule beside them, they also take each set of copies, once.
 func (x *Index) ActionReport() Report {
-	pass := x.pass()
-	pass.JudgeCopies = true
-	findings := pass.Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
+	findings := x.pass().Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
 	return x.report(findings, x.index.Count(), false)
 }
 
 // Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.
-func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(path, f.internal().Has) }
+func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(path, f.Has) }
 
 // Skills lists the skills that could be judged, by path. Their positions here are the numbers in a Pair.
 func (x *Index) Skills() []corpus.SkillFiles { return x.index.Files() }

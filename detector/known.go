@@ -1,72 +1,56 @@
 package detector
 
 import (
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/load"
 )
 
-// A Waiver lets named members break one rule.
-type Waiver struct {
-	Rule Rule `json:"rule"`
-	// Members are names, or paths of files or their folders. A finding is waived
-	// only if each of its members has an entry here, so a newcomer brings it back.
-	Members []string `json:"members"`
-	Reason  string   `json:"reason"`
-}
-
-func (w Waiver) internal() known.Waiver {
-	return known.Waiver{Rule: string(w.Rule), Members: w.Members, Reason: w.Reason}
-}
-
-// Validate says what a waiver lacks.
-func (w Waiver) Validate() error { return w.internal().Validate() }
-
-func (w Waiver) covers(f Finding) bool { return w.internal().Covers(f.internal()) }
-
-// A Baseline is findings that are known, and no longer reported.
-type Baseline struct {
-	Entries []Entry
-
-	earlier *known.Snapshot
-}
-
-// An Entry is one known finding. It has no line numbers, so lines can move.
-type Entry struct {
-	Rule Rule `json:"rule"`
-	// Level is the finding's without Advisory and Strict. One that has become worse is new.
-	Level corpus.Level `json:"level"`
-	// Content is a digest of what the members have in common, where the rule has such a thing.
-	Content string        `json:"content,omitempty"`
-	Members []EntryMember `json:"members"`
-}
-
-// An EntryMember is known by its path, and after a rename by a sketch of its body.
-type EntryMember known.Member
-
-func (e Entry) internal() known.Entry {
-	return known.Entry{Rule: string(e.Rule), Level: e.Level, Content: e.Content, Members: each(e.Members, func(m EntryMember) known.Member { return known.Member(m) })}
-}
-
-func (e Entry) covers(f Finding, exists func(path string) bool) bool {
-	return e.internal().Covers(f.internal(), exists)
-}
-
-func baselineOf(entries []known.Entry) Baseline {
-	return Baseline{Entries: each(entries, func(e known.Entry) Entry {
-		return Entry{Rule(e.Rule), e.Level, e.Content, each(e.Members, func(m known.Member) EntryMember { return EntryMember(m) })}
-	})}
-}
+type (
+	// A Waiver lets named members break one rule.
+	Waiver = known.Waiver
+	// A Baseline is findings that are known, and no longer reported.
+	Baseline = known.Baseline
+	// A Record is one finding of a baseline.
+	Record = known.Record
+	// A Label is a decision about two entries.
+	Label = known.Label
+	// A Resolution is the labels that hold in an index, and those that do not.
+	Resolution = known.Resolution
+)
 
 // Baseline returns the report's findings as known, in an order that depends on nothing but them.
-func (r Report) Baseline() Baseline {
-	return baselineOf(known.Entries(each(r.Findings, Finding.internal)))
-}
-
-// Encode returns the baseline's file.
-func (b Baseline) Encode() []byte { return known.EncodeBaseline(each(b.Entries, Entry.internal)) }
+func (r Report) Baseline() Baseline { return known.BaselineOf(r.Findings) }
 
 // ParseBaseline refuses a damaged or newer file whole. name is for errors.
 func ParseBaseline(name string, data []byte) (Baseline, error) {
-	entries, err := known.ParseBaseline(name, data)
-	return baselineOf(entries), err
+	return known.ParseBaseline(name, data)
+}
+
+// ParseLabels reads a labels file. name is for errors.
+func ParseLabels(name string, data []byte) ([]Label, error) { return known.ParseLabels(name, data) }
+
+// ErrPersonDecided is what WithLabel wraps if a judge's label would replace a person's.
+var ErrPersonDecided = known.ErrPersonDecided
+
+// WithLabel returns a labels file in which a label is added, or replaces its pair's. No other line changes.
+func WithLabel(name string, data []byte, label Label) ([]byte, error) {
+	return known.WithLabel(name, data, label)
+}
+
+// Saw returns what a label about two entries, each given by name or path, records: where they are, and a sketch of each.
+func (x *Index) Saw(left, right string) (Label, error) { return known.LabelFor(x.index, left, right) }
+
+// Labels returns those that hold, without their paths.
+func (x *Index) Labels() (labels []Label) {
+	for _, d := range x.resolution.Decisions {
+		labels = append(labels, Label{Label: d.Label, Reason: d.Reason})
+	}
+	return labels
+}
+
+// resolve takes an entry for gone only if it would have been judged.
+func (x *Index) resolve(labels []Label) Resolution {
+	return known.Resolve(x.index, labels, func(folder string) bool {
+		return len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, folder, x.gate.Policy.Options)
+	})
 }

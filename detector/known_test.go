@@ -67,7 +67,7 @@ func TestASnapshotExcusesOldProblems(t *testing.T) {
 
 func TestBaselineIsSortedByRuleAndPath(t *testing.T) {
 	var got []string
-	for _, entry := range must(gate.Run(t.Context(), demo)).Baseline().Entries[:5] {
+	for _, entry := range must(gate.Run(t.Context(), demo)).Baseline().Records[:5] {
 		got = append(got, fmt.Sprint(entry.Rule, " ", entry.Level, " ", entry.Members[0].Path))
 	}
 	expect(t, []string{

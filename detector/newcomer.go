@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/load"
@@ -26,8 +25,8 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 		return nil, err
 	}
 	findings := around.pass().Run(func(rule *rules.Definition) bool { return rule.Level != corpus.Note })
-	known.MarkNew(around.index, findings, true, nil)
-	return each(slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.IsNew() }), exported), nil
+	known.Candidates(around.index).Mark(findings)
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
 }
 
 type (
@@ -47,7 +46,6 @@ var ErrUnusableIndex = stored.ErrUnusable
 
 // Store builds an index of the roots' skills in a file, or reads again only what has changed since.
 func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
-	g.Stages = g.Stages.withDefaults()
 	return g.reader(input).Store(ctx, file, input.Roots)
 }
 

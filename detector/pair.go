@@ -12,15 +12,13 @@ import (
 )
 
 // A Pair is two skills, and all that the action rules ask about them.
-type Pair index.Pair
+type Pair = index.Pair
 
-// Score is the pair's containment, exactly.
-func (p Pair) Score() Fraction { return Fraction{int64(p.Shared), int64(p.Smaller)} }
+// Containment is a pair's score, exactly.
+func Containment(p Pair) Fraction { return Fraction{int64(p.Shared), int64(p.Smaller)} }
 
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
-func (x *Index) Judged() []Pair {
-	return each(ranking.Judged(x.pass()), func(p index.Pair) Pair { return Pair(p) })
-}
+func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 
 // Pairs returns the judged pairs that one more skill would be in.
 func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
@@ -28,29 +26,29 @@ func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(around.Judged(), func(p Pair) bool { return !around.index.IsAskedAbout(p.A, p.B) }), nil
+	skills := around.index.Skills
+	return slices.DeleteFunc(around.Judged(), func(p Pair) bool { return !skills[p.A].IsCandidate && !skills[p.B].IsCandidate }), nil
 }
 
 // A ScoredPair is two skills that share five actions or more.
-type ScoredPair ranking.ScoredPair
+type ScoredPair = ranking.ScoredPair
 
 // Scored returns the top pairs by containment; 0 is all of them.
-func (x *Index) Scored(top int) []ScoredPair {
-	return each(ranking.Scored(x.index, top), func(p ranking.ScoredPair) ScoredPair { return ScoredPair(p) })
-}
+func (x *Index) Scored(top int) []ScoredPair { return ranking.Scored(x.index, top) }
 
 // A QueuedPair is two skills that the action rules could not judge, and a person should read.
-type QueuedPair ranking.QueuedPair
+type QueuedPair = ranking.QueuedPair
 
 // Queue returns a reading order for n undeclared pairs that were not judged:
 // least code first, then most shared words, and each skill once before any twice.
-func (x *Index) Queue(n int) []QueuedPair {
-	return each(ranking.Queue(x.index, n), func(p ranking.QueuedPair) QueuedPair { return QueuedPair(p) })
-}
+func (x *Index) Queue(n int) []QueuedPair { return ranking.Queue(x.index, n) }
 
-func verdict(policy Policy, pair Pair) (Rule, corpus.Level, bool) {
-	rule, level := rules.Verdict(index.Pair(pair), pair.Score().Above(Decimal(policy.MaxOverlap)), policy.Strict, policy.Advisory)
-	return Rule(rule), level, rule != ""
+// A Verdict is what the action rules make of a pair.
+type Verdict = rules.Verdict
+
+func verdict(policy Policy, pair Pair) Verdict {
+	isAbove := Containment(pair).Above(Decimal(policy.MaxOverlap))
+	return rules.Judge(pair, rules.Tolerance{IsAbove: isAbove, Strict: policy.Strict, Advisory: policy.Advisory})
 }
 
 // A Fraction is a score or a threshold that compares exactly: in floating
@@ -70,6 +68,8 @@ type (
 	ClosePair = likelihood.Pair
 	// An Assessment is the likelihood of a pair, and what it was made from.
 	Assessment = likelihood.Assessment
+	// A Reason is what one feature adds to a likelihood.
+	Reason = likelihood.Reason
 	// A Newcomer is the verdict on one new skill, and its nearest.
 	Newcomer = ranking.Newcomer
 )

@@ -29,7 +29,7 @@ type Policy struct {
 	Allow      []Waiver
 	// DistinctTags are globs of tags that tell scenarios apart.
 	DistinctTags []string
-	// MinLikelihood is where same-job starts; 0 is the default.
+	// MinLikelihood is where same-job starts.
 	MinLikelihood float64
 	// Levels moves the findings at a rule's highest level to another, or Off.
 	Levels map[Rule]corpus.Level
@@ -54,8 +54,8 @@ func (p Policy) Validate() error {
 		return fmt.Errorf("max-overlap must be above 0 and at most 1, not %v", p.MaxOverlap)
 	case p.MinShared < action.Floor:
 		return fmt.Errorf("min-shared must be %d or more, not %d: a signature with fewer actions is not compared, and so few are shared by chance", action.Floor, p.MinShared)
-	case !(p.MinLikelihood >= 0 && p.MinLikelihood <= 1):
-		return fmt.Errorf("min-likelihood must be from 0 to 1, not %v", p.MinLikelihood)
+	case !(p.MinLikelihood > 0 && p.MinLikelihood <= 1):
+		return fmt.Errorf("min-likelihood must be above 0 and at most 1, not %v", p.MinLikelihood)
 	case p.MaxSpread < 0:
 		return fmt.Errorf("max-spread must be 0 (no limit) or more, not %d", p.MaxSpread)
 	case p.Scope != scenario.CrossNode && p.Scope != scenario.All:
@@ -71,7 +71,7 @@ func (p Policy) Validate() error {
 		errs = append(errs, action.CheckPattern(pattern))
 	}
 	for _, rule := range slices.Sorted(maps.Keys(p.Levels)) {
-		errs = append(errs, rules.CheckLevel(string(rule), p.Levels[rule]))
+		errs = append(errs, rules.CheckLevel(rule, p.Levels[rule]))
 	}
 	for _, waiver := range p.Allow {
 		errs = append(errs, waiver.Validate())
@@ -83,10 +83,10 @@ func (p Policy) Validate() error {
 func Decimal(value float64) Fraction { return Fraction{Num: int64(math.Round(value * 1e9)), Den: 1e9} }
 
 // LevelOf returns the level of a rule's most severe findings.
-func (p Policy) LevelOf(rule Rule) corpus.Level { return cmp.Or(p.Levels[rule], rule.Level()) }
+func (p Policy) LevelOf(rule Rule) corpus.Level { return cmp.Or(p.Levels[rule], Define(rule).Level) }
 
 func isSameJob(policy Policy, pair ClosePair) bool {
-	return rules.IsSameJob(pair, cmp.Or(policy.MinLikelihood, DefaultPolicy().MinLikelihood))
+	return rules.IsSameJob(pair, policy.MinLikelihood)
 }
 
 func isDistinctive(policy Policy, spread int, isIdentity bool) bool {

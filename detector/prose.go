@@ -34,7 +34,7 @@ type ProseQuery struct {
 }
 
 // A Resemblance is two skills that are alike in wording. A's name sorts before B's.
-type Resemblance ranking.Resemblance
+type Resemblance = ranking.Resemblance
 
 // A ProseReport is a Report with no findings: a ranking never blocks.
 type ProseReport struct {
@@ -57,7 +57,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	}
 	space := x.weighted(query.Weighting)
 	matches := g.Stages.Cosines(space, query.Threshold)
-	pairs := each(ranking.Resemblances(x.index, space, matches, query.Top), func(r ranking.Resemblance) Resemblance { return Resemblance(r) })
+	pairs := ranking.Resemblances(x.index, space, matches, query.Top)
 	return ProseReport{x.report(nil, action.Counts{}, false), pairs, len(matches)}, ctx.Err()
 }
 

@@ -31,7 +31,7 @@ func TestScored(t *testing.T) {
 func TestActionsAloneCatchCopiesOnceAndNoMirrors(t *testing.T) {
 	code, other := words("a", 30)+shell("x", 6), words("m", 30)+shell("y", 6)
 	c := catalog{"a": code, "b": code, "c": code, "p/m": other, "q/m": other, "d": words("d", 30), "e": words("d", 30)}
-	expect(t, []string{"error subsumed 1 a:9 b:9: all 6 actions of a are also in b"}, lines(must(gate.Index(t.Context(), c.input())).ActionReport().Findings))
+	expect(t, []string{"error subsumed 1 a:9 b:9 c:5: all 6 actions of a are also in b"}, lines(must(gate.Index(t.Context(), c.input())).ActionReport().Findings))
 }
 
 func TestQueue(t *testing.T) {
@@ -92,7 +92,7 @@ func TestExplain(t *testing.T) {
 		"review queue-drain":          "no copy|fewer than 5 actions|under the likelihood|0",
 		"house-0 house-1":             "fewer than 20 words|common in this catalog|nearest three|2",
 		"tls-renew cert-rehearsal":    "no copy|subsumed||1",
-		"model-serve speech-serve":    "no copy|fewer than 8 actions|nearest three|1",
+		"model-serve speech-serve":    "no copy|than min-shared 8|nearest three|1",
 		"pg-backup pg-restore":        "no copy|and declared|nearest three|1",
 		"table-stats parquet-profile": "no copy|and above max-overlap||1",
 		"helm-release helm-rollback":  "no copy|not above max-overlap||1",
@@ -125,7 +125,7 @@ func TestScenarioPairs(t *testing.T) {
 		got = append(got, fmt.Sprint(p.Severity, " ", p.Nodes, p.Locations, " ", p.Detail))
 	}
 	for _, f := range report.Findings {
-		got = append(got, fmt.Sprint(f.Rule, f.Evidence))
+		got = append(got, fmt.Sprint(f.Rule, f.Texts()))
 	}
 	expect(t, []string{
 		"blocking [a/ b/] [a/x.feature:4 b/x.feature:4] the same step after the same Background",

@@ -21,12 +21,12 @@ func ParseSettings(name string, data []byte) (Policy, error) {
 		"imported":       yamlmap.List(&policy.Imported),
 		"platform":       yamlmap.List(&policy.Platform),
 		"identity":       yamlmap.List(&policy.Identity),
-		"min-likelihood": yamlmap.Share(&policy.MinLikelihood),
+		"min-likelihood": yamlmap.Number(&policy.MinLikelihood),
 		"owners":         yamlmap.List(&policy.Owners),
 		"parallel":       yamlmap.List(&policy.Parallel),
 		"distinct-tags":  yamlmap.List(&policy.DistinctTags),
 		"levels":         yamlmap.Map(&policy.Levels),
-		"allow":          known.Waivers(func(w known.Waiver) { policy.Allow = append(policy.Allow, Waiver{Rule(w.Rule), w.Members, w.Reason}) }),
+		"allow":          known.Waivers(func(w Waiver) { policy.Allow = append(policy.Allow, w) }),
 	}.ReadFile(name, data, settingsVersion, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.
 	return policy, err
 }

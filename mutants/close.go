@@ -52,7 +52,9 @@ var (
 	triggerTemplates = beforeSameTrigger(func(pair *detector.ClosePair) { pair.FromTemplate = false })
 
 	jobDespiteHandOff   = beforeSameJob(func(_ *detector.Policy, pair *detector.ClosePair) { pair.Declared = false })
-	ignoreMinLikelihood = beforeSameJob(func(policy *detector.Policy, _ *detector.ClosePair) { policy.MinLikelihood = 0 })
+	ignoreMinLikelihood = beforeSameJob(func(policy *detector.Policy, _ *detector.ClosePair) {
+		policy.MinLikelihood = detector.DefaultPolicy().MinLikelihood
+	})
 
 	shiftFeatures = beforeLikelihood(func(f *detector.Features) { copy(f[:], f[1:]) })
 	roundFeatures = beforeLikelihood(func(f *detector.Features) {

@@ -14,7 +14,7 @@ import (
 func beforeVerdict(damage func(*detector.Policy, *detector.Pair)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Verdict
-		s.Verdict = func(policy detector.Policy, pair detector.Pair) (detector.Rule, corpus.Level, bool) {
+		s.Verdict = func(policy detector.Policy, pair detector.Pair) detector.Verdict {
 			reached()
 			damage(&policy, &pair)
 			return next(policy, pair)
@@ -91,7 +91,7 @@ var (
 
 // A question is what the Knows stage is asked.
 type question struct {
-	entry   detector.Entry
+	entry   detector.Record
 	finding detector.Finding
 	exists  func(path string) bool
 }
@@ -99,7 +99,7 @@ type question struct {
 func beforeKnows(damage func(*question)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Knows
-		s.Knows = func(entry detector.Entry, finding detector.Finding, exists func(string) bool) bool {
+		s.Knows = func(entry detector.Record, finding detector.Finding, exists func(string) bool) bool {
 			reached()
 			q := question{entry, finding, exists}
 			damage(&q)

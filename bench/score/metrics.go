@@ -38,8 +38,8 @@ type RuleRate struct {
 func Measure(pairs []Pair) Result {
 	result := Result{Blocking: RatesOf(pairs, Pair.IsBlocked), Reported: RatesOf(pairs, Pair.IsReported), ByRule: []RuleRate{}, Pairs: pairs}
 	for _, rule := range detector.Rules() {
-		if rates := RatesOf(pairs, func(p Pair) bool { return p.Rule == rule && p.IsReported() }); rates.Found > 0 {
-			result.ByRule = append(result.ByRule, RuleRate{rule, rates})
+		if rates := RatesOf(pairs, func(p Pair) bool { return p.Rule == rule.Name && p.IsReported() }); rates.Found > 0 {
+			result.ByRule = append(result.ByRule, RuleRate{rule.Name, rates})
 		}
 	}
 	if curve := Curve(pairs); len(curve) > 0 {

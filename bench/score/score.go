@@ -45,7 +45,7 @@ func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	findings, findingsOf := index.Report().Findings, map[string][]int{}
 	for i, f := range findings {
 		for _, member := range f.Members {
-			if folder := path.Dir(member.Path); f.Rule.IsAboutPair() {
+			if folder := path.Dir(member.Path); detector.Define(f.Rule).IsAboutPair {
 				findingsOf[folder] = append(findingsOf[folder], i)
 			}
 		}

@@ -61,7 +61,7 @@ func tableOfRules() string {
 	var table strings.Builder
 	table.WriteString("| rule | finds | highest level |\n|---|---|---|\n")
 	for _, rule := range detector.Rules() {
-		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", rule, rule.Summary(), rule.Level())
+		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", rule.Name, rule.Summary, rule.Level)
 	}
 	return table.String()
 }

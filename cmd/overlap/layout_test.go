@@ -14,7 +14,7 @@ import (
 const module = "github.com/overlap-lint/overlap/"
 
 // layers lists, for each package, those of the project that it may import. A final / takes in all below.
-// Any may import corpus/parallel.
+// Any may import corpus/parallel and corpus/save.
 var layers = map[string]string{
 	"corpus":                       "",
 	"corpus/sample":                "corpus",
@@ -66,7 +66,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		allowed := []string{"corpus/parallel"}
+		allowed := []string{"corpus/parallel", "corpus/save"}
 		for layer, below := range layers {
 			if within(path.Dir(name), layer) {
 				allowed = append(allowed, strings.Fields(below)...)

@@ -9,7 +9,11 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-type answerText struct{ strings.Builder }
+type answerText struct {
+	strings.Builder
+	withReference bool // the reference catalog's own findings are wanted too
+	withNearest   bool // the fixture gives the likelihood, so a ranking by it is its own
+}
 
 func (t *answerText) linef(format string, arguments ...any) {
 	t.WriteString(strings.TrimRight(fmt.Sprintf(format, arguments...), " ") + "\n")
@@ -22,12 +26,27 @@ func spaced(parts ...string) string {
 
 func isReference(path string) bool { return strings.HasPrefix(path, referenceFolder+"/") }
 
-func (t *answerText) report(report detector.Report, withReference bool) {
-	for _, f := range report.Findings {
-		if withReference || slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !isReference(m.Path) }) {
-			t.finding(f)
+// An answer holds no likelihood, and nothing that is ranked by one, so that new weights change no fixture.
+const byLikelihood detector.Rule = "same-job"
+
+// findings leaves out the similar notes, and lists the rest by level, rule and path.
+func (t *answerText) findings(findings []detector.Finding) {
+	isOwn := func(m detector.Member) bool { return !isReference(m.Path) }
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f detector.Finding) bool {
+		return f.Rule == detector.Similar || !t.withReference && !slices.ContainsFunc(f.Members, isOwn)
+	})
+	for start := 0; start < len(findings); start++ {
+		end := start
+		for end < len(findings) && findings[end].Rule == byLikelihood {
+			end++
 		}
+		slices.SortFunc(findings[start:end], func(a, b detector.Finding) int { return strings.Compare(a.Message, b.Message) })
+		t.finding(findings[start])
 	}
+}
+
+func (t *answerText) report(report detector.Report) {
+	t.findings(report.Findings)
 	for _, p := range report.Problems {
 		t.linef("problem: %s %s:%d: %s %s", p.Level, p.Path, p.Line, p.Message, spaced(p.Target, p.Skippable))
 	}
@@ -42,8 +61,8 @@ func (t *answerText) report(report detector.Report, withReference bool) {
 	}
 	for _, newcomer := range report.Newcomers {
 		t.linef("newcomer: %s %s", newcomer.Path, newcomer.Outcome)
-		for _, near := range newcomer.Nearest {
-			t.linef("  %.2f %s", near.Likelihood, near.Path)
+		for i := 0; i < len(newcomer.Nearest) && t.withNearest; i++ {
+			t.linef("  near %s", newcomer.Nearest[i].Path)
 		}
 	}
 	c := report.Coverage
@@ -54,9 +73,13 @@ func (t *answerText) report(report detector.Report, withReference bool) {
 }
 
 func (t *answerText) finding(f detector.Finding) {
-	t.linef("%s %s %.2f: %s", f.Level, f.Rule, f.Score, f.Message)
+	if f.Rule == byLikelihood {
+		t.linef("%s %s: %s", f.Level, f.Rule, f.Message)
+	} else {
+		t.linef("%s %s %.2f: %s", f.Level, f.Rule, f.Score, f.Message)
+	}
 	if len(f.Members) > 2 {
-		t.linef("  between %v", f.Between())
+		t.linef("  between %v", f.Compared())
 	}
 	for _, m := range f.Members[:min(len(f.Members), 6)] {
 		parts := append([]string{fmt.Sprintf("%s:%d", m.Path, m.Line), m.SeenAt}, m.Tags...)
@@ -75,18 +98,18 @@ func (t *answerText) finding(f detector.Finding) {
 		t.linef("  at %s", spaced(parts...))
 	}
 	if len(f.Evidence) > 0 {
-		t.linef("  by %s", strings.Join(f.Evidence, "; "))
+		t.linef("  by %s", strings.Join(f.Texts(), "; "))
 	}
-	if f.Fix != f.Rule.Fix() {
+	if f.Fix != detector.Define(f.Rule).Fix {
 		t.linef("  fix %.40s", f.Fix)
 	}
 }
 
 // identities is what other tools know a finding by, and what a page highlights of it.
 func (t *answerText) identities(report detector.Report) {
-	for _, f := range report.Findings {
-		parts := []string{string(f.Rule), f.ID, f.IDWith(path.Dir), f.SameFiles(), f.Members[0].Description}
-		for _, evidence := range f.Typed() {
+	for _, f := range slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar }) {
+		parts := []string{string(f.Rule), f.ID, f.IDWith(path.Dir), f.SameFiles, f.Members[0].Description}
+		for _, evidence := range f.Evidence {
 			parts = append(parts, evidence.Spelling)
 		}
 		t.linef("%s", spaced(parts...))
@@ -103,8 +126,8 @@ func (t *answerText) closeness(index *detector.Index, folders []string) error {
 		return err
 	}
 	for i, a := range assessments {
-		t.linef("%s %s: likelihood %.2f, wording %.3f, own text %.2f, common %.2f, moved %.2f, description %.2f, template %t, declared %t",
-			pairs[i][0], pairs[i][1], a.Likelihood, a.Wording, a.OwnText, a.CommonText, a.MovedText, a.Description, a.FromTemplate, a.Declared)
+		t.linef("%s %s: wording %.3f, own text %.2f, common %.2f, moved %.2f, description %.2f, template %t, declared %t",
+			pairs[i][0], pairs[i][1], a.Wording, a.OwnText, a.CommonText, a.MovedText, a.Description, a.FromTemplate, a.Declared)
 	}
 	return nil
 }
@@ -141,7 +164,12 @@ func (t *answerText) explanation(index *detector.Index, left, right string) erro
 	}
 	t.linef("text %.2f: %s", e.SharedText, e.TextVerdict)
 	t.linef("actions %d shared, %d distinctive: %s", len(e.Shared), e.Distinctive, e.ActionVerdict)
-	t.linef("likelihood %.2f: %s", e.Likelihood, e.WordingVerdict)
+	for _, f := range e.Findings {
+		if f.Rule != detector.Similar {
+			t.linef("reported: %s %s", f.Level, f.Rule)
+		}
+	}
+	slices.SortFunc(e.Reasons, func(a, b detector.Reason) int { return strings.Compare(a.Feature, b.Feature) })
 	for _, reason := range e.Reasons {
 		if reason.Value != 0 {
 			t.linef("  %s %.2f", reason.Feature, reason.Value)
@@ -151,19 +179,22 @@ func (t *answerText) explanation(index *detector.Index, left, right string) erro
 }
 
 func (t *answerText) cards(index *detector.Index) {
-	cards, _ := index.Review(index.Report(), 0)
+	cards, _ := index.Review(index.Report(), 0, false)
+	slices.SortFunc(cards, func(a, b detector.Card) int { return strings.Compare(a.Left+a.Right, b.Left+b.Right) })
 	for _, card := range cards {
-		if !isReference(card.Left) || !isReference(card.Right) {
-			t.linef("%.2f %s %s %q", card.Likelihood, card.Left, card.Right, card.Skills[0].Headings)
+		if !strings.HasPrefix(card.Finding, "note similar") && (!isReference(card.Left) || !isReference(card.Right)) {
+			t.linef("%s %s %q", card.Left, card.Right, card.Skills[0].Headings)
 		}
 	}
 }
 
 func (t *answerText) groups(index *detector.Index) {
-	for _, group := range index.Cleanup(index.Report(), func(string) int64 { return 0 }) {
+	groups := index.Cleanup(index.Report(), func(string) int64 { return 0 })
+	slices.SortFunc(groups, func(a, b detector.CleanupGroup) int { return strings.Compare(a.Keep, b.Keep) })
+	for _, group := range groups {
 		t.linef("keep %s: %s", group.Keep, group.Why)
 		for _, drop := range group.Drop {
-			t.linef("  drop %s, %s %.2f, named by %v, with %d things of its own", drop.Path, drop.Rule, drop.Sureness, drop.NamedBy, len(drop.OnlyHere))
+			t.linef("  drop %s, %s, named by %v, with %d things of its own", drop.Path, drop.Rule, drop.NamedBy, len(drop.OnlyHere))
 		}
 	}
 }

@@ -2,12 +2,14 @@ package selftest
 
 import (
 	"flag"
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -34,6 +36,23 @@ func TestFixtures(t *testing.T) {
 		}
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+// A refit of today's labels moves few likelihoods by more than this, in log-odds.
+func TestARefitChangesNoFixture(t *testing.T) {
+	for _, shift := range []float64{-0.3, 0.3} {
+		gate := detector.New(detector.DefaultPolicy())
+		fitted := gate.Stages.Likelihood
+		gate.Stages.Likelihood = func(f detector.Features) float64 {
+			odds := math.Exp(shift) * fitted(f)
+			return odds / (odds + 1 - fitted(f))
+		}
+		for _, result := range Run(t.Context(), Checks(), &Subject{Gate: gate, Catalog: sample.Reference()}) {
+			if result.Status != Passed {
+				t.Errorf("at %+.1f, %s: %s", shift, result.ID, result.Detail)
+			}
 		}
 	}
 }

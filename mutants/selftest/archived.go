@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing/fstest"
 
@@ -33,16 +34,17 @@ const referenceFolder = "reference"
 // listIgnorer stands in for git.
 type listIgnorer []string
 
-func (l listIgnorer) Ignored(string) []string { return l }
+func (l listIgnorer) Ignored(string) ([]string, error) { return l, nil }
 
 // openArchive applies .overlap.yaml, .overlap-labels.yaml and baseline.json. .flags may list --advisory and --strict, .ignored what git would, and
-// .roots the paths to read from a real disk. Files under new/ are candidates, those under base/ are an earlier state, and those
+// .roots the paths to read from a real disk. .likelihood gives every pair that one, in place of the fitted model.
+// Files under new/ are candidates, those under base/ are an earlier state, and those
 // under stock/ are in no catalog.
 func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Stages) (*archived, error) {
 	all := unpack(parsed)
 	c := &archived{gate: detector.Gate{Policy: detector.DefaultPolicy(), Stages: stages}, trees: map[string]fstest.MapFS{"": {}, "new": {}, "base": {}, "stock": {}}}
 	c.input.Exists = func(name string) bool { return all[name] != nil }
-	var errs [5]error
+	var errs [6]error
 	lists := map[string][]string{}
 	for name, file := range all {
 		switch top, rest, _ := strings.Cut(name, "/"); top {
@@ -53,6 +55,10 @@ func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Sta
 		case "baseline.json":
 			c.input.Baselines = make([]detector.Baseline, 1)
 			c.input.Baselines[0], errs[2] = detector.ParseBaseline(name, file.Data)
+		case ".likelihood":
+			var likelihood float64
+			likelihood, errs[5] = strconv.ParseFloat(strings.TrimSpace(string(file.Data)), 64)
+			c.gate.Stages.Likelihood = always(likelihood)
 		case ".flags", ".ignored", ".roots":
 			lists[top] = strings.Fields(string(file.Data))
 		case "new", "base", "stock":

@@ -20,6 +20,8 @@ type Fixture struct {
 	Roots []corpus.Root // besides Files
 	// Settings changes the default policy. The user's settings never apply to a fixture.
 	Settings func(*detector.Policy)
+	// Likelihood, if set, is that of every pair, in place of the fitted model's. New weights then cannot tip the fixture.
+	Likelihood float64
 	// Want is every finding, each as "level rule name name...", with the names
 	// sorted. Similar notes are compared only if there is one here: they are a
 	// ranking, which any two skills can enter.
@@ -46,6 +48,9 @@ func Expect(id, doc string, fixtures ...Fixture) Check {
 
 func (f Fixture) gate(subject *Subject) (detector.Gate, detector.Input) {
 	gate := detector.Gate{Policy: detector.DefaultPolicy(), Stages: subject.Gate.Stages}
+	if f.Likelihood != 0 {
+		gate.Stages.Likelihood = always(f.Likelihood)
+	}
 	if f.Settings != nil {
 		f.Settings(&gate.Policy)
 	}
@@ -149,4 +154,8 @@ func files(parts ...plant.Files) plant.Files {
 
 func fence(language string, lines ...string) string {
 	return "```" + language + "\n" + strings.Join(lines, "\n") + "\n```\n"
+}
+
+func always(likelihood float64) func(detector.Features) float64 {
+	return func(detector.Features) float64 { return likelihood }
 }

@@ -53,14 +53,14 @@ func proseChecks() []Check {
 		Expect("name-spelling", "a_b and A-b are one name", Fixture{Files: files(skill("frob_run"), skill("Frob-run")), Want: want("warning same-name Frob-run frob_run")}),
 		Expect("family", "three skills of one template are one note, and two are no family",
 			Fixture{Files: templated("alpha", "beta", "gamma"), Want: want("note family alpha beta gamma")},
-			Fixture{Files: templated("alpha", "beta"), Want: want("warning fork alpha beta")}),
+			Fixture{Files: templated("alpha", "beta"), Likelihood: 0.5, Want: want("warning fork alpha beta")}),
 		Expect("passage", "a shared block of 50 words is one note, and one of 49 is none",
 			Fixture{Files: sharing(50), Want: want("note passage first-one second-one third-one")}, Fixture{Files: sharing(49)}),
 		Expect("similar", "the same terms in another order are similar, and shared boilerplate is not", Fixture{
 			Files: files(
 				saying("first-one", text), saying("second-one", reversed(text)),
 				noticed("alpha"), noticed("beta"), noticed("gamma")),
-			Want: want("note similar first-one second-one"),
+			Likelihood: 0.2, Want: want("note similar first-one second-one"),
 		}),
 		ranks("cosine", "raw cosine is exact, and a pair on the threshold is listed", detector.ProseQuery{Weighting: detector.RawWeights, Threshold: 0.5}, files(
 			saying("one", "apple apple apple banana and the cherry"), saying("two", "Apple banana banana damson"),

@@ -26,14 +26,18 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 	a, index := asking{archived: c, about: question[1:]}, c.index
 	var err error
 	switch question[0] {
-	case "report": // "report whole" has the reference catalog's own findings too.
-		a.report(index.Report(), len(a.about) > 0)
+	case "report":
+		a.withReference = slices.Contains(a.about, "whole")
+		a.withNearest = slices.Contains(a.about, "nearest")
+		a.report(index.Report())
 	case "action-report":
-		a.report(index.ActionReport(), false)
+		a.report(index.ActionReport())
 	case "identities":
 		a.identities(index.Report())
 	case "baseline":
-		a.Write(index.Report().Baseline().Encode())
+		report := index.Report()
+		report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar })
+		a.Write(report.Baseline().Encode())
 	case "actions":
 		err = a.actions(index, a.about[0])
 	case "pairs":
@@ -113,9 +117,7 @@ func (a *asking) trial(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, f := range findings {
-		a.finding(f)
-	}
+	a.findings(findings)
 	pairs, err := a.index.Pairs(ctx, root)
 	a.judged(pairs)
 	return err

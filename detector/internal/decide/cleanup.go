@@ -22,11 +22,11 @@ type Group struct {
 
 // A Drop is a skill that could go.
 type Drop struct {
-	Path     string   `json:"path"`
-	Rule     string   `json:"rule"`     // that ties it to the keeper
-	Sureness float64  `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood, or the share of its text that has moved
-	OnlyHere []string `json:"only_here"`
-	NamedBy  []string `json:"named_by"`
+	Path     string       `json:"path"`
+	Rule     finding.Rule `json:"rule"`     // that ties it to the keeper
+	Sureness float64      `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood, or the share of its text that has moved
+	OnlyHere []string     `json:"only_here"`
+	NamedBy  []string     `json:"named_by"`
 	// DescriptionCharacters is what agents would stop loading.
 	DescriptionCharacters int `json:"description_characters"`
 }
@@ -34,7 +34,7 @@ type Drop struct {
 // A tie joins two skills that do one job.
 type tie struct {
 	keep, drop int
-	rule       string
+	rule       finding.Rule
 	sureness   float64
 }
 

@@ -69,23 +69,31 @@ func (c Catalog) labels() map[[2]int]string {
 }
 
 // Review returns the top undecided pairs, likeliest first, and how many there are. A newcomer's nearest are among them, however low they score.
-func (c Catalog) Review(newcomers []ranking.Newcomer, top int) (cards []Card, total int) {
+func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards []Card, total int) {
 	taken, comparer, g := map[index.GroupPair]bool{}, c.Space.Comparer(), c.Grouping()
-	labels := c.labels()
-	for pair := range labels {
-		taken[g.PairOf(pair[0], pair[1])] = true
+	isAsked, isJudgedDistinct := map[[2]int]bool{}, map[index.GroupPair]bool{}
+	for _, d := range c.Decisions {
+		if d.ByJudge && d.Label == rules.Distinct {
+			isJudgedDistinct[g.PairOf(d.A, d.B)] = true
+			continue
+		}
+		taken[g.PairOf(d.A, d.B)] = true
+		isAsked[[2]int{min(d.A, d.B), max(d.A, d.B)}] = true
 	}
 	cards = []Card{}
 	add := func(a, b int, f finding.Finding) {
 		a, b = min(a, b), max(a, b)
 		groups := g.PairOf(a, b)
 		isMirror := c.AreMirrors(a, b) && c.Skills[a].Digest == c.Skills[b].Digest || c.Skills[a].IsTranslation || c.Skills[b].IsTranslation
-		if isMirror || labels[[2]int{a, b}] != "" || taken[groups] && groups.Low != groups.High {
+		// A judge's distinct clears no error, so that pair still waits for a person.
+		isSettled := isJudgedDistinct[groups] && (forJudge || f.Level != corpus.Error)
+		if isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
 			return
 		}
-		taken[groups], labels[[2]int{a, b}] = true, "asked"
+		taken[groups] = true
+		isAsked[[2]int{a, b}] = true
 		pair, _ := comparer.Compare(a, b)
-		card := Card{Likelihood: pair.Likelihood, Evidence: cutList(finding.Texts(f.Evidence), maxEvidence), a: a, b: b}
+		card := Card{Likelihood: pair.Likelihood, Evidence: cutList(f.Texts(), maxEvidence), a: a, b: b}
 		if f.Rule != "" {
 			card.Finding = fmt.Sprintf("%s %s: %s", f.Level, f.Rule, f.Message)
 		}

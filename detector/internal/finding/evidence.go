@@ -45,11 +45,11 @@ func Actions(actions []string) []Evidence {
 	return list
 }
 
-// Texts returns the text of each.
-func Texts(evidence []Evidence) []string {
-	texts := make([]string, len(evidence))
-	for i, item := range evidence {
-		texts[i] = item.Text
-	}
-	return texts
+// MarshalText makes evidence a plain string in JSON.
+func (e Evidence) MarshalText() ([]byte, error) { return []byte(e.Text), nil }
+
+// UnmarshalText lets a program read a report's JSON back.
+func (e *Evidence) UnmarshalText(text []byte) error {
+	e.Text = string(text)
+	return nil
 }

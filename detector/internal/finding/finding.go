@@ -11,28 +11,41 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// A Finding is one thing written twice. A rule leaves ID and Rule for the driver to fill in.
+// A Rule is the name of a kind of finding.
+type Rule string
+
+// A Finding is one thing written twice.
 type Finding struct {
-	ID, Rule string
-	Level    corpus.Level // if not the rule's own
-	Score    float64
-	Skills   []int // the members' positions in the index, if they are skills
-	Copies   []int // more members: skills that those stand for
-	Members  []Member
-	Evidence []Evidence
-	Message  string
-	Fix      string // if not the rule's own
+	ID       string       `json:"id"` // the same on every run, and when lines move
+	Rule     Rule         `json:"rule"`
+	Level    corpus.Level `json:"level"`
+	Score    float64      `json:"score"`
+	Members  []Member     `json:"members"`
+	Evidence []Evidence   `json:"evidence"`
+	Message  string       `json:"message"`
+	Fix      string       `json:"fix"`
 
-	Identity string // Content, if it is part of the ID
+	// Skills are the positions in the index of the members that were judged. Scenarios have none.
+	Skills []int `json:"-"`
+	// Copies are further members, which the judged ones stand for.
+	Copies []int `json:"-"`
+	// IsOfCopies is true if the finding is about a whole set of copies.
+	IsOfCopies bool `json:"-"`
 	// Between is the two members that the evidence is about, if there are more.
-	Between []Member
-	// SameFiles is set if each member is in a file that is wholly the same as the others'. It is equal for those files' findings.
-	SameFiles string
+	Between []Member `json:"-"`
+	// SameFiles is equal, and not empty, for the findings between feature files that are wholly the same.
+	SameFiles string `json:"-"`
+	// Weight orders the findings of one rule, heaviest first. By default it is the score.
+	Weight float64 `json:"-"`
 
-	Weight        float64      // orders the findings of one rule, heaviest first; by default the score
-	Content       string       // a digest of what the members have in common, if that can be told
-	FormerContent string       // what baselines of the first release have for it, if that differs
-	PlainLevel    corpus.Level // without --advisory and --strict, if they changed it
+	// Content is a digest of what the members have in common, if that can be told.
+	Content string `json:"-"`
+	// FormerContent is the digest that older baselines hold for the same finding, if that differs.
+	FormerContent string `json:"-"`
+	// Identity is Content where the same files can have several findings of the rule. It is part of the ID.
+	Identity string `json:"-"`
+	// PlainLevel is the level without --advisory, --strict and levels. Baselines record it.
+	PlainLevel corpus.Level `json:"-"`
 }
 
 // Has reports whether the finding has a member at a path.
@@ -40,9 +53,19 @@ func (f Finding) Has(path string) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
 }
 
-// IsNew reports whether the finding has a candidate among its members.
-func (f Finding) IsNew() bool {
-	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.New })
+// IsChanged reports whether some member is a candidate, or was added or edited since the base.
+// A change is blamed for no other finding.
+func (f Finding) IsChanged() bool {
+	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.New || m.Edited })
+}
+
+// Texts returns the evidence as it is printed.
+func (f Finding) Texts() []string {
+	texts := make([]string, len(f.Evidence))
+	for i, item := range f.Evidence {
+		texts[i] = item.Text
+	}
+	return texts
 }
 
 // A Member is one skill or scenario of a finding.
@@ -69,6 +92,9 @@ type Member struct {
 	// Spans are the first and last lines of a scenario's Backgrounds, and then its own.
 	Spans [][2]int `json:"-"`
 
+	// Mirrors are the paths of the member and its mirrors, where a waiver is asked about it.
+	Mirrors []string `json:"-"`
+
 	sketch func() string
 }
 
@@ -87,8 +113,8 @@ func SketchOf(m Member) string {
 }
 
 // ID is the same on every run, and when lines move. content is empty unless the same files can have several findings of the rule.
-func ID(rule, content string, members []Member) string {
-	identity := []string{rule}
+func ID(rule Rule, content string, members []Member) string {
+	identity := []string{string(rule)}
 	if content != "" {
 		identity = append(identity, content)
 	}

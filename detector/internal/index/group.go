@@ -151,3 +151,25 @@ func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 	g := x.Grouping()
 	return found && slices.ContainsFunc(g.Groups[g.GroupOf[s]], func(twin int) bool { return passes(x.Skills[twin].Path) })
 }
+
+// MirrorPaths gives each entry that has mirrors in its group the paths of them all.
+func (x *Index) MirrorPaths() map[string][]string {
+	type version struct {
+		group int
+		owner string
+	}
+	byPath := map[string][]string{}
+	for _, namesakes := range x.Namesakes {
+		paths := map[version][]string{}
+		for _, s := range namesakes {
+			v := version{x.Grouping().GroupOf[s], x.Skills[s].Files.Owner}
+			paths[v] = append(paths[v], x.Skills[s].Path)
+		}
+		for _, mirrors := range paths {
+			for _, path := range mirrors {
+				byPath[path] = mirrors
+			}
+		}
+	}
+	return byPath
+}

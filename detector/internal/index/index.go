@@ -78,15 +78,13 @@ type Index struct {
 	Moves          func() map[[2]int]Move // by the pair, the lower first
 	ScenarioGroups func() []scenario.Group
 
-	hasCandidates bool
-	nameOf        []uint32     // by skill: equal for namesakes
-	compared      []prose.Text // Texts, with translations left empty
-	naming        func() []groupNaming
-	byFolder      func() map[string]int
+	nameOf   []uint32     // by skill: equal for namesakes
+	compared []prose.Text // Texts, with translations left empty
+	naming   func() []groupNaming
+	byFolder func() map[string]int
 }
 
 func (x *Index) prepare() {
-	x.hasCandidates = slices.ContainsFunc(x.Skills, func(s Skill) bool { return s.IsCandidate })
 	x.Shingles = sync.OnceValue(func() *prose.Shingles { return prose.NewShingles(x.compared, x.Meter) })
 	x.Grouping = sync.OnceValue(x.group)
 	x.Signatures = sync.OnceValue(x.joinActions)
@@ -122,9 +120,12 @@ func (x *Index) weigh() prose.Space {
 	return x.Config.Weigh(texts)
 }
 
-// IsAskedAbout reports whether a pair involves a candidate, if there are any.
-func (x *Index) IsAskedAbout(a, b int) bool {
-	return !x.hasCandidates || x.Skills[a].IsCandidate || x.Skills[b].IsCandidate
+// IsPresent reports whether a candidate is, file for file, a mirror of an entry that the catalog has.
+func (x *Index) IsPresent(candidate int) bool {
+	g := x.Grouping()
+	return slices.ContainsFunc(g.Groups[g.GroupOf[candidate]], func(s int) bool {
+		return !x.Skills[s].IsCandidate && x.Skills[s].Digest == x.Skills[candidate].Digest && x.AreMirrors(s, candidate)
+	})
 }
 
 // Candidates lists the skills that are asked about. It is never nil.

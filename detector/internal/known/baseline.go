@@ -9,9 +9,17 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// An Entry is one known finding. It has no line numbers, so lines can move.
-type Entry struct {
-	Rule string `json:"rule"`
+// A Baseline is findings that are known, and no longer reported.
+type Baseline struct {
+	Records []Record
+	// Earlier is set if they are the findings of an earlier state of the catalog. Nobody keeps
+	// such a baseline up, so a record of it that matches nothing is not stale.
+	Earlier *Snapshot
+}
+
+// A Record is one known finding. It has no line numbers, so lines can move.
+type Record struct {
+	Rule finding.Rule `json:"rule"`
 	// Level is the finding's without Advisory and Strict. One that has become worse is new.
 	Level corpus.Level `json:"level"`
 	// Content is a digest of what the members have in common, where the rule has such a thing.
@@ -25,30 +33,30 @@ type Member struct {
 	Sketch string `json:"sketch,omitempty"`
 }
 
-// Entries returns findings as known, in an order that depends on nothing but them.
-func Entries(findings []finding.Finding) []Entry {
-	entries := make([]Entry, len(findings))
+// BaselineOf returns findings as known, in an order that depends on nothing but them.
+func BaselineOf(findings []finding.Finding) Baseline {
+	records := make([]Record, len(findings))
 	for i, f := range findings {
-		entries[i] = entryOf(f)
+		records[i] = recordOf(f)
 	}
-	slices.SortFunc(entries, func(a, b Entry) int {
+	slices.SortFunc(records, func(a, b Record) int {
 		byPath := slices.CompareFunc(a.Members, b.Members, func(x, y Member) int { return cmp.Compare(x.Path, y.Path) })
 		return cmp.Or(rules.Order(a.Rule)-rules.Order(b.Rule), byPath, cmp.Compare(a.Content, b.Content))
 	})
-	return entries
+	return Baseline{Records: records}
 }
 
-func entryOf(f finding.Finding) Entry {
-	entry := Entry{Rule: f.Rule, Level: f.PlainLevel, Content: f.Content}
+func recordOf(f finding.Finding) Record {
+	record := Record{Rule: f.Rule, Level: f.PlainLevel, Content: f.Content}
 	for _, member := range f.Members {
-		entry.Members = append(entry.Members, Member{member.Path, finding.SketchOf(member)})
+		record.Members = append(record.Members, Member{member.Path, finding.SketchOf(member)})
 	}
-	return entry
+	return record
 }
 
-// Covers reports whether every member of the finding is one of the entry's,
+// Covers reports whether every member of the finding is one of the record's,
 // perhaps renamed. exists says whether the catalog still has a file.
-func (e Entry) Covers(f finding.Finding, exists func(path string) bool) bool {
+func (e Record) Covers(f finding.Finding, exists func(path string) bool) bool {
 	sameContent := e.Content == f.Content || f.FormerContent != "" && e.Content == f.FormerContent
 	if e.Rule != f.Rule || f.PlainLevel.Compare(e.Level) < 0 || rules.Named(f.Rule).IsAboutContent && !sameContent {
 		return false

@@ -14,17 +14,17 @@ import (
 
 const baselineVersion = 1
 
-// EncodeBaseline returns the file: JSON with one member a line, so that a diff shows who joined or left.
-func EncodeBaseline(entries []Entry) []byte {
+// Encode returns the file: JSON with one member a line, so that a diff shows who joined or left.
+func (b Baseline) Encode() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", baselineVersion)
-	for i, entry := range entries {
-		fmt.Fprintf(&out, "%s\n    {\"rule\": %s, \"level\": %s, ", comma(i), quoted(entry.Rule), quoted(string(entry.Level)))
-		if entry.Content != "" {
-			fmt.Fprintf(&out, "\"content\": %s, ", quoted(entry.Content))
+	for i, record := range b.Records {
+		fmt.Fprintf(&out, "%s\n    {\"rule\": %s, \"level\": %s, ", comma(i), quoted(string(record.Rule)), quoted(string(record.Level)))
+		if record.Content != "" {
+			fmt.Fprintf(&out, "\"content\": %s, ", quoted(record.Content))
 		}
 		out.WriteString(`"members": [`)
-		for j, member := range entry.Members {
+		for j, member := range record.Members {
 			fmt.Fprintf(&out, "%s\n      {\"path\": %s", comma(j), quoted(member.Path))
 			if member.Sketch != "" {
 				fmt.Fprintf(&out, ", \"sketch\": %s", quoted(member.Sketch))
@@ -45,18 +45,18 @@ func quoted(s string) []byte {
 }
 
 // ParseBaseline refuses a damaged or newer file whole: read as empty, it would hide its own damage.
-func ParseBaseline(name string, data []byte) ([]Entry, error) {
-	entries, err := parseEntries(data)
+func ParseBaseline(name string, data []byte) (Baseline, error) {
+	records, err := parseRecords(data)
 	if err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			name = fmt.Sprintf("%s:%d", name, 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
 		}
-		return nil, fmt.Errorf("%s: not a usable baseline: %w", name, err)
+		return Baseline{}, fmt.Errorf("%s: not a usable baseline: %w", name, err)
 	}
-	return entries, nil
+	return Baseline{Records: records}, nil
 }
 
-func parseEntries(data []byte) ([]Entry, error) {
+func parseRecords(data []byte) ([]Record, error) {
 	var file struct {
 		Version  int             `json:"version"`
 		Findings json.RawMessage `json:"findings"`
@@ -67,20 +67,20 @@ func parseEntries(data []byte) ([]Entry, error) {
 	if err := yamlmap.CheckVersion(file.Version, baselineVersion); err != nil {
 		return nil, err
 	}
-	var entries []Entry
-	if err := json.Unmarshal(file.Findings, &entries); err != nil || entries == nil {
+	var records []Record
+	if err := json.Unmarshal(file.Findings, &records); err != nil || records == nil {
 		return nil, errors.New(`"findings" must be a list of findings`)
 	}
-	for i, entry := range entries {
+	for i, record := range records {
 		hasNoPath := func(m Member) bool { return m.Path == "" }
 		switch {
-		case !slices.Contains(rules.Names(), entry.Rule):
-			return nil, fmt.Errorf("finding %d has the unknown rule %q", i+1, entry.Rule)
-		case !slices.Contains([]corpus.Level{corpus.Error, corpus.Warning, corpus.Note}, entry.Level):
-			return nil, fmt.Errorf("finding %d has the unknown level %q", i+1, entry.Level)
-		case len(entry.Members) < 2 || slices.ContainsFunc(entry.Members, hasNoPath):
+		case !slices.Contains(rules.Names(), record.Rule):
+			return nil, fmt.Errorf("finding %d has the unknown rule %q", i+1, record.Rule)
+		case !slices.Contains([]corpus.Level{corpus.Error, corpus.Warning, corpus.Note}, record.Level):
+			return nil, fmt.Errorf("finding %d has the unknown level %q", i+1, record.Level)
+		case len(record.Members) < 2 || slices.ContainsFunc(record.Members, hasNoPath):
 			return nil, fmt.Errorf("finding %d needs two members or more, each with a path", i+1)
 		}
 	}
-	return entries, nil
+	return records, nil
 }

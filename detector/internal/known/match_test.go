@@ -45,8 +45,8 @@ func TestTheIndexesOfWaiversAndEntriesAgreeWithAskingEach(t *testing.T) {
 			}
 		}
 
-		entries := Entries([]finding.Finding{randomFinding(random), randomFinding(random), randomFinding(random)})
-		covers := func(e Entry) bool { return e.Covers(findings[0], findings[0].Has) }
+		entries := BaselineOf([]finding.Finding{randomFinding(random), randomFinding(random), randomFinding(random)}).Records
+		covers := func(e Record) bool { return e.Covers(findings[0], findings[0].Has) }
 		isKnown, _ := Match(entries, findings, findings[0].Has, func(e, _ int) bool { return covers(entries[e]) })
 		if isKnown[0] != slices.ContainsFunc(entries, covers) {
 			t.Fatalf("seed %d: the finding is known: %t", seed, isKnown[0])
@@ -84,7 +84,7 @@ func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
 		findings, renamed = append(findings, pair("busy", fmt.Sprint("s", i))), append(renamed, pair("BUSY", fmt.Sprint("S", i)))
 		waivers = append(waivers, Waiver{Rule: rules.Copy, Members: []string{fmt.Sprint("s", i), "busy"}}, Waiver{Rule: rules.Copy, Members: []string{"busy", fmt.Sprint("t", i)}})
 	}
-	entries, asked := Entries(findings), 0
+	entries, asked := BaselineOf(findings).Records, 0
 	for _, now := range [][]finding.Finding{findings, renamed} {
 		exists := func(path string) bool {
 			return slices.ContainsFunc(now, func(f finding.Finding) bool { return f.Has(path) })

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
@@ -13,23 +12,36 @@ import (
 // A Snapshot is what an earlier state of a catalog had, besides its findings.
 type Snapshot struct {
 	problems  []corpus.Problem
-	digests   map[string]uint64 // of each skill, by its path
-	scenarios map[scenarioAt]bool
+	skills    map[string]version // by path
+	scenarios map[scenarioAt]int // how often each stood in its file
 }
 
+// A version is all of an entry that a change can touch, short of moving it.
+type version struct {
+	name, owner string
+	digest      uint64
+	isImported  bool
+}
+
+func versionOf(s *index.Skill) version { return version{s.Name, s.Files.Owner, s.Digest, s.Imported} }
+
 type scenarioAt struct {
-	path              string
+	path, title, tags string
 	steps, background scenario.Digest
+}
+
+func scenarioOf(p scenario.Print) scenarioAt {
+	return scenarioAt{p.Path, p.Title, strings.Join(p.Tags(), " "), p.Steps, p.Background}
 }
 
 // NewSnapshot takes that state's index and problems.
 func NewSnapshot(x *index.Index, problems []corpus.Problem) *Snapshot {
-	s := &Snapshot{problems, map[string]uint64{}, map[scenarioAt]bool{}}
+	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
 	for i := range x.Skills {
-		s.digests[x.Skills[i].Path] = x.Skills[i].Digest
+		s.skills[x.Skills[i].Path] = versionOf(&x.Skills[i])
 	}
 	for _, p := range x.Prints {
-		s.scenarios[scenarioAt{p.Path, p.Steps, p.Background}] = true
+		s.scenarios[scenarioOf(p)]++
 	}
 	return s
 }
@@ -38,8 +50,8 @@ func NewSnapshot(x *index.Index, problems []corpus.Problem) *Snapshot {
 func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 	type key struct{ path, cause string }
 	keyOf := func(p corpus.Problem) key {
-		// A file that cannot be judged is one fault, whatever stops the parser. Git cannot follow a link out of the folder.
-		if p.Level == corpus.Error || strings.HasPrefix(p.Message, "link ") {
+		// A file that cannot be judged is one fault, whatever stops the parser.
+		if p.Level == corpus.Error {
 			return key{path: p.Path}
 		}
 		return key{p.Path, p.Message}
@@ -64,71 +76,4 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 		moved[k]--
 		return moved[k] >= 0
 	})
-}
-
-// A change says how a later state differs from a snapshot.
-type change struct {
-	newSkills []int
-	isNew     map[place]bool // true if new, and false if edited
-}
-
-type place struct {
-	path string
-	line int // of a scenario
-}
-
-// changeTo compares a later state. A skill that was only moved is not new.
-func (s *Snapshot) changeTo(x *index.Index) change {
-	c, gone := change{isNew: map[place]bool{}}, map[uint64]int{}
-	for path, digest := range s.digests {
-		if _, exists := x.At(path); !exists {
-			gone[digest]++
-		}
-	}
-	for i := range x.Skills {
-		skill := &x.Skills[i]
-		switch digest, existed := s.digests[skill.Path]; {
-		case !existed && gone[skill.Digest] == 0:
-			c.newSkills, c.isNew[place{path: skill.Path}] = append(c.newSkills, i), true
-		case !existed:
-			gone[skill.Digest]--
-			fallthrough
-		case digest != skill.Digest:
-			c.isNew[place{path: skill.Path}] = false
-		}
-	}
-	for _, p := range x.Prints {
-		if !s.scenarios[scenarioAt{p.Path, p.Steps, p.Background}] {
-			c.isNew[place{p.Path, p.Line}] = true
-		}
-	}
-	return c
-}
-
-// mark says of each member whether it is new or edited.
-func (c change) mark(members []finding.Member) {
-	for i, m := range members {
-		isNew, isChanged := c.isNew[place{m.Path, m.ScenarioLine}]
-		members[i].New, members[i].Edited = m.New || isNew, isChanged && !isNew
-	}
-}
-
-// MarkNew marks the members that are new, and puts them first. It returns the new skills, or nil if nothing tells new from old. earlier may be nil.
-func MarkNew(x *index.Index, findings []finding.Finding, hasCandidates bool, earlier *Snapshot) (skills []int) {
-	switch {
-	case hasCandidates:
-		skills = x.Candidates()
-	case earlier == nil:
-		return nil
-	default:
-		since := earlier.changeTo(x)
-		skills = append([]int{}, since.newSkills...)
-		for _, f := range findings {
-			since.mark(f.Members)
-		}
-	}
-	for _, f := range findings {
-		finding.NewFirst(f.Members)
-	}
-	return skills
 }

@@ -11,15 +11,18 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 )
 
 // A Waiver lets named members break one rule.
 type Waiver struct {
-	Rule    string
-	Members []string // names, or paths of files or their folders
-	Reason  string
+	Rule finding.Rule `json:"rule"`
+	// Members are names, or paths of files or their folders. A finding is waived
+	// only if each of its members is listed here, so a newcomer brings it back.
+	Members []string `json:"members"`
+	Reason  string   `json:"reason"`
 }
 
 // Validate says what a waiver lacks.
@@ -76,9 +79,9 @@ func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, fin
 	isWaived, isUsed = make([]bool, len(findings)), make([]bool, len(waivers))
 	for i := 0; i < len(findings) && len(waivers) > 0; i++ {
 		var clues []string
-		for _, m := range findings[i].Members[:2] {
+		for _, m := range findings[i].Members[:min(2, len(findings[i].Members))] {
 			clues = append(clues, m.Name, fmt.Sprintf("%s:%d", m.Path, m.Line))
-			for _, own := range []string{m.Path, path.Dir(m.Path)} {
+			for _, own := range placesOf(m) {
 				clues = append(clues, path.Base(own), tail(own), "/"+own)
 			}
 		}
@@ -125,7 +128,7 @@ func isCalled(m finding.Member, name string) bool {
 		return true
 	}
 	name = path.Clean(name)
-	return slices.ContainsFunc([]string{m.Path, path.Dir(m.Path)}, func(own string) bool {
+	return slices.ContainsFunc(placesOf(m), func(own string) bool {
 		return strings.HasSuffix("/"+own, "/"+name) || strings.HasSuffix(name, "/"+own)
 	})
 }
@@ -141,4 +144,36 @@ func Waivers(add func(Waiver)) yamlmap.Field {
 		add(waiver)
 		return waiver.Validate()
 	})
+}
+
+// placesOf returns the paths that a waiver may list a member by: its file or folder, or those of a mirror.
+func placesOf(m finding.Member) []string {
+	places := []string{m.Path, path.Dir(m.Path)}
+	for _, mirror := range m.Mirrors {
+		places = append(places, mirror, path.Dir(mirror))
+	}
+	return places
+}
+
+// WithMirrorsAsOne returns findings as waivers see them. One member stands for its mirrors, so a waiver for
+// two entries covers those too. In a same-name finding the mirrors are the matter, and each must be listed.
+func WithMirrorsAsOne(x *index.Index, findings []finding.Finding) []finding.Finding {
+	mirrors, seen := x.MirrorPaths(), slices.Clone(findings)
+	for i, f := range findings {
+		if f.Rule == rules.SameName {
+			continue
+		}
+		seen[i].Members = nil
+		standsFor := map[string]string{} // by the first path of some mirrors: the member that was kept
+		for _, m := range f.Members {
+			if m.Mirrors = mirrors[m.Path]; m.Mirrors != nil {
+				if kept, exists := standsFor[m.Mirrors[0]]; exists && kept != m.Path {
+					continue
+				}
+				standsFor[m.Mirrors[0]] = m.Path
+			}
+			seen[i].Members = append(seen[i].Members, m)
+		}
+	}
+	return seen
 }

@@ -12,7 +12,7 @@ import (
 const (
 	// leastWording is the cosine under which a pair is not looked at. Wording weighs most, so such a pair is seldom likely.
 	leastWording = 0.1
-	// Up to so many candidates are compared with every skill, so that the bounded search cannot miss their nearest.
+	// Up to so many newcomers are compared with every skill, so that their nearest are never missed.
 	maxScanned = 200
 	scanDepth  = 12
 
@@ -23,21 +23,12 @@ const (
 
 func (s *Space) findClose() []Pair {
 	x, space := s.x, s.wording()
-	wanted := func(a, b int) bool { return x.IsAskedAbout(a, b) && !x.AreTwins(a, b) }
 	// The first of some copies stands for them, or they would fill every place in a neighbour's search.
-	g, isFirst := x.Grouping(), make([]bool, len(x.Skills))
-	for skill := range isFirst {
-		isFirst[skill] = g.Copies[g.CopyOf[skill]][0] == skill || x.Skills[skill].IsCandidate
-	}
-	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return isFirst[b] && wanted(a, b) })
-	if candidates := x.Candidates(); len(candidates) <= maxScanned {
-		for _, candidate := range candidates {
-			matches = append(matches, space.Scan(candidate, scanDepth, leastWording, func(b int) bool { return isFirst[b] && wanted(candidate, b) })...)
-		}
-	}
+	g := x.Grouping()
+	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return g.Copies[g.CopyOf[b]][0] == b && !x.AreTwins(a, b) })
 	cosines := space.Comparer()
 	for pair := range maps.Keys(x.Moves()) {
-		if wanted(pair[0], pair[1]) {
+		if !x.AreTwins(pair[0], pair[1]) {
 			cosine, _ := cosines.Compare(pair[0], pair[1])
 			matches = append(matches, prose.Match{A: pair[0], B: pair[1], Cosine: cosine})
 		}

@@ -1,6 +1,8 @@
 package ranking
 
 import (
+	"slices"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -11,7 +13,7 @@ import (
 // A Newcomer is the verdict on one new skill.
 type Newcomer struct {
 	Path    string      `json:"path"`
-	Outcome string      `json:"outcome"` // "blocked" or "passed"
+	Outcome string      `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
 	Nearest []Neighbour `json:"nearest"`
 }
 
@@ -25,14 +27,16 @@ type Neighbour struct {
 func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings []finding.Finding) []Newcomer {
 	isBlocked := map[int]bool{}
 	for _, f := range findings {
-		for _, s := range f.Skills {
+		for _, s := range slices.Concat(f.Skills, f.Copies) {
 			isBlocked[s] = isBlocked[s] || f.Level == corpus.Error
 		}
 	}
 	newcomers := make([]Newcomer, len(skills))
 	for i, pairs := range space.Nearest(skills, rules.Nearest) {
 		newcomers[i] = Newcomer{x.Skills[skills[i]].Path, "passed", []Neighbour{}}
-		if isBlocked[skills[i]] {
+		if x.Skills[skills[i]].IsCandidate && x.IsPresent(skills[i]) {
+			newcomers[i].Outcome = "present"
+		} else if isBlocked[skills[i]] {
 			newcomers[i].Outcome = "blocked"
 		}
 		for _, pair := range pairs {

@@ -12,18 +12,18 @@ import (
 
 // A ScenarioPair is two nodes that hold members of one finding.
 type ScenarioPair struct {
-	Kind      string
-	Severity  string // "blocking" or "advisory"
-	Nodes     [2]string
-	Scenario  string
-	Detail    string
-	Locations [2]string
+	Kind      finding.Rule `json:"kind"`
+	Severity  string       `json:"severity"` // "blocking" or "advisory"
+	Nodes     [2]string    `json:"nodes"`
+	Scenario  string       `json:"scenario"`
+	Detail    string       `json:"detail"`
+	Locations [2]string    `json:"locations"`
 }
 
 // ScenarioPairs lists the scenario findings that are shown, as pairs.
 func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 	type key struct {
-		rule    string
+		rule    finding.Rule
 		content string
 	}
 	levels := map[key]corpus.Level{}
@@ -32,7 +32,7 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 	}
 	pairs := []ScenarioPair{}
 	for _, group := range x.ScenarioGroups() {
-		level, isShown := levels[key{string(group.Kind), rules.ScenarioContent(group)}]
+		level, isShown := levels[key{finding.Rule(group.Kind), rules.ScenarioContent(group)}]
 		if !isShown {
 			continue
 		}
@@ -43,7 +43,7 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 		for _, pair := range group.Pairs() {
 			a, b := pair[0], pair[1]
 			pairs = append(pairs, ScenarioPair{
-				Kind: string(group.Kind), Severity: severity, Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
+				Kind: finding.Rule(group.Kind), Severity: severity, Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
 				Locations: [2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
 			})
 		}

@@ -11,15 +11,18 @@ import (
 
 // What the rules for close pairs have in common.
 
-// closePairs returns the likeliest pair that passes a test, for each two groups that are not yet reported.
+// closePairs returns the likeliest pair that passes a test, for each two groups and for each set of copies.
 func (p *Pass) closePairs(passes func(likelihood.Pair) bool) (pairs []likelihood.Pair) {
-	if p.level == Off {
-		return nil
-	}
 	taken := map[pairKey]bool{}
 	for _, pair := range p.Space.Close() {
-		if passes(pair) && !taken[p.keyOf(pair.A, pair.B)] && !p.isReported(pair.A, pair.B) {
-			taken[p.keyOf(pair.A, pair.B)], pairs = true, append(pairs, pair)
+		if key := p.keyOf(pair.A, pair.B); passes(pair) && !taken[key] {
+			taken[key] = true
+			pairs = append(pairs, pair)
+		}
+	}
+	for _, copies := range p.copyPairs() {
+		if pair, _ := p.comparer().Compare(copies[0][0], copies[0][1]); passes(pair) {
+			pairs = append(pairs, pair)
 		}
 	}
 	return pairs
@@ -47,6 +50,9 @@ const maxListedCopies = 12
 // about starts a finding about a close pair. What holds for a skill holds for its copies, so they are members too.
 func (p *Pass) about(pair likelihood.Pair, score float64, message string) finding.Finding {
 	f, g := finding.Finding{Skills: []int{pair.A, pair.B}, Score: score, Message: message}, p.Grouping()
+	if g.CopyOf[pair.A] == g.CopyOf[pair.B] {
+		return p.ofCopies(f)
+	}
 	for _, s := range f.Skills {
 		copies := g.Groups[g.GroupOf[s]]
 		if g.GroupOf[pair.A] == g.GroupOf[pair.B] {

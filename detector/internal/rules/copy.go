@@ -10,7 +10,7 @@ import (
 )
 
 // Copy is the name of the rule.
-const Copy = "copy"
+const Copy finding.Rule = "copy"
 
 var copyRule = Definition{
 	Name:        Copy,
@@ -18,7 +18,7 @@ var copyRule = Definition{
 	Fix:         "Keep one and delete the others. If they must differ, keep only the difference, and refer to the original.",
 	Level:       corpus.Error,
 	IsAboutPair: true,
-	Find:        (*Pass).findCopies,
+	find:        (*Pass).findCopies,
 }
 
 func (p *Pass) findCopies() (findings []finding.Finding) {
@@ -31,11 +31,11 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 		}
 	}
 	for set, skills := range g.Copies {
-		if len(skills) > 2 && len(p.distinct) > 0 {
-			skills = p.withoutDecided(skills)
-		}
+		skills = p.withoutDecided(skills)
 		if len(skills) > 1 && !p.AreMirrors(skills...) {
-			findings = append(findings, p.copyFinding(skills, weakest[set]))
+			f := p.copyFinding(skills, weakest[set])
+			f.IsOfCopies = true
+			findings = append(findings, f)
 		}
 	}
 	for _, link := range g.Parts {
@@ -48,6 +48,9 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 
 // withoutDecided leaves out each skill that a person has labelled distinct from all the others.
 func (p *Pass) withoutDecided(skills []int) []int {
+	if len(skills) <= 2 || len(p.distinct) == 0 {
+		return skills
+	}
 	return slices.DeleteFunc(slices.Clone(skills), func(s int) bool {
 		return !slices.ContainsFunc(skills, func(other int) bool { return other != s && !p.distinct[p.keyOf(s, other)] })
 	})
@@ -74,5 +77,42 @@ func (p *Pass) partFinding(link prose.Link) finding.Finding {
 	}
 	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Skills[part].Name, p.Skills[whole].Name)
 	f.Fix = "Where one is a part of another, keep the whole: either delete the part, or have the whole refer to it instead."
+	return f
+}
+
+// pairCopies returns, for each set of copies, some pairs that the other rules can judge it by. Their findings
+// give way to the copy rule's, unless levels has lowered that. Mirrors get same-name alone.
+func (p *Pass) pairCopies() (sets [][][2]int) {
+	const mostPairs = 16 // Copies differ only in their bundles and origins, so a few stand for all.
+	for _, skills := range p.Grouping().Copies {
+		skills = p.withoutDecided(skills)
+		if len(skills) < 2 {
+			continue
+		}
+		// With an authored entry in each pair, the set is not taken for imports alone.
+		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) }))]
+		var pairs [][2]int
+		for _, s := range skills {
+			actsAlike := func(pair [2]int) bool {
+				return slices.Equal(p.Skills[pair[0]+pair[1]-first].Actions, p.Skills[s].Actions)
+			}
+			isApart := s != first && !p.AreMirrors(first, s) && !p.distinct[p.keyOf(first, s)]
+			if isApart && len(pairs) < mostPairs && !slices.ContainsFunc(pairs, actsAlike) {
+				pairs = append(pairs, [2]int{min(first, s), max(first, s)})
+			}
+		}
+		if pairs != nil {
+			sets = append(sets, pairs)
+		}
+	}
+	return sets
+}
+
+// ofCopies makes a finding about two copies one about their whole set.
+func (p *Pass) ofCopies(f finding.Finding) finding.Finding {
+	g := p.Grouping()
+	set := slices.Clone(p.withoutDecided(g.Copies[g.CopyOf[f.Skills[0]]]))
+	f.Copies = slices.DeleteFunc(set, func(s int) bool { return slices.Contains(f.Skills, s) })
+	f.IsOfCopies = true
 	return f
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Covered is the name of the rule.
-const Covered = "covered"
+const Covered finding.Rule = "covered"
 
 var coveredRule = Definition{
 	Name:           Covered,
@@ -19,13 +19,10 @@ var coveredRule = Definition{
 	Fix:            "Delete the covered scenario or row. If its title promises more than the other checks, add the missing steps instead.",
 	Level:          corpus.Warning,
 	IsAboutContent: true,
-	Find:           (*Pass).findCovered,
+	find:           (*Pass).findCovered,
 }
 
 func (p *Pass) findCovered() (findings []finding.Finding) {
-	if p.level == Off {
-		return nil
-	}
 	duplicates := map[*corpus.Scenario]scenario.Digest{}
 	for _, group := range p.ScenarioGroups() {
 		for _, member := range group.Members {

@@ -7,7 +7,7 @@ import (
 )
 
 // ExactDuplicate is the name of the rule.
-const ExactDuplicate = "exact-duplicate"
+const ExactDuplicate finding.Rule = "exact-duplicate"
 
 var exactDuplicateRule = Definition{
 	Name:           ExactDuplicate,
@@ -15,5 +15,5 @@ var exactDuplicateRule = Definition{
 	Fix:            "Decide which folder owns the behaviour, and delete the scenario from the others.",
 	Level:          corpus.Error,
 	IsAboutContent: true,
-	Find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.ExactDuplicate) },
+	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.ExactDuplicate) },
 }

@@ -12,14 +12,14 @@ import (
 )
 
 // Family is the name of the rule.
-const Family = "family"
+const Family finding.Rule = "family"
 
 var familyRule = Definition{
 	Name:    Family,
 	Summary: "Three or more skills come from one template or one boilerplate",
 	Fix:     "Keep the common part in one place, or generate it, so that a correction reaches every member.",
 	Level:   corpus.Note,
-	Find:    (*Pass).findFamilies,
+	find:    (*Pass).findFamilies,
 }
 
 func (p *Pass) findFamilies() (findings []finding.Finding) {

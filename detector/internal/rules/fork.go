@@ -10,7 +10,7 @@ import (
 )
 
 // Fork is the name of the rule.
-const Fork = "fork"
+const Fork finding.Rule = "fork"
 
 var forkRule = Definition{
 	Name:        Fork,
@@ -18,7 +18,8 @@ var forkRule = Definition{
 	Fix:         "Carry what differs into one of them before you delete the other. If both must stay, keep the common text in one, and refer to it.",
 	Level:       corpus.Warning,
 	IsAboutPair: true,
-	Find:        (*Pass).findForks,
+	find:        (*Pass).findForks,
+	detail:      (*Pass).addDifferences,
 }
 
 // Shared text alone is a template or a sibling as often as a fork, so the less
@@ -40,11 +41,21 @@ func IsFork(pair likelihood.Pair) bool {
 		pair.OwnText+pair.CommonText >= MostText && pair.Likelihood >= muchTextLikelihood
 }
 
-func (p *Pass) findForks() []finding.Finding {
-	pairs := p.closePairs(p.IsFork)
-	findings := make([]finding.Finding, len(pairs))
-	parallel.For(len(pairs), func(i int) { findings[i] = p.forkFinding(pairs[i]) })
+func (p *Pass) findForks() (findings []finding.Finding) {
+	for _, pair := range p.closePairs(p.IsFork) {
+		findings = append(findings, p.forkFinding(pair))
+	}
 	return findings
+}
+
+// addDifferences gives each fork whose two bodies share text some of the lines that only one has.
+func (p *Pass) addDifferences(findings []finding.Finding) {
+	parallel.For(len(findings), func(i int) {
+		f := &findings[i]
+		if a, b := f.Skills[0], f.Skills[1]; len(f.Evidence) == 0 {
+			f.Evidence = append(finding.Items(sharedRuns(p.Shingles().Compare(a, b))), p.differences(a, b, true)...)
+		}
+	})
 }
 
 func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
@@ -59,8 +70,6 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	if len(p.Texts[shorter].Body) > len(p.Texts[longer].Body) {
 		shorter, longer = longer, shorter
 	}
-	link := p.Shingles().Compare(pair.A, pair.B)
 	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, p.Skills[shorter].Name, p.Skills[longer].Name)
-	f.Evidence = append(finding.Items(sharedRuns(link)), p.differences(pair.A, pair.B, true)...)
 	return f
 }

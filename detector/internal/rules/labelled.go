@@ -8,7 +8,7 @@ import (
 )
 
 // Labelled is the name of the rule.
-const Labelled = "labelled"
+const Labelled finding.Rule = "labelled"
 
 var labelledRule = Definition{
 	Name:        Labelled,
@@ -16,7 +16,7 @@ var labelledRule = Definition{
 	Fix:         "Keep one, after moving into it what only the other has. If the label is wrong, change it with overlap label.",
 	Level:       corpus.Error,
 	IsAboutPair: true,
-	Find:        (*Pass).findLabelled,
+	find:        (*Pass).findLabelled,
 }
 
 // The labels of a pair.

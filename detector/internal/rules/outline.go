@@ -9,7 +9,7 @@ import (
 )
 
 // Outline is the name of the rule.
-const Outline = "outline"
+const Outline finding.Rule = "outline"
 
 var outlineRule = Definition{
 	Name:           Outline,
@@ -17,15 +17,12 @@ var outlineRule = Definition{
 	Fix:            "Make them one Scenario Outline with these Examples. Keep what their titles say in a column, and tags that differ on Examples of their own.",
 	Level:          corpus.Note,
 	IsAboutContent: true,
-	Find:           (*Pass).findOutlines,
+	find:           (*Pass).findOutlines,
 }
 
 var cellEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`)
 
 func (p *Pass) findOutlines() (findings []finding.Finding) {
-	if p.level == Off {
-		return nil
-	}
 	for _, o := range p.Config.Outlines(p.Prints) {
 		f := finding.Finding{
 			Score: 1, Members: scenarioMembers(o.Members...), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),

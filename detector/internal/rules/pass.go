@@ -13,13 +13,11 @@ import (
 // Settings is what the rules need of the gate.
 type Settings struct {
 	// Verdict judges a pair by its actions; with plain, as if neither --advisory nor --strict were given.
-	Verdict                          func(pair index.Pair, plain bool) (rule string, level corpus.Level, reported bool)
+	Verdict                          func(pair index.Pair, plain bool) Verdict
 	IsFork, IsSameTrigger, IsSameJob func(likelihood.Pair) bool
 	// LevelOf gives the level of a rule's most severe findings.
-	LevelOf   func(rule string) corpus.Level
-	Decisions []Decision
-	// JudgeCopies has subsumed take a group of copies too, once. It is for a run without the copy rule.
-	JudgeCopies bool
+	LevelOf     func(finding.Rule) corpus.Level
+	Decisions   []Decision
 	MostSimilar int // for each skill
 }
 
@@ -29,21 +27,22 @@ type Pass struct {
 	Settings
 	Space *likelihood.Space
 
-	level          corpus.Level // of the rule that is running
-	claims         map[pairKey]claim
 	distinct       map[pairKey]bool // true if a person said so
 	sketches       []sketch         // by skill: one may be in thousands of findings
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
+	copyPairs      func() [][][2]int
 	featureDigests func() map[string]uint64
 }
 
 // NewPass returns a pass, for one Run.
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
-	p := &Pass{Index: x, Space: space, Settings: settings, claims: map[pairKey]claim{}, distinct: map[pairKey]bool{}}
+	p := &Pass{Index: x, Space: space, Settings: settings, distinct: map[pairKey]bool{}}
 	p.sketches = make([]sketch, len(x.Skills))
 	p.comparer = sync.OnceValue(space.Comparer)
-	p.verdicts, p.featureDigests = sync.OnceValue(p.judgeActions), sync.OnceValue(p.digestFeatures)
+	p.verdicts = sync.OnceValue(p.judgeActions)
+	p.copyPairs = sync.OnceValue(p.pairCopies)
+	p.featureDigests = sync.OnceValue(p.digestFeatures)
 	for _, d := range settings.Decisions {
 		if key := p.keyOf(d.A, d.B); d.Label == Distinct {
 			p.distinct[key] = p.distinct[key] || !d.ByJudge
@@ -55,7 +54,7 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 // member returns a skill as a member, at the start of its body.
 func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Skills[s], p.Index
-	member := finding.Member{Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported, New: skill.IsCandidate}
+	member := finding.Member{Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported}
 	cached := &p.sketches[s]
 	return finding.WithSketch(member, func() string {
 		cached.once.Do(func() { cached.text = finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })

@@ -11,7 +11,7 @@ import (
 )
 
 // Passage is the name of the rule.
-const Passage = "passage"
+const Passage finding.Rule = "passage"
 
 var passageRule = Definition{
 	Name:           Passage,
@@ -19,7 +19,7 @@ var passageRule = Definition{
 	Fix:            "Move the block to one file that each skill refers to.",
 	Level:          corpus.Note,
 	IsAboutContent: true,
-	Find:           (*Pass).findPassages,
+	find:           (*Pass).findPassages,
 }
 
 func (p *Pass) findPassages() (findings []finding.Finding) {
@@ -32,7 +32,7 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 			return passage
 		}
 		passage = withoutTemplates(passage, families.TemplateOf)
-		if len(passage) == 2 && (p.isReported(passage[0].Body, passage[1].Body) || p.AreNamesakes(passage[0].Body, passage[1].Body)) {
+		if len(passage) == 2 && p.AreNamesakes(passage[0].Body, passage[1].Body) {
 			return nil
 		}
 		return passage

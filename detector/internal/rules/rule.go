@@ -12,15 +12,20 @@ import (
 
 // A Definition is all there is to a rule.
 type Definition struct {
-	Name    string
+	Name    finding.Rule
 	Summary string
 	Fix     string
-	Level   corpus.Level // the highest that it gives
+	Level   corpus.Level // the highest that it gives by default
 	// IsAboutContent is true if the same files can have several findings of the rule.
 	IsAboutContent bool
-	// IsAboutPair is true if a finding about two skills competes with the others about them.
+	// IsAboutPair is true if the rule says that entries overlap, and not only that they share a part.
+	// A pair gets one such finding.
 	IsAboutPair bool
-	Find        func(*Pass) []finding.Finding
+
+	// find changes nothing, and does not know what other rules have found.
+	find func(*Pass) []finding.Finding
+	// detail, if set, adds the evidence that is too costly for findings that may be dropped.
+	detail func(*Pass, []finding.Finding)
 }
 
 // All is the list that help, the docs and SARIF are made from. A pair is reported once,
@@ -46,8 +51,8 @@ var All = []*Definition{
 }
 
 // Names lists the rules in order.
-func Names() []string {
-	names := make([]string, len(All))
+func Names() []finding.Rule {
+	names := make([]finding.Rule, len(All))
 	for i, rule := range All {
 		names[i] = rule.Name
 	}
@@ -55,12 +60,12 @@ func Names() []string {
 }
 
 // Order is a rule's place in the list, or -1.
-func Order(name string) int {
+func Order(name finding.Rule) int {
 	return slices.IndexFunc(All, func(rule *Definition) bool { return rule.Name == name })
 }
 
 // Named returns an empty definition for a name that is no rule's.
-func Named(name string) *Definition {
+func Named(name finding.Rule) *Definition {
 	if i := Order(name); i >= 0 {
 		return All[i]
 	}
@@ -68,7 +73,7 @@ func Named(name string) *Definition {
 }
 
 // CheckLevel says why a rule cannot be set to a level.
-func CheckLevel(rule string, level corpus.Level) error {
+func CheckLevel(rule finding.Rule, level corpus.Level) error {
 	if Order(rule) < 0 {
 		return fmt.Errorf("levels: rule must be one of %v, not %q", Names(), rule)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // SameJob is the name of the rule.
-const SameJob = "same-job"
+const SameJob finding.Rule = "same-job"
 
 var sameJobRule = Definition{
 	Name:        SameJob,
@@ -15,7 +15,8 @@ var sameJobRule = Definition{
 	Fix:         "Read both. If they do one job, merge them; if a request could go to either, name the other in one description; if not, label them distinct.",
 	Level:       corpus.Warning,
 	IsAboutPair: true,
-	Find:        (*Pass).findSameJobs,
+	find:        (*Pass).findSameJobs,
+	detail:      (*Pass).addSharedWords,
 }
 
 // IsSameJob reports whether a pair is likely enough, with no hand-off.
@@ -27,6 +28,5 @@ func (p *Pass) findSameJobs() (findings []finding.Finding) {
 	for _, pair := range p.closePairs(p.IsSameJob) {
 		findings = append(findings, p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job"))
 	}
-	p.addSharedWords(findings)
 	return findings
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // SameName is the name of the rule.
-const SameName = "same-name"
+const SameName finding.Rule = "same-name"
 
 var sameNameRule = Definition{
 	Name:        SameName,
@@ -22,7 +22,7 @@ var sameNameRule = Definition{
 	Fix:         "Keep one and link the others to it. If they do different jobs, rename one.",
 	Level:       corpus.Warning,
 	IsAboutPair: true,
-	Find:        (*Pass).findSameNames,
+	find:        (*Pass).findSameNames,
 }
 
 func (p *Pass) findSameNames() []finding.Finding {

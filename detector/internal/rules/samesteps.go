@@ -7,7 +7,7 @@ import (
 )
 
 // SameSteps is the name of the rule.
-const SameSteps = "same-steps"
+const SameSteps finding.Rule = "same-steps"
 
 var sameStepsRule = Definition{
 	Name:           SameSteps,
@@ -15,5 +15,5 @@ var sameStepsRule = Definition{
 	Fix:            "If the Background does not change the outcome, keep one; if it does, say so in the titles.",
 	Level:          corpus.Note,
 	IsAboutContent: true,
-	Find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.SameSteps) },
+	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.SameSteps) },
 }

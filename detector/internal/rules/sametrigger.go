@@ -7,7 +7,7 @@ import (
 )
 
 // SameTrigger is the name of the rule.
-const SameTrigger = "same-trigger"
+const SameTrigger finding.Rule = "same-trigger"
 
 var sameTriggerRule = Definition{
 	Name:        SameTrigger,
@@ -15,7 +15,8 @@ var sameTriggerRule = Definition{
 	Fix:         "An agent picks by the description. If they do one job, merge them; if not, say in each what sets it apart.",
 	Level:       corpus.Warning,
 	IsAboutPair: true,
-	Find:        (*Pass).findSameTriggers,
+	find:        (*Pass).findSameTriggers,
+	detail:      (*Pass).addSharedWords,
 }
 
 // Of labelled pairs with descriptions this close, those that are less likely are nearly all siblings.
@@ -33,6 +34,5 @@ func (p *Pass) findSameTriggers() (findings []finding.Finding) {
 			findings = append(findings, p.about(pair, pair.Description, p.both(pair)+" have nearly the same description"))
 		}
 	}
-	p.addSharedWords(findings)
 	return findings
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // SharedFile is the name of the rule.
-const SharedFile = "shared-file"
+const SharedFile finding.Rule = "shared-file"
 
 var sharedFileRule = Definition{
 	Name:    SharedFile,
@@ -16,15 +16,12 @@ var sharedFileRule = Definition{
 	Fix:     "If the skills are installed together, keep the files in one place. If each ships alone, copy them from one source in a build step.",
 	Level:   corpus.Note,
 
-	Find: (*Pass).findSharedFiles,
+	find: (*Pass).findSharedFiles,
 }
 
 func (p *Pass) findSharedFiles() (findings []finding.Finding) {
 	placeOf := map[string]int{}
 	for _, file := range p.SharedFiles().All {
-		if len(file.Holders) == 2 && p.isReported(file.Holders[0], file.Holders[1]) {
-			continue
-		}
 		holders := fmt.Sprint(file.Holders)
 		if _, exists := placeOf[holders]; !exists {
 			placeOf[holders], findings = len(findings), append(findings, finding.Finding{Skills: file.Holders, Score: 1})

@@ -7,7 +7,7 @@ import (
 )
 
 // Similar is the name of the rule.
-const Similar = "similar"
+const Similar finding.Rule = "similar"
 
 var similarRule = Definition{
 	Name:        Similar,
@@ -15,7 +15,8 @@ var similarRule = Definition{
 	Fix:         "Read both. If one request could go to either, merge them or say in the descriptions which to pick.",
 	Level:       corpus.Note,
 	IsAboutPair: true,
-	Find:        (*Pass).findSimilar,
+	find:        (*Pass).findSimilar,
+	detail:      (*Pass).addSharedWords,
 }
 
 // The bounds of the rule: so many for each skill, at this likelihood or more.
@@ -34,11 +35,10 @@ func (p *Pass) findSimilar() []finding.Finding {
 		}
 		findings[i] = p.about(*pair, pair.Likelihood, message)
 	}
-	p.addSharedWords(findings)
 	return findings
 }
 
-// nearestPairs returns those among the nearest of either skill that no earlier rule has reported.
+// nearestPairs returns those among the nearest of either skill.
 func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 	g := p.Grouping()
 	nearer, ranked := make([]int, len(g.Groups)), map[pairKey]bool{}
@@ -51,9 +51,7 @@ func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 		ranked[key] = true
 		nearer[groups.Low]++
 		nearer[groups.High]++
-		// Beside candidates, only their pairs were sought: those would be the nearest of every other skill.
-		isNear := func(s int) bool { return p.IsAskedAbout(s, s) && nearer[g.GroupOf[s]] <= p.MostSimilar }
-		if !isNear(pair.A) && !isNear(pair.B) || p.isReported(pair.A, pair.B) || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
+		if min(nearer[groups.Low], nearer[groups.High]) > p.MostSimilar || p.AreNamesakes(pair.A, pair.B) || p.isOnlyFamily(pair) {
 			continue
 		}
 		pairs = append(pairs, &all[i])

@@ -7,7 +7,7 @@ import (
 )
 
 // TitleOverlap is the name of the rule.
-const TitleOverlap = "title-overlap"
+const TitleOverlap finding.Rule = "title-overlap"
 
 var titleOverlapRule = Definition{
 	Name:           TitleOverlap,
@@ -15,5 +15,5 @@ var titleOverlapRule = Definition{
 	Fix:            "If they specify one behaviour, keep one; if not, give them titles that tell them apart.",
 	Level:          corpus.Note,
 	IsAboutContent: true,
-	Find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.TitleOverlap) },
+	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.TitleOverlap) },
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Undeclared is the name of the rule.
-const Undeclared = "undeclared"
+const Undeclared finding.Rule = "undeclared"
 
 var undeclaredRule = Definition{
 	Name:        Undeclared,
@@ -17,11 +17,11 @@ var undeclaredRule = Definition{
 	Fix:         "If they do one job, merge them. If not, say in one of them when to use the other, by name.",
 	Level:       corpus.Error,
 	IsAboutPair: true,
-	Find:        (*Pass).findUndeclared,
+	find:        (*Pass).findUndeclared,
 }
 
 func (p *Pass) findUndeclared() []finding.Finding {
-	return p.actionFindings(p.verdicts(), Undeclared, func(pair index.Pair, smaller, larger string) string {
+	return p.actionFindings(Undeclared, func(pair index.Pair, smaller, larger string) string {
 		return fmt.Sprintf("%s shares %d of its %d actions with %s, and neither names the other", smaller, pair.Shared, pair.Smaller, larger)
 	})
 }

@@ -14,55 +14,103 @@ import (
 
 // What the two action rules have in common.
 
-// Verdict returns the action rule that reports a pair, or "". isAbove is true past max-overlap.
-func Verdict(pair index.Pair, isAbove, strict, advisory bool) (rule string, level corpus.Level) {
-	switch {
-	case pair.Subsumed() && !pair.Siblings:
+// A Verdict is what the action rules make of a pair.
+type Verdict struct {
+	Rule  finding.Rule // empty if the pair is not reported
+	Level corpus.Level
+	Why   string
+}
+
+// Tolerance is the part of a policy that a verdict depends on.
+type Tolerance struct {
+	IsAbove          bool // the pair's containment is past max-overlap
+	Strict, Advisory bool
+}
+
+// Judge decides about a pair by its actions.
+func Judge(pair index.Pair, t Tolerance) Verdict {
+	const doubt = "close enough to block, but the rest of their code differs, and they are not likely for one job"
+	switch isSubsumed := pair.Subsumed() && !pair.Siblings; {
+	case isSubsumed && pair.Doubtful && !t.Strict:
+		return Verdict{Subsumed, corpus.Warning, doubt}
+	case isSubsumed:
 		// A hand-off is no excuse: a copy inherits the original's name.
-		return Subsumed, blockingIf(pair.Authored && (strict || !pair.Doubtful))
-	case pair.Class != action.Judged || pair.Declared:
-		return "", ""
-	case strict && pair.Authored:
-		return Undeclared, corpus.Error
-	case isAbove && !pair.Siblings:
-		return Undeclared, blockingIf(pair.Authored && !advisory && !pair.Doubtful)
+		return Verdict{Subsumed, blockingIf(pair.Authored), "subsumed: one has every action of the other, which no hand-off excuses"}
+	case pair.Class == action.UnderFloor:
+		return Verdict{Why: fmt.Sprintf("not judged: a signature has fewer than %d actions", action.Floor)}
+	case pair.Class == action.UnderMinShared:
+		return Verdict{Why: "not judged: fewer actions are shared than min-shared"}
+	case pair.Class == action.Family:
+		return Verdict{Why: "not judged: most shared actions are common in this catalog (max-spread)"}
+	case pair.Declared:
+		return Verdict{Why: "judged, and declared: one, or a copy of it, names the other"}
+	case t.Strict && pair.Authored:
+		return Verdict{Undeclared, corpus.Error, "judged and undeclared, which --strict blocks"}
+	case pair.Siblings:
+		return Verdict{Undeclared, corpus.Note, "judged, but they call what they share on different subcommands or endpoints"}
+	case !t.IsAbove:
+		return Verdict{Undeclared, corpus.Note, "judged and undeclared, but not above max-overlap"}
+	case pair.Doubtful:
+		return Verdict{Undeclared, corpus.Warning, doubt}
 	default:
-		return Undeclared, corpus.Note
+		return Verdict{Undeclared, blockingIf(pair.Authored && !t.Advisory), "judged, undeclared, and above max-overlap"}
 	}
 }
 
 type judgedPair struct {
 	index.Pair
-	rule  string
-	level corpus.Level
+	Verdict
+	candidates int // 1 if either is one
 }
 
-// compare puts first the pair that should be shown for two groups.
+// judge weighs the rest of a pair's code only if its actions would block, since that is the costly part.
+func (p *Pass) judge(pair index.Pair) judgedPair {
+	if p.Verdict(pair, true).Level == corpus.Error {
+		pair = p.WithDoubt(pair)
+	}
+	judged := judgedPair{Pair: pair, Verdict: p.Verdict(pair, false)}
+	if p.Skills[pair.A].IsCandidate || p.Skills[pair.B].IsCandidate {
+		judged.candidates = 1
+	}
+	return judged
+}
+
+// Why says what the action rules make of any two entries.
+func (p *Pass) Why(a, b int) string {
+	if p.AreOne(a, b) {
+		return "not judged: copies and mirrors count as one skill"
+	}
+	return p.judge(p.Pair(a, b)).Why
+}
+
+// compare puts first the pair that should be shown for two groups. Of those at one level, that is a candidate's.
 func (p judgedPair) compare(other judgedPair) int {
-	return cmp.Or(p.level.Compare(other.level), cmp.Compare(p.rule, other.rule),
+	return cmp.Or(p.Level.Compare(other.Level), other.candidates-p.candidates, cmp.Compare(p.Rule, other.Rule),
 		cmp.Compare(other.Containment(), p.Containment()), p.A-other.A, p.B-other.B)
 }
 
-// judgeActions gives each two groups one verdict, by their closest members.
+// judgeActions gives each two groups, and each set of copies, one verdict: that of their closest members.
 func (p *Pass) judgeActions() []judgedPair {
-	closest := map[index.GroupPair]judgedPair{}
+	closest := map[pairKey]judgedPair{}
+	try := func(key pairKey, pair index.Pair) {
+		pair.Declared = p.IsDeclared(pair.A, pair.B)
+		judged := p.judge(pair)
+		if best, seen := closest[key]; judged.Rule != "" && (!seen || judged.compare(best) < 0) {
+			closest[key] = judged
+		}
+	}
 	for _, block := range p.Signatures().Blocks {
 		block.Left, block.Right = p.representatives(block.Left), p.representatives(block.Right)
 		p.EachPair(block, func(pair index.Pair) {
-			groups := p.Grouping().PairOf(pair.A, pair.B)
-			if p.AreOne(pair.A, pair.B) || !p.IsAskedAbout(pair.A, pair.B) {
-				return
-			}
-			pair.Declared = p.IsDeclared(pair.A, pair.B)
-			if _, plainLevel, _ := p.Verdict(pair, true); plainLevel == corpus.Error {
-				pair = p.WithDoubt(pair)
-			}
-			rule, level, isReported := p.Verdict(pair, false)
-			judged := judgedPair{pair, rule, level}
-			if best, seen := closest[groups]; isReported && (!seen || judged.compare(best) < 0) {
-				closest[groups] = judged
+			if !p.AreOne(pair.A, pair.B) {
+				try(p.keyOf(pair.A, pair.B), pair)
 			}
 		})
+	}
+	for set, pairs := range p.copyPairs() {
+		for _, pair := range pairs {
+			try(pairKey{depth: wholeSet, low: set}, p.Pair(pair[0], pair[1]))
+		}
 	}
 	return slices.SortedFunc(maps.Values(closest), judgedPair.compare)
 }
@@ -91,10 +139,10 @@ func (p *Pass) representatives(skills []int) []int {
 	return slices.CompactFunc(skills, func(a, b int) bool { return compare(a, b) == 0 })
 }
 
-func (p *Pass) actionFindings(pairs []judgedPair, rule string, message func(pair index.Pair, smaller, larger string) string) (findings []finding.Finding) {
+func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, smaller, larger string) string) (findings []finding.Finding) {
 	signatures := p.Signatures()
-	for _, pair := range pairs {
-		if pair.rule != rule {
+	for _, pair := range p.verdicts() {
+		if pair.Rule != rule {
 			continue
 		}
 		smaller, larger := pair.Left, pair.Right
@@ -102,20 +150,23 @@ func (p *Pass) actionFindings(pairs []judgedPair, rule string, message func(pair
 			smaller, larger = larger, smaller
 		}
 		shared, actions := signatures.Table.Shared(pair.A, pair.B), p.SharedActions(pair.A, pair.B)
-		_, plainLevel, _ := p.Verdict(pair.Pair, true)
 		text := message(pair.Pair, smaller, larger)
 		if pair.Doubtful {
 			text += "; the rest of their code differs"
 		}
 		// What is spared a block must not end up louder than a block that levels has lowered.
-		if pair.level == corpus.Warning && p.level != corpus.Error {
-			pair.level = p.level
+		if level := p.LevelOf(rule); pair.Level == corpus.Warning && level != corpus.Error {
+			pair.Level = level
 		}
-		findings = append(findings, finding.Finding{
-			Skills: []int{pair.A, pair.B}, Level: pair.level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
+		f := finding.Finding{
+			Skills: []int{pair.A, pair.B}, Level: pair.Level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
 			Members: []finding.Member{p.memberAtAction(pair.A, shared), p.memberAtAction(pair.B, shared)},
-			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: plainLevel,
-		})
+			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: p.Verdict(pair.Pair, true).Level,
+		}
+		if p.AreOne(pair.A, pair.B) {
+			f = p.ofCopies(f)
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }

@@ -12,7 +12,7 @@ var scalar = regexp.MustCompile(`^[^\s,}]*`)
 
 // set gives a top-level key a plain value. It edits the text: writing YAML back would move comments and blank lines.
 func set(source string, root *yaml.Node, key, value string) string {
-	lines, setting, newline := strings.SplitAfter(source, "\n"), key+": "+value, "\n"
+	lines, setting, newline := strings.SplitAfter(source, "\n"), strings.TrimSpace(key+": "+value), "\n"
 	if strings.Contains(source, "\r\n") {
 		newline = "\r\n"
 	}

@@ -139,16 +139,6 @@ func Optional(read Field) Field {
 	}
 }
 
-// Share reads a decimal above 0.
-func Share(into *float64) Field {
-	return func(node *yaml.Node) error {
-		if err := Number(into)(node); err != nil || *into > 0 {
-			return err
-		}
-		return fmt.Errorf("must be above 0 and at most 1, not %s", node.Value)
-	}
-}
-
 // Map reads a mapping of texts to texts, whatever its keys.
 func Map[K, V ~string](into *map[K]V) Field {
 	return Optional(func(node *yaml.Node) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -128,3 +129,9 @@ func Stacked(charts ...Chart) []byte {
 	}
 	return append(svg, "</svg>\n"...)
 }
+
+// IsChart knows what SVG and Stacked have written, by its start.
+func IsChart(head []byte) bool { return chartStart.Match(head) }
+
+var chartStart = regexp.MustCompile(`^(<svg [^>]*>\s*<g transform="translate\(0 0\)">\s*)?` +
+	`<svg xmlns="[^"]*" viewBox="0 0 900 440" width="900" height="440" font-family="sans-serif" font-size="13" role="img">\s*<title>`)

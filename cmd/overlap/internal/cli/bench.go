@@ -10,7 +10,6 @@ import (
 
 	"github.com/overlap-lint/overlap/bench"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus/synth"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -65,7 +64,7 @@ func (s *session) writeCorpus(folder string, catalog synth.Catalog) error {
 			answers = fmt.Appendf(answers, "  - {left: %s, right: %s, label: duplicate, reason: A planted %s.}\n", p.Folders[0], p.Folders[1], p.Rule)
 		}
 	}
-	return store.Write(filepath.Join(folder, "answers.yaml"), answers)
+	return s.writer().Labels(filepath.Join(folder, "answers.yaml"), func([]byte) ([]byte, error) { return answers, nil })
 }
 
 func (s *session) bench(options bench.Options, plot string) error {
@@ -76,7 +75,7 @@ func (s *session) bench(options bench.Options, plot string) error {
 		return err
 	}
 	if plot != "" {
-		err = store.Write(plot, render.GrowthChart(result).SVG())
+		err = s.writer().Plot(plot, render.GrowthChart(result).SVG())
 	}
 	if s.progress.stop(); s.format == "benchfmt" {
 		return errors.Join(err, ours(result.WriteBenchfmt(s.out)))

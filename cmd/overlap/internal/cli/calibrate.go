@@ -47,7 +47,7 @@ var calibrateCommand = command{
 				return 0, err
 			}
 			if flags.Changed("plot") {
-				err = store.Write(*plot, chart.Stacked(render.CeilingChart(result), render.SweepChart(result)))
+				err = s.writer().Plot(*plot, chart.Stacked(render.CeilingChart(result), render.SweepChart(result)))
 			}
 			written := ""
 			if *write && err == nil {
@@ -76,7 +76,7 @@ func (s *session) writeThreshold(result calibrate.Result, outcome status) (strin
 	name := s.config
 	if name == "" {
 		// The working folder serves every PATH below it.
-		folder := s.input.Roots[0].Dir
+		folder := s.common
 		if filepath.IsLocal(folder) && store.FindRepository(folder) == store.FindRepository(".") {
 			folder = "."
 		}
@@ -85,7 +85,7 @@ func (s *session) writeThreshold(result calibrate.Result, outcome status) (strin
 	if len(s.input.Roots) == 1 && s.input.Roots[0].Anchor != "." {
 		s.log.Linef("overlap: the value was measured on %s alone, and applies to everything that %s governs", s.paths[0], name)
 	}
-	if err := store.SetMaxOverlap(name, *result.Recommended); err != nil {
+	if err := s.writer().MaxOverlap(name, *result.Recommended); err != nil {
 		return "", err
 	}
 	return name, nil

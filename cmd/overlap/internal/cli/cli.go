@@ -79,7 +79,8 @@ func (s *session) guarded(arguments []string) (result status, err error) {
 			err = toolError{fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())}
 		}
 	}()
-	return s.dispatch(arguments)
+	result, err = s.dispatch(arguments)
+	return result, errors.Join(err, closeViews(s.views))
 }
 
 func (s *session) finish(result status, err error) status {

@@ -109,7 +109,7 @@ func (s *session) help(c command, title string, flags *pflag.FlagSet) {
 		}
 		fmt.Fprint(s.out, "\nRules:\n")
 		for _, rule := range detector.Rules() {
-			fmt.Fprintf(s.out, "  %-16s %-8s %s\n", rule, rule.Level(), rule.Summary())
+			fmt.Fprintf(s.out, "  %-16s %-8s %s\n", rule.Name, rule.Level, rule.Summary)
 		}
 	}
 	fmt.Fprintf(s.out, "\nFlags:\n%s", flags.FlagUsages())

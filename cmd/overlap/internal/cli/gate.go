@@ -91,7 +91,7 @@ func (s *session) writeBaseline(name string) (status, error) {
 		s.log.Problems(report.Problems, 0)
 		return 0, errors.Join(empty, errors.New("the baseline was not written: it would lack what could not be judged"))
 	}
-	if err := store.WriteBaseline(name, report.Baseline()); err != nil {
+	if err := s.writer().Baseline(name, report.Baseline()); err != nil {
 		return 0, err
 	}
 	return statusPassed, s.emit(s.presented(report, 0).Document(), func() {
@@ -105,8 +105,8 @@ func (s *session) presented(report detector.Report, top int) render.Report {
 		return presented
 	}
 	presented.Working = resolved(".")
-	presented.Repository = store.FindRepository(resolved(s.paths[0]))
-	presented.Catalog = resolved(s.input.Roots[0].Dir)
+	presented.Repository = store.FindRepository(resolved(s.common))
+	presented.Catalog = resolved(s.common)
 	return presented
 }
 

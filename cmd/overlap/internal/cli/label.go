@@ -72,17 +72,13 @@ func (s *session) save(label detector.Label) error {
 	if s.labels == "" {
 		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
 	}
-	label.Left = filepath.ToSlash(relative(filepath.Dir(s.labels), label.Left))
-	label.Right = filepath.ToSlash(relative(filepath.Dir(s.labels), label.Right))
-	if err := label.Validate(); err != nil {
-		return err
-	}
-	return store.SetLabels(s.labels, label)
+	label.Left, label.Right = pathFrom(filepath.Dir(s.labels), label.Left), pathFrom(filepath.Dir(s.labels), label.Right)
+	return s.writer().Labels(s.labels, func(old []byte) ([]byte, error) { return detector.WithLabel(s.labels, old, label) })
 }
 
 // homeOfLabels is a folder in which the next run on PATH finds a new labels file.
 func (s *session) homeOfLabels() string {
-	folder := s.paths[0]
+	folder := s.common
 	switch repository := store.FindRepository(folder); {
 	case s.config != "" && !s.flags.Changed("config"):
 		return filepath.Dir(s.config)

@@ -21,7 +21,7 @@ func (s *session) findLabels() error {
 	if s.flags.Lookup("labels") == nil || s.flags.Changed("labels") || s.demo {
 		return nil
 	}
-	found, err := store.FindLabels(s.paths[0])
+	found, err := store.FindLabels(s.common)
 	s.labels = fromWorkingFolder(found)
 	return err
 }
@@ -54,8 +54,8 @@ func (s *session) asReported(folder string) string {
 // inRoots spells a path as a report would.
 func (s *session) inRoots(folder string) string {
 	for _, root := range slices.Concat(s.input.Candidates, s.input.Roots) {
-		if below := relative(root.Dir, folder); filepath.IsLocal(below) {
-			return path.Join(root.Dir, filepath.ToSlash(below))
+		if below := pathFrom(root.Dir, folder); filepath.IsLocal(below) {
+			return path.Join(root.Dir, below)
 		}
 	}
 	return filepath.ToSlash(fromWorkingFolder(folder))

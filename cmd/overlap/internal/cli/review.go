@@ -37,7 +37,7 @@ var reviewCommand = command{
 			if err != nil {
 				return 0, err
 			}
-			cards, total := index.Review(report, *top)
+			cards, total := index.Review(report, *top, flags.Changed("judge"))
 			s.progress.stop()
 			result, empty := s.concludeUnblocked(report)
 			switch {
@@ -131,7 +131,13 @@ func (s *session) askJudge(commandLine string, timeout time.Duration, cards []de
 	saved := []detector.Label{}
 	for _, card := range cards {
 		var label detector.Label
-		if label, err = s.judged(asked, card); err != nil {
+		label, err = s.judged(asked, card)
+		if errors.Is(err, detector.ErrPersonDecided) {
+			s.log.Linef("overlap: a person has labelled %s and %s meanwhile, and that label stays", card.Left, card.Right)
+			err = nil
+			continue
+		}
+		if err != nil {
 			err = fmt.Errorf("%s and %s stay undecided: %w", card.Left, card.Right, err)
 			break
 		}

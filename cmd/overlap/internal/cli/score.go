@@ -37,7 +37,7 @@ var scoreCommand = command{
 			}
 			result := score.Measure(pairs)
 			if flags.Changed("plot") {
-				err = store.Write(*plot, render.PrecisionChart(result).SVG())
+				err = s.writer().Plot(*plot, render.PrecisionChart(result).SVG())
 			}
 			if flags.Changed("min-recall") && result.Blocking.Recall == nil {
 				return 0, errors.New("--min-recall needs a pair that is labelled duplicate or competing")

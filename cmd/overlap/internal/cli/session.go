@@ -36,9 +36,11 @@ type session struct {
 	asked         detector.Policy // as the flags have it
 
 	// Set by open.
-	paths []string
-	gate  detector.Gate
-	input detector.Input
+	paths  []string
+	common string // the folder that holds them all, from which settings and labels are found
+	gate   detector.Gate
+	input  detector.Input
+	views  []*gitfs.View // those that input reads through
 }
 
 // catalogFlags are those of every command that reads a catalog.
@@ -88,10 +90,10 @@ func (s *session) open(paths []string) error {
 		s.paths = paths
 	}
 	if !s.demo {
-		s.input.Exists = store.Exists
+		s.input.Exists, s.common = store.Exists, commonFolder(s.paths)
 	}
 	if s.config == "" && !s.demo {
-		found, err := store.FindSettings(s.paths[0])
+		found, err := store.FindSettings(s.common)
 		if err != nil {
 			return err
 		}
@@ -195,25 +197,17 @@ func ours(err error) error {
 	return nil
 }
 
-// relative returns the path from one folder to another, or "" if there is none.
-func relative(from, to string) string {
-	from, _ = filepath.Abs(from)
-	to, _ = filepath.Abs(to)
-	path, _ := filepath.Rel(from, to)
-	return path
-}
-
-func fromWorkingFolder(name string) string {
-	if name == "" {
-		return ""
-	}
-	return cmp.Or(relative(".", name), name)
-}
-
 // withPathFlag adds the value of a flag that is another way to give PATH.
 func withPathFlag(paths []string, value string) []string {
 	if value == "" {
 		return paths
 	}
 	return append(paths, value)
+}
+
+func (s *session) writer() store.Writer {
+	return store.Writer{Waiting: func(name string) {
+		s.log.Linef("overlap: waiting for another overlap that is writing %s", name)
+		_ = s.log.Flush() // The last Flush reports it.
+	}}
 }

@@ -1,17 +1,16 @@
-// Package gitfs asks git what it ignores, and reads folders as they were at a ref. It touches neither the work tree nor the index.
+// Package gitfs asks git what it ignores, and reads folders as git has them. It touches neither the work tree nor the index.
 package gitfs
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
 type repository struct {
@@ -19,71 +18,104 @@ type repository struct {
 	folder string
 }
 
+// hookVariables describe the one repository that a git hook was called in. Any other, such as
+// a submodule, would be mistaken for that one, so git is left to find each from its folder.
+var hookVariables = strings.Fields(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_IMPLICIT_WORK_TREE
+	GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE`)
+
+// WithoutHookVariables returns an environment in which git finds a repository from its working folder alone.
+func WithoutHookVariables(environment []string) []string {
+	return slices.DeleteFunc(environment, func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(hookVariables, name)
+	})
+}
+
 func (r repository) command(arguments ...string) *exec.Cmd {
 	// A repository's own settings could name a monitor to run.
 	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
-	// A git hook sets these, and they would make the folder pass for the repository's root.
-	command.Env = slices.DeleteFunc(command.Environ(), func(setting string) bool {
-		return strings.HasPrefix(setting, "GIT_DIR=") || strings.HasPrefix(setting, "GIT_WORK_TREE=")
-	})
+	command.Env = WithoutHookVariables(command.Environ())
 	return command
 }
 
-func (r repository) run(arguments ...string) (string, error) {
-	out, err := r.command(arguments...).Output()
+// output gives git's own words as the error.
+func (r repository) output(input io.Reader, arguments ...string) ([]byte, error) {
+	command := r.command(arguments...)
+	command.Stdin = input
+	out, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		err = errors.New(string(bytes.TrimSpace(exit.Stderr)))
 	}
+	return out, err
+}
+
+func (r repository) run(arguments ...string) (string, error) {
+	out, err := r.output(nil, arguments...)
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-// missing says how to get a ref that the clone lacks.
-func (r repository) missing(ref string) error {
-	if shallow, _ := r.run("rev-parse", "--is-shallow-repository"); shallow != "true" {
-		return fmt.Errorf("--base: git knows no ref %q; check its spelling, or run git fetch", ref)
+// list returns the records of a command that ends each with a NUL.
+func (r repository) list(input io.Reader, arguments ...string) ([]string, error) {
+	out, err := r.output(input, arguments...)
+	records := strings.Split(string(out), "\x00")
+	return records[:len(records)-1], err
+}
+
+// isTrue reports whether git says "true".
+func (r repository) isTrue(arguments ...string) bool {
+	answer, _ := r.run(arguments...)
+	return answer == "true"
+}
+
+// Top returns the root of the work tree that a folder is in. If that is a submodule of the working
+// folder's repository, it returns the root of that: the user's refs are there.
+func Top(ctx context.Context, folder string) (string, error) {
+	top, err := repository{ctx, folder}.run("rev-parse", "--show-toplevel")
+	if err != nil {
+		return "", fmt.Errorf("needs git, and %s in a repository: %w", folder, err)
 	}
-	fetch := "git fetch --unshallow"
-	if branch, isRemote := strings.CutPrefix(ref, "origin/"); !strings.ContainsAny(ref, "~^") {
-		if fetch = "git fetch --depth=1 origin " + branch; isRemote {
-			fetch += ":refs/remotes/" + ref
-		} else if len(ref) < 40 {
-			fetch += ":" + ref
+	working, _ := repository{ctx, "."}.run("rev-parse", "--show-toplevel")
+	for above := top; above != ""; {
+		if above == working {
+			return filepath.FromSlash(working), nil
 		}
+		above, _ = repository{ctx, above}.run("rev-parse", "--show-superproject-working-tree")
 	}
-	return fmt.Errorf("--base: this shallow clone lacks %q; run %s (or set fetch-depth: 0 on actions/checkout)", ref, fetch)
+	return filepath.FromSlash(top), nil
 }
 
-// blobs is one "git cat-file --batch", which answers one request at a time.
-type blobs struct {
-	mutex    sync.Mutex
-	command  *exec.Cmd
-	requests io.WriteCloser
-	answers  *bufio.Reader
+// MergeBase returns the commit where HEAD left a ref, or the ref itself if the two were never one line.
+func MergeBase(ctx context.Context, top, ref string) (string, error) {
+	r := repository{ctx, top}
+	isShallow := r.isTrue("rev-parse", "--is-shallow-repository")
+	id, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{object}")
+	if err != nil && !isShallow {
+		return "", fmt.Errorf("git knows no ref %q; check its spelling, or run git fetch", ref)
+	} else if err != nil {
+		return "", fmt.Errorf("this shallow clone lacks %q; %s", ref, howToDeepen(ref))
+	}
+	base, err := r.run("merge-base", id, "HEAD")
+	switch {
+	case err == nil:
+		return base, nil
+	case isShallow:
+		// The ref's tip would blame the branch for all that the ref has dropped since they parted.
+		return "", fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, howToDeepen(ref))
+	default:
+		return id, nil
+	}
 }
 
-func (r repository) openBlobs() (*blobs, error) {
-	command := r.command("cat-file", "--batch")
-	requests, err := command.StdinPipe()
-	if err != nil {
-		return nil, err
+func howToDeepen(ref string) string {
+	fetch := "git fetch --unshallow"
+	switch branch, isRemote := strings.CutPrefix(ref, "origin/"); {
+	case strings.ContainsAny(ref, "~^"):
+	case isRemote:
+		fetch += " origin " + branch + ":refs/remotes/" + ref
+	case len(ref) < 40:
+		fetch += " origin " + ref + ":" + ref
+	default:
+		fetch += " origin " + ref
 	}
-	answers, err := command.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &blobs{command: command, requests: requests, answers: bufio.NewReader(answers)}, command.Start()
-}
-
-func (b *blobs) read(file *node) ([]byte, error) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if _, err := fmt.Fprintln(b.requests, file.object); err != nil {
-		return nil, err
-	}
-	if header, err := b.answers.ReadString('\n'); err != nil || header != fmt.Sprintf("%s blob %d\n", file.object, file.size) {
-		return nil, errors.New("git does not have object " + file.object)
-	}
-	data := make([]byte, file.size+1) // A newline follows.
-	_, err := io.ReadFull(b.answers, data)
-	return data[:file.size], err
+	return "run " + fetch + " (or set fetch-depth: 0 on actions/checkout)"
 }

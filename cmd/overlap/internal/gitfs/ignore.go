@@ -2,6 +2,7 @@ package gitfs
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,12 +17,17 @@ func NewIgnorer(ctx context.Context, folder string) *Ignorer {
 }
 
 // Ignored implements corpus.Ignorer. Nothing is ignored outside a work tree, without git, or in a folder that is itself ignored.
-func (i *Ignorer) Ignored(below string) []string {
-	repo := repository{i.repo.ctx, filepath.Join(i.repo.folder, below)}
-	listing, err := repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	names := strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
-	if err != nil || slices.Contains(names, "./") {
-		return nil
+func (i *Ignorer) Ignored(below string) ([]string, error) {
+	names, err := repository{i.repo.ctx, filepath.Join(i.repo.folder, below)}.ignored()
+	if err != nil && strings.Contains(err.Error(), "safe.directory") {
+		return nil, errors.New("git refuses this folder, which another user owns, so ignore rules are off; add it to git's safe.directory")
 	}
-	return names
+	if slices.Contains(names, "./") {
+		return nil, nil
+	}
+	return names, nil
+}
+
+func (r repository) ignored() ([]string, error) {
+	return r.list(nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 }

@@ -60,7 +60,7 @@ func (p Printer) Annotations(r Report) {
 
 func annotation(f detector.Finding, member int) string {
 	others := slices.Delete(locations(f.Members), member, member+1)
-	return fmt.Sprintf("%s.\nAlso in: %s\nEvidence: %s\n%s", f.Message, brief(others, ", ", 300), brief(f.Evidence, ", ", 300), f.Fix)
+	return fmt.Sprintf("%s.\nAlso in: %s\nEvidence: %s\n%s", f.Message, brief(others, ", ", 300), brief(f.Texts(), ", ", 300), f.Fix)
 }
 
 // GitHub writes annotations, and a summary for the log.

@@ -107,8 +107,8 @@ func (p Printer) HTML(r Report) error {
 }
 
 func (view *page) add(f detector.Finding) {
-	c, data := card{Finding: f}, pageFinding{Between: f.Between()}
-	evidence, more := first(f.Typed(), maxPageItems)
+	c, data := card{Finding: f}, pageFinding{Between: f.Compared()}
+	evidence, more := first(f.Evidence, maxPageItems)
 	c.MoreEvidence = more
 	for _, e := range evidence {
 		switch {

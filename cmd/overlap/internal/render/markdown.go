@@ -3,6 +3,8 @@ package render
 import (
 	"fmt"
 	"strings"
+
+	"github.com/overlap-lint/overlap/detector"
 )
 
 // maxMarkdownBytes leaves room for the last lines within a step summary's 1 MiB.
@@ -39,7 +41,7 @@ func (p Printer) Markdown(r Report) {
 	write(0, "## overlap: %s\n\n%s.\n", r.Outcome, r.tally())
 	for _, s := range r.forReading() {
 		write(0, "\n### %s: %s\n\n%s. %s\n\n| score | finding | where | evidence |\n|---|---|---|---|\n",
-			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, s.rule.Summary(), s.rule.Fix())
+			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, detector.Define(s.rule).Summary, detector.Define(s.rule).Fix)
 		for _, f := range s.findings {
 			members, others := first(f.Members, shownMembers)
 			where := locations(members)
@@ -55,7 +57,7 @@ func (p Printer) Markdown(r Report) {
 			if others > 0 {
 				where = append(where, "and "+thousands(others)+" more")
 			}
-			write(1, "| %.2f | %s | %s | %s |\n", f.Score, markdownText(f.Message), strings.Join(where, "<br>"), markdownText(brief(f.Evidence, ", ", 200)))
+			write(1, "| %.2f | %s | %s | %s |\n", f.Score, markdownText(f.Message), strings.Join(where, "<br>"), markdownText(brief(f.Texts(), ", ", 200)))
 		}
 		more(s.omitted)
 	}

@@ -15,7 +15,7 @@ type Report struct {
 	detector.Report
 	Top     int    // how many of each lesser rule to show; 0 is all
 	Version string // of the build
-	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which is the first PATH.
+	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.
 	Working, Repository, Catalog string
 	Plan                         Plan // for the page
 	// Source returns the text of a file that a finding names.
@@ -49,7 +49,7 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 // go last: the settings accept them.
 func (r Report) forReading() []section {
 	sections := r.sections(corpus.Warning)
-	if i := slices.IndexFunc(sections, func(s section) bool { return s.rule.Level() == corpus.Error && s.level == corpus.Note }); i >= 0 {
+	if i := slices.IndexFunc(sections, func(s section) bool { return detector.Define(s.rule).Level == corpus.Error && s.level == corpus.Note }); i >= 0 {
 		return slices.Concat(sections[:i], sections[i+1:], sections[i:i+1])
 	}
 	return sections

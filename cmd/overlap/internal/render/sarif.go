@@ -85,7 +85,7 @@ func (p Printer) SARIF(r Report) error {
 	run.Tool.Driver = sarifDriver{Name: "overlap", Version: r.Version}
 	for _, rule := range detector.Rules() {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
-			sarifRule{rule, sarifText{rule.Summary()}, sarifText{rule.Summary() + ". " + rule.Fix()}, sarifText{rule.Fix()}})
+			sarifRule{rule.Name, sarifText{rule.Summary}, sarifText{rule.Summary + ". " + rule.Fix}, sarifText{rule.Fix}})
 	}
 	listed, omitted := r.listed()
 	findings, dropped := first(listed, maxSARIFResults)
@@ -125,7 +125,7 @@ func (r Report) resultMessage(f detector.Finding) sarifText {
 	if more > 0 {
 		links = append(links, fmt.Sprintf("and %s more", thousands(more)))
 	}
-	rest := sarifMessage(fmt.Sprintf("Evidence: %s. %s", brief(f.Evidence, ", ", 300), f.Fix))
+	rest := sarifMessage(fmt.Sprintf("Evidence: %s. %s", brief(f.Texts(), ", ", 300), f.Fix))
 	return sarifText{fmt.Sprintf("%s. Also in: %s. %s", sarifMessage(f.Message).Text, strings.Join(links, ", "), rest.Text)}
 }
 

@@ -37,19 +37,19 @@ func (p Printer) Text(r Report) {
 }
 
 func (p Printer) section(s section) {
-	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", s.rule.Summary()))
+	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", detector.Define(s.rule).Summary))
 	inSameFiles := map[string]int{}
 	for _, f := range s.findings {
-		inSameFiles[f.SameFiles()]++
+		inSameFiles[f.SameFiles]++
 	}
 	var fixes []string
 	for _, f := range s.findings {
-		switch n := inSameFiles[f.SameFiles()]; {
-		case f.SameFiles() == "" || n == 1:
+		switch n := inSameFiles[f.SameFiles]; {
+		case f.SameFiles == "" || n == 1:
 			p.finding(f)
 		case n > 1:
 			p.sameFiles(f, n)
-			inSameFiles[f.SameFiles()] = 0
+			inSameFiles[f.SameFiles] = 0
 		}
 		if !slices.Contains(fixes, f.Fix) {
 			fixes = append(fixes, f.Fix)
@@ -105,7 +105,7 @@ func (p Printer) more(n int) {
 
 func (p Printer) finding(f detector.Finding) {
 	var items, lines []string
-	for _, evidence := range f.Typed() {
+	for _, evidence := range f.Evidence {
 		if evidence.IsLine {
 			lines = append(lines, evidence.Text)
 		} else if !evidence.IsInMessage {

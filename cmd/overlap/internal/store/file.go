@@ -5,51 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/overlap-lint/overlap/detector"
 )
-
-// Write writes an output, such as a baseline or a plot. It refuses a name that
-// a catalog's own files have: such a flag was surely given PATH by mistake.
-func Write(name string, data []byte) error {
-	if extension := filepath.Ext(name); extension == ".md" || extension == ".feature" || filepath.Base(name) == SettingsName || filepath.Base(name) == LabelsName {
-		return fmt.Errorf("will not write %s: that is a catalog's file", name)
-	}
-	return replace(name, data)
-}
-
-// replace writes a file in one step, so that nobody sees half of it. A link is
-// written through, and the file keeps its permissions.
-func replace(name string, data []byte) error {
-	if err := write(name, data); err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, cause(err))
-	}
-	return nil
-}
-
-func write(name string, data []byte) error {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		name = resolved
-	}
-	mode := os.FileMode(0o644)
-	if info, err := os.Stat(name); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() {
-			return errNotRegular
-		}
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(name), ".overlap-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), name)
-}
 
 var errNotRegular = errors.New("not a regular file")
 
@@ -81,4 +42,15 @@ func cause(err error) error {
 		return system.Err
 	}
 	return err
+}
+
+const maxBaselineBytes = 256 << 20
+
+// ReadBaseline refuses a damaged or newer file whole.
+func ReadBaseline(name string) (detector.Baseline, error) {
+	data, err := read(name, maxBaselineBytes)
+	if err != nil {
+		return detector.Baseline{}, err
+	}
+	return detector.ParseBaseline(name, data)
 }

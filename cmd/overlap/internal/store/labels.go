@@ -3,11 +3,6 @@ package store
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
-
-	"github.com/cespare/xxhash/v2"
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/overlap-lint/overlap/bench/score"
 	"github.com/overlap-lint/overlap/detector"
@@ -28,33 +23,6 @@ func ReadLabels(name string) ([]detector.Label, error) {
 		return nil, err
 	}
 	return detector.ParseLabels(name, data)
-}
-
-// SetLabels adds or replaces labels in one step, in a file that it creates if need be.
-// Agents label side by side, so it waits for its turn.
-func SetLabels(name string, labels ...detector.Label) error {
-	unlock, err := lock(name)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	data, err := readOrStart(name, maxLabelsBytes)
-	if err == nil {
-		data, err = detector.WithLabels(name, data, labels...)
-	}
-	if err != nil {
-		return err
-	}
-	return replace(name, data)
-}
-
-// lock keeps its lock outside the catalog, where it would be one more file to ignore.
-func lock(name string) (unlock func(), err error) {
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return nil, err
-	}
-	return lockedfile.MutexAt(filepath.Join(os.TempDir(), fmt.Sprintf("overlap-%d-%x.lock", os.Getuid(), xxhash.Sum64String(absolute)))).Lock()
 }
 
 // ReadScores reads what another detector says of some pairs.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/detector"
@@ -67,22 +68,17 @@ func ReadSettings(name string) (detector.Policy, error) {
 	return detector.ParseSettings(name, data)
 }
 
-// SetMaxOverlap sets one value in a settings file, which it creates if need be.
-func SetMaxOverlap(name string, value float64) error {
-	data, err := readOrStart(name, maxSettingsBytes)
-	if err == nil {
-		data, err = detector.WithMaxOverlap(name, data, value)
+// CommonFolder returns the innermost folder that holds each of some folders.
+func CommonFolder(folders []string) string {
+	for above := range upFrom(folders[0]) {
+		isOutside := func(folder string) bool {
+			absolute, _ := filepath.Abs(folder) // upFrom has found the working folder.
+			below, err := filepath.Rel(above, absolute)
+			return err != nil || !filepath.IsLocal(below)
+		}
+		if !slices.ContainsFunc(folders, isOutside) {
+			return above
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return replace(name, data)
-}
-
-// readOrStart returns a YAML file, or the first line of a new one.
-func readOrStart(name string, limit int64) ([]byte, error) {
-	if !Exists(name) {
-		return []byte("version: 1\n"), nil
-	}
-	return read(name, limit)
+	return "."
 }

@@ -71,7 +71,7 @@ func TestSetMaxOverlapKeepsEverythingElse(t *testing.T) {
 		"---\n  version: 1\n...\n":            "---\n  version: 1\n  max-overlap: 0.8\n...\n",
 	} {
 		name := fileWith(t, before)
-		err := SetMaxOverlap(name, 0.8)
+		err := Writer{}.MaxOverlap(name, 0.8)
 		got, _ := os.ReadFile(name)
 		left, _ := os.ReadDir(filepath.Dir(name))
 		if string(got) != want || err != nil || len(left) != 1 {
@@ -87,7 +87,7 @@ func TestABaselineIsWrittenAsItWasRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	name := fileWith(t, "old")
-	if err := WriteBaseline(name, baseline); err != nil {
+	if err := (Writer{}).Baseline(name, baseline); err != nil {
 		t.Fatal(err)
 	}
 	want, _ := os.ReadFile(stored)

@@ -1,0 +1,188 @@
+package gitfs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// A folder is an fs.FS over one folder of a view. Its links lead anywhere in the view.
+type folder struct {
+	*View
+	root string
+}
+
+// find returns the node at a path that has no links above its end, or nil if the disk has the say.
+func (v *View) find(name string) (*node, error) {
+	switch n := v.above(name); {
+	case n == nil || n.isOnDisk:
+		return nil, nil
+	case n.path == name:
+		return n, nil
+	case n.isWhole:
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	default:
+		return nil, nil
+	}
+}
+
+func (v *View) lstat(name string) (fs.FileInfo, error) {
+	n, err := v.find(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case n == nil:
+		return os.Lstat(name)
+	default:
+		return n, nil
+	}
+}
+
+func (v *View) readLink(name string) (string, error) {
+	n, err := v.find(name)
+	switch {
+	case err != nil:
+		return "", err
+	case n == nil:
+		return os.Readlink(name)
+	case n.mode != fs.ModeSymlink:
+		return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
+	}
+	target, _, err := v.read(n)
+	return string(target), err
+}
+
+// maxLinks is Linux's own limit on a chain of links.
+const maxLinks = 40
+
+// resolve follows every link of an absolute path.
+func (v *View) resolve(name string, links int) (string, error) {
+	if n := v.nodes[name]; n != nil && n.mode != fs.ModeSymlink && !n.isOnDisk || filepath.Dir(name) == name {
+		return name, nil
+	}
+	name, err := v.resolveAbove(name, links)
+	if err != nil {
+		return "", err
+	}
+	info, err := v.lstat(name)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return name, err
+	}
+	target, err := v.readLink(name)
+	if err != nil || links == maxLinks {
+		return "", cmp.Or(err, errors.New("too many links"))
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(name), target)
+	}
+	return v.resolve(filepath.Clean(target), links+1)
+}
+
+func (v *View) resolveAbove(name string, links int) (string, error) {
+	above, err := v.resolve(filepath.Dir(name), links)
+	return filepath.Join(above, filepath.Base(name)), err
+}
+
+// read returns a file as a checkout would write it.
+func (v *View) read(n *node) (data []byte, size int64, err error) {
+	if n.isFiltered {
+		data, err = n.from.output(nil, "cat-file", "--filters", "--path="+n.within, n.id)
+		size = int64(len(data))
+	} else {
+		data, size, err = n.from.read(n.id)
+	}
+	if err != nil {
+		v.fail(fmt.Errorf("cannot read %s from git: %w", n.within, err))
+	}
+	return data, size, err
+}
+
+// RealPath implements corpus.Resolver.
+func (f folder) RealPath(name string) (string, error) {
+	name, err := f.resolve(filepath.Join(f.root, name), 0)
+	return filepath.ToSlash(name), err
+}
+
+// target returns where a path really leads, and its node there, if it has one.
+func (f folder) target(name string) (string, *node, error) {
+	name, err := f.resolve(filepath.Join(f.root, name), 0)
+	if err != nil {
+		return "", nil, err
+	}
+	n, err := f.find(name)
+	return name, n, err
+}
+
+// Open implements fs.FS. Folders are read with ReadDir.
+func (f folder) Open(name string) (fs.File, error) {
+	name, n, err := f.target(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case n == nil:
+		return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // It never waits on a pipe.
+	case n.IsDir():
+		return &file{bytes.NewReader(nil), *n}, nil
+	}
+	data, size, err := f.read(n)
+	opened := &file{bytes.NewReader(data), *n}
+	opened.info.size = size
+	return opened, err
+}
+
+// ReadDir implements fs.ReadDirFS.
+func (f folder) ReadDir(name string) (entries []fs.DirEntry, err error) {
+	name, n, err := f.target(name)
+	if err != nil || n == nil {
+		entries, errDisk := os.ReadDir(name)
+		return entries, cmp.Or(err, errDisk)
+	}
+	if !n.isWhole {
+		entries, _ = os.ReadDir(name) // The folder may be one that only git has.
+	}
+	entries = append(entries, n.children...)
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
+}
+
+// Stat implements fs.StatFS.
+func (f folder) Stat(name string) (fs.FileInfo, error) {
+	name, _, err := f.target(name)
+	if err != nil {
+		return nil, err
+	}
+	return f.lstat(name)
+}
+
+// Lstat implements fs.ReadLinkFS.
+func (f folder) Lstat(name string) (fs.FileInfo, error) {
+	name, err := f.resolveAbove(filepath.Join(f.root, name), 0)
+	if err != nil {
+		return nil, err
+	}
+	return f.lstat(name)
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (f folder) ReadLink(name string) (string, error) {
+	name, err := f.resolveAbove(filepath.Join(f.root, name), 0)
+	if err != nil {
+		return "", err
+	}
+	return f.readLink(name)
+}
+
+type file struct {
+	*bytes.Reader
+	info node
+}
+
+func (f *file) Stat() (fs.FileInfo, error) { return &f.info, nil }
+func (f *file) Close() error               { return nil }

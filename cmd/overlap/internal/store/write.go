@@ -1,0 +1,94 @@
+package store
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
+	"github.com/overlap-lint/overlap/corpus/save"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Writer writes the files that users keep.
+type Writer struct {
+	// Waiting, unless it is nil, is told when another writer has a file.
+	Waiting func(name string)
+}
+
+// baselineStart allows for formatters, which change the spacing and may sort the keys, and for a merge conflict.
+var baselineStart = regexp.MustCompile(`^\s*\{\s*("version":\s*\d+,\s*)?"findings":\s*\[\s*` +
+	`(\]\s*(,\s*"version":\s*\d+\s*)?\}|(<<<<<<<.*\s*)?\{(\s*"(rule|level|content)":\s*"[^"]*",)+\s*"members":)`)
+
+var (
+	baselineKind = save.Kind{Name: "a baseline", Is: func(_ string, head []byte) bool {
+		text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
+		return baselineStart.Match(text)
+	}}
+	plotKind     = save.Kind{Name: "a plot of overlap's", Is: func(_ string, head []byte) bool { return chart.IsChart(head) }}
+	labelsKind   = yamlKind("a labels file", `labels`, SettingsName)
+	settingsKind = yamlKind("a settings file", `max-overlap|min-shared|max-spread|levels|allow|imported`, LabelsName)
+)
+
+// yamlKind knows a file that is edited, and whose parser refuses any key that is not its own. That leaves a file
+// with no keys but a version, which could be any program's, so it needs a key of the kind or a name that says YAML.
+func yamlKind(name, keys, otherKindsName string) save.Kind {
+	hasKey := regexp.MustCompile(`(?m)(^|[{,])\s*"?(` + keys + `)"?\s*:`)
+	return save.Kind{Name: name, Is: func(file string, head []byte) bool {
+		isYAML := filepath.Ext(file) == ".yaml" || filepath.Ext(file) == ".yml"
+		return filepath.Base(file) != otherKindsName && (isYAML || hasKey.Match(head))
+	}}
+}
+
+// Baseline records findings.
+func (w Writer) Baseline(name string, baseline detector.Baseline) error {
+	return w.write(name, baselineKind, func() ([]byte, error) { return baseline.Encode(), nil })
+}
+
+// Plot writes a chart.
+func (w Writer) Plot(name string, svg []byte) error {
+	return w.write(name, plotKind, func() ([]byte, error) { return svg, nil })
+}
+
+// Labels changes a labels file, which it creates if need be.
+func (w Writer) Labels(name string, change func(old []byte) ([]byte, error)) error {
+	return w.edit(name, labelsKind, maxLabelsBytes, change)
+}
+
+// MaxOverlap sets that one value in a settings file, which it creates if need be.
+func (w Writer) MaxOverlap(name string, value float64) error {
+	return w.edit(name, settingsKind, maxSettingsBytes, func(old []byte) ([]byte, error) { return detector.WithMaxOverlap(name, old, value) })
+}
+
+func (w Writer) edit(name string, kind save.Kind, limit int64, change func(old []byte) ([]byte, error)) error {
+	return w.write(name, kind, func() ([]byte, error) {
+		old, err := read(name, limit)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		if len(old) == 0 {
+			old = []byte("version: 1\n")
+		}
+		return change(old)
+	})
+}
+
+func (w Writer) write(name string, kind save.Kind, content func() ([]byte, error)) error {
+	waiting := func() {
+		if w.Waiting != nil {
+			w.Waiting(name)
+		}
+	}
+	return save.File(name, kind, waiting, func(out io.Writer) error {
+		data, err := content()
+		if err == nil {
+			_, err = out.Write(data)
+		}
+		return err
+	})
+}

@@ -1,0 +1,145 @@
+// Package save is the one way that a file named by the user is written.
+//
+// Invariant: the file is the old one or the new one, never between, and a file
+// of another kind is never replaced. Writers take turns, so none undoes another.
+package save
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+)
+
+// A Kind is one sort of file that overlap writes.
+type Kind struct {
+	// Name is the sort with its article, such as "a baseline".
+	Name string
+	// Is knows a file of the sort by its name and its first bytes, even if the rest is damaged.
+	Is func(name string, head []byte) bool
+}
+
+// headBytes is how much of a file Kind.Is is shown.
+const headBytes = 64 << 10
+
+// File replaces a file by what write gives, and keeps its mode. A link is judged by its target, and stays a link.
+// No other writer has the file while write runs, so write may read it. waiting, unless it is nil, is called before
+// a wait for one.
+func File(name string, kind Kind, waiting func(), write func(io.Writer) error) error {
+	target, err := targetOf(name)
+	if err != nil {
+		return failure(name, err)
+	}
+	// This is asked before the lock is made too, so that a refusal leaves no trace.
+	if _, err := replaceable(name, target, kind); err != nil {
+		return err
+	}
+	unlock, err := lock(beside(target, "lock"), waiting)
+	if err != nil {
+		return failure(name, err)
+	}
+	defer unlock()
+	old, err := replaceable(name, target, kind)
+	if err != nil {
+		return err
+	}
+	draft, err := newDraft(beside(target, "draft"), old)
+	if err != nil {
+		return failure(name, err)
+	}
+	defer os.Remove(draft.Name())
+	if err := write(draft); err != nil {
+		return errors.Join(err, draft.Close())
+	}
+	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
+		return failure(name, err)
+	}
+	return failure(name, os.Rename(draft.Name(), target))
+}
+
+// beside names a helper file. The name is fixed, so what a killed writer left is cleared by the next one.
+func beside(target, purpose string) string {
+	return filepath.Join(filepath.Dir(target), ".overlap-"+purpose+"-"+filepath.Base(target))
+}
+
+// targetOf follows links to the file that is meant, which need not exist yet.
+func targetOf(name string) (string, error) {
+	const maxLinks = 40 // Linux's own limit
+	for range maxLinks {
+		folder, base := filepath.Split(name)
+		folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
+		if err != nil {
+			return "", err
+		}
+		name = filepath.Join(folder, base)
+		next, err := os.Readlink(name)
+		if err != nil {
+			return name, nil //nolint:nilerr // It is no link.
+		}
+		if name = next; !filepath.IsAbs(next) {
+			name = folder + string(filepath.Separator) + next
+		}
+	}
+	return "", errors.New("too many links")
+}
+
+// replaceable describes the file that is there, or returns nil if there is none.
+func replaceable(name, target string, kind Kind) (fs.FileInfo, error) {
+	info, err := os.Stat(target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, failure(name, err)
+	case !info.Mode().IsRegular():
+		return nil, failure(name, errors.New("not a regular file"))
+	}
+	file, err := os.Open(target)
+	if err != nil {
+		return nil, failure(name, err)
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, headBytes))
+	if err != nil || len(head) == 0 || kind.Is(target, head) {
+		return info, failure(name, err)
+	}
+	subject := "it"
+	if _, err := os.Readlink(name); err == nil {
+		subject = "it leads to " + target + ", which"
+	}
+	format, _, _ := strings.Cut(mimetype.Detect(head).String(), ";")
+	return nil, fmt.Errorf("will not replace %s: %s holds %s, and is not %s. Give another name; or if it is one, damaged beyond recognition, delete it",
+		name, subject, format, kind.Name)
+}
+
+// newDraft creates a file with the mode of the old one, which may be nil, before anything is in it.
+func newDraft(name string, old fs.FileInfo) (*os.File, error) {
+	if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if old == nil {
+		return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	}
+	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		_ = draft.Chmod(old.Mode()) // A file system that has no modes has none to keep.
+	}
+	return draft, err
+}
+
+// failure names the user's file in place of the system's operation and path. It passes nil on.
+func failure(name string, err error) error {
+	if system, ok := errors.AsType[*fs.PathError](err); ok {
+		err = system.Err
+	}
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", name, err)
+}

@@ -1,0 +1,134 @@
+package detector
+
+import (
+	"cmp"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/ranking"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// report decides which findings are shown, and what they amount to. isWhole is true if every rule has run.
+func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) Report {
+	report := Report{
+		Findings:    []Finding{},
+		Coverage:    x.coverage(counts),
+		Problems:    x.read.Problems,
+		Stale:       []Record{},
+		StaleLabels: x.resolution.Stale,
+		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
+	}
+	change, hasCandidates := x.change(), len(x.input.Candidates) > 0
+	if change != nil {
+		change.Mark(findings)
+	}
+	isKnown, stale := x.knownOf(findings)
+	isWaived, idle := x.waivedOf(findings)
+	// What matches nothing is stale only if everything was looked for.
+	if isWhole && !hasCandidates {
+		report.Stale, report.StaleWaivers = append(report.Stale, stale...), idle
+	}
+	for i, f := range findings {
+		isUntouched := change != nil && !f.IsChanged()
+		switch {
+		case isUntouched && hasCandidates:
+		case isKnown[i]:
+			report.Known++
+		case isWaived[i]:
+			report.Waived++
+		case isUntouched && f.Level == corpus.Error:
+			// Counts over the whole catalog can tip a pair when a third entry comes or goes.
+			f.Level, f.Message = corpus.Warning, f.Message+"; the change touches none of them, so it does not block"
+			fallthrough
+		default:
+			report.Findings = append(report.Findings, f)
+		}
+	}
+	if change != nil {
+		rules.Sort(report.Findings)
+		report.Newcomers = ranking.Newcomers(x.index, x.space, change.Newcomers, report.Findings)
+	}
+	if earlier := x.snapshot(); earlier != nil {
+		report.Problems = earlier.NewProblems(report.Problems)
+		report.OldProblems = len(x.read.Problems) - len(report.Problems)
+	}
+	report.Outcome = x.gate.Stages.Outcome(x.gate.Policy, report)
+	return report
+}
+
+func (x *Index) coverage(counts action.Counts) Coverage {
+	return Coverage{
+		Skills:      len(x.whole().Skills),
+		Features:    x.read.Features,
+		Scenarios:   len(x.index.Prints),
+		Counts:      counts,
+		Unfollowed:  x.read.Unfollowed,
+		InOneFolder: x.gate.Policy.Scope == scenario.CrossNode && x.index.HasOneNode(),
+	}
+}
+
+// change is nil if the run is about the whole catalog.
+func (x *Index) change() *known.Change {
+	switch earlier := x.snapshot(); {
+	case len(x.input.Candidates) > 0:
+		return known.Candidates(x.index)
+	case earlier != nil:
+		return earlier.ChangeTo(x.index)
+	default:
+		return nil
+	}
+}
+
+func (x *Index) snapshot() (earlier *known.Snapshot) {
+	for _, baseline := range x.input.Baselines {
+		earlier = cmp.Or(baseline.Earlier, earlier)
+	}
+	return earlier
+}
+
+// knownOf says which findings some baseline has, and lists the stored records that match none.
+func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
+	isKnown = make([]bool, len(findings))
+	for _, baseline := range x.input.Baselines {
+		exists := x.existence(baseline)
+		isCovered, isUsed := known.Match(baseline.Records, findings, exists, func(r, f int) bool {
+			return x.gate.Stages.Knows(baseline.Records[r], findings[f], exists)
+		})
+		for i := range findings {
+			isKnown[i] = isKnown[i] || isCovered[i]
+		}
+		for i, record := range baseline.Records {
+			if !isUsed[i] && baseline.Earlier == nil {
+				stale = append(stale, record)
+			}
+		}
+	}
+	return isKnown, stale
+}
+
+// existence returns the test for whether a baseline's member is still there. One that is merely out of view was not renamed.
+func (x *Index) existence(baseline Baseline) func(path string) bool {
+	isRead := x.whole().Existence()
+	if baseline.Earlier != nil || x.input.Exists == nil {
+		return isRead
+	}
+	return func(path string) bool { return isRead(path) || x.input.Exists(path) }
+}
+
+// waivedOf says which findings some waiver covers, and lists the waivers that cover none.
+func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
+	waivers := x.gate.Policy.Allow
+	if len(waivers) > 0 {
+		findings = known.WithMirrorsAsOne(x.index, findings)
+	}
+	isWaived, isUsed := known.Waive(waivers, findings, func(w, f int) bool { return x.gate.Stages.Waives(waivers[w], findings[f]) })
+	for i, waiver := range waivers {
+		if !isUsed[i] {
+			idle = append(idle, waiver)
+		}
+	}
+	return isWaived, idle
+}

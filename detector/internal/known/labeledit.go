@@ -1,0 +1,76 @@
+package known
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
+)
+
+// ErrPersonDecided is wrapped by the error for a judge's label that would replace a person's.
+var ErrPersonDecided = errors.New("a person has labelled this pair, and a judge does not overrule that")
+
+// WithLabel returns a labels file in which a label is added, or replaces its pair's.
+func WithLabel(name string, data []byte, label Label) ([]byte, error) {
+	labels, err := ParseLabels(name, data)
+	if err := cmp.Or(err, label.Validate()); err != nil {
+		return nil, err
+	}
+	isReplaced := func(old Label) bool { return pairOf(old) == pairOf(label) }
+	if at := slices.IndexFunc(labels, isReplaced); at >= 0 && label.By == ByJudge && labels[at].By != ByJudge {
+		return nil, fmt.Errorf("%s:%d: %w", name, labels[at].Line, ErrPersonDecided)
+	}
+	return editLabels(name, data, isReplaced, nodeOf(label))
+}
+
+// editLabels takes some labels out, and puts an item, unless it is nil, in the place of the first or else at the end.
+// It reads the result back, so that YAML that it does not foresee is refused and never damaged.
+func editLabels(name string, data []byte, isDropped func(Label) bool, item *yaml.Node) ([]byte, error) {
+	edited, err := yamlmap.WithItem(data, "labels", item, func(old *yaml.Node) bool {
+		label, _ := labelIn(old) // The caller has read the file.
+		return isDropped(label)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	others := func(file []byte) ([]Label, error) {
+		labels, err := ParseLabels(name, file)
+		for i := range labels {
+			labels[i].Line = 0
+		}
+		return slices.DeleteFunc(labels, isDropped), err
+	}
+	before, _ := others(data)
+	after, err := others(edited)
+	if err != nil || !slices.EqualFunc(before, after, func(a, b Label) bool { return reflect.DeepEqual(a, b) }) {
+		return nil, fmt.Errorf("cannot edit %s without changing other labels; edit it by hand", name)
+	}
+	return edited, nil
+}
+
+func nodeOf(label Label) *yaml.Node {
+	scalar := func(text string) *yaml.Node {
+		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "?")}
+		if strings.Contains(text, "\n") {
+			node.Style = yaml.DoubleQuotedStyle // A block of text would take in the blank lines after it.
+		}
+		return node
+	}
+	item := &yaml.Node{Kind: yaml.MappingNode}
+	for _, field := range [][2]string{{"left", label.Left}, {"right", label.Right}, {"label", label.Label}, {"reason", label.Reason}, {"by", label.By}} {
+		if field[1] != "" {
+			item.Content = append(item.Content, scalar(field[0]), scalar(field[1]))
+		}
+	}
+	if len(label.Saw) == 2 {
+		saw := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(label.Saw[0]), scalar(label.Saw[1])}}
+		item.Content = append(item.Content, scalar("saw"), saw)
+	}
+	return item
+}

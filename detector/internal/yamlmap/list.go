@@ -1,0 +1,153 @@
+package yamlmap
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// WithItem returns a file in which a top-level list has lost some items, and has a new one in the place
+// of the first of those, or else at its end. item may be nil.
+//
+// It edits the lines of those items alone, since writing YAML back would refold text and move comments.
+// A list that is not yet one item to a dash is rewritten as such first.
+func WithItem(data []byte, key string, item *yaml.Node, isDropped func(*yaml.Node) bool) ([]byte, error) {
+	source := strings.ReplaceAll(string(data), "\r\n", "\n")
+	if source != "" && !strings.HasSuffix(source, "\n") {
+		source += "\n"
+	}
+	source, root, err := withBlockList(source, key)
+	if err != nil {
+		return nil, err
+	}
+	lines := strings.SplitAfter(source, "\n")
+	starts, indent := itemLines(lines, root, key)
+	var edited []string
+	done := 0
+	put := func(comments []string) error {
+		if item == nil {
+			return nil
+		}
+		item.HeadComment = strings.Join(comments, "\n")
+		text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{item}})
+		for line := range strings.Lines(text) {
+			edited = append(edited, indent+line)
+		}
+		item = nil
+		return err
+	}
+	for i, old := range items(ValueOf(root, key)) {
+		if isDropped(resolved(old)) {
+			edited = append(edited, lines[done:starts[i]]...)
+			done = endOfText(lines, starts[i+1], len(indent))
+			err = cmp.Or(err, put(commentsIn(old, lines[starts[i]:done])))
+		}
+	}
+	end := max(done, endOfText(lines, starts[len(starts)-1], len(indent)))
+	edited = append(edited, lines[done:end]...)
+	err = cmp.Or(err, put(nil))
+	result := strings.Join(append(edited, lines[end:]...), "")
+	if bytes.Contains(data, []byte("\r\n")) {
+		result = strings.ReplaceAll(result, "\n", "\r\n")
+	}
+	return []byte(result), err
+}
+
+// withBlockList returns a source whose key has no value, or a list with one item to a dash.
+func withBlockList(source, key string) (string, *yaml.Node, error) {
+	root, err := Root([]byte(source))
+	switch {
+	case err != nil:
+		return "", nil, err
+	case root == nil || root.Style != yaml.FlowStyle && ValueOf(root, key) == nil:
+		source = set(source, root, key, "")
+	case !isBlockList(ValueOf(root, key)) || root.Style == yaml.FlowStyle:
+		var document yaml.Node
+		_ = yaml.Unmarshal([]byte(source), &document) // Root has read it.
+		unfold(document.Content[0], key)
+		if source, err = encode(&document); err != nil {
+			return "", nil, err
+		}
+	}
+	root, err = Root([]byte(source))
+	if err == nil && (root == nil || ValueOf(root, key) == nil) {
+		err = fmt.Errorf("cannot add %s to it", key)
+	}
+	return source, root, err
+}
+
+func isBlockList(node *yaml.Node) bool {
+	return node != nil && (node.Kind == yaml.SequenceNode && node.Style == 0 || isEmpty(node) && node.Value == "")
+}
+
+func unfold(root *yaml.Node, key string) {
+	root.Style = 0
+	if ValueOf(root, key) == nil {
+		root.Content = append(root.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{Tag: "!!null"})
+	}
+	old := ValueOf(root, key)
+	at, list := slices.Index(root.Content, old), &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	if len(items(old)) > 0 {
+		list = &yaml.Node{Kind: yaml.SequenceNode, Content: items(old)}
+	}
+	// A block list has no line of its own to keep a comment on.
+	root.Content[at-1].LineComment = cmp.Or(root.Content[at-1].LineComment, old.LineComment)
+	root.Content[at] = list
+}
+
+// itemLines returns the line, from 0, of each item's dash, and last the line after the list. indent is that of the dashes.
+func itemLines(lines []string, root *yaml.Node, key string) (starts []int, indent string) {
+	list := ValueOf(root, key)
+	at := slices.Index(root.Content, list)
+	indent = strings.Repeat(" ", root.Column+1)
+	for _, item := range list.Content {
+		line := item.Line - 1
+		for line > 0 && !strings.HasPrefix(strings.TrimLeft(lines[line], " "), "-") {
+			line--
+		}
+		starts = append(starts, line)
+		indent, _, _ = strings.Cut(lines[line], "-")
+	}
+	if at+1 < len(root.Content) {
+		return append(starts, root.Content[at+1].Line-1), indent
+	}
+	if end := slices.Index(lines, "...\n"); end >= 0 {
+		return append(starts, end), indent
+	}
+	return append(starts, len(lines)), indent
+}
+
+// endOfText goes back over blank lines, and over the comments that belong to what follows.
+func endOfText(lines []string, end, indent int) int {
+	for ; end > 0; end-- {
+		line := lines[end-1]
+		if text := strings.TrimSpace(line); text != "" && (text[0] != '#' || strings.IndexByte(line, '#') > indent) {
+			break
+		}
+	}
+	return end
+}
+
+// commentsIn returns those comments of an item that stand within its lines.
+func commentsIn(node *yaml.Node, lines []string) []string {
+	comments := []string{node.HeadComment}
+	for _, inner := range node.Content {
+		comments = append(comments, commentsIn(inner, lines)...)
+	}
+	return slices.DeleteFunc(append(comments, node.LineComment, node.FootComment), func(comment string) bool {
+		first, _, _ := strings.Cut(comment, "\n")
+		return comment == "" || !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, first) })
+	})
+}
+
+func encode(node *yaml.Node) (string, error) {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := cmp.Or(encoder.Encode(node), encoder.Close())
+	return out.String(), err
+}
