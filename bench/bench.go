@@ -47,7 +47,7 @@ func Run(ctx context.Context, gate detector.Gate, options Options) (Result, erro
 		if err != nil {
 			return Result{}, err
 		}
-		whole := max(len(listing.Skills), min(1, len(listing.Features)))
+		whole := max(len(listing.Entries), min(1, len(listing.Features)))
 		if whole == 0 {
 			return Result{}, errors.New("there is no skill or feature to measure")
 		}
@@ -106,14 +106,14 @@ func (b *runner) synthetic(size int) error {
 }
 
 func subset(listing corpus.Listing, size int, seed uint64) corpus.Listing {
-	if size >= len(listing.Skills) {
+	if size >= len(listing.Entries) {
 		return listing
 	}
-	chosen := rand.New(rand.NewPCG(seed, 0)).Perm(len(listing.Skills))[:size]
+	chosen := rand.New(rand.NewPCG(seed, 0)).Perm(len(listing.Entries))[:size]
 	slices.Sort(chosen)
 	var part corpus.Listing
 	for _, s := range chosen {
-		part.Skills = append(part.Skills, listing.Skills[s])
+		part.Entries = append(part.Entries, listing.Entries[s])
 	}
 	return part
 }

@@ -15,7 +15,7 @@ import (
 
 // measureIndex times a stored index: building it, judging one candidate, and an update in which one skill in a hundred goes or comes back.
 func (b *runner) measureIndex(size int, listing corpus.Listing, roots []corpus.Root) error {
-	if len(listing.Skills) == 0 {
+	if len(listing.Entries) == 0 {
 		return nil
 	}
 	folder, err := os.MkdirTemp("", "overlap-bench-")
@@ -25,11 +25,11 @@ func (b *runner) measureIndex(size int, listing corpus.Listing, roots []corpus.R
 	defer os.RemoveAll(folder)
 	file := filepath.Join(folder, "index")
 	var errs []error
-	store := func(skills []corpus.SkillFiles) {
+	store := func(skills []corpus.Entry) {
 		gate := b.gate
 		gate.Stages.Find = func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
 			_, err := corpus.Find(ctx, roots, options) // Listing the files is much of an update.
-			return corpus.Listing{Skills: skills}, err
+			return corpus.Listing{Entries: skills}, err
 		}
 		_, err := gate.Store(b.ctx, file, detector.Input{Roots: roots})
 		errs = append(errs, err)
@@ -38,16 +38,16 @@ func (b *runner) measureIndex(size int, listing corpus.Listing, roots []corpus.R
 
 	measure("index-build", func() {
 		errs = append(errs, os.RemoveAll(file))
-		store(listing.Skills)
+		store(listing.Entries)
 	})
-	source, _ := corpus.ReadSkill(listing.Skills[len(listing.Skills)/2])
+	source, _ := corpus.ReadEntry(listing.Entries[len(listing.Entries)/2])
 	candidate := detector.Input{Candidates: []corpus.Root{plant.Copy(source, "candidate").Root()}}
 	measure("look-up", func() {
 		_, err := b.gate.LookUp(b.ctx, file, candidate)
 		errs = append(errs, err)
 	})
 	const mostChanged = 100
-	states, turn := [2][]corpus.SkillFiles{listing.Skills[min(1+size/100, mostChanged):], listing.Skills}, 0
+	states, turn := [2][]corpus.Entry{listing.Entries[min(1+size/100, mostChanged):], listing.Entries}, 0
 	measure("index-update", func() {
 		store(states[turn%2])
 		turn++

@@ -35,7 +35,7 @@ const (
 
 var kinds = []struct {
 	name string
-	make func(source corpus.Skill, name string) plant.Files
+	make func(source corpus.Source, name string) plant.Files
 }{{"copy", plant.Copy}, {"paraphrase", plant.Paraphrase}, {"slice", plant.Slice}, {"drift", plant.Drift}}
 
 func (r *Result) measureReach(ctx context.Context, index *detector.Index, options Options) error {
@@ -75,9 +75,9 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 }
 
 // tryPlants judges each kind of plant of one skill, alone, against the index.
-func tryPlants(ctx context.Context, index *detector.Index, files corpus.SkillFiles) (Unguarded, error) {
+func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (Unguarded, error) {
 	skill := Unguarded{Name: files.Name, Path: files.Main.Path}
-	source, _ := corpus.ReadSkill(files)
+	source, _ := corpus.ReadEntry(files)
 	for _, kind := range kinds {
 		findings, err := index.Judge(ctx, kind.make(source, plantName).Root())
 		// A plant past a limit would fail the gate too, though by no finding.

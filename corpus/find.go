@@ -21,8 +21,8 @@ type File struct {
 	Path string // as reported
 }
 
-// SkillFiles is a skill that was found and not yet read.
-type SkillFiles struct {
+// Entry is a skill that was found and not yet read.
+type Entry struct {
 	Name     string // the real folder's
 	Main     File   // its SKILL.md
 	Bundle   []File
@@ -36,7 +36,7 @@ type SkillFiles struct {
 
 // A Listing is everything that the roots hold, sorted by path.
 type Listing struct {
-	Skills   []SkillFiles
+	Entries  []Entry
 	Features []File
 	Problems []Problem
 	// Unfollowed counts the skills behind links that leave their root.

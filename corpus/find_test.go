@@ -35,7 +35,7 @@ func describe(t *testing.T, roots []corpus.Root, options corpus.Options) (lines 
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, skill := range listing.Skills {
+	for _, skill := range listing.Entries {
 		line := skill.Name + "=" + skill.Main.Path
 		for _, file := range skill.Bundle {
 			line += " +" + file.Path
@@ -205,7 +205,7 @@ func TestUnreadableThingsAreNamed(t *testing.T) {
 	if diff := cmp.Diff(want, describe(t, []corpus.Root{{FS: locked{files}}}, corpus.Options{})); diff != "" {
 		t.Error(diff)
 	}
-	_, problems := corpus.ReadSkill(corpus.SkillFiles{Main: corpus.File{FS: locked{files}, Name: "locked/b/SKILL.md", Path: "b"}})
+	_, problems := corpus.ReadEntry(corpus.Entry{Main: corpus.File{FS: locked{files}, Name: "locked/b/SKILL.md", Path: "b"}})
 	if diff := cmp.Diff([]corpus.Problem{{Path: "b", Line: 1, Level: corpus.Error, Message: "cannot be read: permission denied"}}, problems); diff != "" {
 		t.Error(diff)
 	}
@@ -239,7 +239,7 @@ func TestAListingKnowsPluginsOtherFilesAndWhatToExclude(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, b := listing.Skills[0], listing.Skills[1]
+	a, b := listing.Entries[0], listing.Entries[1]
 	if diff := cmp.Diff([]string{"p", "", "p/a/in/y.png", "old"}, []string{a.Plugin, b.Plugin, a.Others[0].Path, listing.Problems[0].Skippable}); diff != "" {
 		t.Error(diff)
 	}

@@ -87,7 +87,7 @@ func markBare(listing Listing) {
 		return
 	}
 	isUsed, files := map[string]bool{".": true, "/": true, "..": true}, slices.Clone(listing.Features)
-	for _, skill := range listing.Skills {
+	for _, skill := range listing.Entries {
 		files = append(append(append(files, skill.Main), skill.Bundle...), skill.Others...)
 	}
 	for _, file := range files {

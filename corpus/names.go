@@ -112,7 +112,7 @@ func isPluginManifest(entry fs.DirEntry) bool {
 }
 
 // Placed returns a skill of the root with what the options' globs say of its path.
-func (r Root) Placed(skill SkillFiles, options Options) SkillFiles {
+func (r Root) Placed(skill Entry, options Options) Entry {
 	folder := path.Dir(skill.Main.Name)
 	skill.Imported = skill.Imported || r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
 	skill.Owner, skill.Tree = r.folderMatching(options.Owners, folder), r.folderMatching(options.Parallel, folder)

@@ -12,12 +12,12 @@ import (
 // A place is a file or folder under a root.
 type place struct {
 	root   *searchRoot
-	name   string      // within the root's FS
-	real   string      // with links resolved: its identity
-	target string      // what to open in its place, where the FS follows no links
-	plugin string      // the innermost plugin around it
-	owner  *SkillFiles // the innermost skill around it
-	isMain bool        // it is its owner's SKILL.md
+	name   string // within the root's FS
+	real   string // with links resolved: its identity
+	target string // what to open in its place, where the FS follows no links
+	plugin string // the innermost plugin around it
+	owner  *Entry // the innermost skill around it
+	isMain bool   // it is its owner's SKILL.md
 }
 
 type searchRoot struct {

@@ -55,7 +55,7 @@ var frontMatters = map[string]struct{ text, description, problem string }{
 func TestFrontMatter(t *testing.T) {
 	for name, c := range frontMatters {
 		t.Run(name, func(t *testing.T) {
-			skill, problems := ReadSkill(SkillFiles{Main: file("SKILL.md", c.text)})
+			skill, problems := ReadEntry(Entry{Main: file("SKILL.md", c.text)})
 			if skill.Description != c.description || skill.FrontMatter+skill.Body.Text != c.text {
 				t.Errorf("description %q, front matter %q, body %q", skill.Description, skill.FrontMatter, skill.Body.Text)
 			}
@@ -110,7 +110,7 @@ func TestEverySavedFormReadsAlike(t *testing.T) {
 func TestAnyOtherFormNamesTheCause(t *testing.T) {
 	for _, form := range []encoding.Encoding{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), charmap.Windows1252} {
 		saved, _ := form.NewEncoder().String(accented)
-		if _, problems := ReadSkill(SkillFiles{Main: file("f", saved)}); len(problems) != 1 || !strings.Contains(problems[0].Message, "save it as UTF-8") {
+		if _, problems := ReadEntry(Entry{Main: file("f", saved)}); len(problems) != 1 || !strings.Contains(problems[0].Message, "save it as UTF-8") {
 			t.Errorf("%v: %v", form, problems)
 		}
 	}
@@ -141,20 +141,20 @@ func TestLimits(t *testing.T) {
 	sized := func(n int) string { return head + strings.Repeat("\n", n-len(head)) }
 	part := file("part.md", sized(4<<20))
 	for name, c := range map[string]struct {
-		files   SkillFiles
+		files   Entry
 		bundled int
 		problem string
 	}{
-		"at the limit":      {SkillFiles{Main: file("S", sized(1<<20)), Bundle: []File{part}}, 1, ""},
-		"main file":         {SkillFiles{Main: file("S", sized(1<<20+1))}, 0, "S:1 error: over the 1 MiB limit"},
-		"full front matter": {SkillFiles{Main: file("S", "---\ndescription: x"+strings.Repeat("\n", 64<<10-len("description: x"))+"---\n")}, 0, ""},
-		"front matter":      {SkillFiles{Main: file("S", "---\n"+strings.Repeat("#\n", 33<<10)+"---\n")}, 0, "error: over the 64 KiB limit for front matter"},
-		"bundled file":      {SkillFiles{Main: file("S", head), Bundle: []File{file("big.md", sized(4<<20+1))}}, 0, "big.md:1 warning: over the 4 MiB limit"},
-		"bundle":            {SkillFiles{Main: file("S", head), Bundle: slices.Repeat([]File{part}, 5)}, 4, "warning: over the 16 MiB limit"},
-		"binary":            {SkillFiles{Main: file("S", head+"\x00")}, 0, "S:4 error: holds a NUL byte"},
+		"at the limit":      {Entry{Main: file("S", sized(1<<20)), Bundle: []File{part}}, 1, ""},
+		"main file":         {Entry{Main: file("S", sized(1<<20+1))}, 0, "S:1 error: over the 1 MiB limit"},
+		"full front matter": {Entry{Main: file("S", "---\ndescription: x"+strings.Repeat("\n", 64<<10-len("description: x"))+"---\n")}, 0, ""},
+		"front matter":      {Entry{Main: file("S", "---\n"+strings.Repeat("#\n", 33<<10)+"---\n")}, 0, "error: over the 64 KiB limit for front matter"},
+		"bundled file":      {Entry{Main: file("S", head), Bundle: []File{file("big.md", sized(4<<20+1))}}, 0, "big.md:1 warning: over the 4 MiB limit"},
+		"bundle":            {Entry{Main: file("S", head), Bundle: slices.Repeat([]File{part}, 5)}, 4, "warning: over the 16 MiB limit"},
+		"binary":            {Entry{Main: file("S", head+"\x00")}, 0, "S:4 error: holds a NUL byte"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			skill, problems := ReadSkill(c.files)
+			skill, problems := ReadEntry(c.files)
 			expectProblem(t, problems, c.problem)
 			if len(skill.Bundle) != c.bundled {
 				t.Errorf("%d files are bundled, want %d", len(skill.Bundle), c.bundled)

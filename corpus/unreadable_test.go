@@ -23,13 +23,13 @@ func (g guarded) Open(name string) (fs.File, error) {
 	return g.files.Open(name)
 }
 
-func readOnlySkill(t *testing.T, files fs.FS) (corpus.Skill, corpus.Listing, []corpus.Problem) {
+func readOnlySkill(t *testing.T, files fs.FS) (corpus.Source, corpus.Listing, []corpus.Problem) {
 	t.Helper()
 	listing, err := corpus.Find(t.Context(), []corpus.Root{{FS: files}}, corpus.Options{})
-	if err != nil || len(listing.Skills) != 1 {
-		t.Fatalf("%d skills were found: %v", len(listing.Skills), err)
+	if err != nil || len(listing.Entries) != 1 {
+		t.Fatalf("%d skills were found: %v", len(listing.Entries), err)
 	}
-	skill, problems := corpus.ReadSkill(listing.Skills[0])
+	skill, problems := corpus.ReadEntry(listing.Entries[0])
 	return skill, listing, append(listing.Problems, problems...)
 }
 
@@ -96,7 +96,7 @@ func TestAFileThatFailsOnceItIsOpenIsNamed(t *testing.T) {
 	} {
 		for _, system := range systems {
 			files := []corpus.File{{FS: system, Name: "x.md", Path: "x.md"}}
-			_, problems := corpus.ReadSkill(corpus.SkillFiles{Main: main, Bundle: files, Others: files})
+			_, problems := corpus.ReadEntry(corpus.Entry{Main: main, Bundle: files, Others: files})
 			if strings.Count(fmt.Sprint(problems), cause) != 2 {
 				t.Errorf("%v: want %q twice", problems, cause)
 			}

@@ -15,7 +15,7 @@ type walker struct {
 	options    Options
 	seen       map[string]bool // by real path
 	links      []place
-	skills     []*SkillFiles
+	skills     []*Entry
 	features   []File
 	problems   []Problem
 	unfollowed int
@@ -130,8 +130,8 @@ func (w *walker) claim(path string) bool {
 	return first
 }
 
-func (w *walker) newSkill(folder place, main string, marked bool) *SkillFiles {
-	found := SkillFiles{Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Imported: marked, Plugin: folder.plugin, Root: folder.root.index}
+func (w *walker) newSkill(folder place, main string, marked bool) *Entry {
+	found := Entry{Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Imported: marked, Plugin: folder.plugin, Root: folder.root.index}
 	skill := new(folder.root.Placed(found, w.options))
 	w.skills = append(w.skills, skill)
 	return skill
@@ -165,14 +165,14 @@ func (w *walker) add(p place, mode fs.FileMode) {
 
 func (w *walker) listing() Listing {
 	byPath := func(a, b File) int { return cmp.Compare(a.Path, b.Path) }
-	listing := Listing{Skills: make([]SkillFiles, 0, len(w.skills)), Features: w.features, Problems: w.problems, Unfollowed: w.unfollowed}
-	slices.SortFunc(w.skills, func(a, b *SkillFiles) int { return byPath(a.Main, b.Main) })
+	listing := Listing{Entries: make([]Entry, 0, len(w.skills)), Features: w.features, Problems: w.problems, Unfollowed: w.unfollowed}
+	slices.SortFunc(w.skills, func(a, b *Entry) int { return byPath(a.Main, b.Main) })
 	for _, skill := range w.skills {
 		// Without a main file it was excluded, refused, or a link to another skill's.
 		if skill.Main.FS != nil {
 			slices.SortFunc(skill.Bundle, byPath)
 			slices.SortFunc(skill.Others, byPath)
-			listing.Skills = append(listing.Skills, *skill)
+			listing.Entries = append(listing.Entries, *skill)
 		}
 	}
 	slices.SortFunc(listing.Features, byPath)

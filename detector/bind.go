@@ -17,7 +17,7 @@ func (g Gate) reader(input Input) load.Reader {
 	stages := g.Stages
 	return load.Reader{
 		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Progress: input.Progress,
-		Skill: facts.Stages{Read: stages.ReadSkill, Parse: stages.Parse, Actions: stages.Actions},
+		Skill: facts.Stages{Read: stages.ReadEntry, Parse: stages.Parse, Actions: stages.Actions},
 		Find:  stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Holders: stages.Holders, Load: stages.Load,
 	}
 }
@@ -27,7 +27,7 @@ func (g Gate) indexConfig() index.Config {
 	return index.Config{
 		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, MaxFailures: stages.Patience,
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
-		Reread: stages.ReadSkill, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
+		Reread: stages.ReadEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
 		Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
 		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
 		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },

@@ -61,7 +61,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 
 func (x *Index) coverage(counts action.Counts) Coverage {
 	return Coverage{
-		Skills:      len(x.whole().Skills),
+		Skills:      len(x.whole().Entries),
 		Features:    x.read.Features,
 		Scenarios:   len(x.index.Prints),
 		Counts:      counts,

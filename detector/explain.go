@@ -46,7 +46,7 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 	e.RawCosine, e.Similarity, e.SharedTop = finding.Round(raw), finding.Round(distinctive), x.index.Readable(top, a, b)
 	closeness, features := x.space.Comparer().Compare(a, b)
 	e.Likelihood, e.Reasons = closeness.Likelihood, likelihood.Reasons(features)
-	e.Descriptions = [2]string{x.index.Skills[a].Description, x.index.Skills[b].Description}
+	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}
 
 	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !pass.IsAbout(f, a, b) })
 	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)

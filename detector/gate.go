@@ -30,7 +30,7 @@ type Gate struct {
 type Stages struct {
 	// Reading.
 	Find        func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
-	ReadSkill   func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
+	ReadEntry   func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	ReadFeature func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
 	Parse       func(document corpus.Document, refused corpus.Level) (corpus.Content, []corpus.Problem)
 
@@ -86,7 +86,7 @@ type Stages struct {
 func New(policy Policy) Gate {
 	return Gate{Policy: policy, Stages: Stages{
 		Find:        corpus.Find,
-		ReadSkill:   corpus.ReadSkill,
+		ReadEntry:   corpus.ReadEntry,
 		ReadFeature: corpus.ReadFeature,
 		Parse:       corpus.Parse,
 		Actions:     action.Read,

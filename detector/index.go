@@ -69,16 +69,16 @@ func (x *Index) ActionReport() Report {
 func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(path, f.Has) }
 
 // Skills lists the skills that could be judged, by path. Their positions here are the numbers in a Pair.
-func (x *Index) Skills() []corpus.SkillFiles { return x.index.Files() }
+func (x *Index) Skills() []corpus.Entry { return x.index.Files() }
 
 // HandOffs returns the names, in lower case, of the other skills that one names.
-func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Skills[skill].HandOffs) }
+func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Entries[skill].HandOffs) }
 
 // IsCompared reports whether a skill's body is long enough to be a copy of another.
 func (x *Index) IsCompared(skill int) bool { return len(x.index.Texts[skill].Body) >= prose.MinWords }
 
 // IsTranslation reports whether another skill stands for one in every rule.
-func (x *Index) IsTranslation(skill int) bool { return x.index.Skills[skill].IsTranslation }
+func (x *Index) IsTranslation(skill int) bool { return x.index.Entries[skill].IsTranslation }
 
 // Policy is that of the gate that built the index.
 func (x *Index) Policy() Policy { return x.gate.Policy }

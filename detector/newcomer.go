@@ -35,7 +35,7 @@ type (
 	// A Key is something that leads to the skills of a Source that hold it.
 	Key = nearby.Key
 	// A Loaded skill is what a Source holds of it.
-	Loaded = index.Entry
+	Loaded = index.Loaded
 )
 
 // IndexChanges is what Store found.

@@ -26,7 +26,7 @@ func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error)
 	if err != nil {
 		return nil, err
 	}
-	skills := around.index.Skills
+	skills := around.index.Entries
 	return slices.DeleteFunc(around.Judged(), func(p Pair) bool { return !skills[p.A].IsCandidate && !skills[p.B].IsCandidate }), nil
 }
 

@@ -40,14 +40,14 @@ func TestDeclaredPairsAgreeWithAskingEachCopy(t *testing.T) {
 		g := x.Grouping()
 		names := func(from, to int) bool {
 			return slices.ContainsFunc(g.Groups[g.GroupOf[from]], func(a int) bool {
-				return slices.ContainsFunc(g.Groups[g.GroupOf[to]], func(b int) bool { return a != b && strings.Contains(c[x.Skills[a].Name], x.Skills[b].Name) })
+				return slices.ContainsFunc(g.Groups[g.GroupOf[to]], func(b int) bool { return a != b && strings.Contains(c[x.Entries[a].Name], x.Entries[b].Name) })
 			})
 		}
-		for a, skill := range x.Skills {
+		for a, skill := range x.Entries {
 			expect(t, slices.Compact(slices.Clone(skill.HandOffs)), skill.HandOffs)
 			for b := range a {
 				want := names(a, b) || names(b, a)
-				if x.IsDeclared(a, b) != want || x.Names(a, b) != strings.Contains(c[skill.Name], x.Skills[b].Name) {
+				if x.IsDeclared(a, b) != want || x.Names(a, b) != strings.Contains(c[skill.Name], x.Entries[b].Name) {
 					t.Fatalf("seed %d: %d and %d should be declared: %v", seed, a, b, want)
 				}
 				if want {

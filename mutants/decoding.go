@@ -19,8 +19,8 @@ import (
 // onBytes damages each SKILL.md so that the real decoder gives what one without some step would.
 func onBytes(damage func(raw string) string) Fault {
 	return func(s *detector.Stages, reached func()) {
-		next := s.ReadSkill
-		s.ReadSkill = func(files corpus.SkillFiles) (corpus.Skill, []corpus.Problem) {
+		next := s.ReadEntry
+		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
 			reached()
 			if raw, err := fs.ReadFile(files.Main.FS, files.Main.Name); err == nil {
 				files.Main.FS = plant.Files{files.Main.Name: damage(string(raw))}.Root().FS
@@ -31,7 +31,7 @@ func onBytes(damage func(raw string) string) Fault {
 }
 
 func onBody(damage func(r rune) rune) Fault {
-	return onSkill(func(skill *corpus.Skill, _ []corpus.Problem) { skill.Body.Text = strings.Map(damage, skill.Body.Text) })
+	return onSkill(func(skill *corpus.Source, _ []corpus.Problem) { skill.Body.Text = strings.Map(damage, skill.Body.Text) })
 }
 
 func afterParse(damage func(corpus.Document, *corpus.Content)) Fault {
@@ -65,7 +65,7 @@ var (
 		return r
 	})
 
-	ignoreShebangs = onSkill(func(skill *corpus.Skill, _ []corpus.Problem) {
+	ignoreShebangs = onSkill(func(skill *corpus.Source, _ []corpus.Problem) {
 		for i, file := range skill.Bundle {
 			if language, isDecided := map[string]corpus.Language{"": corpus.Other, ".sh": corpus.Shell}[path.Ext(file.Path)]; isDecided {
 				skill.Bundle[i].Language = language

@@ -68,8 +68,8 @@ func named(t *testing.T, name string, killers ...string) mutants.Mutant {
 // beforeReading is a mutant that runs a function as each skill is read, on one of the gate's own goroutines.
 func beforeReading(run func()) mutants.Mutant {
 	return mutants.Mutant{ID: "X", Killers: []string{"flags"}, Break: func(s *detector.Stages, reached func()) {
-		next := s.ReadSkill
-		s.ReadSkill = func(files corpus.SkillFiles) (corpus.Skill, []corpus.Problem) {
+		next := s.ReadEntry
+		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
 			reached()
 			run()
 			return next(files)

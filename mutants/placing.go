@@ -10,8 +10,8 @@ import (
 
 // Faults in where skills are found, and what their place says of them.
 
-func droppingSkills(isDropped func(corpus.SkillFiles) bool) Fault {
-	return onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles { return slices.DeleteFunc(skills, isDropped) })
+func droppingSkills(isDropped func(corpus.Entry) bool) Fault {
+	return onListing(func(skills []corpus.Entry) []corpus.Entry { return slices.DeleteFunc(skills, isDropped) })
 }
 
 var (
@@ -22,16 +22,16 @@ var (
 		}
 		return find(roots, options)
 	})
-	knowOneHome = droppingSkills(func(s corpus.SkillFiles) bool {
+	knowOneHome = droppingSkills(func(s corpus.Entry) bool {
 		return s.Main.Name[0] == '.' && !strings.HasPrefix(s.Main.Name, ".claude/")
 	})
 	// A linked SKILL.md keeps its own path, and is opened by its target's.
-	needExactName   = droppingSkills(func(s corpus.SkillFiles) bool { return path.Base(s.Main.Path) != "SKILL.md" })
-	skipLinkedFiles = droppingSkills(func(s corpus.SkillFiles) bool { return path.Base(s.Main.Name) != path.Base(s.Main.Path) })
+	needExactName   = droppingSkills(func(s corpus.Entry) bool { return path.Base(s.Main.Path) != "SKILL.md" })
+	skipLinkedFiles = droppingSkills(func(s corpus.Entry) bool { return path.Base(s.Main.Name) != path.Base(s.Main.Path) })
 
-	ignorePlugins      = onFiles(func(files *corpus.SkillFiles) { files.Plugin = "" })
-	ignoreOwners       = onFiles(func(files *corpus.SkillFiles) { files.Owner = "" })
-	ignoreParallel     = onFiles(func(files *corpus.SkillFiles) { files.Tree = "" })
-	dropAttachments    = onFiles(func(files *corpus.SkillFiles) { files.Others = nil })
-	ignoreDeclaredName = onSkill(func(skill *corpus.Skill, _ []corpus.Problem) { skill.DeclaredName = "" })
+	ignorePlugins      = onFiles(func(files *corpus.Entry) { files.Plugin = "" })
+	ignoreOwners       = onFiles(func(files *corpus.Entry) { files.Owner = "" })
+	ignoreParallel     = onFiles(func(files *corpus.Entry) { files.Tree = "" })
+	dropAttachments    = onFiles(func(files *corpus.Entry) { files.Others = nil })
+	ignoreDeclaredName = onSkill(func(skill *corpus.Source, _ []corpus.Problem) { skill.DeclaredName = "" })
 )

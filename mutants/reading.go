@@ -26,16 +26,16 @@ func aroundFind(wrap func(find finder, roots []corpus.Root, options corpus.Optio
 	}
 }
 
-func onListing(damage func(skills []corpus.SkillFiles) []corpus.SkillFiles) Fault {
+func onListing(damage func(skills []corpus.Entry) []corpus.Entry) Fault {
 	return aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
 		listing, err := find(roots, options)
-		listing.Skills = damage(listing.Skills)
+		listing.Entries = damage(listing.Entries)
 		return listing, err
 	})
 }
 
-func onFiles(damage func(*corpus.SkillFiles)) Fault {
-	return onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles {
+func onFiles(damage func(*corpus.Entry)) Fault {
+	return onListing(func(skills []corpus.Entry) []corpus.Entry {
 		for i := range skills {
 			damage(&skills[i])
 		}
@@ -66,10 +66,10 @@ func excluding(glob string) Fault {
 	})
 }
 
-func onSkill(damage func(skill *corpus.Skill, problems []corpus.Problem)) Fault {
+func onSkill(damage func(skill *corpus.Source, problems []corpus.Problem)) Fault {
 	return func(s *detector.Stages, reached func()) {
-		next := s.ReadSkill
-		s.ReadSkill = func(files corpus.SkillFiles) (corpus.Skill, []corpus.Problem) {
+		next := s.ReadEntry
+		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
 			reached()
 			skill, problems := next(files)
 			damage(&skill, problems)
@@ -79,14 +79,14 @@ func onSkill(damage func(skill *corpus.Skill, problems []corpus.Problem)) Fault 
 }
 
 func cutDescription(at string) Fault {
-	return onSkill(func(skill *corpus.Skill, _ []corpus.Problem) {
+	return onSkill(func(skill *corpus.Source, _ []corpus.Problem) {
 		_, written, _ := strings.Cut(skill.FrontMatter, "description:")
 		skill.Description, _, _ = strings.Cut(written, at)
 	})
 }
 
 func importedAs(imported bool) Fault {
-	return onFiles(func(files *corpus.SkillFiles) { files.Imported = imported })
+	return onFiles(func(files *corpus.Entry) { files.Imported = imported })
 }
 
 var (
@@ -97,13 +97,13 @@ var (
 		options.Exclude = nil
 		return find(roots, options)
 	})
-	dropNested = onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles {
-		return slices.DeleteFunc(skills, func(s corpus.SkillFiles) bool {
+	dropNested = onListing(func(skills []corpus.Entry) []corpus.Entry {
+		return slices.DeleteFunc(skills, func(s corpus.Entry) bool {
 			_, err := fs.Stat(s.Main.FS, path.Join(s.Main.Name, "../../SKILL.md"))
 			return err == nil
 		})
 	})
-	injectHandOffs = onListing(func(skills []corpus.SkillFiles) []corpus.SkillFiles {
+	injectHandOffs = onListing(func(skills []corpus.Entry) []corpus.Entry {
 		var line strings.Builder
 		for _, skill := range skills {
 			line.WriteString("Use " + skill.Name + ". ")
@@ -115,9 +115,9 @@ var (
 		return skills
 	})
 
-	dropBundles    = onFiles(func(files *corpus.SkillFiles) { files.Bundle = nil })
-	nameByPath     = onFiles(func(files *corpus.SkillFiles) { files.Name = path.Dir(files.Main.Name) })
-	bundleLicences = onFiles(func(files *corpus.SkillFiles) {
+	dropBundles    = onFiles(func(files *corpus.Entry) { files.Bundle = nil })
+	nameByPath     = onFiles(func(files *corpus.Entry) { files.Name = path.Dir(files.Main.Name) })
+	bundleLicences = onFiles(func(files *corpus.Entry) {
 		// Only a licence is Markdown and not bundled.
 		for _, file := range files.Others {
 			if path.Ext(file.Name) == ".md" {
@@ -126,7 +126,7 @@ var (
 		}
 	})
 
-	refuseDoubtful = onSkill(func(_ *corpus.Skill, problems []corpus.Problem) {
+	refuseDoubtful = onSkill(func(_ *corpus.Source, problems []corpus.Problem) {
 		for i := range problems {
 			problems[i].Level = corpus.Error
 		}

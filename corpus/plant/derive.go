@@ -8,12 +8,12 @@ import (
 )
 
 // Copy returns a skill unchanged, in a folder of another name.
-func Copy(source corpus.Skill, name string) Files {
+func Copy(source corpus.Source, name string) Files {
 	return derive(source, name, source.FrontMatter+source.Body.Text, func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
 }
 
 // Paraphrase returns a skill with its code and bundle, and none of its prose.
-func Paraphrase(source corpus.Skill, name string) Files {
+func Paraphrase(source corpus.Source, name string) Files {
 	labels := map[corpus.Language]string{corpus.Shell: "bash", corpus.Python: "python", corpus.JavaScript: "javascript"}
 	// As much new text as there was old, or the code alone would make it a copy.
 	var body strings.Builder
@@ -30,7 +30,7 @@ func Paraphrase(source corpus.Skill, name string) Files {
 }
 
 // Slice returns the first half of a skill's lines, and of its bundled files.
-func Slice(source corpus.Skill, name string) Files {
+func Slice(source corpus.Source, name string) Files {
 	lines := strings.SplitAfter(source.Body.Text, "\n")
 	half := strings.Join(lines[:(len(lines)+1)/2], "")
 	return derive(source, name, source.FrontMatter+half, func(i int, file corpus.Document) (string, bool) { return file.Text, i < len(source.Bundle)/2 })
@@ -40,7 +40,7 @@ func Slice(source corpus.Skill, name string) Files {
 const driftPeriod = 8
 
 // Drift returns a fork in which every eighth line of each file, prose or code, has other words.
-func Drift(source corpus.Skill, name string) Files {
+func Drift(source corpus.Source, name string) Files {
 	return derive(source, name, source.FrontMatter+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) { return drifted(file.Text), true })
 }
 
@@ -65,7 +65,7 @@ func nextLetter(r rune) rune {
 	return r
 }
 
-func derive(source corpus.Skill, name, main string, bundled func(i int, file corpus.Document) (text string, keep bool)) Files {
+func derive(source corpus.Source, name, main string, bundled func(i int, file corpus.Document) (text string, keep bool)) Files {
 	files := Files{name + "/SKILL.md": main}
 	for i, file := range source.Bundle {
 		if text, keep := bundled(i, file); keep {

@@ -12,7 +12,7 @@ import (
 
 func TestDerivedSkills(t *testing.T) {
 	const body = "a\nb `--c`\n```sh\nd\n```\ne\nf\ng\nh\nijk\n"
-	source := corpus.Skill{
+	source := corpus.Source{
 		FrontMatter: "---\n---\n", Body: corpus.Document{Path: "s/old/SKILL.md", Language: corpus.Markdown, Text: body},
 		Bundle: []corpus.Document{{Path: "s/old/a/x.md", Text: "x"}, {Path: "s/old/y.sh", Text: "y"}},
 	}
@@ -31,14 +31,14 @@ func TestDerivedSkills(t *testing.T) {
 
 func TestDriftChangesLettersOfEachScript(t *testing.T) {
 	const kept = "1\n2\n3\n4\n5\n6\n7\n"
-	source := corpus.Skill{Body: corpus.Document{Text: kept + "ayz AYZ 一龥 [é\n"}}
+	source := corpus.Source{Body: corpus.Document{Text: kept + "ayz AYZ 一龥 [é\n"}}
 	if got, want := plant.Drift(source, "new")["new/SKILL.md"], kept+"bzz BZZ 丁龥 [é\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestAParaphraseIsAboutAsLongAsItsSource(t *testing.T) {
-	source := corpus.Skill{Body: corpus.Document{Language: corpus.Markdown, Text: plant.Words("old", 1000)}}
+	source := corpus.Source{Body: corpus.Document{Language: corpus.Markdown, Text: plant.Words("old", 1000)}}
 	if words := len(strings.Fields(plant.Paraphrase(source, "new")["new/SKILL.md"])); words < 1000 || words > 1200 {
 		t.Errorf("it has %d words", words)
 	}

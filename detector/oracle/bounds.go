@@ -12,7 +12,7 @@ import (
 
 // Bounds says, from a skill's raw bytes, which names it surely hands work to, and which it surely does not.
 // It shares no code with the gate, so it leaves open what takes a parser to tell. The names are in lower case.
-func Bounds(files corpus.SkillFiles, names []string) (named, unnamed []string) {
+func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 	var all, certain strings.Builder
 	isPlain := true
 	for i, file := range append([]corpus.File{files.Main}, files.Bundle...) {

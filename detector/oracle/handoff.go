@@ -11,14 +11,14 @@ import (
 
 // HandOffs returns the names, of those given in lower case, that a skill hands
 // work to. It reads the files itself, and searches them once for each name.
-func HandOffs(files corpus.SkillFiles, names []string) []string {
+func HandOffs(files corpus.Entry, names []string) []string {
 	pages := pagesOf(markdownOf(read(files)))
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return strings.EqualFold(name, files.Name) || !isNamed(pages, name)
 	})
 }
 
-func markdownOf(skill corpus.Skill, contents []corpus.Content) []string {
+func markdownOf(skill corpus.Source, contents []corpus.Content) []string {
 	texts := []string{skill.Description}
 	for _, content := range contents {
 		texts = append(texts, content.Visible)

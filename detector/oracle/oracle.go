@@ -39,7 +39,7 @@ type Catalog struct {
 func Load(listing corpus.Listing) *Catalog {
 	c := &Catalog{lexicon: intern.NewStrings()}
 	actions, reader := intern.NewStrings(), prose.NewReader(c.lexicon)
-	for _, files := range listing.Skills {
+	for _, files := range listing.Entries {
 		skill, contents := read(files)
 		if skill.Name == "" {
 			continue
@@ -80,8 +80,8 @@ func (c *Catalog) Twins() (twins []Twin) {
 	return twins
 }
 
-func read(files corpus.SkillFiles) (skill corpus.Skill, contents []corpus.Content) {
-	skill, _ = corpus.ReadSkill(files)
+func read(files corpus.Entry) (skill corpus.Source, contents []corpus.Content) {
+	skill, _ = corpus.ReadEntry(files)
 	for _, document := range append([]corpus.Document{skill.Body}, skill.Bundle...) {
 		content, _ := corpus.Parse(document, corpus.Warning)
 		contents = append(contents, content)

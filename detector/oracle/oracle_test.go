@@ -50,8 +50,8 @@ func FuzzHandOffs(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, text string) {
 		name = strings.ToLower(name)
 		root := plant.Files{"SKILL.md": plant.Skill("''", text)}.Root()
-		files := corpus.SkillFiles{Name: "/", Main: corpus.File{FS: root.FS, Name: "SKILL.md"}}
-		skill, _ := corpus.ReadSkill(files)
+		files := corpus.Entry{Name: "/", Main: corpus.File{FS: root.FS, Name: "SKILL.md"}}
+		skill, _ := corpus.ReadEntry(files)
 		content, _ := corpus.Parse(skill.Body, corpus.Warning)
 		if name == "" || !utf8.ValidString(name) || name == files.Name {
 			return

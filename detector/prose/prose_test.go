@@ -22,7 +22,7 @@ func catalogOf(skills ...string) (Catalog, *Shingles) {
 	for i, text := range skills {
 		parts := strings.Split("||"+text, "|")
 		parts = parts[len(parts)-3:]
-		skill := corpus.Skill{Name: parts[0], Description: parts[1], Body: corpus.Document{Line: 1, Text: parts[2]}}
+		skill := corpus.Source{Name: parts[0], Description: parts[1], Body: corpus.Document{Line: 1, Text: parts[2]}}
 		c.Texts, c.Groups = append(c.Texts, NewReader(c.lexicon).Read(skill, nil, nil)), append(c.Groups, []int{i})
 	}
 	shingles := NewShingles(c.Texts, c.meter)
@@ -57,7 +57,7 @@ func TestHandOffSentencesAndLines(t *testing.T) {
 		}
 		return append(offsets, len(text))
 	}
-	text := NewReader(lexicon).Read(corpus.Skill{Description: description, Body: corpus.Document{Line: 5, Text: body}}, at(description), at(body))
+	text := NewReader(lexicon).Read(corpus.Source{Description: description, Body: corpus.Document{Line: 5, Text: body}}, at(description), at(body))
 	var lines []int
 	for word := range len(text.Body) + 1 {
 		lines = append(lines, text.Line(word))

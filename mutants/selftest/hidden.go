@@ -22,7 +22,7 @@ func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 	if len(policy.Exclude) > 0 {
 		kept, errKept := corpus.Find(ctx, s.Catalog, policy.Options)
 		all, errAll := corpus.Find(ctx, s.Catalog, corpus.Options{FollowLinks: policy.FollowLinks})
-		hidden.Excluded, err = len(all.Skills)+len(all.Features)-len(kept.Skills)-len(kept.Features), errors.Join(errKept, errAll)
+		hidden.Excluded, err = len(all.Entries)+len(all.Features)-len(kept.Entries)-len(kept.Features), errors.Join(errKept, errAll)
 	}
 	distinct := slices.DeleteFunc(slices.Clone(s.Labels), detector.Label.IsOverlap)
 	if err != nil || len(policy.Allow)+len(distinct) == 0 {

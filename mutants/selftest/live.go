@@ -110,7 +110,7 @@ func probeIndex(ctx context.Context, subject *Subject) error {
 		for _, other := range skills[from:min(len(skills), from+sampledNames)] {
 			names = append(names, strings.ToLower(other.Name))
 		}
-		own, _ := corpus.ReadSkill(corpus.SkillFiles{Main: skills[s].Main})
+		own, _ := corpus.ReadEntry(corpus.Entry{Main: skills[s].Main})
 		names = slices.DeleteFunc(names, func(name string) bool {
 			return strings.EqualFold(name, skills[s].Name) || strings.EqualFold(name, own.DeclaredName)
 		})

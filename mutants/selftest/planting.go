@@ -56,7 +56,7 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 		}
 		name = string(spelt)
 		main := path.Join(s.folder, name, file)
-		isImported := s.root.Placed(corpus.SkillFiles{Main: corpus.File{Name: main}}, gate.Policy.Options).Imported
+		isImported := s.root.Placed(corpus.Entry{Main: corpus.File{Name: main}}, gate.Policy.Options).Imported
 		isIgnored := try < tries/2 && (platform.Match("cmd:"+name) || platform.Match("flag:--"+name+"1"))
 		if s.root.Reaches(path.Join(s.root.Dir, main), gate.Policy.Options) && !isImported && !isIgnored {
 			return name, true
@@ -66,10 +66,10 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 }
 
 // skillSite is beside an authored skill if there is one, and where the settings let a newcomer be authored too.
-func (s *Subject) skillSite(skills []corpus.SkillFiles) site {
+func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
 	skills = slices.Clone(skills)
-	slices.SortStableFunc(skills, func(a, b corpus.SkillFiles) int { return compareFlags(a.Imported, b.Imported) })
+	slices.SortStableFunc(skills, func(a, b corpus.Entry) int { return compareFlags(a.Imported, b.Imported) })
 	var tried []site
 	for _, skill := range skills {
 		at := s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name)))
@@ -143,17 +143,17 @@ func (s *Subject) planting(ctx context.Context) (planting, error) {
 func seeded(n int) []int { return rand.New(rand.NewPCG(1, 1)).Perm(n) }
 
 // copyable picks a skill that is long enough to be compared, and short enough to be copied within the limits.
-func copyable(index *detector.Index) (corpus.Skill, bool) {
+func copyable(index *detector.Index) (corpus.Source, bool) {
 	skills := index.Skills()
 	for _, s := range seeded(len(skills)) {
 		if index.IsCompared(s) && !index.IsTranslation(s) {
 			skills[s].Bundle, skills[s].Others = nil, nil
-			if source, _ := corpus.ReadSkill(skills[s]); len(source.FrontMatter)+len(source.Body.Text) < 1<<19 {
+			if source, _ := corpus.ReadEntry(skills[s]); len(source.FrontMatter)+len(source.Body.Text) < 1<<19 {
 				return source, true
 			}
 		}
 	}
-	return corpus.Skill{}, false
+	return corpus.Source{}, false
 }
 
 // levelIn returns the level of a rule's finding that has two members, each given by name or path, or "".

@@ -49,14 +49,14 @@ type peerResult struct {
 }
 
 // runPython gives the peers the text that the gate reads, so that none is judged on its parsing.
-func (b *benchmark) runPython(ctx context.Context, skills []corpus.SkillFiles, pairs [][2]string) (results []peerResult, err error) {
+func (b *benchmark) runPython(ctx context.Context, skills []corpus.Entry, pairs [][2]string) (results []peerResult, err error) {
 	request := struct {
 		Descriptions map[string]string `json:"descriptions"`
 		Bodies       map[string]string `json:"bodies"`
 		Pairs        [][2]string       `json:"pairs"`
 	}{map[string]string{}, map[string]string{}, pairs}
 	for _, files := range skills {
-		skill, _ := corpus.ReadSkill(corpus.SkillFiles{Main: files.Main})
+		skill, _ := corpus.ReadEntry(corpus.Entry{Main: files.Main})
 		request.Descriptions[path.Dir(files.Main.Path)], request.Bodies[path.Dir(files.Main.Path)] = skill.Description, skill.Body.Text
 	}
 	input, err := json.Marshal(request)

@@ -58,11 +58,11 @@ func (k keeping) ties() (ties []tie) {
 		if !rules.Named(f.Rule).IsAboutPair || f.Rule == rules.Similar || f.Rule == rules.SameName && f.Level == corpus.Note {
 			continue
 		}
-		keep := slices.MinFunc(f.Skills, func(a, b int) int {
+		keep := slices.MinFunc(f.Entries, func(a, b int) int {
 			order, _ := k.compare(a, b)
 			return order
 		})
-		for _, drop := range f.Skills {
+		for _, drop := range f.Entries {
 			label := labels[[2]int{min(keep, drop), max(keep, drop)}]
 			if drop == keep || label != "" && label != rules.Duplicate && (f.Level != corpus.Error || !k.isByJudge(keep, drop)) {
 				continue
@@ -126,7 +126,7 @@ func stars(ties []tie) [][]tie {
 }
 
 func (k keeping) group(ties []tie) Group {
-	group, isGoing := Group{Keep: k.Skills[ties[0].keep].Path}, map[int]bool{}
+	group, isGoing := Group{Keep: k.Entries[ties[0].keep].Path}, map[int]bool{}
 	var reasons []string
 	for _, t := range ties {
 		isGoing[t.drop] = true
@@ -136,11 +136,11 @@ func (k keeping) group(ties []tie) Group {
 	}
 	group.Why = strings.Join(reasons, "; ")
 	for _, t := range ties {
-		skill := &k.Skills[t.drop]
+		skill := &k.Entries[t.drop]
 		drop := Drop{skill.Path, t.rule, t.sureness, cutList(rules.OnlyIn(k.Index, t.drop, t.keep), maxOnlyHere), []string{}, utf8.RuneCountInString(skill.Description)}
 		for _, namer := range k.namers(t.drop) {
 			if !isGoing[namer] {
-				drop.NamedBy = append(drop.NamedBy, k.Skills[namer].Path)
+				drop.NamedBy = append(drop.NamedBy, k.Entries[namer].Path)
 			}
 		}
 		group.Drop = append(group.Drop, drop)

@@ -20,13 +20,13 @@ type keeping struct {
 // namers returns a function that lists the skills that name one.
 func (c Catalog) namers() func(s int) []int {
 	byName := map[string][]int{}
-	for s := range c.Skills {
-		for _, name := range c.Skills[s].HandOffs {
+	for s := range c.Entries {
+		for _, name := range c.Entries[s].HandOffs {
 			byName[name] = append(byName[name], s)
 		}
 	}
 	return func(s int) (namers []int) {
-		for _, name := range c.Skills[s].AllNames {
+		for _, name := range c.Entries[s].AllNames {
 			namers = append(namers, byName[strings.ToLower(name)]...)
 		}
 		slices.Sort(namers)
@@ -41,9 +41,9 @@ func (k keeping) compare(a, b int) (order int, reason string) {
 		merit  func(s, other int) int64
 	}{
 		{"it holds the other's text", func(s, other int) int64 { return oneIf(k.holds(s, other)) }},
-		{"it is authored here", func(s, _ int) int64 { return oneIf(!k.Skills[s].Imported) }},
+		{"it is authored here", func(s, _ int) int64 { return oneIf(!k.Entries[s].Imported) }},
 		{"more skills name it", func(s, _ int) int64 { return int64(len(k.namers(s))) }},
-		{"it is older in git, which is weak evidence", func(s, _ int) int64 { return -cmp.Or(k.added(k.Skills[s].Path), math.MaxInt64) }},
+		{"it is older in git, which is weak evidence", func(s, _ int) int64 { return -cmp.Or(k.added(k.Entries[s].Path), math.MaxInt64) }},
 		{"it is longer, and nothing else tells them apart", func(s, _ int) int64 { return int64(len(k.Texts[s].Body)) }},
 	} {
 		if order := cmp.Compare(test.merit(b, a), test.merit(a, b)); order != 0 {

@@ -84,7 +84,7 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (c
 	add := func(a, b int, f finding.Finding) {
 		a, b = min(a, b), max(a, b)
 		groups := g.PairOf(a, b)
-		isMirror := c.AreMirrors(a, b) && c.Skills[a].Digest == c.Skills[b].Digest || c.Skills[a].IsTranslation || c.Skills[b].IsTranslation
+		isMirror := c.AreMirrors(a, b) && c.Entries[a].Digest == c.Entries[b].Digest || c.Entries[a].IsTranslation || c.Entries[b].IsTranslation
 		// A judge's distinct clears no error, so that pair still waits for a person.
 		isSettled := isJudgedDistinct[groups] && (forJudge || f.Level != corpus.Error)
 		if isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
@@ -104,10 +104,10 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (c
 			continue
 		}
 		first, _ := c.At(f.Members[0].Path) // the newcomer, if there is one
-		if !slices.Contains(f.Skills, first) {
-			first = f.Skills[0]
+		if !slices.Contains(f.Entries, first) {
+			first = f.Entries[0]
 		}
-		for _, other := range f.Skills[:min(len(f.Skills), maxPaired)] {
+		for _, other := range f.Entries[:min(len(f.Entries), maxPaired)] {
 			if other != first {
 				add(first, other, f)
 			}
@@ -134,8 +134,8 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (c
 }
 
 func (c Catalog) side(s int) Side {
-	skill := &c.Skills[s]
-	source, _ := c.Config.Reread(corpus.SkillFiles{Name: skill.Name, Main: skill.Files.Main})
+	skill := &c.Entries[s]
+	source, _ := c.Config.Reread(corpus.Entry{Name: skill.Name, Main: skill.Files.Main})
 	content, _ := corpus.Parse(source.Body, corpus.Warning)
 	var headings, opening []string
 	for _, heading := range content.Headings {

@@ -22,7 +22,7 @@ type File struct {
 const minFileBytes = 200
 
 // FilesOf lists a skill's bundle.
-func FilesOf(source corpus.Skill) (files []File) {
+func FilesOf(source corpus.Source) (files []File) {
 	for _, page := range Pages(source)[1:] {
 		files = append(files, File{page.Name, xxhash.Sum64String(page.Text), len(page.Text) < minFileBytes})
 	}
@@ -33,7 +33,7 @@ func FilesOf(source corpus.Skill) (files []File) {
 	return files
 }
 
-func digestOf(source corpus.Skill, files []File) uint64 {
+func digestOf(source corpus.Source, files []File) uint64 {
 	digest := intern.Mix(xxhash.Sum64String(source.FrontMatter)) + xxhash.Sum64String(strings.TrimRight(source.Body.Text, " \n"))
 	for _, file := range files {
 		digest += intern.Mix(xxhash.Sum64String(file.Name) + intern.Mix(file.Digest))
@@ -63,7 +63,7 @@ func appendLineEnds(ends []uint32, text string) []uint32 {
 	return ends
 }
 
-func (s *Skill) readBundle(source corpus.Skill) {
+func (s *Facts) readBundle(source corpus.Source) {
 	s.Files = FilesOf(source)
 	s.Digest = digestOf(source, s.Files)
 	s.BodyLines = appendLineEnds(nil, source.Body.Text)

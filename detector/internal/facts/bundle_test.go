@@ -11,7 +11,7 @@ import (
 
 func TestAFileIsTrivialUnderTheLeastSize(t *testing.T) {
 	for size, want := range map[int]bool{minFileBytes - 1: true, minFileBytes: false} {
-		files := FilesOf(corpus.Skill{Bundle: []corpus.Document{{Text: strings.Repeat("x", size)}}, Attachments: []corpus.Attachment{{Size: size}}})
+		files := FilesOf(corpus.Source{Bundle: []corpus.Document{{Text: strings.Repeat("x", size)}}, Attachments: []corpus.Attachment{{Size: size}}})
 		if files[0].IsTrivial != want || files[1].IsTrivial != want {
 			t.Errorf("at %d bytes: %+v", size, files)
 		}
@@ -19,9 +19,9 @@ func TestAFileIsTrivialUnderTheLeastSize(t *testing.T) {
 }
 
 func TestABodysLinesAreASet(t *testing.T) {
-	var once, twice Skill
-	once.readBundle(corpus.Skill{Body: corpus.Document{Text: plant.Words("a", 1000)}})
-	twice.readBundle(corpus.Skill{Body: corpus.Document{Text: strings.Repeat(plant.Words("a", 1000), 2)}})
+	var once, twice Facts
+	once.readBundle(corpus.Source{Body: corpus.Document{Text: plant.Words("a", 1000)}})
+	twice.readBundle(corpus.Source{Body: corpus.Document{Text: strings.Repeat(plant.Words("a", 1000), 2)}})
 	if len(once.BodyLines) == 0 || !slices.Equal(once.BodyLines, twice.BodyLines) {
 		t.Errorf("once there are %v, and twice %v", once.BodyLines, twice.BodyLines)
 	}
@@ -31,7 +31,7 @@ func TestNamesAreKeptOnce(t *testing.T) {
 	if got := withoutRepeats([]NameKey{1, 2, 1, 2}); !slices.Equal(got, []NameKey{1, 2}) {
 		t.Errorf("got %v", got)
 	}
-	if got := (&Skill{Name: "a"}).Names(); !slices.Equal(got, []string{"a"}) {
+	if got := (&Facts{Name: "a"}).Names(); !slices.Equal(got, []string{"a"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -16,7 +16,7 @@ import (
 // Stages are the steps from files to facts. Without Actions no bundle is read,
 // and without Mentions nothing is parsed.
 type Stages struct {
-	Read     func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
+	Read     func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	Parse    func(corpus.Document, corpus.Level) (corpus.Content, []corpus.Problem)
 	Mentions func(text string) []handoff.Mention
 	Actions  func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
@@ -45,7 +45,7 @@ func IsRefused(problems []corpus.Problem) bool {
 }
 
 // Skill returns nil if the skill is refused.
-func (e *Extractor) Skill(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
+func (e *Extractor) Skill(files corpus.Entry) (*Facts, []corpus.Problem) {
 	s, problems := e.InTable(files)
 	if s != nil {
 		s.Vocabulary = e.local.Localise(e.words, s.Text.Name, s.Text.Description, s.Text.Body)
@@ -55,7 +55,7 @@ func (e *Extractor) Skill(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
 
 // InTable is Skill for an index that shares the extractor's table: the words
 // keep their numbers there, and there is no Vocabulary. That saves 5% of a run.
-func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) {
+func (e *Extractor) InTable(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if e.stages.Actions == nil {
 		files.Bundle, files.Others = nil, nil
 	}
@@ -67,7 +67,7 @@ func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) 
 	if IsRefused(problems) {
 		return nil, problems
 	}
-	s := &Skill{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle)}
+	s := &Facts{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle)}
 	if !strings.EqualFold(source.DeclaredName, source.Name) {
 		s.DeclaredName = strings.Clone(source.DeclaredName)
 	}
@@ -81,7 +81,7 @@ func (e *Extractor) InTable(files corpus.SkillFiles) (*Skill, []corpus.Problem) 
 }
 
 // parse returns the body's content, then the bundle's.
-func (e *Extractor) parse(source corpus.Skill, problems []corpus.Problem) ([]corpus.Content, []corpus.Problem) {
+func (e *Extractor) parse(source corpus.Source, problems []corpus.Problem) ([]corpus.Content, []corpus.Problem) {
 	body, more := e.stages.Parse(source.Body, corpus.Error)
 	contents, problems := []corpus.Content{body}, append(problems, more...)
 	for _, document := range source.Bundle {
@@ -91,7 +91,7 @@ func (e *Extractor) parse(source corpus.Skill, problems []corpus.Problem) ([]cor
 	return contents, problems
 }
 
-func (e *Extractor) readProse(s *Skill, source corpus.Skill, contents []corpus.Content) {
+func (e *Extractor) readProse(s *Facts, source corpus.Source, contents []corpus.Content) {
 	e.mentions, e.offsets = e.mentions[:0], e.offsets[:0]
 	var inDescription, inBody []int
 	if contents != nil {

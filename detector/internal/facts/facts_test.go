@@ -17,12 +17,12 @@ import (
 
 func TestFactsArePlainAndDoNotDependOnWhatWasReadBefore(t *testing.T) {
 	listing, err := corpus.Find(t.Context(), []corpus.Root{sample.Demo()}, corpus.Options{})
-	if err != nil || len(listing.Skills) < 20 {
+	if err != nil || len(listing.Entries) < 20 {
 		t.Fatal(err)
 	}
-	stages := facts.Stages{Read: corpus.ReadSkill, Parse: corpus.Parse, Mentions: handoff.AnyName(nil).Find, Actions: action.Read}
+	stages := facts.Stages{Read: corpus.ReadEntry, Parse: corpus.Parse, Mentions: handoff.AnyName(nil).Find, Actions: action.Read}
 	shared := facts.NewExtractor(stages, intern.NewStrings())
-	for _, files := range listing.Skills {
+	for _, files := range listing.Entries {
 		alone, _ := facts.NewExtractor(stages, intern.NewStrings()).Skill(files)
 		after, _ := shared.Skill(files)
 		stored, err := nearby.Decode(nearby.RecordOf(after).Facts)

@@ -25,8 +25,8 @@ type Finding struct {
 	Message  string       `json:"message"`
 	Fix      string       `json:"fix"`
 
-	// Skills are the positions in the index of the members that were judged. Scenarios have none.
-	Skills []int `json:"-"`
+	// Entries are the positions in the index of the members that were judged. Scenarios have none.
+	Entries []int `json:"-"`
 	// Copies are further members, which the judged ones stand for.
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the finding is about a whole set of copies.

@@ -20,12 +20,12 @@ type Signatures struct {
 
 func (x *Index) joinActions() *Signatures {
 	config, g := &x.Config, x.Grouping()
-	s := &Signatures{Of: make([][]uint32, len(x.Skills))}
-	work := make([][]uint32, len(x.Skills))
+	s := &Signatures{Of: make([][]uint32, len(x.Entries))}
+	work := make([][]uint32, len(x.Entries))
 	x.SharedFiles()
-	parallel.For(len(x.Skills), func(i int) {
-		if !x.Skills[i].IsTranslation {
-			s.Of[i], work[i] = slices.Clone(x.Skills[i].Actions), x.workOf(i)
+	parallel.For(len(x.Entries), func(i int) {
+		if !x.Entries[i].IsTranslation {
+			s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i)
 			slices.Sort(s.Of[i])
 		}
 	})
@@ -44,7 +44,7 @@ func (x *Index) joinActions() *Signatures {
 
 // workOf returns a skill's actions, but for those that it has only in set-up, or only in files that others carry too.
 func (x *Index) workOf(s int) (work []uint32) {
-	skill, own := &x.Skills[s], x.ownFiles(s)
+	skill, own := &x.Entries[s], x.ownFiles(s)
 	for i, seen := range skill.SeenAt {
 		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0) || x.Config.Identity.Match(seen.Action) {
 			work = append(work, skill.Actions[i])
@@ -108,14 +108,14 @@ func (x *Index) Pair(a, b int) Pair {
 
 func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 	return Pair{
-		A: a, B: b, Left: x.Skills[a].Name, Right: x.Skills[b].Name, Overlap: overlap,
+		A: a, B: b, Left: x.Entries[a].Name, Right: x.Entries[b].Name, Overlap: overlap,
 		Class: x.Config.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b), Siblings: x.areSiblings(a, b),
 	}
 }
 
 // areSiblings reports whether two skills both have subcommands or endpoints, and under half of the fewer are shared.
 func (x *Index) areSiblings(a, b int) bool {
-	left, right := x.Skills[a].Resources, x.Skills[b].Resources
+	left, right := x.Entries[a].Resources, x.Entries[b].Resources
 	return 2*join.Shared(left, right, 0) < min(len(left), len(right))
 }
 
@@ -160,8 +160,8 @@ func (x *Index) SharedActions(a, b int) []string {
 
 // LargestSignature is the most actions that one skill has.
 func (x *Index) LargestSignature() (most int) {
-	for i := range x.Skills {
-		most = max(most, len(x.Skills[i].Actions))
+	for i := range x.Entries {
+		most = max(most, len(x.Entries[i].Actions))
 	}
 	return most
 }

@@ -13,21 +13,21 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// An Entry is a skill's facts, and its place in the catalog.
-type Entry struct {
-	Facts       *facts.Skill // nil if it was refused
-	Files       corpus.SkillFiles
+// An Loaded is a skill's facts, and its place in the catalog.
+type Loaded struct {
+	Facts       *facts.Facts // nil if it was refused
+	Files       corpus.Entry
 	IsCandidate bool
 }
 
-// A Skill is what is kept of one, besides its prose.
-type Skill struct {
+// A Entry is what is kept of one, besides its prose.
+type Entry struct {
 	Name        string
 	AllNames    []string // its folder's, and its front matter's if that is another
 	Path        string   // of its SKILL.md
 	Imported    bool
 	IsCandidate bool
-	Files       corpus.SkillFiles
+	Files       corpus.Entry
 	Description string
 	Digest      uint64
 	Bundle      []facts.File
@@ -61,14 +61,14 @@ type numbering struct {
 
 type numbered struct {
 	by    *numbering // nil if the skill was refused
-	skill Skill
+	skill Entry
 	text  prose.Text
 	words int // that its core had seen by the end of it
 }
 
 // Build indexes n skills. newSource is called once on each core, with that core's
 // table of words, and what it returns gives a skill by its position. Build takes over the facts.
-func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Entry) *Index {
+func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) *Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
 	results := make([]numbered, n)
 	parallel.Workers(n, func() func(int) {
@@ -87,12 +87,12 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 	return x
 }
 
-func (n *numbering) number(entry Entry, config *Config) numbered {
+func (n *numbering) number(entry Loaded, config *Config) numbered {
 	f := entry.Facts
 	if f.Vocabulary != nil {
 		n.words.Number(f.Vocabulary, f.Text.Name, f.Text.Description, f.Text.Body)
 	}
-	s := Skill{
+	s := Entry{
 		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
 		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,
@@ -126,11 +126,11 @@ func (x *Index) adopt(results []numbered) {
 			own.inCatalog = append(own.inCatalog, x.Words.ID(own.words.String(uint32(word))))
 		}
 	}
-	x.Skills, x.Texts = make([]Skill, len(results)), make([]prose.Text, len(results))
+	x.Entries, x.Texts = make([]Entry, len(results)), make([]prose.Text, len(results))
 	parallel.For(len(results), func(i int) {
 		result := &results[i]
 		intern.Renumber(result.by.inCatalog, result.text.Name, result.text.Description, result.text.Body)
 		slices.Sort(result.skill.Resources)
-		x.Skills[i], x.Texts[i] = result.skill, result.text
+		x.Entries[i], x.Texts[i] = result.skill, result.text
 	})
 }

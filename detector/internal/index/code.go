@@ -11,10 +11,10 @@ import (
 // It is 0 if either has most of what they share in its bundle, whose words are not kept.
 func (x *Index) OtherCode(a, b int) int {
 	shared := x.Signatures().Table.Shared(a, b)
-	if !x.Skills[a].showsMost(shared) || !x.Skills[b].showsMost(shared) {
+	if !x.Entries[a].showsMost(shared) || !x.Entries[b].showsMost(shared) {
 		return 0
 	}
-	switch left, right := len(x.Skills[a].Actions), len(x.Skills[b].Actions); {
+	switch left, right := len(x.Entries[a].Actions), len(x.Entries[b].Actions); {
 	case left < right:
 		return x.fencedWordsNotIn(a, b)
 	case left > right:
@@ -25,7 +25,7 @@ func (x *Index) OtherCode(a, b int) int {
 }
 
 // showsMost reports whether half or more of some sorted actions are first seen in the SKILL.md.
-func (s *Skill) showsMost(actions []uint32) bool {
+func (s *Entry) showsMost(actions []uint32) bool {
 	shown := 0
 	for i, id := range s.Actions {
 		if _, isAsked := slices.BinarySearch(actions, id); isAsked && s.SeenAt[i].Path == s.Path {
@@ -38,11 +38,11 @@ func (s *Skill) showsMost(actions []uint32) bool {
 // fencedWordsNotIn leaves out the words of the skill's own actions, which containment has counted.
 func (x *Index) fencedWordsNotIn(s, other int) int {
 	var fenced []uint32
-	for _, span := range x.Skills[s].fences {
+	for _, span := range x.Entries[s].fences {
 		fenced = append(fenced, x.Texts[s].Body[span.Start:span.End]...)
 	}
 	known := slices.Clone(x.Texts[other].Body)
-	for _, seen := range x.Skills[s].SeenAt {
+	for _, seen := range x.Entries[s].SeenAt {
 		known = append(known, prose.KnownWords(x.Words, seen.Action)...)
 	}
 	slices.Sort(fenced)

@@ -43,7 +43,7 @@ func (x *Index) findFamilies() *Families {
 	byText, share := x.Shingles().Templates(g.Groups, config.MaxFailures)
 	byActions := x.Signatures().Table.Families(firsts, config.MinShared, config.MaxFailures, func(o action.Overlap) action.Class { return config.Classify(o, config.MinShared) })
 
-	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Skills)), Share: share}
+	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Entries)), Share: share}
 	either := join.NewPartition(len(g.Groups))
 	for group := range g.Groups {
 		either.Join(group, byText.Find(group))

@@ -24,9 +24,9 @@ type SharedFiles struct {
 
 func (x *Index) findSharedFiles() *SharedFiles {
 	files := &SharedFiles{byDigest: map[uint64]*SharedFile{}}
-	for s := range x.Skills {
-		for _, file := range x.Skills[s].Bundle {
-			if file.IsTrivial || x.Skills[s].IsTranslation {
+	for s := range x.Entries {
+		for _, file := range x.Entries[s].Bundle {
+			if file.IsTrivial || x.Entries[s].IsTranslation {
 				continue
 			}
 			shared := files.byDigest[file.Digest]
@@ -57,14 +57,14 @@ func (x *Index) Spread(skills []int) int {
 	}
 	groups, names := map[int]bool{}, map[owned]bool{}
 	for _, s := range skills {
-		groups[x.Grouping().GroupOf[s]], names[owned{x.nameOf[s], x.Skills[s].Files.Owner}] = true, true
+		groups[x.Grouping().GroupOf[s]], names[owned{x.nameOf[s], x.Entries[s].Files.Owner}] = true, true
 	}
 	return min(len(groups), len(names))
 }
 
 // ownFiles has the bit of each of a skill's files that no crowd carries too.
 func (x *Index) ownFiles(s int) (own action.FileSet) {
-	for i, file := range x.Skills[s].Bundle[:x.Skills[s].parsedFiles] {
+	for i, file := range x.Entries[s].Bundle[:x.Entries[s].parsedFiles] {
 		if shared := x.SharedFiles().byDigest[file.Digest]; shared == nil || shared.Spread < carriedSpread {
 			own |= action.FileAt(i + 1)
 		}

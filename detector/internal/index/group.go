@@ -33,7 +33,7 @@ type Grouping struct {
 }
 
 func (x *Index) group() *Grouping {
-	g, shingles := &Grouping{GroupOf: make([]int, len(x.Skills))}, x.Shingles()
+	g, shingles := &Grouping{GroupOf: make([]int, len(x.Entries))}, x.Shingles()
 	for _, link := range x.Config.Copies(shingles, CopyPercent) {
 		if shingles.AreSame(link) {
 			g.Same = append(g.Same, link)
@@ -41,9 +41,9 @@ func (x *Index) group() *Grouping {
 			g.Parts = append(g.Parts, link)
 		}
 	}
-	g.Copies = x.Config.Groups(len(x.Skills), g.Same)
+	g.Copies = x.Config.Groups(len(x.Entries), g.Same)
 
-	g.CopyOf = make([]int, len(x.Skills))
+	g.CopyOf = make([]int, len(x.Entries))
 	for set, skills := range g.Copies {
 		for _, s := range skills {
 			g.CopyOf[s] = set
@@ -60,15 +60,15 @@ func (x *Index) group() *Grouping {
 			links = append(links, link)
 		}
 	}
-	for s := range x.Skills {
-		if x.Skills[s].IsTranslation {
-			links = append(links, prose.Link{A: x.Skills[s].Original, B: s})
+	for s := range x.Entries {
+		if x.Entries[s].IsTranslation {
+			links = append(links, prose.Link{A: x.Entries[s].Original, B: s})
 		}
 	}
-	g.Groups = x.Config.Groups(len(x.Skills), links)
+	g.Groups = x.Config.Groups(len(x.Entries), links)
 	for group, skills := range g.Groups {
 		// The first of a group stands for it, so that is no translation.
-		if first := slices.IndexFunc(skills, func(s int) bool { return !x.Skills[s].IsTranslation }); first > 0 {
+		if first := slices.IndexFunc(skills, func(s int) bool { return !x.Entries[s].IsTranslation }); first > 0 {
 			skills[0], skills[first] = skills[first], skills[0]
 		}
 		for _, s := range skills {
@@ -86,9 +86,9 @@ func (x *Index) versions(namesakes []int) (links []prose.Link) {
 	var long, short []int
 	firstWith := map[uint64]int{}
 	for _, s := range namesakes {
-		first, seen := firstWith[x.Skills[s].Digest]
+		first, seen := firstWith[x.Entries[s].Digest]
 		switch {
-		case x.Skills[s].IsTranslation:
+		case x.Entries[s].IsTranslation:
 			continue
 		case seen:
 			links = append(links, prose.Link{A: first, B: s, Shared: 1, Shorter: 1})
@@ -98,7 +98,7 @@ func (x *Index) versions(namesakes []int) (links []prose.Link) {
 		default:
 			short = append(short, s)
 		}
-		firstWith[x.Skills[s].Digest] = s
+		firstWith[x.Entries[s].Digest] = s
 	}
 	x.Shingles().Among(long, divergedPercent, x.Config.MaxFailures, func(link prose.Link) bool {
 		links = append(links, link)
@@ -149,7 +149,7 @@ func (x *Index) AreOne(a, b int) bool {
 func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 	s, found := x.At(path)
 	g := x.Grouping()
-	return found && slices.ContainsFunc(g.Groups[g.GroupOf[s]], func(twin int) bool { return passes(x.Skills[twin].Path) })
+	return found && slices.ContainsFunc(g.Groups[g.GroupOf[s]], func(twin int) bool { return passes(x.Entries[twin].Path) })
 }
 
 // MirrorPaths gives each entry that has mirrors in its group the paths of them all.
@@ -162,8 +162,8 @@ func (x *Index) MirrorPaths() map[string][]string {
 	for _, namesakes := range x.Namesakes {
 		paths := map[version][]string{}
 		for _, s := range namesakes {
-			v := version{x.Grouping().GroupOf[s], x.Skills[s].Files.Owner}
-			paths[v] = append(paths[v], x.Skills[s].Path)
+			v := version{x.Grouping().GroupOf[s], x.Entries[s].Files.Owner}
+			paths[v] = append(paths[v], x.Entries[s].Path)
 		}
 		for _, mirrors := range paths {
 			for _, path := range mirrors {

@@ -12,19 +12,19 @@ import (
 
 // resolveHandOffs keeps the mentions that are another skill's name.
 func (x *Index) resolveHandOffs() {
-	names := make(map[facts.NameKey]string, len(x.Skills)+len(x.Config.Names))
+	names := make(map[facts.NameKey]string, len(x.Entries)+len(x.Config.Names))
 	for _, name := range x.Config.Names {
 		names[facts.KeyOf(name)] = strings.ToLower(name)
 	}
-	for i := range x.Skills {
-		for _, name := range x.Skills[i].AllNames {
+	for i := range x.Entries {
+		for _, name := range x.Entries[i].AllNames {
 			names[facts.KeyOf(name)] = strings.ToLower(name)
 		}
 	}
-	parallel.For(len(x.Skills), func(i int) { x.resolve(&x.Skills[i], &x.Texts[i], names) })
+	parallel.For(len(x.Entries), func(i int) { x.resolve(&x.Entries[i], &x.Texts[i], names) })
 }
 
-func (x *Index) resolve(s *Skill, text *prose.Text, names map[facts.NameKey]string) {
+func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]string) {
 	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
 	for _, key := range s.mentions {
 		if name, exists := names[key]; exists && key != s.keys[0] && key != s.keys[1] {
@@ -62,16 +62,16 @@ func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Sp
 
 // Names reports whether one skill itself names another.
 func (x *Index) Names(from, to int) bool {
-	return slices.ContainsFunc(x.Skills[to].keys[:], func(name facts.NameKey) bool {
-		_, found := slices.BinarySearch(x.Skills[from].named, name)
+	return slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
+		_, found := slices.BinarySearch(x.Entries[from].named, name)
 		return found
 	})
 }
 
 // NamesInDescription reports whether one skill's description names another.
 func (x *Index) NamesInDescription(from, to int) bool {
-	return x.Names(from, to) && slices.ContainsFunc(x.Skills[to].keys[:], func(name facts.NameKey) bool {
-		return slices.Contains(x.Skills[from].described, name)
+	return x.Names(from, to) && slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
+		return slices.Contains(x.Entries[from].described, name)
 	})
 }
 
@@ -122,11 +122,11 @@ func (x *Index) indexNaming() []groupNaming {
 	for group, skills := range x.Grouping().Groups {
 		n := &naming[group]
 		for _, s := range skills {
-			n.names = append(n.names, x.Skills[s].keys[:]...)
-			if x.Skills[s].IsTranslation {
+			n.names = append(n.names, x.Entries[s].keys[:]...)
+			if x.Entries[s].IsTranslation {
 				continue
 			}
-			for _, name := range x.Skills[s].named {
+			for _, name := range x.Entries[s].named {
 				n.namers = append(n.namers, namer{name, s})
 			}
 		}

@@ -33,7 +33,7 @@ type Config struct {
 	MaxFailures int
 
 	PlainName   func(string) string
-	Reread      func(corpus.SkillFiles) (corpus.Skill, []corpus.Problem)
+	Reread      func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	Distinctive func(spread int, isIdentity bool) bool
 	Blocks      func(*action.Table, func(action.Block))
 	Classify    func(action.Overlap, int) action.Class
@@ -62,7 +62,7 @@ type Whole interface {
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
-	Skills         []Skill
+	Entries        []Entry
 	Texts          []prose.Text // by skill
 	Words, Actions *intern.Strings
 	Namesakes      [][]int // sets of skills with one name
@@ -94,9 +94,9 @@ func (x *Index) prepare() {
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
 	x.Moves = sync.OnceValue(x.findMoves)
 	x.byFolder = sync.OnceValue(func() map[string]int {
-		byFolder := make(map[string]int, len(x.Skills))
-		for s := range x.Skills {
-			byFolder[path.Dir(x.Skills[s].Path)] = s
+		byFolder := make(map[string]int, len(x.Entries))
+		for s := range x.Entries {
+			byFolder[path.Dir(x.Entries[s].Path)] = s
 		}
 		return byFolder
 	})
@@ -124,15 +124,15 @@ func (x *Index) weigh() prose.Space {
 func (x *Index) IsPresent(candidate int) bool {
 	g := x.Grouping()
 	return slices.ContainsFunc(g.Groups[g.GroupOf[candidate]], func(s int) bool {
-		return !x.Skills[s].IsCandidate && x.Skills[s].Digest == x.Skills[candidate].Digest && x.AreMirrors(s, candidate)
+		return !x.Entries[s].IsCandidate && x.Entries[s].Digest == x.Entries[candidate].Digest && x.AreMirrors(s, candidate)
 	})
 }
 
 // Candidates lists the skills that are asked about. It is never nil.
 func (x *Index) Candidates() []int {
 	candidates := []int{}
-	for s := range x.Skills {
-		if x.Skills[s].IsCandidate {
+	for s := range x.Entries {
+		if x.Entries[s].IsCandidate {
 			candidates = append(candidates, s)
 		}
 	}
@@ -141,12 +141,12 @@ func (x *Index) Candidates() []int {
 
 // AnyAuthored reports whether not all of the skills are imported.
 func (x *Index) AnyAuthored(skills ...int) bool {
-	return slices.ContainsFunc(skills, func(s int) bool { return !x.Skills[s].Imported })
+	return slices.ContainsFunc(skills, func(s int) bool { return !x.Entries[s].Imported })
 }
 
 // At returns the skill whose SKILL.md has a path.
 func (x *Index) At(path string) (int, bool) {
-	return slices.BinarySearchFunc(x.Skills, path, func(s Skill, path string) int { return strings.Compare(s.Path, path) })
+	return slices.BinarySearchFunc(x.Entries, path, func(s Entry, path string) int { return strings.Compare(s.Path, path) })
 }
 
 // InFolder returns the skill in a folder.
@@ -170,8 +170,8 @@ func (x *Index) Find(nameOrPath string) (int, error) {
 	var named []int
 	var paths []string
 	cleaned := path.Clean(nameOrPath)
-	for i := range x.Skills {
-		s := &x.Skills[i]
+	for i := range x.Entries {
+		s := &x.Entries[i]
 		if cleaned == s.Path || cleaned == path.Dir(s.Path) {
 			return i, nil
 		}
@@ -192,8 +192,8 @@ func (x *Index) Find(nameOrPath string) (int, error) {
 // Existence returns the test for whether the catalog has a skill or a feature at a path.
 func (x *Index) Existence() func(path string) bool {
 	present := map[string]bool{}
-	for i := range x.Skills {
-		present[x.Skills[i].Path] = true
+	for i := range x.Entries {
+		present[x.Entries[i].Path] = true
 	}
 	for _, s := range x.Prints {
 		present[s.Path] = true
@@ -202,10 +202,10 @@ func (x *Index) Existence() func(path string) bool {
 }
 
 // Files lists where each skill is.
-func (x *Index) Files() []corpus.SkillFiles {
-	files := make([]corpus.SkillFiles, len(x.Skills))
+func (x *Index) Files() []corpus.Entry {
+	files := make([]corpus.Entry, len(x.Entries))
 	for i := range files {
-		files[i] = x.Skills[i].Files
+		files[i] = x.Entries[i].Files
 	}
 	return files
 }

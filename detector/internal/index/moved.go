@@ -20,13 +20,13 @@ const (
 // findMoves returns, by the pair, how much of either body stands in the other's bundle.
 func (x *Index) findMoves() map[[2]int]Move {
 	holders := x.bodiesWithBundledLines()
-	found := make([][]Move, len(x.Skills))
-	parallel.For(len(x.Skills), func(to int) {
-		if len(x.Skills[to].bundleLines) == 0 || x.Skills[to].IsTranslation {
+	found := make([][]Move, len(x.Entries))
+	parallel.For(len(x.Entries), func(to int) {
+		if len(x.Entries[to].bundleLines) == 0 || x.Entries[to].IsTranslation {
 			return
 		}
 		var hits []uint64
-		for _, line := range x.Skills[to].bundleLines {
+		for _, line := range x.Entries[to].bundleLines {
 			if list := holders[line]; len(list) <= maxLineHolders {
 				for _, from := range list {
 					hits = append(hits, uint64(from)<<32|uint64(line))
@@ -40,7 +40,7 @@ func (x *Index) findMoves() map[[2]int]Move {
 		}
 		for from, n := range lines {
 			if from != to && n >= minMovedLines {
-				found[to] = append(found[to], Move{from, to, float64(n) / float64(len(x.Skills[from].bodyLines))})
+				found[to] = append(found[to], Move{from, to, float64(n) / float64(len(x.Entries[from].bodyLines))})
 			}
 		}
 	})
@@ -57,19 +57,19 @@ func (x *Index) findMoves() map[[2]int]Move {
 func (x *Index) bodiesWithBundledLines() map[uint32][]int32 {
 	const slotsPerLine = 8
 	slots := uint32(1)
-	for s := range x.Skills {
-		slots += slotsPerLine * uint32(len(x.Skills[s].bundleLines))
+	for s := range x.Entries {
+		slots += slotsPerLine * uint32(len(x.Entries[s].bundleLines))
 	}
 	mayBeBundled := make([]bool, slots)
-	for s := range x.Skills {
-		for _, line := range x.Skills[s].bundleLines {
+	for s := range x.Entries {
+		for _, line := range x.Entries[s].bundleLines {
 			mayBeBundled[line%slots] = true
 		}
 	}
 	holders := map[uint32][]int32{}
-	for s := range x.Skills {
-		for _, line := range x.Skills[s].bodyLines {
-			if mayBeBundled[line%slots] && len(holders[line]) <= maxLineHolders && !x.Skills[s].IsTranslation {
+	for s := range x.Entries {
+		for _, line := range x.Entries[s].bodyLines {
+			if mayBeBundled[line%slots] && len(holders[line]) <= maxLineHolders && !x.Entries[s].IsTranslation {
 				holders[line] = append(holders[line], int32(s))
 			}
 		}

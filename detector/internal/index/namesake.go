@@ -18,9 +18,9 @@ func PlainName(name string) string { return strings.ReplaceAll(strings.ToLower(n
 // findNamesakes also sets translations aside: their original stands for them.
 func (x *Index) findNamesakes() {
 	names := intern.NewStrings()
-	x.nameOf = make([]uint32, len(x.Skills))
-	for i := range x.Skills {
-		s := &x.Skills[i]
+	x.nameOf = make([]uint32, len(x.Entries))
+	for i := range x.Entries {
+		s := &x.Entries[i]
 		x.nameOf[i], s.parent = names.ID(x.Config.PlainName(s.Name)), path.Join(s.Path, "../..")
 	}
 	x.Namesakes = make([][]int, names.Len())
@@ -39,15 +39,15 @@ func (x *Index) AreNamesakes(a, b int) bool { return x.nameOf[a] == x.nameOf[b] 
 
 // AreMirrors reports whether the skills all have one name and one owner, each under another parent.
 func (x *Index) AreMirrors(skills ...int) bool {
-	first := &x.Skills[skills[0]]
+	first := &x.Entries[skills[0]]
 	if slices.ContainsFunc(skills, func(s int) bool {
-		return !x.AreNamesakes(s, skills[0]) || x.Skills[s].Files.Owner != first.Files.Owner
+		return !x.AreNamesakes(s, skills[0]) || x.Entries[s].Files.Owner != first.Files.Owner
 	}) {
 		return false
 	}
 	parents := map[string]bool{}
 	for _, s := range skills {
-		parents[x.Skills[s].parent] = true
+		parents[x.Entries[s].parent] = true
 	}
 	return len(parents) == len(skills)
 }
@@ -64,9 +64,9 @@ const (
 )
 
 func (x *Index) markTranslations(skills []int) {
-	common := x.Skills[skills[0]].parent + "/"
+	common := x.Entries[skills[0]].parent + "/"
 	for _, s := range skills {
-		for common != "" && !strings.HasPrefix(x.Skills[s].parent+"/", common) {
+		for common != "" && !strings.HasPrefix(x.Entries[s].parent+"/", common) {
 			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
 		}
 	}
@@ -76,7 +76,7 @@ func (x *Index) markTranslations(skills []int) {
 		above = ""
 	}
 	isInLocale := func(s int) bool {
-		return locale.MatchString(above + strings.TrimPrefix(x.Skills[s].parent+"/", common))
+		return locale.MatchString(above + strings.TrimPrefix(x.Entries[s].parent+"/", common))
 	}
 	foreign := make([]float64, len(skills))
 	originals := map[string]int{} // by owner: the best so far, as a place in skills
@@ -90,15 +90,15 @@ func (x *Index) markTranslations(skills []int) {
 	for i, s := range skills {
 		foreign[i] = x.foreignShare(s)
 		ranks[i] = rank(i)
-		if best, seen := originals[x.Skills[s].Files.Owner]; !seen || ranks[i] < ranks[best]-mostForeignInOriginal {
-			originals[x.Skills[s].Files.Owner] = i
+		if best, seen := originals[x.Entries[s].Files.Owner]; !seen || ranks[i] < ranks[best]-mostForeignInOriginal {
+			originals[x.Entries[s].Files.Owner] = i
 		}
 	}
 	for i, s := range skills {
-		best := originals[x.Skills[s].Files.Owner]
+		best := originals[x.Entries[s].Files.Owner]
 		inOtherScript := foreign[best] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation
 		if x.AreMirrors(s, skills[best]) && (inOtherScript || ranks[i] >= 2) {
-			x.Skills[s].IsTranslation, x.Skills[s].Original, x.compared[s] = true, skills[best], prose.Text{}
+			x.Entries[s].IsTranslation, x.Entries[s].Original, x.compared[s] = true, skills[best], prose.Text{}
 		}
 	}
 }
@@ -118,8 +118,8 @@ func (x *Index) foreignShare(s int) float64 {
 
 // OriginalOf returns the skill that stands for one: itself, unless it is a translation.
 func (x *Index) OriginalOf(s int) int {
-	if x.Skills[s].IsTranslation {
-		return x.Skills[s].Original
+	if x.Entries[s].IsTranslation {
+		return x.Entries[s].Original
 	}
 	return s
 }
@@ -132,12 +132,12 @@ type Claim struct {
 
 // Claims returns them in the order of their first skills.
 func (x *Index) Claims() (claims []Claim) {
-	placeOf := make(map[string]int, len(x.Skills))
-	for s := range x.Skills {
-		if x.Skills[s].IsTranslation {
+	placeOf := make(map[string]int, len(x.Entries))
+	for s := range x.Entries {
+		if x.Entries[s].IsTranslation {
 			continue
 		}
-		for _, name := range x.Skills[s].AllNames {
+		for _, name := range x.Entries[s].AllNames {
 			at, seen := placeOf[x.Config.PlainName(name)]
 			switch {
 			case name == "":

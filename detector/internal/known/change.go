@@ -26,7 +26,7 @@ func Candidates(x *index.Index) *Change {
 	c := &Change{Newcomers: x.Candidates(), isAdded: map[place]bool{}}
 	for _, s := range c.Newcomers {
 		if !x.IsPresent(s) {
-			c.isAdded[place{path: x.Skills[s].Path}] = true
+			c.isAdded[place{path: x.Entries[s].Path}] = true
 		}
 	}
 	for _, p := range x.Prints {
@@ -46,8 +46,8 @@ func (s *Snapshot) ChangeTo(x *index.Index) *Change {
 			gone[was.digest] = append(gone[was.digest], was)
 		}
 	}
-	for i := range x.Skills {
-		now, at := versionOf(&x.Skills[i]), place{path: x.Skills[i].Path}
+	for i := range x.Entries {
+		now, at := versionOf(&x.Entries[i]), place{path: x.Entries[i].Path}
 		was, existed := s.skills[at.path]
 		if sources := gone[now.digest]; !existed && len(sources) > 0 {
 			from := max(0, slices.Index(sources, now))

@@ -49,7 +49,7 @@ func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
 // Saw sketches a skill's body and its description, and says what percentage of text and how many actions it shares with another.
 func Saw(x *index.Index, s, other int) string {
-	return fmt.Sprintf("%s-%s-%.0f-%d", finding.Sketch(x.Words.Strings(x.Texts[s].Body)), finding.Sketch(strings.Fields(strings.ToLower(x.Skills[s].Description))),
+	return fmt.Sprintf("%s-%s-%.0f-%d", finding.Sketch(x.Words.Strings(x.Texts[s].Body)), finding.Sketch(strings.Fields(strings.ToLower(x.Entries[s].Description))),
 		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
 }
 
@@ -128,5 +128,5 @@ func LabelFor(x *index.Index, left, right string) (Label, error) {
 	if err != nil {
 		return Label{}, err
 	}
-	return Label{Left: path.Dir(x.Skills[a].Path), Right: path.Dir(x.Skills[b].Path), Saw: []string{Saw(x, a, b), Saw(x, b, a)}}, nil
+	return Label{Left: path.Dir(x.Entries[a].Path), Right: path.Dir(x.Entries[b].Path), Saw: []string{Saw(x, a, b), Saw(x, b, a)}}, nil
 }

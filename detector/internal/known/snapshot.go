@@ -23,7 +23,7 @@ type version struct {
 	isImported  bool
 }
 
-func versionOf(s *index.Skill) version { return version{s.Name, s.Files.Owner, s.Digest, s.Imported} }
+func versionOf(s *index.Entry) version { return version{s.Name, s.Files.Owner, s.Digest, s.Imported} }
 
 type scenarioAt struct {
 	path, title, tags string
@@ -37,8 +37,8 @@ func scenarioOf(p scenario.Print) scenarioAt {
 // NewSnapshot takes that state's index and problems.
 func NewSnapshot(x *index.Index, problems []corpus.Problem) *Snapshot {
 	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
-	for i := range x.Skills {
-		s.skills[x.Skills[i].Path] = versionOf(&x.Skills[i])
+	for i := range x.Entries {
+		s.skills[x.Entries[i].Path] = versionOf(&x.Entries[i])
 	}
 	for _, p := range x.Prints {
 		s.scenarios[scenarioOf(p)]++

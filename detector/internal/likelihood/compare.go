@@ -70,7 +70,7 @@ type Comparer struct {
 type comparison struct {
 	Pair
 	x           *index.Index
-	a, b        *index.Skill
+	a, b        *index.Entry
 	left, right *side
 	actions     index.Pair
 	skills      int
@@ -79,7 +79,7 @@ type comparison struct {
 // Comparer returns a new one.
 func (s *Space) Comparer() *Comparer {
 	_, terms := s.profiles()
-	c := comparison{x: s.x, skills: len(s.x.Skills), left: &side{byTerm: make([]weights, terms)}, right: &side{byTerm: make([]weights, terms)}}
+	c := comparison{x: s.x, skills: len(s.x.Entries), left: &side{byTerm: make([]weights, terms)}, right: &side{byTerm: make([]weights, terms)}}
 	if whole := s.x.Config.Whole; whole != nil {
 		c.skills = whole.Skills()
 	}
@@ -116,7 +116,7 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	profiles, _ := c.profiles()
 	c.left.load(&profiles[a])
 	c.right.loadBeside(&profiles[b], &profiles[a])
-	c.a, c.b, c.actions = &x.Skills[a], &x.Skills[b], x.Pair(a, b)
+	c.a, c.b, c.actions = &x.Entries[a], &x.Entries[b], x.Pair(a, b)
 	c.Pair = Pair{A: a, B: b, Wording: wording, MovedText: x.Moves()[[2]int{a, b}].Share, Declared: c.actions.Declared}
 	left, right := len(x.Texts[a].Body), len(x.Texts[b].Body)
 	c.LengthRatio = float64(max(left, right)) / float64(max(1, min(left, right)))

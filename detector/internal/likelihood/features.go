@@ -99,7 +99,7 @@ func haveOnePrefix(a, b string) bool {
 }
 
 // liesIn reports whether one skill is in the other's folder, or in a plugin that is named after it.
-func liesIn(inner, outer *index.Skill) bool {
+func liesIn(inner, outer *index.Entry) bool {
 	folder, _ := path.Split(outer.Path)
 	return folder != "" && strings.HasPrefix(inner.Path, folder) ||
 		strings.Contains(inner.Path, outer.Name) && strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")

@@ -58,7 +58,7 @@ func (c *counter) profile(text *prose.Text) profile {
 // profilesOf weighs each term by its count and its rarity among the skills.
 func profilesOf(x *index.Index) (profiles []profile, terms int) {
 	termOf, spelt := termsOf(x.Words)
-	profiles = make([]profile, len(x.Skills))
+	profiles = make([]profile, len(x.Entries))
 	parallel.Workers(len(profiles), func() func(int) {
 		c := &counter{termOf: termOf, counts: make([]float32, spelt.Len())}
 		return func(s int) { profiles[s] = c.profile(&x.Texts[s]) }

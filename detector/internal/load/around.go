@@ -25,10 +25,10 @@ func (r Reader) newExtractor() *facts.Extractor {
 // readSource reads the skills again, as records: most runs need none.
 func (c Catalog) readSource() nearby.Source {
 	memory := nearby.NewMemory(c.Index.Files())
-	parallel.Workers(len(c.Index.Skills), func() func(int) {
+	parallel.Workers(len(c.Index.Entries), func() func(int) {
 		extractor := c.reader.newExtractor()
 		return func(s int) {
-			if skill, _ := extractor.Skill(c.Index.Skills[s].Files); skill != nil && !c.Index.Skills[s].IsCandidate {
+			if skill, _ := extractor.Skill(c.Index.Entries[s].Files); skill != nil && !c.Index.Entries[s].IsCandidate {
 				memory.Put(s, nearby.RecordOf(skill))
 			}
 		}
@@ -36,7 +36,7 @@ func (c Catalog) readSource() nearby.Source {
 	return memory.Close()
 }
 
-func (c Catalog) around(ctx context.Context, source nearby.Source, newcomers []index.Entry, limits nearby.Limits) (Catalog, error) {
+func (c Catalog) around(ctx context.Context, source nearby.Source, newcomers []index.Loaded, limits nearby.Limits) (Catalog, error) {
 	small, err := nearby.Around(ctx, nearby.Asking(source, c.reader.Holders, c.reader.Load), newcomers, c.Index.Config, limits)
 	c.Index, c.Whole = small, c.Index
 	return c, err
@@ -48,20 +48,20 @@ func (c Catalog) With(ctx context.Context, newcomer corpus.Root) (Catalog, error
 	if err != nil {
 		return c, err
 	}
-	if len(listing.Skills) != 1 {
+	if len(listing.Entries) != 1 {
 		return c, errors.New("a newcomer is one folder with a SKILL.md")
 	}
-	skill, problems := c.reader.newExtractor().Skill(listing.Skills[0])
+	skill, problems := c.reader.newExtractor().Skill(listing.Entries[0])
 	if skill == nil {
 		refusal := slices.MinFunc(problems, corpus.Problem.Compare)
 		return c, fmt.Errorf("%s %w: %s", refusal.Path, ErrRefused, refusal.Message)
 	}
-	return c.around(ctx, c.source(), []index.Entry{{Facts: skill, Files: listing.Skills[0], IsCandidate: true}}, nearby.Quick)
+	return c.around(ctx, c.source(), []index.Loaded{{Facts: skill, Files: listing.Entries[0], IsCandidate: true}}, nearby.Quick)
 }
 
 // Narrowed cuts a large catalog to what a look-up of its candidates would load, so that the two cannot disagree.
 func (c Catalog) Narrowed(ctx context.Context) (Catalog, error) {
-	if len(c.Index.Skills)-len(c.Index.Candidates()) <= nearby.Thorough.Whole {
+	if len(c.Index.Entries)-len(c.Index.Candidates()) <= nearby.Thorough.Whole {
 		return c, nil
 	}
 	return c.Among(ctx, c.source())
@@ -69,12 +69,12 @@ func (c Catalog) Narrowed(ctx context.Context) (Catalog, error) {
 
 // Among returns the candidates with their neighbours from a source.
 func (c Catalog) Among(ctx context.Context, source nearby.Source) (Catalog, error) {
-	var newcomers []index.Entry
+	var newcomers []index.Loaded
 	extractor := c.reader.newExtractor()
 	for _, s := range c.Index.Candidates() {
-		files := c.Index.Skills[s].Files
+		files := c.Index.Entries[s].Files
 		if skill, _ := extractor.Skill(files); skill != nil {
-			newcomers = append(newcomers, index.Entry{Facts: skill, Files: files, IsCandidate: true})
+			newcomers = append(newcomers, index.Loaded{Facts: skill, Files: files, IsCandidate: true})
 		}
 	}
 	around, err := c.around(ctx, source, newcomers, nearby.Thorough)
@@ -90,5 +90,5 @@ func (r Reader) Store(ctx context.Context, file string, roots []corpus.Root) (st
 	if err != nil {
 		return stored.Changes{}, err
 	}
-	return stored.Update(ctx, file, stored.Catalog{Roots: roots, Skills: listing.Skills, NewExtractor: r.boundTo(listing.Skills, Skills).newExtractor, Progress: r.Progress})
+	return stored.Update(ctx, file, stored.Catalog{Roots: roots, Skills: listing.Entries, NewExtractor: r.boundTo(listing.Entries, Skills).newExtractor, Progress: r.Progress})
 }

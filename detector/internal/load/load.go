@@ -46,7 +46,7 @@ type Reader struct {
 	Mentions     func(*handoff.Names, string) []handoff.Mention
 	Feature      func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
 	Holders      func(nearby.Source, nearby.Key, int) []nearby.ID
-	Load         func(nearby.Source, nearby.ID) (index.Entry, error)
+	Load         func(nearby.Source, nearby.ID) (index.Loaded, error)
 	Options      corpus.Options
 	DistinctTags []string
 	Progress     func(done, total int) // may be nil
@@ -78,20 +78,20 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root, need 
 		return Catalog{}, err
 	}
 	if !need.Skills {
-		listing.Skills = nil
+		listing.Entries = nil
 	}
 	if !need.Features {
 		listing.Features = nil
 	}
-	c := Catalog{reader: r.boundTo(listing.Skills, need), Unfollowed: listing.Unfollowed, Problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
+	c := Catalog{reader: r.boundTo(listing.Entries, need), Unfollowed: listing.Unfollowed, Problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
 	var done atomic.Int64
 	proceed := func() bool {
 		if r.Progress != nil {
-			r.Progress(int(done.Add(1)), len(listing.Skills)+len(listing.Features))
+			r.Progress(int(done.Add(1)), len(listing.Entries)+len(listing.Features))
 		}
 		return ctx.Err() == nil
 	}
-	c.readSkills(listing.Skills, len(candidates), proceed)
+	c.readSkills(listing.Entries, len(candidates), proceed)
 	c.readFeatures(listing.Features, candidates, proceed)
 	c.source = sync.OnceValue(c.readSource)
 	if len(candidates) > 0 {
@@ -103,7 +103,7 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root, need 
 }
 
 // boundTo returns a reader that knows the skills' names, and does no more than is needed.
-func (r Reader) boundTo(skills []corpus.SkillFiles, need Depth) Reader {
+func (r Reader) boundTo(skills []corpus.Entry, need Depth) Reader {
 	r.Config.Names = make([]string, len(skills))
 	for i := range skills {
 		r.Config.Names[i] = skills[i].Name
@@ -118,13 +118,13 @@ func (r Reader) boundTo(skills []corpus.SkillFiles, need Depth) Reader {
 	return r
 }
 
-func (c *Catalog) readSkills(found []corpus.SkillFiles, candidateRoots int, proceed func() bool) {
+func (c *Catalog) readSkills(found []corpus.Entry, candidateRoots int, proceed func() bool) {
 	problems := make([][]corpus.Problem, len(found))
 	var scanned atomic.Int64
-	c.Index = index.Build(c.reader.Config, len(found), func(words *intern.Strings) func(int) index.Entry {
+	c.Index = index.Build(c.reader.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
 		extractor := facts.NewExtractor(c.reader.Skill, words)
-		return func(i int) index.Entry {
-			entry := index.Entry{Files: found[i], IsCandidate: found[i].Root < candidateRoots}
+		return func(i int) index.Loaded {
+			entry := index.Loaded{Files: found[i], IsCandidate: found[i].Root < candidateRoots}
 			if before := extractor.BytesScanned; proceed() {
 				entry.Facts, problems[i] = extractor.InTable(found[i])
 				scanned.Add(extractor.BytesScanned - before)

@@ -29,7 +29,7 @@ type Source interface {
 	// Count is the number of skills that have a term.
 	Count(term string) int
 	// Load returns an entry with no facts for a skill that the settings leave out.
-	Load(ID) (index.Entry, error)
+	Load(ID) (index.Loaded, error)
 }
 
 // Limits bound a neighbourhood.
@@ -47,7 +47,7 @@ var (
 )
 
 // Around indexes some newcomers, which it takes over, with their neighbours.
-func Around(ctx context.Context, source Source, newcomers []index.Entry, config index.Config, limits Limits) (*index.Index, error) {
+func Around(ctx context.Context, source Source, newcomers []index.Loaded, config index.Config, limits Limits) (*index.Index, error) {
 	source, err := withoutReplaced(ctx, source, newcomers, limits.Copies)
 	if err != nil {
 		return nil, err
@@ -75,17 +75,17 @@ func Around(ctx context.Context, source Source, newcomers []index.Entry, config 
 		return nil, err
 	}
 	// A newcomer replaces the skill at its path, even one among too many namesakes to be found before.
-	entries = slices.Concat(newcomers, slices.DeleteFunc(entries, func(e index.Entry) bool { return e.Facts == nil }))
-	slices.SortStableFunc(entries, func(a, b index.Entry) int { return cmp.Compare(a.Files.Main.Path, b.Files.Main.Path) })
-	entries = slices.CompactFunc(entries, func(a, b index.Entry) bool { return a.Files.Main.Path == b.Files.Main.Path })
+	entries = slices.Concat(newcomers, slices.DeleteFunc(entries, func(e index.Loaded) bool { return e.Facts == nil }))
+	slices.SortStableFunc(entries, func(a, b index.Loaded) int { return cmp.Compare(a.Files.Main.Path, b.Files.Main.Path) })
+	entries = slices.CompactFunc(entries, func(a, b index.Loaded) bool { return a.Files.Main.Path == b.Files.Main.Path })
 	config.Names = nil
-	return index.Build(config, len(entries), func(*intern.Strings) func(int) index.Entry {
-		return func(i int) index.Entry { return entries[i] }
+	return index.Build(config, len(entries), func(*intern.Strings) func(int) index.Loaded {
+		return func(i int) index.Loaded { return entries[i] }
 	}), nil
 }
 
-func loadAll(ctx context.Context, source Source, ids []ID) ([]index.Entry, error) {
-	entries := make([]index.Entry, len(ids))
+func loadAll(ctx context.Context, source Source, ids []ID) ([]index.Loaded, error) {
+	entries := make([]index.Loaded, len(ids))
 	return entries, parallel.Try(ctx, len(ids), func(i int) (err error) {
 		entries[i], err = source.Load(ids[i])
 		return err
@@ -131,16 +131,16 @@ func (w *whole) IsCrowded(action string) bool {
 }
 
 // Asking returns a source whose two questions go through the stages given.
-func Asking(source Source, holders func(Source, Key, int) []ID, load func(Source, ID) (index.Entry, error)) Source {
+func Asking(source Source, holders func(Source, Key, int) []ID, load func(Source, ID) (index.Loaded, error)) Source {
 	return staged{source, holders, load}
 }
 
 type staged struct {
 	Source
 	holders func(Source, Key, int) []ID
-	load    func(Source, ID) (index.Entry, error)
+	load    func(Source, ID) (index.Loaded, error)
 }
 
 func (s staged) Holders(key Key, most int) []ID { return s.holders(s.Source, key, most) }
 
-func (s staged) Load(id ID) (index.Entry, error) { return s.load(s.Source, id) }
+func (s staged) Load(id ID) (index.Loaded, error) { return s.load(s.Source, id) }

@@ -43,7 +43,7 @@ const (
 	lineSample = 2
 )
 
-func shinglesOf(f *facts.Skill) []Key {
+func shinglesOf(f *facts.Facts) []Key {
 	const size = 5
 	body := f.Text.Body
 	if len(body) < prose.MinWords {
@@ -81,7 +81,7 @@ func winnowed(shingles []Key) (kept []Key) {
 }
 
 // TermsOf returns a skill's terms, each once.
-func TermsOf(f *facts.Skill) []string {
+func TermsOf(f *facts.Facts) []string {
 	terms, seen := make([]string, 0, len(f.Vocabulary)), make(map[string]bool, len(f.Vocabulary))
 	for _, word := range f.Vocabulary {
 		if term := facts.Term(word); term != "" && !seen[term] {
@@ -92,7 +92,7 @@ func TermsOf(f *facts.Skill) []string {
 }
 
 // subjectOf returns the terms of a skill's name and description, and the commonest of its body.
-func subjectOf(f *facts.Skill, ofBody int) (terms []string) {
+func subjectOf(f *facts.Facts, ofBody int) (terms []string) {
 	counts := make([]int, len(f.Vocabulary))
 	var repeated []uint32
 	for _, word := range f.Text.Body {
@@ -120,7 +120,7 @@ func lineKeys(kind uint64, lines []uint32) (keys []Key) {
 	return keys
 }
 
-func fileKeys(f *facts.Skill) (keys []Key) {
+func fileKeys(f *facts.Facts) (keys []Key) {
 	for _, file := range f.Files {
 		if !file.IsTrivial {
 			keys = append(keys, keyOf(fileKind, file.Digest))
@@ -129,14 +129,14 @@ func fileKeys(f *facts.Skill) (keys []Key) {
 	return keys
 }
 
-func nameKeys(f *facts.Skill) (keys []Key) {
+func nameKeys(f *facts.Facts) (keys []Key) {
 	for _, name := range f.Names() {
 		keys = append(keys, textKey(nameKind, index.PlainName(name)))
 	}
 	return keys
 }
 
-func keysOf(f *facts.Skill) []Key {
+func keysOf(f *facts.Facts) []Key {
 	shingles := winnowed(shinglesOf(f))
 	slices.Sort(shingles)
 	shingles = slices.Compact(shingles)

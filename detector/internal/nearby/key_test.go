@@ -51,7 +51,7 @@ func TestTheSubjectIsWhatTheBodyRepeatsMost(t *testing.T) {
 }
 
 func TestWhatIsNoRecordIsAnError(t *testing.T) {
-	memory := NewMemory(make([]corpus.SkillFiles, 1))
+	memory := NewMemory(make([]corpus.Entry, 1))
 	memory.Put(0, Record{Facts: []byte("text")})
 	if _, err := memory.Close().Load(0); err == nil {
 		t.Error("it was loaded")
@@ -59,7 +59,7 @@ func TestWhatIsNoRecordIsAnError(t *testing.T) {
 }
 
 func TestPostingsAreFoundInWhateverOrderTheyWerePut(t *testing.T) {
-	memory := NewMemory(make([]corpus.SkillFiles, 3))
+	memory := NewMemory(make([]corpus.Entry, 3))
 	for _, id := range []int{2, 0, 1} {
 		memory.Put(id, Record{Keys: []Key{9, 7}})
 	}

@@ -52,14 +52,14 @@ func (t *Tally) Sort() { parallel.For(Shards, func(shard int) { slices.Sort(t.Po
 // Memory is a Source that is held in memory.
 type Memory struct {
 	*Tally
-	files   []corpus.SkillFiles
+	files   []corpus.Entry
 	records [][]byte // by ID; nil for a skill that was not put
 	all     []ID
 	decoded sync.Map // by ID: hundreds of plants load the same skills
 }
 
 // NewMemory takes the skills that may be put. Their positions are their IDs.
-func NewMemory(files []corpus.SkillFiles) *Memory {
+func NewMemory(files []corpus.Entry) *Memory {
 	return &Memory{Tally: NewTally(), files: files, records: make([][]byte, len(files))}
 }
 
@@ -101,17 +101,17 @@ func (m *Memory) Holders(key Key, most int) (ids []ID) {
 }
 
 // Load implements Source.
-func (m *Memory) Load(id ID) (index.Entry, error) {
+func (m *Memory) Load(id ID) (index.Loaded, error) {
 	known, isKnown := m.decoded.Load(id)
 	if !isKnown {
 		decoded, err := Decode(m.records[id])
 		if err != nil {
-			return index.Entry{}, err
+			return index.Loaded{}, err
 		}
 		known, _ = m.decoded.LoadOrStore(id, decoded)
 	}
 	// An index numbers the words anew, in place.
-	f := *known.(*facts.Skill)
+	f := *known.(*facts.Facts)
 	f.Text.Name, f.Text.Description, f.Text.Body = slices.Clone(f.Text.Name), slices.Clone(f.Text.Description), slices.Clone(f.Text.Body)
-	return index.Entry{Facts: &f, Files: m.files[id]}, nil
+	return index.Loaded{Facts: &f, Files: m.files[id]}, nil
 }

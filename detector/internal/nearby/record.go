@@ -37,14 +37,14 @@ var (
 
 // packed is facts, with the parts of an action that its JSON leaves out.
 type packed struct {
-	facts.Skill
+	facts.Facts
 	OnlyIn      []action.FileSet
 	Subcommands []string
 }
 
 // RecordOf leaves the facts as they are.
-func RecordOf(f *facts.Skill) Record {
-	p := packed{Skill: *f}
+func RecordOf(f *facts.Facts) Record {
+	p := packed{Facts: *f}
 	for _, seen := range f.Actions {
 		p.OnlyIn, p.Subcommands = append(p.OnlyIn, seen.OnlyIn), append(p.Subcommands, seen.Subcommands)
 	}
@@ -56,7 +56,7 @@ func RecordOf(f *facts.Skill) Record {
 func Unmarshal[T any](data []byte, into *T) error { return decoding().Unmarshal(data, into) }
 
 // Decode returns the facts of a record.
-func Decode(record []byte) (*facts.Skill, error) {
+func Decode(record []byte) (*facts.Facts, error) {
 	data, err := decompressor().DecodeAll(record, nil)
 	if err != nil {
 		return nil, err
@@ -68,5 +68,5 @@ func Decode(record []byte) (*facts.Skill, error) {
 	for i := range p.Actions {
 		p.Actions[i].OnlyIn, p.Actions[i].Subcommands = p.OnlyIn[i], p.Subcommands[i]
 	}
-	return &p.Skill, nil
+	return &p.Facts, nil
 }

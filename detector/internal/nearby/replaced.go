@@ -17,7 +17,7 @@ type remaining struct {
 }
 
 // withoutReplaced seeks the newcomers' paths among so many namesakes of each.
-func withoutReplaced(ctx context.Context, source Source, newcomers []index.Entry, namesakes int) (Source, error) {
+func withoutReplaced(ctx context.Context, source Source, newcomers []index.Loaded, namesakes int) (Source, error) {
 	isNew, named := map[string]bool{}, map[ID]bool{}
 	for _, newcomer := range newcomers {
 		isNew[newcomer.Files.Main.Path] = true

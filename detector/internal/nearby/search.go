@@ -13,7 +13,7 @@ import (
 // A search adds one newcomer's neighbours to a set.
 type search struct {
 	*whole
-	facts  *facts.Skill
+	facts  *facts.Facts
 	limits Limits
 	near   map[ID]bool
 }

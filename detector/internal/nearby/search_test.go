@@ -16,9 +16,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-func factsOf(name, body string) *facts.Skill {
-	files := corpus.SkillFiles{Name: name, Main: corpus.File{FS: fstest.MapFS{"SKILL.md": {Data: []byte(body)}}, Name: "SKILL.md"}}
-	skill, _ := facts.NewExtractor(facts.Stages{Read: corpus.ReadSkill}, intern.NewStrings()).Skill(files)
+func factsOf(name, body string) *facts.Facts {
+	files := corpus.Entry{Name: name, Main: corpus.File{FS: fstest.MapFS{"SKILL.md": {Data: []byte(body)}}, Name: "SKILL.md"}}
+	skill, _ := facts.NewExtractor(facts.Stages{Read: corpus.ReadEntry}, intern.NewStrings()).Skill(files)
 	return skill
 }
 
@@ -32,7 +32,7 @@ func words(stem string, n int) string {
 
 // found returns the places of the bodies that one way of searching leads a newcomer to.
 func found(by func(search), limits Limits, newcomer string, bodies ...string) []ID {
-	memory := NewMemory(make([]corpus.SkillFiles, len(bodies)))
+	memory := NewMemory(make([]corpus.Entry, len(bodies)))
 	for id, body := range bodies {
 		memory.Put(id, RecordOf(factsOf(fmt.Sprint("s", id), body)))
 	}
@@ -76,14 +76,14 @@ func TestWordingLeadsToTheSkillsAboutWhatTheNewcomerKeepsSaying(t *testing.T) {
 
 func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 	paths := []string{"a/pdf/SKILL.md", "b/pdf/SKILL.md", "c/pdf/SKILL.md", "d/pdf/SKILL.md"}
-	files := make([]corpus.SkillFiles, len(paths))
+	files := make([]corpus.Entry, len(paths))
 	memory := NewMemory(files)
 	for id, path := range paths {
 		files[id].Main.Path = path
 		memory.Put(id, RecordOf(factsOf("pdf", fmt.Sprint("merge pages", id))))
 	}
-	edited := index.Entry{Facts: factsOf("pdf", "split"), Files: files[1]}
-	rest, err := withoutReplaced(t.Context(), memory.Close(), []index.Entry{edited}, len(paths))
+	edited := index.Loaded{Facts: factsOf("pdf", "split"), Files: files[1]}
+	rest, err := withoutReplaced(t.Context(), memory.Close(), []index.Loaded{edited}, len(paths))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,8 +95,8 @@ func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 }
 
 // foundAmong is found for facts that are given. An action is crowded from three holders.
-func foundAmong(by func(search), newcomer facts.Skill, skills ...facts.Skill) []ID {
-	memory := NewMemory(make([]corpus.SkillFiles, len(skills)))
+func foundAmong(by func(search), newcomer facts.Facts, skills ...facts.Facts) []ID {
+	memory := NewMemory(make([]corpus.Entry, len(skills)))
 	for id := range skills {
 		memory.Put(id, RecordOf(&skills[id]))
 	}
@@ -108,17 +108,17 @@ func foundAmong(by func(search), newcomer facts.Skill, skills ...facts.Skill) []
 
 func TestANameAFileOrMovedLinesLeadToASkill(t *testing.T) {
 	files := []facts.File{{Digest: 1}, {Digest: 2, IsTrivial: true}}
-	newcomer := facts.Skill{Name: "pdf", Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
+	newcomer := facts.Facts{Name: "pdf", Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
 	got := foundAmong(search.byText, newcomer,
-		facts.Skill{Name: "PDF"}, facts.Skill{Files: files[:1]}, facts.Skill{BundleLines: []uint32{lineSample}}, facts.Skill{BodyLines: []uint32{2 * lineSample}},
-		facts.Skill{Files: files[1:]}, facts.Skill{BundleLines: []uint32{1}})
+		facts.Facts{Name: "PDF"}, facts.Facts{Files: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}}, facts.Facts{BodyLines: []uint32{2 * lineSample}},
+		facts.Facts{Files: files[1:]}, facts.Facts{BundleLines: []uint32{1}})
 	if !slices.Equal(got, []ID{0, 1, 2, 3}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestEnoughUncommonActionsLeadToASkill(t *testing.T) {
-	acting := func(stem string, n int) (f facts.Skill) {
+	acting := func(stem string, n int) (f facts.Facts) {
 		for name := range strings.FieldsSeq(words("cmd:"+stem, n)) {
 			f.Actions = append(f.Actions, action.Sighting{Action: name})
 		}
@@ -131,7 +131,7 @@ func TestEnoughUncommonActionsLeadToASkill(t *testing.T) {
 	}{
 		{"zed", action.Floor, 2, 2}, {"zed", action.Floor - 1, 2, 0}, {"zed", action.Floor, 3, 0}, {"own", action.Floor, 4, 4}, {"host", action.Floor, 2, 0},
 	} {
-		if got := foundAmong(byActions, acting(c.stem, 9), slices.Repeat([]facts.Skill{acting(c.stem, c.shared)}, c.holders)...); len(got) != c.found {
+		if got := foundAmong(byActions, acting(c.stem, 9), slices.Repeat([]facts.Facts{acting(c.stem, c.shared)}, c.holders)...); len(got) != c.found {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -145,13 +145,13 @@ func TestWhatIsRareLeadsBeforeWhatManyHave(t *testing.T) {
 }
 
 func TestAnActionIsCrowdedPastEightCopiesOfEachHolder(t *testing.T) {
-	memory := NewMemory(make([]corpus.SkillFiles, 9))
+	memory := NewMemory(make([]corpus.Entry, 9))
 	w := &whole{Source: memory, newcomers: 1, crowd: crowdOf(index.Config{MaxSpread: 1})}
 	for id := range 9 {
 		if w.IsCrowded("cmd:zed") {
 			t.Errorf("it is with %d holders", id)
 		}
-		memory.Put(id, RecordOf(&facts.Skill{Actions: []action.Sighting{{Action: "cmd:zed"}}}))
+		memory.Put(id, RecordOf(&facts.Facts{Actions: []action.Sighting{{Action: "cmd:zed"}}}))
 	}
 	if memory.Close(); !w.IsCrowded("cmd:zed") || w.Skills() != 10 || crowdOf(index.Config{}) != math.MaxInt32 {
 		t.Errorf("with 9 holders it is %v, among %d skills", w.IsCrowded("cmd:zed"), w.Skills())

@@ -56,7 +56,7 @@ func Scored(x *index.Index, top int) []ScoredPair {
 
 // Describe returns a pair as it is shown.
 func Describe(x *index.Index, pair index.Pair) ScoredPair {
-	left, right := &x.Skills[pair.A], &x.Skills[pair.B]
+	left, right := &x.Entries[pair.A], &x.Entries[pair.B]
 	handOff := ""
 	if x.Names(pair.A, pair.B) {
 		handOff = "left"
@@ -77,7 +77,7 @@ func Signature(x *index.Index, nameOrPath string) ([]action.Sighting, error) {
 	if err != nil {
 		return nil, err
 	}
-	actions := append([]action.Sighting{}, x.Skills[s].SeenAt...)
+	actions := append([]action.Sighting{}, x.Entries[s].SeenAt...)
 	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
 	return actions, nil
 }

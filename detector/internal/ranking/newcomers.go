@@ -27,20 +27,20 @@ type Neighbour struct {
 func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings []finding.Finding) []Newcomer {
 	isBlocked := map[int]bool{}
 	for _, f := range findings {
-		for _, s := range slices.Concat(f.Skills, f.Copies) {
+		for _, s := range slices.Concat(f.Entries, f.Copies) {
 			isBlocked[s] = isBlocked[s] || f.Level == corpus.Error
 		}
 	}
 	newcomers := make([]Newcomer, len(skills))
 	for i, pairs := range space.Nearest(skills, rules.Nearest) {
-		newcomers[i] = Newcomer{x.Skills[skills[i]].Path, "passed", []Neighbour{}}
-		if x.Skills[skills[i]].IsCandidate && x.IsPresent(skills[i]) {
+		newcomers[i] = Newcomer{x.Entries[skills[i]].Path, "passed", []Neighbour{}}
+		if x.Entries[skills[i]].IsCandidate && x.IsPresent(skills[i]) {
 			newcomers[i].Outcome = "present"
 		} else if isBlocked[skills[i]] {
 			newcomers[i].Outcome = "blocked"
 		}
 		for _, pair := range pairs {
-			newcomers[i].Nearest = append(newcomers[i].Nearest, Neighbour{x.Skills[pair.A+pair.B-skills[i]].Path, pair.Likelihood})
+			newcomers[i].Nearest = append(newcomers[i].Nearest, Neighbour{x.Entries[pair.A+pair.B-skills[i]].Path, pair.Likelihood})
 		}
 	}
 	return newcomers

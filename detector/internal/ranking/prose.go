@@ -27,7 +27,7 @@ func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top 
 	parallel.Workers(len(matches), func() func(int) {
 		comparer := space.Comparer()
 		return func(i int) {
-			a, b := &x.Skills[matches[i].A], &x.Skills[matches[i].B]
+			a, b := &x.Entries[matches[i].A], &x.Entries[matches[i].B]
 			_, shared := comparer.Compare(matches[i].A, matches[i].B)
 			pairs[i] = Resemblance{a.Name, b.Name, a.Path, b.Path, matches[i].Cosine, shared}
 		}
@@ -37,11 +37,11 @@ func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top 
 
 // ranked rounds the scores as they are shown, and puts each pair and the list in order.
 func ranked(x *index.Index, matches []prose.Match) []prose.Match {
-	byName, rank := make([]int, len(x.Skills)), make([]int, len(x.Skills))
+	byName, rank := make([]int, len(x.Entries)), make([]int, len(x.Entries))
 	for i := range byName {
 		byName[i] = i
 	}
-	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Skills[a].Name, x.Skills[b].Name) })
+	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Entries[a].Name, x.Entries[b].Name) })
 	for place, s := range byName {
 		rank[s] = place
 	}

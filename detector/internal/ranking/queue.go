@@ -35,14 +35,14 @@ func Queue(x *index.Index, n int) []QueuedPair {
 		}
 	}
 	type entry struct{ a, b, actions, words int }
-	found := make([][]entry, len(x.Skills))
+	found := make([][]entry, len(x.Entries))
 	join.Overlaps(words, x.Words.Len(), 1, x.Meter, func(a, b, shared int) {
 		found[a] = append(found[a], entry{a, b, min(len(x.Signatures().Of[a]), len(x.Signatures().Of[b])), shared})
 	})
 	waiting := slices.Concat(found...)
 	slices.SortFunc(waiting, func(p, q entry) int { return cmp.Or(p.actions-q.actions, q.words-p.words, p.a-q.a, p.b-q.b) })
 
-	queue, turns := []QueuedPair{}, make([]int, len(x.Skills))
+	queue, turns := []QueuedPair{}, make([]int, len(x.Entries))
 	for round := 0; len(waiting) > 0 && len(queue) < n; round++ {
 		waiting = slices.DeleteFunc(waiting, func(e entry) bool {
 			// Pairs of two fresh skills go first, then those with one, and so on.
@@ -52,7 +52,7 @@ func Queue(x *index.Index, n int) []QueuedPair {
 			if pair := x.Pair(e.a, e.b); pair.Class != action.Judged && !pair.Subsumed() && !pair.Declared {
 				shared := x.Words.Strings(join.Intersect(words[e.a], words[e.b]))
 				slices.Sort(shared)
-				queue = append(queue, QueuedPair{pair.Left, pair.Right, x.Skills[e.a].Path, x.Skills[e.b].Path, e.actions, shared})
+				queue = append(queue, QueuedPair{pair.Left, pair.Right, x.Entries[e.a].Path, x.Entries[e.b].Path, e.actions, shared})
 				turns[e.a]++
 				turns[e.b]++
 			}

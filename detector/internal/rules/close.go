@@ -33,7 +33,7 @@ func (p *Pass) addSharedWords(findings []finding.Finding) {
 	parallel.Workers(len(findings), func() func(int) {
 		comparer := p.Index.Space().Comparer()
 		return func(i int) {
-			a, b := findings[i].Skills[0], findings[i].Skills[1]
+			a, b := findings[i].Entries[0], findings[i].Entries[1]
 			_, words := comparer.Compare(a, b)
 			findings[i].Evidence = finding.Items(p.Readable(words, a, b)...)
 		}
@@ -49,17 +49,17 @@ const maxListedCopies = 12
 
 // about starts a finding about a close pair. What holds for a skill holds for its copies, so they are members too.
 func (p *Pass) about(pair likelihood.Pair, score float64, message string) finding.Finding {
-	f, g := finding.Finding{Skills: []int{pair.A, pair.B}, Score: score, Message: message}, p.Grouping()
+	f, g := finding.Finding{Entries: []int{pair.A, pair.B}, Score: score, Message: message}, p.Grouping()
 	if g.CopyOf[pair.A] == g.CopyOf[pair.B] {
 		return p.ofCopies(f)
 	}
-	for _, s := range f.Skills {
+	for _, s := range f.Entries {
 		copies := g.Groups[g.GroupOf[s]]
 		if g.GroupOf[pair.A] == g.GroupOf[pair.B] {
 			copies = g.Copies[g.CopyOf[s]]
 		}
 		for _, other := range copies[:min(len(copies), maxListedCopies)] {
-			if other != s && !p.Skills[other].IsTranslation {
+			if other != s && !p.Entries[other].IsTranslation {
 				f.Copies = append(f.Copies, other)
 			}
 		}
@@ -68,5 +68,5 @@ func (p *Pass) about(pair likelihood.Pair, score float64, message string) findin
 }
 
 func (p *Pass) both(pair likelihood.Pair) string {
-	return p.Skills[pair.A].Name + " and " + p.Skills[pair.B].Name
+	return p.Entries[pair.A].Name + " and " + p.Entries[pair.B].Name
 }

@@ -57,13 +57,13 @@ func (p *Pass) withoutDecided(skills []int) []int {
 }
 
 func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
-	message := fmt.Sprintf("%s and %s are copies", p.Skills[skills[0]].Name, p.Skills[skills[1]].Name)
+	message := fmt.Sprintf("%s and %s are copies", p.Entries[skills[0]].Name, p.Entries[skills[1]].Name)
 	if len(skills) > 2 {
 		message = fmt.Sprintf("%d skills are copies", len(skills))
 	}
 	return finding.Finding{
 		Between: p.members(min(weakest.A, weakest.B), max(weakest.A, weakest.B)),
-		Skills:  skills, Level: blockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
+		Entries: skills, Level: blockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
 		Evidence: finding.Items(sharedRuns(weakest)), Message: message, Weight: float64(len(skills)) + weakest.Containment(),
 	}
 }
@@ -75,7 +75,7 @@ func (p *Pass) partFinding(link prose.Link) finding.Finding {
 	if len(p.Texts[part].Body) > len(p.Texts[whole].Body) {
 		part, whole = whole, part
 	}
-	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Skills[part].Name, p.Skills[whole].Name)
+	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Entries[part].Name, p.Entries[whole].Name)
 	f.Fix = "Where one is a part of another, keep the whole: either delete the part, or have the whole refer to it instead."
 	return f
 }
@@ -94,7 +94,7 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 		var pairs [][2]int
 		for _, s := range skills {
 			actsAlike := func(pair [2]int) bool {
-				return slices.Equal(p.Skills[pair[0]+pair[1]-first].Actions, p.Skills[s].Actions)
+				return slices.Equal(p.Entries[pair[0]+pair[1]-first].Actions, p.Entries[s].Actions)
 			}
 			isApart := s != first && !p.AreMirrors(first, s) && !p.distinct[p.keyOf(first, s)]
 			if isApart && len(pairs) < mostPairs && !slices.ContainsFunc(pairs, actsAlike) {
@@ -111,8 +111,8 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 // ofCopies makes a finding about two copies one about their whole set.
 func (p *Pass) ofCopies(f finding.Finding) finding.Finding {
 	g := p.Grouping()
-	set := slices.Clone(p.withoutDecided(g.Copies[g.CopyOf[f.Skills[0]]]))
-	f.Copies = slices.DeleteFunc(set, func(s int) bool { return slices.Contains(f.Skills, s) })
+	set := slices.Clone(p.withoutDecided(g.Copies[g.CopyOf[f.Entries[0]]]))
+	f.Copies = slices.DeleteFunc(set, func(s int) bool { return slices.Contains(f.Entries, s) })
 	f.IsOfCopies = true
 	return f
 }

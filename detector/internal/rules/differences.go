@@ -22,11 +22,11 @@ const (
 // differences lists some of the lines and files that only one of two skills has, and
 // counts the rest. It reads the files that differ again: only these findings need their text.
 func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
-	skills := [2]*index.Skill{&p.Skills[a], &p.Skills[b]}
+	skills := [2]*index.Entry{&p.Entries[a], &p.Entries[b]}
 	if skills[0].Files.Main.FS == nil || skills[1].Files.Main.FS == nil {
 		return nil // A stored index has no text.
 	}
-	var sources [2]corpus.Skill
+	var sources [2]corpus.Source
 	var others [2][]difference
 	for i, skill := range skills {
 		files := skill.Files
@@ -75,7 +75,7 @@ func Cut(text string, most int) string {
 }
 
 // filesThatDiffer returns a skill's files of text that the other has otherwise, and a difference for each other file that it does not have as it is.
-func filesThatDiffer(skill, other *index.Skill) (texts []corpus.File, differences []difference) {
+func filesThatDiffer(skill, other *index.Entry) (texts []corpus.File, differences []difference) {
 	theirs, folder := map[string]uint64{}, path.Dir(skill.Path)
 	for _, file := range other.Bundle {
 		theirs[file.Name] = file.Digest
@@ -97,7 +97,7 @@ func filesThatDiffer(skill, other *index.Skill) (texts []corpus.File, difference
 	return texts, differences
 }
 
-func onlyIn(source, other corpus.Skill, bodiesOnly bool) (differences []difference) {
+func onlyIn(source, other corpus.Source, bodiesOnly bool) (differences []difference) {
 	theirs := map[string]facts.Page{}
 	for _, file := range facts.Pages(other) {
 		theirs[file.Name] = file
@@ -125,9 +125,9 @@ func onlyIn(source, other corpus.Skill, bodiesOnly bool) (differences []differen
 
 // OnlyIn lists the files that one skill has and another does not, and the lines that are in none of the other's files.
 func OnlyIn(x *index.Index, s, other int) (only []string) {
-	own, theirs := x.Skills[s].Files, x.Skills[other].Files
+	own, theirs := x.Entries[s].Files, x.Entries[other].Files
 	var files []difference
-	own.Bundle, files = filesThatDiffer(&x.Skills[s], &x.Skills[other])
+	own.Bundle, files = filesThatDiffer(&x.Entries[s], &x.Entries[other])
 	own.Others, theirs.Others = nil, nil
 	source, _ := x.Config.Reread(own)
 	kept, _ := x.Config.Reread(theirs)
@@ -140,7 +140,7 @@ func OnlyIn(x *index.Index, s, other int) (only []string) {
 			isKept[strings.TrimSpace(line)] = true
 		}
 	}
-	for _, line := range onlyIn(source, corpus.Skill{}, false) {
+	for _, line := range onlyIn(source, corpus.Source{}, false) {
 		if !isKept[line.text] && !strings.HasPrefix(line.text, "name:") && strings.ContainsFunc(line.text, unicode.IsLetter) {
 			only = append(only, fmt.Sprintf("%s:%d: %s", line.path, line.line, line.text))
 		}

@@ -25,7 +25,7 @@ var familyRule = Definition{
 func (p *Pass) findFamilies() (findings []finding.Finding) {
 	families := p.Families()
 	for _, skills := range families.All {
-		skills = slices.DeleteFunc(slices.Clone(skills), func(s int) bool { return p.Skills[s].IsTranslation })
+		skills = slices.DeleteFunc(slices.Clone(skills), func(s int) bool { return p.Entries[s].IsTranslation })
 		templated, share := 0, 0.0
 		for _, s := range skills {
 			if families.TemplateOf[s] != 0 {
@@ -33,7 +33,7 @@ func (p *Pass) findFamilies() (findings []finding.Finding) {
 			}
 		}
 		actions, actionShare := p.commonActions(skills)
-		draft := finding.Finding{Skills: skills, Evidence: finding.Items(actions...), Weight: float64(len(skills))}
+		draft := finding.Finding{Entries: skills, Evidence: finding.Items(actions...), Weight: float64(len(skills))}
 		if 2*templated >= len(skills) {
 			draft.Score = share / float64(templated)
 			draft.Message = fmt.Sprintf("%d skills come from one template, which makes up %.0f%% of a body", len(skills), 100*draft.Score)

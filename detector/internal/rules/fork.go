@@ -52,7 +52,7 @@ func (p *Pass) findForks() (findings []finding.Finding) {
 func (p *Pass) addDifferences(findings []finding.Finding) {
 	parallel.For(len(findings), func(i int) {
 		f := &findings[i]
-		if a, b := f.Skills[0], f.Skills[1]; len(f.Evidence) == 0 {
+		if a, b := f.Entries[0], f.Entries[1]; len(f.Evidence) == 0 {
 			f.Evidence = append(finding.Items(sharedRuns(p.Shingles().Compare(a, b))), p.differences(a, b, true)...)
 		}
 	})
@@ -62,7 +62,7 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	f := p.about(pair, pair.OwnText+pair.CommonText, "")
 	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
 		f.Score = move.Share
-		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, p.Skills[move.From].Name, p.Skills[move.To].Name)
+		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, p.Entries[move.From].Name, p.Entries[move.To].Name)
 		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
 		return f
 	}
@@ -70,6 +70,6 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	if len(p.Texts[shorter].Body) > len(p.Texts[longer].Body) {
 		shorter, longer = longer, shorter
 	}
-	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, p.Skills[shorter].Name, p.Skills[longer].Name)
+	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, p.Entries[shorter].Name, p.Entries[longer].Name)
 	return f
 }

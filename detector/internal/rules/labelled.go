@@ -39,7 +39,7 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 		if d.Label == Distinct || d.Label == Competing && p.IsDeclared(a, b) {
 			continue
 		}
-		f := finding.Finding{Skills: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Skills[a].Name, p.Skills[b].Name, d.Label)}
+		f := finding.Finding{Entries: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Entries[a].Name, p.Entries[b].Name, d.Label)}
 		if d.ByJudge {
 			f.Message += " by a judge"
 		}

@@ -38,7 +38,7 @@ type Pass struct {
 // NewPass returns a pass, for one Run.
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p := &Pass{Index: x, Space: space, Settings: settings, distinct: map[pairKey]bool{}}
-	p.sketches = make([]sketch, len(x.Skills))
+	p.sketches = make([]sketch, len(x.Entries))
 	p.comparer = sync.OnceValue(space.Comparer)
 	p.verdicts = sync.OnceValue(p.judgeActions)
 	p.copyPairs = sync.OnceValue(p.pairCopies)
@@ -53,7 +53,7 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 
 // member returns a skill as a member, at the start of its body.
 func (p *Pass) member(s int) finding.Member {
-	skill, x := &p.Skills[s], p.Index
+	skill, x := &p.Entries[s], p.Index
 	member := finding.Member{Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported}
 	cached := &p.sketches[s]
 	return finding.WithSketch(member, func() string {

@@ -56,14 +56,14 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 		shortest = min(shortest, len(text.Body))
 	}
 	f := finding.Finding{
-		Skills: skills,
-		Score:  min(1, float64(passage.Words())/float64(shortest)), Members: members,
+		Entries: skills,
+		Score:   min(1, float64(passage.Words())/float64(shortest)), Members: members,
 		Evidence: finding.Items(p.quote(first.Body, p.Texts[first.Body].NextLineStart(first.Span))),
 		Message:  fmt.Sprintf("a block of %d words is kept in %d skills", passage.Words(), len(passage)),
 		Content:  finding.Digest(p.Words.Strings(p.Texts[first.Body].Body[first.Start:first.End])...),
 	}
 	if skills[0] == skills[1] {
-		f.Message, f.Fix = fmt.Sprintf("a block of %d words stands twice in %s", passage.Words(), p.Skills[first.Body].Name), "Where a block stands twice in one skill, keep it once, and refer to that place."
+		f.Message, f.Fix = fmt.Sprintf("a block of %d words stands twice in %s", passage.Words(), p.Entries[first.Body].Name), "Where a block stands twice in one skill, keep it once, and refer to that place."
 	}
 	return f
 }

@@ -57,16 +57,16 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	if level := p.LevelOf(rule.Name); level != rule.Level && (f.Level == rule.Level || f.PlainLevel == rule.Level) {
 		f.Level = level
 	}
-	if f.Level == corpus.Error && f.Skills != nil {
-		f.Level = blockingIf(p.AnyAuthored(f.Skills...))
+	if f.Level == corpus.Error && f.Entries != nil {
+		f.Level = blockingIf(p.AnyAuthored(f.Entries...))
 	}
 	if f.Members == nil {
-		f.Members = p.members(f.Skills...)
+		f.Members = p.members(f.Entries...)
 	}
 	f.Members = append(f.Members, p.members(f.Copies...)...)
-	if len(f.Skills) == 2 && f.Skills[0] != f.Skills[1] {
-		for i, s := range f.Skills {
-			f.Members[i].Description = p.Skills[s].Description
+	if len(f.Entries) == 2 && f.Entries[0] != f.Entries[1] {
+		for i, s := range f.Entries {
+			f.Members[i].Description = p.Entries[s].Description
 		}
 	}
 	if f.Between == nil && len(f.Members) > 2 {

@@ -31,7 +31,7 @@ func (p *Pass) findSameNames() []finding.Finding {
 		var originals []int
 		translations := map[int][]int{}
 		for _, s := range p.Namesakes[i] {
-			if skill := &p.Skills[s]; skill.IsTranslation {
+			if skill := &p.Entries[s]; skill.IsTranslation {
 				translations[skill.Original] = append(translations[skill.Original], s)
 			} else {
 				originals = append(originals, s)
@@ -55,12 +55,12 @@ func (p *Pass) findClaims() (findings []finding.Finding) {
 			continue // All is said by calling them copies.
 		}
 		f := finding.Finding{
-			Skills: claim.Skills, Level: corpus.Note, Evidence: state("declared"), Score: p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
+			Entries: claim.Skills, Level: corpus.Note, Evidence: state("declared"), Score: p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
 			Message: fmt.Sprintf("%d skills answer to the name %s, by their front matter", len(claim.Skills), claim.Name),
 			Fix:     "Where front matter gives them one name, ask whether they do one job. If so, keep one; if not, have each declare its folder's name.",
 		}
 		// Namesakes that clash have a finding of their own.
-		if differ(p, claim.Skills, true, func(s int) string { return index.PlainName(p.Skills[s].Name) }) {
+		if differ(p, claim.Skills, true, func(s int) string { return index.PlainName(p.Entries[s].Name) }) {
 			f.Level = corpus.Warning
 		}
 		findings = append(findings, f)
@@ -75,12 +75,12 @@ func (p *Pass) areCopies(skills []int) bool {
 }
 
 func (p *Pass) translationFinding(original int, translations []int) finding.Finding {
-	message := fmt.Sprintf("%s has %d translations", p.Skills[original].Name, len(translations))
+	message := fmt.Sprintf("%s has %d translations", p.Entries[original].Name, len(translations))
 	if len(translations) == 1 {
-		message = p.Skills[original].Name + " has a translation"
+		message = p.Entries[original].Name + " has a translation"
 	}
 	return finding.Finding{
-		Skills: append([]int{original}, translations...), Level: corpus.Note, Weight: -1, Evidence: state("translated"), Message: message,
+		Entries: append([]int{original}, translations...), Level: corpus.Note, Weight: -1, Evidence: state("translated"), Message: message,
 		Fix: "A translation is not compared with its original: update it when that changes.",
 	}
 }
@@ -90,12 +90,12 @@ func state(name string) []finding.Evidence {
 }
 
 func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding {
-	f := finding.Finding{Skills: skills, Level: corpus.Note}
+	f := finding.Finding{Entries: skills, Level: corpus.Note}
 	versions := p.versionsOf(skills, links)
 	closest := prose.Link{A: -1}
 	for _, link := range links {
 		f.Score = max(f.Score, link.Containment())
-		if p.Skills[link.A].Digest != p.Skills[link.B].Digest && link.Containment() > closest.Containment() {
+		if p.Entries[link.A].Digest != p.Entries[link.B].Digest && link.Containment() > closest.Containment() {
 			closest = link
 		}
 	}
@@ -121,13 +121,13 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 		f.Between = p.members(min(closest.A, closest.B), max(closest.A, closest.B))
 		f.Evidence = append(f.Evidence, p.differences(min(closest.A, closest.B), max(closest.A, closest.B), false)...)
 	}
-	digestOf := func(s int) uint64 { return p.Skills[s].Digest }
+	digestOf := func(s int) uint64 { return p.Entries[s].Digest }
 	hasDiverged := func(version []int) bool { return differ(p, version, false, digestOf) }
 	if differ(p, skills, true, digestOf) || slices.ContainsFunc(versions, hasDiverged) {
 		f.Level = corpus.Warning
 	}
 	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Those that have drifted furthest come first.
-	f.Message = fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Skills[skills[0]].Name, how)
+	f.Message = fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Entries[skills[0]].Name, how)
 	return f
 }
 
@@ -135,9 +135,9 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 func differ[T comparable](p *Pass, skills []int, byPlugin bool, way func(s int) T) bool {
 	first := map[[2]string]T{}
 	for _, s := range skills {
-		scope := [2]string{p.Skills[s].Files.Tree}
+		scope := [2]string{p.Entries[s].Files.Tree}
 		if byPlugin {
-			scope[1] = p.Skills[s].Files.Plugin
+			scope[1] = p.Entries[s].Files.Plugin
 		}
 		if earlier, seen := first[scope]; seen && earlier != way(s) {
 			return true

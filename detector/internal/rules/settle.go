@@ -33,9 +33,9 @@ func (p *Pass) keyOf(a, b int) pairKey {
 func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 	switch {
 	case f.IsOfCopies && len(f.Members) > 2:
-		return pairKey{depth: wholeSet, low: p.Grouping().CopyOf[f.Skills[0]]}, true
-	case len(f.Skills) == 2:
-		return p.keyOf(f.Skills[0], f.Skills[1]), true
+		return pairKey{depth: wholeSet, low: p.Grouping().CopyOf[f.Entries[0]]}, true
+	case len(f.Entries) == 2:
+		return p.keyOf(f.Entries[0], f.Entries[1]), true
 	default:
 		return pairKey{}, false
 	}
@@ -73,16 +73,16 @@ func (p *Pass) settle(found [][]finding.Finding) {
 // IsAbout reports whether a finding has two entries as members, or the copies or mirrors that stand for them.
 func (p *Pass) IsAbout(f finding.Finding, a, b int) bool {
 	key, competes := p.subjectOf(&f)
-	return f.Has(p.Skills[a].Path) && f.Has(p.Skills[b].Path) || competes && Named(f.Rule).IsAboutPair && key == p.keyOf(a, b)
+	return f.Has(p.Entries[a].Path) && f.Has(p.Entries[b].Path) || competes && Named(f.Rule).IsAboutPair && key == p.keyOf(a, b)
 }
 
 // isDecided reports whether every pair of a finding is labelled distinct. A skill's text may sway a judge, so its word clears no error.
 func (p *Pass) isDecided(f finding.Finding) bool {
-	if len(p.distinct) == 0 || len(f.Skills) < 2 {
+	if len(p.distinct) == 0 || len(f.Entries) < 2 {
 		return false
 	}
-	for i, a := range f.Skills {
-		for _, b := range f.Skills[:i] {
+	for i, a := range f.Entries {
+		for _, b := range f.Entries[:i] {
 			if byPerson, isDistinct := p.distinct[p.keyOf(a, b)]; !isDistinct || !byPerson && f.Level == corpus.Error {
 				return false
 			}

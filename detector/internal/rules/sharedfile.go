@@ -24,18 +24,18 @@ func (p *Pass) findSharedFiles() (findings []finding.Finding) {
 	for _, file := range p.SharedFiles().All {
 		holders := fmt.Sprint(file.Holders)
 		if _, exists := placeOf[holders]; !exists {
-			placeOf[holders], findings = len(findings), append(findings, finding.Finding{Skills: file.Holders, Score: 1})
+			placeOf[holders], findings = len(findings), append(findings, finding.Finding{Entries: file.Holders, Score: 1})
 		}
 		f := &findings[placeOf[holders]]
 		f.Evidence = append(f.Evidence, finding.Evidence{Text: file.Name})
 	}
 	for i := range findings {
 		f := &findings[i]
-		f.Message = fmt.Sprintf("%d skills bundle the same %d files", len(f.Skills), len(f.Evidence))
+		f.Message = fmt.Sprintf("%d skills bundle the same %d files", len(f.Entries), len(f.Evidence))
 		if len(f.Evidence) == 1 {
-			f.Message = fmt.Sprintf("%d skills bundle the same file", len(f.Skills))
+			f.Message = fmt.Sprintf("%d skills bundle the same file", len(f.Entries))
 		}
-		f.Weight = float64(len(f.Evidence) * (len(f.Skills) - 1))
+		f.Weight = float64(len(f.Evidence) * (len(f.Entries) - 1))
 	}
 	return findings
 }

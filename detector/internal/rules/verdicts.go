@@ -69,7 +69,7 @@ func (p *Pass) judge(pair index.Pair) judgedPair {
 		pair = p.WithDoubt(pair)
 	}
 	judged := judgedPair{Pair: pair, Verdict: p.Verdict(pair, false)}
-	if p.Skills[pair.A].IsCandidate || p.Skills[pair.B].IsCandidate {
+	if p.Entries[pair.A].IsCandidate || p.Entries[pair.B].IsCandidate {
 		judged.candidates = 1
 	}
 	return judged
@@ -124,16 +124,16 @@ func (p *Pass) representatives(skills []int) []int {
 	skills = slices.Clone(skills)
 	kind := func(s int) int {
 		switch {
-		case p.Skills[s].IsCandidate:
+		case p.Entries[s].IsCandidate:
 			return -1 - s
-		case p.Skills[s].Imported:
+		case p.Entries[s].Imported:
 			return 2*p.Grouping().GroupOf[s] + 1
 		default:
 			return 2 * p.Grouping().GroupOf[s]
 		}
 	}
 	compare := func(a, b int) int {
-		return cmp.Or(kind(a)-kind(b), slices.Compare(p.Skills[a].HandOffs, p.Skills[b].HandOffs))
+		return cmp.Or(kind(a)-kind(b), slices.Compare(p.Entries[a].HandOffs, p.Entries[b].HandOffs))
 	}
 	slices.SortStableFunc(skills, func(a, b int) int { return cmp.Or(compare(a, b), len(p.Signatures().Of[a])-len(p.Signatures().Of[b])) })
 	return slices.CompactFunc(skills, func(a, b int) bool { return compare(a, b) == 0 })
@@ -159,7 +159,7 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 			pair.Level = level
 		}
 		f := finding.Finding{
-			Skills: []int{pair.A, pair.B}, Level: pair.Level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
+			Entries: []int{pair.A, pair.B}, Level: pair.Level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
 			Members: []finding.Member{p.memberAtAction(pair.A, shared), p.memberAtAction(pair.B, shared)},
 			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: p.Verdict(pair.Pair, true).Level,
 		}
@@ -173,7 +173,7 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 
 // memberAtAction points at where a skill first has one of the sorted actions.
 func (p *Pass) memberAtAction(s int, actions []uint32) finding.Member {
-	skill, member := &p.Skills[s], p.member(s)
+	skill, member := &p.Entries[s], p.member(s)
 	first := slices.IndexFunc(skill.Actions, func(id uint32) bool {
 		_, found := slices.BinarySearch(actions, id)
 		return found

@@ -32,7 +32,7 @@ func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
 	line := func(how string, skills []int) {
 		folders := make([]string, len(skills))
 		for i, s := range skills {
-			folders[i] = path.Dir(p.Skills[s].Path)
+			folders[i] = path.Dir(p.Entries[s].Path)
 		}
 		lines = append(lines, finding.Linef("%s: %s", how, strings.Join(folders, ", ")))
 	}
@@ -41,14 +41,14 @@ func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
 		var firsts []int
 		identical := map[uint64][]int{}
 		for _, s := range version {
-			digest := p.Skills[s].Digest
+			digest := p.Entries[s].Digest
 			if identical[digest] == nil {
 				firsts = append(firsts, s)
 			}
 			identical[digest] = append(identical[digest], s)
 		}
 		for _, first := range firsts {
-			if same := identical[p.Skills[first].Digest]; len(same) > 1 {
+			if same := identical[p.Entries[first].Digest]; len(same) > 1 {
 				line("identical", same)
 			}
 		}

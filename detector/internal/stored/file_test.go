@@ -51,8 +51,8 @@ func (s shelf) catalog() Catalog {
 	roots := []corpus.Root{{FS: s.files}}
 	listing, err := corpus.Find(s.t.Context(), roots, corpus.Options{})
 	s.check(err)
-	return Catalog{Roots: roots, Skills: listing.Skills, NewExtractor: func() *facts.Extractor {
-		return facts.NewExtractor(facts.Stages{Read: corpus.ReadSkill}, intern.NewStrings())
+	return Catalog{Roots: roots, Skills: listing.Entries, NewExtractor: func() *facts.Extractor {
+		return facts.NewExtractor(facts.Stages{Read: corpus.ReadEntry}, intern.NewStrings())
 	}}
 }
 

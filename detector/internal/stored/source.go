@@ -118,7 +118,7 @@ func (s *source) Holders(key nearby.Key, most int) (ids []nearby.ID) {
 	return ids
 }
 
-func (s *source) Load(id nearby.ID) (entry index.Entry, err error) {
+func (s *source) Load(id nearby.ID) (entry index.Loaded, err error) {
 	var p place
 	var record []byte
 	s.with(func() error {
@@ -136,6 +136,6 @@ func (s *source) Load(id nearby.ID) (entry index.Entry, err error) {
 	if entry.Facts, err = nearby.Decode(record); err != nil {
 		return entry, unusable(s.name, err)
 	}
-	entry.Files = root.Placed(corpus.SkillFiles{Name: entry.Facts.Name, Main: corpus.File{Name: p.Name, Path: p.Path}, Imported: p.IsMarked, Plugin: p.Plugin}, s.options)
+	entry.Files = root.Placed(corpus.Entry{Name: entry.Facts.Name, Main: corpus.File{Name: p.Name, Path: p.Path}, Imported: p.IsMarked, Plugin: p.Plugin}, s.options)
 	return entry, nil
 }

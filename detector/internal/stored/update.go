@@ -33,7 +33,7 @@ type Changes struct {
 // A Catalog is what to store. The skills are listed with no globs for imports.
 type Catalog struct {
 	Roots        []corpus.Root
-	Skills       []corpus.SkillFiles
+	Skills       []corpus.Entry
 	NewExtractor func() *facts.Extractor
 	Progress     func(done, total int) // may be nil
 }
@@ -41,7 +41,7 @@ type Catalog struct {
 // An item is one skill of the catalog, and what the file had at its path.
 type item struct {
 	place
-	files corpus.SkillFiles
+	files corpus.Entry
 	old   *oldPlace
 }
 
@@ -91,7 +91,7 @@ func isUsersFile(name string) bool {
 const settleTime = 2 * time.Second
 
 // stampOf is 0 if the files must be read again next time.
-func stampOf(files corpus.SkillFiles, recent time.Time) uint64 {
+func stampOf(files corpus.Entry, recent time.Time) uint64 {
 	text := fmt.Append(nil, files.Name)
 	for _, file := range slices.Concat([]corpus.File{files.Main}, files.Bundle, files.Others) {
 		info, err := fs.Stat(file.FS, file.Name)

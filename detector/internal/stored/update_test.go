@@ -32,9 +32,9 @@ type registry struct {
 }
 
 func (r *registry) extractor() *facts.Extractor {
-	read := func(files corpus.SkillFiles) (corpus.Skill, []corpus.Problem) {
+	read := func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
 		r.reads.Add(1)
-		return corpus.ReadSkill(files)
+		return corpus.ReadEntry(files)
 	}
 	return facts.NewExtractor(facts.Stages{Read: read, Parse: corpus.Parse, Mentions: handoff.AnyName(nil).Find, Actions: action.Read}, intern.NewStrings())
 }
@@ -59,7 +59,7 @@ func (r *registry) change(random *rand.Rand, step, skills int) (written int64) {
 }
 
 // scan is the oracle: it reads every skill again, and returns the text of those that can be read.
-func (r *registry) scan(skills []corpus.SkillFiles) map[string]string {
+func (r *registry) scan(skills []corpus.Entry) map[string]string {
 	for key := range r.keys {
 		r.keys[key] = nil
 	}
@@ -135,10 +135,10 @@ func TestPostingsAndCountsFollowEveryUpdate(t *testing.T) {
 				t.Fatal(err)
 			}
 			before := held
-			held = r.scan(listing.Skills)
+			held = r.scan(listing.Entries)
 			r.reads.Store(0)
-			got, err := stored.Update(t.Context(), file, stored.Catalog{Roots: roots, Skills: listing.Skills, NewExtractor: r.extractor})
-			if want := changesBetween(before, held, len(listing.Skills)); err != nil || got != want {
+			got, err := stored.Update(t.Context(), file, stored.Catalog{Roots: roots, Skills: listing.Entries, NewExtractor: r.extractor})
+			if want := changesBetween(before, held, len(listing.Entries)); err != nil || got != want {
 				t.Fatalf("seed %d, step %d: the update gave %+v, want %+v: %v", seed, step, got, want, err)
 			}
 			// Building anew tries the refused skills again.

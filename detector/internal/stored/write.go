@@ -37,7 +37,7 @@ func (w *writer) records(items []item, old *bbolt.Bucket) []nearby.Record {
 	parallel.Workers(len(items), func() func(int) {
 		extractor := w.NewExtractor()
 		return func(i int) {
-			var f *facts.Skill
+			var f *facts.Facts
 			if records[i].Facts != nil {
 				f, _ = nearby.Decode(records[i].Facts) // If it fails, the files are read.
 			}

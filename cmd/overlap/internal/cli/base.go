@@ -55,7 +55,7 @@ func (s *session) asItWas(root corpus.Root, view *gitfs.View) (roots []corpus.Ro
 	}
 	listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
 	var names []string
-	for _, skill := range listing.Skills {
+	for _, skill := range listing.Entries {
 		names = append(names, skill.Main.Name)
 	}
 	for _, feature := range listing.Features {

@@ -30,7 +30,7 @@ func (s *session) narrow(c *change) (err error) {
 	}
 	for _, root := range s.input.Candidates {
 		listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
-		if err != nil || len(listing.Skills)+len(listing.Features) == 0 {
+		if err != nil || len(listing.Entries)+len(listing.Features) == 0 {
 			return errors.Join(err, fmt.Errorf("--candidate: no %s could be found in %s", anything, root.Dir))
 		}
 	}

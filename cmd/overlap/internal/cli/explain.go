@@ -78,7 +78,7 @@ func isCompared(index *detector.Index, e detector.Explanation) bool {
 }
 
 func skillAt(index *detector.Index, path string) int {
-	return slices.IndexFunc(index.Skills(), func(files corpus.SkillFiles) bool { return files.Main.Path == path })
+	return slices.IndexFunc(index.Skills(), func(files corpus.Entry) bool { return files.Main.Path == path })
 }
 
 func diffOf(index *detector.Index, left, right string, whole bool) string {

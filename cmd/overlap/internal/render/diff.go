@@ -17,10 +17,10 @@ import (
 const maxDiffLines = 200
 
 // DiffSkills returns a unified diff of two skills, file by file.
-func DiffSkills(left, right corpus.SkillFiles, whole bool) string {
+func DiffSkills(left, right corpus.Entry, whole bool) string {
 	parts := []string{diffFiles(left.Main, right.Main)}
 	files := map[string][2]corpus.File{}
-	for side, skill := range []corpus.SkillFiles{left, right} {
+	for side, skill := range []corpus.Entry{left, right} {
 		for _, file := range slices.Concat(skill.Bundle, skill.Others) {
 			name := strings.TrimPrefix(file.Path, path.Dir(skill.Main.Path)+"/")
 			pair := files[name]

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// A Skill is the text of a SKILL.md and of the files bundled with it.
-type Skill struct {
+// A Source is the text of a SKILL.md and of the files bundled with it.
+type Source struct {
 	Name         string
 	DeclaredName string // in its front matter
 	Imported     bool
@@ -26,23 +26,23 @@ type Document struct {
 	Text     string
 }
 
-// ReadSkill reads a skill. It is of no use if a problem has level Error.
-func ReadSkill(files SkillFiles) (Skill, []Problem) {
+// ReadEntry reads a skill. It is of no use if a problem has level Error.
+func ReadEntry(files Entry) (Source, []Problem) {
 	main := files.Main
 	text, problems, err := main.read(mainFileLimit)
 	if err != nil {
-		return Skill{}, []Problem{refusal(main.Path, Error, err)}
+		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
 	front, err := readFrontMatter(text)
 	if err != nil {
-		return Skill{}, []Problem{refusal(main.Path, Error, err)}
+		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
 	if front.doubt != nil {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
 	}
 	bundle, others, skipped := readBundle(files.Bundle)
 	attachments, unread := readAttachments(append(others, files.Others...))
-	return Skill{
+	return Source{
 		Name:         files.Name,
 		DeclaredName: front.name,
 		Imported:     files.Imported,

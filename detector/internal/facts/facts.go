@@ -14,8 +14,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Skill is the facts of one.
-type Skill struct {
+// A Facts is the facts of one.
+type Facts struct {
 	Name         string
 	DeclaredName string // in its front matter, if that is another
 	Description  string
@@ -38,7 +38,7 @@ type Skill struct {
 }
 
 // Names lists what the skill answers to.
-func (s *Skill) Names() []string {
+func (s *Facts) Names() []string {
 	if s.DeclaredName == "" {
 		return []string{s.Name}
 	}
@@ -61,7 +61,7 @@ type Sentence struct {
 type Page struct{ Name, FrontMatter, Text string }
 
 // Pages lists a skill's files by their paths within it.
-func Pages(source corpus.Skill) []Page {
+func Pages(source corpus.Source) []Page {
 	folder := path.Dir(source.Body.Path) + "/"
 	pages := []Page{{"SKILL.md", source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
 	for _, document := range source.Bundle {
