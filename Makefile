@@ -1,5 +1,5 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-BUILD := -trimpath -ldflags '-X main.version=$(VERSION)'
+BUILD := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 TOOLS := $(CURDIR)/.tools
 export CGO_ENABLED := 0
 

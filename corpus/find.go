@@ -11,6 +11,7 @@ type Options struct {
 	Imported    []string // globs
 	Owners      []string // globs of folders, each one publisher's
 	Parallel    []string // globs of folders, each a tree that is kept on purpose beside the others
+	Kinds       []Kind   // to read; nil is all that are built in
 	FollowLinks bool     // also read links that leave their root
 }
 
@@ -19,19 +20,24 @@ type File struct {
 	FS   fs.FS
 	Name string // within FS
 	Path string // as reported
+	Root int    // which of the roots it was first found under
 }
 
-// Entry is a skill that was found and not yet read.
+// An Entry is a skill, a command or an agent that was found and not yet read.
 type Entry struct {
-	Name     string // the real folder's
-	Main     File   // its SKILL.md
-	Bundle   []File
-	Others   []File // bundled, and of no language that is read
-	Imported bool
+	Kind string
+	Name string // a skill's real folder's, or else its file's
+	Main File   // its SKILL.md, or its one file
+	// Bundle is a skill's other files that may hold actions, and Others is the rest.
+	Bundle, Others []File
+	// Attachments stand in for Others where an entry is held in memory.
+	Attachments []Attachment
+	Description Need
+	Imported    bool
 	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
 	Owner, Tree string
-	Plugin      string // the folder of the plugin that it is in, if any
-	Root        int    // which of the roots it was first found under
+	// Scope is the innermost plugin or agent's home around it, and Plugin the innermost plugin, if any.
+	Scope, Plugin string
 }
 
 // A Listing is everything that the roots hold, sorted by path.
@@ -43,15 +49,16 @@ type Listing struct {
 	Unfollowed int
 }
 
-// Find lists the skills and features under the roots. A file that several
+// Find lists the entries and features under the roots. A file that several
 // roots or links lead to is listed once.
 func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
-	w := walker{options: options, seen: map[string]bool{}}
+	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, manifests: manifests{map[string]bool{}, map[string]string{}}}
 	for i, root := range roots {
 		start, err := newPlace(root, i)
 		if err != nil {
 			return Listing{}, err
 		}
+		w.lookAbove(&start)
 		if err := w.walk(ctx, start); err != nil {
 			return Listing{}, err
 		}

@@ -234,7 +234,8 @@ func TestOnlyTheRootAndRepositoriesSayWhatIsIgnored(t *testing.T) {
 }
 
 func TestAListingKnowsPluginsOtherFilesAndWhatToExclude(t *testing.T) {
-	files := tree("p/.codex-plugin/x", "p/a/SKILL.md", "p/a/z.png", "p/a/in/y.png", "q/.github/x", "q/my-plugin/x", "q/b/SKILL.md", "old/links/c -> gone")
+	files := tree("p/a/SKILL.md", "p/a/z.png", "p/a/in/y.png", "q/.github/x", "q/my-plugin/x", "q/b/SKILL.md", "old/links/c -> gone")
+	files["p/.codex-plugin/plugin.json"] = &fstest.MapFile{Data: []byte("{}")}
 	listing, err := corpus.Find(t.Context(), []corpus.Root{{FS: files}}, corpus.Options{})
 	if err != nil {
 		t.Fatal(err)

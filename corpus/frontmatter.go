@@ -54,10 +54,7 @@ func readFrontMatter(text string) (frontMatter, error) {
 		if end-start > frontMatterLimit.size {
 			return frontMatter{}, frontMatterLimit.exceededAt(1)
 		}
-		front, isFlat := readFlat(text[start:end])
-		if !isFlat {
-			front = parseFrontMatter(text[start:end], lineAt(text, start))
-		}
+		front := parseFrontMatter(text[start:end], lineAt(text, start))
 		front.end = end + len(line)
 		return front, nil
 	}

@@ -18,10 +18,11 @@ func (w *walker) follow(ctx context.Context, link place) error {
 		w.problems = append(w.problems, *problem)
 		return nil
 	}
+	_, _, isEntry := w.placeOf(link)
 	within, isInside := strings.CutPrefix(link.real, root.real+"/")
 	switch {
 	case w.seen[link.identity()], w.seen[link.real+asMain], isInside && root.covers(w.options.Exclude, within):
-	case !info.IsDir() && link.levelIfUnread() == "", slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
+	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks:
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
 		if w.claim("behind " + link.real) {

@@ -249,7 +249,13 @@ func (r *markdownReader) addSpans(start, end int) {
 		return
 	}
 	for span := range codeSpans(prose) {
+		language := Inline
+		if before := prose[:span.start]; strings.HasSuffix(before, "!`") && (len(before) == 2 || !isAlphanumeric(before[len(before)-3])) {
+			language = Shell // An agent runs !`command` as it loads the page.
+		}
 		around := prose[max(0, span.start-aroundBytes):min(len(prose), span.end+aroundBytes)]
-		r.content.Code = append(r.content.Code, Code{Language: Inline, Line: r.lineAt(start + span.start), Text: prose[span.start:span.end], Around: around})
+		r.content.Code = append(r.content.Code, Code{Language: language, Line: r.lineAt(start + span.start), Text: prose[span.start:span.end], Around: around})
 	}
 }
+
+func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }

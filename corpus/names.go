@@ -106,11 +106,6 @@ func (r Root) covers(globs []string, name string) bool {
 	return false
 }
 
-// isPluginManifest knows .claude-plugin, .codex-plugin and their like.
-func isPluginManifest(entry fs.DirEntry) bool {
-	return entry.IsDir() && entry.Name()[0] == '.' && strings.HasSuffix(entry.Name(), "-plugin")
-}
-
 // Placed returns a skill of the root with what the options' globs say of its path.
 func (r Root) Placed(skill Entry, options Options) Entry {
 	folder := path.Dir(skill.Main.Name)

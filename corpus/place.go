@@ -15,6 +15,8 @@ type place struct {
 	name   string // within the root's FS
 	real   string // with links resolved: its identity
 	target string // what to open in its place, where the FS follows no links
+	spelt  string // real, but for the links below its scope
+	scope  scope  // the innermost around it
 	plugin string // the innermost plugin around it
 	owner  *Entry // the innermost skill around it
 	isMain bool   // it is its owner's SKILL.md
@@ -35,11 +37,11 @@ func newPlace(root Root, index int) (place, error) {
 	if resolved == "." {
 		resolved = fmt.Sprintf("%d:/%s", index, path.Base(root.Dir))
 	}
-	return place{root: &searchRoot{root, index, resolved, map[string]bool{}}, name: ".", real: resolved}, nil
+	return place{root: &searchRoot{root, index, resolved, map[string]bool{}}, name: ".", real: resolved, spelt: resolved}, nil
 }
 
 func (p place) child(name string) place {
-	p.real, p.isMain = p.real+"/"+name, false
+	p.real, p.spelt, p.isMain = p.real+"/"+name, p.spelt+"/"+name, false
 	if p.target != "" {
 		p.target = path.Join(p.target, name)
 	}
@@ -64,7 +66,7 @@ func (p place) identity() string {
 func (p place) opened() string { return cmp.Or(p.target, p.name) }
 
 func (p place) file() File {
-	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name)}
+	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
 }
 
 // mainFile returns the name under which a folder has its SKILL.md, or "". In another skill's bundle, a skill.md may be a mere page.

@@ -32,7 +32,7 @@ type Ignorer interface {
 	Ignored(folder string) ([]string, error)
 }
 
-// OnDisk returns the root for a folder, a SKILL.md or a .feature file. Its
+// OnDisk returns the root for a folder, an entry's main file or a .feature file. Its
 // paths are reported relative to the working folder.
 func OnDisk(name string) (Root, error) {
 	info, err := os.Stat(name)
@@ -42,10 +42,11 @@ func OnDisk(name string) (Root, error) {
 	var root Root
 	if !info.IsDir() {
 		switch base := filepath.Base(name); {
-		case isFeature(base):
+		case strings.EqualFold(base, skillFile):
+		case isFeature(base), strings.HasSuffix(base, ".md"):
 			root.Only = base
-		case !strings.EqualFold(base, skillFile):
-			return Root{}, fmt.Errorf("%s is not a folder, a %s or a .feature file", name, skillFile)
+		default:
+			return Root{}, fmt.Errorf("%s is not a folder, an entry's Markdown file or a .feature file", name)
 		}
 		name = filepath.Dir(name)
 	}

@@ -6,11 +6,10 @@ import (
 	"strings"
 )
 
-// A Source is the text of a SKILL.md and of the files bundled with it.
+// A Source is the text of an entry's main file, and of the files bundled with it.
 type Source struct {
 	Name         string
 	DeclaredName string // in its front matter
-	Imported     bool
 	FrontMatter  string // the lines above the body, as written
 	Description  string
 	Body         Document
@@ -26,7 +25,7 @@ type Document struct {
 	Text     string
 }
 
-// ReadEntry reads a skill. It is of no use if a problem has level Error.
+// ReadEntry reads an entry. It is of no use if a problem has level Error.
 func ReadEntry(files Entry) (Source, []Problem) {
 	main := files.Main
 	text, problems, err := main.read(mainFileLimit)
@@ -37,7 +36,7 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	if err != nil {
 		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
-	if front.doubt != nil {
+	if front.doubt != nil && (front.end > 0 || files.Description == Expected) {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
 	}
 	bundle, others, skipped := readBundle(files.Bundle)
@@ -45,12 +44,11 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	return Source{
 		Name:         files.Name,
 		DeclaredName: front.name,
-		Imported:     files.Imported,
 		FrontMatter:  text[:front.end],
 		Description:  strings.TrimSpace(front.description + " " + front.whenToUse),
 		Body:         Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},
 		Bundle:       bundle,
-		Attachments:  attachments,
+		Attachments:  append(attachments, files.Attachments...),
 	}, slices.Concat(problems, skipped, unread)
 }
 

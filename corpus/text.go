@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -99,3 +100,18 @@ func decode(data []byte) (text string, doubtAt int, err error) {
 func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// JSON decodes a file. The error for one that is damaged has its line.
+func (f File) JSON(into any) error {
+	text, err := f.Text()
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal([]byte(text), into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return &lineError{lineAt(text, int(syntax.Offset)), "not valid JSON: " + err.Error()}
+	} else if shape, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return &lineError{lineAt(text, int(shape.Offset)), "has a JSON " + shape.Value + " where another kind of value belongs"}
+	}
+	return err
+}

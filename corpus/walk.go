@@ -13,9 +13,11 @@ import (
 
 type walker struct {
 	options    Options
+	kinds      []Kind
+	manifests  manifests
 	seen       map[string]bool // by real path
 	links      []place
-	skills     []*Entry
+	entries    []*Entry
 	features   []File
 	problems   []Problem
 	unfollowed int
@@ -62,9 +64,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	} else if !w.claim(folder.real) {
 		return nil
 	}
-	if slices.ContainsFunc(entries, isPluginManifest) {
-		folder.plugin = folder.file().Path
-	}
+	w.enterScope(&folder, entries)
 	if folder.root.Ignorer != nil && (folder.name == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })) {
 		ignored, err := folder.root.Ignorer.Ignored(folder.name)
 		if err != nil {
@@ -131,13 +131,21 @@ func (w *walker) claim(path string) bool {
 }
 
 func (w *walker) newSkill(folder place, main string, marked bool) *Entry {
-	found := Entry{Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Imported: marked, Plugin: folder.plugin, Root: folder.root.index}
-	skill := new(folder.root.Placed(found, w.options))
-	w.skills = append(w.skills, skill)
-	return skill
+	return w.newEntry(folder, Entry{Kind: Skill, Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Imported: marked})
+}
+
+func (w *walker) newEntry(at place, found Entry) *Entry {
+	found.Scope, found.Plugin = at.scope.shown, at.plugin
+	entry := new(at.root.Placed(found, w.options))
+	w.entries = append(w.entries, entry)
+	return entry
 }
 
 func (w *walker) add(p place, mode fs.FileMode) {
+	if kind, at, isEntry := w.placeOf(p); isEntry && w.claim(p.real) {
+		name := strings.TrimSuffix(path.Base(p.name), at.Suffix)
+		w.newEntry(p, Entry{Kind: kind.Name, Name: name, Main: File{Name: p.name}, Description: at.Description}).Main = p.file()
+	}
 	level := p.levelIfUnread()
 	if strings.HasSuffix(p.name, ".feature.md") {
 		w.problems = append(w.problems, warning(p.file().Path, 1, "Cucumber's Go parser cannot read Gherkin in Markdown, so its scenarios are not compared"))
@@ -165,11 +173,12 @@ func (w *walker) add(p place, mode fs.FileMode) {
 
 func (w *walker) listing() Listing {
 	byPath := func(a, b File) int { return cmp.Compare(a.Path, b.Path) }
-	listing := Listing{Entries: make([]Entry, 0, len(w.skills)), Features: w.features, Problems: w.problems, Unfollowed: w.unfollowed}
-	slices.SortFunc(w.skills, func(a, b *Entry) int { return byPath(a.Main, b.Main) })
-	for _, skill := range w.skills {
+	listing := Listing{Entries: make([]Entry, 0, len(w.entries)), Features: w.features, Problems: w.problems, Unfollowed: w.unfollowed}
+	slices.SortFunc(w.entries, func(a, b *Entry) int { return byPath(a.Main, b.Main) })
+	_, readsSkills := w.options.KindNamed(Skill)
+	for _, skill := range w.entries {
 		// Without a main file it was excluded, refused, or a link to another skill's.
-		if skill.Main.FS != nil {
+		if skill.Main.FS != nil && (skill.Kind != Skill || readsSkills) {
 			slices.SortFunc(skill.Bundle, byPath)
 			slices.SortFunc(skill.Others, byPath)
 			listing.Entries = append(listing.Entries, *skill)

@@ -13,19 +13,19 @@ import (
 
 // Each package below sees only the stages that it calls, bound to the policy.
 
-func (g Gate) reader(input Input) load.Reader {
+func (g Gate) reader(input Input, need load.Depth) load.Reader {
 	stages := g.Stages
 	return load.Reader{
-		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Progress: input.Progress,
-		Skill: facts.Stages{Read: stages.ReadEntry, Parse: stages.Parse, Actions: stages.Actions},
-		Find:  stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Holders: stages.Holders, Load: stages.Load,
+		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Need: need, Progress: input.Progress,
+		Entry: facts.Stages{Read: stages.ReadEntry, Parse: stages.Parse, Actions: stages.Actions},
+		Find:  stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Catalog: stages.Catalog,
 	}
 }
 
 func (g Gate) indexConfig() index.Config {
 	policy, stages := g.Policy, g.Stages
 	return index.Config{
-		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, MaxFailures: stages.Patience,
+		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, Kinds: policy.KindsRead(),
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
 		Reread: stages.ReadEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
 		Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
@@ -41,6 +41,7 @@ func (x *Index) pass() *rules.Pass {
 	return rules.NewPass(x.index, x.space, rules.Settings{
 		MostSimilar: rules.Nearest, Decisions: x.resolution.Decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
 		IsSameJob: func(pair ClosePair) bool { return stages.IsSameJob(policy, pair) },
+		IsSet:     func(rule Rule) bool { return policy.Levels[rule] != "" },
 		LevelOf:   func(rule Rule) corpus.Level { return stages.LevelOf(policy, rule) },
 		Verdict: func(pair Pair, plain bool) Verdict {
 			asked := policy

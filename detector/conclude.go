@@ -2,9 +2,11 @@ package detector
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -18,7 +20,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		Coverage:    x.coverage(counts),
 		Problems:    x.read.Problems,
 		Stale:       []Record{},
-		StaleLabels: x.resolution.Stale,
+		StaleLabels: gather(x, func(arena *Index) []known.StaleLabel { return arena.resolution.Stale }, nil, 0),
 		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
 	}
 	change, hasCandidates := x.change(), len(x.input.Candidates) > 0
@@ -49,7 +51,9 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	}
 	if change != nil {
 		rules.Sort(report.Findings)
-		report.Newcomers = ranking.Newcomers(x.index, x.space, change.Newcomers, report.Findings)
+		report.Newcomers = gather(x, func(arena *Index) []Newcomer {
+			return ranking.Newcomers(arena.index, arena.space, change.Newcomers[arena.index.Arena], report.Findings)
+		}, nil, 0)
 	}
 	if earlier := x.snapshot(); earlier != nil {
 		report.Problems = earlier.NewProblems(report.Problems)
@@ -60,8 +64,20 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 }
 
 func (x *Index) coverage(counts action.Counts) Coverage {
+	others := map[string]int{}
+	for _, kind := range slices.Concat(corpus.Kinds(), x.gate.Policy.Kinds) {
+		if kind.Name != corpus.Skill {
+			others[kind.Plural] = 0
+		}
+	}
+	for arena, s := range index.Each(x.read.Arenas[1:]) {
+		kind, _ := x.gate.Policy.KindNamed(arena.Entries[s].Kind)
+		others[kind.Plural]++
+	}
 	return Coverage{
-		Skills:      len(x.whole().Entries),
+		Skills:      len(x.index.Entries),
+		Others:      others,
+		Stored:      x.read.Among,
 		Features:    x.read.Features,
 		Scenarios:   len(x.index.Prints),
 		Counts:      counts,
@@ -74,9 +90,9 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 func (x *Index) change() *known.Change {
 	switch earlier := x.snapshot(); {
 	case len(x.input.Candidates) > 0:
-		return known.Candidates(x.index)
+		return known.Candidates(x.read.Arenas)
 	case earlier != nil:
-		return earlier.ChangeTo(x.index)
+		return earlier.ChangeTo(x.read.Arenas, x.read.Listed)
 	default:
 		return nil
 	}
@@ -111,18 +127,16 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 
 // existence returns the test for whether a baseline's member is still there. One that is merely out of view was not renamed.
 func (x *Index) existence(baseline Baseline) func(path string) bool {
-	isRead := x.whole().Existence()
-	if baseline.Earlier != nil || x.input.Exists == nil {
-		return isRead
+	return func(path string) bool {
+		return x.read.Listed[path] || baseline.Earlier == nil && x.input.Exists != nil && x.input.Exists(path)
 	}
-	return func(path string) bool { return isRead(path) || x.input.Exists(path) }
 }
 
 // waivedOf says which findings some waiver covers, and lists the waivers that cover none.
 func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
 	waivers := x.gate.Policy.Allow
 	if len(waivers) > 0 {
-		findings = known.WithMirrorsAsOne(x.index, findings)
+		findings = known.WithMirrorsAsOne(x.read.Arenas, findings)
 	}
 	isWaived, isUsed := known.Waive(waivers, findings, func(w, f int) bool { return x.gate.Stages.Waives(waivers[w], findings[f]) })
 	for i, waiver := range waivers {

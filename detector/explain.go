@@ -31,10 +31,14 @@ type Explanation struct {
 
 // Explain says why two skills, each given by name or path, are or are not reported.
 func (x *Index) Explain(left, right string) (Explanation, error) {
-	a, b, err := x.index.FindPair(left, right)
+	arena, at, err := x.locate(left, right)
 	if err != nil {
 		return Explanation{}, err
 	}
+	return arena.explain(at[0], at[1], x.Report().Findings), nil
+}
+
+func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	pair, link, signatures := x.index.Pair(a, b), x.index.Shingles().Compare(a, b), x.index.Signatures().Of
 	pass := x.pass()
 	e := Explanation{
@@ -48,9 +52,9 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 	e.Likelihood, e.Reasons = closeness.Likelihood, likelihood.Reasons(features)
 	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}
 
-	e.Findings = slices.DeleteFunc(x.Report().Findings, func(f Finding) bool { return !pass.IsAbout(f, a, b) })
+	e.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Arena != x.index.Arena || !pass.IsAbout(f, a, b) })
 	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)
-	return e, nil
+	return e
 }
 
 // withValues adds its value to each setting that a sentence names.

@@ -52,9 +52,6 @@ type Stages struct {
 	Cosines  func(space prose.Space, threshold float64) []prose.Match
 	Nearest  func(space prose.Space, threshold float64, wanted func(a, b int) bool) []prose.Match
 
-	// Patience is how many comparisons may fail before a skill is left out of a family; 0 is no limit.
-	Patience int
-
 	// PlainName is equal for names that count as one.
 	PlainName func(string) string
 
@@ -64,9 +61,8 @@ type Stages struct {
 	IsSameTrigger func(ClosePair) bool
 	IsSameJob     func(Policy, ClosePair) bool
 
-	// Looking up a newcomer's neighbours.
-	Holders func(source Source, key Key, most int) []uint32
-	Load    func(source Source, skill uint32) (Loaded, error)
+	// Catalog is given the one that newcomers are about to be looked up in.
+	Catalog func(Catalog) Catalog
 
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
@@ -103,7 +99,6 @@ func New(policy Policy) Gate {
 		Weigh:       weigh,
 		Cosines:     prose.Space.Above,
 		Nearest:     prose.Space.Nearest,
-		Patience:    32,
 		Scenarios:   scenario.Groups,
 		Verdict:     verdict,
 		Waives:      Waiver.Covers,
@@ -115,8 +110,7 @@ func New(policy Policy) Gate {
 		IsFork:        rules.IsFork,
 		IsSameTrigger: rules.IsSameTrigger,
 		IsSameJob:     isSameJob,
-		Holders:       Source.Holders,
-		Load:          Source.Load,
+		Catalog:       func(catalog Catalog) Catalog { return catalog },
 		Covers:        scenario.Covers,
 		Outlines:      scenario.Outlines,
 		LevelOf:       Policy.LevelOf,
@@ -137,6 +131,9 @@ type Input struct {
 	Exists func(path string) bool
 	// Progress, if set, is told how many files have been read. It is called from several goroutines.
 	Progress func(done, total int)
+	// Origin is kept in the index that Store writes. Waiting, if set, is told when another writer has that file.
+	Origin  Origin
+	Waiting func()
 }
 
 // Run applies every rule. Bad files are problems in the report; an error means
@@ -151,11 +148,7 @@ func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
 
 // Open reads all that Run does. The index's Report is Run's.
 func (g Gate) Open(ctx context.Context, input Input) (*Index, error) {
-	x, err := g.read(ctx, input, load.Everything)
-	if err == nil && len(input.Candidates) > 0 {
-		return x.over(x.read.Narrowed(ctx))
-	}
-	return x, err
+	return g.read(ctx, input, load.Everything)
 }
 
 // Index reads the skills, and no features, for questions about them.
@@ -172,9 +165,7 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 		return Baseline{}, err
 	}
 	// With room to spare, a similar pair does not become new by moving up the ranking.
-	pass := x.pass()
-	pass.MostSimilar *= 10
-	baseline := known.BaselineOf(pass.Run(everyRule))
-	baseline.Earlier = known.NewSnapshot(x.index, x.read.Problems)
+	baseline := known.BaselineOf(x.run(everyRule, 10*rules.Nearest))
+	baseline.Earlier = known.NewSnapshot(x.read.Arenas, x.read.Problems)
 	return baseline, nil
 }

@@ -340,19 +340,3 @@ func TestAFamilyShowsItsTemplateAndItsCommonestActions(t *testing.T) {
 	c["a/run.sh"] = "zed"
 	expect(t, []string{`"1 2 3 4 5 6 7 8 9 10 11 12 …"`, "cmd:zed", "cmd:yak"}, must(gate.Run(t.Context(), c.input())).Findings[0].Texts())
 }
-
-func TestACandidateIsSimilarOnlyToItsOwnNearestThree(t *testing.T) {
-	crowd := catalog{}
-	for i := range 10 {
-		crowd[fmt.Sprint("s", i)] = words(fmt.Sprint("own", i, "x"), 20) + words(fmt.Sprint("topic", i, "x"), 10)
-	}
-	var all string
-	for i := range 10 {
-		all += words(fmt.Sprint("topic", i, "x"), 10) + "and "
-	}
-	input := crowd.input()
-	input.Candidates = []corpus.Root{catalog{"new": all}.root()}
-	likely := gate
-	likely.Stages.Likelihood = func(detector.Features) float64 { return 0.2 }
-	expect(t, 3, len(must(likely.Run(t.Context(), input)).Findings))
-}

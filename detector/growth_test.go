@@ -27,7 +27,7 @@ func costOf(t *testing.T, shape synth.Shape, size int) (cost, detector.Report) {
 		if path.Ext(name) == ".feature" {
 			listing.Features = append(listing.Features, file)
 		} else if path.Base(name) == "SKILL.md" {
-			listing.Entries = append(listing.Entries, corpus.Entry{Name: path.Base(path.Dir(name)), Main: file})
+			listing.Entries = append(listing.Entries, corpus.Entry{Kind: corpus.Skill, Name: path.Base(path.Dir(name)), Main: file})
 		}
 	}
 	g := gate

@@ -3,15 +3,19 @@ package detector
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
-	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
+	"github.com/overlap-lint/overlap/detector/internal/nearby"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -19,41 +23,67 @@ import (
 
 // An Index is a catalog that has been read. It is safe for concurrent use.
 type Index struct {
-	gate       Gate
-	input      Input
-	read       load.Catalog
-	index      *index.Index // that of read
+	gate  Gate
+	input Input
+	read  load.Loaded
+
+	// These are of one arena: a set of entries that are compared with each other.
+	index      *index.Index
 	space      *likelihood.Space
 	resolution Resolution
+	// arenas is this index, which has the skills, and then one for each set of other kinds.
+	arenas []*Index
+
+	catalog func() nearby.Catalog // what Judge tries newcomers against
 }
 
 func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, error) {
 	if err := g.Policy.Validate(); err != nil {
 		return nil, err
 	}
-	return Index{gate: g, input: input}.over(g.reader(input).Read(ctx, input.Roots, input.Candidates, need))
-}
-
-// over returns the index with another catalog in it.
-func (x Index) over(read load.Catalog, err error) (*Index, error) {
+	read, err := g.reader(input, need).Read(ctx, input.Roots, input.Candidates)
 	if err != nil {
 		return nil, err
 	}
-	x.read, x.index, x.space = read, read.Index, likelihood.NewSpace(read.Index, x.gate.Stages.Likelihood)
-	x.resolution = x.gate.Stages.Resolve(&x, x.input.Labels)
-	return &x, nil
+	return g.indexOf(input, read), nil
 }
 
-func (x *Index) whole() *index.Index { return cmp.Or(x.read.Whole, x.index) }
+func (g Gate) indexOf(input Input, read load.Loaded) *Index {
+	arenas := make([]*Index, len(read.Arenas))
+	for i, arena := range read.Arenas {
+		x := &Index{gate: g, input: input, read: read, index: arena, arenas: arenas}
+		x.space = likelihood.NewSpace(arena, g.Stages.Likelihood)
+		x.resolution = g.Stages.Resolve(x, input.Labels)
+		arenas[i] = x
+	}
+	x := arenas[0]
+	x.catalog = sync.OnceValue(func() nearby.Catalog {
+		return g.reader(Input{}, load.Skills).InMemory(corpus.Listing{Entries: x.Skills()})
+	})
+	return x
+}
+
+// run applies the chosen rules in every arena.
+func (x *Index) run(isChosen func(*Definition) bool, mostSimilar int) []Finding {
+	found := make([][]Finding, len(x.arenas))
+	parallel.For(len(found), func(i int) {
+		pass := x.arenas[i].pass()
+		pass.MostSimilar = mostSimilar
+		found[i] = pass.Run(isChosen)
+	})
+	findings := slices.Concat(found...)
+	rules.Sort(findings)
+	return findings
+}
 
 // Report applies every rule.
 func (x *Index) Report() Report {
-	var findings []finding.Finding
+	var findings []Finding
 	var counts action.Counts
 	parallel.Do(
-		func() { findings = x.pass().Run(everyRule) },
+		func() { findings = x.run(everyRule, rules.Nearest) },
 		x.space.Prepare, // The last rules need it, and the first do not.
-		func() { counts = x.whole().Count() },
+		func() { counts = x.index.Count() },
 	)
 	return x.report(findings, counts, true)
 }
@@ -61,8 +91,43 @@ func (x *Index) Report() Report {
 // ActionReport applies the subsumed and undeclared rules alone. With no copy
 // rule beside them, they also take each set of copies, once.
 func (x *Index) ActionReport() Report {
-	findings := x.pass().Run(func(rule *rules.Definition) bool { return rule.Name == rules.Subsumed || rule.Name == rules.Undeclared })
-	return x.report(findings, x.index.Count(), false)
+	byActions := func(rule *Definition) bool { return rule.Name == Subsumed || rule.Name == Undeclared }
+	return x.report(x.run(byActions, 0), x.index.Count(), false)
+}
+
+// locate returns the arena that has some entries, each given by name or path, and their positions there.
+func (x *Index) locate(namesOrPaths ...string) (*Index, []int, error) {
+	paths, errs := make([]string, len(namesOrPaths)), make([]error, len(namesOrPaths))
+	for i, given := range namesOrPaths {
+		paths[i], errs[i] = index.Find(x.read.Arenas, given)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, nil, err
+	}
+	if len(paths) == 2 && paths[0] == paths[1] {
+		return nil, nil, fmt.Errorf("%s and %s are one skill", namesOrPaths[0], namesOrPaths[1])
+	}
+	for _, arena := range x.arenas {
+		var entries []int
+		for _, main := range paths {
+			if s, exists := arena.index.At(main); exists {
+				entries = append(entries, s)
+			}
+		}
+		if len(entries) == len(paths) {
+			return arena, entries, nil
+		}
+	}
+	return nil, nil, fmt.Errorf("%s are of kinds that never compete for a request, so they are not compared", strings.Join(paths, " and "))
+}
+
+// Entry returns one by name or path, and whether its body is long enough to be a copy of another.
+func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, err error) {
+	arena, at, err := x.locate(nameOrPath)
+	if err != nil {
+		return entry, false, err
+	}
+	return arena.index.Entries[at[0]].Files, arena.IsCompared(at[0]), nil
 }
 
 // Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.
@@ -70,6 +135,9 @@ func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(p
 
 // Skills lists the skills that could be judged, by path. Their positions here are the numbers in a Pair.
 func (x *Index) Skills() []corpus.Entry { return x.index.Files() }
+
+// IsEmpty reports whether no entry of any kind could be judged.
+func (x *Index) IsEmpty() bool { return len(x.index.Entries) == 0 && len(x.arenas) == 1 }
 
 // HandOffs returns the names, in lower case, of the other skills that one names.
 func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Entries[skill].HandOffs) }
@@ -86,10 +154,26 @@ func (x *Index) Policy() Policy { return x.gate.Policy }
 // Problems lists the files that were read with doubt, or not at all.
 func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.read.Problems) }
 
-// Signature returns a skill's actions, sorted, with where each was first seen.
+// Signature returns an entry's actions, sorted, with where each was first seen.
 func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
-	return ranking.Signature(x.index, nameOrPath)
+	arena, at, err := x.locate(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return ranking.Signature(arena.index, at[0]), nil
 }
 
 // LargestSignature is the most actions that one skill has.
 func (x *Index) LargestSignature() int { return x.index.LargestSignature() }
+
+// gather joins a list from each arena. With an order, it keeps the top of them all; 0 is all.
+func gather[T any](x *Index, list func(arena *Index) []T, order func(a, b T) int, top int) []T {
+	all := []T{}
+	for _, arena := range x.arenas {
+		all = append(all, list(arena)...)
+	}
+	if order != nil && len(x.arenas) > 1 {
+		slices.SortStableFunc(all, order)
+	}
+	return all[:min(len(all), cmp.Or(top, len(all)))]
+}

@@ -1,6 +1,9 @@
 package detector
 
 import (
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 )
@@ -38,7 +41,13 @@ func WithLabel(name string, data []byte, label Label) ([]byte, error) {
 }
 
 // Saw returns what a label about two entries, each given by name or path, records: where they are, and a sketch of each.
-func (x *Index) Saw(left, right string) (Label, error) { return known.LabelFor(x.index, left, right) }
+func (x *Index) Saw(left, right string) (Label, error) {
+	arena, at, err := x.locate(left, right)
+	if err != nil {
+		return Label{}, err
+	}
+	return known.LabelFor(arena.index, at[0], at[1]), nil
+}
 
 // Labels returns those that hold, without their paths.
 func (x *Index) Labels() (labels []Label) {
@@ -50,7 +59,9 @@ func (x *Index) Labels() (labels []Label) {
 
 // resolve takes an entry for gone only if it would have been judged.
 func (x *Index) resolve(labels []Label) Resolution {
-	return known.Resolve(x.index, labels, func(folder string) bool {
-		return len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, folder, x.gate.Policy.Options)
+	return known.Resolve(x.index, labels, func(id string) bool {
+		_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)
+		isOtherKind := strings.HasSuffix(id, ".md") && (x.read.Listed[id] || x.input.Exists != nil && x.input.Exists(id))
+		return readsSkills && !isOtherKind && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
 	})
 }

@@ -1,67 +1,100 @@
 package detector
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
-	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/stored"
 )
 
+type (
+	// A Catalog is what newcomers are judged against, be it in memory or stored.
+	Catalog = nearby.Catalog
+	// A Key is something that leads to the skills of a Catalog that hold it.
+	Key = nearby.Key
+	// IndexChanges is what Store found.
+	IndexChanges = stored.Changes
+	// An Origin is what a stored index was built with, besides its catalog.
+	Origin = stored.Origin
+	// Kept is a stored index's copy of one of the user's files.
+	Kept = stored.Kept
+)
+
 // ErrRefused is what Judge wraps for a newcomer that is unreadable or past a limit.
-var ErrRefused = load.ErrRefused
+var ErrRefused = errors.New("could not be judged")
+
+// ErrUnusableIndex is wrapped by the error for a stored index that is missing, damaged or of another version.
+var ErrUnusableIndex = stored.ErrUnusable
 
 // Judge returns the findings that one more skill would be part of, under the
 // rules that can warn or block, without joining the catalog again. It is for
 // many trials: a large group of copies is cut to a few members.
 func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, error) {
-	around, err := x.over(x.read.With(ctx, newcomer))
+	around, err := x.around(ctx, newcomer)
 	if err != nil {
 		return nil, err
 	}
-	findings := around.pass().Run(func(rule *rules.Definition) bool { return rule.Level != corpus.Note })
-	known.Candidates(around.index).Mark(findings)
+	findings := around.run(func(rule *Definition) bool { return rule.Level != corpus.Note }, 0)
+	known.Candidates(around.read.Arenas).Mark(findings)
 	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
 }
 
-type (
-	// A Source is a catalog as a look-up sees it.
-	Source = nearby.Source
-	// A Key is something that leads to the skills of a Source that hold it.
-	Key = nearby.Key
-	// A Loaded skill is what a Source holds of it.
-	Loaded = index.Loaded
-)
-
-// IndexChanges is what Store found.
-type IndexChanges = stored.Changes
-
-// ErrUnusableIndex is wrapped by the error for a stored index that is missing, damaged or of another version.
-var ErrUnusableIndex = stored.ErrUnusable
-
-// Store builds an index of the roots' skills in a file, or reads again only what has changed since.
-func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
-	return g.reader(input).Store(ctx, file, input.Roots)
+// around returns one more skill with its closest neighbours.
+func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error) {
+	reader := x.gate.reader(Input{}, load.Skills)
+	listing, err := reader.Find(ctx, []corpus.Root{newcomer}, corpus.Options{})
+	if err != nil || len(listing.Entries) != 1 {
+		return nil, cmp.Or(err, errors.New("a newcomer is one folder with a SKILL.md"))
+	}
+	read, err := reader.Among(ctx, listing, x.catalog(), nearby.Quick)
+	if err == nil && facts.IsRefused(read.Problems) {
+		err = fmt.Errorf("%s %w: %s", read.Problems[0].Path, ErrRefused, read.Problems[0].Message)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return x.gate.indexOf(Input{Labels: x.input.Labels, Candidates: []corpus.Root{newcomer}}, read), nil
 }
 
-// LookUp is Run for candidates, against a stored index in place of the roots.
-func (g Gate) LookUp(ctx context.Context, file string, input Input) (report Report, err error) {
-	input.Roots = nil
-	x, err := g.read(ctx, input, load.Skills)
+// Store builds an index of the roots in a file, or reads again only what has changed since.
+func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
+	reader := g.reader(input, load.Everything)
+	reader.Options = corpus.Options{Exclude: g.Policy.Exclude, Kinds: g.Policy.Kinds, FollowLinks: g.Policy.FollowLinks}
+	listing, err := reader.List(ctx, input.Roots)
 	if err != nil {
+		return IndexChanges{}, err
+	}
+	return stored.Update(ctx, file, stored.Job{
+		Roots: input.Roots, Listing: listing, Origin: input.Origin, NewReader: reader.NewKeyReader,
+		Whole: nearby.Thorough.Whole, Progress: input.Progress, Waiting: input.Waiting,
+	})
+}
+
+// OriginOf returns what a stored index was built with.
+func OriginOf(file string) (Origin, error) { return stored.OriginOf(file) }
+
+// LookUp is Run for candidates, against a stored index in place of the roots.
+func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, error) {
+	input.Roots = nil
+	reader := g.reader(input, load.Everything)
+	newcomers, err := reader.List(ctx, input.Candidates)
+	if err := cmp.Or(g.Policy.Validate(), err); err != nil {
 		return Report{}, err
 	}
-	err = stored.Read(file, g.Policy.Options, func(source nearby.Source) error {
-		around, err := x.over(x.read.Among(ctx, source))
+	var report Report
+	err = stored.Read(file, g.Policy.Options, func(catalog Catalog) error {
+		read, err := reader.Among(ctx, newcomers, catalog, nearby.Thorough)
 		if err == nil {
-			around.read.Whole = nil
-			report = around.Report()
-			report.Coverage.Stored = source.Skills()
+			read.Among = catalog.Len()
+			report = g.indexOf(input, read).Report()
 		}
 		return err
 	})

@@ -1,7 +1,9 @@
 package detector
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -22,7 +24,7 @@ func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 
 // Pairs returns the judged pairs that one more skill would be in.
 func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
-	around, err := x.over(x.read.With(ctx, newcomer))
+	around, err := x.around(ctx, newcomer)
 	if err != nil {
 		return nil, err
 	}
@@ -34,14 +36,19 @@ func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error)
 type ScoredPair = ranking.ScoredPair
 
 // Scored returns the top pairs by containment; 0 is all of them.
-func (x *Index) Scored(top int) []ScoredPair { return ranking.Scored(x.index, top) }
+func (x *Index) Scored(top int) []ScoredPair {
+	byContainment := func(a, b ScoredPair) int { return cmp.Compare(b.Containment, a.Containment) }
+	return gather(x, func(arena *Index) []ScoredPair { return ranking.Scored(arena.index, top) }, byContainment, top)
+}
 
 // A QueuedPair is two skills that the action rules could not judge, and a person should read.
 type QueuedPair = ranking.QueuedPair
 
 // Queue returns a reading order for n undeclared pairs that were not judged:
 // least code first, then most shared words, and each skill once before any twice.
-func (x *Index) Queue(n int) []QueuedPair { return ranking.Queue(x.index, n) }
+func (x *Index) Queue(n int) []QueuedPair {
+	return gather(x, func(arena *Index) []QueuedPair { return ranking.Queue(arena.index, n) }, nil, n)
+}
 
 // A Verdict is what the action rules make of a pair.
 type Verdict = rules.Verdict
@@ -74,5 +81,20 @@ type (
 	Newcomer = ranking.Newcomer
 )
 
-// Assess measures pairs of skills, each given by its folder. The error names every folder that holds no skill.
-func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) { return x.space.Assess(pairs) }
+// Assess measures pairs of entries, each given by its ID. The error names every one that was not read.
+func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) {
+	assessments, errs := make([]Assessment, len(pairs)), make([]error, len(pairs))
+	comparers := map[*Index]*likelihood.Comparer{}
+	for i, pair := range pairs {
+		arena, at, err := x.locate(pair[0], pair[1])
+		if err != nil {
+			errs[i] = err
+			continue
+		}
+		if comparers[arena] == nil {
+			comparers[arena] = arena.space.Comparer()
+		}
+		assessments[i].Pair, assessments[i].Features = comparers[arena].Compare(at[0], at[1])
+	}
+	return assessments, errors.Join(errs...)
+}

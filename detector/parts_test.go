@@ -116,12 +116,6 @@ func TestOfEqualSignaturesTheOneWithLessOtherCodeCounts(t *testing.T) {
 	expect(t, [2]int{3, 3}, [2]int{x.OtherCode(0, 1), x.OtherCode(1, 0)})
 }
 
-func TestWhatExists(t *testing.T) {
-	x, _ := partsOf(t, catalog{"a": ""})
-	exists := x.Existence()
-	expect(t, [2]bool{true, false}, [2]bool{exists("a/SKILL.md"), exists("b/SKILL.md")})
-}
-
 func TestAFamilyListsItsSkillsInOrder(t *testing.T) {
 	expect(t, [][]int{{0, 1, 2, 3}}, index.FamiliesOf([][]int{{0, 3}, {1}, {2}}, [][]int{{0, 1, 2}}))
 }

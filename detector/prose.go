@@ -1,8 +1,10 @@
 package detector
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/load"
@@ -55,10 +57,15 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	if err != nil {
 		return ProseReport{}, err
 	}
-	space := x.weighted(query.Weighting)
-	matches := g.Stages.Cosines(space, query.Threshold)
-	pairs := ranking.Resemblances(x.index, space, matches, query.Top)
-	return ProseReport{x.report(nil, action.Counts{}, false), pairs, len(matches)}, ctx.Err()
+	total := 0
+	pairs := gather(x, func(arena *Index) []Resemblance {
+		space := arena.weighted(query.Weighting)
+		matches := g.Stages.Cosines(space, query.Threshold)
+		matches = slices.DeleteFunc(matches, func(m prose.Match) bool { return !arena.index.Owns(m.A, m.B) })
+		total += len(matches)
+		return ranking.Resemblances(arena.index, space, matches, query.Top)
+	}, func(a, b Resemblance) int { return cmp.Compare(b.Similarity, a.Similarity) }, query.Top)
+	return ProseReport{x.report(nil, action.Counts{}, false), pairs, total}, ctx.Err()
 }
 
 func (x *Index) weighted(weighting Weighting) prose.Space {

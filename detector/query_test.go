@@ -105,7 +105,7 @@ func TestExplain(t *testing.T) {
 			}
 		}
 	}
-	for pair, want := range map[[2]string]string{{"m", "review"}: "give one's path: p/m, q/m", {"review", "nope"}: `no skill is named "nope"`, {"review", "skills/review"}: "are one skill"} {
+	for pair, want := range map[[2]string]string{{"m", "review"}: "give one's path: p/m, q/m", {"review", "nope"}: `has the name or path "nope"`, {"review", "skills/review"}: "are one skill"} {
 		if _, err := index.Explain(pair[0], pair[1]); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v: err = %v, want %q", pair, err, want)
 		}

@@ -1,6 +1,8 @@
 package detector
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -34,13 +36,31 @@ type Coverage struct {
 	Skills    int `json:"skills"`
 	Features  int `json:"features"`
 	Scenarios int `json:"scenarios"`
+	// Others counts the entries of each other kind, by its plural. In JSON they stand beside the skills.
+	Others map[string]int `json:"-"`
 	action.Counts
 	// Unfollowed counts the skills behind links that leave their root.
 	Unfollowed int `json:"unfollowed,omitempty"`
 	// InOneFolder is true if the scope leaves no pair of scenarios for the rules that compare folders.
 	InOneFolder bool `json:"in_one_folder,omitempty"`
-	// Stored is the size of the index that was looked in. The other counts are then of the candidates and their neighbours.
+	// Stored is the number of skills that the candidates were looked up in. The other counts are then of the candidates and their neighbours.
 	Stored int `json:"stored,omitempty"`
+}
+
+// IsEmpty reports whether nothing was read.
+func (c Coverage) IsEmpty() bool {
+	return c.Skills+c.Features == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(c.Others)), func(n int) bool { return n > 0 })
+}
+
+// MarshalJSON gives each kind a field of its own.
+func (c Coverage) MarshalJSON() ([]byte, error) {
+	type plain Coverage
+	fields, err := json.Marshal(plain(c))
+	if err != nil || len(c.Others) == 0 {
+		return fields, err
+	}
+	others, err := json.Marshal(c.Others)
+	return slices.Concat(fields[:len(fields)-1], []byte(","), others[1:]), err
 }
 
 // Work counts what a run did, for tests that guard growth without a clock.
@@ -60,9 +80,8 @@ const (
 )
 
 func outcomeOf(policy Policy, report Report) Outcome {
-	readNothing := report.Coverage.Skills+report.Coverage.Features == 0
 	switch {
-	case readNothing && !policy.AllowEmpty, facts.IsRefused(report.Problems):
+	case report.Coverage.IsEmpty() && !policy.AllowEmpty, facts.IsRefused(report.Problems):
 		return Incomplete
 	case slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Level == corpus.Error }):
 		return Blocked

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 )
@@ -25,6 +26,7 @@ func ParseSettings(name string, data []byte) (Policy, error) {
 		"owners":         yamlmap.List(&policy.Owners),
 		"parallel":       yamlmap.List(&policy.Parallel),
 		"distinct-tags":  yamlmap.List(&policy.DistinctTags),
+		"kinds":          yamlmap.Choices(&policy.Kinds, corpus.Kinds(), func(kind corpus.Kind) string { return kind.Name }),
 		"levels":         yamlmap.Map(&policy.Levels),
 		"allow":          known.Waivers(func(w Waiver) { policy.Allow = append(policy.Allow, w) }),
 	}.ReadFile(name, data, settingsVersion, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.

@@ -1,12 +1,9 @@
 package detector_test
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -60,13 +57,13 @@ func TestAnUpdatedIndexAgreesWithAWholeRun(t *testing.T) {
 	}
 }
 
-// Past 1,000 skills only a neighbourhood is loaded. The oracle is the gate with no candidate, which joins them all.
+// Past 2,000 skills only a neighbourhood is loaded. The oracle is the gate with no candidate, which joins them all.
 func TestANeighbourhoodGivesTheErrorsOfAWholeRun(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it reads 5 MB several times")
+		t.Skip("it reads 9 MB several times")
 	}
 	folder, file := t.TempDir(), filepath.Join(t.TempDir(), "index")
-	recipe := synth.Catalog{Shape: synth.Ordinary, Size: 1200, Seed: 2}
+	recipe := synth.Catalog{Shape: synth.Ordinary, Size: 2100, Seed: 2}
 	if err := recipe.Write(t.Context(), folder); err != nil {
 		t.Fatal(err)
 	}
@@ -96,35 +93,11 @@ func TestANeighbourhoodGivesTheErrorsOfAWholeRun(t *testing.T) {
 	}
 }
 
-func TestAnUpdateMendsADamagedIndex(t *testing.T) {
-	file, input := filepath.Join(t.TempDir(), "index"), catalog{"a": words("x", 30), "b": words("y", 30)}.input()
-	input.Candidates = []corpus.Root{catalog{"c": words("x", 30)}.root()}
-	must(gate.Store(t.Context(), file, input))
-	sound, refused := must(os.ReadFile(file)), 0
-	// Each record starts with zstd's mark.
-	for at := range sound {
-		if !bytes.HasPrefix(sound[at:], []byte("\x28\xb5\x2f\xfd")) {
-			continue
-		}
-		damaged := slices.Clone(sound)
-		damaged[at+20] ^= 1
-		expect(t, nil, os.WriteFile(file, damaged, 0o644))
-		if _, err := gate.LookUp(t.Context(), file, input); errors.Is(err, detector.ErrUnusableIndex) {
-			refused++
-		}
-		must(gate.Store(t.Context(), file, input))
-		expect(t, detector.Blocked, must(gate.LookUp(t.Context(), file, input)).Outcome)
-	}
-	if refused == 0 {
-		t.Error("no damage was noticed")
-	}
-}
-
 // The filler takes the catalog past what is loaded whole.
 func TestALookUpAndARunWithCandidatesJudgeOneNeighbourhood(t *testing.T) {
 	text := words("text", 100)
 	c := catalog{"a": text, "p/x.feature": "Feature: F\nScenario: S\nGiven a\n"}
-	for i := range 1000 {
+	for i := range 2000 {
 		c[fmt.Sprint("filler", i)] = ""
 	}
 	file, input := filepath.Join(t.TempDir(), "index"), c.input()
@@ -135,5 +108,5 @@ func TestALookUpAndARunWithCandidatesJudgeOneNeighbourhood(t *testing.T) {
 	if len(run) != 2 || len(index.Skills()) > 10 {
 		t.Fatalf("%d skills were judged, with the findings %q", len(index.Skills()), run)
 	}
-	expect(t, run[1:], lookUp) // An index holds no features.
+	expect(t, run, lookUp)
 }

@@ -1,7 +1,6 @@
 package mutants
 
 import (
-	"encoding/json"
 	"slices"
 	"sync"
 
@@ -56,30 +55,41 @@ var (
 	neverOff   = droppingLevels(func(level corpus.Level) bool { return level == detector.Off })
 )
 
-func loseFirstPosting(s *detector.Stages, reached func()) {
-	next := s.Holders
-	s.Holders = func(source detector.Source, key detector.Key, most int) []uint32 {
-		reached()
-		holders := next(source, key, most)
-		return holders[min(1, len(holders)):]
+// faultyCatalog is a catalog with one of its answers wrapped.
+type faultyCatalog struct {
+	detector.Catalog
+	holders func([]uint32) []uint32
+	entry   func(corpus.Entry) corpus.Entry
+}
+
+func (c faultyCatalog) Holders(key detector.Key, most int) []uint32 {
+	return c.holders(c.Catalog.Holders(key, most))
+}
+
+func (c faultyCatalog) Load(id uint32) (corpus.Entry, bool) {
+	entry, isRead := c.Catalog.Load(id)
+	return c.entry(entry), isRead
+}
+
+func onCatalog(holders func([]uint32) []uint32, entry func(corpus.Entry) corpus.Entry) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Catalog
+		s.Catalog = func(catalog detector.Catalog) detector.Catalog {
+			reached()
+			return faultyCatalog{next(catalog), holders, entry}
+		}
 	}
 }
 
-// keepStaleEntries serves each path's facts from a cache that no update clears.
+func same[T any](value T) T { return value }
+
+var loseFirstPosting = onCatalog(func(holders []uint32) []uint32 { return holders[min(1, len(holders)):] }, same)
+
+// keepStaleEntries serves each path's files from a cache that no update clears.
 func keepStaleEntries(s *detector.Stages, reached func()) {
-	next := s.Load
 	var cache sync.Map
-	s.Load = func(source detector.Source, skill uint32) (detector.Loaded, error) {
-		reached()
-		entry, err := next(source, skill)
-		if err != nil || entry.Facts == nil {
-			return entry, err
-		}
-		// An index takes over the facts that it is given, so the cache keeps them spelt out.
-		saved, _ := json.Marshal(entry.Facts)
-		first, _ := cache.LoadOrStore(entry.Files.Main.Path, saved)
-		entry.Facts = nil
-		err = json.Unmarshal(first.([]byte), &entry.Facts)
-		return entry, err
-	}
+	onCatalog(same, func(entry corpus.Entry) corpus.Entry {
+		first, _ := cache.LoadOrStore(entry.Main.Path, entry)
+		return first.(corpus.Entry)
+	})(s, reached)
 }

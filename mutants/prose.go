@@ -98,7 +98,7 @@ func beforeWeigh(damage func(*prose.Catalog)) Fault {
 
 var (
 	keepBoilerplate = beforeWeigh(func(c *prose.Catalog) { c.Boilerplate = make([][]prose.Span, len(c.Texts)) })
-	flattenRarity   = beforeWeigh(func(c *prose.Catalog) { c.Share = func(string) (int, int) { return 1, 1 } })
+	flattenRarity   = beforeWeigh(func(c *prose.Catalog) { c.Terms.Rarity = slices.Repeat([]float32{1}, len(c.Terms.Rarity)) })
 	weighBodiesOnly = beforeWeigh(func(c *prose.Catalog) {
 		c.Texts = slices.Clone(c.Texts)
 		for i := range c.Texts {

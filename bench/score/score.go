@@ -45,7 +45,7 @@ func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	findings, findingsOf := index.Report().Findings, map[string][]int{}
 	for i, f := range findings {
 		for _, member := range f.Members {
-			if folder := path.Dir(member.Path); detector.Define(f.Rule).IsAboutPair {
+			if folder := corpus.IDOf(member.Path); detector.Define(f.Rule).IsAboutPair {
 				findingsOf[folder] = append(findingsOf[folder], i)
 			}
 		}
@@ -71,13 +71,8 @@ type Scored struct {
 // Other gives each label another detector's score, or 0 if that has none.
 func Other(scored []Scored, labels []detector.Label) []Pair {
 	key := func(a, b string) [2]string {
-		pair := [2]string{path.Clean(a), path.Clean(b)}
-		for i, name := range pair {
-			if path.Base(name) == "SKILL.md" {
-				pair[i] = path.Dir(name)
-			}
-		}
-		return [2]string{min(pair[0], pair[1]), max(pair[0], pair[1])}
+		a, b = corpus.IDOf(path.Clean(a)), corpus.IDOf(path.Clean(b))
+		return [2]string{min(a, b), max(a, b)}
 	}
 	scores := make(map[[2]string]float64, len(scored))
 	for _, s := range scored {

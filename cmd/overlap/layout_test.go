@@ -27,7 +27,7 @@ var layers = map[string]string{
 	"detector/internal/facts":      "corpus " + joins + signals,
 	"detector/internal/index":      "corpus detector/internal/facts " + joins + signals,
 	"detector/internal/finding":    "corpus " + joins,
-	"detector/internal/likelihood": "detector/internal/facts detector/internal/index detector/internal/finding detector/prose " + joins,
+	"detector/internal/likelihood": "corpus detector/internal/facts detector/internal/index detector/internal/finding detector/prose " + joins,
 	"detector/internal/nearby":     "corpus detector/internal/facts detector/internal/index " + joins + signals,
 	"detector/internal/stored":     "corpus detector/internal/facts detector/internal/index detector/internal/nearby",
 	"detector/internal/load":       "corpus detector/internal/facts detector/internal/index detector/internal/nearby detector/internal/stored " + joins + signals,

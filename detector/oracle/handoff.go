@@ -71,7 +71,7 @@ func (c *Catalog) handOffs() Twin {
 	return Twin{
 		Name: "handoff",
 		Fast: func() []Edge {
-			index, named := handoff.NewNames(names), make(map[string][]int, len(names))
+			index, named := handoff.AnyName(names), make(map[string][]int, len(names))
 			for b, name := range names {
 				named[name] = append(named[name], b)
 			}

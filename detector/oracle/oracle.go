@@ -53,7 +53,8 @@ func Load(listing corpus.Listing) *Catalog {
 		}
 		slices.Sort(signature)
 		c.names, c.markdown = append(c.names, skill.Name), append(c.markdown, markdownOf(skill, contents))
-		c.signatures, c.texts = append(c.signatures, signature), append(c.texts, reader.Read(skill, nil, nil))
+		text, _, _ := reader.Split(skill, nil, nil)
+		c.signatures, c.texts = append(c.signatures, signature), append(c.texts, text)
 	}
 	c.actions = actions.Len()
 	for _, file := range listing.Features {

@@ -3,10 +3,8 @@ package prose
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
-	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
@@ -17,7 +15,7 @@ const bodyShare = 2.0 / 3
 // without boilerplate and hand-offs, added to the same over its name and
 // description. Siblings are then discounted.
 func Distinctive(c Catalog) Space {
-	termOf := termsOf(c.lexicon)
+	termOf, idf := c.Terms.Of, c.Terms.Rarity
 	// Until it is weighed, a vector is its body's counts and then its header's.
 	vectors, terms, bodyTerms := make([]Vector, len(c.Texts)), make([][]uint32, len(c.Texts)), make([]int, len(c.Texts))
 	parallel.Workers(len(c.Texts), func() func(int) {
@@ -25,7 +23,7 @@ func Distinctive(c Catalog) Space {
 		var both Vector
 		count := func(words []uint32) {
 			for _, word := range words {
-				if term := termOf[word]; term != noTerm {
+				if term := termOf[word]; term != NoTerm {
 					counts.add(term, 1)
 				}
 			}
@@ -49,14 +47,7 @@ func Distinctive(c Catalog) Space {
 		}
 	})
 
-	spread, idf := join.Spread(terms, len(termOf), c.Groups), make([]float32, len(termOf))
-	for term, holders := range spread {
-		some, all := int(holders), len(c.Groups)
-		if c.Share != nil && holders > 0 {
-			some, all = c.Share(c.lexicon.String(uint32(term)))
-		}
-		idf[term] = float32(1 + math.Log(float64(1+all)/float64(1+some)))
-	}
+	spread := join.Spread(terms, len(termOf), c.Groups)
 	parallel.Workers(len(c.Texts), func() func(int) {
 		sum := newTally(len(termOf))
 		return func(i int) {
@@ -80,22 +71,4 @@ func (t *tally) addScaled(terms []uint32, counts, idf []float32, square float64)
 	for i, term := range terms {
 		t.add(term, counts[i]*idf[term]*scale)
 	}
-}
-
-const noTerm = math.MaxUint32
-
-// termsOf maps each word to noTerm, to its singular if the catalog has that too, or else to itself.
-func termsOf(lexicon *intern.Strings) []uint32 {
-	isToken := tokensOf(lexicon)
-	termOf := make([]uint32, len(isToken))
-	for id := range uint32(len(termOf)) {
-		if termOf[id] = id; !isToken[id] {
-			termOf[id] = noTerm
-		} else if stem, isPlural := strings.CutSuffix(lexicon.String(id), "s"); isPlural && len(stem) > 2 && !strings.HasSuffix(stem, "s") {
-			if singular, ok := lexicon.Find(stem); ok && isToken[singular] {
-				termOf[id] = singular
-			}
-		}
-	}
-	return termOf
 }

@@ -23,10 +23,13 @@ func catalogOf(skills ...string) (Catalog, *Shingles) {
 		parts := strings.Split("||"+text, "|")
 		parts = parts[len(parts)-3:]
 		skill := corpus.Source{Name: parts[0], Description: parts[1], Body: corpus.Document{Line: 1, Text: parts[2]}}
-		c.Texts, c.Groups = append(c.Texts, NewReader(c.lexicon).Read(skill, nil, nil)), append(c.Groups, []int{i})
+		c.Texts, c.Groups = append(c.Texts, textOf(c.lexicon, skill, nil, nil)), append(c.Groups, []int{i})
 	}
 	shingles := NewShingles(c.Texts, c.meter)
-	c.Boilerplate = shingles.Boilerplate(c.Groups)
+	c.Boilerplate, c.Terms.Of = shingles.Boilerplate(c.Groups), TermsOf(c.lexicon)
+	for _, holders := range Holders(c.Texts, c.Terms.Of) {
+		c.Terms.Rarity = append(c.Terms.Rarity, Rarity(int(holders), len(c.Texts)))
+	}
 	return c, shingles
 }
 
@@ -57,7 +60,7 @@ func TestHandOffSentencesAndLines(t *testing.T) {
 		}
 		return append(offsets, len(text))
 	}
-	text := NewReader(lexicon).Read(corpus.Source{Description: description, Body: corpus.Document{Line: 5, Text: body}}, at(description), at(body))
+	text := textOf(lexicon, corpus.Source{Description: description, Body: corpus.Document{Line: 5, Text: body}}, at(description), at(body))
 	var lines []int
 	for word := range len(text.Body) + 1 {
 		lines = append(lines, text.Line(word))
@@ -94,7 +97,6 @@ func TestShinglesAgreeWithSetsOfStrings(t *testing.T) {
 		bodies := pieces(rand.New(rand.NewPCG(seed, 0)))
 		c, shingles := catalogOf(bodies...)
 		last := len(bodies) - 1
-		var copiesOfLast []Link
 		for b := range last {
 			left, right := runsOf(bodies[last], 5), runsOf(bodies[b], 5)
 			want := Link{A: last, B: b, Shorter: min(len(left), len(right))}
@@ -106,12 +108,6 @@ func TestShinglesAgreeWithSetsOfStrings(t *testing.T) {
 			if got := shingles.Compare(last, b); got != want || want.Shorter > 0 && SharedText(&c.Texts[last], &c.Texts[b]) != want.Containment() {
 				t.Fatalf("seed %d: %+v, want %+v", seed, got, want)
 			}
-			if want.Shorter > 0 && 10*want.Shared >= 9*want.Shorter {
-				copiesOfLast = append(copiesOfLast, want)
-			}
-		}
-		if diff := cmp.Diff(copiesOfLast, NewShingles(c.Texts[:last], c.meter).Lookup().Copies(&c.Texts[last], 90)); diff != "" {
-			t.Fatalf("seed %d: %s", seed, diff)
 		}
 	}
 }
@@ -353,5 +349,26 @@ func TestTheWordsOfLines(t *testing.T) {
 func TestASetIsCountedOnceInAPassage(t *testing.T) {
 	if got := countSets(Passage{{Body: 0}, {Body: 1}, {Body: 2}}, []int{7, 8, 7}); got != 2 {
 		t.Errorf("got %d", got)
+	}
+}
+
+func TestTerms(t *testing.T) {
+	for word, want := range map[string]string{"testing": "test", "tests": "test", "deployments": "deploy", "h2s": "h2s", "class": "class", "the": "", "x": ""} {
+		if got := Term(word); got != want {
+			t.Errorf("%s counts as %q, want %q", word, got, want)
+		}
+	}
+}
+
+func textOf(lexicon *intern.Strings, source corpus.Source, inDescription, inBody []int) Text {
+	text, ofDescription, ofBody := NewReader(lexicon).Split(source, inDescription, inBody)
+	text.SetHandOffs(ofDescription, ofBody)
+	return text
+}
+
+func TestASuperscriptIsNotItsDigit(t *testing.T) {
+	c, _ := catalogOf("10² ｘ２", "102 x2")
+	if a, b := c.Texts[0].Body, c.Texts[1].Body; a[0] == b[0] || a[1] != b[1] {
+		t.Errorf("%q and %q", c.lexicon.Strings(a), c.lexicon.Strings(b))
 	}
 }

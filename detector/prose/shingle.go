@@ -16,7 +16,7 @@ const (
 
 // windows appends a 64-bit hash of each run of size words. Among the 80 million
 // shingles of 100,000 skills, the odds that any two collide are 1 in 5,000.
-func windows(words []uint32, size int, into []uint64) []uint64 {
+func windows[Word uint32 | uint64](words []Word, size int, into []uint64) []uint64 {
 	const base = 0x9e3779b97f4a7c15
 	var hash, shifted uint64 = 0, 1
 	for range size {
@@ -34,7 +34,8 @@ func windows(words []uint32, size int, into []uint64) []uint64 {
 	return into
 }
 
-func shinglesOf(body []uint32, into []uint64) []uint64 {
+// ShinglesOf appends the hash of each five-word run of a body, whose words are numbers or hashes. A short body has none.
+func ShinglesOf[Word uint32 | uint64](body []Word, into []uint64) []uint64 {
 	if len(body) < MinWords {
 		return into
 	}
@@ -62,7 +63,7 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 	for i := range texts {
 		total += len(texts[i].Body)
 	}
-	repeats, ids := intern.Repeats(n, total, func(i int, into []uint64) []uint64 { return shinglesOf(texts[i].Body, into) })
+	repeats, ids := intern.Repeats(n, total, func(i int, into []uint64) []uint64 { return ShinglesOf(texts[i].Body, into) })
 	s := &Shingles{texts: texts, sizes: make([]int, n), shared: make([][]uint32, n), placed: make([]placement, n), meter: meter}
 
 	holders, lastHolder := make([]uint32, ids), make([]uint32, ids)
@@ -100,4 +101,24 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 	})
 	s.tokens = tokens
 	return s
+}
+
+func windowSet(words []uint32, size int) []uint64 {
+	set := windows(words, size, nil)
+	slices.Sort(set)
+	return slices.Compact(set)
+}
+
+// SharedText is the share of the shorter body that stands in the other, found
+// with no index. Bodies too short for shingles are compared by their words.
+func SharedText(a, b *Text) float64 {
+	size := shingleWords
+	if min(len(a.Body), len(b.Body)) < MinWords {
+		size = 1
+	}
+	left, right := windowSet(a.Body, size), windowSet(b.Body, size)
+	if slices.Equal(left, right) {
+		return 1
+	}
+	return Link{Shared: join.Shared(left, right, 0), Shorter: min(len(left), len(right))}.Containment()
 }

@@ -17,7 +17,7 @@ func newSiblings(c Catalog, termOf []uint32, vectors []Vector) siblings {
 	s := siblings{make([][]uint32, len(c.Texts)), map[uint32]int{}, vectors}
 	for i := range c.Texts {
 		for _, word := range c.Texts[i].Name {
-			if termOf[word] != noTerm {
+			if termOf[word] != NoTerm {
 				s.names[i] = append(s.names[i], termOf[word])
 			}
 		}

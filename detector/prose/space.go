@@ -27,11 +27,10 @@ type Space struct {
 // A Catalog is the texts to weigh.
 type Catalog struct {
 	Texts []Text
-	// Groups count as one skill each, and Boilerplate is left out. Raw needs neither.
+	// Groups count as one skill each, and Boilerplate is left out. Raw needs neither those nor Terms.
 	Groups      [][]int
 	Boilerplate [][]Span
-	// Share, if set, says how common a word is in the catalog that these texts are a part of.
-	Share func(word string) (holders, skills int)
+	Terms       Terms
 
 	lexicon *intern.Strings
 	meter   *join.Meter

@@ -50,13 +50,6 @@ func NewReader(lexicon *intern.Strings) *Reader {
 	return &Reader{splitter{lexicon: lexicon}}
 }
 
-// Read takes the offsets, ascending, at which the description and the body name another skill.
-func (r *Reader) Read(skill corpus.Source, inDescription, inBody []int) Text {
-	text, ofDescription, ofBody := r.Split(skill, inDescription, inBody)
-	text.SetHandOffs(ofDescription, ofBody)
-	return text
-}
-
 // Split returns a skill's words, and the sentence around each offset; it is empty for one past the end.
 func (r *Reader) Split(skill corpus.Source, inDescription, inBody []int) (text Text, ofDescription, ofBody []Span) {
 	r.split(skill.Name)

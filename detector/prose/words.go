@@ -109,7 +109,9 @@ func (s *splitter) splitWide(run string) {
 	}
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || intern.IsSuperscript(r)
+}
 
 // isMark knows the vowel signs and accents that are part of a word.
 func isMark(r rune) bool {

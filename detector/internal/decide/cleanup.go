@@ -41,8 +41,8 @@ type tie struct {
 const maxOnlyHere = 40
 
 // Cleanup returns the groups, the surest first. added gives the time of a SKILL.md's first commit, or 0.
-func (c Catalog) Cleanup(added func(path string) int64) []Group {
-	k := keeping{Catalog: c, added: added, namers: c.namers()}
+func (c Run) Cleanup(added func(path string) int64) []Group {
+	k := keeping{Run: c, added: added, namers: c.namers()}
 	ties := k.ties()
 	slices.SortStableFunc(ties, func(s, t tie) int { return cmp.Compare(t.sureness, s.sureness) })
 	sets := stars(ties)
@@ -64,7 +64,7 @@ func (k keeping) ties() (ties []tie) {
 		})
 		for _, drop := range f.Entries {
 			label := labels[[2]int{min(keep, drop), max(keep, drop)}]
-			if drop == keep || label != "" && label != rules.Duplicate && (f.Level != corpus.Error || !k.isByJudge(keep, drop)) {
+			if drop == keep || !k.Owns(keep, drop) || label != "" && label != rules.Duplicate && (f.Level != corpus.Error || !k.isByJudge(keep, drop)) {
 				continue
 			}
 			t := tie{keep, drop, f.Rule, 1}
@@ -88,7 +88,7 @@ func (k keeping) ties() (ties []tie) {
 	return ties
 }
 
-func (c Catalog) isByJudge(a, b int) bool {
+func (c Run) isByJudge(a, b int) bool {
 	return slices.ContainsFunc(c.Decisions, func(d rules.Decision) bool {
 		return d.ByJudge && min(d.A, d.B) == min(a, b) && max(d.A, d.B) == max(a, b)
 	})

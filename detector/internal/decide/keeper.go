@@ -12,13 +12,13 @@ import (
 
 // keeping knows which of two skills is better kept.
 type keeping struct {
-	Catalog
+	Run
 	added  func(path string) int64
 	namers func(s int) []int
 }
 
 // namers returns a function that lists the skills that name one.
-func (c Catalog) namers() func(s int) []int {
+func (c Run) namers() func(s int) []int {
 	byName := map[string][]int{}
 	for s := range c.Entries {
 		for _, name := range c.Entries[s].HandOffs {

@@ -4,7 +4,6 @@ package decide
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,8 +17,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A Catalog is a run of the gate.
-type Catalog struct {
+// A Run is what the gate has found in one arena.
+type Run struct {
 	*index.Index
 	Space     *likelihood.Space
 	Decisions []rules.Decision
@@ -60,7 +59,7 @@ const (
 	itemRunes       = 160
 )
 
-func (c Catalog) labels() map[[2]int]string {
+func (c Run) labels() map[[2]int]string {
 	labels := map[[2]int]string{}
 	for _, d := range c.Decisions {
 		labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d.Label
@@ -69,7 +68,7 @@ func (c Catalog) labels() map[[2]int]string {
 }
 
 // Review returns the top undecided pairs, likeliest first, and how many there are. A newcomer's nearest are among them, however low they score.
-func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards []Card, total int) {
+func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards []Card, total int) {
 	taken, comparer, g := map[index.GroupPair]bool{}, c.Space.Comparer(), c.Grouping()
 	isAsked, isJudgedDistinct := map[[2]int]bool{}, map[index.GroupPair]bool{}
 	for _, d := range c.Decisions {
@@ -87,7 +86,7 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (c
 		isMirror := c.AreMirrors(a, b) && c.Entries[a].Digest == c.Entries[b].Digest || c.Entries[a].IsTranslation || c.Entries[b].IsTranslation
 		// A judge's distinct clears no error, so that pair still waits for a person.
 		isSettled := isJudgedDistinct[groups] && (forJudge || f.Level != corpus.Error)
-		if isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
+		if !c.Owns(a, b) || isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
 			return
 		}
 		taken[groups] = true
@@ -115,9 +114,10 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (c
 	}
 	for _, newcomer := range newcomers {
 		for _, near := range newcomer.Nearest {
-			a, _ := c.At(newcomer.Path)
-			b, _ := c.At(near.Path)
-			add(a, b, finding.Finding{})
+			a, hasNewcomer := c.At(newcomer.Path)
+			if b, hasNear := c.At(near.Path); hasNewcomer && hasNear && c.Owns(a) {
+				add(a, b, finding.Finding{})
+			}
 		}
 	}
 	slices.SortStableFunc(cards, func(p, q Card) int { return cmp.Compare(q.Likelihood, p.Likelihood) })
@@ -128,12 +128,12 @@ func (c Catalog) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (c
 	parallel.For(len(cards), func(i int) {
 		card := &cards[i]
 		card.Skills, card.Saw = [2]Side{c.side(card.a), c.side(card.b)}, []string{known.Saw(c.Index, card.a, card.b), known.Saw(c.Index, card.b, card.a)}
-		card.Left, card.Right = path.Dir(card.Skills[0].Path), path.Dir(card.Skills[1].Path)
+		card.Left, card.Right = c.Entries[card.a].ID, c.Entries[card.b].ID
 	})
 	return cards, total
 }
 
-func (c Catalog) side(s int) Side {
+func (c Run) side(s int) Side {
 	skill := &c.Entries[s]
 	source, _ := c.Config.Reread(corpus.Entry{Name: skill.Name, Main: skill.Files.Main})
 	content, _ := corpus.Parse(source.Body, corpus.Warning)

@@ -35,11 +35,3 @@ func TestNamesAreKeptOnce(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestTerms(t *testing.T) {
-	for word, want := range map[string]string{"testing": "test", "tests": "test", "aws": "aws", "class": "class", "the": "", "x": ""} {
-		if got := Term(word); got != want {
-			t.Errorf("%s counts as %q, want %q", word, got, want)
-		}
-	}
-}

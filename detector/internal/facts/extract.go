@@ -25,9 +25,7 @@ type Stages struct {
 // An Extractor turns skills into facts. It is for one goroutine.
 type Extractor struct {
 	stages   Stages
-	words    *intern.Strings
 	prose    *prose.Reader
-	local    intern.Localiser
 	mentions []NameKey
 	offsets  []int
 
@@ -36,7 +34,7 @@ type Extractor struct {
 
 // NewExtractor returns one that keeps the words it meets in a table.
 func NewExtractor(stages Stages, words *intern.Strings) *Extractor {
-	return &Extractor{stages: stages, words: words, prose: prose.NewReader(words)}
+	return &Extractor{stages: stages, prose: prose.NewReader(words)}
 }
 
 // IsRefused reports whether the problems of a file keep it from being judged.
@@ -44,22 +42,15 @@ func IsRefused(problems []corpus.Problem) bool {
 	return slices.ContainsFunc(problems, func(p corpus.Problem) bool { return p.Level == corpus.Error })
 }
 
-// Skill returns nil if the skill is refused.
-func (e *Extractor) Skill(files corpus.Entry) (*Facts, []corpus.Problem) {
-	s, problems := e.InTable(files)
-	if s != nil {
-		s.Vocabulary = e.local.Localise(e.words, s.Text.Name, s.Text.Description, s.Text.Body)
-	}
-	return s, problems
-}
-
-// InTable is Skill for an index that shares the extractor's table: the words
-// keep their numbers there, and there is no Vocabulary. That saves 5% of a run.
-func (e *Extractor) InTable(files corpus.Entry) (*Facts, []corpus.Problem) {
+// Extract returns nil for an entry that is refused, and for a file that turns out to be no entry.
+func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if e.stages.Actions == nil {
 		files.Bundle, files.Others = nil, nil
 	}
 	source, problems := e.stages.Read(files)
+	if files.Description == corpus.Required && source.Description == "" && !IsRefused(problems) {
+		return nil, nil
+	}
 	var contents []corpus.Content
 	if e.stages.Mentions != nil && !IsRefused(problems) {
 		contents, problems = e.parse(source, problems)

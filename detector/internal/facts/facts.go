@@ -1,6 +1,5 @@
 // Package facts says what one skill or feature holds. Facts are plain data, got
-// in one pass over its files. They depend on no setting, no other skill and no
-// run, so they can be stored and compared later.
+// in one pass over its files. They depend on no setting and no other entry.
 package facts
 
 import (
@@ -25,10 +24,9 @@ type Facts struct {
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
 	BodyLines, BundleLines []uint32
 
-	// Text numbers its words by their place in Vocabulary. Its description is whole.
-	Text       prose.Text
-	Vocabulary []string
-	Fences     []prose.Span // of the body
+	// Text numbers its words in the extractor's table. Its description is whole.
+	Text   prose.Text
+	Fences []prose.Span // of the body
 
 	// Mentions is all that would be a hand-off if a skill had that name. It may hold repeats.
 	Mentions              []NameKey
@@ -60,10 +58,10 @@ type Sentence struct {
 // A Page is one file of a skill, as two mirrors are compared.
 type Page struct{ Name, FrontMatter, Text string }
 
-// Pages lists a skill's files by their paths within it.
+// Pages lists an entry's files by their paths within it. The main file comes first, and has none.
 func Pages(source corpus.Source) []Page {
 	folder := path.Dir(source.Body.Path) + "/"
-	pages := []Page{{"SKILL.md", source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
+	pages := []Page{{"", source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
 	for _, document := range source.Bundle {
 		pages = append(pages, Page{Name: strings.TrimPrefix(document.Path, folder), Text: strings.TrimRight(document.Text, " \n")})
 	}

@@ -27,6 +27,8 @@ type Finding struct {
 
 	// Entries are the positions in the index of the members that were judged. Scenarios have none.
 	Entries []int `json:"-"`
+	// Arena says which index that is.
+	Arena int `json:"-"`
 	// Copies are further members, which the judged ones stand for.
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the finding is about a whole set of copies.
@@ -70,6 +72,7 @@ func (f Finding) Texts() []string {
 
 // A Member is one skill or scenario of a finding.
 type Member struct {
+	Kind     string `json:"kind"` // of an entry, or "scenario"
 	Name     string `json:"name"`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`

@@ -22,9 +22,11 @@ type Loaded struct {
 
 // A Entry is what is kept of one, besides its prose.
 type Entry struct {
+	Kind        string
+	ID          string // what labels call it
 	Name        string
 	AllNames    []string // its folder's, and its front matter's if that is another
-	Path        string   // of its SKILL.md
+	Path        string   // of its main file
 	Imported    bool
 	IsCandidate bool
 	Files       corpus.Entry
@@ -40,6 +42,7 @@ type Entry struct {
 	Original      int // of a translation
 
 	parent                 string
+	namesItself            bool
 	keys                   [2]facts.NameKey // of AllNames
 	named                  []facts.NameKey  // of HandOffs, sorted
 	described              []facts.NameKey  // all that its description could be naming
@@ -66,9 +69,9 @@ type numbered struct {
 	words int // that its core had seen by the end of it
 }
 
-// Build indexes n skills. newSource is called once on each core, with that core's
+// Build indexes n entries, and returns an index for each arena. newSource is called once on each core, with that core's
 // table of words, and what it returns gives a skill by its position. Build takes over the facts.
-func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) *Index {
+func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) []*Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
 	results := make([]numbered, n)
 	parallel.Workers(n, func() func(int) {
@@ -81,18 +84,13 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 		}
 	})
 	x.adopt(results)
-	x.resolveHandOffs()
-	x.findNamesakes()
-	x.prepare()
-	return x
+	return x.arenas()
 }
 
 func (n *numbering) number(entry Loaded, config *Config) numbered {
 	f := entry.Facts
-	if f.Vocabulary != nil {
-		n.words.Number(f.Vocabulary, f.Text.Name, f.Text.Description, f.Text.Body)
-	}
 	s := Entry{
+		Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path),
 		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
 		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,

@@ -10,6 +10,9 @@ import (
 // MinFamily is the fewest skills that make a family; copies and mirrors count as one.
 const MinFamily = 3
 
+// maxFailures is how many comparisons may fail before an entry is left out of a family. It keeps the search linear.
+const maxFailures = 32
+
 // Families says which skills come from one template or one boilerplate.
 type Families struct {
 	All        [][]int
@@ -40,8 +43,8 @@ func (x *Index) findFamilies() *Families {
 	for group, skills := range g.Groups {
 		firsts[group] = skills[0]
 	}
-	byText, share := x.Shingles().Templates(g.Groups, config.MaxFailures)
-	byActions := x.Signatures().Table.Families(firsts, config.MinShared, config.MaxFailures, func(o action.Overlap) action.Class { return config.Classify(o, config.MinShared) })
+	byText, share := x.Shingles().Templates(g.Groups, maxFailures)
+	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures, func(o action.Overlap) action.Class { return config.Classify(o, config.MinShared) })
 
 	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Entries)), Share: share}
 	either := join.NewPartition(len(g.Groups))

@@ -100,7 +100,7 @@ func (x *Index) versions(namesakes []int) (links []prose.Link) {
 		}
 		firstWith[x.Entries[s].Digest] = s
 	}
-	x.Shingles().Among(long, divergedPercent, x.Config.MaxFailures, func(link prose.Link) bool {
+	x.Shingles().Among(long, divergedPercent, maxFailures, func(link prose.Link) bool {
 		links = append(links, link)
 		return true
 	})

@@ -12,10 +12,7 @@ import (
 
 // resolveHandOffs keeps the mentions that are another skill's name.
 func (x *Index) resolveHandOffs() {
-	names := make(map[facts.NameKey]string, len(x.Entries)+len(x.Config.Names))
-	for _, name := range x.Config.Names {
-		names[facts.KeyOf(name)] = strings.ToLower(name)
-	}
+	names := make(map[facts.NameKey]string, len(x.Entries))
 	for i := range x.Entries {
 		for _, name := range x.Entries[i].AllNames {
 			names[facts.KeyOf(name)] = strings.ToLower(name)
@@ -26,6 +23,7 @@ func (x *Index) resolveHandOffs() {
 
 func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]string) {
 	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
+	s.namesItself = slices.Contains(s.mentions, s.keys[0])
 	for _, key := range s.mentions {
 		if name, exists := names[key]; exists && key != s.keys[0] && key != s.keys[1] {
 			s.HandOffs, s.named = append(s.HandOffs, name), append(s.named, key)

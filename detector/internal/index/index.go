@@ -5,8 +5,6 @@
 package index
 
 import (
-	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -25,12 +23,9 @@ import (
 type Config struct {
 	MinShared, MaxSpread int
 	Platform, Identity   action.Patterns
-	// Names are those of skills that exist, and are not in this index.
-	Names []string
+	Kinds                []corpus.Kind
 	// Whole is the catalog that this index is a part of, if it is a part.
 	Whole Whole
-	// MaxFailures is how many comparisons may fail before a skill is left out of a family.
-	MaxFailures int
 
 	PlainName   func(string) string
 	Reread      func(corpus.Entry) (corpus.Source, []corpus.Problem)
@@ -51,7 +46,7 @@ type Config struct {
 
 // Whole counts over all of a catalog.
 type Whole interface {
-	Skills() int
+	Len() int
 	// TermHolders is the number of skills that have a term.
 	TermHolders(term string) int
 	IsName(facts.NameKey) bool
@@ -62,6 +57,7 @@ type Whole interface {
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
+	Arena          int // its place among the arenas
 	Entries        []Entry
 	Texts          []prose.Text // by skill
 	Words, Actions *intern.Strings
@@ -69,6 +65,7 @@ type Index struct {
 	Prints         []scenario.Print
 	Meter          *join.Meter
 
+	Terms          func() prose.Terms
 	Shingles       func() *prose.Shingles
 	Grouping       func() *Grouping
 	Signatures     func() *Signatures
@@ -80,12 +77,14 @@ type Index struct {
 
 	nameOf   []uint32     // by skill: equal for namesakes
 	compared []prose.Text // Texts, with translations left empty
+	termOf   func() []uint32
 	naming   func() []groupNaming
-	byFolder func() map[string]int
+	byID     func() map[string]int
 }
 
 func (x *Index) prepare() {
 	x.Shingles = sync.OnceValue(func() *prose.Shingles { return prose.NewShingles(x.compared, x.Meter) })
+	x.Terms = sync.OnceValue(x.weighTerms)
 	x.Grouping = sync.OnceValue(x.group)
 	x.Signatures = sync.OnceValue(x.joinActions)
 	x.Families = sync.OnceValue(x.findFamilies)
@@ -93,12 +92,12 @@ func (x *Index) prepare() {
 	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return x.Config.Scenarios(x.Prints) })
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
 	x.Moves = sync.OnceValue(x.findMoves)
-	x.byFolder = sync.OnceValue(func() map[string]int {
-		byFolder := make(map[string]int, len(x.Entries))
+	x.byID = sync.OnceValue(func() map[string]int {
+		byID := make(map[string]int, len(x.Entries))
 		for s := range x.Entries {
-			byFolder[path.Dir(x.Entries[s].Path)] = s
+			byID[x.Entries[s].ID] = s
 		}
-		return byFolder
+		return byID
 	})
 	x.naming = sync.OnceValue(x.indexNaming)
 }
@@ -109,14 +108,7 @@ func (x *Index) Catalog() prose.Catalog { return prose.NewCatalog(x.Texts, x.Wor
 func (x *Index) weigh() prose.Space {
 	texts, groups := x.Catalog(), x.Grouping().Groups
 	texts.Texts, texts.Groups, texts.Boilerplate = x.compared, groups, x.Shingles().Boilerplate(groups)
-	if whole := x.Config.Whole; whole != nil {
-		texts.Share = func(word string) (holders, skills int) {
-			if term := facts.Term(word); term != "" {
-				return whole.TermHolders(term), whole.Skills()
-			}
-			return whole.Skills() / 2, whole.Skills()
-		}
-	}
+	texts.Terms = x.Terms()
 	return x.Config.Weigh(texts)
 }
 
@@ -126,17 +118,6 @@ func (x *Index) IsPresent(candidate int) bool {
 	return slices.ContainsFunc(g.Groups[g.GroupOf[candidate]], func(s int) bool {
 		return !x.Entries[s].IsCandidate && x.Entries[s].Digest == x.Entries[candidate].Digest && x.AreMirrors(s, candidate)
 	})
-}
-
-// Candidates lists the skills that are asked about. It is never nil.
-func (x *Index) Candidates() []int {
-	candidates := []int{}
-	for s := range x.Entries {
-		if x.Entries[s].IsCandidate {
-			candidates = append(candidates, s)
-		}
-	}
-	return candidates
 }
 
 // AnyAuthored reports whether not all of the skills are imported.
@@ -149,56 +130,10 @@ func (x *Index) At(path string) (int, bool) {
 	return slices.BinarySearchFunc(x.Entries, path, func(s Entry, path string) int { return strings.Compare(s.Path, path) })
 }
 
-// InFolder returns the skill in a folder.
-func (x *Index) InFolder(folder string) (int, bool) {
-	s, exists := x.byFolder()[path.Clean(folder)]
+// WithID returns the skill in a folder, or the other entry in a file.
+func (x *Index) WithID(id string) (int, bool) {
+	s, exists := x.byID()[path.Clean(id)]
 	return s, exists
-}
-
-// FindPair takes two different skills, each as Find does.
-func (x *Index) FindPair(left, right string) (a, b int, err error) {
-	a, errLeft := x.Find(left)
-	b, errRight := x.Find(right)
-	if errLeft == nil && errRight == nil && a == b {
-		return a, b, fmt.Errorf("%s and %s are one skill", left, right)
-	}
-	return a, b, errors.Join(errLeft, errRight)
-}
-
-// Find takes a skill's path, or else a name that only one skill has.
-func (x *Index) Find(nameOrPath string) (int, error) {
-	var named []int
-	var paths []string
-	cleaned := path.Clean(nameOrPath)
-	for i := range x.Entries {
-		s := &x.Entries[i]
-		if cleaned == s.Path || cleaned == path.Dir(s.Path) {
-			return i, nil
-		}
-		if s.Name == nameOrPath {
-			named, paths = append(named, i), append(paths, path.Dir(s.Path))
-		}
-	}
-	switch len(named) {
-	case 0:
-		return 0, fmt.Errorf("no skill is named %q", nameOrPath)
-	case 1:
-		return named[0], nil
-	default:
-		return 0, fmt.Errorf("%d skills are named %q; give one's path: %s", len(named), nameOrPath, strings.Join(paths, ", "))
-	}
-}
-
-// Existence returns the test for whether the catalog has a skill or a feature at a path.
-func (x *Index) Existence() func(path string) bool {
-	present := map[string]bool{}
-	for i := range x.Entries {
-		present[x.Entries[i].Path] = true
-	}
-	for _, s := range x.Prints {
-		present[s.Path] = true
-	}
-	return func(path string) bool { return present[path] }
 }
 
 // Files lists where each skill is.
@@ -213,4 +148,19 @@ func (x *Index) Files() []corpus.Entry {
 // HasOneNode reports whether there are several scenarios, all in one folder.
 func (x *Index) HasOneNode() bool {
 	return len(x.Prints) > 1 && !slices.ContainsFunc(x.Prints, func(p scenario.Print) bool { return p.Node() != x.Prints[0].Node() })
+}
+
+// weighTerms takes a neighbourhood's rarities from the whole catalog.
+func (x *Index) weighTerms() prose.Terms {
+	terms := prose.Terms{Of: x.termOf(), Rarity: make([]float32, x.Words.Len())}
+	for term, holders := range prose.Holders(x.Texts, terms.Of) {
+		some, all := int(holders), len(x.Texts)
+		if whole := x.Config.Whole; whole != nil && holders > 0 {
+			some, all = min(whole.Len(), whole.TermHolders(prose.Term(x.Words.String(uint32(term))))), whole.Len()
+		}
+		if holders > 0 {
+			terms.Rarity[term] = prose.Rarity(some, all)
+		}
+	}
+	return terms
 }

@@ -21,7 +21,7 @@ func (x *Index) findNamesakes() {
 	x.nameOf = make([]uint32, len(x.Entries))
 	for i := range x.Entries {
 		s := &x.Entries[i]
-		x.nameOf[i], s.parent = names.ID(x.Config.PlainName(s.Name)), path.Join(s.Path, "../..")
+		x.nameOf[i], s.parent = names.ID(s.Kind+"/"+x.Config.PlainName(s.Name)), path.Join(s.ID, "..")
 	}
 	x.Namesakes = make([][]int, names.Len())
 	for s, name := range x.nameOf {
@@ -34,7 +34,7 @@ func (x *Index) findNamesakes() {
 	}
 }
 
-// AreNamesakes reports whether two skills have one name.
+// AreNamesakes reports whether two entries have one kind and one name.
 func (x *Index) AreNamesakes(a, b int) bool { return x.nameOf[a] == x.nameOf[b] }
 
 // AreMirrors reports whether the skills all have one name and one owner, each under another parent.

@@ -4,7 +4,6 @@ package intern
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -34,13 +33,6 @@ const (
 // NewStrings returns an empty table.
 func NewStrings() *Strings {
 	return &Strings{slots: make([]slot, 256), text: &strings.Builder{}, ends: []int{0}}
-}
-
-// Extend returns a table that starts as t and grows without changing it.
-func (t *Strings) Extend() *Strings {
-	more := &Strings{slots: slices.Clone(t.slots), text: &strings.Builder{}, ends: slices.Clone(t.ends)}
-	more.text.WriteString(t.text.String())
-	return more
 }
 
 // Len is one more than the highest number given out.

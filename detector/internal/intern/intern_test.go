@@ -44,14 +44,10 @@ func TestStringsAgreeWithAMap(t *testing.T) {
 	}
 }
 
-func TestExtendAndAdopt(t *testing.T) {
-	base := intern.NewStrings()
-	base.ID("a")
-	more := base.Extend()
+func TestAdopt(t *testing.T) {
+	more := intern.NewStrings()
+	more.ID("a")
 	ids := []uint32{more.ID("b"), more.ID("a"), more.ID("b")}
-	if !slices.Equal(ids, []uint32{1, 0, 1}) || base.Len() != 1 || more.Len() != 2 {
-		t.Fatalf("ids %v, lengths %d and %d", ids, base.Len(), more.Len())
-	}
 	merged := intern.NewStrings()
 	merged.Adopt(more)(ids)
 	if !slices.Equal(ids, []uint32{0, 1, 0}) || !slices.Equal(merged.Strings(ids), []string{"b", "a", "b"}) {

@@ -11,8 +11,8 @@ import (
 // A Change is the entries and scenarios that a run is asked about: the candidates, or else what was added
 // or edited since a snapshot. It is the one definition of "new".
 type Change struct {
-	// Newcomers are the entries that were added.
-	Newcomers []int
+	// Newcomers are the entries that were added, by arena.
+	Newcomers map[int][]int
 	isAdded   map[place]bool // true if added, and false if edited
 }
 
@@ -21,15 +21,19 @@ type place struct {
 	line int // of a scenario
 }
 
-// Candidates returns the change that would add an index's candidates. One that is present already changes nothing.
-func Candidates(x *index.Index) *Change {
-	c := &Change{Newcomers: x.Candidates(), isAdded: map[place]bool{}}
-	for _, s := range c.Newcomers {
+// Candidates returns the change that would add the candidates. One that is present already changes nothing.
+func Candidates(arenas []*index.Index) *Change {
+	c := &Change{map[int][]int{}, map[place]bool{}}
+	for x, s := range index.Each(arenas) {
+		if !x.Entries[s].IsCandidate {
+			continue
+		}
+		c.Newcomers[x.Arena] = append(c.Newcomers[x.Arena], s)
 		if !x.IsPresent(s) {
 			c.isAdded[place{path: x.Entries[s].Path}] = true
 		}
 	}
-	for _, p := range x.Prints {
+	for _, p := range arenas[0].Prints {
 		if p.IsCandidate {
 			c.isAdded[place{p.Path, p.Line}] = true
 		}
@@ -38,15 +42,15 @@ func Candidates(x *index.Index) *Change {
 }
 
 // ChangeTo compares a later state. An entry that was only moved is untouched, and one that was renamed is edited.
-func (s *Snapshot) ChangeTo(x *index.Index) *Change {
-	c, gone := &Change{isAdded: map[place]bool{}}, map[uint64][]version{}
+func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Change {
+	c, gone := &Change{map[int][]int{}, map[place]bool{}}, map[uint64][]version{}
 	for _, path := range slices.Sorted(maps.Keys(s.skills)) {
-		if _, exists := x.At(path); !exists {
+		if !isListed[path] {
 			was := s.skills[path]
 			gone[was.digest] = append(gone[was.digest], was)
 		}
 	}
-	for i := range x.Entries {
+	for x, i := range index.Each(arenas) {
 		now, at := versionOf(&x.Entries[i]), place{path: x.Entries[i].Path}
 		was, existed := s.skills[at.path]
 		if sources := gone[now.digest]; !existed && len(sources) > 0 {
@@ -55,14 +59,14 @@ func (s *Snapshot) ChangeTo(x *index.Index) *Change {
 			gone[now.digest] = slices.Delete(sources, from, from+1)
 		}
 		if !existed {
-			c.Newcomers = append(c.Newcomers, i)
+			c.Newcomers[x.Arena] = append(c.Newcomers[x.Arena], i)
 		}
 		if was != now {
 			c.isAdded[at] = !existed
 		}
 	}
 	unseen := maps.Clone(s.scenarios)
-	for _, p := range x.Prints {
+	for _, p := range arenas[0].Prints {
 		key := scenarioOf(p)
 		unseen[key]--
 		if unseen[key] < 0 {

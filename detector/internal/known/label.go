@@ -15,7 +15,7 @@ import (
 
 // A Label is a decision about two skills, made once and committed.
 type Label struct {
-	// Left and Right are the skills' folders. A file has them relative to itself, and the gate wants them as it reports paths.
+	// Left and Right are skills' folders, or other entries' files. A file has them relative to itself, and the gate wants them as it reports paths.
 	Left   string `json:"left"`
 	Right  string `json:"right"`
 	Label  string `json:"label"` // duplicate, competing or distinct
@@ -96,19 +96,22 @@ type Resolution struct {
 	Stale     []StaleLabel
 }
 
-// Resolve sorts labels. One about a skill that is out of view, and not gone, is neither.
-func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) (r Resolution) {
+// Resolve sorts labels. One about an entry that is out of view or in another arena, and not gone, is neither.
+func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
 	for _, label := range labels {
 		var skills []int
 		why := ""
 		for _, folder := range []string{label.Left, label.Right} {
-			s, exists := x.InFolder(folder)
+			s, exists := x.WithID(folder)
 			switch {
-			case !exists && isInView(folder):
+			case !exists && x.Arena == 0 && isGone(folder):
 				why = folder + " is gone"
 			case exists:
 				skills = append(skills, s)
 			}
+		}
+		if !x.Owns(skills...) {
+			continue
 		}
 		if len(skills) == 2 {
 			why = whyLapsed(x, label, skills)
@@ -122,11 +125,7 @@ func Resolve(x *index.Index, labels []Label, isInView func(folder string) bool) 
 	return r
 }
 
-// LabelFor starts a label about two skills, each given by name or path.
-func LabelFor(x *index.Index, left, right string) (Label, error) {
-	a, b, err := x.FindPair(left, right)
-	if err != nil {
-		return Label{}, err
-	}
-	return Label{Left: path.Dir(x.Entries[a].Path), Right: path.Dir(x.Entries[b].Path), Saw: []string{Saw(x, a, b), Saw(x, b, a)}}, nil
+// LabelFor starts a label about two entries.
+func LabelFor(x *index.Index, a, b int) Label {
+	return Label{Left: x.Entries[a].ID, Right: x.Entries[b].ID, Saw: []string{Saw(x, a, b), Saw(x, b, a)}}
 }

@@ -34,13 +34,13 @@ func scenarioOf(p scenario.Print) scenarioAt {
 	return scenarioAt{p.Path, p.Title, strings.Join(p.Tags(), " "), p.Steps, p.Background}
 }
 
-// NewSnapshot takes that state's index and problems.
-func NewSnapshot(x *index.Index, problems []corpus.Problem) *Snapshot {
+// NewSnapshot takes that state's arenas and problems.
+func NewSnapshot(arenas []*index.Index, problems []corpus.Problem) *Snapshot {
 	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
-	for i := range x.Entries {
+	for x, i := range index.Each(arenas) {
 		s.skills[x.Entries[i].Path] = versionOf(&x.Entries[i])
 	}
-	for _, p := range x.Prints {
+	for _, p := range arenas[0].Prints {
 		s.scenarios[scenarioOf(p)]++
 	}
 	return s

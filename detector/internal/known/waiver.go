@@ -4,6 +4,7 @@ package known
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -157,8 +158,11 @@ func placesOf(m finding.Member) []string {
 
 // WithMirrorsAsOne returns findings as waivers see them. One member stands for its mirrors, so a waiver for
 // two entries covers those too. In a same-name finding the mirrors are the matter, and each must be listed.
-func WithMirrorsAsOne(x *index.Index, findings []finding.Finding) []finding.Finding {
-	mirrors, seen := x.MirrorPaths(), slices.Clone(findings)
+func WithMirrorsAsOne(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
+	mirrors, seen := map[string][]string{}, slices.Clone(findings)
+	for _, x := range slices.Backward(arenas) {
+		maps.Copy(mirrors, x.MirrorPaths())
+	}
 	for i, f := range findings {
 		if f.Rule == rules.SameName {
 			continue

@@ -29,7 +29,7 @@ type Pair struct {
 type Space struct {
 	x        *index.Index
 	score    func(Features) float64
-	profiles func() ([]profile, int)
+	profiles func() []profile
 	splitter func() prose.Splitter
 	// Close is each skill with those that are nearest in wording, likeliest first.
 	Close func() []Pair
@@ -38,7 +38,7 @@ type Space struct {
 // NewSpace scores pairs by the function given, which is Of outside the self-test.
 func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	s := &Space{x: x, score: score}
-	s.profiles = sync.OnceValues(func() ([]profile, int) { return profilesOf(x) })
+	s.profiles = sync.OnceValue(func() []profile { return profilesOf(x) })
 	s.splitter = sync.OnceValue(func() prose.Splitter { return x.Shingles().Splitter(x.Grouping().Groups) })
 	s.Close = sync.OnceValue(s.findClose)
 	return s
@@ -78,10 +78,10 @@ type comparison struct {
 
 // Comparer returns a new one.
 func (s *Space) Comparer() *Comparer {
-	_, terms := s.profiles()
+	terms := s.x.Words.Len()
 	c := comparison{x: s.x, skills: len(s.x.Entries), left: &side{byTerm: make([]weights, terms)}, right: &side{byTerm: make([]weights, terms)}}
 	if whole := s.x.Config.Whole; whole != nil {
-		c.skills = whole.Skills()
+		c.skills = whole.Len()
 	}
 	return &Comparer{s, c, s.wording().Comparer()}
 }
@@ -113,7 +113,7 @@ const minDescriptionTerms = 4
 
 func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	x := c.Space.x
-	profiles, _ := c.profiles()
+	profiles := c.profiles()
 	c.left.load(&profiles[a])
 	c.right.loadBeside(&profiles[b], &profiles[a])
 	c.a, c.b, c.actions = &x.Entries[a], &x.Entries[b], x.Pair(a, b)
@@ -143,4 +143,10 @@ func (s *side) describesOwnName(other *side) bool {
 		}
 	}
 	return false
+}
+
+// An Assessment is the likelihood of a pair, and what it was made from.
+type Assessment struct {
+	Pair
+	Features Features
 }

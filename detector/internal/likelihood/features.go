@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
@@ -101,6 +102,6 @@ func haveOnePrefix(a, b string) bool {
 // liesIn reports whether one skill is in the other's folder, or in a plugin that is named after it.
 func liesIn(inner, outer *index.Entry) bool {
 	folder, _ := path.Split(outer.Path)
-	return folder != "" && strings.HasPrefix(inner.Path, folder) ||
+	return outer.Kind == corpus.Skill && folder != "" && strings.HasPrefix(inner.Path, folder) ||
 		strings.Contains(inner.Path, outer.Name) && strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")
 }

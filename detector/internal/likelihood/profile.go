@@ -31,7 +31,7 @@ type counter struct {
 func (c *counter) add(words []uint32) *counter {
 	for _, word := range words {
 		term := c.termOf[word]
-		if term == noTerm {
+		if term == prose.NoTerm {
 			continue
 		}
 		if c.counts[term] == 0 {
@@ -55,40 +55,19 @@ func (c *counter) profile(text *prose.Text) profile {
 	return profile{name: c.add(text.Name).take(), description: c.add(text.Description).take(), body: c.add(text.Body).take()}
 }
 
-// profilesOf weighs each term by its count and its rarity among the skills.
-func profilesOf(x *index.Index) (profiles []profile, terms int) {
-	termOf, spelt := termsOf(x.Words)
-	profiles = make([]profile, len(x.Entries))
+// profilesOf weighs each term by its count and its rarity.
+func profilesOf(x *index.Index) []profile {
+	terms, profiles := x.Terms(), make([]profile, len(x.Entries))
 	parallel.Workers(len(profiles), func() func(int) {
-		c := &counter{termOf: termOf, counts: make([]float32, spelt.Len())}
-		return func(s int) { profiles[s] = c.profile(&x.Texts[s]) }
-	})
-	holders, last := make([]int32, spelt.Len()), make([]int32, spelt.Len())
-	for s, p := range profiles {
-		for _, v := range [...]vector{p.name, p.description, p.body} {
-			for _, e := range v {
-				if last[e.term] != int32(s+1) {
-					last[e.term] = int32(s + 1)
-					holders[e.term]++
-				}
+		c := &counter{termOf: terms.Of, counts: make([]float32, len(terms.Of))}
+		return func(s int) {
+			profiles[s] = c.profile(&x.Texts[s])
+			for _, v := range [...]vector{profiles[s].name, profiles[s].description, profiles[s].body} {
+				v.weigh(terms.Rarity)
 			}
 		}
-	}
-	rarity := make([]float32, spelt.Len())
-	for term, n := range holders {
-		skills := len(profiles)
-		if x.Config.Whole != nil {
-			n, skills = int32(x.Config.Whole.TermHolders(spelt.String(uint32(term)))), x.Config.Whole.Skills()
-		}
-		rarity[term] = float32(math.Log(float64(skills+1) / (float64(n) + 0.5)))
-	}
-	parallel.For(len(profiles), func(s int) {
-		p := &profiles[s]
-		for _, v := range [...]vector{p.name, p.description, p.body} {
-			v.weigh(rarity)
-		}
 	})
-	return profiles, spelt.Len()
+	return profiles
 }
 
 var damped = func() (table [64]float32) {

@@ -1,11 +1,11 @@
-// Package load reads a listing into an index: all of a catalog, or a newcomer with its neighbours.
+// Package load reads a listing into indexes: all of a catalog, or newcomers with their neighbours.
 package load
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -42,27 +42,27 @@ func (d Depth) ignores(problem corpus.Problem) bool {
 type Reader struct {
 	Config       index.Config
 	Find         func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
-	Skill        facts.Stages // but for Mentions
+	Entry        facts.Stages // but for Mentions
 	Mentions     func(*handoff.Names, string) []handoff.Mention
 	Feature      func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
-	Holders      func(nearby.Source, nearby.Key, int) []nearby.ID
-	Load         func(nearby.Source, nearby.ID) (index.Loaded, error)
+	Catalog      func(nearby.Catalog) nearby.Catalog
 	Options      corpus.Options
 	DistinctTags []string
+	Need         Depth
 	Progress     func(done, total int) // may be nil
 }
 
-// A Catalog is what has been read.
-type Catalog struct {
-	Index        *index.Index
-	Whole        *index.Index // if Index is only the candidates' neighbourhood
+// Loaded is what has been read.
+type Loaded struct {
+	Arenas       []*index.Index // the first has the skills and the scenarios
 	Problems     []corpus.Problem
 	Features     int
 	Unfollowed   int
 	BytesScanned int64
-
-	reader Reader
-	source func() nearby.Source
+	// Among is the number of skills that the candidates were looked up in, if only some of those were read.
+	Among int
+	// Listed has the path of every entry and feature that is known to exist, be it read or not.
+	Listed map[string]bool
 }
 
 // Reaches reports whether a path is below one of some roots, and not excluded.
@@ -70,92 +70,140 @@ func Reaches(roots []corpus.Root, name string, options corpus.Options) bool {
 	return slices.ContainsFunc(roots, func(root corpus.Root) bool { return root.Reaches(name, options) })
 }
 
-// Read lists and reads the candidates and the roots.
-func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root, need Depth) (Catalog, error) {
-	// Candidates come first, so that one inside the catalog is still a candidate.
-	listing, err := r.Find(ctx, slices.Concat(candidates, roots), r.Options)
-	if err != nil {
-		return Catalog{}, err
-	}
-	if !need.Skills {
+// List finds what the reader needs.
+func (r Reader) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, error) {
+	listing, err := r.Find(ctx, roots, r.Options)
+	if !r.Need.Skills {
 		listing.Entries = nil
 	}
-	if !need.Features {
+	if !r.Need.Features {
 		listing.Features = nil
 	}
-	c := Catalog{reader: r.boundTo(listing.Entries, need), Unfollowed: listing.Unfollowed, Problems: append([]corpus.Problem{}, slices.DeleteFunc(listing.Problems, need.ignores)...)}
-	var done atomic.Int64
-	proceed := func() bool {
-		if r.Progress != nil {
-			r.Progress(int(done.Add(1)), len(listing.Entries)+len(listing.Features))
-		}
-		return ctx.Err() == nil
-	}
-	c.readSkills(listing.Entries, len(candidates), proceed)
-	c.readFeatures(listing.Features, candidates, proceed)
-	c.source = sync.OnceValue(c.readSource)
-	if len(candidates) > 0 {
-		// What is wrong with other people's files is no candidate's fault.
-		c.Problems = slices.DeleteFunc(c.Problems, func(p corpus.Problem) bool { return !Reaches(candidates, p.Path, corpus.Options{}) })
-	}
-	slices.SortFunc(c.Problems, corpus.Problem.Compare)
-	return c, ctx.Err()
+	listing.Problems = slices.DeleteFunc(listing.Problems, r.Need.ignores)
+	return listing, err
 }
 
-// boundTo returns a reader that knows the skills' names, and does no more than is needed.
-func (r Reader) boundTo(skills []corpus.Entry, need Depth) Reader {
-	r.Config.Names = make([]string, len(skills))
-	for i := range skills {
-		r.Config.Names[i] = skills[i].Name
+// Read lists and reads the roots, or else the candidates with what the roots have that bears on them.
+func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Loaded, error) {
+	// Candidates come first, so that one inside the catalog is still a candidate.
+	listing, err := r.List(ctx, slices.Concat(candidates, roots))
+	if err != nil {
+		return Loaded{}, err
 	}
-	if need.HandOffs {
-		wanted := handoff.AnyName(r.Config.Names)
-		r.Skill.Mentions = func(text string) []handoff.Mention { return r.Mentions(wanted, text) }
+	if len(candidates) == 0 {
+		return r.load(ctx, listing, nil)
 	}
-	if !need.Actions {
-		r.Skill.Actions = nil
-	}
-	return r
+	newcomers, rest := split(listing, candidates)
+	loaded, err := r.Among(ctx, newcomers, r.InMemory(rest), nearby.Thorough)
+	maps.Copy(loaded.Listed, pathsOf(rest))
+	return loaded, err
 }
 
-func (c *Catalog) readSkills(found []corpus.Entry, candidateRoots int, proceed func() bool) {
-	problems := make([][]corpus.Problem, len(found))
+func pathsOf(listing corpus.Listing) map[string]bool {
+	paths := make(map[string]bool, len(listing.Entries)+len(listing.Features))
+	for _, entry := range listing.Entries {
+		paths[entry.Main.Path] = true
+	}
+	for _, feature := range listing.Features {
+		paths[feature.Path] = true
+	}
+	return paths
+}
+
+// load reads a listing. If there are candidates, what is wrong with other files is no fault of theirs, and is left out.
+func (r Reader) load(ctx context.Context, listing corpus.Listing, isCandidate map[string]bool) (Loaded, error) {
+	l := loading{Reader: r, ctx: ctx, isCandidate: isCandidate, total: len(listing.Entries) + len(listing.Features)}
+	l.Loaded = Loaded{Problems: append([]corpus.Problem{}, listing.Problems...), Unfollowed: listing.Unfollowed, Listed: pathsOf(listing)}
+	l.readEntries(listing.Entries)
+	l.readFeatures(listing.Features)
+	slices.SortFunc(l.Problems, corpus.Problem.Compare)
+	return l.Loaded, ctx.Err()
+}
+
+type loading struct {
+	Reader
+	Loaded
+	ctx         context.Context
+	isCandidate map[string]bool // by path; nil if there are none
+	done        atomic.Int64
+	total       int
+}
+
+func (l *loading) proceed() bool {
+	if l.Progress != nil {
+		l.Progress(int(l.done.Add(1)), l.total)
+	}
+	return l.ctx.Err() == nil
+}
+
+func (l *loading) report(path string, problems []corpus.Problem) {
+	if l.isCandidate == nil || l.isCandidate[path] {
+		l.Problems = append(l.Problems, problems...)
+	}
+}
+
+// stages returns those that do no more than is needed, and can find the names of some entries.
+func (r Reader) stages(entries []corpus.Entry) facts.Stages {
+	names, stages := make([]string, len(entries)), r.Entry
+	for i := range entries {
+		names[i] = entries[i].Name
+	}
+	if r.Need.HandOffs {
+		wanted := handoff.AnyName(names)
+		stages.Mentions = func(text string) []handoff.Mention { return r.Mentions(wanted, text) }
+	}
+	if !r.Need.Actions {
+		stages.Actions = nil
+	}
+	return stages
+}
+
+func (l *loading) readEntries(found []corpus.Entry) {
+	problems, stages := make([][]corpus.Problem, len(found)), l.stages(found)
 	var scanned atomic.Int64
-	c.Index = index.Build(c.reader.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
-		extractor := facts.NewExtractor(c.reader.Skill, words)
+	l.Arenas = index.Build(l.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
+		extractor := facts.NewExtractor(stages, words)
 		return func(i int) index.Loaded {
-			entry := index.Loaded{Files: found[i], IsCandidate: found[i].Root < candidateRoots}
-			if before := extractor.BytesScanned; proceed() {
-				entry.Facts, problems[i] = extractor.InTable(found[i])
+			entry := index.Loaded{Files: found[i], IsCandidate: l.isCandidate[found[i].Main.Path]}
+			if before := extractor.BytesScanned; l.proceed() {
+				entry.Facts, problems[i] = extractor.Extract(found[i])
 				scanned.Add(extractor.BytesScanned - before)
 			}
 			return entry
 		}
 	})
-	c.Problems, c.BytesScanned = append(c.Problems, slices.Concat(problems...)...), scanned.Load()
+	for i, entry := range found {
+		for j := range problems[i] {
+			// Only a skill that cannot be judged fails a run.
+			if problem := &problems[i][j]; entry.Kind != corpus.Skill && problem.Level == corpus.Error {
+				problem.Level, problem.Message = corpus.Warning, problem.Message+"; skipped"
+			}
+		}
+		l.report(entry.Main.Path, problems[i])
+	}
+	l.BytesScanned = scanned.Load()
 }
 
-func (c *Catalog) readFeatures(files []corpus.File, candidates []corpus.Root, proceed func() bool) {
+func (l *loading) readFeatures(files []corpus.File) {
 	prints, problems := make([][]scenario.Print, len(files)), make([][]corpus.Problem, len(files))
 	parallel.For(len(files), func(i int) {
-		if !proceed() {
+		if !l.proceed() {
 			return
 		}
 		var scenarios []corpus.Scenario
-		scenarios, problems[i] = c.reader.Feature(files[i])
+		scenarios, problems[i] = l.Feature(files[i])
 		prints[i] = scenario.Fingerprints(scenarios)
-		isCandidate := Reaches(candidates, files[i].Path, corpus.Options{})
 		for j := range prints[i] {
-			prints[i][j].IsCandidate = isCandidate
+			prints[i][j].IsCandidate = l.isCandidate[files[i].Path]
 		}
-		scenario.SetApart(prints[i], c.reader.DistinctTags)
+		scenario.SetApart(prints[i], l.DistinctTags)
 		problems[i] = append(problems[i], scenario.LimitRuns(prints[i])...)
 	})
-	for _, list := range problems {
-		c.Problems = append(c.Problems, list...)
+	for i, list := range problems {
+		l.report(files[i].Path, list)
 		if !facts.IsRefused(list) {
-			c.Features++
+			l.Features++
 		}
 	}
-	c.Index.Prints = slices.Concat(prints...)
+	l.Arenas[0].Prints = slices.Concat(prints...)
 }

@@ -1,95 +1,91 @@
-// Package nearby finds, in a catalog that is not loaded, the skills that can
-// bear on a newcomer. The real rules then run on that neighbourhood.
 package nearby
 
 import (
-	"cmp"
-	"context"
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
-	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// An ID is a skill of a source.
-type ID = uint32
-
-// A Source is a catalog's records, in memory or stored. It is safe for concurrent use.
-type Source interface {
-	Skills() int
-	All() []ID
-	// Holders returns up to so many of the skills that have a key.
-	Holders(key Key, most int) []ID
-	// Count is the number of skills that have a term.
-	Count(term string) int
-	// Load returns an entry with no facts for a skill that the settings leave out.
-	Load(ID) (index.Loaded, error)
+// A Neighbourhood is the skills of a catalog that some newcomers are judged with.
+type Neighbourhood struct {
+	Skills []corpus.Entry
+	// Whole has the counts of the catalog. It is nil if Skills is all of it.
+	Whole index.Whole
 }
 
-// Limits bound a neighbourhood.
-type Limits struct {
-	Whole   int // a catalog of so many skills or fewer is loaded whole
-	Copies  int // skills with most of the newcomer's text, and namesakes
-	Sharers int // skills with less of it
-	Close   int // skills that are close in wording
-}
-
-// The limits for a verdict, and for one of the hundreds of plants that measure reach.
-var (
-	Thorough = Limits{Whole: 1000, Copies: 1000, Sharers: 120, Close: 120}
-	Quick    = Limits{Copies: 4, Sharers: 4, Close: 2}
-)
-
-// Around indexes some newcomers, which it takes over, with their neighbours.
-func Around(ctx context.Context, source Source, newcomers []index.Loaded, config index.Config, limits Limits) (*index.Index, error) {
-	source, err := withoutReplaced(ctx, source, newcomers, limits.Copies)
-	if err != nil {
-		return nil, err
-	}
-	near := map[ID]bool{}
-	if source.Skills() <= limits.Whole {
-		for _, id := range source.All() {
-			near[id] = true
+// Around finds the neighbours of some newcomers. A newcomer replaces the skill at its path.
+func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader, config index.Config, limits Limits) Neighbourhood {
+	var n Neighbourhood
+	var ids []ID
+	if catalog.Len() <= limits.Whole {
+		for id := range catalog.Len() {
+			ids = append(ids, ID(id))
 		}
 	} else {
-		w := &whole{Source: source, newcomers: len(newcomers), own: map[string]int{}, crowd: crowdOf(config), identity: config.Identity}
-		for _, newcomer := range newcomers {
-			s := search{whole: w, facts: newcomer.Facts, near: near, limits: limits}
-			s.byText()
-			s.byActions(config.Platform)
-			s.byWording()
-			for _, term := range TermsOf(newcomer.Facts) {
-				w.own[term]++
-			}
+		w := &whole{catalog: catalog, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.Identity}
+		ids, n.Whole = w.search(newcomers, newReader(), config.Platform, limits), w
+	}
+	n.Skills = make([]corpus.Entry, len(ids))
+	parallel.For(len(ids), func(i int) {
+		if entry, isRead := catalog.Load(ids[i]); isRead {
+			n.Skills[i] = entry
 		}
-		config.Whole = w
-	}
-	entries, err := loadAll(ctx, source, slices.Sorted(maps.Keys(near)))
-	if err != nil {
-		return nil, err
-	}
-	// A newcomer replaces the skill at its path, even one among too many namesakes to be found before.
-	entries = slices.Concat(newcomers, slices.DeleteFunc(entries, func(e index.Loaded) bool { return e.Facts == nil }))
-	slices.SortStableFunc(entries, func(a, b index.Loaded) int { return cmp.Compare(a.Files.Main.Path, b.Files.Main.Path) })
-	entries = slices.CompactFunc(entries, func(a, b index.Loaded) bool { return a.Files.Main.Path == b.Files.Main.Path })
-	config.Names = nil
-	return index.Build(config, len(entries), func(*intern.Strings) func(int) index.Loaded {
-		return func(i int) index.Loaded { return entries[i] }
-	}), nil
+	})
+	n.Skills = slices.DeleteFunc(n.Skills, func(e corpus.Entry) bool { return e.Main.FS == nil })
+	return n
 }
 
-func loadAll(ctx context.Context, source Source, ids []ID) ([]index.Loaded, error) {
-	entries := make([]index.Loaded, len(ids))
-	return entries, parallel.Try(ctx, len(ids), func(i int) (err error) {
-		entries[i], err = source.Load(ids[i])
-		return err
-	})
+// whole is the catalog as it would be with the newcomers in it.
+type whole struct {
+	catalog Catalog
+	gone    map[ID]bool // the skills that newcomers replace
+	// added and terms are what the newcomers add to the counts, less what those skills took with them.
+	added    int
+	terms    map[string]int
+	crowd    int
+	identity action.Patterns
+}
+
+// search counts every newcomer in before it seeks any neighbour, so that their order does not matter.
+func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action.Patterns, limits Limits) []ID {
+	var searches []search
+	near := map[ID]bool{}
+	for _, newcomer := range newcomers {
+		f := reader.Read(newcomer)
+		if f.Facts == nil {
+			continue
+		}
+		searches = append(searches, search{whole: w, facts: f, near: near, limits: limits})
+		if newcomer.Kind != corpus.Skill {
+			continue
+		}
+		w.count(f, 1)
+		for _, id := range w.catalog.Holders(nameKeys(f)[0], limits.Copies) {
+			if old, isRead := w.catalog.Load(id); isRead && old.Main.Path == newcomer.Main.Path {
+				w.gone[id] = true
+				w.count(reader.Read(old), -1)
+			}
+		}
+	}
+	for _, s := range searches {
+		s.byText()
+		s.byActions(platform)
+		s.byWording()
+	}
+	return slices.Sorted(maps.Keys(near))
+}
+
+func (w *whole) count(f Keyed, times int) {
+	w.added += times
+	for _, term := range f.Terms() {
+		w.terms[term] += times
+	}
 }
 
 // crowdOf is the number of holders from which an action is taken to be common
@@ -102,25 +98,14 @@ func crowdOf(config index.Config) int {
 	return copiesEach*config.MaxSpread + 1
 }
 
-// whole gives the neighbourhood the counts of the catalog, newcomers included.
-type whole struct {
-	Source
-	newcomers int
-	own       map[string]int
-	crowd     int
-	identity  action.Patterns
-	counts    sync.Map
+func (w *whole) Holders(key Key, most int) []ID {
+	ids := slices.DeleteFunc(w.catalog.Holders(key, most+len(w.gone)), func(id ID) bool { return w.gone[id] })
+	return ids[:min(len(ids), most)]
 }
 
-func (w *whole) Skills() int { return w.Source.Skills() + w.newcomers }
+func (w *whole) Len() int { return w.catalog.Len() + w.added }
 
-func (w *whole) TermHolders(term string) int {
-	count, isKnown := w.counts.Load(term)
-	if !isKnown {
-		count, _ = w.counts.LoadOrStore(term, w.Count(term))
-	}
-	return count.(int) + w.own[term]
-}
+func (w *whole) TermHolders(term string) int { return w.catalog.Count(term) + w.terms[term] }
 
 func (w *whole) IsName(name facts.NameKey) bool {
 	return len(w.Holders(keyOf(mentionKind, uint64(name)), 1)) > 0
@@ -129,18 +114,3 @@ func (w *whole) IsName(name facts.NameKey) bool {
 func (w *whole) IsCrowded(action string) bool {
 	return len(w.Holders(textKey(actionKind, action), w.crowd)) >= w.crowd
 }
-
-// Asking returns a source whose two questions go through the stages given.
-func Asking(source Source, holders func(Source, Key, int) []ID, load func(Source, ID) (index.Loaded, error)) Source {
-	return staged{source, holders, load}
-}
-
-type staged struct {
-	Source
-	holders func(Source, Key, int) []ID
-	load    func(Source, ID) (index.Loaded, error)
-}
-
-func (s staged) Holders(key Key, most int) []ID { return s.holders(s.Source, key, most) }
-
-func (s staged) Load(id ID) (index.Loaded, error) { return s.load(s.Source, id) }

@@ -30,6 +30,9 @@ const (
 
 func keyOf(kind, hash uint64) Key { return Key(intern.Mix(hash+kind) >> 16) }
 
+// TermKey is what the count of a term is stored under.
+func TermKey(term string) Key { return textKey(termKind, term) }
+
 func textKey(kind uint64, text string) Key { return keyOf(kind, xxhash.Sum64String(text)) }
 
 const (
@@ -43,22 +46,14 @@ const (
 	lineSample = 2
 )
 
-func shinglesOf(f *facts.Facts) []Key {
-	const size = 5
-	body := f.Text.Body
-	if len(body) < prose.MinWords {
-		return nil
+func shinglesOf(f Keyed) []Key {
+	words := make([]uint64, len(f.Text.Body))
+	for i, word := range f.Text.Body {
+		words[i] = f.reader.hashes[word]
 	}
-	hashes := make([]uint64, len(f.Vocabulary))
-	for i, word := range f.Vocabulary {
-		hashes[i] = xxhash.Sum64String(word)
-	}
-	keys := make([]Key, len(body)-size+1)
-	for i := range keys {
-		var hash uint64
-		for _, word := range body[i : i+size] {
-			hash = hash*0x9e3779b97f4a7c15 + hashes[word]
-		}
+	hashes := prose.ShinglesOf(words, make([]uint64, 0, len(words)))
+	keys := make([]Key, len(hashes))
+	for i, hash := range hashes {
 		keys[i] = keyOf(shingleKind, hash)
 	}
 	return keys
@@ -80,30 +75,19 @@ func winnowed(shingles []Key) (kept []Key) {
 	return kept
 }
 
-// TermsOf returns a skill's terms, each once.
-func TermsOf(f *facts.Facts) []string {
-	terms, seen := make([]string, 0, len(f.Vocabulary)), make(map[string]bool, len(f.Vocabulary))
-	for _, word := range f.Vocabulary {
-		if term := facts.Term(word); term != "" && !seen[term] {
-			terms, seen[term] = append(terms, term), true
-		}
-	}
-	return terms
-}
-
 // subjectOf returns the terms of a skill's name and description, and the commonest of its body.
-func subjectOf(f *facts.Facts, ofBody int) (terms []string) {
-	counts := make([]int, len(f.Vocabulary))
+func subjectOf(f Keyed, ofBody int) (terms []string) {
+	counts := make(map[uint32]int, len(f.Text.Body)/2)
 	var repeated []uint32
 	for _, word := range f.Text.Body {
 		counts[word]++
-		if counts[word] == 2 && facts.Term(f.Vocabulary[word]) != "" {
+		if counts[word] == 2 && f.termOf(word) != "" {
 			repeated = append(repeated, word)
 		}
 	}
 	slices.SortStableFunc(repeated, func(a, b uint32) int { return cmp.Compare(counts[b], counts[a]) })
 	for _, word := range slices.Concat(f.Text.Name, f.Text.Description, repeated[:min(len(repeated), ofBody)]) {
-		if term := facts.Term(f.Vocabulary[word]); term != "" {
+		if term := f.termOf(word); term != "" {
 			terms = append(terms, term)
 		}
 	}
@@ -120,7 +104,7 @@ func lineKeys(kind uint64, lines []uint32) (keys []Key) {
 	return keys
 }
 
-func fileKeys(f *facts.Facts) (keys []Key) {
+func fileKeys(f Keyed) (keys []Key) {
 	for _, file := range f.Files {
 		if !file.IsTrivial {
 			keys = append(keys, keyOf(fileKind, file.Digest))
@@ -129,14 +113,17 @@ func fileKeys(f *facts.Facts) (keys []Key) {
 	return keys
 }
 
-func nameKeys(f *facts.Facts) (keys []Key) {
+func nameKeys(f Keyed) (keys []Key) {
 	for _, name := range f.Names() {
 		keys = append(keys, textKey(nameKind, index.PlainName(name)))
 	}
 	return keys
 }
 
-func keysOf(f *facts.Facts) []Key {
+func keysOf(f Keyed) []Key {
+	if f.Facts == nil {
+		return nil
+	}
 	shingles := winnowed(shinglesOf(f))
 	slices.Sort(shingles)
 	shingles = slices.Compact(shingles)

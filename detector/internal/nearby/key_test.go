@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -34,8 +33,8 @@ func TestEachRunOfFiveWordsHasItsOwnKey(t *testing.T) {
 	}
 }
 
-func TestARecordHasEachKeyOnce(t *testing.T) {
-	keys := RecordOf(factsOf("s", strings.Repeat(words("w", 200), 2))).Keys
+func TestASkillHasEachKeyOnce(t *testing.T) {
+	keys := keysOf(factsOf("s", strings.Repeat(words("w", 200), 2)))
 	if len(keys) == 0 || !slices.IsSorted(keys) || len(slices.Compact(slices.Clone(keys))) != len(keys) {
 		t.Errorf("the keys are %v", keys)
 	}
@@ -47,23 +46,5 @@ func TestTheSubjectIsWhatTheBodyRepeatsMost(t *testing.T) {
 		if got := strings.Join(subjectOf(f, most), " "); got != want {
 			t.Errorf("with %d of the body it is %q", most, got)
 		}
-	}
-}
-
-func TestWhatIsNoRecordIsAnError(t *testing.T) {
-	memory := NewMemory(make([]corpus.Entry, 1))
-	memory.Put(0, Record{Facts: []byte("text")})
-	if _, err := memory.Close().Load(0); err == nil {
-		t.Error("it was loaded")
-	}
-}
-
-func TestPostingsAreFoundInWhateverOrderTheyWerePut(t *testing.T) {
-	memory := NewMemory(make([]corpus.Entry, 3))
-	for _, id := range []int{2, 0, 1} {
-		memory.Put(id, Record{Keys: []Key{9, 7}})
-	}
-	if got := memory.Close().Holders(7, 2); !slices.Equal(got, []ID{0, 1}) {
-		t.Errorf("got %v", got)
 	}
 }

@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
-	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // A search adds one newcomer's neighbours to a set.
 type search struct {
 	*whole
-	facts  *facts.Facts
+	facts  Keyed
 	limits Limits
 	near   map[ID]bool
 }
@@ -109,12 +109,12 @@ func (s search) byWording() {
 func (s search) weigh(terms []string, words []uint32) []float64 {
 	weights, length := make([]float64, len(terms)), math.SmallestNonzeroFloat64
 	for _, word := range words {
-		if i, isAsked := slices.BinarySearch(terms, facts.Term(s.facts.Vocabulary[word])); isAsked {
+		if i, isAsked := slices.BinarySearch(terms, s.facts.termOf(word)); isAsked {
 			weights[i]++
 		}
 	}
 	for i, term := range terms {
-		weights[i] *= math.Log(float64(s.Skills()+1) / float64(s.TermHolders(term)+1))
+		weights[i] *= float64(prose.Rarity(s.TermHolders(term), s.Len()))
 		length = math.Hypot(length, weights[i])
 	}
 	for i := range weights {

@@ -4,22 +4,36 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
-	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-func factsOf(name, body string) *facts.Facts {
-	files := corpus.Entry{Name: name, Main: corpus.File{FS: fstest.MapFS{"SKILL.md": {Data: []byte(body)}}, Name: "SKILL.md"}}
-	skill, _ := facts.NewExtractor(facts.Stages{Read: corpus.ReadEntry}, intern.NewStrings()).Skill(files)
-	return skill
+func newReader() *Reader { return NewReader(facts.Stages{Read: corpus.ReadEntry}) }
+
+func entryOf(folder, body string) corpus.Entry {
+	return corpus.Entry{Kind: corpus.Skill, Name: path.Base(folder), Main: corpus.InMemory(folder+"/SKILL.md", body)}
+}
+
+func factsOf(name, body string) Keyed { return newReader().Read(entryOf(name, body)) }
+
+// catalogOf has the postings of facts that are given.
+func catalogOf(skills ...facts.Facts) Catalog {
+	tally := NewTally()
+	for id := range skills {
+		tally.Add(ID(id), Keyed{Facts: &skills[id]})
+	}
+	for _, postings := range tally.Postings {
+		slices.Sort(postings)
+	}
+	return &memory{skills: make([]corpus.Entry, len(skills)), tally: func() *Tally { return tally }}
 }
 
 func words(stem string, n int) string {
@@ -32,11 +46,11 @@ func words(stem string, n int) string {
 
 // found returns the places of the bodies that one way of searching leads a newcomer to.
 func found(by func(search), limits Limits, newcomer string, bodies ...string) []ID {
-	memory := NewMemory(make([]corpus.Entry, len(bodies)))
+	var listing corpus.Listing
 	for id, body := range bodies {
-		memory.Put(id, RecordOf(factsOf(fmt.Sprint("s", id), body)))
+		listing.Entries = append(listing.Entries, entryOf(fmt.Sprint("s", id), body))
 	}
-	s := search{whole: &whole{Source: memory.Close()}, facts: factsOf("n", newcomer), limits: limits, near: map[ID]bool{}}
+	s := search{whole: &whole{catalog: InMemory(listing, newReader)}, facts: factsOf("n", newcomer), limits: limits, near: map[ID]bool{}}
 	by(s)
 	return slices.Sorted(maps.Keys(s.near))
 }
@@ -75,33 +89,21 @@ func TestWordingLeadsToTheSkillsAboutWhatTheNewcomerKeepsSaying(t *testing.T) {
 }
 
 func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
-	paths := []string{"a/pdf/SKILL.md", "b/pdf/SKILL.md", "c/pdf/SKILL.md", "d/pdf/SKILL.md"}
-	files := make([]corpus.Entry, len(paths))
-	memory := NewMemory(files)
-	for id, path := range paths {
-		files[id].Main.Path = path
-		memory.Put(id, RecordOf(factsOf("pdf", fmt.Sprint("merge pages", id))))
+	var listing corpus.Listing
+	for _, folder := range []string{"a/pdf", "b/pdf", "c/pdf", "d/pdf"} {
+		listing.Entries = append(listing.Entries, entryOf(folder, "merge pages"))
 	}
-	edited := index.Loaded{Facts: factsOf("pdf", "split"), Files: files[1]}
-	rest, err := withoutReplaced(t.Context(), memory.Close(), []index.Loaded{edited}, len(paths))
-	if err != nil {
-		t.Fatal(err)
-	}
-	name := nameKeys(edited.Facts)[0]
-	got := fmt.Sprint(rest.Skills(), rest.Count(facts.Term("merge")), rest.All(), rest.Holders(name, 1), rest.Holders(name, 2), memory.All())
-	if want := "3 3 [0 2 3] [0] [0 2] [0 1 2 3]"; got != want {
+	near := Around(InMemory(listing, newReader), []corpus.Entry{entryOf("b/pdf", "split")}, newReader, index.Config{}, Limits{Copies: 9})
+	got := fmt.Sprint(near.Whole.Len(), near.Whole.TermHolders(prose.Term("merge")), near.Whole.TermHolders("split"), len(near.Skills))
+	if want := "4 3 1 3"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 // foundAmong is found for facts that are given. An action is crowded from three holders.
 func foundAmong(by func(search), newcomer facts.Facts, skills ...facts.Facts) []ID {
-	memory := NewMemory(make([]corpus.Entry, len(skills)))
-	for id := range skills {
-		memory.Put(id, RecordOf(&skills[id]))
-	}
-	w := &whole{Source: memory.Close(), crowd: 3, identity: action.Patterns{}.With([]string{"cmd:own*"})}
-	s := search{whole: w, facts: &newcomer, limits: Limits{Copies: 9, Sharers: 9}, near: map[ID]bool{}}
+	w := &whole{catalog: catalogOf(skills...), crowd: 3, identity: action.Patterns{}.With([]string{"cmd:own*"})}
+	s := search{whole: w, facts: Keyed{Facts: &newcomer}, limits: Limits{Copies: 9, Sharers: 9}, near: map[ID]bool{}}
 	by(s)
 	return slices.Sorted(maps.Keys(s.near))
 }
@@ -145,15 +147,11 @@ func TestWhatIsRareLeadsBeforeWhatManyHave(t *testing.T) {
 }
 
 func TestAnActionIsCrowdedPastEightCopiesOfEachHolder(t *testing.T) {
-	memory := NewMemory(make([]corpus.Entry, 9))
-	w := &whole{Source: memory, newcomers: 1, crowd: crowdOf(index.Config{MaxSpread: 1})}
-	for id := range 9 {
-		if w.IsCrowded("cmd:zed") {
-			t.Errorf("it is with %d holders", id)
+	holder := []facts.Facts{{Actions: []action.Sighting{{Action: "cmd:zed"}}}}
+	for holders, want := range map[int]bool{8: false, 9: true} {
+		w := &whole{catalog: catalogOf(slices.Repeat(holder, holders)...), crowd: crowdOf(index.Config{MaxSpread: 1})}
+		if w.IsCrowded("cmd:zed") != want || crowdOf(index.Config{}) != math.MaxInt32 {
+			t.Errorf("with %d holders it is not %t", holders, want)
 		}
-		memory.Put(id, RecordOf(&facts.Facts{Actions: []action.Sighting{{Action: "cmd:zed"}}}))
-	}
-	if memory.Close(); !w.IsCrowded("cmd:zed") || w.Skills() != 10 || crowdOf(index.Config{}) != math.MaxInt32 {
-		t.Errorf("with 9 holders it is %v, among %d skills", w.IsCrowded("cmd:zed"), w.Skills())
 	}
 }

@@ -40,7 +40,9 @@ func Scored(x *index.Index, top int) []ScoredPair {
 		mutex.Lock()
 		defer mutex.Unlock()
 		x.EachPair(block, func(pair index.Pair) {
-			pairs = append(pairs, pair)
+			if x.Owns(pair.A, pair.B) {
+				pairs = append(pairs, pair)
+			}
 			if top > 0 && len(pairs) > 2*top {
 				rank()
 			}
@@ -71,15 +73,11 @@ func Describe(x *index.Index, pair index.Pair) ScoredPair {
 	}
 }
 
-// Signature returns a skill's actions, sorted, with where each was first seen.
-func Signature(x *index.Index, nameOrPath string) ([]action.Sighting, error) {
-	s, err := x.Find(nameOrPath)
-	if err != nil {
-		return nil, err
-	}
+// Signature returns an entry's actions, sorted, with where each was first seen.
+func Signature(x *index.Index, s int) []action.Sighting {
 	actions := append([]action.Sighting{}, x.Entries[s].SeenAt...)
 	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
-	return actions, nil
+	return actions
 }
 
 // cut keeps the first n of a list; 0 keeps all.

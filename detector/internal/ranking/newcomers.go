@@ -1,8 +1,6 @@
 package ranking
 
 import (
-	"slices"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -25,10 +23,10 @@ type Neighbour struct {
 
 // Newcomers returns a verdict for each of some skills, given the findings that are shown.
 func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings []finding.Finding) []Newcomer {
-	isBlocked := map[int]bool{}
+	isBlocked := map[string]bool{}
 	for _, f := range findings {
-		for _, s := range slices.Concat(f.Entries, f.Copies) {
-			isBlocked[s] = isBlocked[s] || f.Level == corpus.Error
+		for _, member := range f.Members {
+			isBlocked[member.Path] = isBlocked[member.Path] || f.Level == corpus.Error
 		}
 	}
 	newcomers := make([]Newcomer, len(skills))
@@ -36,7 +34,7 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 		newcomers[i] = Newcomer{x.Entries[skills[i]].Path, "passed", []Neighbour{}}
 		if x.Entries[skills[i]].IsCandidate && x.IsPresent(skills[i]) {
 			newcomers[i].Outcome = "present"
-		} else if isBlocked[skills[i]] {
+		} else if isBlocked[newcomers[i].Path] {
 			newcomers[i].Outcome = "blocked"
 		}
 		for _, pair := range pairs {

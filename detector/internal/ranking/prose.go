@@ -64,8 +64,8 @@ func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 func Cosines(x *index.Index, space prose.Space, pairs [][2]string) []float64 {
 	cosines, comparer := make([]float64, len(pairs)), space.Comparer()
 	for i, pair := range pairs {
-		a, hasLeft := x.InFolder(pair[0])
-		if b, hasRight := x.InFolder(pair[1]); hasLeft && hasRight {
+		a, hasLeft := x.WithID(pair[0])
+		if b, hasRight := x.WithID(pair[1]); hasLeft && hasRight {
 			cosines[i], _ = comparer.Compare(a, b)
 		}
 	}

@@ -49,7 +49,7 @@ func Queue(x *index.Index, n int) []QueuedPair {
 			if len(queue) == n || turns[e.a]+turns[e.b] > round {
 				return false
 			}
-			if pair := x.Pair(e.a, e.b); pair.Class != action.Judged && !pair.Subsumed() && !pair.Declared {
+			if pair := x.Pair(e.a, e.b); pair.Class != action.Judged && !pair.Subsumed() && !pair.Declared && x.Owns(e.a, e.b) {
 				shared := x.Words.Strings(join.Intersect(words[e.a], words[e.b]))
 				slices.Sort(shared)
 				queue = append(queue, QueuedPair{pair.Left, pair.Right, x.Entries[e.a].Path, x.Entries[e.b].Path, e.actions, shared})

@@ -59,7 +59,7 @@ func (p *Pass) withoutDecided(skills []int) []int {
 func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
 	message := fmt.Sprintf("%s and %s are copies", p.Entries[skills[0]].Name, p.Entries[skills[1]].Name)
 	if len(skills) > 2 {
-		message = fmt.Sprintf("%d skills are copies", len(skills))
+		message = p.Counted(skills) + " are copies"
 	}
 	return finding.Finding{
 		Between: p.members(min(weakest.A, weakest.B), max(weakest.A, weakest.B)),

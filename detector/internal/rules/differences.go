@@ -23,9 +23,6 @@ const (
 // counts the rest. It reads the files that differ again: only these findings need their text.
 func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	skills := [2]*index.Entry{&p.Entries[a], &p.Entries[b]}
-	if skills[0].Files.Main.FS == nil || skills[1].Files.Main.FS == nil {
-		return nil // A stored index has no text.
-	}
 	var sources [2]corpus.Source
 	var others [2][]difference
 	for i, skill := range skills {
@@ -103,7 +100,10 @@ func onlyIn(source, other corpus.Source, bodiesOnly bool) (differences []differe
 		theirs[file.Name] = file
 	}
 	for _, file := range facts.Pages(source) {
-		shown := path.Join(path.Dir(source.Body.Path), file.Name)
+		shown := source.Body.Path
+		if file.Name != "" {
+			shown = path.Join(path.Dir(shown), file.Name)
+		}
 		twin, first := theirs[file.Name], 1
 		if bodiesOnly {
 			first, file.FrontMatter, twin.FrontMatter = source.Body.Line, "", ""

@@ -36,11 +36,11 @@ func (p *Pass) findFamilies() (findings []finding.Finding) {
 		draft := finding.Finding{Entries: skills, Evidence: finding.Items(actions...), Weight: float64(len(skills))}
 		if 2*templated >= len(skills) {
 			draft.Score = share / float64(templated)
-			draft.Message = fmt.Sprintf("%d skills come from one template, which makes up %.0f%% of a body", len(skills), 100*draft.Score)
+			draft.Message = fmt.Sprintf("%s come from one template, which makes up %.0f%% of a body", p.Counted(skills), 100*draft.Score)
 			draft.Evidence = append(finding.Items(p.quote(skills[0], p.commonStart(skills[0], skills[len(skills)-1]))), draft.Evidence...)
 		} else {
 			draft.Score = actionShare
-			draft.Message = fmt.Sprintf("%d skills run the same common actions, which make up %.0f%% of what they do", len(skills), 100*actionShare)
+			draft.Message = fmt.Sprintf("%s run the same common actions, which make up %.0f%% of what they do", p.Counted(skills), 100*actionShare)
 		}
 		findings = append(findings, draft)
 	}

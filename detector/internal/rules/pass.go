@@ -16,7 +16,9 @@ type Settings struct {
 	Verdict                          func(pair index.Pair, plain bool) Verdict
 	IsFork, IsSameTrigger, IsSameJob func(likelihood.Pair) bool
 	// LevelOf gives the level of a rule's most severe findings.
-	LevelOf     func(finding.Rule) corpus.Level
+	LevelOf func(finding.Rule) corpus.Level
+	// IsSet reports whether levels names a rule.
+	IsSet       func(finding.Rule) bool
 	Decisions   []Decision
 	MostSimilar int // for each skill
 }
@@ -54,7 +56,7 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 // member returns a skill as a member, at the start of its body.
 func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Entries[s], p.Index
-	member := finding.Member{Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported}
+	member := finding.Member{Kind: skill.Kind, Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported}
 	cached := &p.sketches[s]
 	return finding.WithSketch(member, func() string {
 		cached.once.Do(func() { cached.text = finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })

@@ -59,7 +59,7 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 		Entries: skills,
 		Score:   min(1, float64(passage.Words())/float64(shortest)), Members: members,
 		Evidence: finding.Items(p.quote(first.Body, p.Texts[first.Body].NextLineStart(first.Span))),
-		Message:  fmt.Sprintf("a block of %d words is kept in %d skills", passage.Words(), len(passage)),
+		Message:  fmt.Sprintf("a block of %d words is kept in %s", passage.Words(), p.Counted(skills)),
 		Content:  finding.Digest(p.Words.Strings(p.Texts[first.Body].Body[first.Start:first.End])...),
 	}
 	if skills[0] == skills[1] {

@@ -20,7 +20,9 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 		if isChosen(rule) {
 			drafts := rule.find(p)
 			parallel.For(len(drafts), func(j int) { drafts[j] = p.finish(rule, drafts[j]) })
-			found[i] = slices.DeleteFunc(drafts, func(f finding.Finding) bool { return f.Level == Off || p.isDecided(f) })
+			found[i] = slices.DeleteFunc(drafts, func(f finding.Finding) bool {
+				return f.Level == Off || !p.Owns(f.Entries...) || p.isDecided(f) || p.isOnlyACall(rule, f)
+			})
 		}
 	}
 	p.settle(found)
@@ -48,7 +50,7 @@ func Sort(findings []finding.Finding) {
 
 // finish fills in what follows from the rule, the members and the settings.
 func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
-	f.Rule = rule.Name
+	f.Rule, f.Arena = rule.Name, p.Arena
 	f.Fix = cmp.Or(f.Fix, rule.Fix)
 	f.Weight = cmp.Or(f.Weight, f.Score)
 	f.Score = finding.Round(f.Score)
@@ -59,6 +61,13 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	}
 	if f.Level == corpus.Error && f.Entries != nil {
 		f.Level = blockingIf(p.AnyAuthored(f.Entries...))
+	}
+	// Entries of other kinds than skills block only where the user has asked for that.
+	if p.Arena != 0 && f.PlainLevel == corpus.Error {
+		f.PlainLevel = corpus.Warning
+	}
+	if p.Arena != 0 && f.Level == corpus.Error && !p.IsSet(rule.Name) {
+		f.Level = corpus.Warning
 	}
 	if f.Members == nil {
 		f.Members = p.members(f.Entries...)
@@ -80,4 +89,11 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	}
 	f.ID = finding.ID(rule.Name, f.Identity, f.Members)
 	return f
+}
+
+// isOnlyACall reports whether a finding is about a skill and a command that only starts it. Those are
+// alike by design; only the same text, the same name or a label says more.
+func (p *Pass) isOnlyACall(rule *Definition, f finding.Finding) bool {
+	return p.Arena != 0 && len(f.Entries) == 2 && !slices.Contains([]finding.Rule{Copy, SameName, Labelled}, rule.Name) &&
+		(p.OnlyCalls(f.Entries[0], f.Entries[1]) || p.OnlyCalls(f.Entries[1], f.Entries[0]))
 }

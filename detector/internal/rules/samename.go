@@ -51,12 +51,16 @@ func (p *Pass) findSameNames() []finding.Finding {
 func (p *Pass) findClaims() (findings []finding.Finding) {
 	groupOf := p.Grouping().GroupOf
 	for _, claim := range p.Claims() {
+		if differ(p, claim.Skills, false, func(s int) string { return p.Entries[s].Kind }) {
+			findings = append(findings, p.findHidden(claim)...)
+			continue
+		}
 		if !slices.ContainsFunc(claim.Skills, func(s int) bool { return groupOf[s] != groupOf[claim.Skills[0]] }) {
 			continue // All is said by calling them copies.
 		}
 		f := finding.Finding{
 			Entries: claim.Skills, Level: corpus.Note, Evidence: state("declared"), Score: p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
-			Message: fmt.Sprintf("%d skills answer to the name %s, by their front matter", len(claim.Skills), claim.Name),
+			Message: fmt.Sprintf("%s answer to the name %s, by their front matter", p.Counted(claim.Skills), claim.Name),
 			Fix:     "Where front matter gives them one name, ask whether they do one job. If so, keep one; if not, have each declare its folder's name.",
 		}
 		// Namesakes that clash have a finding of their own.
@@ -127,7 +131,7 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 		f.Level = corpus.Warning
 	}
 	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Those that have drifted furthest come first.
-	f.Message = fmt.Sprintf("%d skills are named %s, and %s", len(skills), p.Entries[skills[0]].Name, how)
+	f.Message = fmt.Sprintf("%s are named %s, and %s", p.Counted(skills), p.Entries[skills[0]].Name, how)
 	return f
 }
 
@@ -145,4 +149,23 @@ func differ[T comparable](p *Pass, skills []int, byPlugin bool, way func(s int) 
 		first[scope] = way(s)
 	}
 	return false
+}
+
+// findHidden reports entries of several kinds that have one name in one scope: an agent loads only one of them.
+func (p *Pass) findHidden(claim index.Claim) (findings []finding.Finding) {
+	byScope := map[string][]int{}
+	for _, s := range claim.Skills {
+		byScope[p.Entries[s].Files.Scope] = append(byScope[p.Entries[s].Files.Scope], s)
+	}
+	for _, scope := range slices.Sorted(maps.Keys(byScope)) {
+		entries := byScope[scope]
+		if first := &p.Entries[entries[0]]; slices.ContainsFunc(entries, func(s int) bool { return p.Entries[s].Kind != first.Kind }) {
+			findings = append(findings, finding.Finding{
+				Entries: entries, Score: 1, Evidence: state("hidden"),
+				Message: fmt.Sprintf("%s of different kinds are named %s, so one hides the other", p.Counted(entries), claim.Name),
+				Fix:     "A skill can be called as a command too. Delete the command, or rename it.",
+			})
+		}
+	}
+	return findings
 }

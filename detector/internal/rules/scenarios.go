@@ -68,7 +68,7 @@ func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
 func scenarioMembers(prints ...scenario.Print) []finding.Member {
 	members := make([]finding.Member, len(prints))
 	for i, s := range prints {
-		members[i] = finding.Member{Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line}
+		members[i] = finding.Member{Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line}
 		if s.Source != nil {
 			members[i].Spans = s.Source.Spans
 		}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
 	line := func(how string, skills []int) {
 		folders := make([]string, len(skills))
 		for i, s := range skills {
-			folders[i] = path.Dir(p.Entries[s].Path)
+			folders[i] = p.Entries[s].ID
 		}
 		lines = append(lines, finding.Linef("%s: %s", how, strings.Join(folders, ", ")))
 	}

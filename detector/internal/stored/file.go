@@ -1,158 +1,195 @@
-// Package stored keeps a catalog's facts and postings in a bbolt file, so that a
+// Package stored keeps a catalog's text and postings in one file, so that a
 // newcomer can be judged without the catalog.
 //
-// Invariant: the file is the old state or the new one, never between. A build
-// is renamed into place, and an update is one transaction. An update leaves the
-// built postings alone: it adds its own in a second bucket, and lists the IDs
-// that are dead. Once those are many, the file is built again from its own records.
+// Invariant: the file holds text, and no verdict or fact. A look-up reads the neighbours' text as
+// a run reads their files, so the two cannot disagree. An update writes a new file, and copies what has not changed.
 package stored
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"io"
 	"os"
-	"path/filepath"
-	"runtime/debug"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/fxamacker/cbor/v2"
-	"go.etcd.io/bbolt"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/save"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// version changes whenever facts or keys are made otherwise.
-const version = 3
+// version changes whenever keys are made otherwise.
+const version = 4
 
-var (
-	metaBucket    = []byte("meta")
-	placesBucket  = []byte("places")  // by ID
-	recordsBucket = []byte("records") // by ID
-	builtBucket   = []byte("built")   // postings, by shard
-	recentBucket  = []byte("recent")  // those of updates
-	termsBucket   = []byte("terms")   // counts
-)
-
+// meta is the last blob. Before it stand each item's text, each item's place, and, if the catalog is too
+// large to be loaded whole, the shards of its postings and then those of its terms' counts.
 type meta struct {
-	Version    int
-	Roots      []root
-	Working    string // the folder that paths are from
-	Skills     int
-	NextID     nearby.ID
-	Dead       []nearby.ID
-	SinceBuild int // skills added or dropped
+	Version int
+	Origin  Origin
+	Roots   []root
+	// Items are skills, then other entries, then features.
+	Skills, Entries, Items int
+	HasPostings            bool
 }
+
+func (m meta) placeBlob(item int) int     { return m.Items + item }
+func (m meta) postingsBlob(shard int) int { return 2*m.Items + shard }
+func (m meta) countsBlob(shard int) int   { return 2*m.Items + nearby.Shards + shard }
 
 type root struct{ Dir, Anchor string }
 
-// A place is where a skill was, and how to tell that it has changed.
+// An Origin is what an index was built with, besides its catalog.
+type Origin struct {
+	Working          string // the folder that paths are from
+	Settings, Labels Kept
+	// Folders are the catalog's, from today's working folder. OriginOf sets them if they are still there.
+	Folders []string
+}
+
+// Kept is a copy of one of the user's files. Its Path is empty if there was none.
+type Kept struct {
+	Path    string
+	IsNamed bool // by a flag, so no search would find it
+	Text    []byte
+}
+
+// A place is where an item was, and how to tell that it has changed.
 type place struct {
-	_        struct{} `cbor:",toarray"`
-	Root     int
-	Name     string // of its SKILL.md, within the root
-	Path     string // as reported
-	Plugin   string
-	IsMarked bool   // as imported, by a file of its own
-	Stamp    uint64 // of its files' names, sizes and times
-	Digest   uint64 // of their contents; 0 if it was refused
-}
-
-func (m meta) rootAt(i int) corpus.Root {
-	return corpus.Root{Dir: m.Roots[i].Dir, Anchor: m.Roots[i].Anchor}
-}
-
-// spelt gives a stored path from today's working folder. If the catalog is not where it was, the path stays as it is.
-func (m meta) spelt() func(name string) string {
-	working, err := os.Getwd()
-	isThere := func(r root) bool {
-		_, err := os.Stat(filepath.Join(m.Working, r.Dir))
-		return err == nil
-	}
-	if err != nil || working == m.Working || !slices.ContainsFunc(m.Roots, isThere) {
-		return func(name string) string { return name }
-	}
-	return func(name string) string {
-		relative, err := filepath.Rel(working, filepath.Join(m.Working, name))
-		if err != nil || name == "" {
-			return name
-		}
-		return filepath.ToSlash(relative)
-	}
+	_             struct{} `cbor:",toarray"`
+	Kind, Name    string
+	Root          int
+	Within, Path  string // of its main file: within the root, and as reported
+	Scope, Plugin string
+	Description   corpus.Need
+	IsMarked      bool   // as imported, by other means than the settings
+	Stamp         uint64 // of its files' names, sizes and times
+	Digest        uint64 // of their contents; 0 if it was refused
 }
 
 // ErrUnusable is wrapped by the error for a file that is missing, damaged or of another version.
 var ErrUnusable = errors.New("not a usable index")
 
-func unusable(name string, cause any) error {
-	return fmt.Errorf("%s is %w: %v", name, ErrUnusable, cause)
-}
-
-// guard runs work on a file that may be damaged anywhere: bbolt panics on a bad page, and the system faults on a missing one.
-func guard(name string, work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = unusable(name, "it is damaged")
-		}
-	}()
-	return work()
-}
-
-// open waits for any update to end.
-func open(name string, readOnly bool) (db *bbolt.DB, m meta, err error) {
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil, m, unusable(name, "it is missing or empty")
-	}
-	err = guard(name, func() error {
-		if db, err = bbolt.Open(name, 0o644, &bbolt.Options{ReadOnly: readOnly}); err != nil {
-			return unusable(name, err)
-		}
-		return db.View(func(tx *bbolt.Tx) error {
-			if info, err := os.Stat(name); err != nil || info.Size() < tx.Size() {
-				return unusable(name, "it is cut short")
-			}
-			if decode(tx.Bucket(metaBucket).Get(metaBucket), &m) != nil || m.Version != version {
-				return unusable(name, "another version of overlap wrote it")
-			}
-			return nil
-		})
+// The options are fixed and valid, so no constructor can fail.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<17))
+		return encoder
 	})
-	if err != nil && db != nil {
-		_ = db.Close() // It is of no use, however this ends.
-	}
-	return db, m, err
-}
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<28))
+		return decoder
+	})
+	decoding = sync.OnceValue(func() cbor.DecMode {
+		mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: 1 << 24}.DecMode() // A path need not be UTF-8.
+		return mode
+	})
+)
 
-// bbolt checks only its first pages, so each value ends in a checksum of its own.
-func sealed(value []byte) []byte {
-	return binary.LittleEndian.AppendUint32(value, crc32.ChecksumIEEE(value))
-}
-
-// unsealed panics on damage, as bbolt does; guard reports both.
-func unsealed(value []byte) []byte {
-	if value == nil {
-		return nil
-	}
-	data := value[:len(value)-4]
-	if binary.LittleEndian.Uint32(value[len(data):]) != crc32.ChecksumIEEE(data) {
-		panic("checksum")
-	}
+func encode[T meta | place | corpus.Held](value T) []byte {
+	data, _ := cbor.Marshal(value) // Plain data always encodes.
 	return data
 }
 
-func encode[T meta | place](value T) []byte {
-	data, _ := cbor.Marshal(value) // Plain data always encodes.
-	return sealed(data)
+// A file is an index that is open. It keeps the first damage that it meets, after which no answer counts.
+type file struct {
+	meta
+	name   string
+	shelf  *shelfReader
+	damage atomic.Pointer[error]
 }
 
-func decode[T meta | place](value []byte, into *T) error {
-	return nearby.Unmarshal(unsealed(value), into)
+func open(name string) (*file, error) {
+	shelf, err := openShelf(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s is %w: %w", name, ErrUnusable, err)
+	}
+	f := &file{name: name, shelf: shelf}
+	f.fail(decoding().Unmarshal(f.blob(shelf.blobs-1), &f.meta))
+	if f.Version != version {
+		f.fail(errors.New("another version of overlap wrote it"))
+	}
+	if f.damage.Load() != nil {
+		return nil, f.close()
+	}
+	return f, nil
 }
 
-func idKey(id nearby.ID) []byte { return binary.BigEndian.AppendUint32(nil, id) }
+func (f *file) fail(err error) {
+	if err != nil {
+		f.damage.CompareAndSwap(nil, new(fmt.Errorf("%s is %w: %w", f.name, ErrUnusable, err)))
+	}
+}
 
-func shardKey(shard int) []byte { return binary.BigEndian.AppendUint16(nil, uint16(shard)) }
+// close returns the damage, if any was met.
+func (f *file) close() error {
+	_ = f.shelf.file.Close() // It was only read.
+	if damage := f.damage.Load(); damage != nil {
+		return *damage
+	}
+	return nil
+}
+
+func (f *file) blob(number int) []byte {
+	blob, err := f.shelf.get(number)
+	f.fail(err)
+	return blob
+}
+
+func (f *file) place(item int) (p place) {
+	f.fail(decoding().Unmarshal(f.blob(f.placeBlob(item)), &p))
+	return p
+}
+
+// entry returns an item with its text, at the paths of the place given.
+func (f *file) entry(item int, p place) corpus.Entry {
+	var held corpus.Held
+	data, err := decompressor().DecodeAll(f.blob(item), nil)
+	f.fail(cmp.Or(err, decoding().Unmarshal(data, &held)))
+	return p.entry().Holding(held)
+}
+
+func (p place) entry() corpus.Entry {
+	return corpus.Entry{
+		Kind: p.Kind, Name: p.Name, Main: corpus.File{Name: p.Within, Path: p.Path},
+		Description: p.Description, Imported: p.IsMarked, Scope: p.Scope, Plugin: p.Plugin,
+	}
+}
+
+const postingBytes = 8
+
+func postingAt(shard []byte, i int) nearby.Posting {
+	return nearby.Posting(binary.LittleEndian.Uint64(shard[postingBytes*i:]))
+}
+
+// indexKind knows this format by its header, and the bbolt files of earlier releases by the names of their buckets.
+var indexKind = save.Kind{Name: "an index", Is: func(name string, head []byte) bool {
+	const boltMark = "\xed\xda\x0c\xed"
+	return bytes.HasPrefix(head, []byte(header)) || bytes.HasPrefix(head[min(len(head), 16):], []byte(boltMark)) && hasOldBuckets(name)
+}}
+
+// hasOldBuckets looks for the page that lists them, which may be anywhere in the file.
+func hasOldBuckets(name string) bool {
+	old, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer old.Close()
+	pages, page := bufio.NewReaderSize(old, 1<<20), make([]byte, 4096)
+	lacks := func(bucket string) bool { return !bytes.Contains(page, []byte(bucket)) }
+	for {
+		if _, err := io.ReadFull(pages, page); err != nil {
+			return false
+		}
+		if !slices.ContainsFunc([]string{"places", "records", "recent", "terms"}, lacks) {
+			return true
+		}
+	}
+}

@@ -1,232 +1,249 @@
 package stored
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
-	"maps"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
+	"time"
 
-	"go.etcd.io/bbolt"
+	"github.com/cespare/xxhash/v2"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
-	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
+// A writer writes one new file, with what it can take from the old one.
 type writer struct {
-	Catalog
+	Job
+	meta
 	ctx     context.Context
+	shelf   *shelfWriter
 	items   []item
 	changes Changes
+	tally   *nearby.Tally // of what is read anew, less the terms of what is gone
+
+	old    *file // nil if there is none
+	places []place
+	newIDs []nearby.ID // by old ID: that of an item that has not changed, plus one
 }
 
-// batchSize is how many records are held at once.
-const batchSize = 4096
+// An item is one entry or feature of the catalog.
+type item struct {
+	place
+	entry corpus.Entry
+	oldID int // -1 if the old file has nothing at its path
+}
 
-// records reads some items, and counts what has become of each. It reads from old, if that is given and the item is fresh.
-func (w *writer) records(items []item, old *bbolt.Bucket) []nearby.Record {
-	records := make([]nearby.Record, len(items))
-	for i, item := range items {
-		if old != nil && item.isFresh() {
-			records[i].Facts = unsealed(old.Get(idKey(item.old.id)))
+func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
+	w := &writer{Job: job, ctx: ctx, shelf: newShelfWriter(out), tally: nearby.NewTally()}
+	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
+	w.meta.Origin.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
+	for _, r := range job.Roots {
+		w.meta.Roots = append(w.meta.Roots, root{r.Dir, r.Anchor})
+	}
+	isOther := func(e corpus.Entry) bool { return e.Kind != corpus.Skill }
+	entries := slices.DeleteFunc(slices.Clone(job.Listing.Entries), isOther)
+	w.Skills, w.HasPostings = len(entries), len(entries) > job.Whole
+	for _, entry := range job.Listing.Entries {
+		if isOther(entry) {
+			entries = append(entries, entry)
 		}
 	}
-	parallel.Workers(len(items), func() func(int) {
-		extractor := w.NewExtractor()
-		return func(i int) {
-			var f *facts.Facts
-			if records[i].Facts != nil {
-				f, _ = nearby.Decode(records[i].Facts) // If it fails, the files are read.
-			}
-			if f == nil && w.ctx.Err() == nil {
-				f, _ = extractor.Skill(items[i].files)
-			}
-			records[i], items[i].Digest = nearby.Record{}, 0
-			if f != nil {
-				records[i], items[i].Digest = nearby.RecordOf(f), f.Digest
-			}
-		}
+	for _, feature := range job.Listing.Features {
+		entries = append(entries, corpus.Entry{Main: feature})
+	}
+	w.items, w.Items = make([]item, len(entries)), len(entries)
+	recent := time.Now().Add(-settleTime)
+	parallel.For(len(entries), func(i int) {
+		e := entries[i]
+		w.items[i] = item{entry: e, oldID: -1, place: place{
+			Kind: e.Kind, Name: e.Name, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
+			Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
+		}}
 	})
-	for _, item := range items {
-		w.count(item)
-	}
-	return records
+	return w
 }
 
-func (w *writer) count(item item) {
-	wasThere := item.old != nil && item.old.Digest != 0
-	switch {
-	case item.Digest == 0:
-		w.changes.Refused++
-		if wasThere {
+// batchSize is how many texts are held at once.
+const batchSize = 2048
+
+func (w *writer) write() error {
+	w.matchOld()
+	for first := 0; first < len(w.items); first += batchSize {
+		texts := make([][]byte, min(batchSize, len(w.items)-first))
+		parallel.Workers(len(texts), func() func(int) {
+			reader := w.NewReader()
+			return func(i int) { texts[i] = w.textOf(first+i, reader) }
+		})
+		for _, text := range texts {
+			w.shelf.put(text)
+		}
+		if err := w.ctx.Err(); err != nil {
+			return err
+		}
+		if w.Progress != nil {
+			w.Progress(first+len(texts), len(w.items))
+		}
+	}
+	for _, item := range w.items {
+		w.shelf.put(encode(item.place))
+	}
+	w.countChanges()
+	if w.HasPostings {
+		w.writePostings()
+		w.writeCounts()
+	}
+	w.shelf.put(encode(w.meta))
+	return cmp.Or(w.ctx.Err(), w.shelf.close())
+}
+
+func (w *writer) matchOld() {
+	if w.old == nil {
+		return
+	}
+	w.places, w.newIDs = make([]place, w.old.Items), make([]nearby.ID, w.old.Items)
+	parallel.For(len(w.places), func(id int) { w.places[id] = w.old.place(id) })
+	byPath := make(map[string]int, len(w.places))
+	for id, p := range w.places {
+		byPath[p.Path] = id + 1
+	}
+	for i := range w.items {
+		w.items[i].oldID = byPath[w.items[i].Path] - 1
+	}
+}
+
+func (w *writer) reusesPostings() bool { return w.HasPostings && w.old != nil && w.old.HasPostings }
+
+// textOf returns an item's blob, which is empty if it is refused, and sets its digest.
+func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
+	item, needsKeys := &w.items[id], w.HasPostings && id < w.Skills
+	if item.oldID >= 0 && (!needsKeys || w.reusesPostings()) {
+		if old := w.places[item.oldID]; item.Stamp != 0 && item.Stamp == old.Stamp && old.Digest != 0 {
+			item.Digest, w.newIDs[item.oldID] = old.Digest, nearby.ID(id+1)
+			return w.old.blob(item.oldID)
+		}
+	}
+	var held corpus.Held
+	if id >= w.Entries {
+		text, err := item.entry.Main.Text()
+		if err != nil {
+			return nil
+		}
+		held.Main, item.Digest = text, xxhash.Sum64String(text)
+	} else if f := reader.Read(item.entry); f.Facts != nil {
+		held, item.Digest = f.Source.Held(), f.Digest
+		if needsKeys {
+			w.tally.Add(nearby.ID(id), f)
+		}
+	}
+	return compressor().EncodeAll(encode(held), nil)
+}
+
+func (w *writer) countChanges() {
+	for id, p := range w.places {
+		if id < w.old.Entries && p.Digest != 0 {
 			w.changes.Removed++
 		}
-		return
-	case !wasThere:
-		w.changes.Added++
-	case item.old.Digest != item.Digest:
-		w.changes.Changed++
 	}
-	w.changes.Skills++
-}
-
-func (w *writer) meta(m meta) meta {
-	m.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
-	m.Version, m.Skills, m.Roots = version, w.changes.Skills, nil
-	for _, r := range w.Roots {
-		m.Roots = append(m.Roots, root{r.Dir, r.Anchor})
-	}
-	return m
-}
-
-func bucket(tx *bbolt.Tx, name []byte) *bbolt.Bucket {
-	b := tx.Bucket(name)
-	b.FillPercent = 1 // Keys come in order.
-	return b
-}
-
-func put(tx *bbolt.Tx, id nearby.ID, p place, record nearby.Record, tally *nearby.Tally) error {
-	if record.Facts != nil {
-		tally.Add(id, record)
-		if err := bucket(tx, recordsBucket).Put(idKey(id), sealed(record.Facts)); err != nil {
-			return err
+	for id, item := range w.items[:w.Entries] {
+		switch {
+		case item.Digest == 0 && item.Description != corpus.Required:
+			w.changes.Refused++
+			fallthrough
+		case item.Digest == 0:
+			continue
+		case item.oldID < 0 || w.places[item.oldID].Digest == 0:
+			w.changes.Added++
+		case w.places[item.oldID].Digest != item.Digest:
+			w.changes.Changed++
+			fallthrough
+		default:
+			w.changes.Removed--
+		}
+		if id < w.Skills {
+			w.changes.Skills++
+		} else {
+			w.changes.Others++
 		}
 	}
-	return bucket(tx, placesBucket).Put(idKey(id), encode(p))
 }
 
-func putShard(b *bbolt.Bucket, shard int, postings []nearby.Posting) error {
-	for data := unsealed(b.Get(shardKey(shard))); len(data) > 0; data = data[postingBytes:] {
-		postings = append(postings, nearby.Posting(binary.LittleEndian.Uint64(data)))
-	}
-	slices.Sort(postings)
-	data := make([]byte, 0, postingBytes*len(postings)+4)
-	for _, posting := range postings {
-		data = binary.LittleEndian.AppendUint64(data, uint64(posting))
-	}
-	return b.Put(shardKey(shard), sealed(data))
-}
-
-func addCounts(terms *bbolt.Bucket, counts map[string]int) (err error) {
-	for _, term := range slices.Sorted(maps.Keys(counts)) {
-		if count := countOf(terms, term) + counts[term]; count <= 0 {
-			err = terms.Delete(termKey(term))
-		} else if counts[term] != 0 {
-			err = terms.Put(termKey(term), binary.AppendUvarint(nil, uint64(count)))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// inPlace gives a changed skill a new ID, so that none of its old postings need be found.
-func (w *writer) inPlace(tx *bbolt.Tx, m meta, gone map[string]*oldPlace) error {
-	tally := nearby.NewTally()
-	var errs []error
-	drop := func(old *oldPlace) {
-		if f, err := nearby.Decode(unsealed(tx.Bucket(recordsBucket).Get(idKey(old.id)))); err == nil {
-			for _, term := range nearby.TermsOf(f) {
-				tally.Terms[term]--
+// writePostings merges each shard of the old file, under the new IDs, with the postings of what was read anew.
+func (w *writer) writePostings() {
+	w.writeShards(func(shard int) []nearby.Posting {
+		postings := w.tally.Postings[shard]
+		for _, posting := range w.oldShard((*meta).postingsBlob, shard) {
+			if old := nearby.ID(posting); w.newIDs[old] != 0 {
+				postings = append(postings, posting-nearby.Posting(old)+nearby.Posting(w.newIDs[old]-1))
 			}
 		}
-		m.Dead, m.SinceBuild = append(m.Dead, old.id), m.SinceBuild+1
-		errs = append(errs, tx.Bucket(recordsBucket).Delete(idKey(old.id)), tx.Bucket(placesBucket).Delete(idKey(old.id)))
-	}
-	for _, old := range gone {
-		drop(old)
-	}
-	var stale []item
-	for _, item := range w.items {
-		if !item.isFresh() {
-			stale = append(stale, item)
-			continue
-		}
-		item.Digest = item.old.Digest
-		w.count(item)
-		if item.place != item.old.place {
-			errs = append(errs, put(tx, item.old.id, item.place, nearby.Record{}, tally))
-		}
-	}
-	for i, record := range w.records(stale, nil) {
-		item := stale[i]
-		if item.old != nil && item.old.Digest == item.Digest {
-			errs = append(errs, put(tx, item.old.id, item.place, nearby.Record{}, tally))
-			continue
-		}
-		if item.old != nil {
-			drop(item.old)
-		}
-		errs = append(errs, put(tx, m.NextID, item.place, record, tally))
-		m.NextID, m.SinceBuild = m.NextID+1, m.SinceBuild+1
-	}
-	for _, shard := range slices.Sorted(maps.Keys(tally.Postings)) {
-		errs = append(errs, putShard(tx.Bucket(recentBucket), shard, tally.Postings[shard]))
-	}
-	return errors.Join(errors.Join(errs...), addCounts(tx.Bucket(termsBucket), tally.Terms), tx.Bucket(metaBucket).Put(metaBucket, encode(w.meta(m))), w.ctx.Err())
-}
-
-// build writes a new file beside the old, and renames it.
-func (w *writer) build(name string, old *bbolt.Bucket) error {
-	draft, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(draft.Chmod(0o644), draft.Close()); err != nil {
-		return err
-	}
-	db, err := bbolt.Open(draft.Name(), 0o644, &bbolt.Options{NoSync: true, NoGrowSync: true})
-	if err != nil {
-		return err
-	}
-	db.AllocSize = 1 << 20
-	if err := errors.Join(w.fill(db, old), db.Sync(), db.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), name)
-}
-
-func (w *writer) fill(db *bbolt.DB, old *bbolt.Bucket) error {
-	tally := nearby.NewTally()
-	err := db.Update(func(tx *bbolt.Tx) (err error) {
-		for _, name := range [][]byte{metaBucket, placesBucket, recordsBucket, builtBucket, recentBucket, termsBucket} {
-			_, created := tx.CreateBucket(name)
-			err = errors.Join(err, created)
-		}
-		return err
+		return postings
 	})
-	for first := 0; first < len(w.items) && err == nil; first += batchSize {
-		items := w.items[first:min(len(w.items), first+batchSize)]
-		records := w.records(items, old)
-		err = db.Update(func(tx *bbolt.Tx) (err error) {
-			for i := 0; i < len(items) && err == nil; i++ {
-				err = put(tx, nearby.ID(first+i), items[i].place, records[i], tally)
+}
+
+// writeCounts stores a term's count where a posting has its skill.
+func (w *writer) writeCounts() {
+	if w.reusesPostings() {
+		parallel.Workers(w.old.Skills, func() func(int) {
+			reader := w.NewReader()
+			return func(id int) {
+				if w.newIDs[id] == 0 && w.places[id].Digest != 0 {
+					w.tally.Count(reader.Read(w.old.entry(id, w.places[id])), -1)
+				}
 			}
-			return errors.Join(err, w.ctx.Err())
 		})
-		if w.Progress != nil {
-			w.Progress(first+len(items), len(w.items))
+	}
+	changed := make([]map[nearby.Posting]int, nearby.Shards)
+	for shard := range changed {
+		changed[shard] = map[nearby.Posting]int{}
+	}
+	for key, count := range w.tally.Terms {
+		shard, least := key.Split()
+		changed[shard][least] = count
+	}
+	w.writeShards(func(shard int) (postings []nearby.Posting) {
+		for _, posting := range w.oldShard((*meta).countsBlob, shard) {
+			count := nearby.ID(posting)
+			changed[shard][posting-nearby.Posting(count)] += int(count)
+		}
+		for least, count := range changed[shard] {
+			if count > 0 {
+				postings = append(postings, least|nearby.Posting(count))
+			}
+		}
+		return postings
+	})
+}
+
+func (w *writer) oldShard(blobOf func(*meta, int) int, shard int) []nearby.Posting {
+	if !w.reusesPostings() {
+		return nil
+	}
+	data := w.old.blob(blobOf(&w.old.meta, shard))
+	postings := make([]nearby.Posting, len(data)/postingBytes)
+	for i := range postings {
+		postings[i] = postingAt(data, i)
+	}
+	return postings
+}
+
+func (w *writer) writeShards(postingsOf func(shard int) []nearby.Posting) {
+	blobs := make([][]byte, batchSize)
+	for first := 0; first < nearby.Shards; first += batchSize {
+		parallel.For(batchSize, func(i int) {
+			postings := postingsOf(first + i)
+			slices.Sort(postings)
+			blobs[i] = blobs[i][:0]
+			for _, posting := range postings {
+				blobs[i] = binary.LittleEndian.AppendUint64(blobs[i], uint64(posting))
+			}
+		})
+		for _, blob := range blobs {
+			w.shelf.put(blob)
 		}
 	}
-	tally.Sort()
-	for shards := range slices.Chunk(slices.Sorted(maps.Keys(tally.Postings)), batchSize) {
-		err = errors.Join(err, db.Update(func(tx *bbolt.Tx) (failed error) {
-			for i := 0; i < len(shards) && failed == nil && err == nil; i++ {
-				failed = putShard(bucket(tx, builtBucket), shards[i], tally.Postings[shards[i]])
-				delete(tally.Postings, shards[i])
-			}
-			return failed
-		}))
-	}
-	if err != nil {
-		return err
-	}
-	return db.Update(func(tx *bbolt.Tx) error {
-		return errors.Join(addCounts(bucket(tx, termsBucket), tally.Terms), tx.Bucket(metaBucket).Put(metaBucket, encode(w.meta(meta{NextID: nearby.ID(len(w.items))}))))
-	})
 }

@@ -154,3 +154,21 @@ func Map[K, V ~string](into *map[K]V) Field {
 		return known.Read(node, nil)
 	})
 }
+
+// Choices reads a list of one or more names, and keeps the things that have them, in their own order.
+func Choices[T any](into *[]T, all []T, nameOf func(T) string) Field {
+	return func(node *yaml.Node) error {
+		var chosen, names []string
+		if err := List(&chosen)(node); err != nil {
+			return err
+		}
+		for _, thing := range all {
+			names = append(names, nameOf(thing))
+		}
+		if len(chosen) == 0 || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
+			return fmt.Errorf("must list one or more of %v, not %q", names, chosen)
+		}
+		*into = slices.DeleteFunc(slices.Clone(all), func(thing T) bool { return !slices.Contains(chosen, nameOf(thing)) })
+		return nil
+	}
+}

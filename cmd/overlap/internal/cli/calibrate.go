@@ -38,7 +38,7 @@ var calibrateCommand = command{
 				return 0, err
 			}
 			outcome := s.warnOfUnjudged(index)
-			if len(index.Skills()) == 0 && !s.gate.Policy.AllowEmpty {
+			if index.IsEmpty() && !s.gate.Policy.AllowEmpty {
 				return 0, s.nothingRead(skillFile)
 			}
 			options.Seed, options.Progress = uint64(*seed), s.progress.stage("planting duplicates", "")

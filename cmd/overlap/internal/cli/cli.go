@@ -48,13 +48,18 @@ type toolError struct{ error }
 // cleanUpTime is how long an interrupted command has to remove its temporary files.
 const cleanUpTime = 2 * time.Second
 
+// collectorPercent trades memory for time. On 1,630 skills, 150 takes 88 MiB, and 300 takes 120 to save 3% of the time.
+const collectorPercent = 150
+
 // Main runs one command line, and returns the exit status.
 func Main(version string, arguments []string, stdout, stderr io.Writer) int {
 	// A reader that leaves early, such as head, then shows as a write error.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	tuneCollector(ctx)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(collectorPercent)
+	}
 
 	s := &session{ctx: ctx, version: buildVersion(version), out: newPrinter(stdout), log: newPrinter(stderr), progress: newProgress(stderr)}
 	finished := make(chan status, 1)

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"context"
-	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -70,18 +69,6 @@ func TestMutantsTakesNoArgumentsAndNeedsNone(t *testing.T) {
 	cancel() // so that no mutant is really tried
 	if result, err := s.dispatch([]string{"mutants"}); result != statusBlocked || err != nil {
 		t.Errorf("status %d, %v", result, err)
-	}
-}
-
-func TestTheEnvironmentOverrulesTheCollectorsTuning(t *testing.T) {
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
-	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	for settings, want := range map[[2]string]int{{"", ""}: 150, {"100", ""}: 100, {"", "1GiB"}: 100} {
-		t.Setenv("GOGC", settings[0])
-		t.Setenv("GOMEMLIMIT", settings[1])
-		if tuneCollector(t.Context()); debug.SetGCPercent(100) != want {
-			t.Errorf("with %q the percentage is not %d", settings, want)
-		}
 	}
 }
 

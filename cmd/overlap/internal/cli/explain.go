@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -55,9 +53,10 @@ func (s *session) explainSkills(left, right string, whole bool) (status, error) 
 	if err != nil {
 		return 0, err
 	}
-	isShown, diff := whole || explanation.SharedText >= leastSharedForDiff || !isCompared(index, explanation), ""
-	if isShown {
-		diff = diffOf(index, explanation.LeftPath, explanation.RightPath, whole)
+	diff, areCompared := diffOf(index, explanation.LeftPath, explanation.RightPath, whole)
+	isShown := whole || explanation.SharedText >= leastSharedForDiff || !areCompared
+	if !isShown {
+		diff = ""
 	}
 	return result, s.emit(struct {
 		Schema int `json:"schema"`
@@ -73,16 +72,11 @@ func (s *session) explainSkills(left, right string, whole bool) (status, error) 
 	})
 }
 
-func isCompared(index *detector.Index, e detector.Explanation) bool {
-	return index.IsCompared(skillAt(index, e.LeftPath)) && index.IsCompared(skillAt(index, e.RightPath))
-}
-
-func skillAt(index *detector.Index, path string) int {
-	return slices.IndexFunc(index.Skills(), func(files corpus.Entry) bool { return files.Main.Path == path })
-}
-
-func diffOf(index *detector.Index, left, right string, whole bool) string {
-	return render.DiffSkills(index.Skills()[skillAt(index, left)], index.Skills()[skillAt(index, right)], whole)
+// diffOf takes the paths of two entries that the index has. areCompared is false if one is too short to share text.
+func diffOf(index *detector.Index, left, right string, whole bool) (diff string, areCompared bool) {
+	a, isLeftCompared, _ := index.Entry(left)
+	b, isRightCompared, _ := index.Entry(right)
+	return render.DiffEntries(a, b, whole), isLeftCompared && isRightCompared
 }
 
 var scenarioPlace = regexp.MustCompile(`^(.*\.feature)(?::(\d{1,9}))?$`)

@@ -38,11 +38,16 @@ var gateCommand = command{
 		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
 		harness := harnessFlags(flags)
 		return func(paths []string) (status, error) {
-			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
-				return 0, err
-			}
 			if flags.Changed("index") && (len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline", "self-test", "mutate") != nil) {
 				return 0, errors.New("--index goes with --candidate DIR, and stands in for PATH")
+			}
+			if flags.Changed("index") {
+				if err := s.adoptOrigin(*stored); err != nil {
+					return 0, err
+				}
+			}
+			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
+				return 0, err
 			}
 			if harness.isAskedFor(flags) {
 				return s.selfTest(harness)

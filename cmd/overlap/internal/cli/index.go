@@ -3,29 +3,34 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 var indexCommand = command{
 	name:      "index",
 	arguments: "[PATH...]",
-	summary:   "Store a catalog's skills, so that a candidate is judged without reading them.",
+	summary:   "Store a catalog, so that a candidate is judged without reading it.",
 	example:   "overlap index skills --index catalog.db",
 	formats:   dataFormats,
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
+		s.labelsFlag(flags)
 		file := flags.String("index", "", "the `FILE` to build, or to bring up to date")
 		return func(paths []string) (status, error) {
 			if *file == "" {
 				return 0, errors.New("index needs --index FILE")
 			}
-			if err := s.open(paths); err != nil {
+			if err := s.openWithLabels(paths); err != nil {
 				return 0, err
 			}
+			s.input.Origin = detector.Origin{Settings: s.keep(s.config, "config"), Labels: s.keep(s.labels, "labels")}
+			s.input.Waiting = func() { s.writer().Waiting(*file) }
 			s.input.Progress = s.progress.stage("reading skills", "writing the index")
 			changes, err := s.gate.Store(s.ctx, *file, s.input)
 			if err != nil {
@@ -35,7 +40,11 @@ var indexCommand = command{
 				Schema int `json:"schema"`
 				detector.IndexChanges
 			}{render.Schema, changes}, func() {
-				s.out.Linef("%s holds %s: %d added, %d changed, %d removed.", *file, render.Count(changes.Skills, "skill"), changes.Added, changes.Changed, changes.Removed)
+				held := render.Count(changes.Skills, "skill")
+				if changes.Others > 0 {
+					held += fmt.Sprintf(" and %d of other kinds", changes.Others)
+				}
+				s.out.Linef("%s holds %s: %d added, %d changed, %d removed.", *file, held, changes.Added, changes.Changed, changes.Removed)
 				if changes.Refused > 0 {
 					s.out.Linef("Left out: %s that could not be read. Run overlap on the catalog to see why.", render.Count(changes.Refused, "skill"))
 				}
@@ -44,11 +53,59 @@ var indexCommand = command{
 	},
 }
 
+// keep copies a file that has just been read, if there is one.
+func (s *session) keep(name, flag string) detector.Kept {
+	text, _ := store.ReadText(name)
+	return detector.Kept{Path: name, IsNamed: s.flags.Changed(flag), Text: text}
+}
+
+// adoptOrigin has a look-up use the settings and labels of the index's catalog, as a run on that would.
+// If the catalog is gone they are the files that it was built with, or else the index's copies of them.
+func (s *session) adoptOrigin(file string) error {
+	origin, err := detector.OriginOf(file)
+	if err != nil {
+		return withRebuildAdvice(err, file)
+	}
+	if origin.Folders != nil {
+		s.common = commonFolder(origin.Folders)
+	} else {
+		s.kept = map[string][]byte{}
+	}
+	for name, kept := range map[*string]detector.Kept{&s.config: origin.Settings, &s.labels: origin.Labels} {
+		original := kept.Path
+		if !filepath.IsAbs(original) {
+			original = filepath.Join(origin.Working, original)
+		}
+		switch text, err := store.ReadText(original); {
+		case *name != "" || kept.Path == "":
+		case s.kept == nil && kept.IsNamed:
+			*name = fromWorkingFolder(original)
+		case s.kept != nil && err == nil:
+			*name, s.kept[kept.Path] = kept.Path, text
+		case s.kept != nil:
+			*name, s.kept[kept.Path] = kept.Path, kept.Text
+		}
+	}
+	return nil
+}
+
+// readKept parses what adoptOrigin has kept under a name, or else reads the file.
+func readKept[T any](s *session, name string, read func(string) (T, error), parse func(string, []byte) (T, error)) (T, error) {
+	if text, isKept := s.kept[name]; isKept {
+		return parse(name, text)
+	}
+	return read(name)
+}
+
 // lookUp judges the candidates against a stored index.
 func (s *session) lookUp(file string) (detector.Report, error) {
 	report, err := s.gate.LookUp(s.ctx, file, s.input)
+	return report, withRebuildAdvice(err, file)
+}
+
+func withRebuildAdvice(err error, file string) error {
 	if errors.Is(err, detector.ErrUnusableIndex) {
-		err = fmt.Errorf("%w; rebuild it with: overlap index PATH --index %s", err, file)
+		return fmt.Errorf("%w; rebuild it with: overlap index PATH --index %s", err, file)
 	}
-	return report, err
+	return err
 }

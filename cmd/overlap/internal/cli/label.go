@@ -65,7 +65,9 @@ func (s *session) pairToLabel(left, right string, paths []string) (label detecto
 	return label, err
 }
 
-func isSkill(root corpus.Root) bool { return store.Exists(filepath.Join(root.Dir, skillFile)) }
+func isSkill(root corpus.Root) bool {
+	return root.Only == "" && store.Exists(filepath.Join(root.Dir, skillFile))
+}
 
 // save writes a label whose skills are spelt as in a report.
 func (s *session) save(label detector.Label) error {

@@ -18,7 +18,7 @@ func (s *session) labelsFlag(flags *pflag.FlagSet) {
 
 // findLabels leaves s.labels empty if there is no such file.
 func (s *session) findLabels() error {
-	if s.flags.Lookup("labels") == nil || s.flags.Changed("labels") || s.demo {
+	if s.flags.Lookup("labels") == nil || s.flags.Changed("labels") || s.demo || s.kept != nil || s.labels != "" {
 		return nil
 	}
 	found, err := store.FindLabels(s.common)
@@ -31,7 +31,7 @@ func (s *session) readLabels() (spelt, resolved []detector.Label, err error) {
 	if s.labels == "" && !s.flags.Changed("labels") || s.mayLackLabels && !store.Exists(s.labels) {
 		return nil, nil, nil
 	}
-	spelt, err = store.ReadLabels(s.labels)
+	spelt, err = readKept(s, s.labels, store.ReadLabels, detector.ParseLabels)
 	for _, label := range spelt {
 		label.Left, label.Right = s.asReported(label.Left), s.asReported(label.Right)
 		resolved = append(resolved, label)

@@ -2,15 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
 )
 
 const (
 	progressDelay    = time.Second
+	progressWidth    = 79
 	progressInterval = 100 * time.Millisecond
 )
 
@@ -21,8 +22,7 @@ type progress struct {
 	mutex       sync.Mutex
 	label       string
 	done, total int
-	bar         *progressbar.ProgressBar
-	barTotal    int
+	isDrawn     bool
 	stopped     bool
 }
 
@@ -35,7 +35,7 @@ func newProgress(w io.Writer) *progress {
 	return p
 }
 
-// stage returns the callback for one stage of the work; after it, a spinner says what comes next.
+// stage returns the callback for one stage of the work; after it, a line says what comes next.
 func (p *progress) stage(label, next string) func(done, total int) {
 	if p.terminal == nil {
 		return nil
@@ -55,28 +55,23 @@ func (p *progress) draw() {
 	if p.stopped {
 		return
 	}
-	if p.bar == nil || p.barTotal != p.total {
-		p.erase()
-		p.barTotal = p.total
-		p.bar = progressbar.NewOptions(cmp.Or(p.total, -1), progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetWidth(30),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionSetSpinnerChangeInterval(0))
+	line := cmp.Or(p.label, "working") + " …"
+	if p.total > 0 {
+		const width = 30
+		filled := width * p.done / p.total
+		line = fmt.Sprintf("%s [%-*s] %d of %d", p.label, width, strings.Repeat("=", filled), p.done, p.total)
 	}
-	p.bar.Describe(cmp.Or(p.label, "working"))
-	_ = p.bar.Set(p.done) // A bar that cannot be drawn is no reason to stop.
+	fmt.Fprintf(p.terminal, "\r%-*s", progressWidth, line)
+	p.isDrawn = true
 	time.AfterFunc(progressInterval, p.draw)
-}
-
-func (p *progress) erase() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
-		p.bar = nil
-	}
 }
 
 // stop clears the bar for good, before the report takes the terminal.
 func (p *progress) stop() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.erase()
-	p.stopped = true
+	if p.isDrawn {
+		fmt.Fprintf(p.terminal, "\r%*s\r", progressWidth, "")
+	}
+	p.stopped, p.isDrawn = true, false
 }

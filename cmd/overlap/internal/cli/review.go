@@ -111,7 +111,8 @@ func (s *session) askPerson(index *detector.Index, cards []detector.Card) error 
 				}
 				saved, isAnswered = saved+1, true
 			case word == "v":
-				s.out.Diff(diffOf(index, card.Skills[0].Path, card.Skills[1].Path, false))
+				diff, _ := diffOf(index, card.Skills[0].Path, card.Skills[1].Path, false)
+				s.out.Diff(diff)
 			case word == "s" || word == "skip":
 				isAnswered = true
 			case word == "q" || word == "quit":

@@ -40,7 +40,9 @@ type session struct {
 	common string // the folder that holds them all, from which settings and labels are found
 	gate   detector.Gate
 	input  detector.Input
-	views  []*gitfs.View // those that input reads through
+	// kept has the text of settings and labels, by path, where a stored index stands in for its catalog's.
+	kept  map[string][]byte
+	views []*gitfs.View // those that input reads through
 }
 
 // catalogFlags are those of every command that reads a catalog.
@@ -90,9 +92,9 @@ func (s *session) open(paths []string) error {
 		s.paths = paths
 	}
 	if !s.demo {
-		s.input.Exists, s.common = store.Exists, commonFolder(s.paths)
+		s.input.Exists, s.common = store.Exists, cmp.Or(s.common, commonFolder(s.paths))
 	}
-	if s.config == "" && !s.demo {
+	if s.config == "" && !s.demo && s.kept == nil {
 		found, err := store.FindSettings(s.common)
 		if err != nil {
 			return err
@@ -129,7 +131,7 @@ func (s *session) roots(paths []string) (roots []corpus.Root, err error) {
 // policy lays the flags over the settings.
 func (s *session) policy() (policy detector.Policy, err error) {
 	if policy = detector.DefaultPolicy(); s.config != "" {
-		if policy, err = store.ReadSettings(s.config); err != nil {
+		if policy, err = readKept(s, s.config, store.ReadSettings, detector.ParseSettings); err != nil {
 			return policy, err
 		}
 	}
@@ -163,7 +165,7 @@ func (s *session) policy() (policy detector.Policy, err error) {
 
 // conclude turns a report into the exit status, and says so if nothing was read.
 func (s *session) conclude(report detector.Report, wanted string) (status, error) {
-	if report.Outcome == detector.Incomplete && report.Coverage.Skills+report.Coverage.Features == 0 {
+	if report.Outcome == detector.Incomplete && report.Coverage.IsEmpty() {
 		return statusBadInput, s.nothingRead(wanted)
 	}
 	if s.demo && report.Outcome == detector.Blocked {

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// FirstCommits returns when each SKILL.md below a folder was first added, in seconds. It is empty outside a repository.
+// FirstCommits returns when each Markdown file below a folder was first added, in seconds. It is empty outside a repository.
 func FirstCommits(ctx context.Context, folder string) map[string]int64 {
-	log, _ := repository{ctx, folder}.run("log", "-z", "--no-show-signature", "--no-renames", "--diff-filter=A", "--relative", "--name-only", "--format=/%at", "--", ":(icase)*SKILL.md")
+	log, _ := repository{ctx, folder}.run("log", "-z", "--no-show-signature", "--no-renames", "--diff-filter=A", "--relative", "--name-only", "--format=/%at", "--", ":(icase)*.md")
 	times, time := map[string]int64{}, int64(0)
 	for field := range strings.SplitSeq(log, "\x00") {
 		field = strings.TrimPrefix(field, "\n")

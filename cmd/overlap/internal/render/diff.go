@@ -16,8 +16,8 @@ import (
 // maxDiffLines is where a bundled file's diff is cut.
 const maxDiffLines = 200
 
-// DiffSkills returns a unified diff of two skills, file by file.
-func DiffSkills(left, right corpus.Entry, whole bool) string {
+// DiffEntries returns a unified diff of two skills, file by file.
+func DiffEntries(left, right corpus.Entry, whole bool) string {
 	parts := []string{diffFiles(left.Main, right.Main)}
 	files := map[string][2]corpus.File{}
 	for side, skill := range []corpus.Entry{left, right} {

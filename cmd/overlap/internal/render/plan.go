@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -50,7 +51,7 @@ func (p Printer) Plan(plan Plan, top int) {
 				p.line(dim.f("    only here: %s", shortened(strings.TrimPrefix(line, path.Dir(drop.Path)+"/"), lineWidth)))
 			}
 			if others > 0 {
-				p.line(dim.f("    … and more: overlap explain %s %s --diff", path.Dir(group.Keep), path.Dir(drop.Path)))
+				p.line(dim.f("    … and more: overlap explain %s %s --diff", corpus.IDOf(group.Keep), corpus.IDOf(drop.Path)))
 			}
 		}
 		p.line()

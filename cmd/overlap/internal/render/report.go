@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,7 +108,7 @@ func marksOf(m detector.Member) string {
 	for _, mark := range []struct {
 		name  string
 		isSet bool
-	}{{"(new)", m.New}, {"(edited)", m.Edited}, {"(imported)", m.Imported}} {
+	}{{"(" + m.Kind + ")", m.Kind != corpus.Skill && !m.IsScenario}, {"(new)", m.New}, {"(edited)", m.Edited}, {"(imported)", m.Imported}} {
 		if mark.isSet {
 			marks = append(marks, mark.name)
 		}
@@ -119,10 +120,10 @@ func marksOf(m detector.Member) string {
 func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
 	passed := 0
 	for _, newcomer := range r.Newcomers {
-		if newcomer.Outcome == string(detector.Passed) {
+		if newcomer.Outcome != string(detector.Blocked) {
 			passed++
 		}
-		if newcomer.Outcome != string(detector.Passed) || r.Top == 0 || passed <= r.Top {
+		if newcomer.Outcome == string(detector.Blocked) || r.Top == 0 || passed <= r.Top {
 			shown = append(shown, newcomer)
 		}
 	}
@@ -165,7 +166,7 @@ func (r Report) coverage() []string {
 		lines = append(lines, "All are in one folder, so only covered and outline had pairs to judge; --scope all applies every rule.")
 	}
 	if c.Stored > 0 {
-		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s in the index, which holds no features.", Count(c.Stored, "skill")))
+		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s.", Count(c.Stored, "skill")))
 	}
 	if c.Skills > 0 {
 		unjudged := thousands(c.NotJudged) + " with too few distinctive actions in common"
@@ -175,6 +176,11 @@ func (r Report) coverage() []string {
 		lines = append(lines,
 			fmt.Sprintf("Compared %s, %s. By actions: %s judged, %s, %s with too little code.",
 				Count(c.Skills, "skill"), Count(c.Pairs, "pair"), thousands(c.Judged), unjudged, thousands(c.UnderFloor)))
+	}
+	for _, plural := range slices.Sorted(maps.Keys(c.Others)) {
+		if c.Others[plural] > 0 {
+			lines = append(lines, fmt.Sprintf("Compared %s, each with the kinds that it competes with.", Count(c.Others[plural], strings.TrimSuffix(plural, "s"))))
+		}
 	}
 	if lines == nil {
 		lines = []string{"Nothing was read, so nothing was compared."}

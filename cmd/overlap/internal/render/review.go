@@ -2,9 +2,9 @@ package render
 
 import (
 	"bufio"
-	"path"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -34,7 +34,7 @@ func (p Printer) Card(card detector.Card, number, total int) {
 
 func (p Printer) sides(card detector.Card) {
 	for i, side := range card.Skills {
-		p.line(bold.f("%c: ", 'A'+i), cyan.f("%s", path.Dir(side.Path)), dim.f(" (%s)", Count(side.Words, "word")))
+		p.line(bold.f("%c: ", 'A'+i), cyan.f("%s", corpus.IDOf(side.Path)), dim.f(" (%s)", Count(side.Words, "word")))
 		p.line(dim.f("   description: "), plain.f("%s", strings.Join(strings.Fields(side.Description), " ")))
 		if len(side.Headings) > 0 {
 			p.line(dim.f("   headings:    "), plain.f("%s", strings.Join(side.Headings, " | ")))

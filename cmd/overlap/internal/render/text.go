@@ -91,10 +91,10 @@ func (p Printer) newcomers(r Report) {
 }
 
 func outcomeStyle(outcome detector.Outcome) style {
-	if outcome == detector.Passed {
-		return green
+	if outcome == detector.Blocked || outcome == detector.Incomplete {
+		return red
 	}
-	return red
+	return green
 }
 
 func (p Printer) more(n int) {

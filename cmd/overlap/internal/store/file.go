@@ -54,3 +54,6 @@ func ReadBaseline(name string) (detector.Baseline, error) {
 	}
 	return detector.ParseBaseline(name, data)
 }
+
+// ReadText returns a settings or labels file as UTF-8.
+func ReadText(name string) ([]byte, error) { return read(name, maxLabelsBytes) }

@@ -15,7 +15,7 @@ import (
 
 func fileWith(t *testing.T, text string) string {
 	t.Helper()
-	name := filepath.Join(t.TempDir(), "f")
+	name := filepath.Join(t.TempDir(), "f.yaml")
 	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -86,7 +86,7 @@ func TestABaselineIsWrittenAsItWasRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	name := fileWith(t, "old")
+	name := fileWith(t, "")
 	if err := (Writer{}).Baseline(name, baseline); err != nil {
 		t.Fatal(err)
 	}

@@ -32,7 +32,7 @@ var (
 	}}
 	plotKind     = save.Kind{Name: "a plot of overlap's", Is: func(_ string, head []byte) bool { return chart.IsChart(head) }}
 	labelsKind   = yamlKind("a labels file", `labels`, SettingsName)
-	settingsKind = yamlKind("a settings file", `max-overlap|min-shared|max-spread|levels|allow|imported`, LabelsName)
+	settingsKind = yamlKind("a settings file", `max-overlap|min-shared|max-spread|min-likelihood|levels|kinds|exclude|imported|owners|parallel|distinct-tags|platform|identity|allow`, LabelsName)
 )
 
 // yamlKind knows a file that is edited, and whose parser refuses any key that is not its own. That leaves a file
@@ -71,7 +71,7 @@ func (w Writer) edit(name string, kind save.Kind, limit int64, change func(old [
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		if len(old) == 0 {
+		if err != nil {
 			old = []byte("version: 1\n")
 		}
 		return change(old)

@@ -1,0 +1,162 @@
+package corpus
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// A scope is an agent's home or a plugin: a folder whose entries an agent loads together.
+type scope struct {
+	real  string // its identity; empty if there is no scope
+	shown string // as reported
+}
+
+// manifests is what the plugins' own files have said so far, by real path.
+type manifests struct {
+	isPlugin map[string]bool
+	// pluralAt gives the kind of the files and folders that a manifest adds to the usual ones.
+	pluralAt map[string]string
+}
+
+// A manifest is a plugin.json, or a marketplace.json, or one plugin that a marketplace lists.
+type manifest map[string]json.RawMessage
+
+// manifestFolders returns the folders below one that may hold its plugin.json or marketplace.json.
+func manifestFolders(entries []fs.DirEntry) (folders []string) {
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name[0] == '.' && strings.HasSuffix(name, "-plugin"): // .claude-plugin, .codex-plugin and their like
+			folders = append(folders, name)
+		case name == ".github":
+			folders = append(folders, ".github/plugin")
+		case name == ".agents":
+			folders = append(folders, ".agents/plugins")
+		}
+	}
+	return folders
+}
+
+// read takes in the manifests of one folder. open gives a file by its path from there.
+func (m manifests) read(real string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
+	for _, folder := range manifestFolders(entries) {
+		for _, base := range []string{"plugin.json", "marketplace.json"} {
+			var own manifest
+			file := open(folder + "/" + base)
+			err := file.JSON(&own)
+			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+				continue
+			} else if err != nil {
+				problems = append(problems, refusal(file.Path, Warning, err))
+			}
+			if base == "plugin.json" {
+				m.add(real, own)
+			} else {
+				m.addListed(real, own)
+			}
+		}
+	}
+	return problems
+}
+
+func (m manifests) addListed(real string, marketplace manifest) {
+	var plugins []manifest
+	var metadata struct{ PluginRoot string }
+	// What has another shape lists no folder here, as a plugin in another repository does not.
+	_, _ = json.Unmarshal(marketplace["plugins"], &plugins), json.Unmarshal(marketplace["metadata"], &metadata)
+	for _, plugin := range plugins {
+		var source struct{ Source, Path string }
+		if json.Unmarshal(plugin["source"], &source.Path) != nil && (json.Unmarshal(plugin["source"], &source) != nil || source.Source != "local") {
+			continue
+		}
+		if !strings.HasPrefix(source.Path, ".") {
+			source.Path = path.Join(metadata.PluginRoot, source.Path)
+		}
+		m.add(path.Join(real, source.Path), plugin)
+	}
+}
+
+func (m manifests) add(real string, plugin manifest) {
+	m.isPlugin[real] = true
+	for key, value := range plugin {
+		paths := []string{""}
+		if json.Unmarshal(value, &paths[0]) != nil && json.Unmarshal(value, &paths) != nil {
+			continue
+		}
+		for _, name := range paths {
+			if name = path.Join(real, name); strings.HasPrefix(name, real+"/") {
+				m.pluralAt[name] = key
+			}
+		}
+	}
+}
+
+// enterScope makes a folder the scope of what is below it, if it is a plugin or an agent's home.
+// Hidden folders that are no homes are never entered.
+func (w *walker) enterScope(folder *place, entries []fs.DirEntry) {
+	open := func(name string) File { return folder.child(name).file() }
+	w.problems = append(w.problems, w.manifests.read(folder.real, entries, open)...)
+	name, above := path.Base(folder.real), path.Base(path.Dir(folder.real))
+	isHome := slices.Contains(agentHomes, name) || (name[0] == '.' || strings.HasPrefix(above, ".")) && folder.hasSkills()
+	if w.manifests.isPlugin[folder.real] {
+		folder.plugin = folder.file().Path
+	} else if !isHome {
+		return
+	}
+	folder.scope, folder.spelt = scope{folder.real, folder.file().Path}, folder.real
+}
+
+// scopeLevels is how far above a root its scope is sought: a marketplace's plugins/NAME/commands/GROUP.
+const scopeLevels = 4
+
+// lookAbove gives a root on a disk the scope that it lies in, so that a part of a catalog reads as it does in the whole.
+func (w *walker) lookAbove(start *place) {
+	if _, isPartOfMore := start.root.FS.(Resolver); !isPartOfMore {
+		return
+	}
+	for level := scopeLevels; level > 0; level-- {
+		up := strings.Repeat("../", level)
+		above := scope{path.Join(start.real, up), path.Join(start.root.Dir, up)}
+		entries, _ := os.ReadDir(above.real) // What is outside PATH is no problem of this run's.
+		w.manifests.read(above.real, entries, func(name string) File { return File{FS: disk(above.real), Name: name} })
+		if w.manifests.isPlugin[above.real] {
+			start.scope, start.plugin = above, above.shown
+		} else if slices.Contains(agentHomes, path.Base(above.real)) {
+			start.scope = above
+		}
+	}
+}
+
+// placeOf returns the kind of entry that a file is, if it is one.
+func (w *walker) placeOf(file place) (Kind, Place, bool) {
+	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
+		return Kind{}, Place{}, false
+	}
+	below, isInScope := strings.CutPrefix(file.spelt, file.scope.real+"/")
+	isInScope = isInScope && file.scope.real != ""
+	for _, kind := range w.kinds {
+		for _, at := range kind.Places {
+			isInFolder := isInScope && (strings.HasPrefix(below, at.Folder+"/") || w.manifests.lists(file, kind.Plural)) &&
+				(at.Home == "" || at.Home == path.Base(file.scope.real))
+			if strings.HasSuffix(file.name, at.Suffix) && (at.Folder == "" || isInFolder) {
+				return kind, at, true
+			}
+		}
+	}
+	return Kind{}, Place{}, false
+}
+
+// lists reports whether a plugin's manifest names a file, or a folder around it, under a key.
+func (m manifests) lists(file place, key string) bool {
+	for name := file.spelt; len(name) > len(file.scope.real); name = path.Dir(name) {
+		if m.pluralAt[name] == key {
+			return true
+		}
+	}
+	return false
+}

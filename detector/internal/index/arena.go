@@ -1,0 +1,115 @@
+package index
+
+import (
+	"fmt"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// An arena is entries that are compared with each other, and each has an index of its own.
+//
+// The first is the skills alone, so that no other kind of entry can change a count that a skill's verdict rests on.
+// Each of the others is some kinds that compete, and answers only for the pairs that the first does not have.
+func (x *Index) arenas() []*Index {
+	termOf := sync.OnceValue(func() []uint32 { return prose.TermsOf(x.Words) })
+	arenas := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
+	rivalsOf := map[string]string{}
+	var order []string
+	for _, kind := range x.Config.Kinds {
+		rivalsOf[kind.Name] = kind.Rivals
+		hasSome := slices.ContainsFunc(x.Entries, func(e Entry) bool { return e.Kind == kind.Name })
+		if kind.Name != corpus.Skill && hasSome && !slices.Contains(order, kind.Rivals) {
+			order = append(order, kind.Rivals)
+		}
+	}
+	for _, rivals := range order {
+		arena := x.only(termOf, func(e *Entry) bool { return rivalsOf[e.Kind] == rivals })
+		arena.Arena = len(arenas)
+		if rivals != corpus.Skill {
+			arena.Config.Whole = nil // It counts skills.
+		}
+		arenas = append(arenas, arena)
+	}
+	return arenas
+}
+
+func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
+	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, termOf: termOf}
+	for i := range x.Entries {
+		if isIn(&x.Entries[i]) {
+			part.Entries = append(part.Entries, x.Entries[i])
+			part.Texts = append(part.Texts, x.Texts[i])
+		}
+	}
+	part.resolveHandOffs()
+	part.findNamesakes()
+	part.prepare()
+	return part
+}
+
+// Owns reports whether this is the arena that answers for some of its entries.
+func (x *Index) Owns(entries ...int) bool {
+	return x.Arena == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
+}
+
+// Each visits every entry of some arenas once, in the arena that owns it.
+func Each(arenas []*Index) iter.Seq2[*Index, int] {
+	return func(yield func(*Index, int) bool) {
+		for _, x := range arenas {
+			for s := range x.Entries {
+				if x.Owns(s) && !yield(x, s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Counted spells out how many some entries are, as in "3 agents".
+func (x *Index) Counted(entries []int) string {
+	for _, kind := range x.Config.Kinds {
+		if !slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != kind.Name }) {
+			return fmt.Sprint(len(entries), " ", kind.Plural)
+		}
+	}
+	return fmt.Sprint(len(entries), " entries")
+}
+
+// callerWords is the length under which a command that names a skill has no room for work of its own.
+const callerWords = 150
+
+// OnlyCalls reports whether one entry, of another kind, does no more than start a skill.
+func (x *Index) OnlyCalls(caller, skill int) bool {
+	from, to := &x.Entries[caller], &x.Entries[skill]
+	return from.Kind != corpus.Skill && to.Kind == corpus.Skill && len(x.Texts[caller].Body) < callerWords &&
+		(x.Names(caller, skill) || from.namesItself && slices.Contains(to.keys[:], from.keys[0]))
+}
+
+// Find takes an entry's path, or else a name that only one entry has, and returns its main file.
+func Find(arenas []*Index, nameOrPath string) (main string, err error) {
+	for _, x := range arenas {
+		if s, exists := x.WithID(corpus.IDOf(path.Clean(nameOrPath))); exists {
+			return x.Entries[s].Path, nil
+		}
+	}
+	var ids []string
+	for x, s := range Each(arenas) {
+		if e := &x.Entries[s]; e.Name == nameOrPath {
+			main, ids = e.Path, append(ids, e.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return "", fmt.Errorf("no skill was read that has the name or path %q", nameOrPath)
+	case 1:
+		return main, nil
+	default:
+		return "", fmt.Errorf("%d entries are named %q; give one's path: %s", len(ids), nameOrPath, strings.Join(ids, ", "))
+	}
+}

@@ -1,0 +1,71 @@
+package nearby
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Reader turns entries into facts that keys can be made from. It is for one goroutine.
+type Reader struct {
+	extractor *facts.Extractor
+	read      func(corpus.Entry) (corpus.Source, []corpus.Problem)
+	source    corpus.Source // of the last entry
+	words     *intern.Strings
+	// By word: keys are made from its spelling, since its number holds only in this reader.
+	hashes []uint64
+	terms  []string
+}
+
+// NewReader returns one that reads through the gate's stages.
+func NewReader(stages facts.Stages) *Reader {
+	r := &Reader{read: stages.Read, words: intern.NewStrings()}
+	stages.Read = func(entry corpus.Entry) (_ corpus.Source, problems []corpus.Problem) {
+		r.source, problems = r.read(entry)
+		return r.source, problems
+	}
+	r.extractor = facts.NewExtractor(stages, r.words)
+	return r
+}
+
+// Keyed is an entry's facts, with what its keys are made from. Facts is nil if the entry was refused.
+type Keyed struct {
+	*facts.Facts
+	Source corpus.Source
+	reader *Reader
+}
+
+// Read reads one entry.
+func (r *Reader) Read(entry corpus.Entry) Keyed {
+	f, _ := r.extractor.Extract(entry) // Its problems are told when it is judged.
+	for word := len(r.hashes); word < r.words.Len(); word++ {
+		spelling := r.words.String(uint32(word))
+		r.hashes = append(r.hashes, xxhash.Sum64String(spelling))
+		r.terms = append(r.terms, prose.Term(spelling))
+	}
+	return Keyed{f, r.source, r}
+}
+
+func (f Keyed) termOf(word uint32) string { return f.reader.terms[word] }
+
+// Terms returns the entry's terms, each once.
+func (f Keyed) Terms() (terms []string) {
+	if f.Facts == nil {
+		return nil
+	}
+	words := slices.Concat(f.Text.Name, f.Text.Description, f.Text.Body)
+	slices.Sort(words)
+	seen := map[string]bool{"": true}
+	for _, word := range slices.Compact(words) {
+		if term := f.termOf(word); !seen[term] {
+			seen[term] = true
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}

@@ -1,0 +1,116 @@
+package stored
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/nearby"
+)
+
+// Read gives work the file as a catalog, under today's settings.
+func Read(name string, options corpus.Options, work func(nearby.Catalog) error) error {
+	f, err := open(name)
+	if err != nil {
+		return err
+	}
+	err = work(&catalog{file: f, options: options, spelt: f.speller()})
+	return cmp.Or(f.close(), err)
+}
+
+// OriginOf returns what an index was built with.
+func OriginOf(name string) (Origin, error) {
+	f, err := open(name)
+	if err != nil {
+		return Origin{}, err
+	}
+	origin := f.Origin
+	for i := 0; i < len(f.Roots) && f.isThere(); i++ {
+		origin.Folders = append(origin.Folders, filepath.FromSlash(f.speller()(f.Roots[i].Dir)))
+	}
+	return origin, f.close()
+}
+
+func (m meta) isThere() bool {
+	return slices.ContainsFunc(m.Roots, func(r root) bool {
+		_, err := os.Stat(filepath.Join(m.Origin.Working, r.Dir))
+		return err == nil
+	})
+}
+
+// speller gives a stored path from today's working folder. If the catalog is not where it was, the path stays as it is.
+func (m meta) speller() func(name string) string {
+	working, err := os.Getwd()
+	isAsItWas := err != nil || working == m.Origin.Working || !m.isThere()
+	return func(name string) string {
+		relative, err := filepath.Rel(working, filepath.Join(m.Origin.Working, name))
+		if isAsItWas || err != nil || name == "" {
+			return name
+		}
+		return filepath.ToSlash(relative)
+	}
+}
+
+// catalog is a nearby.Catalog.
+type catalog struct {
+	*file
+	options corpus.Options
+	spelt   func(string) string
+	shards  sync.Map // by blob: a common key is asked for by every newcomer
+}
+
+func (c *catalog) Len() int { return c.Skills }
+
+func (c *catalog) Holders(key nearby.Key, most int) []nearby.ID {
+	return c.find(c.postingsBlob, key, most)
+}
+
+func (c *catalog) Count(term string) int {
+	return int(append(c.find(c.countsBlob, nearby.TermKey(term), 1), 0)[0])
+}
+
+func (c *catalog) find(blobOf func(shard int) int, key nearby.Key, most int) []nearby.ID {
+	shard, _ := key.Split()
+	cached, isCached := c.shards.Load(blobOf(shard))
+	if !isCached {
+		cached, _ = c.shards.LoadOrStore(blobOf(shard), c.blob(blobOf(shard)))
+	}
+	data := cached.([]byte)
+	return nearby.HoldersIn(key, most, len(data)/postingBytes, func(i int) nearby.Posting { return postingAt(data, i) })
+}
+
+func (c *catalog) Load(id nearby.ID) (corpus.Entry, bool) {
+	p := c.place(int(id))
+	if p.Digest == 0 {
+		return corpus.Entry{}, false
+	}
+	root := corpus.Root{Dir: c.spelt(c.Roots[p.Root].Dir), Anchor: c.Roots[p.Root].Anchor}
+	p.Path, p.Scope, p.Plugin = c.spelt(p.Path), c.spelt(p.Scope), c.spelt(p.Plugin)
+	if _, isRead := c.options.KindNamed(p.Kind); !isRead && int(id) < c.Entries || !root.Reaches(p.Path, c.options) {
+		return corpus.Entry{}, false
+	}
+	placed, entry := root.Placed(p.entry(), c.options), c.entry(int(id), p)
+	entry.Imported, entry.Owner, entry.Tree = placed.Imported, placed.Owner, placed.Tree
+	return entry, true
+}
+
+func (c *catalog) Others() []corpus.Entry { return c.between(c.Skills, c.Entries) }
+
+func (c *catalog) Features() (features []corpus.File) {
+	for _, item := range c.between(c.Entries, c.Items) {
+		features = append(features, item.Main)
+	}
+	return features
+}
+
+func (c *catalog) between(from, to int) (entries []corpus.Entry) {
+	for item := from; item < to; item++ {
+		if entry, isRead := c.Load(nearby.ID(item)); isRead {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}

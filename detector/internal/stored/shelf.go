@@ -1,0 +1,95 @@
+package stored
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+)
+
+// A shelf is a file of numbered blobs: a header, the blobs, the offset of each and of their end, and how many there are.
+// Each blob ends in a checksum that takes in its number, so a damaged offset is caught as a damaged blob is.
+// Nothing in it points at anything but a blob, so no damage can make a reader go round in circles.
+const header = "overlap index\n"
+
+const checksumBytes, offsetBytes = 4, 8
+
+func checksum(number int, blob []byte) uint32 {
+	return crc32.Update(uint32(number), crc32.IEEETable, blob)
+}
+
+// A shelfWriter keeps its first error for close.
+type shelfWriter struct {
+	out     *bufio.Writer
+	offsets []byte
+	size    int
+}
+
+func newShelfWriter(out io.Writer) *shelfWriter {
+	w := &shelfWriter{out: bufio.NewWriterSize(out, 1<<20), size: len(header)}
+	w.out.WriteString(header)
+	return w
+}
+
+func (w *shelfWriter) put(blob []byte) {
+	w.out.Write(blob)
+	w.out.Write(binary.LittleEndian.AppendUint32(nil, checksum(len(w.offsets)/offsetBytes, blob)))
+	w.offsets = binary.LittleEndian.AppendUint64(w.offsets, uint64(w.size))
+	w.size += len(blob) + checksumBytes
+}
+
+func (w *shelfWriter) close() error {
+	blobs := len(w.offsets) / offsetBytes
+	w.out.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(w.offsets, uint64(w.size)), uint64(blobs)))
+	return w.out.Flush()
+}
+
+// A shelfReader is safe for concurrent use.
+type shelfReader struct {
+	file  *os.File
+	blobs int
+	table int64 // where the offsets start
+}
+
+var errDamaged = errors.New("it is damaged")
+
+func openShelf(name string) (*shelfReader, error) {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil, errors.New("it is missing or empty")
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	start, end := make([]byte, len(header)), make([]byte, offsetBytes)
+	_, errStart := file.ReadAt(start, 0)
+	_, errEnd := file.ReadAt(end, info.Size()-offsetBytes)
+	blobs := binary.LittleEndian.Uint64(end)
+	switch {
+	case errStart != nil || string(start) != header:
+		err = errors.New("it is no index, or one of another version")
+	case errEnd != nil || blobs == 0 || blobs > uint64(info.Size()/offsetBytes):
+		err = errDamaged
+	default:
+		return &shelfReader{file, int(blobs), info.Size() - int64(blobs+2)*offsetBytes}, nil
+	}
+	return nil, errors.Join(err, file.Close())
+}
+
+func (r *shelfReader) get(number int) ([]byte, error) {
+	var offsets [2 * offsetBytes]byte
+	_, err := r.file.ReadAt(offsets[:], r.table+int64(number)*offsetBytes)
+	from, to := binary.LittleEndian.Uint64(offsets[:]), binary.LittleEndian.Uint64(offsets[offsetBytes:])
+	if err != nil || r.table < 0 || to > uint64(r.table) || to < checksumBytes || from > to-checksumBytes {
+		return nil, errDamaged
+	}
+	sealed := make([]byte, to-from)
+	blob := sealed[:len(sealed)-checksumBytes]
+	if _, err := r.file.ReadAt(sealed, int64(from)); err != nil || binary.LittleEndian.Uint32(sealed[len(blob):]) != checksum(number, blob) {
+		return nil, errDamaged
+	}
+	return blob, nil
+}
