@@ -72,7 +72,7 @@ func share(part, whole int) *float64 {
 // blockable returns, for each two groups, the closest pair that some threshold would block.
 func blockable(index *detector.Index) []detector.Pair {
 	pairs := slices.DeleteFunc(index.Judged(), func(p detector.Pair) bool {
-		return !p.Authored || p.Siblings || p.Doubtful || p.Declared && !p.Subsumed()
+		return !p.Authored || p.IsSpared()
 	})
 	sortPairs(pairs)
 	seen := map[[2]int]bool{}
@@ -108,7 +108,7 @@ func plantScores(ctx context.Context, index *detector.Index, seed uint64) ([]flo
 	return scores, parallel.Try(ctx, len(plants), func(i int) error {
 		pairs, err := index.Pairs(ctx, plants[i].Root())
 		for _, pair := range pairs {
-			if !pair.Declared && !pair.Siblings && !pair.Doubtful {
+			if !pair.Declared && !pair.IsSpared() {
 				scores[i] = max(scores[i], pair.Containment())
 			}
 		}

@@ -52,7 +52,7 @@ type Listing struct {
 // Find lists the entries and features under the roots. A file that several
 // roots or links lead to is listed once.
 func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
-	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, manifests: manifests{map[string]bool{}, map[string]string{}}}
+	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, manifests: manifests{map[string]bool{}, map[string]string{}, map[[2]string]bool{}}}
 	for i, root := range roots {
 		start, err := newPlace(root, i)
 		if err != nil {

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 // frontMatter is what the top of a SKILL.md says.
 type frontMatter struct {
 	name, description, whenToUse string
+	handOffs                     string // the values of the keys that say where other requests belong
+	isManual, isInstalled        bool
 	end                          int        // where the body starts
 	doubt                        *lineError // why it deserves a warning
 }
@@ -35,6 +38,40 @@ func (f *frontMatter) wants(key string) bool { return f.field(key) != nil }
 func (f *frontMatter) set(key, value string) {
 	if field := f.field(key); field != nil && *field == "" {
 		*field = strings.TrimSpace(value)
+	}
+}
+
+// handOffKey knows not_for, related-skills, see-also and their like.
+var handOffKey = regexp.MustCompile(`(?i)not.?(for|to.?use|use)|when.?not|related|see.?also|instead|alternative|hand.?off|delegat`)
+
+// note takes in a key that is neither the name nor the description.
+func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
+	switch {
+	case key == "disable-model-invocation" && !isInMetadata:
+		f.isManual = strings.EqualFold(value.Value, "true")
+	case key == "github-repo" && isInMetadata: // gh skill install writes it.
+		f.isInstalled = value.Value != ""
+	case f.wants(key):
+	case handOffKey.MatchString(key):
+		f.addHandOffs(value)
+	case value.Kind == yaml.MappingNode && (isInMetadata || key == "metadata"):
+		for pair := range slices.Chunk(value.Content, 2) {
+			f.note(pair[0].Value, pair[1], true)
+		}
+	}
+}
+
+// addHandOffs writes a value that stands alone as a code span, since it can only be a name.
+func (f *frontMatter) addHandOffs(value *yaml.Node) {
+	for item := range strings.SplitSeq(value.Value, ",") {
+		if item = strings.Trim(item, " []\n"); strings.Contains(item, " ") {
+			f.handOffs += item + "\n"
+		} else if item != "" {
+			f.handOffs += "`" + item + "`\n"
+		}
+	}
+	for _, inner := range value.Content {
+		f.addHandOffs(inner)
 	}
 }
 
@@ -82,6 +119,11 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 		for _, key := range []string{"name", "description", "when_to_use"} {
 			front.set(key, recoverValue(source, key))
 		}
+		for _, match := range anyKey.FindAllStringSubmatch(source, -1) {
+			value := &yaml.Node{Kind: yaml.ScalarNode, Value: recoverValue(source, match[1])}
+			front.note(match[1], value, false)
+			front.isInstalled = front.isInstalled || match[1] == "metadata" && strings.Contains(" "+value.Value, " github-repo: ")
+		}
 		return front
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
@@ -94,6 +136,7 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 		if value.Kind == yaml.AliasNode {
 			value = value.Alias
 		}
+		front.note(key, value, false)
 		if value.Kind == yaml.ScalarNode {
 			front.set(key, value.Value)
 		} else if front.wants(key) {
@@ -117,6 +160,7 @@ func faultyLine(source, cause string, named int) int {
 }
 
 var (
+	anyKey      = regexp.MustCompile(`(?m)^([A-Za-z_][\w-]*):`)
 	topLevelKey = regexp.MustCompile(`^[A-Za-z_][\w-]*:(\s|$)`)
 	blockHeader = regexp.MustCompile(`^[>|][+\-\d]{0,2}(\s|$)`)
 )

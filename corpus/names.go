@@ -10,10 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-const (
-	skillFile    = "SKILL.md"
-	importMarker = ".source.json"
-)
+const skillFile = "SKILL.md"
 
 var (
 	agentHomes = []string{".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system"}
@@ -59,7 +56,7 @@ func isBundled(name string) bool {
 	}
 }
 
-var leftBehind = []string{"Thumbs.db", "desktop.ini", ".DS_Store", ".git", "node_modules", "coverage", ".coverage", "worktrees", importMarker}
+var leftBehind = []string{"Thumbs.db", "desktop.ini", ".DS_Store", ".git", "node_modules", "coverage", ".coverage", "worktrees", importMarker, originFolder}
 
 // isCache knows the files that tools leave behind.
 func isCache(name string) bool {

@@ -35,7 +35,7 @@ func newPlace(root Root, index int) (place, error) {
 		return place{}, err
 	}
 	if resolved == "." {
-		resolved = fmt.Sprintf("%d:/%s", index, path.Base(root.Dir))
+		resolved = fmt.Sprintf("%d:/%s", index, cmp.Or(strings.Trim(path.Base(root.Dir), "."), "root"))
 	}
 	return place{root: &searchRoot{root, index, resolved, map[string]bool{}}, name: ".", real: resolved, spelt: resolved}, nil
 }

@@ -22,6 +22,8 @@ type manifests struct {
 	isPlugin map[string]bool
 	// pluralAt gives the kind of the files and folders that a manifest adds to the usual ones.
 	pluralAt map[string]string
+	// isLocked has each folder that holds a skills-lock.json, joined with each name that the file lists.
+	isLocked map[[2]string]bool
 }
 
 // A manifest is a plugin.json, or a marketplace.json, or one plugin that a marketplace lists.
@@ -44,6 +46,9 @@ func manifestFolders(entries []fs.DirEntry) (folders []string) {
 
 // read takes in the manifests of one folder. open gives a file by its path from there.
 func (m manifests) read(real string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
+	if holds(entries, lockFile) {
+		problems = m.readLock(real, open(lockFile))
+	}
 	for _, folder := range manifestFolders(entries) {
 		for _, base := range []string{"plugin.json", "marketplace.json"} {
 			var own manifest

@@ -12,6 +12,9 @@ type Source struct {
 	DeclaredName string // in its front matter
 	FrontMatter  string // the lines above the body, as written
 	Description  string
+	HandOffs     string // what other keys of the front matter say of where a request belongs
+	IsManual     bool   // only the user can start it
+	IsInstalled  bool   // an installer has marked its front matter
 	Body         Document
 	Bundle       []Document
 	Attachments  []Attachment // its other files
@@ -44,6 +47,9 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	return Source{
 		Name:         files.Name,
 		DeclaredName: front.name,
+		HandOffs:     front.handOffs,
+		IsManual:     front.isManual,
+		IsInstalled:  front.isInstalled,
 		FrontMatter:  text[:front.end],
 		Description:  strings.TrimSpace(front.description + " " + front.whenToUse),
 		Body:         Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},

@@ -74,7 +74,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 			folder.root.ignored[path.Join(folder.name, name)] = true
 		}
 	}
-	isMarked := holds(entries, importMarker)
+	isMarked := w.isMarked(folder, entries)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
 	})

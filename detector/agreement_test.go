@@ -104,7 +104,7 @@ func TestTheGateExplainACandidateAndAStoredIndexAgree(t *testing.T) {
 			t.Fatalf("seed %d", seed)
 		}
 	}
-	if min(seen[corpus.Error], seen[corpus.Warning], seen[corpus.Note], seen[""]) < 10 {
+	if min(seen[corpus.Error], seen[corpus.Warning], seen[""]) < 10 {
 		t.Errorf("too few verdicts of some level: %v", seen)
 	}
 }

@@ -17,8 +17,8 @@ func (g Gate) reader(input Input, need load.Depth) load.Reader {
 	stages := g.Stages
 	return load.Reader{
 		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Need: need, Progress: input.Progress,
-		Entry: facts.Stages{Read: stages.ReadEntry, Parse: stages.Parse, Actions: stages.Actions},
-		Find:  stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Catalog: stages.Catalog,
+		Entry:   facts.Stages{Read: stages.ReadEntry, Parse: stages.Parse, Clearing: stages.Clearing, Actions: stages.Actions},
+		Extract: stages.Extract, Find: stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Catalog: stages.Catalog,
 	}
 }
 
@@ -28,7 +28,7 @@ func (g Gate) indexConfig() index.Config {
 		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, Kinds: policy.KindsRead(),
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
 		Reread: stages.ReadEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
-		Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
+		Trees: stages.Trees, Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
 		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
 		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },
 		PlainName:   stages.PlainName, Covers: stages.Covers, Outlines: stages.Outlines,

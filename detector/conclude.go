@@ -27,8 +27,10 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	if change != nil {
 		change.Mark(findings)
 	}
-	isKnown, stale := x.knownOf(findings)
-	isWaived, idle := x.waivedOf(findings)
+	parts, wholeOf := known.Parts(findings)
+	isKnown, stale := x.knownOf(parts)
+	isWaived, idle := x.waivedOf(parts)
+	isKnown, isWaived = known.Wholes(len(findings), wholeOf, isKnown), known.Wholes(len(findings), wholeOf, isWaived)
 	// What matches nothing is stale only if everything was looked for.
 	if isWhole && !hasCandidates {
 		report.Stale, report.StaleWaivers = append(report.Stale, stale...), idle

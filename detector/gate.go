@@ -10,6 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -32,12 +33,14 @@ type Stages struct {
 	Find        func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
 	ReadEntry   func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	ReadFeature func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
+	Extract     func(*Extractor, corpus.Entry) (*Facts, []corpus.Problem) // calls the other stages for one entry
 	Parse       func(document corpus.Document, refused corpus.Level) (corpus.Content, []corpus.Problem)
 
 	// Actions and hand-offs.
 	Actions     func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
 	Platform    func(Policy) action.Patterns
 	Mentions    func(names *handoff.Names, text string) []handoff.Mention
+	Clearing    func(text string, mentions []handoff.Mention, isFenced func(offset int) bool) (handOffs, superseded []handoff.Mention)
 	Distinctive func(policy Policy, spread int, isIdentity bool) bool
 	Suspects    func(table *action.Table, visit func(action.Block))
 	Classify    func(overlap action.Overlap, minShared int) action.Class
@@ -46,6 +49,7 @@ type Stages struct {
 	// Prose.
 	Copies   func(shingles *prose.Shingles, percent int) []prose.Link
 	Groups   func(skills int, links []prose.Link) [][]int // copies and mirrors, which count as one
+	Trees    func(namesakes [][]string) []TreePair        // which folders mirror each other
 	Families func(groups [][]int, linked [][]int) [][]int // which sets of linked groups are families
 	Passages func(shingles *prose.Shingles, setOf []int, pick func(prose.Passage) prose.Passage) []prose.Passage
 	Weigh    func(Weighting, prose.Catalog) prose.Space
@@ -78,16 +82,28 @@ type Stages struct {
 	Outcome func(Policy, Report) Outcome
 }
 
+type (
+	// An Extractor turns entries into facts.
+	Extractor = facts.Extractor
+	// Facts are what one entry holds, as plain data.
+	Facts = facts.Facts
+	// A TreePair is two folders that mirror each other.
+	TreePair = index.TreePair
+)
+
 // New returns the gate for a policy. The real run, the self-test and every mutant start here.
 func New(policy Policy) Gate {
 	return Gate{Policy: policy, Stages: Stages{
 		Find:        corpus.Find,
 		ReadEntry:   corpus.ReadEntry,
 		ReadFeature: corpus.ReadFeature,
+		Extract:     (*Extractor).Extract,
 		Parse:       corpus.Parse,
 		Actions:     action.Read,
 		Platform:    func(policy Policy) action.Patterns { return action.Platform().With(policy.Platform) },
 		Mentions:    (*handoff.Names).Find,
+		Clearing:    handoff.Clearing,
+		Trees:       index.TreesOf,
 		Distinctive: isDistinctive,
 		Suspects:    (*action.Table).Suspects,
 		Classify:    action.Classify,

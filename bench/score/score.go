@@ -45,7 +45,7 @@ func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	findings, findingsOf := index.Report().Findings, map[string][]int{}
 	for i, f := range findings {
 		for _, member := range f.Members {
-			if folder := corpus.IDOf(member.Path); detector.Define(f.Rule).IsAboutPair {
+			if folder := corpus.IDOf(member.Path); detector.Define(f.Rule).IsAboutPair && !f.IsOfTrees {
 				findingsOf[folder] = append(findingsOf[folder], i)
 			}
 		}

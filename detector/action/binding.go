@@ -29,7 +29,12 @@ func (r *reader) bind(names bindings, name string, imported binding, line int32)
 func (r *reader) use(names bindings, tokens tokenList, i int) {
 	t := tokens[i]
 	if t.kind == stringToken && !strings.ContainsAny(t.text, " \n") {
+		// As in requests.post("...") and axios.get("...").
+		if i >= 2 && tokens[i-1].text == "(" && isHTTPMethod(strings.ToUpper(tokens[i-2].text)) {
+			r.method = strings.ToUpper(tokens[i-2].text)
+		}
 		r.addEndpoint(t.text, int(t.line))
+		r.method = ""
 	}
 	if t.kind != nameToken || i+2 >= len(tokens) || tokens[i+1].kind != signToken {
 		return

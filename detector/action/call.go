@@ -6,8 +6,9 @@ import (
 )
 
 type shellWord struct {
-	text string
-	line int
+	text     string
+	line     int
+	isQuoted bool
 }
 
 // A wrapper is a command that runs another.
@@ -68,38 +69,12 @@ func (r *reader) readCall(words []shellWord) {
 		r.add(rest[0].line, command, name)
 		w, wraps := wrappers[name]
 		if !wraps {
-			r.addSubcommands(name, rest[1:])
+			r.addInvocation(name, rest[1:])
 			break
 		}
 		rest = r.wrapped(w, rest[1:])
 	}
 	r.readArguments(words)
-}
-
-var subcommandBytes = newAlphabet(lower, digit, "-_:+/")
-
-// plainVerbs say nothing without the resource that follows them.
-const plainVerbs = "get list create delete describe show update add call api request query search"
-
-// maxSubcommandBytes bounds the list of one command.
-const maxSubcommandBytes = 4096
-
-// addSubcommands takes the first plain word after a command, and the first two together.
-func (r *reader) addSubcommands(name string, arguments []shellWord) {
-	if r.inSetUp || len(arguments) == 0 || builtin.Match(command+name) {
-		return
-	}
-	s, call := &r.actions[r.seen[command+name]], ""
-	for i, word := range arguments[:min(len(arguments), 2)] {
-		if !subcommandBytes.spells(word.text) || word.text[0] == '-' || digits.starts(word.text) || strings.Contains(word.text, placeholder) {
-			return
-		}
-		call += word.text + " "
-		isListed := strings.HasPrefix(s.Subcommands, call+"\n") || strings.Contains(s.Subcommands, "\n"+call+"\n")
-		if !isListed && len(s.Subcommands) < maxSubcommandBytes && (i > 0 || !isOneOf(word.text, plainVerbs)) {
-			s.Subcommands += call + "\n"
-		}
-	}
 }
 
 // wrapped returns the command that a wrapper's arguments hold, if any.
@@ -167,6 +142,8 @@ func commandName(word string) (string, bool) {
 }
 
 func (r *reader) readArguments(words []shellWord) {
+	r.method = methodOf(words)
+	defer func() { r.method = "" }()
 	for i, word := range words {
 		r.addFlag(word.text, word.line)
 		r.addAssigned(word.text, exported, word.line)

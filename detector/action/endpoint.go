@@ -74,6 +74,6 @@ func (r *reader) addPath(route string, line int) {
 		}
 	}
 	if cleaned := strings.TrimRight(path.Join(segments...), "/*"); cleaned != "" {
-		r.add(line, endpoint, "/", cleaned)
+		r.addCall(r.add(line, endpoint, "/", cleaned), r.method)
 	}
 }

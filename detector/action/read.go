@@ -31,9 +31,11 @@ type Sighting struct {
 	SetUp bool `json:"set_up,omitempty"`
 	// OnlyIn is the bundled files that have it outside set-up. It is empty if the SKILL.md has it so.
 	OnlyIn FileSet `json:"-"`
-	// Subcommands has a line for each thing that a command is told to do outside set-up,
-	// such as "pr create". They are no actions: they only tell apart two users of one client.
-	Subcommands string `json:"-"`
+	// Calls is what a command is told to do outside set-up, such as "pr create", or the methods that a route is
+	// called with. They are no actions: they only tell apart two users of one client.
+	Calls []string `json:"-"`
+	// LastLine is where the main file last has it, or 0 if only the bundle does.
+	LastLine int `json:"-"`
 }
 
 // A FileSet has a bit for each of the contents given to Read. Past 64 they share bits.
@@ -82,6 +84,7 @@ type reader struct {
 	file          int // its position
 	setUpFiles    []string
 	inSetUp       bool
+	method        string // of the HTTP request that is being read, if it is known
 	isAboutStyles func() bool
 	actions       []Sighting
 	problems      []corpus.Problem
@@ -127,8 +130,8 @@ func (r *reader) readCode(code corpus.Code) {
 	}
 }
 
-// add records the action whose text is the parts joined.
-func (r *reader) add(line int, parts ...string) {
+// add records the action whose text is the parts joined. The result holds until the next is added.
+func (r *reader) add(line int, parts ...string) *Sighting {
 	r.key = r.key[:0]
 	for _, part := range parts {
 		r.key = append(r.key, part...)
@@ -139,11 +142,16 @@ func (r *reader) add(line int, parts ...string) {
 		at, r.seen[action] = len(r.actions), len(r.actions)
 		r.actions = append(r.actions, Sighting{Action: action, Path: r.path, Line: line, SetUp: true})
 	}
-	switch s := &r.actions[at]; {
+	s := &r.actions[at]
+	if r.file == 0 {
+		s.LastLine = line
+	}
+	switch {
 	case r.inSetUp || r.isOfSetUpFile(s.Action):
 	case r.file == 0:
 		s.SetUp = false
 	case s.SetUp || s.OnlyIn != 0:
 		s.SetUp, s.OnlyIn = false, s.OnlyIn|FileAt(r.file)
 	}
+	return s
 }

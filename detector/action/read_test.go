@@ -3,6 +3,7 @@ package action_test
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -228,7 +229,7 @@ func fuzzReader(f *testing.F, languages ...corpus.Language) {
 					t.Errorf("%q at line %d", s.Action, s.Line)
 				}
 			}
-			if again, _ := read(language, text); !slices.Equal(sightings, again) {
+			if again, _ := read(language, text); !reflect.DeepEqual(sightings, again) {
 				t.Errorf("a second reading gives %v, not %v", again, sightings)
 			}
 		}

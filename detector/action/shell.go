@@ -114,7 +114,8 @@ func (r *reader) parseShell(parser *syntax.Parser, script string, firstLine int)
 			r.addAssignments(node.Assigns, len(node.Args) > 0, lineOf)
 			words = words[:0]
 			for _, argument := range node.Args {
-				words = append(words, shellWord{wordText(argument.Parts), lineOf(argument)})
+				_, isBare := argument.Parts[0].(*syntax.Lit)
+				words = append(words, shellWord{wordText(argument.Parts), lineOf(argument), !isBare})
 			}
 			r.readCall(words)
 		}
@@ -179,7 +180,7 @@ func (r *reader) guessShell(line string, number int) {
 			break
 		}
 		r.addVariablesIn(word, number)
-		words = append(words, shellWord{strings.Trim(word, `"'[];`), number})
+		words = append(words, shellWord{strings.Trim(word, `"'[];`), number, strings.ContainsAny(word, `"'`)})
 	}
 	if looksLikeCommand(line) {
 		r.readCall(words)

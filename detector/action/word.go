@@ -28,11 +28,15 @@ func (r *reader) readInline(code corpus.Code) {
 		word = strings.TrimLeft(word, `["'`)
 		r.addFlag(word, code.Line)
 		r.addVariablesIn(word, code.Line)
-		if isHTTPMethod(previous) && strings.HasPrefix(word, "/") {
+		if isHTTPMethod(previous) {
+			r.method = previous
+		}
+		if r.method != "" && strings.HasPrefix(word, "/") {
 			r.addPath(word, code.Line)
 		} else {
 			r.addEndpoint(word, code.Line)
 		}
+		r.method = ""
 		previous = word
 	}
 }

@@ -27,6 +27,10 @@ func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 		isPlain = isPlain && err == nil && !strings.Contains(text, "\x00") && (i > 0 || !strings.Contains(head, `\`))
 		if i == 0 && hasHead && !strings.Contains(body, "<!--") {
 			certain.WriteString(body)
+			// A name after one of these may say that a skill is replaced, which is no hand-off.
+			if mayNameASuccessor.MatchString(body) {
+				certain.Reset()
+			}
 		}
 	}
 	for _, name := range names {
@@ -40,5 +44,7 @@ func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 	}
 	return named, unnamed
 }
+
+var mayNameASuccessor = regexp.MustCompile(`eplace|uper[sc]ede|onsolidate|erged into|romoted.to`)
 
 var severalWords = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)+$`)

@@ -148,7 +148,7 @@ func (t *answerText) judged(pairs []detector.Pair) {
 func (t *answerText) actions(index *detector.Index, name string) error {
 	actions, err := index.Signature(name)
 	for _, seen := range actions {
-		notes := strings.Fields(strings.ReplaceAll(seen.Subcommands, " \n", ", "))
+		notes := strings.Fields(strings.Join(seen.Calls, ", "))
 		if seen.SetUp {
 			notes = append(notes, "(set-up)")
 		}
@@ -182,7 +182,7 @@ func (t *answerText) cards(index *detector.Index) {
 	cards, _ := index.Review(index.Report(), 0, false)
 	slices.SortFunc(cards, func(a, b detector.Card) int { return strings.Compare(a.Left+a.Right, b.Left+b.Right) })
 	for _, card := range cards {
-		if !strings.HasPrefix(card.Finding, "note similar") && (!isReference(card.Left) || !isReference(card.Right)) {
+		if card.Finding != "" && !strings.HasPrefix(card.Finding, "note similar") && (!isReference(card.Left) || !isReference(card.Right)) {
 			t.linef("%s %s %q", card.Left, card.Right, card.Skills[0].Headings)
 		}
 	}

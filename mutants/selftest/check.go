@@ -31,7 +31,8 @@ var ErrSkipped = errors.New("skipped")
 
 // Checks returns the built-in checks: the fixtures, then the live probes.
 func Checks() []Check {
-	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(), scenarioChecks(), outcomeChecks(), archiveChecks(), indexChecks(), liveChecks())
+	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(), scenarioChecks(), outcomeChecks(),
+		kindChecks(), precisionChecks(), archiveChecks(), indexChecks(), liveChecks())
 }
 
 // A Subject is the gate under test, with the user's settings, and their catalog. Use it for one Run.

@@ -40,7 +40,7 @@ func proseChecks() []Check {
 	return []Check{
 		Expect("copy-threshold", "90% of the shorter body is a copy, and 89% is not",
 			Fixture{Files: keeping(90), Want: want("error copy first-one second-one")},
-			Fixture{Files: keeping(89), Want: want("warning fork first-one second-one")}),
+			Fixture{Files: keeping(89), Likelihood: 0.5, Want: want("warning fork first-one second-one")}),
 		Expect("copy-groups", "copies are one finding, and the parts of a whole stay strangers", Fixture{Files: copies("first-one", "second-one", "third-one"), Want: want("error copy first-one second-one third-one")}, Fixture{
 			Files: files(saying("first-one", text), saying("second-one", words("other", 60)), saying("both-of-them", text, words("other", 60))),
 			Want:  want("error copy both-of-them first-one", "error copy both-of-them second-one"),

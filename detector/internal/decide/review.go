@@ -83,7 +83,7 @@ func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards
 	add := func(a, b int, f finding.Finding) {
 		a, b = min(a, b), max(a, b)
 		groups := g.PairOf(a, b)
-		isMirror := c.AreMirrors(a, b) && c.Entries[a].Digest == c.Entries[b].Digest || c.Entries[a].IsTranslation || c.Entries[b].IsTranslation
+		isMirror := c.AreMirrors(a, b) && c.Entries[a].Version == c.Entries[b].Version || c.Entries[a].IsTranslation || c.Entries[b].IsTranslation
 		// A judge's distinct clears no error, so that pair still waits for a person.
 		isSettled := isJudgedDistinct[groups] && (forJudge || f.Level != corpus.Error)
 		if !c.Owns(a, b) || isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
@@ -99,7 +99,7 @@ func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards
 		cards = append(cards, card)
 	}
 	for _, f := range c.Findings {
-		if !rules.Named(f.Rule).IsAboutPair {
+		if !rules.Named(f.Rule).IsAboutPair || f.IsOfTrees {
 			continue
 		}
 		first, _ := c.At(f.Members[0].Path) // the newcomer, if there is one

@@ -9,6 +9,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
 // A File is a bundled file of any type. Those that are parsed come first, in the order of their contents.
@@ -16,6 +17,37 @@ type File struct {
 	Name      string // within the skill
 	Digest    uint64
 	IsTrivial bool // a licence, or too small to be worth sharing
+	// Lines stands for a Markdown page: the least hashes of its lines, sorted. It is nil for a page of a few lines.
+	Lines []uint32
+}
+
+// sampledLines is enough to tell a page with small edits from another page.
+const sampledLines, fewestLines = 24, 4
+
+func linesOf(page string) []uint32 {
+	least := make([]uint32, 0, sampledLines+1)
+	for line := range strings.Lines(page) {
+		const shortest = 12 // Shorter ones are fences, rules and headings that any page has.
+		if len(line) < shortest {
+			continue
+		}
+		hash := uint32(xxhash.Sum64String(line))
+		if len(least) == sampledLines && hash >= least[sampledLines-1] {
+			continue
+		}
+		if at, isThere := slices.BinarySearch(least, hash); !isThere {
+			least = slices.Insert(least, at, hash)[:min(len(least)+1, sampledLines)]
+		}
+	}
+	if len(least) < fewestLines {
+		return nil
+	}
+	return least
+}
+
+// IsLike reports whether two pages have half of their lines in common.
+func (f *File) IsLike(other *File) bool {
+	return 2*join.Shared(f.Lines, other.Lines, 0) >= max(len(f.Lines), len(other.Lines))
 }
 
 // minFileBytes leaves out markers and stubs, such as __init__.py and .gitkeep.
@@ -23,12 +55,16 @@ const minFileBytes = 200
 
 // FilesOf lists a skill's bundle.
 func FilesOf(source corpus.Source) (files []File) {
-	for _, page := range Pages(source)[1:] {
-		files = append(files, File{page.Name, xxhash.Sum64String(page.Text), len(page.Text) < minFileBytes})
+	for i, page := range Pages(source)[1:] {
+		file := File{Name: page.Name, Digest: xxhash.Sum64String(page.Text), IsTrivial: len(page.Text) < minFileBytes}
+		if source.Bundle[i].Language == corpus.Markdown {
+			file.Lines = linesOf(page.Text)
+		}
+		files = append(files, file)
 	}
 	folder := path.Dir(source.Body.Path) + "/"
 	for _, a := range source.Attachments {
-		files = append(files, File{strings.TrimPrefix(a.Path, folder), a.Digest, a.IsLicence || a.Size < minFileBytes})
+		files = append(files, File{Name: strings.TrimPrefix(a.Path, folder), Digest: a.Digest, IsTrivial: a.IsLicence || a.Size < minFileBytes})
 	}
 	return files
 }
@@ -65,7 +101,7 @@ func appendLineEnds(ends []uint32, text string) []uint32 {
 
 func (s *Facts) readBundle(source corpus.Source) {
 	s.Files = FilesOf(source)
-	s.Digest = digestOf(source, s.Files)
+	s.Digest, s.MainDigest = digestOf(source, s.Files), digestOf(source, nil)
 	s.BodyLines = appendLineEnds(nil, source.Body.Text)
 	slices.Sort(s.BodyLines)
 	s.BodyLines = slices.Compact(s.BodyLines)

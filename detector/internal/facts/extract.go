@@ -19,15 +19,17 @@ type Stages struct {
 	Read     func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	Parse    func(corpus.Document, corpus.Level) (corpus.Content, []corpus.Problem)
 	Mentions func(text string) []handoff.Mention
+	Clearing func(text string, mentions []handoff.Mention, isFenced func(offset int) bool) (handOffs, superseded []handoff.Mention)
 	Actions  func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
 }
 
 // An Extractor turns skills into facts. It is for one goroutine.
 type Extractor struct {
-	stages   Stages
-	prose    *prose.Reader
-	mentions []NameKey
-	offsets  []int
+	stages     Stages
+	prose      *prose.Reader
+	mentions   []NameKey
+	offsets    []int
+	superseded []NameKey
 
 	BytesScanned int64
 }
@@ -58,7 +60,7 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if IsRefused(problems) {
 		return nil, problems
 	}
-	s := &Facts{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle)}
+	s := &Facts{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle), IsManual: source.IsManual, IsInstalled: source.IsInstalled}
 	if !strings.EqualFold(source.DeclaredName, source.Name) {
 		s.DeclaredName = strings.Clone(source.DeclaredName)
 	}
@@ -83,18 +85,20 @@ func (e *Extractor) parse(source corpus.Source, problems []corpus.Problem) ([]co
 }
 
 func (e *Extractor) readProse(s *Facts, source corpus.Source, contents []corpus.Content) {
-	e.mentions, e.offsets = e.mentions[:0], e.offsets[:0]
+	e.mentions, e.offsets, e.superseded = e.mentions[:0], e.offsets[:0], nil
 	var inDescription, inBody []int
 	if contents != nil {
-		inDescription, inBody = e.scan(source.Description), e.scan(contents[0].Visible)
+		inDescription, inBody = e.scan(source.Description, nil), e.scan(contents[0].Visible, fencedIn(contents[0], source.Body.Line))
 		for _, content := range contents[1:] {
-			e.scan(content.Visible)
+			e.scan(content.Visible, fencedIn(content, 1))
 		}
+		e.scan(source.HandOffs, nil)
 	}
 	text, ofDescription, ofBody := e.prose.Split(source, inDescription, inBody)
 	s.InDescription, s.InBody = sentences(e.mentions, ofDescription), sentences(e.mentions[len(inDescription):], ofBody)
 	s.Mentions = slices.Clone(withoutRepeats(e.mentions))
-	s.Text = text
+	s.Text, s.Superseded = text, e.superseded
+	s.readRedirect(source)
 }
 
 func fencesOf(body corpus.Content, text *prose.Text) []prose.Span {
@@ -105,11 +109,28 @@ func fencesOf(body corpus.Content, text *prose.Text) []prose.Span {
 	return fences
 }
 
-// scan adds the mentions of a text to the skill's, and returns where they are.
-func (e *Extractor) scan(text string) []int {
+// fencedIn returns the test for whether an offset is in a fence. It must be asked in ascending order.
+func fencedIn(content corpus.Content, line int) func(offset int) bool {
+	counted, fences := 0, content.Fences
+	return func(offset int) bool {
+		line += strings.Count(content.Visible[counted:offset], "\n")
+		counted = offset
+		for len(fences) > 0 && fences[0].Line+fences[0].Lines <= line {
+			fences = fences[1:]
+		}
+		return len(fences) > 0 && fences[0].Line <= line
+	}
+}
+
+// scan adds the hand-offs of a text to the skill's, and returns where they are.
+func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 	e.BytesScanned += int64(len(text))
 	first := len(e.offsets)
-	for _, mention := range e.stages.Mentions(text) {
+	handOffs, superseded := e.stages.Clearing(text, e.stages.Mentions(text), isFenced)
+	for _, mention := range superseded {
+		e.superseded = append(e.superseded, KeyOf(mention.Name))
+	}
+	for _, mention := range handOffs {
 		e.mentions, e.offsets = append(e.mentions, NameKey(xxhash.Sum64String(mention.Name))), append(e.offsets, mention.Offset)
 	}
 	return e.offsets[first:]

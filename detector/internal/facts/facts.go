@@ -15,12 +15,16 @@ import (
 
 // A Facts is the facts of one.
 type Facts struct {
-	Name         string
-	DeclaredName string // in its front matter, if that is another
-	Description  string
-	Digest       uint64 // of every file
-	Files        []File
-	ParsedFiles  int // so many of Files, from the first
+	Name                  string
+	DeclaredName          string // in its front matter, if that is another
+	Description           string
+	IsManual, IsInstalled bool
+	// IsStub is true if it only says that it has moved. MovedTo is where, if that is a name.
+	IsStub             bool
+	MovedTo            string
+	Digest, MainDigest uint64 // of every file, and of the main one
+	Files              []File
+	ParsedFiles        int // so many of Files, from the first
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
 	BodyLines, BundleLines []uint32
 
@@ -31,6 +35,8 @@ type Facts struct {
 	// Mentions is all that would be a hand-off if a skill had that name. It may hold repeats.
 	Mentions              []NameKey
 	InDescription, InBody []Sentence
+	// Superseded is all that it may name as replacing it, or as replaced by it.
+	Superseded []NameKey
 
 	Actions []action.Sighting // in the order seen, platform actions included
 }

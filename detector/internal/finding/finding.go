@@ -33,6 +33,8 @@ type Finding struct {
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the finding is about a whole set of copies.
 	IsOfCopies bool `json:"-"`
+	// IsOfTrees is true if it stands for all the namesakes of some mirror trees.
+	IsOfTrees bool `json:"-"`
 	// Between is the two members that the evidence is about, if there are more.
 	Between []Member `json:"-"`
 	// SameFiles is equal, and not empty, for the findings between feature files that are wholly the same.
@@ -144,7 +146,7 @@ func NewFirst(members []Member) {
 
 // Compared returns the places of Between among the members, which may have been put in another order.
 func (f Finding) Compared() [2]int {
-	places := [2]int{0, 1}
+	places := [2]int{0, min(1, len(f.Members)-1)}
 	for i, wanted := range f.Between {
 		places[i] = slices.IndexFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.Line == wanted.Line })
 		if places[i] < 0 {

@@ -23,6 +23,7 @@ func (x *Index) joinActions() *Signatures {
 	s := &Signatures{Of: make([][]uint32, len(x.Entries))}
 	work := make([][]uint32, len(x.Entries))
 	x.SharedFiles()
+	x.pageActions()
 	parallel.For(len(x.Entries), func(i int) {
 		if !x.Entries[i].IsTranslation {
 			s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i)
@@ -46,7 +47,7 @@ func (x *Index) joinActions() *Signatures {
 func (x *Index) workOf(s int) (work []uint32) {
 	skill, own := &x.Entries[s], x.ownFiles(s)
 	for i, seen := range skill.SeenAt {
-		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0) || x.Config.Identity.Match(seen.Action) {
+		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0 && !x.pageActions()[pageAction{s, seen.Action}]) || x.Config.Identity.Match(seen.Action) {
 			work = append(work, skill.Actions[i])
 		}
 	}
@@ -90,13 +91,21 @@ type Pair struct {
 	Authored bool // not both are imported
 	// Declared is true if one names the other. Copies of either count for it.
 	Declared bool
-	// Siblings is true if they call what they share on different resources.
+	// Siblings is true if they call one client for different things.
 	Siblings bool
-	// Doubtful is true if the rest of their code differs, and they are not likely for one job. The rules set it.
-	Doubtful bool
+	// The rules set these, and only for a pair that would otherwise block.
+	Doubtful   bool // the rest of their code differs, and they are not likely for one job
+	Incidental bool // what they share is a small part of long texts, and they are unlikely to be for one job
+	ToldApart  bool // each description names the other
+	Quoted     bool // one has the other's actions only where it points there
 	// Judged sets these: the groups that they stand for, and the label that holds for those, if any.
 	Groups [2]int
 	Label  string
+}
+
+// IsSpared reports whether a pair would block at no threshold.
+func (p Pair) IsSpared() bool {
+	return p.Siblings || p.Doubtful || p.Incidental || p.Quoted || p.Declared && (p.ToldApart || !p.Subsumed())
 }
 
 // Pair measures any two skills.
@@ -111,12 +120,6 @@ func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 		A: a, B: b, Left: x.Entries[a].Name, Right: x.Entries[b].Name, Overlap: overlap,
 		Class: x.Config.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b), Siblings: x.areSiblings(a, b),
 	}
-}
-
-// areSiblings reports whether two skills both have subcommands or endpoints, and under half of the fewer are shared.
-func (x *Index) areSiblings(a, b int) bool {
-	left, right := x.Entries[a].Resources, x.Entries[b].Resources
-	return 2*join.Shared(left, right, 0) < min(len(left), len(right))
 }
 
 // EachPair visits the pairs of a block. Declared is left for the caller to find.

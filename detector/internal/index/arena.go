@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -17,6 +18,12 @@ import (
 // The first is the skills alone, so that no other kind of entry can change a count that a skill's verdict rests on.
 // Each of the others is some kinds that compete, and answers only for the pairs that the first does not have.
 func (x *Index) arenas() []*Index {
+	x.isName = map[facts.NameKey]bool{}
+	for i := range x.Entries {
+		for _, name := range x.Entries[i].AllNames {
+			x.isName[facts.KeyOf(name)] = true
+		}
+	}
 	termOf := sync.OnceValue(func() []uint32 { return prose.TermsOf(x.Words) })
 	arenas := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
 	rivalsOf := map[string]string{}
@@ -40,7 +47,7 @@ func (x *Index) arenas() []*Index {
 }
 
 func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
-	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, termOf: termOf}
+	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, isName: x.isName, termOf: termOf}
 	for i := range x.Entries {
 		if isIn(&x.Entries[i]) {
 			part.Entries = append(part.Entries, x.Entries[i])

@@ -2,7 +2,6 @@ package index
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -32,16 +31,23 @@ type Entry struct {
 	Files       corpus.Entry
 	Description string
 	Digest      uint64
-	Bundle      []facts.File
-	Actions     []uint32          // in the order seen
-	SeenAt      []action.Sighting // by action
-	Resources   []uint32          // its subcommands and endpoints, sorted
-	HandOffs    []string          // the names of other skills that it names: lower case, sorted
+	// Version is equal for namesakes that are identical, or would be if one had not been packaged without its bundle.
+	Version          uint64
+	IsManual, IsStub bool
+	MovedTo          string // of a stub
+	Bundle           []facts.File
+	Actions          []uint32          // in the order seen
+	SeenAt           []action.Sighting // by action
+	HandOffs         []string          // the names of other skills that it names: lower case, sorted
 
 	IsTranslation bool
 	Original      int // of a translation
 
 	parent                 string
+	calls                  []call
+	mainDigest             uint64
+	superseded             []facts.NameKey
+	pointers               []pointer
 	namesItself            bool
 	keys                   [2]facts.NameKey // of AllNames
 	named                  []facts.NameKey  // of HandOffs, sorted
@@ -89,10 +95,12 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 
 func (n *numbering) number(entry Loaded, config *Config) numbered {
 	f := entry.Facts
+	entry.Files.Imported = entry.Files.Imported || f.IsInstalled
 	s := Entry{
 		Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path),
 		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
 		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
+		IsManual: f.IsManual, IsStub: f.IsStub, MovedTo: f.MovedTo, superseded: f.Superseded, mainDigest: f.MainDigest, Version: f.Digest,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,
 	}
 	for _, seen := range f.Actions {
@@ -100,13 +108,8 @@ func (n *numbering) number(entry Loaded, config *Config) numbered {
 			continue
 		}
 		s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, seen)
-		for call := range strings.Lines(seen.Subcommands) {
-			s.Resources = append(s.Resources, n.actions.ID(seen.Action+" "+call))
-		}
-		if !seen.SetUp && strings.HasPrefix(seen.Action, "path:") {
-			s.Resources = append(s.Resources, n.actions.ID(seen.Action))
-		}
 	}
+	s.calls = callsOf(s.SeenAt)
 	return numbered{n, s, f.Text, n.words.Len()}
 }
 
@@ -119,7 +122,6 @@ func (x *Index) adopt(results []numbered) {
 			own.renumberActions = x.Actions.Adopt(own.actions)
 		}
 		own.renumberActions(result.skill.Actions)
-		own.renumberActions(result.skill.Resources)
 		for word := len(own.inCatalog); word < result.words; word++ {
 			own.inCatalog = append(own.inCatalog, x.Words.ID(own.words.String(uint32(word))))
 		}
@@ -128,7 +130,6 @@ func (x *Index) adopt(results []numbered) {
 	parallel.For(len(results), func(i int) {
 		result := &results[i]
 		intern.Renumber(result.by.inCatalog, result.text.Name, result.text.Description, result.text.Body)
-		slices.Sort(result.skill.Resources)
 		x.Entries[i], x.Texts[i] = result.skill, result.text
 	})
 }

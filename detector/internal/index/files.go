@@ -1,9 +1,11 @@
 package index
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 )
 
 // carriedSpread is the number of skills that makes a file common property: two with one file may be a copy and its source.
@@ -70,4 +72,43 @@ func (x *Index) ownFiles(s int) (own action.FileSet) {
 		}
 	}
 	return own
+}
+
+// A pageAction is one action of one entry, which has it in a single bundled page.
+type pageAction struct {
+	entry  int
+	action string
+}
+
+// findPageActions finds the code of pages that a crowd carries with small edits, which their digests do not show.
+func (x *Index) findPageActions() map[pageAction]bool {
+	const mostHolders = 40 // With more, an action is common whatever the pages are.
+	type holder struct {
+		entry int
+		page  *facts.File
+	}
+	holders := map[string][]holder{}
+	for s := range x.Entries {
+		for _, seen := range x.Entries[s].SeenAt {
+			position := bits.TrailingZeros64(uint64(seen.OnlyIn))
+			if bits.OnesCount64(uint64(seen.OnlyIn)) == 1 && position > 0 && x.Entries[s].Bundle[position-1].Lines != nil {
+				holders[seen.Action] = append(holders[seen.Action], holder{s, &x.Entries[s].Bundle[position-1]})
+			}
+		}
+	}
+	isCarried := map[pageAction]bool{}
+	for action, all := range holders {
+		for i := 0; i < len(all) && len(all) >= carriedSpread && len(all) <= mostHolders; i++ {
+			var alike []int
+			for _, other := range all {
+				if all[i].page.IsLike(other.page) {
+					alike = append(alike, other.entry)
+				}
+			}
+			if len(alike) >= carriedSpread && x.Spread(alike) >= carriedSpread {
+				isCarried[pageAction{all[i].entry, action}] = true
+			}
+		}
+	}
+	return isCarried
 }

@@ -51,7 +51,7 @@ func (x *Index) group() *Grouping {
 	}
 
 	g.Diverged = make([][]prose.Link, len(x.Namesakes))
-	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.versions(x.Namesakes[i]) })
+	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.Versions(x.Namesakes[i]) })
 	links := slices.Clone(g.Same)
 	for _, link := range slices.Concat(g.Diverged...) {
 		isLong := min(len(x.Texts[link.A].Body), len(x.Texts[link.B].Body)) >= prose.MinWords
@@ -81,12 +81,12 @@ func (x *Index) group() *Grouping {
 // maxShortVersions bounds the comparisons of a body that is too short for shingles.
 const maxShortVersions = 32
 
-// versions returns links that connect the namesakes that share text, whatever their order.
-func (x *Index) versions(namesakes []int) (links []prose.Link) {
+// Versions returns links that connect the namesakes that share text, whatever their order.
+func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 	var long, short []int
 	firstWith := map[uint64]int{}
 	for _, s := range namesakes {
-		first, seen := firstWith[x.Entries[s].Digest]
+		first, seen := firstWith[x.Entries[s].Version]
 		switch {
 		case x.Entries[s].IsTranslation:
 			continue
@@ -98,7 +98,7 @@ func (x *Index) versions(namesakes []int) (links []prose.Link) {
 		default:
 			short = append(short, s)
 		}
-		firstWith[x.Entries[s].Digest] = s
+		firstWith[x.Entries[s].Version] = s
 	}
 	x.Shingles().Among(long, divergedPercent, maxFailures, func(link prose.Link) bool {
 		links = append(links, link)

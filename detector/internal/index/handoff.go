@@ -45,6 +45,11 @@ func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]stri
 	for _, sentence := range s.inDescription {
 		s.described = append(s.described, sentence.Name)
 	}
+	for _, sentence := range s.inBody {
+		if _, isNamed := slices.BinarySearch(s.named, sentence.Name); isNamed {
+			s.pointers = append(s.pointers, pointer{sentence.Name, text.Line(int(sentence.Start))})
+		}
+	}
 	text.SetHandOffs(naming(s.inDescription, named), naming(s.inBody, named))
 	s.mentions, s.inDescription, s.inBody = nil, nil, nil
 }
@@ -64,6 +69,24 @@ func (x *Index) Names(from, to int) bool {
 		_, found := slices.BinarySearch(x.Entries[from].named, name)
 		return found
 	})
+}
+
+// Mentions reports whether one entry names another in any way, be it only to say that it replaces that.
+func (x *Index) Mentions(from, to int) bool {
+	return x.Names(from, to) || slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
+		return slices.Contains(x.Entries[from].superseded, name)
+	})
+}
+
+// IsDeadEnd reports whether an entry is a stub that leads to no entry.
+func (x *Index) IsDeadEnd(s int) bool {
+	stub := &x.Entries[s]
+	exists := func(name facts.NameKey) bool {
+		return !slices.Contains(stub.keys[:], name) && (x.isName[name] || x.Config.Whole != nil && x.Config.Whole.IsName(name))
+	}
+	target := facts.KeyOf(stub.MovedTo)
+	return stub.MovedTo != "" && !stub.IsTranslation && !slices.Contains(stub.keys[:], target) && !exists(target) &&
+		!slices.ContainsFunc(slices.Concat(stub.named, stub.superseded), exists)
 }
 
 // NamesInDescription reports whether one skill's description names another.

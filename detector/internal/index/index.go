@@ -33,6 +33,7 @@ type Config struct {
 	Blocks      func(*action.Table, func(action.Block))
 	Classify    func(action.Overlap, int) action.Class
 	Count       func(*action.Table, int64, int) action.Counts
+	Trees       func([][]string) []TreePair
 	Copies      func(*prose.Shingles, int) []prose.Link
 	Groups      func(int, []prose.Link) [][]int
 	Families    func(groups, linked [][]int) [][]int
@@ -75,11 +76,13 @@ type Index struct {
 	Moves          func() map[[2]int]Move // by the pair, the lower first
 	ScenarioGroups func() []scenario.Group
 
-	nameOf   []uint32     // by skill: equal for namesakes
-	compared []prose.Text // Texts, with translations left empty
-	termOf   func() []uint32
-	naming   func() []groupNaming
-	byID     func() map[string]int
+	nameOf      []uint32               // by skill: equal for namesakes
+	compared    []prose.Text           // Texts, with translations left empty
+	isName      map[facts.NameKey]bool // in any arena
+	pageActions func() map[pageAction]bool
+	termOf      func() []uint32
+	naming      func() []groupNaming
+	byID        func() map[string]int
 }
 
 func (x *Index) prepare() {
@@ -91,6 +94,7 @@ func (x *Index) prepare() {
 	x.Space = sync.OnceValue(x.weigh)
 	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return x.Config.Scenarios(x.Prints) })
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
+	x.pageActions = sync.OnceValue(x.findPageActions)
 	x.Moves = sync.OnceValue(x.findMoves)
 	x.byID = sync.OnceValue(func() map[string]int {
 		byID := make(map[string]int, len(x.Entries))

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -15,22 +16,56 @@ import (
 // PlainName is equal for names that differ only in case, "_" and "-".
 func PlainName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 
-// findNamesakes also sets translations aside: their original stands for them.
+// findNamesakes joins the entries that have one folder's name, and declare no different ones. It also
+// sets translations aside, whatever they declare: their original stands for them.
 func (x *Index) findNamesakes() {
+	x.compared = slices.Clone(x.Texts)
+	for i := range x.Entries {
+		x.Entries[i].parent = path.Join(x.Entries[i].ID, "..")
+	}
+	x.nameBy(func(e *Entry) string { return x.Config.PlainName(e.Name) })
+	for _, entries := range x.Namesakes {
+		x.markTranslations(entries)
+	}
+	x.nameBy(func(e *Entry) string {
+		if e.IsTranslation {
+			e = &x.Entries[e.Original]
+		}
+		return x.Config.PlainName(e.Name) + "/" + x.Config.PlainName(e.declared())
+	})
+	for _, entries := range x.Namesakes {
+		x.markPackaged(entries)
+	}
+}
+
+// declared is the name that an agent knows the entry by.
+func (e *Entry) declared() string { return strings.ReplaceAll(e.AllNames[len(e.AllNames)-1], " ", "-") }
+
+func (x *Index) nameBy(nameOf func(*Entry) string) {
 	names := intern.NewStrings()
 	x.nameOf = make([]uint32, len(x.Entries))
 	for i := range x.Entries {
-		s := &x.Entries[i]
-		x.nameOf[i], s.parent = names.ID(s.Kind+"/"+x.Config.PlainName(s.Name)), path.Join(s.ID, "..")
+		x.nameOf[i] = names.ID(x.Entries[i].Kind + "/" + nameOf(&x.Entries[i]))
 	}
 	x.Namesakes = make([][]int, names.Len())
 	for s, name := range x.nameOf {
 		x.Namesakes[name] = append(x.Namesakes[name], s)
 	}
-	x.Namesakes = slices.DeleteFunc(x.Namesakes, func(skills []int) bool { return len(skills) < 2 })
-	x.compared = slices.Clone(x.Texts)
-	for _, skills := range x.Namesakes {
-		x.markTranslations(skills)
+	x.Namesakes = slices.DeleteFunc(x.Namesakes, func(entries []int) bool { return len(entries) < 2 })
+}
+
+// markPackaged gives a namesake with no bundle the version of one that has the same main file, and a bundle.
+func (x *Index) markPackaged(namesakes []int) {
+	withBundle := map[uint64]uint64{}
+	for _, s := range slices.Backward(namesakes) {
+		if e := &x.Entries[s]; len(e.Bundle) > 0 {
+			withBundle[e.mainDigest] = e.Digest
+		}
+	}
+	for _, s := range namesakes {
+		if e := &x.Entries[s]; len(e.Bundle) == 0 {
+			e.Version = cmp.Or(withBundle[e.mainDigest], e.Digest)
+		}
 	}
 }
 
@@ -137,15 +172,11 @@ func (x *Index) Claims() (claims []Claim) {
 		if x.Entries[s].IsTranslation {
 			continue
 		}
-		for _, name := range x.Entries[s].AllNames {
-			at, seen := placeOf[x.Config.PlainName(name)]
-			switch {
-			case name == "":
-			case !seen:
-				placeOf[x.Config.PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
-			case claims[at].Skills[len(claims[at].Skills)-1] != s:
-				claims[at].Skills = append(claims[at].Skills, s)
-			}
+		name := x.Entries[s].declared()
+		if at, seen := placeOf[x.Config.PlainName(name)]; seen {
+			claims[at].Skills = append(claims[at].Skills, s)
+		} else {
+			placeOf[x.Config.PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
 		}
 	}
 	return slices.DeleteFunc(claims, func(c Claim) bool {

@@ -35,6 +35,7 @@ type Member struct {
 
 // BaselineOf returns findings as known, in an order that depends on nothing but them.
 func BaselineOf(findings []finding.Finding) Baseline {
+	findings, _ = Parts(findings)
 	records := make([]Record, len(findings))
 	for i, f := range findings {
 		records[i] = recordOf(f)

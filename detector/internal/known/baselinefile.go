@@ -78,8 +78,8 @@ func parseRecords(data []byte) ([]Record, error) {
 			return nil, fmt.Errorf("finding %d has the unknown rule %q", i+1, record.Rule)
 		case !slices.Contains([]corpus.Level{corpus.Error, corpus.Warning, corpus.Note}, record.Level):
 			return nil, fmt.Errorf("finding %d has the unknown level %q", i+1, record.Level)
-		case len(record.Members) < 2 || slices.ContainsFunc(record.Members, hasNoPath):
-			return nil, fmt.Errorf("finding %d needs two members or more, each with a path", i+1)
+		case len(record.Members) == 0 || slices.ContainsFunc(record.Members, hasNoPath):
+			return nil, fmt.Errorf("finding %d needs members, each with a path", i+1)
 		}
 	}
 	return records, nil

@@ -14,7 +14,7 @@ const (
 	leastWording = 0.1
 	// Up to so many newcomers are compared with every skill, so that their nearest are never missed.
 	maxScanned = 200
-	scanDepth  = 12
+	scanDepth  = 24
 
 	// A description is a template's if so many other skills come this close to it.
 	templateTwins  = 3

@@ -20,6 +20,8 @@ type Pair struct {
 	MovedText           float64 // the share of one body that stands in the other's bundle
 	LengthRatio         float64 // of the longer body to the shorter
 	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
+	// IsUneven is true if one description has twice the terms of the other, or more.
+	IsUneven bool
 	// FromTemplate is true if other skills have such a description too, or the names differ as the descriptions do.
 	FromTemplate bool
 	Declared     bool
@@ -124,6 +126,7 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	if min(len(c.left.description), len(c.right.description)) >= minDescriptionTerms {
 		c.Description = min(1, c.left.dot(c.right.description, inDescription))
 	}
+	c.IsUneven = max(len(c.left.description), len(c.right.description)) >= 2*min(len(c.left.description), len(c.right.description))
 	// A template is filled in. Descriptions that are equal word for word leave an agent nothing to pick by.
 	c.FromTemplate = !slices.Equal(x.Texts[a].Description, x.Texts[b].Description) &&
 		(c.left.dot(c.right.name, inName) > 0 || c.left.describesOwnName(c.right) && c.right.describesOwnName(c.left))

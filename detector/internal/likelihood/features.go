@@ -3,10 +3,12 @@ package likelihood
 import (
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // A feature is one thing about a pair that the model weighs.
@@ -41,6 +43,7 @@ var features = [...]feature{
 		return min(c.left.nameIn(c.right, inBody).shared, c.right.nameIn(c.left, inBody).shared)
 	}},
 	{"name-prefix", "the names start with the same two words, and go on differently", func(c *comparison) float64 { return flag(haveOnePrefix(c.a.Name, c.b.Name)) }},
+	{"name-reordered", "the names have the same words, in another order or form", (*comparison).nameReordered},
 	{"nested", "one lies in the other's folder or plugin", func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) }},
 	{"both-hand-off", "each names the other", func(c *comparison) float64 { return flag(c.x.Names(c.A, c.B) && c.x.Names(c.B, c.A)) }},
 	{"description-hand-off", "a description says when to use the other", func(c *comparison) float64 {
@@ -62,6 +65,24 @@ var features = [...]feature{
 
 func (c *comparison) nameShared() float64 {
 	return max(c.left.leastShared(c.right), c.right.leastShared(c.left))
+}
+
+func (c *comparison) nameReordered() float64 {
+	stems := func(s int) []uint32 {
+		words := slices.Clone(c.x.Texts[s].Name)
+		for i, word := range words {
+			if term := c.x.Terms().Of[word]; term != prose.NoTerm {
+				words[i] = term
+			}
+		}
+		slices.Sort(words)
+		return words
+	}
+	if len(c.a.Name)-len(c.b.Name) > len("ing") || len(c.b.Name)-len(c.a.Name) > len("ing") {
+		return 0
+	}
+	joined := func(name string) string { return strings.ReplaceAll(index.PlainName(name), "-", "") }
+	return flag(slices.Equal(stems(c.A), stems(c.B)) || joined(c.a.Name) == joined(c.b.Name))
 }
 
 // Features are what the model weighs of a pair.

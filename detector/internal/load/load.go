@@ -43,6 +43,7 @@ type Reader struct {
 	Config       index.Config
 	Find         func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
 	Entry        facts.Stages // but for Mentions
+	Extract      func(*facts.Extractor, corpus.Entry) (*facts.Facts, []corpus.Problem)
 	Mentions     func(*handoff.Names, string) []handoff.Mention
 	Feature      func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
 	Catalog      func(nearby.Catalog) nearby.Catalog
@@ -166,7 +167,7 @@ func (l *loading) readEntries(found []corpus.Entry) {
 		return func(i int) index.Loaded {
 			entry := index.Loaded{Files: found[i], IsCandidate: l.isCandidate[found[i].Main.Path]}
 			if before := extractor.BytesScanned; l.proceed() {
-				entry.Facts, problems[i] = extractor.Extract(found[i])
+				entry.Facts, problems[i] = l.Extract(extractor, found[i])
 				scanned.Add(extractor.BytesScanned - before)
 			}
 			return entry

@@ -1,15 +1,29 @@
 package rules
 
-import "github.com/overlap-lint/overlap/detector/internal/index"
-
-// Skills that use one library for different things share its calls, and little else. docs/accuracy.md has the counts.
-const (
-	otherCodeWords    = 25
-	doubtedLikelihood = 0.7
+import (
+	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// WithDoubt marks a pair whose code differs beyond its actions, unless the two are likely for one job all the same.
+// These were chosen on the labelled errors of the catalogs that the likelihood is fitted on. docs/accuracy.md has the counts.
+const (
+	// Skills that use one library for different things share its calls, and little else.
+	otherCodeWords    = 25
+	doubtedLikelihood = 0.7
+	// A few actions in a long text are seldom what it is about.
+	wordsPerAction       = 40
+	incidentalLikelihood = 0.4
+)
+
+// WithDoubt marks the reasons why a pair that shares enough actions to block may be for different jobs all the same.
 func (p *Pass) WithDoubt(pair index.Pair) index.Pair {
-	pair.Doubtful = p.OtherCode(pair.A, pair.B) >= otherCodeWords && p.comparer().WithoutHandOffs(pair.A, pair.B) < doubtedLikelihood
+	a, b := pair.A, pair.B
+	likelihood, otherCode := p.comparer().WithoutHandOffs(a, b), p.OtherCode(a, b)
+	pair.Doubtful = otherCode >= otherCodeWords && likelihood < doubtedLikelihood
+	// The same code under other words is no accident, however long the words are.
+	isSameCode := pair.Shared == max(len(p.Entries[a].Actions), len(p.Entries[b].Actions)) && otherCode == 0
+	isLong := min(len(p.Texts[a].Body), len(p.Texts[b].Body)) > wordsPerAction*pair.Distinctive
+	pair.Incidental = isLong && likelihood < incidentalLikelihood && !isSameCode
+	pair.ToldApart = p.NamesInDescription(a, b) && p.NamesInDescription(b, a) && !p.AreOne(a, b)
+	pair.Quoted = p.OnlyQuotes(a, b) || p.OnlyQuotes(b, a)
 	return pair
 }

@@ -39,6 +39,7 @@ var All = []*Definition{
 	&forkRule,
 	&sameTriggerRule,
 	&sameJobRule,
+	&deadRedirectRule,
 	&familyRule,
 	&sharedFileRule,
 	&passageRule,

@@ -21,7 +21,7 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 			drafts := rule.find(p)
 			parallel.For(len(drafts), func(j int) { drafts[j] = p.finish(rule, drafts[j]) })
 			found[i] = slices.DeleteFunc(drafts, func(f finding.Finding) bool {
-				return f.Level == Off || !p.Owns(f.Entries...) || p.isDecided(f) || p.isOnlyACall(rule, f)
+				return f.Level == Off || !p.Owns(f.Entries...) || p.isDecided(f) || p.isAlikeByDesign(rule, f)
 			})
 		}
 	}
@@ -91,9 +91,12 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	return f
 }
 
-// isOnlyACall reports whether a finding is about a skill and a command that only starts it. Those are
-// alike by design; only the same text, the same name or a label says more.
-func (p *Pass) isOnlyACall(rule *Definition, f finding.Finding) bool {
-	return p.Arena != 0 && len(f.Entries) == 2 && !slices.Contains([]finding.Rule{Copy, SameName, Labelled}, rule.Name) &&
-		(p.OnlyCalls(f.Entries[0], f.Entries[1]) || p.OnlyCalls(f.Entries[1], f.Entries[0]))
+// isAlikeByDesign reports whether a finding is about redirect stubs alone, or about a skill and a command that only starts it.
+func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
+	if len(f.Entries) < 2 || rule.Name == SameName || rule.Name == Labelled {
+		return false
+	}
+	a, b := f.Entries[0], f.Entries[1]
+	return !slices.ContainsFunc(f.Entries, func(s int) bool { return !p.Entries[s].IsStub }) ||
+		len(f.Entries) == 2 && rule.Name != Copy && (p.OnlyCalls(a, b) || p.OnlyCalls(b, a))
 }

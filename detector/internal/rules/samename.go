@@ -26,25 +26,38 @@ var sameNameRule = Definition{
 }
 
 func (p *Pass) findSameNames() []finding.Finding {
+	trees := p.findTrees()
 	findings := make([][]finding.Finding, len(p.Namesakes))
-	parallel.For(len(findings), func(i int) {
-		var originals []int
-		translations := map[int][]int{}
-		for _, s := range p.Namesakes[i] {
-			if skill := &p.Entries[s]; skill.IsTranslation {
-				translations[skill.Original] = append(translations[skill.Original], s)
-			} else {
-				originals = append(originals, s)
-			}
-		}
-		if len(originals) > 1 && !p.areCopies(originals) {
-			findings[i] = append(findings[i], p.sameNameFinding(originals, p.Grouping().Diverged[i]))
-		}
-		for _, original := range slices.Sorted(maps.Keys(translations)) {
-			findings[i] = append(findings[i], p.translationFinding(original, translations[original]))
+	parallel.For(len(findings), func(set int) {
+		for _, entries := range trees.leftOver(set) {
+			findings[set] = append(findings[set], p.aboutNamesakes(set, entries)...)
 		}
 	})
-	return append(slices.Concat(findings...), p.findClaims()...)
+	return slices.Concat(trees.findings, slices.Concat(findings...), p.findClaims())
+}
+
+// aboutNamesakes returns the findings for some of one set.
+func (p *Pass) aboutNamesakes(set int, entries []int) (findings []finding.Finding) {
+	var originals []int
+	translations := map[int][]int{}
+	for _, s := range entries {
+		if skill := &p.Entries[s]; skill.IsTranslation {
+			translations[skill.Original] = append(translations[skill.Original], s)
+		} else {
+			originals = append(originals, s)
+		}
+	}
+	if len(originals) > 1 && !p.areCopies(originals) {
+		links := p.Grouping().Diverged[set]
+		if len(entries) < len(p.Namesakes[set]) {
+			links = p.Versions(originals)
+		}
+		findings = append(findings, p.sameNameFinding(originals, links))
+	}
+	for _, original := range slices.Sorted(maps.Keys(translations)) {
+		findings = append(findings, p.translationFinding(original, translations[original]))
+	}
+	return findings
 }
 
 // findClaims reports the names that front matter gives to several skills. They are no mirrors, so every other rule applies too.
@@ -99,7 +112,7 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 	closest := prose.Link{A: -1}
 	for _, link := range links {
 		f.Score = max(f.Score, link.Containment())
-		if p.Entries[link.A].Digest != p.Entries[link.B].Digest && link.Containment() > closest.Containment() {
+		if p.Entries[link.A].Version != p.Entries[link.B].Version && link.Containment() > closest.Containment() {
 			closest = link
 		}
 	}
@@ -125,7 +138,7 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 		f.Between = p.members(min(closest.A, closest.B), max(closest.A, closest.B))
 		f.Evidence = append(f.Evidence, p.differences(min(closest.A, closest.B), max(closest.A, closest.B), false)...)
 	}
-	digestOf := func(s int) uint64 { return p.Entries[s].Digest }
+	digestOf := func(s int) uint64 { return p.Entries[s].Version }
 	hasDiverged := func(version []int) bool { return differ(p, version, false, digestOf) }
 	if differ(p, skills, true, digestOf) || slices.ContainsFunc(versions, hasDiverged) {
 		f.Level = corpus.Warning

@@ -24,7 +24,7 @@ const triggerCosine, triggerLikelihood = 0.8, 0.65
 
 // IsSameTrigger reports whether two descriptions are nearly the same, and no template's.
 func IsSameTrigger(pair likelihood.Pair) bool {
-	return pair.Description >= triggerCosine && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
+	return pair.Description >= triggerCosine && !pair.IsUneven && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
 }
 
 func (p *Pass) findSameTriggers() (findings []finding.Finding) {

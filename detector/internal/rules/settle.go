@@ -73,6 +73,9 @@ func (p *Pass) settle(found [][]finding.Finding) {
 // IsAbout reports whether a finding has two entries as members, or the copies or mirrors that stand for them.
 func (p *Pass) IsAbout(f finding.Finding, a, b int) bool {
 	key, competes := p.subjectOf(&f)
+	if f.IsOfTrees && !p.AreNamesakes(a, b) {
+		return false
+	}
 	return f.Has(p.Entries[a].Path) && f.Has(p.Entries[b].Path) || competes && Named(f.Rule).IsAboutPair && key == p.keyOf(a, b)
 }
 

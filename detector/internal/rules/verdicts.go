@@ -29,10 +29,12 @@ type Tolerance struct {
 
 // Judge decides about a pair by its actions.
 func Judge(pair index.Pair, t Tolerance) Verdict {
-	const doubt = "close enough to block, but the rest of their code differs, and they are not likely for one job"
+	doubt := doubtOf(pair)
 	switch isSubsumed := pair.Subsumed() && !pair.Siblings; {
-	case isSubsumed && pair.Doubtful && !t.Strict:
-		return Verdict{Subsumed, corpus.Warning, doubt}
+	case pair.Quoted:
+		return Verdict{Why: "declared: one has the other's code only where it points there"}
+	case isSubsumed && doubt != "" && !t.Strict:
+		return Verdict{Subsumed, corpus.Warning, "close enough to block, but " + doubt}
 	case isSubsumed:
 		// A hand-off is no excuse: a copy inherits the original's name.
 		return Verdict{Subsumed, blockingIf(pair.Authored), "subsumed: one has every action of the other, which no hand-off excuses"}
@@ -47,13 +49,27 @@ func Judge(pair index.Pair, t Tolerance) Verdict {
 	case t.Strict && pair.Authored:
 		return Verdict{Undeclared, corpus.Error, "judged and undeclared, which --strict blocks"}
 	case pair.Siblings:
-		return Verdict{Undeclared, corpus.Note, "judged, but they call what they share on different subcommands or endpoints"}
+		return Verdict{Undeclared, corpus.Note, "judged, but they call one client for different things"}
 	case !t.IsAbove:
 		return Verdict{Undeclared, corpus.Note, "judged and undeclared, but not above max-overlap"}
-	case pair.Doubtful:
-		return Verdict{Undeclared, corpus.Warning, doubt}
+	case doubt != "":
+		return Verdict{Undeclared, corpus.Warning, "close enough to block, but " + doubt}
 	default:
 		return Verdict{Undeclared, blockingIf(pair.Authored && !t.Advisory), "judged, undeclared, and above max-overlap"}
+	}
+}
+
+// doubtOf says why a pair's actions alone do not block it, or is empty.
+func doubtOf(pair index.Pair) string {
+	switch {
+	case pair.Doubtful:
+		return "the rest of their code differs"
+	case pair.Incidental:
+		return "those actions are a small part of both texts"
+	case pair.ToldApart:
+		return "each description names the other"
+	default:
+		return ""
 	}
 }
 
@@ -151,8 +167,8 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 		}
 		shared, actions := signatures.Table.Shared(pair.A, pair.B), p.SharedActions(pair.A, pair.B)
 		text := message(pair.Pair, smaller, larger)
-		if pair.Doubtful {
-			text += "; the rest of their code differs"
+		if doubt := doubtOf(pair.Pair); doubt != "" {
+			text += "; " + doubt
 		}
 		// What is spared a block must not end up louder than a block that levels has lowered.
 		if level := p.LevelOf(rule); pair.Level == corpus.Warning && level != corpus.Error {

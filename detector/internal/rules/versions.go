@@ -40,14 +40,14 @@ func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
 		var firsts []int
 		identical := map[uint64][]int{}
 		for _, s := range version {
-			digest := p.Entries[s].Digest
+			digest := p.Entries[s].Version
 			if identical[digest] == nil {
 				firsts = append(firsts, s)
 			}
 			identical[digest] = append(identical[digest], s)
 		}
 		for _, first := range firsts {
-			if same := identical[p.Entries[first].Digest]; len(same) > 1 {
+			if same := identical[p.Entries[first].Version]; len(same) > 1 {
 				line("identical", same)
 			}
 		}

@@ -27,7 +27,7 @@ import (
 )
 
 // version changes whenever keys are made otherwise.
-const version = 4
+const version = 5
 
 // meta is the last blob. Before it stand each item's text, each item's place, and, if the catalog is too
 // large to be loaded whole, the shards of its postings and then those of its terms' counts.

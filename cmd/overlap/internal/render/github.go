@@ -60,6 +60,9 @@ func (p Printer) Annotations(r Report) {
 
 func annotation(f detector.Finding, member int) string {
 	others := slices.Delete(locations(f.Members), member, member+1)
+	if len(others) == 0 {
+		return f.Message + ".\n" + f.Fix
+	}
 	return fmt.Sprintf("%s.\nAlso in: %s\nEvidence: %s\n%s", f.Message, brief(others, ", ", 300), brief(f.Texts(), ", ", 300), f.Fix)
 }
 

@@ -115,6 +115,9 @@ func (p Printer) SARIF(r Report) error {
 
 // resultMessage links the other members: GitHub shows a related location only if the message does.
 func (r Report) resultMessage(f detector.Finding) sarifText {
+	if len(f.Members) == 1 {
+		return sarifMessage(f.Message + ". " + f.Fix)
+	}
 	const mostLinked = 10
 	others, more := first(f.Members[1:], mostLinked)
 	var links []string

@@ -1,0 +1,117 @@
+package action
+
+import (
+	"slices"
+	"strings"
+)
+
+// What tells one call of a client from another: its subcommands, its fixed words, and a route's method.
+// File names and free values are left out, so that a paraphrase makes the same call.
+
+var subcommandBytes = newAlphabet(lower, upper, digit, "-_:+")
+
+const (
+	// openVerbs say nothing without the resource that follows them, if they come first.
+	openVerbs = "get list create delete describe show update add call api request query search"
+	// closingVerbs end the subcommands: what follows is the thing acted on, and is the user's to name.
+	closingVerbs = openVerbs + " install uninstall upgrade deploy run exec start stop restart remove rm set init build push pull send " +
+		"read write open view edit apply clone copy cp move mv convert export import upload download backup restore rollback status logs test new"
+	// choiceNouns end the name of a flag that picks one of a few jobs.
+	choiceNouns = "type kind mode action operation op task command method job phase"
+	// valueNouns end a placeholder such as BUCKET_NAME.
+	valueNouns = "id ids name key token secret path file dir url uri arn value here"
+)
+
+// addInvocation records what a command is told to do.
+func (r *reader) addInvocation(name string, arguments []shellWord) {
+	if r.inSetUp || builtin.Match(command+name) {
+		return
+	}
+	parts := subcommandsOf(arguments)
+	for i := range arguments {
+		if choice := choiceAt(arguments[i:]); choice != "" {
+			parts = append(parts, choice)
+		}
+	}
+	if first := slices.IndexFunc(parts, isChoice); first >= 0 {
+		slices.Sort(parts[first:])
+	}
+	r.addCall(&r.actions[r.seen[command+name]], strings.Join(parts, " "))
+}
+
+// maxCalls bounds the list of one action.
+const maxCalls = 256
+
+func (r *reader) addCall(s *Sighting, call string) {
+	if call != "" && !r.inSetUp && len(s.Calls) < maxCalls && !slices.Contains(s.Calls, call) {
+		s.Calls = append(s.Calls, call)
+	}
+}
+
+// subcommandsOf takes the bare words up to a verb, an option or a value. Options before them, with their values, are passed over.
+func subcommandsOf(arguments []shellWord) (words []string) {
+	for len(arguments) > 1 && strings.HasPrefix(arguments[0].text, "-") {
+		if !strings.Contains(arguments[0].text, "=") && !strings.HasPrefix(arguments[1].text, "-") {
+			arguments = arguments[1:]
+		}
+		arguments = arguments[1:]
+	}
+	for _, word := range arguments {
+		text := word.text
+		isBare := subcommandBytes.spells(text) && !word.isQuoted && !strings.Contains(text, placeholder)
+		if !isBare || text[0] == '-' || digits.starts(text) || !strings.ContainsAny(text, lower) {
+			break
+		}
+		words = append(words, text)
+		verb, _, isCompound := strings.Cut(strings.ReplaceAll(text, "_", "-"), "-")
+		isOpen := len(words) == 1 && !isCompound && isOneOf(verb, openVerbs)
+		if text[0] == '+' || !isOpen && isOneOf(verb, closingVerbs) || len(words) == 2 && isOneOf(words[0], openVerbs) {
+			break
+		}
+	}
+	return words
+}
+
+// isChoice reports whether a word of a call is a flag with its fixed word, such as "--task-type=testing".
+func isChoice(word string) bool { return strings.HasPrefix(word, "--") }
+
+// choiceAt returns the first of some arguments with its value, if that is one of a few fixed words: either the flag's
+// name says so, or the value is written as a constant, and is no placeholder.
+func choiceAt(arguments []shellWord) string {
+	name, value, hasValue := strings.Cut(arguments[0].text, "=")
+	if !hasValue && len(arguments) > 1 {
+		value = arguments[1].text
+	}
+	if !strings.HasPrefix(name, "--") || !subcommandBytes.spells(value) || !letters.starts(value) || strings.Contains(value, placeholder) {
+		return ""
+	}
+	lastOf := func(text string) string { return strings.ToLower(text[strings.LastIndexAny(text, "-_")+1:]) }
+	const shortestConstant = 6 // Tickers, countries and project keys are shorter, and are free values.
+	isCapitals := !strings.ContainsAny(value, lower)
+	isPlaceholder := isCapitals && (lastOf(value) == lastOf(name) || isOneOf(lastOf(value), valueNouns) ||
+		strings.HasPrefix(value, "YOUR") || strings.HasPrefix(value, "MY_"))
+	isConstant := isCapitals && len(value) >= shortestConstant && !strings.ContainsAny(value, digit) && !isOneOf(lastOf(name), valueNouns)
+	if isPlaceholder || !isConstant && !isOneOf(lastOf(name), choiceNouns) {
+		return ""
+	}
+	return name + "=" + strings.ToLower(value)
+}
+
+// methodOf returns the HTTP method of a command line, or "" if it does not say.
+func methodOf(words []shellWord) (method string) {
+	for i, word := range words {
+		named := strings.TrimPrefix(word.text, "-X")
+		if i > 0 && isOneOf(words[i-1].text, "-X --request --method") {
+			named = strings.ToUpper(named)
+		}
+		switch {
+		case isHTTPMethod(named):
+			return named
+		case word.text == "curl":
+			method = "GET"
+		case method != "" && (isOneOf(word.text, "-d -F --form --json") || strings.HasPrefix(word.text, "--data")):
+			method = "POST"
+		}
+	}
+	return method
+}

@@ -1,0 +1,32 @@
+package facts
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// stubWords is the most that it takes to say where a skill has gone, and what to do about old links.
+const stubWords = 100
+
+var (
+	// saysMoved wants the skill itself as the subject: many a short skill moves files or finds what is deprecated.
+	saysMoved = regexp.MustCompile(`(?im)^\W*(deprecated|moved|renamed|retired|obsolete|redirect|superseded|merged|replaced)(\W*$|[^\w ]| (to|into|by|alias|[-–—]))|` +
+		`\bthis (skill|command|agent) (has|was|is)( been| now)? (moved|renamed|merged|replaced|superseded|consolidated|deprecated|retired)`)
+	// namesTarget takes a name with a hyphen, or in backticks, that is no path or address.
+	namesTarget = regexp.MustCompile(`(?i)\b(?:(?:moved|renamed|merged|consolidated) (?:in)?to|(?:replaced|superseded) by|use|see|open) (?:the )?\**` +
+		"(?:`/?([a-z0-9][\\w-]*)`|/?([a-z0-9]+(?:-[a-z0-9]+)+)(?:$|[\\s,*)]|\\.(?:\\s|$)))")
+)
+
+func (s *Facts) readRedirect(source corpus.Source) {
+	if len(s.Text.Body) > stubWords {
+		return
+	}
+	text := source.Description + "\n" + source.Body.Text
+	s.IsStub = saysMoved.MatchString(text)
+	// With an address, it has moved out of this catalog.
+	if target := namesTarget.FindStringSubmatch(text); s.IsStub && target != nil && !strings.Contains(text, "://") {
+		s.MovedTo = strings.ToLower(target[1] + target[2])
+	}
+}
