@@ -29,9 +29,12 @@ type Document struct {
 }
 
 // ReadEntry reads an entry. It is of no use if a problem has level Error.
-func ReadEntry(files Entry) (Source, []Problem) {
+func ReadEntry(files Entry) (Source, []Problem) { return ReadEntryBy(files, Decode) }
+
+// ReadEntryBy is ReadEntry with the decoder given.
+func ReadEntryBy(files Entry, decode Decoder) (Source, []Problem) {
 	main := files.Main
-	text, problems, err := main.read(mainFileLimit)
+	text, problems, err := main.read(mainFileLimit, decode)
 	if err != nil {
 		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
@@ -42,7 +45,7 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	if front.doubt != nil && (front.end > 0 || files.Description == Expected) {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
 	}
-	bundle, others, skipped := readBundle(files.Bundle)
+	bundle, others, skipped := readBundle(files.Bundle, decode)
 	attachments, unread := readAttachments(append(others, files.Others...))
 	return Source{
 		Name:         files.Name,
@@ -58,14 +61,14 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	}, slices.Concat(problems, skipped, unread)
 }
 
-func readBundle(files []File) (bundle []Document, others []File, problems []Problem) {
+func readBundle(files []File, decode Decoder) (bundle []Document, others []File, problems []Problem) {
 	total := 0
 	for _, file := range files {
 		if path.Ext(file.Name) == "" && !file.startsWith("#!") {
 			others = append(others, file)
 			continue
 		}
-		text, doubts, err := file.read(bundledFileLimit)
+		text, doubts, err := file.read(bundledFileLimit, decode)
 		if err == nil && total+len(text) > bundleLimit.size {
 			err = bundleLimit.exceededAt(1)
 		}

@@ -16,9 +16,9 @@ import (
 func (g Gate) reader(input Input, need load.Depth) load.Reader {
 	stages := g.Stages
 	return load.Reader{
-		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Need: need, Progress: input.Progress,
-		Entry:   facts.Stages{Read: stages.ReadEntry, Parse: stages.Parse, Clearing: stages.Clearing, Actions: stages.Actions},
-		Extract: stages.Extract, Find: stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Catalog: stages.Catalog,
+		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Need: need, Memo: input.Memo, Progress: input.Progress,
+		Entry:   facts.Stages{Read: stages.readEntry, Parse: stages.Parse, Clearing: stages.Clearing, Actions: stages.Actions},
+		Extract: stages.Extract, Find: stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Catalog: stages.Catalog, Neighbours: stages.Neighbours,
 	}
 }
 
@@ -27,7 +27,7 @@ func (g Gate) indexConfig() index.Config {
 	return index.Config{
 		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, Kinds: policy.KindsRead(),
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
-		Reread: stages.ReadEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
+		Reread: stages.readEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
 		Trees: stages.Trees, Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
 		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
 		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },
@@ -54,3 +54,7 @@ func (x *Index) pass() *rules.Pass {
 }
 
 func everyRule(*rules.Definition) bool { return true }
+
+func (s Stages) readEntry(entry corpus.Entry) (corpus.Source, []corpus.Problem) {
+	return s.ReadEntry(entry, s.Decode)
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
+	"github.com/overlap-lint/overlap/detector/internal/nearby"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -31,7 +32,8 @@ type Gate struct {
 type Stages struct {
 	// Reading.
 	Find        func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
-	ReadEntry   func(corpus.Entry) (corpus.Source, []corpus.Problem)
+	Decode      corpus.Decoder
+	ReadEntry   func(corpus.Entry, corpus.Decoder) (corpus.Source, []corpus.Problem)
 	ReadFeature func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
 	Extract     func(*Extractor, corpus.Entry) (*Facts, []corpus.Problem) // calls the other stages for one entry
 	Parse       func(document corpus.Document, refused corpus.Level) (corpus.Content, []corpus.Problem)
@@ -66,7 +68,8 @@ type Stages struct {
 	IsSameJob     func(Policy, ClosePair) bool
 
 	// Catalog is given the one that newcomers are about to be looked up in.
-	Catalog func(Catalog) Catalog
+	Catalog    func(Catalog) Catalog
+	Neighbours nearby.Limits
 
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
@@ -87,6 +90,8 @@ type (
 	Extractor = facts.Extractor
 	// Facts are what one entry holds, as plain data.
 	Facts = facts.Facts
+	// A Memo keeps facts from one run to the next. Its zero value is ready to use.
+	Memo = facts.Memo
 	// A TreePair is two folders that mirror each other.
 	TreePair = index.TreePair
 )
@@ -95,7 +100,9 @@ type (
 func New(policy Policy) Gate {
 	return Gate{Policy: policy, Stages: Stages{
 		Find:        corpus.Find,
-		ReadEntry:   corpus.ReadEntry,
+		Decode:      corpus.Decode,
+		ReadEntry:   corpus.ReadEntryBy,
+		Neighbours:  nearby.Thorough,
 		ReadFeature: corpus.ReadFeature,
 		Extract:     (*Extractor).Extract,
 		Parse:       corpus.Parse,
@@ -147,6 +154,8 @@ type Input struct {
 	Exists func(path string) bool
 	// Progress, if set, is told how many files have been read. It is called from several goroutines.
 	Progress func(done, total int)
+	// Memo, if set, spares reading an entry again that an earlier run with the same gate has read.
+	Memo *Memo
 	// Origin is kept in the index that Store writes. Waiting, if set, is told when another writer has that file.
 	Origin  Origin
 	Waiting func()
@@ -180,8 +189,7 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	if err != nil {
 		return Baseline{}, err
 	}
-	// With room to spare, a similar pair does not become new by moving up the ranking.
-	baseline := known.BaselineOf(x.run(everyRule, 10*rules.Nearest))
+	baseline := known.BaselineOf(x.run(everyRule, snapshotSimilar))
 	baseline.Earlier = known.NewSnapshot(x.read.Arenas, x.read.Problems)
 	return baseline, nil
 }

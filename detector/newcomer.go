@@ -74,7 +74,7 @@ func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges
 	}
 	return stored.Update(ctx, file, stored.Job{
 		Roots: input.Roots, Listing: listing, Origin: input.Origin, NewReader: reader.NewKeyReader,
-		Whole: nearby.Thorough.Whole, Progress: input.Progress, Waiting: input.Waiting,
+		Whole: g.Stages.Neighbours.Whole, Progress: input.Progress, Waiting: input.Waiting,
 	})
 }
 
@@ -91,7 +91,7 @@ func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, err
 	}
 	var report Report
 	err = stored.Read(file, g.Policy.Options, func(catalog Catalog) error {
-		read, err := reader.Among(ctx, newcomers, catalog, nearby.Thorough)
+		read, err := reader.Among(ctx, newcomers, catalog, g.Stages.Neighbours)
 		if err == nil {
 			read.Among = catalog.Len()
 			report = g.indexOf(input, read).Report()

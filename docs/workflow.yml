@@ -21,12 +21,12 @@ jobs:
           git clone --depth 1 "$SOURCE" "$RUNNER_TEMP/overlap"
           make -C "$RUNNER_TEMP/overlap" install
       - name: Prove that the gate can see
-        run: overlap --self-test
-      - name: Judge what this pull request adds
         # HEAD is the merge commit, so its first parent is the base branch as it is now.
+        run: overlap --base HEAD^1 --self-test
+      - name: Judge what this pull request adds
         run: |
-          overlap --advisory --base HEAD^1 --format markdown >>"$GITHUB_STEP_SUMMARY" || true
-          overlap --advisory --base HEAD^1
+          overlap --base HEAD^1 --format markdown >>"$GITHUB_STEP_SUMMARY" || true
+          overlap --base HEAD^1
       - name: Check that max-overlap still fits the catalog (optional)
         continue-on-error: true
         run: overlap calibrate --check

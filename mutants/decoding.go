@@ -1,7 +1,6 @@
 package mutants
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -10,22 +9,19 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 // Faults in turning bytes into text, and text into code.
 
-// onBytes damages each SKILL.md so that the real decoder gives what one without some step would.
-func onBytes(damage func(raw string) string) Fault {
+// afterDecode undoes one thing that the decoder has done to some bytes.
+func afterDecode(damage func(raw, text string) string) Fault {
 	return func(s *detector.Stages, reached func()) {
-		next := s.ReadEntry
-		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
+		next := s.Decode
+		s.Decode = func(data []byte) (string, int, error) {
 			reached()
-			if raw, err := fs.ReadFile(files.Main.FS, files.Main.Name); err == nil {
-				files.Main.FS = plant.Files{files.Main.Name: damage(string(raw))}.Root().FS
-			}
-			return next(files)
+			text, doubtAt, err := next(data)
+			return damage(string(data), text), doubtAt, err
 		}
 	}
 }
@@ -47,10 +43,19 @@ func afterParse(damage func(corpus.Document, *corpus.Content)) Fault {
 }
 
 var (
-	keepMark = onBytes(func(raw string) string { return strings.Replace(raw, "\ufeff", "\ufeff\ufeff", 1) })
-	// A vertical tab is white space that is no line end, as a carriage return would be.
-	keepReturns = onBytes(func(raw string) string { return strings.ReplaceAll(raw, "\r", "\v") })
-	assumeUTF8  = onBytes(func(raw string) string { return strings.TrimPrefix(raw, "\xff\xfe") })
+	keepMark    = afterDecode(func(raw, text string) string { return raw[:len(raw)-len(strings.TrimPrefix(raw, "\ufeff"))] + text })
+	keepReturns = afterDecode(func(raw, text string) string {
+		if strings.Contains(raw, "\r\n") {
+			return strings.ReplaceAll(text, "\n", "\r\n")
+		}
+		return text
+	})
+	assumeUTF8 = afterDecode(func(raw, text string) string {
+		if strings.HasPrefix(raw, "\xff\xfe") {
+			return strings.ToValidUTF8(raw, "")
+		}
+		return text
+	})
 
 	keepASCIIOnly = onBody(func(r rune) rune {
 		if r > unicode.MaxASCII {
@@ -72,12 +77,12 @@ var (
 			}
 		}
 	})
-	dropWhenToUse = onBytes(func(raw string) string { return strings.Replace(raw, "\nwhen_to_use:", "\nunread:", 1) })
+	dropWhenToUse = afterDecode(func(_, text string) string { return strings.Replace(text, "\nwhen_to_use:", "\nunread:", 1) })
 
 	dropNestedFences = afterParse(func(document corpus.Document, content *corpus.Content) {
 		lines := strings.Split(document.Text, "\n")
 		content.Code = slices.DeleteFunc(content.Code, func(code corpus.Code) bool {
-			return document.Language == corpus.Markdown && code.Language != corpus.Inline && lines[code.Line-document.Line-1][0] == ' '
+			return document.Language == corpus.Markdown && code.Language != corpus.Inline && code.Around == "" && strings.HasPrefix(lines[code.Line-document.Line-1], " ")
 		})
 	})
 	loseLines = afterParse(func(_ corpus.Document, content *corpus.Content) {

@@ -65,7 +65,7 @@ func All() []Mutant {
 		mutant(52, "no-passages", "passages are not looked for", dropPassages, "passage"),
 		mutant(53, "passage-per-pair", "a passage is reported for each pair of keepers", splitPassages, "passage"),
 		mutant(54, "boilerplate-counts", "boilerplate counts towards similarity", keepBoilerplate, "similar"),
-		mutant(55, "no-similar", "the search for similar pairs finds none", raiseNearest, "similar"),
+		mutant(55, "no-similar", "the search for similar pairs finds none", dropNearest, "similar"),
 		mutant(56, "hand-offs-count", "hand-off sentences count towards similarity", loseMentionOffsets, "hand-off-wording"),
 		mutant(57, "binary-weights", "a token counts once however often it occurs", flattenWeights, "cosine"),
 		mutant(58, "tight-bound", "the cosine's bound prunes pairs on the threshold", scaleCosineThreshold(1.01), "cosine"),
@@ -171,6 +171,9 @@ func All() []Mutant {
 		mutant(155, "stubs-are-skills", "a redirect stub is judged as any skill", ignoreStubs, "stubs"),
 		mutant(156, "no-trees", "mirror trees are not found", dropTrees, "mirror-trees"),
 		mutant(157, "bundle-required", "a mirror without its bundle has diverged", wholeDigests, "packaged"),
+		mutant(158, "build-anywhere", "any folder with build in its name is skipped", skipBuildLike, "build-like-folders"),
+		mutant(159, "first-batch-only", "only the first batch of folders is entered", firstBatchOnly, "many-folders"),
+		mutant(160, "nodes-by-base-name", "a node is known by its base name", nodesByBaseName, "node-names"),
 	}
 }
 

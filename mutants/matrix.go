@@ -25,12 +25,17 @@ const trialTime = time.Minute
 
 // RunMatrix tries each mutant, with the reference catalog for the live probes. progress may be nil.
 func RunMatrix(ctx context.Context, checks []selftest.Check, mutants []Mutant, progress func(done, total int)) Matrix {
-	gate := detector.New(detector.DefaultPolicy())
-	m := Matrix{Checks: selftest.Run(ctx, checks, &selftest.Subject{Gate: gate, Catalog: sample.Reference()}), Faults: []string{}}
+	return RunMatrixWith(ctx, nil, checks, mutants, progress)
+}
+
+// RunMatrixWith is RunMatrix where some checks and mutants are those of a command line.
+func RunMatrixWith(ctx context.Context, command selftest.Command, checks []selftest.Check, mutants []Mutant, progress func(done, total int)) Matrix {
+	subject := selftest.Subject{Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference(), Command: command}
+	m := Matrix{Checks: selftest.Run(ctx, checks, subject.Live()), Faults: []string{}}
 	fault := func(parts ...string) { m.Faults = append(m.Faults, strings.Join(parts, "")) }
 	for i, mutant := range mutants {
 		bounded, cancel := context.WithTimeout(ctx, trialTime)
-		trial := mutant.Try(bounded, checks, gate, sample.Reference())
+		trial := mutant.Try(bounded, checks, subject)
 		cancel()
 		if slices.ContainsFunc(m.Mutants, func(earlier Trial) bool { return earlier.ID == mutant.ID }) {
 			fault("two mutants are called ", mutant.ID)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
@@ -21,41 +20,17 @@ type Mutant struct {
 	Doc     string   `json:"doc"`
 	Killers []string `json:"expected"` // the checks that must all turn red
 	Break   Fault    `json:"-"`
+	// BreakCommand stands in for Break where the fault is in a step of the command line.
+	BreakCommand func(command selftest.Command, reached func()) selftest.Command `json:"-"`
 }
 
 // A Fault wraps one stage, or damages its input; it never writes the stage
 // anew. The wrapper calls reached, so that a fault that never ran is not taken for a survivor of the checks.
 type Fault func(stages *detector.Stages, reached func())
 
-// Named returns the built-in mutant with an ID such as M7, or with a slug.
-func Named(name string) (Mutant, error) {
-	all := All()
-	for _, mutant := range all {
-		if strings.EqualFold(mutant.ID, name) || mutant.Slug == name {
-			return mutant, nil
-		}
-	}
-	return Mutant{}, fmt.Errorf("no mutant is called %q; they are M1 to %s", name, all[len(all)-1].ID)
-}
-
-// Listed returns the mutants of a list with commas, or all of them for "all".
-func Listed(list string) (listed []Mutant, err error) {
-	if strings.EqualFold(list, "all") {
-		return All(), nil
-	}
-	for name := range strings.SplitSeq(list, ",") {
-		mutant, err := Named(strings.TrimSpace(name))
-		if err != nil {
-			return nil, err
-		}
-		listed = append(listed, mutant)
-	}
-	return listed, nil
-}
-
 // Green leaves out the checks that are red with no mutant, since they would count as a kill of any. It returns their IDs too.
-func Green(ctx context.Context, checks []selftest.Check, gate detector.Gate, catalog []corpus.Root) (green []selftest.Check, red []string) {
-	for _, result := range selftest.Run(ctx, checks, &selftest.Subject{Gate: gate, Catalog: catalog}) {
+func Green(ctx context.Context, checks []selftest.Check, subject selftest.Subject) (green []selftest.Check, red []string) {
+	for _, result := range selftest.Run(ctx, checks, subject.Live()) {
 		if result.Status == selftest.Failed {
 			red = append(red, result.ID)
 		} else {
@@ -85,7 +60,7 @@ type Trial struct {
 }
 
 // Try runs the checks against a broken copy of the gate. Give ctx a deadline to bound it.
-func (m Mutant) Try(ctx context.Context, checks []selftest.Check, gate detector.Gate, catalog []corpus.Root) (trial Trial) {
+func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selftest.Subject) (trial Trial) {
 	trial = Trial{Mutant: m, Status: Errored, KilledBy: []string{}}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -93,8 +68,14 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, gate detector.
 		}
 	}()
 	var reached atomic.Bool
-	m.Break(&gate.Stages, func() { reached.Store(true) })
-	trial.Results = selftest.Run(ctx, checks, &selftest.Subject{Gate: gate, Catalog: catalog})
+	if reach := func() { reached.Store(true) }; m.BreakCommand != nil {
+		subject.Command = m.BreakCommand(subject.Command, reach)
+	} else {
+		// The command's checks start git and write files, and a fault in the library has checks of its own.
+		m.Break(&subject.Gate.Stages, reach)
+		subject.Command = nil
+	}
+	trial.Results = selftest.Run(ctx, checks, subject.Live())
 	crash := ""
 	for _, result := range trial.Results {
 		if result.Status == selftest.Failed {

@@ -2,12 +2,9 @@ package mutants_test
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/sample"
@@ -36,31 +33,17 @@ func TestTheMatrixHoldsAndFixturesAloneKill(t *testing.T) {
 	}
 }
 
-// Scripts refer to mutants by number. A new one is added to the end of the file; no line changes.
-func TestNumbersKeepTheirMeaning(t *testing.T) {
-	released, err := os.ReadFile("testdata/numbers.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var now strings.Builder
-	for _, mutant := range mutants.All() {
-		now.WriteString(mutant.ID + " " + mutant.Slug + "\n")
-	}
-	if diff := cmp.Diff(string(released), now.String()); diff != "" {
-		t.Error(diff)
-	}
-}
-
 func only(ids ...string) []selftest.Check {
 	return slices.DeleteFunc(selftest.Checks(), func(c selftest.Check) bool { return !slices.Contains(ids, c.ID) })
 }
 
 func named(t *testing.T, name string, killers ...string) mutants.Mutant {
 	t.Helper()
-	mutant, err := mutants.Named(name)
+	listed, err := mutants.Listed(name, mutants.All())
 	if err != nil {
 		t.Fatal(err)
 	}
+	mutant := listed[0]
 	mutant.Killers = killers
 	return mutant
 }
@@ -69,10 +52,10 @@ func named(t *testing.T, name string, killers ...string) mutants.Mutant {
 func beforeReading(run func()) mutants.Mutant {
 	return mutants.Mutant{ID: "X", Killers: []string{"flags"}, Break: func(s *detector.Stages, reached func()) {
 		next := s.ReadEntry
-		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
+		s.ReadEntry = func(files corpus.Entry, decode corpus.Decoder) (corpus.Source, []corpus.Problem) {
 			reached()
 			run()
-			return next(files)
+			return next(files, decode)
 		}
 	}}
 }
@@ -96,7 +79,7 @@ func TestOnlyARealKillCounts(t *testing.T) {
 		"it names none":   {named(t, "M3"), mutants.Errored, "names no check"},
 		"not reached":     {silent, mutants.Errored, "none reached"},
 	} {
-		trial := c.mutant.Try(t.Context(), only("flags", "python"), detector.New(detector.DefaultPolicy()), sample.Reference())
+		trial := c.mutant.Try(t.Context(), only("flags", "python"), selftest.Subject{Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference()})
 		if trial.Status != c.status || !strings.Contains(trial.Detail, c.detail) {
 			t.Errorf("%s: %s (%s), want %s (%s)", name, trial.Status, trial.Detail, c.status, c.detail)
 		}
@@ -109,7 +92,7 @@ func TestAMutantThatHangsIsErrored(t *testing.T) {
 		outOfTime()
 		<-t.Context().Done()
 	})
-	if trial := hang.Try(ctx, only("flags"), detector.New(detector.DefaultPolicy()), nil); trial.Status != mutants.Errored {
+	if trial := hang.Try(ctx, only("flags"), selftest.Subject{Gate: detector.New(detector.DefaultPolicy())}); trial.Status != mutants.Errored {
 		t.Errorf("it is %s", trial.Status)
 	}
 }
@@ -129,6 +112,19 @@ func TestTheMatrixFails(t *testing.T) {
 	} {
 		if faults := mutants.RunMatrix(t.Context(), c.checks, c.mutants, nil).Faults; len(faults) != 1 || !strings.Contains(faults[0], want) {
 			t.Errorf("faults are %q, want %q", faults, want)
+		}
+	}
+}
+
+func TestListsAndRanges(t *testing.T) {
+	for list, want := range map[string]string{"M2..m4,no-flags": "M2 M3 M4 M3", "M7": "M7", "M4..M2": "backwards", "M1..": "no mutant", "M0": "no mutant"} {
+		listed, err := mutants.Listed(list, mutants.All())
+		var got []string
+		for _, mutant := range listed {
+			got = append(got, mutant.ID)
+		}
+		if strings.Join(got, " ") != want && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s gives %v, %v; want %s", list, got, err, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package mutants
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -34,4 +35,13 @@ var (
 	ignoreParallel     = onFiles(func(files *corpus.Entry) { files.Tree = "" })
 	dropAttachments    = onFiles(func(files *corpus.Entry) { files.Others = nil })
 	ignoreDeclaredName = onSkill(func(skill *corpus.Source, _ []corpus.Problem) { skill.DeclaredName = "" })
+)
+
+var (
+	skipBuildLike = droppingSkills(func(s corpus.Entry) bool { return strings.Contains(s.Main.Name, "build") })
+	// firstBatchOnly loses the entries of a root that come after its first 1,024 folders.
+	firstBatchOnly = droppingSkills(func(s corpus.Entry) bool {
+		folders, _ := fs.ReadDir(s.Main.FS, ".")
+		return len(folders) > 1024 && s.Main.Name > folders[1023].Name()
+	})
 )

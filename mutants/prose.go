@@ -136,10 +136,10 @@ func scaleCosineThreshold(by float64) Fault {
 	}
 }
 
-func raiseNearest(s *detector.Stages, reached func()) {
+func dropNearest(s *detector.Stages, reached func()) {
 	next := s.Nearest
 	s.Nearest = func(space prose.Space, threshold float64, wanted func(a, b int) bool) []prose.Match {
 		reached()
-		return next(space, threshold*100, wanted) // as if it were in percent
+		return next(space, threshold, wanted)[:0]
 	}
 }

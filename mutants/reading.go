@@ -69,9 +69,9 @@ func excluding(glob string) Fault {
 func onSkill(damage func(skill *corpus.Source, problems []corpus.Problem)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.ReadEntry
-		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
+		s.ReadEntry = func(files corpus.Entry, decode corpus.Decoder) (corpus.Source, []corpus.Problem) {
 			reached()
-			skill, problems := next(files)
+			skill, problems := next(files, decode)
 			damage(&skill, problems)
 			return skill, problems
 		}

@@ -50,17 +50,24 @@ func scopeAs(scope scenario.Scope) Fault {
 	}
 }
 
-func loseFolders(s *detector.Stages, reached func()) {
-	next := s.Scenarios
-	s.Scenarios = func(prints []scenario.Print, scope scenario.Scope) []scenario.Group {
-		reached()
-		prints = slices.Clone(prints)
-		for i := range prints {
-			prints[i].Path = path.Base(prints[i].Path)
+func withPaths(shorten func(name string) string) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Scenarios
+		s.Scenarios = func(prints []scenario.Print, scope scenario.Scope) []scenario.Group {
+			reached()
+			prints = slices.Clone(prints)
+			for i := range prints {
+				prints[i].Path = shorten(prints[i].Path)
+			}
+			return next(prints, scope)
 		}
-		return next(prints, scope)
 	}
 }
+
+var (
+	loseFolders     = withPaths(path.Base)
+	nodesByBaseName = withPaths(func(name string) string { return path.Join(path.Base(path.Dir(name)), path.Base(name)) })
+)
 
 func droppingCovers(isDropped func(scenario.Cover) bool) Fault {
 	return func(s *detector.Stages, reached func()) {

@@ -5,11 +5,15 @@ import (
 	"os"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/cli"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/proof"
 )
 
 // version is set by the Makefile.
 var version string
 
 func main() {
-	os.Exit(cli.Main(version, os.Args[1:], os.Stdout, os.Stderr))
+	program := cli.New(version)
+	program.Executable, _ = os.Executable() // Without it, the self-test does not start a process.
+	program.Checks, program.Mutants = proof.Checks(), proof.Mutants()
+	os.Exit(program.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -11,12 +11,17 @@ import (
 // dot, a space or another script could be any stretch of text, so of those it
 // holds only the ones given.
 func AnyName(names []string) *Names {
-	n := NewNames(slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		start, end := nextWord(name, 0)
-		return start == 0 && end == len(name) && name != "" && classes[name[0]] == letter
-	}))
+	n := NewNames(Irregular(names))
 	n.isOpen = true
 	return n
+}
+
+// Irregular returns those of some names that are found only if they are asked for.
+func Irregular(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		start, end := nextWord(name, 0)
+		return start == 0 && end == len(name) && name != "" && classes[name[0]] == letter
+	})
 }
 
 // Every mention of a regular name has one of these in it or beside it: a sign

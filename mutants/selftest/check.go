@@ -22,6 +22,8 @@ type Check struct {
 	Doc string `json:"doc"`
 	// Live is true if it runs on the user's catalog and settings, and false for a fixture.
 	Live bool `json:"live"`
+	// OfCommand is true if it goes through the command line.
+	OfCommand bool `json:"command,omitempty"`
 	// Run returns nil if the gate did it, and an error that wraps ErrSkipped if it could not be tried.
 	Run func(context.Context, *Subject) error `json:"-"`
 }
@@ -35,14 +37,46 @@ func Checks() []Check {
 		kindChecks(), precisionChecks(), archiveChecks(), indexChecks(), liveChecks())
 }
 
-// A Subject is the gate under test, with the user's settings, and their catalog. Use it for one Run.
+// A Subject is the gate under test, with the user's settings, and their catalog.
 type Subject struct {
 	Gate    detector.Gate
 	Catalog []corpus.Root
-	Labels  []detector.Label
+	// Input is the rest of the user's run: its labels, baselines and candidates.
+	Input detector.Input
+	// Judge runs the gate as the user's arguments would. By default it is Gate.Run.
+	Judge Judge
+	// Command is the command line under test. Without one, its checks are skipped.
+	Command Command
+	// MayBeImported is true where the catalog is expected to be other people's.
+	MayBeImported bool
 
+	read *reading // set by Live
+}
+
+// A Judge gives the report for some input.
+type Judge func(context.Context, detector.Gate, detector.Input) (detector.Report, error)
+
+// A Command is the entry point that main calls.
+type Command interface {
+	Call(ctx context.Context, stages detector.Stages, environment []string, arguments ...string) Called
+}
+
+// Called is how a command line ended, and what it wrote.
+type Called struct {
+	Status         int
+	Stdout, Stderr string
+}
+
+// reading is what the live probes share.
+type reading struct {
 	index   once[*detector.Index]
 	planted once[planting]
+}
+
+// Live returns a copy for one Run, which reads the catalog once however many checks ask.
+func (s Subject) Live() *Subject {
+	s.read = &reading{}
+	return &s
 }
 
 // A Status is how a check ended.
@@ -65,6 +99,9 @@ type Result struct {
 
 // Run runs checks side by side, and returns their results in order.
 func Run(ctx context.Context, checks []Check, subject *Subject) []Result {
+	if subject.read == nil {
+		subject = subject.Live()
+	}
 	results := make([]Result, len(checks))
 	parallel.For(len(checks), func(i int) { results[i] = checks[i].try(ctx, subject) })
 	return results

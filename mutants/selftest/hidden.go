@@ -24,7 +24,7 @@ func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 		all, errAll := corpus.Find(ctx, s.Catalog, corpus.Options{FollowLinks: policy.FollowLinks})
 		hidden.Excluded, err = len(all.Entries)+len(all.Features)-len(kept.Entries)-len(kept.Features), errors.Join(errKept, errAll)
 	}
-	distinct := slices.DeleteFunc(slices.Clone(s.Labels), detector.Label.IsOverlap)
+	distinct := slices.DeleteFunc(slices.Clone(s.Input.Labels), detector.Label.IsOverlap)
 	if err != nil || len(policy.Allow)+len(distinct) == 0 {
 		return hidden, err
 	}

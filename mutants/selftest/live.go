@@ -1,6 +1,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,13 +15,14 @@ import (
 	"github.com/overlap-lint/overlap/detector/oracle"
 )
 
-// The probes assert on plants only, so no skill or feature that is added to a catalog can turn them red.
+// The probes run under the user's own arguments. Their plants have a fixed shape, so a setting cannot bend them.
 func liveChecks() []Check {
 	return []Check{
 		{ID: "live-copy", Doc: "a renamed copy of one of your skills blocks", Live: true, Run: probing(detector.Copy, probeCopy)},
 		{ID: "live-subsumed", Doc: "a skill with every action of another blocks", Live: true, Run: probing(detector.Subsumed, probeSubsumed)},
 		{ID: "live-hand-off", Doc: "a hand-off silences a planted pair", Live: true, Run: probing(detector.Undeclared, probeHandOff)},
 		{ID: "live-pair", Doc: "without the hand-off, the planted pair blocks", Live: true, Run: probing(detector.Undeclared, probePair)},
+		{ID: "live-authored", Doc: "enough of your skills are authored for a duplicate among them to block", Live: true, Run: probeAuthored},
 		{ID: "live-index", Doc: "the hand-off index agrees with a plain scan of your skills", Live: true, Run: probeIndex},
 		{ID: "live-scenario", Doc: "a copy of one of your features in another folder blocks", Live: true, Run: probeScenario},
 	}
@@ -58,9 +60,9 @@ func probeCopy(_ *detector.Index, p planting) error {
 	return nil
 }
 
-func probeSubsumed(_ *detector.Index, p planting) error {
+func probeSubsumed(index *detector.Index, p planting) error {
 	if levelIn(p.report, detector.Subsumed, p.subsumed) != corpus.Error {
-		return errors.New("two skills with the same commands and flags did not block; look at imported, exclude, platform and max-spread")
+		return fmt.Errorf("two skills with the same commands and flags did not block; %s", blindingSetting(index.Policy()))
 	}
 	return nil
 }
@@ -75,10 +77,12 @@ func probeHandOff(_ *detector.Index, p planting) error {
 func probePair(index *detector.Index, p planting) error {
 	policy, byDefault := index.Policy(), detector.DefaultPolicy().MinShared
 	switch level := levelIn(p.report, detector.Undeclared, p.undeclared); {
+	case level == "" && policy.MinShared > plantedShared:
+		return fmt.Errorf("two skills that share %d actions are not judged at min-shared %d; %s", plantedShared, policy.MinShared, ifMeant)
 	case level == "":
-		return errors.New("two skills with nearly the same commands and flags were not reported; look at platform, min-shared, max-spread and exclude")
+		return fmt.Errorf("two skills with nearly the same commands and flags were not reported; %s", blindingSetting(policy))
 	case level == corpus.Note:
-		return fmt.Errorf("no pair can be above max-overlap %v", policy.MaxOverlap)
+		return fmt.Errorf("two skills that share %d of %d actions pass at max-overlap %v; %s", plantedShared, plantedActions, policy.MaxOverlap, ifMeant)
 	case level == corpus.Warning && policy.Advisory:
 		return fmt.Errorf("%w: under --advisory it only warns", ErrSkipped)
 	case level == corpus.Warning:
@@ -87,6 +91,32 @@ func probePair(index *detector.Index, p planting) error {
 	// A pair that shares all of one's actions is subsumed, so an undeclared one needs one more.
 	if largest := index.LargestSignature(); largest > byDefault && largest <= policy.MinShared {
 		return fmt.Errorf("min-shared is %d, and none of your skills has more than %d actions", policy.MinShared, largest)
+	}
+	return nil
+}
+
+const ifMeant = "if that is meant, lower the rule in levels"
+
+func blindingSetting(policy detector.Policy) string {
+	if len(policy.Platform) > 0 {
+		return fmt.Sprintf("look at platform: %v; %s", policy.Platform, ifMeant)
+	}
+	return "look at imported, exclude and max-spread; " + ifMeant
+}
+
+// probeAuthored is red where nine skills in ten are imported, since imports alone never block.
+func probeAuthored(ctx context.Context, subject *Subject) error {
+	index, err := subject.Index(ctx)
+	if err := cmp.Or(err, unlessLowered(subject.Gate.Policy, detector.Copy)); err != nil {
+		return err
+	}
+	skills := index.Skills()
+	if subject.MayBeImported || len(subject.Input.Candidates) > 0 || len(skills) < 2 {
+		return fmt.Errorf("%w: it is for a catalog of your own", ErrSkipped)
+	}
+	all := len(skills)
+	if authored := len(slices.DeleteFunc(skills, func(e corpus.Entry) bool { return e.Imported })); 10*authored <= all {
+		return fmt.Errorf("%d of %d skills are imported, by that setting or an installer's mark, so no copy among them blocks; %s", all-authored, all, ifMeant)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// probe returns the statuses of the probes: copy, subsumed, hand-off, pair, index and scenario.
+// probe returns the statuses of the probes: copy, subsumed, hand-off, pair, authored, index and scenario.
 func probe(t *testing.T, policy detector.Policy, catalog ...corpus.Root) string {
 	t.Helper()
 	var statuses []string
@@ -21,25 +21,26 @@ func probe(t *testing.T, policy detector.Policy, catalog ...corpus.Root) string 
 }
 
 func TestOnlySettingsThatBlindTheGateTurnItRed(t *testing.T) {
-	const green = "ok ok ok ok ok ok"
+	const green = "ok ok ok ok ok ok ok"
 	for name, c := range map[string]struct {
 		change func(*detector.Policy)
 		want   string
 	}{
-		"every action is platform": {func(p *detector.Policy) { p.Platform = []string{"*"} }, "ok failed ok failed ok ok"},
-		"nothing is distinctive":   {func(p *detector.Policy) { p.MaxSpread = 1 }, "ok failed ok failed ok ok"},
-		"no signature is enough":   {func(p *detector.Policy) { p.MinShared = 200 }, "ok ok ok failed ok ok"},
-		"nothing is above 1":       {func(p *detector.Policy) { p.MaxOverlap = 1 }, "ok ok ok failed ok ok"},
-		"everything is excluded":   {func(p *detector.Policy) { p.Exclude = []string{"**"} }, "skipped failed ok failed skipped skipped"},
-		"every skill is imported":  {func(p *detector.Policy) { p.Imported = []string{"skills/**"} }, "failed failed ok failed ok ok"},
+		"every action is platform": {func(p *detector.Policy) { p.Platform = []string{"*"} }, "ok failed ok failed ok ok ok"},
+		"nothing is distinctive":   {func(p *detector.Policy) { p.MaxSpread = 1 }, "ok failed ok failed ok ok ok"},
+		"no signature is enough":   {func(p *detector.Policy) { p.MinShared = 200 }, "ok ok ok failed ok ok ok"},
+		"nothing is above 1":       {func(p *detector.Policy) { p.MaxOverlap = 1 }, "ok ok ok failed ok ok ok"},
+		"everything is excluded":   {func(p *detector.Policy) { p.Exclude = []string{"**"} }, "skipped failed ok failed skipped skipped skipped"},
+		"every skill is imported":  {func(p *detector.Policy) { p.Imported = []string{"skills/**"} }, "failed failed ok failed failed ok ok"},
 		"some are imported":        {func(p *detector.Policy) { p.Imported = []string{"skills/[a-m]*"} }, green},
 		"globs match some names":   {func(p *detector.Policy) { p.Exclude, p.Platform = []string{"[p-r]*", "*-a"}, []string{"cmd:p*"} }, green},
 		"a rule is lowered": {func(p *detector.Policy) {
 			p.MaxOverlap, p.Levels = 1, map[detector.Rule]corpus.Level{detector.Undeclared: corpus.Note, detector.ExactDuplicate: detector.Off}
-		}, "ok ok skipped skipped ok skipped"},
-		"lenient":  {func(p *detector.Policy) { p.MaxOverlap, p.MinShared = 0.99, 12 }, green},
-		"advisory": {func(p *detector.Policy) { p.Advisory = true }, "ok ok ok skipped ok ok"},
-		"harsh":    {func(p *detector.Policy) { p.MaxOverlap, p.MaxSpread, p.Strict = 0.05, 0, true }, green},
+		}, "ok ok skipped skipped ok ok skipped"},
+		"lenient":     {func(p *detector.Policy) { p.MaxOverlap, p.MinShared = 0.95, 12 }, green},
+		"too lenient": {func(p *detector.Policy) { p.MaxOverlap = 0.99 }, "ok ok ok failed ok ok ok"},
+		"advisory":    {func(p *detector.Policy) { p.Advisory = true }, "ok ok ok skipped ok ok ok"},
+		"harsh":       {func(p *detector.Policy) { p.MaxOverlap, p.MaxSpread, p.Strict = 0.05, 0, true }, green},
 	} {
 		policy := detector.DefaultPolicy()
 		c.change(&policy)
@@ -51,7 +52,7 @@ func TestOnlySettingsThatBlindTheGateTurnItRed(t *testing.T) {
 
 func TestNoContributionTurnsItRed(t *testing.T) {
 	policy, catalog := detector.DefaultPolicy(), plant.Files{}
-	if got := probe(t, policy, catalog.Root()); got != "skipped ok ok ok skipped skipped" {
+	if got := probe(t, policy, catalog.Root()); got != "skipped ok ok ok skipped skipped skipped" {
 		t.Errorf("an empty catalog: %s", got)
 	}
 	catalog = files(skill("first-one"), skill("second-one"))
@@ -63,12 +64,12 @@ func TestNoContributionTurnsItRed(t *testing.T) {
 		"the last plants": func(tool string) plant.Files { return pair(tool, 39, 40) },
 		"their actions":   func(tool string) plant.Files { return plant.Files{"first-one/x.md": plant.Shell(tool, 40)} },
 	} {
-		last, err := (&Subject{Gate: detector.New(policy), Catalog: []corpus.Root{catalog.Root()}}).planting(t.Context())
+		last, err := Subject{Gate: detector.New(policy), Catalog: []corpus.Root{catalog.Root()}}.Live().planting(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
 		catalog = files(catalog, contribution(last.undeclared[0]))
-		if got := probe(t, policy, catalog.Root()); got != "ok ok ok ok ok skipped" {
+		if got := probe(t, policy, catalog.Root()); got != "ok ok ok ok ok ok skipped" {
 			t.Errorf("after %s: %s", name, got)
 		}
 	}
@@ -78,7 +79,7 @@ func TestWhatDecisionsHideIsCounted(t *testing.T) {
 	policy := detector.DefaultPolicy()
 	policy.Exclude, policy.Allow = []string{"drafts"}, []detector.Waiver{{Rule: detector.Copy, Members: []string{"first-one", "second-one"}, Reason: "r"}}
 	catalog := files(copies("first-one", "second-one"), pair("frob", 11, 12), skill("drafts/a"), skill("drafts/b"))
-	subject := &Subject{Gate: detector.New(policy), Catalog: []corpus.Root{catalog.Root()}, Labels: []detector.Label{{Left: "frob-a", Right: "frob-b", Label: "distinct"}}}
+	subject := &Subject{Gate: detector.New(policy), Catalog: []corpus.Root{catalog.Root()}, Input: detector.Input{Labels: []detector.Label{{Left: "frob-a", Right: "frob-b", Label: "distinct"}}}}
 	if got, err := subject.Hidden(t.Context()); err != nil || got != (Hidden{Excluded: 2, Waived: 1, Labelled: 1}) {
 		t.Errorf("%+v, %v", got, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/plant"
@@ -13,8 +14,8 @@ import (
 
 // Index returns the user's catalog as the gate reads it. It is read once.
 func (s *Subject) Index(ctx context.Context) (*detector.Index, error) {
-	return s.index.do(func() (*detector.Index, error) {
-		return s.Gate.Index(ctx, detector.Input{Roots: s.Catalog, Labels: s.Labels})
+	return s.read.index.do(func() (*detector.Index, error) {
+		return s.Gate.Index(ctx, detector.Input{Roots: s.Catalog, Labels: s.Input.Labels})
 	})
 }
 
@@ -57,7 +58,7 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 		name = string(spelt)
 		main := path.Join(s.folder, name, file)
 		isImported := s.root.Placed(corpus.Entry{Main: corpus.File{Name: main}}, gate.Policy.Options).Imported
-		isIgnored := try < tries/2 && (platform.Match("cmd:"+name) || platform.Match("flag:--"+name+"1"))
+		isIgnored := try < tries/2 && platform.Match("cmd:"+name)
 		if s.root.Reaches(path.Join(s.root.Dir, main), gate.Policy.Options) && !isImported && !isIgnored {
 			return name, true
 		}
@@ -98,29 +99,53 @@ type planting struct {
 	report                         detector.Report
 }
 
-// maxPlantedActions is more than any real skill has.
-const maxPlantedActions = 2000
+// The planted pair shares 24 of its 25 actions, whatever the settings are. That is above 0.95, the
+// highest threshold that calibrate can recommend.
+const plantedActions, plantedShared = 25, 24
+
+// plantedShell is a command with n-1 flags, spelt as real ones are.
+func plantedShell(tool string, n int) string {
+	return strings.ReplaceAll(plant.Shell(tool, n), " --"+tool, " --"+tool+"-option")
+}
+
+// judgeWith runs the user's own command line, with some plants as one more contribution.
+func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.Report, error) {
+	input := s.Input
+	if input.Roots = s.Catalog; len(input.Candidates) > 0 {
+		input.Candidates = append(slices.Clone(input.Candidates), plants)
+	} else {
+		input.Roots = append(slices.Clone(input.Roots), plants)
+	}
+	if s.Judge == nil {
+		return s.Gate.Run(ctx, input)
+	}
+	return s.Judge(ctx, s.Gate, input)
+}
+
+// Unjudged lists the files that would make the user's own run fail.
+func (s *Subject) Unjudged(ctx context.Context) ([]corpus.Problem, error) {
+	p, err := s.planting(ctx)
+	return slices.DeleteFunc(slices.Clone(p.report.Problems), func(p corpus.Problem) bool { return p.Level != corpus.Error }), err
+}
 
 func (s *Subject) planting(ctx context.Context) (planting, error) {
-	return s.planted.do(func() (p planting, err error) {
+	return s.read.planted.do(func() (p planting, err error) {
 		index, err := s.Index(ctx)
 		if err != nil {
 			return p, err
 		}
-		at, policy, plants := s.skillSite(index.Skills()), s.Gate.Policy, plant.Files{}
+		at, plants := s.skillSite(index.Skills()), plant.Files{}
 		name := func() string {
 			name, _ := at.name(s.Gate, "SKILL.md")
 			return name
 		}
-		// All but one action shared is above any max-overlap under 1, if there are enough.
-		size := min(max(40, policy.MinShared+1, int(min(maxPlantedActions, 1/(1-policy.MaxOverlap)))+2), maxPlantedActions)
 		pair := func(shared int, handsOff bool) [2]string {
 			names := [2]string{name(), name()}
 			for i, own := range names {
 				// Enough prose that the code makes them no copies.
-				body := plant.Words(own, 2*size) + "\n" + plant.Shell(names[0], shared)
-				if shared < size {
-					body += plant.Shell(name(), size-shared)
+				body := plant.Words(own, 4*plantedActions) + "\n" + plantedShell(names[0], shared)
+				if shared < plantedActions {
+					body += plantedShell(name(), plantedActions-shared)
 				}
 				if handsOff && i == 0 {
 					body += "\nFor the rest, use the `" + names[1] + "` skill.\n"
@@ -129,12 +154,12 @@ func (s *Subject) planting(ctx context.Context) (planting, error) {
 			}
 			return names
 		}
-		p.undeclared, p.declared, p.subsumed = pair(size-1, false), pair(size-1, true), pair(size, true)
+		p.undeclared, p.declared, p.subsumed = pair(plantedShared, false), pair(plantedShared, true), pair(plantedActions, true)
 		if source, found := copyable(index); found {
 			p.copied = [2]string{source.Body.Path, name()}
 			plants = files(plants, plant.Copy(source, p.copied[1]))
 		}
-		p.report, err = s.Gate.Run(ctx, detector.Input{Roots: s.Catalog, Candidates: []corpus.Root{at.with(plants)}})
+		p.report, err = s.judgeWith(ctx, at.with(plants))
 		return p, err
 	})
 }

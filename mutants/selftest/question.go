@@ -77,7 +77,7 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 
 func (a *asking) descriptions() {
 	for _, files := range a.index.Skills() {
-		skill, _ := a.gate.Stages.ReadEntry(files)
+		skill, _ := a.gate.Stages.ReadEntry(files, a.gate.Stages.Decode)
 		a.linef("%s: %q", skill.Name, skill.Description)
 	}
 }

@@ -1,7 +1,10 @@
 package selftest
 
 import (
+	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 	"testing/fstest"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -31,6 +34,13 @@ func readingChecks() []Check {
 			Files:    files(original, saying(".archive/old-one", text), saying("node_modules/lib/their-one", text), saying("drafts/new-one", text)),
 			Settings: func(p *detector.Policy) { p.Exclude = []string{"drafts"} },
 		}),
+		Expect("build-like-folders", "a folder whose name only contains build, dist or coverage is read", Fixture{
+			Files: files(saying("rebuild/first-one", text), saying("dist-tools/second-one", text), saying("test-coverage/third-one", text)),
+			Want:  want("error copy first-one second-one third-one"),
+		}),
+		Expect("many-folders", "folders past the first thousand are read", Fixture{
+			Roots: []corpus.Root{{FS: crowded(1100, copies("a-first", "z-last"))}}, Want: want("error copy a-first z-last"),
+		}),
 		Expect("links", "a link, and a link to that link, are no copies", Fixture{Roots: []corpus.Root{{FS: linked}}}),
 		Expect("licences", "a shared licence file is no overlap", Fixture{
 			Files: files(skill("first-one"), skill("second-one"), plant.Files{"first-one/LICENSE.md": licence, "second-one/LICENSE.md": licence}),
@@ -49,3 +59,31 @@ func readingChecks() []Check {
 		Expect("nothing-read", "an empty catalog is never clean", Fixture{Outcome: detector.Incomplete}),
 	}
 }
+
+// crowded is some files, with n empty folders beside them.
+func crowded(n int, beside plant.Files) fs.FS { return crowdedFS{beside.Root().FS, n} }
+
+// crowdedFS makes the folders up, since listing a thousand in memory takes quadratic time.
+type crowdedFS struct {
+	fs.FS
+	folders int
+}
+
+func (c crowdedFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	if strings.HasPrefix(name, "empty-") {
+		return nil, nil
+	}
+	entries, err := fs.ReadDir(c.FS, name)
+	for i := 0; i < c.folders && name == "."; i++ {
+		entries = append(entries, renamed{entries[0], fmt.Sprint("empty-", i)})
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
+}
+
+type renamed struct {
+	fs.DirEntry
+	name string
+}
+
+func (r renamed) Name() string { return r.name }

@@ -28,6 +28,9 @@ func scenarioChecks() []Check {
 	}
 	sameNode := plant.Files{"a/x.feature": plain, "a/y.feature": plain}
 	return []Check{
+		Expect("node-names", "two folders with one base name are two nodes", Fixture{
+			Files: plant.Files{"a/common/x.feature": plain, "b/common/x.feature": plain}, Want: want("error exact-duplicate One One"),
+		}),
 		Expect("scenario-copy", "a scenario under a Rule, repeated in another folder, blocks",
 			planted(sample.CopiedScenario, "error exact-duplicate A paid order is refunded Cancelling in time gives the money back")),
 		Expect("scenario-wording", "title, keywords, case and spacing hide no duplicate",

@@ -26,6 +26,7 @@ type Stages struct {
 // An Extractor turns skills into facts. It is for one goroutine.
 type Extractor struct {
 	stages     Stages
+	words      *intern.Strings
 	prose      *prose.Reader
 	mentions   []NameKey
 	offsets    []int
@@ -36,7 +37,7 @@ type Extractor struct {
 
 // NewExtractor returns one that keeps the words it meets in a table.
 func NewExtractor(stages Stages, words *intern.Strings) *Extractor {
-	return &Extractor{stages: stages, prose: prose.NewReader(words)}
+	return &Extractor{stages: stages, words: words, prose: prose.NewReader(words)}
 }
 
 // IsRefused reports whether the problems of a file keep it from being judged.

@@ -76,6 +76,9 @@ func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Ch
 	return c
 }
 
+// IsEmpty reports whether nothing was added or edited.
+func (c *Change) IsEmpty() bool { return len(c.isAdded) == 0 }
+
 // Mark says of each member whether it was added or edited, and puts those first.
 func (c *Change) Mark(findings []finding.Finding) {
 	for _, f := range findings {

@@ -47,6 +47,8 @@ type Reader struct {
 	Mentions     func(*handoff.Names, string) []handoff.Mention
 	Feature      func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
 	Catalog      func(nearby.Catalog) nearby.Catalog
+	Neighbours   nearby.Limits
+	Memo         *facts.Memo // may be nil
 	Options      corpus.Options
 	DistinctTags []string
 	Need         Depth
@@ -95,7 +97,7 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Load
 		return r.load(ctx, listing, nil)
 	}
 	newcomers, rest := split(listing, candidates)
-	loaded, err := r.Among(ctx, newcomers, r.InMemory(rest), nearby.Thorough)
+	loaded, err := r.Among(ctx, newcomers, r.InMemory(rest), r.Neighbours)
 	maps.Copy(loaded.Listed, pathsOf(rest))
 	return loaded, err
 }
@@ -145,12 +147,9 @@ func (l *loading) report(path string, problems []corpus.Problem) {
 
 // stages returns those that do no more than is needed, and can find the names of some entries.
 func (r Reader) stages(entries []corpus.Entry) facts.Stages {
-	names, stages := make([]string, len(entries)), r.Entry
-	for i := range entries {
-		names[i] = entries[i].Name
-	}
+	stages := r.Entry
 	if r.Need.HandOffs {
-		wanted := handoff.AnyName(names)
+		wanted := handoff.AnyName(namesOf(entries))
 		stages.Mentions = func(text string) []handoff.Mention { return r.Mentions(wanted, text) }
 	}
 	if !r.Need.Actions {
@@ -159,15 +158,35 @@ func (r Reader) stages(entries []corpus.Entry) facts.Stages {
 	return stages
 }
 
+func namesOf(entries []corpus.Entry) []string {
+	names := make([]string, len(entries))
+	for i := range entries {
+		names[i] = entries[i].Name
+	}
+	return names
+}
+
+// extraction returns the stage for one of some entries, behind the memo if there is one.
+func (r Reader) extraction(entries []corpus.Entry) func(*facts.Extractor, corpus.Entry) (*facts.Facts, []corpus.Problem) {
+	if r.Memo == nil {
+		return r.Extract
+	}
+	irregular := strings.Join(handoff.Irregular(namesOf(entries)), "/")
+	return func(e *facts.Extractor, entry corpus.Entry) (*facts.Facts, []corpus.Problem) {
+		return r.Memo.Extract(e, entry, irregular, func() (*facts.Facts, []corpus.Problem) { return r.Extract(e, entry) })
+	}
+}
+
 func (l *loading) readEntries(found []corpus.Entry) {
 	problems, stages := make([][]corpus.Problem, len(found)), l.stages(found)
+	extract := l.extraction(found)
 	var scanned atomic.Int64
 	l.Arenas = index.Build(l.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
 		extractor := facts.NewExtractor(stages, words)
 		return func(i int) index.Loaded {
 			entry := index.Loaded{Files: found[i], IsCandidate: l.isCandidate[found[i].Main.Path]}
 			if before := extractor.BytesScanned; l.proceed() {
-				entry.Facts, problems[i] = l.Extract(extractor, found[i])
+				entry.Facts, problems[i] = extract(extractor, found[i])
 				scanned.Add(extractor.BytesScanned - before)
 			}
 			return entry

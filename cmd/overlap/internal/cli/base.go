@@ -38,7 +38,7 @@ func (s *session) findingsAt(ref string) (detector.Baseline, error) {
 }
 
 func (s *session) viewOfBase(top, ref string) (*gitfs.View, error) {
-	commit, err := gitfs.MergeBase(s.ctx, top, ref)
+	commit, err := s.Steps.MergeBase(s.ctx, top, ref)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ var benchCommand = command{
 		plot := flags.String("plot", "", "draw time by size in `FILE`.svg")
 		folder := flags.String("write-corpus", "", "write a synthetic catalog of --sizes N into `DIR`, and exit")
 		shape := flags.String("shape", string(synth.Ordinary), "`SHAPE` for --write-corpus: ordinary, template, scenarios or one-scenario")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			options.Seed, s.gate = uint64(*seed), detector.New(detector.DefaultPolicy())
 			switch isReal := len(paths) > 0 || s.demo; {
 			case flags.Changed("write-corpus") && (len(options.Sizes) != 1 || isReal || *folder == ""):

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
@@ -21,7 +22,10 @@ var calibrateCommand = command{
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)
+		s.outcomeFlags(flags)
 		s.labelsFlag(flags)
+		var commits int
+		flags.Var(count{&commits, 1, maxCount}, "history", "in place of the rest, say which of the last `N` commits to the catalog the gate would have blocked")
 		options := calibrate.DefaultOptions()
 		flags.Var(sizes{&options.Sizes, 2, maxCount}, "sizes", "sizes of the random subsets (default 12,20,33, then doubling, then the whole)")
 		flags.Var(count{&options.Trials, 1, calibrate.MaxTrials}, "trials", "subsets to draw at each size")
@@ -29,9 +33,12 @@ var calibrateCommand = command{
 		check := flags.Bool("check", false, "exit 1 if max-overlap is outside the band")
 		write := flags.Bool("write", false, "set the recommended value in "+store.SettingsName)
 		plot := flags.String("plot", "", "draw the ceiling by size, and the sweep, in `FILE`.svg")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write", "demo", "check")); err != nil {
 				return 0, err
+			}
+			if flags.Changed("history") {
+				return statusPassed, s.writeHistory(commits)
 			}
 			index, err := s.gate.Index(s.ctx, s.input)
 			if err != nil {
@@ -65,7 +72,7 @@ var calibrateCommand = command{
 }
 
 // writeThreshold returns the file that it set the value in, or "" if there was none to set.
-func (s *session) writeThreshold(result calibrate.Result, outcome status) (string, error) {
+func (s *session) writeThreshold(result calibrate.Result, outcome Status) (string, error) {
 	if outcome != statusPassed {
 		return "", errors.New("nothing was written: the ceiling may be in a file that could not be judged")
 	}
@@ -89,4 +96,18 @@ func (s *session) writeThreshold(result calibrate.Result, outcome status) (strin
 		return "", err
 	}
 	return name, nil
+}
+
+func (s *session) writeHistory(commits int) error {
+	if err := exclusive(s.flags, "history", "demo", "write", "check", "plot"); err != nil {
+		return err
+	}
+	history, err := s.replay(commits)
+	if err != nil {
+		return fmt.Errorf("--history: %w", err)
+	}
+	return s.emit(struct {
+		Schema  int               `json:"schema"`
+		History calibrate.History `json:"history"`
+	}{render.Schema, history}, func() { s.out.History(history) })
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 )
 
@@ -46,7 +45,7 @@ func (s *session) narrow(c *change) (err error) {
 		}
 	}
 	if s.flags.Changed("baseline") {
-		baseline, err := store.ReadBaseline(c.baseline)
+		baseline, err := s.Steps.ReadBaseline(c.baseline)
 		if err != nil {
 			return err
 		}

@@ -23,11 +23,11 @@ var cleanupCommand = command{
 		s.thresholdFlags(flags)
 		s.labelsFlag(flags)
 		top := countFlag(flags, "top", 20, "groups to show as text; 0 is all")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := s.openWithLabels(paths); err != nil {
 				return 0, err
 			}
-			index, err := s.gate.Open(s.ctx, s.input)
+			index, err := s.Steps.Open(s.gate, s.ctx, s.input)
 			if err != nil {
 				return 0, err
 			}

@@ -20,18 +20,18 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A status is what the process exits with.
-type status int
+// A Status is what the process exits with.
+type Status int
 
 const (
-	statusPassed      status = 0   // nothing blocks
-	statusBlocked     status = 1   // something blocks
-	statusBadInput    status = 2   // bad usage, nothing was read, or a file could not be judged
-	statusToolFailed  status = 3   // overlap itself failed
-	statusInterrupted status = 130 // as a shell reports Ctrl-C
+	statusPassed      Status = 0   // nothing blocks
+	statusBlocked     Status = 1   // something blocks
+	statusBadInput    Status = 2   // bad usage, nothing was read, or a file could not be judged
+	statusToolFailed  Status = 3   // overlap itself failed
+	statusInterrupted Status = 130 // as a shell reports Ctrl-C
 )
 
-func statusOf(outcome detector.Outcome) status {
+func statusOf(outcome detector.Outcome) Status {
 	switch outcome {
 	case detector.Passed:
 		return statusPassed
@@ -45,25 +45,25 @@ func statusOf(outcome detector.Outcome) status {
 // A toolError is overlap's own failure. Any other error is the input's.
 type toolError struct{ error }
 
+func (e toolError) Unwrap() error { return e.error }
+
 // cleanUpTime is how long an interrupted command has to remove its temporary files.
 const cleanUpTime = 2 * time.Second
 
 // collectorPercent trades memory for time. On 1,630 skills, 150 takes 88 MiB, and 300 takes 120 to save 3% of the time.
 const collectorPercent = 150
 
-// Main runs one command line, and returns the exit status.
-func Main(version string, arguments []string, stdout, stderr io.Writer) int {
+// Main is Run for a process of its own: it also answers signals.
+func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
 	// A reader that leaves early, such as head, then shows as a write error.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if os.Getenv("GOGC") == "" {
+	if p.getenv("GOGC") == "" {
 		debug.SetGCPercent(collectorPercent)
 	}
-
-	s := &session{ctx: ctx, version: buildVersion(version), out: newPrinter(stdout), log: newPrinter(stderr), progress: newProgress(stderr)}
-	finished := make(chan status, 1)
-	go func() { finished <- s.finish(s.guarded(arguments)) }()
+	finished := make(chan Status, 1)
+	go func() { finished <- p.Run(ctx, arguments, stdout, stderr) }()
 	select {
 	case result := <-finished:
 		return int(result)
@@ -71,14 +71,13 @@ func Main(version string, arguments []string, stdout, stderr io.Writer) int {
 		select {
 		case <-finished:
 		case <-time.After(cleanUpTime):
-			s.progress.stop()
 		}
 		return int(statusInterrupted)
 	}
 }
 
 // guarded turns a panic into an error. Left alone, it would exit 2, which blames the input.
-func (s *session) guarded(arguments []string) (result status, err error) {
+func (s *session) guarded(arguments []string) (result Status, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = toolError{fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())}
@@ -88,32 +87,39 @@ func (s *session) guarded(arguments []string) (result status, err error) {
 	return result, errors.Join(err, closeViews(s.views))
 }
 
-func (s *session) finish(result status, err error) status {
+func (s *session) finish(result Status, err error) Status {
 	s.progress.stop()
 	defer s.log.Flush()
 	if s.ctx.Err() != nil {
 		s.log.Linef("overlap: interrupted")
 		return statusInterrupted
 	}
-	if writeErr := s.out.Flush(); isClosedPipe(writeErr) {
-		return result
-	} else if writeErr != nil {
+	if writeErr := s.out.Flush(); writeErr != nil && !isClosedPipe(writeErr) {
 		err = toolError{fmt.Errorf("cannot write the report: %w", writeErr)}
+	} else if isClosedPipe(err) {
+		err = nil // The reader has seen enough, and the verdict stands.
 	}
-	if err == nil {
-		return result
+	if err != nil {
+		for line := range strings.SplitSeq("overlap: "+err.Error(), "\n") {
+			s.log.Linef("%s", strings.ReplaceAll(line, "\t", "  "))
+		}
 	}
-	for line := range strings.SplitSeq("overlap: "+err.Error(), "\n") {
-		s.log.Linef("%s", strings.ReplaceAll(line, "\t", "  "))
-	}
-	if _, isOurs := errors.AsType[toolError](err); isOurs {
-		return statusToolFailed
-	}
-	return statusBadInput
+	return s.Steps.Exit(result, err)
 }
 
-func newPrinter(w io.Writer) render.Printer {
-	colour := isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && takesColour(w)
+func exitStatus(result Status, err error) Status {
+	switch _, isOurs := errors.AsType[toolError](err); {
+	case isOurs:
+		return statusToolFailed
+	case err != nil:
+		return statusBadInput
+	default:
+		return result
+	}
+}
+
+func (p Program) newPrinter(w io.Writer) render.Printer {
+	colour := isTerminal(w) && p.getenv("NO_COLOR") == "" && p.getenv("TERM") != "dumb" && takesColour(w)
 	return render.Printer{Writer: bufio.NewWriterSize(w, 64<<10), Colour: colour}
 }
 

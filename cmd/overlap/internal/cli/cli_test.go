@@ -14,27 +14,28 @@ import (
 func newTestSession(t *testing.T) (*session, *bytes.Buffer) {
 	t.Helper()
 	var output bytes.Buffer
-	return &session{ctx: t.Context(), out: newPrinter(&output), log: newPrinter(&output), progress: &progress{}, gate: detector.New(detector.DefaultPolicy())}, &output
+	return New("").newSession(t.Context(), &output, &output), &output
 }
 
 // No built-in mutant survives or crashes, so these statuses cannot be seen from outside.
 func TestStatusOfAMutant(t *testing.T) {
-	misnamed, err := mutants.Named("M63")
+	listed, err := mutants.Listed("M63", mutants.All())
 	if err != nil {
 		t.Fatal(err)
 	}
+	misnamed := listed[0]
 	misnamed.Killers = []string{"flags"}
 	panics := func(s *detector.Stages, _ func()) { s.Parse = nil }
 	for name, c := range map[string]struct {
 		mutant mutants.Mutant
-		want   status
+		want   Status
 	}{
 		"survived":  {mutants.Mutant{Break: func(*detector.Stages, func()) {}}, statusPassed},
 		"panic":     {mutants.Mutant{Break: panics}, statusToolFailed},
 		"not flags": {misnamed, statusToolFailed},
 	} {
 		s, output := newTestSession(t)
-		if got := s.finish(s.mutate(c.mutant)); got != c.want || !strings.Contains(output.String(), name) {
+		if got := s.finish(s.mutate(selftest.Subject{Gate: detector.New(detector.DefaultPolicy())}, c.mutant)); got != c.want || !strings.Contains(output.String(), name) {
 			t.Errorf("%s: status %d, want %d:\n%s", name, got, c.want, output)
 		}
 	}
@@ -42,7 +43,7 @@ func TestStatusOfAMutant(t *testing.T) {
 
 func TestStatusOfTheMatrix(t *testing.T) {
 	all := mutants.All()
-	for want, checks := range map[status][]selftest.Check{statusPassed: selftest.Checks()[7:8], statusBlocked: selftest.Checks()[6:8]} {
+	for want, checks := range map[Status][]selftest.Check{statusPassed: selftest.Checks()[7:8], statusBlocked: selftest.Checks()[6:8]} {
 		s, output := newTestSession(t)
 		if got := s.finish(s.matrix(checks, all[:1])); got != want || strings.Contains(output.String(), "The matrix holds") != (want == statusPassed) {
 			t.Errorf("status %d, want %d:\n%s", got, want, output)

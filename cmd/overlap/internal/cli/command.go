@@ -23,7 +23,7 @@ type command struct {
 	declare func(s *session, flags *pflag.FlagSet) runner
 }
 
-type runner func(arguments []string) (status, error)
+type runner func(arguments []string) (Status, error)
 
 func commands() []command {
 	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, explainCommand, reviewCommand, labelCommand, cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand}
@@ -38,7 +38,7 @@ func commandNamed(name string) (command, bool) {
 	return gateCommand, false
 }
 
-func (s *session) dispatch(arguments []string) (status, error) {
+func (s *session) dispatch(arguments []string) (Status, error) {
 	if len(arguments) > 0 && arguments[0] == "help" {
 		arguments = append(slices.Clone(arguments[1:]), "--help")
 	}
@@ -50,7 +50,7 @@ func (s *session) dispatch(arguments []string) (status, error) {
 	return s.run(gateCommand, arguments)
 }
 
-func (s *session) run(c command, arguments []string) (status, error) {
+func (s *session) run(c command, arguments []string) (Status, error) {
 	title := strings.TrimSpace("overlap " + c.name)
 	flags := pflag.NewFlagSet(title, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -62,7 +62,7 @@ func (s *session) run(c command, arguments []string) (status, error) {
 	help := flags.BoolP("help", "h", false, "show this help")
 	version := flags.Bool("version", false, "print the version")
 
-	if err := flags.Parse(arguments); err != nil {
+	if err := s.Steps.Parse(flags, arguments); err != nil {
 		return 0, fmt.Errorf("%w%s (see %s --help)", err, nearestFlag(flags, err), title)
 	}
 	if later, ok := commandNamed(flags.Arg(0)); ok && c.name == "" && flags.ArgsLenAtDash() != 0 {
@@ -78,7 +78,7 @@ func (s *session) run(c command, arguments []string) (status, error) {
 		s.help(c, title, flags)
 		return statusPassed, nil
 	case *version:
-		s.out.Linef("overlap %s", s.version)
+		s.out.Linef("overlap %s", s.Version)
 		return statusPassed, nil
 	case !slices.Contains(c.formats, s.format):
 		return 0, fmt.Errorf("--format must be one of %s, not %q", strings.Join(c.formats, ", "), s.format)

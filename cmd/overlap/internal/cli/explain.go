@@ -25,7 +25,7 @@ var explainCommand = command{
 		s.scopeFlag(flags)
 		s.labelsFlag(flags)
 		whole := flags.Bool("diff", false, "show the whole diff, however long, and however little text is shared")
-		return func(arguments []string) (status, error) {
+		return func(arguments []string) (Status, error) {
 			if len(arguments) < 2 {
 				return 0, errors.New("explain needs two skills, each by name or path, or two scenarios as FILE:LINE")
 			}
@@ -43,7 +43,7 @@ var explainCommand = command{
 // Under this share of text, a diff is little more than both files.
 const leastSharedForDiff = 0.2
 
-func (s *session) explainSkills(left, right string, whole bool) (status, error) {
+func (s *session) explainSkills(left, right string, whole bool) (Status, error) {
 	index, err := s.gate.Index(s.ctx, s.input)
 	if err != nil {
 		return 0, err
@@ -81,7 +81,7 @@ func diffOf(index *detector.Index, left, right string, whole bool) (diff string,
 
 var scenarioPlace = regexp.MustCompile(`^(.*\.feature)(?::(\d{1,9}))?$`)
 
-func (s *session) explainScenarios(arguments []string) (status, error) {
+func (s *session) explainScenarios(arguments []string) (Status, error) {
 	var places [2]detector.Member
 	for i, argument := range arguments {
 		match := scenarioPlace.FindStringSubmatch(argument)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -37,8 +36,8 @@ var gateCommand = command{
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
 		harness := harnessFlags(flags)
-		return func(paths []string) (status, error) {
-			if flags.Changed("index") && (len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline", "self-test", "mutate") != nil) {
+		return func(paths []string) (Status, error) {
+			if flags.Changed("index") && (len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline") != nil) {
 				return 0, errors.New("--index goes with --candidate DIR, and stands in for PATH")
 			}
 			if flags.Changed("index") {
@@ -49,28 +48,29 @@ var gateCommand = command{
 			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
 				return 0, err
 			}
-			if harness.isAskedFor(flags) {
-				return s.selfTest(harness)
-			}
 			if flags.Changed("write-baseline") {
 				return s.writeBaseline(*writeTo)
 			}
 			if err := s.narrow(change); err != nil {
 				return 0, err
 			}
+			if harness.isAskedFor(flags) {
+				harness.storedIndex = *stored
+				return s.selfTest(harness)
+			}
 			return s.runGate(*stored, *top)
 		}
 	},
 }
 
-func (s *session) runGate(storedIndex string, top int) (status, error) {
+func (s *session) runGate(storedIndex string, top int) (Status, error) {
 	var report detector.Report
 	var index *detector.Index
 	var err error
 	if s.flags.Changed("index") {
 		report, err = s.lookUp(storedIndex)
 	} else {
-		index, err = s.gate.Open(s.ctx, s.input)
+		index, err = s.Steps.Open(s.gate, s.ctx, s.input)
 	}
 	if err != nil {
 		return 0, err
@@ -86,7 +86,7 @@ func (s *session) runGate(storedIndex string, top int) (status, error) {
 	return result, errors.Join(s.writeReport(presented), empty)
 }
 
-func (s *session) writeBaseline(name string) (status, error) {
+func (s *session) writeBaseline(name string) (Status, error) {
 	report, err := s.gate.Run(s.ctx, s.input)
 	if err != nil {
 		return 0, err
@@ -105,7 +105,7 @@ func (s *session) writeBaseline(name string) (status, error) {
 }
 
 func (s *session) presented(report detector.Report, top int) render.Report {
-	presented := render.Report{Report: report, Top: top, Version: s.version, Source: s.source}
+	presented := render.Report{Report: report, Top: top, Version: s.Version, Source: s.source}
 	if s.demo {
 		return presented
 	}
@@ -117,27 +117,11 @@ func (s *session) presented(report detector.Report, top int) render.Report {
 
 func (s *session) writeReport(r render.Report) error {
 	s.progress.stop()
-	switch s.format {
-	case "github":
-		s.out.GitHub(r)
-	case "markdown":
-		s.out.Markdown(r)
-	case "sarif":
-		return ours(s.out.SARIF(r))
-	case "html":
-		if !s.flags.Changed("top") {
-			r.Top = 0 // The page has filters.
-		}
-		return ours(s.out.HTML(r))
-	default:
-		return s.emit(r.Document(), func() {
-			if os.Getenv("GITHUB_ACTIONS") == "true" && !s.demo {
-				s.out.Annotations(r)
-			}
-			s.out.Text(r)
-		})
+	if s.format == "html" && !s.flags.Changed("top") {
+		r.Top = 0 // The page has filters.
 	}
-	return nil
+	r.Annotates = s.getenv("GITHUB_ACTIONS") == "true" && !s.demo
+	return ours(s.Steps.Render(s.out, s.format, r))
 }
 
 // source reads a file by the path that a report gives it.

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,46 +10,62 @@ import (
 
 	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants"
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
 // harness is the flags that test the gate instead of running it.
 type harness struct {
-	selfTest bool
-	mutant   string
+	selfTest    bool
+	mutant      string
+	storedIndex string // that the real run would look the candidates up in
 }
 
 func harnessFlags(flags *pflag.FlagSet) *harness {
 	h := &harness{}
 	flags.BoolVar(&h.selfTest, "self-test", false, "prove that the gate, with your settings, still finds planted duplicates")
-	flags.StringVar(&h.mutant, "mutate", "", "break the gate as each mutant of `LIST` (M7, M1,M2 or all) does, and run the self-test; 1 means that each was caught")
+	flags.StringVar(&h.mutant, "mutate", "", "break the gate as each mutant of `LIST` (M7, M1,M2, M1..M10 or all) does, and run the self-test; 1 means that each was caught")
 	return h
 }
 
 func (h *harness) isAskedFor(flags *pflag.FlagSet) bool { return h.selfTest || flags.Changed("mutate") }
 
-func (s *session) selfTest(h *harness) (status, error) {
+func (s *session) selfTest(h *harness) (Status, error) {
 	if !slices.Contains(dataFormats, s.format) {
-		return 0, fmt.Errorf("the self-test has no %s format; use text, json or toon", s.format)
+		s.format = "text" // It takes the gate's own arguments, and has no findings to put in the gate's formats.
 	}
+	if h.storedIndex != "" {
+		s.input.Roots = nil
+	}
+	s.input.Progress = nil
+	subject := selftest.Subject{Gate: s.gate, Catalog: s.input.Roots, Input: s.input, Command: s.Program, Judge: s.judgeLikeTheGate(h)}
 	if s.flags.Changed("mutate") {
-		chosen, err := mutants.Listed(h.mutant)
+		chosen, err := mutants.Listed(h.mutant, s.mutants())
 		if err != nil {
 			return 0, err
 		}
-		return s.mutate(chosen...)
+		return s.mutate(subject, chosen...)
 	}
-	subject := &selftest.Subject{Gate: s.gate, Catalog: s.input.Roots, Labels: s.input.Labels}
-	results := selftest.Run(s.ctx, selftest.Checks(), subject)
+	live := subject.Live()
+	results := selftest.Run(s.ctx, s.checks(), live)
 	result := statusOfChecks(results)
 	var advice *calibrate.Advice
 	var hidden selftest.Hidden
 	if result != statusToolFailed {
-		index, err := subject.Index(s.ctx)
+		// What would stop the real run stops this one.
+		unjudged, err := live.Unjudged(s.ctx)
+		if err != nil {
+			return 0, withRebuildAdvice(err, h.storedIndex)
+		}
+		if len(unjudged) > 0 {
+			s.log.Problems(unjudged, 0)
+			result = statusBadInput
+		}
+		index, err := live.Index(s.ctx)
 		if err == nil {
 			advice = new(calibrate.Advise(index))
-			hidden, err = subject.Hidden(s.ctx)
+			hidden, err = live.Hidden(s.ctx)
 		}
 		if err != nil {
 			return 0, err
@@ -65,7 +80,29 @@ func (s *session) selfTest(h *harness) (status, error) {
 	}{render.Schema, result == statusPassed, results, advice, hidden}, func() { s.out.SelfTest(results, advice, hidden) })
 }
 
-func statusOfChecks(results []selftest.Result) status {
+// checks returns the fixtures, then the command's checks, then the live probes.
+func (s *session) checks() []selftest.Check {
+	checks := selftest.Checks()
+	return slices.Insert(checks, slices.IndexFunc(checks, func(c selftest.Check) bool { return c.Live }), s.Checks...)
+}
+
+func (s *session) mutants() []mutants.Mutant { return mutants.InOrder(mutants.All(), s.Mutants) }
+
+// judgeLikeTheGate returns how the same arguments would be judged without --self-test.
+func (s *session) judgeLikeTheGate(h *harness) selftest.Judge {
+	return func(ctx context.Context, gate detector.Gate, input detector.Input) (detector.Report, error) {
+		if h.storedIndex != "" {
+			return s.Steps.LookUp(gate, ctx, h.storedIndex, input)
+		}
+		index, err := s.Steps.Open(gate, ctx, input)
+		if err != nil {
+			return detector.Report{}, err
+		}
+		return index.Report(), nil
+	}
+}
+
+func statusOfChecks(results []selftest.Result) Status {
 	result := statusPassed
 	for _, check := range results {
 		switch check.Status {
@@ -82,17 +119,17 @@ func statusOfChecks(results []selftest.Result) status {
 // mutateTime is long enough for the live probes on any catalog within the limits.
 const mutateTime = 10 * time.Minute
 
-func (s *session) mutate(chosen ...mutants.Mutant) (status, error) {
-	checks := selftest.Checks()
+func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (Status, error) {
+	checks := s.checks()
 	if len(chosen) > 1 {
 		// No mutant needs a live probe, and each would read the catalog again.
 		checks = slices.DeleteFunc(checks, func(c selftest.Check) bool { return c.Live })
 	}
-	checks, redBefore := mutants.Green(s.ctx, checks, s.gate, s.input.Roots)
+	checks, redBefore := mutants.Green(s.ctx, checks, subject)
 	trials, result, progress := make([]mutants.Trial, len(chosen)), statusBlocked, s.progress.stage("trying mutants", "")
 	for i, mutant := range chosen {
 		ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
-		trials[i] = mutant.Try(ctx, checks, s.gate, s.input.Roots)
+		trials[i] = mutant.Try(ctx, checks, subject)
 		cancel()
 		if progress != nil {
 			progress(i+1, len(chosen))
@@ -118,17 +155,17 @@ var mutantsCommand = command{
 	example: "overlap mutants --json",
 	formats: dataFormats,
 	declare: func(s *session, _ *pflag.FlagSet) runner {
-		return func(arguments []string) (status, error) {
+		return func(arguments []string) (Status, error) {
 			if len(arguments) > 0 {
 				return 0, errors.New("mutants takes no PATH: it runs on the built-in catalog")
 			}
-			return s.matrix(selftest.Checks(), mutants.All())
+			return s.matrix(s.checks(), s.mutants())
 		}
 	},
 }
 
-func (s *session) matrix(checks []selftest.Check, all []mutants.Mutant) (status, error) {
-	matrix := mutants.RunMatrix(s.ctx, checks, all, s.progress.stage("trying mutants", ""))
+func (s *session) matrix(checks []selftest.Check, all []mutants.Mutant) (Status, error) {
+	matrix := mutants.RunMatrixWith(s.ctx, s.Program, checks, all, s.progress.stage("trying mutants", ""))
 	result := statusPassed
 	if len(matrix.Faults) > 0 {
 		result = statusBlocked

@@ -22,7 +22,7 @@ var indexCommand = command{
 		s.catalogFlags(flags)
 		s.labelsFlag(flags)
 		file := flags.String("index", "", "the `FILE` to build, or to bring up to date")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if *file == "" {
 				return 0, errors.New("index needs --index FILE")
 			}
@@ -32,7 +32,7 @@ var indexCommand = command{
 			s.input.Origin = detector.Origin{Settings: s.keep(s.config, "config"), Labels: s.keep(s.labels, "labels")}
 			s.input.Waiting = func() { s.writer().Waiting(*file) }
 			s.input.Progress = s.progress.stage("reading skills", "writing the index")
-			changes, err := s.gate.Store(s.ctx, *file, s.input)
+			changes, err := s.Steps.Store(s.gate, s.ctx, *file, s.input)
 			if err != nil {
 				return 0, err
 			}
@@ -99,7 +99,7 @@ func readKept[T any](s *session, name string, read func(string) (T, error), pars
 
 // lookUp judges the candidates against a stored index.
 func (s *session) lookUp(file string) (detector.Report, error) {
-	report, err := s.gate.LookUp(s.ctx, file, s.input)
+	report, err := s.Steps.LookUp(s.gate, s.ctx, file, s.input)
 	return report, withRebuildAdvice(err, file)
 }
 

@@ -24,7 +24,7 @@ var labelCommand = command{
 		s.labelsFlag(flags)
 		reason := flags.String("reason", "", "why, in a sentence of `TEXT`")
 		by := flags.String("by", "", "`WHO` decided; the distinct of a \"judge\" clears no error")
-		return func(arguments []string) (status, error) {
+		return func(arguments []string) (Status, error) {
 			if len(arguments) < 3 || s.demo {
 				return 0, errors.New("label needs two skills of your own catalog, each by name or path, and duplicate, competing or distinct")
 			}

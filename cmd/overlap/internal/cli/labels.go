@@ -21,7 +21,7 @@ func (s *session) findLabels() error {
 	if s.flags.Lookup("labels") == nil || s.flags.Changed("labels") || s.demo || s.kept != nil || s.labels != "" {
 		return nil
 	}
-	found, err := store.FindLabels(s.common)
+	found, err := s.Steps.FindLabels(s.common)
 	s.labels = fromWorkingFolder(found)
 	return err
 }

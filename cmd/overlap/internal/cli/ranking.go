@@ -33,7 +33,7 @@ var actionsCommand = command{
 		queue := countFlag(flags, "queue", 5, "pairs to suggest reading, of those that actions cannot judge")
 		show := flags.String("show", "", "print the actions of the skill with this `NAME` or path")
 		harness := harnessFlags(flags)
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := s.openWithLabels(paths); err != nil {
 				return 0, err
 			}
@@ -52,7 +52,7 @@ var actionsCommand = command{
 	},
 }
 
-func (s *session) rankActions(index *detector.Index, top, queue int) (status, error) {
+func (s *session) rankActions(index *detector.Index, top, queue int) (Status, error) {
 	report := s.presented(index.ActionReport(), top)
 	if s.format != "text" {
 		top = 0
@@ -69,7 +69,7 @@ func (s *session) rankActions(index *detector.Index, top, queue int) (status, er
 	}))
 }
 
-func (s *session) showSignature(index *detector.Index, name string) (status, error) {
+func (s *session) showSignature(index *detector.Index, name string) (Status, error) {
 	actions, err := index.Signature(name)
 	result := s.warnOfUnjudged(index)
 	if err != nil {
@@ -83,7 +83,7 @@ func (s *session) showSignature(index *detector.Index, name string) (status, err
 }
 
 // warnOfUnjudged is for commands whose output has no place for problems.
-func (s *session) warnOfUnjudged(index *detector.Index) status {
+func (s *session) warnOfUnjudged(index *detector.Index) Status {
 	unjudged := slices.DeleteFunc(index.Problems(), func(p corpus.Problem) bool { return p.Level != corpus.Error })
 	if len(unjudged) == 0 {
 		return statusPassed
@@ -105,7 +105,7 @@ var proseCommand = command{
 		flags.StringVar((*string)(&query.Weighting), "weighting", string(detector.RawWeights), "`KIND` of weights: raw token counts, or distinctive")
 		flags.Var(count{&query.Top, 0, maxCount}, "top", "pairs to list; 0 is all")
 		root := flags.String("skills-root", "", "another way to give `PATH`")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := s.open(withPathFlag(paths, *root)); err != nil {
 				return 0, err
 			}

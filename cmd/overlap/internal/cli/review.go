@@ -29,7 +29,7 @@ var reviewCommand = command{
 		change := changeFlags(flags)
 		commandLine := flags.String("judge", "", "have `COMMAND` answer: it gets a question on stdin, and prints a label and a reason")
 		timeout := flags.Duration("judge-timeout", 2*time.Minute, "how long the judge may take over one pair")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := exclusive(flags, "judge", "demo"); err != nil {
 				return 0, err
 			}
@@ -68,7 +68,7 @@ func (s *session) reportToDecide(paths []string, c *change) (*detector.Index, de
 	if err := s.narrow(c); err != nil {
 		return nil, detector.Report{}, err
 	}
-	index, err := s.gate.Open(s.ctx, s.input)
+	index, err := s.Steps.Open(s.gate, s.ctx, s.input)
 	if err != nil {
 		return nil, detector.Report{}, err
 	}
@@ -76,7 +76,7 @@ func (s *session) reportToDecide(paths []string, c *change) (*detector.Index, de
 }
 
 // concludeUnblocked is conclude for a command that no finding fails.
-func (s *session) concludeUnblocked(report detector.Report) (status, error) {
+func (s *session) concludeUnblocked(report detector.Report) (Status, error) {
 	result, empty := s.conclude(report, skillFile)
 	if result == statusBlocked {
 		return statusPassed, nil

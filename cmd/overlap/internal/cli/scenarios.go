@@ -22,8 +22,11 @@ var scenariosCommand = command{
 		top := countFlag(flags, "top", 10, "advisory findings to show, in formats other than toon and json; 0 is all")
 		root := flags.String("spec-dir", "", "another way to give `PATH`")
 		change, harness := changeFlags(flags), harnessFlags(flags)
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := s.open(withPathFlag(paths, *root)); err != nil {
+				return 0, err
+			}
+			if err := s.narrow(change); err != nil {
 				return 0, err
 			}
 			if harness.isAskedFor(flags) {
@@ -31,9 +34,6 @@ var scenariosCommand = command{
 					s.format = "text"
 				}
 				return s.selfTest(harness)
-			}
-			if err := s.narrow(change); err != nil {
-				return 0, err
 			}
 			report, err := s.gate.Scenarios(s.ctx, s.input)
 			if err != nil {

@@ -27,7 +27,7 @@ var scoreCommand = command{
 		flags.Var(share{&minRecall}, "min-recall", "exit 1 if a smaller share of the overlaps is an error")
 		other := flags.String("pairs", "", "score another detector, from a JSON `FILE` of left, right and score")
 		plot := flags.String("plot", "", "draw precision against recall in `FILE`.svg")
-		return func(paths []string) (status, error) {
+		return func(paths []string) (Status, error) {
 			if err := errors.Join(s.open(paths), exclusive(flags, "pairs", "min-precision", "min-recall")); err != nil {
 				return 0, err
 			}
@@ -57,7 +57,7 @@ var scoreCommand = command{
 	},
 }
 
-func (s *session) scorePairs(other string) ([]score.Pair, status, error) {
+func (s *session) scorePairs(other string) ([]score.Pair, Status, error) {
 	spelt, labels, err := s.readLabels()
 	if err != nil {
 		return nil, 0, err

@@ -20,8 +20,8 @@ import (
 
 // A session is one run of one command.
 type session struct {
+	Program
 	ctx      context.Context
-	version  string
 	out, log render.Printer
 	progress *progress
 
@@ -45,39 +45,6 @@ type session struct {
 	views []*gitfs.View // those that input reads through
 }
 
-// catalogFlags are those of every command that reads a catalog.
-func (s *session) catalogFlags(flags *pflag.FlagSet) {
-	s.asked = detector.DefaultPolicy()
-	flags.BoolVar(&s.demo, "demo", false, "use the built-in sample catalog for PATH; findings there exit 0")
-	flags.StringVar(&s.config, "config", "", "settings `FILE` (default: the nearest "+store.SettingsName+" from PATH up)")
-	flags.StringArrayVar(&s.asked.Exclude, "exclude", nil, "also skip files and folders that match `GLOB`; may be repeated")
-	flags.BoolVar(&s.asked.FollowLinks, "follow-links", false, "read links that leave PATH")
-	flags.BoolVar(&s.noIgnore, "no-ignore", false, "also read what git ignores")
-	flags.BoolVar(&s.asked.AllowEmpty, "allow-empty", false, "do not fail when there is nothing to read")
-}
-
-// thresholdFlags are those of the action rules.
-func (s *session) thresholdFlags(flags *pflag.FlagSet) {
-	flags.Var(share{&s.asked.MaxOverlap}, "max-overlap", "containment above which an undeclared pair blocks")
-	flags.Var(count{&s.asked.MinShared, 0, maxCount}, "min-shared", "fewest shared actions of a judged pair, 5 or more")
-	flags.Var(count{&s.asked.MaxSpread, 0, maxCount}, "max-spread", "most skills that have a distinctive action; 0 is no limit")
-	flags.Var(share{&s.asked.MinLikelihood}, "min-likelihood", "likelihood from which a pair with no hand-off is same-job")
-}
-
-func (s *session) outcomeFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&s.asked.Advisory, "advisory", false, "undeclared pairs warn instead of block")
-	flags.BoolVar(&s.asked.Strict, "strict", false, "every authored undeclared pair blocks, also beside --advisory")
-	s.levelFlag(flags)
-}
-
-func (s *session) levelFlag(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&s.levels, "level", nil, "set a rule to off, note, warning or error, as `RULE=LEVEL`; may be repeated")
-}
-
-func (s *session) scopeFlag(flags *pflag.FlagSet) {
-	flags.StringVar((*string)(&s.asked.Scope), "scope", string(s.asked.Scope), "`SCOPE` of scenario comparison: cross-node, or all (also within a folder)")
-}
-
 // open finds the folders and the settings, and builds the gate.
 func (s *session) open(paths []string) error {
 	s.input.Progress = s.progress.stage("reading files", "comparing")
@@ -95,7 +62,7 @@ func (s *session) open(paths []string) error {
 		s.input.Exists, s.common = store.Exists, cmp.Or(s.common, commonFolder(s.paths))
 	}
 	if s.config == "" && !s.demo && s.kept == nil {
-		found, err := store.FindSettings(s.common)
+		found, err := s.Steps.FindSettings(s.common)
 		if err != nil {
 			return err
 		}
@@ -107,71 +74,40 @@ func (s *session) open(paths []string) error {
 	}
 	s.input.Roots = append(s.input.Roots, roots...)
 	policy, err := s.policy()
-	s.gate = detector.New(policy)
+	s.gate = detector.Gate{Policy: policy, Stages: s.Stages}
 	return cmp.Or(err, s.findLabels())
 }
 
-func (s *session) roots(paths []string) (roots []corpus.Root, err error) {
+func (s *session) roots(paths []string) ([]corpus.Root, error) {
+	return s.Steps.Roots(s.ctx, paths, filepath.Dir(s.config), s.noIgnore)
+}
+
+func rootsOf(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) (roots []corpus.Root, err error) {
 	for _, path := range paths {
 		root, err := corpus.OnDisk(path)
 		if err != nil {
 			return nil, err
 		}
-		if anchor := relative(filepath.Dir(s.config), root.Dir); filepath.IsLocal(anchor) {
+		if anchor := relative(settingsFolder, root.Dir); filepath.IsLocal(anchor) {
 			root.Anchor = filepath.ToSlash(anchor)
 		}
-		if !s.noIgnore {
-			root.Ignorer = gitfs.NewIgnorer(s.ctx, filepath.FromSlash(root.Dir))
+		if !readsIgnored {
+			root.Ignorer = gitfs.NewIgnorer(ctx, filepath.FromSlash(root.Dir))
 		}
 		roots = append(roots, root)
 	}
 	return roots, nil
 }
 
-// policy lays the flags over the settings.
-func (s *session) policy() (policy detector.Policy, err error) {
-	if policy = detector.DefaultPolicy(); s.config != "" {
-		if policy, err = readKept(s, s.config, store.ReadSettings, detector.ParseSettings); err != nil {
-			return policy, err
-		}
-	}
-	if s.flags.Changed("max-overlap") {
-		policy.MaxOverlap = s.asked.MaxOverlap
-	}
-	if s.flags.Changed("min-shared") {
-		policy.MinShared = s.asked.MinShared
-	}
-	if s.flags.Changed("max-spread") {
-		policy.MaxSpread = s.asked.MaxSpread
-	}
-	if s.flags.Changed("min-likelihood") {
-		policy.MinLikelihood = s.asked.MinLikelihood
-	}
-	for _, setting := range s.levels {
-		rule, level, isPair := strings.Cut(setting, "=")
-		if !isPair {
-			return policy, fmt.Errorf("--level takes RULE=LEVEL, such as fork=error, not %q", setting)
-		}
-		if policy.Levels == nil {
-			policy.Levels = map[detector.Rule]corpus.Level{}
-		}
-		policy.Levels[detector.Rule(rule)] = corpus.Level(level)
-	}
-	policy.Exclude = append(policy.Exclude, s.asked.Exclude...)
-	policy.FollowLinks, policy.AllowEmpty, policy.Scope = s.asked.FollowLinks, s.asked.AllowEmpty, s.asked.Scope
-	policy.Advisory, policy.Strict = s.asked.Advisory, s.asked.Strict
-	return policy, policy.Validate()
-}
-
 // conclude turns a report into the exit status, and says so if nothing was read.
-func (s *session) conclude(report detector.Report, wanted string) (status, error) {
+func (s *session) conclude(report detector.Report, wanted string) (Status, error) {
 	if report.Outcome == detector.Incomplete && report.Coverage.IsEmpty() {
 		return statusBadInput, s.nothingRead(wanted)
 	}
 	if s.demo && report.Outcome == detector.Blocked {
 		return statusPassed, nil
 	}
-	return statusOf(report.Outcome), nil
+	return s.Steps.Status(report.Outcome), nil
 }
 
 func (s *session) nothingRead(wanted string) error {

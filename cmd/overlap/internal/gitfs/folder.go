@@ -110,6 +110,14 @@ func (f folder) RealPath(name string) (string, error) {
 	return filepath.ToSlash(name), err
 }
 
+// Version implements facts.Versioned.
+func (f folder) Version(name string) string {
+	if _, n, _ := f.target(name); n != nil {
+		return n.id
+	}
+	return ""
+}
+
 // target returns where a path really leads, and its node there, if it has one.
 func (f folder) target(name string) (string, *node, error) {
 	name, err := f.resolve(filepath.Join(f.root, name), 0)

@@ -23,18 +23,26 @@ type repository struct {
 var hookVariables = strings.Fields(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_IMPLICIT_WORK_TREE
 	GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE`)
 
-// WithoutHookVariables returns an environment in which git finds a repository from its working folder alone.
-func WithoutHookVariables(environment []string) []string {
+// withoutHookVariables returns an environment in which git finds a repository from its working folder alone.
+func withoutHookVariables(environment []string) []string {
 	return slices.DeleteFunc(environment, func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(hookVariables, name)
 	})
 }
 
+type environmentKey struct{}
+
+// WithEnvironment has git run with an environment other than the process's.
+func WithEnvironment(ctx context.Context, environment []string) context.Context {
+	return context.WithValue(ctx, environmentKey{}, environment)
+}
+
 func (r repository) command(arguments ...string) *exec.Cmd {
 	// A repository's own settings could name a monitor to run.
 	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
-	command.Env = WithoutHookVariables(command.Environ())
+	command.Env, _ = r.ctx.Value(environmentKey{}).([]string)
+	command.Env = withoutHookVariables(command.Environ())
 	return command
 }
 

@@ -2,6 +2,8 @@ package gitfs
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,4 +21,52 @@ func FirstCommits(ctx context.Context, folder string) map[string]int64 {
 		}
 	}
 	return times
+}
+
+// A Commit is one step of the first-parent line.
+type Commit struct {
+	ID, Parent, Subject string
+	Changed             []string // absolute paths
+}
+
+// A History is the commits that lead to HEAD. Its views read each blob once. Close it after use.
+type History struct {
+	// Commits are those that touch some folders, the newest first. One with no parent in the clone is left out.
+	Commits []Commit
+	repo    repository
+	objects map[string]*objects // by repository
+}
+
+// OpenHistory takes absolute folders.
+func OpenHistory(ctx context.Context, top string, folders []string) (*History, error) {
+	h := &History{repo: repository{ctx, top}, objects: map[string]*objects{}}
+	fields, err := h.repo.list(nil, append([]string{"--literal-pathspecs", "log", "-z", "--first-parent", "-m", "--no-show-signature", "--no-renames", "--no-follow",
+		"--name-only", "--format=/%H/%P/%s", "HEAD", "--"}, folders...)...)
+	for _, field := range fields {
+		if parts := strings.SplitN(field, "/", 4); parts[0] == "" && len(parts) == 4 {
+			parent, _, _ := strings.Cut(parts[2], " ")
+			h.Commits = append(h.Commits, Commit{ID: parts[1], Parent: parent, Subject: parts[3]})
+		} else if last := len(h.Commits) - 1; last >= 0 {
+			h.Commits[last].Changed = append(h.Commits[last].Changed, filepath.Join(top, strings.TrimPrefix(field, "\n")))
+		}
+	}
+	h.Commits = slices.DeleteFunc(h.Commits, func(c Commit) bool { return c.Parent == "" })
+	return h, err
+}
+
+// At returns the view of one commit. It needs no closing of its own.
+func (h *History) At(commit string) (*View, error) { return at(h.repo.ctx, h.repo.folder, commit, h) }
+
+func (h *History) shared(o *objects) *objects {
+	if h.objects[o.folder] == nil {
+		o.blobs, h.objects[o.folder] = map[string][]byte{}, o
+	}
+	return h.objects[o.folder]
+}
+
+// Close ends the git processes.
+func (h *History) Close() {
+	for _, o := range h.objects {
+		o.close()
+	}
 }

@@ -16,6 +16,7 @@ import (
 type objects struct {
 	repository
 	mutex    sync.Mutex
+	blobs    map[string][]byte // those that have been read, if they are kept
 	batch    *exec.Cmd
 	requests io.WriteCloser
 	answers  *bufio.Reader
@@ -28,6 +29,9 @@ const maxBlobBytes = 256 << 20
 func (o *objects) read(id string) (data []byte, size int64, err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	if data, isKept := o.blobs[id]; isKept {
+		return data, int64(len(data)), nil
+	}
 	if err := o.start(); err != nil {
 		return nil, 0, err
 	}
@@ -43,6 +47,9 @@ func (o *objects) read(id string) (data []byte, size int64, err error) {
 		return nil, 0, err
 	}
 	_, err = o.answers.Discard(int(size) - len(data) + 1) // A newline follows.
+	if o.blobs != nil && size == int64(len(data)) {
+		o.blobs[id] = data
+	}
 	return data, size, err
 }
 

@@ -19,6 +19,7 @@ type View struct {
 	ctx     context.Context
 	nodes   map[string]*node // by absolute path, which has no links
 	sources []*source
+	history *History // that it is one commit of, if any
 	failure atomic.Pointer[error]
 }
 
@@ -56,12 +57,19 @@ func (n *node) Sys() any           { return nil }
 
 // At returns a view in which a repository, with its submodules, is as it was at a commit.
 func At(ctx context.Context, top, commit string) (*View, error) {
-	v := &View{ctx: ctx, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir, isWhole: true}}}
+	return at(ctx, top, commit, nil)
+}
+
+func at(ctx context.Context, top, commit string, history *History) (*View, error) {
+	v := &View{ctx: ctx, history: history, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir, isWhole: true}}}
 	return v, v.mount(top, commit)
 }
 
 func (v *View) mount(top, commit string) error {
 	s := &source{objects: &objects{repository: repository{v.ctx, top}}, commit: commit}
+	if v.history != nil {
+		s.objects = v.history.shared(s.objects)
+	}
 	records, err := s.list(nil, "ls-tree", "-r", "-z", commit)
 	if err != nil {
 		return err

@@ -90,6 +90,10 @@ func (p Printer) Matrix(m mutants.Matrix) {
 	for _, trial := range m.Mutants {
 		var cells strings.Builder
 		for _, check := range m.Checks {
+			if check.OfCommand && trial.BreakCommand == nil {
+				cells.WriteString(" ")
+				continue
+			}
 			cells.WriteString(cell(slices.Contains(trial.Killers, check.ID), slices.Contains(trial.KilledBy, check.ID)))
 		}
 		status := red
@@ -99,7 +103,7 @@ func (p Printer) Matrix(m mutants.Matrix) {
 		rows = append(rows, []piece{{plain, trial.ID}, {plain, trial.Slug}, {plain, cells.String()}, status.f("%s", trial.Status)})
 	}
 	p.table("", rows)
-	p.line(dim.f("█ a check that the mutant names, red   ▒ another check, red   ! a named check, still green   · green"))
+	p.line(dim.f("█ a check that the mutant names, red   ▒ another check, red   ! a named check, still green   · green   (blank) not tried"))
 	p.line()
 
 	rows = [][]piece{{{}, {bold, "check"}, {bold, "named by"}, {bold, "red under"}}}

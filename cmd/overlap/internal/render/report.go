@@ -16,11 +16,37 @@ type Report struct {
 	detector.Report
 	Top     int    // how many of each lesser rule to show; 0 is all
 	Version string // of the build
+	// Annotates has the text report start with GitHub's annotations.
+	Annotates bool
 	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.
 	Working, Repository, Catalog string
 	Plan                         Plan // for the page
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
+}
+
+// Report writes one in any of its formats.
+func (p Printer) Report(format string, r Report) error {
+	switch format {
+	case "json":
+		return p.JSON(r.Document())
+	case "toon":
+		return p.TOON(r.Document())
+	case "sarif":
+		return p.SARIF(r)
+	case "html":
+		return p.HTML(r)
+	case "github":
+		p.GitHub(r)
+	case "markdown":
+		p.Markdown(r)
+	default:
+		if r.Annotates {
+			p.Annotations(r)
+		}
+		p.Text(r)
+	}
+	return nil
 }
 
 // A section is the findings of one rule at one level.

@@ -31,7 +31,7 @@ type sweepLine struct {
 // sweepLines returns the measures that are defined somewhere.
 func sweepLines(steps []calibrate.Step) []sweepLine {
 	return slices.DeleteFunc([]sweepLine{
-		{"reach", func(s calibrate.Step) *float64 { return s.Reach }},
+		{"caught", func(s calibrate.Step) *float64 { return s.Reach }},
 		{"precision", func(s calibrate.Step) *float64 { return s.Precision }},
 		{"recall", func(s calibrate.Step) *float64 { return s.Recall }},
 	}, func(line sweepLine) bool {
@@ -44,7 +44,7 @@ func (p Printer) sweep(r calibrate.Result) {
 	if len(lines) == 0 {
 		return
 	}
-	p.line(bold.f("Sweep"), plain.f(": pairs that each threshold would block, and its reach against plants in other words"))
+	p.line(bold.f("Sweep"), plain.f(": pairs that each threshold would block, and the share that it would catch of plants in other words"))
 	rows := [][]piece{{{dim, "threshold"}}, {{plain, "blocked"}}}
 	for _, line := range lines {
 		rows = append(rows, []piece{{plain, line.name}})
@@ -61,7 +61,7 @@ func (p Printer) sweep(r calibrate.Result) {
 
 // SweepChart plots what each threshold buys. The numbers on the first line are the pairs that would block.
 func SweepChart(r calibrate.Result) chart.Chart {
-	c := chart.Chart{Title: "Reach by threshold, with the pairs that would block", X: chart.Axis{Label: "max-overlap"}, Y: chart.Axis{Label: "share", Ticks: quarters}}
+	c := chart.Chart{Title: "Planted duplicates caught by threshold, with the pairs that would block", X: chart.Axis{Label: "max-overlap"}, Y: chart.Axis{Label: "share", Ticks: quarters}}
 	for _, step := range r.Sweep {
 		c.X.Ticks = append(c.X.Ticks, step.Threshold)
 	}

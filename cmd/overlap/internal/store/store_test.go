@@ -110,7 +110,7 @@ func TestADamagedBaselineIsNeverEmpty(t *testing.T) {
 		`{"version": 1, "findings": null}`: "must be a list",
 		with(`{"rule": "cpy"}`):            `unknown rule "cpy"`,
 		with(`{"rule": "copy"}`):           "unknown level",
-		with(`{"rule": "copy", "level": "note"}`): "two members or more",
+		with(`{"rule": "copy", "level": "note"}`): "needs members",
 	} {
 		if _, err := ReadBaseline(fileWith(t, text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: err = %v, want %q", text, err, want)

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/mutants"
+	"github.com/overlap-lint/overlap/mutants/selftest"
+)
+
+// A Program is the whole command line, as a value: a copy with one step wrapped is a mutant, as with a gate.
+type Program struct {
+	Version string
+	// Executable is the file that this program was started from, if that is known.
+	Executable  string
+	Environment []string
+	Stages      detector.Stages
+	Steps       Steps
+	// Checks and Mutants are those of the command line itself, which the self-test adds to the library's.
+	Checks  []selftest.Check
+	Mutants []mutants.Mutant
+}
+
+// Steps are all that stands between the arguments and the gate, and between its report and the exit status.
+type Steps struct {
+	Parse        func(flags *pflag.FlagSet, arguments []string) error
+	FindSettings func(folder string) (string, error)
+	FindLabels   func(folder string) (string, error)
+	// Overlay lays the flags that were given over the settings.
+	Overlay      func(settings, flags detector.Policy, isGiven func(flag string) bool) detector.Policy
+	Roots        func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error)
+	ReadBaseline func(name string) (detector.Baseline, error)
+	MergeBase    func(ctx context.Context, top, ref string) (commit string, err error)
+	Open         func(detector.Gate, context.Context, detector.Input) (*detector.Index, error)
+	Store        func(detector.Gate, context.Context, string, detector.Input) (detector.IndexChanges, error)
+	LookUp       func(detector.Gate, context.Context, string, detector.Input) (detector.Report, error)
+	Render       func(out render.Printer, format string, report render.Report) error
+	Status       func(detector.Outcome) Status
+	// Exit has the last word, once a command has ended.
+	Exit func(Status, error) Status
+}
+
+// New returns the program that main runs. version may be empty.
+func New(version string) Program {
+	return Program{
+		Version: buildVersion(version), Environment: os.Environ(), Stages: detector.New(detector.DefaultPolicy()).Stages,
+		Steps: Steps{
+			Parse:        (*pflag.FlagSet).Parse,
+			FindSettings: store.FindSettings,
+			FindLabels:   store.FindLabels,
+			Overlay:      overlay,
+			Roots:        rootsOf,
+			ReadBaseline: store.ReadBaseline,
+			MergeBase:    gitfs.MergeBase,
+			Open:         detector.Gate.Open,
+			Store:        detector.Gate.Store,
+			LookUp:       detector.Gate.LookUp,
+			Render:       render.Printer.Report,
+			Status:       statusOf,
+			Exit:         exitStatus,
+		},
+	}
+}
+
+// Run runs one command line to its end. main and the self-test's command checks both come through here.
+func (p Program) Run(ctx context.Context, arguments []string, stdout, stderr io.Writer) Status {
+	s := p.newSession(ctx, stdout, stderr)
+	return s.finish(s.guarded(arguments))
+}
+
+func (p Program) newSession(ctx context.Context, stdout, stderr io.Writer) *session {
+	ctx = gitfs.WithEnvironment(ctx, p.Environment)
+	return &session{Program: p, ctx: ctx, out: p.newPrinter(stdout), log: p.newPrinter(stderr), progress: newProgress(stderr)}
+}
+
+// Call implements selftest.Command.
+func (p Program) Call(ctx context.Context, stages detector.Stages, environment []string, arguments ...string) selftest.Called {
+	var stdout, stderr strings.Builder
+	p.Stages, p.Environment = stages, environment
+	status := p.Run(ctx, arguments, &stdout, &stderr)
+	return selftest.Called{Status: int(status), Stdout: stdout.String(), Stderr: stderr.String()}
+}
+
+func (p Program) getenv(name string) string {
+	for _, setting := range slices.Backward(p.Environment) {
+		if value, isSet := strings.CutPrefix(setting, name+"="); isSet {
+			return value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,220 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/cli"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/mutants"
+	"github.com/overlap-lint/overlap/mutants/selftest"
+)
+
+// Mutants returns those of the command line. They share one run of numbers with the library's.
+func Mutants() []mutants.Mutant {
+	return []mutants.Mutant{
+		mutant(161, "flag-lost", "--advisory and --strict are not parsed", dropSwitches, "outcome-flags"),
+		mutant(162, "settings-in-path-only", "settings are looked for in PATH alone", settingsInPathOnly, "settings-above"),
+		mutant(163, "labels-unfound", "the labels file is never found", loseLabels, "labels-above"),
+		mutant(164, "defaults-win", "a flag's default overrules the settings", defaultsWin, "flag-defaults"),
+		mutant(165, "last-path-only", "only the last PATH is read", lastPathOnly, "two-paths"),
+		mutant(166, "ignores-off", "git is not asked what it ignores", readIgnored, "git-ignores"),
+		mutant(167, "bad-baseline-is-empty", "a baseline that cannot be read counts as empty", swallowBaselineError, "baseline-file"),
+		mutant(168, "base-is-head", "--base reads HEAD", baseIsHead, "base"),
+		mutant(169, "base-is-tip", "--base reads the ref's tip, and not the merge base", baseIsTip, "base"),
+		mutant(170, "candidates-as-catalog", "candidates are read as more of the catalog", candidatesAsRoots, "candidate"),
+		mutant(171, "update-skipped", "an index that exists is not updated", skipUpdate, "index-file"),
+		mutant(172, "bundles-unstored", "an index leaves bundles out", storeNoBundles, "index-file"),
+		mutant(173, "look-up-passes", "a look-up never blocks", lookUpPasses, "index-file index-postings"),
+		mutant(174, "json-drops-errors", "JSON leaves the errors out", jsonDropsErrors, "formats"),
+		mutant(175, "blocked-exits-0", "a blocked run exits 0", blockedPasses, "exit-status scenarios-check"),
+		mutant(176, "incomplete-exits-0", "a run that could not judge a file exits 0", incompletePasses, "exit-status"),
+		mutant(177, "failure-blames-input", "overlap's own failure exits 2", failureBlamesInput, "exit-failure"),
+	}
+}
+
+// A fault wraps one step. The wrapper calls reached.
+type fault func(steps *cli.Steps, reached func())
+
+func mutant(number int, slug, doc string, damage fault, killers string) mutants.Mutant {
+	return mutants.Mutant{
+		ID: fmt.Sprint("M", number), Slug: slug, Doc: doc, Killers: strings.Fields(killers),
+		BreakCommand: func(command selftest.Command, reached func()) selftest.Command {
+			program := command.(cli.Program)
+			damage(&program.Steps, reached)
+			program.Executable = "" // A process of its own would not have the fault.
+			return program
+		},
+	}
+}
+
+func dropSwitches(s *cli.Steps, reached func()) {
+	next := s.Parse
+	s.Parse = func(flags *pflag.FlagSet, arguments []string) error {
+		reached()
+		return next(flags, slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return word == "--strict" || word == "--advisory" }))
+	}
+}
+
+func settingsInPathOnly(s *cli.Steps, reached func()) {
+	next := s.FindSettings
+	s.FindSettings = func(folder string) (string, error) {
+		reached()
+		found, err := next(folder)
+		if absolute, _ := filepath.Abs(folder); filepath.Dir(found) != absolute {
+			found = ""
+		}
+		return found, err
+	}
+}
+
+func loseLabels(s *cli.Steps, reached func()) {
+	next := s.FindLabels
+	s.FindLabels = func(folder string) (string, error) {
+		reached()
+		_, err := next(folder)
+		return "", err
+	}
+}
+
+func defaultsWin(s *cli.Steps, reached func()) {
+	next := s.Overlay
+	s.Overlay = func(settings, flags detector.Policy, _ func(string) bool) detector.Policy {
+		reached()
+		return next(settings, flags, func(string) bool { return true })
+	}
+}
+
+func afterRoots(damage func([]corpus.Root) []corpus.Root) fault {
+	return func(s *cli.Steps, reached func()) {
+		next := s.Roots
+		s.Roots = func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error) {
+			reached()
+			roots, err := next(ctx, paths, settingsFolder, readsIgnored)
+			return damage(roots), err
+		}
+	}
+}
+
+var (
+	lastPathOnly = afterRoots(func(roots []corpus.Root) []corpus.Root { return roots[max(0, len(roots)-1):] })
+	readIgnored  = afterRoots(func(roots []corpus.Root) []corpus.Root {
+		for i := range roots {
+			roots[i].Ignorer = nil
+		}
+		return roots
+	})
+)
+
+func swallowBaselineError(s *cli.Steps, reached func()) {
+	next := s.ReadBaseline
+	s.ReadBaseline = func(name string) (detector.Baseline, error) {
+		reached()
+		baseline, _ := next(name)
+		return baseline, nil
+	}
+}
+
+func baseAs(wrong func(ref string) string) fault {
+	return func(s *cli.Steps, reached func()) {
+		next := s.MergeBase
+		s.MergeBase = func(ctx context.Context, top, ref string) (string, error) {
+			reached()
+			_, err := next(ctx, top, ref)
+			return wrong(ref), err
+		}
+	}
+}
+
+var (
+	baseIsHead = baseAs(func(string) string { return "HEAD" })
+	baseIsTip  = baseAs(func(ref string) string { return ref })
+)
+
+func candidatesAsRoots(s *cli.Steps, reached func()) {
+	next := s.Open
+	s.Open = func(gate detector.Gate, ctx context.Context, input detector.Input) (*detector.Index, error) {
+		reached()
+		input.Roots, input.Candidates = slices.Concat(input.Roots, input.Candidates), nil
+		return next(gate, ctx, input)
+	}
+}
+
+func beforeStore(damage func(gate *detector.Gate, file *string)) fault {
+	return func(s *cli.Steps, reached func()) {
+		next := s.Store
+		s.Store = func(gate detector.Gate, ctx context.Context, file string, input detector.Input) (detector.IndexChanges, error) {
+			reached()
+			damage(&gate, &file)
+			return next(gate, ctx, file, input)
+		}
+	}
+}
+
+var (
+	skipUpdate = beforeStore(func(_ *detector.Gate, file *string) {
+		if store.Exists(*file) {
+			*file += ".elsewhere"
+		}
+	})
+	storeNoBundles = beforeStore(func(gate *detector.Gate, _ *string) {
+		read := gate.Stages.ReadEntry
+		gate.Stages.ReadEntry = func(entry corpus.Entry, decode corpus.Decoder) (corpus.Source, []corpus.Problem) {
+			source, problems := read(entry, decode)
+			source.Bundle = nil
+			return source, problems
+		}
+	})
+)
+
+func lookUpPasses(s *cli.Steps, reached func()) {
+	next := s.LookUp
+	s.LookUp = func(gate detector.Gate, ctx context.Context, file string, input detector.Input) (detector.Report, error) {
+		reached()
+		report, err := next(gate, ctx, file, input)
+		report.Outcome = detector.Passed
+		return report, err
+	}
+}
+
+func jsonDropsErrors(s *cli.Steps, reached func()) {
+	next := s.Render
+	s.Render = func(out render.Printer, format string, report render.Report) error {
+		reached()
+		if format == "json" {
+			report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Level == corpus.Error })
+		}
+		return next(out, format, report)
+	}
+}
+
+func passing(outcome detector.Outcome) fault {
+	return func(s *cli.Steps, reached func()) {
+		next := s.Status
+		s.Status = func(given detector.Outcome) cli.Status {
+			reached()
+			if given == outcome {
+				given = detector.Passed
+			}
+			return next(given)
+		}
+	}
+}
+
+var blockedPasses, incompletePasses = passing(detector.Blocked), passing(detector.Incomplete)
+
+func failureBlamesInput(s *cli.Steps, reached func()) {
+	next := s.Exit
+	s.Exit = func(result cli.Status, err error) cli.Status {
+		reached()
+		return min(next(result, err), 2)
+	}
+}

@@ -1,0 +1,70 @@
+package facts
+
+import (
+	"crypto/sha256"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+// A Memo keeps the facts of entries from one reading of a catalog to the next, such as those of
+// its commits. It is safe for concurrent use.
+type Memo struct{ byKey sync.Map }
+
+// A remembered entry numbers its words by their place in its own vocabulary, so it fits any table.
+type remembered struct {
+	facts      *Facts
+	vocabulary []string
+	problems   []corpus.Problem
+}
+
+// Versioned is a file system that can tell, without reading a file, whether it is the same as before.
+type Versioned interface {
+	// Version is empty if it cannot tell.
+	Version(name string) string
+}
+
+// Extract calls extract unless the same files have been read before, beside the same irregular names.
+func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string, extract func() (*Facts, []corpus.Problem)) (*Facts, []corpus.Problem) {
+	key := []string{irregularNames, entry.Kind, entry.Name}
+	for _, file := range slices.Concat([]corpus.File{entry.Main}, entry.Bundle, entry.Others) {
+		files, isVersioned := file.FS.(Versioned)
+		if !isVersioned || files.Version(file.Name) == "" {
+			return extract()
+		}
+		key = append(key, file.Path, files.Version(file.Name))
+	}
+	digest := sha256.Sum256([]byte(strings.Join(key, "\x00")))
+	if known, isKnown := m.byKey.Load(digest); isKnown {
+		r := known.(remembered)
+		ids := make([]uint32, len(r.vocabulary))
+		for i, word := range r.vocabulary {
+			ids[i] = e.words.ID(word)
+		}
+		return r.facts.renumbered(func(words []uint32) { intern.Renumber(ids, words) }), slices.Clone(r.problems)
+	}
+	facts, problems := extract()
+	own := intern.NewStrings()
+	r := remembered{facts: facts.renumbered(own.Adopt(e.words)), problems: slices.Clone(problems)}
+	for word := range own.Len() {
+		r.vocabulary = append(r.vocabulary, own.String(uint32(word)))
+	}
+	m.byKey.Store(digest, r)
+	return facts, problems
+}
+
+// renumbered returns a copy whose words have other numbers. An index renumbers those in place, and changes nothing else.
+func (s *Facts) renumbered(renumber func(words []uint32)) *Facts {
+	if s == nil {
+		return nil
+	}
+	other := *s
+	for _, words := range []*[]uint32{&other.Text.Name, &other.Text.Description, &other.Text.Body} {
+		*words = slices.Clone(*words)
+		renumber(*words)
+	}
+	return &other
+}

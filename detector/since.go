@@ -1,0 +1,41 @@
+package detector
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+)
+
+// Since compares the catalog with an earlier state of it. It returns the errors that a run with that state's
+// Snapshot would report, and whether any entry or scenario differs. It applies only the rules that can block.
+func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
+	snapshot := known.NewSnapshot(earlier.read.Arenas, earlier.read.Problems)
+	change := snapshot.ChangeTo(x.read.Arenas, x.read.Listed)
+	if change.IsEmpty() {
+		return nil, !maps.Equal(x.read.Listed, earlier.read.Listed) || len(x.index.Prints) != len(earlier.index.Prints)
+	}
+	canBlock := func(rule *Definition) bool {
+		return rule.Level == corpus.Error || x.gate.Policy.LevelOf(rule.Name) == corpus.Error
+	}
+	isNoError := func(f Finding) bool { return f.Level != corpus.Error }
+	findings := slices.DeleteFunc(x.run(canBlock, rules.Nearest), isNoError)
+	change.Mark(findings)
+	if !slices.ContainsFunc(findings, Finding.IsChanged) {
+		return nil, true
+	}
+	baseline := known.BaselineOf(earlier.run(canBlock, snapshotSimilar))
+	baseline.Earlier = snapshot
+	later := *x
+	later.input.Baselines = append(slices.Clone(x.input.Baselines), baseline)
+	return slices.DeleteFunc(later.report(findings, action.Counts{}, false).Findings, isNoError), true
+}
+
+// snapshotSimilar has room to spare, so that a similar pair does not become new by moving up the ranking.
+const snapshotSimilar = 10 * rules.Nearest
+
+// Listed has the path of every entry and feature that was found.
+func (x *Index) Listed() map[string]bool { return maps.Clone(x.read.Listed) }
