@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 )
 
@@ -21,7 +20,9 @@ type Scenario struct {
 	// ExampleLines and ExampleTags go with Examples: the line of each row, the header's first, and each table's own tags.
 	ExampleLines [][]int
 	ExampleTags  [][]string
-	Tags         []string // the feature's, the rule's and its own
+	// RunsNothing is true for an outline that has Examples, and no row in them.
+	RunsNothing bool
+	Tags        []string // the feature's, the rule's and its own
 	// Spans are the first and last line of each of its Backgrounds, and then its own.
 	Spans [][2]int
 }
@@ -32,9 +33,26 @@ type Step struct {
 	DocString string
 	Table     Table
 
-	Keyword      string // with its space
-	HasDocString bool
-	MediaType    string // of the doc string
+	Type          StepType
+	Line, EndLine int
+	Keyword       string // with its space
+	HasDocString  bool
+	MediaType     string // of the doc string
+}
+
+// A StepType says which definitions a step can be bound to. And and But have the type of the step before them.
+type StepType byte
+
+// The types. Any is that of "*".
+const (
+	Any StepType = iota
+	Given
+	When
+	Then
+)
+
+var stepTypes = map[messages.StepKeywordType]StepType{
+	messages.StepKeywordType_CONTEXT: Given, messages.StepKeywordType_ACTION: When, messages.StepKeywordType_OUTCOME: Then,
 }
 
 // A Table is rows of cells.
@@ -53,7 +71,7 @@ func ReadFeature(file File) ([]Scenario, []Problem) {
 	if feature == nil {
 		return nil, problems
 	}
-	for _, typo := range mistypedKeywords(descriptions, gherkin.DialectsBuiltin().GetDialect(feature.Language)) {
+	for _, typo := range mistypedKeywords(descriptions, dialects{}.GetDialect(feature.Language)) {
 		problems = append(problems, warning(file.Path, typo.line, typo.message))
 	}
 	return scenariosOf(feature, file.Path), problems
@@ -68,7 +86,7 @@ type surroundings struct {
 }
 
 func (s *surroundings) addBackground(level int, parsed *messages.Background) {
-	s.backgrounds[level] = stepsOf(parsed.Steps)
+	s.backgrounds[level] = s.stepsOf(parsed.Steps)
 	s.spans = append(slices.Clip(s.spans), [2]int{int(parsed.Location.Line), lastLine(parsed.Location, parsed.Steps)})
 }
 
@@ -98,7 +116,7 @@ func scenariosOf(feature *messages.Feature, path string) (scenarios []Scenario) 
 func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario {
 	scenario := Scenario{
 		Path: path, Line: int(parsed.Location.Line), Title: parsed.Name, Rule: s.rule, Backgrounds: s.backgrounds,
-		Steps: stepsOf(parsed.Steps), Tags: withTags(s.tags, parsed.Tags),
+		Steps: s.stepsOf(parsed.Steps), RunsNothing: len(parsed.Examples) > 0, Tags: withTags(s.tags, parsed.Tags),
 	}
 	span := [2]int{scenario.Line, lastLine(parsed.Location, parsed.Steps)}
 	if len(parsed.Tags) > 0 {
@@ -108,6 +126,7 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 		if examples.TableHeader == nil {
 			continue
 		}
+		scenario.RunsNothing = scenario.RunsNothing && len(examples.TableBody) == 0
 		rows := append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)
 		lines := make([]int, len(rows))
 		for i, row := range rows {
@@ -143,10 +162,18 @@ func withTags(inherited []string, own []*messages.Tag) []string {
 	return tags
 }
 
-func stepsOf(parsed []*messages.Step) []Step {
-	steps := make([]Step, len(parsed))
+func (s *surroundings) stepsOf(parsed []*messages.Step) []Step {
+	steps, last := make([]Step, len(parsed)), Any
+	for _, background := range s.backgrounds {
+		if len(background) > 0 {
+			last = background[len(background)-1].Type
+		}
+	}
 	for i, step := range parsed {
-		steps[i].Text, steps[i].Keyword = step.Text, step.Keyword
+		if step.KeywordType != messages.StepKeywordType_CONJUNCTION {
+			last = stepTypes[step.KeywordType]
+		}
+		steps[i] = Step{Text: step.Text, Keyword: step.Keyword, Type: last, Line: int(step.Location.Line), EndLine: lastLine(nil, parsed[:i+1])}
 		if step.DocString != nil {
 			steps[i].HasDocString, steps[i].DocString, steps[i].MediaType = true, step.DocString.Content, step.DocString.MediaType
 		}

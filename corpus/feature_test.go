@@ -29,15 +29,15 @@ const wholeFeature = `Feature: F
 
 func TestFeature(t *testing.T) {
 	got, problems := ReadFeature(file("f", "\ufeff"+strings.ReplaceAll(wholeFeature, "\n", "\r")))
-	one, three := []Step{{Keyword: "Given ", Text: "one"}}, []Step{{Keyword: "Given ", Text: "three"}}
+	one, three := []Step{{Keyword: "Given ", Text: "one", Type: Given, Line: 3, EndLine: 3}}, []Step{{Keyword: "Given ", Text: "three", Type: Given, Line: 11, EndLine: 11}}
 	want := []Scenario{
 		{
 			Path: "f", Line: 4, Title: "Plain", Backgrounds: [2][]Step{one}, Spans: [][2]int{{2, 3}, {4, 8}},
-			Steps: []Step{{Keyword: "When ", Text: "two", HasDocString: true, DocString: "Scenario: only text"}},
+			Steps: []Step{{Keyword: "When ", Type: When, Line: 5, EndLine: 8, Text: "two", HasDocString: true, DocString: "Scenario: only text"}},
 		},
 		{
 			Path: "f", Line: 12, Title: "Ruled", Rule: "R", Backgrounds: [2][]Step{one, three}, Spans: [][2]int{{2, 3}, {10, 11}, {12, 17}},
-			Steps:    []Step{{Keyword: "* ", Text: "<n>", Table: Table{{"a", "b"}}}},
+			Steps:    []Step{{Keyword: "* ", Line: 13, EndLine: 14, Text: "<n>", Table: Table{{"a", "b"}}}},
 			Examples: []Table{{{"n"}, {"4"}}}, ExampleLines: [][]int{{16, 17}}, ExampleTags: [][]string{nil},
 		},
 	}

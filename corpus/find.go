@@ -38,6 +38,8 @@ type Entry struct {
 	Owner, Tree string
 	// Scope is the innermost plugin or agent's home around it, and Plugin the innermost plugin, if any.
 	Scope, Plugin string
+	// Installed is nil unless it is known how an agent loads it.
+	Installed *Installation
 }
 
 // A Listing is everything that the roots hold, sorted by path.
@@ -52,14 +54,18 @@ type Listing struct {
 // Find lists the entries and features under the roots. A file that several
 // roots or links lead to is listed once.
 func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
-	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, manifests: manifests{map[string]bool{}, map[string]string{}, map[[2]string]bool{}}}
+	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, isReadAbove: map[string]bool{}, manifests: manifests{map[string]bool{}, map[string]string{}, map[[2]string]bool{}}}
 	for i, root := range roots {
 		start, err := newPlace(root, i)
 		if err != nil {
 			return Listing{}, err
 		}
 		w.lookAbove(&start)
-		if err := w.walk(ctx, start); err != nil {
+		list := w.walk
+		if root.Installed != nil {
+			list = w.addInstalled
+		}
+		if err := list(ctx, start); err != nil {
 			return Listing{}, err
 		}
 	}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -14,17 +15,17 @@ import (
 const maxDocStringLines = 5000
 
 func parseGherkin(text string) (feature *messages.Feature, descriptions []descriptionLine, err error) {
-	scanner := &lineScanner{rest: text}
+	builder := &watchedBuilder{AstBuilder: gherkin.NewAstBuilder(func() string { return "" })}
+	scanner := &lineScanner{rest: text, docStringAt: &builder.docStringAt}
 	defer func() {
 		// The builder goes on after a syntax error, and can trip over the half-made tree.
 		if recovered := recover(); recovered != nil {
 			err = &lineError{scanner.line, "Gherkin syntax: the parser gave up here"}
 		}
 	}()
-	builder := &watchedBuilder{AstBuilder: gherkin.NewAstBuilder(func() string { return "" })}
 	parser := gherkin.NewParser(builder)
 	parser.StopAtFirstError(true)
-	err = parser.Parse(scanner, gherkin.NewMatcher(gherkin.DialectsBuiltin()))
+	err = parser.Parse(scanner, gherkin.NewMatcher(dialects{}))
 	if builder.refused != nil {
 		return nil, nil, builder.refused
 	}
@@ -32,6 +33,14 @@ func parseGherkin(text string) (feature *messages.Feature, descriptions []descri
 		return nil, nil, syntaxError(err)
 	}
 	return builder.GetGherkinDocument().Feature, builder.descriptions, nil
+}
+
+// dialects also knows a language by a culture's name, such as de-DE, as Reqnroll does.
+type dialects struct{}
+
+func (dialects) GetDialect(name string) *gherkin.Dialect {
+	language, _, _ := strings.Cut(name, "-")
+	return cmp.Or(gherkin.DialectsBuiltin().GetDialect(name), gherkin.DialectsBuiltin().GetDialect(language))
 }
 
 var gherkinError = regexp.MustCompile(`(?m)^\((\d+):\d+\): (.*)`)
@@ -51,10 +60,14 @@ func syntaxError(err error) error {
 	return &lineError{line, "Gherkin syntax: " + cause}
 }
 
+// ValueOpeners are the marks that open a value in a step's text, and ValueClosers those that close each.
+const ValueOpeners, ValueClosers = "\"'`<“„‘«「＂", "\"'`>”“’»」＂"
+
 // lineScanner replaces the parser's own, which panics on a line of 64 KiB.
 type lineScanner struct {
-	rest string
-	line int
+	rest        string
+	line        int
+	docStringAt *int // the builder's
 }
 
 func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
@@ -62,8 +75,14 @@ func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
 	var text string
 	text, s.rest, _ = strings.Cut(s.rest, "\n")
 	s.line++
-	// Text pasted from a web page or a chat often has no-break spaces, after keywords too.
-	text = strings.ReplaceAll(text, "\u00a0", " ")
+	// Text pasted from a web page or a chat often has no-break spaces, after keywords too. Those in a value are meant.
+	if strings.Contains(text, "\u00a0") {
+		plain := strings.TrimLeft(text, " \t\u00a0")
+		if *s.docStringAt == 0 || strings.HasPrefix(plain, `"""`) || strings.HasPrefix(plain, "```") {
+			value := strings.IndexAny(text+"|", "|"+ValueOpeners)
+			text = strings.ReplaceAll(text[:value], "\u00a0", " ") + text[value:]
+		}
+	}
 	trimmed := strings.TrimLeft(text, " \t")
 	return &gherkin.Line{LineText: text, LineNumber: s.line, TrimmedLineText: trimmed, AtEof: atEnd}, atEnd, nil
 }
@@ -72,7 +91,8 @@ func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
 type watchedBuilder struct {
 	gherkin.AstBuilder
 	under        gherkin.TokenType // the last keyword line
-	docStringAt  int               // the line of the open doc string, or 0
+	underAt      int
+	docStringAt  int // the line of the open doc string, or 0
 	descriptions []descriptionLine
 	refused      error
 }
@@ -87,14 +107,20 @@ func (b *watchedBuilder) Build(token *gherkin.Token) (bool, error) {
 	case gherkin.TokenTypeOther:
 		if b.docStringAt == 0 {
 			takesSteps := b.under == gherkin.TokenTypeScenarioLine || b.under == gherkin.TokenTypeBackgroundLine
-			b.descriptions = append(b.descriptions, descriptionLine{line, strings.TrimSpace(token.Text), takesSteps})
+			b.descriptions = append(b.descriptions, descriptionLine{
+				line: line, text: strings.TrimSpace(token.Text), takesSteps: takesSteps, indent: len(token.Text) - len(strings.TrimLeft(token.Text, " \t")),
+				continuesTitle: takesSteps && line == b.underAt+1,
+			})
 		} else if line-b.docStringAt > maxDocStringLines {
 			b.refused = &lineError{b.docStringAt, fmt.Sprintf("over the limit of %d lines in a doc string", maxDocStringLines)}
 			return true, nil
 		}
 	case gherkin.TokenTypeComment, gherkin.TokenTypeEmpty:
 	default:
-		b.under = token.Type
+		for i := len(b.descriptions) - 1; i >= 0 && b.descriptions[i].line > b.underAt && token.Type == gherkin.TokenTypeStepLine; i-- {
+			b.descriptions[i].firstStep = token
+		}
+		b.under, b.underAt = token.Type, line
 	}
 	return b.AstBuilder.Build(token)
 }

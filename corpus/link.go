@@ -23,7 +23,7 @@ func (w *walker) follow(ctx context.Context, link place) error {
 	switch {
 	case w.seen[link.identity()], w.seen[link.real+asMain], isInside && root.covers(w.options.Exclude, within):
 	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
-	case !isInside && !w.options.FollowLinks:
+	case !isInside && !w.options.FollowLinks && (root.Installed == nil || !link.isMain):
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
 		if w.claim("behind " + link.real) {
 			w.unfollowed += link.skillsBehind()

@@ -3,6 +3,7 @@ package corpus
 import (
 	"io/fs"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,7 +96,7 @@ func (r Root) matchesAny(globs []string, name string) bool {
 
 // covers reports whether a glob matches name or a folder above it, up to the root.
 func (r Root) covers(globs []string, name string) bool {
-	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
+	for ; len(globs) > 0 && name != path.Dir(name); name = path.Dir(name) {
 		if r.matchesAny(globs, name) {
 			return true
 		}
@@ -130,4 +131,12 @@ func (r Root) folderMatching(globs []string, name string) (folder string) {
 // between it and the settings.
 func (r Root) liesUnder(globs []string) bool {
 	return Root{}.covers(globs, path.Join(".", r.Anchor))
+}
+
+// Matches reports whether a glob matches a reported path or a folder around it, as the settings' globs do.
+func Matches(roots []Root, globs []string, reported string) bool {
+	return len(globs) > 0 && (Root{}.covers(globs, reported) || slices.ContainsFunc(roots, func(r Root) bool {
+		name, err := filepath.Rel(path.Join(".", r.Dir), reported)
+		return err == nil && filepath.IsLocal(name) && r.covers(globs, filepath.ToSlash(name))
+	}))
 }

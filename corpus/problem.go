@@ -68,3 +68,6 @@ func refusal(path string, level Level, err error) Problem {
 	}
 	return problem
 }
+
+// ProblemOf says why a file could not be read, at the line of the fault if that is known.
+func ProblemOf(file File, level Level, err error) Problem { return refusal(file.Path, level, err) }

@@ -21,6 +21,8 @@ type Root struct {
 	Anchor string
 	// Only, if set, names the one entry of the folder to read.
 	Only string
+	// Installed, if set, makes the root one entry that an agent loads. Nothing else in the folder is listed.
+	Installed *Installation
 	// Ignorer may be nil.
 	Ignorer Ignorer
 }
@@ -146,4 +148,9 @@ func (r Root) Reaches(reported string, options Options) bool {
 	name, err := filepath.Rel(path.Join(".", r.Dir), reported)
 	name = filepath.ToSlash(name)
 	return err == nil && filepath.IsLocal(name) && (r.Only == "" || r.Only == name) && !r.covers(options.Exclude, name)
+}
+
+// FileOnDisk returns a file that is reported relative to the working folder. It need not exist.
+func FileOnDisk(name string) File {
+	return File{FS: disk(filepath.Dir(name)), Name: filepath.Base(name), Path: filepath.ToSlash(fromWorkingFolder(name))}
 }

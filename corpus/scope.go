@@ -127,8 +127,11 @@ func (w *walker) lookAbove(start *place) {
 	for level := scopeLevels; level > 0; level-- {
 		up := strings.Repeat("../", level)
 		above := scope{path.Join(start.real, up), path.Join(start.root.Dir, up)}
-		entries, _ := os.ReadDir(above.real) // What is outside PATH is no problem of this run's.
-		w.manifests.read(above.real, entries, func(name string) File { return File{FS: disk(above.real), Name: name} })
+		if !w.isReadAbove[above.real] {
+			entries, _ := os.ReadDir(above.real) // What is outside PATH is no problem of this run's.
+			w.manifests.read(above.real, entries, func(name string) File { return File{FS: disk(above.real), Name: name} })
+			w.isReadAbove[above.real] = true
+		}
 		if w.manifests.isPlugin[above.real] {
 			start.scope, start.plugin = above, above.shown
 		} else if slices.Contains(agentHomes, path.Base(above.real)) {

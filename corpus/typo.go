@@ -15,6 +15,10 @@ type descriptionLine struct {
 	line       int
 	text       string
 	takesSteps bool // it is under a Scenario or a Background, where a step could stand
+	indent     int
+	// continuesTitle is true directly under the title. firstStep is the one that follows the description, if any.
+	continuesTitle bool
+	firstStep      *gherkin.Token
 }
 
 // mistypedKeywords finds description lines that were probably meant as
@@ -46,11 +50,21 @@ func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos 
 				meant = mistypedTitle(line.text, titles, stepFollows)
 			}
 		}
-		if meant != "" {
+		if meant != "" && !isWrappedTitle(line, meant, dialect) {
 			typos = append(typos, lineError{line.line, fmt.Sprintf("%.40q was read as description; did you mean %q?", line.text, meant)})
 		}
 	}
 	return typos
+}
+
+// isWrappedTitle reports whether a line that starts as a step does is rather the rest of a title: it is
+// in lower case directly under one, and either is indented unlike the steps or could not stand before the first.
+func isWrappedTitle(line descriptionLine, keyword string, dialect *gherkin.Dialect) bool {
+	if !line.continuesTitle || line.firstStep == nil || !strings.HasPrefix(line.text, strings.ToLower(keyword)+" ") {
+		return false
+	}
+	own, first := stepTypes[dialect.StepKeywordType(keyword+" ")], stepTypes[line.firstStep.KeywordType]
+	return line.indent != line.firstStep.Location.Column-1 || own == Any || own > Given && first != Any && own >= first
 }
 
 // mistypedTitle knows "Scenario :", "scenario:" and "Senario:"; and, if a step follows, "Scenario" with no colon.

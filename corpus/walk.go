@@ -12,15 +12,16 @@ import (
 )
 
 type walker struct {
-	options    Options
-	kinds      []Kind
-	manifests  manifests
-	seen       map[string]bool // by real path
-	links      []place
-	entries    []*Entry
-	features   []File
-	problems   []Problem
-	unfollowed int
+	options     Options
+	kinds       []Kind
+	manifests   manifests
+	seen        map[string]bool // by real path
+	isReadAbove map[string]bool // the folders above the roots whose manifests are known
+	links       []place
+	entries     []*Entry
+	features    []File
+	problems    []Problem
+	unfollowed  int
 }
 
 // walk goes down one level at a time: the folders of a level are read side by
@@ -79,7 +80,10 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
 	})
 	main := folder.mainFile(entries)
-	if main != "" {
+	if main != "" && folder.root.Installed != nil && !isStart {
+		delete(w.seen, folder.real) // If the agent loads it, it is a root of its own.
+		return nil
+	} else if main != "" {
 		folder.owner = w.newSkill(folder, main, isMarked)
 	} else if !isStart && slices.Contains(buildFolders, path.Base(folder.name)) {
 		delete(w.seen, folder.real) // A link may still lead here.
@@ -142,7 +146,7 @@ func (w *walker) newEntry(at place, found Entry) *Entry {
 }
 
 func (w *walker) add(p place, mode fs.FileMode) {
-	if kind, at, isEntry := w.placeOf(p); isEntry && w.claim(p.real) {
+	if kind, at, isEntry := w.placeOf(p); isEntry && p.root.Installed == nil && w.claim(p.real) {
 		name := strings.TrimSuffix(path.Base(p.name), at.Suffix)
 		w.newEntry(p, Entry{Kind: kind.Name, Name: name, Main: File{Name: p.name}, Description: at.Description}).Main = p.file()
 	}
@@ -159,6 +163,7 @@ func (w *walker) add(p place, mode fs.FileMode) {
 	switch file := p.file(); {
 	case !mode.IsRegular():
 		w.problems = append(w.problems, refusal(file.Path, level, errNotRegular))
+	case isFeature(p.name) && p.root.Installed != nil:
 	case isFeature(p.name):
 		w.features = append(w.features, file)
 	case p.isMain:

@@ -25,13 +25,14 @@ func (g Gate) reader(input Input, need load.Depth) load.Reader {
 func (g Gate) indexConfig() index.Config {
 	policy, stages := g.Policy, g.Stages
 	return index.Config{
-		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, Kinds: policy.KindsRead(),
+		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, Kinds: policy.KindsRead(), Cut: policy.DescriptionCut,
+		Triggers: stages.Triggers, Seen: stages.Seen,
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
 		Reread: stages.readEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
 		Trees: stages.Trees, Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
 		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
 		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },
-		PlainName:   stages.PlainName, Covers: stages.Covers, Outlines: stages.Outlines,
+		PlainName:   stages.PlainName, Covers: stages.Covers, Outlines: stages.Outlines, Repeats: stages.Repeats,
 		Scenarios: func(prints []scenario.Print) []scenario.Group { return stages.Scenarios(prints, policy.Scope) },
 	}
 }

@@ -21,6 +21,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		Problems:    x.read.Problems,
 		Stale:       []Record{},
 		StaleLabels: gather(x, func(arena *Index) []known.StaleLabel { return arena.resolution.Stale }, nil, 0),
+		DoneLabels:  len(x.DoneLabels()),
 		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
 	}
 	change, hasCandidates := x.change(), len(x.input.Candidates) > 0
@@ -119,7 +120,8 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 			isKnown[i] = isKnown[i] || isCovered[i]
 		}
 		for i, record := range baseline.Records {
-			if !isUsed[i] && baseline.Earlier == nil {
+			// Older baselines hold notes, which come and go with any edit.
+			if !isUsed[i] && baseline.Earlier == nil && record.Level != corpus.Note {
 				stale = append(stale, record)
 			}
 		}

@@ -4,37 +4,55 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/decide"
 )
 
 type (
 	// A Card is all that a person or a model needs to label a pair.
 	Card = decide.Card
+	// Advice is what can go, what wants one source, and what wants a decision first.
+	Advice = decide.Advice
 	// A CleanupGroup is a skill to keep, and those that it makes redundant.
 	CleanupGroup = decide.Group
+	// Preferences are what the choice of a keeper needs from outside the catalog.
+	Preferences = decide.Preferences
 )
 
-// Review returns the top undecided pairs of one of the index's reports, likeliest first, and how many there are. A top of 0 is all.
+// Review returns the top undecided pairs, likeliest first, and how many there are. A top of 0 is all.
 // A judge is not given the pairs that it has answered.
-func (x *Index) Review(report Report, top int, forJudge bool) ([]Card, int) {
-	total := 0
-	cards := gather(x, func(arena *Index) []Card {
-		cards, undecided := arena.deciding(report).Review(report.Newcomers, top, forJudge)
-		total += undecided
-		return cards
-	}, func(a, b Card) int { return cmp.Compare(b.Likelihood, a.Likelihood) }, top)
-	return cards, total
+func (runs Runs) Review(top int, forJudge bool) (cards []Card, total int) {
+	var undecided []decide.Pending
+	isListed := map[[2]string]bool{}
+	for _, run := range runs {
+		for _, arena := range run.Index.arenas {
+			for _, pair := range arena.deciding(run.Report).Undecided(run.Report.Newcomers, forJudge) {
+				if ids := [2]string{pair.Left, pair.Right}; !isListed[ids] {
+					isListed[ids], undecided = true, append(undecided, pair)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(undecided, func(a, b decide.Pending) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
+	cards = make([]Card, min(len(undecided), cmp.Or(top, len(undecided))))
+	parallel.For(len(cards), func(i int) { cards[i] = undecided[i].Filled() })
+	return cards, len(undecided)
 }
 
-// Cleanup groups the skills that do one job, the surest first. added gives the time of a SKILL.md's first commit, or 0.
-func (x *Index) Cleanup(report Report, added func(path string) int64) []CleanupGroup {
-	return gather(x, func(arena *Index) []CleanupGroup { return arena.deciding(report).Cleanup(added) }, nil, 0)
+// Cleanup says what can go, the surest first. Nothing goes that one agent loads without its keeper.
+func (runs Runs) Cleanup(preferences Preferences) Advice {
+	var parts []Advice
+	for _, run := range runs {
+		for _, arena := range run.Index.arenas {
+			parts = append(parts, arena.deciding(run.Report).Cleanup(preferences))
+		}
+	}
+	return decide.Join(parts, func(keep, drop string) bool {
+		return !slices.ContainsFunc(runs, func(run Run) bool { return run.Index.read.Listed[drop] && !run.Index.read.Listed[keep] })
+	})
 }
 
 func (x *Index) deciding(report Report) decide.Run {
 	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Arena != x.index.Arena })
-	isOneJob := func(pair ClosePair) bool {
-		return x.gate.Stages.IsFork(pair) || x.gate.Stages.IsSameJob(x.gate.Policy, pair)
-	}
-	return decide.Run{Index: x.index, Space: x.space, Decisions: x.resolution.Decisions, IsOneJob: isOneJob, Findings: findings}
+	return decide.Run{Index: x.index, Arenas: x.read.Arenas, Space: x.space, Decisions: x.resolution.Decisions, IsFork: x.gate.Stages.IsFork, Findings: findings}
 }

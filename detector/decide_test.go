@@ -11,7 +11,7 @@ import (
 func reviewOf(t *testing.T, input detector.Input, top int) (pairs []string, cards []detector.Card) {
 	t.Helper()
 	index := must(gate.Open(t.Context(), input))
-	cards, _ = index.Review(index.Report(), top, false)
+	cards, _ = detector.Runs{{Index: index, Report: index.Report()}}.Review(top, false)
 	for _, card := range cards {
 		pairs = append(pairs, card.Left+" "+card.Right)
 	}
@@ -68,7 +68,7 @@ func TestWhatACleanUpKeepsAndDrops(t *testing.T) {
 	} {
 		index := must(gate.Open(t.Context(), files.input()))
 		got := ""
-		for _, group := range index.Cleanup(index.Report(), func(string) int64 { return 0 }) {
+		for _, group := range (detector.Runs{{Index: index, Report: index.Report()}}).Cleanup(detector.Preferences{}).Groups {
 			got += group.Keep + ":"
 			for _, drop := range group.Drop {
 				got += fmt.Sprint(" ", drop.Path, drop.NamedBy)

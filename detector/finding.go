@@ -24,6 +24,9 @@ const (
 	Subsumed       = rules.Subsumed
 	Undeclared     = rules.Undeclared
 	Similar        = rules.Similar
+	Fork           = rules.Fork
+	SameName       = rules.SameName
+	Labelled       = rules.Labelled
 	ExactDuplicate = rules.ExactDuplicate
 )
 

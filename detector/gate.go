@@ -16,6 +16,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
+	"github.com/overlap-lint/overlap/detector/internal/route"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -67,6 +68,11 @@ type Stages struct {
 	IsSameTrigger func(ClosePair) bool
 	IsSameJob     func(Policy, ClosePair) bool
 
+	// What an agent picks by.
+	Seen     func(description string, cut int) string
+	Triggers func(description string) []string
+	Clauses  func(description string) (serves, declines string)
+
 	// Catalog is given the one that newcomers are about to be looked up in.
 	Catalog    func(Catalog) Catalog
 	Neighbours nearby.Limits
@@ -74,6 +80,7 @@ type Stages struct {
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
 	Covers    func([]scenario.Print) []scenario.Cover
+	Repeats   func([]scenario.Print) []scenario.Repeat
 	Outlines  func([]scenario.Print) []scenario.Outline
 
 	// Judging.
@@ -134,7 +141,11 @@ func New(policy Policy) Gate {
 		IsSameTrigger: rules.IsSameTrigger,
 		IsSameJob:     isSameJob,
 		Catalog:       func(catalog Catalog) Catalog { return catalog },
+		Seen:          route.Seen,
+		Triggers:      route.Triggers,
+		Clauses:       route.Clauses,
 		Covers:        scenario.Covers,
+		Repeats:       scenario.Repeats,
 		Outlines:      scenario.Outlines,
 		LevelOf:       Policy.LevelOf,
 		Resolve:       (*Index).resolve,
@@ -148,6 +159,8 @@ type Input struct {
 	Candidates []corpus.Root
 	// Baselines hold findings that are counted instead of reported.
 	Baselines []Baseline
+	// Problems are those that were met while the roots were chosen.
+	Problems []corpus.Problem
 	// Labels are decisions about pairs, by the folders that the report would give.
 	Labels []Label
 	// Exists, if set, says whether there is a file at a reported path, be it read or not.

@@ -45,6 +45,8 @@ func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, e
 	if err != nil {
 		return nil, err
 	}
+	read.Problems = append(read.Problems, input.Problems...)
+	slices.SortStableFunc(read.Problems, corpus.Problem.Compare)
 	return g.indexOf(input, read), nil
 }
 
@@ -119,6 +121,12 @@ func (x *Index) locate(namesOrPaths ...string) (*Index, []int, error) {
 		}
 	}
 	return nil, nil, fmt.Errorf("%s are of kinds that never compete for a request, so they are not compared", strings.Join(paths, " and "))
+}
+
+// Has reports whether two entries, each given by name or path, are here and are compared with each other.
+func (x *Index) Has(left, right string) bool {
+	_, _, err := x.locate(left, right)
+	return err == nil
 }
 
 // Entry returns one by name or path, and whether its body is long enough to be a copy of another.

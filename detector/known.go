@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -21,8 +22,10 @@ type (
 	Resolution = known.Resolution
 )
 
-// Baseline returns the report's findings as known, in an order that depends on nothing but them.
-func (r Report) Baseline() Baseline { return known.BaselineOf(r.Findings) }
+// Baseline returns the report's errors and warnings as known, in an order that depends on nothing but them.
+func (r Report) Baseline() Baseline {
+	return known.BaselineOf(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Level == corpus.Note }))
+}
 
 // ParseBaseline refuses a damaged or newer file whole. name is for errors.
 func ParseBaseline(name string, data []byte) (Baseline, error) {
@@ -39,6 +42,14 @@ var ErrPersonDecided = known.ErrPersonDecided
 func WithLabel(name string, data []byte, label Label) ([]byte, error) {
 	return known.WithLabel(name, data, label)
 }
+
+// WithoutLabels returns a labels file that lacks some. One that has been changed meanwhile stays.
+func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
+	return known.WithoutLabels(name, data, labels)
+}
+
+// DoneLabels returns those that call two entries duplicates, of which one has since been dropped.
+func (x *Index) DoneLabels() []Label { return x.resolution.Done }
 
 // Saw returns what a label about two entries, each given by name or path, records: where they are, and a sketch of each.
 func (x *Index) Saw(left, right string) (Label, error) {

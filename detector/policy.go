@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -31,6 +32,8 @@ type Policy struct {
 	DistinctTags []string
 	// MinLikelihood is where same-job starts.
 	MinLikelihood float64
+	// DescriptionCut is how many characters of a description an agent sees when it picks.
+	DescriptionCut int
 	// Levels moves the findings at a rule's highest level to another, or Off.
 	Levels map[Rule]corpus.Level
 
@@ -44,7 +47,7 @@ const Off = rules.Off
 
 // DefaultPolicy is the policy of a catalog with no settings.
 func DefaultPolicy() Policy {
-	return Policy{MaxOverlap: 0.75, MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode, MinLikelihood: 0.6}
+	return Policy{MaxOverlap: 0.75, MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode, MinLikelihood: 0.6, DescriptionCut: agent.StandardCut}
 }
 
 // Validate names the first setting that is out of range, and its range.

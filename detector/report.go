@@ -23,6 +23,10 @@ type Report struct {
 	StaleLabels []known.StaleLabel `json:"stale_labels,omitempty"`
 	// StaleWaivers cover no finding. They are listed only when every rule has run on the whole catalog.
 	StaleWaivers []Waiver `json:"stale_waivers,omitempty"`
+	// DoneLabels counts those whose advice has been followed.
+	DoneLabels int `json:"done_labels,omitempty"`
+	// Installed is set if the catalogs are what agents load. Coverage is then the sum.
+	Installed []AgentCoverage `json:"installed,omitempty"`
 	// OldProblems counts those that a snapshot had too.
 	OldProblems int `json:"old_problems,omitempty"`
 	// Newcomers is set with candidates or a snapshot.

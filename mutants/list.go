@@ -3,6 +3,9 @@ package mutants
 import (
 	"strconv"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 // All returns the built-in mutants. A new one goes at the end, with the next number.
@@ -91,7 +94,7 @@ func All() []Mutant {
 		mutant(76, "waiver-any-member", "a waiver covers a finding that a stranger has joined", waiveByFirstMember, "allow"),
 		mutant(77, "baseline-by-path", "a renamed member makes a known finding new", forgetRenames, "baseline"),
 		mutant(78, "baseline-any-member", "a known finding stays known when a member joins", knowByFirstMember, "baseline-new"),
-		mutant(79, "baseline-any-level", "a known note stays known when it becomes an error", knowAtAnyLevel, "baseline-new"),
+		mutant(79, "baseline-any-level", "a known warning stays known when it becomes an error", knowAtAnyLevel, "baseline-new"),
 
 		mutant(80, "crlf-kept", "carriage returns stay in the text", keepReturns, "encodings"),
 		mutant(81, "utf-16-unread", "every file is taken for UTF-8", assumeUTF8, "encodings"),
@@ -174,6 +177,20 @@ func All() []Mutant {
 		mutant(158, "build-anywhere", "any folder with build in its name is skipped", skipBuildLike, "build-like-folders"),
 		mutant(159, "first-batch-only", "only the first batch of folders is entered", firstBatchOnly, "many-folders"),
 		mutant(160, "nodes-by-base-name", "a node is known by its base name", nodesByBaseName, "node-names"),
+		mutant(178, "no-triggers", "quoted phrases are not read", noTriggers, "shared-trigger"),
+		mutant(179, "no-extensions", "a description with a few words more is another", beforeSameTrigger(func(p *detector.ClosePair) { p.IsExtended = false }), "extended-trigger"),
+		mutant(180, "manual-is-picked", "disable-model-invocation is not read", onSource(func(s *corpus.Source) { s.IsManual = false }), "manual-only"),
+		mutant(181, "no-cut", "an agent sees all of a description", noCut, "description-cut"),
+		mutant(182, "declines-attract", "what a description is not for draws a request", declinesAttract, "route"),
+		mutant(183, "untyped-steps", "every step matches any type", onStep(func(s *corpus.Step) { s.Type = corpus.Any }), "step-types"),
+		mutant(184, "normalised-values", "values are compared after NFKC", normaliseValues, "values-as-typed"),
+		mutant(185, "unknown-regions", "a language with a region is unknown", unknownRegions, "language-regions"),
+		mutant(186, "one-line-titles", "the second line of a title is taken for a step", titlesEndAtTheLine, "wrapped-titles"),
+		mutant(187, "empty-examples-run", "an outline with no row runs", onScenario(func(s *corpus.Scenario) { s.RunsNothing = false }), "empty-examples"),
+		mutant(188, "pooled-examples-tags", "the tags of all Examples count for every row", poolExamplesTags, "examples-tags"),
+		mutant(189, "last-column-lost", "the last column of Examples is dropped", dropLastColumn, "unused-columns"),
+		mutant(190, "starts-are-equal", "a scenario that starts another counts as equal to it", startsAreEqual, "covered-starts"),
+		mutant(191, "repeats-with-parts", "a part of a repeated run is reported too", repeatsWithParts, "repeated-steps"),
 	}
 }
 

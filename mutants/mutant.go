@@ -69,7 +69,7 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	}()
 	var reached atomic.Bool
 	if reach := func() { reached.Store(true) }; m.BreakCommand != nil {
-		subject.Command = m.BreakCommand(subject.Command, reach)
+		subject.Command, checks = m.BreakCommand(subject.Command, reach), onlyOfCommand(checks)
 	} else {
 		// The command's checks start git and write files, and a fault in the library has checks of its own.
 		m.Break(&subject.Gate.Stages, reach)
@@ -102,4 +102,17 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 		trial.Status = Killed
 	}
 	return trial
+}
+
+// onlyOfCommand skips the checks that never come near the command line.
+func onlyOfCommand(checks []selftest.Check) []selftest.Check {
+	checks = slices.Clone(checks)
+	for i, check := range checks {
+		if !check.OfCommand {
+			checks[i].Run = func(context.Context, *selftest.Subject) error {
+				return fmt.Errorf("%w: the fault is in the command line", selftest.ErrSkipped)
+			}
+		}
+	}
+	return checks
 }

@@ -2,8 +2,11 @@ package mutants
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
@@ -122,3 +125,63 @@ var (
 	scopeAll       = scopeAs(scenario.All)
 	scopeCrossNode = scopeAs(scenario.CrossNode)
 )
+
+var normaliseValues = onStep(func(step *corpus.Step) { step.Text = norm.NFKC.String(step.Text) })
+
+// onFeatureText damages a feature before it is parsed.
+func onFeatureText(damage func(text string) string) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.ReadFeature
+		s.ReadFeature = func(file corpus.File) ([]corpus.Scenario, []corpus.Problem) {
+			reached()
+			if text, err := file.Text(); err == nil && damage(text) != text {
+				file = corpus.InMemory(file.Path, damage(text))
+			}
+			return next(file)
+		}
+	}
+}
+
+var (
+	unknownRegions = onFeatureText(func(text string) string { return strings.Replace(text, "#language: en-", "#language: en_", 1) })
+	// With a blank line before it, the rest of a title stands where a step would.
+	titlesEndAtTheLine = onFeatureText(func(text string) string { return titleLine.ReplaceAllString(text, "$0\n") })
+	titleLine          = regexp.MustCompile(`(?m)^ +Scenario: .*\n`)
+)
+
+var poolExamplesTags = onScenario(func(s *corpus.Scenario) {
+	s.Tags = slices.Concat(s.Tags, slices.Concat(s.ExampleTags...))
+})
+
+var dropLastColumn = onScenario(func(s *corpus.Scenario) {
+	for _, table := range s.Examples {
+		for row := 0; row < len(table) && len(table[row]) > 1; row++ {
+			table[row] = table[row][:len(table[row])-1]
+		}
+	}
+})
+
+func startsAreEqual(s *detector.Stages, reached func()) {
+	next := s.Covers
+	s.Covers = func(prints []scenario.Print) []scenario.Cover {
+		reached()
+		covers := next(prints)
+		for i := range covers {
+			covers[i].IsStart = false
+		}
+		return covers
+	}
+}
+
+func repeatsWithParts(s *detector.Stages, reached func()) {
+	next := s.Repeats
+	s.Repeats = func(prints []scenario.Print) []scenario.Repeat {
+		reached()
+		repeats := next(prints)
+		for _, part := range repeats {
+			part.Length--
+			repeats = append(repeats, part)
+		}
+		return repeats
+	}
+}

@@ -27,6 +27,12 @@ func reportedCatalog() plant.Files {
 		"p/architecture-map/SKILL.md": plant.Skill("b", plant.Words("other", 60)),
 		"q/architecture-map/SKILL.md": plant.Skill("b", plant.Words("map", 60)+"Left."),
 		"r/architecture-map/SKILL.md": plant.Skill("b", plant.Words("map", 60)+"Right."),
+		"design/scripts/own.sh":       "true\n",
+		"design/notes.txt":            "new",
+		"architecture/notes.txt":      "old",
+		"r/architecture-map/x.txt":    "",
+		"tect/SKILL.md":               plant.Skill("d", plant.Words("alone", 60)),
+		"many/twin-120/SKILL.md":      "---\nname: declared-twin\ndescription: c\n---\n" + plant.Words("twin", 40),
 		"x/a.feature":                 "Feature: F\n  Background:\n    Given a guest\n  Scenario: Paying\n" + steps + "  Scenario: Next\n    Given more",
 		"y/a.feature":                 "Feature: F\n  Background:\n    Given a member\n  Scenario: Buying\n" + steps,
 	}
@@ -35,7 +41,7 @@ func reportedCatalog() plant.Files {
 	}
 	for i := range 40 {
 		for _, node := range []string{"m", "n"} {
-			files[fmt.Sprintf("%s/%d.feature", node, i)] = fmt.Sprintf("Feature: F\nScenario: S%d\nGiven only %[1]d", i)
+			files[fmt.Sprintf("%s/%d.feature", node, i)] = fmt.Sprintf("Feature: F\nScenario: S%d\n%sGiven only %[1]d", i, strings.Repeat(" ", int(node[0]-'m')*4))
 		}
 	}
 	return files
@@ -102,6 +108,13 @@ func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
 		pick.value = 0; pick.dispatchEvent(new Event("change")); return texts("figcaption .removed", f)`)
 	expect("whole scenarios with their Backgrounds", "guest|Paying,true,false,true", `const f = await unfold("different Backgrounds"), shown = texts(".row", f);
 		return [texts("del", f), shown.includes("step 39"), shown.includes("Next"), texts("summary", f).includes("Paying · x/a.feature:4")]`)
+	expect("scenarios side by side", "true,0,left: m/7.feature:2|right: n/7.feature:2", `const f = await unfold("S7 "), [a, b] = all(".cell", f).map((e) => e.getBoundingClientRect());
+		return [a.top === b.top && a.right <= b.left, all(".diff :is(.added, .removed)", f).length, texts("figcaption span", f)]`)
+	expect("bundled files and the keeper", "differs: notes.txt|+ only in design/scripts/own.sh,1", `const f = finding("architecture and design"); return [texts(".bundle li", f), all(".keeper", f).length]`)
+	expect("the pickers fit", "true", `await unfold("skills are copies"); return all("select").length === 4 && all("select").every((e) => e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth)`)
+	expect("the bar never hides the focus", "true", `const summaries = all(".finding > summary"); summaries.at(-1).focus();
+		return summaries.reverse().every((e) => { e.focus(); return isInView(e.parentElement); })`)
+	expect("declared and whole names", "1,0", `return [search("declared-twin"), search("tect")]`)
 	expect("nothing sticks out", "true", `return document.documentElement.scrollWidth <= innerWidth`)
 	expect("search", "true,true,1", `const whole = search("architecture"), isOwn = all(".finding").every((f) => f.querySelector(".members").textContent.includes("architecture/"));
 		return [whole > 0 && isOwn, search("architect") > whole, search("twin-119")]`)
@@ -121,4 +134,9 @@ func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
 	expect("after Back", "true", `await settle(); return form.querySelector("[value=exact-duplicate]").checked === (all("[data-rule=exact-duplicate]").length > 1)`)
 	do(chromedp.Navigate("about:blank"), chromedp.Navigate(address+"#"+link))
 	expect("an address made by hand", "true,true,true", `await settle(); const f = finding("S17 "); return [f.open, isInView(f), all(".row", f).length > 0]`)
+	ask(`const f = finding("skills are copies"); f.open = false; f.querySelector("summary").click(); await settle(); const pick = all("select", f)[1];
+			pick.value = 7; pick.dispatchEvent(new Event("change")); search("twin"); all("[value=note]")[0].click()`)
+	do(chromedp.Reload())
+	expect("a reload", "true,7,twin,false", `await settle(); const f = finding("skills are copies"); return [f.open, all("select", f)[1].value, form.text.value, all("[value=note]")[0].checked]`)
+	expect("an unknown address", "0,1", `const before = all("#unknown").length; location.hash = "#0123"; await settle(); return [before, all("#unknown").length]`)
 }

@@ -18,6 +18,8 @@ const module = "github.com/overlap-lint/overlap/"
 var layers = map[string]string{
 	"corpus":                       "",
 	"corpus/sample":                "corpus",
+	"corpus/agent":                 "corpus",
+	"detector/internal/route":      "corpus detector/internal/finding detector/prose",
 	"corpus/plant":                 "corpus",
 	"corpus/synth":                 "corpus/plant",
 	"detector/action":              "corpus " + joins,
@@ -34,14 +36,14 @@ var layers = map[string]string{
 	"detector/internal/rules":      "corpus detector/internal/facts detector/internal/index detector/internal/likelihood detector/internal/finding " + joins + signals,
 	"detector/internal/known":      "corpus detector/scenario detector/internal/index detector/internal/finding detector/internal/rules detector/internal/yamlmap",
 	"detector/internal/ranking":    "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules " + joins + signals,
-	"detector/internal/decide":     "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules detector/internal/ranking detector/internal/known",
-	"detector":                     "corpus detector/internal/ " + signals,
+	"detector/internal/decide":     "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules detector/internal/ranking detector/internal/known detector/internal/facts detector/action",
+	"detector":                     "corpus corpus/agent detector/internal/ " + signals,
 	"detector/oracle":              "corpus " + joins + signals,
 	"calibrate":                    "corpus corpus/plant detector",
 	"mutants/selftest":             "corpus corpus/plant corpus/sample detector detector/oracle detector/scenario calibrate",
 	"mutants":                      "corpus corpus/plant corpus/sample detector mutants/selftest " + signals,
 	"bench":                        "corpus corpus/plant corpus/synth detector detector/oracle",
-	"bench/":                       "corpus detector bench/ " + signals,
+	"bench/":                       "corpus corpus/plant detector bench/ " + signals,
 	"cmd/":                         "corpus corpus/ detector detector/ calibrate mutants mutants/ bench bench/ cmd/",
 }
 

@@ -153,3 +153,10 @@ func KnownWords(lexicon *intern.Strings, name string) (words []uint32) {
 	}
 	return words
 }
+
+// Words cuts a short text into words, as bodies are cut.
+func Words(text string) []string {
+	s := splitter{lexicon: intern.NewStrings()}
+	s.split(text)
+	return s.lexicon.Strings(s.words)
+}

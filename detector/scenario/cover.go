@@ -12,31 +12,87 @@ type Cover struct {
 	Rows, ByRows []int
 	IsWhole      bool // no run of Covered is left
 	IsStart      bool // By goes on
+	IsRetagged   bool // their tags differ
 }
 
-// Covers finds, for each run, the longest that starts with it. Of equal runs it keeps the one in the larger outline, or else the first.
+// covering is a suite's runs. All else is by print.
+type covering struct {
+	runs            []run
+	backgrounds     [][2][]uint64
+	lengths, counts []int
+}
+
+func (r run) whole() uint64 { return r.chain[len(r.chain)-1] }
+
+// Covers finds, for each run, an equal one with the same tags, or else the longest that starts with it.
+// Of equal runs it keeps the one in the larger outline, or else the first.
 func Covers(prints []Print) (covers []Cover) {
-	var r runner
-	var runs []run
-	backgrounds, lengths, counts := make([][2][]uint64, len(prints)), make([]int, len(prints)), make([]int, len(prints))
-	for i, p := range prints {
-		if p.Length == 0 || p.isTooLong || p.Source == nil {
+	c := expand(prints)
+	equal, longest := c.equalKeepers(), c.longestKeepers()
+	type key struct {
+		covered, by int
+		isRetagged  bool
+	}
+	placeOf := map[key]int{}
+	for i, one := range c.runs {
+		best := equal[[2]uint64{one.whole(), one.tags}]
+		if best == i {
+			best = longest[one.whole()]
+		}
+		if best == i {
 			continue
 		}
-		hashes, last := r.start(p.Source)
-		own := r.runs(i, p, last)
-		runs = append(runs, own...)
-		backgrounds[i], lengths[i], counts[i] = hashes, len(hashes[0])+len(hashes[1])+p.Length, len(own)
+		by := c.runs[best]
+		k := key{one.print, by.print, one.tags != by.tags}
+		if _, seen := placeOf[k]; !seen {
+			placeOf[k] = len(covers)
+			covers = append(covers, Cover{Covered: prints[k.covered], By: prints[k.by], IsStart: c.lengths[k.by] > c.lengths[k.covered], IsRetagged: k.isRetagged})
+		}
+		cover := &covers[placeOf[k]]
+		cover.Rows, cover.ByRows = append(cover.Rows, one.line), append(cover.ByRows, by.line)
+		cover.IsWhole = len(cover.Rows) == c.counts[one.print]
 	}
-	keeper := make(map[uint64]int, len(runs)) // by a whole run's hash
-	for i, one := range slices.Backward(runs) {
-		keeper[one.chain[len(one.chain)-1]] = i
+	return covers
+}
+
+func expand(prints []Print) *covering {
+	r := runner{usual: usualTypes(prints)}
+	c := &covering{backgrounds: make([][2][]uint64, len(prints)), lengths: make([]int, len(prints)), counts: make([]int, len(prints))}
+	for i, p := range prints {
+		if p.isRun() {
+			hashes, last := r.start(p.Source)
+			own := r.runs(i, p, last)
+			c.runs = append(c.runs, own...)
+			c.backgrounds[i], c.lengths[i], c.counts[i] = hashes, len(hashes[0])+len(hashes[1])+p.Length, len(own)
+		}
 	}
-	isBetter := func(a, b run) bool {
-		return cmp.Or(lengths[a.print]-lengths[b.print], counts[a.print]-counts[b.print]) > 0
+	return c
+}
+
+func (c *covering) isBetter(a, b run) bool {
+	return cmp.Or(c.lengths[a.print]-c.lengths[b.print], c.counts[a.print]-c.counts[b.print]) > 0
+}
+
+// equalKeepers is by a whole run's hash and its tags.
+func (c *covering) equalKeepers() map[[2]uint64]int {
+	keeper := make(map[[2]uint64]int, len(c.runs))
+	for i, one := range c.runs {
+		key := [2]uint64{one.whole(), one.tags}
+		if best, seen := keeper[key]; !seen || c.isBetter(one, c.runs[best]) {
+			keeper[key] = i
+		}
+	}
+	return keeper
+}
+
+// longestKeepers is by a whole run's hash.
+func (c *covering) longestKeepers() map[uint64]int {
+	keeper := make(map[uint64]int, len(c.runs))
+	for i, one := range slices.Backward(c.runs) {
+		keeper[one.whole()] = i
 	}
 	offer := func(hash uint64, i int) {
-		if best, isRun := keeper[hash]; isRun && isBetter(runs[i], runs[best]) {
+		if best, isRun := keeper[hash]; isRun && c.isBetter(c.runs[i], c.runs[best]) {
 			keeper[hash] = i
 		}
 	}
@@ -46,16 +102,16 @@ func Covers(prints []Print) (covers []Cover) {
 		salt  uint64
 	}
 	longest := map[under]run{}
-	for i, one := range runs {
+	for i, one := range c.runs {
 		for _, hash := range one.chain {
 			offer(hash, i)
 		}
-		for _, hashes := range backgrounds[one.print] {
+		for _, hashes := range c.backgrounds[one.print] {
 			if len(hashes) == 0 {
 				continue
 			}
 			at := under{&hashes[0], one.salt}
-			if best, seen := longest[at]; !seen || isBetter(one, best) {
+			if best, seen := longest[at]; !seen || c.isBetter(one, best) {
 				longest[at] = one
 				for _, hash := range hashes {
 					offer(hash^one.salt, i)
@@ -63,21 +119,5 @@ func Covers(prints []Print) (covers []Cover) {
 			}
 		}
 	}
-	placeOf := map[[2]int]int{}
-	for i, one := range runs {
-		best := keeper[one.chain[len(one.chain)-1]]
-		if best == i {
-			continue
-		}
-		by := runs[best]
-		at, seen := placeOf[[2]int{one.print, by.print}]
-		if !seen {
-			at, covers = len(covers), append(covers, Cover{Covered: prints[one.print], By: prints[by.print], IsStart: lengths[by.print] > lengths[one.print]})
-			placeOf[[2]int{one.print, by.print}] = at
-		}
-		c := &covers[at]
-		c.Rows, c.ByRows = append(c.Rows, one.line), append(c.ByRows, by.line)
-		c.IsWhole = len(c.Rows) == counts[one.print]
-	}
-	return covers
+	return keeper
 }

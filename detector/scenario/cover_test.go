@@ -24,7 +24,7 @@ func randomFeature(random *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	steps := func(most int) {
 		for range random.IntN(most + 1) {
-			text.WriteString(pick("Given ", "* ") + pick("a", "a", `b "x"`, `b "X"`, `b "<v>"`, `b "<w>"`) + "\n")
+			text.WriteString(pick("Given ", "Given ", "Given ", "Then ") + pick("a", "a", `b "x"`, `b "X"`, `b "<v>"`, `b "<w>"`) + "\n")
 			text.WriteString(pick("", "", "", "", "", "", "| x |\n", "| <v> |\n", "```\n<v>\n```\n", "```<v>\nx\n```\n", "```x\nx\n```\n"))
 		}
 	}
@@ -35,7 +35,12 @@ func randomFeature(random *rand.Rand) string {
 		for range random.IntN(4) {
 			text.WriteString("Scenario: S\n")
 			steps(2)
-			for range random.IntN(5) / 2 {
+			tables := random.IntN(5) / 2
+			if tables > 0 || random.IntN(4) == 0 {
+				// Cucumber's pickles do not show a column that no step uses, so each is used.
+				text.WriteString("When " + pick("<v><w>", "<w><v>", "xX") + "\n" + strings.Repeat("When <v> <w>\n", min(tables, 1)))
+			}
+			for range tables {
 				text.WriteString("Examples:\n" + pick("| v | w |\n", "| w | v |\n"))
 				for range random.IntN(3) {
 					text.WriteString(pick("| x | X |\n", "| X | x |\n", "| <w> | x |\n"))
@@ -58,7 +63,7 @@ func picklesOf(t *testing.T, name, text string, runs map[string][]string) {
 		for _, step := range pickle.Steps {
 			argument, _ := json.Marshal(step.Argument)
 			place := fmt.Sprint(name, ":", pickle.Location.Line)
-			runs[place] = append(runs[place], step.Text+string(argument))
+			runs[place] = append(runs[place], string(step.Type)+step.Text+string(argument))
 		}
 	}
 }
@@ -164,7 +169,7 @@ func TestTagsTellScenariosApartInAnyOrder(t *testing.T) {
 // A program may make prints of its own, which have no source.
 func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
 	prints := slices.Repeat([]scenario.Print{{Path: "f", Length: 1}}, 3)
-	if got := fmt.Sprint(scenario.Covers(prints), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" || (scenario.Group{Members: prints}).FormerKey() != (scenario.Digest{}) {
+	if got := fmt.Sprint(scenario.Covers(prints), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" || (scenario.Group{Members: prints}).FormerKeys()[0] != (scenario.Digest{}) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -172,7 +177,7 @@ func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
 func TestTheFormerKeyOfATitleIsOfTheTitleAlone(t *testing.T) {
 	prints := read("Scenario: Pay\nGiven a\nScenario: PAY\nGiven b\n")
 	keyOf := func(p scenario.Print) scenario.Digest {
-		return scenario.Group{Kind: scenario.TitleOverlap, Members: []scenario.Print{p}}.FormerKey()
+		return scenario.Group{Kind: scenario.TitleOverlap, Members: []scenario.Print{p}}.FormerKeys()[0]
 	}
 	if keyOf(prints[0]) != keyOf(prints[1]) {
 		t.Error("the steps count")

@@ -38,21 +38,22 @@ func (e encoding) verbatim(s string) encoding {
 // A spelling writes the text of a step or a cell.
 type spelling func(encoding, string) encoding
 
-func exact(e encoding, s string) encoding { return e.verbatim(intern.Normal(s)) }
+// exact is for values, which reach a step as they were typed.
+func exact(e encoding, s string) encoding { return e.verbatim(s) }
 
 // folded ignores case and spacing, but not in the values that a step passes on.
 func folded(e encoding, s string) encoding { return e.verbatim(tidy(s, strings.ToLower)) }
 
-// tidy gives the text outside quotes and placeholders single spaces, and one more change.
+// tidy gives the text outside quotes and placeholders one spelling and single spaces, and one more change.
 func tidy(s string, change func(string) string) string {
 	var out strings.Builder
-	for part, isValue := range parts(strings.TrimSpace(intern.Normal(s))) {
+	for part, isValue := range parts(strings.TrimSpace(s)) {
 		if isValue {
 			out.WriteString(part)
 			continue
 		}
 		afterSpace := false
-		for _, r := range change(part) {
+		for _, r := range change(intern.Normal(part)) {
 			isSpace := unicode.IsSpace(r)
 			if !isSpace {
 				out.WriteRune(r)
@@ -65,7 +66,7 @@ func tidy(s string, change func(string) string) string {
 	return out.String()
 }
 
-const openers, closers = "\"'`<“„‘«「", "\"'`>”“’»」"
+const openers, closers = corpus.ValueOpeners, corpus.ValueClosers
 
 // parts cuts a step into values, each with its quotes, and the text between them.
 func parts(s string) iter.Seq2[string, bool] {

@@ -56,9 +56,15 @@ func Groups(prints []Print, scope Scope) (groups []Group) {
 			}
 		}
 		for _, leader := range slices.Sorted(maps.Keys(others)) {
-			group := Group{kind, kind.key(prints[leader]), append([]Print{prints[leader]}, others[leader]...), scope}
-			if group.keepPartnered(); len(group.Members) > 0 {
-				groups = append(groups, group)
+			sets := [][]Print{append([]Print{prints[leader]}, others[leader]...)}
+			if kind != TitleOverlap {
+				sets = byTypes(sets[0], kind == ExactDuplicate)
+			}
+			for _, members := range sets {
+				group := Group{kind, kind.key(prints[leader]), members, scope}
+				if group.keepPartnered(); len(group.Members) > 0 {
+					groups = append(groups, group)
+				}
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
 // An Outline is scenarios of one file that differ only in quoted values and numbers.
@@ -37,7 +36,7 @@ func patternOf(text string) pattern {
 		p.fixed[len(p.fixed)-1] += before
 		p.fixed, p.values = append(p.fixed, after), append(p.values, value)
 	}
-	for part, isValue := range parts(intern.Normal(text)) {
+	for part, isValue := range parts(text) {
 		if isValue && part[0] != '<' {
 			_, first := utf8.DecodeRuneInString(part)
 			_, last := utf8.DecodeLastRuneInString(part)
@@ -77,20 +76,21 @@ func outlinesIn(file []Print) (outlines []Outline) {
 		if p.Length == 0 || p.Source == nil || len(p.Source.Examples) > 0 {
 			continue
 		}
-		var e encoding
+		var e, types encoding
 		var row []string
 		for _, step := range p.Source.Steps {
 			cut := patternOf(step.Text)
 			step.Text = strings.Join(cut.fixed, "\x00")
-			e, row = e.step(step, folded), append(row, cut.values...)
+			e, row, types = e.step(step, folded), append(row, cut.values...), append(types, byte(step.Type))
 		}
 		if slices.ContainsFunc(row, func(value string) bool { return strings.TrimSpace(value) != value }) {
 			continue // A cell cannot keep those spaces.
 		}
 		key := e.digest().with(p.Background).with(p.Apart)
-		at, seen := placeOf[key]
+		typed := key.with(types.digest())
+		at, seen := placeOf[typed]
 		if !seen {
-			at, placeOf[key], outlines = len(outlines), len(outlines), append(outlines, Outline{Key: key})
+			at, placeOf[typed], outlines = len(outlines), len(outlines), append(outlines, Outline{Key: key})
 		}
 		outlines[at].Members, values[at] = append(outlines[at].Members, p), append(values[at], row)
 	}

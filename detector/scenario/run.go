@@ -18,7 +18,8 @@ type run struct {
 	line  int // of the row, or 0
 	// chain has a hash for the Background with the first step, then one more for each further step.
 	chain []uint64
-	salt  uint64 // in each hash, for the tags that set it apart
+	salt  uint64 // in each hash, for the tags and the unused columns that set it apart
+	tags  uint64 // stands for all of its tags
 }
 
 // maxRunBytes is the most text that a file's outlines may expand to.
@@ -64,6 +65,8 @@ func textOf(step corpus.Step) string {
 type runner struct {
 	buffer      encoding
 	backgrounds [2]chained
+	usual       map[uint64]corpus.StepType // by the hash of a text
+	isLearning  bool                       // it fills usual
 }
 
 // chained remembers a Background's hashes, which would else be computed for each scenario under it.
@@ -91,7 +94,7 @@ func (r *runner) start(s *corpus.Scenario) (hashes [2][]uint64, last uint64) {
 		if known.first != &steps[0] {
 			*known = chained{first: &steps[0]}
 			for _, step := range steps {
-				last = link(last, r.hash(step))
+				last = link(last, r.typed(r.hash(step), step.Type))
 				known.hashes = append(known.hashes, last)
 			}
 		}
@@ -100,38 +103,69 @@ func (r *runner) start(s *corpus.Scenario) (hashes [2][]uint64, last uint64) {
 	return hashes, last
 }
 
-// runs returns those of one scenario, after a Background. Only steps with a placeholder are hashed for each row.
 func (r *runner) runs(index int, p Print, background uint64) (runs []run) {
 	s := p.Source
-	plain, hasPlaceholder := make([]uint64, len(s.Steps)), make([]bool, len(s.Steps))
-	for i, step := range s.Steps {
-		plain[i], hasPlaceholder[i] = r.hash(step), len(s.Examples) > 0 && strings.Contains(textOf(step), "<")
+	texts := make([]string, len(s.Steps))
+	for i := 0; i < len(texts) && len(s.Examples) > 0; i++ {
+		texts[i] = textOf(s.Steps[i])
 	}
-	add := func(line int, apart Digest, names, values []string) {
-		chain, last := make([]uint64, len(s.Steps)), background
-		for i, hash := range plain {
-			if hasPlaceholder[i] {
+	add := func(one run, names, values []string) {
+		last := background
+		one.print, one.chain = index, make([]uint64, len(s.Steps))
+		for i, hash := range p.hashes {
+			if strings.Contains(texts[i], "<") {
 				hash = r.hash(filledIn(s.Steps[i], names, values))
 			}
-			last = link(last, hash)
-			chain[i] = last ^ saltOf(apart)
+			last = link(last, r.typed(hash, s.Steps[i].Type))
+			one.chain[i] = last ^ one.salt
 		}
-		runs = append(runs, run{index, line, chain, saltOf(apart)})
+		runs = append(runs, one)
 	}
 	if len(s.Examples) == 0 {
-		add(0, p.Apart, nil, nil)
+		add(run{salt: saltOf(p.Apart), tags: hashOfSet(s.Tags)}, nil, nil)
 	}
+	isUsed := placeholdersIn(texts)
 	for t, table := range s.Examples {
-		apart, names := p.distinct.digest(slices.Concat(s.Tags, s.ExampleTags[t])), slices.Clone(table[0])
+		tags, names := slices.Concat(s.Tags, s.ExampleTags[t]), slices.Clone(table[0])
 		for i := range names {
 			names[i] = "<" + names[i] + ">"
 		}
+		apart, tagged := saltOf(p.distinct.digest(tags)), hashOfSet(tags)
 		for row := 1; row < len(table); row++ {
-			add(s.ExampleLines[t][row], apart, names, table[row])
+			// A hook can read a column that no step uses, and a report shows it in the title.
+			var unused []string
+			for column, name := range names {
+				if !isUsed(name) {
+					unused = append(unused, name+table[row][column])
+				}
+			}
+			add(run{line: s.ExampleLines[t][row], salt: apart + hashOfSet(unused), tags: tagged}, names, table[row])
 		}
 	}
 	return runs
 }
+
+// placeholdersIn returns the test for whether some texts have a placeholder, given with its brackets.
+func placeholdersIn(texts []string) func(name string) bool {
+	all, known := strings.Join(texts, "\n"), map[string]bool{}
+	return func(name string) bool {
+		if _, isKnown := known[name]; !isKnown {
+			known[name] = strings.Contains(all, name)
+		}
+		return known[name]
+	}
+}
+
+// hashOfSet is 0 for an empty one.
+func hashOfSet(items []string) (hash uint64) {
+	for _, item := range slices.Compact(slices.Sorted(slices.Values(items))) {
+		hash = link(hash, xxhash.Sum64String(item))
+	}
+	return hash
+}
+
+// isRun reports whether a scenario can be expanded into runs.
+func (p Print) isRun() bool { return p.Length > 0 && !p.isTooLong && p.Source != nil }
 
 func saltOf(apart Digest) uint64 { return binary.LittleEndian.Uint64(apart[:]) }
 

@@ -21,6 +21,7 @@ type Print struct {
 	Apart       Digest
 	IsCandidate bool
 
+	hashes    []uint64 // of each step as it is passed on, without its type
 	distinct  *tagGlobs
 	isTooLong bool // to be expanded into runs
 }
@@ -29,15 +30,19 @@ type Print struct {
 func Fingerprints(scenarios []corpus.Scenario) []Print {
 	prints := make([]Print, len(scenarios))
 	var backgrounds [2]background
+	var r runner
 	for i, s := range scenarios {
 		p := Print{Path: s.Path, Line: s.Line, Title: s.Title, Length: len(s.Steps), Source: &scenarios[i]}
+		if s.RunsNothing {
+			p.Length = 0
+		}
 		for level, steps := range s.Backgrounds {
 			p.Background = backgrounds[level].after(p.Background, steps)
 		}
-		if len(s.Steps) > 0 {
+		if p.Length > 0 {
 			e := make(encoding, 0, 512).count(len(s.Steps))
 			for _, step := range s.Steps {
-				e = e.step(step, folded)
+				e, p.hashes = e.step(step, folded), append(p.hashes, r.hash(step))
 			}
 			for _, table := range s.Examples {
 				e = e.table(table, exact)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/overlap-lint/overlap/corpus"
 )
 
 // tagGlobs match the tags that tell scenarios apart.
@@ -17,8 +19,36 @@ func SetApart(prints []Print, globs []string) {
 	}
 	distinct := &tagGlobs{globs}
 	for i := range prints {
-		prints[i].distinct, prints[i].Apart = distinct, distinct.digest(prints[i].Tags())
+		prints[i].distinct, prints[i].Apart = distinct, distinct.apart(prints[i])
 	}
+}
+
+// apart also stands for which Examples have the tags, if not all have the same.
+func (t *tagGlobs) apart(p Print) Digest {
+	all := t.digest(p.Tags())
+	if p.Source == nil {
+		return all
+	}
+	var each encoding
+	isEven := true
+	for _, tags := range p.Source.ExampleTags {
+		own := t.digest(slices.Concat(p.Source.Tags, tags))
+		each, isEven = append(each, own[:]...), isEven && own == all
+	}
+	if isEven {
+		return all
+	}
+	return each.digest()
+}
+
+// TagsOfRow lists those that hold for the row of Examples at a line. For a line of 0 it is Tags.
+func (p Print) TagsOfRow(line int) []string {
+	for i := 0; line > 0 && i < len(p.Source.Examples); i++ {
+		if slices.Contains(p.Source.ExampleLines[i], line) {
+			p.Source = &corpus.Scenario{Tags: p.Source.Tags, ExampleTags: p.Source.ExampleTags[i : i+1]}
+		}
+	}
+	return p.Tags()
 }
 
 // Tags lists a scenario's tags, each once: those it inherits, its own, and its Examples'.

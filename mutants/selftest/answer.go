@@ -179,7 +179,7 @@ func (t *answerText) explanation(index *detector.Index, left, right string) erro
 }
 
 func (t *answerText) cards(index *detector.Index) {
-	cards, _ := index.Review(index.Report(), 0, false)
+	cards, _ := detector.Runs{{Index: index, Report: index.Report()}}.Review(0, false)
 	slices.SortFunc(cards, func(a, b detector.Card) int { return strings.Compare(a.Left+a.Right, b.Left+b.Right) })
 	for _, card := range cards {
 		if card.Finding != "" && !strings.HasPrefix(card.Finding, "note similar") && (!isReference(card.Left) || !isReference(card.Right)) {
@@ -189,7 +189,7 @@ func (t *answerText) cards(index *detector.Index) {
 }
 
 func (t *answerText) groups(index *detector.Index) {
-	groups := index.Cleanup(index.Report(), func(string) int64 { return 0 })
+	groups := detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(detector.Preferences{}).Groups
 	slices.SortFunc(groups, func(a, b detector.CleanupGroup) int { return strings.Compare(a.Keep, b.Keep) })
 	for _, group := range groups {
 		t.linef("keep %s: %s", group.Keep, group.Why)

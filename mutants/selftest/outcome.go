@@ -35,7 +35,8 @@ func outcomeChecks() []Check {
 			Fixture{Files: copies("first-one", "second-one"), Want: want("error copy first-one second-one")},
 			Fixture{Files: copies("first-one", "moved-one")}),
 		sinceBaseline("baseline-new", "a known finding is new when a member joins, or it gets worse",
-			Fixture{Files: files(copies("first-one", "second-one"), pair("frob", 8, 12)), Want: want("error copy first-one second-one", "note undeclared frob-a frob-b")},
+			Fixture{Files: files(copies("first-one", "second-one"), pair("frob", 11, 12)), Settings: func(p *detector.Policy) { p.Imported = []string{"frob-*"} },
+				Want: want("error copy first-one second-one", "warning undeclared frob-a frob-b")},
 			Fixture{
 				Files: files(copies("first-one", "second-one", "third-one"), pair("frob", 11, 12)),
 				Want:  want("error copy first-one second-one third-one", "error undeclared frob-a frob-b"),

@@ -33,7 +33,7 @@ func scenarioChecks() []Check {
 		}),
 		Expect("scenario-copy", "a scenario under a Rule, repeated in another folder, blocks",
 			planted(sample.CopiedScenario, "error exact-duplicate A paid order is refunded Cancelling in time gives the money back")),
-		Expect("scenario-wording", "title, keywords, case and spacing hide no duplicate",
+		Expect("scenario-wording", "title, case and spacing hide no duplicate, nor does *",
 			nodes(plain, feature("@tag", "Example: Two", "* A  CART", "And i pay"), "error exact-duplicate One Two")),
 		Expect("step-order", "steps in another order are another scenario",
 			nodes(plain, feature("Scenario: One", pay, cart), "note title-overlap One One")),

@@ -24,6 +24,7 @@ type benchmark struct {
 // A catalog is one folder of a repository at one commit, and its labelled pairs.
 type catalog struct {
 	name, repository, commit, root string
+	use                            string // fit, or else nothing is fitted on it
 	input                          detector.Input
 	pairs                          []pair
 }
@@ -42,6 +43,9 @@ const (
 	blocked = "blocked"
 	removed = "removed"
 	far     = "far" // drawn at random, and taken to be distinct
+	// Of catalogs that nothing is fitted on: what the first release blocked by actions, and a sample of the warnings.
+	unseenBlocked = "unseen-blocked"
+	unseenWarned  = "unseen-warned"
 )
 
 func (b *benchmark) table(name string) ([][]string, error) {
@@ -70,7 +74,7 @@ func (b *benchmark) load(ctx context.Context) error {
 		pairs = append(pairs, []string{row[0], row[1], row[2], removed, "duplicate"})
 	}
 	for _, row := range catalogs {
-		c := &catalog{name: row[0], repository: row[1], commit: row[2], root: row[3]}
+		c := &catalog{name: row[0], repository: row[1], commit: row[2], root: row[3], use: row[4]}
 		for _, p := range pairs {
 			if p[0] == c.name {
 				c.pairs = append(c.pairs, pair{Label: detector.Label{Left: p[1], Right: p[2], Label: p[4]}, pool: p[3]})
@@ -127,7 +131,7 @@ func (c *catalog) labels() []detector.Label {
 // examples returns the pairs of every repository but one.
 func (b *benchmark) examples(leftOut string) (pairs []pair) {
 	for _, c := range b.all {
-		if c.repository != leftOut {
+		if c.use == "fit" && c.repository != leftOut {
 			pairs = slices.Concat(pairs, c.pairs)
 		}
 	}

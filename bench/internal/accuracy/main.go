@@ -4,7 +4,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
+	"io"
 	"log"
 	"os"
 )
@@ -29,7 +31,9 @@ func main() {
 	case *weights != "":
 		err = os.WriteFile(*weights, fit(b.examples("")).file(), 0o644)
 	default:
-		err = b.report(ctx, os.Stdout)
+		for _, part := range []func(context.Context, io.Writer) error{b.report, b.reportUnseen, b.reportKeepers, b.reportRoutes, b.reportRepeats} {
+			err = errors.Join(err, part(ctx, os.Stdout))
+		}
 	}
 	if err != nil {
 		log.Fatal(err)

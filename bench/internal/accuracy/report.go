@@ -32,6 +32,9 @@ func (r *rows) add(name string, c *catalog, pairs []score.Pair) {
 func (b *benchmark) report(ctx context.Context, out io.Writer) error {
 	var gates, peers rows
 	for _, c := range b.all {
+		if c.use != "fit" || !slices.ContainsFunc(c.pairs, func(p pair) bool { return p.pool != drawn && p.pool != far }) {
+			continue
+		}
 		shipped, leftOut := detector.New(detector.DefaultPolicy()), detector.New(detector.DefaultPolicy())
 		leftOut.Stages.Likelihood = fit(b.examples(c.repository)).likelihood
 		for i, gate := range []detector.Gate{leftOut, shipped} {

@@ -2,7 +2,7 @@ package decide
 
 import (
 	"cmp"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,140 +10,160 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A Group is a skill to keep, and those that it makes redundant. Each is close to the keeper itself.
-type Group struct {
-	Keep string `json:"keep"`
-	Why  string `json:"why"`
-	Drop []Drop `json:"drop"`
+// planning gathers the advice for one arena.
+type planning struct {
+	*keeping
+	Advice
+	comparer *likelihood.Comparer
+	labels   map[[2]int]rules.Decision
+	inTrees  map[int]bool
+	holders  map[string]bool // the folders that have an entry below them
+	ties     []tie
 }
 
-// A Drop is a skill that could go.
-type Drop struct {
-	Path     string       `json:"path"`
-	Rule     finding.Rule `json:"rule"`     // that ties it to the keeper
-	Sureness float64      `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood, or the share of its text that has moved
-	OnlyHere []string     `json:"only_here"`
-	NamedBy  []string     `json:"named_by"`
-	// DescriptionCharacters is what agents would stop loading.
-	DescriptionCharacters int `json:"description_characters"`
-}
-
-// A tie joins two skills that do one job.
-type tie struct {
-	keep, drop int
-	rule       finding.Rule
-	sureness   float64
-}
-
-const maxOnlyHere = 40
-
-// Cleanup returns the groups, the surest first. added gives the time of a SKILL.md's first commit, or 0.
-func (c Run) Cleanup(added func(path string) int64) []Group {
-	k := keeping{Run: c, added: added, namers: c.namers()}
-	ties := k.ties()
-	slices.SortStableFunc(ties, func(s, t tie) int { return cmp.Compare(t.sureness, s.sureness) })
-	sets := stars(ties)
-	groups := make([]Group, len(sets))
-	parallel.For(len(sets), func(i int) { groups[i] = k.group(sets[i]) })
-	return groups
-}
-
-// ties points each from the skill that is better kept.
-func (k keeping) ties() (ties []tie) {
-	comparer, labels := k.Space.Comparer(), k.labels()
-	for _, f := range k.Findings {
-		if !rules.Named(f.Rule).IsAboutPair || f.Rule == rules.Similar || f.Rule == rules.SameName && f.Level == corpus.Note {
-			continue
-		}
-		keep := slices.MinFunc(f.Entries, func(a, b int) int {
-			order, _ := k.compare(a, b)
-			return order
-		})
-		for _, drop := range f.Entries {
-			label := labels[[2]int{min(keep, drop), max(keep, drop)}]
-			if drop == keep || !k.Owns(keep, drop) || label != "" && label != rules.Duplicate && (f.Level != corpus.Error || !k.isByJudge(keep, drop)) {
-				continue
-			}
-			t := tie{keep, drop, f.Rule, 1}
-			if f.Rule != rules.Copy && (f.Rule != rules.Labelled || k.isByJudge(keep, drop)) {
-				pair, _ := comparer.Compare(keep, drop)
-				t.sureness = max(pair.Likelihood, finding.Round(pair.MovedText))
-				// A pair is reported once, so a fork may stand under an earlier rule.
-				if f.Rule != rules.Labelled && f.Rule != rules.Fork && f.Rule != rules.SameJob && !k.IsOneJob(pair) {
-					continue
-				}
-			}
-			ties = append(ties, t)
-			// The mirrors of one that goes must go with it.
-			for _, twin := range k.Grouping().Copies[k.Grouping().CopyOf[drop]] {
-				if twin != drop && k.AreMirrors(twin, drop) && !k.AreTwins(twin, keep) {
-					ties = append(ties, tie{keep, twin, t.rule, t.sureness})
-				}
-			}
+// Cleanup returns the advice, with the surest groups first.
+func (c Run) Cleanup(preferences Preferences) Advice {
+	p := planning{keeping: newKeeping(c, preferences), comparer: c.Space.Comparer(), labels: c.labels(), inTrees: c.InTrees(), holders: map[string]bool{}}
+	for s := range c.Entries {
+		for folder := path.Dir(c.Entries[s].ID); !p.holders[folder]; folder = path.Dir(folder) {
+			p.holders[folder] = true
 		}
 	}
-	return ties
+	for _, f := range c.Findings {
+		if rules.Named(f.Rule).IsAboutPair && !f.IsOfTrees && (f.Level != corpus.Note || f.Rule == rules.Copy || f.Rule == rules.Fork) {
+			p.consider(f)
+		}
+	}
+	slices.SortStableFunc(p.ties, func(s, t tie) int { return cmp.Compare(t.sureness, s.sureness) })
+	sets := stars(p.ties)
+	p.Groups = make([]Group, len(sets))
+	for i, set := range sets {
+		p.Groups[i] = Group{Keep: c.Entries[set[0].keep].Path, Why: p.why(set)}
+	}
+	parallel.For(len(sets), func(i int) { p.Groups[i].Drop = p.drops(sets[i]) })
+	return p.Advice
 }
 
-func (c Run) isByJudge(a, b int) bool {
-	return slices.ContainsFunc(c.Decisions, func(d rules.Decision) bool {
-		return d.ByJudge && min(d.A, d.B) == min(a, b) && max(d.A, d.B) == max(a, b)
+// consider keeps one member of a finding in each plugin, since plugins are installed one at a time.
+func (p *planning) consider(f finding.Finding) {
+	entries := slices.SortedFunc(slices.Values(f.Entries), p.order)
+	best, keepers := entries[0], map[string]int{p.unitOf(entries[0]): entries[0]}
+	shared := Shared{Source: p.Entries[best].Path}
+	for _, other := range entries[1:] {
+		keep, hasKeeper := keepers[p.unitOf(other)]
+		if !hasKeeper {
+			keep = best
+		}
+		t, verdict := p.weigh(f, keep, other)
+		switch {
+		case verdict == unsure:
+			a, b := min(keep, other), max(keep, other)
+			p.Review = append(p.Review, Doubt{Left: p.Entries[a].ID, Right: p.Entries[b].ID, Rule: f.Rule, Likelihood: t.sureness})
+		case verdict == decided:
+		case hasKeeper && p.mayGo(other) || p.unitOf(other) == "" && p.isExample(other) && p.mayGo(other):
+			p.tie(t)
+		default:
+			if !hasKeeper {
+				keepers[p.unitOf(other)] = other
+			}
+			shared.Others, shared.Rule = append(shared.Others, p.Entries[other].Path), t.rule
+		}
+	}
+	if shared.Others != nil {
+		p.OneSource = append(p.OneSource, shared)
+	}
+}
+
+// mayGo is false for what the user keeps, for a folder with other entries in it, and for a part of an installed plugin.
+func (p *planning) mayGo(s int) bool {
+	e := &p.Entries[s]
+	return !p.IsKept(e.Path) && !p.holders[e.ID] && (e.Files.Installed == nil || e.Files.Plugin == "")
+}
+
+// tie also takes the mirrors of one that goes, where the keeper has a mirror beside them.
+func (p *planning) tie(t tie) {
+	p.ties = append(p.ties, t)
+	for _, twin := range p.Grouping().Groups[p.Grouping().GroupOf[t.drop]] {
+		if twin != t.drop && p.AreMirrors(twin, t.drop) && !p.AreNamesakes(twin, t.keep) && p.mayGo(twin) && p.hasKeeperFor(twin, t.keep) {
+			p.ties = append(p.ties, tie{t.keep, twin, t.rule, t.sureness})
+		}
+	}
+}
+
+// hasKeeperFor reports whether the keeper, or a mirror of it, is installed wherever an entry is.
+func (p *planning) hasKeeperFor(s, keep int) bool {
+	return slices.ContainsFunc(p.Grouping().Groups[p.Grouping().GroupOf[keep]], func(mirror int) bool {
+		return p.AreNamesakes(mirror, keep) && p.unitOf(mirror) == p.unitOf(s) && p.Entries[mirror].Files.Scope == p.Entries[s].Files.Scope
 	})
 }
 
-// stars takes ties in order, and groups them so that nothing chains: no keeper is dropped, and none is dropped twice.
-func stars(ties []tie) [][]tie {
-	between := map[[2]int]tie{}
-	for _, t := range ties {
-		between[[2]int{t.keep, t.drop}] = t
+type verdict int
+
+const (
+	sure    verdict = iota // one can stand for the other
+	unsure                 // that is only an estimate
+	decided                // both stay
+)
+
+// weigh says what a finding amounts to for two of its members.
+func (p *planning) weigh(f finding.Finding, keep, drop int) (tie, verdict) {
+	t, label := tie{keep, drop, f.Rule, 1}, p.labels[[2]int{min(keep, drop), max(keep, drop)}]
+	// A judge's word does not outweigh an error.
+	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
+	isMirror := p.AreMirrors(keep, drop) && (f.Rule != rules.SameName && f.Rule != rules.Labelled || p.inTrees[keep] && p.inTrees[drop] && p.Entries[drop].Files.Installed == nil)
+	switch {
+	case isCleared || isMirror || !p.Owns(keep, drop):
+		return t, decided
+	case f.Rule == rules.Copy || label.Label == rules.Duplicate && !label.ByJudge:
+		return t, sure
 	}
-	kept, isDropped := map[int][]tie{}, map[int]bool{}
-	for _, t := range ties {
-		if isDropped[t.keep] || isDropped[t.drop] {
-			continue
-		}
-		// A keeper gives way to a better one only if that can stand for all its drops too.
-		inherited := []tie{t}
-		for _, old := range kept[t.drop] {
-			if direct, exists := between[[2]int{t.keep, old.drop}]; exists {
-				inherited = append(inherited, direct)
-			}
-		}
-		if len(inherited) == 1+len(kept[t.drop]) {
-			kept[t.keep], isDropped[t.drop] = append(kept[t.keep], inherited...), true
-			delete(kept, t.drop)
-		}
+	pair, _ := p.comparer.Compare(keep, drop)
+	t.sureness = max(pair.Likelihood, finding.Round(pair.MovedText))
+	switch {
+	case label.Label == rules.Duplicate, f.Rule == rules.Fork, f.Rule == rules.Subsumed && f.PlainLevel == corpus.Error:
+	case p.Grouping().CopyOf[keep] == p.Grouping().CopyOf[drop] || p.Entries[keep].Version == p.Entries[drop].Version:
+		t.rule, t.sureness = rules.Copy, 1
+	case f.Rule != rules.SameJob && p.IsFork(pair): // A pair is reported once, so a fork may stand under an earlier rule.
+		t.rule = rules.Fork
+	default:
+		return t, unsure
 	}
-	sets := slices.Collect(maps.Values(kept))
-	for _, set := range sets {
-		slices.SortFunc(set, func(s, t tie) int { return cmp.Or(cmp.Compare(t.sureness, s.sureness), s.drop-t.drop) })
-	}
-	slices.SortFunc(sets, func(s, t []tie) int { return cmp.Or(cmp.Compare(t[0].sureness, s[0].sureness), s[0].keep-t[0].keep) })
-	return sets
+	return t, sure
 }
 
-func (k keeping) group(ties []tie) Group {
-	group, isGoing := Group{Keep: k.Entries[ties[0].keep].Path}, map[int]bool{}
+func (p *planning) why(ties []tie) string {
 	var reasons []string
 	for _, t := range ties {
-		isGoing[t.drop] = true
-		if _, reason := k.compare(t.keep, t.drop); !slices.Contains(reasons, reason) {
+		if _, reason := p.compare(t.keep, t.drop); !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}
 	}
-	group.Why = strings.Join(reasons, "; ")
+	return strings.Join(reasons, "; ")
+}
+
+func (p *planning) drops(ties []tie) (drops []Drop) {
+	isGoing := map[string]bool{}
 	for _, t := range ties {
-		skill := &k.Entries[t.drop]
-		drop := Drop{skill.Path, t.rule, t.sureness, cutList(rules.OnlyIn(k.Index, t.drop, t.keep), maxOnlyHere), []string{}, utf8.RuneCountInString(skill.Description)}
-		for _, namer := range k.namers(t.drop) {
-			if !isGoing[namer] {
-				drop.NamedBy = append(drop.NamedBy, k.Entries[namer].Path)
-			}
-		}
-		group.Drop = append(group.Drop, drop)
+		isGoing[p.Entries[t.drop].Path] = true
 	}
-	return group
+	for _, t := range ties {
+		e := &p.Entries[t.drop]
+		files, lines := rules.OnlyIn(p.Index, t.drop, t.keep)
+		drop := Drop{
+			Path: e.Path, Rule: t.rule, Sureness: t.sureness, OnlyHere: append(append([]string{}, files...), lines...), OwnFiles: len(files),
+			NamedBy: []string{}, ReferencedIn: []string{}, DescriptionCharacters: utf8.RuneCountInString(e.Description), spellings: e.AllNames,
+		}
+		if p.AreNamesakes(t.keep, t.drop) {
+			// The name lives on, so only a path can break.
+			drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.Name)}
+		} else {
+			drop.NamedBy = slices.DeleteFunc(append(drop.NamedBy, p.namers(t.drop)...), func(namer string) bool { return isGoing[namer] })
+		}
+		drops = append(drops, drop)
+	}
+	return drops
 }

@@ -2,13 +2,11 @@
 package decide
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
@@ -20,10 +18,11 @@ import (
 // A Run is what the gate has found in one arena.
 type Run struct {
 	*index.Index
+	Arenas    []*index.Index // this one and the others
 	Space     *likelihood.Space
 	Decisions []rules.Decision
-	IsOneJob  func(likelihood.Pair) bool // as fork or same-job would have it
-	Findings  []finding.Finding          // those that are shown
+	IsFork    func(likelihood.Pair) bool
+	Findings  []finding.Finding // those that are shown
 }
 
 // A Card is all that a person or a model needs to label a pair.
@@ -36,8 +35,19 @@ type Card struct {
 	Evidence   []string `json:"evidence"`
 	// Saw is what a label about the pair records.
 	Saw []string `json:"-"`
+}
 
+// A Pending is an undecided pair, whose card still lacks all that needs its files read again.
+type Pending struct {
+	Card
+	run  *Run
 	a, b int
+}
+
+// Filled returns the whole card.
+func (p Pending) Filled() Card {
+	p.Skills, p.Saw = [2]Side{p.run.side(p.a), p.run.side(p.b)}, []string{known.Saw(p.run.Index, p.a, p.b), known.Saw(p.run.Index, p.b, p.a)}
+	return p.Card
 }
 
 // A Side is one skill of a card.
@@ -59,16 +69,16 @@ const (
 	itemRunes       = 160
 )
 
-func (c Run) labels() map[[2]int]string {
-	labels := map[[2]int]string{}
+func (c Run) labels() map[[2]int]rules.Decision {
+	labels := map[[2]int]rules.Decision{}
 	for _, d := range c.Decisions {
-		labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d.Label
+		labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d
 	}
 	return labels
 }
 
-// Review returns the top undecided pairs, likeliest first, and how many there are. A newcomer's nearest are among them, however low they score.
-func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards []Card, total int) {
+// Undecided lists the pairs that want a label. A newcomer's nearest are among them, however low they score.
+func (c Run) Undecided(newcomers []ranking.Newcomer, forJudge bool) (pairs []Pending) {
 	taken, comparer, g := map[index.GroupPair]bool{}, c.Space.Comparer(), c.Grouping()
 	isAsked, isJudgedDistinct := map[[2]int]bool{}, map[index.GroupPair]bool{}
 	for _, d := range c.Decisions {
@@ -79,7 +89,6 @@ func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards
 		taken[g.PairOf(d.A, d.B)] = true
 		isAsked[[2]int{min(d.A, d.B), max(d.A, d.B)}] = true
 	}
-	cards = []Card{}
 	add := func(a, b int, f finding.Finding) {
 		a, b = min(a, b), max(a, b)
 		groups := g.PairOf(a, b)
@@ -92,11 +101,11 @@ func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards
 		taken[groups] = true
 		isAsked[[2]int{a, b}] = true
 		pair, _ := comparer.Compare(a, b)
-		card := Card{Likelihood: pair.Likelihood, Evidence: cutList(f.Texts(), maxEvidence), a: a, b: b}
+		card := Card{Left: c.Entries[a].ID, Right: c.Entries[b].ID, Likelihood: pair.Likelihood, Evidence: cutList(f.Texts(), maxEvidence)}
 		if f.Rule != "" {
 			card.Finding = fmt.Sprintf("%s %s: %s", f.Level, f.Rule, f.Message)
 		}
-		cards = append(cards, card)
+		pairs = append(pairs, Pending{card, &c, a, b})
 	}
 	for _, f := range c.Findings {
 		if !rules.Named(f.Rule).IsAboutPair || f.IsOfTrees {
@@ -120,17 +129,7 @@ func (c Run) Review(newcomers []ranking.Newcomer, top int, forJudge bool) (cards
 			}
 		}
 	}
-	slices.SortStableFunc(cards, func(p, q Card) int { return cmp.Compare(q.Likelihood, p.Likelihood) })
-	total = len(cards)
-	if top > 0 {
-		cards = cards[:min(total, top)]
-	}
-	parallel.For(len(cards), func(i int) {
-		card := &cards[i]
-		card.Skills, card.Saw = [2]Side{c.side(card.a), c.side(card.b)}, []string{known.Saw(c.Index, card.a, card.b), known.Saw(c.Index, card.b, card.a)}
-		card.Left, card.Right = c.Entries[card.a].ID, c.Entries[card.b].ID
-	})
-	return cards, total
+	return pairs
 }
 
 func (c Run) side(s int) Side {

@@ -96,7 +96,7 @@ func (e *Extractor) readProse(s *Facts, source corpus.Source, contents []corpus.
 		e.scan(source.HandOffs, nil)
 	}
 	text, ofDescription, ofBody := e.prose.Split(source, inDescription, inBody)
-	s.InDescription, s.InBody = sentences(e.mentions, ofDescription), sentences(e.mentions[len(inDescription):], ofBody)
+	s.InDescription, s.InBody = sentences(e.mentions, inDescription, ofDescription), sentences(e.mentions[len(inDescription):], inBody, ofBody)
 	s.Mentions = slices.Clone(withoutRepeats(e.mentions))
 	s.Text, s.Superseded = text, e.superseded
 	s.readRedirect(source)
@@ -137,10 +137,10 @@ func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 	return e.offsets[first:]
 }
 
-func sentences(names []NameKey, spans []prose.Span) []Sentence {
+func sentences(names []NameKey, offsets []int, spans []prose.Span) []Sentence {
 	list := make([]Sentence, len(spans))
 	for i, span := range spans {
-		list[i] = Sentence{names[i], int32(span.Start), int32(span.End)}
+		list[i] = Sentence{names[i], int32(span.Start), int32(span.End), int32(offsets[i])}
 	}
 	return list
 }

@@ -59,6 +59,7 @@ func KeyOf(name string) NameKey { return NameKey(xxhash.Sum64String(strings.ToLo
 type Sentence struct {
 	Name       NameKey
 	Start, End int32
+	Offset     int32 // of the mention, in bytes
 }
 
 // A Page is one file of a skill, as two mirrors are compared.

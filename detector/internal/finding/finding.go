@@ -24,6 +24,10 @@ type Finding struct {
 	Evidence []Evidence   `json:"evidence"`
 	Message  string       `json:"message"`
 	Fix      string       `json:"fix"`
+	// HandOff says where one of a pair names the other, if one does: in the "description", "past-cut" or in the "body".
+	HandOff string `json:"hand_off,omitempty"`
+	// LoadedBy lists the agents for which it holds, where the run is about what is installed.
+	LoadedBy []string `json:"loaded_by,omitempty"`
 
 	// Entries are the positions in the index of the members that were judged. Scenarios have none.
 	Entries []int `json:"-"`
@@ -44,8 +48,8 @@ type Finding struct {
 
 	// Content is a digest of what the members have in common, if that can be told.
 	Content string `json:"-"`
-	// FormerContent is the digest that older baselines hold for the same finding, if that differs.
-	FormerContent string `json:"-"`
+	// FormerContents, if set, returns the digests that older baselines hold for the same finding.
+	FormerContents func() []string `json:"-"`
 	// Identity is Content where the same files can have several findings of the rule. It is part of the ID.
 	Identity string `json:"-"`
 	// PlainLevel is the level without --advisory, --strict and levels. Baselines record it.

@@ -32,13 +32,16 @@ type Entry struct {
 	Description string
 	Digest      uint64
 	// Version is equal for namesakes that are identical, or would be if one had not been packaged without its bundle.
-	Version          uint64
-	IsManual, IsStub bool
-	MovedTo          string // of a stub
-	Bundle           []facts.File
-	Actions          []uint32          // in the order seen
-	SeenAt           []action.Sighting // by action
-	HandOffs         []string          // the names of other skills that it names: lower case, sorted
+	Version uint64
+	// IsManual is true if an agent never picks it: only the user can start it, or a namesake hides it.
+	IsManual bool
+	IsStub   bool
+	Seen     string // what an agent sees of the description
+	MovedTo  string // of a stub
+	Bundle   []facts.File
+	Actions  []uint32          // in the order seen
+	SeenAt   []action.Sighting // by action
+	HandOffs []string          // the names of other skills that it names: lower case, sorted
 
 	IsTranslation bool
 	Original      int // of a translation
@@ -51,7 +54,7 @@ type Entry struct {
 	namesItself            bool
 	keys                   [2]facts.NameKey // of AllNames
 	named                  []facts.NameKey  // of HandOffs, sorted
-	described              []facts.NameKey  // all that its description could be naming
+	described, pastCut     []facts.NameKey  // all that its description could be naming, where an agent sees that and where it does not
 	parsedFiles            int
 	fences                 []prose.Span
 	bodyLines, bundleLines []uint32
@@ -103,6 +106,10 @@ func (n *numbering) number(entry Loaded, config *Config) numbered {
 		IsManual: f.IsManual, IsStub: f.IsStub, MovedTo: f.MovedTo, superseded: f.Superseded, mainDigest: f.MainDigest, Version: f.Digest,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,
 	}
+	if installed := entry.Files.Installed; installed != nil {
+		s.IsManual = s.IsManual || installed.IsManual || installed.HiddenBy != ""
+	}
+	s.Seen = config.Seen(s.Description, config.Cut)
 	for _, seen := range f.Actions {
 		if config.Platform.Match(seen.Action) {
 			continue

@@ -43,7 +43,11 @@ func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]stri
 		slices.Sort(named)
 	}
 	for _, sentence := range s.inDescription {
-		s.described = append(s.described, sentence.Name)
+		if int(sentence.Offset) < len(s.Seen) {
+			s.described = append(s.described, sentence.Name)
+		} else {
+			s.pastCut = append(s.pastCut, sentence.Name)
+		}
 	}
 	for _, sentence := range s.inBody {
 		if _, isNamed := slices.BinarySearch(s.named, sentence.Name); isNamed {
@@ -89,12 +93,42 @@ func (x *Index) IsDeadEnd(s int) bool {
 		!slices.ContainsFunc(slices.Concat(stub.named, stub.superseded), exists)
 }
 
-// NamesInDescription reports whether one skill's description names another.
+// NamesInDescription reports whether one skill names another where an agent sees it: in the description, before the cut.
 func (x *Index) NamesInDescription(from, to int) bool {
 	return x.Names(from, to) && slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
 		return slices.Contains(x.Entries[from].described, name)
 	})
 }
+
+// A Place is where a hand-off stands.
+type Place string
+
+// The places, the best first. An agent that picks sees only the first.
+const (
+	InDescription Place = "description"
+	PastCut       Place = "past-cut"
+	InBody        Place = "body" // or in a bundled file, or another key of the front matter
+)
+
+// HandOffPlace returns the best place where either of two entries names the other. It is empty if neither does.
+func (x *Index) HandOffPlace(a, b int) Place {
+	isLate := func(from, to int) bool {
+		return slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool { return slices.Contains(x.Entries[from].pastCut, name) })
+	}
+	switch {
+	case !x.Names(a, b) && !x.Names(b, a):
+		return ""
+	case x.NamesInDescription(a, b) || x.NamesInDescription(b, a):
+		return InDescription
+	case isLate(a, b) || isLate(b, a):
+		return PastCut
+	default:
+		return InBody
+	}
+}
+
+// CanCompete reports whether an agent could pick either of two entries.
+func (x *Index) CanCompete(a, b int) bool { return !x.Entries[a].IsManual && !x.Entries[b].IsManual }
 
 // IsDeclared reports whether either skill, or a copy of it, names the other or
 // a copy of that. A namesake may be another skill altogether, so its hand-offs do not count.

@@ -24,9 +24,13 @@ type Config struct {
 	MinShared, MaxSpread int
 	Platform, Identity   action.Patterns
 	Kinds                []corpus.Kind
+	// Cut is how many characters of a description an agent sees.
+	Cut int
 	// Whole is the catalog that this index is a part of, if it is a part.
 	Whole Whole
 
+	Seen        func(string, int) string
+	Triggers    func(string) []string
 	PlainName   func(string) string
 	Reread      func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	Distinctive func(spread int, isIdentity bool) bool
@@ -42,6 +46,7 @@ type Config struct {
 	Nearest     func(prose.Space, float64, func(a, b int) bool) []prose.Match
 	Scenarios   func([]scenario.Print) []scenario.Group
 	Covers      func([]scenario.Print) []scenario.Cover
+	Repeats     func([]scenario.Print) []scenario.Repeat
 	Outlines    func([]scenario.Print) []scenario.Outline
 }
 

@@ -43,3 +43,25 @@ func TreesOf(namesakes [][]string) (trees []TreePair) {
 	}
 	return slices.DeleteFunc(trees, func(tree TreePair) bool { return len(tree.Pairs) < minTree })
 }
+
+// NamesakeIDs is Namesakes, by ID.
+func (x *Index) NamesakeIDs() [][]string {
+	ids := make([][]string, len(x.Namesakes))
+	for set, entries := range x.Namesakes {
+		for _, s := range entries {
+			ids[set] = append(ids[set], x.Entries[s].ID)
+		}
+	}
+	return ids
+}
+
+// InTrees has the entries with a namesake in a mirror tree.
+func (x *Index) InTrees() map[int]bool {
+	isIn := map[int]bool{}
+	for _, tree := range x.Config.Trees(x.NamesakeIDs()) {
+		for _, pair := range tree.Pairs {
+			isIn[x.Namesakes[pair[0]][pair[1]]], isIn[x.Namesakes[pair[0]][pair[2]]] = true, true
+		}
+	}
+	return isIn
+}

@@ -58,7 +58,7 @@ func recordOf(f finding.Finding) Record {
 // Covers reports whether every member of the finding is one of the record's,
 // perhaps renamed. exists says whether the catalog still has a file.
 func (e Record) Covers(f finding.Finding, exists func(path string) bool) bool {
-	sameContent := e.Content == f.Content || f.FormerContent != "" && e.Content == f.FormerContent
+	sameContent := e.Content == f.Content || e.Rule == f.Rule && f.FormerContents != nil && slices.Contains(f.FormerContents(), e.Content)
 	if e.Rule != f.Rule || f.PlainLevel.Compare(e.Level) < 0 || rules.Named(f.Rule).IsAboutContent && !sameContent {
 		return false
 	}

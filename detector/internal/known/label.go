@@ -94,18 +94,19 @@ type StaleLabel struct {
 type Resolution struct {
 	Decisions []rules.Decision
 	Stale     []StaleLabel
+	Done      []Label // duplicates of which one has been dropped, as they advised
 }
 
 // Resolve sorts labels. One about an entry that is out of view or in another arena, and not gone, is neither.
 func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
 	for _, label := range labels {
 		var skills []int
-		why := ""
+		why, gone := "", 0
 		for _, folder := range []string{label.Left, label.Right} {
 			s, exists := x.WithID(folder)
 			switch {
 			case !exists && x.Arena == 0 && isGone(folder):
-				why = folder + " is gone"
+				why, gone = folder+" is gone", gone+1
 			case exists:
 				skills = append(skills, s)
 			}
@@ -116,7 +117,9 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		if len(skills) == 2 {
 			why = whyLapsed(x, label, skills)
 		}
-		if why != "" {
+		if gone == 1 && label.Label == rules.Duplicate {
+			r.Done = append(r.Done, label)
+		} else if why != "" {
 			r.Stale = append(r.Stale, StaleLabel{label, why})
 		} else if len(skills) == 2 && skills[0] != skills[1] {
 			r.Decisions = append(r.Decisions, rules.Decision{A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge})

@@ -29,6 +29,16 @@ func WithLabel(name string, data []byte, label Label) ([]byte, error) {
 	return editLabels(name, data, isReplaced, nodeOf(label))
 }
 
+// WithoutLabels returns a labels file that lacks some. One that has been changed meanwhile stays.
+func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
+	if _, err := ParseLabels(name, data); err != nil {
+		return nil, err
+	}
+	return editLabels(name, data, func(old Label) bool {
+		return slices.ContainsFunc(labels, func(label Label) bool { return pairOf(old) == pairOf(label) && old.Label == label.Label })
+	}, nil)
+}
+
 // editLabels takes some labels out, and puts an item, unless it is nil, in the place of the first or else at the end.
 // It reads the result back, so that YAML that it does not foresee is refused and never damaged.
 func editLabels(name string, data []byte, isDropped func(Label) bool, item *yaml.Node) ([]byte, error) {

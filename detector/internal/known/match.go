@@ -14,7 +14,10 @@ func Match(records []Record, findings []finding.Finding, exists func(path string
 	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(records))
 	for i, f := range findings {
 		// One skill can be in thousands of records, so the rarest clue goes first.
-		clues := []string{f.Content, f.FormerContent}
+		clues := []string{f.Content}
+		if f.FormerContents != nil {
+			clues = append(clues, f.FormerContents()...)
+		}
 		for _, member := range f.Members[:min(len(f.Members), 2)] {
 			clues = append(clues, member.Path)
 			if len(byClue[recordKey{f.Rule, memberGone}]) > 0 {

@@ -99,10 +99,26 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 				}
 			}
 			sortPairs(nearest[i])
-			nearest[i] = s.firstDifferent(nearest[i], skill, n)
+			nearest[i] = s.firstDifferent(withClosestWording(nearest[i], n), skill, n)
 		}
 	})
 	return nearest
+}
+
+// withClosestWording moves the pair that is closest in wording into the first n. The likelihood marks down
+// skills for one product as siblings, but the closest of those is where a maintainer would put a newcomer's text.
+func withClosestWording(pairs []Pair, n int) []Pair {
+	closest := 0
+	for i, pair := range pairs {
+		if pair.Wording > pairs[closest].Wording {
+			closest = i
+		}
+	}
+	if closest < n || n < 2 {
+		return pairs
+	}
+	pair := pairs[closest]
+	return slices.Insert(slices.Delete(pairs, closest, closest+1), n-1, pair)
 }
 
 // firstDifferent keeps n of a skill's pairs. A neighbour's copies and mirrors come last, or they would take every place.

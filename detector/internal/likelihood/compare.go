@@ -20,8 +20,10 @@ type Pair struct {
 	MovedText           float64 // the share of one body that stands in the other's bundle
 	LengthRatio         float64 // of the longer body to the shorter
 	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
-	// IsUneven is true if one description has twice the terms of the other, or more.
+	// IsUneven is true if one description has twice the words of the other, or more.
 	IsUneven bool
+	// IsExtended is true if one description is the other, and a few words more.
+	IsExtended bool
 	// FromTemplate is true if other skills have such a description too, or the names differ as the descriptions do.
 	FromTemplate bool
 	Declared     bool
@@ -126,16 +128,36 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	if min(len(c.left.description), len(c.right.description)) >= minDescriptionTerms {
 		c.Description = min(1, c.left.dot(c.right.description, inDescription))
 	}
-	c.IsUneven = max(len(c.left.description), len(c.right.description)) >= 2*min(len(c.left.description), len(c.right.description))
+	shorter, longer := x.Texts[a].Description, x.Texts[b].Description
+	if len(shorter) > len(longer) {
+		shorter, longer = longer, shorter
+	}
+	c.IsUneven, c.IsExtended = len(longer) >= 2*len(shorter), c.Description > 0 && isExtension(shorter, longer)
 	// A template is filled in. Descriptions that are equal word for word leave an agent nothing to pick by.
-	c.FromTemplate = !slices.Equal(x.Texts[a].Description, x.Texts[b].Description) &&
-		(c.left.dot(c.right.name, inName) > 0 || c.left.describesOwnName(c.right) && c.right.describesOwnName(c.left))
+	if leftIsOwn, rightIsOwn := c.left.describesOwnName(c.right), c.right.describesOwnName(c.left); c.IsExtended {
+		c.FromTemplate = leftIsOwn || rightIsOwn
+	} else if !slices.Equal(shorter, longer) {
+		c.FromTemplate = c.left.dot(c.right.name, inName) > 0 || leftIsOwn && rightIsOwn
+	}
 	var f Features
 	for i := range features {
 		f[i] = features[i].of(&c.comparison)
 	}
 	c.Likelihood = finding.Round(c.score(f))
 	return c.Pair, f
+}
+
+// isExtension reports whether one text is another with words added, at most one for every two that it had.
+func isExtension(shorter, longer []uint32) bool {
+	if 2*len(longer) > 3*len(shorter) {
+		return false
+	}
+	for _, word := range longer {
+		if len(shorter) > 0 && shorter[0] == word {
+			shorter = shorter[1:]
+		}
+	}
+	return len(shorter) == 0
 }
 
 // describesOwnName reports whether a word of the name is in the skill's description, and not in the other's.

@@ -1,6 +1,8 @@
 package ranking
 
 import (
+	"slices"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -10,9 +12,12 @@ import (
 
 // A Newcomer is the verdict on one new skill.
 type Newcomer struct {
-	Path    string      `json:"path"`
-	Outcome string      `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
-	Nearest []Neighbour `json:"nearest"`
+	Agent   string `json:"agent,omitempty"` // if it was tried against what one loads
+	Path    string `json:"path"`
+	Outcome string `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
+	// CompetesWith has the other members of its errors and warnings, and of a trigger that it shares.
+	CompetesWith []string    `json:"competes_with"`
+	Nearest      []Neighbour `json:"nearest"`
 }
 
 // A Neighbour is one of the skills nearest to a newcomer.
@@ -23,15 +28,19 @@ type Neighbour struct {
 
 // Newcomers returns a verdict for each of some skills, given the findings that are shown.
 func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings []finding.Finding) []Newcomer {
-	isBlocked := map[string]bool{}
+	isBlocked, loud := map[string]bool{}, map[string][][]finding.Member{}
 	for _, f := range findings {
 		for _, member := range f.Members {
 			isBlocked[member.Path] = isBlocked[member.Path] || f.Level == corpus.Error
+			if rules.Named(f.Rule).IsAboutPair && !f.IsOfTrees && (f.Level != corpus.Note || f.Rule == rules.SharedTrigger) {
+				loud[member.Path] = append(loud[member.Path], f.Members)
+			}
 		}
 	}
 	newcomers := make([]Newcomer, len(skills))
 	for i, pairs := range space.Nearest(skills, rules.Nearest) {
-		newcomers[i] = Newcomer{x.Entries[skills[i]].Path, "passed", []Neighbour{}}
+		main := x.Entries[skills[i]].Path
+		newcomers[i] = Newcomer{Path: main, Outcome: "passed", CompetesWith: rivalsOf(main, loud[main]), Nearest: []Neighbour{}}
 		if x.Entries[skills[i]].IsCandidate && x.IsPresent(skills[i]) {
 			newcomers[i].Outcome = "present"
 		} else if isBlocked[newcomers[i].Path] {
@@ -42,4 +51,19 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 		}
 	}
 	return newcomers
+}
+
+// maxRivals keeps thousands of new copies from each listing all the others.
+const maxRivals = 12
+
+func rivalsOf(newcomer string, findings [][]finding.Member) []string {
+	rivals := []string{}
+	for _, members := range findings {
+		for i := 0; i < len(members) && len(rivals) < maxRivals; i++ {
+			if path := members[i].Path; path != newcomer && !slices.Contains(rivals, path) {
+				rivals = append(rivals, path)
+			}
+		}
+	}
+	return rivals
 }

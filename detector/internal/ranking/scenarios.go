@@ -25,38 +25,44 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 	type key struct {
 		rule    finding.Rule
 		content string
+		first   string // the path of a member
 	}
 	levels := map[key]corpus.Level{}
 	for _, f := range shown {
-		levels[key{f.Rule, f.Content}] = f.Level
+		for _, member := range f.Members {
+			levels[key{f.Rule, f.Content, member.Path}] = f.Level
+		}
 	}
 	pairs := []ScenarioPair{}
 	for _, group := range x.ScenarioGroups() {
-		level, isShown := levels[key{finding.Rule(group.Kind), rules.ScenarioContent(group)}]
+		level, isShown := levels[key{finding.Rule(group.Kind), rules.ScenarioContent(group), group.Members[0].Path}]
 		if !isShown {
 			continue
-		}
-		severity := "advisory"
-		if level == corpus.Error {
-			severity = "blocking"
 		}
 		for _, pair := range group.Pairs() {
 			a, b := pair[0], pair[1]
 			pairs = append(pairs, ScenarioPair{
-				Kind: finding.Rule(group.Kind), Severity: severity, Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
+				Kind: finding.Rule(group.Kind), Severity: severityOf(level), Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
 				Locations: [2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
 			})
 		}
 	}
-	// The later rules have no pairs of nodes, but what blocks must be seen.
+	// The later rules have no pairs of nodes. Covered is listed all the same, and so is whatever blocks.
 	for _, f := range shown {
-		if f.Level == corpus.Error && (f.Rule == rules.Covered || f.Rule == rules.Outline) {
+		if f.Rule == rules.Covered || f.Level == corpus.Error && (f.Rule == rules.Outline || f.Rule == rules.RepeatedSteps) {
 			a, b := f.Members[0], f.Members[1]
 			pairs = append(pairs, ScenarioPair{
-				f.Rule, "blocking", [2]string{path.Dir(a.Path) + "/", path.Dir(b.Path) + "/"}, a.Name, f.Message,
+				f.Rule, severityOf(f.Level), [2]string{path.Dir(a.Path) + "/", path.Dir(b.Path) + "/"}, a.Name, f.Message,
 				[2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
 			})
 		}
 	}
 	return pairs
+}
+
+func severityOf(level corpus.Level) string {
+	if level == corpus.Error {
+		return "blocking"
+	}
+	return "advisory"
 }

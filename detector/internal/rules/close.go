@@ -5,6 +5,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -69,4 +70,23 @@ func (p *Pass) about(pair likelihood.Pair, score float64, message string) findin
 
 func (p *Pass) both(pair likelihood.Pair) string {
 	return p.Entries[pair.A].Name + " and " + p.Entries[pair.B].Name
+}
+
+// whereHandedOff ends the message about a pair, if one names the other.
+func (p *Pass) whereHandedOff(a, b int) string {
+	switch p.HandOffPlace(a, b) {
+	case index.InDescription:
+		return "; one names the other in its description"
+	case index.PastCut:
+		return fmt.Sprintf("; one names the other, but only past the %d characters that an agent sees of a description", p.Config.Cut)
+	case index.InBody:
+		return "; one names the other, but not in a description, which is what an agent picks by"
+	default:
+		return ""
+	}
+}
+
+// competing narrows a test to the pairs of which an agent could pick either.
+func (p *Pass) competing(passes func(likelihood.Pair) bool) func(likelihood.Pair) bool {
+	return func(pair likelihood.Pair) bool { return passes(pair) && p.CanCompete(pair.A, pair.B) }
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -16,7 +17,7 @@ const Covered finding.Rule = "covered"
 var coveredRule = Definition{
 	Name:           Covered,
 	Summary:        "All that a scenario or a row runs is also run by another",
-	Fix:            "Delete the covered scenario or row. If its title promises more than the other checks, add the missing steps instead.",
+	Fix:            "Delete one of the two. If a title promises more than its steps check, add the missing steps instead.",
 	Level:          corpus.Warning,
 	IsAboutContent: true,
 	find:           (*Pass).findCovered,
@@ -35,6 +36,7 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 	type key struct {
 		by      *corpus.Scenario
 		content string
+		level   corpus.Level
 	}
 	placeOf := map[key]int{}
 	for _, c := range p.Config.Covers(p.Prints) {
@@ -43,11 +45,10 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 			continue
 		}
 		f := p.coverFinding(c)
-		if at, seen := placeOf[key{c.By.Source, f.Content}]; seen {
+		if at, seen := placeOf[key{c.By.Source, f.Content, f.Level}]; seen {
 			findings[at].Members, findings[at].SameFiles = append(findings[at].Members, f.Members[0]), ""
-			findings[at].Fix = cmp.Or(findings[at].Fix, f.Fix)
 		} else {
-			placeOf[key{c.By.Source, f.Content}], findings = len(findings), append(findings, f)
+			placeOf[key{c.By.Source, f.Content, f.Level}], findings = len(findings), append(findings, f)
 		}
 	}
 	return findings
@@ -55,9 +56,14 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 
 func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	f := finding.Finding{Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length)}
-	f.Content = finding.Digest(string(c.Covered.Steps[:]), string(c.Covered.Background[:]), string(c.Covered.Apart[:]))
-	f.Fix, f.SameFiles = tagAdvice(f.Members), p.sameFiles(c.Covered, c.By)
-	if mayBeMeant(c, f.Members[0].Tags, f.Members[1].Tags) {
+	f.Content, f.SameFiles = coveredContent(c.Covered), p.sameFiles(c.Covered, c.By)
+	f.FormerContents = sync.OnceValue(func() []string { return []string{coveredContent(c.Covered.Normalised())} })
+	f.Members[0].Tags, f.Members[1].Tags = c.Covered.TagsOfRow(c.Rows[0]), c.By.TagsOfRow(c.ByRows[0])
+	if f.Fix = whyMeant(c); f.Fix != "" {
+		f.Level = corpus.Note
+	}
+	// A load test repeats one row many times, so that is listed last.
+	if c.Covered.Source == c.By.Source && len(c.Rows) > 1 && len(slices.Compact(slices.Clone(c.ByRows))) == 1 {
 		f.Weight = -1 / f.Weight
 	}
 	covered, relation, by := titleOf(c.Covered), "is also run by", titleOf(c.By)
@@ -79,14 +85,26 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	if c.Covered.Source == c.By.Source {
 		f.Message = covered + " is repeated"
 	}
+	if c.IsRetagged && !c.IsStart {
+		f.Message += ", with other tags"
+	}
 	return f
 }
 
-// mayBeMeant reports whether a repeat is likely on purpose, and so is listed last: a tag of its own
-// can select a scenario for another run or bring a hook, and a load test repeats a row many times.
-func mayBeMeant(c scenario.Cover, tags, otherTags []string) bool {
-	return c.Covered.Source == c.By.Source && len(c.Rows) > 1 && len(slices.Compact(slices.Clone(c.ByRows))) == 1 ||
-		slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(otherTags, tag) })
+func coveredContent(s scenario.Print) string {
+	return finding.Digest(string(s.Steps[:]), string(s.Background[:]), string(s.Apart[:]))
+}
+
+// whyMeant is the advice for a repeat that is usually on purpose, and else empty.
+func whyMeant(c scenario.Cover) string {
+	switch {
+	case c.IsStart:
+		return "The shorter is usually a focused test. If the longer fails for the same reasons, it could start from a Given instead."
+	case c.IsRetagged:
+		return "A tag can select a run or bring a hook, so this is usually meant. List such tags under distinct-tags."
+	default:
+		return ""
+	}
 }
 
 func titleOf(s scenario.Print) string {

@@ -124,15 +124,15 @@ func onlyIn(source, other corpus.Source, bodiesOnly bool) (differences []differe
 }
 
 // OnlyIn lists the files that one skill has and another does not, and the lines that are in none of the other's files.
-func OnlyIn(x *index.Index, s, other int) (only []string) {
+func OnlyIn(x *index.Index, s, other int) (files, lines []string) {
 	own, theirs := x.Entries[s].Files, x.Entries[other].Files
-	var files []difference
-	own.Bundle, files = filesThatDiffer(&x.Entries[s], &x.Entries[other])
+	var different []difference
+	own.Bundle, different = filesThatDiffer(&x.Entries[s], &x.Entries[other])
 	own.Others, theirs.Others = nil, nil
 	source, _ := x.Config.Reread(own)
 	kept, _ := x.Config.Reread(theirs)
-	for _, file := range files {
-		only = append(only, file.path)
+	for _, file := range different {
+		files = append(files, file.path)
 	}
 	isKept := map[string]bool{}
 	for _, page := range facts.Pages(kept) {
@@ -142,8 +142,8 @@ func OnlyIn(x *index.Index, s, other int) (only []string) {
 	}
 	for _, line := range onlyIn(source, corpus.Source{}, false) {
 		if !isKept[line.text] && !strings.HasPrefix(line.text, "name:") && strings.ContainsFunc(line.text, unicode.IsLetter) {
-			only = append(only, fmt.Sprintf("%s:%d: %s", line.path, line.line, line.text))
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", line.path, line.line, Cut(line.text, 2*maxQuotedRunes)))
 		}
 	}
-	return only
+	return files, lines
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
 // Labelled is the name of the rule.
@@ -36,7 +37,7 @@ type Decision struct {
 func (p *Pass) findLabelled() (findings []finding.Finding) {
 	for _, d := range p.Decisions {
 		a, b := min(d.A, d.B), max(d.A, d.B)
-		if d.Label == Distinct || d.Label == Competing && p.IsDeclared(a, b) {
+		if d.Label == Distinct || d.Label == Competing && (p.HandOffPlace(a, b) == index.InDescription || !p.CanCompete(a, b)) {
 			continue
 		}
 		f := finding.Finding{Entries: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Entries[a].Name, p.Entries[b].Name, d.Label)}
@@ -47,6 +48,7 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 			f.Evidence = []finding.Evidence{finding.Linef("%s", d.Reason)}
 		}
 		if d.Label == Competing {
+			f.Message += p.whereHandedOff(a, b)
 			f.Level, f.Fix = corpus.Warning, "Where they compete, say in one description when to use the other, by name."
 		}
 		findings = append(findings, f)

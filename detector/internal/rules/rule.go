@@ -43,10 +43,12 @@ var All = []*Definition{
 	&familyRule,
 	&sharedFileRule,
 	&passageRule,
+	&sharedTriggerRule,
 	&similarRule,
 	&exactDuplicateRule,
 	&coveredRule,
 	&outlineRule,
+	&repeatedStepsRule,
 	&sameStepsRule,
 	&titleOverlapRule,
 }

@@ -77,6 +77,7 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 		for i, s := range f.Entries {
 			f.Members[i].Description = p.Entries[s].Description
 		}
+		f.HandOff = string(p.HandOffPlace(f.Entries[0], f.Entries[1]))
 	}
 	if f.Between == nil && len(f.Members) > 2 {
 		f.Between = slices.Clone(f.Members[:2])

@@ -25,7 +25,7 @@ func IsSameJob(pair likelihood.Pair, minLikelihood float64) bool {
 }
 
 func (p *Pass) findSameJobs() (findings []finding.Finding) {
-	for _, pair := range p.closePairs(p.IsSameJob) {
+	for _, pair := range p.closePairs(p.competing(p.IsSameJob)) {
 		findings = append(findings, p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job"))
 	}
 	return findings

@@ -33,7 +33,8 @@ func (p *Pass) findSameNames() []finding.Finding {
 			findings[set] = append(findings[set], p.aboutNamesakes(set, entries)...)
 		}
 	})
-	return slices.Concat(trees.findings, slices.Concat(findings...), p.findClaims())
+	// Where it is known what an agent does with namesakes, that is what a finding says.
+	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(slices.Concat(trees.findings, slices.Concat(findings...), p.findClaims()), p.areAllLoaded))
 }
 
 // aboutNamesakes returns the findings for some of one set.

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
 
@@ -24,14 +25,14 @@ const triggerCosine, triggerLikelihood = 0.8, 0.65
 
 // IsSameTrigger reports whether two descriptions are nearly the same, and no template's.
 func IsSameTrigger(pair likelihood.Pair) bool {
-	return pair.Description >= triggerCosine && !pair.IsUneven && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
+	return (pair.IsExtended || pair.Description >= triggerCosine && !pair.IsUneven) && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
 }
 
 func (p *Pass) findSameTriggers() (findings []finding.Finding) {
-	for _, pair := range p.closePairs(p.IsSameTrigger) {
+	for _, pair := range p.closePairs(p.competing(p.IsSameTrigger)) {
 		// A description that names the other has said which is for what.
-		if !p.NamesInDescription(pair.A, pair.B) && !p.NamesInDescription(pair.B, pair.A) {
-			findings = append(findings, p.about(pair, pair.Description, p.both(pair)+" have nearly the same description"))
+		if p.HandOffPlace(pair.A, pair.B) != index.InDescription {
+			findings = append(findings, p.about(pair, pair.Description, p.both(pair)+" have nearly the same description"+p.whereHandedOff(pair.A, pair.B)))
 		}
 	}
 	return findings

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -30,7 +31,7 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 		f := finding.Finding{
 			Score: 1, Members: scenarioMembers(group.Members...), Evidence: finding.Items("title: " + first.Title),
 			Message: fmt.Sprintf("%d scenarios have %s", len(group.Members), ScenarioDetail(kind, first)),
-			Content: ScenarioContent(group), FormerContent: contentOf(group.FormerKey()), Weight: float64(len(group.Members) * first.Length),
+			Content: ScenarioContent(group), FormerContents: formerContents(group), Weight: float64(len(group.Members) * first.Length),
 			SameFiles: p.sameFiles(group.Members...),
 		}
 		switch kind {
@@ -102,7 +103,7 @@ func backgroundLines(pair ...scenario.Print) []finding.Evidence {
 	}
 	steps := [2][]corpus.Step{slices.Concat(pair[0].Source.Backgrounds[:]...), slices.Concat(pair[1].Source.Backgrounds[:]...)}
 	same := 0
-	for same < min(len(steps[0]), len(steps[1])) && reflect.DeepEqual(steps[0][same], steps[1][same]) {
+	for same < min(len(steps[0]), len(steps[1])) && reflect.DeepEqual(unplaced(steps[0][same]), unplaced(steps[1][same])) {
 		same++
 	}
 	var sides [2]string
@@ -114,6 +115,20 @@ func backgroundLines(pair ...scenario.Print) []finding.Evidence {
 		sides[i] = cmp.Or(Cut(strings.Join(texts, " / "), maxQuotedRunes), "nothing")
 	}
 	return []finding.Evidence{finding.Linef("where the Backgrounds part, one has: %s; the other: %s", sides[0], sides[1])}
+}
+
+func unplaced(step corpus.Step) corpus.Step {
+	step.Line, step.EndLine = 0, 0
+	return step
+}
+
+func formerContents(group scenario.Group) func() []string {
+	return sync.OnceValue(func() (contents []string) {
+		for _, key := range group.FormerKeys() {
+			contents = append(contents, contentOf(key))
+		}
+		return contents
+	})
 }
 
 // sameFiles returns the paths of scenarios that are each in another file, if those files specify wholly the same.

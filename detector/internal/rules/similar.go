@@ -29,11 +29,7 @@ func (p *Pass) findSimilar() []finding.Finding {
 	pairs := p.nearestPairs()
 	findings := make([]finding.Finding, len(pairs))
 	for i, pair := range pairs {
-		message := p.both(*pair) + " are close in wording"
-		if pair.Declared {
-			message += "; one names the other"
-		}
-		findings[i] = p.about(*pair, pair.Likelihood, message)
+		findings[i] = p.about(*pair, pair.Likelihood, p.both(*pair)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
 	}
 	return findings
 }

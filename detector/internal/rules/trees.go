@@ -30,14 +30,8 @@ type forest struct {
 }
 
 func (p *Pass) findTrees() trees {
-	ids := make([][]string, len(p.Namesakes))
-	for set, entries := range p.Namesakes {
-		for _, s := range entries {
-			ids[set] = append(ids[set], p.Entries[s].ID)
-		}
-	}
 	t := trees{Pass: p, joined: map[int][][2]int{}, drifted: map[int][]int{}}
-	pairs := slices.DeleteFunc(p.Config.Trees(ids), func(tree index.TreePair) bool {
+	pairs := slices.DeleteFunc(p.Config.Trees(p.NamesakeIDs()), func(tree index.TreePair) bool {
 		_, a, b := t.entriesOf(tree.Pairs[0])
 		return !p.AreMirrors(a, b)
 	})

@@ -77,7 +77,7 @@ func (s *session) asItWas(root corpus.Root, view *gitfs.View) (roots []corpus.Ro
 func (s *session) fillSparseCheckouts() error {
 	for i, root := range s.input.Roots {
 		top := store.FindRepository(resolved(root.Dir))
-		if top == "" || s.demo {
+		if top == "" || s.demo || s.sets != nil {
 			continue
 		}
 		view, err := gitfs.Unsparse(s.ctx, top)

@@ -8,8 +8,6 @@ import (
 
 	"github.com/hbollon/go-edlib"
 	"github.com/spf13/pflag"
-
-	"github.com/overlap-lint/overlap/detector"
 )
 
 // A command is one thing that overlap does.
@@ -26,7 +24,7 @@ type command struct {
 type runner func(arguments []string) (Status, error)
 
 func commands() []command {
-	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, explainCommand, reviewCommand, labelCommand, cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand}
+	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, routeCommand, explainCommand, reviewCommand, labelCommand, cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand}
 }
 
 func commandNamed(name string) (command, bool) {
@@ -62,7 +60,7 @@ func (s *session) run(c command, arguments []string) (Status, error) {
 	help := flags.BoolP("help", "h", false, "show this help")
 	version := flags.Bool("version", false, "print the version")
 
-	if err := s.Steps.Parse(flags, arguments); err != nil {
+	if err := s.Steps.Parse(flags, withAgentJoined(arguments)); err != nil {
 		return 0, fmt.Errorf("%w%s (see %s --help)", err, nearestFlag(flags, err), title)
 	}
 	if later, ok := commandNamed(flags.Arg(0)); ok && c.name == "" && flags.ArgsLenAtDash() != 0 {
@@ -98,20 +96,4 @@ func nearestFlag(flags *pflag.FlagSet, err error) string {
 		return ""
 	}
 	return "; the nearest is --" + nearest
-}
-
-func (s *session) help(c command, title string, flags *pflag.FlagSet) {
-	fmt.Fprintf(s.out, "%s\n\nUsage:\n  %s\n\nExample:\n  %s\n", c.summary, strings.TrimSpace(title+" [flags] "+c.arguments), c.example)
-	if c.name == "" {
-		fmt.Fprint(s.out, "\nCommands:\n")
-		for _, other := range commands()[1:] {
-			fmt.Fprintf(s.out, "  %-10s %s\n", other.name, other.summary)
-		}
-		fmt.Fprint(s.out, "\nRules:\n")
-		for _, rule := range detector.Rules() {
-			fmt.Fprintf(s.out, "  %-16s %-8s %s\n", rule.Name, rule.Level, rule.Summary)
-		}
-	}
-	fmt.Fprintf(s.out, "\nFlags:\n%s", flags.FlagUsages())
-	fmt.Fprint(s.out, "\nExit status: 0 nothing blocks, 1 something blocks, 2 bad usage or input, 3 overlap itself failed.\n")
 }

@@ -20,6 +20,7 @@ var explainCommand = command{
 	formats:   dataFormats,
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
+		s.installedFlag(flags)
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
 		s.scopeFlag(flags)
@@ -44,7 +45,7 @@ var explainCommand = command{
 const leastSharedForDiff = 0.2
 
 func (s *session) explainSkills(left, right string, whole bool) (Status, error) {
-	index, err := s.gate.Index(s.ctx, s.input)
+	index, err := s.indexWith(left, right)
 	if err != nil {
 		return 0, err
 	}

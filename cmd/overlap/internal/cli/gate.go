@@ -16,22 +16,23 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-var reportFormats = []string{"text", "json", "toon", "github", "sarif", "markdown", "html"}
+var reportFormats = []string{"text", "brief", "json", "toon", "github", "sarif", "markdown", "html"}
 
 const anything = "SKILL.md or .feature file"
 
 var gateCommand = command{
 	arguments: "[PATH...]",
 	summary:   "overlap finds what is written twice in a catalog of agent skills or a Gherkin suite.",
-	example:   "overlap --advisory --base origin/main skills",
+	example:   "overlap --base origin/main skills",
 	formats:   reportFormats,
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
+		s.installedFlag(flags)
 		s.thresholdFlags(flags)
 		s.outcomeFlags(flags)
 		s.scopeFlag(flags)
 		s.labelsFlag(flags)
-		top := countFlag(flags, "top", 10, "findings to show of each rule that does not block; 0 is all")
+		top := countFlag(flags, "top", 10, "show notes too, and so many findings of each rule that does not block; 0 is all")
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
@@ -65,47 +66,46 @@ var gateCommand = command{
 
 func (s *session) runGate(storedIndex string, top int) (Status, error) {
 	var report detector.Report
-	var index *detector.Index
+	var runs detector.Runs
 	var err error
 	if s.flags.Changed("index") {
 		report, err = s.lookUp(storedIndex)
-	} else {
-		index, err = s.Steps.Open(s.gate, s.ctx, s.input)
+	} else if runs, err = s.judgeEach(); err == nil {
+		report = runs.Report()
 	}
 	if err != nil {
 		return 0, err
 	}
-	if index != nil {
-		report = index.Report()
-	}
 	presented := s.presented(report, top)
-	if index != nil && s.format == "html" {
-		presented.Plan = render.NewPlan(index.Cleanup(report, s.firstCommits()))
+	if s.format == "html" {
+		presented.Plan, presented.Entries = render.NewPlan(runs.Cleanup(s.preferences(nil))), runs.Outlines()
 	}
 	result, empty := s.conclude(report, anything)
 	return result, errors.Join(s.writeReport(presented), empty)
 }
 
 func (s *session) writeBaseline(name string) (Status, error) {
-	report, err := s.gate.Run(s.ctx, s.input)
+	runs, err := s.judgeEach()
 	if err != nil {
 		return 0, err
 	}
+	report := runs.Report()
 	s.progress.stop()
 	if result, empty := s.conclude(report, anything); result == statusBadInput {
 		s.log.Problems(report.Problems, 0)
 		return 0, errors.Join(empty, errors.New("the baseline was not written: it would lack what could not be judged"))
 	}
-	if err := s.writer().Baseline(name, report.Baseline()); err != nil {
+	baseline := report.Baseline()
+	if err := s.writer().Baseline(name, baseline); err != nil {
 		return 0, err
 	}
 	return statusPassed, s.emit(s.presented(report, 0).Document(), func() {
-		s.out.Linef("Recorded %s in %s. Pass --baseline %[2]s to report only new ones.", render.Count(len(report.Findings), "finding"), name)
+		s.out.Linef("Recorded %s in %s. Pass --baseline %[2]s to report only new ones.", render.Count(len(baseline.Records), "finding"), name)
 	})
 }
 
 func (s *session) presented(report detector.Report, top int) render.Report {
-	presented := render.Report{Report: report, Top: top, Version: s.Version, Source: s.source}
+	presented := render.Report{Report: report, Top: top, Version: s.Version, Source: s.source, Arguments: s.catalogArguments(), IsFirstScreen: !s.flags.Changed("top")}
 	if s.demo {
 		return presented
 	}
@@ -122,6 +122,30 @@ func (s *session) writeReport(r render.Report) error {
 	}
 	r.Annotates = s.getenv("GITHUB_ACTIONS") == "true" && !s.demo
 	return ours(s.Steps.Render(s.out, s.format, r))
+}
+
+// catalogArguments are those with which another command reads the same catalog.
+func (s *session) catalogArguments() (arguments []string) {
+	for _, name := range []string{"config", "labels"} {
+		if s.flags.Changed(name) {
+			arguments = append(arguments, "--"+name+"="+s.flags.Lookup(name).Value.String())
+		}
+	}
+	switch {
+	case s.demo:
+		return append(arguments, "--demo")
+	case s.installed == everyAgent:
+		return append(arguments, "--installed")
+	case s.sets != nil:
+		return append(arguments, "--installed="+s.installed)
+	}
+	for _, root := range slices.Concat(s.input.Roots, s.input.Candidates) {
+		arguments = append(arguments, render.AsArgument(path.Join(root.Dir, root.Only)))
+	}
+	if slices.Equal(arguments, []string{"."}) {
+		return nil
+	}
+	return arguments
 }
 
 // source reads a file by the path that a report gives it.

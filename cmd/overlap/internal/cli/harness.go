@@ -39,7 +39,14 @@ func (s *session) selfTest(h *harness) (Status, error) {
 		s.input.Roots = nil
 	}
 	s.input.Progress = nil
-	subject := selftest.Subject{Gate: s.gate, Catalog: s.input.Roots, Input: s.input, Command: s.Program, Judge: s.judgeLikeTheGate(h)}
+	// With several agents, the probes are planted in what the first one loads.
+	probed := s.catalogs()[0]
+	subject := selftest.Subject{
+		Gate: probed.gate, Catalog: probed.input.Roots, Input: probed.input, Command: s.Program, Judge: s.judgeLikeTheGate(h), MayBeImported: s.sets != nil,
+	}
+	for _, other := range s.catalogs()[1:] {
+		subject.Input.Problems = slices.Concat(subject.Input.Problems, other.input.Problems)
+	}
 	if s.flags.Changed("mutate") {
 		chosen, err := mutants.Listed(h.mutant, s.mutants())
 		if err != nil {

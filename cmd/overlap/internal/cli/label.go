@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -21,10 +23,15 @@ var labelCommand = command{
 	formats:   dataFormats,
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
+		s.installedFlag(flags)
 		s.labelsFlag(flags)
 		reason := flags.String("reason", "", "why, in a sentence of `TEXT`")
 		by := flags.String("by", "", "`WHO` decided; the distinct of a \"judge\" clears no error")
+		prunes := flags.Bool("prune", false, "remove the labels that are done: one of two duplicates has been dropped")
 		return func(arguments []string) (Status, error) {
+			if *prunes {
+				return s.prune(arguments)
+			}
 			if len(arguments) < 3 || s.demo {
 				return 0, errors.New("label needs two skills of your own catalog, each by name or path, and duplicate, competing or distinct")
 			}
@@ -51,9 +58,9 @@ func (s *session) pairToLabel(left, right string, paths []string) (label detecto
 		return label, err
 	}
 	if roots, err := s.roots([]string{left, right}); err == nil && isSkill(roots[0]) && isSkill(roots[1]) {
-		s.input.Roots, left, right = roots, roots[0].Dir, roots[1].Dir
+		s.input.Roots, s.sets, left, right = roots, nil, roots[0].Dir, roots[1].Dir
 	}
-	index, err := s.gate.Index(s.ctx, s.input)
+	index, err := s.indexWith(left, right)
 	if err == nil {
 		label, err = index.Saw(left, right)
 	}
@@ -91,4 +98,34 @@ func (s *session) homeOfLabels() string {
 	default:
 		return folder
 	}
+}
+
+// prune leaves a label whose skills are both gone, since they may only have moved.
+func (s *session) prune(paths []string) (Status, error) {
+	if err := cmp.Or(exclusive(s.flags, "prune", "demo", "installed", "reason", "by"), s.open(paths)); err != nil {
+		return 0, err
+	}
+	spelt, resolved, err := s.readLabels()
+	if err != nil {
+		return 0, err
+	}
+	s.input.Labels = resolved
+	index, err := s.gate.Index(s.ctx, s.input)
+	if err != nil {
+		return 0, err
+	}
+	done := []detector.Label{}
+	for _, label := range index.DoneLabels() {
+		done = append(done, spelt[slices.IndexFunc(resolved, func(other detector.Label) bool { return other.Left == label.Left && other.Right == label.Right })])
+	}
+	if len(done) > 0 {
+		if err := s.writer().Labels(s.labels, func(old []byte) ([]byte, error) { return detector.WithoutLabels(s.labels, old, done) }); err != nil {
+			return 0, err
+		}
+	}
+	return statusPassed, s.emit(struct {
+		Schema int              `json:"schema"`
+		File   string           `json:"file"`
+		Pruned []detector.Label `json:"pruned"`
+	}{render.Schema, s.labels, done}, func() { s.out.Pruned(done, s.labels) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants"
 	"github.com/overlap-lint/overlap/mutants/selftest"
@@ -24,6 +25,7 @@ type Program struct {
 	// Executable is the file that this program was started from, if that is known.
 	Executable  string
 	Environment []string
+	working     string // stands in for the working folder where agents are looked for
 	Stages      detector.Stages
 	Steps       Steps
 	// Checks and Mutants are those of the command line itself, which the self-test adds to the library's.
@@ -39,6 +41,7 @@ type Steps struct {
 	// Overlay lays the flags that were given over the settings.
 	Overlay      func(settings, flags detector.Policy, isGiven func(flag string) bool) detector.Policy
 	Roots        func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error)
+	Load         func(agent.Machine, agent.Agent) agent.Set
 	ReadBaseline func(name string) (detector.Baseline, error)
 	MergeBase    func(ctx context.Context, top, ref string) (commit string, err error)
 	Open         func(detector.Gate, context.Context, detector.Input) (*detector.Index, error)
@@ -60,6 +63,7 @@ func New(version string) Program {
 			FindLabels:   store.FindLabels,
 			Overlay:      overlay,
 			Roots:        rootsOf,
+			Load:         agent.Machine.Load,
 			ReadBaseline: store.ReadBaseline,
 			MergeBase:    gitfs.MergeBase,
 			Open:         detector.Gate.Open,
@@ -83,10 +87,11 @@ func (p Program) newSession(ctx context.Context, stdout, stderr io.Writer) *sess
 	return &session{Program: p, ctx: ctx, out: p.newPrinter(stdout), log: p.newPrinter(stderr), progress: newProgress(stderr)}
 }
 
-// Call implements selftest.Command.
+// Call implements selftest.Command. A call cannot change the working folder, so PWD says where it looks for agents.
 func (p Program) Call(ctx context.Context, stages detector.Stages, environment []string, arguments ...string) selftest.Called {
 	var stdout, stderr strings.Builder
 	p.Stages, p.Environment = stages, environment
+	p.working = p.getenv("PWD")
 	status := p.Run(ctx, arguments, &stdout, &stderr)
 	return selftest.Called{Status: int(status), Stdout: stdout.String(), Stderr: stderr.String()}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,9 +21,10 @@ var reviewCommand = command{
 	arguments: "[PATH...]",
 	summary:   "Go through the undecided pairs, likeliest first, and label them.",
 	example:   "overlap review --demo --top 2",
-	formats:   dataFormats,
+	formats:   append(slices.Clone(dataFormats), "brief"),
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
+		s.installedFlag(flags)
 		s.thresholdFlags(flags)
 		s.labelsFlag(flags)
 		top := countFlag(flags, "top", 20, "pairs to give; 0 is all")
@@ -33,18 +35,20 @@ var reviewCommand = command{
 			if err := exclusive(flags, "judge", "demo"); err != nil {
 				return 0, err
 			}
-			index, report, err := s.reportToDecide(paths, change)
+			runs, err := s.runsToDecide(paths, change)
 			if err != nil {
 				return 0, err
 			}
-			cards, total := index.Review(report, *top, flags.Changed("judge"))
+			cards, total := runs.Review(*top, flags.Changed("judge"))
 			s.progress.stop()
-			result, empty := s.concludeUnblocked(report)
+			result, empty := s.concludeUnblocked(runs.Report())
 			switch {
 			case flags.Changed("judge"):
 				err = s.askJudge(*commandLine, *timeout, cards)
 			case s.format == "text" && !s.demo && isTerminal(os.Stdin) && isTerminal(os.Stdout):
-				err = s.askPerson(index, cards)
+				err = s.askPerson(runs, cards)
+			case s.format == "brief":
+				s.out.BriefCards(cards, total)
 			default:
 				err = s.emit(struct {
 					Schema int             `json:"schema"`
@@ -57,22 +61,18 @@ var reviewCommand = command{
 	},
 }
 
-// reportToDecide runs the gate for a command that may be the first to write the labels file.
-func (s *session) reportToDecide(paths []string, c *change) (*detector.Index, detector.Report, error) {
+// runsToDecide runs the gate for a command that may be the first to write the labels file.
+func (s *session) runsToDecide(paths []string, c *change) (detector.Runs, error) {
 	s.mayLackLabels = true
 	if err := s.openWithLabels(paths); err != nil {
-		return nil, detector.Report{}, err
+		return nil, err
 	}
 	// Pairs that the gate keeps quiet about still want a decision.
 	delete(s.gate.Policy.Levels, detector.Similar)
 	if err := s.narrow(c); err != nil {
-		return nil, detector.Report{}, err
+		return nil, err
 	}
-	index, err := s.Steps.Open(s.gate, s.ctx, s.input)
-	if err != nil {
-		return nil, detector.Report{}, err
-	}
-	return index, index.Report(), nil
+	return s.judgeEach()
 }
 
 // concludeUnblocked is conclude for a command that no finding fails.
@@ -92,7 +92,7 @@ func labelOf(card detector.Card, label, reason, by string) detector.Label {
 }
 
 // askPerson saves each answer at once, so that leaving loses nothing.
-func (s *session) askPerson(index *detector.Index, cards []detector.Card) error {
+func (s *session) askPerson(runs detector.Runs, cards []detector.Card) error {
 	answers, saved := bufio.NewScanner(os.Stdin), 0
 	defer func() { s.out.Saved(saved, s.labels) }()
 	labels := map[string]string{"1": "duplicate", "2": "competing", "3": "distinct", "duplicate": "duplicate", "competing": "competing", "distinct": "distinct"}
@@ -111,7 +111,7 @@ func (s *session) askPerson(index *detector.Index, cards []detector.Card) error 
 				}
 				saved, isAnswered = saved+1, true
 			case word == "v":
-				diff, _ := diffOf(index, card.Skills[0].Path, card.Skills[1].Path, false)
+				diff, _ := diffOf(runs.With(card.Left, card.Right), card.Skills[0].Path, card.Skills[1].Path, false)
 				s.out.Diff(diff)
 			case word == "s" || word == "skip":
 				isAnswered = true

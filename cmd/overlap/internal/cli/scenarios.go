@@ -13,7 +13,7 @@ var scenariosCommand = command{
 	arguments: "[PATH]",
 	summary:   "List Gherkin scenarios that are specified in two folders.",
 	example:   "overlap scenarios --check features",
-	formats:   []string{"toon", "json", "text", "github", "sarif", "markdown", "html"},
+	formats:   []string{"toon", "json", "text", "brief", "github", "sarif", "markdown", "html"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.scopeFlag(flags)

@@ -14,6 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -28,6 +29,7 @@ type session struct {
 	flags         *pflag.FlagSet
 	format        string
 	demo          bool
+	installed     string
 	noIgnore      bool
 	config        string // the settings file, once it is known
 	labels        string // the labels file, likewise
@@ -40,6 +42,7 @@ type session struct {
 	common string // the folder that holds them all, from which settings and labels are found
 	gate   detector.Gate
 	input  detector.Input
+	sets   []agent.Set // with --installed
 	// kept has the text of settings and labels, by path, where a stored index stands in for its catalog's.
 	kept  map[string][]byte
 	views []*gitfs.View // those that input reads through
@@ -49,6 +52,10 @@ type session struct {
 func (s *session) open(paths []string) error {
 	s.input.Progress = s.progress.stage("reading files", "comparing")
 	switch {
+	case s.flags.Changed("installed"):
+		if err := s.findInstalled(paths); err != nil {
+			return err
+		}
 	case s.demo && len(paths) > 0:
 		return errors.New("--demo stands in for PATH; give one or the other")
 	case s.demo:
@@ -68,11 +75,13 @@ func (s *session) open(paths []string) error {
 		}
 		s.config = fromWorkingFolder(found)
 	}
-	roots, err := s.roots(s.paths)
-	if err != nil {
-		return err
+	if s.sets == nil {
+		roots, err := s.roots(s.paths)
+		if err != nil {
+			return err
+		}
+		s.input.Roots = append(s.input.Roots, roots...)
 	}
-	s.input.Roots = append(s.input.Roots, roots...)
 	policy, err := s.policy()
 	s.gate = detector.Gate{Policy: policy, Stages: s.Stages}
 	return cmp.Or(err, s.findLabels())

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"os"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
@@ -27,6 +28,8 @@ func Checks() []selftest.Check {
 			t.exits(0, "./a/skills").says("warning")
 			t.write(".overlap.yaml", "levls: {}\n")
 			t.exits(2, "./a/skills")
+			t.write("a/.git/HEAD", "") // The search stops at the top of a repository.
+			t.exits(1, "./a/skills --no-ignore")
 		}),
 		check("labels-above", "a label is written, and is found above PATH", func(t *trial) {
 			t.copies("a/skills/first-one", "a/skills/second-one")
@@ -38,6 +41,8 @@ func Checks() []selftest.Check {
 			t.copies("a/first-one", "c/second-one")
 			t.skill("b/third-one", "another text")
 			t.exits(0, "./a ./b").exits(1, "./a ./b ./c").exits(1, "./c ./a")
+			t.copies("dist/fourth-one")
+			t.exits(1, "./a ./dist")
 		}),
 		check("candidate", "--candidate judges the candidates, and only them", checkCandidate),
 		check("baseline-file", "--baseline passes what --write-baseline recorded, and no more", func(t *trial) {
@@ -53,16 +58,21 @@ func Checks() []selftest.Check {
 			t.startRepository()
 			t.copies("skills/first-one", "skills/built/second-one")
 			t.write(".gitignore", "built/\n")
-			t.exits(0, "./skills").exits(1, "./skills --no-ignore")
+			t.exits(0, "./skills").exits(1, "./skills --no-ignore").exits(0, "./skills/built")
 		}),
 		check("formats", "every format holds each error, with both its files", checkFormats),
 		check("scenarios-check", "overlap scenarios blocks only with --check", func(t *trial) {
 			const feature = "Feature: F\n  Scenario: S\n    Given a cart\n"
 			t.write("features/a/x.feature", feature)
 			t.exits(0, "scenarios --check ./features")
+			t.write("features/b/x.feature", strings.Replace(feature, "  Scenario", "  Background:\n    Given a shop\n  Rule: R\n  Background:\n    Given a till\n  Scenario", 1))
+			t.write("features/c/x.feature", strings.Replace(feature, "  Scenario", "  Background:\n    Given a till\n  Scenario", 1))
+			t.exits(0, "scenarios --check ./features")
 			t.write("features/b/x.feature", feature)
 			t.exits(0, "scenarios ./features").says("exact-duplicate").exits(1, "scenarios --check ./features").exits(1, "./features")
 		}),
+		check("installed-claude", "--installed reads the homes and the enabled plugins, at their installed versions", checkInstalled),
+		check("installed-others", "it reads each other agent's folders and lists, and judges each agent apart", checkOtherAgents),
 		check("index-file", "an index is built, follows an edit to a body and to a bundle, and is asked", checkIndex),
 		check("index-postings", "so is one that is too large to be loaded whole", func(t *trial) {
 			t.stages.Neighbours.Whole = 0
@@ -86,7 +96,11 @@ func checkOutcomeFlags(t *trial) {
 	t.exits(1, "./skills").exits(0, "./skills --advisory").exits(1, "./skills --advisory --strict").exits(1, "actions ./skills")
 	t.exits(0, "./skills --level undeclared=warning").exits(0, "./skills --exclude frob-b")
 	t.pair(8)
-	t.exits(0, "./skills").exits(1, "./skills --strict")
+	t.exits(0, "./skills").exits(1, "./skills --strict").exits(1, "./skills --strict --format sarif").says(`(?s)"results".*"level": "error"`)
+	for _, pair := range [][2]string{{"frob-a", "frob-b"}, {"frob-b", "frob-a"}} {
+		t.write("skills/"+pair[0]+"/SKILL.md", plant.Skill("For the rest, use "+pair[1]+".", plant.Words(pair[0], 60)+plant.Shell("frob", 12)))
+	}
+	t.exits(0, "./skills").says("each description names the other").exits(1, "./skills --strict")
 }
 
 func checkFlagDefaults(t *trial) {
@@ -96,8 +110,14 @@ func checkFlagDefaults(t *trial) {
 		t.write(".overlap.yaml", settings+"\n")
 		t.exits(0, "./skills").exits(1, "./skills "+flag)
 	}
-	t.write(".overlap.yaml", "exclude: [frob-a]\n")
-	t.exits(0, "./skills --exclude other")
+	for settings, status := range map[string]int{
+		"exclude: [frob-a]": 0, "imported: [frob-*]": 0, `platform: ["flag:--frob*"]`: 0, "kinds: [agent]": 2,
+		"max-spread: 1\nidentity: [\"flag:--frob*\"]":                           1,
+		"allow: [{rule: undeclared, members: [frob-a, frob-b], reason: meant}]": 0,
+	} {
+		t.write(".overlap.yaml", settings+"\n")
+		t.exits(status, "./skills --exclude other")
+	}
 }
 
 func checkCandidate(t *trial) {
@@ -125,6 +145,16 @@ func checkBase(t *trial) {
 	t.exits(1, "./skills --base main").exits(0, "./skills --base HEAD")
 	t.copies("skills/other-one")
 	t.exits(1, "./skills --base HEAD").says("edited")
+	t.exits(0, "./skills --write-baseline ./known.json").exits(0, "./skills --base HEAD --baseline ./known.json")
+	t.skill("skills/other-one", "a third text")
+	t.exits(0, "label other-one new-one duplicate ./skills")
+	t.commit()
+	t.skill("skills/other-one", "a third text", "One more line.")
+	t.exits(0, "./skills --base HEAD")
+	t.commit()
+	t.git("sparse-checkout set skills/first-one skills/late-one")
+	t.skill("skills/late-one", "another text")
+	t.exits(1, "./skills --base HEAD")
 }
 
 func checkFormats(t *trial) {
@@ -132,12 +162,18 @@ func checkFormats(t *trial) {
 	t.skill("skills/third-one", "another text")
 	t.skill("skills/fourth-one", "another text")
 	for format, mark := range map[string]string{
-		"text": "2 errors", "json": `"level": "error"`, "toon": "level: error", "github": "::error file=", "sarif": `"level": "error"`,
+		"text": "2 errors", "brief": "error copy", "json": `"level": "error"`, "toon": "level: error", "github": "::error file=", "sarif": `"level": "error"`,
 		"markdown": "2 errors: copy", "html": `data-level="error"`,
 	} {
-		t.exits(1, "./skills --top 1 --format "+format).says(mark, "first-one/SKILL.md", "second-one/SKILL.md", "third-one/SKILL.md", "fourth-one/SKILL.md")
+		t.exits(1, "./skills --top 1 --format "+format).says(mark, "first-one", "second-one", "third-one", "fourth-one")
 	}
 	t.exits(1, "./skills --json").says(`"outcome": "blocked"`)
+	t.exits(0, "./skills --json --top 1 --level copy=warning").says("first-one/SKILL.md", "third-one/SKILL.md")
+	t.write("skills/bad-one/SKILL.md", "\x00")
+	for _, format := range []string{"text", "brief", "json", "toon", "github", "sarif", "markdown", "html"} {
+		t.exits(2, "./skills --format "+format).says("bad-one/SKILL.md")
+	}
+	t.exits(2, "./skills --format github").says("::error file=.*bad-one")
 }
 
 func checkIndex(t *trial) {
@@ -153,6 +189,11 @@ func checkIndex(t *trial) {
 	t.exits(0, update).says("1 removed").exits(0, ask)
 	t.write("skills/second-one/run.sh", "zed --zed1 --zed2 --zed3 --zed4 --zed5\n")
 	t.exits(0, update).says("1 changed").exits(1, ask).says("subsumed")
+	t.write("other.yaml", "levels: {subsumed: warning}\n")
+	for _, folder := range []string{"skills/old", "features"} {
+		t.write(folder+"/x.feature", "Feature: F\n  Scenario: S\n    Given a cart\n")
+	}
+	t.exits(0, update+" --config ./other.yaml").exits(0, ask).exits(1, ask+" --candidate ./features")
 	t.write("db", "overlap index\n and then damage")
 	t.exits(2, ask)
 }

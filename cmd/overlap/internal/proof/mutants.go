@@ -13,6 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants"
 	"github.com/overlap-lint/overlap/mutants/selftest"
@@ -38,6 +39,8 @@ func Mutants() []mutants.Mutant {
 		mutant(175, "blocked-exits-0", "a blocked run exits 0", blockedPasses, "exit-status scenarios-check"),
 		mutant(176, "incomplete-exits-0", "a run that could not judge a file exits 0", incompletePasses, "exit-status"),
 		mutant(177, "failure-blames-input", "overlap's own failure exits 2", failureBlamesInput, "exit-failure"),
+		mutant(192, "plugins-unread", "an agent's plugins are not read", skipPlugins, "installed-claude"),
+		mutant(193, "agents-pooled", "every agent is taken to load what any does", poolAgents, "installed-others"),
 	}
 }
 
@@ -216,5 +219,27 @@ func failureBlamesInput(s *cli.Steps, reached func()) {
 	s.Exit = func(result cli.Status, err error) cli.Status {
 		reached()
 		return min(next(result, err), 2)
+	}
+}
+
+func skipPlugins(s *cli.Steps, reached func()) {
+	next := s.Load
+	s.Load = func(machine agent.Machine, a agent.Agent) agent.Set {
+		reached()
+		set := next(machine, a)
+		set.Roots = slices.DeleteFunc(set.Roots, func(root corpus.Root) bool { return root.Installed.Plugin != "" })
+		return set
+	}
+}
+
+func poolAgents(s *cli.Steps, reached func()) {
+	next := s.Load
+	s.Load = func(machine agent.Machine, a agent.Agent) agent.Set {
+		reached()
+		set := next(machine, a)
+		for _, other := range agent.All() {
+			set.Roots = append(set.Roots, next(machine, other).Roots...)
+		}
+		return set
 	}
 }

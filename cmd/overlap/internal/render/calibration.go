@@ -71,7 +71,7 @@ func (p Printer) silenced(r calibrate.Result) {
 	}
 	p.line(yellow.f("%v would silence %s", *r.Recommended, Count(len(r.Silenced), "finding")), plain.f("; read them first"))
 	for _, finding := range r.Silenced {
-		p.finding(finding)
+		p.finding(finding, shownLines)
 	}
 	p.line()
 }

@@ -45,8 +45,8 @@ function changedWords(before, after) {
     steps.filter((step) => step[side] >= 0).map((step) => (step[1 - side] >= 0 ? own[step[side]] : make(side ? "ins" : "del", "", own[step[side]]))));
 }
 
-// diff draws two lists of {number, text}. Equal stretches fold unless keepsAll; a line with one of the actions never does.
-function diff(left, right, actions, keepsAll) {
+// rowsOf aligns two lists of {number, text}. A line that was replaced has its replacement as its twin.
+function rowsOf(left, right) {
   const steps = align(...[left, right].map((lines) => lines.map((line) => line.text.trimEnd())));
   const rows = steps.map(([i, j]) => ({ left: left[i], right: right[j], text: (left[i] ?? right[j]).text }));
   for (let start = 0; start < rows.length; ) {
@@ -55,10 +55,17 @@ function diff(left, right, actions, keepsAll) {
     let end = middle;
     while (end < rows.length && !rows[end].left) end++;
     for (let k = 0; k < Math.min(middle - start, end - middle); k++) {
+      rows[start + k].twin = rows[middle + k];
       [rows[start + k].words, rows[middle + k].words] = changedWords(rows[start + k].text, rows[middle + k].text) ?? [];
     }
     start = Math.max(end, start + 1);
   }
+  return rows;
+}
+
+// diff draws them one under the other. Equal stretches fold unless keepsAll; a line with one of the actions never does.
+function diff(left, right, actions, keepsAll) {
+  const rows = rowsOf(left, right);
   const hasAction = (row) => actions.some((action) => row.text.includes(action));
   const draw = (row) => {
     const [kind, sign] = !row.right ? ["removed", "−"] : !row.left ? ["added", "+"] : ["same", ""];

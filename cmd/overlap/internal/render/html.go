@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -21,10 +22,13 @@ var (
 	pageScript string
 	//go:embed diff.js
 	diffScript string
+	//go:embed panels.js
+	panelScript string
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{"visible": Visible, "location": location, "marks": marksOf}).Parse(pageSource))
+	functions := template.FuncMap{"visible": Visible, "location": location, "marks": marksOf, "standing": standingOf, "shown": firstItems}
+	return template.Must(template.New("report").Funcs(functions).Parse(pageSource))
 })
 
 // These keep the page quick to open whatever the catalog. JSON has everything.
@@ -52,11 +56,15 @@ type page struct {
 	Data struct {
 		Files    map[string][]string `json:"files"` // by path: the lines
 		Findings []pageFinding       `json:"findings"`
+		// Names has those of every entry, and Bundles a digest of each bundled file of the members, by main file.
+		Names   []string                     `json:"names"`
+		Bundles map[string]map[string]string `json:"bundles"`
 	}
 	Style  template.CSS
 	Script template.JS
 
 	textLeft int
+	keeperOf map[string]*detector.CleanupGroup // by what it drops
 }
 
 type choice struct {
@@ -71,9 +79,11 @@ type pairClass struct {
 
 type card struct {
 	detector.Finding
-	Where        string // for a finding whose message names no member
-	Items, Lines []string
-	MoreEvidence int
+	Where            string // for a finding whose message names no member
+	Keeper           *detector.CleanupGroup
+	Purpose, Command string // that settles it
+	Items, Lines     []string
+	MoreEvidence     int
 }
 
 type pageFinding struct {
@@ -83,11 +93,12 @@ type pageFinding struct {
 }
 
 type pageMember struct {
-	Name  string   `json:"name"`
-	Place string   `json:"place"`
-	File  string   `json:"file"`
-	Spans [][2]int `json:"spans,omitempty"` // none is the whole file
-	Seen  string   `json:"seen,omitempty"`  // the bundled file that has the evidence
+	Names      []string `json:"names"`
+	IsScenario bool     `json:"scenario,omitempty"`
+	Place      string   `json:"place"`
+	File       string   `json:"file"`
+	Spans      [][2]int `json:"spans,omitempty"` // none is the whole file
+	Seen       string   `json:"seen,omitempty"`  // the bundled file that has the evidence
 }
 
 // HTML writes one self-contained page.
@@ -95,11 +106,20 @@ func (p Printer) HTML(r Report) error {
 	findings, omitted := r.listed()
 	view := &page{
 		Report: r, Tally: r.tally(), Coverage: r.coverage(), Classes: pairClasses(r.Coverage), Omitted: omitted, StaleLists: r.stale(maxPageIssues),
-		Style: template.CSS(pageStyle), Script: template.JS(diffScript + pageScript), textLeft: maxPageText,
+		Style: template.CSS(pageStyle), Script: template.JS(diffScript + panelScript + pageScript), textLeft: maxPageText,
 	}
 	view.Issues, view.MoreIssues = first(foldProblems(r.Problems), maxPageIssues)
 	view.Groups, view.MoreGroups = first(r.Plan.Groups, maxPageIssues)
 	view.Data.Files, view.Data.Findings = map[string][]string{}, []pageFinding{}
+	view.Data.Names, view.Data.Bundles, view.keeperOf = []string{}, map[string]map[string]string{}, map[string]*detector.CleanupGroup{}
+	for _, main := range slices.Sorted(maps.Keys(r.Entries)) {
+		view.Data.Names = append(view.Data.Names, visibleAll(r.Entries[main].Names)...)
+	}
+	for i, group := range r.Plan.Groups {
+		for _, drop := range group.Drop {
+			view.keeperOf[drop.Path] = &r.Plan.Groups[i]
+		}
+	}
 	for _, f := range findings {
 		view.add(f)
 	}
@@ -110,6 +130,7 @@ func (view *page) add(f detector.Finding) {
 	c, data := card{Finding: f}, pageFinding{Between: f.Compared()}
 	evidence, more := first(f.Evidence, maxPageItems)
 	c.MoreEvidence = more
+	c.Purpose, c.Command = view.settling(f)
 	for _, e := range evidence {
 		switch {
 		case e.IsLine:
@@ -125,11 +146,15 @@ func (view *page) add(f detector.Finding) {
 		c.Where = fmt.Sprintf("%s · %s", m.Name, location(m))
 	}
 	for _, m := range f.Members {
-		member := pageMember{Name: Visible(m.Name), Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Seen: view.embed(m.SeenPath)}
+		member := pageMember{Names: visibleAll(append([]string{m.Name}, view.Entries[m.Path].Names...)), IsScenario: m.IsScenario, Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Seen: view.embed(m.SeenPath)}
 		if m.EndLine > 0 {
 			member.Spans = [][2]int{{m.Line, m.EndLine}}
 		}
 		data.Members = append(data.Members, member)
+		view.embedBundle(m.Path)
+		if group := view.keeperOf[m.Path]; group != nil && detector.Define(f.Rule).IsAboutPair && f.Has(group.Keep) {
+			c.Keeper = group
+		}
 	}
 	view.Cards, view.Data.Findings = append(view.Cards, c), append(view.Data.Findings, data)
 	view.Levels, view.Rules = tallied(view.Levels, f.Level), tallied(view.Rules, f.Rule)
@@ -149,6 +174,33 @@ func (view *page) embed(path string) string {
 		}
 	}
 	return key
+}
+
+func (view *page) embedBundle(main string) {
+	key := Visible(main)
+	if files := view.Entries[main].Files; len(files) > 0 && view.Data.Bundles[key] == nil {
+		view.Data.Bundles[key] = map[string]string{}
+		for name, digest := range files {
+			view.Data.Bundles[key][Visible(name)] = digest
+		}
+	}
+}
+
+// firstItems cuts a long list, and counts the rest in one more item.
+func firstItems(items []string) []string {
+	shown, more := first(items, maxPageItems)
+	if more > 0 {
+		return append(slices.Clip(shown), fmt.Sprintf("… and %s more, which overlap cleanup --json lists", thousands(more)))
+	}
+	return shown
+}
+
+func visibleAll(texts []string) []string {
+	visible := make([]string, len(texts))
+	for i, text := range texts {
+		visible[i] = Visible(text)
+	}
+	return slices.Compact(visible)
 }
 
 func tallied[T corpus.Level | detector.Rule](choices []choice, name T) []choice {

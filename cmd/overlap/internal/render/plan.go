@@ -5,22 +5,23 @@ import (
 	"path"
 	"strings"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Plan is the clean-up groups, and what following them would save.
+// A Plan is the advice for a clean-up, and what following it would save.
 type Plan struct {
-	Schema                int                     `json:"schema"`
-	Groups                []detector.CleanupGroup `json:"groups"`
-	Dropped               int                     `json:"dropped"`
-	DescriptionCharacters int                     `json:"description_characters"`
+	Schema int `json:"schema"`
+	detector.Advice
+	Dropped               int `json:"dropped"`
+	DescriptionCharacters int `json:"description_characters"`
+
+	catalog []string
 }
 
 // NewPlan adds the groups up.
-func NewPlan(groups []detector.CleanupGroup) Plan {
-	plan := Plan{Schema: Schema, Groups: groups}
-	for _, group := range groups {
+func NewPlan(advice detector.Advice) Plan {
+	plan := Plan{Schema: Schema, Advice: advice}
+	for _, group := range advice.Groups {
 		for _, drop := range group.Drop {
 			plan.Dropped++
 			plan.DescriptionCharacters += drop.DescriptionCharacters
@@ -29,37 +30,75 @@ func NewPlan(groups []detector.CleanupGroup) Plan {
 	return plan
 }
 
+// WithCommands gives each pair to review the command that decides it. catalog is the arguments that name the catalog.
+func (p Plan) WithCommands(catalog []string) Plan {
+	p.catalog = catalog
+	for i, doubt := range p.Review {
+		p.Review[i].Command = commandLine(catalog, "label", AsArgument(doubt.Left), AsArgument(doubt.Right), "duplicate")
+	}
+	return p
+}
+
 // Total says what the plan amounts to.
 func (p Plan) Total() string {
 	return fmt.Sprintf("%s, %s to drop: agents would stop loading %s of descriptions.",
 		Count(len(p.Groups), "group"), Count(p.Dropped, "skill"), Count(p.DescriptionCharacters, "character"))
 }
 
-// Plan writes the top groups.
+// Plan writes the top of each list.
 func (p Printer) Plan(plan Plan, top int) {
-	const shownOwnLines = 4
 	groups, more := first(plan.Groups, top)
 	for _, group := range groups {
-		p.line(green.f("keep "), cyan.f("%s", group.Keep), plain.f(": %s", group.Why))
-		for _, drop := range group.Drop {
-			p.line(yellow.f("  drop "), cyan.f("%s", drop.Path), dim.f(" (%s, %.2f)", drop.Rule, drop.Sureness))
-			if len(drop.NamedBy) > 0 {
-				p.Linef("    named by %s", brief(drop.NamedBy, ", ", 2*lineWidth))
-			}
-			lines, others := first(drop.OnlyHere, shownOwnLines)
-			for _, line := range lines {
-				p.line(dim.f("    only here: %s", shortened(strings.TrimPrefix(line, path.Dir(drop.Path)+"/"), lineWidth)))
-			}
-			if others > 0 {
-				p.line(dim.f("    … and more: overlap explain %s %s --diff", corpus.IDOf(group.Keep), corpus.IDOf(drop.Path)))
-			}
-		}
-		p.line()
+		p.group(group, plan.catalog)
 	}
 	p.more(more)
+	if shared, more := first(plan.OneSource, top); len(shared) > 0 {
+		p.line(bold.f("Keep all of these, and make them from one source"), plain.f(": each is installed without the others, or cannot go"))
+		for _, s := range shared {
+			p.line(cyan.f("  %s", s.Source), dim.f(" (%s) ", s.Rule), plain.f("%s", brief(s.Others, ", ", lineWidth)))
+		}
+		p.more(more)
+		p.line()
+	}
+	if doubts, more := first(plan.Review, top); len(doubts) > 0 {
+		p.line(bold.f("%s to review first", Count(len(plan.Review), "pair")), plain.f(": these are estimates. End the command in duplicate, competing or distinct"))
+		for _, doubt := range doubts {
+			p.line(dim.f("  %.2f %s: ", doubt.Likelihood, doubt.Rule), plain.f("%s", doubt.Command))
+		}
+		p.more(more)
+		p.line()
+	}
 	p.Linef("%s Nothing was changed.", plan.Total())
 	if plan.Dropped > 0 {
-		p.line(dim.f("Before you drop one, move what only it has into the keeper, and point those that name it there."))
-		p.line(dim.f("A same-job group is an estimate: decide it with overlap review first."))
+		p.line(dim.f("Before you drop one, move what only it has into the keeper, and point what refers to it there. --json lists every line."))
 	}
+}
+
+func (p Printer) group(group detector.CleanupGroup, catalog []string) {
+	const shownOwnLines = 4
+	p.line(green.f("keep "), cyan.f("%s", group.Keep), plain.f(": %s", group.Why))
+	for _, drop := range group.Drop {
+		p.line(yellow.f("  drop "), cyan.f("%s", drop.Path), dim.f(" (%s, %.2f)", drop.Rule, drop.Sureness))
+		if len(drop.NamedBy) > 0 {
+			p.Linef("    named by %s", brief(drop.NamedBy, ", ", 2*lineWidth))
+		}
+		if len(drop.ReferencedIn) > 0 {
+			p.Linef("    referred to in %s", brief(drop.ReferencedIn, ", ", 2*lineWidth))
+		}
+		own := make([]string, len(drop.OnlyHere))
+		for i, item := range drop.OnlyHere {
+			own[i] = strings.TrimPrefix(item, path.Dir(drop.Path)+"/")
+		}
+		if drop.OwnFiles > 0 {
+			p.Linef("    files that the keeper lacks, or has otherwise: %s", brief(own[:drop.OwnFiles], ", ", 4*lineWidth))
+		}
+		lines, more := first(own[drop.OwnFiles:], shownOwnLines)
+		for _, line := range lines {
+			p.line(dim.f("    only here: %s", shortened(line, lineWidth)))
+		}
+		if more > 0 {
+			p.line(dim.f("    … and %s: %s", Count(more, "more line"), commandLine(catalog, "explain", idArgument(group.Keep), idArgument(drop.Path), "--diff")))
+		}
+	}
+	p.line()
 }

@@ -14,13 +14,18 @@ import (
 // A Report is the gate's report, and what is needed to present it.
 type Report struct {
 	detector.Report
-	Top     int    // how many of each lesser rule to show; 0 is all
-	Version string // of the build
+	Top int // how many of each lesser rule to show; 0 is all
+	// IsFirstScreen is true if the user has not asked for a number of findings. Text then shows no notes, and few warnings.
+	IsFirstScreen bool
+	// Arguments name the catalog, for the commands that a report suggests.
+	Arguments []string
+	Version   string // of the build
 	// Annotates has the text report start with GitHub's annotations.
 	Annotates bool
 	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.
 	Working, Repository, Catalog string
-	Plan                         Plan // for the page
+	Plan                         Plan                        // for the page
+	Entries                      map[string]detector.Outline // likewise
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }
@@ -38,6 +43,8 @@ func (p Printer) Report(format string, r Report) error {
 		return p.HTML(r)
 	case "github":
 		p.GitHub(r)
+	case "brief":
+		p.Brief(r)
 	case "markdown":
 		p.Markdown(r)
 	default:
@@ -189,10 +196,19 @@ func (r Report) coverage() []string {
 		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.", Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
 	}
 	if c.InOneFolder {
-		lines = append(lines, "All are in one folder, so only covered and outline had pairs to judge; --scope all applies every rule.")
+		lines = append(lines, "All are in one folder, so only covered, outline and repeated-steps had pairs to judge; --scope all applies every rule.")
 	}
 	if c.Stored > 0 {
 		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s.", Count(c.Stored, "skill")))
+	}
+	for _, loaded := range r.Installed {
+		parts := []string{Count(loaded.Coverage.Skills, "skill")}
+		for _, plural := range slices.Sorted(maps.Keys(loaded.Coverage.Others)) {
+			if count := loaded.Coverage.Others[plural]; count > 0 {
+				parts = append(parts, Count(count, strings.TrimSuffix(plural, "s")))
+			}
+		}
+		lines = append(lines, fmt.Sprintf("Read for %s: %s.", loaded.Agent, strings.Join(parts, ", ")))
 	}
 	if c.Skills > 0 {
 		unjudged := thousands(c.NotJudged) + " with too few distinctive actions in common"
@@ -221,4 +237,24 @@ func (r Report) coverage() []string {
 		return lines
 	}
 	return append(lines, "Out of reach: most restatements in other words. overlap review lists the likeliest.")
+}
+
+// standingOf says whether a newcomer is already there, competes with an entry, or is new.
+func standingOf(newcomer detector.Newcomer) (standing string) {
+	var rivals []string
+	for _, main := range newcomer.CompetesWith {
+		rivals = append(rivals, corpus.IDOf(main))
+	}
+	switch {
+	case newcomer.Outcome == "present":
+		standing = "is already there"
+	case rivals != nil:
+		standing = "competes with " + brief(rivals, ", ", lineWidth)
+	default:
+		standing = "is new"
+	}
+	if newcomer.Agent != "" {
+		standing += ", for " + newcomer.Agent
+	}
+	return standing
 }

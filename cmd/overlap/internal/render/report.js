@@ -1,7 +1,9 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const form = document.getElementById("filters");
-const findings = [...document.querySelectorAll(".finding")].map((element, i) => ({ element, ...data.findings[i] }));
-const names = new Set(findings.flatMap(({ members }) => members.map((member) => member.name.toLowerCase())));
+const boxes = [...form.querySelectorAll("[type=checkbox]")];
+const findings = [...document.querySelectorAll(".finding")].map((element, i) => ({ element, ...data.findings[i], usual: `${data.findings[i].between}` }));
+const names = new Set([...data.names, ...findings.flatMap(({ members }) => members.flatMap((member) => member.names))].map((name) => name.toLowerCase()));
+let current = null; // the finding that the address holds
 let linked = null; // shown whatever the filters, until they are changed
 
 function filter() {
@@ -9,10 +11,10 @@ function filter() {
   const levels = choices.getAll("level");
   const rules = choices.getAll("rule");
   const wanted = choices.get("text").trim().toLowerCase();
-  // A whole name means that skill, and not every longer name that holds it.
+  // A whole name means that entry, and not every longer name that holds it.
   const matches = wanted && names.has(wanted)
-    ? ({ name }) => name.toLowerCase() === wanted
-    : ({ name, place }) => `${name} ${place}`.toLowerCase().includes(wanted);
+    ? (member) => member.names.some((name) => name.toLowerCase() === wanted)
+    : (member) => `${member.names.join(" ")} ${member.place}`.toLowerCase().includes(wanted);
   let shown = 0;
   for (const { element, members } of findings) {
     element.hidden = element !== linked && !(levels.includes(element.dataset.level) && rules.includes(element.dataset.rule) && members.some(matches));
@@ -21,69 +23,100 @@ function filter() {
   document.getElementById("shown").textContent = `${shown} of ${findings.length} shown`;
 }
 
-function linesOf(file, spans) {
-  const lines = data.files[file]?.map((text, i) => ({ number: i + 1, text }));
-  return lines && spans ? spans.flatMap(([first, last]) => lines.slice(first - 1, last)) : lines;
-}
-
-function panel(files, spans, actions) {
-  const [left, right] = files.map((file, side) => linesOf(file, spans[side]));
-  if (!left || !right) return make("p", "muted", "This page has no room for their text; overlap explain shows it.");
-  const legend = make("figcaption", "", make("span", "removed", `− only in ${files[0]}`), make("span", "added", `+ only in ${files[1]}`), make("span", "", "unmarked: in both"));
-  if (actions.length) legend.append(make("span", "action", "a line with a shared action"));
-  return make("figure", "", legend, diff(left, right, actions, Boolean(spans[0])));
-}
-
 // compare adds the diff to a finding when that is first opened.
 function compare(finding) {
   const { element, members, between, actions = [] } = finding;
-  if (finding.isDrawn || !element.open) return;
-  finding.isDrawn = true;
+  if (finding.draw || !element.open) return;
   const panels = make("div", "");
-  const draw = () => {
-    const pair = between.map((i) => members[i]);
-    panels.replaceChildren(panel(pair.map((m) => m.file), pair.map((m) => m.spans), actions));
-    if (pair.some((m) => m.seen)) panels.prepend(panel(pair.map((m) => m.seen ?? m.file), [], actions));
-  };
-  if (members.length > 2) {
-    const picks = between.map((chosen, side) => {
-      const select = make("select", "", ...members.map((m, i) => new Option(m.place, i, false, i === chosen)));
-      select.setAttribute("aria-label", side ? "Second member" : "First member");
-      select.addEventListener("change", () => {
-        between[side] = Number(select.value);
-        draw();
-      });
-      return select;
+  const labels = shortLabels(members.map((member) => member.place));
+  const picks = members.length <= 2 ? [] : between.map((_, side) => {
+    const select = make("select", "", ...labels.map((label, i) => new Option(label, i)));
+    select.setAttribute("aria-label", side ? "Second member" : "First member");
+    select.addEventListener("change", () => {
+      between[side] = Number(select.value);
+      finding.draw();
+      remember(finding);
     });
-    element.append(make("p", "picks", "Compare ", picks[0], " with ", picks[1]));
-  }
+    return select;
+  });
+  finding.draw = () => {
+    picks.forEach((select, side) => (select.value = between[side]));
+    panels.replaceChildren(...panelsOf(between.map((i) => members[i]), actions));
+  };
+  if (picks.length) element.append(make("p", "picks", "Compare ", picks[0], " with ", picks[1]));
   element.append(panels);
-  draw();
+  finding.draw();
 }
 
+// shortLabels leaves out the folders that all places start with, and the file name if all have it.
+function shortLabels(places) {
+  const folders = places[0].split("/").slice(0, -2);
+  while (!places.every((place) => place.startsWith(folders.map((folder) => `${folder}/`).join("")))) folders.pop();
+  const skipped = folders.reduce((length, folder) => length + folder.length + 1, 0);
+  return places.map((place) => place.slice(skipped).replace(/\/SKILL\.md:\d+$/, ""));
+}
+
+// remember puts a finding, its pair and the filters in the address, as in #ID&pair=0,2&text=pg&hide=note.
+function remember(finding) {
+  current = finding;
+  const state = new URLSearchParams();
+  if (current && `${current.between}` !== current.usual) state.set("pair", current.between);
+  if (form.text.value) state.set("text", form.text.value);
+  for (const box of boxes) if (!box.checked) state.append("hide", box.value);
+  history.replaceState(null, "", `#${current?.element.id ?? ""}${state.size ? `&${state}` : ""}`);
+  document.getElementById("unknown").hidden = true;
+}
+
+// follow does what the address says. A plain link keeps the filters that are set.
 function follow() {
-  const finding = findings.find(({ element }) => `#${element.id}` === location.hash);
+  const [id, ...rest] = location.hash.slice(1).split("&");
+  const state = new URLSearchParams(rest.join("&"));
+  if (state.size) {
+    form.text.value = state.get("text") ?? "";
+    for (const box of boxes) box.checked = !state.getAll("hide").includes(box.value);
+  }
+  const finding = findings.find(({ element }) => element.id === id);
+  const pair = (state.get("pair") ?? finding?.usual ?? "").split(",").map(Number);
+  const isPair = pair.length === 2 && pair.every((i) => finding?.members[i]);
   linked = finding?.element;
   filter();
-  if (!finding) return;
-  linked.open = true;
-  compare(finding);
-  const bar = getComputedStyle(form).position === "sticky" ? form.offsetHeight : 0;
-  linked.style.scrollMarginTop = `${bar + 4}px`;
-  linked.scrollIntoView();
+  if (finding) {
+    if (isPair) finding.between.splice(0, 2, ...pair);
+    linked.open = true;
+    compare(finding);
+    finding.draw();
+    remember(finding);
+    linked.scrollIntoView();
+  }
+  const notice = document.getElementById("unknown");
+  notice.hidden = finding ? isPair : id === "" || document.getElementById(id) !== null;
+  if (!notice.hidden) notice.scrollIntoView();
+}
+
+// The bar stays at the top, so whatever is scrolled to must stop below it.
+function makeRoomForBar() {
+  const height = getComputedStyle(form).position === "sticky" ? form.offsetHeight : 0;
+  document.documentElement.style.setProperty("--bar", `${height + 6}px`);
 }
 
 for (const finding of findings) {
   finding.element.addEventListener("toggle", () => compare(finding));
+  // The click comes before the finding opens or closes.
+  finding.element.firstElementChild.addEventListener("click", ({ target }) => {
+    if (!target.matches("a") && (!finding.element.open || current === finding)) remember(finding.element.open ? null : finding);
+  });
   compare(finding);
 }
 form.addEventListener("input", () => {
   linked = null;
   filter();
+  remember(current?.element.hidden ? null : current);
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 // A link to the address that is already shown changes no hash.
 addEventListener("click", ({ target }) => target.matches("a.link") && target.hash === location.hash && follow());
 addEventListener("hashchange", follow);
 addEventListener("pageshow", follow);
+new ResizeObserver(makeRoomForBar).observe(form);
+makeRoomForBar();
 follow();

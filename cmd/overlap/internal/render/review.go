@@ -63,3 +63,15 @@ func (p Printer) Saved(labels int, file string) {
 		p.Linef("Saved %s in %s. Commit it; overlap cleanup lists what can go.", Count(labels, "label"), file)
 	}
 }
+
+// Pruned lists the labels that were done, and are removed.
+func (p Printer) Pruned(labels []detector.Label, file string) {
+	for _, label := range labels {
+		p.Linef("%s and %s, %s", label.Left, label.Right, label.Label)
+	}
+	if len(labels) == 0 {
+		p.Linef("No label is done, so nothing was changed.")
+	} else {
+		p.Linef("Removed %s from %s.", Count(len(labels), "label"), file)
+	}
+}

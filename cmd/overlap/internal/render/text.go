@@ -15,13 +15,27 @@ const (
 	descriptionWidth = 140
 )
 
-// Text writes the report for a person: errors first, and last what was compared.
+// A first screen has so many warnings, and so many lines of evidence for each, of problems and of stale entries.
+const firstWarnings, firstLines, firstProblems = 6, 2, 3
+
+// Text writes the report for a person: the verdict, errors and warnings, and last what was compared.
 func (p Printer) Text(r Report) {
-	for _, s := range r.forReading() {
-		p.section(s)
+	p.verdict(r)
+	p.line()
+	sections, notes, listed := r.forReading(), []section(nil), r.Top
+	if r.IsFirstScreen {
+		sections, notes = firstScreen(sections)
+		listed = firstProblems
 	}
-	p.Problems(r.Problems, r.Top)
-	for _, list := range r.stale(r.Top) {
+	for _, s := range sections {
+		p.section(r, s)
+	}
+	p.noteCounts(notes)
+	if r.IsFirstScreen && r.Outcome == detector.Incomplete {
+		listed = r.Top
+	}
+	p.Problems(r.Problems, listed)
+	for _, list := range r.stale(listed) {
 		p.line(bold.f("%s", list.Title), plain.f(": %s", list.Advice))
 		for _, entry := range list.Entries {
 			p.Linef("  %s", entry)
@@ -29,36 +43,81 @@ func (p Printer) Text(r Report) {
 		p.more(list.More)
 		p.line()
 	}
+	if r.DoneLabels > 0 {
+		p.line(dim.f("%s done, since a duplicate was dropped. To remove them: %s", Count(r.DoneLabels, "label"), commandLine(r.Arguments, "label", "--prune")))
+	}
 	p.newcomers(r)
-	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
 	for _, line := range r.coverage() {
 		p.line(dim.f("%s", line))
 	}
 }
 
-func (p Printer) section(s section) {
+func (p Printer) verdict(r Report) {
+	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
+}
+
+// firstScreen sets the notes aside, and shares the room for warnings among their rules. Each rule shows one at least.
+func firstScreen(sections []section) (shown, notes []section) {
+	room, counts := firstWarnings, make([]int, len(sections))
+	for round := range firstWarnings {
+		for i, s := range sections {
+			if s.level == corpus.Warning && round < len(s.findings) && (room > 0 || round == 0) {
+				room, counts[i] = room-1, counts[i]+1
+			}
+		}
+	}
+	for i, s := range sections {
+		if s.level == corpus.Note {
+			notes = append(notes, s)
+			continue
+		}
+		findings, more := first(s.findings, counts[i])
+		shown = append(shown, section{s.rule, s.level, findings, s.omitted + more})
+	}
+	return shown, notes
+}
+
+func (p Printer) noteCounts(notes []section) {
+	if notes == nil {
+		return
+	}
+	counts := make([]string, len(notes))
+	for i, s := range notes {
+		counts[i] = thousands(len(s.findings)+s.omitted) + " " + string(s.rule)
+	}
+	p.line(cyan.f("notes: "), plain.f("%s", strings.Join(counts, ", ")), dim.f(" (--top 10 shows some of each)"))
+	p.line()
+}
+
+func (p Printer) section(r Report, s section) {
 	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", detector.Define(s.rule).Summary))
 	inSameFiles := map[string]int{}
-	for _, f := range s.findings {
-		inSameFiles[f.SameFiles]++
-	}
 	var fixes []string
+	for _, f := range s.findings {
+		if inSameFiles[f.SameFiles]++; !slices.Contains(fixes, f.Fix) {
+			fixes = append(fixes, f.Fix)
+			p.line(green.f("  fix: "), plain.f("%s", f.Fix))
+		}
+	}
+	lines := shownLines
+	if r.IsFirstScreen && s.level == corpus.Warning {
+		lines = firstLines
+	}
 	for _, f := range s.findings {
 		switch n := inSameFiles[f.SameFiles]; {
 		case f.SameFiles == "" || n == 1:
-			p.finding(f)
+			p.finding(f, lines)
 		case n > 1:
 			p.sameFiles(f, n)
 			inSameFiles[f.SameFiles] = 0
+		default:
+			continue
 		}
-		if !slices.Contains(fixes, f.Fix) {
-			fixes = append(fixes, f.Fix)
+		if purpose, command := r.settling(f); f.Level != corpus.Note {
+			p.line(green.f("       %s: ", purpose), plain.f("%s", command))
 		}
 	}
 	p.more(s.omitted)
-	for _, fix := range fixes {
-		p.line(green.f("  fix: "), plain.f("%s", fix))
-	}
 	p.line()
 }
 
@@ -78,10 +137,10 @@ func (p Printer) newcomers(r Report) {
 	if len(r.Newcomers) == 0 {
 		return
 	}
-	p.line(bold.f("%s", Count(len(r.Newcomers), "new skill")), plain.f(", each with its nearest by likelihood"))
+	p.line(bold.f("%s", Count(len(r.Newcomers)/max(1, len(r.Installed)), "new skill")), plain.f(", each with its nearest by likelihood"))
 	shown, more := r.shownNewcomers()
 	for _, newcomer := range shown {
-		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome), cyan.f("%s", newcomer.Path))
+		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome), cyan.f("%s", newcomer.Path), plain.f(" %s", standingOf(newcomer)))
 		for _, near := range newcomer.Nearest {
 			p.line(dim.f("          %.2f %s", near.Likelihood, near.Path))
 		}
@@ -103,7 +162,7 @@ func (p Printer) more(n int) {
 	}
 }
 
-func (p Printer) finding(f detector.Finding) {
+func (p Printer) finding(f detector.Finding, mostLines int) {
 	var items, lines []string
 	for _, evidence := range f.Evidence {
 		if evidence.IsLine {
@@ -113,6 +172,9 @@ func (p Printer) finding(f detector.Finding) {
 		}
 	}
 	heading := []piece{dim.f("  %.2f ", f.Score), plain.f("%s", f.Message)}
+	if f.LoadedBy != nil {
+		heading = append(heading, dim.f(" (%s)", strings.Join(f.LoadedBy, ", ")))
+	}
 	switch list := brief(items, ", ", lineWidth); {
 	case list == "":
 	case len(f.Message)+len(list) <= lineWidth+30:
@@ -124,12 +186,12 @@ func (p Printer) finding(f detector.Finding) {
 	}
 	p.line(heading...)
 	p.members(f)
-	lines, more := first(lines, shownLines)
-	for _, line := range lines {
-		p.line(dim.f("       %s", shortened(line, 3*lineWidth)))
-	}
-	if more > 0 {
-		p.line(dim.f("       … and %s (--json has all)", Count(more, "more line")))
+	lines, more := first(lines, mostLines)
+	for i, line := range lines {
+		if line = shortened(line, 3*lineWidth); more > 0 && i == len(lines)-1 {
+			line += " (--json has " + Count(more, "more line") + ")"
+		}
+		p.line(dim.f("       %s", line))
 	}
 }
 

@@ -1,0 +1,53 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// Brief writes one line for each finding and each problem, for grep and for readers that pay by the word.
+func (p Printer) Brief(r Report) {
+	p.verdict(r)
+	for _, s := range r.sections(corpus.Note) {
+		for i := 0; i < len(s.findings) && (s.level != corpus.Note || !r.IsFirstScreen); i++ {
+			p.Linef("%s", briefly(s.findings[i]))
+		}
+	}
+	for _, problem := range foldProblems(r.Problems) {
+		p.Linef("%s problem %s:%d %s", problem.Level, problem.Path, problem.Line, problem.Text())
+	}
+	for _, newcomer := range r.Newcomers {
+		p.Linef("%s %s %s", newcomer.Outcome, corpus.IDOf(newcomer.Path), standingOf(newcomer))
+	}
+	for _, list := range r.stale(1) {
+		p.Linef("%s: %s", list.Title, list.Advice)
+	}
+	p.Linef("%s", strings.Join(r.coverage(), " "))
+}
+
+func briefly(f detector.Finding) string {
+	words := []string{string(f.Level), string(f.Rule)}
+	members, more := first(f.Members, shownMembers)
+	for _, m := range members {
+		if m.IsScenario {
+			words = append(words, location(m))
+		} else {
+			words = append(words, corpus.IDOf(m.Path))
+		}
+	}
+	if more > 0 {
+		words = append(words, "+"+thousands(more))
+	}
+	return strings.Join(words, " ")
+}
+
+// BriefCards writes one line for each undecided pair.
+func (p Printer) BriefCards(cards []detector.Card, total int) {
+	const width = 80
+	for _, card := range cards {
+		p.Linef("%.2f %s %s | %s | %s", card.Likelihood, card.Left, card.Right, shortened(card.Skills[0].Description, width), shortened(card.Skills[1].Description, width))
+	}
+	p.Linef("%d of %s undecided. To decide one: overlap label A B duplicate|competing|distinct", len(cards), thousands(total))
+}

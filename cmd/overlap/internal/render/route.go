@@ -1,0 +1,73 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Routing is where one request could go, in one catalog.
+type Routing struct {
+	Agent   string           `json:"agent,omitempty"`
+	Matches []detector.Match `json:"matches"`
+	IsClose bool             `json:"close"`
+	Among   int              `json:"entries"`
+}
+
+// Best is the highest score, or 0.
+func (r Routing) Best() float64 {
+	if len(r.Matches) == 0 {
+		return 0
+	}
+	return r.Matches[0].Score
+}
+
+const estimateNote = "This is an estimate from the words of names and descriptions. An agent also goes by their meaning."
+
+// Routings writes the matches in each catalog, best first.
+func (p Printer) Routings(routings []Routing) {
+	for _, r := range routings {
+		if r.Agent != "" {
+			p.line(bold.f("%s", r.Agent))
+		}
+		var rows [][]piece
+		for _, match := range r.Matches {
+			words := brief(match.Words, ", ", lineWidth/2)
+			if match.Against != nil {
+				words += "; says it is not for: " + strings.Join(match.Against, ", ")
+			}
+			rows = append(rows, []piece{plain.f("%5.1f", match.Score), cyan.f("%s", corpus.IDOf(match.Path)), dim.f("%s", words)})
+		}
+		p.table("", rows)
+		if len(rows) == 0 {
+			p.Linef("The request has no word of the %s that an agent can pick from.", Count(r.Among, "description"))
+		} else if r.IsClose {
+			p.line(yellow.f("The first two are close, so an agent may pick either."))
+		}
+	}
+	p.line(dim.f(estimateNote))
+}
+
+// An Evaluation is how the requests that skills ship are routed, in one catalog.
+type Evaluation struct {
+	Agent string `json:"agent,omitempty"`
+	detector.Evaluation
+}
+
+// Evaluations writes the shares, and the top pairs of which one takes the other's requests.
+func (p Printer) Evaluations(evaluations []Evaluation, top int) {
+	for _, e := range evaluations {
+		p.line(bold.f("%s", strings.TrimPrefix(e.Agent+": "+Count(e.Requests, "request"), ": ")), plain.f(", top-1 %.2f, top-3 %.2f", e.Top1, e.Top3))
+		pairs, more := first(e.Pairs, top)
+		for _, pair := range pairs {
+			p.line(cyan.f("  %s", corpus.IDOf(pair.TakenBy)), plain.f(" takes %d from ", pair.Requests), cyan.f("%s", corpus.IDOf(pair.Expected)))
+			p.line(dim.f("    such as: %s", shortened(pair.Example, lineWidth)))
+		}
+		p.more(more)
+		if e.Skipped > 0 {
+			p.Linef("Not routed: %s for a skill that is not here, or that only the user can start.", Count(e.Skipped, "request"))
+		}
+	}
+	p.line(dim.f(estimateNote))
+}

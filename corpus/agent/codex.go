@@ -1,0 +1,85 @@
+package agent
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/mod/semver"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+type codexConfig struct {
+	Plugins map[string]struct{ Enabled *bool }
+	Skills  struct {
+		Config []struct {
+			Name, Path string
+			Enabled    bool
+		}
+	}
+}
+
+func readCodexLists(s *search) {
+	home := s.homeOf(s.Agent)
+	list := filepath.Join(home, "config.toml")
+	config := s.readCodexConfig(corpus.FileOnDisk(list))
+	for _, skill := range config.Skills.Config {
+		if skill.Path != "" {
+			s.isOff[s.absolute(skill.Path)] = !skill.Enabled
+		} else if skill.Name != "" {
+			s.isOff[skill.Name] = !skill.Enabled
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(config.Plugins)) {
+		if enabled := config.Plugins[key].Enabled; enabled == nil || *enabled {
+			name, marketplace, _ := strings.Cut(key, "@")
+			s.addPlugin(key, s.newestIn(filepath.Join(home, "plugins", "cache", marketplace, name)), list)
+		}
+	}
+}
+
+func (s *search) readCodexConfig(file corpus.File) (config codexConfig) {
+	text, err := file.Text()
+	if err == nil {
+		err = toml.Unmarshal([]byte(text), &config)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		problem := corpus.ProblemOf(file, corpus.Error, err)
+		if damage, ok := errors.AsType[*toml.DecodeError](err); ok {
+			problem.Line, _ = damage.Position()
+		}
+		s.Problems = append(s.Problems, problem)
+	}
+	return config
+}
+
+// newestIn returns the folder of a plugin's highest version. One named local comes before any.
+func (s *search) newestIn(cache string) string {
+	newest := ""
+	for _, entry := range s.list(cache) {
+		if name := entry.Name(); entry.IsDir() && newest != "local" && (name == "local" || semver.Compare("v"+name, "v"+newest) >= 0) {
+			newest = name
+		}
+	}
+	if newest == "" {
+		return ""
+	}
+	return filepath.Join(cache, newest)
+}
+
+// forbidsPicking reports whether a skill tells Codex, in its own file for that, that only the user may start it.
+func (s *search) forbidsPicking(f find) bool {
+	if s.Agent.ID != "codex" {
+		return false
+	}
+	var metadata struct{ Policy map[string]string }
+	text, _ := corpus.FileOnDisk(filepath.Join(filepath.Dir(f.main), "agents", "openai.yaml")).Text()
+	_ = yaml.Unmarshal([]byte(text), &metadata) // Codex also loads the skill, whatever is wrong with that file.
+	return metadata.Policy["allow_implicit_invocation"] == "false"
+}

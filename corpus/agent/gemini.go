@@ -1,0 +1,38 @@
+package agent
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+type geminiSettings struct{ Skills struct{ Disabled []string } }
+
+func readGeminiLists(s *search) {
+	home := s.homeOf(s.Agent)
+	for _, folder := range append(s.places(s.Agent, "./.gemini"), home) {
+		for _, name := range readCommentedJSON[geminiSettings](s, filepath.Join(folder, "settings.json")).Skills.Disabled {
+			s.isOff[name] = true
+		}
+	}
+	extensions := filepath.Join(home, "extensions")
+	list := filepath.Join(extensions, "extension-enablement.json")
+	enablement := readJSON[map[string]struct{ Overrides []string }](s, list)
+	for _, entry := range s.list(extensions) {
+		folder := filepath.Join(extensions, entry.Name())
+		if exists(filepath.Join(folder, "gemini-extension.json")) && s.isEnabledBy(enablement[entry.Name()].Overrides) {
+			s.addPlugin(entry.Name(), folder, list)
+		}
+	}
+}
+
+// isEnabledBy goes by the last rule that covers the working folder. A rule is a folder, with "*" for all below it, and "!" to disable.
+func (s *search) isEnabledBy(rules []string) bool {
+	isEnabled, working := true, filepath.ToSlash(s.Working)+"/"
+	for _, rule := range rules {
+		folder, disables := strings.CutPrefix(rule, "!")
+		if folder, isOpen := strings.CutSuffix(folder, "*"); working == folder || isOpen && strings.HasPrefix(working, folder) {
+			isEnabled = !disables
+		}
+	}
+	return isEnabled
+}

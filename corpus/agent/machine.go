@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Machine is where agents are looked for. Its folders are absolute, and Repository may be empty.
+type Machine struct {
+	Working, Repository, Home string
+	Getenv                    func(string) string
+}
+
+// IDs lists what --installed takes.
+func IDs() (ids []string) {
+	for _, a := range All() {
+		ids = append(ids, a.ID)
+	}
+	return ids
+}
+
+// Named takes an ID, or a name such as claude-code.
+func Named(name string) (Agent, bool) {
+	for _, a := range All() {
+		if strings.EqualFold(name, a.ID) || strings.EqualFold(name, strings.ReplaceAll(a.Name, " ", "-")) {
+			return a, true
+		}
+	}
+	return Agent{}, false
+}
+
+// Found returns those of some agents that the user or the project has. If there is none, the error lists the places tried.
+func (m Machine) Found(among []Agent) (found []Agent, err error) {
+	var tried []string
+	anyExists := func(places []string) bool {
+		tried = append(tried, places...)
+		return slices.ContainsFunc(places, exists)
+	}
+	for _, a := range among {
+		if anyExists(append(m.places(a, "./"+a.mark), m.homeOf(a))) {
+			found = append(found, a)
+		}
+	}
+	// A folder that several agents read shows none of them, so it counts only for the first, and only as a last resort.
+	for i := 0; i < len(among) && found == nil; i++ {
+		if slices.ContainsFunc(among[i].folders, func(f folder) bool { return anyExists(m.places(among[i], f.path)) }) {
+			found = among[i : i+1]
+		}
+	}
+	if found == nil {
+		slices.Sort(tried)
+		return nil, fmt.Errorf("no agent was found; none of these exists:\n\t%s", strings.Join(slices.Compact(tried), "\n\t"))
+	}
+	return found, nil
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+func (m Machine) homeOf(a Agent) string {
+	if named := m.Getenv(a.variable); a.variable != "" && named != "" {
+		return m.absolute(named)
+	}
+	return filepath.Join(m.Home, a.home)
+}
+
+func (m Machine) absolute(name string) string {
+	if rest, isInHome := strings.CutPrefix(name, "~/"); isInHome {
+		return filepath.Join(m.Home, rest)
+	} else if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(m.Working, name)
+}
+
+// places spells out a path of the table, nearest first.
+func (m Machine) places(a Agent, path string) (places []string) {
+	switch path[0] {
+	case '@':
+		return []string{filepath.Join(m.homeOf(a), path[1:])}
+	case '.':
+		for folder := m.Working; ; folder = filepath.Dir(folder) {
+			// The user's home is no project, though it has the same folders.
+			if folder != m.Home {
+				places = append(places, filepath.Join(folder, path))
+			}
+			if !a.climbs || m.Repository == "" || folder == m.Repository || folder == filepath.Dir(folder) {
+				return places
+			}
+		}
+	default:
+		return []string{m.absolute(path)}
+	}
+}

@@ -1,0 +1,173 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+)
+
+// A Set is all that one agent loads: a root for each entry, and what was wrong on the way.
+type Set struct {
+	Agent    Agent
+	Roots    []corpus.Root
+	Problems []corpus.Problem
+}
+
+type search struct {
+	Machine
+	Set
+	plugins []plugin
+	// isOff and isManual have the skills that the settings restrict, by name or by the path of their main file.
+	isOff, isManual map[string]bool
+	found           []find
+}
+
+// A find is a file that looks like an entry.
+type find struct {
+	main string // absolute
+	corpus.Installation
+	real   string // main, with its links resolved
+	root   corpus.Root
+	header corpus.Header
+	err    error
+}
+
+// Load returns what an agent would load.
+func (m Machine) Load(a Agent) Set {
+	s := &search{Machine: m, Set: Set{Agent: a}, isOff: map[string]bool{}, isManual: map[string]bool{}}
+	a.readLists(s)
+	for _, f := range a.folders {
+		for _, place := range m.places(a, f.path) {
+			s.look(place, f.suffix, corpus.Installation{Kind: f.kind, Scope: corpus.FileOnDisk(filepath.Dir(place)).Path})
+		}
+	}
+	for _, p := range s.plugins {
+		s.lookInPlugin(p)
+	}
+	parallel.For(len(s.found), func(i int) { s.found[i].read() })
+	s.choose()
+	return s.Set
+}
+
+// maxFileDepth stops a loop of links among the folders of commands.
+const maxFileDepth = 6
+
+func (s *search) look(place, suffix string, as corpus.Installation) {
+	if as.Kind == corpus.Skill {
+		s.lookForSkills(place, s.Agent.depth, as)
+	} else {
+		s.lookForFiles(place, suffix, maxFileDepth, as)
+	}
+}
+
+func (s *search) lookForSkills(folder string, depth int, as corpus.Installation) {
+	for _, entry := range s.list(folder) {
+		below := filepath.Join(folder, entry.Name())
+		if entry.Type().IsRegular() || entry.Name() == "node_modules" || entry.Name()[0] == '.' && !s.Agent.readsHidden {
+			continue
+		}
+		if !exists(below) {
+			s.warn(below, "link leads nowhere; skipped")
+		} else if isSkill := s.addSkill(below, as); depth > 1 && (!isSkill || s.Agent.nests) {
+			s.lookForSkills(below, depth-1, as)
+		}
+	}
+}
+
+func (s *search) addSkill(folder string, as corpus.Installation) bool {
+	main := filepath.Join(folder, "SKILL.md")
+	if _, err := os.Lstat(main); err != nil {
+		return false
+	}
+	as.Name = filepath.Base(folder)
+	s.found = append(s.found, find{main: main, Installation: as})
+	return true
+}
+
+// lookForFiles gives an entry in a folder below the first a name such as git/commit.
+func (s *search) lookForFiles(folder, suffix string, depth int, as corpus.Installation) {
+	for _, entry := range s.list(folder) {
+		below, own := filepath.Join(folder, entry.Name()), as
+		if name, isEntry := strings.CutSuffix(entry.Name(), suffix); isEntry && !entry.IsDir() {
+			own.Name += strings.TrimSuffix(name, ".agent")
+			s.found = append(s.found, find{main: below, Installation: own})
+		} else if own.Name += entry.Name() + "/"; depth > 1 && !entry.Type().IsRegular() && entry.Name()[0] != '.' {
+			s.lookForFiles(below, suffix, depth-1, own)
+		}
+	}
+}
+
+// list is empty for what is no folder.
+func (s *search) list(folder string) []fs.DirEntry {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(folder), corpus.Error, err))
+	}
+	return entries
+}
+
+func (s *search) warn(name, message string) {
+	s.Problems = append(s.Problems, corpus.Problem{Path: corpus.FileOnDisk(name).Path, Line: 1, Level: corpus.Warning, Message: message})
+}
+
+func (f *find) read() {
+	if f.real, f.err = filepath.EvalSymlinks(f.main); f.err != nil {
+		f.err = errors.New("link leads nowhere")
+		return
+	}
+	if f.root, f.err = corpus.OnDisk(f.main); f.err == nil {
+		f.header, f.err = corpus.ReadHeader(corpus.FileOnDisk(f.main))
+	}
+}
+
+// choose keeps the finds that the agent would load, and says which of them a namesake hides.
+func (s *search) choose() {
+	isSeen, winners := map[string]bool{}, map[[3]string]string{}
+	for _, f := range s.found {
+		if f.Kind == "agent" || f.Kind == corpus.Skill && !s.Agent.byFolder {
+			f.Name = cmp.Or(f.header.Name, f.Name)
+		}
+		if isSeen[f.real] || !s.loads(f) {
+			continue
+		}
+		kind, _ := corpus.Options{}.KindNamed(f.Kind)
+		name := [3]string{kind.Rivals, f.Name}
+		if s.Agent.prefixes {
+			name[2] = f.Plugin
+		}
+		if f.HiddenBy = winners[name]; f.HiddenBy == "" && s.Agent.hides {
+			winners[name] = corpus.FileOnDisk(f.main).Path
+		}
+		f.Installation.Agent, f.IsManual = s.Agent.Name, s.isManual[f.Name] && f.Plugin == "" || s.forbidsPicking(f)
+		f.root.Installed, isSeen[f.real] = &f.Installation, true
+		s.Roots = append(s.Roots, f.root)
+	}
+}
+
+func (s *search) loads(f find) bool {
+	name := f.Name
+	if f.Plugin != "" && s.Agent.prefixes {
+		name = f.Plugin + ":" + name
+	}
+	switch why := s.Agent.rejects(f.header); {
+	case f.Kind != "agent" && (s.isOff[name] || s.isOff[f.main] || s.isOff[f.real]):
+	case f.err != nil && f.Kind == corpus.Skill && f.real != "":
+		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Error, f.err))
+	case f.err != nil:
+		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Warning, f.err))
+	case f.Kind == corpus.Skill && why != "":
+		s.warn(f.main, s.Agent.Name+" does not load this skill: "+why)
+	default:
+		return f.Kind != "agent" || f.header.Description != ""
+	}
+	return false
+}

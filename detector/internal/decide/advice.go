@@ -1,0 +1,113 @@
+package decide
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+)
+
+// Advice is what a clean-up can do. Its paths are main files, but for the pairs to review, which are spelt as labels are.
+type Advice struct {
+	Groups []Group `json:"groups"`
+	// OneSource has what is written twice but must stay twice, since each is installed without the other.
+	OneSource []Shared `json:"one_source"`
+	Review    []Doubt  `json:"review"`
+}
+
+// A Group is a skill to keep, and those that it makes redundant. Each is close to the keeper itself.
+type Group struct {
+	Keep string `json:"keep"`
+	Why  string `json:"why"`
+	Drop []Drop `json:"drop"`
+}
+
+// A Drop is a skill that could go.
+type Drop struct {
+	Path     string       `json:"path"`
+	Rule     finding.Rule `json:"rule"`     // that ties it to the keeper
+	Sureness float64      `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood, or the share of its text that has moved
+	// OnlyHere has every file, and then every line, that the keeper lacks. OwnFiles counts the files.
+	OnlyHere []string `json:"only_here"`
+	OwnFiles int      `json:"-"`
+	NamedBy  []string `json:"named_by"`
+	// ReferencedIn has each other place that spells its name or links to it, as path:line.
+	ReferencedIn []string `json:"referenced_in"`
+	// DescriptionCharacters is what agents would stop loading.
+	DescriptionCharacters int `json:"description_characters"`
+
+	// spellings are how a file would refer to it, and to nothing that stays.
+	spellings []string
+}
+
+// Shared is entries that should be made from one source.
+type Shared struct {
+	Source string       `json:"source"`
+	Others []string     `json:"others"`
+	Rule   finding.Rule `json:"rule"`
+}
+
+// A Doubt is a pair that may do one job. It is an estimate, so nothing is dropped for it.
+type Doubt struct {
+	Left       string       `json:"left"`
+	Right      string       `json:"right"`
+	Rule       finding.Rule `json:"rule"`
+	Likelihood float64      `json:"likelihood"`
+	// Command decides it. It is for the command line to fill in.
+	Command string `json:"command,omitempty"`
+}
+
+// Join makes one advice of several. Where two disagree the first holds, so no keeper is dropped and nothing is dropped twice.
+// A drop that mayGo refuses wants one source instead.
+func Join(parts []Advice, mayGo func(keep, drop string) bool) Advice {
+	all := Advice{Groups: []Group{}, OneSource: []Shared{}, Review: []Doubt{}}
+	isKept, isDropped := map[string]bool{}, map[string]bool{}
+	for _, part := range parts {
+		for _, group := range part.Groups {
+			group.Drop = slices.DeleteFunc(group.Drop, func(d Drop) bool {
+				if !mayGo(group.Keep, d.Path) {
+					part.OneSource = append(part.OneSource, Shared{group.Keep, []string{d.Path}, d.Rule})
+					return true
+				}
+				return isDropped[group.Keep] || isKept[d.Path] || isDropped[d.Path]
+			})
+			for _, d := range group.Drop {
+				isKept[group.Keep], isDropped[d.Path] = true, true
+			}
+			if len(group.Drop) > 0 {
+				all.Groups = append(all.Groups, group)
+			}
+		}
+		all.OneSource, all.Review = append(all.OneSource, part.OneSource...), append(all.Review, part.Review...)
+	}
+	all.OneSource, all.Review = stillShared(all.OneSource, isDropped), stillDoubted(all.Review, isDropped)
+	return all
+}
+
+func stillShared(shared []Shared, isDropped map[string]bool) []Shared {
+	isListed, kept := map[[2]string]bool{}, []Shared{}
+	for _, s := range shared {
+		s.Others = slices.DeleteFunc(s.Others, func(other string) bool {
+			pair := [2]string{min(s.Source, other), max(s.Source, other)}
+			isRepeat := isListed[pair]
+			isListed[pair] = true
+			return isRepeat || isDropped[other]
+		})
+		if len(s.Others) > 0 && !isDropped[s.Source] {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+func stillDoubted(doubts []Doubt, isDropped map[string]bool) []Doubt {
+	isGone := map[string]bool{}
+	for main := range isDropped {
+		isGone[corpus.IDOf(main)] = true
+	}
+	slices.SortFunc(doubts, func(a, b Doubt) int {
+		return cmp.Or(cmp.Compare(b.Likelihood, a.Likelihood), cmp.Compare(a.Left, b.Left), cmp.Compare(a.Right, b.Right))
+	})
+	return slices.DeleteFunc(slices.Compact(doubts), func(d Doubt) bool { return isGone[d.Left] || isGone[d.Right] })
+}

@@ -1,0 +1,172 @@
+package route
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Target is an entry as an agent sees it.
+type Target struct {
+	Path, Kind, Name string
+	Serves, Declines string
+}
+
+// A Match is an entry that a request could go to.
+type Match struct {
+	Path  string   `json:"path"`
+	Kind  string   `json:"kind"`
+	Name  string   `json:"name"`
+	Score float64  `json:"score"`
+	Words []string `json:"words"` // of the request, those that drew it most first
+	// Against are words of the request that its description has only where it says what it is not for.
+	Against []string `json:"against,omitempty"`
+}
+
+// Scores are BM25's, over stems and pairs of neighbouring stems. The first two are its usual constants.
+// The others were chosen on the requests of one public catalog; docs/accuracy.md has the figures.
+const (
+	saturation, lengthWeight = 1.2, 0.75
+	nameWeight               = 3    // times a word of the description
+	pairWeight               = 0.5  // times a single stem
+	declineWeight            = 0.25 // times the rarity of a term, taken off
+)
+
+// A term is one stem, or two that stand side by side.
+type term [2]string
+
+type posting struct {
+	target int
+	weight float64 // negative if the target declines the term
+}
+
+// A Router is safe for concurrent use.
+type Router struct {
+	targets  []Target
+	postings map[term][]posting
+}
+
+// New weighs the terms of some targets.
+func New(targets []Target) *Router {
+	counts, lengths := make([]map[term]float64, len(targets)), make([]float64, len(targets))
+	parallel.For(len(targets), func(i int) { counts[i], lengths[i] = countTerms(targets[i]) })
+	holders, mean := map[term]float64{}, 0.0
+	for i := range targets {
+		mean += lengths[i] / float64(len(targets))
+		for t, count := range counts[i] {
+			if count > 0 {
+				holders[t]++
+			}
+		}
+	}
+	r := &Router{targets: targets, postings: map[term][]posting{}}
+	for i := range targets {
+		for t, count := range counts[i] {
+			weight := math.Log(1 + (float64(len(targets))-holders[t]+0.5)/(holders[t]+0.5))
+			if t[1] != "" {
+				weight *= pairWeight
+			}
+			if count < 0 {
+				weight *= -declineWeight
+			} else {
+				weight *= count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*lengths[i]/mean))
+			}
+			r.postings[t] = append(r.postings[t], posting{i, weight})
+		}
+	}
+	return r
+}
+
+// countTerms gives -1 to a term that the target only declines.
+func countTerms(target Target) (counts map[term]float64, length float64) {
+	counts = map[term]float64{}
+	for _, u := range usesIn(target.Name) {
+		counts[u.term] += nameWeight
+	}
+	for _, u := range usesIn(target.Serves) {
+		counts[u.term]++
+		length++
+	}
+	for _, u := range usesIn(target.Declines) {
+		counts[u.term] = cmp.Or(counts[u.term], -1)
+	}
+	return counts, length + 1
+}
+
+// A use is a term, and the word that it was written as. A pair has none.
+type use struct {
+	term term
+	word string
+}
+
+func usesIn(text string) (uses []use) {
+	last := ""
+	for _, word := range prose.Words(text) {
+		stem := prose.Term(word)
+		if stem == "" {
+			continue
+		}
+		if uses = append(uses, use{term{stem}, word}); last != "" {
+			uses = append(uses, use{term: term{last, stem}})
+		}
+		last = stem
+	}
+	return uses
+}
+
+// Route returns the top of the entries that a request draws, best first. A top of 0 is all.
+func (r *Router) Route(request string, top int) []Match {
+	var uses []use
+	scores, isUsed := make([]float64, len(r.targets)), map[term]bool{}
+	for _, u := range usesIn(request) {
+		if !isUsed[u.term] {
+			isUsed[u.term], uses = true, append(uses, u)
+			for _, p := range r.postings[u.term] {
+				scores[p.target] += p.weight
+			}
+		}
+	}
+	var drawn []int
+	for i, score := range scores {
+		if score > 0 {
+			drawn = append(drawn, i)
+		}
+	}
+	slices.SortStableFunc(drawn, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	matches := []Match{}
+	for _, i := range drawn[:min(len(drawn), cmp.Or(top, len(drawn)))] {
+		match := Match{Path: r.targets[i].Path, Kind: r.targets[i].Kind, Name: r.targets[i].Name, Score: finding.Round(scores[i])}
+		match.Words, match.Against = r.wordsFor(i, uses)
+		matches = append(matches, match)
+	}
+	return matches
+}
+
+func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
+	weights := map[string]float64{}
+	for _, u := range uses {
+		postings := r.postings[u.term]
+		at, isHeld := slices.BinarySearchFunc(postings, target, func(p posting, target int) int { return p.target - target })
+		switch {
+		case !isHeld || u.word == "":
+		case postings[at].weight < 0:
+			against = append(against, u.word)
+		default:
+			words, weights[u.word] = append(words, u.word), postings[at].weight
+		}
+	}
+	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(weights[b], weights[a]) })
+	return words, against
+}
+
+// closeShare is where the second match is about as often the right one as the first. docs/accuracy.md has the counts.
+const closeShare = 0.8
+
+// IsClose reports whether the first two matches are too close to call.
+func IsClose(matches []Match) bool {
+	return len(matches) > 1 && matches[1].Score >= closeShare*matches[0].Score
+}

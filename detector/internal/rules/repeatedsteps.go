@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/scenario"
+)
+
+// RepeatedSteps is the name of the rule.
+const RepeatedSteps finding.Rule = "repeated-steps"
+
+var repeatedStepsRule = Definition{
+	Name:           RepeatedSteps,
+	Summary:        "One run of steps stands in many scenarios",
+	Fix:            "Write the run once: in a Background if it opens every scenario of a file, and else as one step that says what it achieves.",
+	Level:          corpus.Note,
+	IsAboutContent: true,
+	find:           (*Pass).findRepeatedSteps,
+}
+
+func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
+	inFile := map[string]int{}
+	for _, s := range p.Prints {
+		inFile[s.Path]++
+	}
+	for _, repeat := range p.Config.Repeats(p.Prints) {
+		// Scenarios that are nothing but the run are equal, which other rules report.
+		if slices.ContainsFunc(repeat.Places, func(at scenario.Place) bool { return p.Prints[at.Print].Length > repeat.Length }) {
+			findings = append(findings, p.repeatFinding(repeat, inFile))
+		}
+	}
+	return findings
+}
+
+func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) finding.Finding {
+	saved := repeat.Length * (len(repeat.Places) - 1)
+	f := finding.Finding{Score: 1, Content: contentOf(repeat.Key), Weight: float64(saved), Members: make([]finding.Member, len(repeat.Places))}
+	opened, underBackground := map[string]int{}, 0
+	for i, at := range repeat.Places {
+		s := &p.Prints[at.Print]
+		steps := s.Source.Steps[at.Step:][:repeat.Length]
+		f.Members[i] = scenarioMembers(*s)[0]
+		f.Members[i].Line, f.Members[i].EndLine = steps[0].Line, steps[len(steps)-1].EndLine
+		if i == 0 {
+			f.Evidence = stepsOf(scenario.Print{Source: &corpus.Scenario{Steps: steps}})
+		}
+		if at.Step == 0 && !hasPlaceholder(s.Source, steps) {
+			opened[s.Path]++
+		}
+	}
+	for path, scenarios := range opened {
+		if scenarios == inFile[path] && scenarios > 1 {
+			underBackground += scenarios
+		}
+	}
+	holder := "one higher-level step would hold them"
+	if underBackground == len(repeat.Places) {
+		holder = "they open every scenario of their file, so a Background would hold them"
+	} else if underBackground > 0 {
+		holder = fmt.Sprintf("a Background would hold them for %d, and one higher-level step for all", underBackground)
+	}
+	f.Message = fmt.Sprintf("%d steps stand in %d scenarios; %s", repeat.Length, len(repeat.Places), holder)
+	return f
+}
+
+// hasPlaceholder reports whether some steps take a value from Examples, which a Background cannot.
+func hasPlaceholder(s *corpus.Scenario, steps []corpus.Step) bool {
+	return len(s.Examples) > 0 && slices.ContainsFunc(steps, func(step corpus.Step) bool {
+		return strings.Contains(step.Text+step.DocString+fmt.Sprint(step.Table), "<")
+	})
+}

@@ -1,0 +1,113 @@
+package detector
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/load"
+	"github.com/overlap-lint/overlap/detector/internal/route"
+)
+
+type (
+	// A Match is an entry that a request could go to.
+	Match = route.Match
+	// A Request is one that a skill ships, and the main file of the skill that should get it.
+	Request = route.Request
+	// An Evaluation says how those are routed.
+	Evaluation = route.Evaluation
+)
+
+// IsClose reports whether the first two matches are too close to call.
+func IsClose(matches []Match) bool { return route.IsClose(matches) }
+
+// A Router estimates which entry an agent would pick for a request.
+type Router struct {
+	*route.Router
+	// Targets are the entries that an agent can pick, as it sees them.
+	Targets []route.Target
+	// Problems are the files that were read with doubt, or not at all.
+	Problems []corpus.Problem
+	// IsEmpty is true if no entry was read, not even one that only the user can start.
+	IsEmpty bool
+
+	skills *index.Index
+}
+
+// Router reads the names and descriptions of a catalog.
+func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
+	x, err := g.read(ctx, input, load.Depth{Skills: true})
+	if err != nil {
+		return nil, err
+	}
+	r := &Router{Problems: x.Problems(), IsEmpty: x.IsEmpty(), skills: x.index}
+	for arena, s := range index.Each(x.read.Arenas) {
+		if e := &arena.Entries[s]; isPickable(e) {
+			target := route.Target{Path: e.Path, Kind: e.Kind, Name: e.AllNames[len(e.AllNames)-1]}
+			target.Serves, target.Declines = g.Stages.Clauses(e.Seen)
+			r.Targets = append(r.Targets, target)
+		}
+	}
+	r.Router = route.New(r.Targets)
+	return r, nil
+}
+
+func isPickable(e *index.Entry) bool { return !e.IsManual && !e.IsTranslation }
+
+// Requests reads each skill's evals/evals.json. It also counts the requests for a skill that cannot be picked.
+func (r *Router) Requests() (requests []Request, skipped int) {
+	byName := map[string]*index.Entry{}
+	for s := range slices.Backward(r.skills.Entries) {
+		for _, name := range r.skills.Entries[s].AllNames {
+			byName[strings.ToLower(name)] = &r.skills.Entries[s]
+		}
+	}
+	for s := range r.skills.Entries {
+		holder := &r.skills.Entries[s]
+		for _, eval := range r.evalsOf(holder) {
+			text, name := eval.Request()
+			expected := holder
+			if name != "" && !slices.Contains(holder.AllNames, name) {
+				expected = byName[strings.ToLower(name[strings.LastIndexByte(name, ':')+1:])]
+			}
+			switch {
+			case text == "":
+			case expected == nil || !isPickable(expected):
+				skipped++
+			default:
+				requests = append(requests, Request{Text: text, Expected: expected.Path})
+			}
+		}
+	}
+	return requests, skipped
+}
+
+func (r *Router) evalsOf(skill *index.Entry) []route.Eval {
+	at := slices.IndexFunc(skill.Files.Others, func(f corpus.File) bool { return f.Path == path.Join(skill.ID, "evals/evals.json") })
+	if at < 0 {
+		return nil
+	}
+	evals, err := route.ReadEvals(skill.Files.Others[at])
+	if err != nil {
+		r.Problems = append(r.Problems, corpus.ProblemOf(skill.Files.Others[at], corpus.Error, err))
+	}
+	return evals
+}
+
+// AreOne reports whether two main files are one skill's, or its mirrors'.
+func (r *Router) AreOne(a, b string) bool {
+	left, isLeftSkill := r.skills.At(a)
+	right, isRightSkill := r.skills.At(b)
+	return isLeftSkill && isRightSkill && r.skills.AreNamesakes(left, right)
+}
+
+// Evaluate routes the requests that the skills ship.
+func (r *Router) Evaluate() Evaluation {
+	requests, skipped := r.Requests()
+	evaluation := r.Router.Evaluate(requests, r.AreOne)
+	evaluation.Skipped = skipped
+	return evaluation
+}

@@ -1,0 +1,106 @@
+package detector
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+)
+
+// A Run is one catalog and its report. Agent is empty unless the catalog is what an agent loads.
+type Run struct {
+	Agent  string
+	Index  *Index
+	Report Report
+}
+
+// Runs are catalogs that were judged apart, under one policy.
+type Runs []Run
+
+// AgentCoverage is what was compared of one agent's entries.
+type AgentCoverage struct {
+	Agent    string   `json:"agent"`
+	Coverage Coverage `json:"coverage"`
+}
+
+// Report joins the reports. A finding that holds for several agents stands once.
+func (runs Runs) Report() Report {
+	if len(runs) == 1 && runs[0].Agent == "" {
+		return runs[0].Report
+	}
+	all := Report{Findings: []Finding{}, Problems: []corpus.Problem{}, Coverage: Coverage{Others: map[string]int{}}}
+	placeOf := map[[2]string]int{}
+	for _, run := range runs {
+		r := run.Report
+		for _, f := range r.Findings {
+			key := [2]string{f.ID, f.Message}
+			if _, seen := placeOf[key]; !seen {
+				placeOf[key], all.Findings = len(all.Findings), append(all.Findings, f)
+			}
+			all.Findings[placeOf[key]].LoadedBy = append(all.Findings[placeOf[key]].LoadedBy, run.Agent)
+		}
+		all.Problems, all.Installed = append(all.Problems, r.Problems...), append(all.Installed, AgentCoverage{run.Agent, r.Coverage})
+		all.Waived, all.Known = all.Waived+r.Waived, all.Known+r.Known
+		all.Coverage.add(r.Coverage)
+		for _, newcomer := range r.Newcomers {
+			newcomer.Agent = run.Agent
+			all.Newcomers = append(all.Newcomers, newcomer)
+		}
+	}
+	// What one agent has no use for may still hold for another.
+	all.Stale = inAll(runs, func(r Report) []Record { return r.Stale })
+	all.StaleWaivers = inAll(runs, func(r Report) []Waiver { return r.StaleWaivers })
+	all.StaleLabels = inAll(runs, func(r Report) []known.StaleLabel { return r.StaleLabels })
+	rules.Sort(all.Findings)
+	slices.SortFunc(all.Problems, corpus.Problem.Compare)
+	all.Problems = slices.Compact(all.Problems)
+	gate := runs[0].Index.gate
+	all.Outcome = gate.Stages.Outcome(gate.Policy, all)
+	return all
+}
+
+func inAll[T any](runs Runs, list func(Report) []T) []T {
+	return slices.DeleteFunc(append([]T{}, list(runs[0].Report)...), func(item T) bool {
+		return slices.ContainsFunc(runs[1:], func(run Run) bool {
+			return !slices.ContainsFunc(list(run.Report), func(other T) bool { return reflect.DeepEqual(item, other) })
+		})
+	})
+}
+
+func (c *Coverage) add(other Coverage) {
+	c.Skills, c.Features, c.Scenarios = c.Skills+other.Skills, c.Features+other.Features, c.Scenarios+other.Scenarios
+	c.Pairs, c.Judged, c.NotJudged, c.UnderFloor = c.Pairs+other.Pairs, c.Judged+other.Judged, c.NotJudged+other.NotJudged, c.UnderFloor+other.UnderFloor
+	for plural, count := range other.Others {
+		c.Others[plural] += count
+	}
+}
+
+// With returns the first index that has two entries, or else the first.
+func (runs Runs) With(left, right string) *Index {
+	return runs[max(0, slices.IndexFunc(runs, func(run Run) bool { return run.Index.Has(left, right) }))].Index
+}
+
+// An Outline is what a page needs to know of an entry, besides its findings.
+type Outline struct {
+	Names []string          `json:"names"`           // its folder's, and the one that it declares
+	Files map[string]string `json:"files,omitempty"` // a digest of each bundled file, by its path within the entry
+}
+
+// Outlines has one for each entry, by its main file.
+func (runs Runs) Outlines() map[string]Outline {
+	outlines := map[string]Outline{}
+	for _, run := range runs {
+		for arena, s := range index.Each(run.Index.read.Arenas) {
+			entry, files := &arena.Entries[s], map[string]string{}
+			for _, file := range entry.Bundle {
+				files[file.Name] = strconv.FormatUint(file.Digest, 36)
+			}
+			outlines[entry.Path] = Outline{entry.AllNames, files}
+		}
+	}
+	return outlines
+}

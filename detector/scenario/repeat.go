@@ -1,0 +1,112 @@
+package scenario
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Repeat is a run of steps that stands in several scenarios. No longer run that holds it stands in all of them.
+type Repeat struct {
+	Key    Digest
+	Length int     // in steps
+	Places []Place // one for each scenario, in their order
+}
+
+// A Place is where a run first starts in a scenario: positions among the prints, and among that one's steps.
+type Place struct{ Print, Step int }
+
+// The least steps of a repeat, and the least scenarios.
+const minRepeat, minRepeaters = 3, 3
+
+// maxLoop is where a run stops growing if it recurs within its scenarios. One step many times over would else take quadratic time.
+const maxLoop = 64
+
+// repeating has each scenario's steps as numbers.
+type repeating struct {
+	prints []Print
+	steps  [][]uint64
+}
+
+// Repeats grows each run of three steps to the right, and parts its places wherever they go on differently.
+func Repeats(prints []Print) (repeats []Repeat) {
+	r := repeating{prints: prints, steps: make([][]uint64, len(prints))}
+	hasher, starts := runner{usual: usualTypes(prints)}, map[[minRepeat]uint64][]Place{}
+	for i, p := range prints {
+		for step := 0; step < len(p.hashes) && p.Length >= minRepeat; step++ {
+			r.steps[i] = append(r.steps[i], hasher.typed(p.hashes[step], p.Source.Steps[step].Type)^saltOf(p.Apart))
+			if first := step + 1 - minRepeat; first >= 0 {
+				start := [minRepeat]uint64(r.steps[i][first:])
+				starts[start] = append(starts[start], Place{i, first})
+			}
+		}
+	}
+	var open []Repeat
+	for _, places := range starts {
+		open = append(open, Repeat{Length: minRepeat, Places: places})
+	}
+	for len(open) > 0 {
+		run := open[len(open)-1]
+		longer, isLongest := r.grow(run)
+		if open = append(open[:len(open)-1], longer...); isLongest {
+			repeats = append(repeats, r.finish(run))
+		}
+	}
+	slices.SortFunc(repeats, func(a, b Repeat) int {
+		return cmp.Or(a.Places[0].Print-b.Places[0].Print, a.Places[0].Step-b.Places[0].Step, a.Length-b.Length)
+	})
+	return repeats
+}
+
+// grow returns the runs that are one step longer, and whether the run is a repeat itself.
+func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
+	holders := scenariosIn(run.Places)
+	if holders < minRepeaters {
+		return nil, false
+	}
+	isLongest = true
+	for _, places := range r.byStepAt(run.Places, -1) {
+		if len(places) == len(run.Places) {
+			return nil, false // The run that starts a step earlier grows wherever this one would.
+		}
+		isLongest = isLongest && scenariosIn(places) < holders
+	}
+	if run.Length >= maxLoop && len(run.Places) > 2*holders {
+		return nil, isLongest
+	}
+	for _, places := range r.byStepAt(run.Places, run.Length) {
+		longer, isLongest = append(longer, Repeat{Length: run.Length + 1, Places: places}), isLongest && scenariosIn(places) < holders
+	}
+	return longer, isLongest
+}
+
+// byStepAt parts places by the step at an offset from each. It leaves out those that have none there.
+func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
+	parts := map[uint64][]Place{}
+	for _, place := range places {
+		if steps, at := r.steps[place.Print], place.Step+offset; at >= 0 && at < len(steps) {
+			parts[steps[at]] = append(parts[steps[at]], place)
+		}
+	}
+	return parts
+}
+
+// scenariosIn takes places in the order of their scenarios.
+func scenariosIn(places []Place) (count int) {
+	for i, place := range places {
+		if i == 0 || place.Print != places[i-1].Print {
+			count++
+		}
+	}
+	return count
+}
+
+func (r repeating) finish(run Repeat) Repeat {
+	run.Places = slices.CompactFunc(run.Places, func(a, b Place) bool { return a.Print == b.Print })
+	var e encoding
+	first := r.prints[run.Places[0].Print]
+	for _, step := range first.Source.Steps[run.Places[0].Step:][:run.Length] {
+		e = e.step(step, folded)
+	}
+	run.Key = e.digest().with(first.Apart)
+	return run
+}

@@ -1,0 +1,101 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// behave and Reqnroll bind a step by its type as well as its text. Digests leave the type out, since "*" matches any.
+
+func typesOf(p Print, withBackground bool) string {
+	if p.Source == nil {
+		return ""
+	}
+	lists := [][]corpus.Step{p.Source.Steps}
+	if withBackground {
+		lists = append(lists, p.Source.Backgrounds[0], p.Source.Backgrounds[1])
+	}
+	var types []byte
+	for _, steps := range lists {
+		for _, step := range steps {
+			types = append(types, byte(step.Type))
+		}
+	}
+	return string(types)
+}
+
+// maxTriedTypings bounds the search for one text. Real suites type a text in one or two ways.
+const maxTriedTypings = 64
+
+// byTypes parts scenarios with one text into sets whose steps agree in type. One with "*" joins the first set that it fits.
+func byTypes(prints []Print, withBackground bool) (sets [][]Print) {
+	own := make([]string, len(prints))
+	for i, p := range prints {
+		own[i] = typesOf(p, withBackground)
+	}
+	typings := slices.Clone(own)
+	anys := func(types string) int { return strings.Count(types, string(rune(corpus.Any))) }
+	slices.SortStableFunc(typings, func(a, b string) int { return anys(a) - anys(b) })
+	setOf, merged := map[string]int{}, []string{}
+	for _, types := range typings {
+		if _, isPlaced := setOf[types]; isPlaced {
+			continue
+		}
+		at := slices.IndexFunc(merged[:min(len(merged), maxTriedTypings)], func(other string) bool { return unified(types, other) != "" })
+		if at < 0 {
+			at, merged = len(merged), append(merged, types)
+		}
+		setOf[types], merged[at] = at, unified(types, merged[at])
+	}
+	sets = make([][]Print, len(merged))
+	for i, p := range prints {
+		sets[setOf[own[i]]] = append(sets[setOf[own[i]]], p)
+	}
+	return sets
+}
+
+// unified returns the types that fit both lists, or "" if none do.
+func unified(a, b string) string {
+	both := []byte(a)
+	for i := range both {
+		if len(a) != len(b) || a[i] != b[i] && corpus.StepType(min(a[i], b[i])) != corpus.Any {
+			return ""
+		}
+		both[i] = max(a[i], b[i])
+	}
+	return string(both)
+}
+
+// usualTypes gives a "*" step the type that its text first has in the suite, for the rules that compare by hashes alone.
+// It is nil if there is no such step.
+func usualTypes(prints []Print) map[uint64]corpus.StepType {
+	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
+	hasAny := func(p Print) bool {
+		return p.isRun() && (slices.ContainsFunc(p.Source.Steps, isAny) || slices.ContainsFunc(p.Source.Backgrounds[:], func(steps []corpus.Step) bool {
+			return slices.ContainsFunc(steps, isAny)
+		}))
+	}
+	if !slices.ContainsFunc(prints, hasAny) {
+		return nil
+	}
+	r := runner{usual: map[uint64]corpus.StepType{}, isLearning: true}
+	for i, p := range prints {
+		if p.isRun() {
+			r.start(p.Source)
+			r.runs(i, p, 0)
+		}
+	}
+	return r.usual
+}
+
+// typed adds a step's type to the hash of its text.
+func (r *runner) typed(hash uint64, own corpus.StepType) uint64 {
+	if own == corpus.Any {
+		own = r.usual[hash]
+	} else if r.isLearning && r.usual[hash] == corpus.Any {
+		r.usual[hash] = own
+	}
+	return hash + uint64(own)
+}
