@@ -27,8 +27,8 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT)
 	$(ACTIONLINT) docs/workflow.yml
 
 lint-python: $(LINTERS)/ruff
-	$(LINTERS)/ruff check --no-cache --ignore SIM905 bench
-	$(LINTERS)/mypy --cache-dir /dev/null --disallow-untyped-defs --ignore-missing-imports bench
+	$(LINTERS)/ruff check --no-cache --ignore SIM905 bench cmd
+	$(LINTERS)/mypy --cache-dir /dev/null --disallow-untyped-defs --ignore-missing-imports bench cmd/overlap/testdata/behave
 
 # Rewrites the example output in README.md and docs/.
 docs:

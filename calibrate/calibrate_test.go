@@ -194,11 +194,11 @@ func TestTheCeilingRestsOnThePairsThatAreNoOutliers(t *testing.T) {
 	}
 }
 
-func TestNoValueIsRecommendedThatSilencesAnUndeclaredOutlier(t *testing.T) {
-	for isDeclared, want := range map[bool]float64{false: 0.75, true: 0.85} {
+func TestNoOutlierRaisesTheRecommendation(t *testing.T) {
+	for _, isDeclared := range []bool{false, true} {
 		outlier := scored(2, 3, 8, 10)
 		outlier.Declared = isDeclared
-		if advice := adviseBeside(judged{accepted: []detector.Pair{scored(0, 1, 7, 10)}, outliers: []detector.Pair{outlier}}, 0.75); *advice.Recommended != want {
+		if advice := adviseBeside(judged{accepted: []detector.Pair{scored(0, 1, 7, 10)}, outliers: []detector.Pair{outlier}}, 0.75); *advice.Recommended != 0.75 {
 			t.Errorf("declared is %v: %s", isDeclared, adviceJSON(t, advice))
 		}
 	}

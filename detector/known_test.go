@@ -72,7 +72,7 @@ func TestBaselineIsSortedByRuleAndPath(t *testing.T) {
 	}
 	expect(t, []string{
 		"copy error incoming/nightly-archive/SKILL.md", "subsumed error incoming/cert-rehearsal/SKILL.md", "undeclared error incoming/table-stats/SKILL.md",
-		"undeclared warning incoming/vendor-cve-check/SKILL.md", "undeclared note skills/helm-release/SKILL.md",
+		"undeclared warning incoming/vendor-cve-check/SKILL.md", "exact-duplicate error features/orders/cancelling.feature",
 	}, got)
 }
 

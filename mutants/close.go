@@ -48,7 +48,9 @@ var (
 	forkRatioInverted = beforeFork(func(pair *detector.ClosePair) { pair.LengthRatio = 1 / pair.LengthRatio })
 	forkInBodiesOnly  = beforeFork(func(pair *detector.ClosePair) { pair.MovedText = 0 })
 
-	triggerWhenEqual = beforeSameTrigger(func(pair *detector.ClosePair) { pair.Description = math.Floor(pair.Description + 1e-6) })
+	triggerWhenEqual = beforeSameTrigger(func(pair *detector.ClosePair) {
+		pair.Description, pair.IsExtended = math.Floor(pair.Description+1e-6), false
+	})
 	triggerTemplates = beforeSameTrigger(func(pair *detector.ClosePair) { pair.FromTemplate = false })
 
 	jobDespiteHandOff   = beforeSameJob(func(_ *detector.Policy, pair *detector.ClosePair) { pair.Declared = false })

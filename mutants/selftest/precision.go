@@ -66,6 +66,10 @@ func precisionChecks() []Check {
 		Expect("fenced-names", "$name and task:name in a fence are code", adding(fence("text", "$frob-b make:frob-b"), undeclared), adding("Ask $frob-b.")),
 		Expect("front-matter-hand-offs", "not_for and related-skills are hand-offs",
 			headed("not_for: timing (use frob-b)"), headed("metadata:\n  related-skills: [old-one, frob-b]")),
+		Expect("other-script", "a namesake in another script that has other code is no translation, so it is compared", Fixture{
+			Files: files(skill("a/migrate", plant.Shell("old", 6)), saying("b/migrate", strings.Repeat("데이터베이스 스키마 변경 ", 20), plant.Shell("zed", 6)), skill("c/zed-user", plant.Shell("zed", 6))),
+			Want:  want("error subsumed migrate zed-user", "warning same-name migrate migrate"),
+		}),
 		Expect("installed", "the marks of installers make a skill imported", installedFixtures(closePair)...),
 		Expect("stubs", "redirect stubs are no copies, and one that leads nowhere warns",
 			Fixture{Files: files(stubs, skill("new-home"))},

@@ -63,7 +63,7 @@ func (b *benchmark) table(name string) ([][]string, error) {
 	return rows[min(1, len(rows)):], nil
 }
 
-func (b *benchmark) load(ctx context.Context) error {
+func (b *benchmark) load(ctx context.Context, onlyFit bool) error {
 	catalogs, errCatalogs := b.table("catalogs.tsv")
 	pairs, errPairs := b.table("pairs.tsv")
 	removals, errRemovals := b.table("removals.tsv")
@@ -75,6 +75,9 @@ func (b *benchmark) load(ctx context.Context) error {
 	}
 	for _, row := range catalogs {
 		c := &catalog{name: row[0], repository: row[1], commit: row[2], root: row[3], use: row[4]}
+		if onlyFit && c.use != "fit" {
+			continue
+		}
 		for _, p := range pairs {
 			if p[0] == c.name {
 				c.pairs = append(c.pairs, pair{Label: detector.Label{Left: p[1], Right: p[2], Label: p[4]}, pool: p[3]})

@@ -25,7 +25,7 @@ func main() {
 		log.Fatal("usage: accuracy -clones FOLDER -catalogs FOLDER [flags]")
 	}
 	ctx := context.Background()
-	err := b.load(ctx)
+	err := b.load(ctx, *weights != "")
 	switch {
 	case err != nil:
 	case *weights != "":

@@ -9,7 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -131,11 +133,17 @@ func (x *Index) markTranslations(skills []int) {
 	}
 	for i, s := range skills {
 		best := originals[x.Entries[s].Files.Owner]
-		inOtherScript := foreign[best] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation
+		inOtherScript := foreign[best] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation && x.keepsCodeOf(s, skills[best])
 		if x.AreMirrors(s, skills[best]) && (inOtherScript || ranks[i] >= 2) {
 			x.Entries[s].IsTranslation, x.Entries[s].Original, x.compared[s] = true, skills[best], prose.Text{}
 		}
 	}
+}
+
+// keepsCodeOf is false if most of an entry's actions are not another's. Code is not translated, so that one was written apart.
+func (x *Index) keepsCodeOf(s, original int) bool {
+	own, theirs := slices.Sorted(slices.Values(x.Entries[s].Actions)), slices.Sorted(slices.Values(x.Entries[original].Actions))
+	return len(own) < action.Floor || 2*join.Shared(own, theirs, 0) >= len(own)
 }
 
 // foreignShare is the share of a body's words that are not in Latin letters.

@@ -78,7 +78,8 @@ func (c *comparison) nameReordered() float64 {
 		slices.Sort(words)
 		return words
 	}
-	if len(c.a.Name)-len(c.b.Name) > len("ing") || len(c.b.Name)-len(c.a.Name) > len("ing") {
+	// Namesakes have a rule of their own, and their bodies say whether they do one job.
+	if c.x.AreNamesakes(c.A, c.B) || len(c.a.Name)-len(c.b.Name) > len("ing") || len(c.b.Name)-len(c.a.Name) > len("ing") {
 		return 0
 	}
 	joined := func(name string) string { return strings.ReplaceAll(index.PlainName(name), "-", "") }

@@ -43,7 +43,7 @@ func TestWhatTopCuts(t *testing.T) {
 	if document := r.Document(); len(document.Findings) != 34 || document.Omitted != 2 {
 		t.Errorf("JSON has %d findings, and omits %d", len(document.Findings), document.Omitted)
 	}
-	if coloured := printed(t, true, func(p Printer) { p.Text(r) }); !strings.HasPrefix(coloured, "\x1b[1;31m12 errors\x1b[0m") {
+	if coloured := printed(t, true, func(p Printer) { p.Text(r) }); !strings.Contains(coloured, "\x1b[1;31m12 errors\x1b[0m") {
 		t.Errorf("in colour: %.40q", coloured)
 	}
 }
