@@ -38,6 +38,8 @@ type Entry struct {
 	Owner, Tree string
 	// Scope is the innermost plugin or agent's home around it, and Plugin the innermost plugin, if any.
 	Scope, Plugin string
+	// Target is the file that Main is a link to, as reported, if it is a link within its root.
+	Target string
 	// Installed is nil unless it is known how an agent loads it.
 	Installed *Installation
 }

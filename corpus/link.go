@@ -29,6 +29,9 @@ func (w *walker) follow(ctx context.Context, link place) error {
 			w.unfollowed += link.skillsBehind()
 		}
 	case !info.IsDir():
+		if link.isMain && isInside {
+			link.owner.Target = path.Join(root.Dir, within)
+		}
 		if link.isMain {
 			link.owner.Bundle = slices.DeleteFunc(link.owner.Bundle, func(f File) bool { return f.Path == path.Join(root.Dir, within) })
 		}

@@ -191,6 +191,7 @@ func All() []Mutant {
 		mutant(189, "last-column-lost", "the last column of Examples is dropped", dropLastColumn, "unused-columns"),
 		mutant(190, "starts-are-equal", "a scenario that starts another counts as equal to it", startsAreEqual, "covered-starts"),
 		mutant(191, "repeats-with-parts", "a part of a repeated run is reported too", repeatsWithParts, "repeated-steps"),
+		mutant(194, "preamble-is-copy", "a long preamble makes copies of all that have it", preambleIsCopy, "preamble"),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/handoff"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // Faults in the reasons to spare a pair, and in the kinds of entry.
@@ -113,3 +114,20 @@ var (
 	})
 	neverLower = droppingLevels(func(level corpus.Level) bool { return level == corpus.Note })
 )
+
+func preambleIsCopy(s *detector.Stages, reached func()) {
+	next := s.Copies
+	s.Copies = func(shingles *prose.Shingles, percent int) []prose.Link {
+		reached()
+		links := next(shingles, percent)
+		var bodies []int
+		for body := range shingles.Len() {
+			bodies = append(bodies, body)
+		}
+		shingles.Among(bodies, percent, 0, func(link prose.Link) bool {
+			links = append(links, link)
+			return true
+		})
+		return links
+	}
+}

@@ -64,12 +64,12 @@ func (c *Catalog) copies() Twin {
 			return stars(len(c.texts), edges)
 		},
 		Slow: func() []Edge {
-			sets := c.shingleSets()
+			sets, ownWords := c.shingleSets(), c.ownWords()
 			return stars(len(sets), allPairs(len(sets), func(a, b int) (int, bool) {
-				shorter, longer := sets[a], sets[b]
-				if len(shorter) > len(longer) {
-					shorter, longer = longer, shorter
+				if len(sets[a]) > len(sets[b]) {
+					a, b = b, a
 				}
+				shorter, longer := sets[a], sets[b]
 				// A plain loop would also stop once too many are missing.
 				missing, j := 0, 0
 				for _, shingle := range shorter {
@@ -82,7 +82,10 @@ func (c *Catalog) copies() Twin {
 						}
 					}
 				}
-				return 0, len(shorter) > 0
+				lacksOwn := func(body int) bool {
+					return missing > prose.LeastOwn/2 && ownWords(body) >= prose.LeastOwn && missing > ownWords(body)/2
+				}
+				return 0, len(shorter) > 0 && (!lacksOwn(a) || len(shorter) == len(longer) && !lacksOwn(b))
 			}))
 		},
 	}

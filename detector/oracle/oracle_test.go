@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,12 @@ func TestTwinsAgree(t *testing.T) {
 		}
 		roots = append(roots, files.Root())
 	}
+	// Skills under one long preamble, with so much text of their own that some are copies and some are not.
+	housed := plant.Files{}
+	for i := range 16 {
+		housed[fmt.Sprintf("housed/job-%d/SKILL.md", i)] = plant.Skill("d", plant.Words("house", 1800)+plant.Words(fmt.Sprint(i/2), 100+10*i)+plant.Words(fmt.Sprint("more", i), 9*i))
+	}
+	roots = append(roots, housed.Root())
 	listing, err := corpus.Find(t.Context(), roots, corpus.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -33,12 +33,18 @@ func (s *Shingles) AreSame(l Link) bool { return s.OfLonger(l) >= sameShare }
 
 func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
 
-// Copies returns links between copies: bodies of which the shorter has percent
-// or more of its shingles in the other. Links connect every set of copies and
+// A need gives the shingles of a body that a longer one must hold.
+type need func(body int) int
+
+// Copies returns links between copies: bodies of which the shorter has what CopyNeed asks in the other. Links connect every set of copies and
 // every set of the same text, and join each part to each whole that holds it.
 func (s *Shingles) Copies(percent int) (links []Link) {
-	connected := join.NewPartition(len(s.texts))
-	s.link(s.shared, s.tokens, func(i int) int { return i }, percent, 0, func(link Link) bool {
+	connected, needs := join.NewPartition(len(s.texts)), make([]int, len(s.texts))
+	for body := range needs {
+		needs[body] = s.CopyNeed(body, percent)
+	}
+	least := func(body int) int { return needs[body] }
+	s.link(s.shared, s.tokens, func(i int) int { return i }, least, 0, func(link Link) bool {
 		connected.Join(link.A, link.B)
 		links = append(links, link)
 		return true
@@ -53,21 +59,21 @@ func (s *Shingles) Copies(percent int) (links []Link) {
 	same := join.NewPartition(len(s.texts))
 	for _, bodies := range sets {
 		if len(bodies) > 2 && hasPart[bodies[0]] {
-			links = append(links, s.partsAndWholes(bodies, percent, same)...)
+			links = append(links, s.partsAndWholes(bodies, least, same)...)
 		}
 	}
 	return links
 }
 
-func (s *Shingles) partsAndWholes(bodies []int, percent int, same join.Partition) (links []Link) {
-	s.Among(bodies, percent, 0, func(link Link) bool {
+func (s *Shingles) partsAndWholes(bodies []int, least need, same join.Partition) (links []Link) {
+	s.among(bodies, least, 0, func(link Link) bool {
 		if s.AreSame(link) {
 			same.Join(link.A, link.B)
 			links = append(links, link)
 		}
 		return s.AreSame(link)
 	})
-	s.Among(slices.DeleteFunc(bodies, func(body int) bool { return same.Find(body) != body }), percent, 0, func(link Link) bool {
+	s.among(slices.DeleteFunc(bodies, func(body int) bool { return same.Find(body) != body }), least, 0, func(link Link) bool {
 		links = append(links, link)
 		return false
 	})
@@ -78,8 +84,24 @@ func (s *Shingles) partsAndWholes(bodies []int, percent int, same join.Partition
 // more of its shingles in the other. If visit returns true, the two are joined,
 // and no pair within what is joined is visited again. maxFailures is as in join.Linker.
 func (s *Shingles) Among(bodies []int, percent, maxFailures int, visit func(Link) (joins bool)) {
+	s.among(bodies, func(body int) int { return percentOf(s.sizes[body], percent) }, maxFailures, visit)
+}
+
+// neededBy is what the shorter of two bodies needs. Of two with one length, either may be taken for it.
+func (s *Shingles) neededBy(a, b int, least need) int {
+	switch {
+	case s.sizes[a] < s.sizes[b]:
+		return least(a)
+	case s.sizes[a] > s.sizes[b]:
+		return least(b)
+	default:
+		return min(least(a), least(b))
+	}
+}
+
+func (s *Shingles) among(bodies []int, least need, maxFailures int, visit func(Link) bool) {
 	if len(bodies) == 2 {
-		if link := s.Compare(bodies[0], bodies[1]); link.Shorter > 0 && link.Shared >= percentOf(link.Shorter, percent) {
+		if link := s.Compare(bodies[0], bodies[1]); link.Shorter > 0 && link.Shared >= s.neededBy(link.A, link.B, least) {
 			visit(link)
 		}
 		return
@@ -98,16 +120,15 @@ func (s *Shingles) Among(bodies []int, percent, maxFailures int, visit func(Link
 			sets[i][j] = uint32(at)
 		}
 	}
-	s.link(sets, len(tokens), func(i int) int { return bodies[i] }, percent, maxFailures, visit)
+	s.link(sets, len(tokens), func(i int) int { return bodies[i] }, least, maxFailures, visit)
 }
 
-func (s *Shingles) link(sets [][]uint32, tokens int, bodyOf func(int) int, percent, maxFailures int, visit func(Link) bool) {
-	need := func(a int) int { return percentOf(s.sizes[bodyOf(a)], percent) }
-	join.Linker{Sets: sets, Tokens: tokens, Need: need, MaxFailures: maxFailures, Link: func(a, b int) bool {
+func (s *Shingles) link(sets [][]uint32, tokens int, bodyOf func(int) int, least need, maxFailures int, visit func(Link) bool) {
+	join.Linker{Sets: sets, Tokens: tokens, Need: func(a int) int { return least(bodyOf(a)) }, MaxFailures: maxFailures, Link: func(a, b int) bool {
 		link := Link{A: bodyOf(a), B: bodyOf(b), Shorter: min(s.sizes[bodyOf(a)], s.sizes[bodyOf(b)])}
-		least := percentOf(link.Shorter, percent)
-		link.Shared = join.Shared(sets[a], sets[b], least)
-		return link.Shared >= least && visit(link)
+		needed := s.neededBy(link.A, link.B, least)
+		link.Shared = join.Shared(sets[a], sets[b], needed)
+		return link.Shared >= needed && visit(link)
 	}}.Run(s.meter)
 }
 

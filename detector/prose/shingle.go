@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
@@ -48,13 +49,14 @@ func ShinglesOf[Word uint32 | uint64](body []Word, into []uint64) []uint64 {
 // counted. On real catalogs that is about one in five, and it settles most
 // bodies at once, for one with a tenth of its own is a copy of nothing.
 type Shingles struct {
-	texts     []Text
-	sizes     []int      // distinct shingles in each body
-	shared    [][]uint32 // those that another body has too, rarest first
-	tokens    int
-	placed    []placement
-	repeating []int // bodies that repeat enough of their own shingles in a row for a passage
-	meter     *join.Meter
+	texts            []Text
+	sizes            []int      // distinct shingles in each body
+	shared           [][]uint32 // those that another body has too, rarest first
+	tokens           int
+	placed           []placement
+	repeating        []int // bodies that repeat enough of their own shingles in a row for a passage
+	meter            *join.Meter
+	spreadOverBodies func() []uint32
 }
 
 // NewShingles indexes the bodies.
@@ -99,7 +101,7 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 			s.placed[i].shingles[j] = renumbered[id]
 		}
 	})
-	s.tokens = tokens
+	s.tokens, s.spreadOverBodies = tokens, sync.OnceValue(s.countBodies)
 	return s
 }
 
@@ -122,3 +124,6 @@ func SharedText(a, b *Text) float64 {
 	}
 	return Link{Shared: join.Shared(left, right, 0), Shorter: min(len(left), len(right))}.Containment()
 }
+
+// Len is the number of bodies.
+func (s *Shingles) Len() int { return len(s.texts) }

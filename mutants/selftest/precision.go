@@ -66,6 +66,7 @@ func precisionChecks() []Check {
 		Expect("fenced-names", "$name and task:name in a fence are code", adding(fence("text", "$frob-b make:frob-b"), undeclared), adding("Ask $frob-b.")),
 		Expect("front-matter-hand-offs", "not_for and related-skills are hand-offs",
 			headed("not_for: timing (use frob-b)"), headed("metadata:\n  related-skills: [old-one, frob-b]")),
+		Expect("preamble", "skills that share only the house's preamble are no copies, and a copy of one still blocks", underOnePreamble()),
 		Expect("other-script", "a namesake in another script that has other code is no translation, so it is compared", Fixture{
 			Files: files(skill("a/migrate", plant.Shell("old", 6)), saying("b/migrate", strings.Repeat("데이터베이스 스키마 변경 ", 20), plant.Shell("zed", 6)), skill("c/zed-user", plant.Shell("zed", 6))),
 			Want:  want("error subsumed migrate zed-user", "warning same-name migrate migrate"),
@@ -129,6 +130,15 @@ func treeFixture(n, changed int) Fixture {
 	}
 	if n >= 5 {
 		f.Want = append(f.Want, "note same-name "+strings.Join(names, " "))
+	}
+	return f
+}
+
+func underOnePreamble() Fixture {
+	f := Fixture{Files: plant.Files{}, Likelihood: 0.1, Want: want("error copy job-a job-a-again", "note family job-a job-a-again job-b job-c job-d job-e")}
+	preamble := plant.Words("house", 1500)
+	for _, name := range strings.Fields("job-a job-a-again job-b job-c job-d job-e") {
+		f.Files = files(f.Files, saying(name, preamble, plant.Words(strings.TrimSuffix(name, "-again"), 155)))
 	}
 	return f
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
@@ -21,16 +22,19 @@ type planning struct {
 	comparer *likelihood.Comparer
 	labels   map[[2]int]rules.Decision
 	inTrees  map[int]bool
-	holders  map[string]bool // the folders that have an entry below them
+	holders  map[string]bool // the files and folders that another entry lies in, or links to
 	ties     []tie
 }
 
 // Cleanup returns the advice, with the surest groups first.
 func (c Run) Cleanup(preferences Preferences) Advice {
 	p := planning{keeping: newKeeping(c, preferences), comparer: c.Space.Comparer(), labels: c.labels(), inTrees: c.InTrees(), holders: map[string]bool{}}
-	for s := range c.Entries {
-		for folder := path.Dir(c.Entries[s].ID); !p.holders[folder]; folder = path.Dir(folder) {
-			p.holders[folder] = true
+	for arena, s := range index.Each(c.Arenas) {
+		for _, needed := range []string{path.Dir(arena.Entries[s].ID), arena.Entries[s].Files.Target} {
+			// A link into an entry's own folder is no reason to keep that.
+			for ; needed != "" && needed != arena.Entries[s].ID && !p.holders[needed]; needed = path.Dir(needed) {
+				p.holders[needed] = true
+			}
 		}
 	}
 	for _, f := range c.Findings {
@@ -78,7 +82,7 @@ func (p *planning) consider(f finding.Finding) {
 	}
 }
 
-// mayGo is false for what the user keeps, for a folder with other entries in it, and for a part of an installed plugin.
+// mayGo is false for what the user keeps, for what other entries lie in or link to, and for a part of an installed plugin.
 func (p *planning) mayGo(s int) bool {
 	e := &p.Entries[s]
 	return !p.IsKept(e.Path) && !p.holders[e.ID] && (e.Files.Installed == nil || e.Files.Plugin == "")
@@ -124,6 +128,8 @@ func (p *planning) weigh(f finding.Finding, keep, drop int) (tie, verdict) {
 	pair, _ := p.comparer.Compare(keep, drop)
 	t.sureness = max(pair.Likelihood, finding.Round(pair.MovedText))
 	switch {
+	case label.Label != rules.Duplicate && p.liesIn(drop, testFolder): // A test shares text with what it tests.
+		return t, unsure
 	case label.Label == rules.Duplicate, f.Rule == rules.Fork, f.Rule == rules.Subsumed && f.PlainLevel == corpus.Error:
 	case p.Grouping().CopyOf[keep] == p.Grouping().CopyOf[drop] || p.Entries[keep].Version == p.Entries[drop].Version:
 		t.rule, t.sureness = rules.Copy, 1

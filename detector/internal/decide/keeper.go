@@ -76,8 +76,11 @@ var merits = []merit{
 	{"the other is in a cache", func(k *keeping, s, _ int) int64 { return oneIf(!k.isCached(s)) }},
 	{"it is the installed version", func(k *keeping, s, _ int) int64 { return oneIf(k.isCached(s) && k.IsInstalled(k.Entries[s].Path)) }},
 	{"it is the later version", func(k *keeping, s, other int) int64 { return oneIf(k.isLaterVersion(s, other)) }},
+	{"the other is a link", func(k *keeping, s, _ int) int64 { return oneIf(k.Entries[s].Files.Target == "") }},
 	{"the other is generated", func(k *keeping, s, _ int) int64 { return oneIf(!k.isGenerated(s)) }},
-	{"the other is its mirror in an agent's home", func(k *keeping, s, other int) int64 { return oneIf(k.AreNamesakes(s, other) && !k.isInHome(s)) }},
+	{"the other is its mirror in an agent's home", func(k *keeping, s, other int) int64 {
+		return oneIf(k.isInHome(other) && !k.isInHome(s) && (k.AreNamesakes(s, other) || k.isPublished(s)))
+	}},
 	{"it holds the other's text", func(k *keeping, s, other int) int64 { return oneIf(k.holds(s, other)) }},
 	{"it owns the scripts that both call", func(k *keeping, s, other int) int64 { return oneIf(k.ownsScripts(s, other)) }},
 	{"it has every action of the other, and more", func(k *keeping, s, other int) int64 {
@@ -114,6 +117,7 @@ func oneIf(isSo bool) int64 {
 // Each of these is tried on the folders above an entry. Below skills/, such a name is only a category.
 var (
 	exampleFolder   = regexp.MustCompile(`(?i)/(docs?|documentation|examples?|samples?|templates?|tests?|fixtures|testdata|_?archived?)/`)
+	testFolder      = regexp.MustCompile(`(?i)/tests?/`)
 	cacheFolder     = regexp.MustCompile(`(?i)/\.?caches?/`)
 	generatedFolder = regexp.MustCompile(`(?i)/(_?generated|gen|dist|build|out)/`)
 	generatedMark   = regexp.MustCompile(`(?im)^\s*(<!--|#|>).*\b(auto-?generated|generated (by|from|file)|do not edit)\b|^\s*generated(_by|_from)?:`)
@@ -133,6 +137,11 @@ func (k *keeping) isCached(s int) bool  { return k.liesIn(s, cacheFolder) }
 func (k *keeping) isInHome(s int) bool {
 	files := &k.Entries[s].Files
 	return files.Scope != "" && files.Scope != files.Plugin
+}
+
+// isPublished reports whether an entry is where installers look: in a plugin, or under skills/.
+func (k *keeping) isPublished(s int) bool {
+	return k.Entries[s].Files.Plugin != "" || strings.Contains("/"+k.Entries[s].ID, "/skills/")
 }
 
 // isGenerated goes by the folder, or by a notice at the top of the main file.

@@ -17,6 +17,8 @@ func TextVerdict(x *index.Index, link prose.Link) string {
 		return "mirrors: one name under two parents, so only same-name applies"
 	case link.Shorter == 0:
 		return fmt.Sprintf("not compared: a body has fewer than %d words", prose.MinWords)
+	case 100*link.Shared >= index.CopyPercent*link.Shorter && !x.Shingles().IsCopy(link, index.CopyPercent):
+		return "no copy: what they share is in many skills, and the shorter has text of its own"
 	case 100*link.Shared >= index.CopyPercent*link.Shorter:
 		return fmt.Sprintf("a copy: %d%% or more", index.CopyPercent)
 	default:

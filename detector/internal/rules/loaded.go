@@ -50,5 +50,11 @@ func (p *Pass) aboutLoaded(name string, entries []int) finding.Finding {
 	} else {
 		f.Message += fmt.Sprintf("in %s, %s wins", agent, corpus.IDOf(winner))
 	}
+	hasPrefix := func(s int) bool {
+		return p.Entries[s].Files.Installed.Plugin != "" && !p.Entries[s].IsManual && p.Entries[s].Path != winner
+	}
+	if winner != "" && slices.ContainsFunc(entries, hasPrefix) {
+		f.Message += ", and a plugin's is offered besides"
+	}
 	return f
 }

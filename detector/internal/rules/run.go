@@ -92,12 +92,19 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	return f
 }
 
-// isAlikeByDesign reports whether a finding is about redirect stubs alone, or about a skill and a command that only starts it.
+// isAlikeByDesign reports whether a finding is about redirect stubs alone, about a skill and a command
+// that only starts it, or about an entry and a link to its file.
 func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
-	if len(f.Entries) < 2 || rule.Name == SameName || rule.Name == Labelled {
+	if len(f.Entries) < 2 {
 		return false
 	}
 	a, b := f.Entries[0], f.Entries[1]
+	if len(f.Entries) == 2 && (p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path) {
+		return true
+	}
+	if rule.Name == SameName || rule.Name == Labelled {
+		return false
+	}
 	return !slices.ContainsFunc(f.Entries, func(s int) bool { return !p.Entries[s].IsStub }) ||
 		len(f.Entries) == 2 && rule.Name != Copy && (p.OnlyCalls(a, b) || p.OnlyCalls(b, a))
 }
