@@ -24,7 +24,7 @@ type benchmark struct {
 // A catalog is one folder of a repository at one commit, and its labelled pairs.
 type catalog struct {
 	name, repository, commit, root string
-	use                            string // fit, or else nothing is fitted on it
+	use                            string // fit, or one of the uses outside the fit that docs/accuracy.md lists
 	input                          detector.Input
 	pairs                          []pair
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -29,9 +30,13 @@ type unseen struct {
 }
 
 func (b *benchmark) reportUnseen(ctx context.Context, out io.Writer) error {
+	return errors.Join(b.reportOn(ctx, out, "unseen"), b.reportOn(ctx, out, "read"))
+}
+
+func (b *benchmark) reportOn(ctx context.Context, out io.Writer, use string) error {
 	var u unseen
 	for _, c := range b.all {
-		if c.use != "unseen" {
+		if c.use != use {
 			continue
 		}
 		index, err := detector.New(detector.DefaultPolicy()).Index(ctx, c.input)
@@ -45,9 +50,9 @@ func (b *benchmark) reportUnseen(ctx context.Context, out io.Writer) error {
 		u.addPairs(c, pairs)
 		u.addErrors(c, index.Report().Findings)
 	}
-	_, err := fmt.Fprintf(out, "\ncatalogs outside the fit\nerrors right: %v, with %d unlabelled; by actions: %v\n"+
+	_, err := fmt.Fprintf(out, "\ncatalogs outside the fit, of use %s\nerrors right: %v, with %d unlabelled; by actions: %v\n"+
 		"overlaps that the first release blocked: still blocked %v, still an error or a warning %v\nsampled warnings right: %v\nred: %v, undeserved: %v\n",
-		u.errors, u.unlabelled, u.errorsByActions, u.stillBlocked, u.stillLoud, u.warnings, u.red, u.undeserved)
+		use, u.errors, u.unlabelled, u.errorsByActions, u.stillBlocked, u.stillLoud, u.warnings, u.red, u.undeserved)
 	return err
 }
 

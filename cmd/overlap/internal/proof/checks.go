@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -17,6 +18,7 @@ func Checks() []selftest.Check {
 			t.copies("skills/first-one")
 			t.stages.Outcome = func(detector.Policy, detector.Report) detector.Outcome { panic("planted") }
 			t.exits(3, "./skills")
+			t.failsToWrite(3, "--version")
 		}),
 		check("outcome-flags", "--advisory, --strict and --level change the exit status", checkOutcomeFlags),
 		check("flag-defaults", "a flag wins over the settings, and its default does not", checkFlagDefaults),
@@ -70,6 +72,7 @@ func Checks() []selftest.Check {
 			t.exits(0, "scenarios --check ./features")
 			t.write("features/b/x.feature", feature)
 			t.exits(0, "scenarios ./features").says("exact-duplicate").exits(1, "scenarios --check ./features").exits(1, "./features")
+			t.exits(0, "./features --exclude b/x.feature")
 		}),
 		check("installed-claude", "--installed reads the homes and the enabled plugins, at their installed versions", checkInstalled),
 		check("installed-others", "it reads each other agent's folders and lists, and judges each agent apart", checkOtherAgents),
@@ -117,6 +120,11 @@ func checkFlagDefaults(t *trial) {
 	} {
 		t.write(".overlap.yaml", settings+"\n")
 		t.exits(status, "./skills --exclude other")
+	}
+	t.write(".overlap.yaml", "")
+	for source, status := range map[string]int{"github": 0, "local": 1} {
+		t.write("skills-lock.json", fmt.Sprintf(`{"skills": {"frob-a": {"sourceType": %q}, "frob-b": {"sourceType": %[1]q}}}`, source))
+		t.exits(status, "./")
 	}
 }
 
@@ -189,6 +197,8 @@ func checkIndex(t *trial) {
 	t.exits(0, update).says("1 removed").exits(0, ask)
 	t.write("skills/second-one/run.sh", "zed --zed1 --zed2 --zed3 --zed4 --zed5\n")
 	t.exits(0, update).says("1 changed").exits(1, ask).says("subsumed")
+	t.skill("other/second-one", "second text", "An edit.")
+	t.exits(0, "--index ./db --candidate ./other").says("have diverged")
 	t.write("other.yaml", "levels: {subsumed: warning}\n")
 	for _, folder := range []string{"skills/old", "features"} {
 		t.write(folder+"/x.feature", "Feature: F\n  Scenario: S\n    Given a cart\n")

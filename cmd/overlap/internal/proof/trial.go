@@ -5,7 +5,9 @@ package proof
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -129,6 +131,17 @@ func (t *trial) processExits(status int, line string) *trial {
 		return t
 	}
 	return t.ended(status, line, selftest.Called{Status: process.ProcessState.ExitCode(), Stdout: stdout.String()})
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+// failsToWrite is exits where the report cannot be written.
+func (t *trial) failsToWrite(status int, line string) {
+	if program, isOurs := t.subject.Command.(cli.Program); isOurs && t.err == nil {
+		t.ended(status, line, selftest.Called{Status: int(program.Run(t.ctx, strings.Fields(line), fullDisk{}, io.Discard))})
+	}
 }
 
 // says wants each pattern in the last command's report.
