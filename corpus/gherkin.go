@@ -61,7 +61,10 @@ func syntaxError(err error) error {
 }
 
 // ValueOpeners are the marks that open a value in a step's text, and ValueClosers those that close each.
-const ValueOpeners, ValueClosers = "\"'`<“„‘«「＂", "\"'`>”“’»」＂"
+const (
+	ValueOpeners = "\"'`<“„‘«「＂"
+	ValueClosers = "\"'`>”“’»」＂"
+)
 
 // lineScanner replaces the parser's own, which panics on a line of 64 KiB.
 type lineScanner struct {

@@ -15,7 +15,7 @@ const (
 )
 
 // readLock takes in the skills that were installed from elsewhere. One that was installed from a local folder is authored there.
-func (m manifests) readLock(real string, file File) []Problem {
+func (m manifests) readLock(top string, file File) []Problem {
 	var lock struct {
 		Skills map[string]struct{ SourceType string }
 	}
@@ -23,7 +23,7 @@ func (m manifests) readLock(real string, file File) []Problem {
 		return []Problem{refusal(file.Path, Warning, err)}
 	}
 	for name, skill := range lock.Skills {
-		m.isLocked[[2]string{real, strings.ToLower(name)}] = skill.SourceType != "local"
+		m.isLocked[[2]string{top, strings.ToLower(name)}] = skill.SourceType != "local"
 	}
 	return nil
 }

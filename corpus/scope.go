@@ -45,9 +45,9 @@ func manifestFolders(entries []fs.DirEntry) (folders []string) {
 }
 
 // read takes in the manifests of one folder. open gives a file by its path from there.
-func (m manifests) read(real string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
+func (m manifests) read(top string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
 	if holds(entries, lockFile) {
-		problems = m.readLock(real, open(lockFile))
+		problems = m.readLock(top, open(lockFile))
 	}
 	for _, folder := range manifestFolders(entries) {
 		for _, base := range []string{"plugin.json", "marketplace.json"} {
@@ -60,16 +60,16 @@ func (m manifests) read(real string, entries []fs.DirEntry, open func(name strin
 				problems = append(problems, refusal(file.Path, Warning, err))
 			}
 			if base == "plugin.json" {
-				m.add(real, own)
+				m.add(top, own)
 			} else {
-				m.addListed(real, own)
+				m.addListed(top, own)
 			}
 		}
 	}
 	return problems
 }
 
-func (m manifests) addListed(real string, marketplace manifest) {
+func (m manifests) addListed(top string, marketplace manifest) {
 	var plugins []manifest
 	var metadata struct{ PluginRoot string }
 	// What has another shape lists no folder here, as a plugin in another repository does not.
@@ -82,19 +82,19 @@ func (m manifests) addListed(real string, marketplace manifest) {
 		if !strings.HasPrefix(source.Path, ".") {
 			source.Path = path.Join(metadata.PluginRoot, source.Path)
 		}
-		m.add(path.Join(real, source.Path), plugin)
+		m.add(path.Join(top, source.Path), plugin)
 	}
 }
 
-func (m manifests) add(real string, plugin manifest) {
-	m.isPlugin[real] = true
+func (m manifests) add(top string, plugin manifest) {
+	m.isPlugin[top] = true
 	for key, value := range plugin {
 		paths := []string{""}
 		if json.Unmarshal(value, &paths[0]) != nil && json.Unmarshal(value, &paths) != nil {
 			continue
 		}
 		for _, name := range paths {
-			if name = path.Join(real, name); strings.HasPrefix(name, real+"/") {
+			if name = path.Join(top, name); strings.HasPrefix(name, top+"/") {
 				m.pluralAt[name] = key
 			}
 		}

@@ -80,12 +80,13 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
 	})
 	main := folder.mainFile(entries)
-	if main != "" && folder.root.Installed != nil && !isStart {
+	switch {
+	case main != "" && folder.root.Installed != nil && !isStart:
 		delete(w.seen, folder.real) // If the agent loads it, it is a root of its own.
 		return nil
-	} else if main != "" {
+	case main != "":
 		folder.owner = w.newSkill(folder, main, isMarked)
-	} else if !isStart && slices.Contains(buildFolders, path.Base(folder.name)) {
+	case !isStart && slices.Contains(buildFolders, path.Base(folder.name)):
 		delete(w.seen, folder.real) // A link may still lead here.
 		w.attach(folder, fs.ModeDir)
 		return nil

@@ -147,7 +147,7 @@ func (s *search) choose() {
 		if f.HiddenBy = winners[name]; f.HiddenBy == "" && s.Agent.hides {
 			winners[name] = corpus.FileOnDisk(f.main).Path
 		}
-		f.Installation.Agent, f.IsManual = s.Agent.Name, s.isManual[f.Name] && f.Plugin == "" || s.forbidsPicking(f)
+		f.Agent, f.IsManual = s.Agent.Name, s.isManual[f.Name] && f.Plugin == "" || s.forbidsPicking(f)
 		f.root.Installed, isSeen[f.real] = &f.Installation, true
 		s.Roots = append(s.Roots, f.root)
 	}

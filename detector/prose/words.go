@@ -156,6 +156,9 @@ func KnownWords(lexicon *intern.Strings, name string) (words []uint32) {
 
 // Words cuts a short text into words, as bodies are cut.
 func Words(text string) []string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !inWord[r] })
+	}
 	s := splitter{lexicon: intern.NewStrings()}
 	s.split(text)
 	return s.lexicon.Strings(s.words)

@@ -35,7 +35,7 @@ func (t *answerText) findings(findings []detector.Finding) {
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f detector.Finding) bool {
 		return f.Rule == detector.Similar || !t.withReference && !slices.ContainsFunc(f.Members, isOwn)
 	})
-	for start := 0; start < len(findings); start++ {
+	for start := range findings {
 		end := start
 		for end < len(findings) && findings[end].Rule == byLikelihood {
 			end++

@@ -137,7 +137,7 @@ func treeFixture(n, changed int) Fixture {
 func underOnePreamble() Fixture {
 	f := Fixture{Files: plant.Files{}, Likelihood: 0.1, Want: want("error copy job-a job-a-again", "note family job-a job-a-again job-b job-c job-d job-e")}
 	preamble := plant.Words("house", 1500)
-	for _, name := range strings.Fields("job-a job-a-again job-b job-c job-d job-e") {
+	for name := range strings.FieldsSeq("job-a job-a-again job-b job-c job-d job-e") {
 		f.Files = files(f.Files, saying(name, preamble, plant.Words(strings.TrimSuffix(name, "-again"), 155)))
 	}
 	return f

@@ -49,7 +49,7 @@ func runnerChecks() []Check {
 func repeatedRun() Fixture {
 	const run = "When I open the page\nAnd I type my name\nAnd I type my password\nAnd I press the button"
 	f := Fixture{Files: plant.Files{}, Want: want("note repeated-steps a b c")}
-	for _, node := range strings.Fields("a b c") {
+	for node := range strings.FieldsSeq("a b c") {
 		f.Files[node+"/x.feature"] = feature("Scenario: "+node, "Given the service "+node, run, "Then I see "+node)
 	}
 	return f

@@ -24,9 +24,12 @@ type File struct {
 // sampledLines is enough to tell a page with small edits from another page.
 const sampledLines, fewestLines = 24, 4
 
+// sampledBytes is the top of a page that its lines are taken from. Hashing whole pages took 2% of a run.
+const sampledBytes = 3000
+
 func linesOf(page string) []uint32 {
 	least := make([]uint32, 0, sampledLines+1)
-	for line := range strings.Lines(page) {
+	for line := range strings.Lines(page[:min(len(page), sampledBytes)]) {
 		const shortest = 12 // Shorter ones are fences, rules and headings that any page has.
 		if len(line) < shortest {
 			continue

@@ -36,8 +36,9 @@ type Entry struct {
 	// IsManual is true if an agent never picks it: only the user can start it, or a namesake hides it.
 	IsManual bool
 	IsStub   bool
-	Seen     string // what an agent sees of the description
-	MovedTo  string // of a stub
+	Seen     string   // what an agent sees of the description
+	Triggers []string // the phrases that are quoted there
+	MovedTo  string   // of a stub
 	Bundle   []facts.File
 	Actions  []uint32          // in the order seen
 	SeenAt   []action.Sighting // by action
@@ -110,6 +111,7 @@ func (n *numbering) number(entry Loaded, config *Config) numbered {
 		s.IsManual = s.IsManual || installed.IsManual || installed.HiddenBy != ""
 	}
 	s.Seen = config.Seen(s.Description, config.Cut)
+	s.Triggers = config.Triggers(s.Seen)
 	for _, seen := range f.Actions {
 		if config.Platform.Match(seen.Action) {
 			continue

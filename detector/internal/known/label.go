@@ -117,11 +117,12 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		if len(skills) == 2 {
 			why = whyLapsed(x, label, skills)
 		}
-		if gone == 1 && label.Label == rules.Duplicate {
+		switch {
+		case gone == 1 && label.Label == rules.Duplicate:
 			r.Done = append(r.Done, label)
-		} else if why != "" {
+		case why != "":
 			r.Stale = append(r.Stale, StaleLabel{label, why})
-		} else if len(skills) == 2 && skills[0] != skills[1] {
+		case len(skills) == 2 && skills[0] != skills[1]:
 			r.Decisions = append(r.Decisions, rules.Decision{A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge})
 		}
 	}

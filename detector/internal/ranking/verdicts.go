@@ -32,7 +32,7 @@ func WordingVerdict(findings []finding.Finding, likelihood float64) string {
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):
 		return "among the nearest three of one of them"
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Family || rules.Named(f.Rule).IsAboutPair }):
-		return "reported under an earlier rule"
+		return "reported, as the last lines say"
 	case likelihood < rules.SimilarFloor:
 		return fmt.Sprintf("under the likelihood of %v that a similar note needs", rules.SimilarFloor)
 	default:

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -42,20 +44,36 @@ func Clauses(description string) (serves, declines string) {
 	return serves, declines
 }
 
-// quotation needs a single quote to stand at the edge of a word, so that an apostrophe opens nothing.
-var quotation = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|「([^」]+)」|(?:^|[\s(\[:,/])['‘]((?:[^'’]|['’]\pL)+)['’]\B`)
+var closers = map[rune]string{'"': `"`, '“': "”", '「': "」", '\'': "'’", '‘': "'’"}
+
+// quotationsIn needs a single quote to stand at the edge of a word, so that an apostrophe opens and closes nothing.
+func quotationsIn(text string) (quotations []string) {
+	closer, start, before := "", 0, ' '
+	for at, r := range text {
+		switch end := at + utf8.RuneLen(r); {
+		case r < utf8.RuneSelf && r != '"' && r != '\'':
+		case closer == "" && (!strings.Contains(closers[r], "'") || !unicode.IsLetter(before) && !unicode.IsDigit(before)):
+			closer, start = closers[r], end
+		case strings.ContainsRune(closer, r):
+			if next, _ := utf8.DecodeRuneInString(text[end:]); !strings.Contains(closer, "'") || !unicode.IsLetter(next) {
+				closer, quotations = "", append(quotations, text[start:at])
+			}
+		}
+		before = r
+	}
+	return quotations
+}
 
 // A quotation with more words is an example of a whole request, which two descriptions share only if one is copied.
 const leastTriggerWords, mostTriggerWords = 2, 12
 
 // Triggers returns the phrases that a description quotes as its own, in lower case and without punctuation.
 func Triggers(description string) (phrases []string) {
-	if !strings.ContainsAny(description, `"'“‘「`) {
+	if len(quotationsIn(description)) == 0 {
 		return nil
 	}
 	serves, _ := Clauses(description)
-	for _, match := range quotation.FindAllStringSubmatch(serves, -1) {
-		quoted := strings.Join(match[1:], "")
+	for _, quoted := range quotationsIn(serves) {
 		words := prose.Words(quoted)
 		// A name such as pg-backup is one word, but a script without spaces has none to count.
 		isOneWord := len(strings.Fields(quoted)) == 1 && len(quoted) == len([]rune(quoted))

@@ -65,7 +65,7 @@ func (p *Pass) triggerHolders() map[string][]int {
 		if e := &p.Entries[s]; e.IsManual || e.IsTranslation {
 			continue
 		}
-		for _, phrase := range p.Config.Triggers(p.Entries[s].Seen) {
+		for _, phrase := range p.Entries[s].Triggers {
 			if key := (holding{phrase, p.Grouping().GroupOf[s]}); !isHeld[key] {
 				isHeld[key], holders[phrase] = true, append(holders[phrase], s)
 			}

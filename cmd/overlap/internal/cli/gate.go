@@ -33,6 +33,7 @@ var gateCommand = command{
 		s.scopeFlag(flags)
 		s.labelsFlag(flags)
 		top := countFlag(flags, "top", 10, "show notes too, and so many findings of each rule that does not block; 0 is all")
+		flags.Lookup("top").DefValue = "" // Text shows less than that unless it is given.
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")

@@ -1,0 +1,48 @@
+package handoff
+
+import (
+	"iter"
+	"strings"
+)
+
+// supersedingVerbs say that two skills do one job, which is the opposite of a hand-off. The first letter
+// of each is left off, so that it is found in either case.
+var supersedingVerbs = []string{
+	"eplaces ", "eplaced by", "upersedes", "uperseded by", "upercedes", "onsolidates", "onsolidated into", "onsolidated from", "erged into", "romoted to", "romoted_to",
+}
+
+// Each verb has eight bytes or more, so four of them start at a multiple of five. Looking only
+// there takes 1% of a run, where a search of the text for each verb took 12%.
+const verbStride, gramBytes = 5, 4
+
+func gramAt(text string, at int) uint32 {
+	gram := text[at : at+gramBytes]
+	return (uint32(gram[0]) | uint32(gram[1])<<8 | uint32(gram[2])<<16 | uint32(gram[3])<<24) * 0x9e3779b1 >> 18
+}
+
+var isVerbGram = func() (table [1 << 14]bool) {
+	for _, verb := range supersedingVerbs {
+		for at := range verbStride {
+			table[gramAt(verb, at)] = true
+		}
+	}
+	return table
+}()
+
+// verbsIn yields the start and end of each superseding verb, in order.
+func verbsIn(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for at := 0; at+gramBytes <= len(text); at += verbStride {
+			if !isVerbGram[gramAt(text, at)] {
+				continue
+			}
+			for start := max(0, at-verbStride+1); start <= at; start++ {
+				for _, verb := range supersedingVerbs {
+					if verb[0] == text[start] && strings.HasPrefix(text[start:], verb) && !yield(start, start+len(verb)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
