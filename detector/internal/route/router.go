@@ -163,7 +163,7 @@ func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
 	return words, against
 }
 
-// closeShare is where the second match is about as often the right one as the first. docs/accuracy.md has the counts.
+// From closeShare on, the first match is wrong more often than right. docs/accuracy.md has the counts.
 const closeShare = 0.8
 
 // IsClose reports whether the first two matches are too close to call.

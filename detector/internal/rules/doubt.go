@@ -4,7 +4,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// These were chosen on the labelled errors of the catalogs that the likelihood is fitted on. docs/accuracy.md has the counts.
+// These were chosen on the labelled errors of the catalogs that the likelihood is fitted on. See docs/accuracy.md.
 const (
 	// Skills that use one library for different things share its calls, and little else.
 	otherCodeWords    = 25
