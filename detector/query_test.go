@@ -86,8 +86,8 @@ func TestExplain(t *testing.T) {
 	input.Roots = append(input.Roots, demo.Roots...)
 	index := must(gate.Index(t.Context(), input))
 	for pair, want := range map[string]string{
-		"p/m q/m/SKILL.md":            "mirrors|count as one skill|earlier rule|1",
-		"edge-1 edge-2":               "a copy|count as one skill|earlier rule|1",
+		"p/m q/m/SKILL.md":            "mirrors|count as one skill|last lines say|1",
+		"edge-1 edge-2":               "a copy|count as one skill|last lines say|1",
 		"oak yew":                     "no copy|fewer than 5 actions|under the likelihood|1",
 		"review queue-drain":          "no copy|fewer than 5 actions|under the likelihood|0",
 		"house-0 house-1":             "fewer than 20 words|common in this catalog|nearest three|2",

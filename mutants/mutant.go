@@ -69,7 +69,7 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	}()
 	var reached atomic.Bool
 	if reach := func() { reached.Store(true) }; m.BreakCommand != nil {
-		subject.Command, checks = m.BreakCommand(subject.Command, reach), onlyOfCommand(checks)
+		subject.Command, checks = m.BreakCommand(subject.Command, reach), skipping(checks, "the fault is in the command line", func(c selftest.Check) bool { return !c.OfCommand })
 	} else {
 		// The command's checks start git and write files, and a fault in the library has checks of its own.
 		m.Break(&subject.Gate.Stages, reach)
@@ -104,14 +104,11 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	return trial
 }
 
-// onlyOfCommand skips the checks that never come near the command line.
-func onlyOfCommand(checks []selftest.Check) []selftest.Check {
+func skipping(checks []selftest.Check, why string, isSkipped func(selftest.Check) bool) []selftest.Check {
 	checks = slices.Clone(checks)
 	for i, check := range checks {
-		if !check.OfCommand {
-			checks[i].Run = func(context.Context, *selftest.Subject) error {
-				return fmt.Errorf("%w: the fault is in the command line", selftest.ErrSkipped)
-			}
+		if isSkipped(check) {
+			checks[i].Run = func(context.Context, *selftest.Subject) error { return fmt.Errorf("%w: %s", selftest.ErrSkipped, why) }
 		}
 	}
 	return checks

@@ -68,7 +68,7 @@ func (p *planning) consider(f finding.Finding) {
 			a, b := min(keep, other), max(keep, other)
 			p.Review = append(p.Review, Doubt{Left: p.Entries[a].ID, Right: p.Entries[b].ID, Rule: f.Rule, Likelihood: t.sureness})
 		case verdict == decided:
-		case hasKeeper && p.mayGo(other) || p.unitOf(other) == "" && p.isExample(other) && p.mayGo(other):
+		case hasKeeper && p.mayGo(other) || p.unitOf(other) == "" && p.liesIn(other, keep, exampleFolder) && p.mayGo(other):
 			p.tie(t)
 		default:
 			if !hasKeeper {
@@ -128,7 +128,7 @@ func (p *planning) weigh(f finding.Finding, keep, drop int) (tie, verdict) {
 	pair, _ := p.comparer.Compare(keep, drop)
 	t.sureness = max(pair.Likelihood, finding.Round(pair.MovedText))
 	switch {
-	case label.Label != rules.Duplicate && p.liesIn(drop, testFolder): // A test shares text with what it tests.
+	case label.Label != rules.Duplicate && p.liesIn(drop, keep, testFolder): // A test shares text with what it tests.
 		return t, unsure
 	case label.Label == rules.Duplicate, f.Rule == rules.Fork, f.Rule == rules.Subsumed && f.PlainLevel == corpus.Error:
 	case p.Grouping().CopyOf[keep] == p.Grouping().CopyOf[drop] || p.Entries[keep].Version == p.Entries[drop].Version:

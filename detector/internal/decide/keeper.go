@@ -70,14 +70,18 @@ type merit struct {
 // merits are in the order in which they count.
 var merits = []merit{
 	{"--keep names it", func(k *keeping, s, _ int) int64 { return oneIf(k.IsKept(k.Entries[s].Path)) }},
-	{"the other is an example, which no agent loads", func(k *keeping, s, _ int) int64 { return oneIf(!k.isExample(s)) }},
+	{"the other is an example, which no agent loads", func(k *keeping, s, other int) int64 { return oneIf(!k.liesIn(s, other, exampleFolder)) }},
 	{"the other is a stub", func(k *keeping, s, _ int) int64 { return oneIf(!k.Entries[s].IsStub) }},
 	{"an agent can pick it, and not the other", func(k *keeping, s, _ int) int64 { return oneIf(!k.Entries[s].IsManual) }},
-	{"the other is in a cache", func(k *keeping, s, _ int) int64 { return oneIf(!k.isCached(s)) }},
-	{"it is the installed version", func(k *keeping, s, _ int) int64 { return oneIf(k.isCached(s) && k.IsInstalled(k.Entries[s].Path)) }},
+	{"the other is in a cache", func(k *keeping, s, other int) int64 { return oneIf(!k.liesIn(s, other, cacheFolder)) }},
+	{"it is the installed version", func(k *keeping, s, _ int) int64 {
+		return oneIf(k.Entries[s].Files.Installed == nil && k.IsInstalled(k.Entries[s].Path))
+	}},
 	{"it is the later version", func(k *keeping, s, other int) int64 { return oneIf(k.isLaterVersion(s, other)) }},
 	{"the other is a link", func(k *keeping, s, _ int) int64 { return oneIf(k.Entries[s].Files.Target == "") }},
-	{"the other is generated", func(k *keeping, s, _ int) int64 { return oneIf(!k.isGenerated(s)) }},
+	{"the other is generated", func(k *keeping, s, other int) int64 {
+		return oneIf(!k.liesIn(s, other, generatedFolder) && !k.isGenerated(s))
+	}},
 	{"the other is its mirror in an agent's home", func(k *keeping, s, other int) int64 {
 		return oneIf(k.isInHome(other) && !k.isInHome(s) && (k.AreNamesakes(s, other) || k.isPublished(s)))
 	}},
@@ -123,16 +127,18 @@ var (
 	generatedMark   = regexp.MustCompile(`(?im)^\s*(<!--|#|>).*\b(auto-?generated|generated (by|from|file)|do not edit)\b|^\s*generated(_by|_from)?:`)
 )
 
-func (k *keeping) liesIn(s int, folder *regexp.Regexp) bool {
-	above := "/" + path.Dir(k.Entries[s].ID) + "/"
+// liesIn looks at the folders above an entry that are not above the other too.
+func (k *keeping) liesIn(s, other int, folder *regexp.Regexp) bool {
+	own, theirs := strings.Split(path.Dir(k.Entries[s].ID), "/"), strings.Split(path.Dir(k.Entries[other].ID), "/")
+	for len(own) > 0 && len(theirs) > 0 && own[0] == theirs[0] && own[0] != "skills" {
+		own, theirs = own[1:], theirs[1:]
+	}
+	above := "/" + strings.Join(own, "/") + "/"
 	if at := strings.LastIndex(above, "/skills/"); at >= 0 {
 		above = above[:at+1]
 	}
 	return k.Entries[s].Files.Installed == nil && folder.MatchString(above)
 }
-
-func (k *keeping) isExample(s int) bool { return k.liesIn(s, exampleFolder) }
-func (k *keeping) isCached(s int) bool  { return k.liesIn(s, cacheFolder) }
 
 func (k *keeping) isInHome(s int) bool {
 	files := &k.Entries[s].Files
@@ -144,12 +150,12 @@ func (k *keeping) isPublished(s int) bool {
 	return k.Entries[s].Files.Plugin != "" || strings.Contains("/"+k.Entries[s].ID, "/skills/")
 }
 
-// isGenerated goes by the folder, or by a notice at the top of the main file.
+// isGenerated goes by a notice at the top of the main file.
 func (k *keeping) isGenerated(s int) bool {
 	const top = 500 // bytes of the body
 	if _, isKnown := k.generated[s]; !isKnown {
 		source, _ := k.Config.Reread(corpus.Entry{Main: k.Entries[s].Files.Main})
-		k.generated[s] = k.liesIn(s, generatedFolder) || generatedMark.MatchString(source.FrontMatter+source.Body.Text[:min(top, len(source.Body.Text))])
+		k.generated[s] = generatedMark.MatchString(source.FrontMatter + source.Body.Text[:min(top, len(source.Body.Text))])
 	}
 	return k.generated[s]
 }

@@ -78,6 +78,7 @@ func (s *session) runGate(storedIndex string, top int) (Status, error) {
 		return 0, err
 	}
 	presented := s.presented(report, top)
+	presented.IsFirstScreen = !s.flags.Changed("top")
 	if s.format == "html" {
 		presented.Plan, presented.Entries = render.NewPlan(runs.Cleanup(s.preferences(nil))), runs.Outlines()
 	}
@@ -106,7 +107,7 @@ func (s *session) writeBaseline(name string) (Status, error) {
 }
 
 func (s *session) presented(report detector.Report, top int) render.Report {
-	presented := render.Report{Report: report, Top: top, Version: s.Version, Source: s.source, Arguments: s.catalogArguments(), IsFirstScreen: !s.flags.Changed("top")}
+	presented := render.Report{Report: report, Top: top, Version: s.Version, Source: s.source, Arguments: s.catalogArguments()}
 	if s.demo {
 		return presented
 	}

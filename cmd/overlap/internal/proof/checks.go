@@ -108,21 +108,21 @@ func checkOutcomeFlags(t *trial) {
 
 func checkFlagDefaults(t *trial) {
 	t.pair(10)
-	for settings, flag := range map[string]string{"max-overlap: 0.9": "--max-overlap 0.75", "min-shared: 11": "--min-shared 8", "max-spread: 1": "--max-spread 5",
-		"levels: {undeclared: note}": "--level undeclared=error"} {
+	for settings, flag := range inOrder(map[string]string{"max-overlap: 0.9": "--max-overlap 0.75", "min-shared: 11": "--min-shared 8", "max-spread: 1": "--max-spread 5",
+		"levels: {undeclared: note}": "--level undeclared=error"}) {
 		t.write(".overlap.yaml", settings+"\n")
 		t.exits(0, "./skills").exits(1, "./skills "+flag)
 	}
-	for settings, status := range map[string]int{
+	for settings, status := range inOrder(map[string]int{
 		"exclude: [frob-a]": 0, "imported: [frob-*]": 0, `platform: ["flag:--frob*"]`: 0, "kinds: [agent]": 2,
 		"max-spread: 1\nidentity: [\"flag:--frob*\"]":                           1,
 		"allow: [{rule: undeclared, members: [frob-a, frob-b], reason: meant}]": 0,
-	} {
+	}) {
 		t.write(".overlap.yaml", settings+"\n")
 		t.exits(status, "./skills --exclude other")
 	}
 	t.write(".overlap.yaml", "")
-	for source, status := range map[string]int{"github": 0, "local": 1} {
+	for source, status := range inOrder(map[string]int{"github": 0, "local": 1}) {
 		t.write("skills-lock.json", fmt.Sprintf(`{"skills": {"frob-a": {"sourceType": %q}, "frob-b": {"sourceType": %[1]q}}}`, source))
 		t.exits(status, "./")
 	}
@@ -169,10 +169,10 @@ func checkFormats(t *trial) {
 	t.copies("skills/first-one", "skills/second-one")
 	t.skill("skills/third-one", "another text")
 	t.skill("skills/fourth-one", "another text")
-	for format, mark := range map[string]string{
+	for format, mark := range inOrder(map[string]string{
 		"text": "2 errors", "brief": "error copy", "json": `"level": "error"`, "toon": "level: error", "github": "::error file=", "sarif": `"level": "error"`,
 		"markdown": "2 errors: copy", "html": `data-level="error"`,
-	} {
+	}) {
 		t.exits(1, "./skills --top 1 --format "+format).says(mark, "first-one", "second-one", "third-one", "fourth-one")
 	}
 	t.exits(1, "./skills --json").says(`"outcome": "blocked"`)

@@ -8,10 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -181,4 +184,15 @@ func (t *trial) commit() {
 func (t *trial) startRepository() {
 	t.git("init --quiet")
 	t.git("symbolic-ref HEAD refs/heads/main")
+}
+
+// inOrder goes through a table by its keys, so that a check always fails at the same row.
+func inOrder[V string | int](table map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			if !yield(key, table[key]) {
+				return
+			}
+		}
+	}
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/detector"
@@ -35,6 +36,9 @@ func (p Plan) WithCommands(catalog []string) Plan {
 	p.catalog = catalog
 	for i, doubt := range p.Review {
 		p.Review[i].Command = commandLine(catalog, "label", AsArgument(doubt.Left), AsArgument(doubt.Right), "duplicate")
+		if slices.Contains(catalog, "--demo") { // It takes no labels.
+			p.Review[i].Command = commandLine(catalog, "explain", doubt.Left, doubt.Right)
+		}
 	}
 	return p
 }
