@@ -120,7 +120,7 @@ func (p *planning) weigh(f finding.Finding, keep, drop int) (tie, verdict) {
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
 	isMirror := p.AreMirrors(keep, drop) && (f.Rule != rules.SameName && f.Rule != rules.Labelled || p.inTrees[keep] && p.inTrees[drop] && p.Entries[drop].Files.Installed == nil)
 	switch {
-	case isCleared || isMirror || !p.Owns(keep, drop):
+	case isCleared || isMirror || !p.Owns(keep, drop) || p.Entries[drop].Files.Target == p.Entries[keep].Path:
 		return t, decided
 	case f.Rule == rules.Copy || label.Label == rules.Duplicate && !label.ByJudge:
 		return t, sure
