@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -41,8 +42,18 @@ func (f *frontMatter) set(key, value string) {
 	}
 }
 
-// handOffKey knows not_for, related-skills, see-also and their like.
-var handOffKey = regexp.MustCompile(`(?i)not.?(for|to.?use|use)|when.?not|related|see.?also|instead|alternative|hand.?off|delegat`)
+var handOffWords = strings.Fields("notfor nottouse notuse whennot related seealso instead alternative handoff delegat")
+
+// isHandOffKey knows not_for, related-skills, seeAlso and their like.
+func isHandOffKey(key string) bool {
+	letters := strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, key)
+	return slices.ContainsFunc(handOffWords, func(word string) bool { return strings.Contains(letters, word) })
+}
 
 // note takes in a key that is neither the name nor the description.
 func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
@@ -52,7 +63,7 @@ func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	case key == "github-repo" && isInMetadata: // gh skill install writes it.
 		f.isInstalled = value.Value != ""
 	case f.wants(key):
-	case handOffKey.MatchString(key):
+	case isHandOffKey(key):
 		f.addHandOffs(value)
 	case value.Kind == yaml.MappingNode && (isInMetadata || key == "metadata"):
 		for pair := range slices.Chunk(value.Content, 2) {

@@ -70,7 +70,9 @@ var markdownReaders = sync.Pool{New: func() any { return newMarkdownReader() }}
 // swallows fences inside tags such as <Good>.
 type markdownReader struct {
 	parser parser.Parser
-	code   []Code // kept from one document to the next
+	// These are kept from one document to the next.
+	code     []Code
+	headings []Heading
 	markdownState
 }
 
@@ -113,11 +115,13 @@ func (r *markdownReader) read(document Document, parse func(*markdownReader)) (C
 		}
 	}
 	visible := blankComments(document.Text)
-	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: visible, Code: r.code[:0]}, line: document.Line}
+	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: visible, Code: r.code[:0], Headings: r.headings[:0]}, line: document.Line}
 	defer func() { r.markdownState = markdownState{} }()
 	parse(r)
 	r.code, r.content.Code = r.content.Code, append([]Code(nil), r.content.Code...)
+	r.headings, r.content.Headings = r.content.Headings, append([]Heading(nil), r.content.Headings...)
 	clear(r.code)
+	clear(r.headings)
 	return r.content, r.problems, r.err
 }
 

@@ -147,7 +147,7 @@ func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
 	source := strings.Join(want, "") + "```\n"
 	var got []string
 	for s := (stretch{}); s.end < len(source)-len("```\n"); {
-		s = stretchFrom(source, s.end)
+		s = stretchFrom(source, s.end, lineFrom(source, s.end))
 		text := source[s.start:s.end]
 		if got = append(got, text); s.isDeep || s.isPlain == strings.ContainsAny(text, "#2") {
 			t.Errorf("%q is %+v", text, s)
@@ -156,7 +156,7 @@ func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if s := stretchFrom("Text\n\n   ", 0); !s.isPlain {
+	if s := stretchFrom("Text\n\n   ", 0, "Text\n"); !s.isPlain {
 		t.Errorf("blank lines made it %+v", s)
 	}
 }
@@ -164,7 +164,7 @@ func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
 func TestAStretchIsDeepIfAnyLineOpensTooManyBlocks(t *testing.T) {
 	atLimit := strings.Repeat("> ", maxNesting)
 	for text, want := range map[string]bool{"a\n" + atLimit + "> b": true, atLimit + strings.Repeat("a", 100): false} {
-		if got := stretchFrom(text, 0).isDeep; got != want {
+		if got := stretchFrom(text, 0, lineFrom(text, 0)).isDeep; got != want {
 			t.Errorf("%q: deep is %v", text, got)
 		}
 	}

@@ -15,15 +15,17 @@ type stretch struct {
 // nested blocks.
 func (r *markdownReader) parseByStretches() {
 	source := r.content.Visible
+	hasTildes := strings.Contains(source, "~~~")
 	for at := 0; at < len(source); {
-		if marker := fenceMarker(lineFrom(source, at)); marker != "" {
+		first := lineFrom(source, at)
+		if marker := fenceMarker(first); marker != "" {
 			at = r.readFence(at, marker)
 			continue
 		}
-		s := stretchFrom(source, at)
+		s := stretchFrom(source, at, first)
 		text := source[s.start:s.end]
 		hasCode := strings.Contains(text, "`")
-		hasFence := hasCode && strings.Contains(text, "```") || strings.Contains(text, "~") && strings.Contains(text, "~~~")
+		hasFence := hasCode && strings.Contains(text, "```") || hasTildes && strings.Contains(text, "~~~")
 		switch {
 		case isHeading(text) && !hasCode:
 			title := strings.TrimLeft(text, "#")
@@ -97,8 +99,7 @@ func isHeading(line string) bool {
 	return text != line && len(line)-len(text) <= 6 && strings.HasPrefix(text, " ")
 }
 
-func stretchFrom(source string, start int) stretch {
-	first := lineFrom(source, start)
+func stretchFrom(source string, start int, first string) stretch {
 	mark := itemMark(first)
 	s := stretch{start: start, end: start + len(first), isPlain: startsParagraph(first[len(mark):]), isDeep: isDeep(first)}
 	if isHeading(first) {

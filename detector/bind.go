@@ -26,7 +26,7 @@ func (g Gate) indexConfig() index.Config {
 	policy, stages := g.Policy, g.Stages
 	return index.Config{
 		MinShared: policy.MinShared, MaxSpread: policy.MaxSpread, Kinds: policy.KindsRead(), Cut: policy.DescriptionCut,
-		Triggers: stages.Triggers, Seen: stages.Seen,
+		Seen:     stages.Seen,
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
 		Reread: stages.readEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
 		Trees: stages.Trees, Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
@@ -41,6 +41,7 @@ func (x *Index) pass() *rules.Pass {
 	policy, stages := x.gate.Policy, x.gate.Stages
 	return rules.NewPass(x.index, x.space, rules.Settings{
 		MostSimilar: rules.Nearest, Decisions: x.resolution.Decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
+		Triggers:  stages.Triggers,
 		IsSameJob: func(pair ClosePair) bool { return stages.IsSameJob(policy, pair) },
 		IsSet:     func(rule Rule) bool { return policy.Levels[rule] != "" },
 		LevelOf:   func(rule Rule) corpus.Level { return stages.LevelOf(policy, rule) },

@@ -13,10 +13,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// report decides which findings are shown, and what they amount to. isWhole is true if every rule has run.
+// report decides which findings are shown, and what they amount to. It takes over the list. isWhole is true if every rule has run.
 func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) Report {
 	report := Report{
-		Findings:    []Finding{},
+		Findings:    slices.Grow(findings[:0], 1), // It is never null in JSON.
 		Coverage:    x.coverage(counts),
 		Problems:    x.read.Problems,
 		Stale:       []Record{},
@@ -28,10 +28,8 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	if change != nil {
 		change.Mark(findings)
 	}
-	parts, wholeOf := known.Parts(findings)
-	isKnown, stale := x.knownOf(parts)
-	isWaived, idle := x.waivedOf(parts)
-	isKnown, isWaived = known.Wholes(len(findings), wholeOf, isKnown), known.Wholes(len(findings), wholeOf, isWaived)
+	isKnown, stale := x.knownOf(findings)
+	isWaived, idle := x.waivedOf(findings)
 	// What matches nothing is stale only if everything was looked for.
 	if isWhole && !hasCandidates {
 		report.Stale, report.StaleWaivers = append(report.Stale, stale...), idle
@@ -110,13 +108,17 @@ func (x *Index) snapshot() (earlier *known.Snapshot) {
 
 // knownOf says which findings some baseline has, and lists the stored records that match none.
 func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
-	isKnown = make([]bool, len(findings))
+	if len(x.input.Baselines) == 0 {
+		return make([]bool, len(findings)), nil
+	}
+	parts, wholeOf := known.Parts(findings)
+	isKnown = make([]bool, len(parts))
 	for _, baseline := range x.input.Baselines {
 		exists := x.existence(baseline)
-		isCovered, isUsed := known.Match(baseline.Records, findings, exists, func(r, f int) bool {
-			return x.gate.Stages.Knows(baseline.Records[r], findings[f], exists)
+		isCovered, isUsed := known.Match(baseline.Records, parts, exists, func(r, f int) bool {
+			return x.gate.Stages.Knows(baseline.Records[r], parts[f], exists)
 		})
-		for i := range findings {
+		for i := range parts {
 			isKnown[i] = isKnown[i] || isCovered[i]
 		}
 		for i, record := range baseline.Records {
@@ -126,7 +128,7 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 			}
 		}
 	}
-	return isKnown, stale
+	return known.Wholes(len(findings), wholeOf, isKnown), stale
 }
 
 // existence returns the test for whether a baseline's member is still there. One that is merely out of view was not renamed.
@@ -139,14 +141,16 @@ func (x *Index) existence(baseline Baseline) func(path string) bool {
 // waivedOf says which findings some waiver covers, and lists the waivers that cover none.
 func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
 	waivers := x.gate.Policy.Allow
-	if len(waivers) > 0 {
-		findings = known.WithMirrorsAsOne(x.read.Arenas, findings)
+	if len(waivers) == 0 {
+		return make([]bool, len(findings)), nil
 	}
-	isWaived, isUsed := known.Waive(waivers, findings, func(w, f int) bool { return x.gate.Stages.Waives(waivers[w], findings[f]) })
+	parts, wholeOf := known.Parts(findings)
+	parts = known.WithMirrorsAsOne(x.read.Arenas, parts)
+	isWaived, isUsed := known.Waive(waivers, parts, func(w, f int) bool { return x.gate.Stages.Waives(waivers[w], parts[f]) })
 	for i, waiver := range waivers {
 		if !isUsed[i] {
 			idle = append(idle, waiver)
 		}
 	}
-	return isWaived, idle
+	return known.Wholes(len(findings), wholeOf, isWaived), idle
 }

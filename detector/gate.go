@@ -42,7 +42,7 @@ type Stages struct {
 	// Actions and hand-offs.
 	Actions     func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
 	Platform    func(Policy) action.Patterns
-	Mentions    func(names *handoff.Names, text string) []handoff.Mention
+	Mentions    func(names *handoff.Names, text string, into []handoff.Mention) []handoff.Mention
 	Clearing    func(text string, mentions []handoff.Mention, isFenced func(offset int) bool) (handOffs, superseded []handoff.Mention)
 	Distinctive func(policy Policy, spread int, isIdentity bool) bool
 	Suspects    func(table *action.Table, visit func(action.Block))
@@ -79,8 +79,8 @@ type Stages struct {
 
 	// Scenarios.
 	Scenarios func([]scenario.Print, scenario.Scope) []scenario.Group
-	Covers    func([]scenario.Print) []scenario.Cover
-	Repeats   func([]scenario.Print) []scenario.Repeat
+	Covers    func([]scenario.Print, scenario.Types) []scenario.Cover
+	Repeats   func([]scenario.Print, scenario.Types) []scenario.Repeat
 	Outlines  func([]scenario.Print) []scenario.Outline
 
 	// Judging.

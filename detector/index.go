@@ -65,7 +65,7 @@ func (g Gate) indexOf(input Input, read load.Loaded) *Index {
 	return x
 }
 
-// run applies the chosen rules in every arena.
+// run applies the chosen rules in every arena. Errors come first.
 func (x *Index) run(isChosen func(*Definition) bool, mostSimilar int) []Finding {
 	found := make([][]Finding, len(x.arenas))
 	parallel.For(len(found), func(i int) {
@@ -73,7 +73,7 @@ func (x *Index) run(isChosen func(*Definition) bool, mostSimilar int) []Finding 
 		pass.MostSimilar = mostSimilar
 		found[i] = pass.Run(isChosen)
 	})
-	findings := slices.Concat(found...)
+	findings := append(found[0], slices.Concat(found[1:]...)...)
 	rules.Sort(findings)
 	return findings
 }

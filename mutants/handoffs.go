@@ -16,9 +16,9 @@ type mentionFinder func(text string) []handoff.Mention
 func aroundMentions(wrap func(find mentionFinder, text string) []handoff.Mention) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Mentions
-		s.Mentions = func(names *handoff.Names, text string) []handoff.Mention {
+		s.Mentions = func(names *handoff.Names, text string, _ []handoff.Mention) []handoff.Mention {
 			reached()
-			return wrap(func(text string) []handoff.Mention { return next(names, text) }, text)
+			return wrap(func(text string) []handoff.Mention { return next(names, text, nil) }, text)
 		}
 	}
 }

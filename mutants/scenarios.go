@@ -75,9 +75,9 @@ var (
 func droppingCovers(isDropped func(scenario.Cover) bool) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Covers
-		s.Covers = func(prints []scenario.Print) []scenario.Cover {
+		s.Covers = func(prints []scenario.Print, usual scenario.Types) []scenario.Cover {
 			reached()
-			return slices.DeleteFunc(next(prints), isDropped)
+			return slices.DeleteFunc(next(prints, usual), isDropped)
 		}
 	}
 }
@@ -163,9 +163,9 @@ var dropLastColumn = onScenario(func(s *corpus.Scenario) {
 
 func startsAreEqual(s *detector.Stages, reached func()) {
 	next := s.Covers
-	s.Covers = func(prints []scenario.Print) []scenario.Cover {
+	s.Covers = func(prints []scenario.Print, usual scenario.Types) []scenario.Cover {
 		reached()
-		covers := next(prints)
+		covers := next(prints, usual)
 		for i := range covers {
 			covers[i].IsStart = false
 		}
@@ -175,9 +175,9 @@ func startsAreEqual(s *detector.Stages, reached func()) {
 
 func repeatsWithParts(s *detector.Stages, reached func()) {
 	next := s.Repeats
-	s.Repeats = func(prints []scenario.Print) []scenario.Repeat {
+	s.Repeats = func(prints []scenario.Print, usual scenario.Types) []scenario.Repeat {
 		reached()
-		repeats := next(prints)
+		repeats := next(prints, usual)
 		for _, part := range repeats {
 			part.Length--
 			repeats = append(repeats, part)

@@ -24,6 +24,16 @@ func (a *alphabet) span(s string) int {
 	return n
 }
 
+// occursIn is strings.ContainsAny, without the cost of building a set on each call.
+func (a *alphabet) occursIn(s string) bool {
+	for i := range len(s) {
+		if a[s[i]] {
+			return true
+		}
+	}
+	return false
+}
+
 func (a *alphabet) spells(s string) bool { return s != "" && a.span(s) == len(s) }
 
 func (a *alphabet) starts(s string) bool { return s != "" && a[s[0]] }
@@ -31,6 +41,8 @@ func (a *alphabet) starts(s string) bool { return s != "" && a[s[0]] }
 const lower, upper, digit = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
 
 var (
+	spaces        = newAlphabet(" \n")
+	smallLetters  = newAlphabet(lower)
 	letters       = newAlphabet(lower, upper)
 	capitals      = newAlphabet(upper)
 	digits        = newAlphabet(digit)

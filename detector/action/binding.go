@@ -28,7 +28,7 @@ func (r *reader) bind(names bindings, name string, imported binding, line int32)
 // use reads the token at i, which is outside any import.
 func (r *reader) use(names bindings, tokens tokenList, i int) {
 	t := tokens[i]
-	if t.kind == stringToken && !strings.ContainsAny(t.text, " \n") {
+	if t.kind == stringToken && !spaces.occursIn(t.text) {
 		// As in requests.post("...") and axios.get("...").
 		if i >= 2 && tokens[i-1].text == "(" && isHTTPMethod(strings.ToUpper(tokens[i-2].text)) {
 			r.method = strings.ToUpper(tokens[i-2].text)

@@ -137,7 +137,7 @@ func commandName(word string) (string, bool) {
 		name = name[:at]
 	}
 	isSentence := slash < 0 && capitals.starts(name) && !strings.ContainsAny(name, ".-") && name != "Rscript"
-	isName := commandBytes.spells(name) && nameBytes.starts(name) && strings.ContainsAny(name, lower) && !strings.HasSuffix(name, ".")
+	isName := commandBytes.spells(name) && nameBytes.starts(name) && smallLetters.occursIn(name) && !strings.HasSuffix(name, ".")
 	return name, isName && !isSentence && !strings.Contains(name, placeholder) && !strings.Contains(word, "://") && word[0] != '-'
 }
 
@@ -150,7 +150,7 @@ func (r *reader) readArguments(words []shellWord) {
 		if _, value, ok := strings.Cut(word.text, "="); ok && strings.HasPrefix(word.text, "--env=") {
 			r.addAssigned(value, exported, word.line)
 		}
-		if !strings.ContainsAny(word.text, " \n") {
+		if !spaces.occursIn(word.text) {
 			r.addEndpoint(word.text, word.line)
 		}
 		// "docker run -e HF_TOKEN" passes a variable on by name.

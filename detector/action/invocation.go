@@ -59,7 +59,7 @@ func subcommandsOf(arguments []shellWord) (words []string) {
 	for _, word := range arguments {
 		text := word.text
 		isBare := subcommandBytes.spells(text) && !word.isQuoted && !strings.Contains(text, placeholder)
-		if !isBare || text[0] == '-' || digits.starts(text) || !strings.ContainsAny(text, lower) {
+		if !isBare || text[0] == '-' || digits.starts(text) || !smallLetters.occursIn(text) {
 			break
 		}
 		words = append(words, text)
@@ -87,10 +87,10 @@ func choiceAt(arguments []shellWord) string {
 	}
 	lastOf := func(text string) string { return strings.ToLower(text[strings.LastIndexAny(text, "-_")+1:]) }
 	const shortestConstant = 6 // Tickers, countries and project keys are shorter, and are free values.
-	isCapitals := !strings.ContainsAny(value, lower)
+	isCapitals := !smallLetters.occursIn(value)
 	isPlaceholder := isCapitals && (lastOf(value) == lastOf(name) || isOneOf(lastOf(value), valueNouns) ||
 		strings.HasPrefix(value, "YOUR") || strings.HasPrefix(value, "MY_"))
-	isConstant := isCapitals && len(value) >= shortestConstant && !strings.ContainsAny(value, digit) && !isOneOf(lastOf(name), valueNouns)
+	isConstant := isCapitals && len(value) >= shortestConstant && !digits.occursIn(value) && !isOneOf(lastOf(name), valueNouns)
 	if isPlaceholder || !isConstant && !isOneOf(lastOf(name), choiceNouns) {
 		return ""
 	}

@@ -3,6 +3,7 @@
 package action
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,11 @@ type FileSet uint64
 // FileAt returns the set of one file.
 func FileAt(position int) FileSet { return 1 << (position % 64) }
 
+// Single returns the position of a set's only file.
+func (s FileSet) Single() (position int, isSingle bool) {
+	return bits.TrailingZeros64(uint64(s)), bits.OnesCount64(uint64(s)) == 1
+}
+
 // Read returns the actions in one skill's files, each once, platform actions included.
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r := readers.Get().(*reader)
@@ -60,13 +66,14 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 			r.readCode(code)
 		}
 	}
-	return slices.DeleteFunc(r.actions, func(s Sighting) bool {
+	kept := slices.DeleteFunc(r.actions, func(s Sighting) bool {
 		if name, isCommand := strings.CutPrefix(s.Action, command); isCommand {
 			return r.functions[name]
 		}
 		name, isVariable := strings.CutPrefix(s.Action, variable)
 		return isVariable && r.variables[name] == assigned|expanded
-	}), r.problems
+	})
+	return slices.Clone(kept), r.problems
 }
 
 // A usage is the ways in which a skill uses a variable. One that its shell only
@@ -109,7 +116,8 @@ var readers = sync.Pool{New: func() any {
 }}
 
 func (r *reader) release() {
-	r.actions, r.problems, r.isAboutStyles = nil, nil, nil
+	clear(r.actions)
+	r.actions, r.problems, r.isAboutStyles = r.actions[:0], nil, nil
 	clear(r.seen)
 	clear(r.functions)
 	clear(r.variables)

@@ -7,6 +7,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
+var actionSigns = newAlphabet("$=/")
+
 // readInline takes flags, variables and paths from a code span. It takes no
 // commands: a span is as often a file name or a term as something to run.
 func (r *reader) readInline(code corpus.Code) {
@@ -17,7 +19,7 @@ func (r *reader) readInline(code corpus.Code) {
 		}
 		return
 	}
-	if !strings.ContainsAny(text, "$=/") && !strings.Contains(text, "--") && !strings.Contains(text, "env") {
+	if !actionSigns.occursIn(text) && !strings.Contains(text, "--") && !strings.Contains(text, "env") {
 		return
 	}
 	if strings.HasPrefix(text, "--") && r.isAboutStyles() {

@@ -54,20 +54,22 @@ func NewNames(names []string) *Names {
 	return n
 }
 
-// Find returns every mention in a text, in order.
-func (n *Names) Find(text string) []Mention {
-	switch {
-	case !n.isOpen:
-		return n.findListed(text)
-	case len(n.byWord) == 0:
-		return findRegular(text)
+// Find appends every mention in a text, in order, to an empty list.
+func (n *Names) Find(text string, mentions []Mention) []Mention {
+	if n.isOpen {
+		mentions = findRegular(text, mentions)
 	}
-	mentions := append(findRegular(text), n.findListed(text)...)
-	slices.SortStableFunc(mentions, func(a, b Mention) int { return a.Offset - b.Offset })
+	if len(n.byWord) == 0 {
+		return mentions
+	}
+	regular := len(mentions)
+	if mentions = n.findListed(text, mentions); regular > 0 && len(mentions) > regular {
+		slices.SortStableFunc(mentions, func(a, b Mention) int { return a.Offset - b.Offset })
+	}
 	return mentions
 }
 
-func (n *Names) findListed(text string) (mentions []Mention) {
+func (n *Names) findListed(text string, mentions []Mention) []Mention {
 	var folded []byte
 	for start, end := n.nextCued(text, 0); start < end; start, end = n.nextCued(text, end) {
 		word := text[start:end]

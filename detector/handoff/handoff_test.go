@@ -27,7 +27,7 @@ func TestFind(t *testing.T) {
 	} {
 		for _, text := range texts {
 			var got []string
-			for _, mention := range names.Find(text) {
+			for _, mention := range names.Find(text, nil) {
 				if got = append(got, mention.Name); !strings.EqualFold(text[mention.Offset:][:len(mention.Name)], mention.Name) {
 					t.Errorf("%q: %s is not at %d", text, mention.Name, mention.Offset)
 				}
@@ -44,7 +44,7 @@ func TestEveryNameOfALargeCatalogIsFound(t *testing.T) {
 	for i := range names {
 		names[i] = fmt.Sprint("skill-", i)
 	}
-	if got := handoff.NewNames(names).Find(strings.Join(names, " ")); len(got) != len(names) {
+	if got := handoff.NewNames(names).Find(strings.Join(names, " "), nil); len(got) != len(names) {
 		t.Errorf("%d of %d were found", len(got), len(names))
 	}
 }
@@ -58,8 +58,8 @@ func TestAnyNameAgreesWithAListOfNames(t *testing.T) {
 		for range 1 + random.IntN(8) {
 			text.WriteString(parts[random.IntN(len(parts))])
 		}
-		want := handoff.NewNames(names).Find(text.String())
-		got := slices.DeleteFunc(handoff.AnyName(names).Find(text.String()), func(m handoff.Mention) bool { return !slices.Contains(names, m.Name) })
+		want := handoff.NewNames(names).Find(text.String(), nil)
+		got := slices.DeleteFunc(handoff.AnyName(names).Find(text.String(), nil), func(m handoff.Mention) bool { return !slices.Contains(names, m.Name) })
 		if !slices.Equal(got, want) {
 			t.Fatalf("%q names %v, want %v", text.String(), got, want)
 		}
@@ -71,7 +71,7 @@ func TestAnyNameAgreesWithAListOfNames(t *testing.T) {
 }
 
 func TestAnyNameListsMentionsInOrder(t *testing.T) {
-	got := handoff.AnyName([]string{"x.y", "-z"}).Find("x.y, a-b, x.y, c-d; use")
+	got := handoff.AnyName([]string{"x.y", "-z"}).Find("x.y, a-b, x.y, c-d; use", nil)
 	if want := "[{x.y 0} {a-b 5} {x.y 10} {c-d 15}]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v", got)
 	}

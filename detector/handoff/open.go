@@ -35,8 +35,8 @@ var regularCues = func() (c cues) {
 }()
 
 // findRegular goes from cue to cue, and never cuts the text into words.
-func findRegular(text string) []Mention {
-	s := scan{text: text, mentions: make([]Mention, 0, len(text)/64)}
+func findRegular(text string, mentions []Mention) []Mention {
+	s := scan{text: text, mentions: mentions}
 	for i := regularCues.next(text, 0); i < len(text); i = regularCues.next(text, max(i+1, s.done-len("kill"))) {
 		switch text[i] {
 		case 'u', 'U':
@@ -62,8 +62,15 @@ func findRegular(text string) []Mention {
 	return s.mentions
 }
 
+var isInIntro = func() (table [256]bool) {
+	for _, c := range []byte(introMarks + introSpaces) {
+		table[c] = true
+	}
+	return table
+}()
+
 func introLength(text string) (n int) {
-	for n < len(text) && strings.IndexByte(introMarks+introSpaces, text[n]) >= 0 {
+	for n < len(text) && isInIntro[text[n]] {
 		n++
 	}
 	return n

@@ -77,7 +77,7 @@ func (c *Catalog) handOffs() Twin {
 			}
 			return eachRow(len(names), func(a int) (edges []Edge) {
 				for _, text := range c.markdown[a] {
-					for _, mention := range index.Find(text) {
+					for _, mention := range index.Find(text, nil) {
 						for _, b := range named[mention.Name] {
 							edges = append(edges, Edge{A: a, B: b})
 						}

@@ -64,7 +64,7 @@ func FuzzHandOffs(f *testing.F) {
 			return
 		}
 		var indexed []string
-		for _, mention := range handoff.NewNames([]string{name}).Find(content.Visible) {
+		for _, mention := range handoff.NewNames([]string{name}).Find(content.Visible, nil) {
 			indexed = append(indexed, mention.Name)
 		}
 		if diff := cmp.Diff(oracle.HandOffs(files, []string{name}), slices.Compact(indexed), cmpopts.EquateEmpty()); diff != "" {

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"math"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -21,13 +20,7 @@ func Distinctive(c Catalog) Space {
 	parallel.Workers(len(c.Texts), func() func(int) {
 		counts := newTally(len(termOf))
 		var both Vector
-		count := func(words []uint32) {
-			for _, word := range words {
-				if term := termOf[word]; term != NoTerm {
-					counts.add(term, 1)
-				}
-			}
-		}
+		count := func(words []uint32) { counts.addTerms(words, termOf) }
 		return func(i int) {
 			text, done := &c.Texts[i], 0
 			muted := slices.Concat(c.Boilerplate[i], text.HandOffs)
@@ -58,17 +51,4 @@ func Distinctive(c Catalog) Space {
 		}
 	})
 	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c, spread: spread}
-}
-
-// addScaled adds counts as TF-IDF weights whose squares sum to square.
-func (t *tally) addScaled(terms []uint32, counts, idf []float32, square float64) {
-	unscaled := 0.0
-	for i, term := range terms {
-		weight := float64(counts[i] * idf[term])
-		unscaled += weight * weight
-	}
-	scale := float32(math.Sqrt(square / unscaled))
-	for i, term := range terms {
-		t.add(term, counts[i]*idf[term]*scale)
-	}
 }

@@ -26,10 +26,8 @@ func catalogOf(skills ...string) (Catalog, *Shingles) {
 		c.Texts, c.Groups = append(c.Texts, textOf(c.lexicon, skill, nil, nil)), append(c.Groups, []int{i})
 	}
 	shingles := NewShingles(c.Texts, c.meter)
-	c.Boilerplate, c.Terms.Of = shingles.Boilerplate(c.Groups), TermsOf(c.lexicon)
-	for _, holders := range Holders(c.Texts, c.Terms.Of) {
-		c.Terms.Rarity = append(c.Terms.Rarity, Rarity(int(holders), len(c.Texts)))
-	}
+	c.Boilerplate = shingles.Boilerplate(c.Groups)
+	c.Terms = NewTerms(c.Texts, TermsOf(c.lexicon), func(_ uint32, holders int) float32 { return Rarity(holders, len(c.Texts)) })
 	return c, shingles
 }
 

@@ -23,6 +23,7 @@ func windows[Word uint32 | uint64](words []Word, size int, into []uint64) []uint
 	for range size {
 		shifted *= base
 	}
+	into = slices.Grow(into, len(words))
 	for i, word := range words {
 		hash = hash*base + intern.Mix(uint64(word))
 		if i >= size {

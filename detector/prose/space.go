@@ -59,33 +59,6 @@ func Raw(c Catalog) Space {
 	return Space{Vectors: vectors, catalog: c}
 }
 
-// A tally adds up one vector at a time.
-type tally struct {
-	weights []float32
-	terms   []uint32
-}
-
-func newTally(dimensions int) *tally { return &tally{weights: make([]float32, dimensions)} }
-
-func (t *tally) add(term uint32, weight float32) {
-	if t.weights[term] == 0 {
-		t.terms = append(t.terms, term)
-	}
-	t.weights[term] += weight
-}
-
-// appendTo moves the sum to the end of a vector, and leaves the tally empty.
-func (t *tally) appendTo(vector Vector) Vector {
-	vector.Terms, vector.Weights = append(vector.Terms, t.terms...), slices.Grow(vector.Weights, len(t.terms))
-	for _, term := range t.terms {
-		weight := t.weights[term]
-		vector.Weights, t.weights[term] = append(vector.Weights, weight), 0
-		vector.Square += float64(weight) * float64(weight)
-	}
-	t.terms = t.terms[:0]
-	return vector
-}
-
 // emptied returns a vector with no terms, in the memory of another.
 func emptied(vector Vector) Vector {
 	return Vector{Terms: vector.Terms[:0], Weights: vector.Weights[:0]}

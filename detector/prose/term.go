@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
@@ -69,39 +68,4 @@ func TermsOf(lexicon *intern.Strings) []uint32 {
 // Without the 1, what every entry of a small catalog says would count for nothing, and the benchmark ranks no better.
 func Rarity(holders, all int) float32 {
 	return float32(1 + math.Log(float64(all+1)/float64(holders+1)))
-}
-
-// Terms is what each word counts as in one catalog, and for how much.
-type Terms struct {
-	Of     []uint32  // by word
-	Rarity []float32 // by term
-}
-
-// Holders counts, for each term, the texts that have it.
-func Holders(texts []Text, termOf []uint32) []int32 {
-	var mutex sync.Mutex
-	var counts [][]int32
-	parallel.Workers(len(texts), func() func(int) {
-		own, last := make([]int32, len(termOf)), make([]int32, len(termOf))
-		mutex.Lock()
-		defer mutex.Unlock()
-		counts = append(counts, own)
-		return func(i int) {
-			for _, words := range [...][]uint32{texts[i].Name, texts[i].Description, texts[i].Body} {
-				for _, word := range words {
-					if term := termOf[word]; term != NoTerm && last[term] != int32(i+1) {
-						last[term] = int32(i + 1)
-						own[term]++
-					}
-				}
-			}
-		}
-	})
-	holders := make([]int32, len(termOf))
-	for _, own := range counts {
-		for term, n := range own {
-			holders[term] += n
-		}
-	}
-	return holders
 }

@@ -26,8 +26,8 @@ func (r run) whole() uint64 { return r.chain[len(r.chain)-1] }
 
 // Covers finds, for each run, an equal one with the same tags, or else the longest that starts with it.
 // Of equal runs it keeps the one in the larger outline, or else the first.
-func Covers(prints []Print) (covers []Cover) {
-	c := expand(prints)
+func Covers(prints []Print, usual Types) (covers []Cover) {
+	c := expand(prints, usual)
 	equal, longest := c.equalKeepers(), c.longestKeepers()
 	type key struct {
 		covered, by int
@@ -55,8 +55,8 @@ func Covers(prints []Print) (covers []Cover) {
 	return covers
 }
 
-func expand(prints []Print) *covering {
-	r := runner{usual: usualTypes(prints)}
+func expand(prints []Print, usual Types) *covering {
+	r := runner{usual: usual}
 	c := &covering{backgrounds: make([][2][]uint64, len(prints)), lengths: make([]int, len(prints)), counts: make([]int, len(prints))}
 	for i, p := range prints {
 		if p.isRun() {

@@ -90,7 +90,7 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 			}
 		}
 		left := maps.Clone(runs)
-		for _, c := range scenario.Covers(prints) {
+		for _, c := range scenario.Covers(prints, scenario.UsualTypes(prints)) {
 			for i, row := range c.Rows {
 				if !startsWith(runs[runOf(c.By, c.ByRows[i])], runs[runOf(c.Covered, row)]) {
 					t.Fatalf("seed %d: %s does not cover %s", seed, runOf(c.By, c.ByRows[i]), runOf(c.Covered, row))
@@ -124,7 +124,7 @@ func read(text string) []scenario.Print {
 
 func TestAnOutlineThatExpandsTooFarIsSetAside(t *testing.T) {
 	prints := read("Scenario: Huge\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n", 1000) + "Scenario: Small\nGiven <n>\nExamples:\n|n|\n|1|\n|1|")
-	problems, covers := scenario.LimitRuns(prints), scenario.Covers(prints)
+	problems, covers := scenario.LimitRuns(prints), scenario.Covers(prints, scenario.UsualTypes(prints))
 	if len(problems) != 1 || problems[0].Line != 2 || len(covers) != 1 || covers[0].Covered.Title != "Small" {
 		t.Errorf("%v, and %d covers", problems, len(covers))
 	}
@@ -169,7 +169,7 @@ func TestTagsTellScenariosApartInAnyOrder(t *testing.T) {
 // A program may make prints of its own, which have no source.
 func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
 	prints := slices.Repeat([]scenario.Print{{Path: "f", Length: 1}}, 3)
-	if got := fmt.Sprint(scenario.Covers(prints), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" || (scenario.Group{Members: prints}).FormerKeys()[0] != (scenario.Digest{}) {
+	if got := fmt.Sprint(scenario.Covers(prints, scenario.UsualTypes(prints)), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" || (scenario.Group{Members: prints}).FormerKeys()[0] != (scenario.Digest{}) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -47,23 +47,28 @@ func folded(e encoding, s string) encoding { return e.verbatim(tidy(s, strings.T
 // tidy gives the text outside quotes and placeholders one spelling and single spaces, and one more change.
 func tidy(s string, change func(string) string) string {
 	var out strings.Builder
+	out.Grow(len(s))
 	for part, isValue := range parts(strings.TrimSpace(s)) {
-		if isValue {
-			out.WriteString(part)
-			continue
+		if !isValue {
+			part = singleSpaced(change(intern.Normal(part)))
 		}
-		afterSpace := false
-		for _, r := range change(intern.Normal(part)) {
-			isSpace := unicode.IsSpace(r)
-			if !isSpace {
-				out.WriteRune(r)
-			} else if !afterSpace {
-				out.WriteByte(' ')
-			}
-			afterSpace = isSpace
-		}
+		out.WriteString(part)
 	}
 	return out.String()
+}
+
+// singleSpaced returns the text itself, and no copy, if it has only single spaces.
+func singleSpaced(s string) string {
+	afterSpace := false
+	return strings.Map(func(r rune) rune {
+		isRepeat := afterSpace
+		if afterSpace = unicode.IsSpace(r); !afterSpace {
+			return r
+		} else if isRepeat {
+			return -1
+		}
+		return ' '
+	}, s)
 }
 
 const openers, closers = corpus.ValueOpeners, corpus.ValueClosers
@@ -73,7 +78,7 @@ func parts(s string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		done, unclosed := 0, ""
 		for at, r := range s {
-			if at < done || r > '>' && r != '`' && r < '«' || !strings.ContainsRune(openers, r) || strings.ContainsRune(unclosed, r) {
+			if at < done || r == ' ' || r > '>' && r != '`' && r < '«' || !strings.ContainsRune(openers, r) || strings.ContainsRune(unclosed, r) {
 				continue
 			}
 			if r == '\'' && endsInWord(s[:at]) {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
 // An Outline is scenarios of one file that differ only in quoted values and numbers.
@@ -56,18 +57,21 @@ func patternOf(text string) pattern {
 }
 
 // Outlines takes prints in which each file's are together.
-func Outlines(prints []Print) (outlines []Outline) {
+func Outlines(prints []Print) []Outline {
+	var files [][]Print
 	for len(prints) > 0 {
 		end := 1
 		for end < len(prints) && prints[end].Path == prints[0].Path {
 			end++
 		}
 		if end >= minOutline {
-			outlines = append(outlines, outlinesIn(prints[:end])...)
+			files = append(files, prints[:end])
 		}
 		prints = prints[end:]
 	}
-	return outlines
+	outlines := make([][]Outline, len(files))
+	parallel.For(len(files), func(i int) { outlines[i] = outlinesIn(files[i]) })
+	return slices.Concat(outlines...)
 }
 
 func outlinesIn(file []Print) (outlines []Outline) {

@@ -28,9 +28,9 @@ type repeating struct {
 }
 
 // Repeats grows each run of three steps to the right, and parts its places wherever they go on differently.
-func Repeats(prints []Print) (repeats []Repeat) {
+func Repeats(prints []Print, usual Types) (repeats []Repeat) {
 	r := repeating{prints: prints, steps: make([][]uint64, len(prints))}
-	hasher, starts := runner{usual: usualTypes(prints)}, map[[minRepeat]uint64][]Place{}
+	hasher, starts := runner{usual: usual}, map[[minRepeat]uint64][]Place{}
 	for i, p := range prints {
 		for step := 0; step < len(p.hashes) && p.Length >= minRepeat; step++ {
 			r.steps[i] = append(r.steps[i], hasher.typed(p.hashes[step], p.Source.Steps[step].Type)^saltOf(p.Apart))

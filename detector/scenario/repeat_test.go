@@ -56,7 +56,7 @@ func TestRepeatsAgreeWithTryingEveryRun(t *testing.T) {
 			}
 		}
 		var got []string
-		for _, repeat := range scenario.Repeats(spelt(texts)) {
+		for _, repeat := range scenario.Repeats(spelt(texts), nil) {
 			var holders []int
 			for _, place := range repeat.Places {
 				holders = append(holders, place.Print)
@@ -86,7 +86,7 @@ func BenchmarkRepeats(b *testing.B) {
 		prints := spelt(texts)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				scenario.Repeats(prints)
+				scenario.Repeats(prints, scenario.UsualTypes(prints))
 			}
 		})
 	}

@@ -65,8 +65,8 @@ func textOf(step corpus.Step) string {
 type runner struct {
 	buffer      encoding
 	backgrounds [2]chained
-	usual       map[uint64]corpus.StepType // by the hash of a text
-	isLearning  bool                       // it fills usual
+	usual       Types
+	isLearning  bool // it fills usual
 }
 
 // chained remembers a Background's hashes, which would else be computed for each scenario under it.

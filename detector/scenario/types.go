@@ -68,9 +68,11 @@ func unified(a, b string) string {
 	return string(both)
 }
 
-// usualTypes gives a "*" step the type that its text first has in the suite, for the rules that compare by hashes alone.
-// It is nil if there is no such step.
-func usualTypes(prints []Print) map[uint64]corpus.StepType {
+// Types gives a "*" step the type that its text first has in the suite, for the rules that compare by hashes alone.
+type Types map[uint64]corpus.StepType
+
+// UsualTypes is nil if the suite has no "*" step.
+func UsualTypes(prints []Print) Types {
 	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
 	hasAny := func(p Print) bool {
 		return p.isRun() && (slices.ContainsFunc(p.Source.Steps, isAny) || slices.ContainsFunc(p.Source.Backgrounds[:], func(steps []corpus.Step) bool {
@@ -80,7 +82,7 @@ func usualTypes(prints []Print) map[uint64]corpus.StepType {
 	if !slices.ContainsFunc(prints, hasAny) {
 		return nil
 	}
-	r := runner{usual: map[uint64]corpus.StepType{}, isLearning: true}
+	r := runner{usual: Types{}, isLearning: true}
 	for i, p := range prints {
 		if p.isRun() {
 			r.start(p.Source)

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -17,7 +18,8 @@ type File struct {
 	Name      string // within the skill
 	Digest    uint64
 	IsTrivial bool // a licence, or too small to be worth sharing
-	// Lines stands for a Markdown page: the least hashes of its lines, sorted. It is nil for a page of a few lines.
+	// Lines stands for a Markdown page: the least hashes of its lines, sorted. It is nil for a page of a few
+	// lines, and for one that has no action to itself.
 	Lines []uint32
 }
 
@@ -26,6 +28,21 @@ const sampledLines, fewestLines = 24, 4
 
 // sampledBytes is the top of a page that its lines are taken from. Hashing whole pages took 2% of a run.
 const sampledBytes = 3000
+
+// sketchPages fills in the Lines of each page that is the only one with some action.
+func (s *Facts) sketchPages(source corpus.Source) {
+	var alone action.FileSet
+	for _, seen := range s.Actions {
+		if _, isAlone := seen.OnlyIn.Single(); isAlone {
+			alone |= seen.OnlyIn
+		}
+	}
+	for i, document := range source.Bundle {
+		if alone&action.FileAt(i+1) != 0 && document.Language == corpus.Markdown {
+			s.Files[i].Lines = linesOf(strings.TrimRight(document.Text, " \n"))
+		}
+	}
+}
 
 func linesOf(page string) []uint32 {
 	least := make([]uint32, 0, sampledLines+1)
@@ -56,14 +73,10 @@ func (f *File) IsLike(other *File) bool {
 // minFileBytes leaves out markers and stubs, such as __init__.py and .gitkeep.
 const minFileBytes = 200
 
-// FilesOf lists a skill's bundle.
-func FilesOf(source corpus.Source) (files []File) {
-	for i, page := range Pages(source)[1:] {
-		file := File{Name: page.Name, Digest: xxhash.Sum64String(page.Text), IsTrivial: len(page.Text) < minFileBytes}
-		if source.Bundle[i].Language == corpus.Markdown {
-			file.Lines = linesOf(page.Text)
-		}
-		files = append(files, file)
+func filesOf(source corpus.Source) []File {
+	files := make([]File, 0, len(source.Bundle)+len(source.Attachments))
+	for _, page := range Pages(source)[1:] {
+		files = append(files, File{Name: page.Name, Digest: xxhash.Sum64String(page.Text), IsTrivial: len(page.Text) < minFileBytes})
 	}
 	folder := path.Dir(source.Body.Path) + "/"
 	for _, a := range source.Attachments {
@@ -103,7 +116,7 @@ func appendLineEnds(ends []uint32, text string) []uint32 {
 }
 
 func (s *Facts) readBundle(source corpus.Source) {
-	s.Files = FilesOf(source)
+	s.Files = filesOf(source)
 	s.Digest, s.MainDigest = digestOf(source, s.Files), digestOf(source, nil)
 	s.BodyLines = appendLineEnds(nil, source.Body.Text)
 	slices.Sort(s.BodyLines)

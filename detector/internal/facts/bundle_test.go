@@ -11,7 +11,7 @@ import (
 
 func TestAFileIsTrivialUnderTheLeastSize(t *testing.T) {
 	for size, want := range map[int]bool{minFileBytes - 1: true, minFileBytes: false} {
-		files := FilesOf(corpus.Source{Bundle: []corpus.Document{{Text: strings.Repeat("x", size)}}, Attachments: []corpus.Attachment{{Size: size}}})
+		files := filesOf(corpus.Source{Bundle: []corpus.Document{{Text: strings.Repeat("x", size)}}, Attachments: []corpus.Attachment{{Size: size}}})
 		if files[0].IsTrivial != want || files[1].IsTrivial != want {
 			t.Errorf("at %d bytes: %+v", size, files)
 		}

@@ -18,7 +18,7 @@ import (
 type Stages struct {
 	Read     func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	Parse    func(corpus.Document, corpus.Level) (corpus.Content, []corpus.Problem)
-	Mentions func(text string) []handoff.Mention
+	Mentions func(text string, into []handoff.Mention) []handoff.Mention
 	Clearing func(text string, mentions []handoff.Mention, isFenced func(offset int) bool) (handOffs, superseded []handoff.Mention)
 	Actions  func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
 }
@@ -28,6 +28,7 @@ type Extractor struct {
 	stages     Stages
 	words      *intern.Strings
 	prose      *prose.Reader
+	found      []handoff.Mention // in the last text
 	mentions   []NameKey
 	offsets    []int
 	superseded []NameKey
@@ -70,6 +71,7 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if e.stages.Actions != nil {
 		actions, more := e.stages.Actions(contents)
 		s.Actions, s.Fences, problems = actions, fencesOf(contents[0], &s.Text), append(problems, more...)
+		s.sketchPages(source)
 	}
 	return s, problems
 }
@@ -127,7 +129,8 @@ func fencedIn(content corpus.Content, line int) func(offset int) bool {
 func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 	e.BytesScanned += int64(len(text))
 	first := len(e.offsets)
-	handOffs, superseded := e.stages.Clearing(text, e.stages.Mentions(text), isFenced)
+	e.found = e.stages.Mentions(text, e.found[:0])
+	handOffs, superseded := e.stages.Clearing(text, e.found, isFenced)
 	for _, mention := range superseded {
 		e.superseded = append(e.superseded, KeyOf(mention.Name))
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -19,7 +20,9 @@ import (
 // Each of the others is some kinds that compete, and answers only for the pairs that the first does not have.
 func (x *Index) arenas() []*Index {
 	x.isName = map[facts.NameKey]bool{}
+	hasKind := map[string]bool{}
 	for i := range x.Entries {
+		hasKind[x.Entries[i].Kind] = true
 		for _, name := range x.Entries[i].AllNames {
 			x.isName[facts.KeyOf(name)] = true
 		}
@@ -30,13 +33,13 @@ func (x *Index) arenas() []*Index {
 	var order []string
 	for _, kind := range x.Config.Kinds {
 		rivalsOf[kind.Name] = kind.Rivals
-		hasSome := slices.ContainsFunc(x.Entries, func(e Entry) bool { return e.Kind == kind.Name })
-		if kind.Name != corpus.Skill && hasSome && !slices.Contains(order, kind.Rivals) {
+		if kind.Name != corpus.Skill && hasKind[kind.Name] && !slices.Contains(order, kind.Rivals) {
 			order = append(order, kind.Rivals)
 		}
 	}
 	for _, rivals := range order {
-		arena := x.only(termOf, func(e *Entry) bool { return rivalsOf[e.Kind] == rivals })
+		// An entry that was refused has no kind.
+		arena := x.only(termOf, func(e *Entry) bool { return e.Kind != "" && rivalsOf[e.Kind] == rivals })
 		arena.Arena = len(arenas)
 		if rivals != corpus.Skill {
 			arena.Config.Whole = nil // It counts skills.
@@ -48,12 +51,14 @@ func (x *Index) arenas() []*Index {
 
 func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
 	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, isName: x.isName, termOf: termOf}
+	var chosen []int
 	for i := range x.Entries {
 		if isIn(&x.Entries[i]) {
-			part.Entries = append(part.Entries, x.Entries[i])
-			part.Texts = append(part.Texts, x.Texts[i])
+			chosen = append(chosen, i)
 		}
 	}
+	part.Entries, part.Texts = make([]Entry, len(chosen)), make([]prose.Text, len(chosen))
+	parallel.For(len(chosen), func(i int) { part.Entries[i], part.Texts[i] = x.Entries[chosen[i]], x.Texts[chosen[i]] })
 	part.resolveHandOffs()
 	part.findNamesakes()
 	part.prepare()

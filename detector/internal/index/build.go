@@ -12,14 +12,14 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// An Loaded is a skill's facts, and its place in the catalog.
+// Loaded is an entry's facts, and its place in the catalog.
 type Loaded struct {
 	Facts       *facts.Facts // nil if it was refused
 	Files       corpus.Entry
 	IsCandidate bool
 }
 
-// A Entry is what is kept of one, besides its prose.
+// An Entry is what is kept of one, besides its prose.
 type Entry struct {
 	Kind        string
 	ID          string // what labels call it
@@ -36,9 +36,8 @@ type Entry struct {
 	// IsManual is true if an agent never picks it: only the user can start it, or a namesake hides it.
 	IsManual bool
 	IsStub   bool
-	Seen     string   // what an agent sees of the description
-	Triggers []string // the phrases that are quoted there
-	MovedTo  string   // of a stub
+	Seen     string // what an agent sees of the description
+	MovedTo  string // of a stub
 	Bundle   []facts.File
 	Actions  []uint32          // in the order seen
 	SeenAt   []action.Sighting // by action
@@ -72,32 +71,33 @@ type numbering struct {
 	renumberActions func([]uint32)
 }
 
-type numbered struct {
-	by    *numbering // nil if the skill was refused
-	skill Entry
-	text  prose.Text
-	words int // that its core had seen by the end of it
+// A reading says which core has read an entry, and how many words that had seen by the end of it.
+type reading struct {
+	by    *numbering // nil if the entry was refused
+	words int
 }
 
 // Build indexes n entries, and returns an index for each arena. newSource is called once on each core, with that core's
 // table of words, and what it returns gives a skill by its position. Build takes over the facts.
 func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) []*Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
-	results := make([]numbered, n)
+	x.Entries, x.Texts = make([]Entry, n), make([]prose.Text, n)
+	readings := make([]reading, n)
 	parallel.Workers(n, func() func(int) {
 		own := &numbering{words: intern.NewStrings(), actions: intern.NewStrings()}
 		source := newSource(own.words)
 		return func(i int) {
 			if entry := source(i); entry.Facts != nil {
-				results[i] = own.number(entry, &config)
+				x.Entries[i], x.Texts[i] = own.number(entry, &config), entry.Facts.Text
+				readings[i] = reading{own, own.words.Len()}
 			}
 		}
 	})
-	x.adopt(results)
+	x.adopt(readings)
 	return x.arenas()
 }
 
-func (n *numbering) number(entry Loaded, config *Config) numbered {
+func (n *numbering) number(entry Loaded, config *Config) Entry {
 	f := entry.Facts
 	entry.Files.Imported = entry.Files.Imported || f.IsInstalled
 	s := Entry{
@@ -111,34 +111,33 @@ func (n *numbering) number(entry Loaded, config *Config) numbered {
 		s.IsManual = s.IsManual || installed.IsManual || installed.HiddenBy != ""
 	}
 	s.Seen = config.Seen(s.Description, config.Cut)
-	s.Triggers = config.Triggers(s.Seen)
-	for _, seen := range f.Actions {
-		if config.Platform.Match(seen.Action) {
-			continue
-		}
-		s.Actions, s.SeenAt = append(s.Actions, n.actions.ID(seen.Action)), append(s.SeenAt, seen)
+	s.SeenAt = slices.DeleteFunc(slices.Clone(f.Actions), func(seen action.Sighting) bool { return config.Platform.Match(seen.Action) })
+	s.Actions = make([]uint32, len(s.SeenAt))
+	for i, seen := range s.SeenAt {
+		s.Actions[i] = n.actions.ID(seen.Action)
 	}
 	s.calls = callsOf(s.SeenAt)
-	return numbered{n, s, f.Text, n.words.Len()}
+	return s
 }
 
-// adopt renumbers in the order of the skills, which gives the same numbers on every run.
-func (x *Index) adopt(results []numbered) {
-	results = slices.DeleteFunc(results, func(r numbered) bool { return r.by == nil })
-	for _, result := range results {
-		own := result.by
+// adopt renumbers in the order of the entries, which gives the same numbers on every run.
+func (x *Index) adopt(readings []reading) {
+	for i, read := range readings {
+		own := read.by
+		if own == nil {
+			continue
+		}
 		if own.renumberActions == nil {
 			own.renumberActions = x.Actions.Adopt(own.actions)
 		}
-		own.renumberActions(result.skill.Actions)
-		for word := len(own.inCatalog); word < result.words; word++ {
+		own.renumberActions(x.Entries[i].Actions)
+		for word := len(own.inCatalog); word < read.words; word++ {
 			own.inCatalog = append(own.inCatalog, x.Words.ID(own.words.String(uint32(word))))
 		}
 	}
-	x.Entries, x.Texts = make([]Entry, len(results)), make([]prose.Text, len(results))
-	parallel.For(len(results), func(i int) {
-		result := &results[i]
-		intern.Renumber(result.by.inCatalog, result.text.Name, result.text.Description, result.text.Body)
-		x.Entries[i], x.Texts[i] = result.skill, result.text
+	parallel.For(len(readings), func(i int) {
+		if own, text := readings[i].by, &x.Texts[i]; own != nil {
+			intern.Renumber(own.inCatalog, text.Name, text.Description, text.Body)
+		}
 	})
 }

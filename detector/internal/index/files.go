@@ -1,7 +1,6 @@
 package index
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/action"
@@ -90,8 +89,8 @@ func (x *Index) findPageActions() map[pageAction]bool {
 	holders := map[string][]holder{}
 	for s := range x.Entries {
 		for _, seen := range x.Entries[s].SeenAt {
-			position := bits.TrailingZeros64(uint64(seen.OnlyIn))
-			if bits.OnesCount64(uint64(seen.OnlyIn)) == 1 && position > 0 && x.Entries[s].Bundle[position-1].Lines != nil {
+			position, isAlone := seen.OnlyIn.Single()
+			if isAlone && position > 0 && x.Entries[s].Bundle[position-1].Lines != nil {
 				holders[seen.Action] = append(holders[seen.Action], holder{s, &x.Entries[s].Bundle[position-1]})
 			}
 		}

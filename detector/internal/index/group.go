@@ -136,7 +136,7 @@ func (g *Grouping) PairOf(a, b int) GroupPair {
 // AreTwins reports whether only copy and same-name apply to two skills.
 func (x *Index) AreTwins(a, b int) bool {
 	copyOf := x.Grouping().CopyOf
-	return copyOf[a] == copyOf[b] || x.AreMirrors(a, b)
+	return copyOf[a] == copyOf[b] || x.AreNamesakes(a, b) && x.AreMirrors(a, b)
 }
 
 // AreOne reports whether two skills count as one for the action rules.

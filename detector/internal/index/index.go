@@ -30,7 +30,6 @@ type Config struct {
 	Whole Whole
 
 	Seen        func(string, int) string
-	Triggers    func(string) []string
 	PlainName   func(string) string
 	Reread      func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	Distinctive func(spread int, isIdentity bool) bool
@@ -45,8 +44,8 @@ type Config struct {
 	Weigh       func(prose.Catalog) prose.Space
 	Nearest     func(prose.Space, float64, func(a, b int) bool) []prose.Match
 	Scenarios   func([]scenario.Print) []scenario.Group
-	Covers      func([]scenario.Print) []scenario.Cover
-	Repeats     func([]scenario.Print) []scenario.Repeat
+	Covers      func([]scenario.Print, scenario.Types) []scenario.Cover
+	Repeats     func([]scenario.Print, scenario.Types) []scenario.Repeat
 	Outlines    func([]scenario.Print) []scenario.Outline
 }
 
@@ -80,6 +79,7 @@ type Index struct {
 	SharedFiles    func() *SharedFiles
 	Moves          func() map[[2]int]Move // by the pair, the lower first
 	ScenarioGroups func() []scenario.Group
+	StepTypes      func() scenario.Types
 
 	nameOf      []uint32               // by skill: equal for namesakes
 	compared    []prose.Text           // Texts, with translations left empty
@@ -98,6 +98,7 @@ func (x *Index) prepare() {
 	x.Families = sync.OnceValue(x.findFamilies)
 	x.Space = sync.OnceValue(x.weigh)
 	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return x.Config.Scenarios(x.Prints) })
+	x.StepTypes = sync.OnceValue(func() scenario.Types { return scenario.UsualTypes(x.Prints) })
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
 	x.pageActions = sync.OnceValue(x.findPageActions)
 	x.Moves = sync.OnceValue(x.findMoves)
@@ -161,15 +162,11 @@ func (x *Index) HasOneNode() bool {
 
 // weighTerms takes a neighbourhood's rarities from the whole catalog.
 func (x *Index) weighTerms() prose.Terms {
-	terms := prose.Terms{Of: x.termOf(), Rarity: make([]float32, x.Words.Len())}
-	for term, holders := range prose.Holders(x.Texts, terms.Of) {
-		some, all := int(holders), len(x.Texts)
-		if whole := x.Config.Whole; whole != nil && holders > 0 {
-			some, all = min(whole.Len(), whole.TermHolders(prose.Term(x.Words.String(uint32(term))))), whole.Len()
+	return prose.NewTerms(x.Texts, x.termOf(), func(term uint32, holders int) float32 {
+		whole := x.Config.Whole
+		if whole == nil {
+			return prose.Rarity(holders, len(x.Texts))
 		}
-		if holders > 0 {
-			terms.Rarity[term] = prose.Rarity(some, all)
-		}
-	}
-	return terms
+		return prose.Rarity(min(whole.Len(), whole.TermHolders(prose.Term(x.Words.String(term)))), whole.Len())
+	})
 }

@@ -117,10 +117,18 @@ func (t *Strings) find(key slot, s string) *slot {
 
 func (t *Strings) grow() {
 	old := t.slots
-	t.slots = make([]slot, 2*len(old))
+	t.slots = newTable[slot](2 * len(old))
 	for _, used := range old {
 		if used.tail != 0 {
 			*t.find(used, "") = used
 		}
 	}
+}
+
+// newTable writes the zeros that make has left to the system. A fresh page that is read before it is written
+// is mapped twice, and for these tables that took 1% of a run.
+func newTable[Slot any](size int) []Slot {
+	table := make([]Slot, size)
+	clear(table)
+	return table
 }

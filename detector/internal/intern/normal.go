@@ -11,6 +11,9 @@ import (
 // Normal spells alike what looks alike: NFKC, without zero-width characters and soft hyphens.
 // A superscript stays as it is, since 10² is not 102.
 func Normal(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text
+	}
 	text = strings.Map(func(r rune) rune {
 		if r >= '\u00ad' && unicode.Is(unicode.Cf, r) {
 			return -1

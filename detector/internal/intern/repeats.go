@@ -23,7 +23,7 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 	repeats = make([][]Repeat, n)
 	var tables [shards]hashTable
 	for shard := range tables {
-		tables[shard].slots = make([]hashSlot, 1+2*repeated/shards)
+		tables[shard].slots = newTable[hashSlot](1 + 2*repeated/shards)
 	}
 	passed := make([][]uint64, min(n, batch))
 	for first := 0; first < n; first += batch {
@@ -53,7 +53,7 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 
 const (
 	shards = 4   // fixed, so that the numbers are the same on any machine
-	batch  = 256 // lists whose hashes are held at once
+	batch  = 128 // lists whose hashes are held at once
 )
 
 // number gives an ID to each repeat whose hash falls to one shard.
@@ -76,11 +76,13 @@ func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
 }
 
 // A repeatFilter is two Bloom filters, with a hash's bits of both in one cache line.
-type repeatFilter []struct{ once, twice uint64 }
+type repeatFilter []filterBlock
+
+type filterBlock struct{ once, twice uint64 }
 
 // newRepeatFilter also says about how many hashes repeat. Each shard has blocks of its own, so they are filled side by side.
 func newRepeatFilter(n, total int, list func(i int, into []uint64) []uint64) (f repeatFilter, repeated int) {
-	f = make(repeatFilter, shards*(total/8/shards+1))
+	f = newTable[filterBlock](shards * (total/8/shards + 1))
 	var second [shards]int
 	dealt := make([][shards][]uint64, min(n, batch))
 	for first := 0; first < n; first += batch {
@@ -91,7 +93,7 @@ func newRepeatFilter(n, total int, list func(i int, into []uint64) []uint64) (f 
 				hashes = list(first+i, hashes[:0])
 				own := dealt[i]
 				for shard := range own {
-					own[shard] = own[shard][:0]
+					own[shard] = slices.Grow(own[shard][:0], len(hashes)/(shards-1))
 				}
 				for _, hash := range hashes {
 					shard, _ := bits.Mul64(hash, shards)
@@ -158,7 +160,7 @@ type hashSlot struct{ high, low, idPlusOne uint32 }
 func (t *hashTable) id(hash uint64) uint32 {
 	if 4*(t.used+1) > 3*len(t.slots) {
 		old := t.slots
-		t.slots = make([]hashSlot, 2*len(old))
+		t.slots = newTable[hashSlot](2 * len(old))
 		for _, slot := range old {
 			if slot.idPlusOne != 0 {
 				*t.slot(slot.high, slot.low) = slot

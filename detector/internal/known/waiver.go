@@ -78,7 +78,7 @@ func (w Waiver) Covers(f finding.Finding) bool {
 func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, finding int) bool) (isWaived, isUsed []bool) {
 	byClue := indexWaivers(waivers)
 	isWaived, isUsed = make([]bool, len(findings)), make([]bool, len(waivers))
-	for i := 0; i < len(findings) && len(waivers) > 0; i++ {
+	for i := range findings {
 		var clues []string
 		for _, m := range findings[i].Members[:min(2, len(findings[i].Members))] {
 			clues = append(clues, m.Name, fmt.Sprintf("%s:%d", m.Path, m.Line))

@@ -25,7 +25,11 @@ func (s *Space) findClose() []Pair {
 	x, space := s.x, s.wording()
 	// The first of some copies stands for them, or they would fill every place in a neighbour's search.
 	g := x.Grouping()
-	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return g.Copies[g.CopyOf[b]][0] == b && !x.AreTwins(a, b) })
+	isFirst := make([]bool, len(x.Entries))
+	for _, copies := range g.Copies {
+		isFirst[copies[0]] = true
+	}
+	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return isFirst[b] && !x.AreTwins(a, b) })
 	cosines := space.Comparer()
 	for pair := range maps.Keys(x.Moves()) {
 		if !x.AreTwins(pair[0], pair[1]) {

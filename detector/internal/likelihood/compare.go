@@ -33,7 +33,6 @@ type Pair struct {
 type Space struct {
 	x        *index.Index
 	score    func(Features) float64
-	profiles func() []profile
 	splitter func() prose.Splitter
 	// Close is each skill with those that are nearest in wording, likeliest first.
 	Close func() []Pair
@@ -42,7 +41,6 @@ type Space struct {
 // NewSpace scores pairs by the function given, which is Of outside the self-test.
 func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	s := &Space{x: x, score: score}
-	s.profiles = sync.OnceValue(func() []profile { return profilesOf(x) })
 	s.splitter = sync.OnceValue(func() prose.Splitter { return x.Shingles().Splitter(x.Grouping().Groups) })
 	s.Close = sync.OnceValue(s.findClose)
 	return s
@@ -50,7 +48,7 @@ func NewSpace(x *index.Index, score func(Features) float64) *Space {
 
 // Prepare does the work that can run beside the joins.
 func (s *Space) Prepare() {
-	s.profiles()
+	s.x.Terms()
 	s.x.Moves()
 	s.x.Space()
 	s.splitter()
@@ -117,7 +115,7 @@ const minDescriptionTerms = 4
 
 func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	x := c.Space.x
-	profiles := c.profiles()
+	profiles := x.Terms().Profiles
 	c.left.load(&profiles[a])
 	c.right.loadBeside(&profiles[b], &profiles[a])
 	c.a, c.b, c.actions = &x.Entries[a], &x.Entries[b], x.Pair(a, b)
@@ -125,8 +123,8 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	left, right := len(x.Texts[a].Body), len(x.Texts[b].Body)
 	c.LengthRatio = float64(max(left, right)) / float64(max(1, min(left, right)))
 	c.OwnText, c.CommonText = c.splitter().Split(a, b)
-	if min(len(c.left.description), len(c.right.description)) >= minDescriptionTerms {
-		c.Description = min(1, c.left.dot(c.right.description, inDescription))
+	if min(len(c.left.Description), len(c.right.Description)) >= minDescriptionTerms {
+		c.Description = min(1, c.left.dot(c.right.Description, inDescription))
 	}
 	shorter, longer := x.Texts[a].Description, x.Texts[b].Description
 	if len(shorter) > len(longer) {
@@ -137,7 +135,7 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	if leftIsOwn, rightIsOwn := c.left.describesOwnName(c.right), c.right.describesOwnName(c.left); c.IsExtended {
 		c.FromTemplate = leftIsOwn || rightIsOwn
 	} else if !slices.Equal(shorter, longer) {
-		c.FromTemplate = c.left.dot(c.right.name, inName) > 0 || leftIsOwn && rightIsOwn
+		c.FromTemplate = c.left.dot(c.right.Name, inName) > 0 || leftIsOwn && rightIsOwn
 	}
 	var f Features
 	for i := range features {
@@ -162,8 +160,8 @@ func isExtension(shorter, longer []uint32) bool {
 
 // describesOwnName reports whether a word of the name is in the skill's description, and not in the other's.
 func (s *side) describesOwnName(other *side) bool {
-	for _, e := range s.name {
-		if s.byTerm[e.term].description > 0 && other.byTerm[e.term].description == 0 {
+	for _, e := range s.Name {
+		if s.byTerm[e.Term].description > 0 && other.byTerm[e.Term].description == 0 {
 			return true
 		}
 	}

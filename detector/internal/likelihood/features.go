@@ -19,15 +19,15 @@ type feature struct {
 
 var features = [...]feature{
 	{"wording", "distinctive wording is shared", func(c *comparison) float64 { return math.Sqrt(c.Wording) }},
-	{"body", "the bodies use the same terms", func(c *comparison) float64 { return math.Sqrt(c.left.dot(c.right.body, inBody)) }},
+	{"body", "the bodies use the same terms", func(c *comparison) float64 { return math.Sqrt(c.left.dot(c.right.Body, inBody)) }},
 	{"description-covered", "what one description says is in the other skill", func(c *comparison) float64 {
-		return max(c.left.covers(c.right.description, anywhere), c.right.covers(c.left.description, anywhere))
+		return max(c.left.covers(c.right.Description, anywhere), c.right.covers(c.left.Description, anywhere))
 	}},
 	{"part-covered", "what the shorter skill's description says is in the longer", func(c *comparison) float64 {
 		if len(c.x.Texts[c.A].Body) > len(c.x.Texts[c.B].Body) {
-			return c.left.covers(c.right.description, anywhere)
+			return c.left.covers(c.right.Description, anywhere)
 		}
-		return c.right.covers(c.left.description, anywhere)
+		return c.right.covers(c.left.Description, anywhere)
 	}},
 	{"name-in-description", "what only one name says is in the other's description", func(c *comparison) float64 {
 		return math.Sqrt(max(c.left.nameIn(c.right, inDescription).own, c.right.nameIn(c.left, inDescription).own))
@@ -58,7 +58,7 @@ var features = [...]feature{
 		return logWithin(min(len(c.x.Texts[c.A].Body), len(c.x.Texts[c.B].Body)), 100, 5000)
 	}},
 	{"description-length", "the length of the longer description", func(c *comparison) float64 {
-		return logWithin(max(len(c.left.description), len(c.right.description)), 4, 80)
+		return logWithin(max(len(c.left.Description), len(c.right.Description)), 4, 80)
 	}},
 	{"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines", func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) }},
 }

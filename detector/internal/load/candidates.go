@@ -35,7 +35,7 @@ func split(listing corpus.Listing, candidates []corpus.Root) (newcomers, rest co
 func (r Reader) NewKeyReader() *nearby.Reader {
 	stages := r.stages(nil)
 	if stages.Mentions != nil {
-		stages.Mentions = func(string) []handoff.Mention { return nil }
+		stages.Mentions = func(string, []handoff.Mention) []handoff.Mention { return nil }
 	}
 	return nearby.NewReader(stages)
 }

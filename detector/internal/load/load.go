@@ -44,7 +44,7 @@ type Reader struct {
 	Find         func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
 	Entry        facts.Stages // but for Mentions
 	Extract      func(*facts.Extractor, corpus.Entry) (*facts.Facts, []corpus.Problem)
-	Mentions     func(*handoff.Names, string) []handoff.Mention
+	Mentions     func(*handoff.Names, string, []handoff.Mention) []handoff.Mention
 	Feature      func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
 	Catalog      func(nearby.Catalog) nearby.Catalog
 	Neighbours   nearby.Limits
@@ -150,7 +150,7 @@ func (r Reader) stages(entries []corpus.Entry) facts.Stages {
 	stages := r.Entry
 	if r.Need.HandOffs {
 		wanted := handoff.AnyName(namesOf(entries))
-		stages.Mentions = func(text string) []handoff.Mention { return r.Mentions(wanted, text) }
+		stages.Mentions = func(text string, into []handoff.Mention) []handoff.Mention { return r.Mentions(wanted, text, into) }
 	}
 	if !r.Need.Actions {
 		stages.Actions = nil

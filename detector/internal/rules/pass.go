@@ -15,6 +15,8 @@ type Settings struct {
 	// Verdict judges a pair by its actions; with plain, as if neither --advisory nor --strict were given.
 	Verdict                          func(pair index.Pair, plain bool) Verdict
 	IsFork, IsSameTrigger, IsSameJob func(likelihood.Pair) bool
+	// Triggers returns the phrases that a description quotes as its own.
+	Triggers func(description string) []string
 	// LevelOf gives the level of a rule's most severe findings.
 	LevelOf func(finding.Rule) corpus.Level
 	// IsSet reports whether levels names a rule.

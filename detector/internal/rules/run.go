@@ -12,7 +12,7 @@ import (
 // Off is the level of a rule that reports nothing.
 const Off corpus.Level = "off"
 
-// Run applies the chosen rules, and returns their findings: errors first, then by rule and weight.
+// Run applies the chosen rules, and returns their findings by rule and weight.
 // Every verdict of the gate, of explain and of a look-up comes from here.
 func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	found := make([][]finding.Finding, len(All))
@@ -26,16 +26,13 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 		}
 	}
 	p.settle(found)
-	findings := []finding.Finding{}
 	for i, rule := range All {
 		if rule.detail != nil && len(found[i]) > 0 {
 			rule.detail(p, found[i])
 		}
 		slices.SortStableFunc(found[i], func(a, b finding.Finding) int { return cmp.Compare(b.Weight, a.Weight) })
-		findings = append(findings, found[i]...)
 	}
-	Sort(findings)
-	return findings
+	return slices.Concat(found...)
 }
 
 // Sort puts errors first, and then goes by rule. It keeps the order within a rule.

@@ -24,9 +24,11 @@ func IsSameJob(pair likelihood.Pair, minLikelihood float64) bool {
 	return pair.Likelihood >= minLikelihood && !pair.Declared
 }
 
-func (p *Pass) findSameJobs() (findings []finding.Finding) {
-	for _, pair := range p.closePairs(p.competing(p.IsSameJob)) {
-		findings = append(findings, p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job"))
+func (p *Pass) findSameJobs() []finding.Finding {
+	pairs := p.closePairs(p.competing(p.IsSameJob))
+	findings := make([]finding.Finding, len(pairs))
+	for i, pair := range pairs {
+		findings[i] = p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job")
 	}
 	return findings
 }

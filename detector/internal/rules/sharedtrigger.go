@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
@@ -61,11 +62,14 @@ func (p *Pass) triggerHolders() map[string][]int {
 		group  int
 	}
 	holders, isHeld := map[string][]int{}, map[holding]bool{}
-	for s := range p.Entries {
-		if e := &p.Entries[s]; e.IsManual || e.IsTranslation {
-			continue
+	quoted := make([][]string, len(p.Entries))
+	parallel.For(len(quoted), func(s int) {
+		if e := &p.Entries[s]; !e.IsManual && !e.IsTranslation {
+			quoted[s] = p.Triggers(e.Seen)
 		}
-		for _, phrase := range p.Entries[s].Triggers {
+	})
+	for s, phrases := range quoted {
+		for _, phrase := range phrases {
 			if key := (holding{phrase, p.Grouping().GroupOf[s]}); !isHeld[key] {
 				isHeld[key], holders[phrase] = true, append(holders[phrase], s)
 			}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -50,8 +51,9 @@ func (e toolError) Unwrap() error { return e.error }
 // cleanUpTime is how long an interrupted command has to remove its temporary files.
 const cleanUpTime = 2 * time.Second
 
-// collectorPercent trades memory for time. On 1,630 skills, 150 takes 88 MiB, and 300 takes 120 to save 3% of the time.
-const collectorPercent = 150
+// ballastBytes are set aside and never touched, so they take no memory, but the collector counts them and runs less often
+// while the heap is small. On 1,630 skills that saves 5% of the time for 8% more memory.
+const ballastBytes = 16 << 20
 
 // Main is Run for a process of its own: it also answers signals.
 func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
@@ -59,9 +61,8 @@ func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if p.getenv("GOGC") == "" {
-		debug.SetGCPercent(collectorPercent)
-	}
+	ballast := make([]byte, ballastBytes)
+	defer runtime.KeepAlive(ballast)
 	finished := make(chan Status, 1)
 	go func() { finished <- p.Run(ctx, arguments, stdout, stderr) }()
 	select {
