@@ -102,7 +102,7 @@ func FuzzCodeSpans(f *testing.F) {
 }
 
 func TestStretchesAgreeWithOneParse(t *testing.T) {
-	starts := []string{"", "", "", "", "  ", "    ", "\t", "- ", "* ", "1. ", "2. ", "> ", "# ", "| ", "-", "#"}
+	starts := []string{"", "", "", "", "  ", "    ", "\t", "- ", "* ", "1. ", "2. ", "> ", "# ", "| ", "-", "#", " - ", "  - ", "   * ", "    - ", "  1. "}
 	ends := []string{"", "", "text", "a 'b' c", "'open", "'''", "'''sh", "''''", "~~~", "'''a'", "* *", "x  ", "'''  "}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 30_000 {
@@ -143,7 +143,7 @@ func TestOneDocumentLeavesNothingToTheNext(t *testing.T) {
 
 // No result would show it if all of a document went to goldmark, but the time would.
 func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
-	want := []string{"Text\nruns on.\n", "- a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n", "# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n"}
+	want := []string{"Text\nruns on.\n", "- a\n  - a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n", "# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n"}
 	source := strings.Join(want, "") + "```\n"
 	var got []string
 	for s := (stretch{}); s.end < len(source)-len("```\n"); {

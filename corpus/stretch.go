@@ -7,7 +7,7 @@ import "strings"
 // does any text at the margin after a blank line.
 type stretch struct {
 	start, end int
-	isPlain    bool // one paragraph, perhaps behind a bullet
+	isPlain    bool // paragraphs alone, each but the first behind a bullet that is indented a little
 	isDeep     bool // it may be past the limit for nesting
 }
 
@@ -32,12 +32,26 @@ func (r *markdownReader) parseByStretches() {
 			r.addHeading(s.start, len(text)-len(title), strings.TrimSpace(title))
 		case !hasFence && !s.isDeep && !hasCode:
 		case !hasFence && s.isPlain:
-			r.addSpans(s.start+len(itemMark(text)), s.end)
+			r.readPlain(s)
 		default:
 			s.end = r.parseStretch(s)
 		}
 		at = s.end
 	}
+}
+
+// readPlain takes the code spans of each paragraph of a plain stretch.
+func (r *markdownReader) readPlain(s stretch) {
+	text := r.content.Visible[s.start:s.end]
+	start, at := s.start+len(itemMark(text)), s.start
+	for line := range strings.Lines(text) {
+		if mark := innerMark(line); mark != "" {
+			r.addSpans(start, at)
+			start = at + len(mark)
+		}
+		at += len(line)
+	}
+	r.addSpans(start, s.end)
 }
 
 // parseStretch returns where it stopped. An indented fence may run on past the
@@ -89,6 +103,16 @@ func itemMark(line string) string {
 	return line[:n]
 }
 
+// innerMark is itemMark for a bullet behind one to three spaces, with those. Whatever is open, that starts an item.
+func innerMark(line string) string {
+	text := strings.TrimLeft(line, " ")
+	indent := len(line) - len(text)
+	if indent == 0 || indent > 3 || len(itemMark(text)) != len("- ") {
+		return ""
+	}
+	return line[:indent+len("- ")]
+}
+
 func startsParagraph(line string) bool {
 	line = strings.TrimPrefix(line, "**")
 	return line != "" && !isBlockMark[line[0]]
@@ -115,7 +139,7 @@ func stretchFrom(source string, start int, first string) stretch {
 			}
 		}
 		afterBlank = isBlank(line)
-		s.isPlain, s.isDeep = s.isPlain && (afterBlank || startsParagraph(line)), s.isDeep || isDeep(line)
+		s.isPlain, s.isDeep = s.isPlain && (afterBlank || startsParagraph(line) || innerMark(line) != ""), s.isDeep || isDeep(line)
 		s.end += len(line)
 	}
 	return s
