@@ -96,7 +96,7 @@ func fenceAfter(line, open string) string {
 	for line != "" && isBlockMark[line[0]] && line[0] != '_' && line[0] != '#' && line[0] != '\n' {
 		line = line[1:]
 	}
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+	if !mayOpenFence(line) {
 		return ""
 	}
 	info := strings.TrimLeft(line, line[:1])

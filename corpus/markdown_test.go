@@ -143,7 +143,7 @@ func TestOneDocumentLeavesNothingToTheNext(t *testing.T) {
 
 // No result would show it if all of a document went to goldmark, but the time would.
 func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
-	want := []string{"Text\nruns on.\n", "- a\n  - a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n", "# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n"}
+	want := []string{"Text\nruns on.\n", "- a\n  runs on\n  - a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n", "# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n"}
 	source := strings.Join(want, "") + "```\n"
 	var got []string
 	for s := (stretch{}); s.end < len(source)-len("```\n"); {

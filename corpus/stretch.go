@@ -115,7 +115,7 @@ func innerMark(line string) string {
 
 func startsParagraph(line string) bool {
 	line = strings.TrimPrefix(line, "**")
-	return line != "" && !isBlockMark[line[0]]
+	return line != "" && !isBlockMark[line[0]] && !mayOpenFence(line)
 }
 
 func isHeading(line string) bool {
@@ -138,8 +138,9 @@ func stretchFrom(source string, start int, first string) stretch {
 				break
 			}
 		}
+		goesOn := !afterBlank && startsParagraph(strings.TrimLeft(line, " "))
 		afterBlank = isBlank(line)
-		s.isPlain, s.isDeep = s.isPlain && (afterBlank || startsParagraph(line) || innerMark(line) != ""), s.isDeep || isDeep(line)
+		s.isPlain, s.isDeep = s.isPlain && (afterBlank || goesOn || innerMark(line) != ""), s.isDeep || isDeep(line)
 		s.end += len(line)
 	}
 	return s
@@ -151,10 +152,14 @@ func isDeep(line string) bool { return len(line) > 2*maxNesting && marksLength(l
 
 // fenceMarker returns the backticks or tildes with which a line opens a fence at the margin.
 func fenceMarker(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+	if !mayOpenFence(line) {
 		return ""
 	}
 	return fenceAfter(line, "")
+}
+
+func mayOpenFence(line string) bool {
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
 // readFence returns the end of the fence that opens at the margin.

@@ -24,28 +24,30 @@ type walker struct {
 	unfollowed  int
 }
 
-// walk goes down one level at a time: the folders of a level are read side by
-// side, and entered in order, which keeps the result the same on every run.
+// walk goes down one level at a time. The folders of a batch are read side by side while the last batch
+// is entered, in order, which keeps the result the same on every run.
 func (w *walker) walk(ctx context.Context, start place) error {
-	for level := []place{start}; len(level) > 0; {
-		var next []place
-		for batch := range slices.Chunk(level, 1024) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			for i, read := range readFolders(batch) {
-				if read.err != nil {
-					w.problems = append(w.problems, refusal(batch[i].file().Path, Error, read.err))
+	const batchSize = 128
+	var read []folderContents
+	for queue := []place{start}; len(queue)+len(read) > 0 && ctx.Err() == nil; {
+		batch := queue[:min(len(queue), batchSize)]
+		queue = queue[len(batch):]
+		var next []folderContents
+		parallel.Do(func() { next = readFolders(batch) }, func() {
+			for _, folder := range read {
+				if folder.err != nil {
+					w.problems = append(w.problems, refusal(folder.file().Path, Error, folder.err))
 				}
-				next = append(next, w.enter(batch[i], read.entries, batch[i] == start)...)
+				queue = append(queue, w.enter(folder.place, folder.entries, folder.place == start)...)
 			}
-		}
-		level = next
+		})
+		read = next
 	}
-	return nil
+	return ctx.Err()
 }
 
 type folderContents struct {
+	place
 	entries []fs.DirEntry
 	err     error
 }
@@ -53,6 +55,7 @@ type folderContents struct {
 func readFolders(folders []place) []folderContents {
 	contents := make([]folderContents, len(folders))
 	parallel.For(len(folders), func(i int) {
+		contents[i].place = folders[i]
 		contents[i].entries, contents[i].err = fs.ReadDir(folders[i].root.FS, folders[i].opened())
 	})
 	return contents

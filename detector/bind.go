@@ -41,7 +41,7 @@ func (x *Index) pass() *rules.Pass {
 	policy, stages := x.gate.Policy, x.gate.Stages
 	return rules.NewPass(x.index, x.space, rules.Settings{
 		MostSimilar: rules.Nearest, Decisions: x.resolution.Decisions, IsFork: stages.IsFork, IsSameTrigger: stages.IsSameTrigger,
-		Triggers:  stages.Triggers,
+		Triggers: stages.Triggers, Clauses: stages.Clauses,
 		IsSameJob: func(pair ClosePair) bool { return stages.IsSameJob(policy, pair) },
 		IsSet:     func(rule Rule) bool { return policy.Levels[rule] != "" },
 		LevelOf:   func(rule Rule) corpus.Level { return stages.LevelOf(policy, rule) },

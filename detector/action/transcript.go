@@ -96,13 +96,19 @@ func withoutOutput(text string) string {
 	for line := range strings.Lines(text) {
 		if line[0] == '#' || line[0] == '\n' {
 			isOutput = len(line) < 32 && outputHeading.MatchString(line)
-		} else if isOutput && !looksLikeCommand(line) || line[0] != ' ' && strings.Contains(line, "  ") && tableRow.MatchString(line) {
+		} else if isOutput && !looksLikeCommand(line) || isTableRow(line) {
 			out.WriteString(text[copied:at] + "\n")
 			copied = at + len(line)
 		}
 		at += len(line)
 	}
 	return out.String() + text[copied:]
+}
+
+// isTableRow spares nearly every line the pattern, which is slow.
+func isTableRow(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return first != "" && strings.HasPrefix(line[len(first):], "  ") && tableRow.MatchString(line)
 }
 
 func continues(line string) bool {

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 )
 
@@ -20,10 +21,11 @@ func gramAt(text string, at int) uint32 {
 	return (uint32(gram[0]) | uint32(gram[1])<<8 | uint32(gram[2])<<16 | uint32(gram[3])<<24) * 0x9e3779b1 >> 18
 }
 
-var isVerbGram = func() (table [1 << 14]bool) {
-	for _, verb := range supersedingVerbs {
+// verbsByGram has a bit for each verb that may hold a gram.
+var verbsByGram = func() (table [1 << 14]uint16) {
+	for i, verb := range supersedingVerbs {
 		for at := range verbStride {
-			table[gramAt(verb, at)] = true
+			table[gramAt(verb, at)] |= 1 << i
 		}
 	}
 	return table
@@ -33,11 +35,9 @@ var isVerbGram = func() (table [1 << 14]bool) {
 func verbsIn(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for at := 0; at+gramBytes <= len(text); at += verbStride {
-			if !isVerbGram[gramAt(text, at)] {
-				continue
-			}
-			for start := max(0, at-verbStride+1); start <= at; start++ {
-				for _, verb := range supersedingVerbs {
+			for verbs := verbsByGram[gramAt(text, at)]; verbs != 0; verbs &= verbs - 1 {
+				verb := supersedingVerbs[bits.TrailingZeros16(verbs)]
+				for start := max(0, at-verbStride+1); start <= at; start++ {
 					if verb[0] == text[start] && strings.HasPrefix(text[start:], verb) && !yield(start, start+len(verb)) {
 						return
 					}

@@ -67,13 +67,9 @@ func quotationsIn(text string) (quotations []string) {
 // A quotation with more words is an example of a whole request, which two descriptions share only if one is copied.
 const leastTriggerWords, mostTriggerWords = 2, 12
 
-// Triggers returns the phrases that a description quotes as its own, in lower case and without punctuation.
+// Triggers returns the phrases that a description quotes, in lower case and without punctuation.
 func Triggers(description string) (phrases []string) {
-	if len(quotationsIn(description)) == 0 {
-		return nil
-	}
-	serves, _ := Clauses(description)
-	for _, quoted := range quotationsIn(serves) {
+	for _, quoted := range quotationsIn(description) {
 		words := prose.Words(quoted)
 		// A name such as pg-backup is one word, but a script without spaces has none to count.
 		isOneWord := len(strings.Fields(quoted)) == 1 && len(quoted) == len([]rune(quoted))

@@ -15,8 +15,9 @@ type Settings struct {
 	// Verdict judges a pair by its actions; with plain, as if neither --advisory nor --strict were given.
 	Verdict                          func(pair index.Pair, plain bool) Verdict
 	IsFork, IsSameTrigger, IsSameJob func(likelihood.Pair) bool
-	// Triggers returns the phrases that a description quotes as its own.
+	// Triggers returns the phrases that a description quotes, and Clauses parts it by what it is and is not for.
 	Triggers func(description string) []string
+	Clauses  func(description string) (serves, declines string)
 	// LevelOf gives the level of a rule's most severe findings.
 	LevelOf func(finding.Rule) corpus.Level
 	// IsSet reports whether levels names a rule.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
@@ -55,27 +54,33 @@ func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
 	return findings
 }
 
-// triggerHolders lists the entries that quote each phrase. One stands for its copies and mirrors.
+// triggerHolders lists the entries that quote each phrase as their own, if there are several. One stands for its copies and mirrors.
 func (p *Pass) triggerHolders() map[string][]int {
-	type holding struct {
-		phrase string
-		group  int
-	}
-	holders, isHeld := map[string][]int{}, map[holding]bool{}
-	quoted := make([][]string, len(p.Entries))
-	parallel.For(len(quoted), func(s int) {
+	quoters := map[string][]int{}
+	for s := range p.Entries {
 		if e := &p.Entries[s]; !e.IsManual && !e.IsTranslation {
-			quoted[s] = p.Triggers(e.Seen)
+			for _, phrase := range p.Triggers(e.Seen) {
+				quoters[phrase] = append(quoters[phrase], s)
+			}
 		}
-	})
-	for s, phrases := range quoted {
-		for _, phrase := range phrases {
-			if key := (holding{phrase, p.Grouping().GroupOf[s]}); !isHeld[key] {
-				isHeld[key], holders[phrase] = true, append(holders[phrase], s)
+	}
+	holders, groupOf := map[string][]int{}, p.Grouping().GroupOf
+	for phrase, entries := range quoters {
+		isHeld := map[int]bool{} // by group
+		for i := 0; i < len(entries) && len(entries) > 1; i++ {
+			s := entries[i]
+			if !isHeld[groupOf[s]] && p.serves(s, phrase) {
+				isHeld[groupOf[s]], holders[phrase] = true, append(holders[phrase], s)
 			}
 		}
 	}
 	return holders
+}
+
+// serves is false if a description quotes a phrase only where it says what it is not for.
+func (p *Pass) serves(s int, phrase string) bool {
+	served, declined := p.Clauses(p.Entries[s].Seen)
+	return declined == "" || slices.Contains(p.Triggers(served), phrase)
 }
 
 func (p *Pass) aboutTrigger(entries []int) finding.Finding {

@@ -53,7 +53,7 @@ const cleanUpTime = 2 * time.Second
 
 // ballastBytes are set aside and never touched, so they take no memory, but the collector counts them and runs less often
 // while the heap is small. On 1,630 skills that saves 5% of the time for 8% more memory.
-const ballastBytes = 16 << 20
+const ballastBytes = 24 << 20
 
 // Main is Run for a process of its own: it also answers signals.
 func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
