@@ -1,7 +1,6 @@
 package index
 
 import (
-	"math"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -31,12 +30,12 @@ func (x *Index) joinActions() *Signatures {
 		}
 	})
 	distinctive := make([]bool, x.Actions.Len())
-	for id, spread := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
-		name := x.Actions.String(uint32(id))
-		if config.Whole != nil && spread > 1 && int(spread) <= config.MaxSpread && config.Whole.IsCrowded(name) {
-			spread = math.MaxInt32
+	for id, groups := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
+		name, spread := x.Actions.String(uint32(id)), int(groups)
+		if config.Whole != nil && spread > 1 && spread <= config.MaxSpread {
+			spread += config.Whole.UnseenHolders(name)
 		}
-		distinctive[id] = spread > 0 && config.Distinctive(int(spread), config.Identity.Match(name))
+		distinctive[id] = spread > 0 && config.Distinctive(spread, config.Identity.Match(name))
 	}
 	s.Table = action.NewTableOfWork(s.Of, work, distinctive, x.Meter)
 	s.findBlocks(config, g.GroupOf)

@@ -55,8 +55,8 @@ type Whole interface {
 	// TermHolders is the number of skills that have a term.
 	TermHolders(term string) int
 	IsName(facts.NameKey) bool
-	// IsCrowded reports whether so many skills have an action that it cannot be distinctive.
-	IsCrowded(action string) bool
+	// UnseenHolders is the number of skills outside the part that have an action. It is huge if that is surely common.
+	UnseenHolders(action string) int
 }
 
 // An Index is a catalog's facts, with words and actions as numbers.

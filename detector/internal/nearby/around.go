@@ -28,7 +28,7 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 			ids = append(ids, ID(id))
 		}
 	} else {
-		w := &whole{catalog: catalog, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.Identity}
+		w := &whole{catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.Identity}
 		ids, n.Whole = w.search(newcomers, newReader(), config.Platform, limits), w
 	}
 	n.Skills = make([]corpus.Entry, len(ids))
@@ -44,6 +44,7 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 // whole is the catalog as it would be with the newcomers in it.
 type whole struct {
 	catalog Catalog
+	near    map[ID]bool // the neighbours
 	gone    map[ID]bool // the skills that newcomers replace
 	// added and terms are what the newcomers add to the counts, less what those skills took with them.
 	added    int
@@ -55,13 +56,12 @@ type whole struct {
 // search counts every newcomer in before it seeks any neighbour, so that their order does not matter.
 func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action.Patterns, limits Limits) []ID {
 	var searches []search
-	near := map[ID]bool{}
 	for _, newcomer := range newcomers {
 		f := reader.Read(newcomer)
 		if f.Facts == nil {
 			continue
 		}
-		searches = append(searches, search{whole: w, facts: f, near: near, limits: limits})
+		searches = append(searches, search{whole: w, facts: f, limits: limits})
 		if newcomer.Kind != corpus.Skill {
 			continue
 		}
@@ -78,7 +78,7 @@ func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action
 		s.byActions(platform)
 		s.byWording()
 	}
-	return slices.Sorted(maps.Keys(near))
+	return slices.Sorted(maps.Keys(w.near))
 }
 
 func (w *whole) count(f Keyed, times int) {
@@ -111,6 +111,10 @@ func (w *whole) IsName(name facts.NameKey) bool {
 	return len(w.Holders(keyOf(mentionKind, uint64(name)), 1)) > 0
 }
 
-func (w *whole) IsCrowded(action string) bool {
-	return len(w.Holders(textKey(actionKind, action), w.crowd)) >= w.crowd
+func (w *whole) UnseenHolders(action string) int {
+	holders := w.Holders(textKey(actionKind, action), w.crowd)
+	if len(holders) >= w.crowd {
+		return math.MaxInt16
+	}
+	return len(slices.DeleteFunc(holders, func(id ID) bool { return w.near[id] }))
 }

@@ -10,12 +10,11 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A search adds one newcomer's neighbours to a set.
+// A search adds one newcomer's neighbours to those of the whole.
 type search struct {
 	*whole
 	facts  Keyed
 	limits Limits
-	near   map[ID]bool
 }
 
 func (s search) add(ids []ID) {

@@ -50,7 +50,7 @@ func found(by func(search), limits Limits, newcomer string, bodies ...string) []
 	for id, body := range bodies {
 		listing.Entries = append(listing.Entries, entryOf(fmt.Sprint("s", id), body))
 	}
-	s := search{whole: &whole{catalog: InMemory(listing, newReader)}, facts: factsOf("n", newcomer), limits: limits, near: map[ID]bool{}}
+	s := search{whole: &whole{catalog: InMemory(listing, newReader), near: map[ID]bool{}}, facts: factsOf("n", newcomer), limits: limits}
 	by(s)
 	return slices.Sorted(maps.Keys(s.near))
 }
@@ -103,7 +103,8 @@ func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 // foundAmong is found for facts that are given. An action is crowded from three holders.
 func foundAmong(by func(search), newcomer facts.Facts, skills ...facts.Facts) []ID {
 	w := &whole{catalog: catalogOf(skills...), crowd: 3, identity: action.Patterns{}.With([]string{"cmd:own*"})}
-	s := search{whole: w, facts: Keyed{Facts: &newcomer}, limits: Limits{Copies: 9, Sharers: 9}, near: map[ID]bool{}}
+	w.near = map[ID]bool{}
+	s := search{whole: w, facts: Keyed{Facts: &newcomer}, limits: Limits{Copies: 9, Sharers: 9}}
 	by(s)
 	return slices.Sorted(maps.Keys(s.near))
 }
@@ -146,12 +147,12 @@ func TestWhatIsRareLeadsBeforeWhatManyHave(t *testing.T) {
 	}
 }
 
-func TestAnActionIsCrowdedPastEightCopiesOfEachHolder(t *testing.T) {
+func TestUnseenHoldersAreCountedUpToEightCopiesOfEach(t *testing.T) {
 	holder := []facts.Facts{{Actions: []action.Sighting{{Action: "cmd:zed"}}}}
-	for holders, want := range map[int]bool{8: false, 9: true} {
-		w := &whole{catalog: catalogOf(slices.Repeat(holder, holders)...), crowd: crowdOf(index.Config{MaxSpread: 1})}
-		if w.IsCrowded("cmd:zed") != want || crowdOf(index.Config{}) != math.MaxInt32 {
-			t.Errorf("with %d holders it is not %t", holders, want)
+	for holders, want := range map[int]int{8: 7, 9: math.MaxInt16} {
+		w := &whole{catalog: catalogOf(slices.Repeat(holder, holders)...), near: map[ID]bool{0: true}, crowd: crowdOf(index.Config{MaxSpread: 1})}
+		if got := w.UnseenHolders("cmd:zed"); got != want || crowdOf(index.Config{}) != math.MaxInt32 {
+			t.Errorf("of %d holders, one of them loaded, %d are unseen, not %d", holders, got, want)
 		}
 	}
 }
