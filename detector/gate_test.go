@@ -210,6 +210,10 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text},
 			[]string{"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in p/a/SKILL.md:13: 3", "only in p/a/SKILL.md:14: 4"},
 		},
+		"late in a long line": {
+			catalog{"p/a": text + strings.Repeat("é ", 100) + "old", "q/a": text + strings.Repeat("é ", 100) + "new"},
+			[]string{"diverged", "only in p/a/SKILL.md:11: … " + strings.Repeat("é ", 16) + "old", "only in q/a/SKILL.md:11: … " + strings.Repeat("é ", 16) + "new"},
+		},
 		"order": {catalog{"p/a": text + "1\n2", "q/a": text + "2\n1"}, []string{"diverged", "the same lines, in another order or spacing"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -21,9 +21,6 @@ type (
 	Evaluation = route.Evaluation
 )
 
-// IsClose reports whether the first two matches are too close to call.
-func IsClose(matches []Match) bool { return route.IsClose(matches) }
-
 // A Router estimates which entry an agent would pick for a request.
 type Router struct {
 	*route.Router

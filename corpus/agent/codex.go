@@ -74,12 +74,9 @@ func (s *search) newestIn(cache string) string {
 }
 
 // forbidsPicking reports whether a skill tells Codex, in its own file for that, that only the user may start it.
-func (s *search) forbidsPicking(f find) bool {
-	if s.Agent.ID != "codex" {
-		return false
-	}
+func forbidsPicking(main string) bool {
 	var metadata struct{ Policy map[string]string }
-	text, _ := corpus.FileOnDisk(filepath.Join(filepath.Dir(f.main), "agents", "openai.yaml")).Text()
+	text, _ := corpus.FileOnDisk(filepath.Join(filepath.Dir(main), "agents", "openai.yaml")).Text()
 	_ = yaml.Unmarshal([]byte(text), &metadata) // Codex also loads the skill, whatever is wrong with that file.
 	return metadata.Policy["allow_implicit_invocation"] == "false"
 }

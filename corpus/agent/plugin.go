@@ -69,8 +69,7 @@ func (s *search) listedIn(marketplace, name string) manifest {
 
 func (s *search) lookInPlugin(p plugin) {
 	own, isShared := s.manifestOf(p)
-	// Only Claude Code reads skills/ besides the folders that a plugin's own manifest lists.
-	if own.Skills == nil || s.Agent.ID == "claude" && !isShared {
+	if len(own.Skills) == 0 || s.Agent.addsListed && !isShared {
 		own.Skills = append(own.Skills, "skills")
 	}
 	if own.Skills[0] == "skills" && !exists(filepath.Join(p.folder, "skills")) {

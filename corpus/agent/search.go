@@ -147,7 +147,8 @@ func (s *search) choose() {
 		if f.HiddenBy = winners[name]; f.HiddenBy == "" && s.Agent.hides {
 			winners[name] = corpus.FileOnDisk(f.main).Path
 		}
-		f.Agent, f.IsManual = s.Agent.Name, s.isManual[f.Name] && f.Plugin == "" || s.forbidsPicking(f)
+		f.Agent = s.Agent.Name
+		f.IsManual = s.isManual[f.Name] && f.Plugin == "" || s.Agent.isManual != nil && s.Agent.isManual(f.main)
 		f.root.Installed, isSeen[f.real] = &f.Installation, true
 		s.Roots = append(s.Roots, f.root)
 	}

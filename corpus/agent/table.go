@@ -28,6 +28,10 @@ type Agent struct {
 	byFolder bool
 	// hides is true if it loads only the first of some namesakes. With prefixes, a plugin's entries are no namesakes of others.
 	hides, prefixes bool
+	// addsListed is true if the skills that a plugin's own manifest lists are read besides its skills/ folder, and not in its place.
+	addsListed bool
+	// isManual, if set, reports whether a file of the agent's own beside a main file keeps it from picking that entry.
+	isManual func(main string) bool
 	// rejects says why it would not load a skill, or is empty.
 	rejects func(corpus.Header) string
 	// readLists takes in its settings and its plugins.
@@ -53,12 +57,12 @@ func All() []Agent {
 		folders: append(skillsIn("@", "./.claude"),
 			folder{"command", "@/commands", ".md"}, folder{"command", "./.claude/commands", ".md"},
 			folder{"agent", "./.claude/agents", ".md"}, folder{"agent", "@/agents", ".md"}),
-		climbs: true, depth: 1, readsHidden: true, byFolder: true, hides: true, prefixes: true,
+		climbs: true, depth: 1, readsHidden: true, byFolder: true, hides: true, prefixes: true, addsListed: true,
 		rejects: func(corpus.Header) string { return "" }, readLists: readClaudeLists,
 	}, {
 		ID: "codex", Name: "Codex", Cut: StandardCut, home: ".codex", variable: "CODEX_HOME", mark: ".codex",
 		folders: append(skillsIn("./.codex", "./.agents", "@", "~/.agents", "/etc/codex"), folder{kind: corpus.Skill, path: "@/skills/.system"}),
-		climbs:  true, depth: 6, nests: true, prefixes: true,
+		climbs:  true, depth: 6, nests: true, prefixes: true, isManual: forbidsPicking,
 		rejects: needsDescription, readLists: readCodexLists,
 	}, {
 		ID: "copilot", Name: "Copilot", Cut: StandardCut, home: ".copilot", variable: "COPILOT_HOME", mark: ".github/skills",

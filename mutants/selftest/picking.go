@@ -44,7 +44,8 @@ func checkRoute(ctx context.Context, subject *Subject) error {
 		return err
 	}
 	var names []string
-	for _, match := range router.Route("write a refund letter", 0) {
+	matches, _ := router.Route("write a refund letter", 0)
+	for _, match := range matches {
 		names = append(names, match.Name)
 	}
 	return sameSet(names, want("returns"))

@@ -36,8 +36,8 @@ func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 			place := slices.IndexFunc(plain.top3(request.Text), func(main string) bool { return router.AreOne(main, request.Expected) })
 			top1.add(place == 0)
 			top3.add(place >= 0)
-			matches := router.Route(request.Text, 2)
-			if isRight := len(matches) > 0 && router.AreOne(matches[0].Path, request.Expected); detector.IsClose(matches) {
+			matches, isClose := router.Route(request.Text, 2)
+			if isRight := len(matches) > 0 && router.AreOne(matches[0].Path, request.Expected); isClose {
 				whenClose.add(isRight)
 			} else {
 				whenClear.add(isRight)

@@ -72,7 +72,7 @@ type Loss struct {
 // Evaluate routes each request. A mirror of the expected skill is as good as the skill.
 func (r *Router) Evaluate(requests []Request, areOne func(a, b string) bool) Evaluation {
 	matches := make([][]Match, len(requests))
-	parallel.For(len(requests), func(i int) { matches[i] = r.Route(requests[i].Text, 3) })
+	parallel.For(len(requests), func(i int) { matches[i], _ = r.Route(requests[i].Text, 3) })
 	e, losses := Evaluation{Requests: len(requests)}, map[[2]string]Loss{}
 	for i, request := range requests {
 		place := slices.IndexFunc(matches[i], func(m Match) bool { return areOne(m.Path, request.Expected) })

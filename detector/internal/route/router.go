@@ -119,7 +119,8 @@ func usesIn(text string) (uses []use) {
 }
 
 // Route returns the top of the entries that a request draws, best first. A top of 0 is all.
-func (r *Router) Route(request string, top int) []Match {
+// isClose is true if the best two are too close to call.
+func (r *Router) Route(request string, top int) (matches []Match, isClose bool) {
 	var uses []use
 	scores, isUsed := make([]float64, len(r.targets)), map[term]bool{}
 	for _, u := range usesIn(request) {
@@ -137,13 +138,13 @@ func (r *Router) Route(request string, top int) []Match {
 		}
 	}
 	slices.SortStableFunc(drawn, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	matches := []Match{}
+	matches = []Match{}
 	for _, i := range drawn[:min(len(drawn), cmp.Or(top, len(drawn)))] {
 		match := Match{Path: r.targets[i].Path, Kind: r.targets[i].Kind, Name: r.targets[i].Name, Score: finding.Round(scores[i])}
 		match.Words, match.Against = r.wordsFor(i, uses)
 		matches = append(matches, match)
 	}
-	return matches
+	return matches, len(drawn) > 1 && scores[drawn[1]] >= closeShare*scores[drawn[0]]
 }
 
 func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
@@ -165,8 +166,3 @@ func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
 
 // From closeShare on, the first match is wrong more often than right. docs/accuracy.md has the counts.
 const closeShare = 0.8
-
-// IsClose reports whether the first two matches are too close to call.
-func IsClose(matches []Match) bool {
-	return len(matches) > 1 && matches[1].Score >= closeShare*matches[0].Score
-}

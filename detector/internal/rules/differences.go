@@ -40,8 +40,11 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	}
 	fromLeft := min(len(left), max(maxDifferences/2, maxDifferences-len(right)))
 	var shown []finding.Evidence
-	for _, d := range slices.Concat(left[:fromLeft], right[:min(len(right), maxDifferences-fromLeft)]) {
-		shown = append(shown, finding.Linef("%s", d))
+	for _, d := range left[:fromLeft] {
+		shown = append(shown, finding.Linef("%s", d.fromWhereItParts(right)))
+	}
+	for _, d := range right[:min(len(right), maxDifferences-fromLeft)] {
+		shown = append(shown, finding.Linef("%s", d.fromWhereItParts(left)))
 	}
 	if more := len(left) + len(right) - len(shown); more > 0 {
 		shown = append(shown, finding.Linef("%d more lines differ", more))
@@ -54,6 +57,23 @@ type difference struct {
 	path string
 	line int
 	text string
+}
+
+// fromWhereItParts drops the start of a line that is quoted no further than it agrees with one of the other skill's.
+func (d difference) fromWhereItParts(others []difference) difference {
+	const context = maxQuotedRunes / 3
+	agreed := 0
+	for _, other := range others {
+		n := 0
+		for n < min(len(d.text), len(other.text)) && d.text[n] == other.text[n] {
+			n++
+		}
+		agreed = max(agreed, n)
+	}
+	if start := []rune(strings.ToValidUTF8(d.text[:agreed], "")); len(start) > maxQuotedRunes-context {
+		d.text = "…" + d.text[len(string(start[:len(start)-context])):]
+	}
+	return d
 }
 
 func (d difference) String() string {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -37,13 +36,11 @@ func withAgentJoined(arguments []string) []string {
 // findInstalled fills s.sets. The input gets the roots of them all, so that any path can be spelt and read.
 func (s *session) findInstalled(paths []string) error {
 	among := agent.All()
-	if named, isKnown := agent.Named(s.installed); isKnown {
-		among = []agent.Agent{named}
-	} else if s.installed != everyAgent || len(paths) > 0 {
+	named, isKnown := agent.Named(s.installed)
+	if len(paths) > 0 || !isKnown && s.installed != everyAgent {
 		return fmt.Errorf("--installed stands in for PATH, and takes one of %s, or nothing", strings.Join(agent.IDs(), ", "))
-	}
-	if len(paths) > 0 {
-		return errors.New("--installed stands in for PATH; give one or the other")
+	} else if isKnown {
+		among = []agent.Agent{named}
 	}
 	working, err := filepath.Abs(cmp.Or(s.working, "."))
 	if err := cmp.Or(err, exclusive(s.flags, "installed", "demo", "base", "index")); err != nil {

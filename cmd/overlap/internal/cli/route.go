@@ -67,8 +67,8 @@ func (s *session) eachRouter(paths []string, visit func(agent string, router *de
 func (s *session) route(request string, paths []string, top int) (Status, error) {
 	var routings []render.Routing
 	result, err := s.eachRouter(paths, func(agent string, router *detector.Router) {
-		matches := router.Route(request, top)
-		routings = append(routings, render.Routing{Agent: agent, Matches: matches, IsClose: detector.IsClose(router.Route(request, 2)), Among: len(router.Targets)})
+		matches, isClose := router.Route(request, top)
+		routings = append(routings, render.Routing{Agent: agent, Matches: matches, IsClose: isClose, Among: len(router.Targets)})
 	})
 	if err != nil {
 		return 0, err

@@ -67,11 +67,13 @@ func (p Printer) Explanation(e detector.Explanation) {
 		[]piece{bold.f("hand-off"), {}, plain.f("%s", handOff)},
 		[]piece{bold.f("wording"), plain.f("%.2f", e.Similarity), plain.f("distinctive (raw cosine %.2f)", e.RawCosine)},
 		[]piece{{}, {}, dim.f("%s", strings.Join(e.SharedTop, ", "))},
-		[]piece{bold.f("likelihood"), plain.f("%.2f", e.Likelihood), plain.f("%s", e.WordingVerdict)},
+		[]piece{bold.f("likelihood"), plain.f("%.2f", e.Likelihood), plain.f("that a maintainer would merge them, or want a hand-off")},
+		[]piece{{}, {}, plain.f("%s", e.WordingVerdict)},
+		[]piece{{}, {}, dim.f("what raises (+) or lowers (-) it most, against an average close pair:")},
 	)
 	const shownReasons = 5
 	for _, reason := range e.Reasons[:min(len(e.Reasons), shownReasons)] {
-		rows = append(rows, []piece{{}, dim.f("%+.1f", reason.Effect), dim.f("%s %.2f: %s", reason.Feature, reason.Value, reason.Doc)})
+		rows = append(rows, []piece{{}, dim.f("%+.1f", reason.Effect), dim.f("%s, at %.2f: %s", reason.Feature, reason.Value, reason.Doc)})
 	}
 	p.table("", rows)
 	p.line()
