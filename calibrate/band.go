@@ -58,7 +58,7 @@ func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 
 // Advise finds the ceiling, the band and the value to set. It scores nothing again.
 func Advise(index *detector.Index) Advice {
-	return adviseBeside(pairsOf(index), index.Policy().MaxOverlap)
+	return adviseBeside(pairsOf(append(index.Judged(), index.JudgedOthers()...)), index.Policy().MaxOverlap)
 }
 
 const distinct = "distinct"
@@ -68,8 +68,7 @@ type judged struct{ accepted, outliers []detector.Pair }
 
 // pairsOf leaves out containment 1.0, which no threshold would excuse; siblings,
 // which none would block; and pairs that are labelled as overlapping.
-func pairsOf(index *detector.Index) (j judged) {
-	pairs := index.Judged()
+func pairsOf(pairs []detector.Pair) (j judged) {
 	sortPairs(pairs)
 	for _, pair := range pairs {
 		switch {
@@ -84,7 +83,7 @@ func pairsOf(index *detector.Index) (j judged) {
 }
 
 func sortPairs(pairs []detector.Pair) {
-	slices.SortFunc(pairs, func(p, q detector.Pair) int {
+	slices.SortStableFunc(pairs, func(p, q detector.Pair) int {
 		return cmp.Or(cmp.Compare(q.Containment(), p.Containment()), cmp.Compare(p.A, q.A), cmp.Compare(p.B, q.B))
 	})
 }

@@ -43,8 +43,7 @@ func Run(ctx context.Context, index *detector.Index, options Options) (Result, e
 	if err := options.validate(skills); err != nil {
 		return Result{}, err
 	}
-	pairs := pairsOf(index)
-	result := Result{Advice: adviseBeside(pairs, index.Policy().MaxOverlap), Skills: skills, Trials: options.Trials, Sizes: curve(pairs.accepted, skills, options)}
+	result := Result{Advice: Advise(index), Skills: skills, Trials: options.Trials, Sizes: curve(pairsOf(index.Judged()).accepted, skills, options)}
 	result.Silenced = silenced(index, result.Advice)
 	var err error
 	if result.Sweep, err = sweep(ctx, index, options.Seed); err != nil {

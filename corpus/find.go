@@ -27,7 +27,9 @@ type File struct {
 type Entry struct {
 	Kind string
 	Name string // a skill's real folder's, or else its file's
-	Main File   // its SKILL.md, or its one file
+	// Called, if it is set, is the name that agents know it by, whatever its front matter declares.
+	Called string
+	Main   File // its SKILL.md, or its one file
 	// Bundle is a skill's other files that may hold actions, and Others is the rest.
 	Bundle, Others []File
 	// Attachments stand in for Others where an entry is held in memory.
@@ -56,7 +58,7 @@ type Listing struct {
 // Find lists the entries and features under the roots. A file that several
 // roots or links lead to is listed once.
 func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
-	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, isReadAbove: map[string]bool{}, manifests: manifests{map[string]bool{}, map[string]string{}, map[[2]string]bool{}}}
+	w := walker{options: options, kinds: options.KindsRead(), seen: map[string]bool{}, isReadAbove: map[string]bool{}, manifests: manifests{map[string]bool{}, map[[2]string]bool{}, map[[2]string]bool{}}}
 	for i, root := range roots {
 		start, err := newPlace(root, i)
 		if err != nil {

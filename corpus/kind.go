@@ -25,6 +25,8 @@ type Place struct {
 	// Suffix ends the file's name, and is no part of the entry's.
 	Suffix      string
 	Description Need
+	// IsCalledByPath is true if git/commit.md there is called git:commit.
+	IsCalledByPath bool
 }
 
 // A Need says how much an entry needs a description.
@@ -46,7 +48,7 @@ func Kinds() []Kind {
 		{Name: Skill, Plural: "skills", Rivals: Skill},
 		{Name: "command", Plural: "commands", Rivals: Skill, Places: []Place{
 			{Folder: "prompts", Home: ".github", Suffix: ".prompt.md", Description: Optional},
-			{Folder: "commands", Suffix: ".md", Description: Optional},
+			{Folder: "commands", Suffix: ".md", Description: Optional, IsCalledByPath: true},
 		}},
 		{Name: "agent", Plural: "agents", Rivals: "agent", Places: []Place{
 			{Suffix: ".agent.md", Description: Optional},
@@ -74,8 +76,14 @@ func (o Options) KindNamed(name string) (Kind, bool) {
 
 // IDOf returns what labels and messages call the entry with a main file: a skill's folder, or else that file.
 func IDOf(main string) string {
-	if strings.EqualFold(path.Base(main), skillFile) {
+	if name := path.Base(main); name == skillFile || strings.EqualFold(name, skillFile) && !isFolderOfKind(path.Base(path.Dir(main))) {
 		return path.Dir(main)
 	}
 	return main
+}
+
+func isFolderOfKind(name string) bool {
+	return slices.ContainsFunc(Kinds(), func(kind Kind) bool {
+		return slices.ContainsFunc(kind.Places, func(at Place) bool { return at.Folder == name })
+	})
 }

@@ -18,10 +18,15 @@ func (w *walker) follow(ctx context.Context, link place) error {
 		w.problems = append(w.problems, *problem)
 		return nil
 	}
-	_, _, isEntry := w.placeOf(link)
+	_, isEntry := w.entryAt(link, w.kinds)
 	within, isInside := strings.CutPrefix(link.real, root.real+"/")
 	switch {
-	case w.seen[link.identity()], w.seen[link.real+asMain], isInside && root.covers(w.options.Exclude, within):
+	case isInside && root.covers(w.options.Exclude, within):
+	case info.IsDir() && w.seen[link.real]:
+		if isInside {
+			w.revisit(link, within)
+		}
+	case w.seen[link.identity()], w.seen[link.real+asMain], isEntry && w.seen[link.real+asEntry]:
 	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks && (root.Installed == nil || !link.isMain):
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
@@ -43,6 +48,19 @@ func (w *walker) follow(ctx context.Context, link place) error {
 		return w.walk(ctx, link)
 	}
 	return nil
+}
+
+// revisit lists the files that only a link makes entries, as .claude/commands -> ../commands does.
+func (w *walker) revisit(link place, within string) {
+	name := path.Base(link.name)
+	isHome := link.owner == nil && slices.Contains(agentHomes, name)
+	if isHome {
+		link.startScope(name)
+	}
+	if isHome || w.holdsEntries(link) {
+		link.name, link.target = within, ""
+		w.addEntriesIn(link)
+	}
 }
 
 // resolve gives a link the identity of its target, and describes that.

@@ -44,7 +44,7 @@ func OnDisk(name string) (Root, error) {
 	var root Root
 	if !info.IsDir() {
 		switch base := filepath.Base(name); {
-		case strings.EqualFold(base, skillFile):
+		case IDOf(filepath.ToSlash(name)) != filepath.ToSlash(name):
 		case isFeature(base), strings.HasSuffix(base, ".md"):
 			root.Only = base
 		default:

@@ -15,13 +15,14 @@ import (
 type scope struct {
 	real  string // its identity; empty if there is no scope
 	shown string // as reported
+	name  string // of its folder, or of the link that it was entered by
 }
 
 // manifests is what the plugins' own files have said so far, by real path.
 type manifests struct {
 	isPlugin map[string]bool
-	// pluralAt gives the kind of the files and folders that a manifest adds to the usual ones.
-	pluralAt map[string]string
+	// isListed has each file or folder that a manifest adds to the usual ones, with the key that names it.
+	isListed map[[2]string]bool
 	// isLocked has each folder that holds a skills-lock.json, joined with each name that the file lists.
 	isLocked map[[2]string]bool
 }
@@ -90,12 +91,12 @@ func (m manifests) add(top string, plugin manifest) {
 	m.isPlugin[top] = true
 	for key, value := range plugin {
 		paths := []string{""}
-		if json.Unmarshal(value, &paths[0]) != nil && json.Unmarshal(value, &paths) != nil {
-			continue
+		if json.Unmarshal(value, &paths[0]) != nil {
+			_ = json.Unmarshal(value, &paths) // What is no string names no path.
 		}
 		for _, name := range paths {
 			if name = path.Join(top, name); strings.HasPrefix(name, top+"/") {
-				m.pluralAt[name] = key
+				m.isListed[[2]string{name, key}] = true
 			}
 		}
 	}
@@ -113,7 +114,11 @@ func (w *walker) enterScope(folder *place, entries []fs.DirEntry) {
 	} else if !isHome {
 		return
 	}
-	folder.scope, folder.spelt = scope{folder.real, folder.file().Path}, folder.real
+	folder.startScope(name)
+}
+
+func (p *place) startScope(name string) {
+	p.scope, p.spelt = scope{p.real, p.file().Path, name}, p.real
 }
 
 // scopeLevels is how far above a root its scope is sought: a marketplace's plugins/NAME/commands/GROUP.
@@ -126,7 +131,7 @@ func (w *walker) lookAbove(start *place) {
 	}
 	for level := scopeLevels; level > 0; level-- {
 		up := strings.Repeat("../", level)
-		above := scope{path.Join(start.real, up), path.Join(start.root.Dir, up)}
+		above := scope{path.Join(start.real, up), path.Join(start.root.Dir, up), path.Base(path.Join(start.real, up))}
 		if !w.isReadAbove[above.real] {
 			entries, _ := os.ReadDir(above.real) // What is outside PATH is no problem of this run's.
 			w.manifests.read(above.real, entries, func(name string) File { return File{FS: disk(above.real), Name: name} })
@@ -134,37 +139,8 @@ func (w *walker) lookAbove(start *place) {
 		}
 		if w.manifests.isPlugin[above.real] {
 			start.scope, start.plugin = above, above.shown
-		} else if slices.Contains(agentHomes, path.Base(above.real)) {
+		} else if slices.Contains(agentHomes, above.name) {
 			start.scope = above
 		}
 	}
-}
-
-// placeOf returns the kind of entry that a file is, if it is one.
-func (w *walker) placeOf(file place) (Kind, Place, bool) {
-	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
-		return Kind{}, Place{}, false
-	}
-	below, isInScope := strings.CutPrefix(file.spelt, file.scope.real+"/")
-	isInScope = isInScope && file.scope.real != ""
-	for _, kind := range w.kinds {
-		for _, at := range kind.Places {
-			isInFolder := isInScope && (strings.HasPrefix(below, at.Folder+"/") || w.manifests.lists(file, kind.Plural)) &&
-				(at.Home == "" || at.Home == path.Base(file.scope.real))
-			if strings.HasSuffix(file.name, at.Suffix) && (at.Folder == "" || isInFolder) {
-				return kind, at, true
-			}
-		}
-	}
-	return Kind{}, Place{}, false
-}
-
-// lists reports whether a plugin's manifest names a file, or a folder around it, under a key.
-func (m manifests) lists(file place, key string) bool {
-	for name := file.spelt; len(name) > len(file.scope.real); name = path.Dir(name) {
-		if m.pluralAt[name] == key {
-			return true
-		}
-	}
-	return false
 }

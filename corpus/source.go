@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func ReadEntryBy(files Entry, decode Decoder) (Source, []Problem) {
 	attachments, unread := readAttachments(append(others, files.Others...))
 	return Source{
 		Name:         files.Name,
-		DeclaredName: front.name,
+		DeclaredName: cmp.Or(files.Called, front.name),
 		HandOffs:     front.handOffs,
 		IsManual:     front.isManual,
 		IsInstalled:  front.isInstalled,

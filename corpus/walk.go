@@ -83,6 +83,12 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
 	})
 	main := folder.mainFile(entries)
+	if main != "" && main != skillFile {
+		// A command may be named skill.md. It is asked of every kind, since those that are read must not change what a skill is.
+		if _, isEntry := w.entryAt(folder.child(main), Kinds()); isEntry {
+			main = ""
+		}
+	}
 	switch {
 	case main != "" && folder.root.Installed != nil && !isStart:
 		delete(w.seen, folder.real) // If the agent loads it, it is a root of its own.
@@ -92,6 +98,9 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	case !isStart && slices.Contains(buildFolders, path.Base(folder.name)):
 		delete(w.seen, folder.real) // A link may still lead here.
 		w.attach(folder, fs.ModeDir)
+		if path.Base(folder.name) != "node_modules" && w.holdsEntries(folder) {
+			w.addEntriesIn(folder)
+		}
 		return nil
 	}
 	for _, entry := range entries {
@@ -150,10 +159,7 @@ func (w *walker) newEntry(at place, found Entry) *Entry {
 }
 
 func (w *walker) add(p place, mode fs.FileMode) {
-	if kind, at, isEntry := w.placeOf(p); isEntry && p.root.Installed == nil && w.claim(p.real) {
-		name := strings.TrimSuffix(path.Base(p.name), at.Suffix)
-		w.newEntry(p, Entry{Kind: kind.Name, Name: name, Main: File{Name: p.name}, Description: at.Description}).Main = p.file()
-	}
+	w.addIfEntry(p)
 	level := p.levelIfUnread()
 	if strings.HasSuffix(p.name, ".feature.md") {
 		w.problems = append(w.problems, warning(p.file().Path, 1, "Cucumber's Go parser cannot read Gherkin in Markdown, so its scenarios are not compared"))

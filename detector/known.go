@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -68,11 +69,16 @@ func (x *Index) Labels() (labels []Label) {
 	return labels
 }
 
-// resolve takes an entry for gone only if it would have been judged.
+// resolve takes an entry for gone only if it would have been judged, and is not merely unread.
 func (x *Index) resolve(labels []Label) Resolution {
 	return known.Resolve(x.index, labels, func(id string) bool {
 		_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)
-		isOtherKind := strings.HasSuffix(id, ".md") && (x.read.Listed[id] || x.input.Exists != nil && x.input.Exists(id))
-		return readsSkills && !isOtherKind && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
+		main := id
+		if !strings.HasSuffix(id, ".md") {
+			main = path.Join(id, "SKILL.md")
+		}
+		isThere := x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
+			slices.ContainsFunc(x.read.Problems, func(p corpus.Problem) bool { return strings.HasPrefix(main+"/", p.Path+"/") })
+		return readsSkills && !isThere && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
 	})
 }

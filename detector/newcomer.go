@@ -67,7 +67,8 @@ func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error
 // Store builds an index of the roots in a file, or reads again only what has changed since.
 func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
 	reader := g.reader(input, load.Everything)
-	reader.Options = corpus.Options{Exclude: g.Policy.Exclude, Kinds: g.Policy.Kinds, FollowLinks: g.Policy.FollowLinks}
+	// Every kind is stored, so that the setting kinds can change without a rebuild.
+	reader.Options = corpus.Options{Exclude: g.Policy.Exclude, Kinds: slices.Concat(g.Policy.Kinds, corpus.Kinds()), FollowLinks: g.Policy.FollowLinks}
 	listing, err := reader.List(ctx, input.Roots)
 	if err != nil {
 		return IndexChanges{}, err

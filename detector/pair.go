@@ -22,6 +22,16 @@ func Containment(p Pair) Fraction { return Fraction{int64(p.Shared), int64(p.Sma
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 
+// JudgedOthers is Judged for the pairs with a command or an agent. It is empty unless levels lets those block.
+func (x *Index) JudgedOthers() (pairs []Pair) {
+	for _, arena := range x.arenas[1:] {
+		if x.gate.Policy.Levels[Undeclared] == corpus.Error {
+			pairs = append(pairs, slices.DeleteFunc(arena.Judged(), func(p Pair) bool { return !arena.index.Owns(p.A, p.B) })...)
+		}
+	}
+	return pairs
+}
+
 // Pairs returns the judged pairs that one more skill would be in.
 func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
 	around, err := x.around(ctx, newcomer)

@@ -128,6 +128,7 @@ func newDraft(name string, old fs.FileInfo) (*os.File, error) {
 	}
 	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
+		keepOwner(draft, old)
 		_ = draft.Chmod(old.Mode()) // A file system that has no modes has none to keep.
 	}
 	return draft, err

@@ -52,6 +52,20 @@ func TestALinkIsJudgedByItsTargetAndStaysALink(t *testing.T) {
 	}
 }
 
+func TestAFileKeepsItsOwner(t *testing.T) {
+	const other = 4321
+	t.Chdir(t.TempDir())
+	if err := errors.Join(put("file", "note 1"), os.Chown("file", other, other)); err != nil {
+		t.Skip("only root can give a file away: ", err)
+	}
+	if err := put("file", "note 2"); err != nil {
+		t.Fatal(err)
+	}
+	if info, _ := os.Stat("file"); !strings.Contains(fmt.Sprintf("%+v", info.Sys()), fmt.Sprintf("Uid:%d Gid:%[1]d", other)) {
+		t.Errorf("got %+v", info.Sys())
+	}
+}
+
 // The test's own binary is the writer that is killed.
 func TestAKilledWriterLosesNothingAndHoldsNobodyUp(t *testing.T) {
 	if name := os.Getenv("SAVE_TEST_FILE"); name != "" {

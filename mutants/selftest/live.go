@@ -30,6 +30,9 @@ func liveChecks() []Check {
 
 // unlessLowered skips the probe of a rule that the user has decided must not block.
 func unlessLowered(policy detector.Policy, rule detector.Rule) error {
+	if _, readsSkills := policy.KindNamed(corpus.Skill); !readsSkills && rule != detector.ExactDuplicate {
+		return fmt.Errorf("%w: kinds leaves out skills", ErrSkipped)
+	}
 	if level := policy.LevelOf(rule); level != corpus.Error {
 		return fmt.Errorf("%w: levels sets %s to %s", ErrSkipped, rule, level)
 	}

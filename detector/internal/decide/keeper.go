@@ -72,6 +72,7 @@ var merits = []merit{
 	{"--keep names it", func(k *keeping, s, _ int) int64 { return oneIf(k.IsKept(k.Entries[s].Path)) }},
 	{"the other is an example, which no agent loads", func(k *keeping, s, other int) int64 { return oneIf(!k.liesIn(s, other, exampleFolder)) }},
 	{"the other is a stub", func(k *keeping, s, _ int) int64 { return oneIf(!k.Entries[s].IsStub) }},
+	{"it is a skill, which can be called as a command too", func(k *keeping, s, _ int) int64 { return oneIf(k.Entries[s].Kind == corpus.Skill) }},
 	{"an agent can pick it, and not the other", func(k *keeping, s, _ int) int64 { return oneIf(!k.Entries[s].IsManual) }},
 	{"the other is in a cache", func(k *keeping, s, other int) int64 { return oneIf(!k.liesIn(s, other, cacheFolder)) }},
 	{"it is the installed version", func(k *keeping, s, _ int) int64 {

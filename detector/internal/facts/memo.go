@@ -29,7 +29,7 @@ type Versioned interface {
 
 // Extract calls extract unless the same files have been read before, beside the same irregular names.
 func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string, extract func() (*Facts, []corpus.Problem)) (*Facts, []corpus.Problem) {
-	key := []string{irregularNames, entry.Kind, entry.Name}
+	key := []string{irregularNames, entry.Kind, entry.Name, entry.Called}
 	for _, file := range slices.Concat([]corpus.File{entry.Main}, entry.Bundle, entry.Others) {
 		files, isVersioned := file.FS.(Versioned)
 		if !isVersioned || files.Version(file.Name) == "" {

@@ -100,7 +100,13 @@ const callerWords = 150
 func (x *Index) OnlyCalls(caller, skill int) bool {
 	from, to := &x.Entries[caller], &x.Entries[skill]
 	return from.Kind != corpus.Skill && to.Kind == corpus.Skill && len(x.Texts[caller].Body) < callerWords &&
-		(x.Names(caller, skill) || from.namesItself && slices.Contains(to.keys[:], from.keys[0]))
+		(x.Names(caller, skill) || from.namesItself && slices.Contains(to.keys[:], from.keys[0]) || x.callsTool(caller, skill))
+}
+
+// callsTool reports whether a body has the word skill just before a skill's name, as in Skill(review).
+func (x *Index) callsTool(caller, skill int) bool {
+	spelt := func(words []uint32) string { return " " + strings.Join(x.Words.Strings(words), " ") + " " }
+	return strings.Contains(spelt(x.Texts[caller].Body), " skill"+spelt(x.Texts[skill].Name))
 }
 
 // Find takes an entry's path, or else a name that only one entry has, and returns its main file.
@@ -111,9 +117,15 @@ func Find(arenas []*Index, nameOrPath string) (main string, err error) {
 		}
 	}
 	var ids []string
-	for x, s := range Each(arenas) {
-		if e := &x.Entries[s]; e.Name == nameOrPath {
-			main, ids = e.Path, append(ids, e.ID)
+	// The name in front matter counts only if no folder or file has it.
+	for _, nameOf := range []func(*Entry) string{func(e *Entry) string { return e.Name }, (*Entry).declared} {
+		for x, s := range Each(arenas) {
+			if e := &x.Entries[s]; nameOf(e) == nameOrPath {
+				main, ids = e.Path, append(ids, e.ID)
+			}
+		}
+		if ids != nil {
+			break
 		}
 	}
 	switch len(ids) {

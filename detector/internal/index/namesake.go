@@ -74,6 +74,9 @@ func (x *Index) markPackaged(namesakes []int) {
 // AreNamesakes reports whether two entries have one kind and one name.
 func (x *Index) AreNamesakes(a, b int) bool { return x.nameOf[a] == x.nameOf[b] }
 
+// NameOf is equal for namesakes.
+func (x *Index) NameOf(s int) int { return int(x.nameOf[s]) }
+
 // AreMirrors reports whether the skills all have one name and one owner, each under another parent.
 func (x *Index) AreMirrors(skills ...int) bool {
 	first := &x.Entries[skills[0]]

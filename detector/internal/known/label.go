@@ -49,8 +49,16 @@ func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
 // Saw sketches a skill's body and its description, and says what percentage of text and how many actions it shares with another.
 func Saw(x *index.Index, s, other int) string {
-	return fmt.Sprintf("%s-%s-%.0f-%d", finding.Sketch(x.Words.Strings(x.Texts[s].Body)), finding.Sketch(strings.Fields(strings.ToLower(x.Entries[s].Description))),
+	return fmt.Sprintf("%s-%s-%.0f-%d", sketchOfBody(x, s), sketchOfDescription(x, s),
 		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
+}
+
+func sketchOfBody(x *index.Index, s int) string {
+	return finding.Sketch(x.Words.Strings(x.Texts[s].Body))
+}
+
+func sketchOfDescription(x *index.Index, s int) string {
+	return finding.Sketch(strings.Fields(strings.ToLower(x.Entries[s].Description)))
 }
 
 // hasChangedMuch is true once half the body is another, or nearly all of the description: one sentence more is a large part of that.
@@ -101,12 +109,12 @@ type Resolution struct {
 func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
 	for _, label := range labels {
 		var skills []int
-		why, gone := "", 0
-		for _, folder := range []string{label.Left, label.Right} {
+		why, gone, goneSide := "", 0, 0
+		for side, folder := range []string{label.Left, label.Right} {
 			s, exists := x.WithID(folder)
 			switch {
 			case !exists && x.Arena == 0 && isGone(folder):
-				why, gone = folder+" is gone", gone+1
+				why, gone, goneSide = folder+" is gone", gone+1, side
 			case exists:
 				skills = append(skills, s)
 			}
@@ -117,8 +125,14 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		if len(skills) == 2 {
 			why = whyLapsed(x, label, skills)
 		}
+		isDropped := gone == 1 && label.Label == rules.Duplicate
+		if isDropped {
+			if s, hasMoved := successorOf(x, label, goneSide, skills); hasMoved {
+				why, isDropped = why+", and may have moved to "+x.Entries[s].ID, false
+			}
+		}
 		switch {
-		case gone == 1 && label.Label == rules.Duplicate:
+		case isDropped:
 			r.Done = append(r.Done, label)
 		case why != "":
 			r.Stale = append(r.Stale, StaleLabel{label, why})
@@ -127,6 +141,24 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		}
 	}
 	return r
+}
+
+// successorOf looks for an entry, besides the one that is left, with the name of one side of a label, or else with its description.
+func successorOf(x *index.Index, label Label, side int, left []int) (s int, exists bool) {
+	name := strings.TrimSuffix(path.Base([]string{label.Left, label.Right}[side]), ".md")
+	var saw []string
+	if len(label.Saw) == 2 {
+		saw = strings.Split(label.Saw[side], "-")
+	}
+	for s := range x.Entries {
+		if len(left) > 0 && x.AreNamesakes(s, left[0]) && x.Entries[s].Name != name || slices.Contains(left, s) {
+			continue
+		}
+		if x.Entries[s].Name == name || len(saw) > 1 && saw[1] == sketchOfDescription(x, s) && finding.AreAlike(saw[0], sketchOfBody(x, s)) {
+			return s, true
+		}
+	}
+	return 0, false
 }
 
 // LabelFor starts a label about two entries.

@@ -67,7 +67,7 @@ func editLabels(name string, data []byte, isDropped func(Label) bool, item *yaml
 func nodeOf(label Label) *yaml.Node {
 	scalar := func(text string) *yaml.Node {
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "?")}
-		if strings.Contains(text, "\n") {
+		if strings.ContainsAny(text, "\n\u0085\u2028\u2029") {
 			node.Style = yaml.DoubleQuotedStyle // A block of text would take in the blank lines after it.
 		}
 		return node

@@ -28,6 +28,15 @@ func TestALabelIsAddedToAFileAsPeopleKeepIt(t *testing.T) {
 			"labels:\n  - {left: x, right: y, label: distinct}\n  # mine\n  - {left: a, right: b, label: duplicate}\n\n  # theirs\n  - {left: x, right: z, label: distinct}\n",
 			"labels:\n  - {left: x, right: y, label: distinct}\n  # mine\n" + added + "\n  # theirs\n  - {left: x, right: z, label: distinct}\n",
 		},
+		"old Mac line ends":     {"version: 1\rlabels:\r", "version: 1\nlabels:\n" + added},
+		"a comment in brackets": {"labels: [ # ask first\n]\n", "# ask first\nlabels:\n" + added},
+		"comments that stand apart": {
+			"labels:\n  - left: a\n    right: b\n    label: duplicate\n    # one\n\n    # two\n", "labels:\n  # one\n  # two\n" + added,
+		},
+		"line separators in a reason": {
+			"labels:\n  - {left: x, right: y, label: distinct, reason: '1\u2028    2\u2028    3'}\n  - {left: a, right: b, label: duplicate}\n",
+			"labels:\n  - {left: x, right: y, label: distinct, reason: '1\u2028    2\u2028    3'}\n" + added,
+		},
 		"JSON": {`{"version": 1, "labels": []}`, "\"version\": 1\n\"labels\":\n" + added},
 		"the same pair, spelt another way": {
 			"version: 1\nlabels:\n  - left: b/SKILL.md # why\n    right: ./a\n    label: duplicate\n", "version: 1\nlabels:\n  # why\n" + added,

@@ -18,12 +18,14 @@ type Snapshot struct {
 
 // A version is all of an entry that a change can touch, short of moving it.
 type version struct {
-	name, owner string
-	digest      uint64
-	isImported  bool
+	kind, name, owner string
+	digest            uint64
+	isImported        bool
 }
 
-func versionOf(s *index.Entry) version { return version{s.Name, s.Files.Owner, s.Digest, s.Imported} }
+func versionOf(s *index.Entry) version {
+	return version{s.Kind, s.Name, s.Files.Owner, s.Digest, s.Imported}
+}
 
 type scenarioAt struct {
 	path, title, tags string

@@ -46,13 +46,15 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 	return findings
 }
 
-// withoutDecided leaves out each skill that a person has labelled distinct from all the others.
+// withoutDecided leaves out each skill that a person has labelled distinct from all the others but its mirrors.
 func (p *Pass) withoutDecided(skills []int) []int {
 	if len(skills) <= 2 || len(p.distinct) == 0 {
 		return skills
 	}
 	return slices.DeleteFunc(slices.Clone(skills), func(s int) bool {
-		return !slices.ContainsFunc(skills, func(other int) bool { return other != s && !p.distinct[p.keyOf(s, other)] })
+		return !slices.ContainsFunc(skills, func(other int) bool {
+			return other != s && !p.distinct[p.decidedAs(s, other)] && !p.AreMirrors(s, other)
+		})
 	})
 }
 
@@ -96,7 +98,7 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 			actsAlike := func(pair [2]int) bool {
 				return slices.Equal(p.Entries[pair[0]+pair[1]-first].Actions, p.Entries[s].Actions)
 			}
-			isApart := s != first && !p.AreMirrors(first, s) && !p.distinct[p.keyOf(first, s)]
+			isApart := s != first && !p.AreMirrors(first, s) && !p.distinct[p.decidedAs(first, s)]
 			if isApart && len(pairs) < mostPairs && !slices.ContainsFunc(pairs, actsAlike) {
 				pairs = append(pairs, [2]int{min(first, s), max(first, s)})
 			}

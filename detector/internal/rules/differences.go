@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
@@ -70,7 +71,7 @@ func (d difference) fromWhereItParts(others []difference) difference {
 		}
 		agreed = max(agreed, n)
 	}
-	if start := []rune(strings.ToValidUTF8(d.text[:agreed], "")); len(start) > maxQuotedRunes-context {
+	if start := []rune(strings.ToValidUTF8(d.text[:agreed], "")); len(start) > maxQuotedRunes-context && utf8.RuneCountInString(d.text) > maxQuotedRunes {
 		d.text = "…" + d.text[len(string(start[:len(start)-context])):]
 	}
 	return d

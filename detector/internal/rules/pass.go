@@ -49,7 +49,7 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p.copyPairs = sync.OnceValue(p.pairCopies)
 	p.featureDigests = sync.OnceValue(p.digestFeatures)
 	for _, d := range settings.Decisions {
-		if key := p.keyOf(d.A, d.B); d.Label == Distinct {
+		if key := p.decidedAs(d.A, d.B); d.Label == Distinct {
 			p.distinct[key] = p.distinct[key] || !d.ByJudge
 		}
 	}

@@ -75,7 +75,7 @@ func (p *Pass) findClaims() (findings []finding.Finding) {
 		f := finding.Finding{
 			Entries: claim.Skills, Level: corpus.Note, Evidence: state("declared"), Score: p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
 			Message: fmt.Sprintf("%s answer to the name %s, by their front matter", p.Counted(claim.Skills), claim.Name),
-			Fix:     "Where front matter gives them one name, ask whether they do one job. If so, keep one; if not, have each declare its folder's name.",
+			Fix:     "Where front matter gives them one name, ask whether they do one job. If so, keep one; if not, have each declare the name of its own folder or file.",
 		}
 		// Namesakes that clash have a finding of their own.
 		if differ(p, claim.Skills, true, func(s int) string { return index.PlainName(p.Entries[s].Name) }) {

@@ -17,6 +17,7 @@ const (
 	twoSets
 	twoEntries
 	wholeSet
+	twoNames // and on: one for each set
 )
 
 func (p *Pass) keyOf(a, b int) pairKey {
@@ -27,6 +28,15 @@ func (p *Pass) keyOf(a, b int) pairKey {
 		}
 	}
 	return pairKey{twoEntries, min(a, b), max(a, b)}
+}
+
+// decidedAs is keyOf for labels. Within a set of copies, a label about two entries is about their mirrors too.
+func (p *Pass) decidedAs(a, b int) pairKey {
+	key := p.keyOf(a, b)
+	if key.depth == twoEntries && !p.AreNamesakes(a, b) {
+		return pairKey{twoNames + p.Grouping().CopyOf[a], min(p.NameOf(a), p.NameOf(b)), max(p.NameOf(a), p.NameOf(b))}
+	}
+	return key
 }
 
 // subjectOf returns false for a finding that competes with no other.
@@ -86,7 +96,7 @@ func (p *Pass) isDecided(f finding.Finding) bool {
 	}
 	for i, a := range f.Entries {
 		for _, b := range f.Entries[:i] {
-			if byPerson, isDistinct := p.distinct[p.keyOf(a, b)]; !isDistinct || !byPerson && f.Level == corpus.Error {
+			if byPerson, isDistinct := p.distinct[p.decidedAs(a, b)]; !isDistinct || !byPerson && f.Level == corpus.Error {
 				return false
 			}
 		}

@@ -27,7 +27,7 @@ import (
 )
 
 // version changes whenever keys are made otherwise.
-const version = 5
+const version = 6
 
 // meta is the last blob. Before it stand each item's text, each item's place, and, if the catalog is too
 // large to be loaded whole, the shards of its postings and then those of its terms' counts.
@@ -65,6 +65,7 @@ type Kept struct {
 type place struct {
 	_             struct{} `cbor:",toarray"`
 	Kind, Name    string
+	Called        string
 	Root          int
 	Within, Path  string // of its main file: within the root, and as reported
 	Scope, Plugin string
@@ -158,7 +159,7 @@ func (f *file) entry(item int, p place) corpus.Entry {
 
 func (p place) entry() corpus.Entry {
 	return corpus.Entry{
-		Kind: p.Kind, Name: p.Name, Main: corpus.File{Name: p.Within, Path: p.Path},
+		Kind: p.Kind, Name: p.Name, Called: p.Called, Main: corpus.File{Name: p.Within, Path: p.Path},
 		Description: p.Description, Imported: p.IsMarked, Scope: p.Scope, Plugin: p.Plugin,
 	}
 }

@@ -61,7 +61,7 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	parallel.For(len(entries), func(i int) {
 		e := entries[i]
 		w.items[i] = item{entry: e, oldID: -1, place: place{
-			Kind: e.Kind, Name: e.Name, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
+			Kind: e.Kind, Name: e.Name, Called: e.Called, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
 			Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
 		}}
 	})

@@ -10,9 +10,20 @@ import (
 
 var scalar = regexp.MustCompile(`^[^\s,}]*`)
 
+var lineEnd = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
+
+// linesOf cuts after each line's end as the parser counts them. What follows the last is a line too, be it empty.
+func linesOf(source string) (lines []string) {
+	start := 0
+	for _, end := range lineEnd.FindAllStringIndex(source, -1) {
+		lines, start = append(lines, source[start:end[1]]), end[1]
+	}
+	return append(lines, source[start:])
+}
+
 // set gives a top-level key a plain value. It edits the text: writing YAML back would move comments and blank lines.
 func set(source string, root *yaml.Node, key, value string) string {
-	lines, setting, newline := strings.SplitAfter(source, "\n"), strings.TrimSpace(key+": "+value), "\n"
+	lines, setting, newline := linesOf(source), strings.TrimSpace(key+": "+value), "\n"
 	if strings.Contains(source, "\r\n") {
 		newline = "\r\n"
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // It edits the lines of those items alone, since writing YAML back would refold text and move comments.
 // A list that is not yet one item to a dash is rewritten as such first.
 func WithItem(data []byte, key string, item *yaml.Node, isDropped func(*yaml.Node) bool) ([]byte, error) {
-	source := strings.ReplaceAll(string(data), "\r\n", "\n")
+	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if source != "" && !strings.HasSuffix(source, "\n") {
 		source += "\n"
 	}
@@ -24,15 +25,15 @@ func WithItem(data []byte, key string, item *yaml.Node, isDropped func(*yaml.Nod
 	if err != nil {
 		return nil, err
 	}
-	lines := strings.SplitAfter(source, "\n")
+	lines := linesOf(source)
 	starts, indent := itemLines(lines, root, key)
 	var edited []string
 	done := 0
-	put := func(comments []string) error {
+	put := func(comments []string, replaced string) error {
 		if item == nil {
 			return nil
 		}
-		item.HeadComment = strings.Join(comments, "\n")
+		item.HeadComment = strings.Join(append(comments, commentsLost(replaced, strings.Join(comments, "\n"))...), "\n")
 		text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{item}})
 		for line := range strings.Lines(text) {
 			edited = append(edited, indent+line)
@@ -44,12 +45,12 @@ func WithItem(data []byte, key string, item *yaml.Node, isDropped func(*yaml.Nod
 		if isDropped(resolved(old)) {
 			edited = append(edited, lines[done:starts[i]]...)
 			done = endOfText(lines, starts[i+1], len(indent))
-			err = cmp.Or(err, put(commentsIn(old, lines[starts[i]:done])))
+			err = cmp.Or(err, put(commentsIn(old, lines[starts[i]:done]), strings.Join(lines[starts[i]:done], "")))
 		}
 	}
 	end := max(done, endOfText(lines, starts[len(starts)-1], len(indent)))
 	edited = append(edited, lines[done:end]...)
-	err = cmp.Or(err, put(nil))
+	err = cmp.Or(err, put(nil, ""))
 	result := strings.Join(append(edited, lines[end:]...), "")
 	if bytes.Contains(data, []byte("\r\n")) {
 		result = strings.ReplaceAll(result, "\n", "\r\n")
@@ -69,9 +70,11 @@ func withBlockList(source, key string) (string, *yaml.Node, error) {
 		var document yaml.Node
 		_ = yaml.Unmarshal([]byte(source), &document) // Root has read it.
 		unfold(document.Content[0], key)
-		if source, err = encode(&document); err != nil {
+		unfolded, err := encode(&document)
+		if err != nil {
 			return "", nil, err
 		}
+		source = strings.Join(append(commentsLost(source, unfolded), unfolded), "\n")
 	}
 	root, err = Root([]byte(source))
 	if err == nil && (root == nil || ValueOf(root, key) == nil) {
@@ -142,6 +145,19 @@ func commentsIn(node *yaml.Node, lines []string) []string {
 		first, _, _ := strings.Cut(comment, "\n")
 		return comment == "" || !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, first) })
 	})
+}
+
+// looseComment stands on a line of its own or after an opening bracket, where the parser may give it to no node.
+var looseComment = regexp.MustCompile(`(?m)(?:^|\[)[ \t]*(#.*)`)
+
+// commentsLost returns the loose comments of one text that another lacks.
+func commentsLost(before, after string) (lost []string) {
+	for _, match := range looseComment.FindAllStringSubmatch(before, -1) {
+		if !strings.Contains(after, match[1]) {
+			lost = append(lost, match[1])
+		}
+	}
+	return lost
 }
 
 func encode(node *yaml.Node) (string, error) {

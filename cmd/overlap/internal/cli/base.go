@@ -12,22 +12,40 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// findingsAt runs the gate, with today's settings and labels, on the same folders where the branch left a ref.
-func (s *session) findingsAt(ref string) (detector.Baseline, error) {
+// findingsAt runs the gate, with today's settings and labels, on the same folders at each commit where the branch left a ref.
+func (s *session) findingsAt(ref string) (snapshots []detector.Baseline, err error) {
 	if err := exclusive(s.flags, "base", "demo"); err != nil {
-		return detector.Baseline{}, err
+		return nil, err
 	}
-	then := detector.Input{Labels: s.input.Labels, Progress: s.progress.stage("reading "+ref, "comparing")}
-	views := map[string]*gitfs.View{} // by repository
-	for _, root := range s.input.Roots {
-		top, err := gitfs.Top(s.ctx, filepath.FromSlash(root.Dir))
-		if err == nil && views[top] == nil {
-			views[top], err = s.viewOfBase(top, ref)
+	tops, basesOf, most := make([]string, len(s.input.Roots)), map[string][]string{}, 0
+	for i, root := range s.input.Roots {
+		tops[i], err = gitfs.Top(s.ctx, filepath.FromSlash(root.Dir))
+		if err == nil && basesOf[tops[i]] == nil {
+			basesOf[tops[i]], err = s.Steps.MergeBases(s.ctx, tops[i], ref)
 		}
 		if err != nil {
-			return detector.Baseline{}, err
+			return nil, err
 		}
-		roots, err := s.asItWas(root, views[top])
+		most = max(most, len(basesOf[tops[i]]))
+	}
+	snapshots = make([]detector.Baseline, most)
+	for i := 0; i < most && err == nil; i++ {
+		snapshots[i], err = s.snapshotAt(ref, tops, func(top string) string { return basesOf[top][i%len(basesOf[top])] })
+	}
+	return snapshots, err
+}
+
+// snapshotAt takes the repository of each root, and the commit of each repository.
+func (s *session) snapshotAt(ref string, tops []string, commitOf func(top string) string) (_ detector.Baseline, err error) {
+	then := detector.Input{Labels: s.input.Labels, Progress: s.progress.stage("reading "+ref, "comparing")}
+	views := map[string]*gitfs.View{}
+	for i, top := range tops {
+		if views[top] == nil {
+			if views[top], err = gitfs.At(s.ctx, top, commitOf(top)); err != nil {
+				return detector.Baseline{}, err
+			}
+		}
+		roots, err := s.asItWas(s.input.Roots[i], views[top])
 		if err != nil {
 			return detector.Baseline{}, err
 		}
@@ -37,17 +55,9 @@ func (s *session) findingsAt(ref string) (detector.Baseline, error) {
 	return snapshot, cmp.Or(err, closeViews(slices.Collect(maps.Values(views))))
 }
 
-func (s *session) viewOfBase(top, ref string) (*gitfs.View, error) {
-	commit, err := s.Steps.MergeBase(s.ctx, top, ref)
-	if err != nil {
-		return nil, err
-	}
-	return gitfs.At(s.ctx, top, commit)
-}
-
-// asItWas returns a root as a view has it. One that did not exist may have been moved there.
+// asItWas returns a root as a view has it, with the links of that time. One that did not exist may have been moved there.
 func (s *session) asItWas(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
-	folder, then := resolved(root.Dir), root
+	folder, then := folderIn(view, root.Dir), root
 	then.Ignorer = nil
 	then.FS, err = view.Folder(folder)
 	if then.FS != nil || err != nil {
@@ -61,7 +71,7 @@ func (s *session) asItWas(root corpus.Root, view *gitfs.View) (roots []corpus.Ro
 	for _, feature := range listing.Features {
 		names = append(names, feature.Name)
 	}
-	sources := view.MovedTo(folder, names)
+	sources := slices.DeleteFunc(view.MovedTo(folder, names), func(source string) bool { return !s.wasJudged(source, view) })
 	for i := 0; i < len(sources) && err == nil; i++ {
 		then.FS, err = view.Folder(sources[i])
 		if len(sources) > 1 {
@@ -72,24 +82,59 @@ func (s *session) asItWas(root corpus.Root, view *gitfs.View) (roots []corpus.Ro
 	return roots, err
 }
 
+// folderIn returns where a path led in a view, or else where it leads now.
+func folderIn(view *gitfs.View, name string) string {
+	if then, err := view.Resolve(filepath.Join(resolved("."), name)); err == nil && !filepath.IsAbs(name) {
+		return then
+	}
+	return resolved(name)
+}
+
+// wasJudged is false for a folder from which files came into the catalog: an excluded one, or one outside a catalog that was there already.
+func (s *session) wasJudged(source string, view *gitfs.View) bool {
+	common, err := view.Resolve(resolved(s.common))
+	if err == nil && len(s.input.Roots) > 1 && !filepath.IsLocal(relative(common, source)) {
+		return false
+	}
+	return !corpus.Matches(nil, s.gate.Policy.Exclude, pathFrom(resolved(filepath.Dir(s.config)), source))
+}
+
 // fillSparseCheckouts has git stand in for the files that a sparse checkout leaves out. Without them,
 // a new copy of one would pass for a rename, or would not be seen at all.
-func (s *session) fillSparseCheckouts() error {
+func (s *session) fillSparseCheckouts() (err error) {
+	views := map[string]*gitfs.View{} // by repository
 	for i, root := range s.input.Roots {
 		top := store.FindRepository(resolved(root.Dir))
 		if top == "" || s.demo || s.sets != nil {
 			continue
 		}
-		view, err := gitfs.Unsparse(s.ctx, top)
-		if view != nil && err == nil {
-			s.views = append(s.views, view)
-			s.input.Roots[i].FS, err = view.Folder(resolved(root.Dir))
+		if _, isAsked := views[top]; !isAsked {
+			views[top], err = s.unsparse(top)
+		}
+		if views[top] != nil && err == nil {
+			s.input.Roots[i].FS, err = views[top].Folder(resolved(root.Dir))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *session) unsparse(top string) (*gitfs.View, error) {
+	view, absent, err := gitfs.Unsparse(s.ctx, top)
+	if view != nil {
+		s.views = append(s.views, view)
+	}
+	for _, submodule := range absent {
+		name := s.inRoots(submodule)
+		if slices.ContainsFunc(s.input.Roots, func(root corpus.Root) bool { return root.Reaches(name, s.gate.Policy.Options) }) {
+			s.input.Problems = append(s.input.Problems, corpus.Problem{
+				Path: name, Line: 1, Level: corpus.Warning, Message: "this submodule is not checked out, so nothing in it is compared; run git submodule update --init",
+			})
+		}
+	}
+	return view, err
 }
 
 // closeViews reports a failure of git's that has made some file look unreadable.

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/spf13/pflag"
 
@@ -30,7 +32,7 @@ func (s *session) narrow(c *change) (err error) {
 	for _, root := range s.input.Candidates {
 		listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
 		if err != nil || len(listing.Entries)+len(listing.Features) == 0 {
-			return errors.Join(err, fmt.Errorf("--candidate: no %s could be found in %s", anything, root.Dir))
+			return errors.Join(err, fmt.Errorf("--candidate: no %s could be found in %s%s", anything, root.Dir, s.whereOthersAre(root)))
 		}
 	}
 	if len(c.candidates) > 0 {
@@ -39,7 +41,7 @@ func (s *session) narrow(c *change) (err error) {
 			return err
 		}
 	}
-	if s.flags.Changed("baseline") || s.flags.Changed("base") {
+	if s.flags.Changed("baseline") || s.flags.Changed("base") || len(c.candidates) > 0 && !s.flags.Changed("index") {
 		if err := s.fillSparseCheckouts(); err != nil {
 			return err
 		}
@@ -52,11 +54,19 @@ func (s *session) narrow(c *change) (err error) {
 		s.input.Baselines = append(s.input.Baselines, baseline)
 	}
 	if s.flags.Changed("base") {
-		snapshot, err := s.findingsAt(c.base)
+		snapshots, err := s.findingsAt(c.base)
 		if err != nil {
 			return fmt.Errorf("--base: %w", err)
 		}
-		s.input.Baselines = append(s.input.Baselines, snapshot)
+		s.input.Baselines = append(s.input.Baselines, snapshots...)
 	}
 	return nil
+}
+
+// whereOthersAre explains why a folder or a Markdown file that the user took for an entry is none.
+func (s *session) whereOthersAre(root corpus.Root) string {
+	if pages, _ := fs.Glob(root.FS, "*.md"); len(pages) == 0 {
+		return s.kindsHint()
+	}
+	return cmp.Or(s.kindsHint(), "; a command or an agent is read only below commands/ or agents/ of a plugin, or of a home such as .claude")
 }

@@ -87,6 +87,9 @@ func (s *session) runGate(storedIndex string, top int) (Status, error) {
 }
 
 func (s *session) writeBaseline(name string) (Status, error) {
+	if err := s.fillSparseCheckouts(); err != nil {
+		return 0, err
+	}
 	runs, err := s.judgeEach()
 	if err != nil {
 		return 0, err
@@ -128,9 +131,22 @@ func (s *session) writeReport(r render.Report) error {
 
 // catalogArguments are those with which another command reads the same catalog.
 func (s *session) catalogArguments() (arguments []string) {
-	for _, name := range []string{"config", "labels"} {
-		if s.flags.Changed(name) {
-			arguments = append(arguments, "--"+name+"="+s.flags.Lookup(name).Value.String())
+	var paths []string
+	for _, root := range slices.Concat(s.input.Roots, s.input.Candidates) {
+		paths = append(paths, render.AsArgument(path.Join(root.Dir, root.Only)))
+	}
+	for _, file := range []struct {
+		flag, name string
+		find       func(folder string) (string, error)
+	}{{"config", s.config, store.FindSettings}, {"labels", s.labels, store.FindLabels}} {
+		isNamed := s.flags.Changed(file.flag)
+		if len(s.input.Candidates) > 0 && file.name != "" && s.kept == nil {
+			// With the candidates among the PATHs, the search for it would start in another folder.
+			found, _ := file.find(commonFolder(paths))
+			isNamed = isNamed || fromWorkingFolder(found) != file.name
+		}
+		if isNamed {
+			arguments = append(arguments, "--"+file.flag+"="+file.name)
 		}
 	}
 	switch {
@@ -141,10 +157,7 @@ func (s *session) catalogArguments() (arguments []string) {
 	case s.sets != nil:
 		return append(arguments, "--installed="+s.installed)
 	}
-	for _, root := range slices.Concat(s.input.Roots, s.input.Candidates) {
-		arguments = append(arguments, render.AsArgument(path.Join(root.Dir, root.Only)))
-	}
-	if slices.Equal(arguments, []string{"."}) {
+	if arguments = append(arguments, paths...); slices.Equal(arguments, []string{"."}) {
 		return nil
 	}
 	return arguments

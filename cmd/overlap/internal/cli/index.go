@@ -46,7 +46,7 @@ var indexCommand = command{
 				}
 				s.out.Linef("%s holds %s: %d added, %d changed, %d removed.", *file, held, changes.Added, changes.Changed, changes.Removed)
 				if changes.Refused > 0 {
-					s.out.Linef("Left out: %s that could not be read. Run overlap on the catalog to see why.", render.Count(changes.Refused, "skill"))
+					s.out.Linef("Left out: %s that could not be read. Run overlap on the catalog to see why.", render.Count(changes.Refused, "entry"))
 				}
 			})
 		}

@@ -3,12 +3,14 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
@@ -81,8 +83,28 @@ func (s *session) save(label detector.Label) error {
 	if s.labels == "" {
 		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
 	}
+	if gitfs.IsLeftOut(s.ctx, s.labels) {
+		return fmt.Errorf("this sparse checkout leaves out %s, and a new one would lose its labels; add it with git sparse-checkout add", s.labels)
+	}
+	return s.writer().Labels(s.labels, func(old []byte) ([]byte, error) {
+		earlier, _ := detector.ParseLabels(s.labels, old) // WithLabel says what is wrong.
+		return detector.WithLabel(s.labels, old, s.speltAsIn(earlier, label))
+	})
+}
+
+// speltAsIn spells a label's entries from the labels file, as an earlier label of the pair does: that may lead through a link.
+func (s *session) speltAsIn(earlier []detector.Label, label detector.Label) detector.Label {
+	pair := [2]string{s.inRoots(label.Left), s.inRoots(label.Right)}
 	label.Left, label.Right = pathFrom(filepath.Dir(s.labels), label.Left), pathFrom(filepath.Dir(s.labels), label.Right)
-	return s.writer().Labels(s.labels, func(old []byte) ([]byte, error) { return detector.WithLabel(s.labels, old, label) })
+	for _, old := range earlier {
+		switch left, right := s.asReported(old.Left), s.asReported(old.Right); pair {
+		case [2]string{left, right}:
+			label.Left, label.Right = old.Left, old.Right
+		case [2]string{right, left}:
+			label.Left, label.Right = old.Right, old.Left
+		}
+	}
+	return label
 }
 
 // homeOfLabels is a folder in which the next run on PATH finds a new labels file.
@@ -103,6 +125,9 @@ func (s *session) homeOfLabels() string {
 // prune leaves a label whose skills are both gone, since they may only have moved.
 func (s *session) prune(paths []string) (Status, error) {
 	if err := cmp.Or(exclusive(s.flags, "prune", "demo", "installed", "reason", "by"), s.open(paths)); err != nil {
+		return 0, err
+	}
+	if err := s.fillSparseCheckouts(); err != nil {
 		return 0, err
 	}
 	spelt, resolved, err := s.readLabels()

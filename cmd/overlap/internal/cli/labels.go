@@ -51,9 +51,15 @@ func (s *session) asReported(folder string) string {
 	return s.inRoots(folder)
 }
 
-// inRoots spells a path as a report would.
+// inRoots spells a path as a report would. A folder that is reached both by a link and by its own path is reported by that.
 func (s *session) inRoots(folder string) string {
-	for _, root := range slices.Concat(s.input.Candidates, s.input.Roots) {
+	roots, behind := slices.Concat(s.input.Candidates, s.input.Roots), behindLinks(folder)
+	for _, root := range roots {
+		if below := relative(resolved(root.Dir), behind); filepath.IsLocal(below) {
+			return path.Join(root.Dir, filepath.ToSlash(below))
+		}
+	}
+	for _, root := range roots {
 		if below := pathFrom(root.Dir, folder); filepath.IsLocal(below) {
 			return path.Join(root.Dir, below)
 		}

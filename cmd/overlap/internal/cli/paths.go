@@ -31,6 +31,14 @@ func resolved(name string) string {
 	return cmp.Or(target, name)
 }
 
+// behindLinks is resolved for a folder. A file that is a link is an entry under its own name, and so is what no longer exists.
+func behindLinks(name string) string {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return resolved(name)
+	}
+	return filepath.Join(resolved(filepath.Dir(name)), filepath.Base(name))
+}
+
 // pathFrom is relative with forward slashes. If the two are spelt through different links, it looks behind those.
 func pathFrom(folder, name string) string {
 	spelt := relative(folder, name)

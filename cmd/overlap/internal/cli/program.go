@@ -43,7 +43,7 @@ type Steps struct {
 	Roots        func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error)
 	Load         func(agent.Machine, agent.Agent) agent.Set
 	ReadBaseline func(name string) (detector.Baseline, error)
-	MergeBase    func(ctx context.Context, top, ref string) (commit string, err error)
+	MergeBases   func(ctx context.Context, top, ref string) (commits []string, err error)
 	Open         func(detector.Gate, context.Context, detector.Input) (*detector.Index, error)
 	Store        func(detector.Gate, context.Context, string, detector.Input) (detector.IndexChanges, error)
 	LookUp       func(detector.Gate, context.Context, string, detector.Input) (detector.Report, error)
@@ -65,7 +65,7 @@ func New(version string) Program {
 			Roots:        rootsOf,
 			Load:         agent.Machine.Load,
 			ReadBaseline: store.ReadBaseline,
-			MergeBase:    gitfs.MergeBase,
+			MergeBases:   gitfs.MergeBases,
 			Open:         detector.Gate.Open,
 			Store:        detector.Gate.Store,
 			LookUp:       detector.Gate.LookUp,

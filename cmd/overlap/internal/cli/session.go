@@ -120,7 +120,14 @@ func (s *session) conclude(report detector.Report, wanted string) (Status, error
 }
 
 func (s *session) nothingRead(wanted string) error {
-	return fmt.Errorf("no %s could be read in %s; pass --allow-empty if there is none yet", wanted, strings.Join(s.paths, ", "))
+	return fmt.Errorf("no %s could be read in %s%s; pass --allow-empty if there is none yet", wanted, strings.Join(s.paths, ", "), s.kindsHint())
+}
+
+func (s *session) kindsHint() string {
+	if len(s.gate.Policy.KindsRead()) < len(corpus.Kinds()) {
+		return " (the setting kinds leaves some entries out)"
+	}
+	return ""
 }
 
 // emit writes a document for programs, or else calls text.

@@ -16,6 +16,8 @@ import (
 type repository struct {
 	ctx    context.Context
 	folder string
+	// borrowed, if it is set, is a folder of objects that git reads beside the repository's own.
+	borrowed string
 }
 
 // hookVariables describe the one repository that a git hook was called in. Any other, such as
@@ -43,6 +45,9 @@ func (r repository) command(arguments ...string) *exec.Cmd {
 	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
 	command.Env, _ = r.ctx.Value(environmentKey{}).([]string)
 	command.Env = withoutHookVariables(command.Environ())
+	if r.borrowed != "" {
+		command.Env = append(command.Env, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+r.borrowed)
+	}
 	return command
 }
 
@@ -78,40 +83,52 @@ func (r repository) isTrue(arguments ...string) bool {
 // Top returns the root of the work tree that a folder is in. If that is a submodule of the working
 // folder's repository, it returns the root of that: the user's refs are there.
 func Top(ctx context.Context, folder string) (string, error) {
-	top, err := repository{ctx, folder}.run("rev-parse", "--show-toplevel")
+	top, err := repository{ctx: ctx, folder: folder}.run("rev-parse", "--show-toplevel")
 	if err != nil {
 		return "", fmt.Errorf("needs git, and %s in a repository: %w", folder, err)
 	}
-	working, _ := repository{ctx, "."}.run("rev-parse", "--show-toplevel")
+	working, _ := repository{ctx: ctx, folder: "."}.run("rev-parse", "--show-toplevel")
 	for above := top; above != ""; {
 		if above == working {
 			return filepath.FromSlash(working), nil
 		}
-		above, _ = repository{ctx, above}.run("rev-parse", "--show-superproject-working-tree")
+		above, _ = repository{ctx: ctx, folder: above}.run("rev-parse", "--show-superproject-working-tree")
 	}
 	return filepath.FromSlash(top), nil
 }
 
-// MergeBase returns the commit where HEAD left a ref, or the ref itself if the two were never one line.
-func MergeBase(ctx context.Context, top, ref string) (string, error) {
-	r := repository{ctx, top}
+// MergeBases returns the commit where HEAD left a ref, or the ref itself if the two were never one line.
+// There are several where each has merged what the other had.
+func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
+	r := repository{ctx: ctx, folder: top}
 	isShallow := r.isTrue("rev-parse", "--is-shallow-repository")
 	id, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{object}")
 	if err != nil && !isShallow {
-		return "", fmt.Errorf("git knows no ref %q; check its spelling, or run git fetch", ref)
+		return nil, fmt.Errorf("git knows no ref %q; check its spelling, or run git fetch", ref)
 	} else if err != nil {
-		return "", fmt.Errorf("this shallow clone lacks %q; %s", ref, howToDeepen(ref))
+		return nil, fmt.Errorf("this shallow clone lacks %q; %s", ref, howToDeepen(ref))
 	}
-	base, err := r.run("merge-base", id, "HEAD")
+	// During a merge, the work tree has what both sides had.
+	merged, _ := r.run("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
+	heads := strings.Fields("HEAD " + merged)
+	found, err := r.run(append([]string{"merge-base", "--all", id}, heads...)...)
+	bases := strings.Fields(found)
 	switch {
-	case err == nil:
-		return base, nil
-	case isShallow:
-		// The ref's tip would blame the branch for all that the ref has dropped since they parted.
-		return "", fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, howToDeepen(ref))
+	case isShallow && (err != nil || r.mayHideLaterBase(id, heads, bases)):
+		// The ref's tip would blame the branch for all that the ref has dropped since they parted, and an older base for all that it has added.
+		return nil, fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, howToDeepen(ref))
+	case err != nil:
+		return []string{id}, nil //nolint:nilerr // They have no commit in common.
 	default:
-		return id, nil
+		return bases, nil
 	}
+}
+
+// mayHideLaterBase reports whether a shallow clone cuts off one of the branch's lines before it meets a base that is not the ref's tip.
+func (r repository) mayHideLaterBase(id string, heads, bases []string) bool {
+	tip, _ := r.run("rev-parse", "--verify", "--quiet", id+"^{commit}")
+	cut, _ := r.run(slices.Concat([]string{"rev-list", "--max-parents=0"}, heads, []string{"--not"}, bases)...)
+	return cut != "" && bases[0] != tip
 }
 
 func howToDeepen(ref string) string {

@@ -10,7 +10,7 @@ import (
 
 // FirstCommits returns when each Markdown file below a folder was first added, in seconds. It is empty outside a repository.
 func FirstCommits(ctx context.Context, folder string) map[string]int64 {
-	log, _ := repository{ctx, folder}.run("log", "-z", "--no-show-signature", "--no-renames", "--diff-filter=A", "--relative", "--name-only", "--format=/%at", "--", ":(icase)*.md")
+	log, _ := repository{ctx: ctx, folder: folder}.run("log", "-z", "--no-show-signature", "--no-renames", "--diff-filter=A", "--relative", "--name-only", "--format=/%at", "--", ":(icase)*.md")
 	times, time := map[string]int64{}, int64(0)
 	for field := range strings.SplitSeq(log, "\x00") {
 		field = strings.TrimPrefix(field, "\n")
@@ -39,7 +39,7 @@ type History struct {
 
 // OpenHistory takes absolute folders.
 func OpenHistory(ctx context.Context, top string, folders []string) (*History, error) {
-	h := &History{repo: repository{ctx, top}, objects: map[string]*objects{}}
+	h := &History{repo: repository{ctx: ctx, folder: top}, objects: map[string]*objects{}}
 	fields, err := h.repo.list(nil, append([]string{"--literal-pathspecs", "log", "-z", "--first-parent", "-m", "--no-show-signature", "--no-renames", "--no-follow",
 		"--name-only", "--format=/%H/%P/%s", "HEAD", "--"}, folders...)...)
 	for _, field := range fields {
@@ -58,10 +58,11 @@ func OpenHistory(ctx context.Context, top string, folders []string) (*History, e
 func (h *History) At(commit string) (*View, error) { return at(h.repo.ctx, h.repo.folder, commit, h) }
 
 func (h *History) shared(o *objects) *objects {
-	if h.objects[o.folder] == nil {
-		o.blobs, h.objects[o.folder] = map[string][]byte{}, o
+	key := o.folder + o.borrowed
+	if h.objects[key] == nil {
+		o.blobs, h.objects[key] = map[string][]byte{}, o
 	}
-	return h.objects[o.folder]
+	return h.objects[key]
 }
 
 // Close ends the git processes.

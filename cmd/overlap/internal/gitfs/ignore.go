@@ -13,12 +13,12 @@ type Ignorer struct{ repo repository }
 
 // NewIgnorer returns one for a folder, which need not be in a work tree.
 func NewIgnorer(ctx context.Context, folder string) *Ignorer {
-	return &Ignorer{repository{ctx, folder}}
+	return &Ignorer{repository{ctx: ctx, folder: folder}}
 }
 
 // Ignored implements corpus.Ignorer. Nothing is ignored outside a work tree, without git, or in a folder that is itself ignored.
 func (i *Ignorer) Ignored(below string) ([]string, error) {
-	names, err := repository{i.repo.ctx, filepath.Join(i.repo.folder, below)}.ignored()
+	names, err := repository{ctx: i.repo.ctx, folder: filepath.Join(i.repo.folder, below)}.ignored()
 	if err != nil && strings.Contains(err.Error(), "safe.directory") {
 		return nil, errors.New("git refuses this folder, which another user owns, so ignore rules are off; add it to git's safe.directory")
 	}

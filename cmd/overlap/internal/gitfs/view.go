@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +25,7 @@ type View struct {
 // A source is one commit of one repository.
 type source struct {
 	*objects
+	top    string // where its files are put
 	commit string
 	files  []*node
 }
@@ -62,11 +62,12 @@ func At(ctx context.Context, top, commit string) (*View, error) {
 
 func at(ctx context.Context, top, commit string, history *History) (*View, error) {
 	v := &View{ctx: ctx, history: history, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir, isWhole: true}}}
-	return v, v.mount(top, commit)
+	return v, v.mount(repository{ctx: ctx, folder: top}, top, commit)
 }
 
-func (v *View) mount(top, commit string) error {
-	s := &source{objects: &objects{repository: repository{v.ctx, top}}, commit: commit}
+// mount puts a repository's files at a commit below a folder.
+func (v *View) mount(r repository, top, commit string) error {
+	s := &source{objects: &objects{repository: r}, top: top, commit: commit}
 	if v.history != nil {
 		s.objects = v.history.shared(s.objects)
 	}
@@ -78,11 +79,12 @@ func (v *View) mount(top, commit string) error {
 	for _, record := range records {
 		about, name, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(about)
-		n := v.add(s, fields[0], fields[2], name)
-		// A submodule that is not checked out is empty now, so it needs no past.
-		if _, err := os.Lstat(filepath.Join(n.path, ".git")); n.IsDir() && err == nil && v.mount(n.path, n.id) != nil {
-			n.missing = fmt.Errorf("the submodule %s lacks commit %s; run git -C %[1]s fetch origin %[2]s", n.path, n.id)
+		if n := v.add(s, fields[0], fields[2], name); n.IsDir() {
+			v.mountSubmodule(s, n)
 		}
+	}
+	if r.folder != top {
+		return nil
 	}
 	// No commit can have changed what git ignores, so a link that leads there finds it as it is.
 	ignored, _ := s.ignored() // Without the list, such a link led nowhere.
@@ -94,27 +96,32 @@ func (v *View) mount(top, commit string) error {
 	return nil
 }
 
-// Unsparse returns a view in which a sparse checkout has all its files, or nil if it lacks none.
-func Unsparse(ctx context.Context, top string) (*View, error) {
-	s := &source{objects: &objects{repository: repository{ctx, top}}, commit: "HEAD"}
-	if !s.isTrue("config", "--bool", "core.sparseCheckout") {
-		return nil, nil
+// mountSubmodule finds one that has since been moved or absorbed where git keeps its objects, by its name.
+// One that was never checked out is empty now, so it needs no past.
+func (v *View) mountSubmodule(s *source, n *node) {
+	if exists(filepath.Join(n.path, ".git")) {
+		if v.mount(repository{ctx: v.ctx, folder: n.path}, n.path, n.id) != nil {
+			n.missing = fmt.Errorf("the submodule %s lacks commit %s; run git -C %[1]s fetch origin %[2]s", n.path, n.id)
+		}
+		return
 	}
-	v := &View{ctx: ctx, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir}}, sources: []*source{s}}
-	records, err := s.list(nil, "ls-files", "-z", "-t", "--stage")
-	for _, record := range records {
-		about, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(about); fields[0] == "S" && !exists(filepath.Join(top, name)) {
-			v.add(s, fields[1], fields[2], name)
+	paths, _ := s.list(nil, "config", "-z", "--blob", s.commit+":.gitmodules", "--get-regexp", `^submodule\..*\.path$`)
+	for _, record := range paths {
+		if name, isIt := strings.CutSuffix(strings.TrimPrefix(record, "submodule."), ".path\n"+n.within); isIt {
+			kept, _ := s.run("rev-parse", "--path-format=absolute", "--git-path", "modules/"+name+"/objects")
+			if exists(kept) {
+				_ = v.mount(repository{v.ctx, s.folder, kept}, n.path, n.id) // Without the commit, what it held is new.
+			}
 		}
 	}
-	return v, err
 }
+
+const submoduleMode = "160000"
 
 // add takes a file, a link or a submodule, by git's number for its mode.
 func (v *View) add(s *source, mode, id, name string) *node {
-	n := &node{path: filepath.Join(s.folder, name), from: s.objects, id: id, within: name}
-	n.mode = map[string]fs.FileMode{"120000": fs.ModeSymlink, "160000": fs.ModeDir}[mode]
+	n := &node{path: filepath.Join(s.top, name), from: s.objects, id: id, within: name}
+	n.mode = map[string]fs.FileMode{"120000": fs.ModeSymlink, submoduleMode: fs.ModeDir}[mode]
 	if !n.IsDir() {
 		s.files = append(s.files, n)
 	}
@@ -183,23 +190,34 @@ func (v *View) above(name string) *node {
 	return n
 }
 
-// MovedTo returns the folder, or on a tie the folders, from which most of a new folder's files have gone. It goes by
-// the paths within the two, so a move need not be staged, and may come with edits.
-func (v *View) MovedTo(folder string, files []string) []string {
-	isWanted, votes := map[string]bool{}, map[string]int{}
+// Resolve returns where an absolute path led, with no links in it, or else an error.
+func (v *View) Resolve(name string) (string, error) { return v.resolve(name, 0) }
+
+// MovedTo returns the folders from which a new folder's files have gone: for each file, the one that has lost most of them.
+// It goes by the paths within the folders, so a move need not be staged, and may come with edits.
+func (v *View) MovedTo(folder string, files []string) (sources []string) {
+	sourcesOf, votes := map[string][]string{}, map[string]int{}
 	for _, name := range files {
-		isWanted[filepath.FromSlash(name)] = true
+		sourcesOf[filepath.FromSlash(name)] = nil
 	}
 	for name, n := range v.nodes {
 		for source := filepath.Dir(name); !n.IsDir() && source != folder && v.nodes[source] != nil; source = filepath.Dir(source) {
-			if isWanted[name[len(source)+1:]] && !exists(name) {
+			within := name[len(source)+1:]
+			if others, isWanted := sourcesOf[within]; isWanted && !exists(name) {
+				sourcesOf[within] = append(others, source)
 				votes[source]++
 			}
 		}
 	}
-	most := slices.Max(append(slices.Collect(maps.Values(votes)), 0))
-	maps.DeleteFunc(votes, func(_ string, n int) bool { return n < most })
-	return slices.Sorted(maps.Keys(votes))
+	for _, possible := range sourcesOf {
+		for _, source := range possible {
+			if !slices.ContainsFunc(possible, func(other string) bool { return votes[other] > votes[source] }) {
+				sources = append(sources, source)
+			}
+		}
+	}
+	slices.Sort(sources)
+	return slices.Compact(sources)
 }
 
 func (v *View) fail(err error) { v.failure.CompareAndSwap(nil, &err) }

@@ -128,11 +128,11 @@ func swallowBaselineError(s *cli.Steps, reached func()) {
 
 func baseAs(wrong func(ref string) string) fault {
 	return func(s *cli.Steps, reached func()) {
-		next := s.MergeBase
-		s.MergeBase = func(ctx context.Context, top, ref string) (string, error) {
+		next := s.MergeBases
+		s.MergeBases = func(ctx context.Context, top, ref string) ([]string, error) {
 			reached()
 			_, err := next(ctx, top, ref)
-			return wrong(ref), err
+			return []string{wrong(ref)}, err
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (p Printer) Markdown(r Report) {
 		more(list.More)
 	}
 	if newcomers, others := r.shownNewcomers(); len(newcomers) > 0 {
-		write(0, "\n### %s\n\n| skill | outcome | nearest, by likelihood |\n|---|---|---|\n", Count(len(r.Newcomers), "new skill"))
+		write(0, "\n### %s\n\n| skill | outcome | nearest, by likelihood |\n|---|---|---|\n", Count(len(r.Newcomers), r.newNoun()))
 		for _, newcomer := range newcomers {
 			var nearest []string
 			for _, near := range newcomer.Nearest {

@@ -45,8 +45,14 @@ func (p Plan) WithCommands(catalog []string) Plan {
 
 // Total says what the plan amounts to.
 func (p Plan) Total() string {
+	var dropped []string
+	for _, group := range p.Groups {
+		for _, drop := range group.Drop {
+			dropped = append(dropped, drop.Path)
+		}
+	}
 	return fmt.Sprintf("%s, %s to drop: agents would stop loading %s of descriptions.",
-		Count(len(p.Groups), "group"), Count(p.Dropped, "skill"), Count(p.DescriptionCharacters, "character"))
+		Count(len(p.Groups), "group"), Count(p.Dropped, nounOf(dropped)), Count(p.DescriptionCharacters, "character"))
 }
 
 // Plan writes the top of each list.

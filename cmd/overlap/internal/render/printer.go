@@ -5,6 +5,7 @@ package render
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,9 +117,17 @@ func (p Printer) table(indent string, rows [][]piece) {
 // Count writes "1 skill" and "1,630 skills".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
-		noun += "s"
+		noun = strings.Replace(noun+"s", "entrys", "entries", 1)
 	}
 	return thousands(n) + " " + noun
+}
+
+// nounOf is "skill", unless one of some main files is another kind's.
+func nounOf(mains []string) string {
+	if slices.ContainsFunc(mains, func(main string) bool { return corpus.IDOf(main) == main }) {
+		return "entry"
+	}
+	return corpus.Skill
 }
 
 func thousands[N int | int64](n N) string {

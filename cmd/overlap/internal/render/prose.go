@@ -19,7 +19,13 @@ func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 		p.line(piece{plain, fourPlaces(pair.Similarity)}, piece{cyan, "  " + pair.A + " ~ " + pair.B}, piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
 	}
 	p.more(report.Total - len(report.Pairs))
-	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(report.Coverage.Skills, "skill"), query.Weighting)
+	among, noun := report.Coverage.Skills, "skill"
+	for _, count := range report.Coverage.Others {
+		if count > 0 {
+			among, noun = among+count, "entry"
+		}
+	}
+	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(among, noun), query.Weighting)
 }
 
 func fourPlaces(score float64) string {

@@ -258,3 +258,11 @@ func standingOf(newcomer detector.Newcomer) (standing string) {
 	}
 	return standing
 }
+
+func (r Report) newNoun() string {
+	mains := make([]string, len(r.Newcomers))
+	for i, newcomer := range r.Newcomers {
+		mains[i] = newcomer.Path
+	}
+	return "new " + nounOf(mains)
+}

@@ -137,7 +137,7 @@ func (p Printer) newcomers(r Report) {
 	if len(r.Newcomers) == 0 {
 		return
 	}
-	p.line(bold.f("%s", Count(len(r.Newcomers)/max(1, len(r.Installed)), "new skill")), plain.f(", each with its nearest by likelihood"))
+	p.line(bold.f("%s", Count(len(r.Newcomers)/max(1, len(r.Installed)), r.newNoun())), plain.f(", each with its nearest by likelihood"))
 	shown, more := r.shownNewcomers()
 	for _, newcomer := range shown {
 		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome), cyan.f("%s", newcomer.Path), plain.f(" %s", standingOf(newcomer)))

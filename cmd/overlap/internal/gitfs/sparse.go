@@ -1,0 +1,54 @@
+package gitfs
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"strings"
+)
+
+// Unsparse returns a view in which a sparse checkout and its submodules have all their files, or nil if they lack none.
+// absent is the submodules that are not checked out: git has nothing of those.
+func Unsparse(ctx context.Context, top string) (view *View, absent []string, err error) {
+	view = &View{ctx: ctx, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir}}}
+	if absent, err = view.fill(top); len(view.nodes) == 1 {
+		view = nil
+	}
+	return view, absent, err
+}
+
+func (v *View) fill(top string) (absent []string, err error) {
+	s := &source{objects: &objects{repository: repository{ctx: v.ctx, folder: top}}, top: top, commit: "HEAD"}
+	isSparse := s.isTrue("config", "--bool", "core.sparseCheckout")
+	if !isSparse && !exists(filepath.Join(top, ".gitmodules")) {
+		return nil, nil
+	}
+	v.sources = append(v.sources, s)
+	records, err := s.list(nil, "ls-files", "-z", "-t", "--stage")
+	if !isSparse {
+		err = nil // Where git is missing or refuses the folder, the files on the disk are all that there is.
+	}
+	for i := 0; i < len(records) && err == nil; i++ {
+		about, name, _ := strings.Cut(records[i], "\t")
+		switch fields, at := strings.Fields(about), filepath.Join(top, name); {
+		case fields[1] == submoduleMode && exists(filepath.Join(at, ".git")):
+			var inner []string
+			inner, err = v.fill(at)
+			absent = append(absent, inner...)
+		case fields[1] == submoduleMode:
+			absent = append(absent, at)
+		case fields[0] == "S" && !exists(at):
+			v.add(s, fields[1], fields[2], name)
+		}
+	}
+	return absent, err
+}
+
+// IsLeftOut reports whether git has a file that a sparse checkout leaves out.
+func IsLeftOut(ctx context.Context, name string) bool {
+	if exists(name) {
+		return false
+	}
+	listed, _ := repository{ctx: ctx, folder: filepath.Dir(name)}.run("--literal-pathspecs", "ls-files", "-t", "--", filepath.Base(name))
+	return strings.HasPrefix(listed, "S ")
+}

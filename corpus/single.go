@@ -1,0 +1,83 @@
+package corpus
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// An entry that is a single file, such as a command, has an identity of its own: the file may be in a skill's bundle too, by a link.
+const asEntry = "\x01"
+
+// entryAt returns the entry of one of some kinds that a file is, if it is one.
+func (w *walker) entryAt(file place, kinds []Kind) (Entry, bool) {
+	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
+		return Entry{}, false
+	}
+	for _, kind := range kinds {
+		for _, at := range kind.Places {
+			name, hasSuffix := strings.CutSuffix(path.Base(file.name), at.Suffix)
+			below, isInFolder := w.within(file, kind, at)
+			if !hasSuffix || at.Folder != "" && !isInFolder {
+				continue
+			}
+			entry := Entry{Kind: kind.Name, Name: name, Main: File{Name: file.name}, Description: at.Description}
+			if at.IsCalledByPath {
+				entry.Called = strings.ReplaceAll(path.Join(path.Dir(below), name), "/", ":")
+			}
+			return entry, true
+		}
+	}
+	return Entry{}, false
+}
+
+// within returns a file's path from a place's folder, or from one that a plugin's manifest lists for the kind.
+func (w *walker) within(file place, kind Kind, at Place) (below string, isWithin bool) {
+	if file.scope.real == "" || at.Folder == "" || at.Home != "" && at.Home != file.scope.name {
+		return "", false
+	}
+	if below, isWithin = strings.CutPrefix(file.spelt, file.scope.real+"/"+at.Folder+"/"); isWithin {
+		return below, true
+	}
+	for name := file.spelt; len(name) > len(file.scope.real); name = path.Dir(name) {
+		if w.manifests.isListed[[2]string{name, kind.Plural}] {
+			return strings.TrimPrefix(file.spelt[len(name):], "/"), true
+		}
+	}
+	return "", false
+}
+
+func (w *walker) addIfEntry(file place) {
+	if entry, isEntry := w.entryAt(file, w.kinds); isEntry && file.root.Installed == nil && w.claim(file.real+asEntry) {
+		w.newEntry(file, entry).Main = file.file()
+	}
+}
+
+// holdsEntries reports whether the files of a folder would be entries.
+func (w *walker) holdsEntries(folder place) bool {
+	return folder.owner == nil && slices.ContainsFunc(w.kinds, func(kind Kind) bool {
+		return slices.ContainsFunc(kind.Places, func(at Place) bool {
+			_, isWithin := w.within(folder.child("file"), kind, at)
+			return isWithin
+		})
+	})
+}
+
+// addEntriesIn lists only the single files below a folder. It is for one that is not searched for skills,
+// or that has been searched under a path that said nothing of what its files are.
+func (w *walker) addEntriesIn(folder place) {
+	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // The search has reported it, or did not need it.
+	if holds(entries, skillFile) {
+		return
+	}
+	for _, entry := range entries {
+		switch child := folder.child(entry.Name()); {
+		case child.isSkipped(entry) || entry.Name() == "node_modules" || child.root.ignored[child.name] || child.root.matchesAny(w.options.Exclude, child.name):
+		case entry.IsDir():
+			w.addEntriesIn(child)
+		case entry.Type().IsRegular():
+			w.addIfEntry(child)
+		}
+	}
+}
