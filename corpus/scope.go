@@ -108,7 +108,7 @@ func (w *walker) enterScope(folder *place, entries []fs.DirEntry) {
 	open := func(name string) File { return folder.child(name).file() }
 	w.problems = append(w.problems, w.manifests.read(folder.real, entries, open)...)
 	name, above := path.Base(folder.real), path.Base(path.Dir(folder.real))
-	isHome := slices.Contains(agentHomes, name) || (name[0] == '.' || strings.HasPrefix(above, ".")) && folder.hasSkills()
+	isHome := slices.Contains(agentHomes, name) || (name[0] == '.' || strings.HasPrefix(above, ".") && !isFolderOfKind(name)) && folder.hasSkills()
 	if w.manifests.isPlugin[folder.real] {
 		folder.plugin = folder.file().Path
 	} else if !isHome {
@@ -142,5 +142,9 @@ func (w *walker) lookAbove(start *place) {
 		} else if slices.Contains(agentHomes, above.name) {
 			start.scope = above
 		}
+	}
+	// The root may be a link, as .claude/commands -> ../commands is.
+	if home := path.Dir(start.root.Dir); start.scope.real == "" && slices.Contains(agentHomes, path.Base(home)) {
+		start.scope, start.spelt = scope{home, home, path.Base(home)}, start.root.Dir
 	}
 }

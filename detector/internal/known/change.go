@@ -6,6 +6,7 @@ import (
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // A Change is the entries and scenarios that a run is asked about: the candidates, or else what was added
@@ -65,15 +66,24 @@ func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Ch
 			c.isAdded[at] = !existed
 		}
 	}
-	unseen := maps.Clone(s.scenarios)
-	for _, p := range arenas[0].Prints {
-		key := scenarioOf(p)
-		unseen[key]--
-		if unseen[key] < 0 {
-			c.isAdded[place{p.Path, p.Line}] = true
-		}
+	for _, p := range s.addedScenarios(arenas[0].Prints) {
+		c.isAdded[place{p.Path, p.Line}] = true
 	}
 	return c
+}
+
+// addedScenarios leaves out those that stood in their file, and then those that have left another file of their folder.
+func (s *Snapshot) addedScenarios(prints []scenario.Print) []scenario.Print {
+	unseen, left := maps.Clone(s.scenarios), map[scenarioAt]int{}
+	take := func(from map[scenarioAt]int, key scenarioAt) bool {
+		from[key]--
+		return from[key] >= 0
+	}
+	added := slices.DeleteFunc(slices.Clone(prints), func(p scenario.Print) bool { return take(unseen, scenarioOf(p)) })
+	for key, count := range unseen {
+		left[key.inFolder()] += max(0, count)
+	}
+	return slices.DeleteFunc(added, func(p scenario.Print) bool { return take(left, scenarioOf(p).inFolder()) })
 }
 
 // IsEmpty reports whether nothing was added or edited.

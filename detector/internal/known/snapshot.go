@@ -1,6 +1,7 @@
 package known
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -36,6 +37,11 @@ func scenarioOf(p scenario.Print) scenarioAt {
 	return scenarioAt{p.Path, p.Title, strings.Join(p.Tags(), " "), p.Steps, p.Background}
 }
 
+func (s scenarioAt) inFolder() scenarioAt {
+	s.path = path.Dir(s.path)
+	return s
+}
+
 // NewSnapshot takes that state's arenas and problems.
 func NewSnapshot(arenas []*index.Index, problems []corpus.Problem) *Snapshot {
 	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
@@ -66,7 +72,7 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 		k := keyOf(p)
 		had[k] = true
 		if !isHere[k] {
-			moved[key{tail(k.path), k.cause}]++
+			moved[key{ownName(k.path), k.cause}]++
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(problems), func(p corpus.Problem) bool {
@@ -74,8 +80,16 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 		if had[k] {
 			return true
 		}
-		k.path = tail(k.path)
+		k.path = ownName(k.path)
 		moved[k]--
 		return moved[k] >= 0
 	})
+}
+
+// ownName is what a move leaves of a path: a feature's name, or another file's with its folder's.
+func ownName(file string) string {
+	if path.Ext(file) == ".feature" {
+		return path.Base(file)
+	}
+	return tail(file)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -31,6 +32,7 @@ func OriginOf(name string) (Origin, error) {
 	for i := 0; i < len(f.Roots) && f.isThere(); i++ {
 		origin.Folders = append(origin.Folders, filepath.FromSlash(f.speller()(f.Roots[i].Dir)))
 	}
+	origin.Settings.Shown, origin.Labels.Shown = f.speller()(origin.Settings.Path), f.speller()(origin.Labels.Path)
 	return origin, f.close()
 }
 
@@ -41,10 +43,11 @@ func (m meta) isThere() bool {
 	})
 }
 
-// speller gives a stored path from today's working folder. If the catalog is not where it was, the path stays as it is.
+// speller gives a stored path from today's working folder. If neither that nor the catalog is where it was, the path stays as it is.
 func (m meta) speller() func(name string) string {
 	working, err := os.Getwd()
-	isAsItWas := err != nil || working == m.Origin.Working || !m.isThere()
+	isBelow := strings.HasPrefix(working, m.Origin.Working+string(filepath.Separator))
+	isAsItWas := err != nil || working == m.Origin.Working || !isBelow && !m.isThere()
 	return func(name string) string {
 		relative, err := filepath.Rel(working, filepath.Join(m.Origin.Working, name))
 		if isAsItWas || err != nil || name == "" {

@@ -57,7 +57,8 @@ type Origin struct {
 // Kept is a copy of one of the user's files. Its Path is empty if there was none.
 type Kept struct {
 	Path    string
-	IsNamed bool // by a flag, so no search would find it
+	Shown   string `cbor:"-"` // Path, as a look-up spells it
+	IsNamed bool   // by a flag, so no search would find it
 	Text    []byte
 }
 

@@ -100,6 +100,7 @@ func (s *session) writeBaseline(name string) (Status, error) {
 		s.log.Problems(report.Problems, 0)
 		return 0, errors.Join(empty, errors.New("the baseline was not written: it would lack what could not be judged"))
 	}
+	s.log.Problems(s.input.Problems, 0)
 	baseline := report.Baseline()
 	if err := s.writer().Baseline(name, baseline); err != nil {
 		return 0, err
@@ -133,7 +134,7 @@ func (s *session) writeReport(r render.Report) error {
 func (s *session) catalogArguments() (arguments []string) {
 	var paths []string
 	for _, root := range slices.Concat(s.input.Roots, s.input.Candidates) {
-		paths = append(paths, render.AsArgument(path.Join(root.Dir, root.Only)))
+		paths = append(paths, render.AsArgument(pathOf(root)))
 	}
 	for _, file := range []struct {
 		flag, name string

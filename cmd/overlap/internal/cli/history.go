@@ -9,7 +9,6 @@ import (
 
 	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -46,6 +45,9 @@ func (s *session) replay(n int) (calibrate.History, error) {
 			progress(replayed.Commits, min(n, len(history.Commits)))
 		}
 	}
+	if replayed.Commits < n && history.IsShallow() {
+		s.log.Linef("overlap: this clone is shallow, so older commits could not be replayed; run git fetch --unshallow")
+	}
 	return replayed, nil
 }
 
@@ -58,16 +60,17 @@ func (s *session) openHistory() (*gitfs.History, error) {
 	for _, root := range s.input.Roots {
 		folders = append(folders, resolved(root.Dir))
 	}
+	if g, isGlob := globOf(s.input.Roots); isGlob {
+		folders = append(folders, resolved(g.folder))
+	}
 	return gitfs.OpenHistory(s.ctx, top, folders)
 }
 
 func (s *session) catalogAt(history *gitfs.History, commit string, memo *detector.Memo) (*detector.Index, error) {
 	view, err := history.At(commit)
 	input := detector.Input{Labels: s.input.Labels, Memo: memo}
-	for i := 0; i < len(s.input.Roots) && err == nil; i++ {
-		var roots []corpus.Root
-		roots, err = s.asItWas(s.input.Roots[i], view)
-		input.Roots = append(input.Roots, roots...)
+	if err == nil {
+		input.Roots, err = s.rootsIn(view, s.input.Roots)
 	}
 	if err != nil {
 		return nil, err

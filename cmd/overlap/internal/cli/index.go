@@ -29,6 +29,10 @@ var indexCommand = command{
 			if err := s.openWithLabels(paths); err != nil {
 				return 0, err
 			}
+			if err := s.fillSparseCheckouts(); err != nil {
+				return 0, err
+			}
+			s.log.Problems(s.input.Problems, 0)
 			s.input.Origin = detector.Origin{Settings: s.keep(s.config, "config"), Labels: s.keep(s.labels, "labels")}
 			s.input.Waiting = func() { s.writer().Waiting(*file) }
 			s.input.Progress = s.progress.stage("reading skills", "writing the index")
@@ -81,9 +85,9 @@ func (s *session) adoptOrigin(file string) error {
 		case s.kept == nil && kept.IsNamed:
 			*name = fromWorkingFolder(original)
 		case s.kept != nil && err == nil:
-			*name, s.kept[kept.Path] = kept.Path, text
+			*name, s.kept[kept.Shown] = kept.Shown, text
 		case s.kept != nil:
-			*name, s.kept[kept.Path] = kept.Path, kept.Text
+			*name, s.kept[kept.Shown] = kept.Shown, kept.Text
 		}
 	}
 	return nil

@@ -3,14 +3,12 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
@@ -83,9 +81,6 @@ func (s *session) save(label detector.Label) error {
 	if s.labels == "" {
 		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
 	}
-	if gitfs.IsLeftOut(s.ctx, s.labels) {
-		return fmt.Errorf("this sparse checkout leaves out %s, and a new one would lose its labels; add it with git sparse-checkout add", s.labels)
-	}
 	return s.writer().Labels(s.labels, func(old []byte) ([]byte, error) {
 		earlier, _ := detector.ParseLabels(s.labels, old) // WithLabel says what is wrong.
 		return detector.WithLabel(s.labels, old, s.speltAsIn(earlier, label))
@@ -126,6 +121,14 @@ func (s *session) homeOfLabels() string {
 func (s *session) prune(paths []string) (Status, error) {
 	if err := cmp.Or(exclusive(s.flags, "prune", "demo", "installed", "reason", "by"), s.open(paths)); err != nil {
 		return 0, err
+	}
+	if home := filepath.Dir(s.labels); s.labels != "" && filepath.IsLocal(relative(home, s.common)) {
+		// A skill that has left PATH may still be in the labels' folder.
+		around, err := s.roots([]string{home})
+		if err != nil {
+			return 0, err
+		}
+		s.input.Roots = append(s.input.Roots, around...)
 	}
 	if err := s.fillSparseCheckouts(); err != nil {
 		return 0, err

@@ -84,7 +84,7 @@ func (s *session) open(paths []string) error {
 	}
 	policy, err := s.policy()
 	s.gate = detector.Gate{Policy: policy, Stages: s.Stages}
-	return cmp.Or(err, s.findLabels())
+	return cmp.Or(err, s.findLabels(), s.checkNoneLeftOut())
 }
 
 func (s *session) roots(paths []string) ([]corpus.Root, error) {
@@ -97,15 +97,21 @@ func rootsOf(ctx context.Context, paths []string, settingsFolder string, readsIg
 		if err != nil {
 			return nil, err
 		}
-		if anchor := relative(settingsFolder, root.Dir); filepath.IsLocal(anchor) {
-			root.Anchor = filepath.ToSlash(anchor)
-		}
+		root.Anchor = anchorOf(settingsFolder, root.Dir)
 		if !readsIgnored {
 			root.Ignorer = gitfs.NewIgnorer(ctx, filepath.FromSlash(root.Dir))
 		}
 		roots = append(roots, root)
 	}
 	return roots, nil
+}
+
+// anchorOf is empty for a folder that is not below the settings'.
+func anchorOf(settingsFolder, folder string) string {
+	if anchor := relative(settingsFolder, folder); filepath.IsLocal(anchor) {
+		return filepath.ToSlash(anchor)
+	}
+	return ""
 }
 
 // conclude turns a report into the exit status, and says so if nothing was read.

@@ -80,6 +80,8 @@ func (r repository) isTrue(arguments ...string) bool {
 	return answer == "true"
 }
 
+func (r repository) isShallow() bool { return r.isTrue("rev-parse", "--is-shallow-repository") }
+
 // Top returns the root of the work tree that a folder is in. If that is a submodule of the working
 // folder's repository, it returns the root of that: the user's refs are there.
 func Top(ctx context.Context, folder string) (string, error) {
@@ -101,7 +103,7 @@ func Top(ctx context.Context, folder string) (string, error) {
 // There are several where each has merged what the other had.
 func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
 	r := repository{ctx: ctx, folder: top}
-	isShallow := r.isTrue("rev-parse", "--is-shallow-repository")
+	isShallow := r.isShallow()
 	id, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{object}")
 	if err != nil && !isShallow {
 		return nil, fmt.Errorf("git knows no ref %q; check its spelling, or run git fetch", ref)

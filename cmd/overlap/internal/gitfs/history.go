@@ -54,6 +54,9 @@ func OpenHistory(ctx context.Context, top string, folders []string) (*History, e
 	return h, err
 }
 
+// IsShallow reports whether the clone lacks older commits.
+func (h *History) IsShallow() bool { return h.repo.isShallow() }
+
 // At returns the view of one commit. It needs no closing of its own.
 func (h *History) At(commit string) (*View, error) { return at(h.repo.ctx, h.repo.folder, commit, h) }
 

@@ -3,6 +3,8 @@ package gitfs
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +20,11 @@ func NewIgnorer(ctx context.Context, folder string) *Ignorer {
 
 // Ignored implements corpus.Ignorer. Nothing is ignored outside a work tree, without git, or in a folder that is itself ignored.
 func (i *Ignorer) Ignored(below string) ([]string, error) {
-	names, err := repository{ctx: i.repo.ctx, folder: filepath.Join(i.repo.folder, below)}.ignored()
+	inner := repository{ctx: i.repo.ctx, folder: filepath.Join(i.repo.folder, below)}
+	if below != "." && inner.isWorkTreeOf(i.repo) {
+		return fs.Glob(os.DirFS(inner.folder), "*")
+	}
+	names, err := inner.ignored()
 	if err != nil && strings.Contains(err.Error(), "safe.directory") {
 		return nil, errors.New("git refuses this folder, which another user owns, so ignore rules are off; add it to git's safe.directory")
 	}
@@ -26,6 +32,16 @@ func (i *Ignorer) Ignored(below string) ([]string, error) {
 		return nil, nil
 	}
 	return names, nil
+}
+
+// isWorkTreeOf reports whether a folder is a second checkout of the repository around it, and so no part of its catalog.
+func (r repository) isWorkTreeOf(outer repository) bool {
+	if info, err := os.Lstat(filepath.Join(r.folder, ".git")); err != nil || info.IsDir() {
+		return false
+	}
+	own, err := r.run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	theirs, _ := outer.run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	return err == nil && own == theirs && outer.isTrue("rev-parse", "--is-inside-work-tree")
 }
 
 func (r repository) ignored() ([]string, error) {

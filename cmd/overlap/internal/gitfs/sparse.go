@@ -2,7 +2,9 @@ package gitfs
 
 import (
 	"context"
+	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -44,11 +46,17 @@ func (v *View) fill(top string) (absent []string, err error) {
 	return absent, err
 }
 
-// IsLeftOut reports whether git has a file that a sparse checkout leaves out.
-func IsLeftOut(ctx context.Context, name string) bool {
-	if exists(name) {
-		return false
+// FirstLeftOut returns one of some files of a repository that git has and a sparse checkout leaves out, or "".
+func FirstLeftOut(ctx context.Context, top string, names []string) string {
+	// This spares most runs a call of git. In a linked work tree, .git is a file.
+	if _, err := os.Lstat(filepath.Join(top, ".git", "info", "sparse-checkout")); errors.Is(err, fs.ErrNotExist) {
+		return ""
 	}
-	listed, _ := repository{ctx: ctx, folder: filepath.Dir(name)}.run("--literal-pathspecs", "ls-files", "-t", "--", filepath.Base(name))
-	return strings.HasPrefix(listed, "S ")
+	records, _ := repository{ctx: ctx, folder: top}.list(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "-t", "--"}, names...)...)
+	for _, record := range records {
+		if name, isSkipped := strings.CutPrefix(record, "S "); isSkipped && !exists(filepath.Join(top, name)) {
+			return name
+		}
+	}
+	return ""
 }

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// rootsIn returns some roots of one repository as a view of an earlier commit has them. Those that a glob gave are its matches then.
+func (s *session) rootsIn(view *gitfs.View, roots []corpus.Root) (earlier []corpus.Root, err error) {
+	if g, isGlob := globOf(roots); isGlob {
+		above, err := view.Folder(folderIn(view, g.folder))
+		if err != nil {
+			return nil, err
+		} else if above != nil {
+			return s.placed(view, g.matchesIn(above))
+		}
+	}
+	for i := 0; i < len(roots) && err == nil; i++ {
+		var then []corpus.Root
+		if then, err = s.placed(view, roots[i:i+1]); then == nil && err == nil {
+			then, err = s.sourcesOf(roots[i], view)
+		}
+		earlier = append(earlier, then...)
+	}
+	return earlier, err
+}
+
+// folderIn returns where a path led in a view, or else where it leads now.
+func folderIn(view *gitfs.View, name string) string {
+	if then, err := view.Resolve(filepath.Join(resolved("."), name)); err == nil && !filepath.IsAbs(name) {
+		return then
+	}
+	return resolved(name)
+}
+
+// rootIn reads a folder of a view, by its absolute path, in the place of a root.
+func (s *session) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
+	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(s.config), at.Dir)}
+	root.FS, err = view.Folder(folder)
+	return root, err
+}
+
+// sourcesOf returns the folders from which the files of a root that did not exist were moved.
+func (s *session) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
+	listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
+	var names []string
+	for _, skill := range listing.Entries {
+		names = append(names, skill.Main.Name)
+	}
+	for _, feature := range listing.Features {
+		names = append(names, feature.Name)
+	}
+	sources, isDeeper := view.MovedTo(resolved(root.Dir), names), false
+	for len(sources) == 0 && len(names) > 0 {
+		names, isDeeper = withoutTopFolder(names), true
+		sources = view.MovedTo(resolved(root.Dir), names)
+	}
+	sources = slices.DeleteFunc(sources, func(source string) bool { return !s.wasJudged(source, view) })
+	for i := 0; i < len(sources) && err == nil; i++ {
+		// Under the root's own name, each file has the path that it has now.
+		if len(sources) > 1 || isDeeper {
+			root.Dir = filepath.ToSlash(fromWorkingFolder(sources[i]))
+		}
+		var then corpus.Root
+		then, err = s.rootIn(view, sources[i], root)
+		roots = append(roots, then)
+	}
+	return roots, err
+}
+
+// wasJudged is false for a folder from which files came into the catalog: an excluded one, or one outside the folder of several PATHs.
+func (s *session) wasJudged(source string, view *gitfs.View) bool {
+	common, err := view.Resolve(resolved(s.common))
+	if err == nil && len(s.input.Roots) > 1 && !filepath.IsLocal(relative(common, source)) {
+		return false
+	}
+	return !corpus.Matches(nil, s.gate.Policy.Exclude, pathFrom(resolved(filepath.Dir(s.config)), source))
+}
+
+// withoutTopFolder leaves out a file that would have no folder left: a bare SKILL.md could have been any skill's.
+func withoutTopFolder(names []string) (shorter []string) {
+	for _, name := range names {
+		if _, below, _ := strings.Cut(name, "/"); strings.Contains(below, "/") {
+			shorter = append(shorter, below)
+		}
+	}
+	return shorter
+}
+
+// placed gives the paths of some roots their folders in a view. One that the view lacks is left out.
+func (s *session) placed(view *gitfs.View, paths []corpus.Root) (roots []corpus.Root, err error) {
+	for _, at := range paths {
+		root, err := s.rootIn(view, folderIn(view, at.Dir), at)
+		if err != nil {
+			return nil, err
+		} else if root.FS != nil {
+			roots = append(roots, root)
+		}
+	}
+	return roots, nil
+}

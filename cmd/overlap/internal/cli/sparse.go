@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// fillSparseCheckouts has git stand in for the files that a sparse checkout leaves out. Without them,
+// a new copy of one would pass for a rename, or would not be seen at all.
+func (s *session) fillSparseCheckouts() (err error) {
+	views := map[string]*gitfs.View{} // by repository
+	for i, root := range s.input.Roots {
+		top := store.FindRepository(resolved(root.Dir))
+		if top == "" || s.demo || s.sets != nil {
+			continue
+		}
+		if _, isAsked := views[top]; !isAsked {
+			views[top], err = s.unsparse(top)
+		}
+		if views[top] != nil && err == nil {
+			s.input.Roots[i].FS, err = views[top].Folder(resolved(root.Dir))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) unsparse(top string) (*gitfs.View, error) {
+	view, absent, err := gitfs.Unsparse(s.ctx, top)
+	if view != nil {
+		s.views = append(s.views, view)
+	}
+	for _, submodule := range absent {
+		name := s.inRoots(submodule)
+		if slices.ContainsFunc(s.input.Roots, func(root corpus.Root) bool { return root.Reaches(name, s.gate.Policy.Options) }) {
+			s.input.Problems = append(s.input.Problems, corpus.Problem{
+				Path: name, Line: 1, Level: corpus.Warning, Message: "this submodule is not checked out, so nothing in it is compared; run git submodule update --init",
+			})
+		}
+	}
+	return view, err
+}
+
+// checkNoneLeftOut refuses a sparse checkout that lacks the settings or the labels: a run would ignore them, and a writer start them anew.
+func (s *session) checkNoneLeftOut() error {
+	top := store.FindRepository(resolved(s.common))
+	if top == "" || s.demo || s.kept != nil {
+		return nil
+	}
+	var names []string
+	for base, name := range map[string]string{store.SettingsName: s.config, store.LabelsName: s.labels} {
+		if within := relative(top, behindLinks(name)); name != "" && filepath.IsLocal(within) {
+			names = append(names, within)
+		}
+		for folder := relative(top, resolved(s.common)); name == "" && filepath.IsLocal(folder); folder = filepath.Join(folder, "..") {
+			names = append(names, filepath.Join(folder, base))
+		}
+	}
+	if name := gitfs.FirstLeftOut(s.ctx, top, names); name != "" && names != nil {
+		return fmt.Errorf("this sparse checkout leaves out %s; run git sparse-checkout add /%[1]s", name)
+	}
+	return nil
+}
