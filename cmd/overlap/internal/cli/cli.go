@@ -52,7 +52,7 @@ func (e toolError) Unwrap() error { return e.error }
 const cleanUpTime = 2 * time.Second
 
 // ballastBytes are set aside and never touched, so they take no memory, but the collector counts them and runs less often
-// while the heap is small. On 1,630 skills that saves 5% of the time for 8% more memory.
+// while the heap is small. On 1,630 skills, 16 to 32 MB save about 5% of the time for about 8% more memory.
 const ballastBytes = 24 << 20
 
 // Main is Run for a process of its own: it also answers signals.
