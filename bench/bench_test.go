@@ -41,7 +41,8 @@ func TestAWrongResultFails(t *testing.T) {
 		t.Errorf("a missed plant gives %v", err)
 	}
 	b := runner{ctx: t.Context(), Options: Options{Samples: 1}}
-	if err := b.race(oracle.Twin{Fast: func() []oracle.Edge { return nil }, Slow: func() []oracle.Edge { return []oracle.Edge{{}} }}, 2); !errors.Is(err, ErrWrong) {
+	if err := b.race(oracle.Twin{Fast: func() []oracle.Edge { return nil }, Slow: func() []oracle.Edge { return []oracle.Edge{{}} }},
+		2); !errors.Is(err, ErrWrong) {
 		t.Errorf("twins that disagree give %v", err)
 	}
 }

@@ -97,7 +97,8 @@ func adviseBeside(j judged, current float64) Advice {
 		}
 	}
 	// Only a pair that is labelled distinct can be accepted above the default, so only such a pair raises the advice past it.
-	if byDefault := detector.Decimal(detector.DefaultPolicy().MaxOverlap); len(j.accepted) > 0 && byDefault.Above(detector.Containment(j.accepted[0])) {
+	byDefault := detector.Decimal(detector.DefaultPolicy().MaxOverlap)
+	if len(j.accepted) > 0 && byDefault.Above(detector.Containment(j.accepted[0])) {
 		below = detector.Fraction{Num: byDefault.Num + 1, Den: byDefault.Den}
 	}
 	advice := advise(j.accepted, current, below)

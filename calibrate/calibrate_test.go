@@ -80,7 +80,8 @@ func TestDefaultSizes(t *testing.T) {
 
 func TestPercentiles(t *testing.T) {
 	ten := []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}
-	if got := fmt.Sprint(*percentile(ten, 10), *percentile(ten, 50), *percentile(ten, 90), *percentile(ten[:3], 50), *percentile(ten[:1], 10)); got != "1 5 9 2 1" {
+	if got := fmt.Sprint(*percentile(ten, 10), *percentile(ten, 50), *percentile(ten, 90),
+		*percentile(ten[:3], 50), *percentile(ten[:1], 10)); got != "1 5 9 2 1" {
 		t.Error(got)
 	}
 }
@@ -91,7 +92,8 @@ func TestTheCurveAgreesWithCounting(t *testing.T) {
 	options := Options{Sizes: []int{5, 3, 3}, Trials: 4000, Seed: 1}
 	points := curve(pairs, 5, options)
 	part, whole := points[0], points[1]
-	if len(points) != 2 || math.Abs(float64(part.Undefined)/4000-0.4) > 0.03 || *part.P10 != 0.5 || *part.P90 != 0.8 || *whole.P10 != 0.8 || whole.Undefined != 0 {
+	if len(points) != 2 || math.Abs(float64(part.Undefined)/4000-0.4) > 0.03 || *part.P10 != 0.5 ||
+		*part.P90 != 0.8 || *whole.P10 != 0.8 || whole.Undefined != 0 {
 		t.Errorf("points are %+v", points)
 	}
 	if diff := cmp.Diff(points, curve(pairs, 5, options)); diff != "" {
@@ -134,7 +136,8 @@ func TestRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintf("%v %v; silenced %d %v; reach %v %v %v %v of %d %d; %v", *result.CeilingPair, *result.Recommended, len(result.Silenced), result.Silenced[0].Score,
+	got := fmt.Sprintf("%v %v; silenced %d %v; reach %v %v %v %v of %d %d; %v",
+		*result.CeilingPair, *result.Recommended, len(result.Silenced), result.Silenced[0].Score,
 		*result.Reach.Copy, *result.Reach.Paraphrase, *result.Reach.Slice, *result.Reach.Drift, result.Sampled, calls.Load(), result.Unguarded[:2])
 	want := "[frob-a frob-b] 0.9; silenced 1 0.75; reach 0.875 0.75 0.875 0.875 of 8 8; " +
 		"[{stub stub/SKILL.md [copy paraphrase slice drift]} {words words/SKILL.md [paraphrase]}]"
@@ -144,11 +147,13 @@ func TestRun(t *testing.T) {
 }
 
 func TestANoteIsNoCatch(t *testing.T) {
-	body := plant.Words("w", 20) + plant.Shell("a", 4) + plant.Shell("b", 4) + plant.Shell("c", 4) + "x\ny\n" + plant.Shell("drifts", 8) + plant.Words("v", 20)
+	body := plant.Words("w", 20) + plant.Shell("a", 4) + plant.Shell("b", 4) + plant.Shell("c",
+		4) + "x\ny\n" + plant.Shell("drifts", 8) + plant.Words("v", 20)
 	for threshold, want := range map[float64]float64{0.5: 1, 0.75: 0} {
 		policy := detector.DefaultPolicy()
 		policy.MaxOverlap, policy.Levels = threshold, map[detector.Rule]corpus.Level{"fork": corpus.Note, "same-job": corpus.Note}
-		if result, err := Run(t.Context(), indexOf(t, policy, map[string]string{"one": body}), DefaultOptions()); err != nil || *result.Reach.Drift != want {
+		if result, err := Run(t.Context(), indexOf(t, policy, map[string]string{"one": body}), DefaultOptions()); err != nil ||
+			*result.Reach.Drift != want {
 			t.Errorf("at %v a fork with 12 of 20 actions is caught %v of the time (%v)", threshold, *result.Reach.Drift, err)
 		}
 	}
@@ -180,7 +185,8 @@ func TestOptionsOutOfRange(t *testing.T) {
 
 func TestAPlantPastALimitIsMissedAndNoFailure(t *testing.T) {
 	// The paraphrase adds an eighth to a body that is nearly all code, and nearly 1 MiB.
-	index := indexOf(t, detector.DefaultPolicy(), map[string]string{"big": "```python\n" + strings.Repeat("# "+strings.Repeat("x", 97)+"\n", 10_000) + "```\n"})
+	index := indexOf(t, detector.DefaultPolicy(),
+		map[string]string{"big": "```python\n" + strings.Repeat("# "+strings.Repeat("x", 97)+"\n", 10_000) + "```\n"})
 	if result, err := Run(t.Context(), index, DefaultOptions()); err != nil || *result.Reach.Paraphrase != 0 {
 		t.Errorf("reach %+v, %v", result.Reach, err)
 	}
@@ -198,7 +204,8 @@ func TestNoOutlierRaisesTheRecommendation(t *testing.T) {
 	for _, isDeclared := range []bool{false, true} {
 		outlier := scored(2, 3, 8, 10)
 		outlier.Declared = isDeclared
-		if advice := adviseBeside(judged{accepted: []detector.Pair{scored(0, 1, 7, 10)}, outliers: []detector.Pair{outlier}}, 0.75); *advice.Recommended != 0.75 {
+		if advice := adviseBeside(judged{accepted: []detector.Pair{scored(0, 1, 7, 10)}, outliers: []detector.Pair{outlier}},
+			0.75); *advice.Recommended != 0.75 {
 			t.Errorf("declared is %v: %s", isDeclared, adviceJSON(t, advice))
 		}
 	}
@@ -233,7 +240,8 @@ func TestAPlantOfTheSweepHasAsManyActionsAsItsSource(t *testing.T) {
 }
 
 func TestSkillsThatMissMostComeFirstAndNoSkillsHaveNoReach(t *testing.T) {
-	result, err := Run(t.Context(), indexOf(t, detector.DefaultPolicy(), map[string]string{"a": plant.Words("a", 200), "b": "short"}), DefaultOptions())
+	result, err := Run(t.Context(), indexOf(t, detector.DefaultPolicy(), map[string]string{"a": plant.Words("a", 200), "b": "short"}),
+		DefaultOptions())
 	if err != nil || result.Unguarded[0].Name != "b" {
 		t.Errorf("unguarded are %v: %v", result.Unguarded, err)
 	}

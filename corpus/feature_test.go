@@ -29,7 +29,9 @@ const wholeFeature = `Feature: F
 
 func TestFeature(t *testing.T) {
 	got, problems := ReadFeature(file("f", "\ufeff"+strings.ReplaceAll(wholeFeature, "\n", "\r")))
-	one, three := []Step{{Keyword: "Given ", Text: "one", Type: Given, Line: 3, EndLine: 3}}, []Step{{Keyword: "Given ", Text: "three", Type: Given, Line: 11, EndLine: 11}}
+	one, three := []Step{{Keyword: "Given ", Text: "one", Type: Given, Line: 3, EndLine: 3}}, []Step{{
+		Keyword: "Given ", Text: "three", Type: Given, Line: 11, EndLine: 11,
+	}}
 	want := []Scenario{
 		{
 			Path: "f", Line: 4, Title: "Plain", Backgrounds: [2][]Step{one}, Spans: [][2]int{{2, 3}, {4, 8}},
@@ -99,6 +101,7 @@ func FuzzFeature(f *testing.F) {
 }
 
 func TestTheLimitOfADocStringEndsWithIt(t *testing.T) {
-	_, problems := ReadFeature(file("f", opening+"Given a\n```\nx\n```\n"+strings.Repeat("# far\n", maxDocStringLines)+"Scenario: T\nA description.\n"))
+	_, problems := ReadFeature(file("f",
+		opening+"Given a\n```\nx\n```\n"+strings.Repeat("# far\n", maxDocStringLines)+"Scenario: T\nA description.\n"))
 	expectProblem(t, problems, "")
 }

@@ -86,8 +86,11 @@ var findCases = map[string]struct {
 		want:    []string{"a=a/SKILL.md imported", "b=b/SKILL.md", "c=vendor/x/c/SKILL.md imported"},
 	},
 	"links to one folder or file are one skill": {
-		files: []string{"s/real/SKILL.md", "s/a -> real", "s/b -> a", "s/up -> ..", "s/c/SKILL.md -> ../real/SKILL.md", "x.feature", "n/y.feature -> ../x.feature"},
-		want:  []string{"real=s/real/SKILL.md", "x.feature"},
+		files: []string{
+			"s/real/SKILL.md", "s/a -> real", "s/b -> a", "s/up -> ..", "s/c/SKILL.md -> ../real/SKILL.md",
+			"x.feature", "n/y.feature -> ../x.feature",
+		},
+		want: []string{"real=s/real/SKILL.md", "x.feature"},
 	},
 	"a link brings a hidden folder in, under its real name": {
 		files: []string{".store/real/SKILL.md", "a -> .store/real", "b -> .store/real"},
@@ -110,7 +113,10 @@ var findCases = map[string]struct {
 	},
 	"skill.md with no front matter is a skill, unless it is in one": {
 		files: []string{"a/SKILL.md", "a/docs/skill.md", "b/skill.md"},
-		want:  []string{"a=a/SKILL.md +a/docs/skill.md", "b=b/skill.md", "warning b/skill.md: where file names have case, agents look only for SKILL.md; rename it"},
+		want: []string{
+			"a=a/SKILL.md +a/docs/skill.md", "b=b/skill.md",
+			"warning b/skill.md: where file names have case, agents look only for SKILL.md; rename it",
+		},
 	},
 	"dangling links": {
 		files: []string{"a -> gone", "b/SKILL.md -> gone.md"},
@@ -155,7 +161,8 @@ func roots(t *testing.T, paths ...string) (roots []corpus.Root) {
 }
 
 func TestRootsOnDisk(t *testing.T) {
-	folder := onDisk(t, tree("in/a/SKILL.md", "in/x.feature", "in/y.feature", "in/away -> ../out/real", "out/real/SKILL.md", ".hidden/h/SKILL.md", "loop -> loop"))
+	folder := onDisk(t, tree("in/a/SKILL.md", "in/x.feature", "in/y.feature", "in/away -> ../out/real",
+		"out/real/SKILL.md", ".hidden/h/SKILL.md", "loop -> loop"))
 	t.Chdir(folder)
 	inside := []string{"a=in/a/SKILL.md", "in/x.feature", "in/y.feature"}
 	for name, c := range map[string]struct {
@@ -163,9 +170,13 @@ func TestRootsOnDisk(t *testing.T) {
 		follow bool
 		want   []string
 	}{
-		"a link that leaves":   {[]string{"in"}, false, append(inside[:3:3], "warning in/away: link leaves the folder; skipped (--follow-links reads it)")},
-		"followed":             {[]string{"in"}, true, []string{"a=in/a/SKILL.md", "real=in/away/SKILL.md", "in/x.feature", "in/y.feature"}},
-		"roots that overlap":   {[]string{"in/a", "in", "out", "in"}, false, []string{"a=in/a/SKILL.md", "real=out/real/SKILL.md", "in/x.feature", "in/y.feature"}},
+		"a link that leaves": {
+			[]string{"in"}, false, append(inside[:3:3], "warning in/away: link leaves the folder; skipped (--follow-links reads it)"),
+		},
+		"followed": {[]string{"in"}, true, []string{"a=in/a/SKILL.md", "real=in/away/SKILL.md", "in/x.feature", "in/y.feature"}},
+		"roots that overlap": {
+			[]string{"in/a", "in", "out", "in"}, false, []string{"a=in/a/SKILL.md", "real=out/real/SKILL.md", "in/x.feature", "in/y.feature"},
+		},
 		"files":                {[]string{"in/a/SKILL.md", "in/y.feature"}, false, []string{"a=in/a/SKILL.md", "in/y.feature"}},
 		"hidden, and absolute": {[]string{filepath.Join(folder, ".hidden")}, false, []string{"h=.hidden/h/SKILL.md"}},
 	} {
@@ -206,7 +217,8 @@ func TestUnreadableThingsAreNamed(t *testing.T) {
 		t.Error(diff)
 	}
 	_, problems := corpus.ReadEntry(corpus.Entry{Main: corpus.File{FS: locked{files}, Name: "locked/b/SKILL.md", Path: "b"}})
-	if diff := cmp.Diff([]corpus.Problem{{Path: "b", Line: 1, Level: corpus.Error, Message: "cannot be read: permission denied"}}, problems); diff != "" {
+	if diff := cmp.Diff([]corpus.Problem{{Path: "b", Line: 1, Level: corpus.Error, Message: "cannot be read: permission denied"}},
+		problems); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -241,14 +253,17 @@ func TestAListingKnowsPluginsOtherFilesAndWhatToExclude(t *testing.T) {
 		t.Fatal(err)
 	}
 	a, b := listing.Entries[0], listing.Entries[1]
-	if diff := cmp.Diff([]string{"p", "", "p/a/in/y.png", "old"}, []string{a.Plugin, b.Plugin, a.Others[0].Path, listing.Problems[0].Skippable}); diff != "" {
+	if diff := cmp.Diff([]string{"p", "", "p/a/in/y.png", "old"},
+		[]string{a.Plugin, b.Plugin, a.Others[0].Path, listing.Problems[0].Skippable}); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestARootOnDiskOpensNothingAboveIt(t *testing.T) {
 	root := roots(t, filepath.Join(onDisk(t, tree("in/a/SKILL.md", "beside")), "in"))[0]
-	for name, want := range map[string]error{"..": fs.ErrInvalid, "../beside": fs.ErrInvalid, "a/../../beside": fs.ErrInvalid, "beside": fs.ErrNotExist} {
+	for name, want := range map[string]error{
+		"..": fs.ErrInvalid, "../beside": fs.ErrInvalid, "a/../../beside": fs.ErrInvalid, "beside": fs.ErrNotExist,
+	} {
 		if _, err := root.FS.Open(name); !errors.Is(err, want) {
 			t.Errorf("%s: %v", name, err)
 		}

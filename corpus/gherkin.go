@@ -111,7 +111,8 @@ func (b *watchedBuilder) Build(token *gherkin.Token) (bool, error) {
 		if b.docStringAt == 0 {
 			takesSteps := b.under == gherkin.TokenTypeScenarioLine || b.under == gherkin.TokenTypeBackgroundLine
 			b.descriptions = append(b.descriptions, descriptionLine{
-				line: line, text: strings.TrimSpace(token.Text), takesSteps: takesSteps, indent: len(token.Text) - len(strings.TrimLeft(token.Text, " \t")),
+				line: line, text: strings.TrimSpace(token.Text), takesSteps: takesSteps,
+				indent:         len(token.Text) - len(strings.TrimLeft(token.Text, " \t")),
 				continuesTitle: takesSteps && line == b.underAt+1,
 			})
 		} else if line-b.docStringAt > maxDocStringLines {

@@ -44,7 +44,8 @@ func (w *walker) addInstalled(ctx context.Context, start place) error {
 			return err
 		}
 	} else if file := start.child(start.root.Only); w.claim(file.real) {
-		w.newEntry(file, Entry{Kind: installed.Kind, Name: path.Base(installed.Name), Main: File{Name: file.name}, Description: Optional}).Main = file.file()
+		entry := Entry{Kind: installed.Kind, Name: path.Base(installed.Name), Main: File{Name: file.name}, Description: Optional}
+		w.newEntry(file, entry).Main = file.file()
 	}
 	for _, entry := range w.entries[first:] {
 		entry.Installed, entry.Scope, entry.Plugin = installed, installed.Scope, ""

@@ -75,5 +75,6 @@ func languageOfScript(labelled Language, text string) Language {
 
 func isZsh(label, text string) bool {
 	first, _, _ := strings.Cut(text, "\n")
-	return strings.HasPrefix(strings.ToLower(strings.TrimLeft(label, "{. ")), "zsh") || strings.HasPrefix(first, "#!") && strings.Contains(first, "zsh")
+	return strings.HasPrefix(strings.ToLower(strings.TrimLeft(label, "{. ")), "zsh") ||
+		strings.HasPrefix(first, "#!") && strings.Contains(first, "zsh")
 }

@@ -52,7 +52,11 @@ type Code struct {
 // and a problem of the level given.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
-		return Content{Path: document.Path, Code: []Code{{Language: document.Language, Line: document.Line, Text: document.Text, IsZsh: isZsh(path.Ext(document.Path), document.Text)}}}, nil
+		return Content{
+			Path: document.Path, Code: []Code{{
+				Language: document.Language, Line: document.Line, Text: document.Text, IsZsh: isZsh(path.Ext(document.Path), document.Text),
+			}},
+		}, nil
 	}
 	reader := markdownReaders.Get().(*markdownReader)
 	defer markdownReaders.Put(reader)
@@ -115,7 +119,9 @@ func (r *markdownReader) read(document Document, parse func(*markdownReader)) (C
 		}
 	}
 	visible := blankComments(document.Text)
-	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: visible, Code: r.code[:0], Headings: r.headings[:0]}, line: document.Line}
+	r.markdownState = markdownState{
+		content: Content{Path: document.Path, Visible: visible, Code: r.code[:0], Headings: r.headings[:0]}, line: document.Line,
+	}
 	defer func() { r.markdownState = markdownState{} }()
 	parse(r)
 	r.code, r.content.Code = r.content.Code, append([]Code(nil), r.content.Code...)
@@ -210,7 +216,9 @@ func (r *markdownReader) addFence(offset int, info, code string, isClosed bool) 
 	}
 	r.content.Fences = append(r.content.Fences, Fence{line + 1, strings.Count(code, "\n")})
 	if code != "" && language != Other && language != Markdown {
-		r.content.Code = append(r.content.Code, Code{Language: languageOfScript(language, code), Line: line + 1, Text: code, IsZsh: isZsh(info, code)})
+		r.content.Code = append(r.content.Code, Code{
+			Language: languageOfScript(language, code), Line: line + 1, Text: code, IsZsh: isZsh(info, code),
+		})
 	}
 }
 
@@ -258,7 +266,9 @@ func (r *markdownReader) addSpans(start, end int) {
 			language = Shell // An agent runs !`command` as it loads the page.
 		}
 		around := prose[max(0, span.start-aroundBytes):min(len(prose), span.end+aroundBytes)]
-		r.content.Code = append(r.content.Code, Code{Language: language, Line: r.lineAt(start + span.start), Text: prose[span.start:span.end], Around: around})
+		r.content.Code = append(r.content.Code, Code{
+			Language: language, Line: r.lineAt(start + span.start), Text: prose[span.start:span.end], Around: around,
+		})
 	}
 }
 

@@ -19,24 +19,30 @@ var markdowns = map[string]struct {
 	want    []string // language, line and text
 	problem string
 }{
-	"fences":                {"'''bash title=x\na\n'''\n\n~~~{.python}\nb\n~~~\n'''yaml\nc\n'''\n'''\nd\n'''", []string{"2 11 a\n", "4 15 b\n", "3 21 d\n"}, ""},
+	"fences": {
+		"'''bash title=x\na\n'''\n\n~~~{.python}\nb\n~~~\n'''yaml\nc\n'''\n'''\nd\n'''", []string{"2 11 a\n", "4 15 b\n", "3 21 d\n"}, "",
+	},
 	"in a list and a quote": {"1. x\n   '''sh\n   a\n     b\n   '''\n> '''sh\n> c\n> '''\n", []string{"2 12 a\n  b\n", "2 16 c\n"}, ""},
 	"inside tags":           {"<Good>\n'''sh\na\n'''\n</Good>\n", []string{"2 12 a\n"}, ""},
 	"inside an example":     {"''''markdown\n'''sh\na\n'''\n''''\n", nil, ""},
 	"spans":                 {"# 'a'\nx\n''b ' c'' \\'d 'e'\n\n    'indented'\n", []string{"6 10 a", "6 12 b ` c", "6 12 e"}, ""},
 	"comments":              {"<!--\n'''sh\na\n'''\n--> 'b' <!-- 'c' --> 'd'\n", []string{"6 14 b", "6 14 d"}, ""},
-	"no comments":           {"'<!--' 'a'\n'''sh\n<!--\n'''\n'b' -->\n<!-- 'c'", []string{"6 10 <!--", "6 10 a", "2 12 <!--\n", "6 14 b", "6 15 c"}, ""},
-	"an empty comment":      {"<!--> 'a' <!-- 'b' --><!-- 'c' -->'d'\n<!-- 'e' -->", []string{"6 10 a", "6 10 d"}, ""},
-	"an open comment":       {"a <!-- 'b' <!--\n'c'\n\n'd' --> <!-- 'e'\nf -->\n\n<!-- 'g'\n\n'h'", []string{"6 10 b", "6 11 c", "6 13 d", "6 16 g", "6 18 h"}, ""},
-	"a span like a fence":   {"'''a''' <!-- 'b' -->\n\n~~~sh 'c'\n<!-- d -->\n~~~\n", []string{"6 10 a", "2 13 <!-- d -->\n"}, ""},
-	"escaped backticks":     {`'a' b \\'c' 'd' \' 'e'`, []string{"6 10 a", "6 10 c", "6 10 d", "6 10 e"}, ""},
-	"an empty fence":        {"'''sh\n'''\n'a'\n", []string{"6 12 a"}, ""},
-	"a full line":           {"x\n" + strings.Repeat("y", 256<<10), nil, ""},
-	"unclosed":              {"x\n\n'''sh\na", []string{"2 13 a"}, "f:12 warning: code fence is never closed"},
-	"a long line":           {"x\n" + strings.Repeat("y", 256<<10+1), nil, "f:11 error: over the 256 KiB limit"},
-	"many backticks":        {strings.Repeat("'a' ", 2049), nil, "f:10 error: over the limit of 4096 backticks"},
-	"deep lists":            {strings.Repeat("- ", 5000) + "x", nil, "f:10 error: over the limit of 32 nested"},
-	"deep quotes":           {strings.Repeat("> ", 5000), nil, "nested quotes and lists"},
+	"no comments": {
+		"'<!--' 'a'\n'''sh\n<!--\n'''\n'b' -->\n<!-- 'c'", []string{"6 10 <!--", "6 10 a", "2 12 <!--\n", "6 14 b", "6 15 c"}, "",
+	},
+	"an empty comment": {"<!--> 'a' <!-- 'b' --><!-- 'c' -->'d'\n<!-- 'e' -->", []string{"6 10 a", "6 10 d"}, ""},
+	"an open comment": {
+		"a <!-- 'b' <!--\n'c'\n\n'd' --> <!-- 'e'\nf -->\n\n<!-- 'g'\n\n'h'", []string{"6 10 b", "6 11 c", "6 13 d", "6 16 g", "6 18 h"}, "",
+	},
+	"a span like a fence": {"'''a''' <!-- 'b' -->\n\n~~~sh 'c'\n<!-- d -->\n~~~\n", []string{"6 10 a", "2 13 <!-- d -->\n"}, ""},
+	"escaped backticks":   {`'a' b \\'c' 'd' \' 'e'`, []string{"6 10 a", "6 10 c", "6 10 d", "6 10 e"}, ""},
+	"an empty fence":      {"'''sh\n'''\n'a'\n", []string{"6 12 a"}, ""},
+	"a full line":         {"x\n" + strings.Repeat("y", 256<<10), nil, ""},
+	"unclosed":            {"x\n\n'''sh\na", []string{"2 13 a"}, "f:12 warning: code fence is never closed"},
+	"a long line":         {"x\n" + strings.Repeat("y", 256<<10+1), nil, "f:11 error: over the 256 KiB limit"},
+	"many backticks":      {strings.Repeat("'a' ", 2049), nil, "f:10 error: over the limit of 4096 backticks"},
+	"deep lists":          {strings.Repeat("- ", 5000) + "x", nil, "f:10 error: over the limit of 32 nested"},
+	"deep quotes":         {strings.Repeat("> ", 5000), nil, "nested quotes and lists"},
 }
 
 func parseMarkdown(text string) (Content, []Problem) {
@@ -83,7 +89,8 @@ func FuzzCodeSpans(f *testing.F) {
 		f.Add(seed)
 	}
 	slow := parser.New(parser.WithDefaultParsers(false),
-		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1)))
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1)))
 	f.Fuzz(func(t *testing.T, text string) {
 		text = "x" + strings.Map(func(r rune) rune { return max(r, '!') }, text) + "x"
 		var got, want []string
@@ -102,7 +109,9 @@ func FuzzCodeSpans(f *testing.F) {
 }
 
 func TestStretchesAgreeWithOneParse(t *testing.T) {
-	starts := []string{"", "", "", "", "  ", "    ", "\t", "- ", "* ", "1. ", "2. ", "> ", "# ", "| ", "-", "#", " - ", "  - ", "   * ", "    - ", "  1. "}
+	starts := []string{
+		"", "", "", "", "  ", "    ", "\t", "- ", "* ", "1. ", "2. ", "> ", "# ", "| ", "-", "#", " - ", "  - ", "   * ", "    - ", "  1. ",
+	}
 	ends := []string{"", "", "text", "a 'b' c", "'open", "'''", "'''sh", "''''", "~~~", "'''a'", "* *", "x  ", "'''  "}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 30_000 {
@@ -143,7 +152,10 @@ func TestOneDocumentLeavesNothingToTheNext(t *testing.T) {
 
 // No result would show it if all of a document went to goldmark, but the time would.
 func TestOrdinaryMarkdownIsCutIntoPlainStretches(t *testing.T) {
-	want := []string{"Text\nruns on.\n", "- a\n  runs on\n  - a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n", "# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n"}
+	want := []string{
+		"Text\nruns on.\n", "- a\n  runs on\n  - a\n", "* **b**\n", "+ c\n", "0. d\n", "9. e\n",
+		"# Title\n", "More\n2. of it\n\n", "Then\n\n", "Last\n",
+	}
 	source := strings.Join(want, "") + "```\n"
 	var got []string
 	for s := (stretch{}); s.end < len(source)-len("```\n"); {

@@ -14,7 +14,9 @@ import (
 const skillFile = "SKILL.md"
 
 var (
-	agentHomes = []string{".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system"}
+	agentHomes = []string{
+		".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system",
+	}
 	// Any other hidden folder with skills in it is a home too, unless its name has one of these.
 	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|caches?$|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
 	buildFolders = []string{"node_modules", "dist", "coverage"}
@@ -57,7 +59,9 @@ func isBundled(name string) bool {
 	}
 }
 
-var leftBehind = []string{"Thumbs.db", "desktop.ini", ".DS_Store", ".git", "node_modules", "coverage", ".coverage", "worktrees", importMarker, originFolder}
+var leftBehind = []string{
+	"Thumbs.db", "desktop.ini", ".DS_Store", ".git", "node_modules", "coverage", ".coverage", "worktrees", importMarker, originFolder,
+}
 
 // isCache knows the files that tools leave behind.
 func isCache(name string) bool {
@@ -119,7 +123,8 @@ func (r Root) folderMatching(globs []string, name string) (folder string) {
 			folder = path.Join(r.Dir, name)
 		}
 	}
-	for above, shown := path.Join(".", r.Anchor), path.Join(".", r.Dir); len(globs) > 0 && above != "."; above, shown = path.Dir(above), path.Join(shown, "..") {
+	above, shown := path.Join(".", r.Anchor), path.Join(".", r.Dir)
+	for ; len(globs) > 0 && above != "."; above, shown = path.Dir(above), path.Join(shown, "..") {
 		if (Root{}).matchesAny(globs, above) {
 			folder = shown
 		}

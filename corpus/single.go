@@ -73,7 +73,7 @@ func (w *walker) addEntriesIn(folder place) {
 	}
 	for _, entry := range entries {
 		switch child := folder.child(entry.Name()); {
-		case child.isSkipped(entry) || entry.Name() == "node_modules" || child.root.ignored[child.name] || child.root.matchesAny(w.options.Exclude, child.name):
+		case child.isSkipped(entry) || entry.Name() == "node_modules" || w.isLeftOut(child):
 		case entry.IsDir():
 			w.addEntriesIn(child)
 		case entry.Type().IsRegular():

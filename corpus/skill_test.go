@@ -43,13 +43,16 @@ var frontMatters = map[string]struct{ text, description, problem string }{
 	"repeated key":      {"---\ndescription: x\ndescription: y\n---\nbody", "x", ""},
 	"alias":             {"---\nname: &n x\ndescription: *n\n---\nbody", "x", ""},
 	"a list":            {"---\ndescription: [a, b]\n---\nbody", "[a, b]", ""},
-	"unquoted colon":    {"---\nname: a\ndescription: Use when: it\n  rains.\nlicense: x\n---\nbody", "Use when: it rains.", "SKILL.md:3 warning: front matter is not valid YAML"},
-	"folded, broken":    {"---\nname: a: b\ndescription: >\n  Does\n  it.\n---\nbody", "Does it.", "SKILL.md:2 warning"},
-	"inner quotes":      {"---\ndescription: \"say \"hi\" now\"\n---\nbody", `say "hi" now`, "warning"},
-	"a late fault":      {"---\n" + strings.Repeat("#\n", 300) + "description: a: b\n---\nbody", "a: b", "SKILL.md:302 warning"},
-	"empty":             {"---\n---\nbody", "", "no keys"},
-	"none":              {"body", "", "SKILL.md:1 warning: no front matter"},
-	"never closed":      {"---\ndescription: x\nbody", "", "never closed"},
+	"unquoted colon": {
+		"---\nname: a\ndescription: Use when: it\n  rains.\nlicense: x\n---\nbody", "Use when: it rains.",
+		"SKILL.md:3 warning: front matter is not valid YAML",
+	},
+	"folded, broken": {"---\nname: a: b\ndescription: >\n  Does\n  it.\n---\nbody", "Does it.", "SKILL.md:2 warning"},
+	"inner quotes":   {"---\ndescription: \"say \"hi\" now\"\n---\nbody", `say "hi" now`, "warning"},
+	"a late fault":   {"---\n" + strings.Repeat("#\n", 300) + "description: a: b\n---\nbody", "a: b", "SKILL.md:302 warning"},
+	"empty":          {"---\n---\nbody", "", "no keys"},
+	"none":           {"body", "", "SKILL.md:1 warning: no front matter"},
+	"never closed":   {"---\ndescription: x\nbody", "", "never closed"},
 }
 
 func TestFrontMatter(t *testing.T) {
@@ -88,7 +91,8 @@ func FuzzFrontMatter(f *testing.F) {
 const accented = "---\ndescription: Café\n---\nrésumé “x”\n"
 
 var encodings = map[string]encoding.Encoding{
-	"BOM": unicode.UTF8BOM, "UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	"BOM": unicode.UTF8BOM, "UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
 func TestEverySavedFormReadsAlike(t *testing.T) {
@@ -108,7 +112,9 @@ func TestEverySavedFormReadsAlike(t *testing.T) {
 }
 
 func TestAnyOtherFormNamesTheCause(t *testing.T) {
-	for _, form := range []encoding.Encoding{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), charmap.Windows1252} {
+	for _, form := range []encoding.Encoding{
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), charmap.Windows1252,
+	} {
 		saved, _ := form.NewEncoder().String(accented)
 		if _, problems := ReadEntry(Entry{Main: file("f", saved)}); len(problems) != 1 || !strings.Contains(problems[0].Message, "save it as UTF-8") {
 			t.Errorf("%v: %v", form, problems)
@@ -130,7 +136,8 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, guessed, _ := Decode([]byte(text)); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") || again != strings.TrimPrefix(text, "\ufeff") || guessed != 0 {
+		if again, guessed, _ := Decode([]byte(text)); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") ||
+			again != strings.TrimPrefix(text, "\ufeff") || guessed != 0 {
 			t.Errorf("%q decodes to %q, and then to %q", data, text, again)
 		}
 	})
@@ -148,10 +155,14 @@ func TestLimits(t *testing.T) {
 		"at the limit":      {Entry{Main: file("S", sized(1<<20)), Bundle: []File{part}}, 1, ""},
 		"main file":         {Entry{Main: file("S", sized(1<<20+1))}, 0, "S:1 error: over the 1 MiB limit"},
 		"full front matter": {Entry{Main: file("S", "---\ndescription: x"+strings.Repeat("\n", 64<<10-len("description: x"))+"---\n")}, 0, ""},
-		"front matter":      {Entry{Main: file("S", "---\n"+strings.Repeat("#\n", 33<<10)+"---\n")}, 0, "error: over the 64 KiB limit for front matter"},
-		"bundled file":      {Entry{Main: file("S", head), Bundle: []File{file("big.md", sized(4<<20+1))}}, 0, "big.md:1 warning: over the 4 MiB limit"},
-		"bundle":            {Entry{Main: file("S", head), Bundle: slices.Repeat([]File{part}, 5)}, 4, "warning: over the 16 MiB limit"},
-		"binary":            {Entry{Main: file("S", head+"\x00")}, 0, "S:4 error: holds a NUL byte"},
+		"front matter": {
+			Entry{Main: file("S", "---\n"+strings.Repeat("#\n", 33<<10)+"---\n")}, 0, "error: over the 64 KiB limit for front matter",
+		},
+		"bundled file": {
+			Entry{Main: file("S", head), Bundle: []File{file("big.md", sized(4<<20+1))}}, 0, "big.md:1 warning: over the 4 MiB limit",
+		},
+		"bundle": {Entry{Main: file("S", head), Bundle: slices.Repeat([]File{part}, 5)}, 4, "warning: over the 16 MiB limit"},
+		"binary": {Entry{Main: file("S", head+"\x00")}, 0, "S:4 error: holds a NUL byte"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			skill, problems := ReadEntry(c.files)
@@ -178,7 +189,10 @@ func TestAShebangOverrulesTheExtension(t *testing.T) {
 }
 
 func TestProblemsSortByLevelPathAndLine(t *testing.T) {
-	want := []Problem{{Level: Error, Path: "b", Line: 3}, {Level: Warning, Path: "a", Line: 2}, {Level: Warning, Path: "a", Line: 10}, {Level: Warning, Path: "b", Line: 1}}
+	want := []Problem{
+		{Level: Error, Path: "b", Line: 3}, {Level: Warning, Path: "a", Line: 2},
+		{Level: Warning, Path: "a", Line: 10}, {Level: Warning, Path: "b", Line: 1},
+	}
 	got := slices.Clone(want)
 	slices.Reverse(got)
 	if slices.SortFunc(got, Problem.Compare); !slices.Equal(got, want) {
@@ -187,7 +201,9 @@ func TestProblemsSortByLevelPathAndLine(t *testing.T) {
 }
 
 func TestZshIsKnownByItsLabelOrShebang(t *testing.T) {
-	for code, want := range map[[2]string]bool{{"{.ZSH}", ""}: true, {"", "#!/bin/zsh\n"}: true, {"", "#!/bin/sh\nzsh"}: false, {"sh", "brew install zsh"}: false} {
+	for code, want := range map[[2]string]bool{
+		{"{.ZSH}", ""}: true, {"", "#!/bin/zsh\n"}: true, {"", "#!/bin/sh\nzsh"}: false, {"sh", "brew install zsh"}: false,
+	} {
 		if isZsh(code[0], code[1]) != want {
 			t.Errorf("%q: zsh is %v", code, !want)
 		}

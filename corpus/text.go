@@ -90,7 +90,9 @@ func Decode(data []byte) (text string, doubtAt int, err error) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	if at := strings.IndexByte(text, 0); at >= 0 {
-		return "", 0, &lineError{lineAt(text, at), "holds a NUL byte, so it is not text, or is UTF-32 or UTF-16 with no byte-order mark; save it as UTF-8"}
+		return "", 0, &lineError{
+			lineAt(text, at), "holds a NUL byte, so it is not text, or is UTF-32 or UTF-16 with no byte-order mark; save it as UTF-8",
+		}
 	}
 	if utf8.ValidString(text) {
 		return text, 0, nil

@@ -125,7 +125,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 func (w *walker) attach(p place, mode fs.FileMode) {
 	name := path.Base(p.name)
 	switch {
-	case p.owner == nil || isCache(p.name) || mode.IsDir() && setAside.MatchString(name) || p.root.ignored[p.name] || p.root.matchesAny(w.options.Exclude, p.name):
+	case p.owner == nil || isCache(p.name) || mode.IsDir() && setAside.MatchString(name) || w.isLeftOut(p):
 	case mode.IsRegular() && !strings.HasPrefix(name, ".overlap"):
 		p.owner.Others = append(p.owner.Others, p.file())
 	case mode.IsDir():
@@ -134,6 +134,10 @@ func (w *walker) attach(p place, mode fs.FileMode) {
 			w.attach(p.child(entry.Name()), entry.Type())
 		}
 	}
+}
+
+func (w *walker) isLeftOut(p place) bool {
+	return p.root.ignored[p.name] || p.root.matchesAny(w.options.Exclude, p.name)
 }
 
 func holds(entries []fs.DirEntry, name string) bool {
@@ -162,7 +166,8 @@ func (w *walker) add(p place, mode fs.FileMode) {
 	w.addIfEntry(p)
 	level := p.levelIfUnread()
 	if strings.HasSuffix(p.name, ".feature.md") {
-		w.problems = append(w.problems, warning(p.file().Path, 1, "Cucumber's Go parser cannot read Gherkin in Markdown, so its scenarios are not compared"))
+		w.problems = append(w.problems,
+			warning(p.file().Path, 1, "Cucumber's Go parser cannot read Gherkin in Markdown, so its scenarios are not compared"))
 	}
 	if level == "" && p.owner != nil && mode.IsRegular() && !isCache(p.name) {
 		p.owner.Others = append(p.owner.Others, p.file())

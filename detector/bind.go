@@ -16,9 +16,11 @@ import (
 func (g Gate) reader(input Input, need load.Depth) load.Reader {
 	stages := g.Stages
 	return load.Reader{
-		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags, Need: need, Memo: input.Memo, Progress: input.Progress,
+		Config: g.indexConfig(), Options: g.Policy.Options, DistinctTags: g.Policy.DistinctTags,
+		Need: need, Memo: input.Memo, Progress: input.Progress,
 		Entry:   facts.Stages{Read: stages.readEntry, Parse: stages.Parse, Clearing: stages.Clearing, Actions: stages.Actions},
-		Extract: stages.Extract, Find: stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature, Catalog: stages.Catalog, Neighbours: stages.Neighbours,
+		Extract: stages.Extract, Find: stages.Find, Mentions: stages.Mentions, Feature: stages.ReadFeature,
+		Catalog: stages.Catalog, Neighbours: stages.Neighbours,
 	}
 }
 
@@ -29,7 +31,8 @@ func (g Gate) indexConfig() index.Config {
 		Seen:     stages.Seen,
 		Platform: stages.Platform(policy), Identity: action.Patterns{}.With(policy.Identity),
 		Reread: stages.readEntry, Blocks: stages.Suspects, Classify: stages.Classify, Count: stages.Count,
-		Trees: stages.Trees, Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families, Passages: stages.Passages, Nearest: stages.Nearest,
+		Trees: stages.Trees, Copies: stages.Copies, Groups: stages.Groups, Families: stages.Families,
+		Passages: stages.Passages, Nearest: stages.Nearest,
 		Distinctive: func(spread int, isIdentity bool) bool { return stages.Distinctive(policy, spread, isIdentity) },
 		Weigh:       func(texts prose.Catalog) prose.Space { return stages.Weigh(DistinctiveWeights, texts) },
 		PlainName:   stages.PlainName, Covers: stages.Covers, Outlines: stages.Outlines, Repeats: stages.Repeats,

@@ -54,5 +54,7 @@ func (runs Runs) Cleanup(preferences Preferences) Advice {
 
 func (x *Index) deciding(report Report) decide.Run {
 	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Arena != x.index.Arena })
-	return decide.Run{Index: x.index, Arenas: x.read.Arenas, Space: x.space, Decisions: x.resolution.Decisions, IsFork: x.gate.Stages.IsFork, Findings: findings}
+	return decide.Run{
+		Index: x.index, Arenas: x.read.Arenas, Space: x.space, Decisions: x.resolution.Decisions, IsFork: x.gate.Stages.IsFork, Findings: findings,
+	}
 }

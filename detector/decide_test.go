@@ -33,7 +33,8 @@ func TestWhichPairsAReviewAsksAbout(t *testing.T) {
 		"a translation that is last":  {files: catalog{"x/a": text, "y/a": han(0, 50)}},
 		"a translation that is first": {files: catalog{"x/a": han(0, 50), "y/a": text}},
 		"a label on a copy": {
-			files: catalog{"a": text, "b": text, "f": fork}, labels: []detector.Label{{Left: "b", Right: "f", Label: "competing"}}, want: []string{"a b"},
+			files: catalog{"a": text, "b": text, "f": fork}, labels: []detector.Label{{Left: "b", Right: "f", Label: "competing"}},
+			want: []string{"a b"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -42,7 +42,8 @@ func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	pair, link, signatures := x.index.Pair(a, b), x.index.Shingles().Compare(a, b), x.index.Signatures().Of
 	pass := x.pass()
 	e := Explanation{
-		ScoredPair: ranking.Describe(x.index, pair), LeftActions: len(signatures[a]), RightActions: len(signatures[b]), SharedText: finding.Round(link.Containment()),
+		ScoredPair: ranking.Describe(x.index, pair), LeftActions: len(signatures[a]),
+		RightActions: len(signatures[b]), SharedText: finding.Round(link.Containment()),
 		TextVerdict: ranking.TextVerdict(x.index, link), ActionVerdict: x.gate.Policy.withValues(pass.Why(a, b)),
 	}
 	raw, _ := x.weighted(RawWeights).Comparer().Compare(a, b)

@@ -109,7 +109,10 @@ func TestFindings(t *testing.T) {
 		},
 		"a copy of a mirror is a copy": {
 			catalog{"p/a": text, "q/a": text, "q/b": text},
-			[]string{"error copy 1 p/a:5 q/a:5 q/b:5: 3 skills are copies", "note same-name 1 p/a:5 q/a:5: 2 skills are named a, and are identical: a mirror"},
+			[]string{
+				"error copy 1 p/a:5 q/a:5 q/b:5: 3 skills are copies",
+				"note same-name 1 p/a:5 q/a:5: 2 skills are named a, and are identical: a mirror",
+			},
 		},
 		"namesakes under one parent are no mirrors": {
 			catalog{"a-b": text, "a_b": text, "c-d": own("1", shell("x", 5)), "c_d": own("2", shell("x", 6))},
@@ -133,11 +136,16 @@ func TestFindings(t *testing.T) {
 			},
 		},
 		"an authored copy speaks for an imported original": {
-			catalog{"a1": text + shell("x", 6), "a1/.source.json": "", "a2": text + shell("x", 6), "b": own("b", shell("x", 9)), "b/.source.json": ""},
+			catalog{
+				"a1": text + shell("x", 6), "a1/.source.json": "", "a2": text + shell("x", 6), "b": own("b", shell("x", 9)), "b/.source.json": "",
+			},
 			[]string{"error copy 1 a1:5 a2:5: a1 and a2 are copies", "error subsumed 1 a2:17 b:12: all 6 actions of a2 are also in b"},
 		},
 		"a namesake's hand-off is its own": {
-			catalog{"p/a": "use b\n" + own("1", shell("x", 8), shell("y", 1)), "q/a": own("2", shell("x", 8), shell("z", 2)), "r/b": own("3", shell("x", 8), shell("w", 9))},
+			catalog{
+				"p/a": "use b\n" + own("1", shell("x", 8), shell("y", 1)), "q/a": own("2", shell("x", 8), shell("z", 2)),
+				"r/b": own("3", shell("x", 8), shell("w", 9)),
+			},
 			[]string{
 				"error undeclared 0.8 q/a:12 r/b:12: a shares 8 of its 10 actions with b, and neither names the other",
 				"warning same-name 0.0882 p/a:5 q/a:5: 2 skills are named a, and differ altogether",
@@ -150,7 +158,8 @@ func TestFindings(t *testing.T) {
 		"a family that is half template is called that": {
 			catalog{
 				"a": made("a") + shell("x", 9), "b": made("b"), "c": made("c") + shell("x", 9),
-				"d": own("d", shell("x", 9)), "e": own("e", shell("x", 9)), "f": own("f", shell("x", 9)), "g": own("g", shell("x", 9)), "h": made("h"),
+				"d": own("d", shell("x", 9)), "e": own("e", shell("x", 9)), "f": own("f", shell("x", 9)),
+				"g": own("g", shell("x", 9)), "h": made("h"),
 			},
 			[]string{"note family 0.7023 a:5 b:5 c:5 d:5 e:5 f:5 g:5 h:5: 8 skills come from one template, which makes up 70% of a body"},
 		},
@@ -163,7 +172,8 @@ func TestFindings(t *testing.T) {
 				"a": made("a"), "b": made("b"), "c": made("c"),
 				"d": own("d", shell("x", 9)), "e": own("e", shell("x", 9)), "f": own("f", shell("x", 9)), "g": own("g", shell("x", 9)),
 				"h": own("h", shell("x", 9)), "i": own("i", shell("x", 9), shell("y", 18)), "j": own("j", shell("x", 9), shell("z", 19)),
-				"k": own("k", block), "l": own("l", block, words("l2", 30)), "m": own("m", text, words("m2", 150)), "n": own("n", text, words("n2", 150)),
+				"k": own("k", block), "l": own("l", block, words("l2", 30)), "m": own("m", text, words("m2", 150)),
+				"n": own("n", text, words("n2", 150)),
 			},
 			[]string{
 				"note family 0.75 d:5 e:5 f:5 g:5 h:5 i:5: 6 skills run the same common actions, which make up 75% of what they do",
@@ -185,7 +195,8 @@ func TestOfEquallyWeakLinksTheFirstIsShown(t *testing.T) {
 func TestAStubInLongerSkillsIsNamed(t *testing.T) {
 	stub := words("stub", 24)
 	c := catalog{"a": stub + words("a", 25), "b": stub + words("b", 24), "stub": stub}
-	expect(t, []string{"error copy 1 a:5 stub:5: the text of stub is a part of a", "error copy 1 b:5 stub:5: the text of stub is a part of b"}, lines(must(gate.Run(t.Context(), c.input())).Findings)[:2])
+	expect(t, []string{"error copy 1 a:5 stub:5: the text of stub is a part of a", "error copy 1 b:5 stub:5: the text of stub is a part of b"},
+		lines(must(gate.Run(t.Context(), c.input())).Findings)[:2])
 }
 
 func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
@@ -195,24 +206,39 @@ func TestADriftedMirrorShowsWhatDiffers(t *testing.T) {
 		want    []string
 	}{
 		"lines and files": {
-			catalog{"p/a": text + "old\n", "q/a": "new\n\n" + text, "q/a/x.md": "", "p/a/y.md": "same", "q/a/y.md": "same\n", "r/a": words("other", 60)},
-			[]string{"mixed", "diverged: p/a, q/a", "different altogether: r/a", "only in p/a/SKILL.md:11: old", "only in q/a/SKILL.md:5: new", "only in q/a/x.md"},
+			catalog{
+				"p/a": text + "old\n", "q/a": "new\n\n" + text, "q/a/x.md": "", "p/a/y.md": "same", "q/a/y.md": "same\n", "r/a": words("other", 60),
+			},
+			[]string{
+				"mixed", "diverged: p/a, q/a", "different altogether: r/a", "only in p/a/SKILL.md:11: old",
+				"only in q/a/SKILL.md:5: new", "only in q/a/x.md",
+			},
 		},
 		"many lines": {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text + "5\n6\n7"},
-			[]string{"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in q/a/SKILL.md:11: 5", "only in q/a/SKILL.md:12: 6", "3 more lines differ"},
+			[]string{
+				"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in q/a/SKILL.md:11: 5",
+				"only in q/a/SKILL.md:12: 6", "3 more lines differ",
+			},
 		},
 		"of equally close ones, the first": {
 			catalog{"p/a": text, "q/a": text + "1", "r/a": text + "2"}, []string{"diverged", "diverged: p/a, q/a, r/a", "only in q/a/SKILL.md:11: 1"},
 		},
-		"a line for a line": {catalog{"p/a": text + "1", "q/a": text + "2"}, []string{"diverged", "only in p/a/SKILL.md:11: 1", "only in q/a/SKILL.md:11: 2"}},
+		"a line for a line": {
+			catalog{"p/a": text + "1", "q/a": text + "2"}, []string{"diverged", "only in p/a/SKILL.md:11: 1", "only in q/a/SKILL.md:11: 2"},
+		},
 		"one side": {
 			catalog{"p/a": text + "1\n2\n3\n4", "q/a": text},
-			[]string{"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in p/a/SKILL.md:13: 3", "only in p/a/SKILL.md:14: 4"},
+			[]string{
+				"diverged", "only in p/a/SKILL.md:11: 1", "only in p/a/SKILL.md:12: 2", "only in p/a/SKILL.md:13: 3", "only in p/a/SKILL.md:14: 4",
+			},
 		},
 		"late in a long line": {
 			catalog{"p/a": text + strings.Repeat("é ", 100) + "old", "q/a": text + strings.Repeat("é ", 100) + "new"},
-			[]string{"diverged", "only in p/a/SKILL.md:11: … " + strings.Repeat("é ", 16) + "old", "only in q/a/SKILL.md:11: … " + strings.Repeat("é ", 16) + "new"},
+			[]string{
+				"diverged", "only in p/a/SKILL.md:11: … " + strings.Repeat("é ", 16) + "old",
+				"only in q/a/SKILL.md:11: … " + strings.Repeat("é ", 16) + "new",
+			},
 		},
 		"order": {catalog{"p/a": text + "1\n2", "q/a": text + "2\n1"}, []string{"diverged", "the same lines, in another order or spacing"}},
 	} {
@@ -314,7 +340,9 @@ func TestBadPoliciesAreRefused(t *testing.T) {
 			t.Errorf("err = %v, want %q", err, want)
 		}
 	}
-	for _, query := range []detector.ProseQuery{{Weighting: detector.RawWeights}, {Weighting: detector.RawWeights, Threshold: 1.1}, {Weighting: "idf", Threshold: 1}} {
+	for _, query := range []detector.ProseQuery{
+		{Weighting: detector.RawWeights}, {Weighting: detector.RawWeights, Threshold: 1.1}, {Weighting: "idf", Threshold: 1},
+	} {
 		if _, err := gate.Prose(t.Context(), demo, query); err == nil {
 			t.Errorf("%+v was taken", query)
 		}

@@ -51,7 +51,8 @@ func TestWorkGrowsWithSizeAndNotWithPairs(t *testing.T) {
 		if after.bytes > 1.2*factor*before.bytes || after.allocations > 1.2*factor*before.allocations || after.postings > 2*factor*before.postings {
 			t.Errorf("%s: %+v grows to %+v", shape, before, after)
 		}
-		if isOne := shape == synth.Template || shape == synth.OneScenario; isOne && len(slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar })) != 1 {
+		if isOne := shape == synth.Template || shape == synth.OneScenario; isOne &&
+			len(slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar })) != 1 {
 			t.Errorf("%s: %d findings", shape, len(report.Findings))
 		}
 	}

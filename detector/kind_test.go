@@ -17,7 +17,9 @@ import (
 
 func TestANewKindIsOneRow(t *testing.T) {
 	policy := detector.DefaultPolicy()
-	policy.Kinds = append(corpus.Kinds(), corpus.Kind{Name: "recipe", Plural: "recipes", Rivals: "recipe", Places: []corpus.Place{{Folder: "recipes", Suffix: ".md"}}})
+	policy.Kinds = append(corpus.Kinds(), corpus.Kind{
+		Name: "recipe", Plural: "recipes", Rivals: "recipe", Places: []corpus.Place{{Folder: "recipes", Suffix: ".md"}},
+	})
 	g, text, file := detector.New(policy), plant.Skill("Cooks.", words("x", 60)), filepath.Join(t.TempDir(), "index")
 	input := catalog{".claude/recipes/soup.md": text, ".claude/recipes/stew.md": text, "cook": words("x", 60)}.input()
 	index := must(g.Open(t.Context(), input))
@@ -42,7 +44,8 @@ func TestOtherKindsChangeNoFindingAboutSkills(t *testing.T) {
 		beside := maps.Clone(alone)
 		for i := range 6 {
 			m := models[random.IntN(len(models))]
-			beside[fmt.Sprintf(".claude/%s/c%d.md", []string{"commands", "agents"}[i%2], i)] = plant.Skill("Does it.", alone[m.name]+alone[m.name+"/more.md"])
+			beside[fmt.Sprintf(".claude/%s/c%d.md", []string{"commands", "agents"}[i%2], i)] = plant.Skill("Does it.",
+				alone[m.name]+alone[m.name+"/more.md"])
 		}
 		findings := slices.DeleteFunc(must(g.Run(t.Context(), beside.input())).Findings, func(f detector.Finding) bool {
 			isOther := slices.ContainsFunc(f.Members, func(m detector.Member) bool { return m.Kind != corpus.Skill })

@@ -71,20 +71,25 @@ func TestBaselineIsSortedByRuleAndPath(t *testing.T) {
 		got = append(got, fmt.Sprint(entry.Rule, " ", entry.Level, " ", entry.Members[0].Path))
 	}
 	expect(t, []string{
-		"copy error incoming/nightly-archive/SKILL.md", "subsumed error incoming/cert-rehearsal/SKILL.md", "undeclared error incoming/table-stats/SKILL.md",
+		"copy error incoming/nightly-archive/SKILL.md", "subsumed error incoming/cert-rehearsal/SKILL.md",
+		"undeclared error incoming/table-stats/SKILL.md",
 		"undeclared warning incoming/vendor-cve-check/SKILL.md", "exact-duplicate error features/orders/cancelling.feature",
 	}, got)
 }
 
 func TestWaiversNameMembersInAnyWay(t *testing.T) {
-	input := catalog{"skills/one": words("x", 30), "skills/two": words("x", 30), "p/x.feature": "Feature: F\nScenario: S\nGiven a", "q/x.feature": "Feature: F\nScenario: T\nGiven a"}.input()
+	input := catalog{
+		"skills/one": words("x", 30), "skills/two": words("x", 30), "p/x.feature": "Feature: F\nScenario: S\nGiven a",
+		"q/x.feature": "Feature: F\nScenario: T\nGiven a",
+	}.input()
 	for member, waived := range map[string]int{
 		"two": 1, "skills/two": 1, "./skills/two/": 1, "two/SKILL.md": 1, "repo/skills/two": 1, "skills": 0, "wo": 0, "other/two": 0,
 		"q": 1, "q/x.feature": 1, "q/x.feature:2": 1, "T": 1, "q/x.feature:3": 0,
 	} {
 		g := gate
 		g.Policy.Allow = []detector.Waiver{
-			{Rule: detector.Copy, Members: []string{"one", member}, Reason: "x"}, {Rule: detector.ExactDuplicate, Members: []string{"p", member}, Reason: "x"},
+			{Rule: detector.Copy, Members: []string{"one", member}, Reason: "x"},
+			{Rule: detector.ExactDuplicate, Members: []string{"p", member}, Reason: "x"},
 		}
 		if report := must(g.Run(t.Context(), input)); report.Waived != waived || len(report.Findings) != 2-waived {
 			t.Errorf("%q waives %d findings, and leaves %d", member, report.Waived, len(report.Findings))

@@ -68,7 +68,9 @@ func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error
 func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
 	reader := g.reader(input, load.Everything)
 	// Every kind is stored, so that the setting kinds can change without a rebuild.
-	reader.Options = corpus.Options{Exclude: g.Policy.Exclude, Kinds: slices.Concat(g.Policy.Kinds, corpus.Kinds()), FollowLinks: g.Policy.FollowLinks}
+	reader.Options = corpus.Options{
+		Exclude: g.Policy.Exclude, Kinds: slices.Concat(g.Policy.Kinds, corpus.Kinds()), FollowLinks: g.Policy.FollowLinks,
+	}
 	listing, err := reader.List(ctx, input.Roots)
 	if err != nil {
 		return IndexChanges{}, err

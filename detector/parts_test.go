@@ -40,7 +40,9 @@ func TestDeclaredPairsAgreeWithAskingEachCopy(t *testing.T) {
 		g := x.Grouping()
 		names := func(from, to int) bool {
 			return slices.ContainsFunc(g.Groups[g.GroupOf[from]], func(a int) bool {
-				return slices.ContainsFunc(g.Groups[g.GroupOf[to]], func(b int) bool { return a != b && strings.Contains(c[x.Entries[a].Name], x.Entries[b].Name) })
+				return slices.ContainsFunc(g.Groups[g.GroupOf[to]], func(b int) bool {
+					return a != b && strings.Contains(c[x.Entries[a].Name], x.Entries[b].Name)
+				})
 			})
 		}
 		for a, skill := range x.Entries {

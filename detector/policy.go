@@ -56,7 +56,8 @@ func (p Policy) Validate() error {
 	case !(p.MaxOverlap > 0 && p.MaxOverlap <= 1):
 		return fmt.Errorf("max-overlap must be above 0 and at most 1, not %v", p.MaxOverlap)
 	case p.MinShared < action.Floor:
-		return fmt.Errorf("min-shared must be %d or more, not %d: a signature with fewer actions is not compared, and so few are shared by chance", action.Floor, p.MinShared)
+		return fmt.Errorf("min-shared must be %d or more, not %d: a signature with fewer actions is not compared, and so few are shared by chance",
+			action.Floor, p.MinShared)
 	case !(p.MinLikelihood > 0 && p.MinLikelihood <= 1):
 		return fmt.Errorf("min-likelihood must be above 0 and at most 1, not %v", p.MinLikelihood)
 	case p.MaxSpread < 0:

@@ -183,7 +183,8 @@ func TestJudgeAgreesWithAWholeRun(t *testing.T) {
 
 func TestJudgeRefusals(t *testing.T) {
 	index := must(gate.Index(t.Context(), demo))
-	if _, err := index.Judge(t.Context(), catalog{"a": "\x00"}.root()); !errors.Is(err, detector.ErrRefused) || !strings.Contains(err.Error(), "a/SKILL.md") {
+	if _, err := index.Judge(t.Context(), catalog{"a": "\x00"}.root()); !errors.Is(err, detector.ErrRefused) ||
+		!strings.Contains(err.Error(), "a/SKILL.md") {
 		t.Errorf("a binary file gives %v", err)
 	}
 	if _, err := index.Judge(t.Context(), catalog{"a": "", "b": ""}.root()); err == nil {

@@ -14,7 +14,8 @@ import (
 
 func TestScored(t *testing.T) {
 	c := catalog{
-		"a-1": "b-2\n" + shell("x", 6), "b-2": "a-1\n" + shell("x", 8), "c-3": "b-2\n" + shell("x", 7) + shell("y", 1), "d-4": shell("x", 4) + shell("z", 5),
+		"a-1": "b-2\n" + shell("x", 6), "b-2": "a-1\n" + shell("x", 8), "c-3": "b-2\n" + shell("x", 7) + shell("y", 1),
+		"d-4":              shell("x", 4) + shell("z", 5),
 		"b-2/.source.json": "", "c-3/.source.json": "", "e-5": shell("w", 9), "f-6": shell("w", 7),
 	}
 	index := must(gate.Index(t.Context(), c.input()))
@@ -31,7 +32,8 @@ func TestScored(t *testing.T) {
 func TestActionsAloneCatchCopiesOnceAndNoMirrors(t *testing.T) {
 	code, other := words("a", 30)+shell("x", 6), words("m", 30)+shell("y", 6)
 	c := catalog{"a": code, "b": code, "c": code, "p/m": other, "q/m": other, "d": words("d", 30), "e": words("d", 30)}
-	expect(t, []string{"error subsumed 1 a:9 b:9 c:5: all 6 actions of a are also in b"}, lines(must(gate.Index(t.Context(), c.input())).ActionReport().Findings))
+	expect(t, []string{"error subsumed 1 a:9 b:9 c:5: all 6 actions of a are also in b"},
+		lines(must(gate.Index(t.Context(), c.input())).ActionReport().Findings))
 }
 
 func TestQueue(t *testing.T) {
@@ -55,7 +57,9 @@ func TestQueue(t *testing.T) {
 
 func TestQueueRepeatsOneSkillBeforeTwo(t *testing.T) {
 	c := catalog{}
-	for name, about := range map[string]string{"a": "fig plum pear kiwi lime", "b": "fig plum pear", "c": "date yuzu sloe kiwi lime nut", "d": "date yuzu sloe", "e": "nut"} {
+	for name, about := range map[string]string{
+		"a": "fig plum pear kiwi lime", "b": "fig plum pear", "c": "date yuzu sloe kiwi lime nut", "d": "date yuzu sloe", "e": "nut",
+	} {
 		c[name+"/SKILL.md"] = plant.Skill(about, "")
 	}
 	var got []string
@@ -105,7 +109,9 @@ func TestExplain(t *testing.T) {
 			}
 		}
 	}
-	for pair, want := range map[[2]string]string{{"m", "review"}: "give one's path: p/m, q/m", {"review", "nope"}: `has the name or path "nope"`, {"review", "skills/review"}: "are one skill"} {
+	for pair, want := range map[[2]string]string{
+		{"m", "review"}: "give one's path: p/m, q/m", {"review", "nope"}: `has the name or path "nope"`, {"review", "skills/review"}: "are one skill",
+	} {
 		if _, err := index.Explain(pair[0], pair[1]); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v: err = %v, want %q", pair, err, want)
 		}
@@ -133,7 +139,8 @@ func TestScenarioPairs(t *testing.T) {
 		"advisory [a/ ./] [a/x.feature:4 x.feature:2] the same step after different Backgrounds",
 		"advisory [b/ ./] [b/x.feature:4 x.feature:2] the same step after different Backgrounds",
 		"advisory [c/ d/] [c/x.feature:2 d/x.feature:5] the same title and different steps",
-		"exact-duplicate[Given b And c]", "exact-duplicate[Given a]", "same-steps[Given a where the Backgrounds part, one has: Given a guest; the other: nothing]", "title-overlap[title: T]",
+		"exact-duplicate[Given b And c]", "exact-duplicate[Given a]",
+		"same-steps[Given a where the Backgrounds part, one has: Given a guest; the other: nothing]", "title-overlap[title: T]",
 	}, got)
 }
 

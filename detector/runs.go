@@ -73,7 +73,8 @@ func inAll[T any](runs Runs, list func(Report) []T) []T {
 
 func (c *Coverage) add(other Coverage) {
 	c.Skills, c.Features, c.Scenarios = c.Skills+other.Skills, c.Features+other.Features, c.Scenarios+other.Scenarios
-	c.Pairs, c.Judged, c.NotJudged, c.UnderFloor = c.Pairs+other.Pairs, c.Judged+other.Judged, c.NotJudged+other.NotJudged, c.UnderFloor+other.UnderFloor
+	c.Pairs, c.Judged = c.Pairs+other.Pairs, c.Judged+other.Judged
+	c.NotJudged, c.UnderFloor = c.NotJudged+other.NotJudged, c.UnderFloor+other.UnderFloor
 	for plural, count := range other.Others {
 		c.Others[plural] += count
 	}

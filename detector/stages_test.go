@@ -44,12 +44,13 @@ func BenchmarkStage(b *testing.B) {
 			var mutex sync.Mutex
 			var calls [][]reflect.Value
 			recording := gate
-			reflect.ValueOf(&recording.Stages).Elem().FieldByIndex(field.Index).Set(reflect.MakeFunc(field.Type, func(in []reflect.Value) []reflect.Value {
-				mutex.Lock()
-				calls = append(calls, in)
-				mutex.Unlock()
-				return stage.Call(in)
-			}))
+			reflect.ValueOf(&recording.Stages).Elem().FieldByIndex(field.Index).Set(reflect.MakeFunc(field.Type,
+				func(in []reflect.Value) []reflect.Value {
+					mutex.Lock()
+					calls = append(calls, in)
+					mutex.Unlock()
+					return stage.Call(in)
+				}))
 			must(recording.Run(b.Context(), input))
 			must(recording.Prose(b.Context(), input, detector.ProseQuery{Weighting: detector.RawWeights, Threshold: 0.9}))
 			if len(calls) == 0 {

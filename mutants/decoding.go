@@ -82,7 +82,8 @@ var (
 	dropNestedFences = afterParse(func(document corpus.Document, content *corpus.Content) {
 		lines := strings.Split(document.Text, "\n")
 		content.Code = slices.DeleteFunc(content.Code, func(code corpus.Code) bool {
-			return document.Language == corpus.Markdown && code.Language != corpus.Inline && code.Around == "" && strings.HasPrefix(lines[code.Line-document.Line-1], " ")
+			return document.Language == corpus.Markdown && code.Language != corpus.Inline && code.Around == "" &&
+				strings.HasPrefix(lines[code.Line-document.Line-1], " ")
 		})
 	})
 	loseLines = afterParse(func(_ corpus.Document, content *corpus.Content) {

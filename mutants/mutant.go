@@ -69,7 +69,8 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	}()
 	var reached atomic.Bool
 	if reach := func() { reached.Store(true) }; m.BreakCommand != nil {
-		subject.Command, checks = m.BreakCommand(subject.Command, reach), skipping(checks, "the fault is in the command line", func(c selftest.Check) bool { return !c.OfCommand })
+		subject.Command, checks = m.BreakCommand(subject.Command, reach), skipping(checks,
+			"the fault is in the command line", func(c selftest.Check) bool { return !c.OfCommand })
 	} else {
 		// The command's checks start git and write files, and a fault in the library has checks of its own.
 		m.Break(&subject.Gate.Stages, reach)

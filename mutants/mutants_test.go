@@ -79,7 +79,9 @@ func TestOnlyARealKillCounts(t *testing.T) {
 		"it names none":   {named(t, "M3"), mutants.Errored, "names no check"},
 		"not reached":     {silent, mutants.Errored, "none reached"},
 	} {
-		trial := c.mutant.Try(t.Context(), only("flags", "python"), selftest.Subject{Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference()})
+		trial := c.mutant.Try(t.Context(), only("flags", "python"), selftest.Subject{
+			Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference(),
+		})
 		if trial.Status != c.status || !strings.Contains(trial.Detail, c.detail) {
 			t.Errorf("%s: %s (%s), want %s (%s)", name, trial.Status, trial.Detail, c.status, c.detail)
 		}
@@ -117,7 +119,9 @@ func TestTheMatrixFails(t *testing.T) {
 }
 
 func TestListsAndRanges(t *testing.T) {
-	for list, want := range map[string]string{"M2..m4,no-flags": "M2 M3 M4 M3", "M7": "M7", "M4..M2": "backwards", "M1..": "no mutant", "M0": "no mutant"} {
+	for list, want := range map[string]string{
+		"M2..m4,no-flags": "M2 M3 M4 M3", "M7": "M7", "M4..M2": "backwards", "M1..": "no mutant", "M0": "no mutant",
+	} {
 		listed, err := mutants.Listed(list, mutants.All())
 		var got []string
 		for _, mutant := range listed {

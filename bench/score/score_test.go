@@ -9,7 +9,8 @@ import (
 
 func TestTiesCountAgainstAndAnAbsentPairScoresZero(t *testing.T) {
 	labels := []detector.Label{
-		{Left: "a", Right: "b", Label: "duplicate"}, {Left: "a", Right: "c", Label: "distinct"}, {Left: "b", Right: "c", Label: "competing"}, {Left: "c", Right: "d", Label: "distinct"},
+		{Left: "a", Right: "b", Label: "duplicate"}, {Left: "a", Right: "c", Label: "distinct"},
+		{Left: "b", Right: "c", Label: "competing"}, {Left: "c", Right: "d", Label: "distinct"},
 	}
 	result := Measure(Other([]Scored{{"b/SKILL.md", "./a", 0.5}, {"a", "c", 0.5}}, labels))
 	if *result.AveragePrecision != (1.0/2+2.0/4)/2 || result.Blocking.Precision != nil || *result.Blocking.Recall != 0 {

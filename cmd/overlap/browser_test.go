@@ -16,7 +16,8 @@ import (
 )
 
 func reportedCatalog() plant.Files {
-	long := plant.Words("long", 900) + strings.Repeat("wide ", 80) + "git branch %s\n%s back up first.\n</script>" + strings.ReplaceAll(oddTitle, "%", "%%")
+	long := plant.Words("long", 900) + strings.Repeat("wide ",
+		80) + "git branch %s\n%s back up first.\n</script>" + strings.ReplaceAll(oddTitle, "%", "%%")
 	steps := ""
 	for i := range 40 {
 		steps += fmt.Sprintln("    Given step", i)
@@ -41,7 +42,8 @@ func reportedCatalog() plant.Files {
 	}
 	for i := range 40 {
 		for _, node := range []string{"m", "n"} {
-			files[fmt.Sprintf("%s/%d.feature", node, i)] = fmt.Sprintf("Feature: F\nScenario: S%d\n%sGiven only %[1]d", i, strings.Repeat(" ", int(node[0]-'m')*4))
+			files[fmt.Sprintf("%s/%d.feature", node, i)] = fmt.Sprintf("Feature: F\nScenario: S%d\n%sGiven only %[1]d",
+				i, strings.Repeat(" ", int(node[0]-'m')*4))
 		}
 	}
 	return files
@@ -101,24 +103,33 @@ func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
 	do(chromedp.EmulateViewport(size[0], size[1]), chromedp.Navigate(address))
 	expect("findings come first", "true,true", `return [isInView(all(".finding")[0]), all("a, input, summary").indexOf(all("summary")[0]) < 16]`)
 	expect("the clean-up", "3", `return all("#cleanup .group").length`)
-	expect("late and far differences", "-d|Always,-D|Never,2", `const f = await unfold("architecture and design"); return [texts("del", f), texts("ins", f), all("figcaption :is(.added, .removed)", f).length]`)
-	expect("a fold opens", "true", `const f = finding("architecture and design"), rows = all(".row", f).length; all(".fold", f)[0].click(); return all(".row", f).length > rows + 80`)
-	expect("the pair that the evidence names", "− only in q/architecture-map/SKILL.md", `return texts("figcaption .removed", await unfold("named architecture-map"))`)
+	expect("late and far differences", "-d|Always,-D|Never,2",
+		`const f = await unfold("architecture and design"); return [texts("del", f), texts("ins", f), all("figcaption :is(.added, .removed)", f).length]`)
+	expect("a fold opens", "true",
+		`const f = finding("architecture and design"), rows = all(".row", f).length; all(".fold", f)[0].click(); return all(".row", f).length > rows + 80`)
+	expect("the pair that the evidence names", "− only in q/architecture-map/SKILL.md",
+		`return texts("figcaption .removed", await unfold("named architecture-map"))`)
 	expect("another pair", "− only in p/architecture-map/SKILL.md", `const f = finding("named architecture-map"), pick = all("select", f)[0];
 		pick.value = 0; pick.dispatchEvent(new Event("change")); return texts("figcaption .removed", f)`)
-	expect("whole scenarios with their Backgrounds", "guest|Paying,true,false,true", `const f = await unfold("different Backgrounds"), shown = texts(".row", f);
+	expect("whole scenarios with their Backgrounds", "guest|Paying,true,false,true",
+		`const f = await unfold("different Backgrounds"), shown = texts(".row", f);
 		return [texts("del", f), shown.includes("step 39"), shown.includes("Next"), texts("summary", f).includes("Paying · x/a.feature:4")]`)
-	expect("scenarios side by side", "true,0,left: m/7.feature:2|right: n/7.feature:2", `const f = await unfold("S7 "), [a, b] = all(".cell", f).map((e) => e.getBoundingClientRect());
+	expect("scenarios side by side", "true,0,left: m/7.feature:2|right: n/7.feature:2",
+		`const f = await unfold("S7 "), [a, b] = all(".cell", f).map((e) => e.getBoundingClientRect());
 		return [a.top === b.top && a.right <= b.left, all(".diff :is(.added, .removed)", f).length, texts("figcaption span", f)]`)
-	expect("bundled files and the keeper", "differs: notes.txt|+ only in design/scripts/own.sh,1", `const f = finding("architecture and design"); return [texts(".bundle li", f), all(".keeper", f).length]`)
-	expect("the pickers fit", "true", `await unfold("skills are copies"); return all("select").length === 4 && all("select").every((e) => e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth)`)
+	expect("bundled files and the keeper", "differs: notes.txt|+ only in design/scripts/own.sh,1",
+		`const f = finding("architecture and design"); return [texts(".bundle li", f), all(".keeper", f).length]`)
+	expect("the pickers fit", "true",
+		`await unfold("skills are copies"); return all("select").length === 4 && all("select").every((e) => e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth)`)
 	expect("the bar never hides the focus", "true", `const summaries = all(".finding > summary"); summaries.at(-1).focus();
 		return summaries.reverse().every((e) => { e.focus(); return isInView(e.parentElement); })`)
 	expect("declared and whole names", "1,0", `return [search("declared-twin"), search("tect")]`)
 	expect("nothing sticks out", "true", `return document.documentElement.scrollWidth <= innerWidth`)
-	expect("search", "true,true,1", `const whole = search("architecture"), isOwn = all(".finding").every((f) => f.querySelector(".members").textContent.includes("architecture/"));
+	expect("search", "true,true,1",
+		`const whole = search("architecture"), isOwn = all(".finding").every((f) => f.querySelector(".members").textContent.includes("architecture/"));
 		return [whole > 0 && isOwn, search("architect") > whole, search("twin-119")]`)
-	expect("a link beats the filters", "true,true,2", `const f = finding("S33 "); location.hash = f.querySelector("a.link").hash; await settle(); return [f.open, isInView(f), all(".finding").length]`)
+	expect("a link beats the filters", "true,true,2",
+		`const f = finding("S33 "); location.hash = f.querySelector("a.link").hash; await settle(); return [f.open, isInView(f), all(".finding").length]`)
 	expect("it asks for nothing, and runs no text", "0,overlap: blocked", `return [performance.getEntriesByType("resource").length, document.title]`)
 
 	link := ask(`search(""); return finding("S17 ").id`)
@@ -133,10 +144,13 @@ func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
 	}
 	expect("after Back", "true", `await settle(); return form.querySelector("[value=exact-duplicate]").checked === (all("[data-rule=exact-duplicate]").length > 1)`)
 	do(chromedp.Navigate("about:blank"), chromedp.Navigate(address+"#"+link))
-	expect("an address made by hand", "true,true,true", `await settle(); const f = finding("S17 "); return [f.open, isInView(f), all(".row", f).length > 0]`)
+	expect("an address made by hand", "true,true,true",
+		`await settle(); const f = finding("S17 "); return [f.open, isInView(f), all(".row", f).length > 0]`)
 	ask(`const f = finding("skills are copies"); f.open = false; f.querySelector("summary").click(); await settle(); const pick = all("select", f)[1];
 			pick.value = 7; pick.dispatchEvent(new Event("change")); search("twin"); all("[value=note]")[0].click()`)
 	do(chromedp.Reload())
-	expect("a reload", "true,7,twin,false", `await settle(); const f = finding("skills are copies"); return [f.open, all("select", f)[1].value, form.text.value, all("[value=note]")[0].checked]`)
-	expect("an unknown address", "0,1", `const before = all("#unknown").length; location.hash = "#0123"; await settle(); return [before, all("#unknown").length]`)
+	expect("a reload", "true,7,twin,false",
+		`await settle(); const f = finding("skills are copies"); return [f.open, all("select", f)[1].value, form.text.value, all("[value=note]")[0].checked]`)
+	expect("an unknown address", "0,1",
+		`const before = all("#unknown").length; location.hash = "#0123"; await settle(); return [before, all("#unknown").length]`)
 }

@@ -53,7 +53,8 @@ func TestTextStaysText(t *testing.T) {
 			t.Errorf("%s has %q, or lacks the title:\n%.2000s", format, match, output)
 		}
 	}
-	if output := run(t, folder, "--format", "github"); strings.Count(output, "\n::error ") != 9 || !strings.Contains(output, "10 more error annotations left out") {
+	if output := run(t, folder, "--format", "github"); strings.Count(output, "\n::error ") != 9 ||
+		!strings.Contains(output, "10 more error annotations left out") {
 		t.Errorf("20 members need 10 annotations and a count:\n%s", output)
 	}
 }
@@ -128,7 +129,8 @@ func TestTOONDecodesToTheJSON(t *testing.T) {
 		}
 	}
 	var tables struct{ Blocking, Advisory []struct{ Scenario string } }
-	if err := json.Unmarshal([]byte(decode(run(t, folder, "scenarios"))), &tables); err != nil || len(tables.Blocking) != 9 || tables.Advisory == nil {
+	if err := json.Unmarshal([]byte(decode(run(t, folder, "scenarios"))), &tables); err != nil ||
+		len(tables.Blocking) != 9 || tables.Advisory == nil {
 		t.Errorf("scenario tables %+v: %v", tables, err)
 	}
 }

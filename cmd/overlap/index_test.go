@@ -22,7 +22,8 @@ func TestAKilledUpdateLeavesTheOldOrTheNewState(t *testing.T) {
 	}
 	folder, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
 	write := func(name, text string) {
-		if err := errors.Join(os.MkdirAll(filepath.Join(folder, name), 0o755), os.WriteFile(filepath.Join(folder, name, "SKILL.md"), []byte(plant.Skill(name, text)), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Join(folder, name), 0o755),
+			os.WriteFile(filepath.Join(folder, name, "SKILL.md"), []byte(plant.Skill(name, text)), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -21,7 +21,8 @@ import (
 func TestThePromptInATerminal(t *testing.T) {
 	files := plant.Files{}
 	for _, name := range []string{"a", "b", "c"} {
-		files[name+"-one/SKILL.md"], files[name+"-two/SKILL.md"] = plant.Skill(name, plant.Words(name, 60)+"Always.\n"), plant.Skill(name, plant.Words(name, 60)+"Never.\n")
+		files[name+"-one/SKILL.md"], files[name+"-two/SKILL.md"] = plant.Skill(name,
+			plant.Words(name, 60)+"Always.\n"), plant.Skill(name, plant.Words(name, 60)+"Never.\n")
 	}
 	folder := onDisk(t, files)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)

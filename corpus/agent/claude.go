@@ -94,7 +94,8 @@ func IsInstalledVersion(name string) bool {
 	list := filepath.Join(filepath.FromSlash(home), "plugins", "installed_plugins.json")
 	for _, installs := range readJSON[claudeList](&search{}, list).Plugins {
 		for _, install := range installs {
-			if _, version, isCached := strings.Cut(filepath.ToSlash(install.InstallPath), "/plugins/cache/"); isCached && strings.HasPrefix(within, version+"/") {
+			_, version, isCached := strings.Cut(filepath.ToSlash(install.InstallPath), "/plugins/cache/")
+			if isCached && strings.HasPrefix(within, version+"/") {
 				return true
 			}
 		}

@@ -33,7 +33,9 @@ func Paraphrase(source corpus.Source, name string) Files {
 func Slice(source corpus.Source, name string) Files {
 	lines := strings.SplitAfter(source.Body.Text, "\n")
 	half := strings.Join(lines[:(len(lines)+1)/2], "")
-	return derive(source, name, source.FrontMatter+half, func(i int, file corpus.Document) (string, bool) { return file.Text, i < len(source.Bundle)/2 })
+	return derive(source, name, source.FrontMatter+half, func(i int, file corpus.Document) (string, bool) {
+		return file.Text, i < len(source.Bundle)/2
+	})
 }
 
 // driftPeriod is how often a fork has changed a line.
@@ -41,7 +43,9 @@ const driftPeriod = 8
 
 // Drift returns a fork in which every eighth line of each file, prose or code, has other words.
 func Drift(source corpus.Source, name string) Files {
-	return derive(source, name, source.FrontMatter+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) { return drifted(file.Text), true })
+	return derive(source, name, source.FrontMatter+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) {
+		return drifted(file.Text), true
+	})
 }
 
 func drifted(text string) string {

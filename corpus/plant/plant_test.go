@@ -24,7 +24,8 @@ func TestDerivedSkills(t *testing.T) {
 	if diff := cmp.Diff(want, []plant.Files{plant.Copy(source, "new"), plant.Slice(source, "new"), plant.Drift(source, "new")}); diff != "" {
 		t.Error(diff)
 	}
-	if text := plant.Paraphrase(source, "new")["new/SKILL.md"]; strings.Contains(text, "ijk") || !strings.Contains(text, "`` --c ``") || !strings.Contains(text, "bash\nd\n") {
+	if text := plant.Paraphrase(source, "new")["new/SKILL.md"]; strings.Contains(text, "ijk") ||
+		!strings.Contains(text, "`` --c ``") || !strings.Contains(text, "bash\nd\n") {
 		t.Errorf("the paraphrase is %q", text)
 	}
 }

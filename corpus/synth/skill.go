@@ -106,8 +106,10 @@ func (c Catalog) code(w *writer) {
 	name := word(100 + tool)
 	option := func() string { return word(100 + (tool*31+zipf(w.random, 60, 3))%(vocabulary/4)) }
 	if tool%2 == 0 {
-		fmt.Fprintf(w, "```bash\n# %s\ncd \"$HOME\" && %s run <%s> --%s %d \\\n  --%s --%s | grep -v '^#'\n```\n\n", w.words(5), name, w.word(), option(), w.random.IntN(99), option(), option())
+		fmt.Fprintf(w, "```bash\n# %s\ncd \"$HOME\" && %s run <%s> --%s %d \\\n  --%s --%s | grep -v '^#'\n```\n\n",
+			w.words(5), name, w.word(), option(), w.random.IntN(99), option(), option())
 	} else {
-		fmt.Fprintf(w, "```python\nimport os\nimport %s\n\n# %s\nvalue = %[1]s.%[3]s(\"%s\")\nprint(%[1]s.%[5]s(value), os.getcwd())\n```\n\n", name, w.words(5), option(), w.words(3), option())
+		fmt.Fprintf(w, "```python\nimport os\nimport %s\n\n# %s\nvalue = %[1]s.%[3]s(\"%s\")\nprint(%[1]s.%[5]s(value), os.getcwd())\n```\n\n",
+			name, w.words(5), option(), w.words(3), option())
 	}
 }

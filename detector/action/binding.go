@@ -74,7 +74,8 @@ const maxParameters = 60
 func parametersAt(tokens tokenList, i int) (names []string) {
 	isLambda := tokens.is(i, "lambda")
 	for end := min(len(tokens), i+maxParameters); i < end && !tokens.is(i, ")") && (!isLambda || !tokens.is(i, ":")); i++ {
-		if next := tokens.at(i + 1); next.kind == nameToken && !tokens.is(i+2, ".") && (tokens.is(i, "(") || tokens.is(i, ",") || tokens.is(i, "lambda")) {
+		if next := tokens.at(i + 1); next.kind == nameToken && !tokens.is(i+2, ".") &&
+			(tokens.is(i, "(") || tokens.is(i, ",") || tokens.is(i, "lambda")) {
 			names = append(names, next.text)
 		}
 	}

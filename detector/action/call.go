@@ -22,7 +22,9 @@ type wrapper struct {
 
 var shell = wrapper{onlyScripts: true, isShell: true}
 
-var container = wrapper{verbs: "run exec", switches: "-d -i -t -it -ti -itd -dit -P --rm --detach --interactive --tty --privileged --init --read-only"}
+var container = wrapper{
+	verbs: "run exec", switches: "-d -i -t -it -ti -itd -dit -P --rm --detach --interactive --tty --privileged --init --read-only",
+}
 
 var wrappers = map[string]wrapper{
 	"docker": container, "podman": container,

@@ -60,7 +60,8 @@ func (r *reader) addPath(route string, line int) {
 	for segment := range strings.SplitSeq(route[1:], "/") {
 		n := pathBytes.span(segment)
 		literal, rest := strings.TrimRight(segment[:n], "."), segment[n:]
-		isParameter := strings.Contains(literal, placeholder) || rest != "" && strings.IndexByte("${<*", rest[0]) >= 0 || strings.HasPrefix(segment, ":")
+		isParameter := strings.Contains(literal, placeholder) || rest != "" && strings.IndexByte("${<*", rest[0]) >= 0 ||
+			strings.HasPrefix(segment, ":")
 		if isParameter || digits.spells(literal) {
 			segments = append(segments, "*")
 			if !strings.Contains(rest, "?") {

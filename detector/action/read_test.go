@@ -172,7 +172,8 @@ func TestRead(t *testing.T) {
 
 func parse(files map[string]string) (contents []corpus.Content) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		content, _ := corpus.Parse(corpus.Document{Path: name, Line: 1, Language: corpus.Markdown, Text: strings.ReplaceAll(files[name], "'", "`")}, corpus.Error)
+		content, _ := corpus.Parse(corpus.Document{Path: name, Line: 1, Language: corpus.Markdown, Text: strings.ReplaceAll(files[name], "'", "`")},
+			corpus.Error)
 		contents = append(contents, content)
 	}
 	return contents
@@ -189,7 +190,9 @@ func TestWhereActionsAreSeen(t *testing.T) {
 			got = append(got, fmt.Sprintf("%s %s:%d", s.Action, s.Path, s.Line))
 		}
 	}
-	want := []string{"mod:zed a:4", "api:zed.one a:7", "cmd:yak a:11", "flag:--deep a:12", "cmd:gnu a:18", "flag:--wide a:19", "env:ZED_MODE b:7", "mod:ant b:13"}
+	want := []string{
+		"mod:zed a:4", "api:zed.one a:7", "cmd:yak a:11", "flag:--deep a:12", "cmd:gnu a:18", "flag:--wide a:19", "env:ZED_MODE b:7", "mod:ant b:13",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -243,13 +246,16 @@ func FuzzJavaScript(f *testing.F) { fuzzReader(f, corpus.JavaScript) }
 func TestPatterns(t *testing.T) {
 	patterns := action.Patterns{}.With([]string{"cmd:zed", "flag:--zed*"}).With([]string{"path:*/zeds", "env:{A,B}_?"})
 	for name, want := range map[string]bool{
-		"cmd:zed": true, "cmd:zeds": false, "flag:--zed": true, "flag:--zed-x": true, "flag:--ze": false, "path:/v1/zeds": true, "env:B_1": true, "env:C_1": false,
+		"cmd:zed": true, "cmd:zeds": false, "flag:--zed": true, "flag:--zed-x": true, "flag:--ze": false,
+		"path:/v1/zeds": true, "env:B_1": true, "env:C_1": false,
 	} {
 		if patterns.Match(name) != want {
 			t.Errorf("Match(%q) = %v", name, !want)
 		}
 	}
-	for pattern, isValid := range map[string]bool{"*": true, "c*": true, "cmd:x": true, "{cmd,env}:x": true, "kubectl": false, "x*": false, "cm": false, "cmd:[": false} {
+	for pattern, isValid := range map[string]bool{
+		"*": true, "c*": true, "cmd:x": true, "{cmd,env}:x": true, "kubectl": false, "x*": false, "cm": false, "cmd:[": false,
+	} {
 		if err := action.CheckPattern(pattern); (err == nil) != isValid {
 			t.Errorf("CheckPattern(%q) = %v", pattern, err)
 		}

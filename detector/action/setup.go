@@ -17,7 +17,8 @@ var (
 	setUpWords = strings.Fields(`install installs installing installation setup prerequisite prerequisites prereqs requirements preflight bootstrap
 		auth authenticate authenticating authentication login signin credentials`)
 	setUpPhrases = []string{
-		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight", "before you begin", "before you start", "environment variables",
+		"set up", "setting up", "sign in", "signing in", "log in", "logging in", "pre requisites", "pre flight",
+		"before you begin", "before you start", "environment variables",
 	}
 	setUpInOtherScripts = strings.Fields("安装 安裝 前置 前提 登录 认证 インストール セットアップ 認証 설치 인증")
 )

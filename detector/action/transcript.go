@@ -45,7 +45,8 @@ func cutPrompt(line string) (string, bool) {
 		line = line[1:]
 	}
 	// The pattern is slow, and nearly no line gets this far.
-	if first, _, _ := strings.Cut(line, " "); first == "$" || first == "%" || first == "❯" || strings.Contains(first, "@") || strings.HasSuffix(first, ")") {
+	first, _, _ := strings.Cut(line, " ")
+	if first == "$" || first == "%" || first == "❯" || strings.Contains(first, "@") || strings.HasSuffix(first, ")") {
 		if n := len(prompt.FindString(line)); n > 0 {
 			return line[n:], true
 		}

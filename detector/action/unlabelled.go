@@ -43,7 +43,8 @@ func looksLikeCommand(line string) bool {
 	if !ok || len(words) > 1 && strings.IndexByte("=:(", words[1][0]) >= 0 {
 		return false
 	}
-	if assigns || strings.HasPrefix(words[0], "./") || len(words) > 1 && (builtin.Match(command+name) || isOneOf(name, wellKnown)) && !isProse(words) {
+	if assigns || strings.HasPrefix(words[0], "./") || len(words) > 1 &&
+		(builtin.Match(command+name) || isOneOf(name, wellKnown)) && !isProse(words) {
 		return true
 	}
 	for _, word := range words[1:] {

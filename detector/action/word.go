@@ -44,8 +44,13 @@ func (r *reader) readInline(code corpus.Code) {
 }
 
 var (
-	variableEndings = []string{"TOKEN", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY", "SECRET", "PASSWORD", "URL", "URI", "ENDPOINT", "HOST", "PORT", "HOME", "DIR", "ENV"}
-	variableCues    = []string{"env", "environment", "variable", "variables", "var", "vars", "export", "set", "unset", "read", "reads", "needs", "requires"}
+	variableEndings = []string{
+		"TOKEN", "API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY", "SECRET", "PASSWORD",
+		"URL", "URI", "ENDPOINT", "HOST", "PORT", "HOME", "DIR", "ENV",
+	}
+	variableCues = []string{
+		"env", "environment", "variable", "variables", "var", "vars", "export", "set", "unset", "read", "reads", "needs", "requires",
+	}
 )
 
 // isVariableByContext tells HF_TOKEN from the error codes, macros and other
@@ -69,7 +74,9 @@ func isVariableByContext(name, around string) bool {
 // isAboutStyles reports whether a --name in a text's code spans is likelier a CSS variable than an option.
 func isAboutStyles(text string) bool {
 	has := func(sign string) bool { return strings.Contains(text, sign) }
-	return has("var(--") || has(":root") || has("CSS ") && slices.ContainsFunc([]string{"CSS var", "CSS Var", "CSS custom", "CSS Custom", "CSS theme"}, has)
+	return has("var(--") || has(":root") || has("CSS ") && slices.ContainsFunc([]string{
+		"CSS var", "CSS Var", "CSS custom", "CSS Custom", "CSS theme",
+	}, has)
 }
 
 func isHTTPMethod(word string) bool {

@@ -15,13 +15,16 @@ func TestFind(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"frob-run": {"frob-run", "See FROB-RUN.", "(frob-run)", "_frob-run_", "__frob-run__", "用frob-run来", "a/frob-run/b", "frob-run—yes"},
 		"review": {
-			"`review`", "run /ops:review", "`ops:review`", "invoke $review.", "/review", "run /review.", "`/review 12`", "the review skill", "the **Review** skill.", "Use review", "so use\n\"review\" now",
+			"`review`", "run /ops:review", "`ops:review`", "invoke $review.", "/review", "run /review.", "`/review 12`",
+			"the review skill", "the **Review** skill.", "Use review", "so use\n\"review\" now",
 			"[x](../review/SKILL.md)", "[x](../review)", "[x](review/)", "[x](a/review)", "../review/notes.md", "skills/review", "review/SKILL.md",
 		},
 		"next.js": {"on Next.js, then"}, "über-tool": {"ÜBER-TOOL"}, "数据-清洗": {"请用数据-清洗吧"}, "@scope-x": {"see @scope-x"}, "zap_z": {"ZAP_Z"},
 		"": {
-			"", "frob-runs", "xfrob-run", "frob-run-2", "frob-run_x", "--frob-run", "frob_run", "éfrob-run", "frob-run2", "_frob-run", "scope-x", "next.jsx", "next",
-			"$REVIEW", "a/ops:review", "ops:review:x", " :review", "review it", "`review it`", "`code review`", "and/review", "/review/x", "/review.md", "review skills", "reviewskill", "because review", "use the review", "re-use review",
+			"", "frob-runs", "xfrob-run", "frob-run-2", "frob-run_x", "--frob-run", "frob_run", "éfrob-run",
+			"frob-run2", "_frob-run", "scope-x", "next.jsx", "next",
+			"$REVIEW", "a/ops:review", "ops:review:x", " :review", "review it", "`review it`", "`code review`", "and/review", "/review/x",
+			"/review.md", "review skills", "reviewskill", "because review", "use the review", "re-use review",
 			"[x](https://a.io/review)", "[x](a/review.md)", "[x](a/review/b)", "(a/review)", "[x](#review)", "skills/review.md", "../review", "-- --",
 		},
 	} {
@@ -59,7 +62,9 @@ func TestAnyNameAgreesWithAListOfNames(t *testing.T) {
 			text.WriteString(parts[random.IntN(len(parts))])
 		}
 		want := handoff.NewNames(names).Find(text.String(), nil)
-		got := slices.DeleteFunc(handoff.AnyName(names).Find(text.String(), nil), func(m handoff.Mention) bool { return !slices.Contains(names, m.Name) })
+		got := slices.DeleteFunc(handoff.AnyName(names).Find(text.String(), nil), func(m handoff.Mention) bool {
+			return !slices.Contains(names, m.Name)
+		})
 		if !slices.Equal(got, want) {
 			t.Fatalf("%q names %v, want %v", text.String(), got, want)
 		}

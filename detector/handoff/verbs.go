@@ -9,7 +9,8 @@ import (
 // supersedingVerbs say that two skills do one job, which is the opposite of a hand-off. The first letter
 // of each is left off, so that it is found in either case.
 var supersedingVerbs = []string{
-	"eplaces ", "eplaced by", "upersedes", "uperseded by", "upercedes", "onsolidates", "onsolidated into", "onsolidated from", "erged into", "romoted to", "romoted_to",
+	"eplaces ", "eplaced by", "upersedes", "uperseded by", "upercedes", "onsolidates", "onsolidated into",
+	"onsolidated from", "erged into", "romoted to", "romoted_to",
 }
 
 // Each verb has eight bytes or more, so four of them start at a multiple of five. Looking only

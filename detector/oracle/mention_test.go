@@ -10,7 +10,8 @@ import (
 
 func TestBothStatementsOfAHandOffAgree(t *testing.T) {
 	parts := append(strings.Fields("- _ : $ ` / ( ) ]( ../ skills/ /SKILL.md /skill.md Use SKILL skills * \" ' [ ] . , é 用 \u0dff \u0e01 7 a ops: :// \u212a \xff"),
-		" ", " ", " ", "\t", "\n", "use ", " skill", "](", ")", strings.Repeat(" ", wordsReach-len("skill")), strings.Repeat("a", targetReach-len("](/")))
+		" ", " ", " ", "\t", "\n", "use ", " skill", "](", ")", strings.Repeat(" ", wordsReach-len("skill")),
+		strings.Repeat("a", targetReach-len("](/")))
 	names := []string{"go", "go", "go", "Go", "a-b", "a b", "é", "-", "+"}
 	random, meant := rand.New(rand.NewPCG(1, 2)), 0
 	context := func() (text string) {

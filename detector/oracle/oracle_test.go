@@ -30,7 +30,8 @@ func TestTwinsAgree(t *testing.T) {
 	// Skills under one long preamble, with so much text of their own that some are copies and some are not.
 	housed := plant.Files{}
 	for i := range 16 {
-		housed[fmt.Sprintf("housed/job-%d/SKILL.md", i)] = plant.Skill("d", plant.Words("house", 1800)+plant.Words(fmt.Sprint(i/2), 100+10*i)+plant.Words(fmt.Sprint("more", i), 9*i))
+		housed[fmt.Sprintf("housed/job-%d/SKILL.md", i)] = plant.Skill("d",
+			plant.Words("house", 1800)+plant.Words(fmt.Sprint(i/2), 100+10*i)+plant.Words(fmt.Sprint("more", i), 9*i))
 	}
 	roots = append(roots, housed.Root())
 	listing, err := corpus.Find(t.Context(), roots, corpus.Options{})
@@ -51,7 +52,9 @@ func TestTwinsAgree(t *testing.T) {
 
 // A live probe compares these two on users' catalogs, so they must agree on any name and text.
 func FuzzHandOffs(f *testing.F) {
-	for _, seed := range [][2]string{{"a-b", "A-B a-bc _a-b_"}, {"go", "use go, `Go`"}, {"é x", "É X"}, {"_a", "x _a"}, {"数据", "`数据`"}, {"a.", "a. a.b"}, {"-", "use -"}} {
+	for _, seed := range [][2]string{
+		{"a-b", "A-B a-bc _a-b_"}, {"go", "use go, `Go`"}, {"é x", "É X"}, {"_a", "x _a"}, {"数据", "`数据`"}, {"a.", "a. a.b"}, {"-", "use -"},
+	} {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {

@@ -76,7 +76,8 @@ func pieces(random *rand.Rand) []string {
 	for i := range bodies {
 		for range 1 + random.IntN(3) {
 			block := random.IntN(4)
-			bodies[i] += plant.Words(fmt.Sprint(block), []int{19, 20, 45, 70}[block]) + plant.Words(fmt.Sprint(random.Int()), random.IntN(2)*random.IntN(4))
+			bodies[i] += plant.Words(fmt.Sprint(block), []int{19, 20, 45, 70}[block]) + plant.Words(fmt.Sprint(random.Int()),
+				random.IntN(2)*random.IntN(4))
 		}
 	}
 	return bodies
@@ -147,13 +148,17 @@ func TestPassagesAgreeWithAllPairs(t *testing.T) {
 func TestPassageExtents(t *testing.T) {
 	w := plant.Words
 	for want, bodies := range map[string][]string{
-		"[[{0 {3 63}} {1 {0 60}}]]":                                      {w("a", 3) + w("x", 60), w("x", 60) + w("b", 5)},
-		"[[{0 {0 93}} {1 {0 88}}]]":                                      {w("v", 8) + w("a", 2) + w("x", 60) + w("b", 8) + w("y", 15), w("v", 8) + w("x", 60) + w("c", 5) + w("y", 15)},
+		"[[{0 {3 63}} {1 {0 60}}]]": {w("a", 3) + w("x", 60), w("x", 60) + w("b", 5)},
+		"[[{0 {0 93}} {1 {0 88}}]]": {
+			w("v", 8) + w("a", 2) + w("x", 60) + w("b", 8) + w("y", 15), w("v", 8) + w("x", 60) + w("c", 5) + w("y", 15),
+		},
 		"[[{0 {0 60}} {1 {0 60}}]]":                                      {w("x", 60) + w("a", 9) + w("y", 15), w("x", 60) + w("y", 15)},
 		"[[{0 {0 50}} {1 {0 50}}]]":                                      {w("x", 50) + w("a", 1) + w("y", 7), w("x", 50) + w("y", 7)},
 		"[[{0 {0 60}} {1 {0 60}} {2 {0 60}}]]":                           {w("x", 60) + w("y", 40), w("x", 60) + w("y", 40), w("x", 60)},
 		"[[{0 {0 200}} {1 {0 200}}] [{0 {0 60}} {1 {0 60}} {2 {0 60}}]]": {w("x", 60) + w("y", 140), w("x", 60) + w("y", 140), w("x", 60)},
-		"[[{0 {70 140}} {1 {0 70}}] [{0 {0 50}} {1 {90 140}}]]":          {w("x", 50) + w("a", 20) + w("y", 70), w("y", 70) + w("b", 20) + w("x", 50)},
+		"[[{0 {70 140}} {1 {0 70}}] [{0 {0 50}} {1 {90 140}}]]": {
+			w("x", 50) + w("a", 20) + w("y", 70), w("y", 70) + w("b", 20) + w("x", 50),
+		},
 		"[[{0 {0 60}} {1 {0 60}} {2 {0 60}}] [{3 {0 100}} {4 {0 100}}]]": {w("x", 60), w("x", 60), w("x", 60), w("y", 100), w("y", 100)},
 	} {
 		if _, shingles := catalogOf(bodies...); fmt.Sprint(passagesOf(shingles)) != want {
@@ -173,7 +178,8 @@ func TestATemplateIsHalfOfEachBody(t *testing.T) {
 
 func TestSharedTextOfShortBodies(t *testing.T) {
 	c, _ := catalogOf("a b c d", "d c x y z", "", "")
-	if got := []float64{SharedText(&c.Texts[0], &c.Texts[1]), SharedText(&c.Texts[0], &c.Texts[2]), SharedText(&c.Texts[2], &c.Texts[3])}; !slices.Equal(got, []float64{0.5, 0, 1}) {
+	if got := []float64{SharedText(&c.Texts[0], &c.Texts[1]), SharedText(&c.Texts[0], &c.Texts[2]), SharedText(&c.Texts[2],
+		&c.Texts[3])}; !slices.Equal(got, []float64{0.5, 0, 1}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -351,7 +357,9 @@ func TestASetIsCountedOnceInAPassage(t *testing.T) {
 }
 
 func TestTerms(t *testing.T) {
-	for word, want := range map[string]string{"testing": "test", "tests": "test", "deployments": "deploy", "h2s": "h2s", "class": "class", "the": "", "x": ""} {
+	for word, want := range map[string]string{
+		"testing": "test", "tests": "test", "deployments": "deploy", "h2s": "h2s", "class": "class", "the": "", "x": "",
+	} {
 		if got := Term(word); got != want {
 			t.Errorf("%s counts as %q, want %q", word, got, want)
 		}

@@ -46,7 +46,9 @@ func Covers(prints []Print, usual Types) (covers []Cover) {
 		k := key{one.print, by.print, one.tags != by.tags}
 		if _, seen := placeOf[k]; !seen {
 			placeOf[k] = len(covers)
-			covers = append(covers, Cover{Covered: prints[k.covered], By: prints[k.by], IsStart: c.lengths[k.by] > c.lengths[k.covered], IsRetagged: k.isRetagged})
+			covers = append(covers, Cover{
+				Covered: prints[k.covered], By: prints[k.by], IsStart: c.lengths[k.by] > c.lengths[k.covered], IsRetagged: k.isRetagged,
+			})
 		}
 		cover := &covers[placeOf[k]]
 		cover.Rows, cover.ByRows = append(cover.Rows, one.line), append(cover.ByRows, by.line)

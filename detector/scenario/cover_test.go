@@ -85,7 +85,8 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 		}
 		runOf := func(p scenario.Print, row int) string { return fmt.Sprint(p.Path, ":", max(row, p.Line)) }
 		for _, group := range scenario.Groups(prints, scenario.All) {
-			if a, b := group.Members[0], group.Members[1]; group.Kind == scenario.ExactDuplicate && !slices.Equal(runs[runOf(a, 0)], runs[runOf(b, 0)]) {
+			if a, b := group.Members[0], group.Members[1]; group.Kind == scenario.ExactDuplicate &&
+				!slices.Equal(runs[runOf(a, 0)], runs[runOf(b, 0)]) {
 				t.Fatalf("seed %d: %s and %s run differently", seed, runOf(a, 0), runOf(b, 0))
 			}
 		}
@@ -123,7 +124,8 @@ func read(text string) []scenario.Print {
 }
 
 func TestAnOutlineThatExpandsTooFarIsSetAside(t *testing.T) {
-	prints := read("Scenario: Huge\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n", 1000) + "Scenario: Small\nGiven <n>\nExamples:\n|n|\n|1|\n|1|")
+	prints := read("Scenario: Huge\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n",
+		1000) + "Scenario: Small\nGiven <n>\nExamples:\n|n|\n|1|\n|1|")
 	problems, covers := scenario.LimitRuns(prints), scenario.Covers(prints, scenario.UsualTypes(prints))
 	if len(problems) != 1 || problems[0].Line != 2 || len(covers) != 1 || covers[0].Covered.Title != "Small" {
 		t.Errorf("%v, and %d covers", problems, len(covers))
@@ -138,8 +140,10 @@ func TestOutlines(t *testing.T) {
 		`buy 1|buy 2|buy 2`:                          nil,
 		`buy 1|buy 2|sell 3`:                         nil,
 		`use v1|use v2|use v3`:                       nil,
-		`1 1 1 1 1|2 1 1 2 1|3 1 2 4 5`:              {"Given <value> 1 <value2> <value3> <value4>", "[[value value2 value3 value4] [1 1 1 1] [2 1 2 1] [3 2 4 5]]"},
-		`1 2 3 4 5 6|2 3 4 5 6 7|3 4 5 6 7 8`:        nil,
+		`1 1 1 1 1|2 1 1 2 1|3 1 2 4 5`: {
+			"Given <value> 1 <value2> <value3> <value4>", "[[value value2 value3 value4] [1 1 1 1] [2 1 2 1] [3 2 4 5]]",
+		},
+		`1 2 3 4 5 6|2 3 4 5 6 7|3 4 5 6 7 8`: nil,
 	} {
 		var got []string
 		for _, o := range scenario.Outlines(read("Scenario: S\nGiven " + strings.ReplaceAll(steps, "|", "\nScenario: S\nGiven "))) {
@@ -169,7 +173,8 @@ func TestTagsTellScenariosApartInAnyOrder(t *testing.T) {
 // A program may make prints of its own, which have no source.
 func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
 	prints := slices.Repeat([]scenario.Print{{Path: "f", Length: 1}}, 3)
-	if got := fmt.Sprint(scenario.Covers(prints, scenario.UsualTypes(prints)), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" || (scenario.Group{Members: prints}).FormerKeys()[0] != (scenario.Digest{}) {
+	if got := fmt.Sprint(scenario.Covers(prints, scenario.UsualTypes(prints)), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" ||
+		(scenario.Group{Members: prints}).FormerKeys()[0] != (scenario.Digest{}) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -112,7 +112,9 @@ func (o *Outline) tabulate(values corpus.Table) {
 	var header []string
 	nameOf, next := map[string]string{}, 0
 	isTaken := func(name string) bool {
-		return slices.Contains(header, name) || slices.ContainsFunc(o.Members[0].Source.Steps, func(step corpus.Step) bool { return strings.Contains(textOf(step), "<"+name+">") })
+		return slices.Contains(header, name) || slices.ContainsFunc(o.Members[0].Source.Steps, func(step corpus.Step) bool {
+			return strings.Contains(textOf(step), "<"+name+">")
+		})
 	}
 	for _, step := range o.Members[0].Source.Steps {
 		cut := patternOf(step.Text)
@@ -151,7 +153,8 @@ func (o *Outline) tabulate(values corpus.Table) {
 func columnName(before, after string, isTaken func(string) bool) string {
 	const shortest = 4
 	words := func(text string) []string {
-		return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isInWord(r) }), func(word string) bool { return len(word) < shortest })
+		return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isInWord(r) }),
+			func(word string) bool { return len(word) < shortest })
 	}
 	name, earlier, later := "value", words(before), words(after)
 	switch {

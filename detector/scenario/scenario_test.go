@@ -20,7 +20,8 @@ func TestBackgroundsAreOneList(t *testing.T) {
 	a, b, both := []corpus.Step{{Text: "a"}}, []corpus.Step{{Text: "b"}}, []corpus.Step{{Text: "A"}, {Text: "b"}}
 	var got []int
 	prints := scenario.Fingerprints([]corpus.Scenario{
-		{Backgrounds: [2][]corpus.Step{a}}, {Backgrounds: [2][]corpus.Step{a, b}}, {Backgrounds: [2][]corpus.Step{a, b}}, {Backgrounds: [2][]corpus.Step{a, a}},
+		{Backgrounds: [2][]corpus.Step{a}}, {Backgrounds: [2][]corpus.Step{a, b}},
+		{Backgrounds: [2][]corpus.Step{a, b}}, {Backgrounds: [2][]corpus.Step{a, a}},
 		{Backgrounds: [2][]corpus.Step{a}}, {Backgrounds: [2][]corpus.Step{both}},
 	})
 	for _, p := range prints {
@@ -39,22 +40,26 @@ func TestFingerprint(t *testing.T) {
 		a, b  scenario.Digest
 		equal bool
 	}{
-		"case and space":    {steps(corpus.Step{Text: "A  b", Table: corpus.Table{{"c"}}}), steps(corpus.Step{Text: "a b", Table: corpus.Table{{"c"}}}), true},
-		"cell case":         {steps(corpus.Step{Table: corpus.Table{{"C"}}}), steps(corpus.Step{Table: corpus.Table{{"c"}}}), false},
-		"space in quotes":   {steps(corpus.Step{Text: `say "a  b"`}), steps(corpus.Step{Text: `say "a b"`}), false},
-		"escaped quote":     {steps(corpus.Step{Text: `say "a\" B"`}), steps(corpus.Step{Text: `say "a\" b"`}), false},
-		"nested quotes":     {steps(corpus.Step{Text: `send "{"a":"bob"}"`}), steps(corpus.Step{Text: `send "{"a":"BOB"}"`}), false},
-		"a stray quote":     {steps(corpus.Step{Text: `a 27" screen "bob"`}), steps(corpus.Step{Text: `a 27" screen "BOB"`}), false},
-		"no spaces":         {steps(corpus.Step{Text: "输入'a'然后"}), steps(corpus.Step{Text: "输入'A'然后"}), false},
-		"curly quotes":      {steps(corpus.Step{Text: "say “A”"}), steps(corpus.Step{Text: "say “a”"}), false},
-		"an apostrophe":     {steps(corpus.Step{Text: "Bob's Cat eats Ann' food"}), steps(corpus.Step{Text: "Bob's cat eats Ann' food"}), true},
-		"unclosed quote":    {steps(corpus.Step{Text: `a 5" Disk`}), steps(corpus.Step{Text: `a 5" disk`}), true},
-		"empty doc string":  {steps(corpus.Step{HasDocString: true}), steps(corpus.Step{}), false},
-		"doc string space":  {steps(corpus.Step{DocString: "a\n  b"}), steps(corpus.Step{DocString: "a\nb"}), false},
-		"doc string case":   {steps(corpus.Step{DocString: "A"}), steps(corpus.Step{DocString: "a"}), false},
-		"where a step ends": {steps(corpus.Step{Text: "a b"}, corpus.Step{Text: "c"}), steps(corpus.Step{Text: "a"}, corpus.Step{Text: "b c"}), false},
-		"where a row ends":  {steps(corpus.Step{Table: corpus.Table{{"a", "b"}}}), steps(corpus.Step{Table: corpus.Table{{"a"}, {"b"}}}), false},
-		"no steps":          {steps(), scenario.Digest{}, true},
+		"case and space": {
+			steps(corpus.Step{Text: "A  b", Table: corpus.Table{{"c"}}}), steps(corpus.Step{Text: "a b", Table: corpus.Table{{"c"}}}), true,
+		},
+		"cell case":        {steps(corpus.Step{Table: corpus.Table{{"C"}}}), steps(corpus.Step{Table: corpus.Table{{"c"}}}), false},
+		"space in quotes":  {steps(corpus.Step{Text: `say "a  b"`}), steps(corpus.Step{Text: `say "a b"`}), false},
+		"escaped quote":    {steps(corpus.Step{Text: `say "a\" B"`}), steps(corpus.Step{Text: `say "a\" b"`}), false},
+		"nested quotes":    {steps(corpus.Step{Text: `send "{"a":"bob"}"`}), steps(corpus.Step{Text: `send "{"a":"BOB"}"`}), false},
+		"a stray quote":    {steps(corpus.Step{Text: `a 27" screen "bob"`}), steps(corpus.Step{Text: `a 27" screen "BOB"`}), false},
+		"no spaces":        {steps(corpus.Step{Text: "输入'a'然后"}), steps(corpus.Step{Text: "输入'A'然后"}), false},
+		"curly quotes":     {steps(corpus.Step{Text: "say “A”"}), steps(corpus.Step{Text: "say “a”"}), false},
+		"an apostrophe":    {steps(corpus.Step{Text: "Bob's Cat eats Ann' food"}), steps(corpus.Step{Text: "Bob's cat eats Ann' food"}), true},
+		"unclosed quote":   {steps(corpus.Step{Text: `a 5" Disk`}), steps(corpus.Step{Text: `a 5" disk`}), true},
+		"empty doc string": {steps(corpus.Step{HasDocString: true}), steps(corpus.Step{}), false},
+		"doc string space": {steps(corpus.Step{DocString: "a\n  b"}), steps(corpus.Step{DocString: "a\nb"}), false},
+		"doc string case":  {steps(corpus.Step{DocString: "A"}), steps(corpus.Step{DocString: "a"}), false},
+		"where a step ends": {
+			steps(corpus.Step{Text: "a b"}, corpus.Step{Text: "c"}), steps(corpus.Step{Text: "a"}, corpus.Step{Text: "b c"}), false,
+		},
+		"where a row ends": {steps(corpus.Step{Table: corpus.Table{{"a", "b"}}}), steps(corpus.Step{Table: corpus.Table{{"a"}, {"b"}}}), false},
+		"no steps":         {steps(), scenario.Digest{}, true},
 	} {
 		if (c.a == c.b) != c.equal {
 			t.Errorf("%s: equal is %v", name, !c.equal)
@@ -138,7 +143,8 @@ func TestAPartnerIsFoundBehindEqualScenarios(t *testing.T) {
 	titled := func(node string, steps int) scenario.Print {
 		return fingerprint(corpus.Scenario{Path: node + "/x.feature", Title: "T", Steps: make([]corpus.Step, steps)})
 	}
-	groups := scenario.Groups([]scenario.Print{titled("a", 1), titled("a", 1), titled("a", 2), titled("a", 3), titled("b", 1), titled("c", 4)}, scenario.CrossNode)
+	groups := scenario.Groups([]scenario.Print{titled("a", 1), titled("a", 1), titled("a", 2), titled("a", 3), titled("b", 1), titled("c", 4)},
+		scenario.CrossNode)
 	if pairs := groups[len(groups)-1].Pairs(); len(pairs) != 3 || pairs[0][0].Length != 2 {
 		t.Errorf("pairs are %v", pairs)
 	}

@@ -75,9 +75,10 @@ type Types map[uint64]corpus.StepType
 func UsualTypes(prints []Print) Types {
 	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
 	hasAny := func(p Print) bool {
-		return p.isRun() && (slices.ContainsFunc(p.Source.Steps, isAny) || slices.ContainsFunc(p.Source.Backgrounds[:], func(steps []corpus.Step) bool {
-			return slices.ContainsFunc(steps, isAny)
-		}))
+		return p.isRun() && (slices.ContainsFunc(p.Source.Steps, isAny) ||
+			slices.ContainsFunc(p.Source.Backgrounds[:], func(steps []corpus.Step) bool {
+				return slices.ContainsFunc(steps, isAny)
+			}))
 	}
 	if !slices.ContainsFunc(prints, hasAny) {
 		return nil

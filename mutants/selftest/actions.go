@@ -46,12 +46,17 @@ func actionChecks() []Check {
 		return plant.Files{folder + "/SKILL.md": closePair["frob-a/SKILL.md"]}
 	}
 	return []Check{
-		Expect("commands", "commands are read, also behind sudo, pipes and $(...)", bothHave(fence("bash", "sudo zed1 <file> | zed2", "env zed3 $(zed4) && zed5"))),
-		Expect("flags", "long options are read, from shell and inline code", bothHave(fence("bash", "curl --zed1 --zed2=x --zed3")+"Set `--zed4` or `--zed5`.")),
-		Expect("variables", "environment variables are read", bothHave(fence("bash", "export ZED_1=x", `ZED_2=y cat "$ZED_3"`)+fence("python", `os.getenv("ZED_4")`)+"Set `ZED_5`.")),
+		Expect("commands", "commands are read, also behind sudo, pipes and $(...)",
+			bothHave(fence("bash", "sudo zed1 <file> | zed2", "env zed3 $(zed4) && zed5"))),
+		Expect("flags", "long options are read, from shell and inline code",
+			bothHave(fence("bash", "curl --zed1 --zed2=x --zed3")+"Set `--zed4` or `--zed5`.")),
+		Expect("variables", "environment variables are read",
+			bothHave(fence("bash", "export ZED_1=x", `ZED_2=y cat "$ZED_3"`)+fence("python", `os.getenv("ZED_4")`)+"Set `ZED_5`.")),
 		Expect("paths", "endpoint paths are read", bothHave(fence("bash", each(5, "curl http://localhost/v1/zedN")))),
-		Expect("python", "Python imports and attributes are read through aliases", bothHave(fence("python", "import zed as z", each(4, "z.callN()")))),
-		Expect("javascript", "JavaScript imports and attributes are read", bothHave(fence("ts", `import z, { one } from "zed";`, each(3, "z.callN();")))),
+		Expect("python", "Python imports and attributes are read through aliases",
+			bothHave(fence("python", "import zed as z", each(4, "z.callN()")))),
+		Expect("javascript", "JavaScript imports and attributes are read",
+			bothHave(fence("ts", `import z, { one } from "zed";`, each(3, "z.callN();")))),
 		Expect("bundles", "bundled scripts are read", Fixture{
 			Files: files(skill("first-one"), skill("second-one"), plant.Files{"first-one/run.sh": script, "second-one/scripts/go.sh": script}),
 			Want:  want("error subsumed first-one second-one"),

@@ -69,7 +69,8 @@ func (t *answerText) report(report detector.Report) {
 	if c.Unfollowed+report.OldProblems > 0 || c.InOneFolder {
 		t.linef("unfollowed %d, old problems %d, in one folder %t", c.Unfollowed, report.OldProblems, c.InOneFolder)
 	}
-	t.linef("%s: %d skills, %d judged pairs, %d scenarios, %d known, %d waived", report.Outcome, c.Skills, c.Judged, c.Scenarios, report.Known, report.Waived)
+	t.linef("%s: %d skills, %d judged pairs, %d scenarios, %d known, %d waived",
+		report.Outcome, c.Skills, c.Judged, c.Scenarios, report.Known, report.Waived)
 }
 
 func (t *answerText) finding(f detector.Finding) {
@@ -134,7 +135,8 @@ func (t *answerText) closeness(index *detector.Index, folders []string) error {
 
 func (t *answerText) pairs(index *detector.Index) {
 	for _, p := range index.Scored(0) {
-		t.linef("%s %s %.2f %s, %d distinctive, ending in %s", p.LeftPath, p.RightPath, p.Containment, p.Class, p.Distinctive, p.Shared[len(p.Shared)-3:])
+		t.linef("%s %s %.2f %s, %d distinctive, ending in %s",
+			p.LeftPath, p.RightPath, p.Containment, p.Class, p.Distinctive, p.Shared[len(p.Shared)-3:])
 	}
 	t.judged(index.Judged())
 }

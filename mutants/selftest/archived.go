@@ -42,7 +42,10 @@ func (l listIgnorer) Ignored(string) ([]string, error) { return l, nil }
 // under stock/ are in no catalog.
 func openArchive(ctx context.Context, parsed *txtar.Archive, stages detector.Stages) (*archived, error) {
 	all := unpack(parsed)
-	c := &archived{gate: detector.Gate{Policy: detector.DefaultPolicy(), Stages: stages}, trees: map[string]fstest.MapFS{"": {}, "new": {}, "base": {}, "stock": {}}}
+	c := &archived{
+		gate:  detector.Gate{Policy: detector.DefaultPolicy(), Stages: stages},
+		trees: map[string]fstest.MapFS{"": {}, "new": {}, "base": {}, "stock": {}},
+	}
 	c.input.Exists = func(name string) bool { return all[name] != nil }
 	var errs [6]error
 	lists := map[string][]string{}

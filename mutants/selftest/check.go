@@ -33,7 +33,8 @@ var ErrSkipped = errors.New("skipped")
 
 // Checks returns the built-in checks: the fixtures, then the live probes.
 func Checks() []Check {
-	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(), scenarioChecks(), runnerChecks(), pickingChecks(), outcomeChecks(),
+	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(),
+		scenarioChecks(), runnerChecks(), pickingChecks(), outcomeChecks(),
 		kindChecks(), precisionChecks(), archiveChecks(), indexChecks(), liveChecks())
 }
 

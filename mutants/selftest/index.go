@@ -42,7 +42,8 @@ func checkLookUp(ctx context.Context, subject *Subject) error {
 		}
 		got = append(got, summaries(findings)...)
 	}
-	return sameSet(got, want("error copy nightly-archive restic-snapshots", "error undeclared parquet-profile table-stats", "error subsumed cert-rehearsal tls-renew"))
+	return sameSet(got, want("error copy nightly-archive restic-snapshots",
+		"error undeclared parquet-profile table-stats", "error subsumed cert-rehearsal tls-renew"))
 }
 
 func checkStoredIndex(ctx context.Context, subject *Subject) error {

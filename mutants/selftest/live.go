@@ -85,7 +85,8 @@ func probePair(index *detector.Index, p planting) error {
 	case level == "":
 		return fmt.Errorf("two skills with nearly the same commands and flags were not reported; %s", blindingSetting(policy))
 	case level == corpus.Note:
-		return fmt.Errorf("two skills that share %d of %d actions pass at max-overlap %v; %s", plantedShared, plantedActions, policy.MaxOverlap, ifMeant)
+		return fmt.Errorf("two skills that share %d of %d actions pass at max-overlap %v; %s",
+			plantedShared, plantedActions, policy.MaxOverlap, ifMeant)
 	case level == corpus.Warning && policy.Advisory:
 		return fmt.Errorf("%w: under --advisory it only warns", ErrSkipped)
 	case level == corpus.Warning:
@@ -119,7 +120,8 @@ func probeAuthored(ctx context.Context, subject *Subject) error {
 	}
 	all := len(skills)
 	if authored := len(slices.DeleteFunc(skills, func(e corpus.Entry) bool { return e.Imported })); 10*authored <= all {
-		return fmt.Errorf("%d of %d skills are imported, by that setting or an installer's mark, so no copy among them blocks; %s", all-authored, all, ifMeant)
+		return fmt.Errorf("%d of %d skills are imported, by that setting or an installer's mark, so no copy among them blocks; %s",
+			all-authored, all, ifMeant)
 	}
 	return nil
 }
@@ -178,8 +180,11 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 			at.folder = path.Dir(file.Name)
 		}
 		name := path.Join(folder, path.Base(file.Name))
-		report, err := subject.Gate.Scenarios(ctx, detector.Input{Roots: subject.Catalog, Candidates: []corpus.Root{at.with(plant.Files{name: text})}})
-		if err == nil && levelIn(report.Report, detector.ExactDuplicate, [2]string{file.Path, path.Join(at.root.Dir, at.folder, name)}) != corpus.Error {
+		report, err := subject.Gate.Scenarios(ctx, detector.Input{
+			Roots: subject.Catalog, Candidates: []corpus.Root{at.with(plant.Files{name: text})},
+		})
+		pair := [2]string{file.Path, path.Join(at.root.Dir, at.folder, name)}
+		if err == nil && levelIn(report.Report, detector.ExactDuplicate, pair) != corpus.Error {
 			err = fmt.Errorf("a copy of %s did not block; look at exclude and allow", file.Path)
 		}
 		return err

@@ -77,9 +77,14 @@ func TestNoContributionTurnsItRed(t *testing.T) {
 
 func TestWhatDecisionsHideIsCounted(t *testing.T) {
 	policy := detector.DefaultPolicy()
-	policy.Exclude, policy.Allow = []string{"drafts"}, []detector.Waiver{{Rule: detector.Copy, Members: []string{"first-one", "second-one"}, Reason: "r"}}
+	policy.Exclude, policy.Allow = []string{"drafts"}, []detector.Waiver{{
+		Rule: detector.Copy, Members: []string{"first-one", "second-one"}, Reason: "r",
+	}}
 	catalog := files(copies("first-one", "second-one"), pair("frob", 11, 12), skill("drafts/a"), skill("drafts/b"))
-	subject := &Subject{Gate: detector.New(policy), Catalog: []corpus.Root{catalog.Root()}, Input: detector.Input{Labels: []detector.Label{{Left: "frob-a", Right: "frob-b", Label: "distinct"}}}}
+	subject := &Subject{
+		Gate: detector.New(policy), Catalog: []corpus.Root{catalog.Root()},
+		Input: detector.Input{Labels: []detector.Label{{Left: "frob-a", Right: "frob-b", Label: "distinct"}}},
+	}
 	if got, err := subject.Hidden(t.Context()); err != nil || got != (Hidden{Excluded: 2, Waived: 1, Labelled: 1}) {
 		t.Errorf("%+v, %v", got, err)
 	}

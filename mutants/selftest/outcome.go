@@ -30,12 +30,17 @@ func outcomeChecks() []Check {
 		Expect("allow", "a waiver silences its own rule and members, and nothing else",
 			Fixture{Files: copies("first-one", "second-one"), Settings: allowing(detector.Copy)},
 			Fixture{Files: copies("first-one", "second-one"), Settings: allowing(detector.Subsumed), Want: want("error copy first-one second-one")},
-			Fixture{Files: copies("first-one", "second-one", "third-one"), Settings: allowing(detector.Copy), Want: want("error copy first-one second-one third-one")}),
+			Fixture{
+				Files: copies("first-one", "second-one", "third-one"), Settings: allowing(detector.Copy),
+				Want: want("error copy first-one second-one third-one"),
+			}),
 		sinceBaseline("baseline", "a known finding stays known after a rename",
 			Fixture{Files: copies("first-one", "second-one"), Want: want("error copy first-one second-one")},
 			Fixture{Files: copies("first-one", "moved-one")}),
 		sinceBaseline("baseline-new", "a known finding is new when a member joins, or it gets worse",
-			Fixture{Files: files(copies("first-one", "second-one"), pair("frob", 11, 12)), Settings: func(p *detector.Policy) { p.Imported = []string{"frob-*"} },
+			Fixture{Files: files(copies("first-one", "second-one"), pair("frob", 11, 12)), Settings: func(p *detector.Policy) {
+				p.Imported = []string{"frob-*"}
+			},
 				Want: want("error copy first-one second-one", "warning undeclared frob-a frob-b")},
 			Fixture{
 				Files: files(copies("first-one", "second-one", "third-one"), pair("frob", 11, 12)),

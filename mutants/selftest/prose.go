@@ -41,16 +41,19 @@ func proseChecks() []Check {
 		Expect("copy-threshold", "90% of the shorter body is a copy, and 89% is not",
 			Fixture{Files: keeping(90), Want: want("error copy first-one second-one")},
 			Fixture{Files: keeping(89), Likelihood: 0.5, Want: want("warning fork first-one second-one")}),
-		Expect("copy-groups", "copies are one finding, and the parts of a whole stay strangers", Fixture{Files: copies("first-one", "second-one", "third-one"), Want: want("error copy first-one second-one third-one")}, Fixture{
-			Files: files(saying("first-one", text), saying("second-one", words("other", 60)), saying("both-of-them", text, words("other", 60))),
-			Want:  want("error copy both-of-them first-one", "error copy both-of-them second-one"),
-		}),
+		Expect("copy-groups", "copies are one finding, and the parts of a whole stay strangers",
+			Fixture{Files: copies("first-one", "second-one", "third-one"), Want: want("error copy first-one second-one third-one")}, Fixture{
+				Files: files(saying("first-one", text), saying("second-one", words("other", 60)), saying("both-of-them", text, words("other", 60))),
+				Want:  want("error copy both-of-them first-one", "error copy both-of-them second-one"),
+			}),
 		Expect("mirror", "a mirror is a note, and no copy", Fixture{Files: files(original, mirror), Want: want("note same-name frob-run frob-run")}),
 		Expect("drifted-mirror", "a mirror whose bundle has drifted warns", Fixture{
 			Files: files(original, mirror, plant.Files{"skills/frob-run/run.sh": "frob --new\n", ".claude/skills/frob-run/run.sh": "frob --old\n"}),
 			Want:  want("warning same-name frob-run frob-run"),
 		}),
-		Expect("name-spelling", "a_b and A-b are one name", Fixture{Files: files(skill("frob_run"), skill("Frob-run")), Want: want("warning same-name Frob-run frob_run")}),
+		Expect("name-spelling", "a_b and A-b are one name", Fixture{
+			Files: files(skill("frob_run"), skill("Frob-run")), Want: want("warning same-name Frob-run frob_run"),
+		}),
 		Expect("family", "three skills of one template are one note, and two are no family",
 			Fixture{Files: templated("alpha", "beta", "gamma"), Want: want("note family alpha beta gamma")},
 			Fixture{Files: templated("alpha", "beta"), Likelihood: 0.5, Want: want("warning fork alpha beta")}),
@@ -62,12 +65,16 @@ func proseChecks() []Check {
 				noticed("alpha"), noticed("beta"), noticed("gamma")),
 			Likelihood: 0.2, Want: want("note similar first-one second-one"),
 		}),
-		ranks("cosine", "raw cosine is exact, and a pair on the threshold is listed", detector.ProseQuery{Weighting: detector.RawWeights, Threshold: 0.5}, files(
-			saying("one", "apple apple apple banana and the cherry"), saying("two", "Apple banana banana damson"),
-			saying("three", "fig grape hazel kiwi"), saying("four", "fig grape lemon mango"), saying("five", "fig nut olive pear"),
-		), "one two 0.6155", "four three 0.5000"),
-		ranks("hand-off-wording", "sentences that hand work on make no pair closer", detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.01}, files(
-			described("fig-peel", "Peels. For stoning ripe plums, see plum-stone.", "Knife."), described("plum-stone", "Stones. For peeling ripe figs, see fig-peel.", "Spoon."),
+		ranks("cosine", "raw cosine is exact, and a pair on the threshold is listed",
+			detector.ProseQuery{Weighting: detector.RawWeights, Threshold: 0.5}, files(
+				saying("one", "apple apple apple banana and the cherry"), saying("two", "Apple banana banana damson"),
+				saying("three", "fig grape hazel kiwi"), saying("four", "fig grape lemon mango"), saying("five", "fig nut olive pear"),
+			), "one two 0.6155", "four three 0.5000"),
+		ranks("hand-off-wording", "sentences that hand work on make no pair closer", detector.ProseQuery{
+			Weighting: detector.DistinctiveWeights, Threshold: 0.01,
+		}, files(
+			described("fig-peel", "Peels. For stoning ripe plums, see plum-stone.", "Knife."),
+			described("plum-stone", "Stones. For peeling ripe figs, see fig-peel.", "Spoon."),
 		)),
 	}
 }

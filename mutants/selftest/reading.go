@@ -46,7 +46,8 @@ func readingChecks() []Check {
 			Files: files(skill("first-one"), skill("second-one"), plant.Files{"first-one/LICENSE.md": licence, "second-one/LICENSE.md": licence}),
 		}),
 		Expect("front-matter", "folded, unquoted and dashed descriptions are read whole",
-			describing(">-\n  Runs it.\n  Speed is for frob-b."), describing("Use when: running. Else frob-b."), describing(`"Runs --- and for speed, frob-b"`)),
+			describing(">-\n  Runs it.\n  Speed is for frob-b."), describing("Use when: running. Else frob-b."),
+			describing(`"Runs --- and for speed, frob-b"`)),
 		Expect("comments", "a name in an HTML comment is no hand-off", Fixture{
 			Files: files(closePair, plant.Files{"frob-a/notes.md": "<!--\nSee frob-b.\n-->\n"}),
 			Want:  want("error undeclared frob-a frob-b"),

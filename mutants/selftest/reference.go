@@ -30,7 +30,8 @@ func referenceChecks() []Check {
 		Expect("paraphrase", "other words around the same code block", planted(sample.Paraphrase, "error undeclared parquet-profile table-stats")),
 		Expect("narrow-slice", "a slice blocks, though it names its source", planted(sample.NarrowSlice, "error subsumed cert-rehearsal tls-renew")),
 		Expect("declared", "a close pair with a hand-off is silent", planted(sample.DeclaredDuplicate)),
-		Expect("drifted-import", "two close imports warn, and do not block", planted(sample.DriftedImport, "warning undeclared image-scan vendor-cve-check")),
+		Expect("drifted-import", "two close imports warn, and do not block",
+			planted(sample.DriftedImport, "warning undeclared image-scan vendor-cve-check")),
 		Expect("same-plumbing", "another tool on the same plumbing is silent", planted(sample.SamePlumbing)),
 		{ID: "restatement", Doc: "a restatement with no code reaches the queue, and no more", Run: checkRestatement},
 	}

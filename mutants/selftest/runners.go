@@ -41,7 +41,8 @@ func runnerChecks() []Check {
 			nodes(one(row), outline("Two", "Examples:", "| n |", "| 3 |", "@slow", "Examples:", "| n |", "| 2 |"), "note covered One Two")),
 		Expect("unused-columns", "a column that no step uses tells rows apart",
 			nodes(one("Given a door"), outline("Two in <browser>", "Examples:", "| n | browser |", "| 1 | a |", "| 1 | b |"))),
-		Expect("covered-starts", "a scenario that only starts another gets a note", nodes(one(row), two(row, "Then they arrive"), "note covered One Two")),
+		Expect("covered-starts", "a scenario that only starts another gets a note",
+			nodes(one(row), two(row, "Then they arrive"), "note covered One Two")),
 		Expect("repeated-steps", "a run of steps in three scenarios is one note, and its parts are none", repeatedRun()),
 	}
 }

@@ -110,7 +110,11 @@ func (b *benchmark) read(ctx context.Context, c *catalog) error {
 	skills, random := index.Skills(), rand.New(rand.NewPCG(1, 1))
 	for range len(c.pairs) / 3 {
 		drawn := random.Perm(len(skills))
-		c.pairs = append(c.pairs, pair{pool: far, Label: detector.Label{Left: path.Dir(skills[drawn[0]].Main.Path), Right: path.Dir(skills[drawn[1]].Main.Path), Label: "distinct"}})
+		c.pairs = append(c.pairs, pair{
+			pool: far, Label: detector.Label{
+				Left: path.Dir(skills[drawn[0]].Main.Path), Right: path.Dir(skills[drawn[1]].Main.Path), Label: "distinct",
+			},
+		})
 	}
 	folders := make([][2]string, len(c.pairs))
 	for i, p := range c.pairs {

@@ -77,7 +77,8 @@ func fit(pairs []pair) model {
 }
 
 func (m model) file() []byte {
-	text := fmt.Appendf(nil, "# Written by make fit. Log-odds are the bias, and each weight times its feature less the mean.\n# feature weight mean\n%-22s %8.3f %7.3f\n", "bias", m.bias, 0.0)
+	text := fmt.Appendf(nil, "# Written by make fit. Log-odds are the bias, and each weight times its feature less the mean.\n# feature weight mean\n%-22s %8.3f %7.3f\n",
+		"bias", m.bias, 0.0)
 	for i, name := range m.weights.Names() {
 		text = fmt.Appendf(text, "%-22s %8.3f %7.3f\n", name, m.weights[i], m.means[i])
 	}

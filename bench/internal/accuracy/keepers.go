@@ -35,7 +35,8 @@ func (b *benchmark) reportKeepers(ctx context.Context, out io.Writer) error {
 			}
 		}
 	}
-	_, err := fmt.Fprintf(out, "\nthe keeper is the one that maintainers kept: %v that cleanup decides unasked, %v once labelled duplicate\n", asItIs, labelled)
+	_, err := fmt.Fprintf(out, "\nthe keeper is the one that maintainers kept: %v that cleanup decides unasked, %v once labelled duplicate\n",
+		asItIs, labelled)
 	return err
 }
 

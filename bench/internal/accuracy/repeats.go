@@ -17,7 +17,8 @@ import (
 
 // labelledRuns are by Mughal, Fatima and Bilal (arXiv 2605.14568), under the Apache licence.
 var labelledRuns = &catalog{
-	name: "cukereuse", repository: "amughalbscs16/cukereuse_subscenarios_release", commit: "2cb3cd30c6e282998c12829dbf71a0ffeed0fc2c", root: "methodology",
+	name: "cukereuse", repository: "amughalbscs16/cukereuse_subscenarios_release",
+	commit: "2cb3cd30c6e282998c12829dbf71a0ffeed0fc2c", root: "methodology",
 }
 
 // A labelledRun comes without the suite that it was found in.
@@ -31,7 +32,8 @@ type labelledRun struct {
 func (r labelledRun) suite() corpus.Root {
 	files := plant.Files{}
 	for i := range min(r.Scenarios, 10) {
-		files[fmt.Sprintf("%d/x.feature", i)] = fmt.Sprintf("Feature: F\nScenario: S%d\nGiven start %[1]d\nAnd %s\nThen end %[1]d\n", i, strings.Join(r.Steps, "\nAnd "))
+		files[fmt.Sprintf("%d/x.feature", i)] = fmt.Sprintf("Feature: F\nScenario: S%d\nGiven start %[1]d\nAnd %s\nThen end %[1]d\n",
+			i, strings.Join(r.Steps, "\nAnd "))
 	}
 	return files.Root()
 }
@@ -67,6 +69,7 @@ func (b *benchmark) reportRepeats(ctx context.Context, out io.Writer) error {
 		}
 	}
 	f1 := 2 * float64(precision.right) / float64(precision.all+recall.all)
-	_, err = fmt.Fprintf(out, "\nrepeated-steps: worth extracting %v; reported and worth it %v; worth it and reported %v; F1 %.2f\n", worthy, precision, recall, f1)
+	_, err = fmt.Fprintf(out, "\nrepeated-steps: worth extracting %v; reported and worth it %v; worth it and reported %v; F1 %.2f\n",
+		worthy, precision, recall, f1)
 	return err
 }

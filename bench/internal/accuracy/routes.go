@@ -44,7 +44,8 @@ func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 			}
 		}
 		own, all := router.Evaluate(), float64(len(requests))
-		fmt.Fprintf(out, "%s: %d, %.2f, %.2f; %.2f, %.2f; %v, %v\n", c.name, len(requests), own.Top1, own.Top3, float64(top1.right)/all, float64(top3.right)/all, whenClose, whenClear)
+		fmt.Fprintf(out, "%s: %d, %.2f, %.2f; %.2f, %.2f; %v, %v\n", c.name, len(requests), own.Top1, own.Top3,
+			float64(top1.right)/all, float64(top3.right)/all, whenClose, whenClear)
 	}
 	return nil
 }

@@ -103,7 +103,8 @@ func compareSizes(folder string) error {
 			continue
 		}
 		dash := strings.LastIndexByte(j.name, '-')
-		if _, _, err := execute(".", []string{*overlap, "bench", "--write-corpus", j.folder, "--shape", j.name[:dash], "--sizes", j.name[dash+1:]}, false); err != nil {
+		write := []string{*overlap, "bench", "--write-corpus", j.folder, "--shape", j.name[:dash], "--sizes", j.name[dash+1:]}
+		if _, _, err := execute(".", write, false); err != nil {
 			return err
 		}
 	}
@@ -133,7 +134,8 @@ func race(jobs []job) error {
 		for other := range strings.FieldsSeq(j.against) {
 			ratios = append(ratios, strconv.FormatFloat(medians[j.name]/medians[other], 'f', 1, 64)+" × "+other)
 		}
-		fmt.Fprintf(table, "%s\t%.2f s\t%.2f-%.2f\t%d MiB\t%s\n", j.name, medians[j.name], j.seconds[0], j.seconds[len(j.seconds)-1], j.peakKiB>>10, strings.Join(ratios, ", "))
+		fmt.Fprintf(table, "%s\t%.2f s\t%.2f-%.2f\t%d MiB\t%s\n", j.name, medians[j.name], j.seconds[0],
+			j.seconds[len(j.seconds)-1], j.peakKiB>>10, strings.Join(ratios, ", "))
 	}
 	return table.Flush()
 }

@@ -51,7 +51,8 @@ func release(folder, version string) error {
 		binary, errBinary := os.ReadFile(built)
 		readme, errReadme := os.ReadFile("README.md")
 		archive, errPack := pack([]member{{program, 0o755, binary}, {"README.md", 0o644, readme}})
-		if err := errors.Join(errBinary, errReadme, errPack, os.Remove(built), os.WriteFile(filepath.Join(folder, name+suffix), archive, 0o644)); err != nil {
+		if err := errors.Join(errBinary, errReadme, errPack, os.Remove(built),
+			os.WriteFile(filepath.Join(folder, name+suffix), archive, 0o644)); err != nil {
 			return err
 		}
 		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive), name+suffix)

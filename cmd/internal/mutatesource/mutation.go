@@ -42,7 +42,9 @@ var replacements = map[token.Token]string{
 	token.INC: "--", token.DEC: "++", token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+=",
 }
 
-var opposites = map[string]string{"true": "false", "false": "true", "min": "max", "max": "min", "break": "continue", "continue": "break", "0": "1", "1": "0"}
+var opposites = map[string]string{
+	"true": "false", "false": "true", "min": "max", "max": "min", "break": "continue", "continue": "break", "0": "1", "1": "0",
+}
 
 type sourceFile struct {
 	files             *token.FileSet

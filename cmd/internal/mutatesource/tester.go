@@ -97,7 +97,8 @@ func (t *tester) unitTests(ctx context.Context, first []string) (verdict, error)
 func (t *tester) testsOf(ctx context.Context, name string) (string, error) {
 	binary := filepath.Join(t.scratch, url.PathEscape(name)+".test")
 	if !slices.Contains(t.compiled, name) {
-		if output, err := exec.CommandContext(ctx, "go", "test", "-c", "-vet=off", "-overlay", t.overlay(), allErrors, "-o", binary, name).CombinedOutput(); err != nil {
+		build := exec.CommandContext(ctx, "go", "test", "-c", "-vet=off", "-overlay", t.overlay(), allErrors, "-o", binary, name)
+		if output, err := build.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%w: %s", err, output)
 		}
 		t.compiled = append(t.compiled, name)

@@ -28,7 +28,9 @@ type planning struct {
 
 // Cleanup returns the advice, with the surest groups first.
 func (c Run) Cleanup(preferences Preferences) Advice {
-	p := planning{keeping: newKeeping(c, preferences), comparer: c.Space.Comparer(), labels: c.labels(), inTrees: c.InTrees(), holders: map[string]bool{}}
+	p := planning{
+		keeping: newKeeping(c, preferences), comparer: c.Space.Comparer(), labels: c.labels(), inTrees: c.InTrees(), holders: map[string]bool{},
+	}
 	for arena, s := range index.Each(c.Arenas) {
 		for _, needed := range []string{path.Dir(arena.Entries[s].ID), arena.Entries[s].Files.Target} {
 			// A link into an entry's own folder is no reason to keep that.
@@ -118,7 +120,8 @@ func (p *planning) weigh(f finding.Finding, keep, drop int) (tie, verdict) {
 	t, label := tie{keep, drop, f.Rule, 1}, p.labels[[2]int{min(keep, drop), max(keep, drop)}]
 	// A judge's word does not outweigh an error.
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	isMirror := p.AreMirrors(keep, drop) && (f.Rule != rules.SameName && f.Rule != rules.Labelled || p.inTrees[keep] && p.inTrees[drop] && p.Entries[drop].Files.Installed == nil)
+	areInTrees := p.inTrees[keep] && p.inTrees[drop] && p.Entries[drop].Files.Installed == nil
+	isMirror := p.AreMirrors(keep, drop) && (f.Rule != rules.SameName && f.Rule != rules.Labelled || areInTrees)
 	switch {
 	case isCleared || isMirror || !p.Owns(keep, drop) || p.Entries[drop].Files.Target == p.Entries[keep].Path:
 		return t, decided

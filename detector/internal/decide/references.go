@@ -100,5 +100,7 @@ func firstLines(text string, spelt map[string][]*Drop) map[string]int {
 }
 
 func isMarked(line, name string) bool {
-	return strings.Contains(line, name+"/") || slices.ContainsFunc([]string{"/", "`", ":", "$", `"`, "["}, func(mark string) bool { return strings.Contains(line, mark+name) })
+	return strings.Contains(line, name+"/") || slices.ContainsFunc([]string{"/", "`", ":", "$", `"`, "["}, func(mark string) bool {
+		return strings.Contains(line, mark+name)
+	})
 }

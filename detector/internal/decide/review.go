@@ -145,7 +145,10 @@ func (c Run) side(s int) Side {
 			opening = append(opening, strings.Fields(line)...)
 		}
 	}
-	return Side{skill.Path, rules.Cut(skill.Description, describingRunes), cutList(headings, maxHeadings), rules.Cut(strings.Join(opening, " "), openingRunes), len(c.Texts[s].Body)}
+	return Side{
+		skill.Path, rules.Cut(skill.Description, describingRunes), cutList(headings, maxHeadings),
+		rules.Cut(strings.Join(opening, " "), openingRunes), len(c.Texts[s].Body),
+	}
 }
 
 // cutList keeps the first items, and counts the rest in one more.

@@ -62,7 +62,10 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if IsRefused(problems) {
 		return nil, problems
 	}
-	s := &Facts{Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle), IsManual: source.IsManual, IsInstalled: source.IsInstalled}
+	s := &Facts{
+		Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle),
+		IsManual: source.IsManual, IsInstalled: source.IsInstalled,
+	}
 	if !strings.EqualFold(source.DeclaredName, source.Name) {
 		s.DeclaredName = strings.Clone(source.DeclaredName)
 	}

@@ -46,7 +46,8 @@ func (x *Index) joinActions() *Signatures {
 func (x *Index) workOf(s int) (work []uint32) {
 	skill, own := &x.Entries[s], x.ownFiles(s)
 	for i, seen := range skill.SeenAt {
-		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0 && !x.pageActions()[pageAction{s, seen.Action}]) || x.Config.Identity.Match(seen.Action) {
+		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0 && !x.pageActions()[pageAction{s, seen.Action}]) ||
+			x.Config.Identity.Match(seen.Action) {
 			work = append(work, skill.Actions[i])
 		}
 	}
@@ -61,7 +62,8 @@ func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 	config.Blocks(s.Table, func(block action.Block) {
 		first := block.Left[0]
 		// Every signature of a block is at the floor or above, and the class asks no more of its size.
-		if config.Classify(action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}, config.MinShared) == action.Judged {
+		overlap := action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}
+		if config.Classify(overlap, config.MinShared) == action.Judged {
 			judged[first] += block.Pairs()
 		}
 		isOutside := func(skill int) bool { return groupOf[skill] != groupOf[first] }

@@ -102,7 +102,8 @@ func (n *numbering) number(entry Loaded, config *Config) Entry {
 	entry.Files.Imported = entry.Files.Imported || f.IsInstalled
 	s := Entry{
 		Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path),
-		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported, IsCandidate: entry.IsCandidate, Files: entry.Files,
+		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported,
+		IsCandidate: entry.IsCandidate, Files: entry.Files,
 		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
 		IsManual: f.IsManual, IsStub: f.IsStub, MovedTo: f.MovedTo, superseded: f.Superseded, mainDigest: f.MainDigest, Version: f.Digest,
 		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,

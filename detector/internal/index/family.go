@@ -44,7 +44,9 @@ func (x *Index) findFamilies() *Families {
 		firsts[group] = skills[0]
 	}
 	byText, share := x.Shingles().Templates(g.Groups, maxFailures)
-	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures, func(o action.Overlap) action.Class { return config.Classify(o, config.MinShared) })
+	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures, func(o action.Overlap) action.Class {
+		return config.Classify(o, config.MinShared)
+	})
 
 	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Entries)), Share: share}
 	either := join.NewPartition(len(g.Groups))

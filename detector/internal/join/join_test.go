@@ -243,7 +243,8 @@ func TestAVectorIsFoundByItsHeaviestTerms(t *testing.T) {
 		var want, got []int
 		for term, weight := range rapid.Permutation(order).Draw(t, "weights") {
 			all := &vectors[0]
-			all.Terms, all.Weights, all.Square = append(all.Terms, uint32(term)), append(all.Weights, float32(weight)), all.Square+float64(weight*weight)
+			all.Terms, all.Weights, all.Square = append(all.Terms, uint32(term)), append(all.Weights,
+				float32(weight)), all.Square+float64(weight*weight)
 			vectors = append(vectors, join.Vector{Terms: []uint32{uint32(term)}, Weights: []float32{1}, Square: 1})
 			if weight > terms-keyTerms {
 				want = append(want, 1+term)

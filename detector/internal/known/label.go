@@ -137,7 +137,9 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		case why != "":
 			r.Stale = append(r.Stale, StaleLabel{label, why})
 		case len(skills) == 2 && skills[0] != skills[1]:
-			r.Decisions = append(r.Decisions, rules.Decision{A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge})
+			r.Decisions = append(r.Decisions, rules.Decision{
+				A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge,
+			})
 		}
 	}
 	return r

@@ -73,7 +73,9 @@ func nodeOf(label Label) *yaml.Node {
 		return node
 	}
 	item := &yaml.Node{Kind: yaml.MappingNode}
-	for _, field := range [][2]string{{"left", label.Left}, {"right", label.Right}, {"label", label.Label}, {"reason", label.Reason}, {"by", label.By}} {
+	for _, field := range [][2]string{
+		{"left", label.Left}, {"right", label.Right}, {"label", label.Label}, {"reason", label.Reason}, {"by", label.By},
+	} {
 		if field[1] != "" {
 			item.Content = append(item.Content, scalar(field[0]), scalar(field[1]))
 		}

@@ -19,10 +19,16 @@ func TestALabelIsAddedToAFileAsPeopleKeepIt(t *testing.T) {
 		"only a comment": {"# ours\n", "# ours\nlabels:\n" + added},
 		"an empty list":  {"version: 1\nlabels: [] # none yet\n", "version: 1\nlabels: # none yet\n" + added},
 		"CRLF":           {"version: 1\r\nlabels:\r\n", strings.ReplaceAll("version: 1\nlabels:\n"+added, "\n", "\r\n")},
-		"another pair":   {"version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n", "version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n" + added},
-		"no dash":        {"version: 1\nlabels: {left: a, right: c, label: duplicate}\n", "version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n" + added},
+		"another pair": {
+			"version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n",
+			"version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n" + added,
+		},
+		"no dash": {
+			"version: 1\nlabels: {left: a, right: c, label: duplicate}\n", "version: 1\nlabels:\n  - {left: a, right: c, label: duplicate}\n" + added,
+		},
 		"folded text, comments and other spacing": {
-			"labels:\n" + folded + "\n# the end\nversion: 1\n", "labels:\n" + folded + "-" + strings.ReplaceAll(added[3:], "\n  ", "\n") + "\n# the end\nversion: 1\n",
+			"labels:\n" + folded + "\n# the end\nversion: 1\n",
+			"labels:\n" + folded + "-" + strings.ReplaceAll(added[3:], "\n  ", "\n") + "\n# the end\nversion: 1\n",
 		},
 		"between two others": {
 			"labels:\n  - {left: x, right: y, label: distinct}\n  # mine\n  - {left: a, right: b, label: duplicate}\n\n  # theirs\n  - {left: x, right: z, label: distinct}\n",

@@ -18,7 +18,8 @@ func randomFinding(random *rand.Rand) finding.Finding {
 	paths := []string{"a/SKILL.md", "b/SKILL.md", "x/a/SKILL.md", "x/b/SKILL.md", "y/x/a/SKILL.md", "y/c/SKILL.md", "SKILL.md"}
 	for _, i := range random.Perm(len(paths))[:2+random.IntN(2)] {
 		sketch := finding.Sketch([]string{fmt.Sprint(random.IntN(3))})
-		f.Members = append(f.Members, finding.WithSketch(finding.Member{Name: path.Base(path.Dir(paths[i])), Path: paths[i], Line: 5}, func() string { return sketch }))
+		f.Members = append(f.Members,
+			finding.WithSketch(finding.Member{Name: path.Base(path.Dir(paths[i])), Path: paths[i], Line: 5}, func() string { return sketch }))
 	}
 	return f
 }
@@ -76,13 +77,17 @@ func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
 	var waivers []Waiver
 	for i := range n {
 		member := func(name string) finding.Member {
-			return finding.WithSketch(finding.Member{Name: name, Path: name + "/SKILL.md"}, func() string { return finding.Sketch([]string{strings.ToLower(name)}) })
+			return finding.WithSketch(finding.Member{Name: name, Path: name + "/SKILL.md"}, func() string {
+				return finding.Sketch([]string{strings.ToLower(name)})
+			})
 		}
 		pair := func(a, b string) finding.Finding {
 			return finding.Finding{Rule: rules.Copy, Level: corpus.Error, PlainLevel: corpus.Error, Members: []finding.Member{member(a), member(b)}}
 		}
 		findings, renamed = append(findings, pair("busy", fmt.Sprint("s", i))), append(renamed, pair("BUSY", fmt.Sprint("S", i)))
-		waivers = append(waivers, Waiver{Rule: rules.Copy, Members: []string{fmt.Sprint("s", i), "busy"}}, Waiver{Rule: rules.Copy, Members: []string{"busy", fmt.Sprint("t", i)}})
+		waivers = append(waivers, Waiver{Rule: rules.Copy, Members: []string{fmt.Sprint("s", i), "busy"}}, Waiver{
+			Rule: rules.Copy, Members: []string{"busy", fmt.Sprint("t", i)},
+		})
 	}
 	entries, asked := BaselineOf(findings).Records, 0
 	for _, now := range [][]finding.Finding{findings, renamed} {

@@ -42,7 +42,10 @@ var features = [...]feature{
 	{"one-product", "both keep using a word that is in both names, as skills for one product do", func(c *comparison) float64 {
 		return min(c.left.nameIn(c.right, inBody).shared, c.right.nameIn(c.left, inBody).shared)
 	}},
-	{"name-prefix", "the names start with the same two words, and go on differently", func(c *comparison) float64 { return flag(haveOnePrefix(c.a.Name, c.b.Name)) }},
+	{
+		"name-prefix", "the names start with the same two words, and go on differently",
+		func(c *comparison) float64 { return flag(haveOnePrefix(c.a.Name, c.b.Name)) },
+	},
 	{"name-reordered", "the names have the same words, in another order or form", (*comparison).nameReordered},
 	{"nested", "one lies in the other's folder or plugin", func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) }},
 	{"both-hand-off", "each names the other", func(c *comparison) float64 { return flag(c.x.Names(c.A, c.B) && c.x.Names(c.B, c.A)) }},
@@ -60,7 +63,10 @@ var features = [...]feature{
 	{"description-length", "the length of the longer description", func(c *comparison) float64 {
 		return logWithin(max(len(c.left.Description), len(c.right.Description)), 4, 80)
 	}},
-	{"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines", func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) }},
+	{
+		"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines",
+		func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) },
+	},
 }
 
 func (c *comparison) nameShared() float64 {

@@ -28,7 +28,9 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 			ids = append(ids, ID(id))
 		}
 	} else {
-		w := &whole{catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.Identity}
+		w := &whole{
+			catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.Identity,
+		}
 		ids, n.Whole = w.search(newcomers, newReader(), config.Platform, limits), w
 	}
 	n.Skills = make([]corpus.Entry, len(ids))

@@ -25,7 +25,9 @@ func TestWinnowingAgreesWithTheLeastOfEachWindow(t *testing.T) {
 }
 
 func TestEachRunOfFiveWordsHasItsOwnKey(t *testing.T) {
-	for body, want := range map[string]int{words("w", prose.MinWords-1): 0, words("w", prose.MinWords): prose.MinWords - 4, strings.Repeat("a b c a b d ", 5): 6} {
+	for body, want := range map[string]int{
+		words("w", prose.MinWords-1): 0, words("w", prose.MinWords): prose.MinWords - 4, strings.Repeat("a b c a b d ", 5): 6,
+	} {
 		keys := shinglesOf(factsOf("s", body))
 		if slices.Sort(keys); len(slices.Compact(keys)) != want {
 			t.Errorf("%q has the keys %v", body, keys)

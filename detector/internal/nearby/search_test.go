@@ -57,7 +57,9 @@ func found(by func(search), limits Limits, newcomer string, bodies ...string) []
 
 func TestEachKindOfSharedTextLeadsToItsSkills(t *testing.T) {
 	common, rare, rest := words("common", 200), words("rare", 40), words("rest", 900)
-	bodies := []string{common, common + words("a", 2000), common + words("b", 2000), rare + words("c", 2000), common + rest + words("d", 9000), words("e", 200)}
+	bodies := []string{
+		common, common + words("a", 2000), common + words("b", 2000), rare + words("c", 2000), common + rest + words("d", 9000), words("e", 200),
+	}
 	for name, c := range map[string]struct {
 		limits Limits
 		want   []ID
@@ -82,7 +84,8 @@ func TestWordingLeadsToTheSkillsAboutWhatTheNewcomerKeepsSaying(t *testing.T) {
 		twice("prisma") + strings.Repeat(" schema", 30):                  2,
 		"---\ndescription: kettle\n---\n" + twice("prisma otter schema"): 6,
 	} {
-		if got := found(search.byWording, Limits{Close: 1}, newcomer, append([]string{twice("otter heron"), twice("prisma")}, others...)...); !slices.Equal(got, []ID{want}) {
+		if got := found(search.byWording, Limits{Close: 1}, newcomer,
+			append([]string{twice("otter heron"), twice("prisma")}, others...)...); !slices.Equal(got, []ID{want}) {
 			t.Errorf("%q leads to %v, want %d", newcomer, got, want)
 		}
 	}
@@ -113,7 +116,8 @@ func TestANameAFileOrMovedLinesLeadToASkill(t *testing.T) {
 	files := []facts.File{{Digest: 1}, {Digest: 2, IsTrivial: true}}
 	newcomer := facts.Facts{Name: "pdf", Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
 	got := foundAmong(search.byText, newcomer,
-		facts.Facts{Name: "PDF"}, facts.Facts{Files: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}}, facts.Facts{BodyLines: []uint32{2 * lineSample}},
+		facts.Facts{Name: "PDF"}, facts.Facts{Files: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}},
+		facts.Facts{BodyLines: []uint32{2 * lineSample}},
 		facts.Facts{Files: files[1:]}, facts.Facts{BundleLines: []uint32{1}})
 	if !slices.Equal(got, []ID{0, 1, 2, 3}) {
 		t.Errorf("got %v", got)
@@ -132,9 +136,11 @@ func TestEnoughUncommonActionsLeadToASkill(t *testing.T) {
 		stem                   string
 		shared, holders, found int
 	}{
-		{"zed", action.Floor, 2, 2}, {"zed", action.Floor - 1, 2, 0}, {"zed", action.Floor, 3, 0}, {"own", action.Floor, 4, 4}, {"host", action.Floor, 2, 0},
+		{"zed", action.Floor, 2, 2}, {"zed", action.Floor - 1, 2, 0}, {"zed", action.Floor, 3, 0},
+		{"own", action.Floor, 4, 4}, {"host", action.Floor, 2, 0},
 	} {
-		if got := foundAmong(byActions, acting(c.stem, 9), slices.Repeat([]facts.Facts{acting(c.stem, c.shared)}, c.holders)...); len(got) != c.found {
+		if got := foundAmong(byActions, acting(c.stem, 9),
+			slices.Repeat([]facts.Facts{acting(c.stem, c.shared)}, c.holders)...); len(got) != c.found {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

@@ -42,7 +42,8 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 		for _, pair := range group.Pairs() {
 			a, b := pair[0], pair[1]
 			pairs = append(pairs, ScenarioPair{
-				Kind: finding.Rule(group.Kind), Severity: severityOf(level), Nodes: [2]string{a.Node(), b.Node()}, Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
+				Kind: finding.Rule(group.Kind), Severity: severityOf(level), Nodes: [2]string{a.Node(), b.Node()},
+				Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
 				Locations: [2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
 			})
 		}

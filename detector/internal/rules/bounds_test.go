@@ -16,13 +16,17 @@ func TestARuleHoldsAtItsBoundsAndNotJustBelow(t *testing.T) {
 		"most text, and likely":          {IsFork, likelihood.Pair{OwnText: MostText, Likelihood: mostTextLikelihood}},
 		"most text, and one description": {IsFork, likelihood.Pair{OwnText: MostText, Description: triggerCosine}},
 		"most text in a bundle":          {IsFork, likelihood.Pair{MovedText: MostText}},
-		"absorbed":                       {IsFork, likelihood.Pair{OwnText: absorbedText, LengthRatio: absorbedRatio, Likelihood: mostTextLikelihood}},
-		"much text":                      {IsFork, likelihood.Pair{OwnText: muchText, Likelihood: muchTextLikelihood}},
-		"much text in a bundle":          {IsFork, likelihood.Pair{MovedText: muchText, Likelihood: muchTextLikelihood}},
-		"forked several times":           {IsFork, likelihood.Pair{CommonText: MostText, Likelihood: muchTextLikelihood}},
-		"one trigger":                    {IsSameTrigger, likelihood.Pair{Description: triggerCosine}},
-		"one trigger from a template":    {IsSameTrigger, likelihood.Pair{Description: triggerCosine, FromTemplate: true, Likelihood: triggerLikelihood}},
-		"one job":                        {sameJob, likelihood.Pair{Likelihood: 0.6}},
+		"absorbed": {
+			IsFork, likelihood.Pair{OwnText: absorbedText, LengthRatio: absorbedRatio, Likelihood: mostTextLikelihood},
+		},
+		"much text":             {IsFork, likelihood.Pair{OwnText: muchText, Likelihood: muchTextLikelihood}},
+		"much text in a bundle": {IsFork, likelihood.Pair{MovedText: muchText, Likelihood: muchTextLikelihood}},
+		"forked several times":  {IsFork, likelihood.Pair{CommonText: MostText, Likelihood: muchTextLikelihood}},
+		"one trigger":           {IsSameTrigger, likelihood.Pair{Description: triggerCosine}},
+		"one trigger from a template": {
+			IsSameTrigger, likelihood.Pair{Description: triggerCosine, FromTemplate: true, Likelihood: triggerLikelihood},
+		},
+		"one job": {sameJob, likelihood.Pair{Likelihood: 0.6}},
 	} {
 		pair := &c.pair
 		if !c.holds(*pair) {

@@ -55,7 +55,9 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 }
 
 func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
-	f := finding.Finding{Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length)}
+	f := finding.Finding{
+		Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length),
+	}
 	f.Content, f.SameFiles = coveredContent(c.Covered), p.sameFiles(c.Covered, c.By)
 	f.FormerContents = sync.OnceValue(func() []string { return []string{coveredContent(c.Covered.Normalised())} })
 	f.Members[0].Tags, f.Members[1].Tags = c.Covered.TagsOfRow(c.Rows[0]), c.By.TagsOfRow(c.ByRows[0])

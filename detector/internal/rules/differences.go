@@ -71,7 +71,8 @@ func (d difference) fromWhereItParts(others []difference) difference {
 		}
 		agreed = max(agreed, n)
 	}
-	if start := []rune(strings.ToValidUTF8(d.text[:agreed], "")); len(start) > maxQuotedRunes-context && utf8.RuneCountInString(d.text) > maxQuotedRunes {
+	start := []rune(strings.ToValidUTF8(d.text[:agreed], ""))
+	if len(start) > maxQuotedRunes-context && utf8.RuneCountInString(d.text) > maxQuotedRunes {
 		d.text = "…" + d.text[len(string(start[:len(start)-context])):]
 	}
 	return d
@@ -101,7 +102,9 @@ func filesThatDiffer(skill, other *index.Entry) (texts []corpus.File, difference
 	for _, file := range skill.Bundle {
 		digest, exists := theirs[file.Name]
 		shown := path.Join(folder, file.Name)
-		at, isText := slices.BinarySearchFunc(skill.Files.Bundle, shown, func(f corpus.File, path string) int { return strings.Compare(f.Path, path) })
+		at, isText := slices.BinarySearchFunc(skill.Files.Bundle, shown, func(f corpus.File, path string) int {
+			return strings.Compare(f.Path, path)
+		})
 		switch {
 		case !exists:
 			differences = append(differences, difference{path: shown, text: "only in "})

@@ -62,7 +62,8 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	f := p.about(pair, pair.OwnText+pair.CommonText, "")
 	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
 		f.Score = move.Share
-		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, p.Entries[move.From].Name, p.Entries[move.To].Name)
+		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s",
+			100*f.Score, p.Entries[move.From].Name, p.Entries[move.To].Name)
 		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
 		return f
 	}

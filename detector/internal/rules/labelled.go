@@ -40,7 +40,9 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 		if d.Label == Distinct || d.Label == Competing && (p.HandOffPlace(a, b) == index.InDescription || !p.CanCompete(a, b)) {
 			continue
 		}
-		f := finding.Finding{Entries: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Entries[a].Name, p.Entries[b].Name, d.Label)}
+		f := finding.Finding{
+			Entries: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Entries[a].Name, p.Entries[b].Name, d.Label),
+		}
 		if d.ByJudge {
 			f.Message += " by a judge"
 		}

@@ -63,7 +63,8 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 		Content:  finding.Digest(p.Words.Strings(p.Texts[first.Body].Body[first.Start:first.End])...),
 	}
 	if skills[0] == skills[1] {
-		f.Message, f.Fix = fmt.Sprintf("a block of %d words stands twice in %s", passage.Words(), p.Entries[first.Body].Name), "Where a block stands twice in one skill, keep it once, and refer to that place."
+		f.Message = fmt.Sprintf("a block of %d words stands twice in %s", passage.Words(), p.Entries[first.Body].Name)
+		f.Fix = "Where a block stands twice in one skill, keep it once, and refer to that place."
 	}
 	return f
 }

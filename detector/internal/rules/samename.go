@@ -34,7 +34,8 @@ func (p *Pass) findSameNames() []finding.Finding {
 		}
 	})
 	// Where it is known what an agent does with namesakes, that is what a finding says.
-	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(slices.Concat(trees.findings, slices.Concat(findings...), p.findClaims()), p.areAllLoaded))
+	return slices.Concat(p.findLoadedNamesakes(),
+		slices.DeleteFunc(slices.Concat(trees.findings, slices.Concat(findings...), p.findClaims()), p.areAllLoaded))
 }
 
 // aboutNamesakes returns the findings for some of one set.
@@ -73,7 +74,8 @@ func (p *Pass) findClaims() (findings []finding.Finding) {
 			continue // All is said by calling them copies.
 		}
 		f := finding.Finding{
-			Entries: claim.Skills, Level: corpus.Note, Evidence: state("declared"), Score: p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
+			Entries: claim.Skills, Level: corpus.Note, Evidence: state("declared"),
+			Score:   p.Shingles().Compare(claim.Skills[0], claim.Skills[1]).Containment(),
 			Message: fmt.Sprintf("%s answer to the name %s, by their front matter", p.Counted(claim.Skills), claim.Name),
 			Fix:     "Where front matter gives them one name, ask whether they do one job. If so, keep one; if not, have each declare the name of its own folder or file.",
 		}

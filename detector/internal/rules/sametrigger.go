@@ -32,7 +32,8 @@ func (p *Pass) findSameTriggers() (findings []finding.Finding) {
 	for _, pair := range p.closePairs(p.competing(p.IsSameTrigger)) {
 		// A description that names the other has said which is for what.
 		if p.HandOffPlace(pair.A, pair.B) != index.InDescription {
-			findings = append(findings, p.about(pair, pair.Description, p.both(pair)+" have nearly the same description"+p.whereHandedOff(pair.A, pair.B)))
+			findings = append(findings,
+				p.about(pair, pair.Description, p.both(pair)+" have nearly the same description"+p.whereHandedOff(pair.A, pair.B)))
 		}
 	}
 	return findings

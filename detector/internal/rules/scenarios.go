@@ -39,7 +39,8 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 			f.Evidence, f.Fix = stepsOf(first), tagAdvice(f.Members)
 		case scenario.SameSteps:
 			other := max(0, slices.IndexFunc(group.Members, func(s scenario.Print) bool { return s.Background != first.Background }))
-			f.Evidence, f.Between = append(stepsOf(first), backgroundLines(first, group.Members[other])...), []finding.Member{f.Members[0], f.Members[other]}
+			f.Evidence = append(stepsOf(first), backgroundLines(first, group.Members[other])...)
+			f.Between = []finding.Member{f.Members[0], f.Members[other]}
 		case scenario.TitleOverlap:
 		}
 		if kind != scenario.ExactDuplicate && len(group.Members) >= minConvention {
@@ -69,7 +70,9 @@ func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
 func scenarioMembers(prints ...scenario.Print) []finding.Member {
 	members := make([]finding.Member, len(prints))
 	for i, s := range prints {
-		members[i] = finding.Member{Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line}
+		members[i] = finding.Member{
+			Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
+		}
 		if s.Source != nil {
 			members[i].Spans = s.Source.Spans
 		}

@@ -95,8 +95,9 @@ func (t trees) finding(f *forest) finding.Finding {
 		Entries: entries, IsOfTrees: true, Level: corpus.Note, Score: float64(identical) / float64(len(f.differs)), Weight: float64(len(entries)),
 		Between:  t.members(entries[0], entries[first]),
 		Evidence: append(state("trees"), finding.Items(folders...)...),
-		Message:  fmt.Sprintf("%d folders mirror each other: of %d names, %d are identical and %d differ", len(folders), len(f.differs), identical, differing),
-		Fix:      "Generate mirror trees from one source, or make them links, so that they cannot drift.",
+		Message: fmt.Sprintf("%d folders mirror each other: of %d names, %d are identical and %d differ",
+			len(folders), len(f.differs), identical, differing),
+		Fix: "Generate mirror trees from one source, or make them links, so that they cannot drift.",
 	}
 }
 

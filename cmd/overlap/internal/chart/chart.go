@@ -68,7 +68,8 @@ func (c Chart) SVG() []byte {
 	text := func(x, y float64, attributes, content string) {
 		fmt.Fprintf(&svg, "<text x=\"%v\" y=\"%v\" %s>%s</text>\n", x, y, attributes, html.EscapeString(content))
 	}
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d" font-family="sans-serif" font-size="13" role="img">`, width, height)
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d" font-family="sans-serif" font-size="13" role="img">`,
+		width, height)
 	fmt.Fprintf(&svg, "\n<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n", html.EscapeString(c.Title))
 	text(left, 24, `font-size="15" font-weight="bold"`, c.Title)
 	for _, tick := range c.Y.Ticks {
@@ -108,7 +109,8 @@ func (c Chart) draw(svg *bytes.Buffer, s Series) string {
 			band = slices.Concat([]string{at(p.High)}, band, []string{at(p.Low)})
 		}
 		if p.Note != "" {
-			fmt.Fprintf(svg, "<text x=\"%v\" y=\"%v\" text-anchor=\"middle\" font-size=\"11\">%s</text>\n", c.x(p.X), c.y(p.Y)-9, html.EscapeString(p.Note))
+			fmt.Fprintf(svg, "<text x=\"%v\" y=\"%v\" text-anchor=\"middle\" font-size=\"11\">%s</text>\n",
+				c.x(p.X), c.y(p.Y)-9, html.EscapeString(p.Note))
 		}
 		if !s.Dashed || len(s.Points) == 1 {
 			fmt.Fprintf(svg, "<circle cx=\"%v\" cy=\"%v\" r=\"3\" fill=\"%s\"/>\n", c.x(p.X), c.y(p.Y), colour)
@@ -123,7 +125,8 @@ func (c Chart) draw(svg *bytes.Buffer, s Series) string {
 
 // Stacked draws charts one above the other, in one SVG.
 func Stacked(charts ...Chart) []byte {
-	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d">`+"\n", width, height*len(charts))
+	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d">`+"\n",
+		width, height*len(charts))
 	for i, c := range charts {
 		svg = fmt.Appendf(svg, "<g transform=\"translate(0 %d)\">\n%s</g>\n", height*i, c.SVG())
 	}

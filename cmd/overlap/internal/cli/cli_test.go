@@ -35,7 +35,8 @@ func TestStatusOfAMutant(t *testing.T) {
 		"not flags": {misnamed, statusToolFailed},
 	} {
 		s, output := newTestSession(t)
-		if got := s.finish(s.mutate(selftest.Subject{Gate: detector.New(detector.DefaultPolicy())}, c.mutant)); got != c.want || !strings.Contains(output.String(), name) {
+		if got := s.finish(s.mutate(selftest.Subject{Gate: detector.New(detector.DefaultPolicy())}, c.mutant)); got != c.want ||
+			!strings.Contains(output.String(), name) {
 			t.Errorf("%s: status %d, want %d:\n%s", name, got, c.want, output)
 		}
 	}
@@ -45,7 +46,8 @@ func TestStatusOfTheMatrix(t *testing.T) {
 	all := mutants.All()
 	for want, checks := range map[Status][]selftest.Check{statusPassed: selftest.Checks()[7:8], statusBlocked: selftest.Checks()[6:8]} {
 		s, output := newTestSession(t)
-		if got := s.finish(s.matrix(checks, all[:1])); got != want || strings.Contains(output.String(), "The matrix holds") != (want == statusPassed) {
+		if got := s.finish(s.matrix(checks, all[:1])); got != want ||
+			strings.Contains(output.String(), "The matrix holds") != (want == statusPassed) {
 			t.Errorf("status %d, want %d:\n%s", got, want, output)
 		}
 	}

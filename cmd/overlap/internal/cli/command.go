@@ -24,7 +24,10 @@ type command struct {
 type runner func(arguments []string) (Status, error)
 
 func commands() []command {
-	return []command{gateCommand, actionsCommand, proseCommand, scenariosCommand, routeCommand, explainCommand, reviewCommand, labelCommand, cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand}
+	return []command{
+		gateCommand, actionsCommand, proseCommand, scenariosCommand, routeCommand, explainCommand, reviewCommand, labelCommand,
+		cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand,
+	}
 }
 
 func commandNamed(name string) (command, bool) {

@@ -39,7 +39,8 @@ var gateCommand = command{
 		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
 		harness := harnessFlags(flags)
 		return func(paths []string) (Status, error) {
-			if flags.Changed("index") && (len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline") != nil) {
+			if flags.Changed("index") &&
+				(len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline") != nil) {
 				return 0, errors.New("--index goes with --candidate DIR, and stands in for PATH")
 			}
 			if flags.Changed("index") {
@@ -47,7 +48,8 @@ var gateCommand = command{
 					return 0, err
 				}
 			}
-			if err := errors.Join(s.openWithLabels(paths), exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")); err != nil {
+			clash := exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")
+			if err := errors.Join(s.openWithLabels(paths), clash); err != nil {
 				return 0, err
 			}
 			if flags.Changed("write-baseline") {

@@ -25,7 +25,8 @@ type harness struct {
 func harnessFlags(flags *pflag.FlagSet) *harness {
 	h := &harness{}
 	flags.BoolVar(&h.selfTest, "self-test", false, "prove that the gate, with your settings, still finds planted duplicates")
-	flags.StringVar(&h.mutant, "mutate", "", "break the gate as each mutant of `LIST` (M7, M1,M2, M1..M10 or all) does, and run the self-test; 1 means that each was caught")
+	flags.StringVar(&h.mutant, "mutate", "",
+		"break the gate as each mutant of `LIST` (M7, M1,M2, M1..M10 or all) does, and run the self-test; 1 means that each was caught")
 	return h
 }
 
@@ -42,7 +43,8 @@ func (s *session) selfTest(h *harness) (Status, error) {
 	// With several agents, the probes are planted in what the first one loads.
 	probed := s.catalogs()[0]
 	subject := selftest.Subject{
-		Gate: probed.gate, Catalog: probed.input.Roots, Input: probed.input, Command: s.Program, Judge: s.judgeLikeTheGate(h), MayBeImported: s.sets != nil,
+		Gate: probed.gate, Catalog: probed.input.Roots, Input: probed.input, Command: s.Program,
+		Judge: s.judgeLikeTheGate(h), MayBeImported: s.sets != nil,
 	}
 	for _, other := range s.catalogs()[1:] {
 		subject.Input.Problems = slices.Concat(subject.Input.Problems, other.input.Problems)

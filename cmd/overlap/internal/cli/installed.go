@@ -17,7 +17,8 @@ import (
 const everyAgent = "all"
 
 func (s *session) installedFlag(flags *pflag.FlagSet) {
-	flags.StringVar(&s.installed, "installed", "", "read what an agent loads here, in place of PATH; `AGENT` is one of "+strings.Join(agent.IDs(), ", "))
+	flags.StringVar(&s.installed, "installed", "",
+		"read what an agent loads here, in place of PATH; `AGENT` is one of "+strings.Join(agent.IDs(), ", "))
 	flags.Lookup("installed").NoOptDefVal = everyAgent
 }
 
@@ -46,7 +47,9 @@ func (s *session) findInstalled(paths []string) error {
 	if err := cmp.Or(err, exclusive(s.flags, "installed", "demo", "base", "index")); err != nil {
 		return err
 	}
-	machine := agent.Machine{Working: working, Repository: store.FindRepository(working), Home: cmp.Or(s.getenv("HOME"), s.getenv("USERPROFILE")), Getenv: s.getenv}
+	machine := agent.Machine{
+		Working: working, Repository: store.FindRepository(working), Home: cmp.Or(s.getenv("HOME"), s.getenv("USERPROFILE")), Getenv: s.getenv,
+	}
 	found, err := machine.Found(among)
 	for _, a := range found {
 		s.sets = append(s.sets, s.Steps.Load(machine, a))

@@ -144,7 +144,9 @@ func (s *session) prune(paths []string) (Status, error) {
 	}
 	done := []detector.Label{}
 	for _, label := range index.DoneLabels() {
-		done = append(done, spelt[slices.IndexFunc(resolved, func(other detector.Label) bool { return other.Left == label.Left && other.Right == label.Right })])
+		done = append(done, spelt[slices.IndexFunc(resolved, func(other detector.Label) bool {
+			return other.Left == label.Left && other.Right == label.Right
+		})])
 	}
 	if len(done) > 0 {
 		if err := s.writer().Labels(s.labels, func(old []byte) ([]byte, error) { return detector.WithoutLabels(s.labels, old, done) }); err != nil {

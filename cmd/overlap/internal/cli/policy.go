@@ -42,7 +42,8 @@ func (s *session) levelFlag(flags *pflag.FlagSet) {
 }
 
 func (s *session) scopeFlag(flags *pflag.FlagSet) {
-	flags.StringVar((*string)(&s.asked.Scope), "scope", string(s.asked.Scope), "`SCOPE` of scenario comparison: cross-node, or all (also within a folder)")
+	flags.StringVar((*string)(&s.asked.Scope), "scope", string(s.asked.Scope),
+		"`SCOPE` of scenario comparison: cross-node, or all (also within a folder)")
 }
 
 // policy reads the settings, and lays the flags over them.

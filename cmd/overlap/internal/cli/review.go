@@ -95,7 +95,9 @@ func labelOf(card detector.Card, label, reason, by string) detector.Label {
 func (s *session) askPerson(runs detector.Runs, cards []detector.Card) error {
 	answers, saved := bufio.NewScanner(os.Stdin), 0
 	defer func() { s.out.Saved(saved, s.labels) }()
-	labels := map[string]string{"1": "duplicate", "2": "competing", "3": "distinct", "duplicate": "duplicate", "competing": "competing", "distinct": "distinct"}
+	labels := map[string]string{
+		"1": "duplicate", "2": "competing", "3": "distinct", "duplicate": "duplicate", "competing": "competing", "distinct": "distinct",
+	}
 	for i, card := range cards {
 		s.out.Card(card, i+1, len(cards))
 		for isAnswered := false; !isAnswered; {

@@ -41,7 +41,8 @@ func (s *session) unsparse(top string) (*gitfs.View, error) {
 		name := s.inRoots(submodule)
 		if slices.ContainsFunc(s.input.Roots, func(root corpus.Root) bool { return root.Reaches(name, s.gate.Policy.Options) }) {
 			s.input.Problems = append(s.input.Problems, corpus.Problem{
-				Path: name, Line: 1, Level: corpus.Warning, Message: "this submodule is not checked out, so nothing in it is compared; run git submodule update --init",
+				Path: name, Line: 1, Level: corpus.Warning,
+				Message: "this submodule is not checked out, so nothing in it is compared; run git submodule update --init",
 			})
 		}
 	}

@@ -10,7 +10,8 @@ import (
 
 // FirstCommits returns when each Markdown file below a folder was first added, in seconds. It is empty outside a repository.
 func FirstCommits(ctx context.Context, folder string) map[string]int64 {
-	log, _ := repository{ctx: ctx, folder: folder}.run("log", "-z", "--no-show-signature", "--no-renames", "--diff-filter=A", "--relative", "--name-only", "--format=/%at", "--", ":(icase)*.md")
+	log, _ := repository{ctx: ctx, folder: folder}.run("log", "-z", "--no-show-signature", "--no-renames",
+		"--diff-filter=A", "--relative", "--name-only", "--format=/%at", "--", ":(icase)*.md")
 	times, time := map[string]int64{}, int64(0)
 	for field := range strings.SplitSeq(log, "\x00") {
 		field = strings.TrimPrefix(field, "\n")
@@ -40,8 +41,9 @@ type History struct {
 // OpenHistory takes absolute folders.
 func OpenHistory(ctx context.Context, top string, folders []string) (*History, error) {
 	h := &History{repo: repository{ctx: ctx, folder: top}, objects: map[string]*objects{}}
-	fields, err := h.repo.list(nil, append([]string{"--literal-pathspecs", "log", "-z", "--first-parent", "-m", "--no-show-signature", "--no-renames", "--no-follow",
-		"--name-only", "--format=/%H/%P/%s", "HEAD", "--"}, folders...)...)
+	fields, err := h.repo.list(nil,
+		append([]string{"--literal-pathspecs", "log", "-z", "--first-parent", "-m", "--no-show-signature", "--no-renames", "--no-follow",
+			"--name-only", "--format=/%H/%P/%s", "HEAD", "--"}, folders...)...)
 	for _, field := range fields {
 		if parts := strings.SplitN(field, "/", 4); parts[0] == "" && len(parts) == 4 {
 			parent, _, _ := strings.Cut(parts[2], " ")

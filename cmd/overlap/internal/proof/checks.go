@@ -49,7 +49,8 @@ func Checks() []selftest.Check {
 		check("candidate", "--candidate judges the candidates, and only them", checkCandidate),
 		check("baseline-file", "--baseline passes what --write-baseline recorded, and no more", func(t *trial) {
 			t.copies("skills/first-one", "skills/second-one")
-			t.exits(2, "./skills --baseline ./known.json").exits(0, "./skills --write-baseline ./known.json").exits(0, "./skills --baseline ./known.json")
+			t.exits(2, "./skills --baseline ./known.json").exits(0, "./skills --write-baseline ./known.json").exits(0,
+				"./skills --baseline ./known.json")
 			t.copies("skills/third-one")
 			t.exits(1, "./skills --baseline ./known.json")
 			t.write("known.json", "{")
@@ -67,7 +68,8 @@ func Checks() []selftest.Check {
 			const feature = "Feature: F\n  Scenario: S\n    Given a cart\n"
 			t.write("features/a/x.feature", feature)
 			t.exits(0, "scenarios --check ./features")
-			t.write("features/b/x.feature", strings.Replace(feature, "  Scenario", "  Background:\n    Given a shop\n  Rule: R\n  Background:\n    Given a till\n  Scenario", 1))
+			t.write("features/b/x.feature",
+				strings.Replace(feature, "  Scenario", "  Background:\n    Given a shop\n  Rule: R\n  Background:\n    Given a till\n  Scenario", 1))
 			t.write("features/c/x.feature", strings.Replace(feature, "  Scenario", "  Background:\n    Given a till\n  Scenario", 1))
 			t.exits(0, "scenarios --check ./features")
 			t.write("features/b/x.feature", feature)
@@ -170,7 +172,8 @@ func checkFormats(t *trial) {
 	t.skill("skills/third-one", "another text")
 	t.skill("skills/fourth-one", "another text")
 	for format, mark := range inOrder(map[string]string{
-		"text": "2 errors", "brief": "error copy", "json": `"level": "error"`, "toon": "level: error", "github": "::error file=", "sarif": `"level": "error"`,
+		"text": "2 errors", "brief": "error copy", "json": `"level": "error"`, "toon": "level: error",
+		"github": "::error file=", "sarif": `"level": "error"`,
 		"markdown": "2 errors: copy", "html": `data-level="error"`,
 	}) {
 		t.exits(1, "./skills --top 1 --format "+format).says(mark, "first-one", "second-one", "third-one", "fourth-one")

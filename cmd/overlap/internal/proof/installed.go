@@ -10,8 +10,9 @@ func checkInstalled(t *trial) {
 	t.copies("home/.claude/skills/first-one", cache+"money/1.0.0/skills/second-one", cache+"idle/1.0.0/skills/third-one", "new/fourth-one")
 	t.skill(cache+"money/2.0.0/skills/second-one", "another text")
 	list := func(version string) {
-		t.write("home/.claude/plugins/installed_plugins.json", fmt.Sprintf(`{"plugins": {"money@shop": [{"installPath": %q}], "idle@shop": [{"installPath": %q}]}}`,
-			t.path(cache+"money/"+version), t.path(cache+"idle/1.0.0")))
+		t.write("home/.claude/plugins/installed_plugins.json",
+			fmt.Sprintf(`{"plugins": {"money@shop": [{"installPath": %q}], "idle@shop": [{"installPath": %q}]}}`,
+				t.path(cache+"money/"+version), t.path(cache+"idle/1.0.0")))
 	}
 	t.write("home/.claude/settings.json", `{"enabledPlugins": {"money@shop": true, "idle@shop": false}}`)
 	list("2.0.0")

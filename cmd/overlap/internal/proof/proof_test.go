@@ -68,7 +68,8 @@ func TestWithoutGitOnlyItsChecksAreSkipped(t *testing.T) {
 func TestTheUsersGitSettingsDoNotCount(t *testing.T) {
 	want, home := notPassed(t), t.TempDir()
 	for name, text := range map[string]string{
-		".gitconfig": "[commit]\ngpgsign = true\n[core]\nexcludesFile = ~/ignore\nhooksPath = ~/\n", "ignore": "skills/\n", "pre-commit": "#!/bin/sh\nexit 1\n",
+		".gitconfig": "[commit]\ngpgsign = true\n[core]\nexcludesFile = ~/ignore\nhooksPath = ~/\n",
+		"ignore":     "skills/\n", "pre-commit": "#!/bin/sh\nexit 1\n",
 	} {
 		if err := os.WriteFile(filepath.Join(home, name), []byte(text), 0o755); err != nil {
 			t.Fatal(err)

@@ -88,7 +88,8 @@ func (t *trial) pair(shared int) {
 // environment has nothing of the user's but what finds programs, so neither their git settings nor a hook's variables count.
 func (t *trial) environment() []string {
 	environment := []string{
-		"HOME=" + t.path("home"), "USERPROFILE=" + t.path("home"), "PWD=" + t.folder, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
+		"HOME=" + t.path("home"), "USERPROFILE=" + t.path("home"), "PWD=" + t.folder,
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.folder), "GIT_TEMPLATE_DIR=",
 	}
 	for _, name := range []string{"PATH", "SYSTEMROOT", "GIT_EXEC_PATH"} {
@@ -168,7 +169,8 @@ func (t *trial) git(line string) {
 	if t.err != nil {
 		return
 	}
-	git := exec.CommandContext(t.ctx, "git", strings.Fields("-c user.name=overlap -c user.email=overlap@example.com -c maintenance.auto=false "+line)...)
+	git := exec.CommandContext(t.ctx, "git",
+		strings.Fields("-c user.name=overlap -c user.email=overlap@example.com -c maintenance.auto=false "+line)...)
 	git.Dir, git.Env = t.folder, t.environment()
 	if err := git.Run(); err != nil {
 		t.must(fmt.Errorf("%w: it needs git: %w", selftest.ErrSkipped, err))

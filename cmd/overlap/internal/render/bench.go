@@ -17,13 +17,16 @@ func (p Printer) Bench(result bench.Result) {
 	for _, b := range result.Benchmarks {
 		for _, row := range b.Rows {
 			allocated := benchunit.Scale(row.Fast.Bytes, benchunit.Binary) + "B"
-			rows = append(rows, []piece{{cyan, b.Name}, {plain, thousands(row.Size)}, timing(&row.Fast), {plain, allocated}, timing(row.Slow), optional("%.1f×", row.Ratio)})
+			rows = append(rows, []piece{
+				{cyan, b.Name}, {plain, thousands(row.Size)}, timing(&row.Fast), {plain, allocated}, timing(row.Slow), optional("%.1f×", row.Ratio),
+			})
 		}
 		rows = append(rows, []piece{{}, {dim, "growth"}, optional("n^%.2f", b.FastExponent), {}, optional("n^%.2f", b.SlowExponent)})
 	}
 	p.table("", rows)
 	p.line()
-	p.line(dim.f("Medians with 95%% intervals, which need %d samples (--samples). All pairs runs up to size %s.", bench.MinSamples, thousands(bench.MaxSlowSize)))
+	p.line(dim.f("Medians with 95%% intervals, which need %d samples (--samples). All pairs runs up to size %s.",
+		bench.MinSamples, thousands(bench.MaxSlowSize)))
 	planted := "Nothing was planted."
 	if result.Planted > 0 {
 		planted = "All " + Count(result.Planted, "planted duplicate") + " were found."

@@ -47,7 +47,8 @@ func briefly(f detector.Finding) string {
 func (p Printer) BriefCards(cards []detector.Card, total int) {
 	const width = 80
 	for _, card := range cards {
-		p.Linef("%.2f %s %s | %s | %s", card.Likelihood, card.Left, card.Right, shortened(card.Skills[0].Description, width), shortened(card.Skills[1].Description, width))
+		p.Linef("%.2f %s %s | %s | %s", card.Likelihood, card.Left, card.Right, shortened(card.Skills[0].Description, width),
+			shortened(card.Skills[1].Description, width))
 	}
 	p.Linef("%d of %s undecided. To decide one: overlap label A B duplicate|competing|distinct", len(cards), thousands(total))
 }

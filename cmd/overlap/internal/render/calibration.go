@@ -19,7 +19,8 @@ func adviceText(a calibrate.Advice) string {
 	case a.Status == calibrate.Saturated && slices.ContainsFunc(*a.Outliers, func(o calibrate.Outlier) bool { return !o.Declared }):
 		return fmt.Sprintf("saturated: no multiple of 0.05 lies between the ceiling (%.4f) and the outliers; mend or label those first", *a.Ceiling)
 	case a.Status == calibrate.Saturated:
-		return fmt.Sprintf("saturated: %s and %s (%.4f) leave no multiple of 0.05 in the band; look at that pair first", a.CeilingPair[0], a.CeilingPair[1], *a.Ceiling)
+		return fmt.Sprintf("saturated: %s and %s (%.4f) leave no multiple of 0.05 in the band; look at that pair first",
+			a.CeilingPair[0], a.CeilingPair[1], *a.Ceiling)
 	case *a.InBand:
 		return fmt.Sprintf("max-overlap %v is in the band; the recommended value is %v", a.Current, *a.Recommended)
 	default:
@@ -81,7 +82,10 @@ const curveWidth = 40
 func (p Printer) curve(r calibrate.Result) {
 	p.line(bold.f("Ceiling by size"), plain.f(", over %s each: ● median, ─ 10th to 90th percentile, │ current", Count(r.Trials, "random subset")))
 	column := func(value float64) int { return int(math.Round(value * curveWidth)) }
-	rows := [][]piece{{dim.f("skills"), dim.f("%-*s%-*s1", curveWidth/2-1, "0", curveWidth/2+1, "0.5"), dim.f("median"), dim.f("p10"), dim.f("p90"), dim.f("no pair")}}
+	rows := [][]piece{{
+		dim.f("skills"), dim.f("%-*s%-*s1", curveWidth/2-1, "0", curveWidth/2+1, "0.5"),
+		dim.f("median"), dim.f("p10"), dim.f("p90"), dim.f("no pair"),
+	}}
 	for _, point := range r.Sizes {
 		track := slices.Repeat([]rune{' '}, curveWidth+1)
 		if point.Median != nil {
@@ -94,7 +98,8 @@ func (p Printer) curve(r calibrate.Result) {
 			track[column(*point.Median)] = '●'
 		}
 		rows = append(rows, []piece{
-			plain.f("%6d", point.Size), {cyan, string(track)}, optional("%.2f", point.Median), optional("%.2f", point.P10), optional("%.2f", point.P90),
+			plain.f("%6d", point.Size), {cyan, string(track)}, optional("%.2f", point.Median),
+			optional("%.2f", point.P10), optional("%.2f", point.P90),
 			plain.f("%d", point.Undefined),
 		})
 	}
@@ -115,7 +120,8 @@ func (p Printer) reach(r calibrate.Result) {
 		return
 	}
 	p.line(bold.f("Reach"), plain.f(" at %v: planted duplicates caught, for %d of %s", r.Current, r.Sampled, Count(r.Skills, "skill")))
-	p.Linef("  copy %.0f%%, paraphrase %.0f%%, half slice %.0f%%, drifted fork %.0f%%", 100**r.Reach.Copy, 100**r.Reach.Paraphrase, 100**r.Reach.Slice, 100**r.Reach.Drift)
+	p.Linef("  copy %.0f%%, paraphrase %.0f%%, half slice %.0f%%, drifted fork %.0f%%",
+		100**r.Reach.Copy, 100**r.Reach.Paraphrase, 100**r.Reach.Slice, 100**r.Reach.Drift)
 	shown, more := first(r.Unguarded, shownMembers)
 	var rows [][]piece
 	for _, skill := range shown {

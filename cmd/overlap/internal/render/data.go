@@ -86,7 +86,9 @@ func NewScenarioTables(pairs []detector.ScenarioPair) ScenarioTables {
 		if pair.Severity == "blocking" {
 			table = &tables.Blocking
 		}
-		*table = append(*table, scenarioRow{pair.Kind, pair.Nodes[0], pair.Nodes[1], pair.Scenario, pair.Detail, pair.Locations[0], pair.Locations[1]})
+		*table = append(*table, scenarioRow{
+			pair.Kind, pair.Nodes[0], pair.Nodes[1], pair.Scenario, pair.Detail, pair.Locations[0], pair.Locations[1],
+		})
 	}
 	return tables
 }

@@ -41,7 +41,8 @@ func (p Printer) SelfTest(results []selftest.Result, advice *calibrate.Advice, h
 	}
 	counts := p.checks(results, note...)
 	p.line()
-	p.Linef("self-test: %d passed, %d failed, %d skipped", counts[selftest.Passed], counts[selftest.Failed]+counts[selftest.Errored], counts[selftest.Skipped])
+	p.Linef("self-test: %d passed, %d failed, %d skipped",
+		counts[selftest.Passed], counts[selftest.Failed]+counts[selftest.Errored], counts[selftest.Skipped])
 }
 
 // Trials writes what became of some mutants.
@@ -70,10 +71,13 @@ func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 func (p Printer) trial(trial mutants.Trial) {
 	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
 	p.line()
-	p.checks(slices.DeleteFunc(slices.Clone(trial.Results), func(r selftest.Result) bool { return r.Status == selftest.Passed || r.Status == selftest.Skipped }))
+	p.checks(slices.DeleteFunc(slices.Clone(trial.Results), func(r selftest.Result) bool {
+		return r.Status == selftest.Passed || r.Status == selftest.Skipped
+	}))
 	p.line()
 	if trial.Status == mutants.Killed {
-		p.line(green.f("killed"), plain.f(" by %s; %d of %d checks turned red", strings.Join(trial.Killers, ", "), len(trial.KilledBy), len(trial.Results)))
+		p.line(green.f("killed"), plain.f(" by %s; %d of %d checks turned red",
+			strings.Join(trial.Killers, ", "), len(trial.KilledBy), len(trial.Results)))
 	} else {
 		p.line(red.f("%s", trial.Status), plain.f(": %s", cmp.Or(trial.Detail, "no check turned red")))
 	}
@@ -118,7 +122,9 @@ func (p Printer) Matrix(m mutants.Matrix) {
 				named = append(named, trial.ID)
 			}
 		}
-		rows = append(rows, []piece{dim.f("%2d", i+1), {plain, check.ID}, {plain, strings.Join(named, " ")}, plain.f("%2d", reddened), {dim, check.Doc}})
+		rows = append(rows, []piece{
+			dim.f("%2d", i+1), {plain, check.ID}, {plain, strings.Join(named, " ")}, plain.f("%2d", reddened), {dim, check.Doc},
+		})
 	}
 	p.table("", rows)
 	p.line()

@@ -146,7 +146,10 @@ func (view *page) add(f detector.Finding) {
 		c.Where = fmt.Sprintf("%s · %s", m.Name, location(m))
 	}
 	for _, m := range f.Members {
-		member := pageMember{Names: visibleAll(append([]string{m.Name}, view.Entries[m.Path].Names...)), IsScenario: m.IsScenario, Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Seen: view.embed(m.SeenPath)}
+		member := pageMember{
+			Names: visibleAll(append([]string{m.Name}, view.Entries[m.Path].Names...)), IsScenario: m.IsScenario,
+			Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Seen: view.embed(m.SeenPath),
+		}
 		if m.EndLine > 0 {
 			member.Spans = [][2]int{{m.Line, m.EndLine}}
 		}

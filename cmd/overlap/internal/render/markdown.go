@@ -13,7 +13,9 @@ const maxMarkdownBytes = 1<<20 - 8<<10
 var markdownEscaper = func() *strings.Replacer {
 	// A word joiner keeps @name, #1 and bare addresses from turning into mentions and links.
 	const joiner = "&#8288;"
-	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@" + joiner, "#", `\#` + joiner, "://", ":" + joiner + "//", "www.", "www" + joiner + "."}
+	pairs := []string{
+		"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@" + joiner, "#", `\#` + joiner, "://", ":" + joiner + "//", "www.", "www" + joiner + ".",
+	}
 	for _, sign := range "\\`*_[]|~$!" {
 		pairs = append(pairs, string(sign), `\`+string(sign))
 	}
@@ -57,7 +59,8 @@ func (p Printer) Markdown(r Report) {
 			if others > 0 {
 				where = append(where, "and "+thousands(others)+" more")
 			}
-			write(1, "| %.2f | %s | %s | %s |\n", f.Score, markdownText(f.Message), strings.Join(where, "<br>"), markdownText(brief(f.Texts(), ", ", 200)))
+			write(1, "| %.2f | %s | %s | %s |\n", f.Score, markdownText(f.Message),
+				strings.Join(where, "<br>"), markdownText(brief(f.Texts(), ", ", 200)))
 		}
 		more(s.omitted)
 	}

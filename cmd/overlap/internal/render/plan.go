@@ -71,7 +71,8 @@ func (p Printer) Plan(plan Plan, top int) {
 		p.line()
 	}
 	if doubts, more := first(plan.Review, top); len(doubts) > 0 {
-		p.line(bold.f("%s to review first", Count(len(plan.Review), "pair")), plain.f(": these are estimates. End the command in duplicate, competing or distinct"))
+		p.line(bold.f("%s to review first", Count(len(plan.Review), "pair")),
+			plain.f(": these are estimates. End the command in duplicate, competing or distinct"))
 		for _, doubt := range doubts {
 			p.line(dim.f("  %.2f %s: ", doubt.Likelihood, doubt.Rule), plain.f("%s", doubt.Command))
 		}
@@ -107,7 +108,8 @@ func (p Printer) group(group detector.CleanupGroup, catalog []string) {
 			p.line(dim.f("    only here: %s", shortened(line, lineWidth)))
 		}
 		if more > 0 {
-			p.line(dim.f("    … and %s: %s", Count(more, "more line"), commandLine(catalog, "explain", idArgument(group.Keep), idArgument(drop.Path), "--diff")))
+			p.line(dim.f("    … and %s: %s",
+				Count(more, "more line"), commandLine(catalog, "explain", idArgument(group.Keep), idArgument(drop.Path), "--diff")))
 		}
 	}
 	p.line()

@@ -16,7 +16,8 @@ import (
 // Prose writes pairs ranked by what they say.
 func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 	for _, pair := range report.Pairs {
-		p.line(piece{plain, fourPlaces(pair.Similarity)}, piece{cyan, "  " + pair.A + " ~ " + pair.B}, piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
+		p.line(piece{plain, fourPlaces(pair.Similarity)}, piece{cyan, "  " + pair.A + " ~ " + pair.B},
+			piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
 	}
 	p.more(report.Total - len(report.Pairs))
 	among, noun := report.Coverage.Skills, "skill"

@@ -47,7 +47,8 @@ func (p Printer) Signature(name string, actions []action.Sighting) {
 // Explanation writes every signal for one pair.
 func (p Printer) Explanation(e detector.Explanation) {
 	handOff := map[string]string{
-		"": "neither names the other", "left": e.Left + " names " + e.Right, "right": e.Right + " names " + e.Left, "leftright": "each names the other",
+		"": "neither names the other", "left": e.Left + " names " + e.Right,
+		"right": e.Right + " names " + e.Left, "leftright": "each names the other",
 	}[e.HandOff]
 	p.table("", [][]piece{
 		{bold.f("%s", e.Left), cyan.f("%s", e.LeftPath)}, {{}, plain.f("%s", shortened(e.Descriptions[0], 3*lineWidth))},
@@ -57,7 +58,10 @@ func (p Printer) Explanation(e detector.Explanation) {
 	rows := [][]piece{
 		{bold.f("text"), plain.f("%.2f", e.SharedText), plain.f("of the shorter body's five-word runs are shared")},
 		{{}, {}, plain.f("%s", e.TextVerdict)},
-		{bold.f("actions"), plain.f("%.2f", e.Containment), plain.f("containment: %d shared of %d and %d, %d of them distinctive", len(e.Shared), e.LeftActions, e.RightActions, e.Distinctive)},
+		{
+			bold.f("actions"), plain.f("%.2f", e.Containment), plain.f("containment: %d shared of %d and %d, %d of them distinctive",
+				len(e.Shared), e.LeftActions, e.RightActions, e.Distinctive),
+		},
 		{{}, {}, plain.f("%s", e.ActionVerdict)},
 	}
 	if len(e.Shared) > 0 {

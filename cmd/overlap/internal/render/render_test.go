@@ -26,7 +26,9 @@ func reportOf(n int) Report {
 	r := Report{Top: 10}
 	for _, level := range []corpus.Level{corpus.Error, corpus.Warning, corpus.Note} {
 		for i := range n {
-			r.Findings = append(r.Findings, detector.Finding{Rule: detector.Copy, Level: level, Message: fmt.Sprint("a ", level, " ", i), Members: make([]detector.Member, 7)})
+			r.Findings = append(r.Findings, detector.Finding{
+				Rule: detector.Copy, Level: level, Message: fmt.Sprint("a ", level, " ", i), Members: make([]detector.Member, 7),
+			})
 		}
 	}
 	return r

@@ -83,7 +83,8 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 // go last: the settings accept them.
 func (r Report) forReading() []section {
 	sections := r.sections(corpus.Warning)
-	if i := slices.IndexFunc(sections, func(s section) bool { return detector.Define(s.rule).Level == corpus.Error && s.level == corpus.Note }); i >= 0 {
+	isSpared := func(s section) bool { return detector.Define(s.rule).Level == corpus.Error && s.level == corpus.Note }
+	if i := slices.IndexFunc(sections, isSpared); i >= 0 {
 		return slices.Concat(sections[:i], sections[i+1:], sections[i:i+1])
 	}
 	return sections
@@ -193,7 +194,8 @@ func (r Report) coverage() []string {
 	c := r.Coverage
 	var lines []string
 	if c.Features > 0 {
-		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.", Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
+		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.",
+			Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
 	}
 	if c.InOneFolder {
 		lines = append(lines, "All are in one folder, so only covered, outline and repeated-steps had pairs to judge; --scope all applies every rule.")
@@ -221,7 +223,8 @@ func (r Report) coverage() []string {
 	}
 	for _, plural := range slices.Sorted(maps.Keys(c.Others)) {
 		if c.Others[plural] > 0 {
-			lines = append(lines, fmt.Sprintf("Compared %s, each with the kinds that it competes with.", Count(c.Others[plural], strings.TrimSuffix(plural, "s"))))
+			lines = append(lines, fmt.Sprintf("Compared %s, each with the kinds that it competes with.",
+				Count(c.Others[plural], strings.TrimSuffix(plural, "s"))))
 		}
 	}
 	if lines == nil {

@@ -98,8 +98,11 @@ func (p Printer) SARIF(r Report) error {
 		}
 		run.Results = append(run.Results, sarifResult{
 			RuleID: f.Rule, Level: f.Level, Locations: places[:1], RelatedLocations: places[1:],
-			Message:             r.resultMessage(f),
-			PartialFingerprints: map[string]string{"primaryLocationLineHash": f.IDWith(func(path string) string { return r.from(cmp.Or(r.Repository, r.Catalog), path) }) + ":1"},
+			Message: r.resultMessage(f),
+			PartialFingerprints: map[string]string{"primaryLocationLineHash": f.IDWith(func(path string) string {
+				return r.from(cmp.Or(r.Repository,
+					r.Catalog), path)
+			}) + ":1"},
 		})
 	}
 	notes := []sarifNotification{{Level: corpus.Note, Message: sarifText{strings.Join(r.coverage(), " ")}}}
@@ -107,7 +110,9 @@ func (p Printer) SARIF(r Report) error {
 		notes = append(notes, sarifNotification{Level: corpus.Note, Message: sarifText{fmt.Sprintf("%s left out.", Count(omitted, "more finding"))}})
 	}
 	for _, problem := range r.Problems {
-		notes = append(notes, sarifNotification{problem.Level, sarifMessage(problem.Message), []sarifLocation{r.sarifLocation(problem.Path, problem.Line, 0)}})
+		notes = append(notes, sarifNotification{
+			problem.Level, sarifMessage(problem.Message), []sarifLocation{r.sarifLocation(problem.Path, problem.Line, 0)},
+		})
 	}
 	run.Invocations = []sarifInvocation{{r.Outcome != detector.Incomplete, notes}}
 	return p.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})

@@ -18,7 +18,8 @@ func (p Printer) Score(r score.Result, isGate bool) {
 		p.scoredPairs("missed", r.Pairs, func(pair score.Pair) bool { return pair.IsOverlap() && !pair.IsReported() })
 		p.scoredPairs("false alarms", r.Pairs, func(pair score.Pair) bool { return !pair.IsOverlap() && pair.IsReported() })
 	}
-	p.line(bold.f("average precision "), optional("%.3f", r.AveragePrecision), plain.f(" on %s, of which %d overlap", Count(len(r.Pairs), "pair"), r.Blocking.Overlaps))
+	p.line(bold.f("average precision "), optional("%.3f", r.AveragePrecision),
+		plain.f(" on %s, of which %d overlap", Count(len(r.Pairs), "pair"), r.Blocking.Overlaps))
 }
 
 func rateRow(name string, r score.Rates) []piece {
@@ -35,7 +36,10 @@ func (p Printer) scoredPairs(title string, pairs []score.Pair, isListed func(sco
 	var rows [][]piece
 	for _, pair := range pairs {
 		if isListed(pair) {
-			rows = append(rows, []piece{dim.f("%.2f", pair.Likelihood), plain.f("%s", pair.Label), plain.f("%s %s", pair.Level, pair.Rule), cyan.f("%s  %s", pair.Left, pair.Right)})
+			rows = append(rows, []piece{
+				dim.f("%.2f", pair.Likelihood), plain.f("%s", pair.Label), plain.f("%s %s", pair.Level, pair.Rule),
+				cyan.f("%s  %s", pair.Left, pair.Right),
+			})
 		}
 	}
 	if rows != nil {
@@ -53,10 +57,15 @@ func PrecisionChart(r score.Result) chart.Chart {
 	for _, point := range score.Curve(r.Pairs) {
 		ranking.Points = append(ranking.Points, chart.Point{X: point.Recall, Y: point.Precision})
 	}
-	c := chart.Chart{Title: "Precision against recall", X: chart.Axis{Label: "recall", Ticks: quarters}, Y: chart.Axis{Label: "precision", Ticks: quarters}, Series: []chart.Series{ranking}}
+	c := chart.Chart{
+		Title: "Precision against recall", X: chart.Axis{Label: "recall", Ticks: quarters},
+		Y: chart.Axis{Label: "precision", Ticks: quarters}, Series: []chart.Series{ranking},
+	}
 	for i, rates := range []score.Rates{r.Blocking, r.Reported} {
 		if rates.Precision != nil && rates.Recall != nil {
-			c.Series = append(c.Series, chart.Series{Name: []string{"errors", "errors and warnings"}[i], Colour: i + 1, Points: []chart.Point{{X: *rates.Recall, Y: *rates.Precision}}})
+			c.Series = append(c.Series, chart.Series{
+				Name: []string{"errors", "errors and warnings"}[i], Colour: i + 1, Points: []chart.Point{{X: *rates.Recall, Y: *rates.Precision}},
+			})
 		}
 	}
 	return c

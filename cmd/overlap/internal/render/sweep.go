@@ -61,7 +61,10 @@ func (p Printer) sweep(r calibrate.Result) {
 
 // SweepChart plots what each threshold buys. The numbers on the first line are the pairs that would block.
 func SweepChart(r calibrate.Result) chart.Chart {
-	c := chart.Chart{Title: "Planted duplicates caught by threshold, with the pairs that would block", X: chart.Axis{Label: "max-overlap"}, Y: chart.Axis{Label: "share", Ticks: quarters}}
+	c := chart.Chart{
+		Title: "Planted duplicates caught by threshold, with the pairs that would block",
+		X:     chart.Axis{Label: "max-overlap"}, Y: chart.Axis{Label: "share", Ticks: quarters},
+	}
 	for _, step := range r.Sweep {
 		c.X.Ticks = append(c.X.Ticks, step.Threshold)
 	}

@@ -44,7 +44,8 @@ func (p Printer) Text(r Report) {
 		p.line()
 	}
 	if r.DoneLabels > 0 {
-		p.line(dim.f("%s done, since a duplicate was dropped. To remove them: %s", Count(r.DoneLabels, "label"), commandLine(r.Arguments, "label", "--prune")))
+		p.line(dim.f("%s done, since a duplicate was dropped. To remove them: %s",
+			Count(r.DoneLabels, "label"), commandLine(r.Arguments, "label", "--prune")))
 	}
 	p.newcomers(r)
 	for _, line := range r.coverage() {
@@ -90,7 +91,8 @@ func (p Printer) noteCounts(notes []section) {
 }
 
 func (p Printer) section(r Report, s section) {
-	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))), bold.f(" %s", s.rule), plain.f(": %s", detector.Define(s.rule).Summary))
+	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))),
+		bold.f(" %s", s.rule), plain.f(": %s", detector.Define(s.rule).Summary))
 	inSameFiles := map[string]int{}
 	var fixes []string
 	for _, f := range s.findings {
@@ -140,7 +142,8 @@ func (p Printer) newcomers(r Report) {
 	p.line(bold.f("%s", Count(len(r.Newcomers)/max(1, len(r.Installed)), r.newNoun())), plain.f(", each with its nearest by likelihood"))
 	shown, more := r.shownNewcomers()
 	for _, newcomer := range shown {
-		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome), cyan.f("%s", newcomer.Path), plain.f(" %s", standingOf(newcomer)))
+		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome),
+			cyan.f("%s", newcomer.Path), plain.f(" %s", standingOf(newcomer)))
 		for _, near := range newcomer.Nearest {
 			p.line(dim.f("          %.2f %s", near.Likelihood, near.Path))
 		}
