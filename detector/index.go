@@ -73,7 +73,10 @@ func (x *Index) run(isChosen func(*Definition) bool, mostSimilar int) []Finding 
 		pass.MostSimilar = mostSimilar
 		found[i] = pass.Run(isChosen)
 	})
-	findings := append(found[0], slices.Concat(found[1:]...)...)
+	findings := found[0] // It is by far the longest, so it is not copied.
+	for _, more := range found[1:] {
+		findings = append(findings, more...)
+	}
 	rules.Sort(findings)
 	return findings
 }
