@@ -35,9 +35,7 @@ func RunMatrixWith(ctx context.Context, command selftest.Command, checks []selft
 	fault := func(parts ...string) { m.Faults = append(m.Faults, strings.Join(parts, "")) }
 	for i, mutant := range mutants {
 		bounded, cancel := context.WithTimeout(ctx, trialTime)
-		// The command's checks write files and start git, which for all of its mutants would double the time.
-		isSpared := func(c selftest.Check) bool { return c.OfCommand && !slices.Contains(mutant.Killers, c.ID) }
-		trial := mutant.Try(bounded, skipping(checks, "the mutant does not name it", isSpared), subject)
+		trial := mutant.Try(bounded, mutant.Sparing(checks), subject)
 		cancel()
 		if slices.ContainsFunc(m.Mutants, func(earlier Trial) bool { return earlier.ID == mutant.ID }) {
 			fault("two mutants are called ", mutant.ID)

@@ -69,8 +69,8 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	}()
 	var reached atomic.Bool
 	if reach := func() { reached.Store(true) }; m.BreakCommand != nil {
-		subject.Command, checks = m.BreakCommand(subject.Command, reach), skipping(checks,
-			"the fault is in the command line", func(c selftest.Check) bool { return !c.OfCommand })
+		subject.Command = m.BreakCommand(subject.Command, reach)
+		checks = skipping(checks, "the fault is in the command line", func(c selftest.Check) bool { return !c.OfCommand })
 	} else {
 		// The command's checks start git and write files, and a fault in the library has checks of its own.
 		m.Break(&subject.Gate.Stages, reach)
@@ -103,6 +103,12 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 		trial.Status = Killed
 	}
 	return trial
+}
+
+// Sparing skips those of the command's checks that the mutant does not name. They write files and start git,
+// which for all mutants would double the time.
+func (m Mutant) Sparing(checks []selftest.Check) []selftest.Check {
+	return skipping(checks, "the mutant does not name it", func(c selftest.Check) bool { return c.OfCommand && !slices.Contains(m.Killers, c.ID) })
 }
 
 func skipping(checks []selftest.Check, why string, isSkipped func(selftest.Check) bool) []selftest.Check {

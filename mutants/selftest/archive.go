@@ -32,8 +32,8 @@ func archiveChecks() (checks []Check) {
 		data, _ := archives.ReadFile(name)
 		parsed := txtar.Parse(data)
 		doc, _, _ := strings.Cut(string(parsed.Comment), "\n")
-		checks = append(checks, Check{ID: strings.TrimSuffix(path.Base(name),
-			".txtar"), Doc: doc, Run: func(ctx context.Context, subject *Subject) error {
+		id := strings.TrimSuffix(path.Base(name), ".txtar")
+		checks = append(checks, Check{ID: id, Doc: doc, Run: func(ctx context.Context, subject *Subject) error {
 			return eachAnswer(ctx, parsed, subject.Gate.Stages, func(section *txtar.File, got string) error {
 				return sameLines(got, string(section.Data))
 			})

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -11,9 +12,11 @@ import (
 const stubWords = 100
 
 var (
+	movedWords = strings.Fields("deprecated moved renamed retired obsolete redirect superseded merged replaced consolidated")
+	anyMoved   = "(" + strings.Join(movedWords, "|") + ")"
 	// saysMoved wants the skill itself as the subject: many a short skill moves files or finds what is deprecated.
-	saysMoved = regexp.MustCompile(`(?im)^\W*(deprecated|moved|renamed|retired|obsolete|redirect|superseded|merged|replaced)(\W*$|[^\w ]| (to|into|by|alias|[-–—]))|` +
-		`\bthis (skill|command|agent) (has|was|is)( been| now)? (moved|renamed|merged|replaced|superseded|consolidated|deprecated|retired)`)
+	saysMoved = regexp.MustCompile(`(?im)^\W*` + anyMoved + `(\W*$|[^\w ]| (to|into|by|alias|[-–—]))|` +
+		`\bthis (skill|command|agent) (has|was|is)( been| now)? ` + anyMoved)
 	// namesTarget takes a name with a hyphen, or in backticks, that is no path or address.
 	namesTarget = regexp.MustCompile(`(?i)\b(?:(?:moved|renamed|merged|consolidated) (?:in)?to|(?:replaced|superseded) by|use|see|open) (?:the )?\**` +
 		"(?:`/?([a-z0-9][\\w-]*)`|/?([a-z0-9]+(?:-[a-z0-9]+)+)(?:$|[\\s,*)]|\\.(?:\\s|$)))")
@@ -24,9 +27,14 @@ func (s *Facts) readRedirect(source corpus.Source) {
 		return
 	}
 	text := source.Description + "\n" + source.Body.Text
-	s.IsStub = saysMoved.MatchString(text)
+	// The patterns are slow, and few texts have one of their words.
+	lower := strings.ToLower(text)
+	s.IsStub = slices.ContainsFunc(movedWords, func(word string) bool { return strings.Contains(lower, word) }) && saysMoved.MatchString(text)
+	if !s.IsStub {
+		return
+	}
 	// With an address, it has moved out of this catalog.
-	if target := namesTarget.FindStringSubmatch(text); s.IsStub && target != nil && !strings.Contains(text, "://") {
+	if target := namesTarget.FindStringSubmatch(text); target != nil && !strings.Contains(text, "://") {
 		s.MovedTo = strings.ToLower(target[1] + target[2])
 	}
 }

@@ -138,7 +138,11 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 	trials, result, progress := make([]mutants.Trial, len(chosen)), statusBlocked, s.progress.stage("trying mutants", "")
 	for i, mutant := range chosen {
 		ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
-		trials[i] = mutant.Try(ctx, checks, subject)
+		own := checks
+		if len(chosen) > 1 {
+			own = mutant.Sparing(checks)
+		}
+		trials[i] = mutant.Try(ctx, own, subject)
 		cancel()
 		if progress != nil {
 			progress(i+1, len(chosen))
