@@ -33,6 +33,9 @@ func (x *Index) findNamesakes() {
 		if e.IsTranslation {
 			e = &x.Entries[e.Original]
 		}
+		if e.Files.Called != "" {
+			return x.Config.PlainName(e.Name) // It declares nothing, so one file name in many groups is one finding.
+		}
 		return x.Config.PlainName(e.Name) + "/" + x.Config.PlainName(e.declared())
 	})
 	for _, entries := range x.Namesakes {

@@ -151,13 +151,13 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 	return f
 }
 
-// differ reports whether two skills of one tree differ in some way. byPlugin asks for one plugin too, since that is a namespace.
+// differ reports whether two skills of one tree differ in some way. byPlugin asks for one plugin and one group of commands too: those are namespaces.
 func differ[T comparable](p *Pass, skills []int, byPlugin bool, way func(s int) T) bool {
 	first := map[[2]string]T{}
 	for _, s := range skills {
 		scope := [2]string{p.Entries[s].Files.Tree}
 		if byPlugin {
-			scope[1] = p.Entries[s].Files.Plugin
+			scope[1] = p.Entries[s].Files.Plugin + "\x00" + index.PlainName(p.Entries[s].Files.Called)
 		}
 		if earlier, seen := first[scope]; seen && earlier != way(s) {
 			return true
