@@ -12,11 +12,12 @@ import (
 const stubWords = 100
 
 var (
+	// movedWords has every word that saysMoved can match by.
 	movedWords = strings.Fields("deprecated moved renamed retired obsolete redirect superseded merged replaced consolidated")
-	anyMoved   = "(" + strings.Join(movedWords, "|") + ")"
 	// saysMoved wants the skill itself as the subject: many a short skill moves files or finds what is deprecated.
-	saysMoved = regexp.MustCompile(`(?im)^\W*` + anyMoved + `(\W*$|[^\w ]| (to|into|by|alias|[-–—]))|` +
-		`\bthis (skill|command|agent) (has|was|is)( been| now)? ` + anyMoved)
+	saysMoved = regexp.MustCompile(`(?im)^\W*(deprecated|moved|renamed|retired|obsolete|redirect|superseded|merged|replaced)` +
+		`(\W*$|[^\w ]| (to|into|by|alias|[-–—]))|` +
+		`\bthis (skill|command|agent) (has|was|is)( been| now)? (moved|renamed|merged|replaced|superseded|consolidated|deprecated|retired)`)
 	// namesTarget takes a name with a hyphen, or in backticks, that is no path or address.
 	namesTarget = regexp.MustCompile(`(?i)\b(?:(?:moved|renamed|merged|consolidated) (?:in)?to|(?:replaced|superseded) by|use|see|open) (?:the )?\**` +
 		"(?:`/?([a-z0-9][\\w-]*)`|/?([a-z0-9]+(?:-[a-z0-9]+)+)(?:$|[\\s,*)]|\\.(?:\\s|$)))")
