@@ -57,8 +57,11 @@ type Band struct {
 func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 
 // Advise finds the ceiling, the band and the value to set. It scores nothing again.
-func Advise(index *detector.Index) Advice {
-	return adviseBeside(pairsOf(append(index.Judged(), index.JudgedOthers()...)), index.Policy().MaxOverlap)
+func Advise(index *detector.Index) Advice { return adviseOn(index, index.Judged()) }
+
+// adviseOn takes the judged pairs of the index's skills.
+func adviseOn(index *detector.Index, pairs []detector.Pair) Advice {
+	return adviseBeside(pairsOf(slices.Concat(pairs, index.JudgedOthers())), index.Policy().MaxOverlap)
 }
 
 const distinct = "distinct"

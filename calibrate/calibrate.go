@@ -43,7 +43,9 @@ func Run(ctx context.Context, index *detector.Index, options Options) (Result, e
 	if err := options.validate(skills); err != nil {
 		return Result{}, err
 	}
-	result := Result{Advice: Advise(index), Skills: skills, Trials: options.Trials, Sizes: curve(pairsOf(index.Judged()).accepted, skills, options)}
+	pairs := index.Judged()
+	result := Result{Advice: adviseOn(index, pairs), Skills: skills, Trials: options.Trials}
+	result.Sizes = curve(pairsOf(pairs).accepted, skills, options)
 	result.Silenced = silenced(index, result.Advice)
 	var err error
 	if result.Sweep, err = sweep(ctx, index, options.Seed); err != nil {

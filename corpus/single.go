@@ -18,8 +18,11 @@ func (w *walker) entryAt(file place, kinds []Kind) (Entry, bool) {
 	for _, kind := range kinds {
 		for _, at := range kind.Places {
 			name, hasSuffix := strings.CutSuffix(path.Base(file.name), at.Suffix)
+			if !hasSuffix {
+				continue
+			}
 			below, isInFolder := w.within(file, kind, at)
-			if !hasSuffix || at.Folder != "" && !isInFolder {
+			if at.Folder != "" && !isInFolder {
 				continue
 			}
 			entry := Entry{Kind: kind.Name, Name: name, Main: File{Name: file.name}, Description: at.Description}

@@ -28,11 +28,11 @@ func OriginOf(name string) (Origin, error) {
 	if err != nil {
 		return Origin{}, err
 	}
-	origin := f.Origin
+	origin, spelt := f.Origin, f.speller()
 	for i := 0; i < len(f.Roots) && f.isThere(); i++ {
-		origin.Folders = append(origin.Folders, filepath.FromSlash(f.speller()(f.Roots[i].Dir)))
+		origin.Folders = append(origin.Folders, filepath.FromSlash(spelt(f.Roots[i].Dir)))
 	}
-	origin.Settings.Shown, origin.Labels.Shown = f.speller()(origin.Settings.Path), f.speller()(origin.Labels.Path)
+	origin.Settings.Shown, origin.Labels.Shown = spelt(origin.Settings.Path), spelt(origin.Labels.Path)
 	return origin, f.close()
 }
 

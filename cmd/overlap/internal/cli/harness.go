@@ -41,12 +41,13 @@ func (s *session) selfTest(h *harness) (Status, error) {
 	}
 	s.input.Progress = nil
 	// With several agents, the probes are planted in what the first one loads.
-	probed := s.catalogs()[0]
+	catalogs := s.catalogs()
+	probed := catalogs[0]
 	subject := selftest.Subject{
 		Gate: probed.gate, Catalog: probed.input.Roots, Input: probed.input, Command: s.Program,
 		Judge: s.judgeLikeTheGate(h), MayBeImported: s.sets != nil,
 	}
-	for _, other := range s.catalogs()[1:] {
+	for _, other := range catalogs[1:] {
 		subject.Input.Problems = slices.Concat(subject.Input.Problems, other.input.Problems)
 	}
 	if s.flags.Changed("mutate") {

@@ -64,7 +64,10 @@ func (s *session) checkNoneLeftOut() error {
 			names = append(names, filepath.Join(folder, base))
 		}
 	}
-	if name := gitfs.FirstLeftOut(s.ctx, top, names); name != "" && names != nil {
+	if names == nil {
+		return nil
+	}
+	if name := gitfs.FirstLeftOut(s.ctx, top, names); name != "" {
 		return fmt.Errorf("this sparse checkout leaves out %s; run git sparse-checkout add /%[1]s", name)
 	}
 	return nil
