@@ -14,7 +14,7 @@ type Status string
 // The statuses.
 const (
 	OK               Status = "ok"
-	InsufficientData Status = "insufficient-data" // no pair is judged, but for outliers
+	InsufficientData Status = "insufficient-data" // no pair is judged, apart from outliers and labelled pairs
 	Saturated        Status = "saturated"         // no multiple of 0.05 is in the band
 )
 
@@ -27,8 +27,10 @@ type Advice struct {
 	Recommended *float64   `json:"recommended"`
 	Current     float64    `json:"current"`
 	InBand      *bool      `json:"in_band"`
-	JudgedPairs int        `json:"judged_pairs"` // outliers included
-	Outliers    *[]Outlier `json:"outliers"`     // a pointer, so that Advice stays comparable
+	JudgedPairs int        `json:"judged_pairs"` // outliers and labelled pairs included
+	// LabelledPairs counts the pairs that are left out of the ceiling because they are labelled distinct.
+	LabelledPairs int        `json:"labelled_pairs"`
+	Outliers      *[]Outlier `json:"outliers"` // a pointer, so that Advice stays comparable
 }
 
 // An Outlier is a judged pair so close that it is taken for a duplicate, until it is labelled distinct.
@@ -43,7 +45,7 @@ const weakEvidence = 10
 
 // RestsOn is the number of pairs that the ceiling was taken from, and whether that is too few to trust.
 func (a Advice) RestsOn() (pairs int, isWeak bool) {
-	pairs = a.JudgedPairs - len(*a.Outliers)
+	pairs = a.JudgedPairs - len(*a.Outliers) - a.LabelledPairs
 	return pairs, pairs < weakEvidence
 }
 
@@ -67,22 +69,37 @@ func adviseOn(index *detector.Index, pairs []detector.Pair) Advice {
 const distinct = "distinct"
 
 // judged is the pairs that a calibration looks at, highest first.
-type judged struct{ accepted, outliers []detector.Pair }
+type judged struct {
+	accepted, outliers []detector.Pair
+	labelled           int // distinct pairs that are left out of the ceiling
+}
 
-// pairsOf leaves out containment 1.0, which no threshold would excuse; siblings,
-// which none would block; and pairs that are labelled as overlapping.
+// toleratedLabels is how many of the highest distinct pairs are left out of the ceiling. Its label already
+// silences such a pair, so a few of them are no reason to loosen the gate for all others.
+const toleratedLabels = 4
+
+// pairsOf leaves out containment 1.0, which no threshold would excuse; siblings, which none would block;
+// pairs that are labelled as overlapping; and the highest that are labelled distinct.
 func pairsOf(pairs []detector.Pair) (j judged) {
 	sortPairs(pairs)
+	isTolerated := map[[2]int]bool{} // by the pair's groups, so that copies and mirrors count once
 	for _, pair := range pairs {
 		switch {
 		case pair.Subsumed(), pair.Siblings, pair.Label != "" && pair.Label != distinct:
-		case pair.Label == "" && detector.Containment(pair).Above(detector.Decimal(detector.DefaultPolicy().MaxOverlap)):
+		case pair.Label == distinct && (isTolerated[pair.Groups] || len(isTolerated) < toleratedLabels):
+			isTolerated[pair.Groups] = true
+			j.labelled++
+		case pair.Label == "" && detector.Containment(pair).Above(defaultThreshold()):
 			j.outliers = append(j.outliers, pair)
 		default:
 			j.accepted = append(j.accepted, pair)
 		}
 	}
 	return j
+}
+
+func defaultThreshold() detector.Fraction {
+	return detector.Decimal(detector.DefaultPolicy().MaxOverlap)
 }
 
 func sortPairs(pairs []detector.Pair) {
@@ -99,13 +116,10 @@ func adviseBeside(j judged, current float64) Advice {
 			below = detector.Containment(pair)
 		}
 	}
-	// Only a pair that is labelled distinct can be accepted above the default, so only such a pair raises the advice past it.
-	byDefault := detector.Decimal(detector.DefaultPolicy().MaxOverlap)
-	if len(j.accepted) > 0 && byDefault.Above(detector.Containment(j.accepted[0])) {
-		below = detector.Fraction{Num: byDefault.Num + 1, Den: byDefault.Den}
-	}
 	advice := advise(j.accepted, current, below)
-	advice.JudgedPairs, advice.Outliers = len(j.accepted)+len(outliers), &outliers
+	advice.JudgedPairs = len(j.accepted) + len(outliers) + j.labelled
+	advice.Outliers = &outliers
+	advice.LabelledPairs = j.labelled
 	return advice
 }
 
@@ -123,7 +137,8 @@ func advise(pairs []detector.Pair, current float64, below detector.Fraction) Adv
 	for step := int64(1); step < steps; step++ {
 		if threshold := (detector.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
 			advice.Status, advice.Recommended = OK, new(threshold.Float())
-			if !times(ceiling, headroomPercent).Above(threshold) {
+			// From the default up, every step loses real duplicates, so there is no headroom.
+			if !times(ceiling, headroomPercent).Above(threshold) || !defaultThreshold().Above(threshold) {
 				break
 			}
 		}

@@ -35,6 +35,8 @@ type Result struct {
 	Sampled   int                `json:"sampled"` // skills that Reach was measured on
 	Unguarded []Unguarded        `json:"unguarded"`
 	Sweep     []Step             `json:"sweep"`
+	// Cost is set if the recommended value is looser than the default.
+	Cost *Cost `json:"cost,omitempty"`
 }
 
 // Run calibrates the catalog of an index.
@@ -51,6 +53,7 @@ func Run(ctx context.Context, index *detector.Index, options Options) (Result, e
 	if result.Sweep, err = sweep(ctx, index, options.Seed); err != nil {
 		return result, err
 	}
+	result.Cost = costOf(result.Sweep, result.Recommended)
 	return result, result.measureReach(ctx, index, options)
 }
 

@@ -32,7 +32,10 @@ func TestBandAndRecommendation(t *testing.T) {
 	}{
 		{8, 13, 0.75, []float64{0.62, 0.92}, []float64{0.60, 0.93}},
 		{9, 15, 0.7, []float64{0.9}, []float64{0.6, 0.900001}},
-		{10, 23, 0.5, nil, nil}, // 1.15 times is exactly 0.5
+		{10, 23, 0.5, nil, nil},   // 1.15 times is exactly 0.5
+		{74, 100, 0.75, nil, nil}, // no headroom past the default
+		{75, 100, 0.8, nil, nil},
+		{16, 20, 0.85, nil, nil},
 		{9, 10, 0.95, []float64{0.99}, []float64{1}},
 		{8, 100, 0.1, nil, nil},
 		{9, 100, 0.1, nil, nil}, // no step has the headroom
@@ -68,6 +71,30 @@ func adviceJSON(t *testing.T, advice Advice) []byte {
 		t.Fatal(err)
 	}
 	return data
+}
+
+func TestFourLabelsDoNotLoosenTheGate(t *testing.T) {
+	for labelled, want := range map[int]float64{1: 0.75, 4: 0.75, 5: 0.85} {
+		pairs := []detector.Pair{scored(0, 1, 8, 13)}
+		for i := 1; i <= labelled; i++ {
+			p := scored(2*i, 2*i+1, 16, 20)
+			p.Label, p.Groups = "distinct", [2]int{p.A, p.B}
+			pairs = append(pairs, p, p) // The second is a mirror's.
+		}
+		if advice := adviseBeside(pairsOf(pairs), 0.75); *advice.Recommended != want {
+			t.Errorf("with %d labels: %s", labelled, adviceJSON(t, advice))
+		}
+	}
+}
+
+func TestALooserThresholdComesWithItsCost(t *testing.T) {
+	var sweep []Step
+	for step := firstStep; step < steps; step++ {
+		sweep = append(sweep, Step{Reach: new(float64(step))})
+	}
+	if looser, same := costOf(sweep, new(0.85)), costOf(sweep, new(0.75)); *looser != (Cost{15, 17}) || same != nil {
+		t.Errorf("at 0.85: %v; at 0.75: %v", looser, same)
+	}
 }
 
 func TestDefaultSizes(t *testing.T) {
@@ -139,7 +166,7 @@ func TestRun(t *testing.T) {
 	got := fmt.Sprintf("%v %v; silenced %d %v; reach %v %v %v %v of %d %d; %v",
 		*result.CeilingPair, *result.Recommended, len(result.Silenced), result.Silenced[0].Score,
 		*result.Reach.Copy, *result.Reach.Paraphrase, *result.Reach.Slice, *result.Reach.Drift, result.Sampled, calls.Load(), result.Unguarded[:2])
-	want := "[frob-a frob-b] 0.9; silenced 1 0.75; reach 0.875 0.75 0.875 0.875 of 8 8; " +
+	want := "[frob-a frob-b] 0.8; silenced 1 0.75; reach 0.875 0.75 0.875 0.875 of 8 8; " +
 		"[{stub stub/SKILL.md [copy paraphrase slice drift]} {words words/SKILL.md [paraphrase]}]"
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

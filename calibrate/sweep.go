@@ -3,6 +3,7 @@ package calibrate
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"path"
 	"slices"
@@ -117,4 +118,20 @@ func plantScores(ctx context.Context, index *detector.Index, seed uint64) ([]flo
 		}
 		return err
 	})
+}
+
+// A Cost is the share of planted duplicates that the sweep catches at the default threshold, and at a looser one.
+type Cost struct {
+	AtDefault     float64 `json:"at_default"`
+	AtRecommended float64 `json:"at_recommended"`
+}
+
+// costOf returns nil if recommended is nil or no looser than the default, or if nothing could be planted.
+func costOf(sweep []Step, recommended *float64) *Cost {
+	byDefault := detector.DefaultPolicy().MaxOverlap
+	if recommended == nil || *recommended <= byDefault || sweep[0].Reach == nil {
+		return nil
+	}
+	reachAt := func(threshold float64) float64 { return *sweep[int(math.Round(threshold*steps))-firstStep].Reach }
+	return &Cost{reachAt(byDefault), reachAt(*recommended)}
 }

@@ -38,6 +38,8 @@ type Step struct {
 	Keyword       string // with its space
 	HasDocString  bool
 	MediaType     string // of the doc string
+	// AfterQuotes is MediaType with the whitespace around it. Digests in older baselines include that.
+	AfterQuotes string
 }
 
 // A StepType says which definitions a step can be bound to. And and But have the type of the step before them.
@@ -175,7 +177,10 @@ func (s *surroundings) stepsOf(parsed []*messages.Step) []Step {
 		}
 		steps[i] = Step{Text: step.Text, Keyword: step.Keyword, Type: last, Line: int(step.Location.Line), EndLine: lastLine(nil, parsed[:i+1])}
 		if step.DocString != nil {
-			steps[i].HasDocString, steps[i].DocString, steps[i].MediaType = true, step.DocString.Content, step.DocString.MediaType
+			steps[i].HasDocString = true
+			steps[i].DocString = step.DocString.Content
+			steps[i].MediaType = strings.TrimSpace(step.DocString.MediaType)
+			steps[i].AfterQuotes = step.DocString.MediaType
 		}
 		if step.DataTable != nil {
 			steps[i].Table = tableOf(step.DataTable.Rows)

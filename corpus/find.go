@@ -30,6 +30,8 @@ type Entry struct {
 	// Called, if it is set, is the name that agents know it by, whatever its front matter declares.
 	Called string
 	Main   File // its SKILL.md, or its one file
+	// Folder is a skill's folder within Main.FS. It is empty for an entry that is one file, or is held in memory.
+	Folder string
 	// Bundle is a skill's other files that may hold actions, and Others is the rest.
 	Bundle, Others []File
 	// Attachments stand in for Others where an entry is held in memory.
@@ -60,7 +62,9 @@ type Listing struct {
 func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 	w := walker{
 		options: options, kinds: options.KindsRead(), seen: map[string]bool{}, isReadAbove: map[string]bool{},
-		manifests: manifests{map[string]bool{}, map[[2]string]bool{}, map[[2]string]bool{}},
+		manifests: manifests{
+			isPlugin: map[string]bool{}, isListed: map[[2]string]bool{}, isOnTheWay: map[string]bool{}, isLocked: map[[2]string]bool{},
+		},
 	}
 	for i, root := range roots {
 		start, err := newPlace(root, i)

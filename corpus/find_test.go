@@ -67,9 +67,9 @@ var findCases = map[string]struct {
 		files: []string{".archive/a/SKILL.md", ".claude/skills/b/SKILL.md", ".claude/worktrees/c/SKILL.md", "worktrees/d/SKILL.md", "._x.feature"},
 		want:  []string{"b=.claude/skills/b/SKILL.md", "d=worktrees/d/SKILL.md"},
 	},
-	"build folders, unless they are skills": {
+	"dependencies, but not build folders": {
 		files: []string{"node_modules/a/SKILL.md", "dist/x.feature", "coverage/SKILL.md"},
-		want:  []string{"coverage=coverage/SKILL.md"},
+		want:  []string{"coverage=coverage/SKILL.md", "dist/x.feature"},
 	},
 	"licences": {
 		files: []string{"a/SKILL.md", "a/LICENSE.md", "a/LICENSE-MIT", "a/third_party_notices.md", "a/license-audit.md"},

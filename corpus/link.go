@@ -27,7 +27,7 @@ func (w *walker) follow(ctx context.Context, link place) error {
 			w.revisit(link, within)
 		}
 	case w.seen[link.identity()], w.seen[link.real+asMain], isEntry && w.seen[link.real+asEntry]:
-	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, slices.Contains(buildFolders, path.Base(link.name)) && !isSkillFolder(link):
+	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, path.Base(link.name) == dependencyFolder && !isSkillFolder(link):
 	case !isInside && !w.options.FollowLinks && (root.Installed == nil || !link.isMain):
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
 		if w.claim("behind " + link.real) {

@@ -13,13 +13,15 @@ import (
 
 const skillFile = "SKILL.md"
 
+// dependencyFolder holds other projects' files, and is not searched unless it is itself a skill.
+const dependencyFolder = "node_modules"
+
 var (
 	agentHomes = []string{
 		".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system",
 	}
 	// Any other hidden folder with skills in it is a home too, unless its name has one of these.
 	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|caches?$|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
-	buildFolders = []string{"node_modules", "dist", "coverage"}
 	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices", "ofl"}
 )
 
@@ -60,7 +62,7 @@ func isBundled(name string) bool {
 }
 
 var leftBehind = []string{
-	"Thumbs.db", "desktop.ini", ".DS_Store", ".git", "node_modules", "coverage", ".coverage", "worktrees", importMarker, originFolder,
+	"Thumbs.db", "desktop.ini", ".DS_Store", ".git", dependencyFolder, ".coverage", "worktrees", importMarker, originFolder,
 }
 
 // isCache knows the files that tools leave behind.

@@ -23,6 +23,8 @@ type manifests struct {
 	isPlugin map[string]bool
 	// isListed has each file or folder that a manifest adds to the usual ones, with the key that names it.
 	isListed map[[2]string]bool
+	// isOnTheWay has each folder that leads to entries that a manifest lists. It is searched even if it is hidden.
+	isOnTheWay map[string]bool
 	// isLocked has each folder that holds a skills-lock.json, joined with each name that the file lists.
 	isLocked map[[2]string]bool
 }
@@ -87,16 +89,22 @@ func (m manifests) addListed(top string, marketplace manifest) {
 	}
 }
 
+// add records a plugin in the folder top, and the paths at which its manifest says that it keeps entries.
 func (m manifests) add(top string, plugin manifest) {
 	m.isPlugin[top] = true
-	for key, value := range plugin {
+	for _, kind := range Kinds() {
 		paths := []string{""}
-		if json.Unmarshal(value, &paths[0]) != nil {
-			_ = json.Unmarshal(value, &paths) // What is no string names no path.
+		if json.Unmarshal(plugin[kind.Plural], &paths[0]) != nil {
+			_ = json.Unmarshal(plugin[kind.Plural], &paths) // A value that is not a string names no path.
 		}
-		for _, name := range paths {
-			if name = path.Join(top, name); strings.HasPrefix(name, top+"/") {
-				m.isListed[[2]string{name, key}] = true
+		for _, written := range paths {
+			name := path.Join(top, written)
+			if written == "" || !strings.HasPrefix(name+"/", top+"/") {
+				continue
+			}
+			m.isListed[[2]string{name, kind.Plural}] = true
+			for ; name != top; name = path.Dir(name) {
+				m.isOnTheWay[name] = true
 			}
 		}
 	}

@@ -43,10 +43,14 @@ func (w *walker) within(file place, kind Kind, at Place) (below string, isWithin
 	if below, isWithin = strings.CutPrefix(file.spelt, file.scope.real+"/"+at.Folder+"/"); isWithin {
 		return below, true
 	}
-	for name := file.spelt; len(name) > len(file.scope.real); name = path.Dir(name) {
-		if w.manifests.isListed[[2]string{name, kind.Plural}] {
-			return strings.TrimPrefix(file.spelt[len(name):], "/"), true
+	for name := file.spelt; len(name) >= len(file.scope.real) && name != path.Dir(name); name = path.Dir(name) {
+		if !w.manifests.isListed[[2]string{name, kind.Plural}] {
+			continue
 		}
+		below = strings.TrimPrefix(file.spelt[len(name):], "/")
+		// A manifest that lists the whole plugin does not take another kind's folder away from it.
+		first, _, _ := strings.Cut(below, "/")
+		return below, name != file.scope.real || !isFolderOfKind(first)
 	}
 	return "", false
 }
@@ -67,8 +71,8 @@ func (w *walker) holdsEntries(folder place) bool {
 	})
 }
 
-// addEntriesIn lists only the single files below a folder. It is for one that is not searched for skills,
-// or that has been searched under a path that said nothing of what its files are.
+// addEntriesIn lists only the single files below a folder. It is for one that
+// has already been searched under a path that said nothing of what its files are.
 func (w *walker) addEntriesIn(folder place) {
 	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // The search has reported it, or did not need it.
 	if holds(entries, skillFile) {
@@ -76,7 +80,7 @@ func (w *walker) addEntriesIn(folder place) {
 	}
 	for _, entry := range entries {
 		switch child := folder.child(entry.Name()); {
-		case child.isSkipped(entry) || entry.Name() == "node_modules" || w.isLeftOut(child):
+		case child.isSkipped(entry) || entry.Name() == dependencyFolder || w.isLeftOut(child):
 		case entry.IsDir():
 			w.addEntriesIn(child)
 		case entry.Type().IsRegular():

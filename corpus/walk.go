@@ -95,12 +95,8 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		return nil
 	case main != "":
 		folder.owner = w.newSkill(folder, main, isMarked)
-	case !isStart && slices.Contains(buildFolders, path.Base(folder.name)):
+	case !isStart && path.Base(folder.name) == dependencyFolder:
 		delete(w.seen, folder.real) // A link may still lead here.
-		w.attach(folder, fs.ModeDir)
-		if path.Base(folder.name) != "node_modules" && w.holdsEntries(folder) {
-			w.addEntriesIn(folder)
-		}
 		return nil
 	}
 	for _, entry := range entries {
@@ -108,7 +104,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		child.isMain = entry.Name() == main
 		switch {
 		case child.root.matchesAny(w.options.Exclude, child.name):
-		case child.isSkipped(entry):
+		case child.isSkipped(entry) && !w.manifests.isOnTheWay[child.real]:
 			w.attach(child, entry.Type())
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.links = append(w.links, child)
@@ -121,7 +117,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	return below
 }
 
-// attach gives a skill the files that are not searched, such as .mcp.json and dist/cli.js: they are part of what makes two identical.
+// attach gives a skill the files that are not searched, such as .mcp.json: they are part of what makes two identical.
 func (w *walker) attach(p place, mode fs.FileMode) {
 	name := path.Base(p.name)
 	switch {
@@ -152,7 +148,9 @@ func (w *walker) claim(path string) bool {
 }
 
 func (w *walker) newSkill(folder place, main string, marked bool) *Entry {
-	return w.newEntry(folder, Entry{Kind: Skill, Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Imported: marked})
+	return w.newEntry(folder, Entry{
+		Kind: Skill, Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Folder: folder.opened(), Imported: marked,
+	})
 }
 
 func (w *walker) newEntry(at place, found Entry) *Entry {

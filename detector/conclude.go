@@ -1,7 +1,6 @@
 package detector
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -56,7 +55,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 			return ranking.Newcomers(arena.index, arena.space, change.Newcomers[arena.index.Arena], report.Findings)
 		}, nil, 0)
 	}
-	if earlier := x.snapshot(); earlier != nil {
+	for _, earlier := range x.snapshots() {
 		report.Problems = earlier.NewProblems(report.Problems)
 		report.OldProblems = len(x.read.Problems) - len(report.Problems)
 	}
@@ -87,23 +86,25 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 	}
 }
 
-// change is nil if the run is about the whole catalog.
-func (x *Index) change() *known.Change {
-	switch earlier := x.snapshot(); {
-	case len(x.input.Candidates) > 0:
+// change is nil if the run is about the whole catalog. With several earlier states, as during a merge,
+// it holds only what differs from all of them.
+func (x *Index) change() (change *known.Change) {
+	if len(x.input.Candidates) > 0 {
 		return known.Candidates(x.read.Arenas)
-	case earlier != nil:
-		return earlier.ChangeTo(x.read.Arenas, x.read.Listed)
-	default:
-		return nil
 	}
+	for _, earlier := range x.snapshots() {
+		change = earlier.ChangeTo(x.read.Arenas, x.read.Listed).CommonWith(change)
+	}
+	return change
 }
 
-func (x *Index) snapshot() (earlier *known.Snapshot) {
+func (x *Index) snapshots() (snapshots []*known.Snapshot) {
 	for _, baseline := range x.input.Baselines {
-		earlier = cmp.Or(baseline.Earlier, earlier)
+		if baseline.Earlier != nil {
+			snapshots = append(snapshots, baseline.Earlier)
+		}
 	}
-	return earlier
+	return snapshots
 }
 
 // knownOf says which findings some baseline has, and lists the stored records that match none.
@@ -112,11 +113,12 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 		return make([]bool, len(findings)), nil
 	}
 	parts, wholeOf := known.Parts(findings)
+	parts = known.WithMirrors(x.read.Arenas, parts)
 	isKnown = make([]bool, len(parts))
 	for _, baseline := range x.input.Baselines {
-		exists := x.existence(baseline)
-		isCovered, isUsed := known.Match(baseline.Records, parts, exists, func(r, f int) bool {
-			return x.gate.Stages.Knows(baseline.Records[r], parts[f], exists)
+		presence := x.presence(baseline)
+		isCovered, isUsed := known.Match(baseline.Records, parts, presence, func(r, f int) bool {
+			return x.gate.Stages.Knows(baseline.Records[r], parts[f], presence)
 		})
 		for i := range parts {
 			isKnown[i] = isKnown[i] || isCovered[i]
@@ -131,10 +133,17 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 	return known.Wholes(len(findings), wholeOf, isKnown), stale
 }
 
-// existence returns the test for whether a baseline's member is still there. One that is merely out of view was not renamed.
-func (x *Index) existence(baseline Baseline) func(path string) bool {
-	return func(path string) bool {
-		return x.read.Listed[path] || baseline.Earlier == nil && x.input.Exists != nil && x.input.Exists(path)
+// presence returns the test for whether a member of the baseline is still there.
+func (x *Index) presence(baseline Baseline) func(path string) Presence {
+	return func(path string) Presence {
+		switch {
+		case x.read.Listed[path]:
+			return known.Read
+		case baseline.Earlier == nil && x.input.Exists != nil && x.input.Exists(path):
+			return known.OutOfView
+		default:
+			return known.Gone
+		}
 	}
 }
 

@@ -15,8 +15,8 @@ type (
 	Advice = decide.Advice
 	// A CleanupGroup is a skill to keep, and those that it makes redundant.
 	CleanupGroup = decide.Group
-	// Preferences are what the choice of a keeper needs from outside the catalog.
-	Preferences = decide.Preferences
+	// A Drop is a skill that can go.
+	Drop = decide.Drop
 )
 
 // Review returns the top undecided pairs, likeliest first, and how many there are. A top of 0 is all.
@@ -39,12 +39,16 @@ func (runs Runs) Review(top int, forJudge bool) (cards []Card, total int) {
 	return cards, len(undecided)
 }
 
-// Cleanup says what can go, the surest first. Nothing goes that one agent loads without its keeper.
-func (runs Runs) Cleanup(preferences Preferences) Advice {
+// Cleanup says what can go. Nothing goes that one agent loads without its keeper.
+// isKept reports whether the user wants a main file kept; it may be nil.
+func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
+	if isKept == nil {
+		isKept = func(string) bool { return false }
+	}
 	var parts []Advice
 	for _, run := range runs {
 		for _, arena := range run.Index.arenas {
-			parts = append(parts, arena.deciding(run.Report).Cleanup(preferences))
+			parts = append(parts, arena.deciding(run.Report).Cleanup(isKept))
 		}
 	}
 	return decide.Join(parts, func(keep, drop string) bool {
@@ -55,6 +59,6 @@ func (runs Runs) Cleanup(preferences Preferences) Advice {
 func (x *Index) deciding(report Report) decide.Run {
 	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Arena != x.index.Arena })
 	return decide.Run{
-		Index: x.index, Arenas: x.read.Arenas, Space: x.space, Decisions: x.resolution.Decisions, IsFork: x.gate.Stages.IsFork, Findings: findings,
+		Index: x.index, Arenas: x.read.Arenas, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings,
 	}
 }

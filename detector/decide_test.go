@@ -61,15 +61,15 @@ func TestACardOpensWithProseAndCountsTheHeadingsThatDoNotFit(t *testing.T) {
 func TestWhatACleanUpKeepsAndDrops(t *testing.T) {
 	text := words("text", 200)
 	for want, files := range map[string]catalog{
-		"a: b[] c[]":               {"a": text, "b": text, "c": text},
-		"aa: bb[] cc[]":            {"aa": text, "bb": text + "Use cc.", "cc": text + "Use bb.", "z": "Use aa.", "zz": "Use aa."},
-		"whole: x/part[] y/part[]": {"whole": text + words("more", 400), "x/part": text, "y/part": text},
-		"x/a: y/a[]":               {"x/a": text + words("more", 20), "y/a": text},
-		"":                         {"x/a": text, "y/a": text},
+		"a: b[] c[]":    {"a": text, "b": text, "c": text},
+		"bb: aa[z zz]":  {"aa": text, "bb": text + "Use cc.", "cc": text + "Use bb.", "z": "Use aa.", "zz": "Use aa."},
+		"c: a[] b[z]":   {"a": text, "b": text, "c": text, "y": "Use `c`.", "z": "Use `b` or `c`."},
+		"whole: part[]": {"whole": text + words("more", 400), "part": text},
+		"":              {"x/a": text + words("more", 20), "y/a": text},
 	} {
 		index := must(gate.Open(t.Context(), files.input()))
 		got := ""
-		for _, group := range (detector.Runs{{Index: index, Report: index.Report()}}).Cleanup(detector.Preferences{}).Groups {
+		for _, group := range (detector.Runs{{Index: index, Report: index.Report()}}).Cleanup(nil).Groups {
 			got += group.Keep + ":"
 			for _, drop := range group.Drop {
 				got += fmt.Sprint(" ", drop.Path, drop.NamedBy)

@@ -88,7 +88,7 @@ type Stages struct {
 	LevelOf func(Policy, Rule) corpus.Level
 	Resolve func(*Index, []Label) Resolution
 	Waives  func(Waiver, Finding) bool
-	Knows   func(record Record, finding Finding, exists func(path string) bool) bool
+	Knows   func(record Record, finding Finding, presence func(path string) Presence) bool
 	Outcome func(Policy, Report) Outcome
 }
 

@@ -27,7 +27,7 @@ func TestANewKindIsOneRow(t *testing.T) {
 	expect(t, []string{found}, lines(index.Report().Findings))
 	expect(t, []string{found}, lines(must(index.Explain("soup", "stew")).Findings))
 	expect(t, true, strings.Contains(string(must(json.Marshal(index.Report()))), `"recipes":2`))
-	expect(t, ".claude/recipes/soup.md", detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(detector.Preferences{}).Groups[0].Keep)
+	expect(t, ".claude/recipes/soup.md", detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(nil).Groups[0].Keep)
 
 	expect(t, 2, must(g.Store(t.Context(), file, input)).Others)
 	input.Candidates = []corpus.Root{catalog{".codex/recipes/broth.md": text}.root()}

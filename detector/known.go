@@ -17,6 +17,8 @@ type (
 	Baseline = known.Baseline
 	// A Record is one finding of a baseline.
 	Record = known.Record
+	// A Presence says what a run knows about the file at a path.
+	Presence = known.Presence
 	// A Label is a decision about two entries.
 	Label = known.Label
 	// A Resolution is the labels that hold in an index, and those that do not.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/synth"
 	"github.com/overlap-lint/overlap/detector"
@@ -30,6 +31,14 @@ func BenchmarkGate(b *testing.B) {
 	input := benchInput(b)
 	for b.Loop() {
 		must(gate.Run(b.Context(), input))
+	}
+}
+
+// BenchmarkCalibrateCheck does the work of calibrate --check, to be compared with BenchmarkGate.
+func BenchmarkCalibrateCheck(b *testing.B) {
+	input := benchInput(b)
+	for b.Loop() {
+		calibrate.Advise(must(gate.Index(b.Context(), input)))
 	}
 }
 

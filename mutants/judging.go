@@ -93,13 +93,13 @@ var (
 type question struct {
 	entry   detector.Record
 	finding detector.Finding
-	exists  func(path string) bool
+	exists  func(path string) detector.Presence
 }
 
 func beforeKnows(damage func(*question)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Knows
-		s.Knows = func(entry detector.Record, finding detector.Finding, exists func(string) bool) bool {
+		s.Knows = func(entry detector.Record, finding detector.Finding, exists func(string) detector.Presence) bool {
 			reached()
 			q := question{entry, finding, exists}
 			damage(&q)
@@ -109,8 +109,8 @@ func beforeKnows(damage func(*question)) Fault {
 }
 
 var (
-	forgetRenames     = beforeKnows(func(q *question) { q.exists = func(string) bool { return true } })
-	takeAllForGone    = beforeKnows(func(q *question) { q.exists = func(string) bool { return false } })
+	forgetRenames     = beforeKnows(func(q *question) { q.exists = func(string) detector.Presence { return 2 } })
+	takeAllForGone    = beforeKnows(func(q *question) { q.exists = func(string) detector.Presence { return 0 } })
 	knowByFirstMember = beforeKnows(func(q *question) { q.finding.Members = q.finding.Members[:1] })
 	knowAtAnyLevel    = beforeKnows(func(q *question) { q.entry.Level = corpus.Error })
 )

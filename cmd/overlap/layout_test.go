@@ -36,7 +36,7 @@ var layers = map[string]string{
 	"detector/internal/rules":      "corpus detector/internal/facts detector/internal/index detector/internal/likelihood detector/internal/finding " + joins + signals,
 	"detector/internal/known":      "corpus detector/scenario detector/internal/index detector/internal/finding detector/internal/rules detector/internal/yamlmap",
 	"detector/internal/ranking":    "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules " + joins + signals,
-	"detector/internal/decide":     "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules detector/internal/ranking detector/internal/known detector/internal/facts detector/action",
+	"detector/internal/decide":     "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules detector/internal/ranking detector/internal/known",
 	"detector":                     "corpus corpus/agent detector/internal/ " + signals,
 	"detector/oracle":              "corpus " + joins + signals,
 	"calibrate":                    "corpus corpus/plant detector",

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 type claudeSettings struct {
@@ -82,23 +81,4 @@ func liesIn(inner, outer string) bool {
 	outer, _ = filepath.EvalSymlinks(outer)
 	below, err := filepath.Rel(outer, inner)
 	return outer != "" && err == nil && filepath.IsLocal(below)
-}
-
-// IsInstalledVersion reports whether a file lies in Claude Code's cache of plugins, in a version that its list of them has.
-func IsInstalledVersion(name string) bool {
-	name, _ = filepath.Abs(name)
-	home, within, isCached := strings.Cut(filepath.ToSlash(name), "/plugins/cache/")
-	if !isCached {
-		return false
-	}
-	list := filepath.Join(filepath.FromSlash(home), "plugins", "installed_plugins.json")
-	for _, installs := range readJSON[claudeList](&search{}, list).Plugins {
-		for _, install := range installs {
-			_, version, isCached := strings.Cut(filepath.ToSlash(install.InstallPath), "/plugins/cache/")
-			if isCached && strings.HasPrefix(within, version+"/") {
-				return true
-			}
-		}
-	}
-	return false
 }

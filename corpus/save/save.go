@@ -99,6 +99,9 @@ func replaceable(name, target string, kind Kind) (fs.FileInfo, error) {
 		return nil, failure(name, err)
 	case !info.Mode().IsRegular():
 		return nil, failure(name, errors.New("not a regular file"))
+	case info.Mode().Perm()&0o222 == 0:
+		// A rename would replace it all the same, since that needs only the folder's permission.
+		return nil, failure(name, errors.New("the file is read-only"))
 	}
 	file, err := os.Open(target)
 	if err != nil {

@@ -12,42 +12,56 @@ import (
 
 // Baselines hold digests, so those that earlier releases made must still be known.
 
-// FormerKeys are a group's key as each of those made it.
+// FormerKeys returns the group's key as each earlier release computed it.
 func (g Group) FormerKeys() []Digest {
-	return []Digest{g.looseKey(), g.Kind.key(g.Members[0].Normalised())}
+	keys := []Digest{g.looseKey()}
+	for _, former := range g.Members[0].Former() {
+		keys = append(keys, g.Kind.key(former))
+	}
+	return keys
 }
 
-// Normalised is the print as it was while values too were compared after NFKC, and the tags of all Examples as one.
-func (p Print) Normalised() Print {
+// Former returns the print as earlier releases computed it. They all kept the whitespace around a media type,
+// and one also compared values after NFKC and took the tags of all Examples as one.
+func (p Print) Former() []Print {
 	if p.Source == nil {
-		return p
+		return nil
 	}
-	s := *p.Source
-	s.Title, s.Steps, s.Examples = normalised(s.Title), normalisedSteps(s.Steps), slices.Clone(s.Examples)
-	s.Backgrounds = [2][]corpus.Step{normalisedSteps(s.Backgrounds[0]), normalisedSteps(s.Backgrounds[1])}
-	for i, table := range s.Examples {
-		s.Examples[i] = normalisedTable(table)
-	}
-	former := Fingerprints([]corpus.Scenario{s})[0]
-	former.Apart = p.distinct.digest(p.Tags())
-	return former
+	asTyped := p.recomputed(func(text string) string { return text })
+	asTyped.Apart = p.Apart
+	normal := p.recomputed(func(text string) string { return norm.NFKC.String(intern.Normal(text)) })
+	normal.Apart = p.distinct.digest(p.Tags())
+	return []Print{asTyped, normal}
 }
 
-func normalised(text string) string { return norm.NFKC.String(intern.Normal(text)) }
+// recomputed returns the print of the scenario with each text passed through spell, and with untrimmed media types.
+func (p Print) recomputed(spell func(string) string) Print {
+	s := *p.Source
+	s.Title = spell(s.Title)
+	s.Steps = respeltSteps(s.Steps, spell)
+	s.Backgrounds = [2][]corpus.Step{respeltSteps(s.Backgrounds[0], spell), respeltSteps(s.Backgrounds[1], spell)}
+	s.Examples = slices.Clone(s.Examples)
+	for i, table := range s.Examples {
+		s.Examples[i] = respeltTable(table, spell)
+	}
+	return Fingerprints([]corpus.Scenario{s})[0]
+}
 
-func normalisedSteps(steps []corpus.Step) []corpus.Step {
+func respeltSteps(steps []corpus.Step, spell func(string) string) []corpus.Step {
 	steps = slices.Clone(steps)
-	for i, step := range steps {
-		steps[i].Text, steps[i].DocString, steps[i].Table = normalised(step.Text), normalised(step.DocString), normalisedTable(step.Table)
+	for i := range steps {
+		step := &steps[i]
+		step.Text, step.DocString, step.Table = spell(step.Text), spell(step.DocString), respeltTable(step.Table, spell)
+		step.MediaType = step.AfterQuotes
 	}
 	return steps
 }
 
-func normalisedTable(table corpus.Table) (rows corpus.Table) {
+func respeltTable(table corpus.Table, spell func(string) string) (rows corpus.Table) {
 	for _, row := range table {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = normalised(cell)
+			cells[i] = spell(cell)
 		}
 		rows = append(rows, cells)
 	}

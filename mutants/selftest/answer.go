@@ -191,7 +191,7 @@ func (t *answerText) cards(index *detector.Index) {
 }
 
 func (t *answerText) groups(index *detector.Index) {
-	groups := detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(detector.Preferences{}).Groups
+	groups := detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(nil).Groups
 	slices.SortFunc(groups, func(a, b detector.CleanupGroup) int { return strings.Compare(a.Keep, b.Keep) })
 	for _, group := range groups {
 		t.linef("keep %s: %s", group.Keep, group.Why)

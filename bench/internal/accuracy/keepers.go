@@ -11,7 +11,7 @@ import (
 )
 
 // reportKeepers compares cleanup's keeper with the skill that maintainers kept: once as the catalog is, and once with the
-// pair labelled duplicate. The catalogs are laid out without their history, so age plays no part.
+// pair labelled duplicate.
 func (b *benchmark) reportKeepers(ctx context.Context, out io.Writer) error {
 	var asItIs, labelled tally
 	for _, c := range b.all {
@@ -28,7 +28,7 @@ func (b *benchmark) reportKeepers(ctx context.Context, out io.Writer) error {
 				if err != nil {
 					return err
 				}
-				advice := detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(detector.Preferences{})
+				advice := detector.Runs{{Index: index, Report: index.Report()}}.Cleanup(nil)
 				if isRight := prefers(advice, p.Right, p.Left); isRight || prefers(advice, p.Left, p.Right) {
 					t.add(isRight)
 				}

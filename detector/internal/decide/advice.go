@@ -27,8 +27,12 @@ type Group struct {
 type Drop struct {
 	Path     string       `json:"path"`
 	Rule     finding.Rule `json:"rule"`     // that ties it to the keeper
-	Sureness float64      `json:"sureness"` // 1 for a copy or a person's label, and else the likelihood, or the share of its text that has moved
-	// OnlyHere has every file, and then every line, that the keeper lacks. OwnFiles counts the files.
+	Sureness float64      `json:"sureness"` // always 1: no drop rests on an estimate
+	// IsLossless is true if the keeper has every body line and bundled file. Otherwise a person has labelled the pair duplicate.
+	IsLossless bool `json:"lossless"`
+	// LeavesScope is the plugin or folder that would be left without either entry, if there is one.
+	LeavesScope string `json:"leaves_scope,omitempty"`
+	// OnlyHere has every file, and then every line of the main file, that the keeper lacks. OwnFiles counts the files.
 	OnlyHere []string `json:"only_here"`
 	OwnFiles int      `json:"-"`
 	NamedBy  []string `json:"named_by"`
@@ -48,7 +52,7 @@ type Shared struct {
 	Rule   finding.Rule `json:"rule"`
 }
 
-// A Doubt is a pair that may do one job. It is an estimate, so nothing is dropped for it.
+// A Doubt is a pair that may do one job, but dropping either entry would lose something. A person must decide.
 type Doubt struct {
 	Left       string       `json:"left"`
 	Right      string       `json:"right"`
@@ -85,20 +89,24 @@ func Join(parts []Advice, mayGo func(keep, drop string) bool) Advice {
 	return all
 }
 
+// stillShared merges the entries that have one source, and leaves out repeats and entries that are dropped.
 func stillShared(shared []Shared, isDropped map[string]bool) []Shared {
-	isListed, kept := map[[2]string]bool{}, []Shared{}
+	merged, placeOf, isListed := []Shared{}, map[string]int{}, map[[2]string]bool{}
 	for _, s := range shared {
-		s.Others = slices.DeleteFunc(s.Others, func(other string) bool {
+		for _, other := range s.Others {
 			pair := [2]string{min(s.Source, other), max(s.Source, other)}
-			isRepeat := isListed[pair]
+			if isListed[pair] || isDropped[other] || isDropped[s.Source] {
+				continue
+			}
 			isListed[pair] = true
-			return isRepeat || isDropped[other]
-		})
-		if len(s.Others) > 0 && !isDropped[s.Source] {
-			kept = append(kept, s)
+			if _, exists := placeOf[s.Source]; !exists {
+				placeOf[s.Source] = len(merged)
+				merged = append(merged, Shared{Source: s.Source, Rule: s.Rule})
+			}
+			merged[placeOf[s.Source]].Others = append(merged[placeOf[s.Source]].Others, other)
 		}
 	}
-	return kept
+	return merged
 }
 
 func stillDoubted(doubts []Doubt, isDropped map[string]bool) []Doubt {

@@ -2,177 +2,211 @@ package decide
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// planning gathers the advice for one arena.
-type planning struct {
-	*keeping
-	Advice
+// A planner gathers the clean-up advice for one run. It is for one goroutine.
+type planner struct {
+	Run
+	advice   Advice
+	isKept   func(main string) bool
 	comparer *likelihood.Comparer
 	labels   map[[2]int]rules.Decision
-	inTrees  map[int]bool
-	holders  map[string]bool // the files and folders that another entry lies in, or links to
-	ties     []tie
+	namersOf map[string][]string // the main files that use a name, by that name in lower case
+	isNeeded map[string]bool     // the files and folders that another entry lies in, or links to
+	linesOf  map[int]map[string]bool
+	removals []removal
 }
 
-// Cleanup returns the advice, with the surest groups first.
-func (c Run) Cleanup(preferences Preferences) Advice {
-	p := planning{
-		keeping: newKeeping(c, preferences), comparer: c.Space.Comparer(), labels: c.labels(), inTrees: c.InTrees(), holders: map[string]bool{},
+// A removal is an entry that can go, and the entry that stays in its place.
+type removal struct {
+	keep, drop int
+	why        string
+	rule       finding.Rule
+}
+
+// Cleanup advises a drop in two cases only: the keeper has every body line and bundled file of the other entry,
+// or a person has labelled the pair duplicate. isKept reports whether the user wants a main file kept.
+func (r Run) Cleanup(isKept func(main string) bool) Advice {
+	p := &planner{
+		Run: r, isKept: isKept, comparer: r.Space.Comparer(), labels: r.labels(),
+		namersOf: map[string][]string{}, isNeeded: map[string]bool{}, linesOf: map[int]map[string]bool{},
 	}
-	for arena, s := range index.Each(c.Arenas) {
-		for _, needed := range []string{path.Dir(arena.Entries[s].ID), arena.Entries[s].Files.Target} {
-			// A link into an entry's own folder is no reason to keep that.
-			for ; needed != "" && needed != arena.Entries[s].ID && !p.holders[needed]; needed = path.Dir(needed) {
-				p.holders[needed] = true
-			}
-		}
+	for arena, s := range index.Each(r.Arenas) {
+		p.noteReferences(&arena.Entries[s])
 	}
-	for _, f := range c.Findings {
-		if rules.Named(f.Rule).IsAboutPair && !f.IsOfTrees && (f.Level != corpus.Note || f.Rule == rules.Copy || f.Rule == rules.Fork) {
+	for _, f := range r.Findings {
+		if isAboutDuplicates(f) {
 			p.consider(f)
 		}
 	}
-	slices.SortStableFunc(p.ties, func(s, t tie) int { return cmp.Compare(t.sureness, s.sureness) })
-	sets := stars(p.ties)
-	p.Groups = make([]Group, len(sets))
-	for i, set := range sets {
-		p.Groups[i] = Group{Keep: c.Entries[set[0].keep].Path, Why: p.why(set)}
-	}
-	parallel.For(len(sets), func(i int) { p.Groups[i].Drop = p.drops(sets[i]) })
-	return p.Advice
+	p.advice.Groups = p.groups()
+	return p.advice
 }
 
-// consider keeps one member of a finding in each plugin, since plugins are installed one at a time.
-func (p *planning) consider(f finding.Finding) {
-	entries := slices.SortedFunc(slices.Values(f.Entries), p.order)
-	best, keepers := entries[0], map[string]int{p.unitOf(entries[0]): entries[0]}
-	shared := Shared{Source: p.Entries[best].Path}
-	for _, other := range entries[1:] {
-		keep, hasKeeper := keepers[p.unitOf(other)]
-		if !hasKeeper {
-			keep = best
-		}
-		t, verdict := p.weigh(f, keep, other)
-		switch {
-		case verdict == unsure:
-			a, b := min(keep, other), max(keep, other)
-			p.Review = append(p.Review, Doubt{Left: p.Entries[a].ID, Right: p.Entries[b].ID, Rule: f.Rule, Likelihood: t.sureness})
-		case verdict == decided:
-		case hasKeeper && p.mayGo(other) || p.unitOf(other) == "" && p.liesIn(other, keep, exampleFolder) && p.mayGo(other):
-			p.tie(t)
-		default:
-			if !hasKeeper {
-				keepers[p.unitOf(other)] = other
-			}
-			shared.Others, shared.Rule = append(shared.Others, p.Entries[other].Path), t.rule
-		}
+// isAboutDuplicates reports whether a finding suggests that one of its entries is redundant.
+func isAboutDuplicates(f finding.Finding) bool {
+	if f.Level == corpus.Note {
+		return slices.Contains([]finding.Rule{rules.Labelled, rules.Copy, rules.Subsumed, rules.Fork, rules.SameJob}, f.Rule)
 	}
-	if shared.Others != nil {
-		p.OneSource = append(p.OneSource, shared)
-	}
+	return rules.Named(f.Rule).IsAboutPair
 }
 
-// mayGo is false for what the user keeps, for what other entries lie in or link to, and for a part of an installed plugin.
-func (p *planning) mayGo(s int) bool {
-	e := &p.Entries[s]
-	return !p.IsKept(e.Path) && !p.holders[e.ID] && (e.Files.Installed == nil || e.Files.Plugin == "")
-}
-
-// tie also takes the mirrors of one that goes, where the keeper has a mirror beside them.
-func (p *planning) tie(t tie) {
-	p.ties = append(p.ties, t)
-	for _, twin := range p.Grouping().Groups[p.Grouping().GroupOf[t.drop]] {
-		if twin != t.drop && p.AreMirrors(twin, t.drop) && !p.AreNamesakes(twin, t.keep) && p.mayGo(twin) && p.hasKeeperFor(twin, t.keep) {
-			p.ties = append(p.ties, tie{t.keep, twin, t.rule, t.sureness})
+// noteReferences records the names that an entry uses, and the paths that it cannot do without.
+func (p *planner) noteReferences(e *index.Entry) {
+	for _, name := range e.HandOffs {
+		p.namersOf[name] = append(p.namersOf[name], e.Path)
+	}
+	for _, needed := range []string{path.Dir(e.ID), e.Files.Target} {
+		// A link into an entry's own folder is no reason to keep that entry.
+		for ; needed != "" && needed != e.ID && !p.isNeeded[needed]; needed = path.Dir(needed) {
+			p.isNeeded[needed] = true
 		}
 	}
 }
 
-// hasKeeperFor reports whether the keeper, or a mirror of it, is installed wherever an entry is.
-func (p *planning) hasKeeperFor(s, keep int) bool {
-	return slices.ContainsFunc(p.Grouping().Groups[p.Grouping().GroupOf[keep]], func(mirror int) bool {
-		return p.AreNamesakes(mirror, keep) && p.unitOf(mirror) == p.unitOf(s) && p.Entries[mirror].Files.Scope == p.Entries[s].Files.Scope
-	})
+// maxKeepersTried keeps the work linear for a finding with thousands of near copies.
+const maxKeepersTried = 32
+
+// consider finds a keeper for each member of a finding. A member that has none stays, and may be the keeper of later ones.
+func (p *planner) consider(f finding.Finding) {
+	entries := slices.SortedFunc(slices.Values(f.Entries), p.bestFirst)
+	staying := entries[:1:1]
+	for _, entry := range entries[1:] {
+		tried := staying[:min(len(staying), maxKeepersTried)]
+		if !slices.ContainsFunc(tried, func(other int) bool { return p.tryRemoval(f, other, entry) }) {
+			p.leave(f, staying[0], entry)
+			staying = append(staying, entry)
+		}
+	}
 }
 
-type verdict int
+// tryRemoval records that one of a pair can go, and reports whether that is so.
+func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
+	if p.bothStay(f, a, b) {
+		return false
+	}
+	keep, drop, why := p.choose(a, b)
+	if why == EitherCanGo && !p.canRemove(keep, drop) {
+		keep, drop = drop, keep
+	}
+	if !p.canRemove(keep, drop) {
+		return false
+	}
+	p.removals = append(p.removals, removal{keep, drop, why, f.Rule})
+	return true
+}
 
-const (
-	sure    verdict = iota // one can stand for the other
-	unsure                 // that is only an estimate
-	decided                // both stay
-)
+func (p *planner) labelOf(a, b int) rules.Decision { return p.labels[[2]int{min(a, b), max(a, b)}] }
 
-// weigh says what a finding amounts to for two of its members.
-func (p *planning) weigh(f finding.Finding, keep, drop int) (tie, verdict) {
-	t, label := tie{keep, drop, f.Rule, 1}, p.labels[[2]int{min(keep, drop), max(keep, drop)}]
-	// A judge's word does not outweigh an error.
+func (p *planner) isLabelledDuplicate(a, b int) bool {
+	label := p.labelOf(a, b)
+	return label.Label == rules.Duplicate && !label.ByJudge
+}
+
+// bothStay reports whether a pair needs no advice: it is labelled as two jobs, or one entry is a mirror of the other or a link to it.
+func (p *planner) bothStay(f finding.Finding, a, b int) bool {
+	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	areInTrees := p.inTrees[keep] && p.inTrees[drop] && p.Entries[drop].Files.Installed == nil
-	isMirror := p.AreMirrors(keep, drop) && (f.Rule != rules.SameName && f.Rule != rules.Labelled || areInTrees)
-	switch {
-	case isCleared || isMirror || !p.Owns(keep, drop) || p.Entries[drop].Files.Target == p.Entries[keep].Path:
-		return t, decided
-	case f.Rule == rules.Copy || label.Label == rules.Duplicate && !label.ByJudge:
-		return t, sure
-	}
-	pair, _ := p.comparer.Compare(keep, drop)
-	t.sureness = max(pair.Likelihood, finding.Round(pair.MovedText))
-	switch {
-	case label.Label != rules.Duplicate && p.liesIn(drop, keep, testFolder): // A test shares text with what it tests.
-		return t, unsure
-	case label.Label == rules.Duplicate, f.Rule == rules.Fork, f.Rule == rules.Subsumed && f.PlainLevel == corpus.Error:
-	case p.Grouping().CopyOf[keep] == p.Grouping().CopyOf[drop] || p.Entries[keep].Version == p.Entries[drop].Version:
-		t.rule, t.sureness = rules.Copy, 1
-	case f.Rule != rules.SameJob && p.IsFork(pair): // A pair is reported once, so a fork may stand under an earlier rule.
-		t.rule = rules.Fork
-	default:
-		return t, unsure
-	}
-	return t, sure
+	isMirror := p.AreMirrors(a, b) && f.Rule != rules.Labelled
+	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
+	return isCleared || isMirror || isLink || !p.Owns(a, b)
 }
 
-func (p *planning) why(ties []tie) string {
-	var reasons []string
-	for _, t := range ties {
-		if _, reason := p.compare(t.keep, t.drop); !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
-		}
+// canRemove reports whether drop can go while keep stays.
+func (p *planner) canRemove(keep, drop int) bool {
+	e := &p.Entries[drop]
+	isInInstalledPlugin := e.Files.Installed != nil && e.Files.Plugin != ""
+	if p.isKept(e.Path) || p.isNeeded[e.ID] || isInInstalledPlugin {
+		return false
 	}
-	return strings.Join(reasons, "; ")
+	return p.isLabelledDuplicate(keep, drop) || p.servesSameUsers(keep, drop) && p.losesNothing(keep, drop)
 }
 
-func (p *planning) drops(ties []tie) (drops []Drop) {
-	isGoing := map[string]bool{}
-	for _, t := range ties {
-		isGoing[p.Entries[t.drop].Path] = true
+// losesNothing reports whether keep contains drop. An entry with no body is all description, so no keeper contains it.
+func (p *planner) losesNothing(keep, drop int) bool {
+	return len(p.Texts[drop].Body) > 0 && p.contains(keep, drop)
+}
+
+// servesSameUsers reports whether everyone who can use drop can use keep in its place.
+// That is not so if drop is installed without keep, is test data, or is the only one that an agent can pick.
+func (p *planner) servesSameUsers(keep, drop int) bool {
+	kept, dropped := &p.Entries[keep], &p.Entries[drop]
+	isTogether := p.scopeOf(drop) == "" || p.scopeOf(drop) == p.scopeOf(keep)
+	isPublishedTogether := kept.Files.Owner == dropped.Files.Owner && kept.Files.Tree == dropped.Files.Tree
+	canBePicked := !kept.IsManual && kept.Kind == corpus.Skill || dropped.IsManual || !kept.IsManual && kept.Kind == dropped.Kind
+	return isTogether && isPublishedTogether && canBePicked && !p.isSample(drop)
+}
+
+// leave lists a pair of which neither entry can go: under OneSource if one contains the other, and otherwise under Review.
+func (p *planner) leave(f finding.Finding, a, b int) {
+	if p.bothStay(f, a, b) {
+		return
 	}
-	for _, t := range ties {
-		e := &p.Entries[t.drop]
-		files, lines := rules.OnlyIn(p.Index, t.drop, t.keep)
-		drop := Drop{
-			Path: e.Path, Rule: t.rule, Sureness: t.sureness, OnlyHere: append(append([]string{}, files...), lines...), OwnFiles: len(files),
-			NamedBy: []string{}, ReferencedIn: []string{}, DescriptionCharacters: utf8.RuneCountInString(e.Description), spellings: e.AllNames,
-		}
-		if p.AreNamesakes(t.keep, t.drop) {
-			// The name lives on, so only a path can break.
-			drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.Name)}
-		} else {
-			drop.NamedBy = slices.DeleteFunc(append(drop.NamedBy, p.namers(t.drop)...), func(namer string) bool { return isGoing[namer] })
-		}
-		drops = append(drops, drop)
+	if keep, drop, _ := p.choose(a, b); p.isLabelledDuplicate(a, b) || p.losesNothing(keep, drop) {
+		p.advice.OneSource = append(p.advice.OneSource, Shared{p.Entries[keep].Path, []string{p.Entries[drop].Path}, f.Rule})
+		return
 	}
-	return drops
+	pair, _ := p.comparer.Compare(min(a, b), max(a, b))
+	p.advice.Review = append(p.advice.Review, Doubt{Left: p.Entries[pair.A].ID, Right: p.Entries[pair.B].ID, Rule: f.Rule, Likelihood: pair.Likelihood})
+}
+
+// groups gathers the removals by keeper, so that no keeper is dropped and no entry is dropped twice.
+func (p *planner) groups() (groups []Group) {
+	slices.SortStableFunc(p.removals, func(a, b removal) int { return cmp.Or(p.bestFirst(a.keep, b.keep), a.drop-b.drop) })
+	byKeeper, isDropped := map[int][]removal{}, map[string]bool{}
+	for _, r := range p.removals {
+		if !isDropped[p.Entries[r.keep].Path] && !isDropped[p.Entries[r.drop].Path] && byKeeper[r.drop] == nil {
+			byKeeper[r.keep] = append(byKeeper[r.keep], r)
+			isDropped[p.Entries[r.drop].Path] = true
+		}
+	}
+	for _, keep := range slices.Sorted(maps.Keys(byKeeper)) {
+		group := Group{Keep: p.Entries[keep].Path}
+		var whys []string
+		for _, r := range byKeeper[keep] {
+			group.Drop = append(group.Drop, p.describe(r, isDropped))
+			if !slices.Contains(whys, r.why) {
+				whys = append(whys, r.why)
+			}
+		}
+		group.Why = strings.Join(whys, "; ")
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// describe lists what must be carried over before a removal, and which of the remaining entries name the dropped one.
+func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
+	e := &p.Entries[r.drop]
+	files := e.Files.FilesNotIn(p.Entries[r.keep].Files)
+	drop := Drop{
+		Path: e.Path, Rule: r.rule, Sureness: 1, IsLossless: p.losesNothing(r.keep, r.drop),
+		OnlyHere: append(append([]string{}, files...), p.linesNotIn(r.drop, r.keep)...), OwnFiles: len(files),
+		NamedBy: []string{}, ReferencedIn: []string{}, DescriptionCharacters: utf8.RuneCountInString(e.Description), spellings: e.AllNames,
+	}
+	if p.scopeOf(r.drop) != p.scopeOf(r.keep) {
+		drop.LeavesScope = p.scopeOf(r.drop)
+	}
+	if p.AreNamesakes(r.keep, r.drop) {
+		// The name lives on, so only a path can break.
+		drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.Name)}
+		return drop
+	}
+	for _, namer := range p.namers(r.drop) {
+		if !isDropped[namer] {
+			drop.NamedBy = append(drop.NamedBy, namer)
+		}
+	}
+	return drop
 }

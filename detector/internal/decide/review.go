@@ -21,7 +21,6 @@ type Run struct {
 	Arenas    []*index.Index // this one and the others
 	Space     *likelihood.Space
 	Decisions []rules.Decision
-	IsFork    func(likelihood.Pair) bool
 	Findings  []finding.Finding // those that are shown
 }
 

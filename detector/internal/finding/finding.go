@@ -26,6 +26,8 @@ type Finding struct {
 	Fix      string       `json:"fix"`
 	// HandOff says where one of a pair names the other, if one does: in the "description", "past-cut" or in the "body".
 	HandOff string `json:"hand_off,omitempty"`
+	// ClearedBy is "settings" or "labels" if the finding would be an error, but for the change's own edit to that file.
+	ClearedBy string `json:"cleared_by,omitempty"`
 	// LoadedBy lists the agents for which it holds, where the run is about what is installed.
 	LoadedBy []string `json:"loaded_by,omitempty"`
 
@@ -101,7 +103,7 @@ type Member struct {
 	// Spans are the first and last lines of a scenario's Backgrounds, and then its own.
 	Spans [][2]int `json:"-"`
 
-	// Mirrors are the paths of the member and its mirrors, where a waiver is asked about it.
+	// Mirrors are the paths of the member and its mirrors, where a waiver or a baseline is asked about it.
 	Mirrors []string `json:"-"`
 
 	sketch func() string

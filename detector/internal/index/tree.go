@@ -54,14 +54,3 @@ func (x *Index) NamesakeIDs() [][]string {
 	}
 	return ids
 }
-
-// InTrees has the entries with a namesake in a mirror tree.
-func (x *Index) InTrees() map[int]bool {
-	isIn := map[int]bool{}
-	for _, tree := range x.Config.Trees(x.NamesakeIDs()) {
-		for _, pair := range tree.Pairs {
-			isIn[x.Namesakes[pair[0]][pair[1]]], isIn[x.Namesakes[pair[0]][pair[2]]] = true, true
-		}
-	}
-	return isIn
-}

@@ -55,25 +55,71 @@ func recordOf(f finding.Finding) Record {
 	return record
 }
 
-// Covers reports whether every member of the finding is one of the record's,
-// perhaps renamed. exists says whether the catalog still has a file.
-func (e Record) Covers(f finding.Finding, exists func(path string) bool) bool {
-	sameContent := e.Content == f.Content || e.Rule == f.Rule && f.FormerContents != nil && slices.Contains(f.FormerContents(), e.Content)
-	if e.Rule != f.Rule || f.PlainLevel.Compare(e.Level) < 0 || rules.Named(f.Rule).IsAboutContent && !sameContent {
+// A Presence says what a run knows about the file at a path.
+type Presence int
+
+// The presences.
+const (
+	Gone      Presence = iota
+	OutOfView          // it exists, but the run did not read it
+	Read
+)
+
+// Covers reports whether a finding is the recorded one, and no more severe. Its members may have been renamed,
+// moved or mirrored, and a pair may now be reported under another rule.
+func (r Record) Covers(f finding.Finding, presence func(path string) Presence) bool {
+	sameContent := r.Content == f.Content || r.Rule == f.Rule && f.FormerContents != nil && slices.Contains(f.FormerContents(), r.Content)
+	switch {
+	case subjectOf(r.Rule) != subjectOf(f.Rule) || f.PlainLevel.Compare(r.Level) < 0:
 		return false
+	case rules.Named(f.Rule).IsAboutContent && !sameContent:
+		return false
+	case f.Members[0].IsScenario:
+		return r.coversScenarios(f.Members, presence)
+	default:
+		return r.coversEntries(f.Members, presence, sameContent)
 	}
-	atPath := map[string]int{}
-	var gone []string // sketches
-	for _, member := range e.Members {
-		if exists(member.Path) {
-			atPath[member.Path]++
-		} else {
-			gone = append(gone, member.Sketch)
+}
+
+// subjectOf is equal for the rules whose records cover each other's findings: those that report a pair of entries once.
+func subjectOf(rule finding.Rule) finding.Rule {
+	if rules.Named(rule).IsAboutPair {
+		return "pair"
+	}
+	return rule
+}
+
+// coversScenarios reports whether no scenario has joined. The content identifies the scenario, so it may move
+// to any file; but one in a file that is out of view has not moved.
+func (r Record) coversScenarios(members []finding.Member, presence func(path string) Presence) bool {
+	recorded := 0
+	for _, member := range r.Members {
+		if presence(member.Path) != OutOfView {
+			recorded++
 		}
 	}
-	for _, member := range f.Members {
-		atPath[member.Path]--
-		if atPath[member.Path] >= 0 {
+	return len(members) <= recorded
+}
+
+// coversEntries reports whether each member is a recorded one, a mirror of one, or one that is gone under a new name.
+func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence, sameContent bool) bool {
+	atPath := map[string]int{}
+	var gone []string // sketches
+	for _, member := range r.Members {
+		if presence(member.Path) == Gone {
+			gone = append(gone, member.Sketch)
+		} else {
+			atPath[member.Path]++
+		}
+	}
+	isRecorded := func(path string) bool {
+		return slices.ContainsFunc(r.Members, func(m Member) bool { return m.Path == path })
+	}
+	for _, member := range members {
+		if atPath[member.Path]--; atPath[member.Path] >= 0 {
+			continue
+		}
+		if !isRecorded(member.Path) && slices.ContainsFunc(member.Mirrors, isRecorded) {
 			continue
 		}
 		// A rename often comes with an edit, to the title at least.

@@ -86,6 +86,24 @@ func (s *Snapshot) addedScenarios(prints []scenario.Print) []scenario.Print {
 	return slices.DeleteFunc(added, func(p scenario.Print) bool { return take(left, scenarioOf(p).inFolder()) })
 }
 
+// CommonWith narrows c to what other has too, and returns it. If other is nil, c stays as it is.
+func (c *Change) CommonWith(other *Change) *Change {
+	if other == nil {
+		return c
+	}
+	for at, isAdded := range c.isAdded {
+		if isAddedThere, isChanged := other.isAdded[at]; isChanged {
+			c.isAdded[at] = isAdded && isAddedThere
+		} else {
+			delete(c.isAdded, at)
+		}
+	}
+	for arena, newcomers := range c.Newcomers {
+		c.Newcomers[arena] = slices.DeleteFunc(newcomers, func(s int) bool { return !slices.Contains(other.Newcomers[arena], s) })
+	}
+	return c
+}
+
 // IsEmpty reports whether nothing was added or edited.
 func (c *Change) IsEmpty() bool { return len(c.isAdded) == 0 }
 

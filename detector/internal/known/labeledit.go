@@ -17,14 +17,18 @@ import (
 var ErrPersonDecided = errors.New("a person has labelled this pair, and a judge does not overrule that")
 
 // WithLabel returns a labels file in which a label is added, or replaces its pair's.
+// A label with no reason keeps the reason of the one that it replaces.
 func WithLabel(name string, data []byte, label Label) ([]byte, error) {
 	labels, err := ParseLabels(name, data)
 	if err := cmp.Or(err, label.Validate()); err != nil {
 		return nil, err
 	}
 	isReplaced := func(old Label) bool { return pairOf(old) == pairOf(label) }
-	if at := slices.IndexFunc(labels, isReplaced); at >= 0 && label.By == ByJudge && labels[at].By != ByJudge {
-		return nil, fmt.Errorf("%s:%d: %w", name, labels[at].Line, ErrPersonDecided)
+	if at := slices.IndexFunc(labels, isReplaced); at >= 0 {
+		if label.By == ByJudge && labels[at].By != ByJudge {
+			return nil, fmt.Errorf("%s:%d: %w", name, labels[at].Line, ErrPersonDecided)
+		}
+		label.Reason = cmp.Or(label.Reason, labels[at].Reason)
 	}
 	return editLabels(name, data, isReplaced, nodeOf(label))
 }

@@ -9,24 +9,24 @@ import (
 
 // Match says which findings some record covers, and which records cover some finding.
 // It asks covers, by their positions, only about those that could match.
-func Match(records []Record, findings []finding.Finding, exists func(path string) bool, covers func(record, finding int) bool) (isKnown, isUsed []bool) {
-	byClue := indexRecords(records, exists)
+func Match(records []Record, findings []finding.Finding, presence func(path string) Presence, covers func(record, finding int) bool) (isKnown, isUsed []bool) {
+	byClue := indexRecords(records, presence)
 	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(records))
 	for i, f := range findings {
 		// One skill can be in thousands of records, so the rarest clue goes first.
-		clues := []string{f.Content}
+		rule, clues := subjectOf(f.Rule), []string{f.Content}
 		if f.FormerContents != nil {
 			clues = append(clues, f.FormerContents()...)
 		}
 		for _, member := range f.Members[:min(len(f.Members), 2)] {
-			clues = append(clues, member.Path)
-			if len(byClue[recordKey{f.Rule, memberGone}]) > 0 {
+			clues = append(append(clues, member.Path), member.Mirrors...)
+			if len(byClue[recordKey{rule, memberGone}]) > 0 {
 				clues = append(clues, memberGone+finding.SketchOf(member))
 			}
 		}
-		slices.SortStableFunc(clues, func(a, b string) int { return len(byClue[recordKey{f.Rule, a}]) - len(byClue[recordKey{f.Rule, b}]) })
+		slices.SortStableFunc(clues, func(a, b string) int { return len(byClue[recordKey{rule, a}]) - len(byClue[recordKey{rule, b}]) })
 		for _, clue := range append(clues, memberGone) {
-			for _, record := range byClue[recordKey{f.Rule, clue}] {
+			for _, record := range byClue[recordKey{rule, clue}] {
 				if covers(record, i) {
 					isUsed[record], isKnown[i] = true, true
 				}
@@ -47,7 +47,7 @@ type recordKey struct {
 
 const memberGone = "\x00"
 
-func indexRecords(records []Record, exists func(path string) bool) map[recordKey][]int {
+func indexRecords(records []Record, presence func(path string) Presence) map[recordKey][]int {
 	index := map[recordKey][]int{}
 	for i, record := range records {
 		clues := map[string]bool{}
@@ -55,14 +55,15 @@ func indexRecords(records []Record, exists func(path string) bool) map[recordKey
 			switch {
 			case rules.Named(record.Rule).IsAboutContent:
 				clues[record.Content] = true
-			case exists(member.Path):
+			case presence(member.Path) != Gone:
 				clues[member.Path] = true
 			default:
 				clues[memberGone], clues[memberGone+member.Sketch] = true, true
 			}
 		}
 		for clue := range clues {
-			index[recordKey{record.Rule, clue}] = append(index[recordKey{record.Rule, clue}], i)
+			key := recordKey{subjectOf(record.Rule), clue}
+			index[key] = append(index[key], i)
 		}
 	}
 	return index

@@ -47,8 +47,8 @@ func TestTheIndexesOfWaiversAndEntriesAgreeWithAskingEach(t *testing.T) {
 		}
 
 		entries := BaselineOf([]finding.Finding{randomFinding(random), randomFinding(random), randomFinding(random)}).Records
-		covers := func(e Record) bool { return e.Covers(findings[0], findings[0].Has) }
-		isKnown, _ := Match(entries, findings, findings[0].Has, func(e, _ int) bool { return covers(entries[e]) })
+		covers := func(e Record) bool { return e.Covers(findings[0], presenceIn(findings)) }
+		isKnown, _ := Match(entries, findings, presenceIn(findings), func(e, _ int) bool { return covers(entries[e]) })
 		if isKnown[0] != slices.ContainsFunc(entries, covers) {
 			t.Fatalf("seed %d: the finding is known: %t", seed, isKnown[0])
 		}
@@ -91,9 +91,7 @@ func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
 	}
 	entries, asked := BaselineOf(findings).Records, 0
 	for _, now := range [][]finding.Finding{findings, renamed} {
-		exists := func(path string) bool {
-			return slices.ContainsFunc(now, func(f finding.Finding) bool { return f.Has(path) })
-		}
+		exists := presenceIn(now)
 		isKnown, _ := Match(entries, now, exists, func(e, f int) bool {
 			asked++
 			return entries[e].Covers(now[f], exists)
@@ -108,5 +106,15 @@ func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
 	})
 	if asked != 3*n {
 		t.Errorf("%d questions were asked", asked)
+	}
+}
+
+// presenceIn takes the members of findings for all the files that there are.
+func presenceIn(findings []finding.Finding) func(path string) Presence {
+	return func(path string) Presence {
+		if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Has(path) }) {
+			return Read
+		}
+		return Gone
 	}
 }

@@ -156,28 +156,41 @@ func placesOf(m finding.Member) []string {
 	return places
 }
 
-// WithMirrorsAsOne returns findings as waivers see them. One member stands for its mirrors, so a waiver for
-// two entries covers those too. In a same-name finding the mirrors are the matter, and each must be listed.
-func WithMirrorsAsOne(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
-	mirrors, seen := map[string][]string{}, slices.Clone(findings)
+// WithMirrors returns a copy of findings in which each member lists its mirrors, so that a decision about
+// an entry covers those too. In a same-name finding the mirrors are what is reported, so they are not listed.
+func WithMirrors(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
+	mirrors := map[string][]string{}
 	for _, x := range slices.Backward(arenas) {
 		maps.Copy(mirrors, x.MirrorPaths())
 	}
+	findings = slices.Clone(findings)
 	for i, f := range findings {
 		if f.Rule == rules.SameName {
 			continue
 		}
-		seen[i].Members = nil
+		findings[i].Members = slices.Clone(f.Members)
+		for j, member := range f.Members {
+			findings[i].Members[j].Mirrors = mirrors[member.Path]
+		}
+	}
+	return findings
+}
+
+// WithMirrorsAsOne is WithMirrors, but keeps one member for each set of mirrors. A waiver must list each member that remains.
+func WithMirrorsAsOne(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
+	findings = WithMirrors(arenas, findings)
+	for i, f := range findings {
+		findings[i].Members = nil
 		standsFor := map[string]string{} // by the first path of some mirrors: the member that was kept
 		for _, m := range f.Members {
-			if m.Mirrors = mirrors[m.Path]; m.Mirrors != nil {
+			if m.Mirrors != nil {
 				if kept, exists := standsFor[m.Mirrors[0]]; exists && kept != m.Path {
 					continue
 				}
 				standsFor[m.Mirrors[0]] = m.Path
 			}
-			seen[i].Members = append(seen[i].Members, m)
+			findings[i].Members = append(findings[i].Members, m)
 		}
 	}
-	return seen
+	return findings
 }

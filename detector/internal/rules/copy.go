@@ -15,7 +15,7 @@ const Copy finding.Rule = "copy"
 var copyRule = Definition{
 	Name:        Copy,
 	Summary:     "One skill's text stands in another",
-	Fix:         "Keep one and delete the others. If they must differ, keep only the difference, and refer to the original.",
+	Fix:         "If they do one job, carry over what only one has, then keep that one. If they must differ, keep the common text in one place.",
 	Level:       corpus.Error,
 	IsAboutPair: true,
 	find:        (*Pass).findCopies,
@@ -78,7 +78,7 @@ func (p *Pass) partFinding(link prose.Link) finding.Finding {
 		part, whole = whole, part
 	}
 	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Entries[part].Name, p.Entries[whole].Name)
-	f.Fix = "Where one is a part of another, keep the whole: either delete the part, or have the whole refer to it instead."
+	f.Fix = "Have the whole refer to the part instead of repeating it. Or, if the part has no use alone, carry over what only it has and delete it."
 	return f
 }
 

@@ -17,7 +17,7 @@ const Covered finding.Rule = "covered"
 var coveredRule = Definition{
 	Name:           Covered,
 	Summary:        "All that a scenario or a row runs is also run by another",
-	Fix:            "Delete one of the two. If a title promises more than its steps check, add the missing steps instead.",
+	Fix:            "Delete the scenario or row that the other also runs. If its title promises more than its steps check, add the missing steps instead.",
 	Level:          corpus.Warning,
 	IsAboutContent: true,
 	find:           (*Pass).findCovered,
@@ -59,7 +59,12 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 		Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length),
 	}
 	f.Content, f.SameFiles = coveredContent(c.Covered), p.sameFiles(c.Covered, c.By)
-	f.FormerContents = sync.OnceValue(func() []string { return []string{coveredContent(c.Covered.Normalised())} })
+	f.FormerContents = sync.OnceValue(func() (contents []string) {
+		for _, former := range c.Covered.Former() {
+			contents = append(contents, coveredContent(former))
+		}
+		return contents
+	})
 	f.Members[0].Tags, f.Members[1].Tags = c.Covered.TagsOfRow(c.Rows[0]), c.By.TagsOfRow(c.ByRows[0])
 	if f.Fix = whyMeant(c); f.Fix != "" {
 		f.Level = corpus.Note

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -145,29 +144,4 @@ func onlyIn(source, other corpus.Source, bodiesOnly bool) (differences []differe
 		}
 	}
 	return differences
-}
-
-// OnlyIn lists the files that one skill has and another does not, and the lines that are in none of the other's files.
-func OnlyIn(x *index.Index, s, other int) (files, lines []string) {
-	own, theirs := x.Entries[s].Files, x.Entries[other].Files
-	var different []difference
-	own.Bundle, different = filesThatDiffer(&x.Entries[s], &x.Entries[other])
-	own.Others, theirs.Others = nil, nil
-	source, _ := x.Config.Reread(own)
-	kept, _ := x.Config.Reread(theirs)
-	for _, file := range different {
-		files = append(files, file.path)
-	}
-	isKept := map[string]bool{}
-	for _, page := range facts.Pages(kept) {
-		for line := range strings.Lines(page.FrontMatter + page.Text) {
-			isKept[strings.TrimSpace(line)] = true
-		}
-	}
-	for _, line := range onlyIn(source, corpus.Source{}, false) {
-		if !isKept[line.text] && !strings.HasPrefix(line.text, "name:") && strings.ContainsFunc(line.text, unicode.IsLetter) {
-			lines = append(lines, fmt.Sprintf("%s:%d: %s", line.path, line.line, Cut(line.text, 2*maxQuotedRunes)))
-		}
-	}
-	return files, lines
 }

@@ -12,7 +12,7 @@ const ExactDuplicate finding.Rule = "exact-duplicate"
 var exactDuplicateRule = Definition{
 	Name:           ExactDuplicate,
 	Summary:        "One scenario stands in two places",
-	Fix:            "Decide which folder owns the behaviour, and delete the scenario from the others.",
+	Fix:            "If the folders share their step definitions, decide which owns the behaviour, and delete the scenario from the others.",
 	Level:          corpus.Error,
 	IsAboutContent: true,
 	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.ExactDuplicate) },

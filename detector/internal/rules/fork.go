@@ -15,7 +15,7 @@ const Fork finding.Rule = "fork"
 var forkRule = Definition{
 	Name:        Fork,
 	Summary:     "Much of one skill's text stands in another, edited",
-	Fix:         "Carry what differs into one of them before you delete the other. If both must stay, keep the common text in one, and refer to it.",
+	Fix:         "If they do one job, carry what differs into one before you delete the other. If both must stay, keep the common text in one place.",
 	Level:       corpus.Warning,
 	IsAboutPair: true,
 	find:        (*Pass).findForks,

@@ -45,6 +45,7 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 		}
 		if d.ByJudge {
 			f.Message += " by a judge"
+			f.Fix = "A model gave this label. Read both skills, then confirm or change it with overlap label."
 		}
 		if d.Reason != "" {
 			f.Evidence = []finding.Evidence{finding.Linef("%s", d.Reason)}

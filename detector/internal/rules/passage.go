@@ -16,7 +16,7 @@ const Passage finding.Rule = "passage"
 var passageRule = Definition{
 	Name:           Passage,
 	Summary:        "One block of text is kept in several skills",
-	Fix:            "Move the block to one file that each skill refers to.",
+	Fix:            "If the skills are installed together, move the block to one file that each refers to. If each ships alone, generate it from one source.",
 	Level:          corpus.Note,
 	IsAboutContent: true,
 	find:           (*Pass).findPassages,

@@ -129,13 +129,13 @@ func (p *Pass) sameNameFinding(skills []int, links []prose.Link) finding.Finding
 		f.Fix = "Where they differ altogether, ask whether they do one job. If so, keep one; only if not, rename one: an agent that loads both sees one name."
 	case closest.A >= 0:
 		how, f.Evidence, f.Score = "have diverged", state("diverged"), closest.Containment()
-		f.Fix = "Where they have diverged, carry the change over, then make one a link to the other."
+		f.Fix = "If they should be the same, carry each change over, then generate one from the other."
 		if len(skills) > 2 {
 			f.Evidence = append(f.Evidence, p.versionLines(versions)...)
 		}
 	default:
 		how, f.Evidence = "are identical: a mirror", state("identical")
-		f.Fix = "Make one mirror a link to the other, so that they cannot drift."
+		f.Fix = "Generate one from the other, so that they cannot drift. A link will do unless they are installed separately."
 	}
 	if closest.A >= 0 {
 		f.Between = p.members(min(closest.A, closest.B), max(closest.A, closest.B))
@@ -179,7 +179,7 @@ func (p *Pass) findHidden(claim index.Claim) (findings []finding.Finding) {
 			findings = append(findings, finding.Finding{
 				Entries: entries, Score: 1, Evidence: state("hidden"),
 				Message: fmt.Sprintf("%s of different kinds are named %s, so one hides the other", p.Counted(entries), claim.Name),
-				Fix:     "A skill can be called as a command too. Delete the command, or rename it.",
+				Fix:     "A skill can be called as a command too. Rename the command, or move what only it has into the skill and delete it.",
 			})
 		}
 	}

@@ -18,6 +18,7 @@ func Read(name string, options corpus.Options, work func(nearby.Catalog) error) 
 	if err != nil {
 		return err
 	}
+	f.relocate()
 	err = work(&catalog{file: f, options: options, spelt: f.speller()})
 	return cmp.Or(f.close(), err)
 }
@@ -28,6 +29,7 @@ func OriginOf(name string) (Origin, error) {
 	if err != nil {
 		return Origin{}, err
 	}
+	f.relocate()
 	origin, spelt := f.Origin, f.speller()
 	for i := 0; i < len(f.Roots) && f.isThere(); i++ {
 		origin.Folders = append(origin.Folders, filepath.FromSlash(spelt(f.Roots[i].Dir)))

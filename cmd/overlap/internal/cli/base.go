@@ -21,7 +21,7 @@ func (s *session) findingsAt(ref string) (snapshots []detector.Baseline, err err
 		top, err := gitfs.Top(s.ctx, filepath.FromSlash(root.Dir))
 		at := slices.IndexFunc(repositories, func(r *repositoryOfRoots) bool { return r.top == top })
 		if err == nil && at < 0 {
-			at, repositories = len(repositories), append(repositories, &repositoryOfRoots{top: top})
+			at, repositories = len(repositories), append(repositories, &repositoryOfRoots{top: top, ref: ref})
 			repositories[at].bases, err = s.Steps.MergeBases(s.ctx, top, ref)
 		}
 		if err != nil {
@@ -29,6 +29,7 @@ func (s *session) findingsAt(ref string) (snapshots []detector.Baseline, err err
 		}
 		repositories[at].roots, most = append(repositories[at].roots, root), max(most, len(repositories[at].bases))
 	}
+	s.base = repositories[0]
 	snapshots = make([]detector.Baseline, most)
 	for i := 0; i < most && err == nil; i++ {
 		snapshots[i], err = s.snapshotAt(ref, repositories, i)
@@ -38,6 +39,7 @@ func (s *session) findingsAt(ref string) (snapshots []detector.Baseline, err err
 
 type repositoryOfRoots struct {
 	top   string
+	ref   string // as the user gave it
 	roots []corpus.Root
 	bases []string // commits
 }

@@ -31,7 +31,7 @@ var calibrateCommand = command{
 		flags.Var(sizes{&options.Sizes, 2, maxCount}, "sizes", "sizes of the random subsets (default 12,20,33, then doubling, then the whole)")
 		flags.Var(count{&options.Trials, 1, calibrate.MaxTrials}, "trials", "subsets to draw at each size")
 		seed := countFlag(flags, "seed", int(options.Seed), "seed of the subsets, and of the sample for reach")
-		check := flags.Bool("check", false, "exit 1 if max-overlap is outside the band")
+		check := flags.Bool("check", false, "compute only the band, and exit 1 if max-overlap is outside it")
 		write := flags.Bool("write", false, "set the recommended value in "+store.SettingsName)
 		plot := flags.String("plot", "", "draw the ceiling by size, and the sweep, in `FILE`.svg")
 		return func(paths []string) (Status, error) {
@@ -49,6 +49,13 @@ var calibrateCommand = command{
 			if index.IsEmpty() && !s.gate.Policy.AllowEmpty {
 				return 0, s.nothingRead(skillFile)
 			}
+			if *check && !flags.Changed("plot") {
+				advice := calibrate.Advise(index)
+				return s.checkBand(advice, outcome), s.emit(struct {
+					Schema int `json:"schema"`
+					calibrate.Advice
+				}{render.Schema, advice}, func() { s.out.BandCheck(advice) })
+			}
 			options.Seed, options.Progress = uint64(*seed), s.progress.stage("planting duplicates", "")
 			result, err := calibrate.Run(s.ctx, index, options)
 			if err != nil {
@@ -61,8 +68,8 @@ var calibrateCommand = command{
 			if *write && err == nil {
 				written, err = s.writeThreshold(result, outcome)
 			}
-			if *check && outcome == statusPassed && result.NeedsChange() && !s.demo {
-				outcome = statusBlocked
+			if *check {
+				outcome = s.checkBand(result.Advice, outcome)
 			}
 			return outcome, errors.Join(err, s.emit(struct {
 				Schema int `json:"schema"`
@@ -70,6 +77,14 @@ var calibrateCommand = command{
 			}{render.Schema, result}, func() { s.out.Calibration(result, written) }))
 		}
 	},
+}
+
+// checkBand returns the exit status of --check, given the status of reading the catalog.
+func (s *session) checkBand(advice calibrate.Advice, outcome Status) Status {
+	if outcome == statusPassed && advice.NeedsChange() && !s.demo {
+		return statusBlocked
+	}
+	return outcome
 }
 
 // writeThreshold returns the file that it set the value in, or "" if there was none to set.

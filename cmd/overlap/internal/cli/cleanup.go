@@ -3,19 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/pflag"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/agent"
-	"github.com/overlap-lint/overlap/detector"
 )
 
 var cleanupCommand = command{
@@ -23,7 +17,7 @@ var cleanupCommand = command{
 	arguments: "[PATH...]",
 	summary:   "Say which skills can go, which to keep, and what would be lost. It edits nothing.",
 	example:   "overlap cleanup --demo",
-	formats:   dataFormats,
+	formats:   append(slices.Clone(dataFormats), "brief"),
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.installedFlag(flags)
@@ -42,35 +36,16 @@ var cleanupCommand = command{
 			if err != nil {
 				return 0, err
 			}
-			advice := runs.Cleanup(s.preferences(*keep))
+			advice := runs.Cleanup(func(main string) bool { return corpus.Matches(s.input.Roots, *keep, main) })
 			advice.FindReferences(s.input.Roots)
 			plan := render.NewPlan(advice).WithCommands(s.catalogArguments())
 			result, empty := s.concludeUnblocked(runs.Report())
+			if s.format == "brief" {
+				s.progress.stop()
+				s.out.BriefPlan(plan)
+				return result, empty
+			}
 			return result, errors.Join(empty, s.emit(plan, func() { s.out.Plan(plan, *top) }))
 		}
 	},
-}
-
-func (s *session) preferences(keep []string) detector.Preferences {
-	return detector.Preferences{
-		IsKept:      func(main string) bool { return corpus.Matches(s.input.Roots, keep, main) },
-		IsInstalled: agent.IsInstalledVersion,
-		Added:       s.firstCommits(),
-	}
-}
-
-// firstCommits asks git only when a choice depends on it.
-func (s *session) firstCommits() func(path string) int64 {
-	times := sync.OnceValue(func() map[string]int64 {
-		times := map[string]int64{}
-		for _, root := range s.input.Roots {
-			if !s.demo && root.Installed == nil {
-				for name, time := range gitfs.FirstCommits(s.ctx, filepath.FromSlash(root.Dir)) {
-					times[path.Join(root.Dir, name)] = time
-				}
-			}
-		}
-		return times
-	})
-	return func(path string) int64 { return times()[path] }
 }

@@ -75,6 +75,7 @@ func (s *session) runGate(storedIndex string, top int) (Status, error) {
 		report, err = s.lookUp(storedIndex)
 	} else if runs, err = s.judgeEach(); err == nil {
 		report = runs.Report()
+		err = s.addClearedErrors(&report, (*session).judgeAll)
 	}
 	if err != nil {
 		return 0, err
@@ -82,14 +83,26 @@ func (s *session) runGate(storedIndex string, top int) (Status, error) {
 	presented := s.presented(report, top)
 	presented.IsFirstScreen = !s.flags.Changed("top")
 	if s.format == "html" {
-		presented.Plan, presented.Entries = render.NewPlan(runs.Cleanup(s.preferences(nil))), runs.Outlines()
+		presented.Plan, presented.Entries = render.NewPlan(runs.Cleanup(nil)), runs.Outlines()
 	}
 	result, empty := s.conclude(report, anything)
 	return result, errors.Join(s.writeReport(presented), empty)
 }
 
+// judgeAll applies every rule, and returns one report.
+func (s *session) judgeAll() (detector.Report, error) {
+	runs, err := s.judgeEach()
+	if err != nil {
+		return detector.Report{}, err
+	}
+	return runs.Report(), nil
+}
+
 func (s *session) writeBaseline(name string) (Status, error) {
 	if err := s.fillSparseCheckouts(); err != nil {
+		return 0, err
+	}
+	if err := s.checkNoRecordLost(name); err != nil {
 		return 0, err
 	}
 	runs, err := s.judgeEach()

@@ -61,15 +61,10 @@ func (s *session) pairToLabel(left, right string, paths []string) (label detecto
 		s.input.Roots, s.sets, left, right = roots, nil, roots[0].Dir, roots[1].Dir
 	}
 	index, err := s.indexWith(left, right)
-	if err == nil {
-		label, err = index.Saw(left, right)
+	if err != nil {
+		return label, err
 	}
-	if err == nil && s.labels == "" {
-		// They may be kept beside the skills, below the working folder.
-		s.labels, err = store.FindLabels(label.Left)
-		s.labels = fromWorkingFolder(s.labels)
-	}
-	return label, err
+	return index.Saw(left, right)
 }
 
 func isSkill(root corpus.Root) bool {

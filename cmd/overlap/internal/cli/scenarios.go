@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 var scenariosCommand = command{
@@ -36,6 +37,9 @@ var scenariosCommand = command{
 				return s.selfTest(harness)
 			}
 			report, err := s.gate.Scenarios(s.ctx, s.input)
+			if err == nil {
+				err = s.addClearedErrors(&report.Report, (*session).judgeScenarios)
+			}
 			if err != nil {
 				return 0, err
 			}
@@ -51,8 +55,15 @@ var scenariosCommand = command{
 			default:
 				return result, errors.Join(empty, s.writeReport(s.presented(report.Report, *top)))
 			}
-			s.log.Problems(report.Problems, 0) // The tables have no place for them.
+			// The tables have no place for these.
+			s.log.Problems(report.Problems, 0)
+			s.log.Cleared(report.Findings)
 			return result, errors.Join(empty, err)
 		}
 	},
+}
+
+func (s *session) judgeScenarios() (detector.Report, error) {
+	report, err := s.gate.Scenarios(s.ctx, s.input)
+	return report.Report, err
 }

@@ -46,6 +46,10 @@ type session struct {
 	// kept has the text of settings and labels, by path, where a stored index stands in for its catalog's.
 	kept  map[string][]byte
 	views []*gitfs.View // those that input reads through
+	// absentSubmodules are those below PATH that are not checked out, as a report would spell them.
+	absentSubmodules []string
+	// base is where --base led in the repository around PATH.
+	base *repositoryOfRoots
 }
 
 // open finds the folders and the settings, and builds the gate.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
@@ -40,6 +41,7 @@ func (s *session) unsparse(top string) (*gitfs.View, error) {
 	for _, submodule := range absent {
 		name := s.inRoots(submodule)
 		if slices.ContainsFunc(s.input.Roots, func(root corpus.Root) bool { return root.Reaches(name, s.gate.Policy.Options) }) {
+			s.absentSubmodules = append(s.absentSubmodules, name)
 			s.input.Problems = append(s.input.Problems, corpus.Problem{
 				Path: name, Line: 1, Level: corpus.Warning,
 				Message: "this submodule is not checked out, so nothing in it is compared; run git submodule update --init",
@@ -69,6 +71,25 @@ func (s *session) checkNoneLeftOut() error {
 	}
 	if name := gitfs.FirstLeftOut(s.ctx, top, names); name != "" {
 		return fmt.Errorf("this sparse checkout leaves out %s; run git sparse-checkout add /%[1]s", name)
+	}
+	return nil
+}
+
+// checkNoRecordLost refuses to replace a baseline that has records inside a submodule that is not checked out.
+// The new file would lack them, and the gate would turn red wherever the submodule is present.
+func (s *session) checkNoRecordLost(name string) error {
+	if len(s.absentSubmodules) == 0 {
+		return nil
+	}
+	old, _ := store.ReadBaseline(name) // A file that is missing or damaged has no record to lose.
+	for _, record := range old.Records {
+		for _, member := range record.Members {
+			for _, submodule := range s.absentSubmodules {
+				if strings.HasPrefix(member.Path, submodule+"/") {
+					return fmt.Errorf("the baseline was not written: it has records in %s, a submodule that is not checked out; run git submodule update --init", submodule)
+				}
+			}
+		}
 	}
 	return nil
 }

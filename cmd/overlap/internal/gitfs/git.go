@@ -100,7 +100,7 @@ func Top(ctx context.Context, folder string) (string, error) {
 }
 
 // MergeBases returns the commit where HEAD left a ref, or the ref itself if the two were never one line.
-// There are several where each has merged what the other had.
+// There are several where each has merged what the other had, and for HEAD itself during a merge.
 func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
 	r := repository{ctx: ctx, folder: top}
 	isShallow := r.isShallow()
@@ -113,6 +113,9 @@ func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
 	// During a merge, the work tree has what both sides had.
 	merged, _ := r.run("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
 	heads := strings.Fields("HEAD " + merged)
+	if merged != "" && (ref == "HEAD" || ref == "@") {
+		return []string{id, merged}, nil // The commit being made has both as parents.
+	}
 	found, err := r.run(append([]string{"merge-base", "--all", id}, heads...)...)
 	bases := strings.Fields(found)
 	switch {

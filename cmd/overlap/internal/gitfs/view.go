@@ -190,6 +190,11 @@ func (v *View) above(name string) *node {
 	return n
 }
 
+// Content returns the bytes of a file, by its absolute path.
+func (v *View) Content(name string) ([]byte, error) {
+	return fs.ReadFile(folder{v, filepath.Dir(name)}, filepath.Base(name))
+}
+
 // Resolve returns where an absolute path led, with no links in it, or else an error.
 func (v *View) Resolve(name string) (string, error) { return v.resolve(name, 0) }
 

@@ -40,6 +40,9 @@ func briefly(f detector.Finding) string {
 	if more > 0 {
 		words = append(words, "+"+thousands(more))
 	}
+	if f.ClearedBy != "" {
+		words = append(words, "(cleared by this change's "+f.ClearedBy+")")
+	}
 	return strings.Join(words, " ")
 }
 

@@ -8,12 +8,13 @@ import (
 
 	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 func adviceText(a calibrate.Advice) string {
 	switch {
-	case a.Status == calibrate.InsufficientData && len(*a.Outliers) > 0:
-		return fmt.Sprintf("insufficient-data: every judged pair is an outlier, so there is no band; keep max-overlap %v", a.Current)
+	case a.Status == calibrate.InsufficientData && a.JudgedPairs > 0:
+		return fmt.Sprintf("insufficient-data: every judged pair is an outlier or is labelled, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.InsufficientData:
 		return fmt.Sprintf("insufficient-data: no pair is judged, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.Saturated && slices.ContainsFunc(*a.Outliers, func(o calibrate.Outlier) bool { return !o.Declared }):
@@ -23,6 +24,8 @@ func adviceText(a calibrate.Advice) string {
 			a.CeilingPair[0], a.CeilingPair[1], *a.Ceiling)
 	case *a.InBand:
 		return fmt.Sprintf("max-overlap %v is in the band; the recommended value is %v", a.Current, *a.Recommended)
+	case *a.Recommended > max(a.Current, detector.DefaultPolicy().MaxOverlap):
+		return fmt.Sprintf("max-overlap %v is below the band; %v is in it, but catches fewer duplicates", a.Current, *a.Recommended)
 	default:
 		return fmt.Sprintf("max-overlap %v is outside the band; set max-overlap: %v", a.Current, *a.Recommended)
 	}
@@ -30,33 +33,56 @@ func adviceText(a calibrate.Advice) string {
 
 // Calibration writes the band, the curve and the reach. written is the file that was set, if any.
 func (p Printer) Calibration(r calibrate.Result, written string) {
-	p.outliers(r)
+	p.band(r.Advice)
 	if r.Ceiling != nil {
-		pairs, isWeak := r.RestsOn()
-		evidence := Count(pairs, "judged pair")
-		if isWeak {
-			evidence += ": weak evidence"
-		}
-		rows := [][]piece{
-			{bold.f("ceiling"), plain.f("%.4f, between %s and %s", *r.Ceiling, r.CeilingPair[0], r.CeilingPair[1])},
-			{bold.f("rests on"), plain.f("%s", evidence)},
-			{bold.f("band"), plain.f("above %.4f, %s", r.Band.Above, bandTop(*r.Band))},
-		}
-		if r.Recommended != nil {
-			rows = append(rows, []piece{bold.f("recommended"), green.f("%v", *r.Recommended)})
-		}
-		p.table("", append(rows, []piece{bold.f("current"), plain.f("%v", r.Current)}))
-		p.line()
 		p.silenced(r)
 		p.curve(r)
 	}
 	p.sweep(r)
 	p.reach(r)
+	if r.Cost != nil {
+		p.line(yellow.f("%v is looser than the default", *r.Recommended),
+			plain.f(": the sweep would catch %.0f%% of its planted duplicates, down from %.0f%%.", 100*r.Cost.AtRecommended, 100*r.Cost.AtDefault))
+	}
 	if written != "" {
 		p.Linef("Set max-overlap: %v in %s.", *r.Recommended, written)
 	} else {
 		p.line(bold.f("%s", adviceText(r.Advice)))
 	}
+}
+
+// BandCheck writes the band alone, and whether the current threshold is in it.
+func (p Printer) BandCheck(a calibrate.Advice) {
+	p.band(a)
+	p.line(bold.f("%s", adviceText(a)))
+	if a.NeedsChange() {
+		p.Linef("Before you change it, run overlap calibrate without --check to see what the new value would catch.")
+	}
+}
+
+func (p Printer) band(a calibrate.Advice) {
+	p.outliers(*a.Outliers)
+	if a.Ceiling == nil {
+		return
+	}
+	pairs, isWeak := a.RestsOn()
+	evidence := Count(pairs, "judged pair")
+	if isWeak {
+		evidence += ": weak evidence"
+	}
+	rows := [][]piece{
+		{bold.f("ceiling"), plain.f("%.4f, between %s and %s", *a.Ceiling, a.CeilingPair[0], a.CeilingPair[1])},
+		{bold.f("rests on"), plain.f("%s", evidence)},
+		{bold.f("band"), plain.f("above %.4f, %s", a.Band.Above, bandTop(*a.Band))},
+	}
+	if a.LabelledPairs > 0 {
+		rows = slices.Insert(rows, 2, []piece{bold.f("leaves out"), plain.f("%s labelled distinct", Count(a.LabelledPairs, "pair"))})
+	}
+	if a.Recommended != nil {
+		rows = append(rows, []piece{bold.f("recommended"), green.f("%v", *a.Recommended)})
+	}
+	p.table("", append(rows, []piece{bold.f("current"), plain.f("%v", a.Current)}))
+	p.line()
 }
 
 func bandTop(band calibrate.Band) string {

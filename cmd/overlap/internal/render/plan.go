@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -35,7 +36,7 @@ func NewPlan(advice detector.Advice) Plan {
 func (p Plan) WithCommands(catalog []string) Plan {
 	p.catalog = catalog
 	for i, doubt := range p.Review {
-		p.Review[i].Command = commandLine(catalog, "label", AsArgument(doubt.Left), AsArgument(doubt.Right), "duplicate")
+		p.Review[i].Command = commandLine(catalog, "label", AsArgument(doubt.Left), AsArgument(doubt.Right), "LABEL")
 		if slices.Contains(catalog, "--demo") { // It takes no labels.
 			p.Review[i].Command = commandLine(catalog, "explain", doubt.Left, doubt.Right)
 		}
@@ -63,7 +64,7 @@ func (p Printer) Plan(plan Plan, top int) {
 	}
 	p.more(more)
 	if shared, more := first(plan.OneSource, top); len(shared) > 0 {
-		p.line(bold.f("Keep all of these, and make them from one source"), plain.f(": each is installed without the others, or cannot go"))
+		p.line(bold.f("Keep all of these, and make them from one source"), plain.f(": each is installed without the others, or is needed where it is"))
 		for _, s := range shared {
 			p.line(cyan.f("  %s", s.Source), dim.f(" (%s) ", s.Rule), plain.f("%s", brief(s.Others, ", ", lineWidth)))
 		}
@@ -71,8 +72,8 @@ func (p Printer) Plan(plan Plan, top int) {
 		p.line()
 	}
 	if doubts, more := first(plan.Review, top); len(doubts) > 0 {
-		p.line(bold.f("%s to review first", Count(len(plan.Review), "pair")),
-			plain.f(": these are estimates. End the command in duplicate, competing or distinct"))
+		p.line(bold.f("%s to review", Count(len(plan.Review), "pair")),
+			plain.f(": dropping either would lose something. Read both, and put duplicate, competing or distinct for LABEL"))
 		for _, doubt := range doubts {
 			p.line(dim.f("  %.2f %s: ", doubt.Likelihood, doubt.Rule), plain.f("%s", doubt.Command))
 		}
@@ -89,7 +90,10 @@ func (p Printer) group(group detector.CleanupGroup, catalog []string) {
 	const shownOwnLines = 4
 	p.line(green.f("keep "), cyan.f("%s", group.Keep), plain.f(": %s", group.Why))
 	for _, drop := range group.Drop {
-		p.line(yellow.f("  drop "), cyan.f("%s", drop.Path), dim.f(" (%s, %.2f)", drop.Rule, drop.Sureness))
+		p.line(yellow.f("  drop "), cyan.f("%s", drop.Path), plain.f(": %s", groundOf(drop)))
+		if drop.LeavesScope != "" {
+			p.Linef("    whoever installs only %s will have neither", drop.LeavesScope)
+		}
 		if len(drop.NamedBy) > 0 {
 			p.Linef("    named by %s", brief(drop.NamedBy, ", ", 2*lineWidth))
 		}
@@ -113,4 +117,32 @@ func (p Printer) group(group detector.CleanupGroup, catalog []string) {
 		}
 	}
 	p.line()
+}
+
+// groundOf says which of the two grounds for a drop applies.
+func groundOf(drop detector.Drop) string {
+	if drop.IsLossless {
+		return "the keeper has every line of its body, and every file"
+	}
+	return "labelled duplicate; first carry over what only it has"
+}
+
+// BriefPlan writes one line for each drop, each set that wants one source, and each pair to review.
+func (p Printer) BriefPlan(plan Plan) {
+	for _, group := range plan.Groups {
+		for _, drop := range group.Drop {
+			p.Linef("drop %s keep %s: %s", corpus.IDOf(drop.Path), corpus.IDOf(group.Keep), groundOf(drop))
+		}
+	}
+	for _, shared := range plan.OneSource {
+		words := []string{"one-source", corpus.IDOf(shared.Source)}
+		for _, other := range shared.Others {
+			words = append(words, corpus.IDOf(other))
+		}
+		p.Linef("%s", strings.Join(words, " "))
+	}
+	for _, doubt := range plan.Review {
+		p.Linef("review %s %s %s", doubt.Rule, doubt.Left, doubt.Right)
+	}
+	p.Linef("%s Nothing was changed.", plan.Total())
 }

@@ -62,16 +62,18 @@ type section struct {
 	level    corpus.Level
 	findings []detector.Finding
 	omitted  int
+	// isCleared is true for errors that the change itself clears. They are warnings, but are never left out.
+	isCleared bool
 }
 
 // sections cuts each to Top, if its level is the one given or a lesser one.
 func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 	for rest := r.Findings; len(rest) > 0; {
-		s, n := section{rule: rest[0].Rule, level: rest[0].Level}, 1
-		for n < len(rest) && rest[n].Rule == s.rule && rest[n].Level == s.level {
+		s, n := section{rule: rest[0].Rule, level: rest[0].Level, isCleared: rest[0].ClearedBy != ""}, 1
+		for n < len(rest) && rest[n].Rule == s.rule && rest[n].Level == s.level && rest[n].ClearedBy == rest[0].ClearedBy {
 			n++
 		}
-		if s.findings, rest = rest[:n], rest[n:]; s.level.Compare(cutFrom) >= 0 {
+		if s.findings, rest = rest[:n], rest[n:]; s.level.Compare(cutFrom) >= 0 && !s.isCleared {
 			s.findings, s.omitted = first(s.findings, r.Top)
 		}
 		sections = append(sections, s)

@@ -27,20 +27,21 @@ func commandLine(catalog []string, words ...string) string {
 func idArgument(main string) string { return AsArgument(corpus.IDOf(main)) }
 
 // settling returns what the one command that settles a finding is for, and the command.
+// Both are empty if there is no such command.
 func (r Report) settling(f detector.Finding) (purpose, command string) {
 	pair := f.Compared()
 	a, b := f.Members[pair[0]], f.Members[pair[1]]
 	place := func(m detector.Member) string { return fmt.Sprintf("%s:%d", AsArgument(m.Path), m.ScenarioLine) }
-	switch isSure := f.Rule == detector.Copy || f.Rule == detector.Fork || f.Level == corpus.Error && f.Rule != detector.Undeclared; {
-	case a.Path == b.Path && a.ScenarioLine == b.ScenarioLine:
-		return "if it is meant", commandLine(r.Arguments, "--level", string(f.Rule)+"=off")
+	switch {
+	case f.Level == corpus.Note || f.ClearedBy != "" || a.Path == b.Path && a.ScenarioLine == b.ScenarioLine:
+		return "", ""
 	case a.IsScenario:
 		return "compare them", commandLine(r.Arguments, "explain", place(a), place(b))
-	case isSure:
-		return "see which to keep", commandLine(r.Arguments, "cleanup")
+	case f.Rule == detector.Copy || f.Rule == detector.Labelled && f.Level == corpus.Error:
+		return "see whether one can go", commandLine(r.Arguments, "cleanup")
 	case !detector.Define(f.Rule).IsAboutPair || f.Rule == detector.SameName || f.Rule == detector.Labelled || slices.Contains(r.Arguments, "--demo"):
 		return "compare them", commandLine(r.Arguments, "explain", idArgument(a.Path), idArgument(b.Path))
 	default:
-		return "if they differ", commandLine(r.Arguments, "label", idArgument(a.Path), idArgument(b.Path), "distinct")
+		return "if they do different jobs", commandLine(r.Arguments, "label", idArgument(a.Path), idArgument(b.Path), "distinct")
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
 )
 
-func (p Printer) outliers(r calibrate.Result) {
-	if len(*r.Outliers) == 0 {
+func (p Printer) outliers(outliers []calibrate.Outlier) {
+	if len(outliers) == 0 {
 		return
 	}
-	p.line(yellow.f("%s", Count(len(*r.Outliers), "outlier")), plain.f(", left out of the ceiling: mend each, or label it distinct"))
-	shown, more := first(*r.Outliers, 2*shownMembers)
+	p.line(yellow.f("%s", Count(len(outliers), "outlier")), plain.f(", left out of the ceiling: merge each pair, or if it is two jobs, label it distinct"))
+	shown, more := first(outliers, 2*shownMembers)
 	for _, outlier := range shown {
 		p.line(dim.f("  %.2f ", outlier.Containment), cyan.f("%s ~ %s", outlier.Pair[0], outlier.Pair[1]))
 	}

@@ -72,8 +72,11 @@ func firstScreen(sections []section) (shown, notes []section) {
 			notes = append(notes, s)
 			continue
 		}
-		findings, more := first(s.findings, counts[i])
-		shown = append(shown, section{s.rule, s.level, findings, s.omitted + more})
+		if !s.isCleared {
+			findings, more := first(s.findings, counts[i])
+			s.findings, s.omitted = findings, s.omitted+more
+		}
+		shown = append(shown, s)
 	}
 	return shown, notes
 }
@@ -115,7 +118,7 @@ func (p Printer) section(r Report, s section) {
 		default:
 			continue
 		}
-		if purpose, command := r.settling(f); f.Level != corpus.Note {
+		if purpose, command := r.settling(f); command != "" {
 			p.line(green.f("       %s: ", purpose), plain.f("%s", command))
 		}
 	}
@@ -227,5 +230,14 @@ func (p Printer) members(f detector.Finding) {
 			pieces = append(pieces, dim.f("  and %s more", thousands(more)))
 		}
 		p.line(append([]piece{{plain, "       "}}, pieces...)...)
+	}
+}
+
+// Cleared writes a line for each error that the change itself clears.
+func (p Printer) Cleared(findings []detector.Finding) {
+	for _, f := range findings {
+		if f.ClearedBy != "" {
+			p.Linef("%s", briefly(f))
+		}
 	}
 }

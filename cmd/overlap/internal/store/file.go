@@ -14,7 +14,7 @@ import (
 
 var errNotRegular = errors.New("not a regular file")
 
-// read returns a file as UTF-8, whatever Unicode form its byte-order mark announces.
+// read returns a file of at most limit bytes, as UTF-8.
 func read(name string, limit int64) ([]byte, error) {
 	info, err := os.Stat(name)
 	var data []byte
@@ -28,12 +28,18 @@ func read(name string, limit int64) ([]byte, error) {
 		data, err = os.ReadFile(name)
 	}
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, err = Decode(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, cause(err))
 	}
 	return data, nil
+}
+
+// Decode returns a file's bytes as UTF-8, whatever Unicode form its byte-order mark announces.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
 }
 
 // cause drops the operation and path that the system puts before its reason.

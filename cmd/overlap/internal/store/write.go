@@ -7,9 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
 	"github.com/overlap-lint/overlap/corpus/save"
 	"github.com/overlap-lint/overlap/detector"
@@ -27,7 +24,7 @@ var baselineStart = regexp.MustCompile(`^\s*\{\s*("version":\s*\d+,\s*)?"finding
 
 var (
 	baselineKind = save.Kind{Name: "a baseline", Is: func(_ string, head []byte) bool {
-		text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
+		text, _ := Decode(head)
 		return baselineStart.Match(text)
 	}}
 	plotKind     = save.Kind{Name: "a plot of overlap's", Is: func(_ string, head []byte) bool { return chart.IsChart(head) }}
