@@ -63,7 +63,7 @@ fit:
 	$(ACCURACY) -fit detector/internal/likelihood/weights.txt
 
 bench-stages:
-	CATALOG='$(abspath $(CATALOG))' go test ./detector -run '^$$' -bench . -benchmem
+	CATALOG='$(abspath $(CATALOG))' go test ./cmd/overlap ./detector -run '^$$' -bench . -benchmem
 
 bench-peers: build $(JSCPD) $(PYTHON)
 	@test -n '$(CATALOG)' || { echo 'usage: make bench-peers CATALOG=folder'; exit 2; }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/action"
 )
 
 // A Status says whether there is a value to recommend.
@@ -89,7 +90,7 @@ func pairsOf(pairs []detector.Pair) (j judged) {
 		case pair.Label == distinct && (isTolerated[pair.Groups] || len(isTolerated) < toleratedLabels):
 			isTolerated[pair.Groups] = true
 			j.labelled++
-		case pair.Label == "" && detector.Containment(pair).Above(defaultThreshold()):
+		case pair.Label == "" && pair.Score().Above(defaultThreshold()):
 			j.outliers = append(j.outliers, pair)
 		default:
 			j.accepted = append(j.accepted, pair)
@@ -98,8 +99,8 @@ func pairsOf(pairs []detector.Pair) (j judged) {
 	return j
 }
 
-func defaultThreshold() detector.Fraction {
-	return detector.Decimal(detector.DefaultPolicy().MaxOverlap)
+func defaultThreshold() action.Fraction {
+	return action.Decimal(detector.DefaultPolicy().MaxOverlap)
 }
 
 func sortPairs(pairs []detector.Pair) {
@@ -109,11 +110,11 @@ func sortPairs(pairs []detector.Pair) {
 }
 
 func adviseBeside(j judged, current float64) Advice {
-	below, outliers := detector.Fraction{Num: 1, Den: 1}, []Outlier{}
+	below, outliers := action.Fraction{Num: 1, Den: 1}, []Outlier{}
 	for _, pair := range j.outliers {
 		outliers = append(outliers, Outlier{[2]string{pair.Left, pair.Right}, pair.Containment(), pair.Declared})
 		if !pair.Declared {
-			below = detector.Containment(pair)
+			below = pair.Score()
 		}
 	}
 	advice := advise(j.accepted, current, below)
@@ -124,18 +125,18 @@ func adviseBeside(j judged, current float64) Advice {
 }
 
 // advise recommends only a value that is below the one given, so that it silences no outlier.
-func advise(pairs []detector.Pair, current float64, below detector.Fraction) Advice {
+func advise(pairs []detector.Pair, current float64, below action.Fraction) Advice {
 	if len(pairs) == 0 {
 		return Advice{Status: InsufficientData, Current: current}
 	}
-	ceiling := detector.Containment(pairs[0])
+	ceiling := pairs[0].Score()
 	advice := Advice{
-		Status: Saturated, Current: current, InBand: new(inBand(detector.Decimal(current), ceiling)),
+		Status: Saturated, Current: current, InBand: new(inBand(action.Decimal(current), ceiling)),
 		Ceiling: new(ceiling.Float()), CeilingPair: &[2]string{pairs[0].Left, pairs[0].Right},
 		Band: &Band{Above: ceiling.Float(), UpTo: min(1, times(ceiling, bandPercent).Float())},
 	}
 	for step := int64(1); step < steps; step++ {
-		if threshold := (detector.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
+		if threshold := (action.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
 			advice.Status, advice.Recommended = OK, new(threshold.Float())
 			// From the default up, every step loses real duplicates, so there is no headroom.
 			if !times(ceiling, headroomPercent).Above(threshold) || !defaultThreshold().Above(threshold) {
@@ -152,10 +153,10 @@ const (
 	headroomPercent = 115 // of the ceiling: room for the closest pair to grow
 )
 
-func times(f detector.Fraction, percent int64) detector.Fraction {
-	return detector.Fraction{Num: f.Num * percent, Den: f.Den * 100}
+func times(f action.Fraction, percent int64) action.Fraction {
+	return action.Fraction{Num: f.Num * percent, Den: f.Den * 100}
 }
 
-func inBand(threshold, ceiling detector.Fraction) bool {
+func inBand(threshold, ceiling action.Fraction) bool {
 	return threshold.Above(ceiling) && !threshold.Above(times(ceiling, bandPercent)) && threshold.Num < threshold.Den
 }

@@ -44,7 +44,7 @@ func TestBandAndRecommendation(t *testing.T) {
 		{3, 100, 0, nil, nil},
 	} {
 		pairs := []detector.Pair{scored(0, 1, c.shared, c.smaller)}
-		advice := advise(pairs, 0.75, detector.Decimal(1))
+		advice := advise(pairs, 0.75, action.Decimal(1))
 		if (advice.Status == Saturated) != (c.recommended == 0) || advice.Status == OK && *advice.Recommended != c.recommended {
 			t.Errorf("%d/%d: %s, want %v", c.shared, c.smaller, adviceJSON(t, advice), c.recommended)
 		}
@@ -53,13 +53,13 @@ func TestBandAndRecommendation(t *testing.T) {
 		}
 		for want, thresholds := range map[bool][]float64{true: c.inside, false: c.outside} {
 			for _, threshold := range thresholds {
-				if got := advise(pairs, threshold, detector.Decimal(1)); *got.InBand != want || got.NeedsChange() != (!want && c.recommended > 0) {
+				if got := advise(pairs, threshold, action.Decimal(1)); *got.InBand != want || got.NeedsChange() != (!want && c.recommended > 0) {
 					t.Errorf("%d/%d at %v: %s", c.shared, c.smaller, threshold, adviceJSON(t, got))
 				}
 			}
 		}
 	}
-	if advice := advise(nil, 0.75, detector.Decimal(1)); advice.Status != InsufficientData || advice.NeedsChange() {
+	if advice := advise(nil, 0.75, action.Decimal(1)); advice.Status != InsufficientData || advice.NeedsChange() {
 		t.Errorf("no pairs: %+v", advice)
 	}
 }

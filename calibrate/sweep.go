@@ -11,6 +11,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/action"
 )
 
 // A Step is what one threshold would do. What is undefined is nil.
@@ -35,11 +36,11 @@ func sweep(ctx context.Context, index *detector.Index, seed uint64) ([]Step, err
 	}
 	var rows []Step
 	for step := int64(firstStep); step < steps; step++ {
-		threshold := detector.Fraction{Num: step, Den: steps}
+		threshold := action.Fraction{Num: step, Den: steps}
 		row := Step{Threshold: threshold.Float()}
 		var caught, labelled, right int
 		for _, pair := range pairs {
-			if !detector.Containment(pair).Above(threshold) {
+			if !pair.Score().Above(threshold) {
 				continue
 			}
 			if pair.Label != distinct {
@@ -53,7 +54,7 @@ func sweep(ctx context.Context, index *detector.Index, seed uint64) ([]Step, err
 			}
 		}
 		for _, score := range plants {
-			if detector.Decimal(score).Above(threshold) {
+			if action.Decimal(score).Above(threshold) {
 				caught++
 			}
 		}

@@ -62,7 +62,7 @@ type Table [][]string
 
 // ReadFeature returns the scenarios of a .feature file; none if it does not parse.
 func ReadFeature(file File) ([]Scenario, []Problem) {
-	text, problems, err := file.read(mainFileLimit, Decode)
+	text, problems, err := file.read(mainFileLimit)
 	if err != nil {
 		return nil, []Problem{refusal(file.Path, Error, err)}
 	}

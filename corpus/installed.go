@@ -28,7 +28,7 @@ type Header struct {
 
 // ReadHeader returns an error for a file that cannot be read at all.
 func ReadHeader(main File) (Header, error) {
-	text, _, err := main.read(mainFileLimit, Decode)
+	text, _, err := main.read(mainFileLimit)
 	if err != nil {
 		return Header{}, err
 	}

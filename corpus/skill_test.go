@@ -102,7 +102,7 @@ func TestEverySavedFormReadsAlike(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			text, problems, err := file("f", saved).read(mainFileLimit, Decode)
+			text, problems, err := file("f", saved).read(mainFileLimit)
 			if text != accented || err != nil {
 				t.Errorf("%s with %q reads as %q, %v", name, newline, text, err)
 			}
@@ -121,7 +121,7 @@ func TestAnyOtherFormNamesTheCause(t *testing.T) {
 		}
 	}
 	for _, mark := range []string{"", "\ufeff"} {
-		if text, line, _ := Decode([]byte(mark + "é\nand \x93")); text != "é\nand \ufffd" || line != 2 {
+		if text, line, _ := decode([]byte(mark + "é\nand \x93")); text != "é\nand \ufffd" || line != 2 {
 			t.Errorf("one stray byte gives %q, at line %d", text, line)
 		}
 	}
@@ -132,11 +132,11 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text, _, err := Decode(slices.Clone(data))
+		text, _, err := decode(slices.Clone(data))
 		if err != nil {
 			return
 		}
-		if again, guessed, _ := Decode([]byte(text)); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") ||
+		if again, guessed, _ := decode([]byte(text)); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") ||
 			again != strings.TrimPrefix(text, "\ufeff") || guessed != 0 {
 			t.Errorf("%q decodes to %q, and then to %q", data, text, again)
 		}
@@ -178,7 +178,7 @@ func TestAShebangOverrulesTheExtension(t *testing.T) {
 	bundle, _, _ := readBundle([]File{
 		file("a.sh", "#!/usr/bin/env python3\n"), file("b.sh", "ls\n"), file("c", "#!/bin/bash -e\n"), file("Makefile", "all:\n"),
 		file("d.ts", ""), file("e", "#!/usr/bin/env -S uv run\n"), file("f.sh", "#!/usr/bin/perl\n"), file("g.md", "#!/bin/sh\n"),
-	}, Decode)
+	})
 	var got []Language
 	for _, document := range bundle {
 		got = append(got, document.Language)

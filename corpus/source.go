@@ -30,12 +30,9 @@ type Document struct {
 }
 
 // ReadEntry reads an entry. It is of no use if a problem has level Error.
-func ReadEntry(files Entry) (Source, []Problem) { return ReadEntryBy(files, Decode) }
-
-// ReadEntryBy is ReadEntry with the decoder given.
-func ReadEntryBy(files Entry, decode Decoder) (Source, []Problem) {
+func ReadEntry(files Entry) (Source, []Problem) {
 	main := files.Main
-	text, problems, err := main.read(mainFileLimit, decode)
+	text, problems, err := main.read(mainFileLimit)
 	if err != nil {
 		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
@@ -46,7 +43,7 @@ func ReadEntryBy(files Entry, decode Decoder) (Source, []Problem) {
 	if front.doubt != nil && (front.end > 0 || files.Description == Expected) {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
 	}
-	bundle, others, skipped := readBundle(files.Bundle, decode)
+	bundle, others, skipped := readBundle(files.Bundle)
 	attachments, unread := readAttachments(append(others, files.Others...))
 	return Source{
 		Name:         files.Name,
@@ -62,14 +59,14 @@ func ReadEntryBy(files Entry, decode Decoder) (Source, []Problem) {
 	}, slices.Concat(problems, skipped, unread)
 }
 
-func readBundle(files []File, decode Decoder) (bundle []Document, others []File, problems []Problem) {
+func readBundle(files []File) (bundle []Document, others []File, problems []Problem) {
 	total := 0
 	for _, file := range files {
 		if path.Ext(file.Name) == "" && !file.startsWith("#!") {
 			others = append(others, file)
 			continue
 		}
-		text, doubts, err := file.read(bundledFileLimit, decode)
+		text, doubts, err := file.read(bundledFileLimit)
 		if err == nil && total+len(text) > bundleLimit.size {
 			err = bundleLimit.exceededAt(1)
 		}

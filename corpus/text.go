@@ -41,11 +41,11 @@ var errNotRegular = errors.New("not a regular file")
 
 // Text returns a file's text as the detectors see it: UTF-8, with "\n" line ends.
 func (f File) Text() (string, error) {
-	text, _, err := f.read(bundledFileLimit, Decode)
+	text, _, err := f.read(bundledFileLimit)
 	return text, err
 }
 
-func (f File) read(most limit, decode Decoder) (string, []Problem, error) {
+func (f File) read(most limit) (string, []Problem, error) {
 	file, err := f.FS.Open(f.Name)
 	if err != nil {
 		return "", nil, err
@@ -75,11 +75,8 @@ func (f File) read(most limit, decode Decoder) (string, []Problem, error) {
 
 var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// A Decoder returns clean text. doubtAt is the first line with bytes that are not UTF-8, or 0.
-type Decoder func(data []byte) (text string, doubtAt int, err error)
-
-// Decode is the Decoder for files as people save them.
-func Decode(data []byte) (text string, doubtAt int, err error) {
+// decode returns clean text for a file as people save it. doubtAt is the first line with bytes that are not UTF-8, or 0.
+func decode(data []byte) (text string, doubtAt int, err error) {
 	// UTF-8 passes as it is, and is checked below: its own decoder took 8% of a run.
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

@@ -118,7 +118,7 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 	for _, baseline := range x.input.Baselines {
 		presence := x.presence(baseline)
 		isCovered, isUsed := known.Match(baseline.Records, parts, presence, func(r, f int) bool {
-			return x.gate.Stages.Knows(baseline.Records[r], parts[f], presence)
+			return baseline.Records[r].Covers(parts[f], presence)
 		})
 		for i := range parts {
 			isKnown[i] = isKnown[i] || isCovered[i]
@@ -134,8 +134,8 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 }
 
 // presence returns the test for whether a member of the baseline is still there.
-func (x *Index) presence(baseline Baseline) func(path string) Presence {
-	return func(path string) Presence {
+func (x *Index) presence(baseline Baseline) func(path string) known.Presence {
+	return func(path string) known.Presence {
 		switch {
 		case x.read.Listed[path]:
 			return known.Read
@@ -155,7 +155,7 @@ func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
 	}
 	parts, wholeOf := known.Parts(findings)
 	parts = known.WithMirrorsAsOne(x.read.Arenas, parts)
-	isWaived, isUsed := known.Waive(waivers, parts, func(w, f int) bool { return x.gate.Stages.Waives(waivers[w], parts[f]) })
+	isWaived, isUsed := known.Waive(waivers, parts, func(w, f int) bool { return waivers[w].Covers(parts[f]) })
 	for i, waiver := range waivers {
 		if !isUsed[i] {
 			idle = append(idle, waiver)

@@ -68,7 +68,7 @@ func TestTwoGroupsOfCopiesGetOneVerdict(t *testing.T) {
 	for i := range 20 {
 		c[fmt.Sprint("s", i)] = words(fmt.Sprint(i%2), 60) + shell("x", 8) + shell(fmt.Sprint("own", i%2, "n"), 2)
 	}
-	counted.Stages.Verdict = func(policy detector.Policy, pair detector.Pair) detector.Verdict {
+	counted.Stages.Verdict = func(policy detector.Tolerance, pair detector.Pair) detector.Verdict {
 		verdicts++
 		return gate.Stages.Verdict(policy, pair)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
@@ -30,18 +31,25 @@ type Index struct {
 	// These are of one arena: a set of entries that are compared with each other.
 	index      *index.Index
 	space      *likelihood.Space
-	resolution Resolution
+	resolution known.Resolution
 	// arenas is this index, which has the skills, and then one for each set of other kinds.
 	arenas []*Index
 
 	catalog func() nearby.Catalog // what Judge tries newcomers against
 }
 
+func (g Gate) reader(input Input, need load.Depth) load.Reader {
+	return load.Reader{
+		Config: index.Config{Settings: g.Policy.Settings, Stages: g.Stages.Reading},
+		Need:   need, Memo: input.Memo, Progress: input.Progress,
+	}
+}
+
 func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, error) {
 	if err := g.Policy.Validate(); err != nil {
 		return nil, err
 	}
-	read, err := g.reader(input, need).Read(ctx, input.Roots, input.Candidates)
+	read, err := g.reader(input, need).Read(ctx, input.Roots, input.Candidates, nearby.Thorough(g.MaxLoadedWhole))
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +63,7 @@ func (g Gate) indexOf(input Input, read load.Loaded) *Index {
 	for i, arena := range read.Arenas {
 		x := &Index{gate: g, input: input, read: read, index: arena, arenas: arenas}
 		x.space = likelihood.NewSpace(arena, g.Stages.Likelihood)
-		x.resolution = g.Stages.Resolve(x, input.Labels)
+		x.resolution = x.resolve(input.Labels)
 		arenas[i] = x
 	}
 	x := arenas[0]
@@ -65,13 +73,26 @@ func (g Gate) indexOf(input Input, read load.Loaded) *Index {
 	return x
 }
 
-// run applies the chosen rules in every arena. Errors come first.
-func (x *Index) run(isChosen func(*Definition) bool, mostSimilar int) []Finding {
+// A Selection says which findings a command needs.
+type Selection struct {
+	// HasRule reports whether a rule is applied. If it is nil, all are.
+	HasRule func(*Definition) bool
+	// MostSimilar is how many similar notes each skill may have.
+	MostSimilar int
+}
+
+// run applies some rules under the gate's policy.
+func (x *Index) run(selection Selection) []Finding {
+	return x.gate.Stages.Rules(x, x.gate.Policy.Tolerance, selection)
+}
+
+// apply runs the selected rules in every arena. Errors come first.
+func (x *Index) apply(tolerance Tolerance, selection Selection) []Finding {
 	found := make([][]Finding, len(x.arenas))
 	parallel.For(len(found), func(i int) {
 		pass := x.arenas[i].pass()
-		pass.MostSimilar = mostSimilar
-		found[i] = pass.Run(isChosen)
+		pass.Tolerance, pass.MostSimilar = tolerance, selection.MostSimilar
+		found[i] = pass.Run(selection.HasRule)
 	})
 	findings := found[0] // It is by far the longest, so it is not copied.
 	for _, more := range found[1:] {
@@ -81,12 +102,18 @@ func (x *Index) run(isChosen func(*Definition) bool, mostSimilar int) []Finding 
 	return findings
 }
 
+func (x *Index) pass() *rules.Pass {
+	return rules.NewPass(x.index, x.space, rules.Settings{
+		Tolerance: x.gate.Policy.Tolerance, Verdict: x.gate.Stages.Verdict, Decisions: x.resolution.Decisions, MostSimilar: rules.Nearest,
+	})
+}
+
 // Report applies every rule.
 func (x *Index) Report() Report {
 	var findings []Finding
 	var counts action.Counts
 	parallel.Do(
-		func() { findings = x.run(everyRule, rules.Nearest) },
+		func() { findings = x.run(Selection{MostSimilar: rules.Nearest}) },
 		x.space.Prepare, // The last rules need it, and the first do not.
 		func() { counts = x.index.Count() },
 	)
@@ -97,7 +124,7 @@ func (x *Index) Report() Report {
 // rule beside them, they also take each set of copies, once.
 func (x *Index) ActionReport() Report {
 	byActions := func(rule *Definition) bool { return rule.Name == Subsumed || rule.Name == Undeclared }
-	return x.report(x.run(byActions, 0), x.index.Count(), false)
+	return x.report(x.run(Selection{HasRule: byActions}), x.index.Count(), false)
 }
 
 // locate returns the arena that has some entries, each given by name or path, and their positions there.

@@ -17,12 +17,8 @@ type (
 	Baseline = known.Baseline
 	// A Record is one finding of a baseline.
 	Record = known.Record
-	// A Presence says what a run knows about the file at a path.
-	Presence = known.Presence
 	// A Label is a decision about two entries.
 	Label = known.Label
-	// A Resolution is the labels that hold in an index, and those that do not.
-	Resolution = known.Resolution
 )
 
 // Baseline returns the report's errors and warnings as known, in an order that depends on nothing but them.
@@ -72,7 +68,7 @@ func (x *Index) Labels() (labels []Label) {
 }
 
 // resolve takes an entry for gone only if it would have been judged, and is not merely unread.
-func (x *Index) resolve(labels []Label) Resolution {
+func (x *Index) resolve(labels []Label) known.Resolution {
 	return known.Resolve(x.index, labels, func(id string) bool {
 		_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)
 		main := id

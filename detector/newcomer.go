@@ -16,10 +16,6 @@ import (
 )
 
 type (
-	// A Catalog is what newcomers are judged against, be it in memory or stored.
-	Catalog = nearby.Catalog
-	// A Key is something that leads to the skills of a Catalog that hold it.
-	Key = nearby.Key
 	// IndexChanges is what Store found.
 	IndexChanges = stored.Changes
 	// An Origin is what a stored index was built with, besides its catalog.
@@ -42,7 +38,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	if err != nil {
 		return nil, err
 	}
-	findings := around.run(func(rule *Definition) bool { return rule.Level != corpus.Note }, 0)
+	findings := around.run(Selection{HasRule: func(rule *Definition) bool { return rule.Level != corpus.Note }})
 	known.Candidates(around.read.Arenas).Mark(findings)
 	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
 }
@@ -50,7 +46,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 // around returns one more skill with its closest neighbours.
 func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error) {
 	reader := x.gate.reader(Input{}, load.Skills)
-	listing, err := reader.Find(ctx, []corpus.Root{newcomer}, corpus.Options{})
+	listing, err := x.gate.Stages.Find(ctx, []corpus.Root{newcomer}, corpus.Options{})
 	if err != nil || len(listing.Entries) != 1 {
 		return nil, cmp.Or(err, errors.New("a newcomer is one folder with a SKILL.md"))
 	}
@@ -68,7 +64,7 @@ func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error
 func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
 	reader := g.reader(input, load.Everything)
 	// Every kind is stored, so that the setting kinds can change without a rebuild.
-	reader.Options = corpus.Options{
+	reader.Config.Options = corpus.Options{
 		Exclude: g.Policy.Exclude, Kinds: slices.Concat(g.Policy.Kinds, corpus.Kinds()), FollowLinks: g.Policy.FollowLinks,
 	}
 	listing, err := reader.List(ctx, input.Roots)
@@ -77,7 +73,7 @@ func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges
 	}
 	return stored.Update(ctx, file, stored.Job{
 		Roots: input.Roots, Listing: listing, Origin: input.Origin, NewReader: reader.NewKeyReader,
-		Whole: g.Stages.Neighbours.Whole, Progress: input.Progress, Waiting: input.Waiting,
+		Whole: g.MaxLoadedWhole, Progress: input.Progress, Waiting: input.Waiting,
 	})
 }
 
@@ -93,8 +89,8 @@ func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, err
 		return Report{}, err
 	}
 	var report Report
-	err = stored.Read(file, g.Policy.Options, func(catalog Catalog) error {
-		read, err := reader.Among(ctx, newcomers, catalog, g.Stages.Neighbours)
+	err = stored.Read(file, g.Policy.Options, func(catalog nearby.Catalog) error {
+		read, err := reader.Among(ctx, newcomers, catalog, nearby.Thorough(g.MaxLoadedWhole))
 		if err == nil {
 			read.Among = catalog.Len()
 			report = g.indexOf(input, read).Report()

@@ -16,9 +16,6 @@ import (
 // A Pair is two skills, and all that the action rules ask about them.
 type Pair = index.Pair
 
-// Containment is a pair's score, exactly.
-func Containment(p Pair) Fraction { return Fraction{int64(p.Shared), int64(p.Smaller)} }
-
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 
@@ -63,26 +60,9 @@ func (x *Index) Queue(n int) []QueuedPair {
 // A Verdict is what the action rules make of a pair.
 type Verdict = rules.Verdict
 
-func verdict(policy Policy, pair Pair) Verdict {
-	isAbove := Containment(pair).Above(Decimal(policy.MaxOverlap))
-	return rules.Judge(pair, rules.Tolerance{IsAbove: isAbove, Strict: policy.Strict, Advisory: policy.Advisory})
-}
-
-// A Fraction is a score or a threshold that compares exactly: in floating
-// point, 1.5 × 0.6 is less than 0.9.
-type Fraction struct{ Num, Den int64 }
-
-// Above reports whether f is strictly greater than other.
-func (f Fraction) Above(other Fraction) bool { return f.Num*other.Den > other.Num*f.Den }
-
-// Float is the fraction for display.
-func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
-
 type (
 	// Features are what the likelihood of a pair is made from.
 	Features = likelihood.Features
-	// A ClosePair is two skills, and all that fork, same-trigger and same-job ask about them.
-	ClosePair = likelihood.Pair
 	// An Assessment is the likelihood of a pair, and what it was made from.
 	Assessment = likelihood.Assessment
 	// A Reason is what one feature adds to a likelihood.

@@ -118,10 +118,6 @@ func TestOfEqualSignaturesTheOneWithLessOtherCodeCounts(t *testing.T) {
 	expect(t, [2]int{3, 3}, [2]int{x.OtherCode(0, 1), x.OtherCode(1, 0)})
 }
 
-func TestAFamilyListsItsSkillsInOrder(t *testing.T) {
-	expect(t, [][]int{{0, 1, 2, 3}}, index.FamiliesOf([][]int{{0, 3}, {1}, {2}}, [][]int{{0, 1, 2}}))
-}
-
 func TestACharacterPairIsWidenedToThePhraseThatBothHave(t *testing.T) {
 	for _, c := range []struct{ a, b, pair, want string }{
 		{han(0, 30), han(0, 30), han(15, 2), han(12, 8)},

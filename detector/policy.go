@@ -1,53 +1,40 @@
 package detector
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// A Policy is what the gate is asked to tolerate. Start from DefaultPolicy.
+// A Policy is what the gate reads, and what it is asked to tolerate. Start from DefaultPolicy.
 type Policy struct {
-	corpus.Options
-
-	MaxOverlap float64  // the containment above which an undeclared pair blocks
-	MinShared  int      // the fewest shared actions of a judged pair
-	MaxSpread  int      // the most skills that have a distinctive action; 0 is no limit
-	Platform   []string // actions or globs to ignore, besides the built-in list
-	Identity   []string // actions or globs that are always distinctive
-	Scope      scenario.Scope
+	index.Settings
+	Tolerance
 	Allow      []Waiver
-	// DistinctTags are globs of tags that tell scenarios apart.
-	DistinctTags []string
-	// MinLikelihood is where same-job starts.
-	MinLikelihood float64
-	// DescriptionCut is how many characters of a description an agent sees when it picks.
-	DescriptionCut int
-	// Levels moves the findings at a rule's highest level to another, or Off.
-	Levels map[Rule]corpus.Level
-
-	Advisory   bool // undeclared pairs do not block
-	Strict     bool // every authored undeclared pair blocks
 	AllowEmpty bool // reading nothing is no failure
 }
+
+// Tolerance is the part of a policy that decides how severe a finding is.
+type Tolerance = rules.Tolerance
 
 // Off is the level of a rule that reports nothing.
 const Off = rules.Off
 
 // DefaultPolicy is the policy of a catalog with no settings.
 func DefaultPolicy() Policy {
-	return Policy{MaxOverlap: 0.75, MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode, MinLikelihood: 0.6, DescriptionCut: agent.StandardCut}
+	return Policy{
+		Settings:  index.Settings{MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode, DescriptionCut: agent.StandardCut},
+		Tolerance: Tolerance{MaxOverlap: 0.75, MinLikelihood: 0.6},
+	}
 }
 
 // Validate names the first setting that is out of range, and its range.
@@ -81,18 +68,4 @@ func (p Policy) Validate() error {
 		errs = append(errs, waiver.Validate())
 	}
 	return errors.Join(errs...)
-}
-
-// Decimal reads a threshold to nine places.
-func Decimal(value float64) Fraction { return Fraction{Num: int64(math.Round(value * 1e9)), Den: 1e9} }
-
-// LevelOf returns the level of a rule's most severe findings.
-func (p Policy) LevelOf(rule Rule) corpus.Level { return cmp.Or(p.Levels[rule], Define(rule).Level) }
-
-func isSameJob(policy Policy, pair ClosePair) bool {
-	return rules.IsSameJob(pair, policy.MinLikelihood)
-}
-
-func isDistinctive(policy Policy, spread int, isIdentity bool) bool {
-	return isIdentity || policy.MaxSpread == 0 || spread <= policy.MaxSpread
 }

@@ -21,13 +21,6 @@ const (
 	DistinctiveWeights Weighting = "distinctive" // how much it sets the skill apart; the similar rule uses this
 )
 
-func weigh(weighting Weighting, texts prose.Catalog) prose.Space {
-	if weighting == RawWeights {
-		return prose.Raw(texts)
-	}
-	return prose.Distinctive(texts)
-}
-
 // A ProseQuery asks for the pairs that are alike in wording.
 type ProseQuery struct {
 	Weighting Weighting
@@ -60,7 +53,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	total := 0
 	pairs := gather(x, func(arena *Index) []Resemblance {
 		space := arena.weighted(query.Weighting)
-		matches := g.Stages.Cosines(space, query.Threshold)
+		matches := space.Above(query.Threshold)
 		matches = slices.DeleteFunc(matches, func(m prose.Match) bool { return !arena.index.Owns(m.A, m.B) })
 		total += len(matches)
 		return ranking.Resemblances(arena.index, space, matches, query.Top)
@@ -70,7 +63,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 
 func (x *Index) weighted(weighting Weighting) prose.Space {
 	if weighting == RawWeights {
-		return x.gate.Stages.Weigh(RawWeights, x.index.Catalog())
+		return prose.Raw(x.index.Catalog())
 	}
 	return x.index.Space()
 }

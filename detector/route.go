@@ -44,7 +44,7 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 	for arena, s := range index.Each(x.read.Arenas) {
 		if e := &arena.Entries[s]; isPickable(e) {
 			target := route.Target{Path: e.Path, Kind: e.Kind, Name: e.AllNames[len(e.AllNames)-1]}
-			target.Serves, target.Declines = g.Stages.Clauses(e.Seen)
+			target.Serves, target.Declines = route.Clauses(e.Seen)
 			r.Targets = append(r.Targets, target)
 		}
 	}

@@ -25,7 +25,7 @@ func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error
 	if err != nil {
 		return ScenarioReport{}, err
 	}
-	report := x.report(x.run(everyRule, 0), action.Counts{}, false)
+	report := x.report(x.run(Selection{}), action.Counts{}, false)
 	return ScenarioReport{report, ranking.ScenarioPairs(x.index, report.Findings)}, nil
 }
 

@@ -22,12 +22,12 @@ func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 		return rule.Level == corpus.Error || x.gate.Policy.LevelOf(rule.Name) == corpus.Error
 	}
 	isNoError := func(f Finding) bool { return f.Level != corpus.Error }
-	findings := slices.DeleteFunc(x.run(canBlock, rules.Nearest), isNoError)
+	findings := slices.DeleteFunc(x.run(Selection{canBlock, rules.Nearest}), isNoError)
 	change.Mark(findings)
 	if !slices.ContainsFunc(findings, Finding.IsChanged) {
 		return nil, true
 	}
-	baseline := known.BaselineOf(earlier.run(canBlock, snapshotSimilar))
+	baseline := known.BaselineOf(earlier.run(Selection{canBlock, snapshotSimilar}))
 	baseline.Earlier = snapshot
 	later := *x
 	later.input.Baselines = append(slices.Clone(x.input.Baselines), baseline)

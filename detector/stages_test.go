@@ -6,7 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/synth"
 	"github.com/overlap-lint/overlap/detector"
@@ -27,25 +26,11 @@ func benchInput(b *testing.B) detector.Input {
 	return detector.Input{Roots: []corpus.Root{must(corpus.OnDisk(folder))}}
 }
 
-func BenchmarkGate(b *testing.B) {
-	input := benchInput(b)
-	for b.Loop() {
-		must(gate.Run(b.Context(), input))
-	}
-}
-
-// BenchmarkCalibrateCheck does the work of calibrate --check, to be compared with BenchmarkGate.
-func BenchmarkCalibrateCheck(b *testing.B) {
-	input := benchInput(b)
-	for b.Loop() {
-		calibrate.Advise(must(gate.Index(b.Context(), input)))
-	}
-}
-
 // BenchmarkStage records what one run asks of each stage, and times answering all of it again, on one goroutine.
 func BenchmarkStage(b *testing.B) {
 	input := benchInput(b)
-	for field, stage := range reflect.ValueOf(gate.Stages).Fields() {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[detector.Stages]()) {
+		stage := reflect.ValueOf(gate.Stages).FieldByIndex(field.Index)
 		if stage.Kind() != reflect.Func {
 			continue
 		}

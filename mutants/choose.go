@@ -1,6 +1,7 @@
 package mutants
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,27 +19,47 @@ func InOrder(lists ...[]Mutant) []Mutant {
 	return slices.SortedStableFunc(slices.Values(slices.Concat(lists...)), func(a, b Mutant) int { return a.Number() - b.Number() })
 }
 
-// Listed picks from some mutants by a list with commas. An item is an ID such as M7, a slug, a range such as M1..M10, or "all".
+// Listed picks from all, which is in order, by a list with commas. An item is an ID such as M7, a slug,
+// a range such as M1..M10, or "all". A range leaves out retired numbers.
 func Listed(list string, all []Mutant) (listed []Mutant, err error) {
 	if strings.EqualFold(list, "all") {
 		return all, nil
 	}
 	for item := range strings.SplitSeq(list, ",") {
-		first, last, isRange := strings.Cut(item, "..")
+		from, to, isRange := strings.Cut(item, "..")
 		if !isRange {
-			last = first
+			to = from
 		}
-		var ends [2]int
-		for i, name := range []string{strings.TrimSpace(first), strings.TrimSpace(last)} {
-			ends[i] = slices.IndexFunc(all, func(m Mutant) bool { return strings.EqualFold(m.ID, name) || m.Slug == name })
-			if ends[i] < 0 {
-				return nil, fmt.Errorf("no mutant is called %q; they are M1 to %s", name, all[len(all)-1].ID)
-			}
+		first, errFirst := numberOf(from, all)
+		last, errLast := numberOf(to, all)
+		if err := cmp.Or(errFirst, errLast); err != nil {
+			return nil, err
 		}
-		if ends[0] > ends[1] {
+		if first > last {
 			return nil, fmt.Errorf("the range %s runs backwards", item)
 		}
-		listed = append(listed, all[ends[0]:ends[1]+1]...)
+		before := len(listed)
+		for _, mutant := range all {
+			if first <= mutant.Number() && mutant.Number() <= last {
+				listed = append(listed, mutant)
+			}
+		}
+		if len(listed) == before {
+			return nil, fmt.Errorf("%s is retired, and its number will not be used again; use --mutate all, or see overlap mutants for today's", item)
+		}
 	}
 	return listed, nil
+}
+
+// numberOf returns the number of a mutant that is given by ID or slug. An ID may be a retired one.
+func numberOf(name string, all []Mutant) (int, error) {
+	name = strings.TrimSpace(name)
+	if at := slices.IndexFunc(all, func(m Mutant) bool { return m.Slug == name }); at >= 0 {
+		return all[at].Number(), nil
+	}
+	newest, number := all[len(all)-1], Mutant{ID: strings.ToUpper(name)}.Number()
+	if number < 1 || number > newest.Number() || !strings.EqualFold(name, fmt.Sprint("M", number)) {
+		return 0, fmt.Errorf("no mutant is called %q; they are M1 to %s, less those that are retired", name, newest.ID)
+	}
+	return number, nil
 }

@@ -7,41 +7,56 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Faults in verdicts, waivers, baselines and the outcome.
+// Faults in comparing, and in what is made of the result.
 
-func beforeVerdict(damage func(*detector.Policy, *detector.Pair)) Fault {
+func copyPercent(percent int) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Copies
+		s.Copies = func(shingles *prose.Shingles, _ int) []prose.Link {
+			reached()
+			return next(shingles, percent)
+		}
+	}
+}
+
+func shiftFeatures(s *detector.Stages, reached func()) {
+	next := s.Likelihood
+	s.Likelihood = func(features detector.Features) float64 {
+		reached()
+		copy(features[:], features[1:])
+		return next(features)
+	}
+}
+
+// onVerdict alters a pair, or the tolerance that it is judged by.
+func onVerdict(damage func(*detector.Tolerance, *detector.Pair)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Verdict
-		s.Verdict = func(policy detector.Policy, pair detector.Pair) detector.Verdict {
+		s.Verdict = func(tolerance detector.Tolerance, pair detector.Pair) detector.Verdict {
 			reached()
-			damage(&policy, &pair)
-			return next(policy, pair)
+			damage(&tolerance, &pair)
+			return next(tolerance, pair)
 		}
 	}
 }
 
 func threshold(value float64) Fault {
-	return beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.MaxOverlap = value })
+	return onVerdict(func(tolerance *detector.Tolerance, _ *detector.Pair) { tolerance.MaxOverlap = value })
 }
 
 // unscoredIf makes the chosen pairs look as if they shared nothing.
-func unscoredIf(chosen func(detector.Pair) bool) Fault {
-	return beforeVerdict(func(_ *detector.Policy, pair *detector.Pair) {
-		if chosen(*pair) {
+func unscoredIf(isChosen func(detector.Pair) bool) Fault {
+	return onVerdict(func(_ *detector.Tolerance, pair *detector.Pair) {
+		if isChosen(*pair) {
 			pair.Shared, pair.Distinctive, pair.Class = 0, 0, action.UnderMinShared
 		}
 	})
 }
 
 var (
-	includeThreshold    = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.MaxOverlap -= 1e-6 })
-	ignoreResources     = beforeVerdict(func(_ *detector.Policy, pair *detector.Pair) { pair.Siblings = false })
-	ignoreOtherCode     = beforeVerdict(func(_ *detector.Policy, pair *detector.Pair) { pair.Doubtful = false })
-	ignoreAdvisory      = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.Advisory = false })
-	advisoryBeatsStrict = beforeVerdict(func(policy *detector.Policy, _ *detector.Pair) { policy.Strict = policy.Strict && !policy.Advisory })
-
 	excuseSubsumed    = unscoredIf(func(pair detector.Pair) bool { return pair.Declared })
 	requireSharedName = unscoredIf(func(pair detector.Pair) bool {
 		parts := strings.Split(pair.Right, "-")
@@ -49,7 +64,28 @@ var (
 	})
 )
 
-func beforeOutcome(damage func(*detector.Policy, *detector.Report)) Fault {
+// onFindings alters what the rules have found.
+func onFindings(damage func([]detector.Finding) []detector.Finding) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Rules
+		s.Rules = func(index *detector.Index, tolerance detector.Tolerance, selection detector.Selection) []detector.Finding {
+			reached()
+			return damage(next(index, tolerance, selection))
+		}
+	}
+}
+
+var (
+	dropNotes = onFindings(func(findings []detector.Finding) []detector.Finding {
+		return slices.DeleteFunc(findings, func(f detector.Finding) bool { return f.Level == corpus.Note })
+	})
+	dropWarnings = onFindings(func(findings []detector.Finding) []detector.Finding {
+		return slices.DeleteFunc(findings, func(f detector.Finding) bool { return f.Level == corpus.Warning })
+	})
+)
+
+// onOutcome alters the report, or the policy, that the outcome is taken from.
+func onOutcome(damage func(*detector.Policy, *detector.Report)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Outcome
 		s.Outcome = func(policy detector.Policy, report detector.Report) detector.Outcome {
@@ -61,56 +97,6 @@ func beforeOutcome(damage func(*detector.Policy, *detector.Report)) Fault {
 }
 
 var (
-	allowEmpty        = beforeOutcome(func(policy *detector.Policy, _ *detector.Report) { policy.AllowEmpty = true })
-	neverBlock        = beforeOutcome(func(_ *detector.Policy, report *detector.Report) { report.Findings = nil })
-	advisoryPassesAll = beforeOutcome(func(policy *detector.Policy, report *detector.Report) {
-		if policy.Advisory {
-			report.Findings = nil
-		}
-	})
-)
-
-func beforeWaives(damage func(*detector.Waiver, *detector.Finding)) Fault {
-	return func(s *detector.Stages, reached func()) {
-		next := s.Waives
-		s.Waives = func(waiver detector.Waiver, finding detector.Finding) bool {
-			reached()
-			damage(&waiver, &finding)
-			return next(waiver, finding)
-		}
-	}
-}
-
-var (
-	waiveAnyRule   = beforeWaives(func(waiver *detector.Waiver, finding *detector.Finding) { waiver.Rule = finding.Rule })
-	waiveAnyNumber = beforeWaives(func(waiver *detector.Waiver, finding *detector.Finding) {
-		waiver.Members = slices.Repeat(waiver.Members, len(finding.Members))
-	})
-	waiveByFirstMember = beforeWaives(func(_ *detector.Waiver, finding *detector.Finding) { finding.Members = finding.Members[:1] })
-)
-
-// A question is what the Knows stage is asked.
-type question struct {
-	entry   detector.Record
-	finding detector.Finding
-	exists  func(path string) detector.Presence
-}
-
-func beforeKnows(damage func(*question)) Fault {
-	return func(s *detector.Stages, reached func()) {
-		next := s.Knows
-		s.Knows = func(entry detector.Record, finding detector.Finding, exists func(string) detector.Presence) bool {
-			reached()
-			q := question{entry, finding, exists}
-			damage(&q)
-			return next(q.entry, q.finding, q.exists)
-		}
-	}
-}
-
-var (
-	forgetRenames     = beforeKnows(func(q *question) { q.exists = func(string) detector.Presence { return 2 } })
-	takeAllForGone    = beforeKnows(func(q *question) { q.exists = func(string) detector.Presence { return 0 } })
-	knowByFirstMember = beforeKnows(func(q *question) { q.finding.Members = q.finding.Members[:1] })
-	knowAtAnyLevel    = beforeKnows(func(q *question) { q.entry.Level = corpus.Error })
+	allowEmpty = onOutcome(func(policy *detector.Policy, _ *detector.Report) { policy.AllowEmpty = true })
+	neverBlock = onOutcome(func(_ *detector.Policy, report *detector.Report) { report.Findings = nil })
 )

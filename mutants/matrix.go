@@ -35,7 +35,7 @@ func RunMatrixWith(ctx context.Context, command selftest.Command, checks []selft
 	fault := func(parts ...string) { m.Faults = append(m.Faults, strings.Join(parts, "")) }
 	for i, mutant := range mutants {
 		bounded, cancel := context.WithTimeout(ctx, trialTime)
-		trial := mutant.Try(bounded, mutant.Sparing(checks), subject)
+		trial := mutant.Try(bounded, mutant.sparing(checks), subject)
 		cancel()
 		if slices.ContainsFunc(m.Mutants, func(earlier Trial) bool { return earlier.ID == mutant.ID }) {
 			fault("two mutants are called ", mutant.ID)

@@ -105,9 +105,14 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	return trial
 }
 
-// Sparing skips those of the command's checks that the mutant does not name. They write files and start git,
+// Named returns those of checks that the mutant names.
+func (m Mutant) Named(checks []selftest.Check) []selftest.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c selftest.Check) bool { return !slices.Contains(m.Killers, c.ID) })
+}
+
+// sparing skips those of the command's checks that the mutant does not name. They write files and start git,
 // which for all mutants would double the time.
-func (m Mutant) Sparing(checks []selftest.Check) []selftest.Check {
+func (m Mutant) sparing(checks []selftest.Check) []selftest.Check {
 	return skipping(checks, "the mutant does not name it", func(c selftest.Check) bool { return c.OfCommand && !slices.Contains(m.Killers, c.ID) })
 }
 

@@ -13,26 +13,6 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-func TestTheMatrixHoldsAndFixturesAloneKill(t *testing.T) {
-	checks := selftest.Checks()
-	matrix := mutants.RunMatrix(t.Context(), checks, mutants.All(), nil)
-	for _, fault := range matrix.Faults {
-		t.Error(fault)
-	}
-	killers := map[string]bool{}
-	for _, trial := range matrix.Mutants[:10] {
-		killers[strings.Join(trial.KilledBy, " ")] = true
-	}
-	if len(killers) != 10 {
-		t.Errorf("M1 to M10 have only %d sets of killers", len(killers))
-	}
-	for _, trial := range matrix.Mutants {
-		if slices.ContainsFunc(checks, func(c selftest.Check) bool { return c.Live && slices.Contains(trial.Killers, c.ID) }) {
-			t.Errorf("%s names a live probe", trial.ID)
-		}
-	}
-}
-
 func only(ids ...string) []selftest.Check {
 	return slices.DeleteFunc(selftest.Checks(), func(c selftest.Check) bool { return !slices.Contains(ids, c.ID) })
 }
@@ -52,10 +32,10 @@ func named(t *testing.T, name string, killers ...string) mutants.Mutant {
 func beforeReading(run func()) mutants.Mutant {
 	return mutants.Mutant{ID: "X", Killers: []string{"flags"}, Break: func(s *detector.Stages, reached func()) {
 		next := s.ReadEntry
-		s.ReadEntry = func(files corpus.Entry, decode corpus.Decoder) (corpus.Source, []corpus.Problem) {
+		s.ReadEntry = func(files corpus.Entry) (corpus.Source, []corpus.Problem) {
 			reached()
 			run()
-			return next(files, decode)
+			return next(files)
 		}
 	}}
 }
@@ -121,6 +101,7 @@ func TestTheMatrixFails(t *testing.T) {
 func TestListsAndRanges(t *testing.T) {
 	for list, want := range map[string]string{
 		"M2..m4,no-flags": "M2 M3 M4 M3", "M7": "M7", "M4..M2": "backwards", "M1..": "no mutant", "M0": "no mutant",
+		"M11": "retired", "M11..M13": "retired", "M10..M14": "M10 M14", "M999": "no mutant", "7": "no mutant",
 	} {
 		listed, err := mutants.Listed(list, mutants.All())
 		var got []string

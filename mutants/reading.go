@@ -8,128 +8,112 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// Faults in finding, reading and parsing.
+// Faults in finding, reading and parsing entries.
 
-type finder func([]corpus.Root, corpus.Options) (corpus.Listing, error)
-
-func aroundFind(wrap func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error)) Fault {
+// onSearch alters the roots or the options of the search.
+func onSearch(damage func(roots []corpus.Root, options *corpus.Options) []corpus.Root) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Find
 		s.Find = func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
 			reached()
-			return wrap(func(r []corpus.Root, o corpus.Options) (corpus.Listing, error) { return next(ctx, r, o) }, roots, options)
+			roots = damage(slices.Clone(roots), &options)
+			return next(ctx, roots, options)
 		}
 	}
 }
 
-func onListing(damage func(skills []corpus.Entry) []corpus.Entry) Fault {
-	return aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
-		listing, err := find(roots, options)
-		listing.Entries = damage(listing.Entries)
-		return listing, err
-	})
-}
-
-func onFiles(damage func(*corpus.Entry)) Fault {
-	return onListing(func(skills []corpus.Entry) []corpus.Entry {
-		for i := range skills {
-			damage(&skills[i])
+// onListing alters the entries that the search has found.
+func onListing(damage func([]corpus.Entry) []corpus.Entry) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Find
+		s.Find = func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
+			reached()
+			listing, err := next(ctx, roots, options)
+			listing.Entries = damage(listing.Entries)
+			return listing, err
 		}
-		return skills
-	})
+	}
 }
 
-// alsoEntering searches the chosen entries at the top of each root, as roots of their own.
-func alsoEntering(chosen func(fs.DirEntry) bool) Fault {
-	return aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
-		all := slices.Clone(roots)
-		for _, root := range roots {
-			entries, _ := fs.ReadDir(root.FS, ".")
-			for _, entry := range entries {
-				if sub, err := fs.Sub(root.FS, entry.Name()); err == nil && chosen(entry) {
-					all = append(all, corpus.Root{FS: sub, Dir: path.Join(root.Dir, entry.Name())})
-				}
-			}
+// onEntry alters each entry that the search has found.
+func onEntry(damage func(*corpus.Entry)) Fault {
+	return onListing(func(entries []corpus.Entry) []corpus.Entry {
+		for i := range entries {
+			damage(&entries[i])
 		}
-		return find(all, options)
+		return entries
 	})
 }
 
-func excluding(glob string) Fault {
-	return aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
-		options.Exclude = append(slices.Clone(options.Exclude), glob)
-		return find(roots, options)
-	})
-}
-
-func onSkill(damage func(skill *corpus.Source, problems []corpus.Problem)) Fault {
+// onSource alters each entry once it has been read.
+func onSource(damage func(*corpus.Source)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.ReadEntry
-		s.ReadEntry = func(files corpus.Entry, decode corpus.Decoder) (corpus.Source, []corpus.Problem) {
+		s.ReadEntry = func(entry corpus.Entry) (corpus.Source, []corpus.Problem) {
 			reached()
-			skill, problems := next(files, decode)
-			damage(&skill, problems)
-			return skill, problems
+			source, problems := next(entry)
+			damage(&source)
+			return source, problems
 		}
 	}
-}
-
-func cutDescription(at string) Fault {
-	return onSkill(func(skill *corpus.Source, _ []corpus.Problem) {
-		_, written, _ := strings.Cut(skill.FrontMatter, "description:")
-		skill.Description, _, _ = strings.Cut(written, at)
-	})
-}
-
-func importedAs(imported bool) Fault {
-	return onFiles(func(files *corpus.Entry) { files.Imported = imported })
 }
 
 var (
-	enterHidden = alsoEntering(func(e fs.DirEntry) bool { return e.IsDir() && e.Name()[0] == '.' })
-	enterLinks  = alsoEntering(func(e fs.DirEntry) bool { return e.Type() == fs.ModeSymlink })
-
-	ignoreExclude = aroundFind(func(find finder, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
+	ignoreExclude = onSearch(func(roots []corpus.Root, options *corpus.Options) []corpus.Root {
 		options.Exclude = nil
-		return find(roots, options)
-	})
-	dropNested = onListing(func(skills []corpus.Entry) []corpus.Entry {
-		return slices.DeleteFunc(skills, func(s corpus.Entry) bool {
-			_, err := fs.Stat(s.Main.FS, path.Join(s.Main.Name, "../../SKILL.md"))
-			return err == nil
-		})
-	})
-	injectHandOffs = onListing(func(skills []corpus.Entry) []corpus.Entry {
-		var line strings.Builder
-		for _, skill := range skills {
-			line.WriteString("Use " + skill.Name + ". ")
-		}
-		page := corpus.File{FS: plant.Files{"see-also.md": line.String()}.Root().FS, Name: "see-also.md", Path: "see-also.md"}
-		for i := range skills {
-			skills[i].Bundle = append(skills[i].Bundle, page)
-		}
-		return skills
+		return roots
 	})
 
-	dropBundles    = onFiles(func(files *corpus.Entry) { files.Bundle = nil })
-	nameByPath     = onFiles(func(files *corpus.Entry) { files.Name = path.Dir(files.Main.Name) })
-	bundleLicences = onFiles(func(files *corpus.Entry) {
+	// enterLinks searches each link at the top of a root as a root of its own.
+	enterLinks = onSearch(func(roots []corpus.Root, _ *corpus.Options) []corpus.Root {
+		for _, root := range roots {
+			entries, _ := fs.ReadDir(root.FS, ".")
+			for _, entry := range entries {
+				if sub, err := fs.Sub(root.FS, entry.Name()); err == nil && entry.Type() == fs.ModeSymlink {
+					roots = append(roots, corpus.Root{FS: sub, Dir: path.Join(root.Dir, entry.Name())})
+				}
+			}
+		}
+		return roots
+	})
+
+	injectHandOffs = onListing(func(entries []corpus.Entry) []corpus.Entry {
+		var line strings.Builder
+		for _, entry := range entries {
+			line.WriteString("Use " + entry.Name + ". ")
+		}
+		for i := range entries {
+			entries[i].Bundle = append(entries[i].Bundle, corpus.InMemory("see-also.md", line.String()))
+		}
+		return entries
+	})
+
+	dropBundles    = onEntry(func(entry *corpus.Entry) { entry.Bundle = nil })
+	importAll      = onEntry(func(entry *corpus.Entry) { entry.Imported = true })
+	allSkills      = onEntry(func(entry *corpus.Entry) { entry.Kind = corpus.Skill })
+	bundleLicences = onEntry(func(entry *corpus.Entry) {
 		// Only a licence is Markdown and not bundled.
-		for _, file := range files.Others {
+		for _, file := range entry.Others {
 			if path.Ext(file.Name) == ".md" {
-				files.Bundle = append(files.Bundle, file)
+				entry.Bundle = append(entry.Bundle, file)
 			}
 		}
 	})
 
-	refuseDoubtful = onSkill(func(_ *corpus.Source, problems []corpus.Problem) {
-		for i := range problems {
-			problems[i].Level = corpus.Error
-		}
+	dropAttachments    = onSource(func(source *corpus.Source) { source.Attachments = nil })
+	ignoreDeclaredName = onSource(func(source *corpus.Source) { source.DeclaredName = "" })
+	dropKeyHandOffs    = onSource(func(source *corpus.Source) { source.HandOffs = "" })
+	ignoreManual       = onSource(func(source *corpus.Source) { source.IsManual = false })
+	cutDescription     = onSource(func(source *corpus.Source) {
+		_, written, _ := strings.Cut(source.FrontMatter, "description:")
+		source.Description, _, _ = strings.Cut(written, "\n")
+	})
+	dropDescription = onSource(func(source *corpus.Source) { source.Description = "" })
+	halveBody       = onSource(func(source *corpus.Source) {
+		source.Body.Text = source.Body.Text[:strings.LastIndexByte(source.Body.Text[:len(source.Body.Text)/2], ' ')+1]
 	})
 )
 
@@ -139,17 +123,5 @@ func readComments(s *detector.Stages, reached func()) {
 		reached()
 		document.Text = strings.ReplaceAll(document.Text, "<!--", "    ")
 		return next(document, refused)
-	}
-}
-
-func keepUnderscores(s *detector.Stages, reached func()) {
-	next := s.PlainName
-	s.PlainName = func(name string) string {
-		reached()
-		parts := strings.Split(name, "_")
-		for i, part := range parts {
-			parts[i] = next(part)
-		}
-		return strings.Join(parts, "_")
 	}
 }

@@ -13,7 +13,7 @@ var version string
 
 func main() {
 	program := cli.New(version)
-	program.Executable, _ = os.Executable() // Without it, the self-test does not start a process.
-	program.Checks, program.Mutants = proof.Checks(), proof.Mutants()
+	program.File, _ = os.Executable() // Without it, the self-test does not start a process.
+	program.Mutants = proof.Mutants()
 	os.Exit(program.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

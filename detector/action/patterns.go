@@ -94,3 +94,8 @@ func (p Patterns) Match(action string) bool {
 
 // withoutSlashes hides the separator that a path glob would not let * cross.
 func withoutSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
+
+// Sift returns a new list of the actions that do not match p.
+func (p Patterns) Sift(actions []Sighting) []Sighting {
+	return slices.DeleteFunc(slices.Clone(actions), func(seen Sighting) bool { return p.Match(seen.Action) })
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -24,7 +25,7 @@ func spaced(parts ...string) string {
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }
 
-func isReference(path string) bool { return strings.HasPrefix(path, referenceFolder+"/") }
+func isReference(path string) bool { return strings.HasPrefix(path, backgroundFolder+"/") }
 
 // An answer holds no likelihood, and nothing that is ranked by one, so that new weights change no fixture.
 const byLikelihood detector.Rule = "same-job"
@@ -197,6 +198,35 @@ func (t *answerText) groups(index *detector.Index) {
 		t.linef("keep %s: %s", group.Keep, group.Why)
 		for _, drop := range group.Drop {
 			t.linef("  drop %s, %s, named by %v, with %d things of its own", drop.Path, drop.Rule, drop.NamedBy, len(drop.OnlyHere))
+		}
+	}
+}
+
+// summary lists the findings by the names of their members, and then the outcome.
+func (t *answerText) summary(report detector.Report, withSimilar bool) {
+	for _, line := range summaries(report.Findings, withSimilar) {
+		t.linef("%s", line)
+	}
+	t.linef("%s", report.Outcome)
+}
+
+func (t *answerText) counts(c detector.Coverage) {
+	t.linef("%d pairs: %d judged, %d of a family, %d under min-shared, %d under the floor",
+		c.Pairs, c.Judged, *c.Family, *c.UnderMinShared, c.UnderFloor)
+}
+
+func (t *answerText) band(advice calibrate.Advice) {
+	t.linef("%s", advice.Status)
+	if advice.Status == calibrate.OK {
+		t.linef("ceiling %.4f, recommended %v", *advice.Ceiling, *advice.Recommended)
+	}
+}
+
+// queue lists the pairs of the reading queue in which the named skill is first.
+func (t *answerText) queue(index *detector.Index, name string) {
+	for _, pair := range index.Queue(5) {
+		if pair.Left == name {
+			t.linef("%s %s", pair.Left, pair.Right)
 		}
 	}
 }

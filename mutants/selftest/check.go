@@ -32,11 +32,7 @@ type Check struct {
 var ErrSkipped = errors.New("skipped")
 
 // Checks returns the built-in checks: the fixtures, then the live probes.
-func Checks() []Check {
-	return slices.Concat(referenceChecks(), readingChecks(), actionChecks(), proseChecks(),
-		scenarioChecks(), runnerChecks(), pickingChecks(), outcomeChecks(),
-		kindChecks(), precisionChecks(), archiveChecks(), indexChecks(), liveChecks())
-}
+func Checks() []Check { return slices.Concat(fixtureChecks(), liveChecks()) }
 
 // A Subject is the gate under test, with the user's settings, and their catalog.
 type Subject struct {
@@ -56,17 +52,6 @@ type Subject struct {
 
 // A Judge gives the report for some input.
 type Judge func(context.Context, detector.Gate, detector.Input) (detector.Report, error)
-
-// A Command is the entry point that main calls.
-type Command interface {
-	Call(ctx context.Context, stages detector.Stages, environment []string, arguments ...string) Called
-}
-
-// Called is how a command line ended, and what it wrote.
-type Called struct {
-	Status         int
-	Stdout, Stderr string
-}
 
 // reading is what the live probes share.
 type reading struct {
@@ -90,6 +75,9 @@ const (
 	Skipped Status = "skipped"
 	Errored Status = "errored" // it panicked or ran out of time, which proves nothing
 )
+
+// IsRed reports whether a check failed or errored.
+func (s Status) IsRed() bool { return s == Failed || s == Errored }
 
 // A Result is a check and how it ended.
 type Result struct {

@@ -1,161 +1,147 @@
 package selftest
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"errors"
+	"embed"
 	"fmt"
-	"maps"
+	"io/fs"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
+	"testing/fstest"
+	"text/template"
 
-	"github.com/overlap-lint/overlap/corpus"
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/overlap-lint/overlap/corpus/plant"
-	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Fixture is raw files, and all that the gate should say of them.
-type Fixture struct {
-	Files plant.Files
-	Roots []corpus.Root // besides Files
-	// Settings changes the default policy. The user's settings never apply to a fixture.
-	Settings func(*detector.Policy)
-	// Likelihood, if set, is that of every pair, in place of the fitted model's. New weights then cannot tip the fixture.
-	Likelihood float64
-	// Want is every finding, each as "level rule name name...", with the names
-	// sorted. Similar notes are compared only if there is one here: they are a
-	// ranking, which any two skills can enter.
-	Want []string
-	// Outcome is by default Blocked if an error is wanted, and else Passed.
-	Outcome detector.Outcome
-	// Also, if set, checks more of the report.
-	Also func(detector.Report) error
+// A fixture is a txtar archive in fixtures/. Its first line says what it shows, and its sections are played in order.
+// A section is a file, unless its name starts with a directive:
+//
+//	case TEXT          start again with no files and no settings; TEXT says what the case shows
+//	set KEY VALUE...   change how the catalog is read; see settings in catalog.go
+//	remove PATH        delete a file or a folder
+//	want QUESTION      ask the gate one of the questions in question.go; the section holds the whole answer
+//	run STATUS ARG...  run a command line; each line of the section is a pattern that its output must have, or after "! " lack
+//	start STATUS       as run, but as a process of its own with no arguments
+//	git ARG...         run git
+//
+// A fixture with a run section checks the command line, and its files are written to a temporary folder.
+//
+// Options may follow a file's name. from=PATH takes another file's text, and applies this section's "old => new" lines to it.
+// link=TARGET makes a link. crlf, bom and utf-16 save the text that way.
+//
+// The archive is first expanded as a text/template, with the functions in generators.
+//
+//go:embed fixtures/*.txtar
+var fixtures embed.FS
 
-	baselines []detector.Baseline
+// generators write the text that a check at a threshold needs: an exact number of words or actions.
+var generators = template.FuncMap{
+	// words returns n words, ten to a line. Two seeds share no phrase, and one seed always starts the same.
+	"words": words,
+	// line is words on a single line.
+	"line": func(seed string, n int) string { return strings.ReplaceAll(words(seed, n), "\n", " ") },
+	// reverse puts the words of a text in the opposite order.
+	"reverse": func(text string) string {
+		fields := strings.Fields(text)
+		slices.Reverse(fields)
+		return strings.Join(fields, " ")
+	},
+	// shell returns a fence with n actions: a command and its flags.
+	"shell": func(tool string, n int) string { return strings.TrimSuffix(plant.Shell(tool, n), "\n") },
+	// header returns front matter with a description of the seed's own, and skill adds 40 words of body.
+	"header": header,
+	"skill":  func(seed string) string { return header(seed) + "\n" + words(seed, 40) + "\n" },
 }
 
-// Expect returns the check that each fixture gets exactly its findings and its outcome.
-func Expect(id, doc string, fixtures ...Fixture) Check {
-	return Check{ID: id, Doc: doc, Run: func(ctx context.Context, subject *Subject) error {
-		for _, fixture := range fixtures {
-			if _, err := fixture.run(ctx, subject); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
+func words(seed string, n int) string { return strings.TrimSuffix(plant.Words(seed, n), "\n") }
+
+func header(seed string) string {
+	return strings.TrimSuffix(plant.Skill(words("about "+seed, 8), ""), "\n")
 }
 
-func (f Fixture) gate(subject *Subject) (detector.Gate, detector.Input) {
-	gate := detector.Gate{Policy: detector.DefaultPolicy(), Stages: subject.Gate.Stages}
-	if f.Likelihood != 0 {
-		gate.Stages.Likelihood = always(f.Likelihood)
-	}
-	if f.Settings != nil {
-		f.Settings(&gate.Policy)
-	}
-	return gate, detector.Input{Roots: append([]corpus.Root{f.Files.Root()}, f.Roots...), Baselines: f.baselines}
-}
-
-func (f Fixture) run(ctx context.Context, subject *Subject) (detector.Report, error) {
-	gate, input := f.gate(subject)
-	report, err := gate.Run(ctx, input)
-	if err != nil {
-		return report, err
-	}
-	wants := func(part string) bool {
-		return slices.ContainsFunc(f.Want, func(want string) bool { return strings.Contains(" "+want, " "+part+" ") })
-	}
-	var got []string
-	for _, finding := range report.Findings {
-		if finding.Rule != detector.Similar || wants("note similar") {
-			got = append(got, summary(finding))
-		}
-	}
-	if err := sameSet(got, f.Want); err != nil {
-		return report, err
-	}
-	outcome := detector.Passed
-	if wants("error") {
-		outcome = detector.Blocked
-	}
-	if outcome = cmp.Or(f.Outcome, outcome); report.Outcome != outcome {
-		return report, fmt.Errorf("the outcome is %s, not %s", report.Outcome, outcome)
-	}
-	if f.Also != nil {
-		return report, f.Also(report)
-	}
-	return report, nil
-}
-
-func summary(f detector.Finding) string {
-	names := make([]string, len(f.Members))
-	for i, member := range f.Members {
-		names[i] = member.Name
-	}
-	slices.Sort(names)
-	return fmt.Sprintf("%s %s %s", f.Level, f.Rule, strings.Join(names, " "))
-}
-
-// sameSet fails on what is unexpected as well as on what is missing.
-func sameSet(got, want []string) error {
-	var faults []string
-	unexpected := slices.Clone(got)
-	for _, item := range want {
-		if i := slices.Index(unexpected, item); i >= 0 {
-			unexpected = slices.Delete(unexpected, i, i+1)
+// fixtureChecks returns a check for each fixture: those of the library first, then those of the command line.
+var fixtureChecks = sync.OnceValue(func() []Check {
+	var ofLibrary, ofCommand []Check
+	names, _ := fs.Glob(fixtures, "fixtures/*.txtar") // The pattern is well formed.
+	for _, name := range names {
+		source, _ := fixtures.ReadFile(name)
+		if check := checkOf(strings.TrimSuffix(path.Base(name), ".txtar"), source); check.OfCommand {
+			ofCommand = append(ofCommand, check)
 		} else {
-			faults = append(faults, "missing: "+item)
+			ofLibrary = append(ofLibrary, check)
 		}
 	}
-	for _, item := range unexpected {
-		faults = append(faults, "unexpected: "+item)
-	}
-	if len(faults) > 0 {
-		return errors.New(strings.Join(faults[:min(len(faults), 3)], "; "))
-	}
-	return nil
-}
+	return append(ofLibrary, ofCommand...)
+})
 
-func want(findings ...string) []string { return findings }
-
-// skill returns a skill with prose of its own, and then the parts given. Its name is the folder's.
-func skill(folder string, parts ...string) plant.Files {
-	return described(folder, plant.Words("about "+folder, 8), plant.Words(folder, 40)+"\n"+strings.Join(parts, "\n"))
-}
-
-func described(folder, description, body string) plant.Files {
-	return plant.Files{folder + "/SKILL.md": plant.Skill(strings.TrimSpace(description), body)}
-}
-
-// saying returns a skill with just this body.
-func saying(folder string, parts ...string) plant.Files {
-	return described(folder, plant.Words("about "+folder, 8), strings.Join(parts, "\n"))
-}
-
-// pair returns tool-a and tool-b, of size actions each, which share so many.
-func pair(tool string, shared, size int) plant.Files {
-	half := func(side string) plant.Files {
-		if shared == size {
-			return skill(tool+"-"+side, plant.Shell(tool, shared))
+func checkOf(id string, source []byte) Check {
+	doc, _, _ := bytes.Cut(source, []byte("\n"))
+	check := Check{ID: id, Doc: string(doc), OfCommand: bytes.Contains(source, []byte("\n-- run "))}
+	expanded := sync.OnceValues(func() ([]txtar.File, error) { return expand(source) })
+	check.Run = func(ctx context.Context, subject *Subject) error {
+		sections, err := expanded()
+		switch {
+		case err != nil:
+			return err
+		case check.OfCommand:
+			return playCommands(ctx, sections, subject)
+		default:
+			return playQuestions(ctx, sections, subject.Gate.Stages, sameLines)
 		}
-		return skill(tool+"-"+side, plant.Shell(tool, shared), plant.Shell(tool+side, size-shared))
 	}
-	return files(half("a"), half("b"))
+	return check
 }
 
-func files(parts ...plant.Files) plant.Files {
-	all := plant.Files{}
-	for _, part := range parts {
-		maps.Copy(all, part)
+func expand(source []byte) ([]txtar.File, error) {
+	parsed, err := template.New("").Funcs(generators).Parse(string(source))
+	if err != nil {
+		return nil, err
 	}
-	return all
+	var expanded bytes.Buffer
+	err = parsed.Execute(&expanded, nil)
+	return txtar.Parse(expanded.Bytes()).Files, err
 }
 
-func fence(language string, lines ...string) string {
-	return "```" + language + "\n" + strings.Join(lines, "\n") + "\n```\n"
+// fileOf returns the file that a section stands for. earlier has the files so far, for the option from.
+func fileOf(options []string, text string, earlier fstest.MapFS) (*fstest.MapFile, error) {
+	file := &fstest.MapFile{}
+	for _, option := range options {
+		switch key, value, _ := strings.Cut(option, "="); {
+		case key == "from" && earlier[value] != nil:
+			text = edited(string(earlier[value].Data), text)
+		case key == "link":
+			text, file.Mode = value, fs.ModeSymlink
+		case key == "crlf":
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		case key == "bom":
+			text = "\ufeff" + text
+		case key == "utf-16":
+			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text) // It can hold any text.
+		default:
+			return nil, fmt.Errorf("the fixture cannot make a file with the option %s", option)
+		}
+	}
+	file.Data = []byte(text)
+	return file, nil
 }
 
-func always(likelihood float64) func(detector.Features) float64 {
-	return func(detector.Features) float64 { return likelihood }
+// edited applies lines of "old => new" to text. Both sides are spelt as in a Go string.
+func edited(text, replacements string) string {
+	unquote := func(part string) string {
+		unquoted, _ := strconv.Unquote(`"` + strings.ReplaceAll(strings.TrimSpace(part), `"`, `\"`) + `"`)
+		return unquoted
+	}
+	for line := range strings.Lines(replacements) {
+		if before, after, found := strings.Cut(line, "=>"); found {
+			text = strings.ReplaceAll(text, unquote(before), unquote(after))
+		}
+	}
+	return text
 }

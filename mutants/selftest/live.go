@@ -20,9 +20,9 @@ func liveChecks() []Check {
 	return []Check{
 		{ID: "live-copy", Doc: "a renamed copy of one of your skills blocks", Live: true, Run: probing(detector.Copy, probeCopy)},
 		{ID: "live-subsumed", Doc: "a skill with every action of another blocks", Live: true, Run: probing(detector.Subsumed, probeSubsumed)},
-		{ID: "live-hand-off", Doc: "a hand-off silences a planted pair", Live: true, Run: probing(detector.Undeclared, probeHandOff)},
-		{ID: "live-pair", Doc: "without the hand-off, the planted pair blocks", Live: true, Run: probing(detector.Undeclared, probePair)},
-		{ID: "live-authored", Doc: "enough of your skills are authored for a duplicate among them to block", Live: true, Run: probeAuthored},
+		{ID: "live-hand-off", Doc: "two skills with nearly the same actions pass if one names the other", Live: true, Run: probing(detector.Undeclared, probeHandOff)},
+		{ID: "live-pair", Doc: "two skills with nearly the same actions block if neither names the other", Live: true, Run: probing(detector.Undeclared, probePair)},
+		{ID: authoredProbe, Doc: "enough of your skills are authored for a duplicate among them to block", Live: true, Run: probeAuthored},
 		{ID: "live-index", Doc: "the hand-off index agrees with a plain scan of your skills", Live: true, Run: probeIndex},
 		{ID: "live-scenario", Doc: "a copy of one of your features in another folder blocks", Live: true, Run: probeScenario},
 	}
@@ -58,14 +58,14 @@ func probeCopy(_ *detector.Index, p planting) error {
 		return fmt.Errorf("%w: no skill has a body of 20 words to copy", ErrSkipped)
 	}
 	if levelIn(p.report, detector.Copy, p.copied) != corpus.Error || p.report.Outcome == detector.Passed {
-		return fmt.Errorf("a copy of %s did not block; look at exclude, imported and allow", p.copied[0])
+		return fmt.Errorf("a copy of %s did not block", p.copied[0])
 	}
 	return nil
 }
 
-func probeSubsumed(index *detector.Index, p planting) error {
+func probeSubsumed(_ *detector.Index, p planting) error {
 	if levelIn(p.report, detector.Subsumed, p.subsumed) != corpus.Error {
-		return fmt.Errorf("two skills with the same commands and flags did not block; %s", blindingSetting(index.Policy()))
+		return errors.New("two skills with the same commands and flags did not block")
 	}
 	return nil
 }
@@ -80,32 +80,20 @@ func probeHandOff(_ *detector.Index, p planting) error {
 func probePair(index *detector.Index, p planting) error {
 	policy, byDefault := index.Policy(), detector.DefaultPolicy().MinShared
 	switch level := levelIn(p.report, detector.Undeclared, p.undeclared); {
-	case level == "" && policy.MinShared > plantedShared:
-		return fmt.Errorf("two skills that share %d actions are not judged at min-shared %d; %s", plantedShared, policy.MinShared, ifMeant)
 	case level == "":
-		return fmt.Errorf("two skills with nearly the same commands and flags were not reported; %s", blindingSetting(policy))
+		return fmt.Errorf("two skills that share %d of %d actions were not reported", plantedShared, plantedActions)
 	case level == corpus.Note:
-		return fmt.Errorf("two skills that share %d of %d actions pass at max-overlap %v; %s",
-			plantedShared, plantedActions, policy.MaxOverlap, ifMeant)
+		return fmt.Errorf("two skills that share %d of %d actions got only a note", plantedShared, plantedActions)
 	case level == corpus.Warning && policy.Advisory:
 		return fmt.Errorf("%w: under --advisory it only warns", ErrSkipped)
 	case level == corpus.Warning:
-		return errors.New("the pair only got a warning; look at imported")
+		return errors.New("the pair got only a warning")
 	}
 	// A pair that shares all of one's actions is subsumed, so an undeclared one needs one more.
 	if largest := index.LargestSignature(); largest > byDefault && largest <= policy.MinShared {
 		return fmt.Errorf("min-shared is %d, and none of your skills has more than %d actions", policy.MinShared, largest)
 	}
 	return nil
-}
-
-const ifMeant = "if that is meant, lower the rule in levels"
-
-func blindingSetting(policy detector.Policy) string {
-	if len(policy.Platform) > 0 {
-		return fmt.Sprintf("look at platform: %v; %s", policy.Platform, ifMeant)
-	}
-	return "look at imported, exclude and max-spread; " + ifMeant
 }
 
 // probeAuthored is red where nine skills in ten are imported, since imports alone never block.
@@ -120,8 +108,7 @@ func probeAuthored(ctx context.Context, subject *Subject) error {
 	}
 	all := len(skills)
 	if authored := len(slices.DeleteFunc(skills, func(e corpus.Entry) bool { return e.Imported })); 10*authored <= all {
-		return fmt.Errorf("%d of %d skills are imported, by that setting or an installer's mark, so no copy among them blocks; %s",
-			all-authored, all, ifMeant)
+		return fmt.Errorf("%d of %d skills are imported, by that setting or an installer's mark, so no copy among them blocks", all-authored, all)
 	}
 	return nil
 }
@@ -185,9 +172,11 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 		})
 		pair := [2]string{file.Path, path.Join(at.root.Dir, at.folder, name)}
 		if err == nil && levelIn(report.Report, detector.ExactDuplicate, pair) != corpus.Error {
-			err = fmt.Errorf("a copy of %s did not block; look at exclude and allow", file.Path)
+			err = fmt.Errorf("a copy of %s did not block", file.Path)
 		}
 		return err
 	}
 	return fmt.Errorf("%w: no scenario has steps", ErrSkipped)
 }
+
+const authoredProbe = "live-authored"

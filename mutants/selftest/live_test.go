@@ -1,6 +1,8 @@
 package selftest
 
 import (
+	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // probe returns the statuses of the probes: copy, subsumed, hand-off, pair, authored, index and scenario.
@@ -88,4 +91,43 @@ func TestWhatDecisionsHideIsCounted(t *testing.T) {
 	if got, err := subject.Hidden(t.Context()); err != nil || got != (Hidden{Excluded: 2, Waived: 1, Labelled: 1}) {
 		t.Errorf("%+v, %v", got, err)
 	}
+}
+
+func TestARedSelfTestNamesItsCause(t *testing.T) {
+	for want, change := range map[string]func(*detector.Gate){
+		"&{false [max-overlap] false}":         func(g *detector.Gate) { g.Policy.MaxOverlap, g.Policy.MinShared = 0.99, 9 },
+		"&{false [min-shared imported] false}": func(g *detector.Gate) { g.Policy.MinShared, g.Policy.Imported = 40, []string{"skills/**"} },
+		"&{true [] false}":                     func(g *detector.Gate) { g.Stages.Copies = func(*prose.Shingles, int) []prose.Link { return nil } },
+		"<nil>":                                func(*detector.Gate) {},
+	} {
+		subject := &Subject{Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference()}
+		change(&subject.Gate)
+		if got := fmt.Sprint(subject.Blame(t.Context(), Run(t.Context(), liveChecks(), subject))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func files(parts ...plant.Files) plant.Files {
+	all := plant.Files{}
+	for _, part := range parts {
+		maps.Copy(all, part)
+	}
+	return all
+}
+
+func skill(folder string, code ...string) plant.Files {
+	return plant.Files{folder + "/SKILL.md": header(folder) + plant.Words(folder, 40) + strings.Join(code, "")}
+}
+
+// pair returns tool-a and tool-b, which have size actions each, and share some of them.
+func pair(tool string, shared, size int) plant.Files {
+	return files(
+		skill(tool+"-a", plant.Shell(tool, shared), plant.Shell(tool+"a", size-shared)),
+		skill(tool+"-b", plant.Shell(tool, shared), plant.Shell(tool+"b", size-shared)))
+}
+
+func copies(first, second string) plant.Files {
+	text := plant.Words("one text", 60)
+	return plant.Files{first + "/SKILL.md": header(first) + text, second + "/SKILL.md": header(second) + text}
 }

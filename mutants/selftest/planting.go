@@ -2,6 +2,7 @@ package selftest
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"path"
 	"slices"
@@ -48,7 +49,7 @@ func (s site) with(plants plant.Files) corpus.Root {
 // It tries many, so that a glob fails a probe only if it matches any name at all.
 func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 	const tries, length = 64, 16
-	platform := gate.Stages.Platform(gate.Policy)
+	platform := gate.Policy.PlatformPatterns()
 	for try := range tries {
 		letters := rand.Perm(26)[:4]
 		spelt := make([]byte, length)
@@ -150,14 +151,14 @@ func (s *Subject) planting(ctx context.Context) (planting, error) {
 				if handsOff && i == 0 {
 					body += "\nFor the rest, use the `" + names[1] + "` skill.\n"
 				}
-				plants = files(plants, saying(own, body))
+				plants[own+"/SKILL.md"] = header(own) + "\n" + body
 			}
 			return names
 		}
 		p.undeclared, p.declared, p.subsumed = pair(plantedShared, false), pair(plantedShared, true), pair(plantedActions, true)
 		if source, found := copyable(index); found {
 			p.copied = [2]string{source.Body.Path, name()}
-			plants = files(plants, plant.Copy(source, p.copied[1]))
+			maps.Copy(plants, plant.Copy(source, p.copied[1]))
 		}
 		p.report, err = s.judgeWith(ctx, at.with(plants))
 		return p, err

@@ -2,30 +2,54 @@ package selftest
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"testing/fstest"
 
+	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 // An asking is one question to a catalog, and the answer so far.
 type asking struct {
-	*archived
+	*catalog
 	answerText
 	about []string // the words after the question's first
 }
 
 // answer spells out what the gate says to a question, or why it refuses.
-func (c *archived) answer(ctx context.Context, question []string) (string, error) {
-	a, index := asking{archived: c, about: question[1:]}, c.index
+func (c *catalog) answer(ctx context.Context, question []string) (string, error) {
+	if c.index == nil {
+		if err := c.open(ctx); err != nil {
+			return "", err
+		}
+	}
+	a, index := asking{catalog: c, about: question[1:]}, c.index
 	var err error
 	switch question[0] {
+	case "findings":
+		a.summary(index.Report(), slices.Contains(a.about, "similar"))
+	case "findings-then-baseline":
+		report := index.Report()
+		a.summary(report, false)
+		c.files[baselineName] = &fstest.MapFile{Data: report.Baseline().Encode()}
+	case "counts":
+		a.counts(index.Report().Coverage)
+	case "band":
+		a.band(calibrate.Advise(index))
+	case "queue":
+		a.queue(index, a.about[0])
+	case "route":
+		err = a.route(ctx)
+	case "look-up":
+		err = a.lookUp(ctx)
 	case "report":
 		a.withReference = slices.Contains(a.about, "whole")
 		a.withNearest = slices.Contains(a.about, "nearest")
@@ -47,7 +71,10 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 	case "hand-offs":
 		a.handOffs()
 	case "wording":
-		err = a.wording(ctx)
+		err = a.wording(ctx, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
+	case "cosines":
+		threshold, _ := strconv.ParseFloat(a.about[1], 64) // A fixture's own mistake shows in the answer.
+		err = a.wording(ctx, detector.ProseQuery{Weighting: detector.Weighting(a.about[0]), Threshold: threshold})
 	case "closeness":
 		err = a.closeness(index, a.about)
 	case "explain":
@@ -69,7 +96,9 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 	default:
 		return "", fmt.Errorf("no such question: %s", question[0])
 	}
-	if err != nil {
+	if errors.Is(err, ErrSkipped) {
+		return "", err
+	} else if err != nil {
 		a.linef("refused: %v", err)
 	}
 	return a.String(), ctx.Err()
@@ -77,7 +106,7 @@ func (c *archived) answer(ctx context.Context, question []string) (string, error
 
 func (a *asking) descriptions() {
 	for _, files := range a.index.Skills() {
-		skill, _ := a.gate.Stages.ReadEntry(files, a.gate.Stages.Decode)
+		skill, _ := a.gate.Stages.ReadEntry(files)
 		a.linef("%s: %q", skill.Name, skill.Description)
 	}
 }
@@ -90,8 +119,8 @@ func (a *asking) handOffs() {
 	}
 }
 
-func (a *asking) wording(ctx context.Context) error {
-	report, err := a.gate.Prose(ctx, a.input, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
+func (a *asking) wording(ctx context.Context, query detector.ProseQuery) error {
+	report, err := a.gate.Prose(ctx, a.input, query)
 	for _, pair := range report.Pairs {
 		a.linef("%s %s %.3f", pair.A, pair.B, pair.Similarity)
 	}
@@ -106,13 +135,12 @@ func (a *asking) label() error {
 	return err
 }
 
-// trial judges a skill under stock/ by its neighbours alone, as a look-up does.
+// trial judges a skill under stock/, or else a newcomer of the built-in catalog, by its neighbours alone, as a look-up does.
 func (a *asking) trial(ctx context.Context) error {
-	files, err := fs.Sub(a.trees["stock"], a.about[0])
-	if err != nil {
-		return err
+	root := sample.Newcomer(a.about[0]).Root()
+	if files := a.tree("stock/" + a.about[0]); len(files) > 0 {
+		root = corpus.Root{FS: files, Dir: a.about[0]}
 	}
-	root := corpus.Root{FS: files, Dir: a.about[0]}
 	findings, err := a.index.Judge(ctx, root)
 	if err != nil {
 		return err
@@ -153,9 +181,9 @@ func (a *asking) scenarios(ctx context.Context) error {
 
 // refusals reads the files under stock/ as what their folders say: settings, labels or baselines.
 func (a *asking) refusals() {
-	for _, name := range slices.Sorted(maps.Keys(a.trees["stock"])) {
+	for _, name := range slices.Sorted(maps.Keys(a.tree("stock"))) {
 		var err error
-		switch data := a.trees["stock"][name].Data; path.Dir(name) {
+		switch data := a.tree("stock")[name].Data; path.Dir(name) {
 		case "settings":
 			_, err = detector.ParseSettings(name, data)
 		case "labels":
@@ -169,4 +197,36 @@ func (a *asking) refusals() {
 			a.linef("%.140v", err)
 		}
 	}
+}
+
+// route lists the entries that a request could go to. The words after "route" are the request.
+func (a *asking) route(ctx context.Context) error {
+	router, err := a.gate.Router(ctx, a.input)
+	if err != nil {
+		return err
+	}
+	matches, _ := router.Route(strings.Join(a.about, " "), 0)
+	for _, match := range matches {
+		a.linef("%s", match.Name)
+	}
+	return nil
+}
+
+// lookUp brings the fixture's stored index up to date, and judges the candidates against it.
+// "postings" has it searched as a large one is.
+func (a *asking) lookUp(ctx context.Context) error {
+	file, err := a.temporaryPath("index")
+	if err != nil {
+		return err
+	}
+	gate := a.gate
+	if slices.Contains(a.about, "postings") {
+		gate.MaxLoadedWhole = 0
+	}
+	if _, err := gate.Store(ctx, file, a.input); err != nil {
+		return err
+	}
+	report, err := gate.LookUp(ctx, file, a.input)
+	a.summary(report, false)
+	return err
 }

@@ -35,7 +35,7 @@ func (p *planner) lines(s int) map[string]bool {
 var describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|metadata):.*(\n([ \t].*|$))*)`)
 
 func (p *planner) mainFile(s int) corpus.Source {
-	source, _ := p.Config.Reread(corpus.Entry{Main: p.Entries[s].Files.Main}) // The run has reported its problems.
+	source, _ := corpus.ReadEntry(corpus.Entry{Main: p.Entries[s].Files.Main}) // The run has reported its problems.
 	return source
 }
 

@@ -133,7 +133,7 @@ func (c Run) Undecided(newcomers []ranking.Newcomer, forJudge bool) (pairs []Pen
 
 func (c Run) side(s int) Side {
 	skill := &c.Entries[s]
-	source, _ := c.Config.Reread(corpus.Entry{Name: skill.Name, Main: skill.Files.Main})
+	source, _ := corpus.ReadEntry(corpus.Entry{Name: skill.Name, Main: skill.Files.Main})
 	content, _ := corpus.Parse(source.Body, corpus.Warning)
 	var headings, opening []string
 	for _, heading := range content.Headings {

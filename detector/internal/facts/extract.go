@@ -7,25 +7,24 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Stages are the steps from files to facts. Without Actions no bundle is read,
-// and without Mentions nothing is parsed.
-type Stages struct {
-	Read     func(corpus.Entry) (corpus.Source, []corpus.Problem)
-	Parse    func(corpus.Document, corpus.Level) (corpus.Content, []corpus.Problem)
-	Mentions func(text string, into []handoff.Mention) []handoff.Mention
-	Clearing func(text string, mentions []handoff.Mention, isFenced func(offset int) bool) (handOffs, superseded []handoff.Mention)
-	Actions  func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
+// A Depth is how much of an entry is read, besides the words of its main file.
+type Depth struct {
+	// Names are those whose mentions are looked for. If it is nil, nothing is parsed.
+	Names *handoff.Names
+	// Actions is true if the bundle is read, and the code is searched for actions.
+	Actions bool
 }
 
 // An Extractor turns skills into facts. It is for one goroutine.
 type Extractor struct {
-	stages     Stages
+	stages     stage.Reading
+	depth      Depth
 	words      *intern.Strings
 	prose      *prose.Reader
 	found      []handoff.Mention // in the last text
@@ -37,8 +36,8 @@ type Extractor struct {
 }
 
 // NewExtractor returns one that keeps the words it meets in a table.
-func NewExtractor(stages Stages, words *intern.Strings) *Extractor {
-	return &Extractor{stages: stages, words: words, prose: prose.NewReader(words)}
+func NewExtractor(stages stage.Reading, depth Depth, words *intern.Strings) *Extractor {
+	return &Extractor{stages: stages, depth: depth, words: words, prose: prose.NewReader(words)}
 }
 
 // IsRefused reports whether the problems of a file keep it from being judged.
@@ -48,15 +47,15 @@ func IsRefused(problems []corpus.Problem) bool {
 
 // Extract returns nil for an entry that is refused, and for a file that turns out to be no entry.
 func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
-	if e.stages.Actions == nil {
+	if !e.depth.Actions {
 		files.Bundle, files.Others = nil, nil
 	}
-	source, problems := e.stages.Read(files)
+	source, problems := e.stages.ReadEntry(files)
 	if files.Description == corpus.Required && source.Description == "" && !IsRefused(problems) {
 		return nil, nil
 	}
 	var contents []corpus.Content
-	if e.stages.Mentions != nil && !IsRefused(problems) {
+	if e.depth.Names != nil && !IsRefused(problems) {
 		contents, problems = e.parse(source, problems)
 	}
 	if IsRefused(problems) {
@@ -71,7 +70,7 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	}
 	s.readBundle(source)
 	e.readProse(s, source, contents)
-	if e.stages.Actions != nil {
+	if e.depth.Actions {
 		actions, more := e.stages.Actions(contents)
 		s.Actions, s.Fences, problems = actions, fencesOf(contents[0], &s.Text), append(problems, more...)
 		s.sketchPages(source)
@@ -132,8 +131,8 @@ func fencedIn(content corpus.Content, line int) func(offset int) bool {
 func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 	e.BytesScanned += int64(len(text))
 	first := len(e.offsets)
-	e.found = e.stages.Mentions(text, e.found[:0])
-	handOffs, superseded := e.stages.Clearing(text, e.found, isFenced)
+	e.found = e.stages.Mentions(e.depth.Names, text, e.found[:0])
+	handOffs, superseded := handoff.Clearing(text, e.found, isFenced)
 	for _, mention := range superseded {
 		e.superseded = append(e.superseded, KeyOf(mention.Name))
 	}

@@ -27,13 +27,13 @@ type Versioned interface {
 	Version(name string) string
 }
 
-// Extract calls extract unless the same files have been read before, beside the same irregular names.
-func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string, extract func() (*Facts, []corpus.Problem)) (*Facts, []corpus.Problem) {
+// Extract calls e.Extract, unless the same files have been read before, beside the same irregular names.
+func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) (*Facts, []corpus.Problem) {
 	key := []string{irregularNames, entry.Kind, entry.Name, entry.Called}
 	for _, file := range slices.Concat([]corpus.File{entry.Main}, entry.Bundle, entry.Others) {
 		files, isVersioned := file.FS.(Versioned)
 		if !isVersioned || files.Version(file.Name) == "" {
-			return extract()
+			return e.Extract(entry)
 		}
 		key = append(key, file.Path, files.Version(file.Name))
 	}
@@ -46,7 +46,7 @@ func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string, 
 		}
 		return r.facts.renumbered(func(words []uint32) { intern.Renumber(ids, words) }), slices.Clone(r.problems)
 	}
-	facts, problems := extract()
+	facts, problems := e.Extract(entry)
 	own := intern.NewStrings()
 	r := remembered{facts: facts.renumbered(own.Adopt(e.words)), problems: slices.Clone(problems)}
 	for word := range own.Len() {

@@ -21,11 +21,12 @@ func (x *Index) joinActions() *Signatures {
 	config, g := &x.Config, x.Grouping()
 	s := &Signatures{Of: make([][]uint32, len(x.Entries))}
 	work := make([][]uint32, len(x.Entries))
+	identity := config.IdentityPatterns()
 	x.SharedFiles()
 	x.pageActions()
 	parallel.For(len(x.Entries), func(i int) {
 		if !x.Entries[i].IsTranslation {
-			s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i)
+			s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i, identity)
 			slices.Sort(s.Of[i])
 		}
 	})
@@ -35,7 +36,7 @@ func (x *Index) joinActions() *Signatures {
 		if config.Whole != nil && spread > 1 && spread <= config.MaxSpread {
 			spread += config.Whole.UnseenHolders(name)
 		}
-		distinctive[id] = spread > 0 && config.Distinctive(spread, config.Identity.Match(name))
+		distinctive[id] = spread > 0 && (config.MaxSpread == 0 || spread <= config.MaxSpread || identity.Match(name))
 	}
 	s.Table = action.NewTableOfWork(s.Of, work, distinctive, x.Meter)
 	s.findBlocks(config, g.GroupOf)
@@ -43,11 +44,11 @@ func (x *Index) joinActions() *Signatures {
 }
 
 // workOf returns a skill's actions, but for those that it has only in set-up, or only in files that others carry too.
-func (x *Index) workOf(s int) (work []uint32) {
+func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
 	skill, own := &x.Entries[s], x.ownFiles(s)
 	for i, seen := range skill.SeenAt {
 		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0 && !x.pageActions()[pageAction{s, seen.Action}]) ||
-			x.Config.Identity.Match(seen.Action) {
+			identity.Match(seen.Action) {
 			work = append(work, skill.Actions[i])
 		}
 	}
@@ -59,11 +60,11 @@ func (x *Index) workOf(s int) (work []uint32) {
 // group: 10,000 near-copies are 50 million pairs, and one finding.
 func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 	kept, judged := make([][]action.Block, len(s.Of)), make([]int64, len(s.Of))
-	config.Blocks(s.Table, func(block action.Block) {
+	s.Table.Suspects(func(block action.Block) {
 		first := block.Left[0]
 		// Every signature of a block is at the floor or above, and the class asks no more of its size.
 		overlap := action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}
-		if config.Classify(overlap, config.MinShared) == action.Judged {
+		if action.Classify(overlap, config.MinShared) == action.Judged {
 			judged[first] += block.Pairs()
 		}
 		isOutside := func(skill int) bool { return groupOf[skill] != groupOf[first] }
@@ -80,7 +81,7 @@ func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 // Count sorts every pair into its class.
 func (x *Index) Count() action.Counts {
 	s := x.Signatures()
-	return x.Config.Count(s.Table, s.judged, x.Config.MinShared)
+	return s.Table.Count(s.judged, x.Config.MinShared)
 }
 
 // A Pair is two skills, and all that the action rules ask about them.
@@ -119,7 +120,7 @@ func (x *Index) Pair(a, b int) Pair {
 func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 	return Pair{
 		A: a, B: b, Left: x.Entries[a].Name, Right: x.Entries[b].Name, Overlap: overlap,
-		Class: x.Config.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b), Siblings: x.areSiblings(a, b),
+		Class: action.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b), Siblings: x.areSiblings(a, b),
 	}
 }
 

@@ -31,7 +31,7 @@ func (x *Index) arenas() []*Index {
 	arenas := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
 	rivalsOf := map[string]string{}
 	var order []string
-	for _, kind := range x.Config.Kinds {
+	for _, kind := range x.Config.KindsRead() {
 		rivalsOf[kind.Name] = kind.Rivals
 		if kind.Name != corpus.Skill && hasKind[kind.Name] && !slices.Contains(order, kind.Rivals) {
 			order = append(order, kind.Rivals)
@@ -85,7 +85,7 @@ func Each(arenas []*Index) iter.Seq2[*Index, int] {
 
 // Counted spells out how many some entries are, as in "3 agents".
 func (x *Index) Counted(entries []int) string {
-	for _, kind := range x.Config.Kinds {
+	for _, kind := range x.Config.KindsRead() {
 		if !slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != kind.Name }) {
 			return fmt.Sprint(len(entries), " ", kind.Plural)
 		}

@@ -1,14 +1,13 @@
 package index
 
 import (
-	"slices"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/route"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -82,13 +81,13 @@ type reading struct {
 func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) []*Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
 	x.Entries, x.Texts = make([]Entry, n), make([]prose.Text, n)
-	readings := make([]reading, n)
+	readings, platform := make([]reading, n), config.PlatformPatterns()
 	parallel.Workers(n, func() func(int) {
 		own := &numbering{words: intern.NewStrings(), actions: intern.NewStrings()}
 		source := newSource(own.words)
 		return func(i int) {
 			if entry := source(i); entry.Facts != nil {
-				x.Entries[i], x.Texts[i] = own.number(entry, &config), entry.Facts.Text
+				x.Entries[i], x.Texts[i] = own.number(entry, &config, platform), entry.Facts.Text
 				readings[i] = reading{own, own.words.Len()}
 			}
 		}
@@ -97,7 +96,7 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 	return x.arenas()
 }
 
-func (n *numbering) number(entry Loaded, config *Config) Entry {
+func (n *numbering) number(entry Loaded, config *Config, platform action.Patterns) Entry {
 	f := entry.Facts
 	entry.Files.Imported = entry.Files.Imported || f.IsInstalled
 	s := Entry{
@@ -111,8 +110,8 @@ func (n *numbering) number(entry Loaded, config *Config) Entry {
 	if installed := entry.Files.Installed; installed != nil {
 		s.IsManual = s.IsManual || installed.IsManual || installed.HiddenBy != ""
 	}
-	s.Seen = config.Seen(s.Description, config.Cut)
-	s.SeenAt = slices.DeleteFunc(slices.Clone(f.Actions), func(seen action.Sighting) bool { return config.Platform.Match(seen.Action) })
+	s.Seen = route.Seen(s.Description, config.DescriptionCut)
+	s.SeenAt = config.Stages.Sift(platform, f.Actions)
 	s.Actions = make([]uint32, len(s.SeenAt))
 	for i, seen := range s.SeenAt {
 		s.Actions[i] = n.actions.ID(seen.Action)

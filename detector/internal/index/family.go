@@ -21,8 +21,8 @@ type Families struct {
 	Share      []float64 // by group: how much of its body is template
 }
 
-// FamiliesOf returns the skills of each set of linked groups that is large enough.
-func FamiliesOf(groups, linked [][]int) (families [][]int) {
+// familiesOf returns the skills of each set of linked groups that is large enough.
+func familiesOf(groups, linked [][]int) (families [][]int) {
 	for _, members := range linked {
 		if len(members) < MinFamily {
 			continue
@@ -45,7 +45,7 @@ func (x *Index) findFamilies() *Families {
 	}
 	byText, share := x.Shingles().Templates(g.Groups, maxFailures)
 	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures, func(o action.Overlap) action.Class {
-		return config.Classify(o, config.MinShared)
+		return action.Classify(o, config.MinShared)
 	})
 
 	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Entries)), Share: share}
@@ -55,14 +55,14 @@ func (x *Index) findFamilies() *Families {
 		either.Join(group, byActions.Find(group))
 	}
 	templates, _ := byText.Groups()
-	for t, skills := range config.Families(g.Groups, templates) {
+	for t, skills := range familiesOf(g.Groups, templates) {
 		for _, s := range skills {
 			f.TemplateOf[s] = t + 1
 		}
 	}
 	linked, _ := either.Groups()
 	// Versions of one skill are no family.
-	f.All = slices.DeleteFunc(config.Families(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) < MinFamily })
+	f.All = slices.DeleteFunc(familiesOf(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) < MinFamily })
 	for _, skills := range f.All {
 		for _, s := range skills {
 			f.SetOf[s] = g.GroupOf[skills[0]]

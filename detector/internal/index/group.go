@@ -34,14 +34,14 @@ type Grouping struct {
 
 func (x *Index) group() *Grouping {
 	g, shingles := &Grouping{GroupOf: make([]int, len(x.Entries))}, x.Shingles()
-	for _, link := range x.Config.Copies(shingles, CopyPercent) {
+	for _, link := range x.Config.Stages.Copies(shingles, CopyPercent) {
 		if shingles.AreSame(link) {
 			g.Same = append(g.Same, link)
 		} else {
 			g.Parts = append(g.Parts, link)
 		}
 	}
-	g.Copies = x.Config.Groups(len(x.Entries), g.Same)
+	g.Copies = groupLinked(len(x.Entries), g.Same)
 
 	g.CopyOf = make([]int, len(x.Entries))
 	for set, skills := range g.Copies {
@@ -65,7 +65,7 @@ func (x *Index) group() *Grouping {
 			links = append(links, prose.Link{A: x.Entries[s].Original, B: s})
 		}
 	}
-	g.Groups = x.Config.Groups(len(x.Entries), links)
+	g.Groups = groupLinked(len(x.Entries), links)
 	for group, skills := range g.Groups {
 		// The first of a group stands for it, so that is no translation.
 		if first := slices.IndexFunc(skills, func(s int) bool { return !x.Entries[s].IsTranslation }); first > 0 {
@@ -115,8 +115,8 @@ func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 	return links
 }
 
-// GroupLinked returns the sets of skills that links connect.
-func GroupLinked(skills int, links []prose.Link) [][]int {
+// groupLinked returns the sets of skills that links connect.
+func groupLinked(skills int, links []prose.Link) [][]int {
 	partition := join.NewPartition(skills)
 	for _, link := range links {
 		partition.Join(link.A, link.B)

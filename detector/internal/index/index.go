@@ -15,38 +15,37 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// Config is the gate's stages, bound to its settings.
+// Settings is the part of a policy that decides what is read, and how it is indexed.
+type Settings struct {
+	corpus.Options
+	MinShared int      // the fewest shared actions of a judged pair
+	MaxSpread int      // the most skills that have a distinctive action; 0 is no limit
+	Platform  []string // actions or globs to ignore, besides the built-in list
+	Identity  []string // actions or globs that are always distinctive
+	Scope     scenario.Scope
+	// DistinctTags are globs of tags that tell scenarios apart.
+	DistinctTags []string
+	// DescriptionCut is how many characters of a description an agent sees when it picks.
+	DescriptionCut int
+}
+
+// PlatformPatterns matches the everyday actions, which say nothing about a skill's job.
+func (s Settings) PlatformPatterns() action.Patterns { return action.Platform().With(s.Platform) }
+
+// IdentityPatterns matches the actions that are distinctive however many skills have them.
+func (s Settings) IdentityPatterns() action.Patterns { return action.Patterns{}.With(s.Identity) }
+
+// Config is all that an index is built with, besides its entries.
 type Config struct {
-	MinShared, MaxSpread int
-	Platform, Identity   action.Patterns
-	Kinds                []corpus.Kind
-	// Cut is how many characters of a description an agent sees.
-	Cut int
+	Settings
+	Stages stage.Reading
 	// Whole is the catalog that this index is a part of, if it is a part.
 	Whole Whole
-
-	Seen        func(string, int) string
-	PlainName   func(string) string
-	Reread      func(corpus.Entry) (corpus.Source, []corpus.Problem)
-	Distinctive func(spread int, isIdentity bool) bool
-	Blocks      func(*action.Table, func(action.Block))
-	Classify    func(action.Overlap, int) action.Class
-	Count       func(*action.Table, int64, int) action.Counts
-	Trees       func([][]string) []TreePair
-	Copies      func(*prose.Shingles, int) []prose.Link
-	Groups      func(int, []prose.Link) [][]int
-	Families    func(groups, linked [][]int) [][]int
-	Passages    func(*prose.Shingles, []int, func(prose.Passage) prose.Passage) []prose.Passage
-	Weigh       func(prose.Catalog) prose.Space
-	Nearest     func(prose.Space, float64, func(a, b int) bool) []prose.Match
-	Scenarios   func([]scenario.Print) []scenario.Group
-	Covers      func([]scenario.Print, scenario.Types) []scenario.Cover
-	Repeats     func([]scenario.Print, scenario.Types) []scenario.Repeat
-	Outlines    func([]scenario.Print) []scenario.Outline
 }
 
 // Whole counts over all of a catalog.
@@ -97,7 +96,7 @@ func (x *Index) prepare() {
 	x.Signatures = sync.OnceValue(x.joinActions)
 	x.Families = sync.OnceValue(x.findFamilies)
 	x.Space = sync.OnceValue(x.weigh)
-	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return x.Config.Scenarios(x.Prints) })
+	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return scenario.Groups(x.Prints, x.Config.Scope) })
 	x.StepTypes = sync.OnceValue(func() scenario.Types { return scenario.UsualTypes(x.Prints) })
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
 	x.pageActions = sync.OnceValue(x.findPageActions)
@@ -119,7 +118,7 @@ func (x *Index) weigh() prose.Space {
 	texts, groups := x.Catalog(), x.Grouping().Groups
 	texts.Texts, texts.Groups, texts.Boilerplate = x.compared, groups, x.Shingles().Boilerplate(groups)
 	texts.Terms = x.Terms()
-	return x.Config.Weigh(texts)
+	return prose.Distinctive(texts)
 }
 
 // IsPresent reports whether a candidate is, file for file, a mirror of an entry that the catalog has.

@@ -25,7 +25,7 @@ func (x *Index) findNamesakes() {
 	for i := range x.Entries {
 		x.Entries[i].parent = path.Join(x.Entries[i].ID, "..")
 	}
-	x.nameBy(func(e *Entry) string { return x.Config.PlainName(e.Name) })
+	x.nameBy(func(e *Entry) string { return PlainName(e.Name) })
 	for _, entries := range x.Namesakes {
 		x.markTranslations(entries)
 	}
@@ -34,9 +34,9 @@ func (x *Index) findNamesakes() {
 			e = &x.Entries[e.Original]
 		}
 		if e.Files.Called != "" {
-			return x.Config.PlainName(e.Name) // It declares nothing, so one file name in many groups is one finding.
+			return PlainName(e.Name) // It declares nothing, so one file name in many groups is one finding.
 		}
-		return x.Config.PlainName(e.Name) + "/" + x.Config.PlainName(e.declared())
+		return PlainName(e.Name) + "/" + PlainName(e.declared())
 	})
 	for _, entries := range x.Namesakes {
 		x.markPackaged(entries)
@@ -187,10 +187,10 @@ func (x *Index) Claims() (claims []Claim) {
 			continue
 		}
 		name := x.Entries[s].declared()
-		if at, seen := placeOf[x.Config.PlainName(name)]; seen {
+		if at, seen := placeOf[PlainName(name)]; seen {
 			claims[at].Skills = append(claims[at].Skills, s)
 		} else {
-			placeOf[x.Config.PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
+			placeOf[PlainName(name)], claims = len(claims), append(claims, Claim{name, []int{s}})
 		}
 	}
 	return slices.DeleteFunc(claims, func(c Claim) bool {

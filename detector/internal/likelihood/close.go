@@ -29,7 +29,7 @@ func (s *Space) findClose() []Pair {
 	for _, copies := range g.Copies {
 		isFirst[copies[0]] = true
 	}
-	matches := x.Config.Nearest(space, leastWording, func(a, b int) bool { return isFirst[b] && !x.AreTwins(a, b) })
+	matches := space.Nearest(leastWording, func(a, b int) bool { return isFirst[b] && !x.AreTwins(a, b) })
 	cosines := space.Comparer()
 	for pair := range maps.Keys(x.Moves()) {
 		if !x.AreTwins(pair[0], pair[1]) {

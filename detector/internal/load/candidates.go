@@ -33,11 +33,9 @@ func split(listing corpus.Listing, candidates []corpus.Root) (newcomers, rest co
 
 // NewKeyReader returns a reader for the keys of entries. Those depend on no other entry's name.
 func (r Reader) NewKeyReader() *nearby.Reader {
-	stages := r.stages(nil)
-	if stages.Mentions != nil {
-		stages.Mentions = func(string, []handoff.Mention) []handoff.Mention { return nil }
-	}
-	return nearby.NewReader(stages)
+	stages := r.Config.Stages
+	stages.Mentions = func(*handoff.Names, string, []handoff.Mention) []handoff.Mention { return nil }
+	return nearby.NewReader(stages, r.depthFor(nil))
 }
 
 // InMemory returns a listing as a catalog to judge newcomers against.
@@ -48,7 +46,6 @@ func (r Reader) InMemory(listing corpus.Listing) nearby.Catalog {
 // Among reads some newcomers with all that a catalog has that bears on them. Every newcomer is
 // judged through here, whether the catalog is in memory or stored.
 func (r Reader) Among(ctx context.Context, newcomers corpus.Listing, catalog nearby.Catalog, limits nearby.Limits) (Loaded, error) {
-	catalog = r.Catalog(catalog)
 	isCandidate, listing := pathsOf(newcomers), newcomers
 	near := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader, r.Config, limits)
 	r.Config.Whole = near.Whole

@@ -38,21 +38,12 @@ func (d Depth) ignores(problem corpus.Problem) bool {
 	return isFeature && !d.Features || !isFeature && !d.Skills && strings.HasSuffix(problem.Path, ".md")
 }
 
-// A Reader is the gate's stages for reading, bound to its settings.
+// A Reader lists and reads catalogs.
 type Reader struct {
-	Config       index.Config
-	Find         func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error)
-	Entry        facts.Stages // but for Mentions
-	Extract      func(*facts.Extractor, corpus.Entry) (*facts.Facts, []corpus.Problem)
-	Mentions     func(*handoff.Names, string, []handoff.Mention) []handoff.Mention
-	Feature      func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
-	Catalog      func(nearby.Catalog) nearby.Catalog
-	Neighbours   nearby.Limits
-	Memo         *facts.Memo // may be nil
-	Options      corpus.Options
-	DistinctTags []string
-	Need         Depth
-	Progress     func(done, total int) // may be nil
+	Config   index.Config
+	Need     Depth
+	Memo     *facts.Memo           // may be nil
+	Progress func(done, total int) // may be nil
 }
 
 // Loaded is what has been read.
@@ -75,7 +66,7 @@ func Reaches(roots []corpus.Root, name string, options corpus.Options) bool {
 
 // List finds what the reader needs.
 func (r Reader) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, error) {
-	listing, err := r.Find(ctx, roots, r.Options)
+	listing, err := r.Config.Stages.Find(ctx, roots, r.Config.Options)
 	if !r.Need.Skills {
 		listing.Entries = nil
 	}
@@ -87,7 +78,7 @@ func (r Reader) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, 
 }
 
 // Read lists and reads the roots, or else the candidates with what the roots have that bears on them.
-func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Loaded, error) {
+func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root, limits nearby.Limits) (Loaded, error) {
 	// Candidates come first, so that one inside the catalog is still a candidate.
 	listing, err := r.List(ctx, slices.Concat(candidates, roots))
 	if err != nil {
@@ -97,7 +88,7 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Load
 		return r.load(ctx, listing, nil)
 	}
 	newcomers, rest := split(listing, candidates)
-	loaded, err := r.Among(ctx, newcomers, r.InMemory(rest), r.Neighbours)
+	loaded, err := r.Among(ctx, newcomers, r.InMemory(rest), limits)
 	maps.Copy(loaded.Listed, pathsOf(rest))
 	return loaded, err
 }
@@ -145,17 +136,13 @@ func (l *loading) report(path string, problems []corpus.Problem) {
 	}
 }
 
-// stages returns those that do no more than is needed, and can find the names of some entries.
-func (r Reader) stages(entries []corpus.Entry) facts.Stages {
-	stages := r.Entry
+// depthFor returns how deeply entries are read, if they may name each other.
+func (r Reader) depthFor(entries []corpus.Entry) facts.Depth {
+	depth := facts.Depth{Actions: r.Need.Actions}
 	if r.Need.HandOffs {
-		wanted := handoff.AnyName(namesOf(entries))
-		stages.Mentions = func(text string, into []handoff.Mention) []handoff.Mention { return r.Mentions(wanted, text, into) }
+		depth.Names = handoff.AnyName(namesOf(entries))
 	}
-	if !r.Need.Actions {
-		stages.Actions = nil
-	}
-	return stages
+	return depth
 }
 
 func namesOf(entries []corpus.Entry) []string {
@@ -166,23 +153,23 @@ func namesOf(entries []corpus.Entry) []string {
 	return names
 }
 
-// extraction returns the stage for one of some entries, behind the memo if there is one.
+// extraction returns the function that extracts the facts of one of entries, through the memo if there is one.
 func (r Reader) extraction(entries []corpus.Entry) func(*facts.Extractor, corpus.Entry) (*facts.Facts, []corpus.Problem) {
 	if r.Memo == nil {
-		return r.Extract
+		return (*facts.Extractor).Extract
 	}
 	irregular := strings.Join(handoff.Irregular(namesOf(entries)), "/")
 	return func(e *facts.Extractor, entry corpus.Entry) (*facts.Facts, []corpus.Problem) {
-		return r.Memo.Extract(e, entry, irregular, func() (*facts.Facts, []corpus.Problem) { return r.Extract(e, entry) })
+		return r.Memo.Extract(e, entry, irregular)
 	}
 }
 
 func (l *loading) readEntries(found []corpus.Entry) {
-	problems, stages := make([][]corpus.Problem, len(found)), l.stages(found)
+	problems, depth := make([][]corpus.Problem, len(found)), l.depthFor(found)
 	extract := l.extraction(found)
 	var scanned atomic.Int64
 	l.Arenas = index.Build(l.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
-		extractor := facts.NewExtractor(stages, words)
+		extractor := facts.NewExtractor(l.Config.Stages, depth, words)
 		return func(i int) index.Loaded {
 			entry := index.Loaded{Files: found[i], IsCandidate: l.isCandidate[found[i].Main.Path]}
 			if before := extractor.BytesScanned; l.proceed() {
@@ -211,12 +198,12 @@ func (l *loading) readFeatures(files []corpus.File) {
 			return
 		}
 		var scenarios []corpus.Scenario
-		scenarios, problems[i] = l.Feature(files[i])
+		scenarios, problems[i] = l.Config.Stages.ReadFeature(files[i])
 		prints[i] = scenario.Fingerprints(scenarios)
 		for j := range prints[i] {
 			prints[i][j].IsCandidate = l.isCandidate[files[i].Path]
 		}
-		scenario.SetApart(prints[i], l.DistinctTags)
+		scenario.SetApart(prints[i], l.Config.DistinctTags)
 		problems[i] = append(problems[i], scenario.LimitRuns(prints[i])...)
 	})
 	for i, list := range problems {

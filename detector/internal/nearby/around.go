@@ -29,9 +29,9 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 		}
 	} else {
 		w := &whole{
-			catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.Identity,
+			catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.IdentityPatterns(),
 		}
-		ids, n.Whole = w.search(newcomers, newReader(), config.Platform, limits), w
+		ids, n.Whole = w.search(newcomers, newReader(), config.PlatformPatterns(), limits), w
 	}
 	n.Skills = make([]corpus.Entry, len(ids))
 	parallel.For(len(ids), func(i int) {

@@ -31,9 +31,8 @@ type Limits struct {
 	Close   int // skills that are close in wording
 }
 
-// The limits for a verdict, and for one of the hundreds of plants that measure reach.
-// 2,000 skills are judged whole in about a second.
-var (
-	Thorough = Limits{Whole: 2000, Copies: 1000, Sharers: 120, Close: 120}
-	Quick    = Limits{Copies: 4, Sharers: 4, Close: 2}
-)
+// Thorough returns the limits for a verdict. A catalog of up to whole skills is loaded whole.
+func Thorough(whole int) Limits { return Limits{Whole: whole, Copies: 1000, Sharers: 120, Close: 120} }
+
+// Quick is the limits for one of the hundreds of plants that measure reach.
+var Quick = Limits{Copies: 4, Sharers: 4, Close: 2}

@@ -8,6 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -23,13 +24,13 @@ type Reader struct {
 }
 
 // NewReader returns one that reads through the gate's stages.
-func NewReader(stages facts.Stages) *Reader {
-	r := &Reader{read: stages.Read, words: intern.NewStrings()}
-	stages.Read = func(entry corpus.Entry) (_ corpus.Source, problems []corpus.Problem) {
+func NewReader(stages stage.Reading, depth facts.Depth) *Reader {
+	r := &Reader{read: stages.ReadEntry, words: intern.NewStrings()}
+	stages.ReadEntry = func(entry corpus.Entry) (_ corpus.Source, problems []corpus.Problem) {
 		r.source, problems = r.read(entry)
 		return r.source, problems
 	}
-	r.extractor = facts.NewExtractor(stages, r.words)
+	r.extractor = facts.NewExtractor(stages, depth, r.words)
 	return r
 }
 

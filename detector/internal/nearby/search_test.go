@@ -13,10 +13,11 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-func newReader() *Reader { return NewReader(facts.Stages{Read: corpus.ReadEntry}) }
+func newReader() *Reader { return NewReader(stage.Reading{ReadEntry: corpus.ReadEntry}, facts.Depth{}) }
 
 func entryOf(folder, body string) corpus.Entry {
 	return corpus.Entry{Kind: corpus.Skill, Name: path.Base(folder), Main: corpus.InMemory(folder+"/SKILL.md", body)}
@@ -156,7 +157,7 @@ func TestWhatIsRareLeadsBeforeWhatManyHave(t *testing.T) {
 func TestUnseenHoldersAreCountedUpToEightCopiesOfEach(t *testing.T) {
 	holder := []facts.Facts{{Actions: []action.Sighting{{Action: "cmd:zed"}}}}
 	for holders, want := range map[int]int{8: 7, 9: math.MaxInt16} {
-		w := &whole{catalog: catalogOf(slices.Repeat(holder, holders)...), near: map[ID]bool{0: true}, crowd: crowdOf(index.Config{MaxSpread: 1})}
+		w := &whole{catalog: catalogOf(slices.Repeat(holder, holders)...), near: map[ID]bool{0: true}, crowd: crowdOf(index.Config{Settings: index.Settings{MaxSpread: 1}})}
 		if got := w.UnseenHolders("cmd:zed"); got != want || crowdOf(index.Config{}) != math.MaxInt32 {
 			t.Errorf("of %d holders, one of them loaded, %d are unseen, not %d", holders, got, want)
 		}

@@ -78,7 +78,7 @@ func (p *Pass) whereHandedOff(a, b int) string {
 	case index.InDescription:
 		return "; one names the other in its description"
 	case index.PastCut:
-		return fmt.Sprintf("; one names the other, but only past the %d characters that an agent sees of a description", p.Config.Cut)
+		return fmt.Sprintf("; one names the other, but only past the %d characters that an agent sees of a description", p.Config.DescriptionCut)
 	case index.InBody:
 		return "; one names the other, but not in a description, which is what an agent picks by"
 	default:

@@ -39,7 +39,7 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 		level   corpus.Level
 	}
 	placeOf := map[key]int{}
-	for _, c := range p.Config.Covers(p.Prints, p.StepTypes()) {
+	for _, c := range scenario.Covers(p.Prints, p.StepTypes()) {
 		group, isDuplicate := duplicates[c.Covered.Source]
 		if isDuplicate && group == duplicates[c.By.Source] && c.Covered.Source != c.By.Source {
 			continue

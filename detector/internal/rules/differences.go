@@ -31,7 +31,7 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 		if !bodiesOnly {
 			files.Bundle, others[i] = filesThatDiffer(skill, skills[1-i])
 		}
-		sources[i], _ = p.Config.Reread(files)
+		sources[i], _ = corpus.ReadEntry(files)
 	}
 	left, right := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...), append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
 	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs }) // The left has said so.

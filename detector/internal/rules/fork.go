@@ -25,24 +25,24 @@ var forkRule = Definition{
 // Shared text alone is a template or a sibling as often as a fork, so the less
 // of it there is, the likelier the pair must be. docs/accuracy.md has the counts.
 const (
-	MostText, mostTextLikelihood = 0.5, 0.3
+	mostText, mostTextLikelihood = 0.5, 0.3
 	muchText, muchTextLikelihood = 0.3, 0.7
 	// Siblings are about as long as each other. A skill that was worked into a much longer one keeps less of its text.
 	absorbedText, absorbedRatio = 0.2, 2
 )
 
-// IsFork reports whether much of one skill's text stands in the other, and they are for one job.
-func IsFork(pair likelihood.Pair) bool {
+// isFork reports whether much of one skill's text stands in the other, and they are for one job.
+func isFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
 	// Where a skill was forked several times, what the forks share looks like a template.
-	return pair.OwnText >= MostText && isOneJob || pair.MovedText >= MostText ||
+	return pair.OwnText >= mostText && isOneJob || pair.MovedText >= mostText ||
 		pair.OwnText >= absorbedText && pair.LengthRatio >= absorbedRatio && pair.Likelihood >= mostTextLikelihood ||
 		max(pair.OwnText, pair.MovedText) >= muchText && pair.Likelihood >= muchTextLikelihood ||
-		pair.OwnText+pair.CommonText >= MostText && pair.Likelihood >= muchTextLikelihood
+		pair.OwnText+pair.CommonText >= mostText && pair.Likelihood >= muchTextLikelihood
 }
 
 func (p *Pass) findForks() (findings []finding.Finding) {
-	for _, pair := range p.closePairs(p.IsFork) {
+	for _, pair := range p.closePairs(isFork) {
 		findings = append(findings, p.forkFinding(pair))
 	}
 	return findings

@@ -6,6 +6,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // Outline is the name of the rule.
@@ -23,7 +24,7 @@ var outlineRule = Definition{
 var cellEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`)
 
 func (p *Pass) findOutlines() (findings []finding.Finding) {
-	for _, o := range p.Config.Outlines(p.Prints) {
+	for _, o := range scenario.Outlines(p.Prints) {
 		f := finding.Finding{
 			Score: 1, Members: scenarioMembers(o.Members...), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),
 			Message: fmt.Sprintf("%d scenarios could be one outline", len(o.Members)),

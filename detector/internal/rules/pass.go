@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -10,18 +11,27 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Settings is what the rules need of the gate.
+// Tolerance is the part of a policy that decides how severe a finding is.
+type Tolerance struct {
+	MaxOverlap float64 // the containment above which an undeclared pair blocks
+	// MinLikelihood is where same-job starts.
+	MinLikelihood float64
+	// Levels moves the findings at a rule's highest level to another, or to Off.
+	Levels   map[finding.Rule]corpus.Level
+	Advisory bool // undeclared pairs do not block
+	Strict   bool // every authored undeclared pair blocks
+}
+
+// LevelOf returns the level of a rule's most severe findings.
+func (t Tolerance) LevelOf(rule finding.Rule) corpus.Level {
+	return cmp.Or(t.Levels[rule], Named(rule).Level)
+}
+
+// Settings is what a pass is run with.
 type Settings struct {
-	// Verdict judges a pair by its actions; with plain, as if neither --advisory nor --strict were given.
-	Verdict                          func(pair index.Pair, plain bool) Verdict
-	IsFork, IsSameTrigger, IsSameJob func(likelihood.Pair) bool
-	// Triggers returns the phrases that a description quotes, and Clauses parts it by what it is and is not for.
-	Triggers func(description string) []string
-	Clauses  func(description string) (serves, declines string)
-	// LevelOf gives the level of a rule's most severe findings.
-	LevelOf func(finding.Rule) corpus.Level
-	// IsSet reports whether levels names a rule.
-	IsSet       func(finding.Rule) bool
+	Tolerance
+	// Verdict judges a pair by its actions. It is Judge, unless a mutant has wrapped it.
+	Verdict     func(Tolerance, index.Pair) Verdict
 	Decisions   []Decision
 	MostSimilar int // for each skill
 }

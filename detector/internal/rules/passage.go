@@ -37,7 +37,7 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 		}
 		return passage
 	}
-	for rank, passage := range p.Config.Passages(p.Shingles(), families.SetOf, pick) {
+	for rank, passage := range p.Shingles().Passages(families.SetOf, pick) {
 		draft := p.passageFinding(passage)
 		draft.Weight = -float64(rank + 1)
 		findings = append(findings, draft)

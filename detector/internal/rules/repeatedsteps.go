@@ -27,7 +27,7 @@ func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 	for _, s := range p.Prints {
 		inFile[s.Path]++
 	}
-	for _, repeat := range p.Config.Repeats(p.Prints, p.StepTypes()) {
+	for _, repeat := range scenario.Repeats(p.Prints, p.StepTypes()) {
 		// Scenarios that are nothing but the run are equal, which other rules report.
 		if slices.ContainsFunc(repeat.Places, func(at scenario.Place) bool { return p.Prints[at.Print].Length > repeat.Length }) {
 			findings = append(findings, p.repeatFinding(repeat, inFile))

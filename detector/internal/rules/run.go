@@ -12,12 +12,12 @@ import (
 // Off is the level of a rule that reports nothing.
 const Off corpus.Level = "off"
 
-// Run applies the chosen rules, and returns their findings by rule and weight.
+// Run applies the chosen rules, or all if isChosen is nil. It returns their findings by rule and weight.
 // Every verdict of the gate, of explain and of a look-up comes from here.
 func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	found := make([][]finding.Finding, len(All))
 	for i, rule := range All {
-		if isChosen(rule) {
+		if isChosen == nil || isChosen(rule) {
 			drafts := rule.find(p)
 			parallel.For(len(drafts), func(j int) { drafts[j] = p.finish(rule, drafts[j]) })
 			found[i] = slices.DeleteFunc(drafts, func(f finding.Finding) bool {
@@ -63,7 +63,7 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	if p.Arena != 0 && f.PlainLevel == corpus.Error {
 		f.PlainLevel = corpus.Warning
 	}
-	if p.Arena != 0 && f.Level == corpus.Error && !p.IsSet(rule.Name) {
+	if p.Arena != 0 && f.Level == corpus.Error && p.Levels[rule.Name] == "" {
 		f.Level = corpus.Warning
 	}
 	if f.Members == nil {

@@ -19,13 +19,8 @@ var sameJobRule = Definition{
 	detail:      (*Pass).addSharedWords,
 }
 
-// IsSameJob reports whether a pair is likely enough, with no hand-off.
-func IsSameJob(pair likelihood.Pair, minLikelihood float64) bool {
-	return pair.Likelihood >= minLikelihood && !pair.Declared
-}
-
 func (p *Pass) findSameJobs() []finding.Finding {
-	pairs := p.closePairs(p.competing(p.IsSameJob))
+	pairs := p.closePairs(p.competing(func(pair likelihood.Pair) bool { return pair.Likelihood >= p.MinLikelihood && !pair.Declared }))
 	findings := make([]finding.Finding, len(pairs))
 	for i, pair := range pairs {
 		findings[i] = p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job")

@@ -23,13 +23,13 @@ var sameTriggerRule = Definition{
 // Of labelled pairs with descriptions this close, those that are less likely are nearly all siblings.
 const triggerCosine, triggerLikelihood = 0.8, 0.65
 
-// IsSameTrigger reports whether two descriptions are nearly the same, and no template's.
-func IsSameTrigger(pair likelihood.Pair) bool {
+// isSameTrigger reports whether two descriptions are nearly the same, and no template's.
+func isSameTrigger(pair likelihood.Pair) bool {
 	return (pair.IsExtended || pair.Description >= triggerCosine && !pair.IsUneven) && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
 }
 
 func (p *Pass) findSameTriggers() (findings []finding.Finding) {
-	for _, pair := range p.closePairs(p.competing(p.IsSameTrigger)) {
+	for _, pair := range p.closePairs(p.competing(isSameTrigger)) {
 		// A description that names the other has said which is for what.
 		if p.HandOffPlace(pair.A, pair.B) != index.InDescription {
 			findings = append(findings,

@@ -9,6 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/route"
 )
 
 // SharedTrigger is the name of the rule.
@@ -59,7 +60,7 @@ func (p *Pass) triggerHolders() map[string][]int {
 	quoters := map[string][]int{}
 	for s := range p.Entries {
 		if e := &p.Entries[s]; !e.IsManual && !e.IsTranslation {
-			for _, phrase := range p.Triggers(e.Seen) {
+			for _, phrase := range route.Triggers(e.Seen) {
 				quoters[phrase] = append(quoters[phrase], s)
 			}
 		}
@@ -79,8 +80,8 @@ func (p *Pass) triggerHolders() map[string][]int {
 
 // serves is false if a description quotes a phrase only where it says what it is not for.
 func (p *Pass) serves(s int, phrase string) bool {
-	served, declined := p.Clauses(p.Entries[s].Seen)
-	return declined == "" || slices.Contains(p.Triggers(served), phrase)
+	served, declined := route.Clauses(p.Entries[s].Seen)
+	return declined == "" || slices.Contains(route.Triggers(served), phrase)
 }
 
 func (p *Pass) aboutTrigger(entries []int) finding.Finding {

@@ -31,7 +31,7 @@ type forest struct {
 
 func (p *Pass) findTrees() trees {
 	t := trees{Pass: p, joined: map[int][][2]int{}, drifted: map[int][]int{}}
-	pairs := slices.DeleteFunc(p.Config.Trees(p.NamesakeIDs()), func(tree index.TreePair) bool {
+	pairs := slices.DeleteFunc(index.TreesOf(p.NamesakeIDs()), func(tree index.TreePair) bool {
 		_, a, b := t.entriesOf(tree.Pairs[0])
 		return !p.AreMirrors(a, b)
 	})

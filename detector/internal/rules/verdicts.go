@@ -21,14 +21,8 @@ type Verdict struct {
 	Why   string
 }
 
-// Tolerance is the part of a policy that a verdict depends on.
-type Tolerance struct {
-	IsAbove          bool // the pair's containment is past max-overlap
-	Strict, Advisory bool
-}
-
 // Judge decides about a pair by its actions.
-func Judge(pair index.Pair, t Tolerance) Verdict {
+func Judge(t Tolerance, pair index.Pair) Verdict {
 	doubt := doubtOf(pair)
 	switch isSubsumed := pair.Subsumed() && !pair.Siblings; {
 	case pair.Quoted:
@@ -50,7 +44,7 @@ func Judge(pair index.Pair, t Tolerance) Verdict {
 		return Verdict{Undeclared, corpus.Error, "judged and undeclared, which --strict blocks"}
 	case pair.Siblings:
 		return Verdict{Undeclared, corpus.Note, "judged, but they call one client for different things"}
-	case !t.IsAbove:
+	case !pair.Score().Above(action.Decimal(t.MaxOverlap)):
 		return Verdict{Undeclared, corpus.Note, "judged and undeclared, but not above max-overlap"}
 	case doubt != "":
 		return Verdict{Undeclared, corpus.Warning, "close enough to block, but " + doubt}
@@ -81,14 +75,19 @@ type judgedPair struct {
 
 // judge weighs the rest of a pair's code only if its actions would block, since that is the costly part.
 func (p *Pass) judge(pair index.Pair) judgedPair {
-	if p.Verdict(pair, true).Level == corpus.Error {
+	if p.plainVerdict(pair).Level == corpus.Error {
 		pair = p.WithDoubt(pair)
 	}
-	judged := judgedPair{Pair: pair, Verdict: p.Verdict(pair, false)}
+	judged := judgedPair{Pair: pair, Verdict: p.Verdict(p.Tolerance, pair)}
 	if p.Entries[pair.A].IsCandidate || p.Entries[pair.B].IsCandidate {
 		judged.candidates = 1
 	}
 	return judged
+}
+
+// plainVerdict judges a pair as if neither --advisory nor --strict were given.
+func (p *Pass) plainVerdict(pair index.Pair) Verdict {
+	return p.Verdict(Tolerance{MaxOverlap: p.MaxOverlap}, pair)
 }
 
 // Why says what the action rules make of any two entries.
@@ -171,13 +170,13 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 			text += "; " + doubt
 		}
 		// What is spared a block must not end up louder than a block that levels has lowered.
-		if level := p.LevelOf(rule); pair.Level == corpus.Warning && level != corpus.Error {
+		if level := cmp.Or(p.Levels[rule], corpus.Error); pair.Level == corpus.Warning && level != corpus.Error {
 			pair.Level = level
 		}
 		f := finding.Finding{
 			Entries: []int{pair.A, pair.B}, Level: pair.Level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
 			Members: []finding.Member{p.memberAtAction(pair.A, shared), p.memberAtAction(pair.B, shared)},
-			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: p.Verdict(pair.Pair, true).Level,
+			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: p.plainVerdict(pair.Pair).Level,
 		}
 		if p.AreOne(pair.A, pair.B) {
 			f = p.ofCopies(f)

@@ -48,9 +48,10 @@ func (w *shelfWriter) close() error {
 
 // A shelfReader is safe for concurrent use.
 type shelfReader struct {
-	file  *os.File
-	blobs int
-	table int64 // where the offsets start
+	file    *os.File
+	blobs   int
+	table   int64 // where the offsets start
+	offsets []byte
 }
 
 var errDamaged = errors.New("it is damaged")
@@ -74,16 +75,22 @@ func openShelf(name string) (*shelfReader, error) {
 	case errEnd != nil || blobs == 0 || blobs > uint64(info.Size()/offsetBytes):
 		err = errDamaged
 	default:
-		return &shelfReader{file, int(blobs), info.Size() - int64(blobs+2)*offsetBytes}, nil
+		r := &shelfReader{file, int(blobs), info.Size() - int64(blobs+2)*offsetBytes, make([]byte, (blobs+1)*offsetBytes)}
+		if _, err = file.ReadAt(r.offsets, r.table); err == nil {
+			return r, nil
+		}
+		err = errDamaged
 	}
 	return nil, errors.Join(err, file.Close())
 }
 
 func (r *shelfReader) get(number int) ([]byte, error) {
-	var offsets [2 * offsetBytes]byte
-	_, err := r.file.ReadAt(offsets[:], r.table+int64(number)*offsetBytes)
-	from, to := binary.LittleEndian.Uint64(offsets[:]), binary.LittleEndian.Uint64(offsets[offsetBytes:])
-	if err != nil || r.table < 0 || to > uint64(r.table) || to < checksumBytes || from > to-checksumBytes {
+	if number < 0 || number >= r.blobs {
+		return nil, errDamaged
+	}
+	offsets := r.offsets[number*offsetBytes:]
+	from, to := binary.LittleEndian.Uint64(offsets), binary.LittleEndian.Uint64(offsets[offsetBytes:])
+	if to > uint64(r.table) || to < checksumBytes || from > to-checksumBytes {
 		return nil, errDamaged
 	}
 	sealed := make([]byte, to-from)

@@ -17,9 +17,12 @@ import (
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
+	"github.com/overlap-lint/overlap/detector/internal/stage"
 )
 
-func newReader() *nearby.Reader { return nearby.NewReader(facts.Stages{Read: corpus.ReadEntry}) }
+func newReader() *nearby.Reader {
+	return nearby.NewReader(stage.Reading{ReadEntry: corpus.ReadEntry}, facts.Depth{})
+}
 
 // A shop is a catalog whose files look old enough to be trusted by their times.
 type shop struct {

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,10 @@ func TestStatusOfAMutant(t *testing.T) {
 
 func TestStatusOfTheMatrix(t *testing.T) {
 	all := mutants.All()
-	for want, checks := range map[Status][]selftest.Check{statusPassed: selftest.Checks()[7:8], statusBlocked: selftest.Checks()[6:8]} {
+	only := func(ids ...string) []selftest.Check {
+		return slices.DeleteFunc(selftest.Checks(), func(c selftest.Check) bool { return !slices.Contains(ids, c.ID) })
+	}
+	for want, checks := range map[Status][]selftest.Check{statusPassed: only("same-plumbing"), statusBlocked: only("same-plumbing", "route")} {
 		s, output := newTestSession(t)
 		if got := s.finish(s.matrix(checks, all[:1])); got != want ||
 			strings.Contains(output.String(), "The matrix holds") != (want == statusPassed) {

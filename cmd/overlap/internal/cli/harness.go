@@ -58,7 +58,7 @@ func (s *session) selfTest(h *harness) (Status, error) {
 		return s.mutate(subject, chosen...)
 	}
 	live := subject.Live()
-	results := selftest.Run(s.ctx, s.checks(), live)
+	results := selftest.Run(s.ctx, selftest.Checks(), live)
 	result := statusOfChecks(results)
 	var advice *calibrate.Advice
 	var hidden selftest.Hidden
@@ -81,19 +81,13 @@ func (s *session) selfTest(h *harness) (Status, error) {
 			return 0, err
 		}
 	}
+	test := render.SelfTest{Checks: results, Calibration: advice, Hidden: hidden, Blame: live.Blame(s.ctx, results)}
+	listsAll := s.flags.Changed("top") && s.flags.Lookup("top").Value.String() == "0"
 	return result, s.emit(struct {
-		Schema      int               `json:"schema"`
-		Passed      bool              `json:"passed"`
-		Checks      []selftest.Result `json:"checks"`
-		Calibration *calibrate.Advice `json:"calibration"`
-		Hidden      selftest.Hidden   `json:"hidden"`
-	}{render.Schema, result == statusPassed, results, advice, hidden}, func() { s.out.SelfTest(results, advice, hidden) })
-}
-
-// checks returns the fixtures, then the command's checks, then the live probes.
-func (s *session) checks() []selftest.Check {
-	checks := selftest.Checks()
-	return slices.Insert(checks, slices.IndexFunc(checks, func(c selftest.Check) bool { return c.Live }), s.Checks...)
+		Schema int  `json:"schema"`
+		Passed bool `json:"passed"`
+		render.SelfTest
+	}{render.Schema, result == statusPassed, test}, func() { s.out.SelfTest(test, listsAll) })
 }
 
 func (s *session) mutants() []mutants.Mutant { return mutants.InOrder(mutants.All(), s.Mutants) }
@@ -130,10 +124,12 @@ func statusOfChecks(results []selftest.Result) Status {
 const mutateTime = 10 * time.Minute
 
 func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (Status, error) {
-	checks := s.checks()
+	checks := selftest.Checks()
 	if len(chosen) > 1 {
-		// No mutant needs a live probe, and each would read the catalog again.
-		checks = slices.DeleteFunc(checks, func(c selftest.Check) bool { return c.Live })
+		// A mutant is killed by the checks that it names, and a list shows no others.
+		checks = slices.DeleteFunc(checks, func(c selftest.Check) bool {
+			return !slices.ContainsFunc(chosen, func(m mutants.Mutant) bool { return slices.Contains(m.Killers, c.ID) })
+		})
 	}
 	checks, redBefore := mutants.Green(s.ctx, checks, subject)
 	trials, result, progress := make([]mutants.Trial, len(chosen)), statusBlocked, s.progress.stage("trying mutants", "")
@@ -141,7 +137,7 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 		ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
 		own := checks
 		if len(chosen) > 1 {
-			own = mutant.Sparing(checks)
+			own = mutant.Named(checks)
 		}
 		trials[i] = mutant.Try(ctx, own, subject)
 		cancel()
@@ -173,7 +169,7 @@ var mutantsCommand = command{
 			if len(arguments) > 0 {
 				return 0, errors.New("mutants takes no PATH: it runs on the built-in catalog")
 			}
-			return s.matrix(s.checks(), s.mutants())
+			return s.matrix(selftest.Checks(), s.mutants())
 		}
 	},
 }

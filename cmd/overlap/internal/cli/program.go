@@ -22,14 +22,14 @@ import (
 // A Program is the whole command line, as a value: a copy with one step wrapped is a mutant, as with a gate.
 type Program struct {
 	Version string
-	// Executable is the file that this program was started from, if that is known.
-	Executable  string
+	// File is the one that this program was started from, if that is known.
+	File        string
 	Environment []string
 	working     string // stands in for the working folder where agents are looked for
-	Stages      detector.Stages
-	Steps       Steps
-	// Checks and Mutants are those of the command line itself, which the self-test adds to the library's.
-	Checks  []selftest.Check
+	// Gate is the one that every command starts from. The settings and flags give it its policy.
+	Gate  detector.Gate
+	Steps Steps
+	// Mutants are those of the command line itself, which are added to the library's.
 	Mutants []mutants.Mutant
 }
 
@@ -56,7 +56,7 @@ type Steps struct {
 // New returns the program that main runs. version may be empty.
 func New(version string) Program {
 	return Program{
-		Version: buildVersion(version), Environment: os.Environ(), Stages: detector.New(detector.DefaultPolicy()).Stages,
+		Version: buildVersion(version), Environment: os.Environ(), Gate: detector.New(detector.DefaultPolicy()),
 		Steps: Steps{
 			Parse:        (*pflag.FlagSet).Parse,
 			FindSettings: store.FindSettings,
@@ -88,13 +88,14 @@ func (p Program) newSession(ctx context.Context, stdout, stderr io.Writer) *sess
 }
 
 // Call implements selftest.Command. A call cannot change the working folder, so PWD says where it looks for agents.
-func (p Program) Call(ctx context.Context, stages detector.Stages, environment []string, arguments ...string) selftest.Called {
-	var stdout, stderr strings.Builder
-	p.Stages, p.Environment = stages, environment
+func (p Program) Call(ctx context.Context, call selftest.Call) int {
+	p.Gate, p.Environment = call.Gate, call.Environment
 	p.working = p.getenv("PWD")
-	status := p.Run(ctx, arguments, &stdout, &stderr)
-	return selftest.Called{Status: int(status), Stdout: stdout.String(), Stderr: stderr.String()}
+	return int(p.Run(ctx, call.Arguments, call.Stdout, io.Discard))
 }
+
+// Executable implements selftest.Command.
+func (p Program) Executable() string { return p.File }
 
 func (p Program) getenv(name string) string {
 	for _, setting := range slices.Backward(p.Environment) {

@@ -87,7 +87,8 @@ func (s *session) open(paths []string) error {
 		s.input.Roots = append(s.input.Roots, roots...)
 	}
 	policy, err := s.policy()
-	s.gate = detector.Gate{Policy: policy, Stages: s.Stages}
+	s.gate = s.Gate
+	s.gate.Policy = policy
 	return cmp.Or(err, s.findLabels(), s.checkNoneLeftOut())
 }
 

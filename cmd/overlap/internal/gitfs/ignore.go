@@ -21,6 +21,9 @@ func NewIgnorer(ctx context.Context, folder string) *Ignorer {
 // Ignored implements corpus.Ignorer. Nothing is ignored outside a work tree, without git, or in a folder that is itself ignored.
 func (i *Ignorer) Ignored(below string) ([]string, error) {
 	inner := repository{ctx: i.repo.ctx, folder: filepath.Join(i.repo.folder, below)}
+	if !hasRepositoryAbove(inner.folder) {
+		return nil, nil
+	}
 	if below != "." && inner.isWorkTreeOf(i.repo) {
 		return fs.Glob(os.DirFS(inner.folder), "*")
 	}
@@ -46,4 +49,20 @@ func (r repository) isWorkTreeOf(outer repository) bool {
 
 func (r repository) ignored() ([]string, error) {
 	return r.list(nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+}
+
+// hasRepositoryAbove reports whether folder may be in a work tree. It spares starting git where there is none.
+func hasRepositoryAbove(folder string) bool {
+	folder, _ = filepath.Abs(folder)
+	folder, err := filepath.EvalSymlinks(folder)
+	for ; err == nil; folder = filepath.Dir(folder) {
+		// In a submodule or a linked work tree, .git is a file.
+		if info, err := os.Stat(filepath.Join(folder, ".git")); err == nil && (!info.IsDir() || exists(filepath.Join(folder, ".git", "HEAD"))) {
+			return true
+		}
+		if folder == filepath.Dir(folder) {
+			break
+		}
+	}
+	return false
 }

@@ -1,3 +1,4 @@
+// Package proof holds the mutants of the command line. Each wraps one of its steps.
 package proof
 
 import (
@@ -24,20 +25,18 @@ func Mutants() []mutants.Mutant {
 	return []mutants.Mutant{
 		mutant(161, "flag-lost", "--advisory and --strict are not parsed", dropSwitches, "outcome-flags"),
 		mutant(162, "settings-in-path-only", "settings are looked for in PATH alone", settingsInPathOnly, "settings-above"),
-		mutant(163, "labels-unfound", "the labels file is never found", loseLabels, "labels-above"),
+		mutant(163, "labels-unfound", "the labels file is never found", loseLabels, "labels-above cleared"),
 		mutant(164, "defaults-win", "a flag's default overrules the settings", defaultsWin, "flag-defaults"),
 		mutant(165, "last-path-only", "only the last PATH is read", lastPathOnly, "two-paths"),
 		mutant(166, "ignores-off", "git is not asked what it ignores", readIgnored, "git-ignores"),
 		mutant(167, "bad-baseline-is-empty", "a baseline that cannot be read counts as empty", swallowBaselineError, "baseline-file"),
 		mutant(168, "base-is-head", "--base reads HEAD", baseIsHead, "base"),
-		mutant(169, "base-is-tip", "--base reads the ref's tip, and not the merge base", baseIsTip, "base"),
 		mutant(170, "candidates-as-catalog", "candidates are read as more of the catalog", candidatesAsRoots, "candidate"),
 		mutant(171, "update-skipped", "an index that exists is not updated", skipUpdate, "index-file"),
-		mutant(172, "bundles-unstored", "an index leaves bundles out", storeNoBundles, "index-file"),
-		mutant(173, "look-up-passes", "a look-up never blocks", lookUpPasses, "index-file index-postings"),
+		mutant(173, "look-up-passes", "a look-up never blocks", lookUpPasses, "index-file index-postings index-settings"),
 		mutant(174, "json-drops-errors", "JSON leaves the errors out", jsonDropsErrors, "formats"),
-		mutant(175, "blocked-exits-0", "a blocked run exits 0", blockedPasses, "exit-status scenarios-check"),
-		mutant(176, "incomplete-exits-0", "a run that could not judge a file exits 0", incompletePasses, "exit-status"),
+		mutant(175, "blocked-exits-0", "a blocked run exits 0", blockedPasses, "exit-status scenarios-check follow-links"),
+		mutant(176, "incomplete-exits-0", "a run that could not judge a file exits 0", incompletePasses, "exit-status unreadable-file"),
 		mutant(177, "failure-blames-input", "overlap's own failure exits 2", failureBlamesInput, "exit-failure"),
 		mutant(192, "plugins-unread", "an agent's plugins are not read", skipPlugins, "installed-claude"),
 		mutant(193, "agents-pooled", "every agent is taken to load what any does", poolAgents, "installed-others"),
@@ -53,7 +52,7 @@ func mutant(number int, slug, doc string, damage fault, killers string) mutants.
 		BreakCommand: func(command selftest.Command, reached func()) selftest.Command {
 			program := command.(cli.Program)
 			damage(&program.Steps, reached)
-			program.Executable = "" // A process of its own would not have the fault.
+			program.File = "" // A process of its own would not have the fault.
 			return program
 		},
 	}
@@ -126,21 +125,13 @@ func swallowBaselineError(s *cli.Steps, reached func()) {
 	}
 }
 
-func baseAs(wrong func(ref string) string) fault {
-	return func(s *cli.Steps, reached func()) {
-		next := s.MergeBases
-		s.MergeBases = func(ctx context.Context, top, ref string) ([]string, error) {
-			reached()
-			_, err := next(ctx, top, ref)
-			return []string{wrong(ref)}, err
-		}
+func baseIsHead(s *cli.Steps, reached func()) {
+	next := s.MergeBases
+	s.MergeBases = func(ctx context.Context, top, _ string) ([]string, error) {
+		reached()
+		return next(ctx, top, "HEAD")
 	}
 }
-
-var (
-	baseIsHead = baseAs(func(string) string { return "HEAD" })
-	baseIsTip  = baseAs(func(ref string) string { return ref })
-)
 
 func candidatesAsRoots(s *cli.Steps, reached func()) {
 	next := s.Open
@@ -151,32 +142,16 @@ func candidatesAsRoots(s *cli.Steps, reached func()) {
 	}
 }
 
-func beforeStore(damage func(gate *detector.Gate, file *string)) fault {
-	return func(s *cli.Steps, reached func()) {
-		next := s.Store
-		s.Store = func(gate detector.Gate, ctx context.Context, file string, input detector.Input) (detector.IndexChanges, error) {
-			reached()
-			damage(&gate, &file)
-			return next(gate, ctx, file, input)
+func skipUpdate(s *cli.Steps, reached func()) {
+	next := s.Store
+	s.Store = func(gate detector.Gate, ctx context.Context, file string, input detector.Input) (detector.IndexChanges, error) {
+		reached()
+		if store.Exists(file) {
+			file += ".elsewhere"
 		}
+		return next(gate, ctx, file, input)
 	}
 }
-
-var (
-	skipUpdate = beforeStore(func(_ *detector.Gate, file *string) {
-		if store.Exists(*file) {
-			*file += ".elsewhere"
-		}
-	})
-	storeNoBundles = beforeStore(func(gate *detector.Gate, _ *string) {
-		read := gate.Stages.ReadEntry
-		gate.Stages.ReadEntry = func(entry corpus.Entry, decode corpus.Decoder) (corpus.Source, []corpus.Problem) {
-			source, problems := read(entry, decode)
-			source.Bundle = nil
-			return source, problems
-		}
-	})
-)
 
 func lookUpPasses(s *cli.Steps, reached func()) {
 	next := s.LookUp

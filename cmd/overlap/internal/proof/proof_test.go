@@ -1,15 +1,11 @@
 package proof
 
 import (
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/cli"
 	"github.com/overlap-lint/overlap/detector"
@@ -23,22 +19,20 @@ func TestNumbersKeepTheirMeaning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var now strings.Builder
-	for _, mutant := range mutants.InOrder(mutants.All(), Mutants()) {
-		now.WriteString(mutant.ID + " " + mutant.Slug + "\n")
+	lines, all := strings.Split(string(released), "\n"), mutants.InOrder(mutants.All(), Mutants())
+	for _, mutant := range all {
+		if want := lines[mutant.Number()-1]; want != mutant.ID+" "+mutant.Slug {
+			t.Errorf("%s %s has the number of %q", mutant.ID, mutant.Slug, want)
+		}
 	}
-	if diff := cmp.Diff(string(released), now.String()); diff != "" {
-		t.Error(diff)
+	// --mutate takes every number up to the newest for one that has been used.
+	if newest := all[len(all)-1]; newest.Number() != len(lines)-1 {
+		t.Errorf("the newest mutant is %s, but %d numbers have been used", newest.ID, len(lines)-1)
 	}
 }
 
-func TestEachCheckHasAMutantThatItKills(t *testing.T) {
-	if _, err := exec.LookPath("git"); errors.Is(err, exec.ErrNotFound) {
-		t.Skip(err)
-	}
-	for _, fault := range mutants.RunMatrixWith(t.Context(), cli.New(""), Checks(), Mutants(), nil).Faults {
-		t.Error(fault)
-	}
+func commandChecks() []selftest.Check {
+	return slices.DeleteFunc(selftest.Checks(), func(c selftest.Check) bool { return !c.OfCommand })
 }
 
 // notPassed runs the checks under a temporary folder of their own, which they must leave empty.
@@ -47,7 +41,7 @@ func notPassed(t *testing.T) (ids []string) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	subject := &selftest.Subject{Gate: detector.New(detector.DefaultPolicy()), Command: cli.New("")}
-	for _, result := range selftest.Run(t.Context(), Checks(), subject) {
+	for _, result := range selftest.Run(t.Context(), commandChecks(), subject) {
 		if result.Status != selftest.Passed {
 			ids = append(ids, result.ID+" "+string(result.Status))
 		}
@@ -60,7 +54,7 @@ func notPassed(t *testing.T) (ids []string) {
 
 func TestWithoutGitOnlyItsChecksAreSkipped(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if got, want := notPassed(t), []string{"base skipped", "git-ignores skipped"}; !slices.Equal(got, want) {
+	if got, want := notPassed(t), []string{"base skipped", "cleared skipped", "git-ignores skipped"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -11,38 +11,70 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-func (p Printer) checks(results []selftest.Result, last ...[]piece) map[selftest.Status]int {
+func checkRow(result selftest.Result) []piece {
 	marks := map[selftest.Status]piece{
 		selftest.Passed: {green, "ok"}, selftest.Failed: {red, "FAILED"}, selftest.Skipped: {yellow, "skipped"}, selftest.Errored: {red, "ERRORED"},
 	}
-	counts := map[selftest.Status]int{}
-	var rows [][]piece
-	for _, result := range results {
-		counts[result.Status]++
-		about := piece{dim, result.Doc}
-		if detail, _, _ := strings.Cut(result.Detail, "\n"); detail != "" {
-			about = plain.f("%s (%s)", result.Doc, detail)
-		}
-		rows = append(rows, []piece{marks[result.Status], {plain, result.ID}, about})
+	about := piece{dim, result.Doc}
+	if detail, _, _ := strings.Cut(result.Detail, "\n"); detail != "" {
+		about = plain.f("%s (%s)", result.Doc, detail)
 	}
-	p.table("", append(rows, last...))
-	return counts
+	return []piece{marks[result.Status], {plain, result.ID}, about}
 }
 
-// SelfTest writes one line a check. advice may be nil.
-func (p Printer) SelfTest(results []selftest.Result, advice *calibrate.Advice, hidden selftest.Hidden) {
-	var note [][]piece
-	if advice != nil {
-		note = append(note, []piece{{cyan, "note"}, {plain, "calibration"}, {plain, adviceText(*advice)}})
+// A SelfTest is what one run of the checks found.
+type SelfTest struct {
+	Checks      []selftest.Result `json:"checks"`
+	Calibration *calibrate.Advice `json:"calibration"` // nil if the catalog was not read
+	Hidden      selftest.Hidden   `json:"hidden"`
+	Blame       *selftest.Blame   `json:"blame,omitempty"`
+}
+
+// maxSkippedRows keeps a green self-test within 12 lines.
+const maxSkippedRows = 7
+
+// SelfTest writes the checks that did not pass, or all of them, and then the notes and a summary.
+func (p Printer) SelfTest(test SelfTest, listsAll bool) {
+	var rows [][]piece
+	counts := map[selftest.Status]int{}
+	for _, result := range test.Checks {
+		counts[result.Status]++
+		isShownSkip := result.Status == selftest.Skipped && counts[selftest.Skipped] <= maxSkippedRows
+		if listsAll || result.Status.IsRed() || isShownSkip {
+			rows = append(rows, checkRow(result))
+		}
 	}
-	if hidden != (selftest.Hidden{}) {
-		note = append(note, []piece{{cyan, "note"}, {plain, "hidden"}, plain.f("exclude hides %s, waivers %s, and labels %s",
+	if test.Calibration != nil {
+		rows = append(rows, []piece{{cyan, "note"}, {plain, "calibration"}, {plain, adviceText(*test.Calibration)}})
+	}
+	if hidden := test.Hidden; hidden != (selftest.Hidden{}) {
+		rows = append(rows, []piece{{cyan, "note"}, {plain, "hidden"}, plain.f("exclude hides %s, waivers %s, and labels %s",
 			Count(hidden.Excluded, "file"), Count(hidden.Waived, "finding"), Count(hidden.Labelled, "finding"))})
 	}
-	counts := p.checks(results, note...)
+	p.table("", rows)
 	p.line()
-	p.Linef("self-test: %d passed, %d failed, %d skipped",
-		counts[selftest.Passed], counts[selftest.Failed]+counts[selftest.Errored], counts[selftest.Skipped])
+	if test.Blame != nil {
+		p.blame(*test.Blame)
+	}
+	summary := []piece{plain.f("self-test: %d passed, %d failed, %d skipped",
+		counts[selftest.Passed], counts[selftest.Failed]+counts[selftest.Errored], counts[selftest.Skipped])}
+	if !listsAll {
+		summary = append(summary, dim.f(" (--top 0 lists every check)"))
+	}
+	p.line(summary...)
+}
+
+func (p Printer) blame(blame selftest.Blame) {
+	if blame.Build {
+		p.line(red.f("This build of overlap is broken"), plain.f(", and your settings are not the cause. Pin an earlier version, and report the failure."))
+	}
+	if len(blame.Settings) > 0 {
+		p.line(red.f("Your settings blind the gate: %s", strings.Join(blame.Settings, ", ")),
+			plain.f(". Change that; or, if the rule is not meant to block, lower it in levels."))
+	}
+	if blame.Marks {
+		p.line(red.f("The layout of your catalog blinds the gate"), plain.f(". Give the folder of your own skills as PATH; or, if that is meant, lower copy in levels."))
+	}
 }
 
 // Trials writes what became of some mutants.
@@ -67,13 +99,17 @@ func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 	p.Linef("%d of %d mutants killed", killed, len(trials))
 }
 
-// trial writes the checks that one mutant turned red.
+// trial writes the checks that a mutant names, and counts the others that it turned red.
 func (p Printer) trial(trial mutants.Trial) {
 	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
 	p.line()
-	p.checks(slices.DeleteFunc(slices.Clone(trial.Results), func(r selftest.Result) bool {
-		return r.Status == selftest.Passed || r.Status == selftest.Skipped
-	}))
+	var rows [][]piece
+	for _, result := range trial.Results {
+		if slices.Contains(trial.Killers, result.ID) {
+			rows = append(rows, checkRow(result))
+		}
+	}
+	p.table("", rows)
 	p.line()
 	if trial.Status == mutants.Killed {
 		p.line(green.f("killed"), plain.f(" by %s; %d of %d checks turned red",

@@ -1,0 +1,91 @@
+package selftest
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// A Blame says why a self-test is red.
+type Blame struct {
+	// Build is true if a check fails whatever the user's settings are.
+	Build bool `json:"build"`
+	// Settings names those that blind the gate.
+	Settings []string `json:"settings"`
+	// Marks is true if installers have marked nearly the whole catalog as imported.
+	Marks bool `json:"marks"`
+}
+
+// blinders lists the settings that can keep a probe from blocking, and how to copy each from one policy to another.
+var blinders = []struct {
+	name string
+	copy func(to *detector.Policy, from detector.Policy)
+}{
+	{"max-overlap", func(to *detector.Policy, from detector.Policy) { to.MaxOverlap = from.MaxOverlap }},
+	{"min-shared", func(to *detector.Policy, from detector.Policy) { to.MinShared = from.MinShared }},
+	{"max-spread", func(to *detector.Policy, from detector.Policy) { to.MaxSpread = from.MaxSpread }},
+	{"platform", func(to *detector.Policy, from detector.Policy) { to.Platform = from.Platform }},
+	{"exclude", func(to *detector.Policy, from detector.Policy) { to.Exclude = from.Exclude }},
+	{"imported", func(to *detector.Policy, from detector.Policy) { to.Imported = from.Imported }},
+	{"allow", func(to *detector.Policy, from detector.Policy) { to.Allow = from.Allow }},
+}
+
+// Blame finds the cause of the red checks among results, or returns nil if there are none. It runs the red probes
+// again with the default settings, and then with each of the user's settings alone.
+func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
+	blame := &Blame{Settings: []string{}}
+	var red []Check
+	for _, result := range results {
+		if result.Status.IsRed() && result.Live {
+			red = append(red, result.Check)
+		} else if result.Status.IsRed() {
+			blame.Build = true // A fixture has settings of its own.
+			return blame
+		}
+	}
+	if red == nil {
+		return nil
+	}
+	defaults := s.Gate.Policy
+	for _, setting := range blinders {
+		setting.copy(&defaults, detector.DefaultPolicy())
+	}
+	for _, result := range s.runUnder(ctx, defaults, red) {
+		if result.Status.IsRed() {
+			blame.Marks = blame.Marks || result.ID == authoredProbe
+			blame.Build = blame.Build || result.ID != authoredProbe
+			red = slices.DeleteFunc(red, func(c Check) bool { return c.ID == result.ID })
+		}
+	}
+	if len(red) > 0 {
+		blame.Settings = s.blindingSettings(ctx, defaults, red)
+	}
+	return blame
+}
+
+// blindingSettings names the settings that turn one of probes red alone. If they only do so together, it names all that are changed.
+func (s *Subject) blindingSettings(ctx context.Context, defaults detector.Policy, probes []Check) []string {
+	var changed, blinding []string
+	for _, setting := range blinders {
+		policy := defaults
+		if setting.copy(&policy, s.Gate.Policy); reflect.DeepEqual(policy, defaults) {
+			continue
+		}
+		changed = append(changed, setting.name)
+		if slices.ContainsFunc(s.runUnder(ctx, policy, probes), func(r Result) bool { return r.Status.IsRed() }) {
+			blinding = append(blinding, setting.name)
+		}
+	}
+	if blinding == nil {
+		return changed
+	}
+	return blinding
+}
+
+func (s *Subject) runUnder(ctx context.Context, policy detector.Policy, probes []Check) []Result {
+	other := s.Live()
+	other.Gate.Policy = policy
+	return Run(ctx, probes, other)
+}
