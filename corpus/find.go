@@ -21,6 +21,8 @@ type File struct {
 	Name string // within FS
 	Path string // as reported
 	Root int    // which of the roots it was first found under
+	// Aside says why a main file or a feature file is no live part of its catalog. Find leaves it empty.
+	Aside string
 }
 
 // An Entry is a skill, a command or an agent that was found and not yet read.
@@ -37,7 +39,10 @@ type Entry struct {
 	// Attachments stand in for Others where an entry is held in memory.
 	Attachments []Attachment
 	Description Need
-	Imported    bool
+	// Imported is true if an installer's mark or Options.Imported says so, and IsListedAsImported if the option does.
+	Imported, IsListedAsImported bool
+	// Origin is the repository and path that a mark in its folder names, if it names both.
+	Origin string
 	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
 	Owner, Tree string
 	// Scope is the innermost plugin or agent's home around it, and Plugin the innermost plugin, if any.

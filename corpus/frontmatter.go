@@ -14,9 +14,11 @@ import (
 type frontMatter struct {
 	name, description, whenToUse string
 	handOffs                     string // the values of the keys that say where other requests belong
-	isManual, isInstalled        bool
-	end                          int        // where the body starts
-	doubt                        *lineError // why it deserves a warning
+	isManual                     bool
+	// repository and repositoryPath are where gh skill install took the skill from.
+	repository, repositoryPath string
+	end                        int        // where the body starts
+	doubt                      *lineError // why it deserves a warning
 }
 
 // field returns where a key's value is kept, or nil.
@@ -60,8 +62,10 @@ func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	switch {
 	case key == "disable-model-invocation" && !isInMetadata:
 		f.isManual = strings.EqualFold(value.Value, "true")
-	case key == "github-repo" && isInMetadata: // gh skill install writes it.
-		f.isInstalled = value.Value != ""
+	case key == "github-repo" && isInMetadata:
+		f.repository = value.Value
+	case key == "github-path" && isInMetadata:
+		f.repositoryPath = value.Value
 	case f.wants(key):
 	case isHandOffKey(key):
 		f.addHandOffs(value)
@@ -133,7 +137,9 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 		for _, match := range anyKey.FindAllStringSubmatch(source, -1) {
 			value := &yaml.Node{Kind: yaml.ScalarNode, Value: recoverValue(source, match[1])}
 			front.note(match[1], value, false)
-			front.isInstalled = front.isInstalled || match[1] == "metadata" && strings.Contains(" "+value.Value, " github-repo: ")
+		}
+		for _, mark := range originMark.FindAllStringSubmatch(recoverValue(source, "metadata"), -1) {
+			front.note(mark[1], &yaml.Node{Kind: yaml.ScalarNode, Value: mark[2]}, true)
 		}
 		return front
 	}
@@ -173,6 +179,7 @@ func faultyLine(source, cause string, named int) int {
 var (
 	anyKey      = regexp.MustCompile(`(?m)^([A-Za-z_][\w-]*):`)
 	topLevelKey = regexp.MustCompile(`^[A-Za-z_][\w-]*:(\s|$)`)
+	originMark  = regexp.MustCompile(`(?:^| )(github-repo|github-path): (\S+)`)
 	blockHeader = regexp.MustCompile(`^[>|][+\-\d]{0,2}(\s|$)`)
 )
 

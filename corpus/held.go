@@ -31,7 +31,8 @@ func (s Source) Held() Held {
 // Holding returns the entry with its files in memory. Reading it gives the same source, and opens nothing.
 func (e Entry) Holding(held Held) Entry {
 	folder := path.Dir(e.Main.Path)
-	e.Main = InMemory(e.Main.Path, held.Main)
+	main := InMemory(e.Main.Path, held.Main)
+	e.Main.FS, e.Main.Name, e.Folder = main.FS, main.Name, ""
 	e.Bundle, e.Others, e.Attachments = nil, nil, nil
 	for i, name := range held.Names {
 		e.Bundle = append(e.Bundle, InMemory(path.Join(folder, name), held.Texts[i]))

@@ -1,8 +1,10 @@
 package corpus
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -23,22 +25,50 @@ func (m manifests) readLock(top string, file File) []Problem {
 		return []Problem{refusal(file.Path, Warning, err)}
 	}
 	for name, skill := range lock.Skills {
-		m.isLocked[[2]string{top, strings.ToLower(name)}] = skill.SourceType != "local"
+		m.isLocked[[2]string{top, installedName(name)}] = skill.SourceType != "local"
 	}
 	return nil
 }
 
-// isMarked reports whether an installer has left its mark in a skill's folder, or in a lock file above it.
-func (w *walker) isMarked(folder place, entries []fs.DirEntry) bool {
-	for above := folder.real; len(w.manifests.isLocked) > 0 && path.Dir(above) != above; above = path.Dir(above) {
-		if w.manifests.isLocked[[2]string{path.Dir(above), strings.ToLower(path.Base(folder.real))}] {
-			return true
+var notInInstalledName = regexp.MustCompile(`[^a-z0-9._]+`)
+
+// installedName returns the folder that the skills command installs a skill in: "Convex Best Practices" is convex-best-practices.
+func installedName(name string) string {
+	return strings.Trim(notInInstalledName.ReplaceAllString(strings.ToLower(name), "-"), ".-")
+}
+
+// isLocked reports whether a lock file lists a folder. The installer writes only to the skills/ folder
+// of an agent's home beside that file, such as .agents/skills. A namesake elsewhere is the project's own.
+func (w *walker) isLocked(folder place) bool {
+	if len(w.manifests.isLocked) == 0 || path.Base(path.Dir(folder.real)) != "skills" {
+		return false
+	}
+	for home := path.Dir(path.Dir(folder.real)); path.Dir(home) != home; home = path.Dir(home) {
+		if strings.HasPrefix(path.Base(home), ".") {
+			return w.manifests.isLocked[[2]string{path.Dir(home), path.Base(folder.real)}]
 		}
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == originFolder }) {
-		if _, err := fs.Stat(folder.root.FS, folder.child(originFolder).child("origin.json").opened()); err == nil {
-			return true
+	return false
+}
+
+// markOf reports whether an installer has marked a skill's folder, and returns the origin that the mark names, if any.
+func (w *walker) markOf(folder place, entries []fs.DirEntry) (origin string, isMarked bool) {
+	mark := folder.child(importMarker)
+	if !holds(entries, importMarker) {
+		mark = folder.child(originFolder).child("origin.json")
+		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == originFolder }) || !mark.exists() {
+			return "", w.isLocked(folder)
 		}
 	}
-	return holds(entries, importMarker)
+	var says struct{ Registry, Repo, Repository, Source, URL, Slug, Path string }
+	_ = mark.file().JSON(&says) // A mark need not say anything.
+	return originOf(cmp.Or(says.Registry, says.Repo, says.Repository, says.Source, says.URL), cmp.Or(says.Slug, says.Path)), true
+}
+
+// originOf joins a repository and a path in it. Without the path, a mark does not identify one skill, so it returns "".
+func originOf(repository, name string) string {
+	if name == "" {
+		return ""
+	}
+	return repository + "/" + IDOf(path.Clean(name))
 }

@@ -50,6 +50,7 @@ func (w *walker) addInstalled(ctx context.Context, start place) error {
 	for _, entry := range w.entries[first:] {
 		entry.Installed, entry.Scope, entry.Plugin = installed, installed.Scope, ""
 		entry.Imported = entry.Imported || installed.IsImported
+		entry.IsListedAsImported = entry.IsListedAsImported || installed.IsImported
 		if installed.Plugin != "" {
 			entry.Plugin = installed.Scope
 		}

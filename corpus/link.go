@@ -27,7 +27,7 @@ func (w *walker) follow(ctx context.Context, link place) error {
 			w.revisit(link, within)
 		}
 	case w.seen[link.identity()], w.seen[link.real+asMain], isEntry && w.seen[link.real+asEntry]:
-	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, path.Base(link.name) == dependencyFolder && !isSkillFolder(link):
+	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, path.Base(link.name) == dependencyFolder && !link.child(skillFile).exists():
 	case !isInside && !w.options.FollowLinks && (root.Installed == nil || !link.isMain):
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
 		if w.claim("behind " + link.real) {
@@ -81,11 +81,6 @@ func (p *place) resolve() (fs.FileInfo, *Problem) {
 	}
 	p.real = target
 	return info, nil
-}
-
-func isSkillFolder(folder place) bool {
-	_, err := fs.Stat(folder.root.FS, folder.child(skillFile).opened())
-	return err == nil
 }
 
 // skillsBehind counts those that a link leads to, down to where a home or a plugin keeps them. It opens no file.

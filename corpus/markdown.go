@@ -48,8 +48,8 @@ type Code struct {
 	Around   string // a code span with the words beside it
 }
 
-// Parse finds the code in a document. A document past a limit has no content,
-// and a problem of the level given.
+// Parse finds the code in a document. refused is Error for an entry's main file, and Warning for a bundled one.
+// A document past a limit has no content, and a problem of that level.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
 		return Content{
@@ -63,6 +63,9 @@ func Parse(document Document, refused Level) (Content, []Problem) {
 	content, problems, err := reader.read(document, (*markdownReader).parseByStretches)
 	if err != nil {
 		return Content{Path: document.Path}, []Problem{refusal(document.Path, refused, err)}
+	}
+	if refused != Error {
+		return content, nil // The only problem is an unclosed fence, which matters in a main file alone.
 	}
 	return content, problems
 }

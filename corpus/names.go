@@ -113,7 +113,8 @@ func (r Root) covers(globs []string, name string) bool {
 // Placed returns a skill of the root with what the options' globs say of its path.
 func (r Root) Placed(skill Entry, options Options) Entry {
 	folder := path.Dir(skill.Main.Name)
-	skill.Imported = skill.Imported || r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
+	skill.IsListedAsImported = r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
+	skill.Imported = skill.Imported || skill.IsListedAsImported
 	skill.Owner, skill.Tree = r.folderMatching(options.Owners, folder), r.folderMatching(options.Parallel, folder)
 	return skill
 }

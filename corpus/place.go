@@ -92,3 +92,8 @@ func (p place) levelIfUnread() Level {
 		return ""
 	}
 }
+
+func (p place) exists() bool {
+	_, err := fs.Stat(p.root.FS, p.opened())
+	return err == nil
+}

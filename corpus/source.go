@@ -16,6 +16,7 @@ type Source struct {
 	HandOffs     string // what other keys of the front matter say of where a request belongs
 	IsManual     bool   // only the user can start it
 	IsInstalled  bool   // an installer has marked its front matter
+	Origin       string // the repository and path that the mark names, if it names both
 	Body         Document
 	Bundle       []Document
 	Attachments  []Attachment // its other files
@@ -50,7 +51,8 @@ func ReadEntry(files Entry) (Source, []Problem) {
 		DeclaredName: cmp.Or(files.Called, front.name),
 		HandOffs:     front.handOffs,
 		IsManual:     front.isManual,
-		IsInstalled:  front.isInstalled,
+		IsInstalled:  front.repository != "",
+		Origin:       originOf(front.repository, front.repositoryPath),
 		FrontMatter:  text[:front.end],
 		Description:  strings.TrimSpace(front.description + " " + front.whenToUse),
 		Body:         Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},

@@ -78,7 +78,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 			folder.root.ignored[path.Join(folder.name, name)] = true
 		}
 	}
-	isMarked := w.isMarked(folder, entries)
+	origin, isMarked := w.markOf(folder, entries)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		return len(folder.root.ignored) > 0 && folder.root.Only == "" && folder.root.ignored[path.Join(folder.name, e.Name())]
 	})
@@ -95,6 +95,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 		return nil
 	case main != "":
 		folder.owner = w.newSkill(folder, main, isMarked)
+		folder.owner.Origin = origin
 	case !isStart && path.Base(folder.name) == dependencyFolder:
 		delete(w.seen, folder.real) // A link may still lead here.
 		return nil

@@ -74,7 +74,14 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 		kind, _ := x.gate.Policy.KindNamed(arena.Entries[s].Kind)
 		others[kind.Plural]++
 	}
+	setAside := len(x.index.AsideFeatures)
+	for arena, s := range index.Each(x.read.Arenas) {
+		if arena.IsAside(s) {
+			setAside++
+		}
+	}
 	return Coverage{
+		SetAside:    setAside,
 		Skills:      len(x.index.Entries),
 		Others:      others,
 		Stored:      x.read.Among,

@@ -8,6 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 // An Explanation is every signal for one pair of skills.
@@ -27,6 +28,8 @@ type Explanation struct {
 	Reasons        []likelihood.Reason `json:"reasons"` // the features, those that weigh most first
 	// Descriptions are the left's and the right's.
 	Descriptions [2]string `json:"descriptions"`
+	// Shapes are their names, scopes and roles.
+	Shapes [2]shape.Shape `json:"shapes"`
 }
 
 // Explain says why two skills, each given by name or path, are or are not reported.
@@ -53,6 +56,7 @@ func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	e.Likelihood, e.Reasons = closeness.Likelihood, likelihood.Reasons(features)
 	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}
 
+	e.Shapes = [2]shape.Shape{x.index.Entries[a].Shape, x.index.Entries[b].Shape}
 	e.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Arena != x.index.Arena || !pass.IsAbout(f, a, b) })
 	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)
 	return e

@@ -110,6 +110,11 @@ func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
 	return g.read(ctx, input, load.Skills)
 }
 
+// List finds the entries and feature files under roots, and marks those that are set aside. It reads none.
+func (g Gate) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, error) {
+	return g.reader(Input{}, load.Everything).List(ctx, roots, nil)
+}
+
 // Snapshot returns the findings of an earlier state of a catalog. Nobody keeps
 // it up, so an entry that matches nothing is not stale. It also knows that
 // state's problems with files.

@@ -19,7 +19,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
-	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // An Index is a catalog that has been read. It is safe for concurrent use.
@@ -49,7 +48,7 @@ func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, e
 	if err := g.Policy.Validate(); err != nil {
 		return nil, err
 	}
-	read, err := g.reader(input, need).Read(ctx, input.Roots, input.Candidates, nearby.Thorough(g.MaxLoadedWhole))
+	read, err := g.reader(input, need).Read(ctx, input.Roots, input.Candidates)
 	if err != nil {
 		return nil, err
 	}
@@ -181,10 +180,7 @@ func (x *Index) IsEmpty() bool { return len(x.index.Entries) == 0 && len(x.arena
 func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Entries[skill].HandOffs) }
 
 // IsCompared reports whether a skill's body is long enough to be a copy of another.
-func (x *Index) IsCompared(skill int) bool { return len(x.index.Texts[skill].Body) >= prose.MinWords }
-
-// IsTranslation reports whether another skill stands for one in every rule.
-func (x *Index) IsTranslation(skill int) bool { return x.index.Entries[skill].IsTranslation }
+func (x *Index) IsCompared(skill int) bool { return x.index.IsCompared(skill) }
 
 // Policy is that of the gate that built the index.
 func (x *Index) Policy() Policy { return x.gate.Policy }

@@ -38,7 +38,10 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	if err != nil {
 		return nil, err
 	}
-	findings := around.run(Selection{HasRule: func(rule *Definition) bool { return rule.Level != corpus.Note }})
+	canWarn := func(rule *Definition) bool {
+		return rule.Level != corpus.Note || x.gate.Policy.LevelOf(rule.Name) != corpus.Note
+	}
+	findings := around.run(Selection{HasRule: canWarn})
 	known.Candidates(around.read.Arenas).Mark(findings)
 	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
 }
@@ -67,7 +70,7 @@ func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges
 	reader.Config.Options = corpus.Options{
 		Exclude: g.Policy.Exclude, Kinds: slices.Concat(g.Policy.Kinds, corpus.Kinds()), FollowLinks: g.Policy.FollowLinks,
 	}
-	listing, err := reader.List(ctx, input.Roots)
+	listing, err := reader.List(ctx, input.Roots, nil)
 	if err != nil {
 		return IndexChanges{}, err
 	}
@@ -84,7 +87,7 @@ func OriginOf(file string) (Origin, error) { return stored.OriginOf(file) }
 func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, error) {
 	input.Roots = nil
 	reader := g.reader(input, load.Everything)
-	newcomers, err := reader.List(ctx, input.Candidates)
+	newcomers, err := reader.List(ctx, nil, input.Candidates)
 	if err := cmp.Or(g.Policy.Validate(), err); err != nil {
 		return Report{}, err
 	}

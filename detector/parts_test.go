@@ -70,12 +70,12 @@ func TestATranslationIsInItsOriginalsGroupAndSaysNothingOfItsOwn(t *testing.T) {
 	})
 	expect(t, [][]int{{1, 0}, {2}}, x.Grouping().Groups)
 	expect(t, [][]int{{0, 1}}, x.Namesakes)
-	expect(t, "false []", fmt.Sprint(x.IsDeclared(1, 2), x.Claims()))
+	expect(t, false, x.IsDeclared(1, 2))
 }
 
 func TestOfVersionsInOneScriptTheFirstIsTheOriginal(t *testing.T) {
 	x, _ := partsOf(t, catalog{"a/pdf": words("a", 99) + "é я", "b/pdf": words("b", 100), "c/pdf": han(0, 100)})
-	expect(t, 0, x.OriginalOf(2))
+	expect(t, 0, x.MeasuredAs(2))
 }
 
 func TestCopiesAndMirrorsCountOnce(t *testing.T) {

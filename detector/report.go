@@ -43,6 +43,8 @@ type Coverage struct {
 	// Others counts the entries of each other kind, by its plural. In JSON they stand beside the skills.
 	Others map[string]int `json:"-"`
 	action.Counts
+	// SetAside counts the entries and feature files that are test data, examples, archives, build output or old releases.
+	SetAside int `json:"set_aside,omitempty"`
 	// Unfollowed counts the skills behind links that leave their root.
 	Unfollowed int `json:"unfollowed,omitempty"`
 	// InOneFolder is true if the scope leaves no pair of scenarios for the rules that compare folders.

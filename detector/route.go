@@ -10,6 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/route"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 type (
@@ -43,7 +44,7 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 	r := &Router{Problems: x.Problems(), IsEmpty: x.IsEmpty(), skills: x.index}
 	for arena, s := range index.Each(x.read.Arenas) {
 		if e := &arena.Entries[s]; isPickable(e) {
-			target := route.Target{Path: e.Path, Kind: e.Kind, Name: e.AllNames[len(e.AllNames)-1]}
+			target := route.Target{Path: e.Path, Kind: e.Kind, Name: e.Name}
 			target.Serves, target.Declines = route.Clauses(e.Seen)
 			r.Targets = append(r.Targets, target)
 		}
@@ -52,7 +53,7 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 	return r, nil
 }
 
-func isPickable(e *index.Entry) bool { return !e.IsManual && !e.IsTranslation }
+func isPickable(e *index.Entry) bool { return !e.IsManual && e.Role != shape.SetAside }
 
 // Requests reads each skill's evals/evals.json. It also counts the requests for a skill that cannot be picked.
 func (r *Router) Requests() (requests []Request, skipped int) {

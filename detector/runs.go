@@ -9,6 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 // A Run is one catalog and its report. Agent is empty unless the catalog is what an agent loads.
@@ -87,6 +88,7 @@ func (runs Runs) With(left, right string) *Index {
 
 // An Outline is what a page needs to know of an entry, besides its findings.
 type Outline struct {
+	shape.Shape
 	Names []string          `json:"names"`           // its folder's, and the one that it declares
 	Files map[string]string `json:"files,omitempty"` // a digest of each bundled file, by its path within the entry
 }
@@ -100,7 +102,7 @@ func (runs Runs) Outlines() map[string]Outline {
 			for _, file := range entry.Bundle {
 				files[file.Name] = strconv.FormatUint(file.Digest, 36)
 			}
-			outlines[entry.Path] = Outline{entry.AllNames, files}
+			outlines[entry.Path] = Outline{entry.Shape, entry.AllNames, files}
 		}
 	}
 	return outlines

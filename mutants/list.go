@@ -51,6 +51,8 @@ func All() []Mutant {
 		mutant(197, "notes-lost", "notes are not reported", dropNotes, "family passage"),
 		mutant(198, "warnings-lost", "warnings are not reported", dropWarnings, "fork-bounds drifted-mirror"),
 		mutant(199, "no-scenarios", "no scenario is read", dropScenarios, "scenario-copy wrapped-titles"),
+		mutant(200, "no-folders", "the folders between PATH and an entry give it no role", hideFolders, "set-aside old-releases"),
+		mutant(201, "own-scopes", "every entry is in a scope of its own", separateScopes, "scopes wrappers"),
 	}
 }
 

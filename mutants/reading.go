@@ -125,3 +125,14 @@ func readComments(s *detector.Stages, reached func()) {
 		return next(document, refused)
 	}
 }
+
+var (
+	// hideFolders has each entry look as if its own folder had been given as PATH.
+	hideFolders = onEntry(func(e *corpus.Entry) {
+		if folder, err := fs.Sub(e.Main.FS, path.Dir(e.Main.Name)); err == nil {
+			e.Main.FS, e.Main.Name = folder, path.Base(e.Main.Name)
+		}
+	})
+
+	separateScopes = onEntry(func(e *corpus.Entry) { e.Scope = e.Main.Path })
+)

@@ -45,7 +45,7 @@ func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	findings, findingsOf := index.Report().Findings, map[string][]int{}
 	for i, f := range findings {
 		for _, member := range f.Members {
-			if folder := corpus.IDOf(member.Path); detector.Define(f.Rule).IsAboutPair && !f.IsOfTrees {
+			if folder := corpus.IDOf(member.Path); detector.Define(f.Rule).IsAboutPair && (f.Parts == nil || f.Level != corpus.Note) {
 				findingsOf[folder] = append(findingsOf[folder], i)
 			}
 		}

@@ -2,14 +2,15 @@ package plant
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// Copy returns a skill unchanged, in a folder of another name.
+// Copy returns a skill under another name, and otherwise unchanged.
 func Copy(source corpus.Source, name string) Files {
-	return derive(source, name, source.FrontMatter+source.Body.Text, func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+	return derive(source, name, renamed(source, name)+source.Body.Text, func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
 }
 
 // Paraphrase returns a skill with its code and bundle, and none of its prose.
@@ -33,7 +34,7 @@ func Paraphrase(source corpus.Source, name string) Files {
 func Slice(source corpus.Source, name string) Files {
 	lines := strings.SplitAfter(source.Body.Text, "\n")
 	half := strings.Join(lines[:(len(lines)+1)/2], "")
-	return derive(source, name, source.FrontMatter+half, func(i int, file corpus.Document) (string, bool) {
+	return derive(source, name, renamed(source, name)+half, func(i int, file corpus.Document) (string, bool) {
 		return file.Text, i < len(source.Bundle)/2
 	})
 }
@@ -43,7 +44,7 @@ const driftPeriod = 8
 
 // Drift returns a fork in which every eighth line of each file, prose or code, has other words.
 func Drift(source corpus.Source, name string) Files {
-	return derive(source, name, source.FrontMatter+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) {
+	return derive(source, name, renamed(source, name)+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) {
 		return drifted(file.Text), true
 	})
 }
@@ -77,4 +78,11 @@ func derive(source corpus.Source, name, main string, bundled func(i int, file co
 		}
 	}
 	return files
+}
+
+var nameLine = regexp.MustCompile(`(?m)^name:.*$`)
+
+// renamed returns a skill's front matter with another name declared. With the old one, a plant would be a mirror.
+func renamed(source corpus.Source, name string) string {
+	return nameLine.ReplaceAllLiteralString(source.FrontMatter, "name: "+name)
 }

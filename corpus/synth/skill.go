@@ -51,10 +51,11 @@ func (c Catalog) skill(i int) plant.Files {
 		w.prose(medianBody)
 		w.WriteString(plant.Shell(tool, 12))
 	case plantedAt[place] == "subsumed":
-		w.prose(medianBody / 2)
+		// These two are short, since a few shared actions in a long text are only a lead.
+		w.prose(medianBody / 4)
 		w.WriteString(plant.Shell(tool, 6))
 	case plantedAt[place] == "undeclared":
-		w.prose(medianBody)
+		w.prose(medianBody / 2)
 		w.WriteString(plant.Shell(tool, 10) + plant.Shell(tool+"x", 2))
 	default:
 		c.ordinary(w)

@@ -68,6 +68,11 @@ func (r *reader) readCall(words []shellWord) {
 		if !ok {
 			break
 		}
+		if !r.inSetUp && r.borrowed[path.Base(rest[0].text)] {
+			// Like set-up, the script and its flags are no work of this skill's own.
+			r.inSetUp = true
+			defer func() { r.inSetUp = false }()
+		}
 		r.add(rest[0].line, command, name)
 		w, wraps := wrappers[name]
 		if !wraps {

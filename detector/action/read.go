@@ -28,7 +28,7 @@ type Sighting struct {
 	Action string `json:"action"`
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
-	// SetUp is true if the skill has it only where it installs or signs in.
+	// SetUp is true if the skill has it only where it installs or signs in, or runs another skill's script.
 	SetUp bool `json:"set_up,omitempty"`
 	// OnlyIn is the bundled files that have it outside set-up. It is empty if the SKILL.md has it so.
 	OnlyIn FileSet `json:"-"`
@@ -54,7 +54,7 @@ func (s FileSet) Single() (position int, isSingle bool) {
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r := readers.Get().(*reader)
 	defer r.release()
-	r.setUpFiles = setUpFilesOf(files)
+	r.setUpFiles, r.borrowed = setUpFilesOf(files), borrowedScripts(files)
 	for i, file := range files {
 		r.path, r.file, r.isAboutStyles = file.Path, i, sync.OnceValue(func() bool { return isAboutStyles(file.Visible) })
 		sections := sectionsOf(files, i)
@@ -87,6 +87,7 @@ const (
 )
 
 type reader struct {
+	borrowed      map[string]bool // the names of other skills' scripts
 	path          string
 	file          int // its position
 	setUpFiles    []string

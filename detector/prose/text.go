@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -52,7 +53,7 @@ func NewReader(lexicon *intern.Strings) *Reader {
 
 // Split returns a skill's words, and the sentence around each offset; it is empty for one past the end.
 func (r *Reader) Split(skill corpus.Source, inDescription, inBody []int) (text Text, ofDescription, ofBody []Span) {
-	r.split(skill.Name)
+	r.split(cmp.Or(skill.DeclaredName, skill.Name))
 	text.Name = slices.Clone(r.words)
 
 	// A description's line breaks are only where it was wrapped.

@@ -1,9 +1,13 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
 
-// twice returns the blocks that stand twice in one body. Rows of a table that
-// repeat each other are no block: half its windows must differ.
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// twice returns the blocks that stand twice in one body.
 func (s *Shingles) twice(body int) (passages []Passage) {
 	words := s.texts[body].Body
 	hashes := windows(words, passageWords, nil)
@@ -16,14 +20,101 @@ func (s *Shingles) twice(body int) (passages []Passage) {
 		if !seen || at-earlier < passageWords {
 			continue
 		}
-		length := passageWords
-		for earlier+length < at && at+length < len(words) && words[earlier+length] == words[at+length] {
-			length++
-		}
-		if 2*len(windowSet(words[at:at+length], shingleWords)) >= length {
+		length := agreeing(words[earlier:at], words[at:])
+		if isVaried(words[at : at+length]) {
 			passages = append(passages, Passage{{body, Span{earlier, earlier + length}}, {body, Span{at, at + length}}})
 		}
-		at += length - 1
+		at += max(length, passageWords) - 1
 	}
 	return slices.Clip(passages)
+}
+
+// agreeing counts the words with which a and b both start.
+func agreeing(a, b []uint32) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// isVaried reports whether half of a block's five-word runs differ. Rows of a table that repeat each other are no passage.
+func isVaried(block []uint32) bool { return 2*len(windowSet(block, shingleWords)) >= len(block) }
+
+// A Repeat is a block of a skill's body that stands in one of its own bundled files too.
+type Repeat struct {
+	Span        // in the body
+	Path string // of the file
+	Line int    // in the file
+}
+
+// RepeatsIn returns the blocks of text, the body of skill, that its bundled Markdown has too.
+func (r *Reader) RepeatsIn(text *Text, skill corpus.Source) (repeats []Repeat) {
+	var inBody map[uint64]int // where the body first has each window
+	var ends lineEnds
+	for _, file := range skill.Bundle {
+		if file.Language != corpus.Markdown {
+			continue
+		}
+		if ends == nil {
+			ends = endsOf(skill.Body.Text)
+		}
+		if !ends.mayShareBlock(file.Text) {
+			continue
+		}
+		if inBody == nil {
+			inBody = map[uint64]int{}
+			for at, hash := range slices.Backward(windows(text.Body, passageWords, nil)) {
+				inBody[hash] = at
+			}
+		}
+		r.split(file.Text)
+		page, hashes := Text{Body: r.words, FirstLine: 1, LineEnds: r.lineEnds}, windows(r.words, passageWords, nil)
+		for at := 0; at < len(hashes); at++ {
+			if start, isShared := inBody[hashes[at]]; isShared {
+				length := agreeing(text.Body[start:], r.words[at:])
+				if isVaried(r.words[at : at+length]) {
+					repeats = append(repeats, Repeat{Span{start, start + length}, file.Path, page.Line(at)})
+				}
+				at += max(length, passageWords) - 1
+			}
+		}
+	}
+	return repeats
+}
+
+// lineEnds is the set of the starts and ends of a text's lines. Most bundled files share none with their skill's
+// body, and need not be cut into words. A block whose lines were all wrapped anew is therefore missed.
+type lineEnds map[string]bool
+
+const (
+	lineEndBytes = 16
+	// leastBlockBytes is a safe bound for the whole lines of a block of 50 words, which has some 300 bytes.
+	leastBlockBytes = 150
+)
+
+func endsOf(text string) lineEnds {
+	ends := lineEnds{}
+	for line := range strings.Lines(text) {
+		first, last := endsOfLine(line)
+		ends[first], ends[last] = true, true
+	}
+	return ends
+}
+
+func endsOfLine(line string) (first, last string) {
+	line = strings.TrimSpace(line)
+	return line[:min(len(line), lineEndBytes)], line[max(0, len(line)-lineEndBytes):]
+}
+
+// mayShareBlock reports whether text has enough lines in a row that start or end as one of the set's does.
+func (ends lineEnds) mayShareBlock(text string) bool {
+	run := 0
+	for line := range strings.Lines(text) {
+		if first, last := endsOfLine(line); first != "" && !ends[first] && !ends[last] {
+			run = 0
+		} else if run += len(line); run >= leastBlockBytes {
+			return true
+		}
+	}
+	return false
 }

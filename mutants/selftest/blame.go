@@ -14,8 +14,8 @@ type Blame struct {
 	Build bool `json:"build"`
 	// Settings names those that blind the gate.
 	Settings []string `json:"settings"`
-	// Marks is true if installers have marked nearly the whole catalog as imported.
-	Marks bool `json:"marks"`
+	// Layout is true if nearly the whole catalog is set aside, or marked by installers as imported.
+	Layout bool `json:"layout"`
 }
 
 // blinders lists the settings that can keep a probe from blocking, and how to copy each from one policy to another.
@@ -54,7 +54,7 @@ func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
 	}
 	for _, result := range s.runUnder(ctx, defaults, red) {
 		if result.Status.IsRed() {
-			blame.Marks = blame.Marks || result.ID == authoredProbe
+			blame.Layout = blame.Layout || result.ID == authoredProbe
 			blame.Build = blame.Build || result.ID != authoredProbe
 			red = slices.DeleteFunc(red, func(c Check) bool { return c.ID == result.ID })
 		}

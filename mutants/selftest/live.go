@@ -22,7 +22,7 @@ func liveChecks() []Check {
 		{ID: "live-subsumed", Doc: "a skill with every action of another blocks", Live: true, Run: probing(detector.Subsumed, probeSubsumed)},
 		{ID: "live-hand-off", Doc: "two skills with nearly the same actions pass if one names the other", Live: true, Run: probing(detector.Undeclared, probeHandOff)},
 		{ID: "live-pair", Doc: "two skills with nearly the same actions block if neither names the other", Live: true, Run: probing(detector.Undeclared, probePair)},
-		{ID: authoredProbe, Doc: "enough of your skills are authored for a duplicate among them to block", Live: true, Run: probeAuthored},
+		{ID: authoredProbe, Doc: "enough of your skills are neither imported nor set aside for a duplicate among them to block", Live: true, Run: probeAuthored},
 		{ID: "live-index", Doc: "the hand-off index agrees with a plain scan of your skills", Live: true, Run: probeIndex},
 		{ID: "live-scenario", Doc: "a copy of one of your features in another folder blocks", Live: true, Run: probeScenario},
 	}
@@ -96,7 +96,7 @@ func probePair(index *detector.Index, p planting) error {
 	return nil
 }
 
-// probeAuthored is red where nine skills in ten are imported, since imports alone never block.
+// probeAuthored is red where nine skills in ten are imported or set aside, since those never block.
 func probeAuthored(ctx context.Context, subject *Subject) error {
 	index, err := subject.Index(ctx)
 	if err := cmp.Or(err, unlessLowered(subject.Gate.Policy, detector.Copy)); err != nil {
@@ -107,8 +107,8 @@ func probeAuthored(ctx context.Context, subject *Subject) error {
 		return fmt.Errorf("%w: it is for a catalog of your own", ErrSkipped)
 	}
 	all := len(skills)
-	if authored := len(slices.DeleteFunc(skills, func(e corpus.Entry) bool { return e.Imported })); 10*authored <= all {
-		return fmt.Errorf("%d of %d skills are imported, by that setting or an installer's mark, so no copy among them blocks", all-authored, all)
+	if authored := len(slices.DeleteFunc(skills, func(e corpus.Entry) bool { return e.Imported || e.Main.Aside != "" })); 10*authored <= all {
+		return fmt.Errorf("%d of %d skills are imported or set aside, so no copy among them blocks", all-authored, all)
 	}
 	return nil
 }
@@ -150,14 +150,14 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 	if err := unlessLowered(subject.Gate.Policy, detector.ExactDuplicate); err != nil {
 		return err
 	}
-	listing, err := corpus.Find(ctx, subject.Catalog, subject.Gate.Policy.Options)
+	listing, err := subject.Gate.List(ctx, subject.Catalog)
 	if err != nil {
 		return err
 	}
 	for _, i := range seeded(len(listing.Features)) {
 		file := listing.Features[i]
 		scenarios, _ := corpus.ReadFeature(file)
-		if !slices.ContainsFunc(scenarios, func(s corpus.Scenario) bool { return len(s.Steps) > 0 }) {
+		if file.Aside != "" || !slices.ContainsFunc(scenarios, func(s corpus.Scenario) bool { return len(s.Steps) > 0 }) {
 			continue
 		}
 		text, _ := file.Text() // It has just been read.
@@ -176,7 +176,7 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 		}
 		return err
 	}
-	return fmt.Errorf("%w: no scenario has steps", ErrSkipped)
+	return fmt.Errorf("%w: no live scenario has steps", ErrSkipped)
 }
 
 const authoredProbe = "live-authored"

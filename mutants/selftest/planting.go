@@ -1,6 +1,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math/rand/v2"
@@ -67,11 +68,13 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 	return name, false
 }
 
-// skillSite is beside an authored skill if there is one, and where the settings let a newcomer be authored too.
+// skillSite is beside a live, authored skill if there is one, and where the settings let a newcomer be authored too.
 func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
 	skills = slices.Clone(skills)
-	slices.SortStableFunc(skills, func(a, b corpus.Entry) int { return compareFlags(a.Imported, b.Imported) })
+	slices.SortStableFunc(skills, func(a, b corpus.Entry) int {
+		return cmp.Or(strings.Compare(a.Main.Aside, b.Main.Aside), compareFlags(a.Imported, b.Imported))
+	})
 	var tried []site
 	for _, skill := range skills {
 		at := s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name)))
@@ -172,7 +175,7 @@ func seeded(n int) []int { return rand.New(rand.NewPCG(1, 1)).Perm(n) }
 func copyable(index *detector.Index) (corpus.Source, bool) {
 	skills := index.Skills()
 	for _, s := range seeded(len(skills)) {
-		if index.IsCompared(s) && !index.IsTranslation(s) {
+		if index.IsCompared(s) && skills[s].Main.Aside == "" {
 			skills[s].Bundle, skills[s].Others = nil, nil
 			if source, _ := corpus.ReadEntry(skills[s]); len(source.FrontMatter)+len(source.Body.Text) < 1<<19 {
 				return source, true

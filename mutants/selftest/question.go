@@ -1,6 +1,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,12 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		report := index.Report()
 		a.summary(report, false)
 		c.files[baselineName] = &fstest.MapFile{Data: report.Baseline().Encode()}
+	case "leads":
+		report := index.Report()
+		report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return !f.IsLead })
+		a.summary(report, false)
+	case "roles":
+		a.roles()
 	case "counts":
 		a.counts(index.Report().Coverage)
 	case "band":
@@ -108,6 +115,14 @@ func (a *asking) descriptions() {
 	for _, files := range a.index.Skills() {
 		skill, _ := a.gate.Stages.ReadEntry(files)
 		a.linef("%s: %q", skill.Name, skill.Description)
+	}
+}
+
+func (a *asking) roles() {
+	outlines := detector.Runs{{Index: a.index}}.Outlines()
+	for _, main := range slices.Sorted(maps.Keys(outlines)) {
+		o := outlines[main]
+		a.linef("%s: %s, in %s, %s", corpus.IDOf(main), o.Name, cmp.Or(o.Scope, "no scope"), o.Role)
 	}
 }
 

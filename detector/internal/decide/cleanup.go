@@ -46,20 +46,12 @@ func (r Run) Cleanup(isKept func(main string) bool) Advice {
 		p.noteReferences(&arena.Entries[s])
 	}
 	for _, f := range r.Findings {
-		if isAboutDuplicates(f) {
+		if rules.Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead) {
 			p.consider(f)
 		}
 	}
 	p.advice.Groups = p.groups()
 	return p.advice
-}
-
-// isAboutDuplicates reports whether a finding suggests that one of its entries is redundant.
-func isAboutDuplicates(f finding.Finding) bool {
-	if f.Level == corpus.Note {
-		return slices.Contains([]finding.Rule{rules.Labelled, rules.Copy, rules.Subsumed, rules.Fork, rules.SameJob}, f.Rule)
-	}
-	return rules.Named(f.Rule).IsAboutPair
 }
 
 // noteReferences records the names that an entry uses, and the paths that it cannot do without.
@@ -114,13 +106,14 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 	return label.Label == rules.Duplicate && !label.ByJudge
 }
 
-// bothStay reports whether a pair needs no advice: it is labelled as two jobs, or one entry is a mirror of the other or a link to it.
+// bothStay reports whether a pair needs no advice: it is labelled as two jobs, or one entry is set aside, or is a mirror of the other or a link to it.
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
 	isMirror := p.AreMirrors(a, b) && f.Rule != rules.Labelled
 	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
-	return isCleared || isMirror || isLink || !p.Owns(a, b)
+	isAside := p.IsAside(a, b) && f.Rule != rules.Labelled
+	return isCleared || isMirror || isLink || isAside || !p.Owns(a, b)
 }
 
 // canRemove reports whether drop can go while keep stays.
@@ -139,13 +132,13 @@ func (p *planner) losesNothing(keep, drop int) bool {
 }
 
 // servesSameUsers reports whether everyone who can use drop can use keep in its place.
-// That is not so if drop is installed without keep, is test data, or is the only one that an agent can pick.
+// That is not so if drop is installed without keep, or is the only one that an agent can pick.
 func (p *planner) servesSameUsers(keep, drop int) bool {
 	kept, dropped := &p.Entries[keep], &p.Entries[drop]
-	isTogether := p.scopeOf(drop) == "" || p.scopeOf(drop) == p.scopeOf(keep)
+	isTogether := dropped.Scope == "" || dropped.Scope == kept.Scope
 	isPublishedTogether := kept.Files.Owner == dropped.Files.Owner && kept.Files.Tree == dropped.Files.Tree
 	canBePicked := !kept.IsManual && kept.Kind == corpus.Skill || dropped.IsManual || !kept.IsManual && kept.Kind == dropped.Kind
-	return isTogether && isPublishedTogether && canBePicked && !p.isSample(drop)
+	return isTogether && isPublishedTogether && canBePicked
 }
 
 // leave lists a pair of which neither entry can go: under OneSource if one contains the other, and otherwise under Review.
@@ -195,12 +188,12 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 		OnlyHere: append(append([]string{}, files...), p.linesNotIn(r.drop, r.keep)...), OwnFiles: len(files),
 		NamedBy: []string{}, ReferencedIn: []string{}, DescriptionCharacters: utf8.RuneCountInString(e.Description), spellings: e.AllNames,
 	}
-	if p.scopeOf(r.drop) != p.scopeOf(r.keep) {
-		drop.LeavesScope = p.scopeOf(r.drop)
+	if p.Entries[r.drop].Scope != p.Entries[r.keep].Scope {
+		drop.LeavesScope = p.Entries[r.drop].Scope
 	}
 	if p.AreNamesakes(r.keep, r.drop) {
 		// The name lives on, so only a path can break.
-		drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.Name)}
+		drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.FolderName)}
 		return drop
 	}
 	for _, namer := range p.namers(r.drop) {

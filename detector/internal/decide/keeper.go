@@ -2,10 +2,10 @@ package decide
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 // A reason is one ground for keeping an entry rather than another. The entry with the higher score wins.
@@ -18,7 +18,7 @@ type reason struct {
 // eighteen agreed with maintainers' own choice in 7 of 14 cases.
 var reasons = []reason{
 	{"--keep names it", func(p *planner, entry, _ int) int { return oneIf(p.isKept(p.Entries[entry].Path)) }},
-	{"it is a source, and the other is not", func(p *planner, entry, _ int) int { return oneIf(p.isSource(entry)) }},
+	{"its role is closer to a source", func(p *planner, entry, _ int) int { return p.standing(entry) }},
 	{"it has everything that the other has, and more", func(p *planner, entry, other int) int { return oneIf(p.contains(entry, other)) }},
 	{"more entries name it", func(p *planner, entry, _ int) int { return len(p.namers(entry)) }},
 }
@@ -44,7 +44,7 @@ func (p *planner) choose(a, b int) (keep, drop int, why string) {
 func (p *planner) bestFirst(a, b int) int {
 	rank := func(s int) []int {
 		e := &p.Entries[s]
-		return []int{oneIf(p.isKept(e.Path)), oneIf(p.isSource(s)), len(p.lines(s)) + len(e.Bundle), len(p.namers(s)), -s}
+		return []int{oneIf(p.isKept(e.Path)), p.standing(s), len(p.lines(s)) + len(e.Bundle), len(p.namers(s)), -s}
 	}
 	return slices.Compare(rank(b), rank(a))
 }
@@ -56,28 +56,9 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// sampleFolder matches the folders that hold test data, examples, archives and build output.
-var sampleFolder = regexp.MustCompile(`(?i)/(examples?|samples?|tests?|fixtures|testdata|_?archived?|dist)/`)
-
-// isSample reports whether an entry lies in such a folder. Below skills/, those names are only categories.
-func (p *planner) isSample(s int) bool {
-	above, _, _ := strings.Cut("/"+path.Dir(p.Entries[s].ID)+"/", "/skills/")
-	return p.Entries[s].Files.Installed == nil && sampleFolder.MatchString(above+"/")
-}
-
-// isSource reports whether an entry is maintained where it lies.
-func (p *planner) isSource(s int) bool {
-	e := &p.Entries[s]
-	return !e.Imported && !e.IsStub && e.Files.Target == "" && !p.isSample(s)
-}
-
-// scopeOf returns the plugin, agent's home or skills/ folder that an entry is installed with, or "".
-func (p *planner) scopeOf(s int) string {
-	e := &p.Entries[s]
-	if at := strings.LastIndex("/"+e.ID, "/skills/"); at >= 0 && e.Files.Scope == "" {
-		return e.ID[:at] + "skills"
-	}
-	return e.Files.Scope
+// standing is higher for a role that is better kept.
+func (p *planner) standing(s int) int {
+	return slices.Index([]shape.Role{shape.SetAside, shape.Pointer, shape.Import, shape.Mirror, shape.Source}, p.Entries[s].Role)
 }
 
 // namers lists the main files of the other entries that name an entry.

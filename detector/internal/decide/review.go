@@ -91,10 +91,10 @@ func (c Run) Undecided(newcomers []ranking.Newcomer, forJudge bool) (pairs []Pen
 	add := func(a, b int, f finding.Finding) {
 		a, b = min(a, b), max(a, b)
 		groups := g.PairOf(a, b)
-		isMirror := c.AreMirrors(a, b) && c.Entries[a].Version == c.Entries[b].Version || c.Entries[a].IsTranslation || c.Entries[b].IsTranslation
+		isMirror := c.AreMirrors(a, b) && c.Entries[a].Version == c.Entries[b].Version || c.MeasuredAs(a) != a || c.MeasuredAs(b) != b
 		// A judge's distinct clears no error, so that pair still waits for a person.
 		isSettled := isJudgedDistinct[groups] && (forJudge || f.Level != corpus.Error)
-		if !c.Owns(a, b) || isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
+		if !c.Owns(a, b) || c.IsAside(a, b) || isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
 			return
 		}
 		taken[groups] = true
@@ -107,7 +107,7 @@ func (c Run) Undecided(newcomers []ranking.Newcomer, forJudge bool) (pairs []Pen
 		pairs = append(pairs, Pending{card, &c, a, b})
 	}
 	for _, f := range c.Findings {
-		if !rules.Named(f.Rule).IsAboutPair || f.IsOfTrees {
+		if !rules.Named(f.Rule).IsAboutPair || f.Parts != nil && f.Level == corpus.Note {
 			continue
 		}
 		first, _ := c.At(f.Members[0].Path) // the newcomer, if there is one
@@ -133,7 +133,7 @@ func (c Run) Undecided(newcomers []ranking.Newcomer, forJudge bool) (pairs []Pen
 
 func (c Run) side(s int) Side {
 	skill := &c.Entries[s]
-	source, _ := corpus.ReadEntry(corpus.Entry{Name: skill.Name, Main: skill.Files.Main})
+	source, _ := corpus.ReadEntry(corpus.Entry{Name: skill.FolderName, Main: skill.Files.Main})
 	content, _ := corpus.Parse(source.Body, corpus.Warning)
 	var headings, opening []string
 	for _, heading := range content.Headings {

@@ -85,8 +85,8 @@ func filesOf(source corpus.Source) []File {
 	return files
 }
 
-func digestOf(source corpus.Source, files []File) uint64 {
-	digest := intern.Mix(xxhash.Sum64String(source.FrontMatter)) + xxhash.Sum64String(strings.TrimRight(source.Body.Text, " \n"))
+func digestOf(frontMatter string, source corpus.Source, files []File) uint64 {
+	digest := intern.Mix(xxhash.Sum64String(frontMatter)) + xxhash.Sum64String(strings.Trim(source.Body.Text, " \n"))
 	for _, file := range files {
 		digest += intern.Mix(xxhash.Sum64String(file.Name) + intern.Mix(file.Digest))
 	}
@@ -117,7 +117,10 @@ func appendLineEnds(ends []uint32, text string) []uint32 {
 
 func (s *Facts) readBundle(source corpus.Source) {
 	s.Files = filesOf(source)
-	s.Digest, s.MainDigest = digestOf(source, s.Files), digestOf(source, nil)
+	s.HasBundle = len(s.Files) > 0
+	s.Digest = digestOf(source.FrontMatter, source, s.Files)
+	description := strings.Join(strings.Fields(source.Description), " ")
+	s.Content, s.MainContent = digestOf(description, source, s.Files), digestOf(description, source, nil)
 	s.BodyLines = appendLineEnds(nil, source.Body.Text)
 	slices.Sort(s.BodyLines)
 	s.BodyLines = slices.Compact(s.BodyLines)

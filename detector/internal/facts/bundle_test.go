@@ -31,7 +31,7 @@ func TestNamesAreKeptOnce(t *testing.T) {
 	if got := withoutRepeats([]NameKey{1, 2, 1, 2}); !slices.Equal(got, []NameKey{1, 2}) {
 		t.Errorf("got %v", got)
 	}
-	if got := (&Facts{Name: "a"}).Names(); !slices.Equal(got, []string{"a"}) {
+	if got := (&Facts{Identity: Identity{FolderName: "a"}}).Names(); !slices.Equal(got, []string{"a"}) {
 		t.Errorf("got %q", got)
 	}
 }

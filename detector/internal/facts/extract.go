@@ -62,8 +62,8 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 		return nil, problems
 	}
 	s := &Facts{
-		Name: source.Name, Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle),
-		IsManual: source.IsManual, IsInstalled: source.IsInstalled,
+		Identity:    Identity{FolderName: source.Name, IsInstalled: source.IsInstalled, Origin: source.Origin},
+		Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle), IsManual: source.IsManual,
 	}
 	if !strings.EqualFold(source.DeclaredName, source.Name) {
 		s.DeclaredName = strings.Clone(source.DeclaredName)
@@ -74,6 +74,7 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 		actions, more := e.stages.Actions(contents)
 		s.Actions, s.Fences, problems = actions, fencesOf(contents[0], &s.Text), append(problems, more...)
 		s.sketchPages(source)
+		s.Repeats = e.prose.RepeatsIn(&s.Text, source)
 	}
 	return s, problems
 }

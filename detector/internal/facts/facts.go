@@ -13,18 +13,16 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Facts is the facts of one.
+// Facts is all that is kept of one entry.
 type Facts struct {
-	Name                  string
-	DeclaredName          string // in its front matter, if that is another
-	Description           string
-	IsManual, IsInstalled bool
-	// IsStub is true if it only says that it has moved. MovedTo is where, if that is a name.
-	IsStub             bool
-	MovedTo            string
-	Digest, MainDigest uint64 // of every file, and of the main one
-	Files              []File
-	ParsedFiles        int // so many of Files, from the first
+	Identity
+	Description string
+	IsManual    bool
+	// MovedTo is where it says that it has moved, if that is a name.
+	MovedTo     string
+	Digest      uint64 // of every file
+	Files       []File
+	ParsedFiles int // so many of Files, from the first
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
 	BodyLines, BundleLines []uint32
 
@@ -39,14 +37,28 @@ type Facts struct {
 	Superseded []NameKey
 
 	Actions []action.Sighting // in the order seen, platform actions included
+	// Repeats are the blocks of its body that stand in its own bundled Markdown too.
+	Repeats []prose.Repeat
+}
+
+// Identity is the facts that decide an entry's name and role.
+type Identity struct {
+	FolderName   string // or its file's
+	DeclaredName string // in its front matter, if that is another
+	IsInstalled  bool   // an installer has marked its front matter
+	Origin       string // the repository and path that the mark names
+	HasMoved     bool   // it is short, and says that it has moved
+	HasBundle    bool
+	// Content is a digest of its description, body and bundle, and MainContent of the first two. Other front matter is left out.
+	Content, MainContent uint64
 }
 
 // Names lists what the skill answers to.
 func (s *Facts) Names() []string {
 	if s.DeclaredName == "" {
-		return []string{s.Name}
+		return []string{s.FolderName}
 	}
-	return []string{s.Name, s.DeclaredName}
+	return []string{s.FolderName, s.DeclaredName}
 }
 
 // A NameKey stands for a name in lower case.

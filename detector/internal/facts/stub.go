@@ -8,8 +8,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// stubWords is the most that it takes to say where a skill has gone, and what to do about old links.
-const stubWords = 100
+// ShortWords is the length under which a body that says that it has moved has no room for anything else.
+const ShortWords = 150
 
 var (
 	// movedWords has every word that saysMoved can match by.
@@ -24,14 +24,14 @@ var (
 )
 
 func (s *Facts) readRedirect(source corpus.Source) {
-	if len(s.Text.Body) > stubWords {
+	if len(s.Text.Body) >= ShortWords {
 		return
 	}
 	text := source.Description + "\n" + source.Body.Text
 	// The patterns are slow, and few texts have one of their words.
 	lower := strings.ToLower(text)
-	s.IsStub = slices.ContainsFunc(movedWords, func(word string) bool { return strings.Contains(lower, word) }) && saysMoved.MatchString(text)
-	if !s.IsStub {
+	s.HasMoved = slices.ContainsFunc(movedWords, func(word string) bool { return strings.Contains(lower, word) }) && saysMoved.MatchString(text)
+	if !s.HasMoved {
 		return
 	}
 	// With an address, it has moved out of this catalog.

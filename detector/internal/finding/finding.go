@@ -26,6 +26,10 @@ type Finding struct {
 	Fix      string       `json:"fix"`
 	// HandOff says where one of a pair names the other, if one does: in the "description", "past-cut" or in the "body".
 	HandOff string `json:"hand_off,omitempty"`
+	// IsLead is true of a note that suggests a duplicate, but rests on an estimate. A reader must decide.
+	IsLead bool `json:"lead,omitempty"`
+	// Likelihood is set for a note about two entries that may do one job.
+	Likelihood float64 `json:"likelihood,omitempty"`
 	// ClearedBy is "settings" or "labels" if the finding would be an error, but for the change's own edit to that file.
 	ClearedBy string `json:"cleared_by,omitempty"`
 	// LoadedBy lists the agents for which it holds, where the run is about what is installed.
@@ -39,12 +43,14 @@ type Finding struct {
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the finding is about a whole set of copies.
 	IsOfCopies bool `json:"-"`
-	// IsOfTrees is true if it stands for all the namesakes of some mirror trees.
-	IsOfTrees bool `json:"-"`
+	// Parts is set if the finding sums up several smaller ones, such as the namesakes of mirror trees. It has the paths of each one's members.
+	Parts [][]string `json:"-"`
 	// Between is the two members that the evidence is about, if there are more.
 	Between []Member `json:"-"`
 	// SameFiles is equal, and not empty, for the findings between feature files that are wholly the same.
 	SameFiles string `json:"-"`
+	// SavedSteps is how many steps a suite would lose if the fix were applied, where that can be counted.
+	SavedSteps int `json:"-"`
 	// Weight orders the findings of one rule, heaviest first. By default it is the score.
 	Weight float64 `json:"-"`
 
@@ -87,6 +93,7 @@ type Member struct {
 	EndLine  int    `json:"end_line,omitempty"`
 	SeenAt   string `json:"seen_at,omitempty"` // path:line of the evidence, if that is in a bundled file
 	Imported bool   `json:"imported,omitempty"`
+	SetAside bool   `json:"set_aside,omitempty"`
 	// Description is set if the finding is about two skills.
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"` // of a scenario, inherited ones too

@@ -25,10 +25,8 @@ func (x *Index) joinActions() *Signatures {
 	x.SharedFiles()
 	x.pageActions()
 	parallel.For(len(x.Entries), func(i int) {
-		if !x.Entries[i].IsTranslation {
-			s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i, identity)
-			slices.Sort(s.Of[i])
-		}
+		s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i, identity)
+		slices.Sort(s.Of[i])
 	})
 	distinctive := make([]bool, x.Actions.Len())
 	for id, groups := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
@@ -119,7 +117,7 @@ func (x *Index) Pair(a, b int) Pair {
 
 func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 	return Pair{
-		A: a, B: b, Left: x.Entries[a].Name, Right: x.Entries[b].Name, Overlap: overlap,
+		A: a, B: b, Left: x.Entries[a].FolderName, Right: x.Entries[b].FolderName, Overlap: overlap,
 		Class: action.Classify(overlap, x.Config.MinShared), Authored: x.AnyAuthored(a, b), Siblings: x.areSiblings(a, b),
 	}
 }
@@ -132,11 +130,11 @@ func (x *Index) EachPair(block action.Block, visit func(Pair)) {
 	})
 }
 
-// Judged returns every judged pair, declared or not, but for those of copies and mirrors.
+// Judged returns every judged pair, declared or not, apart from those of copies, mirrors and entries that are set aside.
 func (x *Index) Judged() (pairs []Pair) {
 	for _, block := range x.Signatures().Blocks {
 		x.EachPair(block, func(pair Pair) {
-			if pair.Class == action.Judged && !x.AreOne(pair.A, pair.B) {
+			if pair.Class == action.Judged && !x.AreOne(pair.A, pair.B) && !x.IsAside(pair.A, pair.B) {
 				groups := x.Grouping().PairOf(pair.A, pair.B)
 				pair.Declared, pair.Groups = x.IsDeclared(pair.A, pair.B), [2]int{groups.Low, groups.High}
 				pairs = append(pairs, pair)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
-	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -19,13 +18,10 @@ import (
 // The first is the skills alone, so that no other kind of entry can change a count that a skill's verdict rests on.
 // Each of the others is some kinds that compete, and answers only for the pairs that the first does not have.
 func (x *Index) arenas() []*Index {
-	x.isName = map[facts.NameKey]bool{}
+	x.findCallees()
 	hasKind := map[string]bool{}
 	for i := range x.Entries {
 		hasKind[x.Entries[i].Kind] = true
-		for _, name := range x.Entries[i].AllNames {
-			x.isName[facts.KeyOf(name)] = true
-		}
 	}
 	termOf := sync.OnceValue(func() []uint32 { return prose.TermsOf(x.Words) })
 	arenas := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
@@ -50,7 +46,7 @@ func (x *Index) arenas() []*Index {
 }
 
 func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
-	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, isName: x.isName, termOf: termOf}
+	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, kindsByName: x.kindsByName, termOf: termOf}
 	var chosen []int
 	for i := range x.Entries {
 		if isIn(&x.Entries[i]) {
@@ -60,7 +56,7 @@ func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
 	part.Entries, part.Texts = make([]Entry, len(chosen)), make([]prose.Text, len(chosen))
 	parallel.For(len(chosen), func(i int) { part.Entries[i], part.Texts[i] = x.Entries[chosen[i]], x.Texts[chosen[i]] })
 	part.resolveHandOffs()
-	part.findNamesakes()
+	part.readShape()
 	part.prepare()
 	return part
 }
@@ -93,22 +89,6 @@ func (x *Index) Counted(entries []int) string {
 	return fmt.Sprint(len(entries), " entries")
 }
 
-// callerWords is the length under which a command that names a skill has no room for work of its own.
-const callerWords = 150
-
-// OnlyCalls reports whether one entry, of another kind, does no more than start a skill.
-func (x *Index) OnlyCalls(caller, skill int) bool {
-	from, to := &x.Entries[caller], &x.Entries[skill]
-	return from.Kind != corpus.Skill && to.Kind == corpus.Skill && len(x.Texts[caller].Body) < callerWords &&
-		(x.Names(caller, skill) || from.namesItself && slices.Contains(to.keys[:], from.keys[0]) || x.callsTool(caller, skill))
-}
-
-// callsTool reports whether a body has the word skill just before a skill's name, as in Skill(review).
-func (x *Index) callsTool(caller, skill int) bool {
-	spelt := func(words []uint32) string { return " " + strings.Join(x.Words.Strings(words), " ") + " " }
-	return strings.Contains(spelt(x.Texts[caller].Body), " skill"+spelt(x.Texts[skill].Name))
-}
-
 // Find takes an entry's path, or else a name that only one entry has, and returns its main file.
 func Find(arenas []*Index, nameOrPath string) (main string, err error) {
 	for _, x := range arenas {
@@ -118,7 +98,7 @@ func Find(arenas []*Index, nameOrPath string) (main string, err error) {
 	}
 	var ids []string
 	// The name in front matter counts only if no folder or file has it.
-	for _, nameOf := range []func(*Entry) string{func(e *Entry) string { return e.Name }, (*Entry).declared} {
+	for _, nameOf := range []func(*Entry) string{func(e *Entry) string { return e.FolderName }, func(e *Entry) string { return e.Name }} {
 		for x, s := range Each(arenas) {
 			if e := &x.Entries[s]; nameOf(e) == nameOrPath {
 				main, ids = e.Path, append(ids, e.ID)

@@ -8,6 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/internal/route"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -18,39 +19,32 @@ type Loaded struct {
 	IsCandidate bool
 }
 
-// An Entry is what is kept of one, besides its prose.
+// An Entry is what is kept of a skill, a command or an agent, besides its prose.
 type Entry struct {
+	shape.Shape
+	facts.Identity
 	Kind        string
-	ID          string // what labels call it
-	Name        string
+	ID          string   // what labels call it
 	AllNames    []string // its folder's, and its front matter's if that is another
 	Path        string   // of its main file
-	Imported    bool
 	IsCandidate bool
 	Files       corpus.Entry
 	Description string
 	Digest      uint64
-	// Version is equal for namesakes that are identical, or would be if one had not been packaged without its bundle.
-	Version uint64
-	// IsManual is true if an agent never picks it: only the user can start it, or a namesake hides it.
+	// IsManual is true if an agent never picks it: only the user can start it, or another entry stands for it.
 	IsManual bool
-	IsStub   bool
 	Seen     string // what an agent sees of the description
-	MovedTo  string // of a stub
+	MovedTo  string // of a redirect
 	Bundle   []facts.File
+	Repeats  []prose.Repeat
 	Actions  []uint32          // in the order seen
 	SeenAt   []action.Sighting // by action
 	HandOffs []string          // the names of other skills that it names: lower case, sorted
 
-	IsTranslation bool
-	Original      int // of a translation
-
-	parent                 string
 	calls                  []call
-	mainDigest             uint64
+	callees                shape.Calls
 	superseded             []facts.NameKey
 	pointers               []pointer
-	namesItself            bool
 	keys                   [2]facts.NameKey // of AllNames
 	named                  []facts.NameKey  // of HandOffs, sorted
 	described, pastCut     []facts.NameKey  // all that its description could be naming, where an agent sees that and where it does not
@@ -98,15 +92,14 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 
 func (n *numbering) number(entry Loaded, config *Config, platform action.Patterns) Entry {
 	f := entry.Facts
-	entry.Files.Imported = entry.Files.Imported || f.IsInstalled
 	s := Entry{
-		Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path),
-		Name: f.Name, AllNames: f.Names(), Path: entry.Files.Main.Path, Imported: entry.Files.Imported,
-		IsCandidate: entry.IsCandidate, Files: entry.Files,
-		Description: f.Description, Bundle: f.Files, parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines,
-		IsManual: f.IsManual, IsStub: f.IsStub, MovedTo: f.MovedTo, superseded: f.Superseded, mainDigest: f.MainDigest, Version: f.Digest,
-		Digest: f.Digest, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody, fences: f.Fences,
+		Identity: f.Identity, Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path), AllNames: f.Names(), Path: entry.Files.Main.Path,
+		IsCandidate: entry.IsCandidate, Files: entry.Files, Description: f.Description, Digest: f.Digest, IsManual: f.IsManual,
+		MovedTo: f.MovedTo, Bundle: f.Files, Repeats: f.Repeats,
+		parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines, fences: f.Fences,
+		superseded: f.Superseded, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody,
 	}
+	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
 	if installed := entry.Files.Installed; installed != nil {
 		s.IsManual = s.IsManual || installed.IsManual || installed.HiddenBy != ""
 	}

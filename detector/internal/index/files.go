@@ -27,7 +27,7 @@ func (x *Index) findSharedFiles() *SharedFiles {
 	files := &SharedFiles{byDigest: map[uint64]*SharedFile{}}
 	for s := range x.Entries {
 		for _, file := range x.Entries[s].Bundle {
-			if file.IsTrivial || x.Entries[s].IsTranslation {
+			if file.IsTrivial {
 				continue
 			}
 			shared := files.byDigest[file.Digest]
@@ -53,12 +53,12 @@ func (x *Index) Spread(skills []int) int {
 		return len(skills)
 	}
 	type owned struct {
-		name  uint32
+		name  int
 		owner string
 	}
 	groups, names := map[int]bool{}, map[owned]bool{}
 	for _, s := range skills {
-		groups[x.Grouping().GroupOf[s]], names[owned{x.nameOf[s], x.Entries[s].Files.Owner}] = true, true
+		groups[x.Grouping().GroupOf[s]], names[owned{x.Entries[s].NameID, x.Entries[s].Files.Owner}] = true, true
 	}
 	return min(len(groups), len(names))
 }

@@ -27,7 +27,7 @@ type Grouping struct {
 	// Diverged connects, in each set of namesakes, those that share text.
 	Diverged [][]prose.Link
 
-	// Groups are Copies, with mirrors that have drifted only a little, and translations.
+	// Groups are Copies, with mirrors that have drifted only a little.
 	Groups  [][]int
 	GroupOf []int
 }
@@ -45,6 +45,7 @@ func (x *Index) group() *Grouping {
 
 	g.CopyOf = make([]int, len(x.Entries))
 	for set, skills := range g.Copies {
+		x.putLiveFirst(skills)
 		for _, s := range skills {
 			g.CopyOf[s] = set
 		}
@@ -54,28 +55,27 @@ func (x *Index) group() *Grouping {
 	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.Versions(x.Namesakes[i]) })
 	links := slices.Clone(g.Same)
 	for _, link := range slices.Concat(g.Diverged...) {
-		isLong := min(len(x.Texts[link.A].Body), len(x.Texts[link.B].Body)) >= prose.MinWords
+		isLong := x.IsCompared(link.A) && x.IsCompared(link.B)
 		isOneVersion := isLong && shingles.OfLonger(link) >= oneVersionShare || slices.Equal(x.Texts[link.A].Body, x.Texts[link.B].Body)
 		if isOneVersion && x.AreMirrors(link.A, link.B) {
 			links = append(links, link)
 		}
 	}
-	for s := range x.Entries {
-		if x.Entries[s].IsTranslation {
-			links = append(links, prose.Link{A: x.Entries[s].Original, B: s})
-		}
-	}
 	g.Groups = groupLinked(len(x.Entries), links)
 	for group, skills := range g.Groups {
-		// The first of a group stands for it, so that is no translation.
-		if first := slices.IndexFunc(skills, func(s int) bool { return !x.Entries[s].IsTranslation }); first > 0 {
-			skills[0], skills[first] = skills[first], skills[0]
-		}
+		x.putLiveFirst(skills)
 		for _, s := range skills {
 			g.GroupOf[s] = group
 		}
 	}
 	return g
+}
+
+// putLiveFirst moves an entry that is not set aside to the front, if there is one. The first of a set stands for it.
+func (x *Index) putLiveFirst(entries []int) {
+	if live := slices.IndexFunc(entries, func(s int) bool { return !x.IsAside(s) }); live > 0 {
+		entries[0], entries[live] = entries[live], entries[0]
+	}
 }
 
 // maxShortVersions bounds the comparisons of a body that is too short for shingles.
@@ -93,7 +93,7 @@ func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 		case seen:
 			links = append(links, prose.Link{A: first, B: s, Shared: 1, Shorter: 1})
 			continue
-		case len(x.Texts[s].Body) >= prose.MinWords:
+		case x.IsCompared(s):
 			long = append(long, s)
 		default:
 			short = append(short, s)
@@ -136,7 +136,7 @@ func (g *Grouping) PairOf(a, b int) GroupPair {
 // AreTwins reports whether only copy and same-name apply to two skills.
 func (x *Index) AreTwins(a, b int) bool {
 	copyOf := x.Grouping().CopyOf
-	return copyOf[a] == copyOf[b] || x.AreNamesakes(a, b) && x.AreMirrors(a, b)
+	return copyOf[a] == copyOf[b] || x.AreMirrors(a, b)
 }
 
 // AreOne reports whether two skills count as one for the action rules.
@@ -149,20 +149,19 @@ func (x *Index) AreOne(a, b int) bool {
 func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 	s, found := x.At(path)
 	g := x.Grouping()
-	return found && slices.ContainsFunc(g.Groups[g.GroupOf[s]], func(twin int) bool { return passes(x.Entries[twin].Path) })
+	return found && slices.ContainsFunc(g.Groups[g.GroupOf[x.MeasuredAs(s)]], func(twin int) bool { return passes(x.Entries[twin].Path) })
 }
 
 // MirrorPaths gives each entry that has mirrors in its group the paths of them all.
 func (x *Index) MirrorPaths() map[string][]string {
 	type version struct {
-		group int
-		owner string
+		group, original int
 	}
 	byPath := map[string][]string{}
 	for _, namesakes := range x.Namesakes {
 		paths := map[version][]string{}
 		for _, s := range namesakes {
-			v := version{x.Grouping().GroupOf[s], x.Entries[s].Files.Owner}
+			v := version{x.Grouping().GroupOf[s], x.Entries[s].Original}
 			paths[v] = append(paths[v], x.Entries[s].Path)
 		}
 		for _, mirrors := range paths {

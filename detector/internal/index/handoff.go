@@ -22,8 +22,6 @@ func (x *Index) resolveHandOffs() {
 }
 
 func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]string) {
-	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
-	s.namesItself = slices.Contains(s.mentions, s.keys[0])
 	for _, key := range s.mentions {
 		if name, exists := names[key]; exists && key != s.keys[0] && key != s.keys[1] {
 			s.HandOffs, s.named = append(s.HandOffs, name), append(s.named, key)
@@ -86,10 +84,10 @@ func (x *Index) Mentions(from, to int) bool {
 func (x *Index) IsDeadEnd(s int) bool {
 	stub := &x.Entries[s]
 	exists := func(name facts.NameKey) bool {
-		return !slices.Contains(stub.keys[:], name) && (x.isName[name] || x.Config.Whole != nil && x.Config.Whole.IsName(name))
+		return !slices.Contains(stub.keys[:], name) && len(x.kindsNamed(name)) > 0
 	}
 	target := facts.KeyOf(stub.MovedTo)
-	return stub.MovedTo != "" && !stub.IsTranslation && !slices.Contains(stub.keys[:], target) && !exists(target) &&
+	return stub.MovedTo != "" && !slices.Contains(stub.keys[:], target) && !exists(target) &&
 		!slices.ContainsFunc(slices.Concat(stub.named, stub.superseded), exists)
 }
 
@@ -178,9 +176,6 @@ func (x *Index) indexNaming() []groupNaming {
 		n := &naming[group]
 		for _, s := range skills {
 			n.names = append(n.names, x.Entries[s].keys[:]...)
-			if x.Entries[s].IsTranslation {
-				continue
-			}
 			for _, name := range x.Entries[s].named {
 				n.namers = append(n.namers, namer{name, s})
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -66,8 +67,11 @@ type Index struct {
 	Texts          []prose.Text // by skill
 	Words, Actions *intern.Strings
 	Namesakes      [][]int // sets of skills with one name
+	Trees          []shape.Trees
 	Prints         []scenario.Print
-	Meter          *join.Meter
+	// AsideFeatures has the paths of the feature files that are set aside.
+	AsideFeatures map[string]bool
+	Meter         *join.Meter
 
 	Terms          func() prose.Terms
 	Shingles       func() *prose.Shingles
@@ -80,9 +84,8 @@ type Index struct {
 	ScenarioGroups func() []scenario.Group
 	StepTypes      func() scenario.Types
 
-	nameOf      []uint32               // by skill: equal for namesakes
-	compared    []prose.Text           // Texts, with translations left empty
-	isName      map[facts.NameKey]bool // in any arena
+	compared    []prose.Text               // Texts, less what the entries' roles keep from being compared
+	kindsByName map[facts.NameKey][]string // of the entries in every arena
 	pageActions func() map[pageAction]bool
 	termOf      func() []uint32
 	naming      func() []groupNaming
@@ -125,13 +128,13 @@ func (x *Index) weigh() prose.Space {
 func (x *Index) IsPresent(candidate int) bool {
 	g := x.Grouping()
 	return slices.ContainsFunc(g.Groups[g.GroupOf[candidate]], func(s int) bool {
-		return !x.Entries[s].IsCandidate && x.Entries[s].Digest == x.Entries[candidate].Digest && x.AreMirrors(s, candidate)
+		return !x.Entries[s].IsCandidate && !x.IsAside(s) && x.Entries[s].Digest == x.Entries[candidate].Digest && x.AreMirrors(s, candidate)
 	})
 }
 
 // AnyAuthored reports whether not all of the skills are imported.
 func (x *Index) AnyAuthored(skills ...int) bool {
-	return slices.ContainsFunc(skills, func(s int) bool { return !x.Entries[s].Imported })
+	return slices.ContainsFunc(skills, func(s int) bool { return !x.Entries[s].IsImported })
 }
 
 // At returns the skill whose SKILL.md has a path.

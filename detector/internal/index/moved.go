@@ -22,7 +22,7 @@ func (x *Index) findMoves() map[[2]int]Move {
 	holders := x.bodiesWithBundledLines()
 	found := make([][]Move, len(x.Entries))
 	parallel.For(len(x.Entries), func(to int) {
-		if len(x.Entries[to].bundleLines) == 0 || x.Entries[to].IsTranslation {
+		if len(x.Entries[to].bundleLines) == 0 {
 			return
 		}
 		var hits []uint64
@@ -69,7 +69,7 @@ func (x *Index) bodiesWithBundledLines() map[uint32][]int32 {
 	holders := map[uint32][]int32{}
 	for s := range x.Entries {
 		for _, line := range x.Entries[s].bodyLines {
-			if mayBeBundled[line%slots] && len(holders[line]) <= maxLineHolders && !x.Entries[s].IsTranslation {
+			if mayBeBundled[line%slots] && len(holders[line]) <= maxLineHolders {
 				holders[line] = append(holders[line], int32(s))
 			}
 		}

@@ -153,10 +153,10 @@ func successorOf(x *index.Index, label Label, side int, left []int) (s int, exis
 		saw = strings.Split(label.Saw[side], "-")
 	}
 	for s := range x.Entries {
-		if len(left) > 0 && x.AreNamesakes(s, left[0]) && x.Entries[s].Name != name || slices.Contains(left, s) {
+		if len(left) > 0 && x.AreNamesakes(s, left[0]) && x.Entries[s].FolderName != name || slices.Contains(left, s) {
 			continue
 		}
-		if x.Entries[s].Name == name || len(saw) > 1 && saw[1] == sketchOfDescription(x, s) && finding.AreAlike(saw[0], sketchOfBody(x, s)) {
+		if x.Entries[s].FolderName == name || len(saw) > 1 && saw[1] == sketchOfDescription(x, s) && finding.AreAlike(saw[0], sketchOfBody(x, s)) {
 			return s, true
 		}
 	}

@@ -1,27 +1,28 @@
 package known
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
-	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// Parts returns findings as baselines and waivers list them, and the place of each one's whole. A finding about
-// mirror trees is one for each name in it, so a record or a waiver for a skill holds whether or not it is in a tree.
+// Parts returns findings as baselines and waivers list them, and for each the position of the finding that it is a part of.
+// A finding about mirror trees has one part for each name, so a record for a skill holds whether or not it is in a tree.
 func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) {
 	for i, f := range findings {
-		if !f.IsOfTrees {
+		if f.Parts == nil {
 			parts, wholeOf = append(parts, f), append(wholeOf, i)
 			continue
 		}
-		byName := map[string][]finding.Member{}
+		byPath := map[string]finding.Member{}
 		for _, member := range f.Members {
-			byName[index.PlainName(member.Name)] = append(byName[index.PlainName(member.Name)], member)
+			byPath[member.Path] = member
 		}
-		for _, name := range slices.Sorted(maps.Keys(byName)) {
-			f.Members = byName[name]
+		for _, paths := range f.Parts {
+			f.Members = nil
+			for _, path := range paths {
+				f.Members = append(f.Members, byPath[path])
+			}
 			parts, wholeOf = append(parts, f), append(wholeOf, i)
 		}
 	}

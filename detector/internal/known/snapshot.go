@@ -25,7 +25,7 @@ type version struct {
 }
 
 func versionOf(s *index.Entry) version {
-	return version{s.Kind, s.Name, s.Files.Owner, s.Digest, s.Imported}
+	return version{s.Kind, s.FolderName, s.Files.Owner, s.Digest, s.IsImported}
 }
 
 type scenarioAt struct {

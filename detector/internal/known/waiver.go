@@ -157,7 +157,7 @@ func placesOf(m finding.Member) []string {
 }
 
 // WithMirrors returns a copy of findings in which each member lists its mirrors, so that a decision about
-// an entry covers those too. In a same-name finding the mirrors are what is reported, so they are not listed.
+// an entry covers those too. In a finding about names the mirrors are what is reported, so they are not listed.
 func WithMirrors(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
 	mirrors := map[string][]string{}
 	for _, x := range slices.Backward(arenas) {
@@ -165,7 +165,7 @@ func WithMirrors(arenas []*index.Index, findings []finding.Finding) []finding.Fi
 	}
 	findings = slices.Clone(findings)
 	for i, f := range findings {
-		if f.Rule == rules.SameName {
+		if rules.Named(f.Rule).IsAboutNames {
 			continue
 		}
 		findings[i].Members = slices.Clone(f.Members)

@@ -91,7 +91,7 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 			skill, group := skills[i], g.Groups[g.GroupOf[skills[i]]]
 			others := slices.Clone(group[:min(len(group), n+1)])
 			if len(skills) <= maxScanned {
-				for _, match := range s.wording().Scan(skill, scanDepth, 0, func(b int) bool { return !s.x.Entries[b].IsTranslation }) {
+				for _, match := range s.wording().Scan(skill, scanDepth, 0, func(b int) bool { return s.x.MeasuredAs(b) == b }) {
 					others = append(others, match.A+match.B-skill)
 				}
 			}

@@ -92,7 +92,7 @@ func (s *Space) Comparer() *Comparer {
 func (c *Comparer) Compare(a, b int) (Pair, Features) {
 	x := c.Space.x
 	wording := 1.0
-	if left, right := x.OriginalOf(a), x.OriginalOf(b); left != right {
+	if left, right := x.MeasuredAs(a), x.MeasuredAs(b); left != right {
 		a, b = left, right
 		wording, _ = c.cosines.Compare(a, b)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -88,7 +89,7 @@ func (c *comparison) nameReordered() float64 {
 	if c.x.AreNamesakes(c.A, c.B) || len(c.a.Name)-len(c.b.Name) > len("ing") || len(c.b.Name)-len(c.a.Name) > len("ing") {
 		return 0
 	}
-	joined := func(name string) string { return strings.ReplaceAll(index.PlainName(name), "-", "") }
+	joined := func(name string) string { return strings.ReplaceAll(shape.PlainName(name), "-", "") }
 	return flag(slices.Equal(stems(c.A), stems(c.B)) || joined(c.a.Name) == joined(c.b.Name))
 }
 
@@ -115,7 +116,7 @@ func flag(isSet bool) float64 {
 func logWithin(size, least, most int) float64 { return math.Log(float64(min(max(size, least), most))) }
 
 func haveOnePrefix(a, b string) bool {
-	a, b = index.PlainName(a), index.PlainName(b)
+	a, b = shape.PlainName(a), shape.PlainName(b)
 	for shared := 0; a != "" && b != ""; shared++ {
 		left, restOfA, _ := strings.Cut(a, "-")
 		right, restOfB, _ := strings.Cut(b, "-")

@@ -10,27 +10,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// split parts a listing into what lies under the candidates' roots, which were listed first, and the rest.
-func split(listing corpus.Listing, candidates []corpus.Root) (newcomers, rest corpus.Listing) {
-	for _, entry := range listing.Entries {
-		if entry.Main.Root < len(candidates) {
-			newcomers.Entries = append(newcomers.Entries, entry)
-		} else {
-			rest.Entries = append(rest.Entries, entry)
-		}
-	}
-	for _, feature := range listing.Features {
-		if feature.Root < len(candidates) {
-			newcomers.Features = append(newcomers.Features, feature)
-		} else {
-			rest.Features = append(rest.Features, feature)
-		}
-	}
-	newcomers.Problems = slices.DeleteFunc(listing.Problems, func(p corpus.Problem) bool { return !Reaches(candidates, p.Path, corpus.Options{}) })
-	newcomers.Unfollowed = listing.Unfollowed
-	return newcomers, rest
-}
-
 // NewKeyReader returns a reader for the keys of entries. Those depend on no other entry's name.
 func (r Reader) NewKeyReader() *nearby.Reader {
 	stages := r.Config.Stages
@@ -43,10 +22,10 @@ func (r Reader) InMemory(listing corpus.Listing) nearby.Catalog {
 	return nearby.InMemory(listing, r.NewKeyReader)
 }
 
-// Among reads some newcomers with all that a catalog has that bears on them. Every newcomer is
-// judged through here, whether the catalog is in memory or stored.
+// Among reads some newcomers with all that a catalog has that bears on them.
+// It serves a stored index, and the many trials of a calibration.
 func (r Reader) Among(ctx context.Context, newcomers corpus.Listing, catalog nearby.Catalog, limits nearby.Limits) (Loaded, error) {
-	isCandidate, listing := pathsOf(newcomers), newcomers
+	isCandidate, listing := pathsOf(newcomers, everyRoot), newcomers
 	near := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader, r.Config, limits)
 	r.Config.Whole = near.Whole
 	// A newcomer replaces what the catalog has at its path.

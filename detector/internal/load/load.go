@@ -3,7 +3,7 @@ package load
 
 import (
 	"context"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,7 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
-	"github.com/overlap-lint/overlap/detector/internal/nearby"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
@@ -65,8 +65,10 @@ func Reaches(roots []corpus.Root, name string, options corpus.Options) bool {
 }
 
 // List finds what the reader needs.
-func (r Reader) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, error) {
-	listing, err := r.Config.Stages.Find(ctx, roots, r.Config.Options)
+func (r Reader) List(ctx context.Context, roots, candidates []corpus.Root) (corpus.Listing, error) {
+	// Candidates come first, so that one inside the catalog is still a candidate.
+	listing, err := r.Config.Stages.Find(ctx, slices.Concat(candidates, roots), r.Config.Options)
+	shape.MarkAside(listing, len(candidates))
 	if !r.Need.Skills {
 		listing.Entries = nil
 	}
@@ -77,29 +79,34 @@ func (r Reader) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, 
 	return listing, err
 }
 
-// Read lists and reads the roots, or else the candidates with what the roots have that bears on them.
-func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root, limits nearby.Limits) (Loaded, error) {
-	// Candidates come first, so that one inside the catalog is still a candidate.
-	listing, err := r.List(ctx, slices.Concat(candidates, roots))
+// Read lists and reads the roots and the candidates, all of them.
+func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Loaded, error) {
+	listing, err := r.List(ctx, roots, candidates)
 	if err != nil {
 		return Loaded{}, err
 	}
 	if len(candidates) == 0 {
 		return r.load(ctx, listing, nil)
 	}
-	newcomers, rest := split(listing, candidates)
-	loaded, err := r.Among(ctx, newcomers, r.InMemory(rest), limits)
-	maps.Copy(loaded.Listed, pathsOf(rest))
-	return loaded, err
+	listing.Problems = slices.DeleteFunc(listing.Problems, func(p corpus.Problem) bool { return !Reaches(candidates, p.Path, corpus.Options{}) })
+	return r.load(ctx, listing, pathsOf(listing, len(candidates)))
 }
 
-func pathsOf(listing corpus.Listing) map[string]bool {
-	paths := make(map[string]bool, len(listing.Entries)+len(listing.Features))
+// everyRoot is the argument with which pathsOf leaves nothing out.
+const everyRoot = math.MaxInt
+
+// pathsOf returns the paths of the entries and feature files that were found under the first roots.
+func pathsOf(listing corpus.Listing, roots int) map[string]bool {
+	paths := map[string]bool{}
 	for _, entry := range listing.Entries {
-		paths[entry.Main.Path] = true
+		if entry.Main.Root < roots {
+			paths[entry.Main.Path] = true
+		}
 	}
 	for _, feature := range listing.Features {
-		paths[feature.Path] = true
+		if feature.Root < roots {
+			paths[feature.Path] = true
+		}
 	}
 	return paths
 }
@@ -107,7 +114,7 @@ func pathsOf(listing corpus.Listing) map[string]bool {
 // load reads a listing. If there are candidates, what is wrong with other files is no fault of theirs, and is left out.
 func (r Reader) load(ctx context.Context, listing corpus.Listing, isCandidate map[string]bool) (Loaded, error) {
 	l := loading{Reader: r, ctx: ctx, isCandidate: isCandidate, total: len(listing.Entries) + len(listing.Features)}
-	l.Loaded = Loaded{Problems: append([]corpus.Problem{}, listing.Problems...), Unfollowed: listing.Unfollowed, Listed: pathsOf(listing)}
+	l.Loaded = Loaded{Problems: append([]corpus.Problem{}, listing.Problems...), Unfollowed: listing.Unfollowed, Listed: pathsOf(listing, everyRoot)}
 	l.readEntries(listing.Entries)
 	l.readFeatures(listing.Features)
 	slices.SortFunc(l.Problems, corpus.Problem.Compare)
@@ -206,7 +213,11 @@ func (l *loading) readFeatures(files []corpus.File) {
 		scenario.SetApart(prints[i], l.Config.DistinctTags)
 		problems[i] = append(problems[i], scenario.LimitRuns(prints[i])...)
 	})
+	l.Arenas[0].AsideFeatures = map[string]bool{}
 	for i, list := range problems {
+		if files[i].Aside != "" {
+			l.Arenas[0].AsideFeatures[files[i].Path] = true
+		}
 		l.report(files[i].Path, list)
 		if !facts.IsRefused(list) {
 			l.Features++

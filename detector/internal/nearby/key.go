@@ -7,8 +7,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/detector/internal/facts"
-	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -115,7 +115,7 @@ func fileKeys(f Keyed) (keys []Key) {
 
 func nameKeys(f Keyed) (keys []Key) {
 	for _, name := range f.Names() {
-		keys = append(keys, textKey(nameKind, index.PlainName(name)))
+		keys = append(keys, textKey(nameKind, shape.PlainName(name)))
 	}
 	return keys
 }

@@ -115,9 +115,9 @@ func foundAmong(by func(search), newcomer facts.Facts, skills ...facts.Facts) []
 
 func TestANameAFileOrMovedLinesLeadToASkill(t *testing.T) {
 	files := []facts.File{{Digest: 1}, {Digest: 2, IsTrivial: true}}
-	newcomer := facts.Facts{Name: "pdf", Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
+	newcomer := facts.Facts{Identity: facts.Identity{FolderName: "pdf"}, Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
 	got := foundAmong(search.byText, newcomer,
-		facts.Facts{Name: "PDF"}, facts.Facts{Files: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}},
+		facts.Facts{Identity: facts.Identity{FolderName: "PDF"}}, facts.Facts{Files: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}},
 		facts.Facts{BodyLines: []uint32{2 * lineSample}},
 		facts.Facts{Files: files[1:]}, facts.Facts{BundleLines: []uint32{1}})
 	if !slices.Equal(got, []ID{0, 1, 2, 3}) {

@@ -67,7 +67,7 @@ func Describe(x *index.Index, pair index.Pair) ScoredPair {
 		handOff += "right"
 	}
 	return ScoredPair{
-		Left: left.Name, Right: right.Name, LeftPath: left.Path, RightPath: right.Path,
+		Left: left.FolderName, Right: right.FolderName, LeftPath: left.Path, RightPath: right.Path,
 		Containment: finding.Round(pair.Containment()), Class: pair.Class, Distinctive: pair.Distinctive, HandOff: handOff, Authored: pair.Authored,
 		Shared: x.SharedActions(pair.A, pair.B),
 	}

@@ -15,7 +15,7 @@ type Newcomer struct {
 	Agent   string `json:"agent,omitempty"` // if it was tried against what one loads
 	Path    string `json:"path"`
 	Outcome string `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
-	// CompetesWith has the other members of its errors and warnings, and of a trigger that it shares.
+	// CompetesWith has the other members of its errors, warnings and leads.
 	CompetesWith []string    `json:"competes_with"`
 	Nearest      []Neighbour `json:"nearest"`
 }
@@ -32,7 +32,7 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 	for _, f := range findings {
 		for _, member := range f.Members {
 			isBlocked[member.Path] = isBlocked[member.Path] || f.Level == corpus.Error
-			if rules.Named(f.Rule).IsAboutPair && !f.IsOfTrees && (f.Level != corpus.Note || f.Rule == rules.SharedTrigger) {
+			if rules.Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead) {
 				loud[member.Path] = append(loud[member.Path], f.Members)
 			}
 		}

@@ -41,7 +41,7 @@ func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 	for i := range byName {
 		byName[i] = i
 	}
-	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Entries[a].Name, x.Entries[b].Name) })
+	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Entries[a].FolderName, x.Entries[b].FolderName) })
 	for place, s := range byName {
 		rank[s] = place
 	}

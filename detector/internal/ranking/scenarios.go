@@ -40,9 +40,12 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 			continue
 		}
 		for _, pair := range group.Pairs() {
-			a, b := pair[0], pair[1]
+			a, b, severity := pair[0], pair[1], severityOf(level)
+			if x.AsideFeatures[a.Path] || x.AsideFeatures[b.Path] {
+				severity = severityOf(corpus.Note)
+			}
 			pairs = append(pairs, ScenarioPair{
-				Kind: finding.Rule(group.Kind), Severity: severityOf(level), Nodes: [2]string{a.Node(), b.Node()},
+				Kind: finding.Rule(group.Kind), Severity: severity, Nodes: [2]string{a.Node(), b.Node()},
 				Scenario: a.Title, Detail: rules.ScenarioDetail(group.Kind, a),
 				Locations: [2]string{fmt.Sprintf("%s:%d", a.Path, a.Line), fmt.Sprintf("%s:%d", b.Path, b.Line)},
 			})

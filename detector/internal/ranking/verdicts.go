@@ -14,7 +14,9 @@ import (
 func TextVerdict(x *index.Index, link prose.Link) string {
 	switch {
 	case x.AreMirrors(link.A, link.B):
-		return "mirrors: one name under two parents, so only same-name applies"
+		return "mirrors: one name in two scopes, so only same-name applies"
+	case x.Entries[link.A].IsPointer || x.Entries[link.B].IsPointer:
+		return "not compared: a pointer is never a copy"
 	case link.Shorter == 0:
 		return fmt.Sprintf("not compared: a body has fewer than %d words", prose.MinWords)
 	case 100*link.Shared >= index.CopyPercent*link.Shorter && !x.Shingles().IsCopy(link, index.CopyPercent):

@@ -14,10 +14,11 @@ import (
 
 // closePairs returns the likeliest pair that passes a test, for each two groups and for each set of copies.
 func (p *Pass) closePairs(passes func(likelihood.Pair) bool) (pairs []likelihood.Pair) {
-	taken := map[pairKey]bool{}
+	// A pair that is set aside gets only a note, so it must not take the place of a live one.
+	taken := map[bool]map[pairKey]bool{false: {}, true: {}}
 	for _, pair := range p.Space.Close() {
-		if key := p.keyOf(pair.A, pair.B); passes(pair) && !taken[key] {
-			taken[key] = true
+		if key, isAside := p.keyOf(pair.A, pair.B), p.IsAside(pair.A, pair.B); passes(pair) && !taken[isAside][key] {
+			taken[isAside][key] = true
 			pairs = append(pairs, pair)
 		}
 	}
@@ -50,7 +51,7 @@ const maxListedCopies = 12
 
 // about starts a finding about a close pair. What holds for a skill holds for its copies, so they are members too.
 func (p *Pass) about(pair likelihood.Pair, score float64, message string) finding.Finding {
-	f, g := finding.Finding{Entries: []int{pair.A, pair.B}, Score: score, Message: message}, p.Grouping()
+	f, g := finding.Finding{Entries: []int{pair.A, pair.B}, Score: score, Message: message, Likelihood: pair.Likelihood}, p.Grouping()
 	if g.CopyOf[pair.A] == g.CopyOf[pair.B] {
 		return p.ofCopies(f)
 	}
@@ -60,16 +61,12 @@ func (p *Pass) about(pair likelihood.Pair, score float64, message string) findin
 			copies = g.Copies[g.CopyOf[s]]
 		}
 		for _, other := range copies[:min(len(copies), maxListedCopies)] {
-			if other != s && !p.Entries[other].IsTranslation {
+			if other != s {
 				f.Copies = append(f.Copies, other)
 			}
 		}
 	}
 	return f
-}
-
-func (p *Pass) both(pair likelihood.Pair) string {
-	return p.Entries[pair.A].Name + " and " + p.Entries[pair.B].Name
 }
 
 // whereHandedOff ends the message about a pair, if one names the other.

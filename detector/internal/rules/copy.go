@@ -2,10 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -32,14 +34,43 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 	}
 	for set, skills := range g.Copies {
 		skills = p.withoutDecided(skills)
-		if len(skills) > 1 && !p.AreMirrors(skills...) {
+		if len(skills) > 1 {
 			f := p.copyFinding(skills, weakest[set])
 			f.IsOfCopies = true
 			findings = append(findings, f)
 		}
 	}
+	return append(findings, p.findParts()...)
+}
+
+// findParts reports each text that is a part of a longer one. One that is a part of several is a template
+// with nothing filled in, and gets a single finding.
+func (p *Pass) findParts() (findings []finding.Finding) {
+	g := p.Grouping()
+	liveCopy := func(s int) int {
+		if p.IsAside(s) {
+			return g.Copies[g.CopyOf[s]][0]
+		}
+		return s
+	}
+	byPart, isListed := map[int][]prose.Link{}, map[[2]int]bool{} // A is the part, and B the whole.
 	for _, link := range g.Parts {
-		if setOf[link.A] != setOf[link.B] && !p.AreMirrors(link.A, link.B) {
+		if len(p.Texts[link.A].Body) > len(p.Texts[link.B].Body) {
+			link.A, link.B = link.B, link.A
+		}
+		link.A, link.B = liveCopy(link.A), liveCopy(link.B)
+		sets := [2]int{g.CopyOf[link.A], g.CopyOf[link.B]}
+		if sets[0] != sets[1] && !isListed[sets] && !p.AreOne(link.A, link.B) && !p.distinct[p.decidedAs(link.A, link.B)] {
+			isListed[sets] = true
+			byPart[link.A] = append(byPart[link.A], link)
+		}
+	}
+	for _, part := range slices.Sorted(maps.Keys(byPart)) {
+		if links := byPart[part]; len(links) >= index.MinFamily {
+			findings = append(findings, p.templateFinding(links))
+			continue
+		}
+		for _, link := range byPart[part] {
 			findings = append(findings, p.partFinding(link))
 		}
 	}
@@ -59,13 +90,13 @@ func (p *Pass) withoutDecided(skills []int) []int {
 }
 
 func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
-	message := fmt.Sprintf("%s and %s are copies", p.Entries[skills[0]].Name, p.Entries[skills[1]].Name)
+	message := p.both(skills[0], skills[1]) + " are copies"
 	if len(skills) > 2 {
 		message = p.Counted(skills) + " are copies"
 	}
 	return finding.Finding{
 		Between: p.members(min(weakest.A, weakest.B), max(weakest.A, weakest.B)),
-		Entries: skills, Level: blockingIf(p.AnyAuthored(skills...)), Score: weakest.Containment(),
+		Entries: skills, Score: weakest.Containment(),
 		Evidence: finding.Items(sharedRuns(weakest)), Message: message, Weight: float64(len(skills)) + weakest.Containment(),
 	}
 }
@@ -73,12 +104,23 @@ func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
 // partFinding has advice of its own: deleting either is unsafe where one is only a part of the other.
 func (p *Pass) partFinding(link prose.Link) finding.Finding {
 	f := p.copyFinding([]int{min(link.A, link.B), max(link.A, link.B)}, link)
-	part, whole := link.A, link.B
-	if len(p.Texts[part].Body) > len(p.Texts[whole].Body) {
-		part, whole = whole, part
-	}
-	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Entries[part].Name, p.Entries[whole].Name)
+	part, whole := p.Called(link.A, link.B)
+	f.Message = fmt.Sprintf("the text of %s is a part of %s", part, whole)
 	f.Fix = "Have the whole refer to the part instead of repeating it. Or, if the part has no use alone, carry over what only it has and delete it."
+	return f
+}
+
+// templateFinding is about one part and all the wholes that it is in.
+func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
+	slices.SortFunc(links, func(a, b prose.Link) int { return a.B - b.B })
+	f := p.partFinding(links[0])
+	part := links[0].A
+	f.Entries = []int{part}
+	for _, link := range links {
+		f.Entries, f.Parts = append(f.Entries, link.B), append(f.Parts, p.paths(min(part, link.B), max(part, link.B)))
+	}
+	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Entries[part].Name, p.Counted(f.Entries[1:]))
+	f.Fix = "If the first is a template with nothing filled in, fill it in or delete it. If it is their common part, have the others refer to it."
 	return f
 }
 
@@ -92,7 +134,7 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 			continue
 		}
 		// With an authored entry in each pair, the set is not taken for imports alone.
-		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) }))]
+		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) && !p.IsAside(s) }))]
 		var pairs [][2]int
 		for _, s := range skills {
 			actsAlike := func(pair [2]int) bool {

@@ -25,7 +25,6 @@ var familyRule = Definition{
 func (p *Pass) findFamilies() (findings []finding.Finding) {
 	families := p.Families()
 	for _, skills := range families.All {
-		skills = slices.DeleteFunc(slices.Clone(skills), func(s int) bool { return p.Entries[s].IsTranslation })
 		templated, share := 0, 0.0
 		for _, s := range skills {
 			if families.TemplateOf[s] != 0 {

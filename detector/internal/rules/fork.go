@@ -43,9 +43,20 @@ func isFork(pair likelihood.Pair) bool {
 
 func (p *Pass) findForks() (findings []finding.Finding) {
 	for _, pair := range p.closePairs(isFork) {
-		findings = append(findings, p.forkFinding(pair))
+		f := p.forkFinding(pair)
+		if p.isDoubtfulFork(pair.A, pair.B, f.Score) {
+			f.Level, f.IsLead = corpus.Note, true
+		}
+		findings = append(findings, f)
 	}
 	return findings
+}
+
+// isDoubtfulFork reports whether two entries that have some share of the shorter text in common are as likely to be siblings.
+// On curated catalogs, 2 of 13 forks were right, and the wrong ones were of these three kinds.
+func (p *Pass) isDoubtfulFork(a, b int, share float64) bool {
+	areOfOtherKinds := p.Entries[a].Kind != corpus.Skill && p.Entries[b].Kind != corpus.Skill
+	return finding.Round(share) < mostText || areOfOtherKinds || p.NamesInDescription(a, b) && p.NamesInDescription(b, a)
 }
 
 // addDifferences gives each fork whose two bodies share text some of the lines that only one has.
@@ -62,8 +73,8 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	f := p.about(pair, pair.OwnText+pair.CommonText, "")
 	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
 		f.Score = move.Share
-		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s",
-			100*f.Score, p.Entries[move.From].Name, p.Entries[move.To].Name)
+		from, to := p.Called(move.From, move.To)
+		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, from, to)
 		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
 		return f
 	}
@@ -71,6 +82,7 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	if len(p.Texts[shorter].Body) > len(p.Texts[longer].Body) {
 		shorter, longer = longer, shorter
 	}
-	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, p.Entries[shorter].Name, p.Entries[longer].Name)
+	from, to := p.Called(shorter, longer)
+	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, from, to)
 	return f
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -12,12 +10,13 @@ import (
 const Labelled finding.Rule = "labelled"
 
 var labelledRule = Definition{
-	Name:        Labelled,
-	Summary:     "A label says that two skills overlap",
-	Fix:         "Keep one, after moving into it what only the other has. If the label is wrong, change it with overlap label.",
-	Level:       corpus.Error,
-	IsAboutPair: true,
-	find:        (*Pass).findLabelled,
+	Name:         Labelled,
+	Summary:      "A label says that two skills overlap",
+	Fix:          "Keep one, after moving into it what only the other has. If the label is wrong, change it with overlap label.",
+	Level:        corpus.Error,
+	IsAboutPair:  true,
+	IsAboutNames: true,
+	find:         (*Pass).findLabelled,
 }
 
 // The labels of a pair.
@@ -41,7 +40,7 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 			continue
 		}
 		f := finding.Finding{
-			Entries: []int{a, b}, Score: 1, Message: fmt.Sprintf("%s and %s are labelled %s", p.Entries[a].Name, p.Entries[b].Name, d.Label),
+			Entries: []int{a, b}, Score: 1, Message: p.both(a, b) + " are labelled " + d.Label,
 		}
 		if d.ByJudge {
 			f.Message += " by a judge"

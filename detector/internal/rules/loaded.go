@@ -37,7 +37,7 @@ func (p *Pass) aboutLoaded(name string, entries []int) finding.Finding {
 		winner = max(winner, p.Entries[s].Files.Installed.HiddenBy)
 	}
 	how := "identical"
-	if differ(p, entries, false, func(s int) uint64 { return p.Entries[s].Version }) {
+	if p.differ(entries) {
 		how = "different"
 	}
 	f := finding.Finding{

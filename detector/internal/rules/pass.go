@@ -69,7 +69,9 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 // member returns a skill as a member, at the start of its body.
 func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Entries[s], p.Index
-	member := finding.Member{Kind: skill.Kind, Name: skill.Name, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.Imported}
+	member := finding.Member{
+		Kind: skill.Kind, Name: skill.FolderName, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.IsImported, SetAside: x.IsAside(s),
+	}
 	cached := &p.sketches[s]
 	return finding.WithSketch(member, func() string {
 		cached.once.Do(func() { cached.text = finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
@@ -98,10 +100,16 @@ func (p *Pass) quote(s, start int) string {
 	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
 }
 
-// blockingIf returns the level of a finding that blocks unless it is repaired upstream.
-func blockingIf(authored bool) corpus.Level {
-	if authored {
-		return corpus.Error
+func (p *Pass) paths(entries ...int) []string {
+	paths := make([]string, len(entries))
+	for i, s := range entries {
+		paths[i] = p.Entries[s].Path
 	}
-	return corpus.Warning
+	return paths
+}
+
+// both names two entries for a message.
+func (p *Pass) both(a, b int) string {
+	left, right := p.Called(a, b)
+	return left + " and " + right
 }

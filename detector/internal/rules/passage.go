@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -42,7 +43,25 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 		draft.Weight = -float64(rank + 1)
 		findings = append(findings, draft)
 	}
+	for _, group := range p.Grouping().Groups {
+		for _, repeat := range p.Entries[group[0]].Repeats {
+			draft := p.repeatInBundle(group[0], repeat)
+			draft.Weight = -float64(len(findings) + 1)
+			findings = append(findings, draft)
+		}
+	}
 	return findings
+}
+
+// repeatInBundle is about a block that a skill has both in its body and in one of its bundled files.
+func (p *Pass) repeatInBundle(s int, repeat prose.Repeat) finding.Finding {
+	f := p.passageFinding(prose.Passage{{Body: s, Span: repeat.Span}, {Body: s, Span: repeat.Span}})
+	bundled := &f.Members[1]
+	bundled.SeenPath, bundled.SeenLine, bundled.SeenAt = repeat.Path, repeat.Line, fmt.Sprintf("%s:%d", repeat.Path, repeat.Line)
+	name := strings.TrimPrefix(repeat.Path, p.Entries[s].ID+"/")
+	f.Content = finding.Digest(f.Content, name)
+	f.Message = fmt.Sprintf("a block of %d words stands both in the body of %s and in its %s", repeat.End-repeat.Start, p.Entries[s].Name, name)
+	return f
 }
 
 func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {

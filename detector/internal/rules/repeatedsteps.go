@@ -38,7 +38,8 @@ func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 
 func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) finding.Finding {
 	saved := repeat.Length * (len(repeat.Places) - 1)
-	f := finding.Finding{Score: 1, Content: contentOf(repeat.Key), Weight: float64(saved), Members: make([]finding.Member, len(repeat.Places))}
+	f := finding.Finding{Score: 1, Content: contentOf(repeat.Key), SavedSteps: saved, Weight: float64(saved)}
+	f.Members = make([]finding.Member, len(repeat.Places))
 	opened, underBackground := map[string]int{}, 0
 	for i, at := range repeat.Places {
 		s := &p.Prints[at.Print]

@@ -22,6 +22,10 @@ type Definition struct {
 	// A pair gets one such finding.
 	IsAboutPair bool
 
+	// IsAboutNames is true if the rule reports entries for what they are called, so that mirrors and pointers are no exception.
+	IsAboutNames bool
+	// IsEstimate is true if all the rule's notes are leads.
+	IsEstimate bool
 	// find changes nothing, and does not know what other rules have found.
 	find func(*Pass) []finding.Finding
 	// detail, if set, adds the evidence that is too costly for findings that may be dropped.

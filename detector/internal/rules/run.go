@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
-
-// Off is the level of a rule that reports nothing.
-const Off corpus.Level = "off"
 
 // Run applies the chosen rules, or all if isChosen is nil. It returns their findings by rule and weight.
 // Every verdict of the gate, of explain and of a look-up comes from here.
@@ -30,6 +26,7 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 		if rule.detail != nil && len(found[i]) > 0 {
 			rule.detail(p, found[i])
 		}
+		p.addLikelihoods(found[i])
 		slices.SortStableFunc(found[i], func(a, b finding.Finding) int { return cmp.Compare(b.Weight, a.Weight) })
 	}
 	return slices.Concat(found...)
@@ -51,25 +48,14 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	f.Fix = cmp.Or(f.Fix, rule.Fix)
 	f.Weight = cmp.Or(f.Weight, f.Score)
 	f.Score = finding.Round(f.Score)
-	f.Level = cmp.Or(f.Level, rule.Level)
-	f.PlainLevel = cmp.Or(f.PlainLevel, f.Level)
-	if level := p.LevelOf(rule.Name); level != rule.Level && (f.Level == rule.Level || f.PlainLevel == rule.Level) {
-		f.Level = level
-	}
-	if f.Level == corpus.Error && f.Entries != nil {
-		f.Level = blockingIf(p.AnyAuthored(f.Entries...))
-	}
-	// Entries of other kinds than skills block only where the user has asked for that.
-	if p.Arena != 0 && f.PlainLevel == corpus.Error {
-		f.PlainLevel = corpus.Warning
-	}
-	if p.Arena != 0 && f.Level == corpus.Error && p.Levels[rule.Name] == "" {
-		f.Level = corpus.Warning
-	}
 	if f.Members == nil {
 		f.Members = p.members(f.Entries...)
 	}
 	f.Members = append(f.Members, p.members(f.Copies...)...)
+	for i, member := range f.Members {
+		f.Members[i].SetAside = member.SetAside || p.AsideFeatures[member.Path]
+	}
+	p.setLevel(rule, &f)
 	if len(f.Entries) == 2 && f.Entries[0] != f.Entries[1] {
 		for i, s := range f.Entries {
 			f.Members[i].Description = p.Entries[s].Description
@@ -89,19 +75,32 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	return f
 }
 
-// isAlikeByDesign reports whether a finding is about redirect stubs alone, about a skill and a command
-// that only starts it, or about an entry and a link to its file.
+// isAlikeByDesign reports whether the shape of the catalog explains a finding: its entries are one file behind
+// two links, mirrors of one entry, all pointers, or a pointer and the entry that it calls.
 func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
-	if len(f.Entries) < 2 {
+	if len(f.Entries) < 2 || f.Entries[0] == f.Entries[1] {
 		return false
 	}
-	a, b := f.Entries[0], f.Entries[1]
-	if len(f.Entries) == 2 && (p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path) {
+	a, b, isPair := f.Entries[0], f.Entries[1], len(f.Entries) == 2
+	if isPair && (p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path) {
 		return true
 	}
-	if rule.Name == SameName || rule.Name == Labelled {
+	if rule.IsAboutNames {
 		return false
 	}
-	return !slices.ContainsFunc(f.Entries, func(s int) bool { return !p.Entries[s].IsStub }) ||
-		len(f.Entries) == 2 && rule.Name != Copy && (p.OnlyCalls(a, b) || p.OnlyCalls(b, a))
+	calls := func(from, to int) bool {
+		return p.Entries[from].IsPointer && (p.Names(from, to) || p.Entries[from].CallsNamesake && p.Entries[from].Name == p.Entries[to].Name)
+	}
+	areAllPointers := !slices.ContainsFunc(f.Entries, func(s int) bool { return !p.Entries[s].IsPointer })
+	return !p.hasTwoOriginals(f.Entries) || areAllPointers || isPair && (calls(a, b) || calls(b, a))
+}
+
+// addLikelihoods gives one to each note about two entries that may do one job, so that the notes of all rules can be ranked together.
+func (p *Pass) addLikelihoods(findings []finding.Finding) {
+	for i := range findings {
+		if f := &findings[i]; f.IsLead && f.Likelihood == 0 && len(f.Entries) > 1 {
+			pair, _ := p.comparer().Compare(f.Entries[0], f.Entries[1])
+			f.Likelihood = pair.Likelihood
+		}
+	}
 }

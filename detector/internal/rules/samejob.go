@@ -11,10 +11,11 @@ const SameJob finding.Rule = "same-job"
 
 var sameJobRule = Definition{
 	Name:        SameJob,
-	Summary:     "Two skills are likely for one job, and neither names the other",
+	Summary:     "Two skills may be for one job, and neither names the other",
 	Fix:         "Read both. If they do one job, merge them; if a request could go to either, name the other in one description; if not, label them distinct.",
-	Level:       corpus.Warning,
+	Level:       corpus.Note,
 	IsAboutPair: true,
+	IsEstimate:  true,
 	find:        (*Pass).findSameJobs,
 	detail:      (*Pass).addSharedWords,
 }
@@ -23,7 +24,7 @@ func (p *Pass) findSameJobs() []finding.Finding {
 	pairs := p.closePairs(p.competing(func(pair likelihood.Pair) bool { return pair.Likelihood >= p.MinLikelihood && !pair.Declared }))
 	findings := make([]finding.Finding, len(pairs))
 	for i, pair := range pairs {
-		findings[i] = p.about(pair, pair.Likelihood, p.both(pair)+" are likely for one job")
+		findings[i] = p.about(pair, pair.Likelihood, p.both(pair.A, pair.B)+" may be for one job")
 	}
 	return findings
 }

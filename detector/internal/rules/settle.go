@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -33,8 +34,8 @@ func (p *Pass) keyOf(a, b int) pairKey {
 // decidedAs is keyOf for labels. Within a set of copies, a label about two entries is about their mirrors too.
 func (p *Pass) decidedAs(a, b int) pairKey {
 	key := p.keyOf(a, b)
-	if key.depth == twoEntries && !p.AreNamesakes(a, b) {
-		return pairKey{twoNames + p.Grouping().CopyOf[a], min(p.NameOf(a), p.NameOf(b)), max(p.NameOf(a), p.NameOf(b))}
+	if left, right := p.Entries[a].Original, p.Entries[b].Original; key.depth == twoEntries && left != right {
+		return pairKey{twoNames + p.Grouping().CopyOf[a], min(left, right), max(left, right)}
 	}
 	return key
 }
@@ -56,14 +57,24 @@ func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 func (p *Pass) settle(found [][]finding.Finding) {
 	type claim struct {
 		level       corpus.Level
+		isAside     int // 1 if it is, so that it comes after a live note
 		rule, place int
 	}
-	compare := func(a, b claim) int { return cmp.Or(a.level.Compare(b.level), a.rule-b.rule, a.place-b.place) }
+	compare := func(a, b claim) int {
+		return cmp.Or(a.level.Compare(b.level), a.isAside-b.isAside, a.rule-b.rule, a.place-b.place)
+	}
+	claimOf := func(f *finding.Finding, rule, place int) claim {
+		c := claim{level: f.Level, rule: rule, place: place}
+		if p.isAside(f) {
+			c.isAside = 1
+		}
+		return c
+	}
 	best := map[pairKey]claim{}
 	for rule, findings := range found {
 		for i := 0; i < len(findings) && All[rule].IsAboutPair; i++ {
 			key, competes := p.subjectOf(&findings[i])
-			own := claim{findings[i].Level, rule, i}
+			own := claimOf(&findings[i], rule, i)
 			if other, exists := best[key]; competes && (!exists || compare(own, other) < 0) {
 				best[key] = own
 			}
@@ -73,7 +84,7 @@ func (p *Pass) settle(found [][]finding.Finding) {
 		found[rule] = findings[:0]
 		for i := range findings {
 			key, competes := p.subjectOf(&findings[i])
-			if other, exists := best[key]; !competes || !exists || compare(claim{findings[i].Level, rule, i}, other) <= 0 {
+			if other, exists := best[key]; !competes || !exists || compare(claimOf(&findings[i], rule, i), other) <= 0 {
 				found[rule] = append(found[rule], findings[i])
 			}
 		}
@@ -83,8 +94,10 @@ func (p *Pass) settle(found [][]finding.Finding) {
 // IsAbout reports whether a finding has two entries as members, or the copies or mirrors that stand for them.
 func (p *Pass) IsAbout(f finding.Finding, a, b int) bool {
 	key, competes := p.subjectOf(&f)
-	if f.IsOfTrees && !p.AreNamesakes(a, b) {
-		return false
+	if f.Parts != nil {
+		return slices.ContainsFunc(f.Parts, func(paths []string) bool {
+			return slices.Contains(paths, p.Entries[a].Path) && slices.Contains(paths, p.Entries[b].Path)
+		})
 	}
 	return f.Has(p.Entries[a].Path) && f.Has(p.Entries[b].Path) || competes && Named(f.Rule).IsAboutPair && key == p.keyOf(a, b)
 }

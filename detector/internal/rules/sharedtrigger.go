@@ -21,6 +21,7 @@ var sharedTriggerRule = Definition{
 	Fix:         "Leave the phrase in one description, or say in one when to use the other, by name.",
 	Level:       corpus.Note,
 	IsAboutPair: true,
+	IsEstimate:  true,
 	find:        (*Pass).findSharedTriggers,
 }
 
@@ -59,7 +60,7 @@ func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
 func (p *Pass) triggerHolders() map[string][]int {
 	quoters := map[string][]int{}
 	for s := range p.Entries {
-		if e := &p.Entries[s]; !e.IsManual && !e.IsTranslation {
+		if e := &p.Entries[s]; !e.IsManual && !p.IsAside(s) {
 			for _, phrase := range route.Triggers(e.Seen) {
 				quoters[phrase] = append(quoters[phrase], s)
 			}
@@ -87,7 +88,7 @@ func (p *Pass) serves(s int, phrase string) bool {
 func (p *Pass) aboutTrigger(entries []int) finding.Finding {
 	f := finding.Finding{Entries: entries, Score: 1, Message: p.Counted(entries) + " quote the same trigger"}
 	if a, b := entries[0], entries[1]; len(entries) == 2 {
-		f.Message = fmt.Sprintf("%s and %s quote the same trigger%s", p.Entries[a].Name, p.Entries[b].Name, p.whereHandedOff(a, b))
+		f.Message = p.both(a, b) + " quote the same trigger" + p.whereHandedOff(a, b)
 	}
 	return f
 }

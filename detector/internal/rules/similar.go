@@ -29,7 +29,7 @@ func (p *Pass) findSimilar() []finding.Finding {
 	pairs := p.nearestPairs()
 	findings := make([]finding.Finding, len(pairs))
 	for i, pair := range pairs {
-		findings[i] = p.about(*pair, pair.Likelihood, p.both(*pair)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
+		findings[i] = p.about(*pair, pair.Likelihood, p.both(pair.A, pair.B)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
 	}
 	return findings
 }

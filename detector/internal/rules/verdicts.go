@@ -19,19 +19,21 @@ type Verdict struct {
 	Rule  finding.Rule // empty if the pair is not reported
 	Level corpus.Level
 	Why   string
+	// IsLead is true if the pair would block, but for a doubt that only a reader can settle.
+	IsLead bool
 }
 
-// Judge decides about a pair by its actions.
+// Judge decides about a pair by its actions. The level is a proposal, which setLevel may lower.
 func Judge(t Tolerance, pair index.Pair) Verdict {
 	doubt := doubtOf(pair)
 	switch isSubsumed := pair.Subsumed() && !pair.Siblings; {
 	case pair.Quoted:
 		return Verdict{Why: "declared: one has the other's code only where it points there"}
 	case isSubsumed && doubt != "" && !t.Strict:
-		return Verdict{Subsumed, corpus.Warning, "close enough to block, but " + doubt}
+		return Verdict{Rule: Subsumed, Level: corpus.Note, Why: "close enough to block, but " + doubt, IsLead: true}
 	case isSubsumed:
 		// A hand-off is no excuse: a copy inherits the original's name.
-		return Verdict{Subsumed, blockingIf(pair.Authored), "subsumed: one has every action of the other, which no hand-off excuses"}
+		return Verdict{Rule: Subsumed, Level: corpus.Error, Why: "subsumed: one has every action of the other, which no hand-off excuses"}
 	case pair.Class == action.UnderFloor:
 		return Verdict{Why: fmt.Sprintf("not judged: a signature has fewer than %d actions", action.Floor)}
 	case pair.Class == action.UnderMinShared:
@@ -41,15 +43,17 @@ func Judge(t Tolerance, pair index.Pair) Verdict {
 	case pair.Declared:
 		return Verdict{Why: "judged, and declared: one, or a copy of it, names the other"}
 	case t.Strict && pair.Authored:
-		return Verdict{Undeclared, corpus.Error, "judged and undeclared, which --strict blocks"}
+		return Verdict{Rule: Undeclared, Level: corpus.Error, Why: "judged and undeclared, which --strict blocks"}
 	case pair.Siblings:
-		return Verdict{Undeclared, corpus.Note, "judged, but they call one client for different things"}
+		return Verdict{Rule: Undeclared, Level: corpus.Note, Why: "judged, but they call one client for different things"}
 	case !pair.Score().Above(action.Decimal(t.MaxOverlap)):
-		return Verdict{Undeclared, corpus.Note, "judged and undeclared, but not above max-overlap"}
+		return Verdict{Rule: Undeclared, Level: corpus.Note, Why: "judged and undeclared, but not above max-overlap"}
 	case doubt != "":
-		return Verdict{Undeclared, corpus.Warning, "close enough to block, but " + doubt}
+		return Verdict{Rule: Undeclared, Level: corpus.Note, Why: "close enough to block, but " + doubt, IsLead: true}
+	case t.Advisory:
+		return Verdict{Rule: Undeclared, Level: corpus.Warning, Why: "judged, undeclared, and above max-overlap"}
 	default:
-		return Verdict{Undeclared, blockingIf(pair.Authored && !t.Advisory), "judged, undeclared, and above max-overlap"}
+		return Verdict{Rule: Undeclared, Level: corpus.Error, Why: "judged, undeclared, and above max-overlap"}
 	}
 }
 
@@ -70,6 +74,8 @@ func doubtOf(pair index.Pair) string {
 type judgedPair struct {
 	index.Pair
 	Verdict
+	// severity is the level that the finding would have, given the roles of its entries.
+	severity   corpus.Level
 	candidates int // 1 if either is one
 }
 
@@ -79,6 +85,7 @@ func (p *Pass) judge(pair index.Pair) judgedPair {
 		pair = p.WithDoubt(pair)
 	}
 	judged := judgedPair{Pair: pair, Verdict: p.Verdict(p.Tolerance, pair)}
+	judged.severity = atMost(judged.Level, p.highestLevel(&finding.Finding{Entries: []int{pair.A, pair.B}}))
 	if p.Entries[pair.A].IsCandidate || p.Entries[pair.B].IsCandidate {
 		judged.candidates = 1
 	}
@@ -100,7 +107,7 @@ func (p *Pass) Why(a, b int) string {
 
 // compare puts first the pair that should be shown for two groups. Of those at one level, that is a candidate's.
 func (p judgedPair) compare(other judgedPair) int {
-	return cmp.Or(p.Level.Compare(other.Level), other.candidates-p.candidates, cmp.Compare(p.Rule, other.Rule),
+	return cmp.Or(p.severity.Compare(other.severity), other.candidates-p.candidates, cmp.Compare(p.Rule, other.Rule),
 		cmp.Compare(other.Containment(), p.Containment()), p.A-other.A, p.B-other.B)
 }
 
@@ -131,7 +138,7 @@ func (p *Pass) judgeActions() []judgedPair {
 }
 
 // representatives keeps, of the skills that would get one verdict (same group, origin and hand-offs),
-// the one with the fewest actions: within a block, no other can score higher. A candidate stands for itself.
+// the one with the fewest actions: within a block, no other can score higher. A candidate, or a skill that is set aside, stands for itself.
 func (p *Pass) representatives(skills []int) []int {
 	if len(skills) == 1 {
 		return skills
@@ -139,9 +146,9 @@ func (p *Pass) representatives(skills []int) []int {
 	skills = slices.Clone(skills)
 	kind := func(s int) int {
 		switch {
-		case p.Entries[s].IsCandidate:
+		case p.Entries[s].IsCandidate || p.IsAside(s):
 			return -1 - s
-		case p.Entries[s].Imported:
+		case p.Entries[s].IsImported:
 			return 2*p.Grouping().GroupOf[s] + 1
 		default:
 			return 2 * p.Grouping().GroupOf[s]
@@ -160,7 +167,7 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 		if pair.Rule != rule {
 			continue
 		}
-		smaller, larger := pair.Left, pair.Right
+		smaller, larger := p.Called(pair.A, pair.B)
 		if len(signatures.Of[pair.A]) > len(signatures.Of[pair.B]) {
 			smaller, larger = larger, smaller
 		}
@@ -169,12 +176,8 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 		if doubt := doubtOf(pair.Pair); doubt != "" {
 			text += "; " + doubt
 		}
-		// What is spared a block must not end up louder than a block that levels has lowered.
-		if level := cmp.Or(p.Levels[rule], corpus.Error); pair.Level == corpus.Warning && level != corpus.Error {
-			pair.Level = level
-		}
 		f := finding.Finding{
-			Entries: []int{pair.A, pair.B}, Level: pair.Level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text,
+			Entries: []int{pair.A, pair.B}, Level: pair.Level, Score: pair.Containment(), Evidence: finding.Actions(actions), Message: text, IsLead: pair.IsLead,
 			Members: []finding.Member{p.memberAtAction(pair.A, shared), p.memberAtAction(pair.B, shared)},
 			Content: finding.Digest(slices.Sorted(slices.Values(actions))...), PlainLevel: p.plainVerdict(pair.Pair).Level,
 		}

@@ -1,13 +1,87 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
+
+// aboutVersions says whether some namesakes, which are sorted, are identical, have diverged, or differ altogether.
+func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
+	f, links := finding.Finding{Entries: namesakes, Level: corpus.Note}, p.Versions(namesakes)
+	versions := p.versionsOf(namesakes, links)
+	closest := prose.Link{A: -1} // of the pairs that are not identical
+	for _, link := range links {
+		f.Score = max(f.Score, link.Containment())
+		if p.differ([]int{link.A, link.B}) && link.Containment() > closest.Containment() {
+			closest = link
+		}
+	}
+	var how string
+	switch {
+	case len(versions) > 1 && len(links) > 0:
+		how, f.Evidence = fmt.Sprintf("are %d different texts", len(versions)), append(state("mixed"), p.versionLines(versions)...)
+		f.Fix = "Carry changes over where they should be the same. Ask whether the different texts do one job before you rename any."
+	case len(versions) > 1:
+		how, f.Evidence = "differ altogether", state("unrelated")
+		f.Score = p.Shingles().Compare(namesakes[0], namesakes[1]).Containment()
+		f.Fix = "Where they differ altogether, ask whether they do one job. If so, keep one; only if not, rename one: an agent that loads both sees one name."
+	case closest.A >= 0:
+		how, f.Evidence = "have diverged", state("diverged")
+		f.Score = closest.Containment()
+		f.Fix = "If they should be the same, carry each change over, then generate one from the other."
+		if len(namesakes) > 2 {
+			f.Evidence = append(f.Evidence, p.versionLines(versions)...)
+		}
+	default:
+		how, f.Evidence = "are identical: a mirror", state("identical")
+		f.Fix = "Generate one from the other, so that they cannot drift. A link will do unless they are installed separately."
+	}
+	if a, b := min(closest.A, closest.B), max(closest.A, closest.B); a >= 0 {
+		f.Between = p.members(a, b)
+		f.Evidence = append(f.Evidence, p.differences(a, b, false)...)
+	}
+	if p.clash(namesakes, versions) {
+		f.Level = corpus.Warning
+	} else {
+		f.IsLead = p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree })
+	}
+	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Those that have drifted furthest come first.
+	f.Message = fmt.Sprintf("%s are named %s, and %s", p.Counted(namesakes), p.Entries[namesakes[0]].Name, how)
+	return f
+}
+
+// clash reports whether some namesakes differ where they should not. A plugin is a namespace, and so is a tree that the
+// setting parallel lists. But an entry in no plugin that shares its text with a plugin's is a mirror that has drifted.
+func (p *Pass) clash(namesakes []int, versions [][]int) bool {
+	if p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree + "\x00" + e.Files.Plugin }) {
+		return true
+	}
+	return slices.ContainsFunc(versions, func(version []int) bool {
+		isInNoPlugin := slices.ContainsFunc(version, func(s int) bool { return p.Entries[s].Files.Plugin == "" })
+		return isInNoPlugin && p.differWithin(version, func(e *index.Entry) string { return e.Files.Tree })
+	})
+}
+
+// differWithin reports whether two of some namesakes have the same namespace, and are not identical.
+func (p *Pass) differWithin(namesakes []int, namespaceOf func(*index.Entry) string) bool {
+	versionIn := map[string]uint64{}
+	for _, s := range namesakes {
+		e := &p.Entries[s]
+		if version, exists := versionIn[namespaceOf(e)]; exists && version != e.Version {
+			return true
+		}
+		versionIn[namespaceOf(e)] = e.Version
+	}
+	return false
+}
 
 // versionsOf splits namesakes, which are sorted, by the links between those that share text.
 func (p *Pass) versionsOf(skills []int, links []prose.Link) [][]int {

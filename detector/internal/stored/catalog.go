@@ -93,13 +93,13 @@ func (c *catalog) Load(id nearby.ID) (corpus.Entry, bool) {
 		return corpus.Entry{}, false
 	}
 	root := corpus.Root{Dir: c.spelt(c.Roots[p.Root].Dir), Anchor: c.Roots[p.Root].Anchor}
-	p.Path, p.Scope, p.Plugin = c.spelt(p.Path), c.spelt(p.Scope), c.spelt(p.Plugin)
+	for _, name := range []*string{&p.Path, &p.Scope, &p.Plugin, &p.Target} {
+		*name = c.spelt(*name)
+	}
 	if _, isRead := c.options.KindNamed(p.Kind); !isRead && int(id) < c.Entries || !root.Reaches(p.Path, c.options) {
 		return corpus.Entry{}, false
 	}
-	placed, entry := root.Placed(p.entry(), c.options), c.entry(int(id), p)
-	entry.Imported, entry.Owner, entry.Tree = placed.Imported, placed.Owner, placed.Tree
-	return entry, true
+	return root.Placed(p.entry(), c.options).Holding(c.held(int(id))), true
 }
 
 func (c *catalog) Others() []corpus.Entry { return c.between(c.Skills, c.Entries) }

@@ -27,7 +27,7 @@ import (
 )
 
 // version changes whenever keys are made otherwise.
-const version = 6
+const version = 7
 
 // meta is the last blob. Before it stand each item's text, each item's place, and, if the catalog is too
 // large to be loaded whole, the shards of its postings and then those of its terms' counts.
@@ -64,16 +64,17 @@ type Kept struct {
 
 // A place is where an item was, and how to tell that it has changed.
 type place struct {
-	_             struct{} `cbor:",toarray"`
-	Kind, Name    string
-	Called        string
-	Root          int
-	Within, Path  string // of its main file: within the root, and as reported
-	Scope, Plugin string
-	Description   corpus.Need
-	IsMarked      bool   // as imported, by other means than the settings
-	Stamp         uint64 // of its files' names, sizes and times
-	Digest        uint64 // of their contents; 0 if it was refused
+	_                     struct{} `cbor:",toarray"`
+	Kind, Name            string
+	Called                string
+	Root                  int
+	Within, Path          string // of its main file: within the root, and as reported
+	Scope, Plugin         string
+	Aside, Origin, Target string
+	Description           corpus.Need
+	IsMarked              bool   // as imported, by other means than the settings
+	Stamp                 uint64 // of its files' names, sizes and times
+	Digest                uint64 // of their contents; 0 if it was refused
 }
 
 // ErrUnusable is wrapped by the error for a file that is missing, damaged or of another version.
@@ -150,18 +151,17 @@ func (f *file) place(item int) (p place) {
 	return p
 }
 
-// entry returns an item with its text, at the paths of the place given.
-func (f *file) entry(item int, p place) corpus.Entry {
-	var held corpus.Held
+// held returns an item's text.
+func (f *file) held(item int) (held corpus.Held) {
 	data, err := decompressor().DecodeAll(f.blob(item), nil)
 	f.fail(cmp.Or(err, decoding().Unmarshal(data, &held)))
-	return p.entry().Holding(held)
+	return held
 }
 
 func (p place) entry() corpus.Entry {
 	return corpus.Entry{
-		Kind: p.Kind, Name: p.Name, Called: p.Called, Main: corpus.File{Name: p.Within, Path: p.Path},
-		Description: p.Description, Imported: p.IsMarked, Scope: p.Scope, Plugin: p.Plugin,
+		Kind: p.Kind, Name: p.Name, Called: p.Called, Main: corpus.File{Name: p.Within, Path: p.Path, Aside: p.Aside},
+		Description: p.Description, Imported: p.IsMarked, Scope: p.Scope, Plugin: p.Plugin, Origin: p.Origin, Target: p.Target,
 	}
 }
 

@@ -62,7 +62,7 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 		e := entries[i]
 		w.items[i] = item{entry: e, oldID: -1, place: place{
 			Kind: e.Kind, Name: e.Name, Called: e.Called, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
-			Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
+			Aside: e.Main.Aside, Origin: e.Origin, Target: e.Target, Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
 		}}
 	})
 	return w
@@ -192,7 +192,7 @@ func (w *writer) writeCounts() {
 			reader := w.NewReader()
 			return func(id int) {
 				if w.newIDs[id] == 0 && w.places[id].Digest != 0 {
-					w.tally.Count(reader.Read(w.old.entry(id, w.places[id])), -1)
+					w.tally.Count(reader.Read(w.places[id].entry().Holding(w.old.held(id))), -1)
 				}
 			}
 		})

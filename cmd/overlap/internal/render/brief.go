@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -11,15 +12,22 @@ import (
 func (p Printer) Brief(r Report) {
 	p.verdict(r)
 	for _, s := range r.sections(corpus.Note) {
-		for i := 0; i < len(s.findings) && (s.level != corpus.Note || !r.IsFirstScreen); i++ {
-			p.Linef("%s", briefly(s.findings[i]))
+		if s.level == corpus.Note && r.IsFirstScreen {
+			s.findings = leadsOfChange(s.findings)
+		}
+		for _, f := range s.findings {
+			p.Linef("%s", briefly(f))
 		}
 	}
 	for _, problem := range foldProblems(r.Problems) {
 		p.Linef("%s problem %s:%d %s", problem.Level, problem.Path, problem.Line, problem.Text())
 	}
 	for _, newcomer := range r.Newcomers {
-		p.Linef("%s %s %s", newcomer.Outcome, corpus.IDOf(newcomer.Path), standingOf(newcomer))
+		nearest := make([]string, len(newcomer.Nearest))
+		for i, near := range newcomer.Nearest {
+			nearest[i] = corpus.IDOf(near.Path)
+		}
+		p.Linef("%s %s: %s; nearest: %s", newcomer.Outcome, corpus.IDOf(newcomer.Path), standingOf(newcomer), cmp.Or(strings.Join(nearest, " "), "none"))
 	}
 	for _, list := range r.stale(1) {
 		p.Linef("%s: %s", list.Title, list.Advice)

@@ -70,6 +70,10 @@ func annotation(f detector.Finding, member int) string {
 func (p Printer) GitHub(r Report) {
 	p.Annotations(r)
 	p.Linef("%s: %s", r.Outcome, r.tally())
+	// Annotations are limited in number, and the log is not.
+	for _, f := range leadsOfChange(r.Findings) {
+		p.Linef("%s", briefly(f))
+	}
 	for _, line := range r.coverage() {
 		p.Linef("%s", line)
 	}

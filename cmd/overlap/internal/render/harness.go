@@ -72,7 +72,7 @@ func (p Printer) blame(blame selftest.Blame) {
 		p.line(red.f("Your settings blind the gate: %s", strings.Join(blame.Settings, ", ")),
 			plain.f(". Change that; or, if the rule is not meant to block, lower it in levels."))
 	}
-	if blame.Marks {
+	if blame.Layout {
 		p.line(red.f("The layout of your catalog blinds the gate"), plain.f(". Give the folder of your own skills as PATH; or, if that is meant, lower copy in levels."))
 	}
 }

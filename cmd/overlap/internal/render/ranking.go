@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/overlap-lint/overlap/detector"
@@ -46,16 +47,23 @@ func (p Printer) Signature(name string, actions []action.Sighting) {
 
 // Explanation writes every signal for one pair.
 func (p Printer) Explanation(e detector.Explanation) {
+	left, right := e.Shapes[0].Name, e.Shapes[1].Name
 	handOff := map[string]string{
-		"": "neither names the other", "left": e.Left + " names " + e.Right,
-		"right": e.Right + " names " + e.Left, "leftright": "each names the other",
+		"": "neither names the other", "left": left + " names " + right,
+		"right": right + " names " + left, "leftright": "each names the other",
 	}[e.HandOff]
-	p.table("", [][]piece{
-		{bold.f("%s", e.Left), cyan.f("%s", e.LeftPath)}, {{}, plain.f("%s", shortened(e.Descriptions[0], 3*lineWidth))},
-		{bold.f("%s", e.Right), cyan.f("%s", e.RightPath)}, {{}, plain.f("%s", shortened(e.Descriptions[1], 3*lineWidth))},
-	})
+	var rows [][]piece
+	for i, path := range []string{e.LeftPath, e.RightPath} {
+		shape := e.Shapes[i]
+		rows = append(rows,
+			[]piece{bold.f("%s", shape.Name), cyan.f("%s", path)},
+			[]piece{{}, plain.f("%s", shortened(e.Descriptions[i], 3*lineWidth))},
+			[]piece{{}, dim.f("scope: %s; role: %s (%s)", cmp.Or(shape.Scope, "none"), shape.Role, shape.Reason)},
+		)
+	}
+	p.table("", rows)
 	p.line()
-	rows := [][]piece{
+	rows = [][]piece{
 		{bold.f("text"), plain.f("%.2f", e.SharedText), plain.f("of the shorter body's five-word runs are shared")},
 		{{}, {}, plain.f("%s", e.TextVerdict)},
 		{

@@ -74,11 +74,28 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 			n++
 		}
 		if s.findings, rest = rest[:n], rest[n:]; s.level.Compare(cutFrom) >= 0 && !s.isCleared {
-			s.findings, s.omitted = first(s.findings, r.Top)
+			s.keepFirst(r.Top)
 		}
 		sections = append(sections, s)
 	}
 	return sections
+}
+
+// keepFirst leaves out all but the first n findings; 0 keeps all. The leads of a change are never left out.
+func (s *section) keepFirst(n int) {
+	kept, more := first(s.findings, n)
+	leads := leadsOfChange(s.findings[len(kept):])
+	s.findings, s.omitted = slices.Concat(kept, leads), s.omitted+more-len(leads)
+}
+
+// leadsOfChange returns the leads that involve a candidate, or an entry that was added or edited since the base.
+func leadsOfChange(findings []detector.Finding) (leads []detector.Finding) {
+	for _, f := range findings {
+		if f.IsLead && f.IsChanged() {
+			leads = append(leads, f)
+		}
+	}
+	return leads
 }
 
 // forReading is the sections for a person. The notes of a rule that can block
@@ -144,7 +161,13 @@ func marksOf(m detector.Member) string {
 	for _, mark := range []struct {
 		name  string
 		isSet bool
-	}{{"(" + m.Kind + ")", m.Kind != corpus.Skill && !m.IsScenario}, {"(new)", m.New}, {"(edited)", m.Edited}, {"(imported)", m.Imported}} {
+	}{
+		{"(" + m.Kind + ")", m.Kind != corpus.Skill && !m.IsScenario},
+		{"(new)", m.New},
+		{"(edited)", m.Edited},
+		{"(imported)", m.Imported},
+		{"(set aside)", m.SetAside},
+	} {
 		if mark.isSet {
 			marks = append(marks, mark.name)
 		}
@@ -166,11 +189,13 @@ func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
 	return shown, len(r.Newcomers) - len(shown)
 }
 
-// tally says how much was found.
+// tally says how much was found. Every catalog has nearest pairs, so it does not count the notes of the rule similar.
 func (r Report) tally() string {
 	levels := map[corpus.Level]int{}
 	for _, finding := range r.Findings {
-		levels[finding.Level]++
+		if finding.Rule != detector.Similar || finding.Level != corpus.Note {
+			levels[finding.Level]++
+		}
 	}
 	parts := []string{Count(levels[corpus.Error], "error"), Count(levels[corpus.Warning], "warning"), Count(levels[corpus.Note], "note")}
 	unjudged := 0
@@ -232,6 +257,10 @@ func (r Report) coverage() []string {
 	if lines == nil {
 		lines = []string{"Nothing was read, so nothing was compared."}
 	}
+	if c.SetAside > 0 {
+		lines = append(lines, fmt.Sprintf("Set aside %s as test data, examples, archives, build output or old releases; findings about those are notes.",
+			Count(c.SetAside, "entry")))
+	}
 	if c.Unfollowed > 0 {
 		lines = append(lines, fmt.Sprintf("Not compared: %s behind links that leave PATH; --follow-links reads them.", Count(c.Unfollowed, "skill")))
 	}
@@ -244,7 +273,8 @@ func (r Report) coverage() []string {
 	return append(lines, "Out of reach: most restatements in other words. overlap review lists the likeliest.")
 }
 
-// standingOf says whether a newcomer is already there, competes with an entry, or is new.
+// standingOf says whether a newcomer is already there, competes with an entry, or has no copy.
+// It is never called new: the same job in other words is out of the gate's reach.
 func standingOf(newcomer detector.Newcomer) (standing string) {
 	var rivals []string
 	for _, main := range newcomer.CompetesWith {
@@ -252,11 +282,11 @@ func standingOf(newcomer detector.Newcomer) (standing string) {
 	}
 	switch {
 	case newcomer.Outcome == "present":
-		standing = "is already there"
+		standing = "already there"
 	case rivals != nil:
-		standing = "competes with " + brief(rivals, ", ", lineWidth)
+		standing = "may overlap with " + brief(rivals, ", ", lineWidth)
 	default:
-		standing = "is new"
+		standing = "no copy found"
 	}
 	if newcomer.Agent != "" {
 		standing += ", for " + newcomer.Agent

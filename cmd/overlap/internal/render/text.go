@@ -30,6 +30,10 @@ func (p Printer) Text(r Report) {
 	for _, s := range sections {
 		p.section(r, s)
 	}
+	if r.IsFirstScreen {
+		p.estimates(r)
+		p.savings(r)
+	}
 	p.noteCounts(notes)
 	if r.IsFirstScreen && r.Outcome == detector.Incomplete {
 		listed = r.Top
@@ -73,8 +77,7 @@ func firstScreen(sections []section) (shown, notes []section) {
 			continue
 		}
 		if !s.isCleared {
-			findings, more := first(s.findings, counts[i])
-			s.findings, s.omitted = findings, s.omitted+more
+			s.keepFirst(counts[i])
 		}
 		shown = append(shown, s)
 	}
@@ -146,7 +149,7 @@ func (p Printer) newcomers(r Report) {
 	shown, more := r.shownNewcomers()
 	for _, newcomer := range shown {
 		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome),
-			cyan.f("%s", newcomer.Path), plain.f(" %s", standingOf(newcomer)))
+			cyan.f("%s", newcomer.Path), plain.f(": %s", standingOf(newcomer)))
 		for _, near := range newcomer.Nearest {
 			p.line(dim.f("          %.2f %s", near.Likelihood, near.Path))
 		}

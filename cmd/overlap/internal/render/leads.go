@@ -1,0 +1,65 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
+)
+
+// This file writes the few notes that a first screen shows.
+
+// firstLeads is how many pairs, or savings, a first screen lists.
+const firstLeads = 5
+
+// likeliestPairs returns every lead of a change. Without a change, it returns the five likeliest of all the notes that have a likelihood.
+func (r Report) likeliestPairs() []detector.Finding {
+	pairs := leadsOfChange(r.Findings)
+	if r.Newcomers == nil {
+		for _, f := range r.Findings {
+			if f.Likelihood > 0 {
+				pairs = append(pairs, f)
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b detector.Finding) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
+	if r.Newcomers == nil {
+		pairs, _ = first(pairs, firstLeads)
+	}
+	return pairs
+}
+
+func (p Printer) estimates(r Report) {
+	pairs := r.likeliestPairs()
+	if len(pairs) == 0 {
+		return
+	}
+	p.line(cyan.f("likeliest pairs"), plain.f(": these are estimates, for you or your agent to read (%s)", commandLine(r.Arguments, "review")))
+	for _, f := range pairs {
+		at := f.Compared()
+		p.line(dim.f("  %.2f ", f.Likelihood), cyan.f("%s", corpus.IDOf(f.Members[at[0]].Path)), plain.f(" and "),
+			cyan.f("%s", corpus.IDOf(f.Members[at[1]].Path)), dim.f(" (%s)", f.Rule))
+	}
+	p.line()
+}
+
+// savings lists the notes about a suite that would save the most steps.
+func (p Printer) savings(r Report) {
+	var notes []detector.Finding
+	for _, f := range r.Findings {
+		if f.Level == corpus.Note && f.SavedSteps > 0 && !f.Members[0].SetAside {
+			notes = append(notes, f)
+		}
+	}
+	if notes == nil {
+		return
+	}
+	slices.SortStableFunc(notes, func(a, b detector.Finding) int { return b.SavedSteps - a.SavedSteps })
+	notes, _ = first(notes, firstLeads)
+	p.line(cyan.f("largest savings"), plain.f(": steps that could be written once"))
+	for _, f := range notes {
+		p.line(dim.f("  %5s ", thousands(f.SavedSteps)), plain.f("%s ", f.Message), cyan.f("%s", location(f.Members[0])))
+	}
+	p.line()
+}

@@ -1,0 +1,115 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// This file hands the entries to package shape, and applies its result, so that no join or rule has to.
+
+// findCallees records, for each entry, which entries of any kind its body names.
+func (x *Index) findCallees() {
+	x.kindsByName = map[facts.NameKey][]string{}
+	for i := range x.Entries {
+		if e := &x.Entries[i]; e.Kind != "" {
+			for _, key := range e.keys {
+				if !slices.Contains(x.kindsByName[key], e.Kind) {
+					x.kindsByName[key] = append(x.kindsByName[key], e.Kind)
+				}
+			}
+		}
+	}
+	parallel.For(len(x.Entries), func(i int) {
+		e := &x.Entries[i]
+		for _, kind := range x.kindsByName[e.keys[1]] {
+			if kind != e.Kind && (kind == corpus.Skill || e.Kind == corpus.Skill) {
+				e.callees.Namesake = kind
+			}
+		}
+		if len(x.Texts[i].Body) >= facts.ShortWords {
+			return // It is no pointer, whatever it names.
+		}
+		counted := 0 // the end of the last sentence that was counted; one may name several entries
+		for _, mention := range e.inBody {
+			if slices.Contains(e.keys[:], mention.Name) {
+				e.callees.OwnName = true
+			} else if kinds := x.kindsNamed(mention.Name); len(kinds) > 0 {
+				e.callees.Words += max(0, int(mention.End)-max(counted, int(mention.Start)))
+				counted = max(counted, int(mention.End))
+				e.callees.Skill = e.callees.Skill || slices.Contains(kinds, corpus.Skill)
+			}
+		}
+	})
+}
+
+// kindsNamed returns the kinds of the entries that have a name, in the whole catalog.
+func (x *Index) kindsNamed(name facts.NameKey) []string {
+	if x.kindsByName[name] == nil && x.Config.Whole != nil && x.Config.Whole.IsName(name) {
+		return []string{corpus.Skill}
+	}
+	return x.kindsByName[name]
+}
+
+// readShape gives each entry its shape, and empties what its role keeps from being compared:
+// all of a translation, for which its original stands, and the text of a pointer, which is never a copy or a fork.
+func (x *Index) readShape() {
+	entries := make([]shape.Entry, len(x.Entries))
+	for i := range x.Entries {
+		e := &x.Entries[i]
+		entries[i] = shape.Entry{
+			Files: e.Files, Text: &x.Texts[i], Actions: e.Actions, IsCandidate: e.IsCandidate, Identity: e.Identity, Calls: e.callees,
+		}
+	}
+	layout := shape.Of(entries, x.Words)
+	x.Namesakes, x.Trees, x.compared = layout.Namesakes, layout.Trees, slices.Clone(x.Texts)
+	for i := range x.Entries {
+		e := &x.Entries[i]
+		e.Shape = layout.Shapes[i]
+		e.Files.Imported = e.IsImported
+		if e.IsPointer || e.IsTranslation {
+			x.compared[i].Body, x.compared[i].HandOffs = nil, nil
+			e.bodyLines, e.bundleLines, e.Repeats = nil, nil, nil
+		}
+		if e.IsTranslation {
+			x.compared[i] = prose.Text{}
+			e.IsManual, e.MovedTo = true, ""
+			e.Actions, e.SeenAt, e.calls, e.named = nil, nil, nil, nil
+			e.Bundle, e.parsedFiles = nil, 0
+		}
+	}
+}
+
+// IsCompared reports whether an entry's body can be a copy of another's.
+func (x *Index) IsCompared(s int) bool { return len(x.compared[s].Body) >= prose.MinWords }
+
+// AreNamesakes reports whether two entries have one kind and one name.
+func (x *Index) AreNamesakes(a, b int) bool { return x.Entries[a].NameID == x.Entries[b].NameID }
+
+// AreMirrors reports whether two entries stand behind the same original, or one behind the other.
+func (x *Index) AreMirrors(a, b int) bool { return x.Entries[a].Original == x.Entries[b].Original }
+
+// IsAside reports whether any of some entries is set aside.
+func (x *Index) IsAside(entries ...int) bool {
+	return slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Role == shape.SetAside })
+}
+
+// MeasuredAs returns the entry that is measured in another's place: itself, unless it is a translation.
+func (x *Index) MeasuredAs(s int) int {
+	if x.Entries[s].IsTranslation {
+		return x.Entries[s].Original
+	}
+	return s
+}
+
+// Called returns what a message calls each of two entries: their names, or their paths if the names are the same.
+func (x *Index) Called(a, b int) (left, right string) {
+	if shape.PlainName(x.Entries[a].Name) == shape.PlainName(x.Entries[b].Name) {
+		return x.Entries[a].ID, x.Entries[b].ID
+	}
+	return x.Entries[a].Name, x.Entries[b].Name
+}

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+)
+
+// Off is the level of a rule that reports nothing.
+const Off corpus.Level = "off"
+
+// setLevel gives a finding its final level. The rule has proposed one, or left it empty for its default;
+// PlainLevel is what it would have proposed without --advisory and --strict.
+func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
+	f.Level = cmp.Or(f.Level, rule.Level)
+	f.PlainLevel = cmp.Or(f.PlainLevel, f.Level)
+	// The setting levels moves the findings at the rule's own level, and leaves its lesser ones.
+	asked := p.Levels[rule.Name]
+	if asked != "" && asked != rule.Level && (f.Level == rule.Level || f.PlainLevel == rule.Level) {
+		f.Level = asked
+	}
+	highest := p.highestLevel(f)
+	f.Level, f.PlainLevel = atMost(f.Level, highest), atMost(f.PlainLevel, highest)
+	// Commands and agents block only where the user has asked for that.
+	if p.Arena != 0 {
+		f.PlainLevel = atMost(f.PlainLevel, corpus.Warning)
+		if asked == "" {
+			f.Level = atMost(f.Level, corpus.Warning)
+		}
+	}
+	f.IsLead = f.Level == corpus.Note && (f.IsLead || rule.IsEstimate) && highest != corpus.Note
+	if f.Level != corpus.Note || highest == corpus.Note {
+		f.Likelihood = 0
+	}
+}
+
+// highestLevel returns the most severe level that the roles of a finding's members allow.
+func (p *Pass) highestLevel(f *finding.Finding) corpus.Level {
+	switch {
+	case p.isAside(f):
+		return corpus.Note
+	case f.Entries != nil && !p.AnyAuthored(p.live(f.Entries)...):
+		return corpus.Warning // It must be repaired upstream.
+	default:
+		return corpus.Error
+	}
+}
+
+func atMost(level, highest corpus.Level) corpus.Level {
+	if level != Off && level.Compare(highest) < 0 {
+		return highest
+	}
+	return level
+}
+
+// isAside reports whether a finding would be none without its members that are set aside:
+// the others are mirrors of one entry, or scenarios of one folder.
+func (p *Pass) isAside(f *finding.Finding) bool {
+	if f.Entries != nil {
+		return p.IsAside(f.Entries...) && !p.hasTwoOriginals(p.live(f.Entries))
+	}
+	folders, hasAside := map[string]bool{}, false
+	for _, member := range f.Members {
+		if member.SetAside {
+			hasAside = true
+		} else {
+			folders[path.Dir(member.Path)] = true
+		}
+	}
+	return hasAside && len(folders) < 2
+}
+
+// live returns those of some entries that are not set aside.
+func (p *Pass) live(entries []int) []int {
+	return slices.DeleteFunc(slices.Clone(entries), func(s int) bool { return p.IsAside(s) })
+}
+
+// hasTwoOriginals reports whether some entries are more than one entry and its mirrors.
+func (p *Pass) hasTwoOriginals(entries []int) bool {
+	return slices.ContainsFunc(entries, func(s int) bool { return !p.AreMirrors(s, entries[0]) })
+}

@@ -1,0 +1,111 @@
+package shape
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// asideFolders says what the folders with some names hold. Underscores around a name do not count.
+var asideFolders = map[string]string{
+	"test": testSuite, "tests": testSuite,
+	"fixtures": "test data", "test-fixtures": "test data", "testdata": "test data", "test-data": "test data",
+	"examples": "examples", "samples": "examples",
+	"archive": "an archive", "archives": "an archive", "archived": "an archive", "deprecated": "an archive",
+	"experiments": "experiments",
+	"dist":        "build output",
+}
+
+// testSuite is test data where it holds skills, but is the usual place of feature files.
+const testSuite = "tests"
+
+// versionFolder matches v2, v1.10 and 1.2.0-beta, but not a bare number, which is more often a chapter or a year.
+var versionFolder = regexp.MustCompile(`^(v\d+|v?\d+\.\d+.*)$`)
+
+// MarkAside sets File.Aside for each entry and feature file that is no live part of its catalog. If that would be all
+// of them, it sets none. The first candidateRoots roots hold candidates, which are never set aside and do not count.
+func MarkAside(listing corpus.Listing, candidateRoots int) {
+	var files []*corpus.File
+	for i := range listing.Entries {
+		files = append(files, &listing.Entries[i].Main)
+	}
+	for i := range listing.Features {
+		files = append(files, &listing.Features[i])
+	}
+	files = slices.DeleteFunc(files, func(file *corpus.File) bool { return file.Root < candidateRoots })
+
+	newest := map[string]string{} // the newest version folder in each folder
+	for _, file := range files {
+		for _, folder := range foldersAbove(*file) {
+			if parent, name := path.Split(folder); versionOf(name) != "" && semver.Compare(versionOf(name), versionOf(newest[parent])) > 0 {
+				newest[parent] = name
+			}
+		}
+	}
+	isAnyLive := false
+	for _, file := range files {
+		file.Aside = whyAside(*file, newest)
+		isAnyLive = isAnyLive || file.Aside == ""
+	}
+	for i := 0; i < len(files) && !isAnyLive; i++ {
+		files[i].Aside = ""
+	}
+}
+
+func whyAside(file corpus.File, newest map[string]string) string {
+	for _, folder := range foldersAbove(file) {
+		parent, name := path.Split(folder)
+		holds := asideFolders[PlainName(strings.Trim(name, "_"))]
+		switch {
+		case holds == testSuite && path.Ext(file.Path) == ".feature":
+		case holds != "":
+			return fmt.Sprintf("it is under %s/, which holds %s", folder, holds)
+		case versionOf(name) != "" && semver.Compare(versionOf(name), versionOf(newest[parent])) < 0:
+			return fmt.Sprintf("it is under %s/, and %s is newer", folder, newest[parent])
+		}
+	}
+	return ""
+}
+
+// foldersAbove returns the reported paths of the folders between a file's root and the nearest folder
+// for its kind, such as skills/ or features/. Below that folder, a name such as examples is only a category.
+func foldersAbove(file corpus.File) (folders []string) {
+	kindFolders := []string{"commands", "agents", "prompts"}
+	own := file.Name
+	if path.Ext(own) == ".feature" {
+		kindFolders = []string{"features"}
+	} else if id := corpus.IDOf(own); id != own {
+		kindFolders, own = []string{"skills"}, id
+	}
+	root, _ := strings.CutSuffix(file.Path, file.Name)
+	names := strings.Split(path.Dir(own), "/")
+	end := len(names)
+	for i, name := range names {
+		if slices.Contains(kindFolders, strings.ToLower(name)) {
+			end = i
+		}
+	}
+	// PATH may itself be that folder.
+	if end == len(names) && slices.Contains(kindFolders, strings.ToLower(path.Base(root))) {
+		return nil
+	}
+	for i := range end {
+		folders = append(folders, root+path.Join(names[:i+1]...))
+	}
+	return folders
+}
+
+// versionOf returns the version that a folder is named for, as package semver spells it, or "".
+func versionOf(name string) string {
+	if name == "" || name[0] != 'v' && !unicode.IsDigit(rune(name[0])) || !versionFolder.MatchString(name) {
+		return ""
+	}
+	return semver.Canonical("v" + strings.TrimPrefix(name, "v"))
+}

@@ -1,0 +1,141 @@
+package shape
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+)
+
+// PlainName is equal for names that differ only in case, or in "_", " " and "-".
+func PlainName(name string) string { return separators.Replace(strings.ToLower(name)) }
+
+var separators = strings.NewReplacer("_", "-", " ", "-")
+
+// groupBy returns the sets of two or more entries that have one kind and one name, and a number for each entry's name.
+func (r *reading) groupBy(nameOf func(i int) string) (sets [][]int, ids []int) {
+	names := intern.NewStrings()
+	for i := range r.entries {
+		id := int(names.ID(r.entries[i].Files.Kind + "/" + PlainName(nameOf(i))))
+		if id == len(sets) {
+			sets = append(sets, nil)
+		}
+		sets[id], ids = append(sets[id], i), append(ids, id)
+	}
+	return slices.DeleteFunc(sets, func(set []int) bool { return len(set) < 2 }), ids
+}
+
+// findNamesakes takes a translation to have its original's name, whatever it declares.
+func (r *reading) findNamesakes() {
+	var ids []int
+	r.Namesakes, ids = r.groupBy(func(i int) string { return r.Shapes[r.Shapes[i].Original].Name })
+	for i, id := range ids {
+		r.Shapes[i].NameID = id
+	}
+	for _, namesakes := range r.Namesakes {
+		r.markPackaged(namesakes)
+	}
+}
+
+// markPackaged gives a namesake with no bundle the version of one that has the same main file, and a bundle.
+func (r *reading) markPackaged(namesakes []int) {
+	withBundle := map[uint64]uint64{}
+	for _, i := range slices.Backward(namesakes) {
+		if e := &r.entries[i]; e.HasBundle {
+			withBundle[e.MainContent] = e.Content
+		}
+	}
+	for _, i := range namesakes {
+		if e := &r.entries[i]; !e.HasBundle {
+			r.Shapes[i].Version = cmp.Or(withBundle[e.MainContent], e.Content)
+		}
+	}
+}
+
+// A site is where an original can have one mirror: a scope, or else a folder, within one of the trees that the setting parallel lists.
+type site struct {
+	original     int
+	folder, tree string
+}
+
+func (r *reading) siteOf(i, original int) site {
+	return site{original, cmp.Or(r.Shapes[i].Scope, r.parentOf(i)), r.entries[i].Files.Tree}
+}
+
+func (r *reading) parentOf(i int) string {
+	return path.Join(corpus.IDOf(r.entries[i].Files.Main.Path), "..")
+}
+
+// maxOriginalsTried keeps the work linear where thousands of entries in one scope have the same name.
+const maxOriginalsTried = 32
+
+// markMirrors puts each of some namesakes behind an original in another scope or mirror tree.
+// Two in one scope are never mirrors of the same original, unless mirror trees explain them: one is a copy of the other.
+func (r *reading) markMirrors(namesakes []int) {
+	var originals []int
+	isTaken, isPlaced := map[site]bool{}, map[int]bool{}
+	for _, i := range slices.SortedStableFunc(slices.Values(namesakes), r.likeliestSourceFirst) {
+		s := &r.Shapes[i]
+		if s.IsTranslation {
+			continue
+		}
+		if at := slices.IndexFunc(r.partners[i], func(partner int) bool { return isPlaced[partner] }); at >= 0 {
+			s.Original = r.Shapes[r.partners[i][at]].Original
+		} else {
+			s.Original = r.originalFor(i, originals[:min(len(originals), maxOriginalsTried)], isTaken)
+		}
+		if s.Original == i {
+			originals = append(originals, i)
+		}
+		isTaken[r.siteOf(i, s.Original)], isPlaced[i] = true, true
+	}
+	for _, i := range namesakes {
+		if s := &r.Shapes[i]; s.IsTranslation {
+			s.Original = r.Shapes[s.Original].Original
+		}
+	}
+}
+
+// originalFor returns the original that entry i can stand behind, and an identical one if there is a choice. If there is none, it returns i.
+func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int {
+	best := i
+	for _, original := range originals {
+		own, theirs := &r.entries[i].Files, &r.entries[original].Files
+		// A loose folder under a new name is a copy whose front matter was not edited. No installer would put it there.
+		isPlausible := PlainName(own.Name) == PlainName(theirs.Name) || r.Shapes[i].Scope != "" && r.Shapes[original].Scope != ""
+		if !isPlausible || own.Owner != theirs.Owner || isTaken[r.siteOf(i, original)] {
+			continue
+		}
+		if r.Shapes[original].Version == r.Shapes[i].Version {
+			return original
+		}
+		if best == i {
+			best = original
+		}
+	}
+	return best
+}
+
+// likeliestSourceFirst orders namesakes by how likely each is to be the one that people edit.
+func (r *reading) likeliestSourceFirst(a, b int) int {
+	distance := func(i int) int {
+		switch files := &r.entries[i].Files; {
+		case files.Main.Aside != "":
+			return 5
+		case r.entries[i].IsCandidate:
+			return 4
+		case r.Shapes[i].IsPointer || files.Target != "":
+			return 3
+		case r.Shapes[i].IsImported:
+			return 2
+		case files.Scope != "" && files.Scope != files.Plugin: // an agent's home
+			return 1
+		default:
+			return 0
+		}
+	}
+	return distance(a) - distance(b)
+}

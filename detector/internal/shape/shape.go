@@ -1,0 +1,168 @@
+// Package shape reads the shape of a catalog: it gives each entry a name, a scope and a role.
+//
+// A repository is not a flat list of skills. It also holds mirrors of them for other agents, translations,
+// installed copies, redirects, test data and old releases. This package tells those apart, once, before any
+// rule runs. The rules see only its result.
+//
+// It works in two steps. MarkAside needs only paths, so it runs on a listing. Of needs the entries' facts.
+package shape
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A Role is what an entry is to its catalog.
+type Role string
+
+// The roles. If several fit an entry, it has the first.
+const (
+	SetAside Role = "set aside" // test data, an example, an archive, build output or an old release
+	Pointer  Role = "pointer"   // it only calls another entry, or says that it has moved
+	Import   Role = "import"    // it is maintained elsewhere
+	Mirror   Role = "mirror"    // it stands behind a source of the same name
+	Source   Role = "source"
+)
+
+// An Entry is what Of needs to know about a skill, a command or an agent.
+type Entry struct {
+	Files       corpus.Entry
+	Text        *prose.Text
+	Actions     []uint32
+	IsCandidate bool
+	facts.Identity
+	// Calls says which other entries its body names.
+	Calls Calls
+}
+
+// A Shape is one entry's place in its catalog.
+type Shape struct {
+	// Name is the one that it declares, or else its folder's or file's.
+	Name string `json:"name"`
+	// Scope is the folder of what is installed with it: a plugin, an agent's home or a skills/ folder. It may be empty.
+	Scope  string `json:"scope"`
+	Role   Role   `json:"role"`
+	Reason string `json:"reason"` // why it has the role
+
+	// Original is the entry that it stands behind, or its own position if it is no mirror.
+	Original int `json:"-"`
+	// Version is equal for namesakes that have the same description, body and bundle, or would have
+	// if one had not been packaged without its bundle.
+	Version uint64 `json:"-"`
+	// IsImported, IsPointer and IsTranslation hold whatever the role is.
+	IsImported    bool `json:"-"`
+	IsPointer     bool `json:"-"`
+	IsTranslation bool `json:"-"`
+	// CallsNamesake is true of a command that calls the skill of its own name, and of the reverse.
+	CallsNamesake bool `json:"-"`
+	// IsAsInTree is true if the entry is to its namesake what most of its mirror tree is: identical, or different throughout.
+	IsAsInTree bool `json:"-"`
+	// NameID is equal for entries of one kind and one name.
+	NameID int `json:"-"`
+}
+
+// A Layout is the shape of a whole catalog.
+type Layout struct {
+	Shapes []Shape // by entry
+	// Namesakes has each set of two or more entries of one kind and one name.
+	Namesakes [][]int
+	Trees     []Trees
+}
+
+// reading is the state of one call of Of.
+type reading struct {
+	Layout
+	entries []Entry
+	words   *intern.Strings
+	// partners has, for each entry of a mirror tree, its namesakes in the other trees.
+	partners map[int][]int
+}
+
+// Of returns the shape of entries, which are sorted by path. words is the table that their texts are numbered in.
+func Of(entries []Entry, words *intern.Strings) Layout {
+	r := &reading{Layout: Layout{Shapes: make([]Shape, len(entries))}, entries: entries, words: words}
+	for i := range entries {
+		e := &entries[i]
+		r.Shapes[i] = Shape{
+			Name: cmp.Or(e.DeclaredName, e.Files.Name), Scope: scopeOf(e.Files), Original: i, Version: e.Content,
+			IsImported: e.Files.Imported || e.IsInstalled,
+		}
+		r.markPointer(i)
+	}
+	r.markTranslations()
+	r.findNamesakes()
+	r.findTrees()
+	for _, namesakes := range r.Namesakes {
+		r.markMirrors(namesakes)
+	}
+	r.unmarkCopiedImports()
+	for i := range r.Shapes {
+		r.Shapes[i].Role, r.Shapes[i].Reason = r.roleOf(i)
+	}
+	return r.Layout
+}
+
+func (r *reading) roleOf(i int) (Role, string) {
+	e, s := &r.entries[i], &r.Shapes[i]
+	original := corpus.IDOf(r.entries[s.Original].Files.Main.Path)
+	switch {
+	case e.Files.Main.Aside != "":
+		return SetAside, e.Files.Main.Aside
+	case s.IsPointer && e.HasMoved:
+		return Pointer, "it is short, and says that it has moved"
+	case s.IsPointer:
+		return Pointer, "it is short, and calls another entry"
+	case s.IsImported:
+		return Import, "an installer has marked it, or the setting imported matches it"
+	case s.IsTranslation:
+		return Mirror, "it is a translation of " + original
+	case s.Original != i:
+		return Mirror, "it has the name of " + original + ", and is installed apart from it"
+	case e.Files.Imported || e.IsInstalled:
+		return Source, "its mark of origin was copied from another entry"
+	default:
+		return Source, "nothing marks it as anything else"
+	}
+}
+
+// scopeOf returns the innermost plugin, agent's home or skills/ folder around an entry.
+// The skills/ folder at the top of a plugin or a home is a part of that.
+func scopeOf(files corpus.Entry) string {
+	id := corpus.IDOf(files.Main.Path)
+	at := strings.LastIndex("/"+id, "/skills/")
+	if at < 0 || files.Kind != corpus.Skill || files.Installed != nil {
+		return files.Scope
+	}
+	parent := path.Clean(id[:at])
+	if below, err := filepath.Rel(files.Scope, parent); files.Scope != "" && (err != nil || below == "." || !filepath.IsLocal(below)) {
+		return files.Scope
+	}
+	return path.Join(parent, "skills")
+}
+
+// unmarkCopiedImports leaves one import among the entries that have the same mark of origin and are not mirrors of each other.
+// An installer writes such a mark once, so the others took it along when they were copied.
+func (r *reading) unmarkCopiedImports() {
+	byOrigin := map[string][]int{}
+	for i := range r.entries {
+		if e := &r.entries[i]; e.Files.Main.Aside == "" && !e.Files.IsListedAsImported && cmp.Or(e.Origin, e.Files.Origin) != "" {
+			origin := cmp.Or(e.Origin, e.Files.Origin)
+			byOrigin[origin] = append(byOrigin[origin], i)
+		}
+	}
+	for origin, holders := range byOrigin {
+		// The installer named the folder after the origin's path. If none has that name, the first is as good as any.
+		installed := holders[max(0, slices.IndexFunc(holders, func(i int) bool { return r.entries[i].Files.Name == path.Base(origin) }))]
+		for _, i := range holders {
+			r.Shapes[i].IsImported = r.Shapes[i].Original == r.Shapes[installed].Original
+		}
+	}
+}

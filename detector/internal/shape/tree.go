@@ -1,0 +1,103 @@
+package shape
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+)
+
+// minTree is the number of namesakes that makes two folders mirror trees.
+const minTree = 5
+
+// maxPaired bounds the work for one name: each entry is paired with that many namesakes before it.
+const maxPaired = 32
+
+// Trees is some folders that mirror each other, directly or through a third.
+type Trees struct {
+	// Namesakes has, for each name in the trees, the entries with that name.
+	Namesakes [][]int
+}
+
+// A mirroredPair is two namesakes, the first of which comes first by path.
+type mirroredPair struct{ first, second int }
+
+// findTrees pairs the folders that hold five namesakes or more.
+func (r *reading) findTrees() {
+	byFolders := r.pairsByFolders()
+	folders, linked := intern.NewStrings(), join.NewPartition(2*len(byFolders))
+	order := slices.SortedFunc(maps.Keys(byFolders), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	for _, both := range order {
+		linked.Join(int(folders.ID(both[0])), int(folders.ID(both[1])))
+	}
+	r.partners = map[int][]int{}
+	members := map[int]map[int][]int{} // by linked folders, and then by name
+	for _, both := range order {
+		root := linked.Find(int(folders.ID(both[0])))
+		if members[root] == nil {
+			members[root] = map[int][]int{}
+		}
+		for _, pair := range byFolders[both] {
+			name := r.Shapes[pair.first].NameID
+			members[root][name] = append(members[root][name], pair.first, pair.second)
+		}
+		r.markPartners(byFolders[both])
+	}
+	for _, root := range slices.Sorted(maps.Keys(members)) {
+		var trees Trees
+		for _, name := range slices.Sorted(maps.Keys(members[root])) {
+			trees.Namesakes = append(trees.Namesakes, slices.Compact(slices.Sorted(slices.Values(members[root][name]))))
+		}
+		r.Trees = append(r.Trees, trees)
+	}
+}
+
+// pairsByFolders returns the namesakes of each two mirror trees. The trees are what is left of
+// two paths without their common end, so a tree may have folders of its own.
+func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
+	byFolders := map[[2]string][]mirroredPair{}
+	for _, namesakes := range r.Namesakes {
+		for at, second := range namesakes {
+			for _, first := range namesakes[max(0, at-maxPaired):at] {
+				left, right := r.parentOf(first), r.parentOf(second)
+				if left == right || r.entries[first].Files.Owner != r.entries[second].Files.Owner {
+					continue
+				}
+				for path.Base(left) == path.Base(right) && left != "." && right != "." {
+					left, right = path.Dir(left), path.Dir(right)
+				}
+				both := [2]string{min(left, right), max(left, right)}
+				byFolders[both] = append(byFolders[both], mirroredPair{first, second})
+			}
+		}
+	}
+	maps.DeleteFunc(byFolders, func(_ [2]string, pairs []mirroredPair) bool { return len(pairs) < minTree })
+	return byFolders
+}
+
+// markPartners records the pairs of two trees. If most are identical, the trees are copies, and a pair that differs has drifted.
+// Otherwise one tree is a port or a translation, and differences are expected.
+func (r *reading) markPartners(pairs []mirroredPair) {
+	different := 0
+	for _, pair := range pairs {
+		if r.Shapes[pair.first].Version != r.Shapes[pair.second].Version {
+			different++
+		}
+	}
+	areCopies := 2*different < len(pairs)
+	for _, pair := range pairs {
+		r.partners[pair.first] = append(r.partners[pair.first], pair.second)
+		r.partners[pair.second] = append(r.partners[pair.second], pair.first)
+		if areCopies && r.Shapes[pair.first].Version != r.Shapes[pair.second].Version {
+			continue
+		}
+		// The pair needs no finding of its own, so one of the two speaks for both.
+		behind := pair.second
+		if r.Shapes[pair.first].IsTranslation || !r.Shapes[pair.second].IsTranslation && r.likeliestSourceFirst(pair.first, pair.second) > 0 {
+			behind = pair.first
+		}
+		r.Shapes[behind].IsAsInTree = true
+	}
+}
