@@ -104,5 +104,5 @@ func TestCandidatesSeeOnlyTheirOwnFindings(t *testing.T) {
 	for _, f := range must(gate.Run(t.Context(), input)).Findings {
 		got = append(got, f.Message)
 	}
-	expect(t, []string{"c and new are copies", "d and other are likely for one job", "e and other are likely for one job"}, got)
+	expect(t, []string{"c and new are copies", "d and other may be for one job", "e and other may be for one job"}, got)
 }

@@ -63,12 +63,12 @@ func TestDeclaredPairsAgreeWithAskingEachCopy(t *testing.T) {
 	}
 }
 
-func TestATranslationIsInItsOriginalsGroupAndSaysNothingOfItsOwn(t *testing.T) {
+func TestATranslationStandsBehindItsOriginalAndSaysNothingOfItsOwn(t *testing.T) {
 	x, _ := partsOf(t, catalog{
 		"a/pdf/SKILL.md": "---\nname: word-docs\ndescription: x\n---\n" + han(0, 400) + " See word-docs.",
 		"b/pdf":          words("pdf", 60), "word-docs": words("word", 60),
 	})
-	expect(t, [][]int{{1, 0}, {2}}, x.Grouping().Groups)
+	expect(t, 1, x.MeasuredAs(0))
 	expect(t, [][]int{{0, 1}}, x.Namesakes)
 	expect(t, false, x.IsDeclared(1, 2))
 }

@@ -94,7 +94,29 @@ func TestANeighbourhoodGivesTheErrorsOfAWholeRun(t *testing.T) {
 }
 
 // The filler takes the catalog past what is loaded whole.
-func TestALookUpAndARunWithCandidatesJudgeOneNeighbourhood(t *testing.T) {
+func TestALookUpSeesTheMirrorTreesThatAFullRunSees(t *testing.T) {
+	c := catalog{"skills/other": words("other", 60)}
+	for i := range 5 {
+		c[fmt.Sprint("skills/ann/s", i)] = words(fmt.Sprint("text", i), 60)
+		c[fmt.Sprint("skills/bob/s", i)] = words(fmt.Sprint("text", i), 60)
+	}
+	newcomer := catalog{"skills/bob/s0": c["skills/bob/s0"]}
+	delete(c, "skills/bob/s0")
+	small := gate
+	small.MaxLoadedWhole = 0
+	for _, pairs := range []int{5, 4} {
+		file, input := filepath.Join(t.TempDir(), "index"), c.input()
+		must(small.Store(t.Context(), file, input))
+		input.Candidates = []corpus.Root{newcomer.root()}
+		run := loud(must(gate.Run(t.Context(), input)))
+		// Five pairs make the two folders mirror trees, and four leave a copy within one scope.
+		expect(t, 5-pairs, len(run))
+		expect(t, run, loud(must(small.LookUp(t.Context(), file, input))))
+		delete(c, "skills/bob/s4")
+	}
+}
+
+func TestALookUpAgreesWithAFullRunWithCandidates(t *testing.T) {
 	text := words("text", 100)
 	c := catalog{"a": text, "p/x.feature": "Feature: F\nScenario: S\nGiven a\n"}
 	for i := range 2000 {
@@ -105,7 +127,7 @@ func TestALookUpAndARunWithCandidatesJudgeOneNeighbourhood(t *testing.T) {
 	input.Candidates = []corpus.Root{catalog{"fork": words("text", 80) + words("fork", 20), "q/x.feature": c["p/x.feature"]}.root()}
 	index := must(gate.Open(t.Context(), input))
 	run, lookUp := loud(index.Report()), loud(must(gate.LookUp(t.Context(), file, input)))
-	if len(run) != 2 || len(index.Skills()) > 10 {
+	if len(run) != 2 || len(index.Skills()) != 2002 {
 		t.Fatalf("%d skills were judged, with the findings %q", len(index.Skills()), run)
 	}
 	expect(t, run, lookUp)

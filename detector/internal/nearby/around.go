@@ -80,6 +80,7 @@ func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action
 		s.byActions(platform)
 		s.byWording()
 	}
+	w.addTrees(searches)
 	return slices.Sorted(maps.Keys(w.near))
 }
 

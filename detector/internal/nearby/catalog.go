@@ -16,6 +16,8 @@ type Catalog interface {
 	Holders(key Key, most int) []ID
 	// Count is the number of skills that have a term.
 	Count(term string) int
+	// Identify returns a skill's main file and its name, without reading it. IDs are in the order of those paths.
+	Identify(ID) (main, name string)
 	// Load returns false for a skill that today's settings leave out.
 	Load(ID) (corpus.Entry, bool)
 	// Others returns the entries that are no skills.

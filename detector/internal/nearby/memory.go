@@ -49,6 +49,10 @@ func (m *memory) Load(id ID) (corpus.Entry, bool) { return m.skills[id], true }
 func (m *memory) Others() []corpus.Entry          { return m.others }
 func (m *memory) Features() []corpus.File         { return m.features }
 
+func (m *memory) Identify(id ID) (main, name string) {
+	return m.skills[id].Main.Path, m.skills[id].Name
+}
+
 func (m *memory) Holders(key Key, most int) []ID {
 	shard, _ := key.Split()
 	postings := m.tally().Postings[shard]

@@ -89,7 +89,7 @@ func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
 		return false
 	}
 	calls := func(from, to int) bool {
-		return p.Entries[from].IsPointer && (p.Names(from, to) || p.Entries[from].CallsNamesake && p.Entries[from].Name == p.Entries[to].Name)
+		return p.Entries[from].IsPointer && (p.Names(from, to) || p.Entries[from].Callee == p.Entries[to].Name)
 	}
 	areAllPointers := !slices.ContainsFunc(f.Entries, func(s int) bool { return !p.Entries[s].IsPointer })
 	return !p.hasTwoOriginals(f.Entries) || areAllPointers || isPair && (calls(a, b) || calls(b, a))

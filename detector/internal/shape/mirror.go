@@ -65,9 +65,10 @@ func (r *reading) siteOf(i, original int) site {
 	return site{original, cmp.Or(r.Shapes[i].Scope, r.parentOf(i)), r.entries[i].Files.Tree}
 }
 
-func (r *reading) parentOf(i int) string {
-	return path.Join(corpus.IDOf(r.entries[i].Files.Main.Path), "..")
-}
+// parentOf returns the folder that holds an entry, given its main file.
+func parentOf(main string) string { return path.Join(corpus.IDOf(main), "..") }
+
+func (r *reading) parentOf(i int) string { return parentOf(r.entries[i].Files.Main.Path) }
 
 // maxOriginalsTried keeps the work linear where thousands of entries in one scope have the same name.
 const maxOriginalsTried = 32

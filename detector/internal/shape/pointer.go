@@ -34,7 +34,12 @@ func (r *reading) markPointer(i int) {
 	e, s := &r.entries[i], &r.Shapes[i]
 	isShort := len(e.Text.Body) < shortWords
 	s.CallsNamesake = e.Calls.Namesake != "" && (isShort && e.Calls.OwnName || r.hasNameBeside(e.Text, e.Calls.Namesake))
-	isCaller := e.Files.Kind != corpus.Skill && e.Calls.Skill || s.CallsNamesake
+	if s.CallsNamesake {
+		s.Callee = s.Name
+	} else if isShort && e.Files.Kind != corpus.Skill {
+		s.Callee = r.skillAfterKeyword(e.Text)
+	}
+	isCaller := e.Files.Kind != corpus.Skill && e.Calls.Skill || s.Callee != ""
 	hasOwnWork := len(e.Text.Body)-e.Calls.Words >= titleWords || len(e.Actions) >= action.Floor || e.HasBundle
 	isAlias := e.Calls.Words > 0 && len(e.Text.Body) < aliasWords && !hasOwnWork
 	s.IsPointer = e.HasMoved || isShort && isCaller || isAlias
@@ -46,4 +51,15 @@ func (r *reading) hasNameBeside(text *prose.Text, kind string) bool {
 	spelt := func(words []uint32) string { return " " + strings.Join(r.words.Strings(words), " ") + " " }
 	body, name := spelt(text.Body), spelt(text.Name)
 	return strings.Contains(body, name+kind+" ") || strings.Contains(body, " "+kind+name)
+}
+
+// skillAfterKeyword returns the skill with a one-word name that a body calls as in "Skill(review)", or "".
+// A longer name is a hand-off wherever it stands, so Calls has it.
+func (r *reading) skillAfterKeyword(text *prose.Text) string {
+	for i := 1; i < len(text.Body); i++ {
+		if name := r.words.String(text.Body[i]); r.words.String(text.Body[i-1]) == corpus.Skill && r.isSkillName[name] {
+			return name
+		}
+	}
+	return ""
 }

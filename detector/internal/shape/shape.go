@@ -63,6 +63,8 @@ type Shape struct {
 	IsTranslation bool `json:"-"`
 	// CallsNamesake is true of a command that calls the skill of its own name, and of the reverse.
 	CallsNamesake bool `json:"-"`
+	// Callee is the name of an entry that it calls in a way that is no hand-off: by its own name, or as in "Skill(review)".
+	Callee string `json:"-"`
 	// IsAsInTree is true if the entry is to its namesake what most of its mirror tree is: identical, or different throughout.
 	IsAsInTree bool `json:"-"`
 	// NameID is equal for entries of one kind and one name.
@@ -80,21 +82,27 @@ type Layout struct {
 // reading is the state of one call of Of.
 type reading struct {
 	Layout
-	entries []Entry
-	words   *intern.Strings
+	entries     []Entry
+	words       *intern.Strings
+	isSkillName map[string]bool
 	// partners has, for each entry of a mirror tree, its namesakes in the other trees.
 	partners map[int][]int
 }
 
 // Of returns the shape of entries, which are sorted by path. words is the table that their texts are numbered in.
 func Of(entries []Entry, words *intern.Strings) Layout {
-	r := &reading{Layout: Layout{Shapes: make([]Shape, len(entries))}, entries: entries, words: words}
+	r := &reading{Layout: Layout{Shapes: make([]Shape, len(entries))}, entries: entries, words: words, isSkillName: map[string]bool{}}
 	for i := range entries {
 		e := &entries[i]
 		r.Shapes[i] = Shape{
 			Name: cmp.Or(e.DeclaredName, e.Files.Name), Scope: scopeOf(e.Files), Original: i, Version: e.Content,
 			IsImported: e.Files.Imported || e.IsInstalled,
 		}
+		if e.Files.Kind == corpus.Skill {
+			r.isSkillName[r.Shapes[i].Name] = true
+		}
+	}
+	for i := range entries {
 		r.markPointer(i)
 	}
 	r.markTranslations()

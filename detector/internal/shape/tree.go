@@ -9,8 +9,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// minTree is the number of namesakes that makes two folders mirror trees.
-const minTree = 5
+// MinTree is the number of namesakes that makes two folders mirror trees.
+const MinTree = 5
 
 // maxPaired bounds the work for one name: each entry is paired with that many namesakes before it.
 const maxPaired = 32
@@ -54,26 +54,38 @@ func (r *reading) findTrees() {
 	}
 }
 
-// pairsByFolders returns the namesakes of each two mirror trees. The trees are what is left of
-// two paths without their common end, so a tree may have folders of its own.
+// EachTreePair visits the pairs among some namesakes that could belong to mirror trees. It takes their main files, sorted, and
+// gives each pair's positions and its two trees. Those are the two paths without their common end, so a tree may have folders of its own.
+func EachTreePair(mains []string, visit func(first, second int, trees [2]string)) {
+	for second := range mains {
+		for first := max(0, second-maxPaired); first < second; first++ {
+			left, right := parentOf(mains[first]), parentOf(mains[second])
+			if left == right {
+				continue
+			}
+			for path.Base(left) == path.Base(right) && left != "." && right != "." {
+				left, right = path.Dir(left), path.Dir(right)
+			}
+			visit(first, second, [2]string{min(left, right), max(left, right)})
+		}
+	}
+}
+
+// pairsByFolders returns the namesakes of each two mirror trees.
 func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
 	byFolders := map[[2]string][]mirroredPair{}
 	for _, namesakes := range r.Namesakes {
-		for at, second := range namesakes {
-			for _, first := range namesakes[max(0, at-maxPaired):at] {
-				left, right := r.parentOf(first), r.parentOf(second)
-				if left == right || r.entries[first].Files.Owner != r.entries[second].Files.Owner {
-					continue
-				}
-				for path.Base(left) == path.Base(right) && left != "." && right != "." {
-					left, right = path.Dir(left), path.Dir(right)
-				}
-				both := [2]string{min(left, right), max(left, right)}
-				byFolders[both] = append(byFolders[both], mirroredPair{first, second})
-			}
+		mains := make([]string, len(namesakes))
+		for i, entry := range namesakes {
+			mains[i] = r.entries[entry].Files.Main.Path
 		}
+		EachTreePair(mains, func(first, second int, trees [2]string) {
+			if pair := (mirroredPair{namesakes[first], namesakes[second]}); r.entries[pair.first].Files.Owner == r.entries[pair.second].Files.Owner {
+				byFolders[trees] = append(byFolders[trees], pair)
+			}
+		})
 	}
-	maps.DeleteFunc(byFolders, func(_ [2]string, pairs []mirroredPair) bool { return len(pairs) < minTree })
+	maps.DeleteFunc(byFolders, func(_ [2]string, pairs []mirroredPair) bool { return len(pairs) < MinTree })
 	return byFolders
 }
 

@@ -87,6 +87,11 @@ func (c *catalog) find(blobOf func(shard int) int, key nearby.Key, most int) []n
 	return nearby.HoldersIn(key, most, len(data)/postingBytes, func(i int) nearby.Posting { return postingAt(data, i) })
 }
 
+func (c *catalog) Identify(id nearby.ID) (main, name string) {
+	p := c.place(int(id))
+	return c.spelt(p.Path), cmp.Or(p.DeclaredName, p.Name)
+}
+
 func (c *catalog) Load(id nearby.ID) (corpus.Entry, bool) {
 	p := c.place(int(id))
 	if p.Digest == 0 {

@@ -66,7 +66,7 @@ type Kept struct {
 type place struct {
 	_                     struct{} `cbor:",toarray"`
 	Kind, Name            string
-	Called                string
+	Called, DeclaredName  string
 	Root                  int
 	Within, Path          string // of its main file: within the root, and as reported
 	Scope, Plugin         string

@@ -123,7 +123,8 @@ func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 	item, needsKeys := &w.items[id], w.HasPostings && id < w.Skills
 	if item.oldID >= 0 && (!needsKeys || w.reusesPostings()) {
 		if old := w.places[item.oldID]; item.Stamp != 0 && item.Stamp == old.Stamp && old.Digest != 0 {
-			item.Digest, w.newIDs[item.oldID] = old.Digest, nearby.ID(id+1)
+			item.Digest, item.DeclaredName = old.Digest, old.DeclaredName
+			w.newIDs[item.oldID] = nearby.ID(id + 1)
 			return w.old.blob(item.oldID)
 		}
 	}
@@ -135,7 +136,8 @@ func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 		}
 		held.Main, item.Digest = text, xxhash.Sum64String(text)
 	} else if f := reader.Read(item.entry); f.Facts != nil {
-		held, item.Digest = f.Source.Held(), f.Digest
+		held = f.Source.Held()
+		item.Digest, item.DeclaredName = f.Digest, f.DeclaredName
 		if needsKeys {
 			w.tally.Add(nearby.ID(id), f)
 		}
