@@ -40,6 +40,7 @@ func Mutants() []mutants.Mutant {
 		mutant(177, "failure-blames-input", "overlap's own failure exits 2", failureBlamesInput, "exit-failure"),
 		mutant(192, "plugins-unread", "an agent's plugins are not read", skipPlugins, "installed-claude"),
 		mutant(193, "agents-pooled", "every agent is taken to load what any does", poolAgents, "installed-others"),
+		mutant(202, "leads-unshown", "no report shows a lead", hideLeads, "shown-leads"),
 	}
 }
 
@@ -163,16 +164,22 @@ func lookUpPasses(s *cli.Steps, reached func()) {
 	}
 }
 
-func jsonDropsErrors(s *cli.Steps, reached func()) {
-	next := s.Render
-	s.Render = func(out render.Printer, format string, report render.Report) error {
-		reached()
-		if format == "json" {
-			report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Level == corpus.Error })
+// hiding leaves some findings out of the reports in some formats.
+func hiding(isHidden func(format string, f detector.Finding) bool) fault {
+	return func(s *cli.Steps, reached func()) {
+		next := s.Render
+		s.Render = func(out render.Printer, format string, report render.Report) error {
+			reached()
+			report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return isHidden(format, f) })
+			return next(out, format, report)
 		}
-		return next(out, format, report)
 	}
 }
+
+var (
+	jsonDropsErrors = hiding(func(format string, f detector.Finding) bool { return format == "json" && f.Level == corpus.Error })
+	hideLeads       = hiding(func(_ string, f detector.Finding) bool { return f.IsLead })
+)
 
 func passing(outcome detector.Outcome) fault {
 	return func(s *cli.Steps, reached func()) {
