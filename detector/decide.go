@@ -2,7 +2,13 @@ package detector
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"math"
 	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/decide"
@@ -11,6 +17,8 @@ import (
 type (
 	// A Card is all that a person or a model needs to label a pair.
 	Card = decide.Card
+	// A Page is a part of the list of all entries, in which a reader looks for pairs that do one job.
+	Page = decide.Page
 	// Advice is what can go, what wants one source, and what wants a decision first.
 	Advice = decide.Advice
 	// A CleanupGroup is a skill to keep, and those that it makes redundant.
@@ -19,24 +27,88 @@ type (
 	Drop = decide.Drop
 )
 
-// Review returns the top undecided pairs, likeliest first, and how many there are. A top of 0 is all.
-// A judge is not given the pairs that it has answered.
-func (runs Runs) Review(top int, forJudge bool) (cards []Card, total int) {
-	var undecided []decide.Pending
-	isListed := map[[2]string]bool{}
+// A Query says which undecided pairs a reader wants.
+type Query struct {
+	// Asked are pairs that the reader has named, each entry by name or path. They come first, in their order.
+	Asked [][2]string
+	// Suspected is how many of the gate's own pairs follow, the likeliest first. All means that none is left out.
+	Suspected int
+	// ForJudge is true if the reader is a model. It is not given the pairs that a model has answered.
+	ForJudge bool
+}
+
+// All is the value of Query.Suspected that sets no limit.
+const All = math.MaxInt
+
+// Review returns the cards of the undecided pairs that a query wants, and counts those that the gate suspects but the query leaves out.
+// The error names each asked pair that is not two entries which are compared.
+func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
+	queues := map[*Index]*decide.Queue{}
+	var asked, suspected []decide.Pending
 	for _, run := range runs {
 		for _, arena := range run.Index.arenas {
-			for _, pair := range arena.deciding(run.Report).Undecided(run.Report.Newcomers, forJudge) {
+			queues[arena] = arena.deciding(run.Report).NewQueue(query.ForJudge)
+		}
+	}
+	for i, pair := range query.Asked {
+		if arena, at, failure := runs.With(pair[0], pair[1]).locate(pair[0], pair[1]); failure != nil {
+			err = errors.Join(err, fmt.Errorf("pair %d: %w", i+1, failure))
+		} else {
+			asked = append(asked, queues[arena].Asked(at[0], at[1])...)
+		}
+	}
+	isListed := map[[2]string]bool{} // Several agents may load one pair.
+	for _, pair := range asked {
+		isListed[[2]string{pair.Left, pair.Right}] = true
+	}
+	for _, run := range runs {
+		for _, arena := range run.Index.arenas {
+			for _, pair := range queues[arena].Suspected(run.Report.Newcomers) {
 				if ids := [2]string{pair.Left, pair.Right}; !isListed[ids] {
-					isListed[ids], undecided = true, append(undecided, pair)
+					isListed[ids] = true
+					suspected = append(suspected, pair)
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(undecided, func(a, b decide.Pending) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
-	cards = make([]Card, min(len(undecided), cmp.Or(top, len(undecided))))
-	parallel.For(len(cards), func(i int) { cards[i] = undecided[i].Filled() })
-	return cards, len(undecided)
+	slices.SortStableFunc(suspected, func(a, b decide.Pending) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
+	taken := min(len(suspected), query.Suspected)
+	pairs := append(asked, suspected[:taken]...)
+	cards = make([]Card, len(pairs))
+	parallel.For(len(cards), func(i int) { cards[i] = pairs[i].Card() })
+	return cards, len(suspected) - taken, err
+}
+
+// Pages lists every source of the catalogs. If the reports are about a change, it gives one page to each newcomer instead.
+// A page holds only kinds of entry that compete with each other.
+func (runs Runs) Pages() []Page {
+	pages := []Page{}
+	for _, run := range runs {
+		for _, arena := range run.Index.widestArenas() {
+			if run.Report.Newcomers == nil {
+				pages = append(pages, arena.deciding(run.Report).Pages()...)
+				continue
+			}
+			var newcomers []int
+			for _, newcomer := range run.Report.Newcomers {
+				if s, exists := arena.index.At(newcomer.Path); exists {
+					newcomers = append(newcomers, s)
+				}
+			}
+			pages = append(pages, arena.deciding(run.Report).PagesAround(newcomers)...)
+		}
+	}
+	return pages
+}
+
+// widestArenas returns arenas that hold each entry once. The first arena is left out if another has its skills, together with commands.
+func (x *Index) widestArenas() []*Index {
+	for _, arena := range x.arenas[1:] {
+		if slices.ContainsFunc(arena.index.Entries, func(e index.Entry) bool { return e.Kind == corpus.Skill }) {
+			return x.arenas[1:]
+		}
+	}
+	return x.arenas
 }
 
 // Cleanup says what can go. Nothing goes that one agent loads without its keeper.

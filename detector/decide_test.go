@@ -1,6 +1,7 @@
 package detector_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ import (
 func reviewOf(t *testing.T, input detector.Input, top int) (pairs []string, cards []detector.Card) {
 	t.Helper()
 	index := must(gate.Open(t.Context(), input))
-	cards, _ = detector.Runs{{Index: index, Report: index.Report()}}.Review(top, false)
+	cards, _, _ = detector.Runs{{Index: index, Report: index.Report()}}.Review(detector.Query{Suspected: cmp.Or(top, detector.All)})
 	for _, card := range cards {
 		pairs = append(pairs, card.Left+" "+card.Right)
 	}
@@ -49,7 +50,7 @@ func TestWhichPairsAReviewAsksAbout(t *testing.T) {
 }
 
 func TestACardOpensWithProseAndCountsTheHeadingsThatDoNotFit(t *testing.T) {
-	for headings, last := range map[int]string{20: "Step", 23: "… and 3 more"} {
+	for headings, last := range map[int]string{10: "Step", 13: "… and 3 more"} {
 		body := "First\nwords.\n" + strings.Repeat("# Step\n", headings) + words("text", 100)
 		_, cards := reviewOf(t, catalog{"a": body, "b": body}.input(), 0)
 		side := cards[0].Skills[0]

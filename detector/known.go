@@ -34,12 +34,12 @@ func ParseBaseline(name string, data []byte) (Baseline, error) {
 // ParseLabels reads a labels file. name is for errors.
 func ParseLabels(name string, data []byte) ([]Label, error) { return known.ParseLabels(name, data) }
 
-// ErrPersonDecided is what WithLabel wraps if a judge's label would replace a person's.
+// ErrPersonDecided is what WithLabels wraps if a judge's label would replace a person's.
 var ErrPersonDecided = known.ErrPersonDecided
 
-// WithLabel returns a labels file in which a label is added, or replaces its pair's. No other line changes.
-func WithLabel(name string, data []byte, label Label) ([]byte, error) {
-	return known.WithLabel(name, data, label)
+// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No other line changes.
+func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
+	return known.WithLabels(name, data, labels...)
 }
 
 // WithoutLabels returns a labels file that lacks some. One that has been changed meanwhile stays.

@@ -182,7 +182,7 @@ func (t *answerText) explanation(index *detector.Index, left, right string) erro
 }
 
 func (t *answerText) cards(index *detector.Index) {
-	cards, _ := detector.Runs{{Index: index, Report: index.Report()}}.Review(0, false)
+	cards, _, _ := detector.Runs{{Index: index, Report: index.Report()}}.Review(detector.Query{Suspected: detector.All})
 	slices.SortFunc(cards, func(a, b detector.Card) int { return strings.Compare(a.Left+a.Right, b.Left+b.Right) })
 	for _, card := range cards {
 		if card.Finding != "" && !strings.HasPrefix(card.Finding, "note similar") && (!isReference(card.Left) || !isReference(card.Right)) {

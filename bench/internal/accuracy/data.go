@@ -24,7 +24,7 @@ type benchmark struct {
 // A catalog is one folder of a repository at one commit, and its labelled pairs.
 type catalog struct {
 	name, repository, commit, root string
-	use                            string // fit, or one of the uses outside the fit that docs/accuracy.md lists
+	use                            string // fit, tuning (thresholds only), requests (for routing) or blind
 	input                          detector.Input
 	pairs                          []pair
 }
@@ -42,10 +42,8 @@ const (
 	drawn   = "drawn" // by an earlier likelihood, so only fitted on and never scored
 	blocked = "blocked"
 	removed = "removed"
-	far     = "far" // drawn at random, and taken to be distinct
-	// Of catalogs that nothing is fitted on: what the first release blocked by actions, and a sample of the warnings.
-	unseenBlocked = "unseen-blocked"
-	unseenWarned  = "unseen-warned"
+	far     = "far"   // drawn at random, and taken to be distinct
+	blind   = "blind" // every error and warning of the catalogs of that use, which nothing was tuned on
 )
 
 func (b *benchmark) table(name string) ([][]string, error) {

@@ -31,7 +31,7 @@ func main() {
 	case *weights != "":
 		err = os.WriteFile(*weights, fit(b.examples("")).file(), 0o644)
 	default:
-		for _, part := range []func(context.Context, io.Writer) error{b.report, b.reportUnseen, b.reportKeepers, b.reportRoutes, b.reportRepeats} {
+		for _, part := range []func(context.Context, io.Writer) error{b.report, b.reportBlind, b.reportKeepers, b.reportRoutes, b.reportRepeats} {
 			err = errors.Join(err, part(ctx, os.Stdout))
 		}
 	}

@@ -39,8 +39,11 @@ type removal struct {
 // or a person has labelled the pair duplicate. isKept reports whether the user wants a main file kept.
 func (r Run) Cleanup(isKept func(main string) bool) Advice {
 	p := &planner{
-		Run: r, isKept: isKept, comparer: r.Space.Comparer(), labels: r.labels(),
+		Run: r, isKept: isKept, comparer: r.Space.Comparer(), labels: map[[2]int]rules.Decision{},
 		namersOf: map[string][]string{}, isNeeded: map[string]bool{}, linesOf: map[int]map[string]bool{},
+	}
+	for _, d := range r.Decisions {
+		p.labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d
 	}
 	for arena, s := range index.Each(r.Arenas) {
 		p.noteReferences(&arena.Entries[s])
@@ -85,7 +88,9 @@ func (p *planner) consider(f finding.Finding) {
 
 // tryRemoval records that one of a pair can go, and reports whether that is so.
 func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
-	if p.bothStay(f, a, b) {
+	// A model's label brings a pair here, but must not lead to a drop that the gate's own facts would not.
+	isOnlyJudged := f.Rule == rules.Labelled && p.labelOf(a, b).ByJudge && !p.Shingles().IsCopy(p.Shingles().Compare(a, b), index.CopyPercent)
+	if p.bothStay(f, a, b) || isOnlyJudged {
 		return false
 	}
 	keep, drop, why := p.choose(a, b)
@@ -110,9 +115,9 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	isMirror := p.AreMirrors(a, b) && f.Rule != rules.Labelled
+	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b)
 	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
-	isAside := p.IsAside(a, b) && f.Rule != rules.Labelled
+	isAside := p.IsAside(a, b) && !p.isLabelledDuplicate(a, b)
 	return isCleared || isMirror || isLink || isAside || !p.Owns(a, b)
 }
 

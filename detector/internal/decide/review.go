@@ -1,15 +1,18 @@
-// Package decide turns findings into what a maintainer does next: pairs to label, and skills to drop.
+// Package decide turns findings into what a maintainer does next.
+//
+// The gate cannot tell whether two skills in different words do one job, so it prepares that question for a reader,
+// who may be a person or a model. A list of all entries (list.go) lets the reader suspect pairs. A queue (review.go)
+// holds the pairs that the gate suspects, and a card (card.go) holds what the reader needs to label one.
+// Once pairs are labelled, a clean-up (cleanup.go) says which entries can go.
 package decide
 
 import (
-	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
-	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -24,140 +27,104 @@ type Run struct {
 	Findings  []finding.Finding // those that are shown
 }
 
-// A Card is all that a person or a model needs to label a pair.
-type Card struct {
-	Left       string   `json:"left"` // a skill's folder
-	Right      string   `json:"right"`
-	Likelihood float64  `json:"likelihood"`
-	Skills     [2]Side  `json:"skills"`
-	Finding    string   `json:"finding,omitempty"` // what the gate says of the pair
-	Evidence   []string `json:"evidence"`
-	// Saw is what a label about the pair records.
-	Saw []string `json:"-"`
+// A Queue hands out the pairs of a run that have no label yet, each once. It is for one goroutine.
+type Queue struct {
+	Run
+	// forJudge is true if the reader is a model, which is not asked again about the pairs that a model has labelled.
+	forJudge bool
+	comparer *likelihood.Comparer
+	// Copies and mirrors count as one, so a label or a card for two entries stands for their two groups.
+	isTaken, isJudgedDistinct map[index.GroupPair]bool
+	isPairTaken               map[[2]int]bool
+	templateLines             func() map[string]bool
 }
 
-// A Pending is an undecided pair, whose card still lacks all that needs its files read again.
+// NewQueue returns a queue that has handed out nothing.
+func (r Run) NewQueue(forJudge bool) *Queue {
+	q := &Queue{
+		Run: r, forJudge: forJudge, comparer: r.Space.Comparer(), templateLines: sync.OnceValue(r.findTemplateLines),
+		isTaken: map[index.GroupPair]bool{}, isJudgedDistinct: map[index.GroupPair]bool{}, isPairTaken: map[[2]int]bool{},
+	}
+	for _, d := range r.Decisions {
+		if groups := r.Grouping().PairOf(d.A, d.B); d.ByJudge && d.Label == rules.Distinct {
+			q.isJudgedDistinct[groups] = true
+		} else {
+			q.isTaken[groups] = true
+			q.isPairTaken[[2]int{min(d.A, d.B), max(d.A, d.B)}] = true
+		}
+	}
+	return q
+}
+
+// A Pending is an undecided pair. Its card is only made on demand, since that reads both files again.
 type Pending struct {
-	Card
-	run  *Run
-	a, b int
+	Left, Right string
+	Likelihood  float64
+
+	queue   *Queue
+	a, b    int
+	finding finding.Finding // what the gate says of the pair; it may be empty
 }
 
-// Filled returns the whole card.
-func (p Pending) Filled() Card {
-	p.Skills, p.Saw = [2]Side{p.run.side(p.a), p.run.side(p.b)}, []string{known.Saw(p.run.Index, p.a, p.b), known.Saw(p.run.Index, p.b, p.a)}
-	return p.Card
-}
-
-// A Side is one skill of a card.
-type Side struct {
-	Path        string   `json:"path"`
-	Description string   `json:"description"`
-	Headings    []string `json:"headings"`
-	Opening     string   `json:"opening"`
-	Words       int      `json:"words"`
-}
-
-// A card fits a screen, and a small model's context.
-const (
-	maxPaired       = 12 // members of one finding
-	maxHeadings     = 20
-	maxEvidence     = 12
-	openingRunes    = 600
-	describingRunes = 1200
-	itemRunes       = 160
-)
-
-func (c Run) labels() map[[2]int]rules.Decision {
-	labels := map[[2]int]rules.Decision{}
-	for _, d := range c.Decisions {
-		labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d
+// take returns nothing if the pair is decided, or has been handed out.
+func (q *Queue) take(a, b int, f finding.Finding) []Pending {
+	a, b = min(a, b), max(a, b)
+	groups := q.Grouping().PairOf(a, b)
+	// A judge's distinct clears no error, so that pair still waits for a person.
+	isSettled := q.isJudgedDistinct[groups] && (q.forJudge || f.Level != corpus.Error)
+	if isSettled || q.isPairTaken[[2]int{a, b}] || q.isTaken[groups] && groups.Low != groups.High {
+		return nil
 	}
-	return labels
+	q.isTaken[groups], q.isPairTaken[[2]int{a, b}] = true, true
+	pair, _ := q.comparer.Compare(a, b)
+	return []Pending{{Left: q.Entries[a].ID, Right: q.Entries[b].ID, Likelihood: pair.Likelihood, queue: q, a: a, b: b, finding: f}}
 }
 
-// Undecided lists the pairs that want a label. A newcomer's nearest are among them, however low they score.
-func (c Run) Undecided(newcomers []ranking.Newcomer, forJudge bool) (pairs []Pending) {
-	taken, comparer, g := map[index.GroupPair]bool{}, c.Space.Comparer(), c.Grouping()
-	isAsked, isJudgedDistinct := map[[2]int]bool{}, map[index.GroupPair]bool{}
-	for _, d := range c.Decisions {
-		if d.ByJudge && d.Label == rules.Distinct {
-			isJudgedDistinct[g.PairOf(d.A, d.B)] = true
-			continue
+// Asked returns the pair of two entries that the reader has named, unless it is decided.
+func (q *Queue) Asked(a, b int) []Pending {
+	for _, f := range q.Findings {
+		if isQueued(f) && f.Has(q.Entries[a].Path) && f.Has(q.Entries[b].Path) {
+			return q.take(a, b, f)
 		}
-		taken[g.PairOf(d.A, d.B)] = true
-		isAsked[[2]int{min(d.A, d.B), max(d.A, d.B)}] = true
 	}
+	return q.take(a, b, finding.Finding{})
+}
+
+// isQueued is false for a finding about a shared part, and for a note that sums up mirror trees or wrappers.
+func isQueued(f finding.Finding) bool {
+	return rules.Named(f.Rule).IsAboutPair && (f.Parts == nil || f.Level != corpus.Note)
+}
+
+// maxPaired is how many members of one finding are paired with its first.
+const maxPaired = 12
+
+// Suspected returns the pairs of the gate's findings, and each newcomer with its nearest, however low those score.
+func (q *Queue) Suspected(newcomers []ranking.Newcomer) (pairs []Pending) {
 	add := func(a, b int, f finding.Finding) {
-		a, b = min(a, b), max(a, b)
-		groups := g.PairOf(a, b)
-		isMirror := c.AreMirrors(a, b) && c.Entries[a].Version == c.Entries[b].Version || c.MeasuredAs(a) != a || c.MeasuredAs(b) != b
-		// A judge's distinct clears no error, so that pair still waits for a person.
-		isSettled := isJudgedDistinct[groups] && (forJudge || f.Level != corpus.Error)
-		if !c.Owns(a, b) || c.IsAside(a, b) || isMirror || isSettled || isAsked[[2]int{a, b}] || taken[groups] && groups.Low != groups.High {
-			return
+		isMirror := q.AreMirrors(a, b) && q.Entries[a].Version == q.Entries[b].Version || q.MeasuredAs(a) != a || q.MeasuredAs(b) != b
+		if a != b && q.Owns(a, b) && !q.IsAside(a, b) && !isMirror {
+			pairs = append(pairs, q.take(a, b, f)...)
 		}
-		taken[groups] = true
-		isAsked[[2]int{a, b}] = true
-		pair, _ := comparer.Compare(a, b)
-		card := Card{Left: c.Entries[a].ID, Right: c.Entries[b].ID, Likelihood: pair.Likelihood, Evidence: cutList(f.Texts(), maxEvidence)}
-		if f.Rule != "" {
-			card.Finding = fmt.Sprintf("%s %s: %s", f.Level, f.Rule, f.Message)
-		}
-		pairs = append(pairs, Pending{card, &c, a, b})
 	}
-	for _, f := range c.Findings {
-		if !rules.Named(f.Rule).IsAboutPair || f.Parts != nil && f.Level == corpus.Note {
+	for _, f := range q.Findings {
+		if !isQueued(f) {
 			continue
 		}
-		first, _ := c.At(f.Members[0].Path) // the newcomer, if there is one
+		first, _ := q.At(f.Members[0].Path) // the newcomer, if there is one
 		if !slices.Contains(f.Entries, first) {
 			first = f.Entries[0]
 		}
 		for _, other := range f.Entries[:min(len(f.Entries), maxPaired)] {
-			if other != first {
-				add(first, other, f)
-			}
+			add(first, other, f)
 		}
 	}
 	for _, newcomer := range newcomers {
 		for _, near := range newcomer.Nearest {
-			a, hasNewcomer := c.At(newcomer.Path)
-			if b, hasNear := c.At(near.Path); hasNewcomer && hasNear && c.Owns(a) {
+			a, hasNewcomer := q.At(newcomer.Path)
+			if b, hasNear := q.At(near.Path); hasNewcomer && hasNear && q.Owns(a) {
 				add(a, b, finding.Finding{})
 			}
 		}
 	}
 	return pairs
-}
-
-func (c Run) side(s int) Side {
-	skill := &c.Entries[s]
-	source, _ := corpus.ReadEntry(corpus.Entry{Name: skill.FolderName, Main: skill.Files.Main})
-	content, _ := corpus.Parse(source.Body, corpus.Warning)
-	var headings, opening []string
-	for _, heading := range content.Headings {
-		headings = append(headings, heading.Text)
-	}
-	for line := range strings.Lines(content.Visible) {
-		if !strings.HasPrefix(line, "#") && len(opening) < openingRunes {
-			opening = append(opening, strings.Fields(line)...)
-		}
-	}
-	return Side{
-		skill.Path, rules.Cut(skill.Description, describingRunes), cutList(headings, maxHeadings),
-		rules.Cut(strings.Join(opening, " "), openingRunes), len(c.Texts[s].Body),
-	}
-}
-
-// cutList keeps the first items, and counts the rest in one more.
-func cutList(items []string, most int) []string {
-	kept := []string{}
-	for _, item := range items[:min(len(items), most)] {
-		kept = append(kept, rules.Cut(item, itemRunes))
-	}
-	if len(items) > most {
-		kept = append(kept, fmt.Sprintf("… and %d more", len(items)-most))
-	}
-	return kept
 }

@@ -16,21 +16,48 @@ import (
 // ErrPersonDecided is wrapped by the error for a judge's label that would replace a person's.
 var ErrPersonDecided = errors.New("a person has labelled this pair, and a judge does not overrule that")
 
-// WithLabel returns a labels file in which a label is added, or replaces its pair's.
+// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No two may be about one pair.
 // A label with no reason keeps the reason of the one that it replaces.
-func WithLabel(name string, data []byte, label Label) ([]byte, error) {
-	labels, err := ParseLabels(name, data)
-	if err := cmp.Or(err, label.Validate()); err != nil {
+func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
+	stored, err := ParseLabels(name, data)
+	if err != nil {
 		return nil, err
 	}
-	isReplaced := func(old Label) bool { return pairOf(old) == pairOf(label) }
-	if at := slices.IndexFunc(labels, isReplaced); at >= 0 {
-		if label.By == ByJudge && labels[at].By != ByJudge {
-			return nil, fmt.Errorf("%s:%d: %w", name, labels[at].Line, ErrPersonDecided)
-		}
-		label.Reason = cmp.Or(label.Reason, labels[at].Reason)
+	earlier := map[[2]string]Label{}
+	for _, label := range stored {
+		earlier[pairOf(label)] = label
 	}
-	return editLabels(name, data, isReplaced, nodeOf(label))
+	// Each edit reads the whole file, so all the new labels are added in one.
+	var added []Label
+	for _, label := range labels {
+		old, isReplaced := earlier[pairOf(label)]
+		switch err = label.Validate(); {
+		case err != nil:
+		case !isReplaced:
+			added = append(added, label)
+		case label.By == ByJudge && old.By != ByJudge:
+			err = fmt.Errorf("%s:%d: %s and %s: %w", name, old.Line, label.Left, label.Right, ErrPersonDecided)
+		default:
+			label.Reason = cmp.Or(label.Reason, old.Reason)
+			data, err = replaceLabels(name, data, label)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if added == nil {
+		return data, nil
+	}
+	return replaceLabels(name, data, added...)
+}
+
+func replaceLabels(name string, data []byte, labels ...Label) ([]byte, error) {
+	isReplaced, items := map[[2]string]bool{}, make([]*yaml.Node, len(labels))
+	for i, label := range labels {
+		isReplaced[pairOf(label)] = true
+		items[i] = nodeOf(label)
+	}
+	return editLabels(name, data, func(old Label) bool { return isReplaced[pairOf(old)] }, items)
 }
 
 // WithoutLabels returns a labels file that lacks some. One that has been changed meanwhile stays.
@@ -43,10 +70,10 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	}, nil)
 }
 
-// editLabels takes some labels out, and puts an item, unless it is nil, in the place of the first or else at the end.
+// editLabels takes some labels out, and puts some items in the place of the first or else at the end.
 // It reads the result back, so that YAML that it does not foresee is refused and never damaged.
-func editLabels(name string, data []byte, isDropped func(Label) bool, item *yaml.Node) ([]byte, error) {
-	edited, err := yamlmap.WithItem(data, "labels", item, func(old *yaml.Node) bool {
+func editLabels(name string, data []byte, isDropped func(Label) bool, items []*yaml.Node) ([]byte, error) {
+	edited, err := yamlmap.WithItems(data, "labels", items, func(old *yaml.Node) bool {
 		label, _ := labelIn(old) // The caller has read the file.
 		return isDropped(label)
 	})

@@ -48,7 +48,7 @@ func TestALabelIsAddedToAFileAsPeopleKeepIt(t *testing.T) {
 			"version: 1\nlabels:\n  - left: b/SKILL.md # why\n    right: ./a\n    label: duplicate\n", "version: 1\nlabels:\n  # why\n" + added,
 		},
 	} {
-		got, err := known.WithLabel("labels", []byte(c.before), known.Label{Left: "a", Right: "b", Label: "distinct"})
+		got, err := known.WithLabels("labels", []byte(c.before), known.Label{Left: "a", Right: "b", Label: "distinct"})
 		if diff := cmp.Diff(c.after, string(got)); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -73,12 +73,12 @@ func TestADamagedLabelsFileIsRefusedAtItsLine(t *testing.T) {
 
 func TestALabelIsStoredWithWhatItSawOrRefused(t *testing.T) {
 	label := known.Label{Left: "a", Right: "b", Label: "distinct", Reason: "r", Saw: []string{"00-11", "22-33"}}
-	data, err := known.WithLabel("f", nil, label)
+	data, err := known.WithLabels("f", nil, label)
 	if got, _ := known.ParseLabels("f", data); err != nil || len(got) != 1 || !slices.Equal(got[0].Saw, label.Saw) {
 		t.Errorf("%s was stored: %v", data, err)
 	}
 	label.Label = "unsure"
-	if _, err := known.WithLabel("f", nil, label); err == nil || err.Error() != label.Validate().Error() {
+	if _, err := known.WithLabels("f", nil, label); err == nil || err.Error() != label.Validate().Error() {
 		t.Errorf("got %v", err)
 	}
 }
@@ -86,7 +86,7 @@ func TestALabelIsStoredWithWhatItSawOrRefused(t *testing.T) {
 func TestAJudgeReplacesOnlyAJudge(t *testing.T) {
 	judged := known.Label{Left: "a", Right: "b", Label: "distinct", By: known.ByJudge}
 	for by, isKept := range map[string]bool{"judge": false, "''": true, "someone": true} {
-		_, err := known.WithLabel("f", []byte("labels:\n  - {left: b, right: a, label: duplicate, by: "+by+"}\n"), judged)
+		_, err := known.WithLabels("f", []byte("labels:\n  - {left: b, right: a, label: duplicate, by: "+by+"}\n"), judged)
 		if errors.Is(err, known.ErrPersonDecided) != isKept || !isKept && err != nil {
 			t.Errorf("over a label by %s: %v", by, err)
 		}

@@ -91,12 +91,12 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 			skill, group := skills[i], g.Groups[g.GroupOf[skills[i]]]
 			others := slices.Clone(group[:min(len(group), n+1)])
 			if len(skills) <= maxScanned {
-				for _, match := range s.wording().Scan(skill, scanDepth, 0, func(b int) bool { return s.x.MeasuredAs(b) == b }) {
+				for _, match := range s.wording().Scan(skill, max(scanDepth, n), 0, func(b int) bool { return s.x.MeasuredAs(b) == b }) {
 					others = append(others, match.A+match.B-skill)
 				}
 			}
 			for _, other := range others {
-				if other != skill && !slices.ContainsFunc(nearest[i], func(p Pair) bool { return p.A+p.B-skill == other }) {
+				if other != skill && !slices.ContainsFunc(nearest[i], func(p Pair) bool { return p.Other(skill) == other }) {
 					pair, _ := comparer.Compare(skill, other)
 					pair.A, pair.B = min(skill, other), max(skill, other)
 					nearest[i] = append(nearest[i], pair)
@@ -129,8 +129,8 @@ func withClosestWording(pairs []Pair, n int) []Pair {
 func (s *Space) firstDifferent(pairs []Pair, skill, n int) []Pair {
 	var kept, repeats []Pair
 	for _, pair := range pairs {
-		other := pair.A + pair.B - skill
-		isRepeat := func(earlier Pair) bool { return s.x.AreOne(earlier.A+earlier.B-skill, other) }
+		other := pair.Other(skill)
+		isRepeat := func(earlier Pair) bool { return s.x.AreOne(earlier.Other(skill), other) }
 		switch {
 		case len(kept) == n:
 			return kept

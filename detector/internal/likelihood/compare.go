@@ -29,6 +29,14 @@ type Pair struct {
 	Declared     bool
 }
 
+// Other returns the one of the pair that is not skill.
+func (p Pair) Other(skill int) int {
+	if p.A == skill {
+		return p.B
+	}
+	return p.A
+}
+
 // A Space compares the skills of one index. It is safe for concurrent use.
 type Space struct {
 	x        *index.Index

@@ -47,7 +47,7 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 			newcomers[i].Outcome = "blocked"
 		}
 		for _, pair := range pairs {
-			newcomers[i].Nearest = append(newcomers[i].Nearest, Neighbour{x.Entries[pair.A+pair.B-skills[i]].Path, pair.Likelihood})
+			newcomers[i].Nearest = append(newcomers[i].Nearest, Neighbour{x.Entries[pair.Other(skills[i])].Path, pair.Likelihood})
 		}
 	}
 	return newcomers

@@ -11,12 +11,12 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// WithItem returns a file in which a top-level list has lost some items, and has a new one in the place
-// of the first of those, or else at its end. item may be nil.
+// WithItems returns a file in which a top-level list has lost some items, and has new ones in the place
+// of the first of those, or else at its end. added may be empty.
 //
 // It edits the lines of those items alone, since writing YAML back would refold text and move comments.
 // A list that is not yet one item to a dash is rewritten as such first.
-func WithItem(data []byte, key string, item *yaml.Node, isDropped func(*yaml.Node) bool) ([]byte, error) {
+func WithItems(data []byte, key string, added []*yaml.Node, isDropped func(*yaml.Node) bool) ([]byte, error) {
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if source != "" && !strings.HasSuffix(source, "\n") {
 		source += "\n"
@@ -30,15 +30,15 @@ func WithItem(data []byte, key string, item *yaml.Node, isDropped func(*yaml.Nod
 	var edited []string
 	done := 0
 	put := func(comments []string, replaced string) error {
-		if item == nil {
+		if len(added) == 0 {
 			return nil
 		}
-		item.HeadComment = strings.Join(append(comments, commentsLost(replaced, strings.Join(comments, "\n"))...), "\n")
-		text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{item}})
+		added[0].HeadComment = strings.Join(append(comments, commentsLost(replaced, strings.Join(comments, "\n"))...), "\n")
+		text, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Content: added})
 		for line := range strings.Lines(text) {
 			edited = append(edited, indent+line)
 		}
-		item = nil
+		added = nil
 		return err
 	}
 	for i, old := range items(ValueOf(root, key)) {

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +30,11 @@ var labelCommand = command{
 		reason := flags.String("reason", "", "why, in a sentence of `TEXT`")
 		by := flags.String("by", "", "`WHO` decided; the distinct of a \"judge\" clears no error")
 		prunes := flags.Bool("prune", false, "remove the labels that are done: one of two duplicates has been dropped")
+		from := flags.String("from", "", "record all the labels of a JSON `FILE`, or none: [{left, right, label, reason}]; - is standard input")
 		return func(arguments []string) (Status, error) {
+			if flags.Changed("from") {
+				return s.labelFrom(*from, *by, arguments)
+			}
 			if *prunes {
 				return s.prune(arguments)
 			}
@@ -71,30 +77,82 @@ func isSkill(root corpus.Root) bool {
 	return root.Only == "" && store.Exists(filepath.Join(root.Dir, skillFile))
 }
 
-// save writes a label whose skills are spelt as in a report.
-func (s *session) save(label detector.Label) error {
+// save writes some labels, all or none. Their skills are spelt as in a report.
+func (s *session) save(labels ...detector.Label) error {
 	if s.labels == "" {
 		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
 	}
 	return s.writer().Labels(s.labels, func(old []byte) ([]byte, error) {
-		earlier, _ := detector.ParseLabels(s.labels, old) // WithLabel says what is wrong.
-		return detector.WithLabel(s.labels, old, s.speltAsIn(earlier, label))
+		earlier, _ := detector.ParseLabels(s.labels, old) // WithLabels says what is wrong.
+		return detector.WithLabels(s.labels, old, s.speltAsIn(earlier, labels)...)
 	})
 }
 
-// speltAsIn spells a label's entries from the labels file, as an earlier label of the pair does: that may lead through a link.
-func (s *session) speltAsIn(earlier []detector.Label, label detector.Label) detector.Label {
-	pair := [2]string{s.inRoots(label.Left), s.inRoots(label.Right)}
-	label.Left, label.Right = pathFrom(filepath.Dir(s.labels), label.Left), pathFrom(filepath.Dir(s.labels), label.Right)
+// speltAsIn spells the entries of some labels from the labels file. If a pair has an earlier label, it keeps that spelling, which may lead through a link.
+func (s *session) speltAsIn(earlier, labels []detector.Label) (spelt []detector.Label) {
+	spellings := map[[2]string][2]string{}
 	for _, old := range earlier {
-		switch left, right := s.asReported(old.Left), s.asReported(old.Right); pair {
-		case [2]string{left, right}:
-			label.Left, label.Right = old.Left, old.Right
-		case [2]string{right, left}:
-			label.Left, label.Right = old.Right, old.Left
+		left, right := s.asReported(old.Left), s.asReported(old.Right)
+		spellings[[2]string{left, right}] = [2]string{old.Left, old.Right}
+		spellings[[2]string{right, left}] = [2]string{old.Right, old.Left}
+	}
+	for _, label := range labels {
+		pair, exists := spellings[[2]string{s.inRoots(label.Left), s.inRoots(label.Right)}]
+		if !exists {
+			pair = [2]string{pathFrom(filepath.Dir(s.labels), label.Left), pathFrom(filepath.Dir(s.labels), label.Right)}
+		}
+		label.Left, label.Right = pair[0], pair[1]
+		spelt = append(spelt, label)
+	}
+	return spelt
+}
+
+// labelFrom records every label of a file, or none if one is at fault.
+func (s *session) labelFrom(file, by string, paths []string) (Status, error) {
+	if err := exclusive(s.flags, "from", "demo", "prune", "reason"); err != nil {
+		return 0, err
+	}
+	labels, err := store.ReadPairs(file, os.Stdin)
+	if err := cmp.Or(err, s.open(paths)); err != nil {
+		return 0, err
+	}
+	var runs detector.Runs
+	for _, c := range s.catalogs() {
+		index, err := c.gate.Index(s.ctx, c.input)
+		if err != nil {
+			return 0, err
+		}
+		runs = append(runs, detector.Run{Index: index})
+	}
+	resolved, numberOf := []detector.Label{}, map[[2]string]int{}
+	for i, given := range labels {
+		label, err := runs.With(given.Left, given.Right).Saw(given.Left, given.Right)
+		label.Label, label.Reason, label.By = strings.ToLower(given.Label), given.Reason, cmp.Or(by, given.By)
+		if err := cmp.Or(err, label.Validate()); err != nil {
+			return 0, fmt.Errorf("%s: pair %d: %w; no label was saved", file, i+1, err)
+		}
+		pair := [2]string{min(label.Left, label.Right), max(label.Left, label.Right)}
+		if first, isRepeated := numberOf[pair]; !isRepeated {
+			numberOf[pair] = i
+			resolved = append(resolved, label)
+		} else if !strings.EqualFold(labels[first].Label, label.Label) {
+			return 0, fmt.Errorf("%s: pair %d: pair %d gives these two another label; no label was saved", file, i+1, first+1)
 		}
 	}
-	return label
+	if len(resolved) > 0 {
+		if err := s.save(resolved...); err != nil {
+			return 0, fmt.Errorf("%w; no label was saved", err)
+		}
+	}
+	return statusPassed, s.emitSaved(resolved)
+}
+
+func (s *session) emitSaved(labels []detector.Label) error {
+	return s.emit(struct {
+		Schema int              `json:"schema"`
+		File   string           `json:"file"`
+		Labels []detector.Label `json:"labels"`
+	}{render.Schema, s.labels, labels}, func() { s.out.Saved(len(labels), s.labels) })
 }
 
 // homeOfLabels is a folder in which the next run on PATH finds a new labels file.

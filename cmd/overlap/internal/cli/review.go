@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,15 +12,15 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/judge"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 var reviewCommand = command{
 	name:      "review",
 	arguments: "[PATH...]",
-	summary:   "Go through the undecided pairs, likeliest first, and label them.",
+	summary:   "Go through the undecided pairs and label them, yourself or with a model.",
 	example:   "overlap review --demo --top 2",
 	formats:   append(slices.Clone(dataFormats), "brief"),
 	declare: func(s *session, flags *pflag.FlagSet) runner {
@@ -27,38 +28,83 @@ var reviewCommand = command{
 		s.installedFlag(flags)
 		s.thresholdFlags(flags)
 		s.labelsFlag(flags)
-		top := countFlag(flags, "top", 20, "pairs to give; 0 is all")
+		top := countFlag(flags, "top", 20, "how many of the likeliest pairs to give; 0 is all")
 		change := changeFlags(flags)
-		commandLine := flags.String("judge", "", "have `COMMAND` answer: it gets a question on stdin, and prints a label and a reason")
-		timeout := flags.Duration("judge-timeout", 2*time.Minute, "how long the judge may take over one pair")
+		lists := flags.Bool("list", false, "list every source on one line, for a reader to find pairs in")
+		pairsFile := flags.String("pairs", "", "give the pairs of a JSON `FILE`, and not the likeliest: [{left, right}]; - is standard input")
+		commandLine := flags.String("judge", "", "have `COMMAND`, such as a model's command line, answer each question that it gets on stdin")
+		timeout := flags.Duration("judge-timeout", 2*time.Minute, "how long the judge may take over one question")
 		return func(paths []string) (Status, error) {
-			if err := exclusive(flags, "judge", "demo"); err != nil {
+			query := detector.Query{Suspected: cmp.Or(*top, detector.All), ForJudge: flags.Changed("judge")}
+			err := errors.Join(exclusive(flags, "judge", "demo"), exclusive(flags, "list", "pairs"))
+			if err == nil && flags.Changed("pairs") {
+				query.Suspected = 0
+				query.Asked, err = askedPairs(*pairsFile)
+			}
+			if err != nil {
 				return 0, err
 			}
 			runs, err := s.runsToDecide(paths, change)
 			if err != nil {
 				return 0, err
 			}
-			cards, total := runs.Review(*top, flags.Changed("judge"))
 			s.progress.stop()
 			result, empty := s.concludeUnblocked(runs.Report())
 			switch {
-			case flags.Changed("judge"):
-				err = s.askJudge(*commandLine, *timeout, cards)
-			case s.format == "text" && !s.demo && isTerminal(os.Stdin) && isTerminal(os.Stdout):
-				err = s.askPerson(runs, cards)
-			case s.format == "brief":
-				s.out.BriefCards(cards, total)
-			default:
+			case query.ForJudge:
+				err = s.askJudge(*commandLine, *timeout, runs, query, *lists)
+			case *lists:
+				pages := runs.Pages()
 				err = s.emit(struct {
 					Schema int             `json:"schema"`
-					Pairs  []detector.Card `json:"pairs"`
-					Total  int             `json:"undecided"`
-				}{render.Schema, cards, total}, func() { s.out.Cards(cards, total) })
+					Pages  []detector.Page `json:"pages"`
+				}{render.Schema, pages}, func() { s.out.Pages(pages) })
+			default:
+				err = s.showCards(runs, query)
 			}
 			return result, errors.Join(empty, err)
 		}
 	},
+}
+
+func askedPairs(file string) (asked [][2]string, err error) {
+	pairs, err := store.ReadPairs(file, os.Stdin)
+	for _, pair := range pairs {
+		asked = append(asked, [2]string{pair.Left, pair.Right})
+	}
+	return asked, err
+}
+
+// cardsFor returns the cards that a query wants, and how many pairs are undecided. With --pairs, that counts only those of the file.
+func (s *session) cardsFor(runs detector.Runs, query detector.Query) (cards []detector.Card, total int, err error) {
+	cards, more, err := runs.Review(query)
+	if err != nil {
+		return nil, 0, fmt.Errorf("%s: %w", s.flags.Lookup("pairs").Value, err)
+	}
+	if query.Suspected == 0 {
+		return cards, len(cards), nil
+	}
+	return cards, len(cards) + more, nil
+}
+
+// showCards asks about each pair on a terminal, and elsewhere only prints the cards.
+func (s *session) showCards(runs detector.Runs, query detector.Query) error {
+	cards, total, err := s.cardsFor(runs, query)
+	switch {
+	case err != nil:
+		return err
+	case s.format == "text" && !s.demo && isTerminal(os.Stdin) && isTerminal(os.Stdout):
+		return s.askPerson(runs, cards)
+	case s.format == "brief":
+		s.out.BriefCards(cards, total)
+		return nil
+	default:
+		return s.emit(struct {
+			Schema int             `json:"schema"`
+			Pairs  []detector.Card `json:"pairs"`
+			Total  int             `json:"undecided"`
+		}{render.Schema, cards, total}, func() { s.out.Cards(cards, total) })
+	}
 }
 
 // runsToDecide runs the gate for a command that may be the first to write the labels file.
@@ -124,43 +170,4 @@ func (s *session) askPerson(runs detector.Runs, cards []detector.Card) error {
 		s.out.Linef("")
 	}
 	return nil
-}
-
-func (s *session) askJudge(commandLine string, timeout time.Duration, cards []detector.Card) error {
-	asked, err := judge.New(commandLine, timeout)
-	if err != nil {
-		return err
-	}
-	saved := []detector.Label{}
-	for _, card := range cards {
-		var label detector.Label
-		label, err = s.judged(asked, card)
-		if errors.Is(err, detector.ErrPersonDecided) {
-			s.log.Linef("overlap: a person has labelled %s and %s meanwhile, and that label stays", card.Left, card.Right)
-			err = nil
-			continue
-		}
-		if err != nil {
-			err = fmt.Errorf("%s and %s stay undecided: %w", card.Left, card.Right, err)
-			break
-		}
-		saved = append(saved, label)
-		if s.format == "text" {
-			s.out.Linef("%-9s %s ~ %s: %s", label.Label, label.Left, label.Right, label.Reason)
-			_ = s.out.Flush() // The last Flush reports it.
-		}
-	}
-	return errors.Join(err, s.emit(struct {
-		Schema int              `json:"schema"`
-		Labels []detector.Label `json:"labels"`
-	}{render.Schema, saved}, func() { s.out.Saved(len(saved), s.labels) }))
-}
-
-func (s *session) judged(asked judge.Judge, card detector.Card) (detector.Label, error) {
-	answer, err := asked.Ask(s.ctx, render.CardText(card))
-	if err != nil {
-		return detector.Label{}, err
-	}
-	label := labelOf(card, answer.Label, answer.Reason, "judge")
-	return label, s.save(label)
 }

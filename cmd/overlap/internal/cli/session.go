@@ -170,9 +170,12 @@ func withPathFlag(paths []string, value string) []string {
 	return append(paths, value)
 }
 
+// announce writes a line to stderr at once, for a command that may now take a while.
+func (s *session) announce(format string, arguments ...any) {
+	s.log.Linef("overlap: "+format, arguments...)
+	_ = s.log.Flush() // The last Flush reports it.
+}
+
 func (s *session) writer() store.Writer {
-	return store.Writer{Waiting: func(name string) {
-		s.log.Linef("overlap: waiting for another overlap that is writing %s", name)
-		_ = s.log.Flush() // The last Flush reports it.
-	}}
+	return store.Writer{Waiting: func(name string) { s.announce("waiting for another overlap that is writing %s", name) }}
 }

@@ -1,10 +1,11 @@
-// Package judge asks a program of the user's choice, such as a model's command line, to label a pair.
+// Package judge asks a program of the user's choice, such as a model's command line, to propose pairs and to label them.
 package judge
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -40,6 +41,7 @@ Decide as the catalog's maintainer would:
 - duplicate: they do one job, and one should go.
 - competing: a request could go to either, and neither says which to pick.
 - distinct: different jobs. That includes the same job for another product, steps of one pipeline, and a router with its child.
+The last lines are measured facts. If 90%% of the text is shared, one was copied from the other, whatever the descriptions say.
 
 %s
 Answer with one word, duplicate, competing or distinct, and then one sentence of reason.
@@ -50,21 +52,31 @@ type Answer struct{ Label, Reason string }
 
 const maxReasonRunes = 300
 
-// Ask runs the command once, with the question and a card on its standard input.
+// Ask has the command label the pair on a card.
 func (j Judge) Ask(ctx context.Context, card string) (Answer, error) {
+	output, err := j.run(ctx, "pair", fmt.Sprintf(question, card))
+	if err != nil {
+		return Answer{}, err
+	}
+	return parse(output)
+}
+
+// run runs the command once, with a question on its standard input, and the kind of the question in OVERLAP_ASK.
+func (j Judge) run(ctx context.Context, kind, question string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, j.timeout)
 	defer cancel()
 	var output, complaints head
 	command := exec.CommandContext(ctx, j.words[0], j.words[1:]...)
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(fmt.Sprintf(question, card)), &output, &complaints
+	command.Env = append(os.Environ(), "OVERLAP_ASK="+kind)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(question), &output, &complaints
 	command.WaitDelay = time.Second // Its children may hold the pipes open.
 	switch err := command.Run(); {
 	case ctx.Err() != nil:
-		return Answer{}, fmt.Errorf("the judge gave no answer in %v (--judge-timeout)", j.timeout)
+		return "", fmt.Errorf("the judge gave no answer in %v (--judge-timeout)", j.timeout)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return Answer{}, errors.New(strings.TrimSpace(fmt.Sprintf("the judge failed: %v\n%.500s", err, complaints)))
+		return "", errors.New(strings.TrimSpace(fmt.Sprintf("the judge failed: %v\n%.500s", err, complaints)))
 	}
-	return parse(string(output))
+	return string(output), nil
 }
 
 // isHedged knows "duplicate?", "duplicate/distinct" and "duplicate-ish".

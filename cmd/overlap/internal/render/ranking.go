@@ -47,11 +47,6 @@ func (p Printer) Signature(name string, actions []action.Sighting) {
 
 // Explanation writes every signal for one pair.
 func (p Printer) Explanation(e detector.Explanation) {
-	left, right := e.Shapes[0].Name, e.Shapes[1].Name
-	handOff := map[string]string{
-		"": "neither names the other", "left": left + " names " + right,
-		"right": right + " names " + left, "leftright": "each names the other",
-	}[e.HandOff]
 	var rows [][]piece
 	for i, path := range []string{e.LeftPath, e.RightPath} {
 		shape := e.Shapes[i]
@@ -76,7 +71,7 @@ func (p Printer) Explanation(e detector.Explanation) {
 		rows = append(rows, []piece{{}, {}, dim.f("%s", brief(e.Shared, ", ", 3*lineWidth))})
 	}
 	rows = append(rows,
-		[]piece{bold.f("hand-off"), {}, plain.f("%s", handOff)},
+		[]piece{bold.f("hand-off"), {}, plain.f("%s", whoNames(e.HandOff, e.Shapes[0].Name, e.Shapes[1].Name))},
 		[]piece{bold.f("wording"), plain.f("%.2f", e.Similarity), plain.f("distinctive (raw cosine %.2f)", e.RawCosine)},
 		[]piece{{}, {}, dim.f("%s", strings.Join(e.SharedTop, ", "))},
 		[]piece{bold.f("likelihood"), plain.f("%.2f", e.Likelihood), plain.f("that a maintainer would merge them, or want a hand-off")},

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -10,47 +11,102 @@ import (
 
 // Cards writes the undecided pairs for a reader that will call overlap label.
 func (p Printer) Cards(cards []detector.Card, total int) {
+	firstCardOf := map[string]int{} // An entry is described once, since a model pays for every word.
 	for i, card := range cards {
-		p.Card(card, i+1, total)
+		p.card(card, i+1, total, firstCardOf)
 		p.line()
+		for _, side := range card.Skills {
+			firstCardOf[side.Path] = cmp.Or(firstCardOf[side.Path], i+1)
+		}
 	}
 	if total == 0 {
 		p.Linef("No pair is undecided.")
 		return
 	}
 	p.more(total - len(cards))
-	p.Linef("To decide a pair: overlap label A B duplicate|competing|distinct --reason TEXT")
+	p.Linef("To decide a pair: overlap label A B duplicate|competing|distinct --reason TEXT (a model adds --by judge)")
 	p.line(dim.f("duplicate: one job, keep one. competing: a request could go to either. distinct: different jobs."))
 }
 
 // Card writes one pair.
-func (p Printer) Card(card detector.Card, number, total int) {
+func (p Printer) Card(card detector.Card, number, total int) { p.card(card, number, total, nil) }
+
+// card refers to an earlier card for each entry that firstCardOf has, by its main file.
+func (p Printer) card(card detector.Card, number, total int, firstCardOf map[string]int) {
 	p.line(bold.f("Pair %d of %s", number, thousands(total)), plain.f(", likelihood %.2f", card.Likelihood))
-	p.sides(card)
+	p.sides(card, firstCardOf)
 	if card.Finding != "" {
 		p.Linef("The gate: %s", card.Finding)
 	}
 }
 
-func (p Printer) sides(card detector.Card) {
+func (p Printer) sides(card detector.Card, firstCardOf map[string]int) {
 	for i, side := range card.Skills {
-		p.line(bold.f("%c: ", 'A'+i), cyan.f("%s", corpus.IDOf(side.Path)), dim.f(" (%s)", Count(side.Words, "word")))
+		if earlier := firstCardOf[side.Path]; earlier > 0 {
+			p.line(bold.f("%c: ", 'A'+i), cyan.f("%s", corpus.IDOf(side.Path)), dim.f(" (see pair %d)", earlier))
+			continue
+		}
+		p.line(bold.f("%c: ", 'A'+i), cyan.f("%s", corpus.IDOf(side.Path)),
+			dim.f(" (%s in %s, %s)", side.Role, cmp.Or(side.Scope, "no scope"), Count(side.Words, "word")))
 		p.line(dim.f("   description: "), plain.f("%s", strings.Join(strings.Fields(side.Description), " ")))
 		if len(side.Headings) > 0 {
 			p.line(dim.f("   headings:    "), plain.f("%s", strings.Join(side.Headings, " | ")))
 		}
 		p.line(dim.f("   opening:     "), plain.f("%s", side.Opening))
 	}
-	if len(card.Evidence) > 0 {
-		p.line(plain.f("Evidence: "), dim.f("%s", strings.Join(card.Evidence, ", ")))
+	p.Linef("Shared: %.0f%% of the shorter body; calls, bundled files included: %s.", 100*card.SharedText, cmp.Or(strings.Join(card.SharedActions, ", "), "none"))
+	p.Linef("Hand-off: %s.", whoNames(card.HandOff, "A", "B"))
+}
+
+// whoNames spells out the hand-off of a pair.
+func whoNames(handOff, left, right string) string {
+	switch handOff {
+	case "left":
+		return left + " names " + right
+	case "right":
+		return right + " names " + left
+	case "leftright":
+		return "each names the other"
+	default:
+		return "neither names the other"
+	}
+}
+
+// Pages writes one line for each entry.
+func (p Printer) Pages(pages []detector.Page) {
+	for i, page := range pages {
+		p.line(bold.f("Page %d of %d", i+1, len(pages)))
+		p.page(page)
+		p.line()
+	}
+	if len(pages) == 0 {
+		p.Linef("There is no entry to list.")
+		return
+	}
+	p.Linef("Not listed: mirrors, pointers and entries that are set aside. overlap --top 0 reports on those.")
+	p.Linef(`To compare the pairs that may do one job, put them in a file as [{"left": PATH, "right": PATH}], and run overlap review --pairs FILE`)
+}
+
+func (p Printer) page(page detector.Page) {
+	for _, entry := range page {
+		name := ""
+		if !strings.Contains(entry.Path, entry.Name) {
+			name = " (" + entry.Name + ")"
+		}
+		p.line(cyan.f("%s", entry.Path), plain.f("%s: %s", name, entry.Description))
 	}
 }
 
 // CardText is a card for a judge. It leaves out the gate's own verdict, which would lead it.
-func CardText(card detector.Card) string {
+func CardText(card detector.Card) string { return captured(func(p Printer) { p.sides(card, nil) }) }
+
+// PageText is a page of the list, for a judge.
+func PageText(page detector.Page) string { return captured(func(p Printer) { p.page(page) }) }
+
+func captured(write func(Printer)) string {
 	var text strings.Builder
 	p := Printer{Writer: bufio.NewWriter(&text)}
-	p.sides(card)
+	write(p)
 	_ = p.Flush() // A Builder cannot fail.
 	return text.String()
 }

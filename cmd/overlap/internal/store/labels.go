@@ -1,8 +1,11 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 
 	"github.com/overlap-lint/overlap/bench/score"
 	"github.com/overlap-lint/overlap/detector"
@@ -45,4 +48,31 @@ func ReadScores(name string) (scores []score.Scored, err error) {
 		scores = append(scores, score.Scored{Left: pair.Left, Right: pair.Right, Score: *pair.Score})
 	}
 	return scores, nil
+}
+
+// ReadPairs reads a JSON list of pairs, which may have labels. The name "-" stands for stdin.
+func ReadPairs(name string, stdin io.Reader) (pairs []detector.Label, err error) {
+	var data []byte
+	if name != "-" {
+		data, err = read(name, maxLabelsBytes)
+	} else if data, err = io.ReadAll(io.LimitReader(stdin, maxLabelsBytes)); err == nil {
+		data, err = Decode(data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var items []json.RawMessage
+	err = json.Unmarshal(data, &items)
+	if damage, isDamaged := errors.AsType[*json.SyntaxError](err); isDamaged {
+		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", name, 1+bytes.Count(data[:damage.Offset], []byte("\n")), err)
+	} else if items == nil {
+		return nil, fmt.Errorf(`%s: not a list such as [{"left": "skills/a", "right": "skills/b"}]`, name)
+	}
+	pairs = make([]detector.Label, len(items))
+	for i, item := range items {
+		if err := json.Unmarshal(item, &pairs[i]); err != nil || pairs[i].Left == "" || pairs[i].Right == "" {
+			return nil, fmt.Errorf(`%s: pair %d needs "left" and "right", and each of its values must be text`, name, i+1)
+		}
+	}
+	return pairs, nil
 }

@@ -1,0 +1,162 @@
+package decide
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
+)
+
+// A Listed is one entry of a list that a reader scans for pairs that do one job.
+type Listed struct {
+	Path        string `json:"path"` // as a label spells it
+	Name        string `json:"name"`
+	Kind        string `json:"kind"`
+	Description string `json:"description"` // its start
+}
+
+// A Page is entries that a reader can keep in view at once.
+type Page []Listed
+
+const (
+	pageSize    = 300
+	listedRunes = 260
+	// nearestListed is how many entries a newcomer's page has besides it.
+	nearestListed = 30
+)
+
+// isListed is false for an entry that another stands for, and for one that is set aside.
+// Namesakes in two plugins that share no text are two skills, though one has the role of a mirror.
+func (r Run) isListed(s int) bool {
+	e := &r.Entries[s]
+	if e.Role == shape.SetAside || e.IsPointer || e.IsTranslation || e.IsAsInTree {
+		return false
+	}
+	areInPlugins := e.Files.Plugin != "" && r.Entries[e.Original].Files.Plugin != ""
+	return e.Original == s || areInPlugins && r.Grouping().GroupOf[s] != r.Grouping().GroupOf[e.Original]
+}
+
+func (r Run) listed() (entries []int) {
+	for s := range r.Entries {
+		if r.isListed(s) {
+			entries = append(entries, s)
+		}
+	}
+	return entries
+}
+
+func (r Run) page(entries []int) Page {
+	page := make(Page, len(entries))
+	for i, s := range entries {
+		e := &r.Entries[s]
+		page[i] = Listed{e.ID, e.Name, e.Kind, rules.Cut(strings.Join(strings.Fields(e.Description), " "), listedRunes)}
+	}
+	return page
+}
+
+// Pages lists every source once. Near neighbours are adjacent, and an entry shares a page with its nearest, unless
+// more than a page of entries are chained together in that way.
+func (r Run) Pages() (pages []Page) {
+	entries := r.listed()
+	chainOf := map[int]*[]int{}
+	for _, s := range entries {
+		chainOf[s] = &[]int{s}
+	}
+	for _, pair := range r.pairsToJoin(entries) {
+		left, right := chainOf[pair.A], chainOf[pair.B]
+		if left == right || len(*left)+len(*right) > pageSize {
+			continue
+		}
+		// Turn each chain so that the pair's entries are near the ends that meet.
+		if 2*slices.Index(*left, pair.A) < len(*left)-1 {
+			slices.Reverse(*left)
+		}
+		if 2*slices.Index(*right, pair.B) > len(*right)-1 {
+			slices.Reverse(*right)
+		}
+		for _, s := range *right {
+			chainOf[s] = left
+		}
+		*left = append(*left, *right...)
+	}
+	var chains [][]int
+	for _, s := range entries {
+		if chain := *chainOf[s]; chain[0] == s {
+			chains = append(chains, chain)
+		}
+	}
+	for _, packed := range pack(chains) {
+		pages = append(pages, r.page(packed))
+	}
+	return pages
+}
+
+// pairsToJoin returns each entry's likeliest pair, and after all of those the other close pairs, the closest in wording first.
+func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
+	var nearest, others []likelihood.Pair
+	hasNearest := map[int]bool{}
+	add := func(pairs []likelihood.Pair) {
+		for _, pair := range pairs {
+			switch {
+			case !r.isListed(pair.A) || !r.isListed(pair.B):
+			case hasNearest[pair.A] && hasNearest[pair.B]:
+				others = append(others, pair)
+			default:
+				nearest = append(nearest, pair)
+				hasNearest[pair.A], hasNearest[pair.B] = true, true
+			}
+		}
+	}
+	// Copies come first. Close leaves them out, and lets the first of each set stand for it.
+	for _, copies := range r.Grouping().Copies {
+		for _, s := range copies[1:] {
+			if r.isListed(copies[0]) && r.isListed(s) {
+				nearest = append(nearest, likelihood.Pair{A: copies[0], B: s})
+			}
+		}
+	}
+	add(r.Space.Close())
+	alone := slices.DeleteFunc(slices.Clone(entries), func(s int) bool { return hasNearest[s] })
+	add(slices.Concat(r.Space.Nearest(alone, 1)...))
+	slices.SortStableFunc(others, func(a, b likelihood.Pair) int { return cmp.Compare(b.Wording, a.Wording) })
+	return append(nearest, others...)
+}
+
+// pack puts each chain, the longest first, on the first page that has room for it.
+func pack(chains [][]int) (pages [][]int) {
+	slices.SortStableFunc(chains, func(a, b []int) int { return len(b) - len(a) })
+	for _, chain := range chains {
+		at := slices.IndexFunc(pages, func(page []int) bool { return len(page)+len(chain) <= pageSize })
+		if at < 0 {
+			at, pages = len(pages), append(pages, nil)
+		}
+		pages[at] = append(pages[at], chain...)
+	}
+	return pages
+}
+
+// PagesAround returns one page for each of some newcomers: the newcomer, and then its nearest.
+// If fewer than that share a word with it, other entries fill the page, since a reader goes by meaning.
+func (r Run) PagesAround(newcomers []int) (pages []Page) {
+	all := r.listed()
+	// Some of the nearest are mirrors, which are not listed.
+	for i, pairs := range r.Space.Nearest(newcomers, 2*nearestListed) {
+		entries := []int{newcomers[i]}
+		add := func(s int) {
+			if len(entries) <= nearestListed && r.isListed(s) && !slices.Contains(entries, s) {
+				entries = append(entries, s)
+			}
+		}
+		for _, pair := range pairs {
+			add(pair.Other(newcomers[i]))
+		}
+		for _, s := range all[:min(len(all), nearestListed+1)] {
+			add(s)
+		}
+		pages = append(pages, r.page(entries))
+	}
+	return pages
+}
