@@ -14,7 +14,8 @@ import (
 type frontMatter struct {
 	name, description, whenToUse string
 	handOffs                     string // the values of the keys that say where other requests belong
-	isManual                     bool
+	disableModelInvocation       string
+	paths                        []string
 	// repository and repositoryPath are where gh skill install took the skill from.
 	repository, repositoryPath string
 	end                        int        // where the body starts
@@ -61,7 +62,13 @@ func isHandOffKey(key string) bool {
 func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	switch {
 	case key == "disable-model-invocation" && !isInMetadata:
-		f.isManual = strings.EqualFold(value.Value, "true")
+		f.disableModelInvocation = value.Value
+	case key == "paths" && !isInMetadata:
+		for _, item := range append([]*yaml.Node{value}, value.Content...) {
+			if item.Value != "" && item.Tag != "!!null" {
+				f.paths = append(f.paths, item.Value)
+			}
+		}
 	case key == "github-repo" && isInMetadata:
 		f.repository = value.Value
 	case key == "github-path" && isInMetadata:
@@ -207,4 +214,9 @@ func unquoted(value string) string {
 		return value[1 : n-1]
 	}
 	return value
+}
+
+// IsTrue reports whether a value of front matter is one of the ways in which YAML has spelt true.
+func IsTrue(value string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(value))
 }

@@ -5,25 +5,61 @@ import (
 	"path"
 )
 
-// An Installation says how an agent has loaded one entry.
+// An Installation says how an agent has loaded one entry, and how the user can unload it.
 type Installation struct {
 	Agent string // as its users call it
 	Kind  string
-	// Name is what the agent calls the entry, and Plugin what it puts before that, if anything.
+	// Name is the entry's own name. Plugin is the name of the plugin that brought it, if one did.
 	Name, Plugin string
+	// Called is the name by which the user calls the entry, such as "money:bill-chaser".
+	Called string
+	// Place tells namesakes apart, and is the same in every project: "~/.claude/skills/x" or "./.claude/skills/x".
+	// For an entry of a plugin, it is the plugin's key and then the entry's name.
+	Place string
+	// Main is its main file as reported, and Real the same file with all links resolved.
+	Main, Real string
 	// Scope is the home or plugin that holds the entry, as reported.
-	Scope      string
-	IsImported bool
-	// IsManual is true if the agent's settings keep it from picking the entry.
+	Scope string
+	// IsLocal is true if the entry is loaded in this project only. IsBuiltIn is true if it came with the agent.
+	IsLocal, IsBuiltIn bool
+	// IsManual is true if its front matter or the agent's settings keep the agent from picking the entry.
 	IsManual bool
 	// HiddenBy is the main file of a namesake that the agent takes in its place, if there is one.
 	HiddenBy string
+
+	// Delete is the command that deletes the entry. It is empty for an entry of a plugin.
+	Delete string
+	// SwitchOff is the command or the setting that stops the agent from loading the entry, if there is one.
+	SwitchOff string
+	// SwitchKey is what that step goes by, such as a name. It switches off every entry that has the same key.
+	SwitchKey string
+	// From is set for an entry of a plugin. All the entries of one plugin share it.
+	From *InstalledPlugin
+}
+
+// AnswersTo reports whether a name that the user gave, or that a label holds, stands for the entry.
+func (i *Installation) AnswersTo(name string) bool {
+	return name == i.Called || name == i.Place || i.From != nil && name == i.Plugin+":"+i.Name || IDOf(name) == IDOf(i.Real)
+}
+
+// An InstalledPlugin is a plugin that an agent has enabled.
+type InstalledPlugin struct {
+	Key     string // such as "money@shop"
+	Entries int    // how many the agent loads from it
+	// Disable is the command or the setting that disables it.
+	Disable string
+	// OtherParts are what it brings besides entries, such as "hooks".
+	OtherParts []string
 }
 
 // A Header is what an agent reads of an entry before it loads it.
 type Header struct {
-	Name, Description      string
-	HasFrontMatter, IsYAML bool
+	Name, Description, WhenToUse string
+	HasFrontMatter, IsYAML       bool
+	// DisableModelInvocation is the value of that key, as written.
+	DisableModelInvocation string
+	// Paths are the globs of the files that the entry is for.
+	Paths []string
 }
 
 // ReadHeader returns an error for a file that cannot be read at all.
@@ -32,8 +68,11 @@ func ReadHeader(main File) (Header, error) {
 	if err != nil {
 		return Header{}, err
 	}
-	front, err := readFrontMatter(text)
-	return Header{Name: front.name, Description: front.description, HasFrontMatter: front.end > 0, IsYAML: front.doubt == nil}, err
+	front, _, err := splitMainFile(main.Path, text)
+	return Header{
+		Name: front.name, Description: front.description, WhenToUse: front.whenToUse, HasFrontMatter: front.end > 0, IsYAML: front.doubt == nil,
+		DisableModelInvocation: front.disableModelInvocation, Paths: front.paths,
+	}, err
 }
 
 // addInstalled lists the one entry that a root is.
@@ -49,10 +88,9 @@ func (w *walker) addInstalled(ctx context.Context, start place) error {
 	}
 	for _, entry := range w.entries[first:] {
 		entry.Installed, entry.Scope, entry.Plugin = installed, installed.Scope, ""
-		entry.Imported = entry.Imported || installed.IsImported
-		entry.IsListedAsImported = entry.IsListedAsImported || installed.IsImported
 		if installed.Plugin != "" {
 			entry.Plugin = installed.Scope
+			entry.Imported, entry.IsListedAsImported = true, true
 		}
 	}
 	return nil

@@ -52,6 +52,9 @@ func (m manifests) read(top string, entries []fs.DirEntry, open func(name string
 	if holds(entries, lockFile) {
 		problems = m.readLock(top, open(lockFile))
 	}
+	if holds(entries, "plugin.json") {
+		m.readRootManifest(top, entries, open("plugin.json"))
+	}
 	for _, folder := range manifestFolders(entries) {
 		for _, base := range []string{"plugin.json", "marketplace.json"} {
 			var own manifest
@@ -70,6 +73,17 @@ func (m manifests) read(top string, entries []fs.DirEntry, open func(name string
 		}
 	}
 	return problems
+}
+
+// readRootManifest takes in a plugin.json that lies at the top of its plugin. Other programs use that file name too,
+// so it counts only if it has a name, and stands beside a folder of entries or lists one.
+func (m manifests) readRootManifest(top string, entries []fs.DirEntry, file File) {
+	var own manifest
+	if file.JSON(&own) == nil && own["name"] != nil && slices.ContainsFunc(Kinds(), func(kind Kind) bool {
+		return holds(entries, kind.Plural) || own[kind.Plural] != nil
+	}) {
+		m.add(top, own)
+	}
 }
 
 func (m manifests) addListed(top string, marketplace manifest) {

@@ -2,9 +2,12 @@ package corpus
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // A Source is the text of an entry's main file, and of the files bundled with it.
@@ -37,7 +40,7 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	if err != nil {
 		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
-	front, err := readFrontMatter(text)
+	front, body, err := splitMainFile(main.Path, text)
 	if err != nil {
 		return Source{}, []Problem{refusal(main.Path, Error, err)}
 	}
@@ -50,15 +53,39 @@ func ReadEntry(files Entry) (Source, []Problem) {
 		Name:         files.Name,
 		DeclaredName: cmp.Or(files.Called, front.name),
 		HandOffs:     front.handOffs,
-		IsManual:     front.isManual,
+		IsManual:     IsTrue(front.disableModelInvocation),
 		IsInstalled:  front.repository != "",
 		Origin:       originOf(front.repository, front.repositoryPath),
 		FrontMatter:  text[:front.end],
 		Description:  strings.TrimSpace(front.description + " " + front.whenToUse),
-		Body:         Document{Path: main.Path, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]},
+		Body:         body,
 		Bundle:       bundle,
 		Attachments:  append(attachments, files.Attachments...),
 	}, slices.Concat(problems, skipped, unread)
+}
+
+// splitMainFile returns the front matter and the body of an entry's main file.
+// A command of Gemini CLI is a TOML file, whose key "prompt" is the body.
+func splitMainFile(name, text string) (frontMatter, Document, error) {
+	if path.Ext(name) != ".toml" {
+		front, err := readFrontMatter(text)
+		return front, Document{Path: name, Line: lineAt(text, front.end), Language: Markdown, Text: text[front.end:]}, err
+	}
+	var command struct{ Description, Prompt string }
+	err := DecodeTOML(text, &command)
+	firstLine, _, _ := strings.Cut(command.Prompt, "\n")
+	line := lineAt(text, max(0, strings.Index(text, firstLine)))
+	return frontMatter{description: command.Description}, Document{Path: name, Line: line, Language: Markdown, Text: command.Prompt}, err
+}
+
+// DecodeTOML returns an error from which ProblemOf takes the line.
+func DecodeTOML[T any](text string, into *T) error {
+	err := toml.Unmarshal([]byte(text), into)
+	if damage, isDamaged := errors.AsType[*toml.DecodeError](err); isDamaged {
+		line, _ := damage.Position()
+		return &lineError{line, "not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ")}
+	}
+	return err
 }
 
 func readBundle(files []File) (bundle []Document, others []File, problems []Problem) {

@@ -23,6 +23,8 @@ type (
 	Advice = decide.Advice
 	// A CleanupGroup is a skill to keep, and those that it makes redundant.
 	CleanupGroup = decide.Group
+	// A Step is a command or a setting that unloads installed entries.
+	Step = decide.Step
 	// A Drop is a skill that can go.
 	Drop = decide.Drop
 )
@@ -111,21 +113,28 @@ func (x *Index) widestArenas() []*Index {
 	return x.arenas
 }
 
-// Cleanup says what can go. Nothing goes that one agent loads without its keeper.
-// isKept reports whether the user wants a main file kept; it may be nil.
+// Cleanup says what can go. isKept reports whether the user wants a main file kept; it may be nil.
 func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	if isKept == nil {
 		isKept = func(string) bool { return false }
 	}
-	var parts []Advice
-	for _, run := range runs {
+	byAgent := make([][]decide.Run, len(runs))
+	for i, run := range runs {
 		for _, arena := range run.Index.arenas {
-			parts = append(parts, arena.deciding(run.Report).Cleanup(isKept))
+			byAgent[i] = append(byAgent[i], arena.deciding(run.Report))
 		}
 	}
-	return decide.Join(parts, func(keep, drop string) bool {
-		return !slices.ContainsFunc(runs, func(run Run) bool { return run.Index.read.Listed[drop] && !run.Index.read.Listed[keep] })
-	})
+	if len(runs) > 0 && runs[0].Agent != "" {
+		if runs[0].Report.Newcomers != nil {
+			return decide.Join(nil) // A candidate is not installed, so there is no step for it.
+		}
+		return decide.CleanUpInstalled(byAgent, isKept)
+	}
+	var parts []Advice
+	for _, run := range slices.Concat(byAgent...) {
+		parts = append(parts, run.Cleanup(isKept))
+	}
+	return decide.Join(parts)
 }
 
 func (x *Index) deciding(report Report) decide.Run {

@@ -34,6 +34,9 @@ func ParseBaseline(name string, data []byte) (Baseline, error) {
 // ParseLabels reads a labels file. name is for errors.
 func ParseLabels(name string, data []byte) ([]Label, error) { return known.ParseLabels(name, data) }
 
+// ByJudge is the By of a label that a model gave.
+const ByJudge = known.ByJudge
+
 // ErrPersonDecided is what WithLabels wraps if a judge's label would replace a person's.
 var ErrPersonDecided = known.ErrPersonDecided
 

@@ -2,7 +2,6 @@ package detector
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -55,7 +54,7 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 
 func isPickable(e *index.Entry) bool { return !e.IsManual && e.Role != shape.SetAside }
 
-// Requests reads each skill's evals/evals.json. It also counts the requests for a skill that cannot be picked.
+// Requests reads those that the skills ship. It also counts the requests for a skill that cannot be picked.
 func (r *Router) Requests() (requests []Request, skipped int) {
 	byName := map[string]*index.Entry{}
 	for s := range slices.Backward(r.skills.Entries) {
@@ -65,8 +64,10 @@ func (r *Router) Requests() (requests []Request, skipped int) {
 	}
 	for s := range r.skills.Entries {
 		holder := &r.skills.Entries[s]
-		for _, eval := range r.evalsOf(holder) {
-			text, name := eval.Request()
+		evals, problems := route.ReadEvals(holder.ID, holder.Files.Others)
+		r.Problems = append(r.Problems, problems...)
+		for _, eval := range evals {
+			text, name, isNegative := eval.Request()
 			expected := holder
 			if name != "" && !slices.Contains(holder.AllNames, name) {
 				expected = byName[strings.ToLower(name[strings.LastIndexByte(name, ':')+1:])]
@@ -76,23 +77,11 @@ func (r *Router) Requests() (requests []Request, skipped int) {
 			case expected == nil || !isPickable(expected):
 				skipped++
 			default:
-				requests = append(requests, Request{Text: text, Expected: expected.Path})
+				requests = append(requests, Request{Text: text, Expected: expected.Path, IsNegative: isNegative})
 			}
 		}
 	}
 	return requests, skipped
-}
-
-func (r *Router) evalsOf(skill *index.Entry) []route.Eval {
-	at := slices.IndexFunc(skill.Files.Others, func(f corpus.File) bool { return f.Path == path.Join(skill.ID, "evals/evals.json") })
-	if at < 0 {
-		return nil
-	}
-	evals, err := route.ReadEvals(skill.Files.Others[at])
-	if err != nil {
-		r.Problems = append(r.Problems, corpus.ProblemOf(skill.Files.Others[at], corpus.Error, err))
-	}
-	return evals
 }
 
 // AreOne reports whether two main files are one skill's, or its mirrors'.

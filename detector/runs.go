@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/overlap-lint/overlap/corpus/agent"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
@@ -17,6 +19,7 @@ type Run struct {
 	Agent  string
 	Index  *Index
 	Report Report
+	Budget *agent.Budget // nil unless the agent has one
 }
 
 // Runs are catalogs that were judged apart, under one policy.
@@ -24,8 +27,9 @@ type Runs []Run
 
 // AgentCoverage is what was compared of one agent's entries.
 type AgentCoverage struct {
-	Agent    string   `json:"agent"`
-	Coverage Coverage `json:"coverage"`
+	Agent    string        `json:"agent"`
+	Coverage Coverage      `json:"coverage"`
+	Budget   *agent.Budget `json:"description_budget,omitempty"`
 }
 
 // Report joins the reports. A finding that holds for several agents stands once.
@@ -44,7 +48,7 @@ func (runs Runs) Report() Report {
 			}
 			all.Findings[placeOf[key]].LoadedBy = append(all.Findings[placeOf[key]].LoadedBy, run.Agent)
 		}
-		all.Problems, all.Installed = append(all.Problems, r.Problems...), append(all.Installed, AgentCoverage{run.Agent, r.Coverage})
+		all.Problems, all.Installed = append(all.Problems, r.Problems...), append(all.Installed, AgentCoverage{run.Agent, r.Coverage, run.Budget})
 		all.Waived, all.Known = all.Waived+r.Waived, all.Known+r.Known
 		all.Coverage.add(r.Coverage)
 		for _, newcomer := range r.Newcomers {

@@ -4,18 +4,27 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 type claudeSettings struct {
-	EnabledPlugins map[string]json.RawMessage
-	SkillOverrides map[string]string
+	EnabledPlugins             map[string]json.RawMessage
+	SkillOverrides             map[string]string
+	SkillListingBudgetFraction float64
+	Permissions                struct{ Deny []string }
 }
 
 type claudeList struct{ Plugins map[string]claudeInstalls }
 
-type claudeInstall struct{ InstallPath, ProjectPath string }
+type claudeInstall struct {
+	InstallPath, ProjectPath string
+	// EntryDeclarations is what the marketplace says of the plugin. It may list entries that the plugin's own files do not.
+	EntryDeclarations *manifest
+}
 
 // claudeInstalls is a list since version 2 of the file, and was one install before.
 type claudeInstalls []claudeInstall
@@ -28,6 +37,13 @@ func (c *claudeInstalls) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]claudeInstall)(c))
 }
 
+// Claude Code gives its list of skills a share of the model's context, counted in characters.
+const (
+	claudeContext      = 3_000_000 // a million tokens
+	claudeListingShare = 0.01
+	claudeOwnListing   = 6400 // what its built-in skills take of that
+)
+
 func readClaudeLists(s *search) {
 	home := s.homeOf(s.Agent)
 	// A later file overrules an earlier one.
@@ -35,45 +51,73 @@ func readClaudeLists(s *search) {
 	for _, project := range slices.Backward(s.places(s.Agent, "./.claude")) {
 		files = append(files, filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"))
 	}
-	isEnabled, enabledIn := map[string]bool{}, map[string]string{}
+	isEnabled, enabledIn, share := map[string]bool{}, map[string]string{}, claudeListingShare
 	for _, name := range files {
 		settings := readJSON[claudeSettings](s, name)
 		for key, value := range settings.EnabledPlugins {
 			isEnabled[key], enabledIn[key] = string(value) != "false" && string(value) != "null", name
 		}
 		for skill, state := range settings.SkillOverrides {
-			s.isOff[skill], s.isManual[skill] = state == "off", state == "user-invocable-only"
+			s.isOff[skill], s.isManual[skill], s.isNameOnly[skill] = state == "off", state == "user-invocable-only", state == "name-only"
 		}
+		for _, rule := range settings.Permissions.Deny {
+			if strings.HasPrefix(rule, "Agent(") {
+				s.isOff[rule] = true
+			}
+		}
+		share = cmp.Or(settings.SkillListingBudgetFraction, share)
 	}
+	limit, _ := strconv.Atoi(s.Getenv("SLASH_COMMAND_TOOL_CHAR_BUDGET")) // It is 0 if the variable is not set.
+	s.Budget = &Budget{Limit: cmp.Or(limit, int(math.Round(share*claudeContext))), Used: claudeOwnListing}
+
 	list, before := filepath.Join(home, "plugins", "installed_plugins.json"), len(s.Problems)
 	installed := readJSON[claudeList](s, list).Plugins
 	isDamaged := len(s.Problems) > before
 	for _, key := range slices.Sorted(maps.Keys(isEnabled)) {
 		switch installs, isListed := installed[key]; {
-		case !isEnabled[key] || isDamaged && !isListed:
+		case !isEnabled[key] || isDamaged && !isListed || strings.HasSuffix(key, inSkillsFolder) || strings.HasSuffix(key, "@builtin"):
 		case !isListed:
-			s.addPlugin(key, "", enabledIn[key])
+			s.addPlugin(plugin{key: key}, enabledIn[key])
 		default:
 			if install, applies := s.installHere(installs); applies {
-				s.addPlugin(key, install, list)
+				isLocal := install.ProjectPath != "" || enabledIn[key] != files[0]
+				s.addPlugin(plugin{key: key, folder: install.InstallPath, declared: install.EntryDeclarations, isLocal: isLocal}, list)
+			}
+		}
+	}
+	s.addPluginsAmongSkills(isEnabled)
+}
+
+// inSkillsFolder ends the key of a plugin that lies in a skills/ folder. Such a plugin is enabled unless the settings disable it.
+const inSkillsFolder = "@skills-dir"
+
+func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {
+	for i, place := range append(s.places(s.Agent, "@/skills"), s.places(s.Agent, "./.claude/skills")...) {
+		for _, entry := range s.list(place) {
+			folder := filepath.Join(place, entry.Name())
+			if own := filepath.Join(folder, ".claude-plugin", "plugin.json"); exists(own) {
+				key := cmp.Or(readJSON[manifest](s, own).Name, entry.Name()) + inSkillsFolder
+				if enabled, isSet := isEnabled[key]; enabled || !isSet {
+					s.addPlugin(plugin{key: key, folder: folder, isLocal: i > 0}, own)
+				}
 			}
 		}
 	}
 }
 
-// installHere returns the folder of the install for the innermost project around the working folder, or else of the user's.
-func (s *search) installHere(installs claudeInstalls) (folder string, applies bool) {
+// installHere returns the install for the innermost project around the working folder, or else the user's. Its path is absolute, or empty.
+func (s *search) installHere(installs claudeInstalls) (install claudeInstall, applies bool) {
 	installs = slices.DeleteFunc(installs, func(i claudeInstall) bool {
 		return i.ProjectPath != "" && !liesIn(s.Working, s.absolute(i.ProjectPath))
 	})
 	if len(installs) == 0 {
-		return "", false
+		return install, false
 	}
-	innermost := slices.MaxFunc(installs, func(a, b claudeInstall) int { return cmp.Compare(len(a.ProjectPath), len(b.ProjectPath)) })
-	if innermost.InstallPath == "" {
-		return "", true
+	install = slices.MaxFunc(installs, func(a, b claudeInstall) int { return cmp.Compare(len(a.ProjectPath), len(b.ProjectPath)) })
+	if install.InstallPath != "" {
+		install.InstallPath = s.absolute(install.InstallPath)
 	}
-	return s.absolute(innermost.InstallPath), true
+	return install, true
 }
 
 func liesIn(inner, outer string) bool {

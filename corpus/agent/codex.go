@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/semver"
 
@@ -39,7 +38,7 @@ func readCodexLists(s *search) {
 	for _, key := range slices.Sorted(maps.Keys(config.Plugins)) {
 		if enabled := config.Plugins[key].Enabled; enabled == nil || *enabled {
 			name, marketplace, _ := strings.Cut(key, "@")
-			s.addPlugin(key, s.newestIn(filepath.Join(home, "plugins", "cache", marketplace, name)), list)
+			s.addPlugin(plugin{key: key, folder: s.newestIn(filepath.Join(home, "plugins", "cache", marketplace, name))}, list)
 		}
 	}
 }
@@ -47,14 +46,10 @@ func readCodexLists(s *search) {
 func (s *search) readCodexConfig(file corpus.File) (config codexConfig) {
 	text, err := file.Text()
 	if err == nil {
-		err = toml.Unmarshal([]byte(text), &config)
+		err = corpus.DecodeTOML(text, &config)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		problem := corpus.ProblemOf(file, corpus.Error, err)
-		if damage, ok := errors.AsType[*toml.DecodeError](err); ok {
-			problem.Line, _ = damage.Position()
-		}
-		s.Problems = append(s.Problems, problem)
+		s.Problems = append(s.Problems, corpus.ProblemOf(file, corpus.Error, err))
 	}
 	return config
 }
@@ -74,7 +69,7 @@ func (s *search) newestIn(cache string) string {
 }
 
 // forbidsPicking reports whether a skill tells Codex, in its own file for that, that only the user may start it.
-func forbidsPicking(main string) bool {
+func forbidsPicking(_ corpus.Header, main string) bool {
 	var metadata struct{ Policy map[string]string }
 	text, _ := corpus.FileOnDisk(filepath.Join(filepath.Dir(main), "agents", "openai.yaml")).Text()
 	_ = yaml.Unmarshal([]byte(text), &metadata) // Codex also loads the skill, whatever is wrong with that file.

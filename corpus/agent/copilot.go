@@ -32,6 +32,6 @@ func readCopilotLists(s *search) {
 				folder = filepath.Join(s.absolute(source.Path), within)
 			}
 		}
-		s.addPlugin(key, folder, list)
+		s.addPlugin(plugin{key: key, folder: folder}, list)
 	}
 }

@@ -19,8 +19,15 @@ func readGeminiLists(s *search) {
 	enablement := readJSON[map[string]struct{ Overrides []string }](s, list)
 	for _, entry := range s.list(extensions) {
 		folder := filepath.Join(extensions, entry.Name())
-		if exists(filepath.Join(folder, "gemini-extension.json")) && s.isEnabledBy(enablement[entry.Name()].Overrides) {
-			s.addPlugin(entry.Name(), folder, list)
+		// A linked extension stays where it was written, and its folder here holds only this record.
+		record := filepath.Join(folder, ".gemini-extension-install.json")
+		install := readJSON[struct{ Type, Source string }](s, record)
+		switch {
+		case !s.isEnabledBy(enablement[entry.Name()].Overrides):
+		case install.Type == "link":
+			s.addPlugin(plugin{key: entry.Name(), folder: s.absolute(install.Source)}, record)
+		case exists(filepath.Join(folder, "gemini-extension.json")):
+			s.addPlugin(plugin{key: entry.Name(), folder: folder}, list)
 		}
 	}
 }

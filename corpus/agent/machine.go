@@ -64,7 +64,7 @@ func exists(name string) bool {
 
 func (m Machine) homeOf(a Agent) string {
 	if named := m.Getenv(a.variable); a.variable != "" && named != "" {
-		return m.absolute(named)
+		return filepath.Join(m.absolute(named), a.belowVariable)
 	}
 	return filepath.Join(m.Home, a.home)
 }
@@ -96,4 +96,12 @@ func (m Machine) places(a Agent, path string) (places []string) {
 	default:
 		return []string{m.absolute(path)}
 	}
+}
+
+// shown spells an absolute path from the user's home if it lies there, as in "~/.claude".
+func (m Machine) shown(name string) string {
+	if below, err := filepath.Rel(m.Home, name); err == nil && filepath.IsLocal(below) {
+		return "~/" + filepath.ToSlash(below)
+	}
+	return filepath.ToSlash(name)
 }

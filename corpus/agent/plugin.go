@@ -15,16 +15,24 @@ import (
 )
 
 // A plugin is one that is enabled, at its installed version.
-type plugin struct{ name, folder string }
+type plugin struct {
+	key, folder string    // The key is its name, or name@marketplace.
+	declared    *manifest // its entry in its marketplace, if the agent has kept that
+	isLocal     bool      // it is enabled for this project only
+}
 
-// addPlugin takes a key such as name@marketplace, and the file that lists it.
-func (s *search) addPlugin(key, folder, list string) {
-	if folder == "" || !exists(folder) {
-		s.warn(list, "the plugin "+key+" is enabled, but its files are missing; install it again")
+func (p plugin) name() string {
+	name, _, _ := strings.Cut(p.key, "@")
+	return name
+}
+
+// addPlugin warns, at the file that lists the plugin, if its folder is missing.
+func (s *search) addPlugin(p plugin, list string) {
+	if p.folder == "" || !exists(p.folder) {
+		s.warn(list, "the plugin "+p.key+" is enabled, but its files are missing; install it again")
 		return
 	}
-	name, _, _ := strings.Cut(key, "@")
-	s.plugins = append(s.plugins, plugin{name, folder})
+	s.plugins = append(s.plugins, p)
 }
 
 // A manifest says where a plugin keeps its entries, besides the usual folders.
@@ -32,6 +40,9 @@ type manifest struct {
 	Name                     string
 	Skills, Commands, Agents paths
 	Source                   paths
+	RelativeSource           string // Source, as Claude Code keeps it
+	// These are only checked for being there.
+	Hooks, MCPServers, LSPServers json.RawMessage
 }
 
 // paths is one or a list. What has another shape names no file.
@@ -47,14 +58,47 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// manifestOf returns a plugin's own, or else its entry in a marketplace that it shares its folder with.
+// manifestOf joins a plugin's own manifest and its entry in a marketplace.
+// isShared is true if the plugin's folder is the whole marketplace, whose skills/ folder serves other plugins too.
 func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
-	for _, folder := range []string{"." + s.Agent.ID + "-plugin", ".claude-plugin", ".github/plugin", "."} {
-		if name := filepath.Join(p.folder, folder, "plugin.json"); exists(name) {
-			return readJSON[manifest](s, name), false
+	hasOwn := false
+	for _, folder := range s.Agent.manifests {
+		if name := filepath.Join(p.folder, folder, "plugin.json"); !hasOwn && exists(name) {
+			own, hasOwn = readJSON[manifest](s, name), true
 		}
 	}
-	return s.listedIn(p.folder, p.name), true
+	var listed manifest
+	if p.declared != nil {
+		listed = *p.declared
+		isShared = listed.RelativeSource != "" && filepath.Clean(listed.RelativeSource) == "."
+	} else if !hasOwn {
+		listed, isShared = s.listedIn(p.folder, p.name()), true
+	}
+	own.Skills, own.Commands, own.Agents = append(own.Skills, listed.Skills...), append(own.Commands, listed.Commands...), append(own.Agents, listed.Agents...)
+	own.Hooks, own.MCPServers = append(own.Hooks, listed.Hooks...), append(own.MCPServers, listed.MCPServers...)
+	own.LSPServers = append(own.LSPServers, listed.LSPServers...)
+	return own, isShared && len(listed.Skills) > 0
+}
+
+// otherParts names what a plugin brings besides entries. Disabling the plugin loses those too.
+func otherParts(folder string, own manifest) (parts []string) {
+	for _, part := range []struct {
+		name     string
+		isListed bool
+		files    []string
+	}{
+		{"hooks", own.Hooks != nil, []string{"hooks/hooks.json", "hooks.json"}},
+		{"MCP servers", own.MCPServers != nil, []string{".mcp.json", "mcp.json"}},
+		{"language servers", own.LSPServers != nil, []string{".lsp.json"}},
+		{"output styles", false, []string{"output-styles"}},
+		{"programs", false, []string{"bin"}},
+		{"extension settings", false, []string{"gemini-extension.json"}},
+	} {
+		if part.isListed || slices.ContainsFunc(part.files, func(name string) bool { return exists(filepath.Join(folder, name)) }) {
+			parts = append(parts, part.name)
+		}
+	}
+	return parts
 }
 
 func (s *search) listedIn(marketplace, name string) manifest {
@@ -75,34 +119,42 @@ func (s *search) lookInPlugin(p plugin) {
 	if own.Skills[0] == "skills" && !exists(filepath.Join(p.folder, "skills")) {
 		own.Skills = paths{"."}
 	}
+	from := &corpus.InstalledPlugin{Key: p.key, Disable: s.step(s.Agent.disable, "{key}", p.key), OtherParts: otherParts(p.folder, own)}
 	for _, part := range []struct {
 		kind, usual string
 		paths       paths
 	}{{corpus.Skill, "", own.Skills}, {"command", "commands", own.Commands}, {"agent", "agents", own.Agents}} {
-		if !slices.ContainsFunc(s.Agent.folders, func(f folder) bool { return f.kind == part.kind }) {
-			continue
+		// A plugin's entries of a kind are files like the user's own.
+		suffix, isRead := "", false
+		for _, f := range s.Agent.folders {
+			if f.kind == part.kind {
+				suffix, isRead = filepath.Ext(f.suffix), true
+			}
 		}
 		if part.paths == nil {
 			part.paths = paths{part.usual}
 		}
-		as := corpus.Installation{Kind: part.kind, Plugin: cmp.Or(own.Name, p.name), Scope: corpus.FileOnDisk(p.folder).Path, IsImported: true}
+		as := corpus.Installation{
+			Kind: part.kind, Plugin: cmp.Or(own.Name, p.name()), Scope: corpus.FileOnDisk(p.folder).Path, IsLocal: p.isLocal, From: from,
+		}
 		for _, name := range part.paths {
-			if name = filepath.FromSlash(name); filepath.IsLocal(name) {
-				s.lookAt(filepath.Join(p.folder, name), p, as)
+			if name = filepath.FromSlash(name); isRead && filepath.IsLocal(name) {
+				s.lookAt(filepath.Join(p.folder, name), suffix, p, as)
 			}
 		}
 	}
 }
 
 // lookAt takes a path of a manifest, which is one entry or a folder of them.
-func (s *search) lookAt(name string, p plugin, as corpus.Installation) {
-	switch base, isFile := strings.CutSuffix(filepath.Base(name), ".md"); {
+func (s *search) lookAt(name, suffix string, p plugin, as corpus.Installation) {
+	switch base, isFile := strings.CutSuffix(filepath.Base(name), suffix); {
 	case as.Kind != corpus.Skill && isFile:
 		as.Name = base
 		s.found = append(s.found, find{main: name, Installation: as})
 	case as.Kind == corpus.Skill && s.addSkill(name, as):
+		s.found[len(s.found)-1].isListed = true
 	case name != p.folder:
-		s.look(name, ".md", as)
+		s.look(name, suffix, as)
 	}
 }
 

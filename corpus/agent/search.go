@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -17,6 +16,8 @@ type Set struct {
 	Agent    Agent
 	Roots    []corpus.Root
 	Problems []corpus.Problem
+	// Budget is nil unless the agent is known to limit the total length of its descriptions.
+	Budget *Budget
 }
 
 type search struct {
@@ -25,14 +26,16 @@ type search struct {
 	plugins []plugin
 	// isOff and isManual have the skills that the settings restrict, by name or by the path of their main file.
 	isOff, isManual map[string]bool
-	found           []find
+	// isNameOnly has those that the agent lists without their descriptions.
+	isNameOnly map[string]bool
+	found      []find
 }
 
 // A find is a file that looks like an entry.
 type find struct {
-	main string // absolute
+	main     string // absolute
+	isListed bool   // a manifest names this very skill, and not a folder of skills
 	corpus.Installation
-	real   string // main, with its links resolved
 	root   corpus.Root
 	header corpus.Header
 	err    error
@@ -40,11 +43,11 @@ type find struct {
 
 // Load returns what an agent would load.
 func (m Machine) Load(a Agent) Set {
-	s := &search{Machine: m, Set: Set{Agent: a}, isOff: map[string]bool{}, isManual: map[string]bool{}}
+	s := &search{Machine: m, Set: Set{Agent: a}, isOff: map[string]bool{}, isManual: map[string]bool{}, isNameOnly: map[string]bool{}}
 	a.readLists(s)
 	for _, f := range a.folders {
 		for _, place := range m.places(a, f.path) {
-			s.look(place, f.suffix, corpus.Installation{Kind: f.kind, Scope: corpus.FileOnDisk(filepath.Dir(place)).Path})
+			s.lookInFolder(place, f)
 		}
 	}
 	for _, p := range s.plugins {
@@ -53,6 +56,12 @@ func (m Machine) Load(a Agent) Set {
 	parallel.For(len(s.found), func(i int) { s.found[i].read() })
 	s.choose()
 	return s.Set
+}
+
+// lookInFolder searches place, which is one of the places that a folder of the table stands for.
+func (s *search) lookInFolder(place string, f folder) {
+	scope := corpus.FileOnDisk(filepath.Dir(place)).Path
+	s.look(place, f.suffix, corpus.Installation{Kind: f.kind, Scope: scope, IsLocal: f.path[0] == '.', IsBuiltIn: f.isBuiltIn})
 }
 
 // maxFileDepth stops a loop of links among the folders of commands.
@@ -120,55 +129,14 @@ func (s *search) warn(name, message string) {
 }
 
 func (f *find) read() {
-	if f.real, f.err = filepath.EvalSymlinks(f.main); f.err != nil {
+	if f.Real, f.err = filepath.EvalSymlinks(f.main); f.err != nil {
 		f.err = errors.New("link leads nowhere")
 		return
 	}
-	if f.root, f.err = corpus.OnDisk(f.main); f.err == nil {
+	if f.root, f.err = corpus.OnDisk(filepath.Dir(f.main)); f.err == nil {
+		if f.Kind != corpus.Skill {
+			f.root.Only = filepath.Base(f.main)
+		}
 		f.header, f.err = corpus.ReadHeader(corpus.FileOnDisk(f.main))
 	}
-}
-
-// choose keeps the finds that the agent would load, and says which of them a namesake hides.
-func (s *search) choose() {
-	isSeen, winners := map[string]bool{}, map[[3]string]string{}
-	for _, f := range s.found {
-		if f.Kind == "agent" || f.Kind == corpus.Skill && !s.Agent.byFolder {
-			f.Name = cmp.Or(f.header.Name, f.Name)
-		}
-		if isSeen[f.real] || !s.loads(f) {
-			continue
-		}
-		kind, _ := corpus.Options{}.KindNamed(f.Kind)
-		name := [3]string{kind.Rivals, f.Name}
-		if s.Agent.prefixes {
-			name[2] = f.Plugin
-		}
-		if f.HiddenBy = winners[name]; f.HiddenBy == "" && s.Agent.hides {
-			winners[name] = corpus.FileOnDisk(f.main).Path
-		}
-		f.Agent = s.Agent.Name
-		f.IsManual = s.isManual[f.Name] && f.Plugin == "" || s.Agent.isManual != nil && s.Agent.isManual(f.main)
-		f.root.Installed, isSeen[f.real] = &f.Installation, true
-		s.Roots = append(s.Roots, f.root)
-	}
-}
-
-func (s *search) loads(f find) bool {
-	name := f.Name
-	if f.Plugin != "" && s.Agent.prefixes {
-		name = f.Plugin + ":" + name
-	}
-	switch why := s.Agent.rejects(f.header); {
-	case f.Kind != "agent" && (s.isOff[name] || s.isOff[f.main] || s.isOff[f.real]):
-	case f.err != nil && f.Kind == corpus.Skill && f.real != "":
-		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Error, f.err))
-	case f.err != nil:
-		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Warning, f.err))
-	case f.Kind == corpus.Skill && why != "":
-		s.warn(f.main, s.Agent.Name+" does not load this skill: "+why)
-	default:
-		return f.Kind != "agent" || f.header.Description != ""
-	}
-	return false
 }

@@ -1,8 +1,15 @@
 // Package agent finds the entries that an agent would load in a working folder.
-// It opens only entries and the agent's lists of them, and writes nothing.
+//
+// All that differs between agents is in one table (table.go). Each row has a function, in a file named after the agent,
+// that reads its settings and its list of plugins. The search (search.go) is the same for all.
+// The package opens only entries and those lists, and writes nothing.
 package agent
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/overlap-lint/overlap/corpus"
 )
 
@@ -11,34 +18,54 @@ type Agent struct {
 	ID, Name string
 	// Cut is how many characters of a description it sees when it picks.
 	Cut int
+	// BuiltIn names the skills that come with it.
+	BuiltIn []string
+	// Prefixes is true if it calls an entry of a plugin "plugin:name", so that this is no namesake of others.
+	Prefixes bool
 
-	// home is its folder in the user's home, unless the variable names another.
-	home, variable string
-	// mark is what shows that a project uses it.
+	// home is its folder in the user's home. If the environment has variable, the folder is belowVariable in the one that it names.
+	home, variable, belowVariable string
+	// mark is the file or folder which shows that a project uses it.
 	mark string
-	// folders are where it looks, the one whose namesake wins first. "~" is the user's home, "@" the agent's own,
-	// and "." the working folder.
+	// folders are where it looks. If it hides namesakes, the first folder wins.
 	folders []folder
 	// climbs is true if "." is also each folder above the working one, up to the top of the repository.
 	climbs bool
 	// depth is how many folders down a skill may lie. With nests, that may be inside another skill.
 	depth              int
 	nests, readsHidden bool
-	// byFolder is true if a skill has its folder's name, whatever it declares.
+	// byFolder is true if a skill has its folder's name, whatever it declares, unless a manifest lists it.
 	byFolder bool
-	// hides is true if it loads only the first of some namesakes. With prefixes, a plugin's entries are no namesakes of others.
-	hides, prefixes bool
-	// addsListed is true if the skills that a plugin's own manifest lists are read besides its skills/ folder, and not in its place.
-	addsListed bool
-	// isManual, if set, reports whether a file of the agent's own beside a main file keeps it from picking that entry.
-	isManual func(main string) bool
+	// hides is true if it loads only the first of some namesakes.
+	hides bool
 	// rejects says why it would not load a skill, or is empty.
 	rejects func(corpus.Header) string
+	// isManual reports whether it leaves an entry, whose main file is given too, for the user to start.
+	isManual func(header corpus.Header, main string) bool
 	// readLists takes in its settings and its plugins.
 	readLists func(*search)
+
+	// manifests are the folders of a plugin that may hold its plugin.json. The first that does counts.
+	manifests []string
+	// addsListed is true if the skills that a manifest lists are read besides the plugin's skills/ folder, and not in its place.
+	addsListed bool
+
+	// These are the steps that unload something. Any may be empty. In them, {key} stands for a plugin's key,
+	// {name} for what the agent calls an entry, {file} for the entry's main file, and {home} for the agent's home.
+	disable        string // a plugin
+	switchOff      string // a skill, in every project
+	switchOffHere  string // a skill of the project, without touching its namesakes in other projects
+	switchOffAgent string // an entry of the kind agent
+	// switchesPlugins is true if switchOff works for a plugin's skills too.
+	switchesPlugins bool
 }
 
-type folder struct{ kind, path, suffix string }
+// A folder holds entries of one kind. In its path, "~" is the user's home, "@" the agent's own, and "." the working folder.
+type folder struct {
+	kind, path string
+	suffix     string // of the files, for a kind that is no skill
+	isBuiltIn  bool   // the agent puts its own skills there
+}
 
 func skillsIn(paths ...string) (folders []folder) {
 	for _, path := range paths {
@@ -47,41 +74,105 @@ func skillsIn(paths ...string) (folders []folder) {
 	return folders
 }
 
+func filesIn(kind, suffix string, paths ...string) (folders []folder) {
+	for _, path := range paths {
+		folders = append(folders, folder{kind: kind, path: path, suffix: suffix})
+	}
+	return folders
+}
+
 // StandardCut is the longest description that the Agent Skills standard allows.
 const StandardCut = 1024
 
 // All returns the agents that are known.
-func All() []Agent {
-	return []Agent{{
-		ID: "claude", Name: "Claude Code", Cut: 1536, home: ".claude", variable: "CLAUDE_CONFIG_DIR", mark: ".claude",
-		folders: append(skillsIn("@", "./.claude"),
-			folder{"command", "@/commands", ".md"}, folder{"command", "./.claude/commands", ".md"},
-			folder{"agent", "./.claude/agents", ".md"}, folder{"agent", "@/agents", ".md"}),
-		climbs: true, depth: 1, readsHidden: true, byFolder: true, hides: true, prefixes: true, addsListed: true,
-		rejects: func(corpus.Header) string { return "" }, readLists: readClaudeLists,
-	}, {
-		ID: "codex", Name: "Codex", Cut: StandardCut, home: ".codex", variable: "CODEX_HOME", mark: ".codex",
-		folders: append(skillsIn("./.codex", "./.agents", "@", "~/.agents", "/etc/codex"), folder{kind: corpus.Skill, path: "@/skills/.system"}),
-		climbs:  true, depth: 6, nests: true, prefixes: true, isManual: forbidsPicking,
-		rejects: needsDescription, readLists: readCodexLists,
-	}, {
-		ID: "copilot", Name: "Copilot", Cut: StandardCut, home: ".copilot", variable: "COPILOT_HOME", mark: ".github/skills",
-		folders: append(skillsIn("./.github", "./.agents", "./.claude", "@", "~/.agents"),
-			folder{"command", "./.github/prompts", ".prompt.md"},
-			folder{"agent", "@/agents", ".md"}, folder{"agent", "./.github/agents", ".md"}),
-		climbs: true, depth: 6, hides: true,
-		rejects: needsValidYAML, readLists: readCopilotLists,
-	}, {
-		ID: "cursor", Name: "Cursor", Cut: StandardCut, home: ".cursor", mark: ".cursor",
-		folders: skillsIn("./.agents", "./.cursor", "./.claude", "./.codex", "~/.agents", "@", "~/.claude", "~/.codex"),
-		depth:   6, nests: true,
-		rejects: needsNameAndDescription, readLists: func(*search) {},
-	}, {
-		ID: "gemini", Name: "Gemini CLI", Cut: StandardCut, home: ".gemini", mark: ".gemini",
-		folders: skillsIn("./.agents", "./.gemini", "~/.agents", "@"),
-		depth:   1, hides: true,
-		rejects: needsNameAndDescription, readLists: readGeminiLists,
-	}}
+func All() []Agent { return []Agent{claude, codex, copilot, cursor, gemini, openCode, openClaw} }
+
+var claude = Agent{
+	ID: "claude", Name: "Claude Code", Cut: 1536, home: ".claude", variable: "CLAUDE_CONFIG_DIR", mark: ".claude",
+	BuiltIn: strings.Fields(`batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init keybindings-help
+		loop plugin-authoring run run-skill-generator security-review simplify update-config verify workflow-authoring`),
+	folders: slices.Concat(skillsIn("@", "./.claude"),
+		filesIn("command", ".md", "@/commands", "./.claude/commands"), filesIn("agent", ".md", "./.claude/agents", "@/agents")),
+	climbs: true, depth: 1, readsHidden: true, byFolder: true, hides: true, Prefixes: true,
+	rejects: acceptsAll, isManual: isManualOrForSomePaths, readLists: readClaudeLists,
+	manifests: []string{".claude-plugin"}, addsListed: true,
+	disable: "claude plugin disable {key}", switchOff: `in {home}/settings.json, set "skillOverrides": {"{name}": "off"}`,
+	switchOffHere:  `in .claude/settings.local.json, set "skillOverrides": {"{name}": "off"}`,
+	switchOffAgent: `in {home}/settings.json, add "Agent({name})" to "permissions": {"deny": []}`,
+}
+
+var codex = Agent{
+	ID: "codex", Name: "Codex", Cut: StandardCut, home: ".codex", variable: "CODEX_HOME", mark: ".codex",
+	BuiltIn: strings.Fields("create-statusline imagegen match-settings-to-the-task openai-docs review-agent skill-creator skill-installer"),
+	folders: append(skillsIn("./.codex", "./.agents", "@", "~/.agents", "/etc/codex"), folder{kind: corpus.Skill, path: "@/skills/.system", isBuiltIn: true}),
+	climbs:  true, depth: 6, nests: true, Prefixes: true,
+	rejects: needsDescription, isManual: forbidsPicking, readLists: readCodexLists,
+	manifests: []string{".codex-plugin", ".claude-plugin", "."},
+	disable:   `in {home}/config.toml, set enabled = false under [plugins."{key}"]`,
+	switchOff: codexSwitch, switchOffHere: codexSwitch, switchesPlugins: true,
+}
+
+const codexSwitch = `in {home}/config.toml, add [[skills.config]] with path = "{file}" and enabled = false`
+
+var copilot = Agent{
+	ID: "copilot", Name: "Copilot", Cut: StandardCut, home: ".copilot", variable: "COPILOT_HOME", mark: ".github/skills",
+	BuiltIn: strings.Fields("customize-cloud-agent github-pr-media"),
+	folders: slices.Concat(skillsIn("./.github", "./.agents", "./.claude", "@", "~/.agents"),
+		filesIn("command", ".prompt.md", "./.github/prompts"), filesIn("agent", ".md", "@/agents", "./.github/agents")),
+	climbs: true, depth: 6, hides: true,
+	rejects: needsValidYAML, isManual: saysManual, readLists: readCopilotLists,
+	manifests: []string{".claude-plugin", ".github/plugin", "."},
+	disable:   "copilot plugin disable {key}",
+	switchOff: `in {home}/settings.json, add "{name}" to "disabledSkills"`, switchesPlugins: true,
+}
+
+var cursor = Agent{
+	ID: "cursor", Name: "Cursor", Cut: StandardCut, home: ".cursor", mark: ".cursor",
+	folders: skillsIn("./.agents", "./.cursor", "./.claude", "./.codex", "~/.agents", "@", "~/.claude", "~/.codex"),
+	depth:   6, nests: true,
+	rejects: needsNameAndDescription, isManual: saysManual, readLists: func(*search) {},
+}
+
+var gemini = Agent{
+	ID: "gemini", Name: "Gemini CLI", Cut: StandardCut, home: ".gemini", variable: "GEMINI_CLI_HOME", belowVariable: ".gemini", mark: ".gemini",
+	BuiltIn: strings.Fields("antigravity-support skill-creator"),
+	folders: append(skillsIn("./.agents", "./.gemini", "@/../.agents", "@"), filesIn("command", ".toml", "./.gemini/commands", "@/commands")...),
+	depth:   1, hides: true,
+	rejects: needsNameAndDescription, isManual: isTOMLCommand, readLists: readGeminiLists,
+	disable: "gemini extensions disable {key}", switchOff: "gemini skills disable {name} --scope user",
+	switchOffHere: "gemini skills disable {name} --scope workspace", switchesPlugins: true,
+}
+
+var openCode = Agent{
+	ID: "opencode", Name: "OpenCode", Cut: StandardCut, home: ".config/opencode", variable: "XDG_CONFIG_HOME", belowVariable: "opencode", mark: ".opencode",
+	BuiltIn: []string{"customize-opencode"},
+	folders: append(skillsIn("./.opencode", "./.claude", "./.agents", "@", "~/.opencode", "~/.claude", "~/.agents"),
+		filesIn(corpus.Skill, "", "./.opencode/skill", "@/skill", "~/.opencode/skill")...),
+	climbs: true, depth: 6, nests: true, readsHidden: true,
+	rejects: needsName, isManual: lacksDescription, readLists: readOpenCodeLists,
+	switchOff: `in {home}/opencode.json, set "permission": {"skill": {"{name}": "deny"}}`,
+}
+
+var openClaw = Agent{
+	ID: "openclaw", Name: "OpenClaw", Cut: StandardCut, home: ".openclaw", variable: "OPENCLAW_STATE_DIR", mark: ".openclaw",
+	BuiltIn: strings.Fields(`1password apple-notes apple-reminders bear-notes blogwatcher blucli camsnap clawhub coding-agent control-ui
+		diagram-maker eightctl gemini gh-issues gifgrep github gog goplaces healthcheck himalaya mcporter meme-maker model-usage nano-pdf
+		node-connect node-inspect-debugger notion obsidian openai-whisper openai-whisper-api openhue oracle ordercli peekaboo python-debugpy sag
+		sherpa-onnx-tts skill-creator songsee sonoscli spike spotify-player summarize taskflow taskflow-inbox-triage things-mac tmux trello
+		visualize weather xurl`),
+	folders: skillsIn("~/.agents", "@"), // Those of its workspace come first; its settings say where that is.
+	depth:   6, hides: true,
+	rejects: needsDescription, isManual: saysManual, readLists: readOpenClawLists,
+	switchOff: `in {home}/openclaw.json, set skills.entries."{name}".enabled to false`,
+}
+
+func acceptsAll(corpus.Header) string { return "" }
+
+func needsName(header corpus.Header) string {
+	if header.Name == "" {
+		return "it has no name in its front matter"
+	}
+	return ""
 }
 
 func needsDescription(header corpus.Header) string {
@@ -92,10 +183,7 @@ func needsDescription(header corpus.Header) string {
 }
 
 func needsNameAndDescription(header corpus.Header) string {
-	if header.Name == "" {
-		return "it has no name in its front matter"
-	}
-	return needsDescription(header)
+	return cmp.Or(needsName(header), needsDescription(header))
 }
 
 func needsValidYAML(header corpus.Header) string {
@@ -108,3 +196,16 @@ func needsValidYAML(header corpus.Header) string {
 		return ""
 	}
 }
+
+func saysManual(header corpus.Header, _ string) bool {
+	return strings.EqualFold(header.DisableModelInvocation, "true")
+}
+
+// isManualOrForSomePaths is also true of a skill that is held back until the agent touches a file that its paths match.
+func isManualOrForSomePaths(header corpus.Header, _ string) bool {
+	return corpus.IsTrue(header.DisableModelInvocation) || slices.ContainsFunc(header.Paths, func(glob string) bool { return glob != "**" })
+}
+
+func lacksDescription(header corpus.Header, _ string) bool { return header.Description == "" }
+
+func isTOMLCommand(_ corpus.Header, main string) bool { return strings.HasSuffix(main, ".toml") }

@@ -31,6 +31,11 @@ func Term(word string) string {
 	if _, first := utf8.DecodeRuneInString(word); first == len(word) || isEmptyWord[word] {
 		return ""
 	}
+	return Stem(word)
+}
+
+// Stem returns the English stem of a word in lower case. A word with other characters than a to z is its own stem.
+func Stem(word string) string {
 	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}

@@ -27,6 +27,7 @@ func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 			return err
 		}
 		requests, _ := router.Requests()
+		requests = slices.DeleteFunc(requests, func(r detector.Request) bool { return r.IsNegative })
 		if len(requests) < leastRequests {
 			continue
 		}

@@ -14,6 +14,8 @@ type Advice struct {
 	// OneSource has what is written twice but must stay twice, since each is installed without the other.
 	OneSource []Shared `json:"one_source"`
 	Review    []Doubt  `json:"review"`
+	// Steps say how to carry out the drops, if the entries are installed.
+	Steps []Step `json:"steps,omitempty"`
 }
 
 // A Group is a skill to keep, and those that it makes redundant. Each is close to the keeper itself.
@@ -63,19 +65,12 @@ type Doubt struct {
 }
 
 // Join makes one advice of several. Where two disagree the first holds, so no keeper is dropped and nothing is dropped twice.
-// A drop that mayGo refuses wants one source instead.
-func Join(parts []Advice, mayGo func(keep, drop string) bool) Advice {
+func Join(parts []Advice) Advice {
 	all := Advice{Groups: []Group{}, OneSource: []Shared{}, Review: []Doubt{}}
 	isKept, isDropped := map[string]bool{}, map[string]bool{}
 	for _, part := range parts {
 		for _, group := range part.Groups {
-			group.Drop = slices.DeleteFunc(group.Drop, func(d Drop) bool {
-				if !mayGo(group.Keep, d.Path) {
-					part.OneSource = append(part.OneSource, Shared{group.Keep, []string{d.Path}, d.Rule})
-					return true
-				}
-				return isDropped[group.Keep] || isKept[d.Path] || isDropped[d.Path]
-			})
+			group.Drop = slices.DeleteFunc(group.Drop, func(d Drop) bool { return isDropped[group.Keep] || isKept[d.Path] || isDropped[d.Path] })
 			for _, d := range group.Drop {
 				isKept[group.Keep], isDropped[d.Path] = true, true
 			}

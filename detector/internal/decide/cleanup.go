@@ -38,6 +38,15 @@ type removal struct {
 // Cleanup advises a drop in two cases only: the keeper has every body line and bundled file of the other entry,
 // or a person has labelled the pair duplicate. isKept reports whether the user wants a main file kept.
 func (r Run) Cleanup(isKept func(main string) bool) Advice {
+	p := r.newPlanner(isKept)
+	for _, f := range p.overlaps() {
+		p.consider(f)
+	}
+	p.advice.Groups = p.groups()
+	return p.advice
+}
+
+func (r Run) newPlanner(isKept func(main string) bool) *planner {
 	p := &planner{
 		Run: r, isKept: isKept, comparer: r.Space.Comparer(), labels: map[[2]int]rules.Decision{},
 		namersOf: map[string][]string{}, isNeeded: map[string]bool{}, linesOf: map[int]map[string]bool{},
@@ -48,13 +57,17 @@ func (r Run) Cleanup(isKept func(main string) bool) Advice {
 	for arena, s := range index.Each(r.Arenas) {
 		p.noteReferences(&arena.Entries[s])
 	}
-	for _, f := range r.Findings {
+	return p
+}
+
+// overlaps returns the errors, warnings and leads which say that entries overlap.
+func (p *planner) overlaps() (findings []finding.Finding) {
+	for _, f := range p.Findings {
 		if rules.Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead) {
-			p.consider(f)
+			findings = append(findings, f)
 		}
 	}
-	p.advice.Groups = p.groups()
-	return p.advice
+	return findings
 }
 
 // noteReferences records the names that an entry uses, and the paths that it cannot do without.
@@ -88,9 +101,7 @@ func (p *planner) consider(f finding.Finding) {
 
 // tryRemoval records that one of a pair can go, and reports whether that is so.
 func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
-	// A model's label brings a pair here, but must not lead to a drop that the gate's own facts would not.
-	isOnlyJudged := f.Rule == rules.Labelled && p.labelOf(a, b).ByJudge && !p.Shingles().IsCopy(p.Shingles().Compare(a, b), index.CopyPercent)
-	if p.bothStay(f, a, b) || isOnlyJudged {
+	if p.bothStay(f, a, b) || p.isOnlyJudged(f, a, b) {
 		return false
 	}
 	keep, drop, why := p.choose(a, b)
@@ -104,6 +115,11 @@ func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
 	return true
 }
 
+// isOnlyJudged reports whether a pair has a finding only because of a model's label. That must never lead to a drop.
+func (p *planner) isOnlyJudged(f finding.Finding, a, b int) bool {
+	return f.Rule == rules.Labelled && p.labelOf(a, b).ByJudge && !p.Shingles().IsCopy(p.Shingles().Compare(a, b), index.CopyPercent)
+}
+
 func (p *planner) labelOf(a, b int) rules.Decision { return p.labels[[2]int{min(a, b), max(a, b)}] }
 
 func (p *planner) isLabelledDuplicate(a, b int) bool {
@@ -115,7 +131,7 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b)
+	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == "" // An agent loads both.
 	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
 	isAside := p.IsAside(a, b) && !p.isLabelledDuplicate(a, b)
 	return isCleared || isMirror || isLink || isAside || !p.Owns(a, b)
@@ -124,8 +140,7 @@ func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 // canRemove reports whether drop can go while keep stays.
 func (p *planner) canRemove(keep, drop int) bool {
 	e := &p.Entries[drop]
-	isInInstalledPlugin := e.Files.Installed != nil && e.Files.Plugin != ""
-	if p.isKept(e.Path) || p.isNeeded[e.ID] || isInInstalledPlugin {
+	if p.isKept(e.Path) || p.isNeeded[e.ID] {
 		return false
 	}
 	return p.isLabelledDuplicate(keep, drop) || p.servesSameUsers(keep, drop) && p.losesNothing(keep, drop)
@@ -140,9 +155,15 @@ func (p *planner) losesNothing(keep, drop int) bool {
 // That is not so if drop is installed without keep, or is the only one that an agent can pick.
 func (p *planner) servesSameUsers(keep, drop int) bool {
 	kept, dropped := &p.Entries[keep], &p.Entries[drop]
-	isTogether := dropped.Scope == "" || dropped.Scope == kept.Scope
+	isTogether, isKeptManual := dropped.Scope == "" || dropped.Scope == kept.Scope, kept.IsManual
+	if installed := kept.Files.Installed; installed != nil {
+		// One agent loads both here. Elsewhere it has only those that are not the project's.
+		isTogether = !installed.IsLocal || dropped.Files.Installed.IsLocal
+		// A keeper that the dropped entry hides takes its place.
+		isKeptManual = installed.IsManual || installed.HiddenBy != "" && installed.HiddenBy != dropped.Path
+	}
 	isPublishedTogether := kept.Files.Owner == dropped.Files.Owner && kept.Files.Tree == dropped.Files.Tree
-	canBePicked := !kept.IsManual && kept.Kind == corpus.Skill || dropped.IsManual || !kept.IsManual && kept.Kind == dropped.Kind
+	canBePicked := dropped.IsManual || !isKeptManual && (kept.Kind == corpus.Skill || kept.Kind == dropped.Kind)
 	return isTogether && isPublishedTogether && canBePicked
 }
 
@@ -193,7 +214,7 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 		OnlyHere: append(append([]string{}, files...), p.linesNotIn(r.drop, r.keep)...), OwnFiles: len(files),
 		NamedBy: []string{}, ReferencedIn: []string{}, DescriptionCharacters: utf8.RuneCountInString(e.Description), spellings: e.AllNames,
 	}
-	if p.Entries[r.drop].Scope != p.Entries[r.keep].Scope {
+	if e.Scope != p.Entries[r.keep].Scope && e.Files.Installed == nil {
 		drop.LeavesScope = p.Entries[r.drop].Scope
 	}
 	if p.AreNamesakes(r.keep, r.drop) {

@@ -86,8 +86,10 @@ func (f Finding) Texts() []string {
 
 // A Member is one skill or scenario of a finding.
 type Member struct {
-	Kind     string `json:"kind"` // of an entry, or "scenario"
-	Name     string `json:"name"`
+	Kind string `json:"kind"` // of an entry, or "scenario"
+	Name string `json:"name"`
+	// Called is the name that its agent uses, if it is installed.
+	Called   string `json:"called,omitempty"`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
 	EndLine  int    `json:"end_line,omitempty"`

@@ -97,10 +97,14 @@ func Find(arenas []*Index, nameOrPath string) (main string, err error) {
 		}
 	}
 	var ids []string
-	// The name in front matter counts only if no folder or file has it.
-	for _, nameOf := range []func(*Entry) string{func(e *Entry) string { return e.FolderName }, func(e *Entry) string { return e.Name }} {
+	// The first kind of name that some entry has decides.
+	for _, hasName := range []func(*Entry) bool{
+		func(e *Entry) bool { return e.Files.Installed != nil && e.Files.Installed.AnswersTo(nameOrPath) },
+		func(e *Entry) bool { return e.FolderName == nameOrPath },
+		func(e *Entry) bool { return e.Name == nameOrPath },
+	} {
 		for x, s := range Each(arenas) {
-			if e := &x.Entries[s]; nameOf(e) == nameOrPath {
+			if e := &x.Entries[s]; hasName(e) {
 				main, ids = e.Path, append(ids, e.ID)
 			}
 		}

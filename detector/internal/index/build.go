@@ -101,7 +101,7 @@ func (n *numbering) number(entry Loaded, config *Config, platform action.Pattern
 	}
 	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
 	if installed := entry.Files.Installed; installed != nil {
-		s.IsManual = s.IsManual || installed.IsManual || installed.HiddenBy != ""
+		s.IsManual = installed.IsManual || installed.HiddenBy != ""
 	}
 	s.Seen = route.Seen(s.Description, config.DescriptionCut)
 	s.SeenAt = config.Stages.Sift(platform, f.Actions)

@@ -33,6 +33,8 @@ type Settings struct {
 	DistinctTags []string
 	// DescriptionCut is how many characters of a description an agent sees when it picks.
 	DescriptionCut int
+	// Agent is the ID of the agent that has loaded the entries. It is empty for a catalog.
+	Agent string
 }
 
 // PlatformPatterns matches the everyday actions, which say nothing about a skill's job.

@@ -108,8 +108,17 @@ func (x *Index) MeasuredAs(s int) int {
 
 // Called returns what a message calls each of two entries: their names, or their paths if the names are the same.
 func (x *Index) Called(a, b int) (left, right string) {
-	if shape.PlainName(x.Entries[a].Name) == shape.PlainName(x.Entries[b].Name) {
+	left, right = x.Entries[a].calledBy(), x.Entries[b].calledBy()
+	if shape.PlainName(left) == shape.PlainName(right) {
 		return x.Entries[a].ID, x.Entries[b].ID
 	}
-	return x.Entries[a].Name, x.Entries[b].Name
+	return left, right
+}
+
+// calledBy returns an entry's name, with the prefix that its agent gives it.
+func (e *Entry) calledBy() string {
+	if e.Files.Installed != nil {
+		return e.Files.Installed.Called
+	}
+	return e.Name
 }

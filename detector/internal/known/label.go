@@ -44,6 +44,9 @@ func (l Label) Validate() error {
 	return nil
 }
 
+// IsAboutSamePair reports whether two labels name the same two entries, in either order.
+func (l Label) IsAboutSamePair(other Label) bool { return pairOf(l) == pairOf(other) }
+
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 

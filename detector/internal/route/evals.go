@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,19 +13,52 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// A Request is one that a skill ships, and the main file of the skill that should get it.
-type Request struct{ Text, Expected string }
+// A Request is one that a skill ships, and the main file of the skill that it is about.
+type Request struct {
+	Text, Expected string
+	// IsNegative is true if that skill should not get the request.
+	IsNegative bool
+}
 
-// An Eval is one case of an evals/evals.json.
+// An Eval is one case of a skill's evaluations: a query that tests its trigger, or else a task.
 type Eval struct {
-	Question, Prompt json.RawMessage
+	Query, Question, Prompt json.RawMessage
 	// Expected is null where no skill should get the request, and absent where its own should.
 	Expected      json.RawMessage `json:"expected_skill"`
 	ShouldTrigger *bool           `json:"should_trigger"`
 }
 
-// ReadEvals takes a list of cases, an object with one under "evals" or "cases", or a single case.
-func ReadEvals(file corpus.File) ([]Eval, error) {
+// ReadEvals returns the cases that a skill ships, given its folder and its files. It prefers trigger queries, which any JSON file in evals/ and
+// eval_queries.json may hold, to the tasks of evals/evals.json: a task is written to test the skill's work, and often assumes that it is already loaded.
+func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []corpus.Problem) {
+	var queries, tasks []Eval
+	for _, file := range files {
+		name := strings.TrimPrefix(file.Path, folder+"/")
+		if name != "eval_queries.json" && (path.Dir(name) != "evals" || path.Ext(name) != ".json") {
+			continue
+		}
+		// Other JSON files there are the inputs and results of evaluations, in any shape. One is only at fault if it is damaged, and has queries.
+		text, _ := file.Text()
+		cases, err := casesIn(file)
+		if err != nil && (name == "evals/evals.json" || strings.Contains(text, `"should_trigger"`) && !json.Valid([]byte(text))) {
+			problems = append(problems, corpus.ProblemOf(file, corpus.Error, err))
+		}
+		for _, c := range cases {
+			if asText(c.Query) != "" && c.ShouldTrigger != nil {
+				queries = append(queries, c)
+			} else if name == "evals/evals.json" {
+				tasks = append(tasks, c)
+			}
+		}
+	}
+	if queries != nil {
+		return queries, problems
+	}
+	return tasks, problems
+}
+
+// casesIn takes a list of cases, an object with one under "evals", "cases" or "queries", or a single case.
+func casesIn(file corpus.File) ([]Eval, error) {
 	var list []Eval
 	if text, _ := file.Text(); strings.HasPrefix(strings.TrimSpace(text), "[") {
 		err := file.JSON(&list)
@@ -32,18 +66,19 @@ func ReadEvals(file corpus.File) ([]Eval, error) {
 	}
 	var object struct {
 		Eval
-		Evals, Cases []Eval
+		Evals, Cases, Queries []Eval
 	}
 	err := file.JSON(&object)
-	return slices.Concat(object.Evals, object.Cases, []Eval{object.Eval}), err
+	return slices.Concat(object.Evals, object.Cases, object.Queries, []Eval{object.Eval}), err
 }
 
-// Request returns the text, and the name that is expected if there is one. The text is empty for a case that no skill should get.
-func (e Eval) Request() (text, expected string) {
-	if string(e.Expected) == "null" || e.ShouldTrigger != nil && !*e.ShouldTrigger {
-		return "", ""
+// Request returns the text of a case, the name of the skill that it is about if it has one, and whether that skill should not get it.
+func (e Eval) Request() (text, expected string, isNegative bool) {
+	isNegative = string(e.Expected) == "null" || e.ShouldTrigger != nil && !*e.ShouldTrigger
+	if !isNegative {
+		expected = asText(e.Expected)
 	}
-	return cmp.Or(asText(e.Question), asText(e.Prompt)), asText(e.Expected)
+	return cmp.Or(asText(e.Query), asText(e.Question), asText(e.Prompt)), expected, isNegative
 }
 
 func asText(value json.RawMessage) (text string) {
@@ -59,6 +94,15 @@ type Evaluation struct {
 	// Skipped counts the requests for a skill that is not there, or that an agent never picks.
 	Skipped int    `json:"skipped"`
 	Pairs   []Loss `json:"pairs"` // the largest first
+	// Negatives counts the requests that a skill says it should not get. FalseTriggers are those for which it comes first all the same.
+	Negatives     int            `json:"negatives"`
+	FalseTriggers []FalseTrigger `json:"false_triggers"`
+}
+
+// A FalseTrigger is a request that goes to a skill which should not get it.
+type FalseTrigger struct {
+	Skill   string `json:"skill"`
+	Request string `json:"request"`
 }
 
 // A Loss is the requests for one skill that go to another entry.
@@ -73,9 +117,17 @@ type Loss struct {
 func (r *Router) Evaluate(requests []Request, areOne func(a, b string) bool) Evaluation {
 	matches := make([][]Match, len(requests))
 	parallel.For(len(requests), func(i int) { matches[i], _ = r.Route(requests[i].Text, 3) })
-	e, losses := Evaluation{Requests: len(requests)}, map[[2]string]Loss{}
+	e, losses := Evaluation{FalseTriggers: []FalseTrigger{}}, map[[2]string]Loss{}
 	for i, request := range requests {
 		place := slices.IndexFunc(matches[i], func(m Match) bool { return areOne(m.Path, request.Expected) })
+		if request.IsNegative {
+			e.Negatives++
+			if place == 0 {
+				e.FalseTriggers = append(e.FalseTriggers, FalseTrigger{request.Expected, request.Text})
+			}
+			continue
+		}
+		e.Requests++
 		if place >= 0 {
 			e.Top3++
 		}
@@ -86,7 +138,7 @@ func (r *Router) Evaluate(requests []Request, areOne func(a, b string) bool) Eva
 			losses[pair] = Loss{pair[0], pair[1], losses[pair].Requests + 1, cmp.Or(losses[pair].Example, request.Text)}
 		}
 	}
-	all := float64(max(1, len(requests)))
+	all := float64(max(1, e.Requests))
 	e.Top1, e.Top3 = finding.Round(e.Top1/all), finding.Round(e.Top3/all)
 	e.Pairs = slices.AppendSeq([]Loss{}, maps.Values(losses))
 	slices.SortFunc(e.Pairs, func(a, b Loss) int {

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode/utf8"
+
+	"github.com/kljensen/snowball/english"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -106,10 +109,11 @@ type use struct {
 func usesIn(text string) (uses []use) {
 	last := ""
 	for _, word := range prose.Words(text) {
-		stem := prose.Term(word)
-		if stem == "" {
+		// Words that every description has, such as "skill" and "use", stay: their rarity is low, but a request may have no other.
+		if utf8.RuneCountInString(word) == 1 || english.IsStopWord(word) {
 			continue
 		}
+		stem := prose.Stem(word)
 		if uses = append(uses, use{term{stem}, word}); last != "" {
 			uses = append(uses, use{term: term{last, stem}})
 		}

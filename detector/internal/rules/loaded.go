@@ -5,6 +5,9 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/agent"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -57,4 +60,42 @@ func (p *Pass) aboutLoaded(name string, entries []int) finding.Finding {
 		f.Message += ", and a plugin's is offered besides"
 	}
 	return f
+}
+
+// findBuiltInNames reports each skill or command that takes the name of a skill that comes with an agent.
+func (p *Pass) findBuiltInNames() (findings []finding.Finding) {
+	agentsWith := map[string][]string{}
+	for _, a := range agent.All() {
+		for _, name := range a.BuiltIn {
+			if p.Config.Agent == "" || p.Config.Agent == a.ID {
+				agentsWith[name] = append(agentsWith[name], a.Name)
+			}
+		}
+	}
+	for s := range p.Entries {
+		// A built-in skill that lies on the disk is compared as any other is.
+		if installed := p.Entries[s].Files.Installed; installed != nil && installed.IsBuiltIn {
+			delete(agentsWith, installed.Name)
+		}
+	}
+	for s := range p.Entries {
+		e := &p.Entries[s]
+		name, isReported := e.Name, e.Original == s && !p.IsAside(s) && (e.Kind == corpus.Skill || e.Files.Plugin == "")
+		if installed := e.Files.Installed; installed != nil {
+			name, isReported = installed.Called, installed.HiddenBy == ""
+		}
+		if agentsWith[name] == nil || !isReported || e.Kind == "agent" {
+			continue
+		}
+		f := finding.Finding{
+			Entries: []int{s}, Score: 1, Weight: -2, Evidence: state("built-in"),
+			Message: fmt.Sprintf("%s has the name of a skill that is built into %s", name, strings.Join(agentsWith[name], " and ")),
+			Fix:     "Only one of the two can be called by that name. Rename yours, unless it is meant to replace the built-in one.",
+		}
+		if p.Config.Agent == "" {
+			f.Level = corpus.Note
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }

@@ -72,6 +72,9 @@ func (p *Pass) member(s int) finding.Member {
 	member := finding.Member{
 		Kind: skill.Kind, Name: skill.FolderName, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.IsImported, SetAside: x.IsAside(s),
 	}
+	if installed := skill.Files.Installed; installed != nil {
+		member.Called = installed.Called
+	}
 	cached := &p.sketches[s]
 	return finding.WithSketch(member, func() string {
 		cached.once.Do(func() { cached.text = finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })

@@ -34,7 +34,7 @@ func (p *Pass) findSameNames() []finding.Finding {
 	}
 	findings = append(findings, p.findHidden()...)
 	// Where it is known what an agent does with namesakes, that is what a finding says.
-	return append(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded)...)
+	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded), p.findBuiltInNames())
 }
 
 // aboutNamesakes returns the findings for one name, apart from what a finding about mirror trees says.

@@ -39,6 +39,7 @@ var cleanupCommand = command{
 			advice := runs.Cleanup(func(main string) bool { return corpus.Matches(s.input.Roots, *keep, main) })
 			advice.FindReferences(s.input.Roots)
 			plan := render.NewPlan(advice).WithCommands(s.catalogArguments())
+			plan.IsInstalled = s.sets != nil
 			result, empty := s.concludeUnblocked(runs.Report())
 			if s.format == "brief" {
 				s.progress.stop()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -57,20 +59,42 @@ func (s *session) findInstalled(paths []string) error {
 		s.paths = append(s.paths, "what "+a.Name+" loads")
 	}
 	s.common = fromWorkingFolder(working)
+	s.out.Names = shortNames(s.input.Roots)
 	return err
+}
+
+// shortNames replaces the paths of installed entries, which lead deep into a plugin's cache or far up to the user's home.
+// An entry of a plugin gets the name that the agent uses, and one of the user's a path from "~".
+func shortNames(roots []corpus.Root) *strings.Replacer {
+	names := map[string]string{}
+	for _, root := range roots {
+		switch installed := root.Installed; {
+		case installed.From != nil:
+			names[corpus.IDOf(installed.Main)] = installed.Plugin + ":" + strings.TrimPrefix(installed.Called, installed.Plugin+":")
+		case !installed.IsLocal && strings.HasPrefix(installed.Main, "../"):
+			names[corpus.IDOf(installed.Main)] = installed.Place
+		}
+	}
+	var pairs []string
+	// The first match wins, so a path must come before any that it starts with.
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(names))) {
+		pairs = append(pairs, path, names[path])
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // A catalog is one run of the gate: all of PATH, or what one agent loads.
 type catalog struct {
-	agent agent.Agent // the zero value for PATH
+	set   agent.Set // the zero value for PATH
 	gate  detector.Gate
 	input detector.Input
 }
 
 func (s *session) catalogs() (catalogs []catalog) {
 	for _, set := range s.sets {
-		c := catalog{set.Agent, s.gate, s.input}
-		c.gate.Policy.DescriptionCut, c.input.Roots, c.input.Problems = set.Agent.Cut, set.Roots, set.Problems
+		c := catalog{set, s.gate, s.input}
+		c.gate.Policy.Agent, c.gate.Policy.DescriptionCut = set.Agent.ID, set.Agent.Cut
+		c.input.Roots, c.input.Problems = set.Roots, set.Problems
 		catalogs = append(catalogs, c)
 	}
 	if catalogs == nil {
@@ -86,7 +110,7 @@ func (s *session) judgeEach() (runs detector.Runs, err error) {
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, detector.Run{Agent: c.agent.Name, Index: index, Report: index.Report()})
+		runs = append(runs, detector.Run{Agent: c.set.Agent.Name, Index: index, Report: index.Report(), Budget: c.set.Budget})
 	}
 	return runs, nil
 }

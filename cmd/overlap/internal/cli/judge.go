@@ -56,9 +56,9 @@ func (s *session) proposedPairs(model judge.Judge, runs detector.Runs, query det
 	for i, page := range pages {
 		paths := make([]string, len(page))
 		for j, entry := range page {
-			paths[j] = render.Visible(entry.Path)
+			paths[j] = s.out.Shown(entry.Path)
 		}
-		proposed, ignored, err := model.Propose(s.ctx, render.PageText(page), paths, runs[0].Report.Newcomers != nil)
+		proposed, ignored, err := model.Propose(s.ctx, s.out.PageText(page), paths, runs[0].Report.Newcomers != nil)
 		if err != nil {
 			return nil, fmt.Errorf("page %d of the list: %w", i+1, err)
 		}
@@ -73,10 +73,10 @@ func (s *session) proposedPairs(model judge.Judge, runs detector.Runs, query det
 }
 
 func (s *session) judged(model judge.Judge, card detector.Card) (detector.Label, error) {
-	answer, err := model.Ask(s.ctx, render.CardText(card))
+	answer, err := model.Ask(s.ctx, s.out.CardText(card))
 	if err != nil {
 		return detector.Label{}, err
 	}
-	label := labelOf(card, answer.Label, answer.Reason, "judge")
+	label := labelOf(card, answer.Label, answer.Reason, detector.ByJudge)
 	return label, s.save(label)
 }

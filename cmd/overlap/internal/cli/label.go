@@ -63,8 +63,8 @@ func (s *session) pairToLabel(left, right string, paths []string) (label detecto
 	if err := s.open(paths); err != nil {
 		return label, err
 	}
-	if roots, err := s.roots([]string{left, right}); err == nil && isSkill(roots[0]) && isSkill(roots[1]) {
-		s.input.Roots, s.sets, left, right = roots, nil, roots[0].Dir, roots[1].Dir
+	if roots, err := s.roots([]string{left, right}); err == nil && isSkill(roots[0]) && isSkill(roots[1]) && s.sets == nil {
+		s.input.Roots, left, right = roots, roots[0].Dir, roots[1].Dir
 	}
 	index, err := s.indexWith(left, right)
 	if err != nil {
@@ -79,6 +79,9 @@ func isSkill(root corpus.Root) bool {
 
 // save writes some labels, all or none. Their skills are spelt as in a report.
 func (s *session) save(labels ...detector.Label) error {
+	if file := s.userLabelsFile(); file != "" {
+		return s.saveUserLabels(file, labels)
+	}
 	if s.labels == "" {
 		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
 	}

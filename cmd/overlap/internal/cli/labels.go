@@ -69,7 +69,9 @@ func (s *session) inRoots(folder string) string {
 
 // applyLabels has the gate use the labels, if there are any.
 func (s *session) applyLabels() (err error) {
-	_, s.input.Labels, err = s.readLabels()
+	if _, s.input.Labels, err = s.readLabels(); err == nil {
+		s.input.Labels, err = s.withUserLabels(s.input.Labels)
+	}
 	return err
 }
 

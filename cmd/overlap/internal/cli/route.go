@@ -23,7 +23,7 @@ var routeCommand = command{
 		s.catalogFlags(flags)
 		s.installedFlag(flags)
 		top := countFlag(flags, "top", 10, "matches to give, or with --evals pairs to show as text; 0 is all")
-		evals := flags.Bool("evals", false, "in place of REQUEST, route those in each skill's evals/evals.json")
+		evals := flags.Bool("evals", false, "in place of REQUEST, route those in each skill's evals/ and eval_queries.json")
 		return func(arguments []string) (Status, error) {
 			if *evals {
 				return s.routeEvals(arguments, *top)
@@ -48,7 +48,7 @@ func (s *session) eachRouter(paths []string, visit func(agent string, router *de
 		if err != nil {
 			return 0, err
 		}
-		visit(c.agent.Name, router)
+		visit(c.set.Agent.Name, router)
 		problems, isEmpty = append(problems, router.Problems...), isEmpty && router.IsEmpty
 	}
 	if isEmpty && !s.gate.Policy.AllowEmpty {
@@ -88,12 +88,12 @@ func (s *session) route(request string, paths []string, top int) (Status, error)
 func (s *session) routeEvals(paths []string, top int) (Status, error) {
 	var all []render.Evaluation
 	result, err := s.eachRouter(paths, func(agent string, router *detector.Router) {
-		if evaluation := router.Evaluate(); evaluation.Requests > 0 {
+		if evaluation := router.Evaluate(); evaluation.Requests+evaluation.Negatives > 0 {
 			all = append(all, render.Evaluation{Agent: agent, Evaluation: evaluation})
 		}
 	})
 	if err != nil || all == nil {
-		return 0, cmp.Or(err, errors.New("no skill that an agent can pick has a request in evals/evals.json"))
+		return 0, cmp.Or(err, errors.New("no skill that an agent can pick has a request in evals/ or eval_queries.json"))
 	}
 	document := struct {
 		Schema int `json:"schema"`

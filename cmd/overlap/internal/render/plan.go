@@ -17,6 +17,9 @@ type Plan struct {
 	Dropped               int `json:"dropped"`
 	DescriptionCharacters int `json:"description_characters"`
 
+	// IsInstalled is true if the entries are what agents load, and not a catalog.
+	IsInstalled bool `json:"-"`
+
 	catalog []string
 }
 
@@ -58,15 +61,23 @@ func (p Plan) Total() string {
 
 // Plan writes the top of each list.
 func (p Printer) Plan(plan Plan, top int) {
-	groups, more := first(plan.Groups, top)
-	for _, group := range groups {
-		p.group(group, plan.catalog)
+	if plan.Steps != nil {
+		p.steps(plan)
+	} else {
+		groups, more := first(plan.Groups, top)
+		for _, group := range groups {
+			p.group(group, plan.catalog)
+		}
+		p.more(more)
 	}
-	p.more(more)
 	if shared, more := first(plan.OneSource, top); len(shared) > 0 {
-		p.line(bold.f("Keep all of these, and make them from one source"), plain.f(": each is installed without the others, or is needed where it is"))
+		if plan.IsInstalled {
+			p.line(bold.f("Duplicates that no step removes"), plain.f(": their plugin has other entries, or another agent or project needs them"))
+		} else {
+			p.line(bold.f("Keep all of these, and make them from one source"), plain.f(": each is installed without the others, or is needed where it is"))
+		}
 		for _, s := range shared {
-			p.line(cyan.f("  %s", s.Source), dim.f(" (%s) ", s.Rule), plain.f("%s", brief(s.Others, ", ", lineWidth)))
+			p.line(cyan.f("  %s", s.Source), dim.f(" (%s) ", s.Rule), plain.f("%s", p.list(s.Others, lineWidth)))
 		}
 		p.more(more)
 		p.line()
@@ -81,42 +92,46 @@ func (p Printer) Plan(plan Plan, top int) {
 		p.line()
 	}
 	p.Linef("%s Nothing was changed.", plan.Total())
-	if plan.Dropped > 0 {
+	if plan.Dropped > 0 && !plan.IsInstalled {
 		p.line(dim.f("Before you drop one, move what only it has into the keeper, and point what refers to it there. --json lists every line."))
 	}
 }
 
 func (p Printer) group(group detector.CleanupGroup, catalog []string) {
-	const shownOwnLines = 4
 	p.line(green.f("keep "), cyan.f("%s", group.Keep), plain.f(": %s", group.Why))
 	for _, drop := range group.Drop {
 		p.line(yellow.f("  drop "), cyan.f("%s", drop.Path), plain.f(": %s", groundOf(drop)))
-		if drop.LeavesScope != "" {
-			p.Linef("    whoever installs only %s will have neither", drop.LeavesScope)
-		}
-		if len(drop.NamedBy) > 0 {
-			p.Linef("    named by %s", brief(drop.NamedBy, ", ", 2*lineWidth))
-		}
-		if len(drop.ReferencedIn) > 0 {
-			p.Linef("    referred to in %s", brief(drop.ReferencedIn, ", ", 2*lineWidth))
-		}
-		own := make([]string, len(drop.OnlyHere))
-		for i, item := range drop.OnlyHere {
-			own[i] = strings.TrimPrefix(item, path.Dir(drop.Path)+"/")
-		}
-		if drop.OwnFiles > 0 {
-			p.Linef("    files that the keeper lacks, or has otherwise: %s", brief(own[:drop.OwnFiles], ", ", 4*lineWidth))
-		}
-		lines, more := first(own[drop.OwnFiles:], shownOwnLines)
-		for _, line := range lines {
-			p.line(dim.f("    only here: %s", shortened(line, lineWidth)))
-		}
-		if more > 0 {
-			p.line(dim.f("    … and %s: %s",
-				Count(more, "more line"), commandLine(catalog, "explain", idArgument(group.Keep), idArgument(drop.Path), "--diff")))
-		}
+		p.losses(drop, group.Keep, catalog)
 	}
 	p.line()
+}
+
+// losses writes what would be lost or broken by a drop. keeper is the main file that stays.
+func (p Printer) losses(drop detector.Drop, keeper string, catalog []string) {
+	const shownOwnLines = 4
+	if drop.LeavesScope != "" {
+		p.Linef("    whoever has only %s will have neither", drop.LeavesScope)
+	}
+	if len(drop.NamedBy) > 0 {
+		p.Linef("    named by %s", p.list(drop.NamedBy, 2*lineWidth))
+	}
+	if len(drop.ReferencedIn) > 0 {
+		p.Linef("    referred to in %s", p.list(drop.ReferencedIn, 2*lineWidth))
+	}
+	own := make([]string, len(drop.OnlyHere))
+	for i, item := range drop.OnlyHere {
+		own[i] = strings.TrimPrefix(item, path.Dir(drop.Path)+"/")
+	}
+	if drop.OwnFiles > 0 {
+		p.Linef("    files that the keeper lacks, or has with other content: %s", p.list(own[:drop.OwnFiles], 4*lineWidth))
+	}
+	lines, more := first(own[drop.OwnFiles:], shownOwnLines)
+	for _, line := range lines {
+		p.line(dim.f("    only here: %s", shortened(line, lineWidth)))
+	}
+	if more > 0 {
+		p.line(dim.f("    … and %s: %s", Count(more, "more line"), commandLine(catalog, "explain", idArgument(keeper), idArgument(drop.Path), "--diff")))
+	}
 }
 
 // groundOf says which of the two grounds for a drop applies.
@@ -129,6 +144,11 @@ func groundOf(drop detector.Drop) string {
 
 // BriefPlan writes one line for each drop, each set that wants one source, and each pair to review.
 func (p Printer) BriefPlan(plan Plan) {
+	verbatim := p
+	verbatim.Names = nil
+	for _, step := range plan.Steps {
+		verbatim.Linef("%s for %s: %s", step.Action, step.Agent, step.Command)
+	}
 	for _, group := range plan.Groups {
 		for _, drop := range group.Drop {
 			p.Linef("drop %s keep %s: %s", corpus.IDOf(drop.Path), corpus.IDOf(group.Keep), groundOf(drop))

@@ -18,6 +18,16 @@ import (
 type Printer struct {
 	*bufio.Writer
 	Colour bool
+	// Names, if set, replaces long paths by short names in all lines of text.
+	Names *strings.Replacer
+}
+
+// Shown returns text as a line would have it.
+func (p Printer) Shown(text string) string {
+	if p.Names != nil {
+		text = p.Names.Replace(text)
+	}
+	return Visible(text)
 }
 
 type style string
@@ -51,7 +61,7 @@ func (p Printer) line(pieces ...piece) {
 	isBlank := true
 	for _, piece := range pieces {
 		// GitHub Actions obeys "##[" anywhere, and a line that starts with "::".
-		text := strings.ReplaceAll(Visible(piece.text), "##[", `#\x23[`)
+		text := strings.ReplaceAll(p.Shown(piece.text), "##[", `#\x23[`)
 		if isBlank {
 			if strings.HasPrefix(strings.TrimSpace(text), "::") {
 				text = strings.Replace(text, ":", `\x3a`, 1)
@@ -97,7 +107,7 @@ func (p Printer) table(indent string, rows [][]piece) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell.text))
+			widths[i] = max(widths[i], utf8.RuneCountInString(p.Shown(cell.text)))
 		}
 	}
 	for _, row := range rows {
@@ -107,7 +117,7 @@ func (p Printer) table(indent string, rows [][]piece) {
 		pieces := []piece{{plain, indent}}
 		for i, cell := range row {
 			if pieces = append(pieces, cell); i < len(row)-1 {
-				pieces = append(pieces, piece{plain, strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell.text)+2)})
+				pieces = append(pieces, piece{plain, strings.Repeat(" ", widths[i]-utf8.RuneCountInString(p.Shown(cell.text))+2)})
 			}
 		}
 		p.line(pieces...)
@@ -153,6 +163,15 @@ func brief(items []string, separator string, width int) string {
 		text += fmt.Sprintf(" (+%d more)", len(items)-shown)
 	}
 	return text
+}
+
+// list joins as many paths as fit in a width once they are shown, and counts the rest.
+func (p Printer) list(paths []string, width int) string {
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = p.Shown(path)
+	}
+	return brief(shown, ", ", width)
 }
 
 // first returns the first n of a list, 0 meaning all, and how many are left.

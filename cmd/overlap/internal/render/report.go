@@ -238,18 +238,16 @@ func (r Report) coverage() []string {
 			}
 		}
 		lines = append(lines, fmt.Sprintf("Read for %s: %s.", loaded.Agent, strings.Join(parts, ", ")))
+		if loaded.Budget != nil && loaded.Budget.Used > loaded.Budget.Limit {
+			lines = append(lines, overBudget(loaded))
+		}
 	}
 	if c.Skills > 0 {
-		unjudged := thousands(c.NotJudged) + " with too few distinctive actions in common"
-		if c.Family != nil {
-			unjudged = fmt.Sprintf("%s with only common actions shared, %s with too few shared", thousands(*c.Family), thousands(*c.UnderMinShared))
-		}
-		lines = append(lines,
-			fmt.Sprintf("Compared %s, %s. By actions: %s judged, %s, %s with too little code.",
-				Count(c.Skills, "skill"), Count(c.Pairs, "pair"), thousands(c.Judged), unjudged, thousands(c.UnderFloor)))
+		lines = append(lines, fmt.Sprintf("Compared the text of %s. %s shared enough commands to compare their code too; %s did not.",
+			Count(c.Skills, "skill"), Count(c.Judged, "pair"), thousands(c.Pairs-c.Judged)))
 	}
 	for _, plural := range slices.Sorted(maps.Keys(c.Others)) {
-		if c.Others[plural] > 0 {
+		if c.Others[plural] > 0 && r.Installed == nil {
 			lines = append(lines, fmt.Sprintf("Compared %s, each with the kinds that it competes with.",
 				Count(c.Others[plural], strings.TrimSuffix(plural, "s"))))
 		}
@@ -270,7 +268,7 @@ func (r Report) coverage() []string {
 	if c.Skills == 0 {
 		return lines
 	}
-	return append(lines, "Out of reach: most restatements in other words. overlap review lists the likeliest.")
+	return append(lines, "Not checked: the same job in other words. For that, run overlap review.")
 }
 
 // standingOf says whether a newcomer is already there, competes with an entry, or has no copy.

@@ -98,14 +98,18 @@ func (p Printer) page(page detector.Page) {
 }
 
 // CardText is a card for a judge. It leaves out the gate's own verdict, which would lead it.
-func CardText(card detector.Card) string { return captured(func(p Printer) { p.sides(card, nil) }) }
+func (p Printer) CardText(card detector.Card) string {
+	return p.captured(func(p Printer) { p.sides(card, nil) })
+}
 
 // PageText is a page of the list, for a judge.
-func PageText(page detector.Page) string { return captured(func(p Printer) { p.page(page) }) }
+func (p Printer) PageText(page detector.Page) string {
+	return p.captured(func(p Printer) { p.page(page) })
+}
 
-func captured(write func(Printer)) string {
+func (p Printer) captured(write func(Printer)) string {
 	var text strings.Builder
-	p := Printer{Writer: bufio.NewWriter(&text)}
+	p.Writer, p.Colour = bufio.NewWriter(&text), false
 	write(p)
 	_ = p.Flush() // A Builder cannot fail.
 	return text.String()

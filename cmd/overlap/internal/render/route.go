@@ -65,6 +65,14 @@ func (p Printer) Evaluations(evaluations []Evaluation, top int) {
 			p.line(dim.f("    such as: %s", shortened(pair.Example, lineWidth)))
 		}
 		p.more(more)
+		if e.Negatives > 0 {
+			p.line(bold.f("%s that a skill should not get", Count(e.Negatives, "request")), plain.f(": it comes first for %d", len(e.FalseTriggers)))
+		}
+		triggers, more := first(e.FalseTriggers, top)
+		for _, trigger := range triggers {
+			p.line(cyan.f("  %s", corpus.IDOf(trigger.Skill)), dim.f(": %s", shortened(trigger.Request, lineWidth)))
+		}
+		p.more(more)
 		if e.Skipped > 0 {
 			p.Linef("Not routed: %s for a skill that is not here, or that only the user can start.", Count(e.Skipped, "request"))
 		}

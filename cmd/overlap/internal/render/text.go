@@ -20,6 +20,10 @@ const firstWarnings, firstLines, firstProblems = 6, 2, 3
 
 // Text writes the report for a person: the verdict, errors and warnings, and last what was compared.
 func (p Printer) Text(r Report) {
+	if r.IsFirstScreen && r.Installed != nil && r.Newcomers == nil && r.Outcome != detector.Incomplete {
+		p.installedScreen(r)
+		return
+	}
 	p.verdict(r)
 	p.line()
 	sections, notes, listed := r.forReading(), []section(nil), r.Top
@@ -39,14 +43,7 @@ func (p Printer) Text(r Report) {
 		listed = r.Top
 	}
 	p.Problems(r.Problems, listed)
-	for _, list := range r.stale(listed) {
-		p.line(bold.f("%s", list.Title), plain.f(": %s", list.Advice))
-		for _, entry := range list.Entries {
-			p.Linef("  %s", entry)
-		}
-		p.more(list.More)
-		p.line()
-	}
+	p.staleLists(r, listed)
 	if r.DoneLabels > 0 {
 		p.line(dim.f("%s done, since a duplicate was dropped. To remove them: %s",
 			Count(r.DoneLabels, "label"), commandLine(r.Arguments, "label", "--prune")))
@@ -54,6 +51,17 @@ func (p Printer) Text(r Report) {
 	p.newcomers(r)
 	for _, line := range r.coverage() {
 		p.line(dim.f("%s", line))
+	}
+}
+
+func (p Printer) staleLists(r Report, top int) {
+	for _, list := range r.stale(top) {
+		p.line(bold.f("%s", list.Title), plain.f(": %s", list.Advice))
+		for _, entry := range list.Entries {
+			p.Linef("  %s", entry)
+		}
+		p.more(list.More)
+		p.line()
 	}
 }
 

@@ -1,0 +1,162 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/overlap-lint/overlap/corpus"
+)
+
+// This file decides which of the files that a search has found the agent would load, and under which names.
+
+// choose keeps the finds that the agent would load, and says which of them a namesake hides.
+func (s *search) choose() {
+	type name struct{ rivals, called string }
+	isSeen, winners := map[string]bool{}, map[name]string{}
+	for _, f := range s.found {
+		s.name(&f)
+		if isSeen[f.Real] || !s.loads(f) {
+			continue
+		}
+		isSeen[f.Real] = true
+		f.IsManual = s.isManual[f.Name] && f.Plugin == "" || s.Agent.isManual(f.header, f.main)
+		kind, _ := corpus.Options{}.KindNamed(f.Kind)
+		key := name{kind.Rivals, f.Called}
+		if isTOMLCommand(f.header, f.main) {
+			key.rivals = f.Kind // Gemini CLI renames such a command rather than hide it behind a skill.
+		}
+		if f.HiddenBy = winners[key]; f.HiddenBy == "" && s.Agent.hides {
+			winners[key] = f.Main
+		}
+		s.addSteps(&f)
+		s.count(f)
+		f.root.Installed = &f.Installation
+		s.Roots = append(s.Roots, f.root)
+	}
+	if s.Budget != nil {
+		slices.SortStableFunc(s.Budget.Plugins, func(a, b Usage) int { return b.Characters - a.Characters })
+	}
+}
+
+// name fills in all that a find is known by.
+func (s *search) name(f *find) {
+	if f.Kind == "agent" || f.Kind == corpus.Skill && (!s.Agent.byFolder || f.isListed) {
+		f.Name = cmp.Or(f.header.Name, f.Name)
+	}
+	f.Agent, f.Main = s.Agent.Name, corpus.FileOnDisk(f.main).Path
+	f.Called = strings.ReplaceAll(f.Name, "/", ":") // as in the command git:commit
+	if f.Kind == corpus.Skill && s.Agent.byFolder {
+		f.Called = strings.ReplaceAll(f.Name, "/", "-")
+	}
+	id := corpus.IDOf(filepath.ToSlash(f.main))
+	switch {
+	case f.From != nil:
+		f.Place = f.From.Key + ":" + f.Called
+	case f.IsLocal:
+		below, _ := filepath.Rel(cmp.Or(s.Repository, s.Working), id) // Both are absolute.
+		f.Place = "./" + filepath.ToSlash(below)
+	default:
+		f.Place = s.shown(id)
+	}
+	if f.From != nil && s.Agent.Prefixes {
+		f.Called = f.Plugin + ":" + f.Called
+	}
+}
+
+// loads reports whether the agent would load a find. If the cause is not the user's own setting, it warns.
+func (s *search) loads(f find) bool {
+	isSwitchable := f.Kind == "agent" || f.From == nil || s.Agent.switchesPlugins
+	switch why := s.Agent.rejects(f.header); {
+	case isSwitchable && (s.isOff[switchKey(f.Kind, f.Called)] || s.isOff[f.main] || s.isOff[f.Real]):
+	case f.err != nil && f.Kind == corpus.Skill && f.Real != "":
+		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Error, f.err))
+	case f.err != nil:
+		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Warning, f.err))
+	case f.Kind == corpus.Skill && why != "":
+		s.warn(f.main, s.Agent.Name+" does not load this skill: "+why)
+	default:
+		return f.Kind != "agent" || f.header.Description != ""
+	}
+	return false
+}
+
+// addSteps says how the user can delete a find, or switch it off.
+func (s *search) addSteps(f *find) {
+	if f.From == nil && !f.IsBuiltIn {
+		f.Delete = "rm -r " + shellquote.Join(corpus.IDOf(filepath.ToSlash(f.main)))
+	}
+	var step string
+	switch {
+	case f.Kind == "agent" && !f.IsLocal:
+		step = s.Agent.switchOffAgent
+	case f.Kind != corpus.Skill || f.From != nil && !s.Agent.switchesPlugins:
+	case f.IsLocal:
+		step = s.Agent.switchOffHere
+	default:
+		step = s.Agent.switchOff
+	}
+	f.SwitchOff = s.step(step, "{name}", f.Called, "{file}", filepath.ToSlash(f.main))
+	f.SwitchKey = switchKey(f.Kind, f.Called)
+	if strings.Contains(step, "{file}") {
+		f.SwitchKey = f.main
+	}
+}
+
+// switchKey keeps agents apart from skills and commands, which share their names.
+func switchKey(kind, name string) string {
+	if kind == "agent" {
+		return "Agent(" + name + ")"
+	}
+	return name
+}
+
+// step fills in a step of the table, given each placeholder and its value. A step that starts with "in" is
+// a setting. Any other is a command, whose values are quoted for the shell.
+func (s *search) step(text string, values ...string) string {
+	for i := 1; i < len(values) && !strings.HasPrefix(text, "in "); i += 2 {
+		values[i] = shellquote.Join(values[i])
+	}
+	return strings.NewReplacer(append(values, "{home}", s.shown(s.homeOf(s.Agent)))...).Replace(text)
+}
+
+// A Budget is the room that an agent gives to the names and descriptions of all its skills, in characters.
+// Past it, the agent sends some skills as bare names, and is then unlikely to pick them.
+type Budget struct {
+	Limit   int     `json:"limit"`
+	Used    int     `json:"used"`
+	Plugins []Usage `json:"plugins"` // those that use most come first
+}
+
+// Usage is what one plugin takes of a Budget.
+type Usage struct {
+	Plugin     string `json:"plugin"`
+	Characters int    `json:"characters"`
+}
+
+// count adds a loaded entry to its plugin, and its line in the agent's list of skills to the budget.
+func (s *search) count(f find) {
+	if f.From != nil {
+		f.From.Entries++
+	}
+	if s.Budget == nil || f.Kind == "agent" || f.IsManual || f.HiddenBy != "" {
+		return
+	}
+	length := len("- : \n") + utf8.RuneCountInString(f.Called)
+	if f.From != nil || !s.isNameOnly[f.Name] {
+		length += min(s.Agent.Cut, utf8.RuneCountInString(f.header.Description+f.header.WhenToUse))
+	}
+	s.Budget.Used += length
+	if f.From == nil {
+		return
+	}
+	// A plugin's entries are found one after the other.
+	if plugins := s.Budget.Plugins; len(plugins) == 0 || plugins[len(plugins)-1].Plugin != f.From.Key {
+		s.Budget.Plugins = append(plugins, Usage{Plugin: f.From.Key})
+	}
+	s.Budget.Plugins[len(s.Budget.Plugins)-1].Characters += length
+}

@@ -1,0 +1,225 @@
+package decide
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+)
+
+// This file plans the clean-up of what agents have installed. The grounds for a drop are those of a catalog, but the means differ:
+// the user cannot edit a plugin, so an entry goes only if its folder can be deleted, its plugin disabled, or the entry switched off.
+
+// A Step is one thing for the user to do.
+type Step struct {
+	Agent  string `json:"agent"`
+	Action Action `json:"action"`
+	// Command is the agent's own command, or the setting to make.
+	Command string `json:"command"`
+	// Drops are the entries that the agent then no longer loads.
+	Drops []Replaced `json:"drops"`
+	// AlsoLost is what a plugin brings besides those, such as "hooks".
+	AlsoLost []string `json:"also_lost,omitempty"`
+}
+
+// Replaced is a dropped entry, and the main file of the one that stays in its place.
+type Replaced struct {
+	Drop
+	Keep string `json:"keep"`
+}
+
+// An Action is a kind of Step.
+type Action string
+
+// The actions.
+const (
+	Delete    Action = "delete"
+	Disable   Action = "disable"
+	SwitchOff Action = "switch-off"
+)
+
+// A replacement says that one installed entry could go for another.
+type replacement struct {
+	removal
+	planner       *planner
+	kept, dropped *corpus.Installation
+}
+
+type unloader struct {
+	// replacements are by the main file that could go, with the best keeper first.
+	replacements map[string][]replacement
+	// loadedBy has, for each file behind its links, the agents that load it.
+	loadedBy map[string][]string
+	// isGone and isKeeper are by main file, for the agent that is being planned for.
+	isGone, isKeeper map[string]bool
+	// isDeleted and isNeeded are by the file behind the links, and hold for all agents, so that no step undoes another's.
+	isDeleted, isNeeded map[string]bool
+	steps               []Step
+}
+
+// CleanUpInstalled is Cleanup for what some agents load. It takes the runs of each agent's arenas.
+func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
+	u := &unloader{loadedBy: map[string][]string{}, isDeleted: map[string]bool{}, isNeeded: map[string]bool{}}
+	for _, runs := range agents {
+		for _, installed := range installedIn(runs) {
+			u.loadedBy[installed.Real] = append(u.loadedBy[installed.Real], installed.Agent)
+		}
+	}
+	var parts []Advice
+	for _, runs := range agents {
+		parts = append(parts, u.adviseOneAgent(runs, isKept)...)
+	}
+	advice := Join(parts)
+	advice.Steps = u.steps
+	return advice
+}
+
+func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (parts []Advice) {
+	u.replacements, u.isGone, u.isKeeper = map[string][]replacement{}, map[string]bool{}, map[string]bool{}
+	entries := installedIn(runs)
+	for _, e := range entries {
+		u.isGone[e.Main] = u.isDeleted[e.Real]
+	}
+	planners := make([]*planner, len(runs))
+	for i, run := range runs {
+		planners[i] = run.newPlanner(isKept)
+		u.findReplacements(planners[i])
+	}
+	u.plan(entries)
+	for _, p := range planners {
+		for _, f := range p.overlaps() {
+			staying := slices.DeleteFunc(slices.Clone(f.Entries), func(s int) bool { return u.isGone[p.Entries[s].Path] })
+			for i := 1; i < len(staying); i++ {
+				p.leave(f, staying[0], staying[i])
+			}
+		}
+		p.advice.Groups = p.groups()
+		parts = append(parts, p.advice)
+	}
+	return parts
+}
+
+// installedIn lists the entries of one agent, those that are best kept last.
+func installedIn(runs []Run) (entries []*corpus.Installation) {
+	for arena, s := range index.Each(runs[0].Arenas) {
+		entries = append(entries, arena.Entries[s].Files.Installed)
+	}
+	slices.SortStableFunc(entries, compareWorth)
+	return entries
+}
+
+// compareWorth is positive if a is better kept than b: it is built in, or is loaded in every project, or is in a larger plugin.
+// A plugin is better kept than a copy, because it gets updates.
+func compareWorth(a, b *corpus.Installation) int {
+	from := func(i *corpus.Installation) corpus.InstalledPlugin { return *cmp.Or(i.From, &corpus.InstalledPlugin{}) }
+	return cmp.Or(oneIf(a.IsBuiltIn)-oneIf(b.IsBuiltIn), oneIf(b.IsLocal)-oneIf(a.IsLocal),
+		from(a).Entries-from(b).Entries, cmp.Compare(from(b).Key, from(a).Key), cmp.Compare(b.Main, a.Main))
+}
+
+func (u *unloader) findReplacements(p *planner) {
+	add := func(f finding.Finding, keep, drop int) {
+		if keep == drop || p.bothStay(f, keep, drop) || p.isOnlyJudged(f, keep, drop) || !p.canRemove(keep, drop) {
+			return
+		}
+		r := replacement{removal{keep, drop, "it stays installed", f.Rule}, p, p.Entries[keep].Files.Installed, p.Entries[drop].Files.Installed}
+		best := append(u.replacements[r.dropped.Main], r)
+		slices.SortStableFunc(best, func(a, b replacement) int { return compareWorth(b.kept, a.kept) })
+		u.replacements[r.dropped.Main] = best
+	}
+	for _, f := range p.overlaps() {
+		entries := slices.Concat(f.Entries, f.Copies)
+		for _, drop := range entries {
+			for _, keep := range entries[:min(len(entries), maxKeepersTried)] {
+				add(f, keep, drop)
+			}
+		}
+	}
+}
+
+// plan takes the steps that remove most first. A personal copy goes before a plugin that it could replace.
+func (u *unloader) plan(entries []*corpus.Installation) {
+	u.disablePlugins(entries, func(r replacement) bool { return r.kept.From != nil })
+	// The better of two copies comes first, so that it can go for a plugin's before it has become the other's keeper.
+	for _, e := range slices.Backward(entries) {
+		if best := u.replacements[e.Main]; e.From == nil && len(best) > 0 && compareWorth(best[0].kept, e) > 0 {
+			u.unload(e, entries)
+		}
+	}
+	u.disablePlugins(entries, func(replacement) bool { return true })
+	for _, e := range entries {
+		u.unload(e, entries)
+	}
+}
+
+// unload deletes an entry, or else switches it off. Other people use a project's entry, so for that the order is the reverse.
+func (u *unloader) unload(e *corpus.Installation, entries []*corpus.Installation) {
+	if len(u.replacements[e.Main]) == 0 {
+		return
+	}
+	if e.IsLocal {
+		u.switchOff(e, entries)
+	}
+	u.try(Delete, e.Delete, []*corpus.Installation{e}, u.canDelete)
+	u.switchOff(e, entries)
+}
+
+// switchOff also drops the namesakes that the same step would switch off, so each of those needs a keeper too.
+func (u *unloader) switchOff(e *corpus.Installation, entries []*corpus.Installation) {
+	affected := []*corpus.Installation{e}
+	for _, other := range entries {
+		if other != e && other.SwitchKey == e.SwitchKey && !u.isGone[other.Main] {
+			affected = append(affected, other)
+		}
+	}
+	u.try(SwitchOff, e.SwitchOff, affected, func(r replacement) bool { return r.kept.SwitchKey != e.SwitchKey })
+}
+
+func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(replacement) bool) {
+	byPlugin := map[*corpus.InstalledPlugin][]*corpus.Installation{}
+	for _, e := range entries {
+		if e.From == nil {
+			continue
+		}
+		// The settings may leave some of a plugin's entries unread, and then it never has them all.
+		if byPlugin[e.From] = append(byPlugin[e.From], e); len(byPlugin[e.From]) == e.From.Entries {
+			u.try(Disable, e.From.Disable, byPlugin[e.From], func(r replacement) bool { return r.kept.From != e.From && allows(r) })
+		}
+	}
+}
+
+// canDelete reports whether deleting an entry's files leaves no agent without it.
+func (u *unloader) canDelete(r replacement) bool {
+	lacksKeeper := func(agent string) bool { return !slices.Contains(u.loadedBy[r.kept.Real], agent) }
+	return !u.isNeeded[r.dropped.Real] && !slices.ContainsFunc(u.loadedBy[r.dropped.Real], lacksKeeper)
+}
+
+// try adds a step that unloads some entries, if there is a command for it, and each entry has a keeper that allows accepts.
+func (u *unloader) try(action Action, command string, entries []*corpus.Installation, allows func(replacement) bool) {
+	var chosen []replacement
+	for _, e := range entries {
+		at := slices.IndexFunc(u.replacements[e.Main], func(r replacement) bool { return !u.isGone[r.kept.Main] && allows(r) })
+		if command == "" || at < 0 || u.isGone[e.Main] || u.isKeeper[e.Main] {
+			return
+		}
+		chosen = append(chosen, u.replacements[e.Main][at])
+	}
+	step := Step{Agent: entries[0].Agent, Action: action, Command: command}
+	if action == Disable {
+		step.AlsoLost = entries[0].From.OtherParts
+	}
+	for _, r := range chosen {
+		u.isGone[r.dropped.Main], u.isKeeper[r.kept.Main] = true, true
+		u.isDeleted[r.dropped.Real], u.isNeeded[r.kept.Real] = action == Delete, true
+		r.planner.removals = append(r.planner.removals, r.removal)
+	}
+	for _, r := range chosen {
+		drop := r.planner.describe(r.removal, u.isGone)
+		if action == Delete && r.dropped.IsLocal && r.kept.Scope != r.dropped.Scope {
+			drop.LeavesScope = r.dropped.Scope
+		}
+		step.Drops = append(step.Drops, Replaced{drop, r.kept.Main})
+	}
+	u.steps = append(u.steps, step)
+}
