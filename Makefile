@@ -25,6 +25,7 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	$(ACTIONLINT) docs/workflow.yml
+	sed 's|uses: .*/\(.github/actions/gate\)@.*|uses: ./\1|' docs/workflow.yml | $(ACTIONLINT) -stdin-filename docs/workflow.yml -
 
 lint-python: $(LINTERS)/ruff
 	$(LINTERS)/ruff check --no-cache --ignore SIM905 bench cmd

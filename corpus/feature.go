@@ -1,7 +1,10 @@
 package corpus
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	messages "github.com/cucumber/messages/go/v34"
@@ -20,6 +23,8 @@ type Scenario struct {
 	// ExampleLines and ExampleTags go with Examples: the line of each row, the header's first, and each table's own tags.
 	ExampleLines [][]int
 	ExampleTags  [][]string
+	// BuiltInColumns counts the last columns of Examples, which are not written there: behave fills them in.
+	BuiltInColumns int
 	// RunsNothing is true for an outline that has Examples, and no row in them.
 	RunsNothing bool
 	Tags        []string // the feature's, the rule's and its own
@@ -61,14 +66,19 @@ var stepTypes = map[messages.StepKeywordType]StepType{
 type Table [][]string
 
 // ReadFeature returns the scenarios of a .feature file; none if it does not parse.
-func ReadFeature(file File) ([]Scenario, []Problem) {
+// language is that of a file which does not name its own. If it is empty, that is English.
+func ReadFeature(file File, language string) ([]Scenario, []Problem) {
 	text, problems, err := file.read(mainFileLimit)
 	if err != nil {
 		return nil, []Problem{refusal(file.Path, Error, err)}
 	}
-	feature, descriptions, err := parseGherkin(text)
+	feature, descriptions, err := parseGherkin(text, cmp.Or(language, "en"))
 	if err != nil {
-		return nil, []Problem{refusal(file.Path, Error, err)}
+		problem := refusal(file.Path, Error, err)
+		if other := languageThatFits(text); other != "" {
+			problem.Message += fmt.Sprintf(`. It reads in another language: put "language: %s" in the settings, or "# language: %[1]s" on its first line`, other)
+		}
+		return nil, []Problem{problem}
 	}
 	if feature == nil {
 		return nil, problems
@@ -124,7 +134,9 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 	if len(parsed.Tags) > 0 {
 		span[0] = int(parsed.Tags[0].Location.Line)
 	}
-	for _, examples := range parsed.Examples {
+	builtIn := builtInColumnsOf(scenario)
+	scenario.BuiltInColumns = len(builtIn)
+	for number, examples := range parsed.Examples {
 		if examples.TableHeader == nil {
 			continue
 		}
@@ -134,11 +146,43 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 		for i, row := range rows {
 			lines[i] = int(row.Location.Line)
 		}
-		scenario.Examples, scenario.ExampleLines = append(scenario.Examples, tableOf(rows)), append(scenario.ExampleLines, lines)
+		table := tableOf(rows)
+		for _, column := range builtIn {
+			table[0] = append(table[0], column.name)
+			for row := 1; row < len(table); row++ {
+				table[row] = append(table[row], column.value(examples.Name, number+1, row))
+			}
+		}
+		scenario.Examples = append(scenario.Examples, table)
+		scenario.ExampleLines = append(scenario.ExampleLines, lines)
 		scenario.ExampleTags, span[1] = append(scenario.ExampleTags, withTags(nil, examples.Tags)), lines[len(lines)-1]
 	}
 	scenario.Spans = append(slices.Clip(s.spans), span)
 	return scenario
+}
+
+// A builtInColumn is a placeholder that behave fills in, from the title and the number of some Examples, and the number of a row.
+type builtInColumn struct {
+	name  string
+	value func(title string, examples, row int) string
+}
+
+var builtInColumns = []builtInColumn{
+	{"examples.name", func(title string, _, _ int) string { return title }},
+	{"examples.index", func(_ string, examples, _ int) string { return strconv.Itoa(examples) }},
+	{"row.index", func(_ string, _, row int) string { return strconv.Itoa(row) }},
+	{"row.id", func(_ string, examples, row int) string { return fmt.Sprintf("%d.%d", examples, row) }},
+}
+
+// builtInColumnsOf returns those that the text of a scenario's steps uses.
+func builtInColumnsOf(scenario Scenario) (used []builtInColumn) {
+	for _, column := range builtInColumns {
+		uses := func(step Step) bool { return strings.Contains(step.Text, "<"+column.name+">") }
+		if slices.ContainsFunc(scenario.Steps, uses) {
+			used = append(used, column)
+		}
+	}
+	return used
 }
 
 func lastLine(heading *messages.Location, steps []*messages.Step) int {

@@ -28,7 +28,7 @@ const wholeFeature = `Feature: F
 `
 
 func TestFeature(t *testing.T) {
-	got, problems := ReadFeature(file("f", "\ufeff"+strings.ReplaceAll(wholeFeature, "\n", "\r")))
+	got, problems := ReadFeature(file("f", "\ufeff"+strings.ReplaceAll(wholeFeature, "\n", "\r")), "")
 	one, three := []Step{{Keyword: "Given ", Text: "one", Type: Given, Line: 3, EndLine: 3}}, []Step{{
 		Keyword: "Given ", Text: "three", Type: Given, Line: 11, EndLine: 11,
 	}}
@@ -79,7 +79,7 @@ var features = map[string]struct{ text, problem string }{
 func TestFeatureProblems(t *testing.T) {
 	for name, c := range features {
 		t.Run(name, func(t *testing.T) {
-			_, problems := ReadFeature(file("f", c.text))
+			_, problems := ReadFeature(file("f", c.text), "")
 			expectProblem(t, problems, c.problem)
 		})
 	}
@@ -91,7 +91,7 @@ func FuzzFeature(f *testing.F) {
 		f.Add(c.text[:min(len(c.text), 500)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		scenarios, problems := ReadFeature(file("f", text))
+		scenarios, problems := ReadFeature(file("f", text), "")
 		for _, p := range problems {
 			if p.Line < 1 || p.Level == Error && len(scenarios) > 0 {
 				t.Errorf("%v, with %d scenarios", p, len(scenarios))

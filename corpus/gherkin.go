@@ -3,7 +3,9 @@ package corpus
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +16,8 @@ import (
 // The parser joins a doc string's lines in quadratic time.
 const maxDocStringLines = 5000
 
-func parseGherkin(text string) (feature *messages.Feature, descriptions []descriptionLine, err error) {
+// parseGherkin reads text in a language, unless its first lines name another.
+func parseGherkin(text, language string) (feature *messages.Feature, descriptions []descriptionLine, err error) {
 	builder := &watchedBuilder{AstBuilder: gherkin.NewAstBuilder(func() string { return "" })}
 	scanner := &lineScanner{rest: text, docStringAt: &builder.docStringAt}
 	defer func() {
@@ -25,7 +28,7 @@ func parseGherkin(text string) (feature *messages.Feature, descriptions []descri
 	}()
 	parser := gherkin.NewParser(builder)
 	parser.StopAtFirstError(true)
-	err = parser.Parse(scanner, gherkin.NewMatcher(dialects{}))
+	err = parser.Parse(scanner, gherkin.NewLanguageMatcher(dialects{}, language))
 	if builder.refused != nil {
 		return nil, nil, builder.refused
 	}
@@ -41,6 +44,38 @@ type dialects struct{}
 func (dialects) GetDialect(name string) *gherkin.Dialect {
 	language, _, _ := strings.Cut(name, "-")
 	return cmp.Or(gherkin.DialectsBuiltin().GetDialect(name), gherkin.DialectsBuiltin().GetDialect(language))
+}
+
+// IsLanguage reports whether Gherkin has a language of that name, such as de or de-DE.
+func IsLanguage(name string) bool { return dialects{}.GetDialect(name) != nil }
+
+// languageThatFits returns the language in which text has the most steps, or "" if it has none in any.
+func languageThatFits(text string) (best string) {
+	// The parser's table of languages is a map, which it does not export.
+	var languages []string
+	for _, key := range reflect.ValueOf(gherkin.DialectsBuiltin()).MapKeys() {
+		languages = append(languages, key.String())
+	}
+	slices.Sort(languages)
+	most := 0
+	for _, language := range languages {
+		hasKeyword := func(keyword string) bool { return strings.Contains(text, keyword+":") }
+		if !slices.ContainsFunc(dialects{}.GetDialect(language).FeatureKeywords(), hasKeyword) {
+			continue
+		}
+		feature, _, err := parseGherkin(text, language)
+		if err != nil || feature == nil {
+			continue
+		}
+		steps := 0
+		for _, scenario := range scenariosOf(feature, "") {
+			steps += len(scenario.Steps)
+		}
+		if steps > most {
+			best, most = language, steps
+		}
+	}
+	return best
 }
 
 var gherkinError = regexp.MustCompile(`(?m)^\((\d+):\d+\): (.*)`)

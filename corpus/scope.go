@@ -80,7 +80,7 @@ func (m manifests) read(top string, entries []fs.DirEntry, open func(name string
 func (m manifests) readRootManifest(top string, entries []fs.DirEntry, file File) {
 	var own manifest
 	if file.JSON(&own) == nil && own["name"] != nil && slices.ContainsFunc(Kinds(), func(kind Kind) bool {
-		return holds(entries, kind.Plural) || own[kind.Plural] != nil
+		return own[kind.Plural] != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == kind.Plural })
 	}) {
 		m.add(top, own)
 	}

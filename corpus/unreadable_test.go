@@ -38,7 +38,7 @@ func TestWhatCannotBeOpenedIsNamedAndTheRestIsRead(t *testing.T) {
 	files["a/SKILL.md"].Data = []byte("---\ndescription: x\n---\n")
 	files["a/pipe.sh"] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
 	skill, listing, problems := readOnlySkill(t, guarded{files})
-	_, more := corpus.ReadFeature(listing.Features[0])
+	_, more := corpus.ReadFeature(listing.Features[0], "")
 	var got []string
 	for _, p := range append(problems, more...) {
 		got = append(got, fmt.Sprintf("%s %s: %s", p.Level, p.Path, p.Message))

@@ -3,6 +3,8 @@ package detector
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -23,6 +25,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		DoneLabels:  len(x.DoneLabels()),
 		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
 	}
+	finding.MakeIDsUnique(findings)
 	change, hasCandidates := x.change(), len(x.input.Candidates) > 0
 	if change != nil {
 		change.Mark(findings)

@@ -96,7 +96,9 @@ func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, err
 		read, err := reader.Among(ctx, newcomers, catalog, nearby.Thorough(g.MaxLoadedWhole))
 		if err == nil {
 			read.Among = catalog.Len()
-			report = g.indexOf(input, read).Report()
+			x := g.indexOf(input, read)
+			report = x.Report()
+			report.Outlines = x.outlines()
 		}
 		return err
 	})

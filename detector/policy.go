@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -49,6 +50,8 @@ func (p Policy) Validate() error {
 		return fmt.Errorf("min-likelihood must be above 0 and at most 1, not %v", p.MinLikelihood)
 	case p.MaxSpread < 0:
 		return fmt.Errorf("max-spread must be 0 (no limit) or more, not %d", p.MaxSpread)
+	case p.Language != "" && !corpus.IsLanguage(p.Language):
+		return fmt.Errorf("language must be one of Gherkin's, such as de or pt-BR, not %q", p.Language)
 	case p.Scope != scenario.CrossNode && p.Scope != scenario.All:
 		return fmt.Errorf("scope must be %s or %s, not %q", scenario.CrossNode, scenario.All, p.Scope)
 	}

@@ -33,6 +33,8 @@ type Report struct {
 	Newcomers []Newcomer `json:"newcomers,omitzero"`
 	Outcome   Outcome    `json:"outcome"`
 	Work      Work       `json:"-"`
+	// Outlines is set by LookUp, which leaves no Index to ask. It has the candidates and their neighbours.
+	Outlines map[string]Outline `json:"-"`
 }
 
 // Coverage says what was compared.

@@ -3,15 +3,14 @@ package detector
 import (
 	"reflect"
 	"slices"
-	"strconv"
+
+	"github.com/overlap-lint/overlap/detector/internal/finding"
 
 	"github.com/overlap-lint/overlap/corpus/agent"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
-	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 // A Run is one catalog and its report. Agent is empty unless the catalog is what an agent loads.
@@ -61,6 +60,7 @@ func (runs Runs) Report() Report {
 	all.StaleWaivers = inAll(runs, func(r Report) []Waiver { return r.StaleWaivers })
 	all.StaleLabels = inAll(runs, func(r Report) []known.StaleLabel { return r.StaleLabels })
 	rules.Sort(all.Findings)
+	finding.MakeIDsUnique(all.Findings)
 	slices.SortFunc(all.Problems, corpus.Problem.Compare)
 	all.Problems = slices.Compact(all.Problems)
 	gate := runs[0].Index.gate
@@ -88,26 +88,4 @@ func (c *Coverage) add(other Coverage) {
 // With returns the first index that has two entries, or else the first.
 func (runs Runs) With(left, right string) *Index {
 	return runs[max(0, slices.IndexFunc(runs, func(run Run) bool { return run.Index.Has(left, right) }))].Index
-}
-
-// An Outline is what a page needs to know of an entry, besides its findings.
-type Outline struct {
-	shape.Shape
-	Names []string          `json:"names"`           // its folder's, and the one that it declares
-	Files map[string]string `json:"files,omitempty"` // a digest of each bundled file, by its path within the entry
-}
-
-// Outlines has one for each entry, by its main file.
-func (runs Runs) Outlines() map[string]Outline {
-	outlines := map[string]Outline{}
-	for _, run := range runs {
-		for arena, s := range index.Each(run.Index.read.Arenas) {
-			entry, files := &arena.Entries[s], map[string]string{}
-			for _, file := range entry.Bundle {
-				files[file.Name] = strconv.FormatUint(file.Digest, 36)
-			}
-			outlines[entry.Path] = Outline{entry.Shape, entry.AllNames, files}
-		}
-	}
-	return outlines
 }

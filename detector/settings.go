@@ -26,6 +26,7 @@ func ParseSettings(name string, data []byte) (Policy, error) {
 		"owners":         yamlmap.List(&policy.Owners),
 		"parallel":       yamlmap.List(&policy.Parallel),
 		"distinct-tags":  yamlmap.List(&policy.DistinctTags),
+		"language":       yamlmap.Text(&policy.Language),
 		"kinds":          yamlmap.Choices(&policy.Kinds, corpus.Kinds(), func(kind corpus.Kind) string { return kind.Name }),
 		"levels":         yamlmap.Map(&policy.Levels),
 		"allow":          known.Waivers(func(w Waiver) { policy.Allow = append(policy.Allow, w) }),

@@ -12,9 +12,9 @@ import (
 func afterReadFeature(damage func(*[]corpus.Scenario, *[]corpus.Problem)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.ReadFeature
-		s.ReadFeature = func(file corpus.File) ([]corpus.Scenario, []corpus.Problem) {
+		s.ReadFeature = func(file corpus.File, language string) ([]corpus.Scenario, []corpus.Problem) {
 			reached()
-			scenarios, problems := next(file)
+			scenarios, problems := next(file, language)
 			damage(&scenarios, &problems)
 			return scenarios, problems
 		}

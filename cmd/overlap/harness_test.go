@@ -46,7 +46,9 @@ func benchmarkCommand(b *testing.B, arguments ...string) {
 	b.Helper()
 	program := cli.New("")
 	program.Mutants = proof.Mutants()
-	arguments = append(arguments, cmp.Or(os.Getenv("CATALOG"), "--demo"))
+	if !slices.Contains(arguments, "--installed") {
+		arguments = append(arguments, cmp.Or(os.Getenv("CATALOG"), "--demo"))
+	}
 	for b.Loop() {
 		if status := program.Run(b.Context(), arguments, io.Discard, io.Discard); status > 1 {
 			b.Fatalf("exit status %d", status)
@@ -58,3 +60,12 @@ func BenchmarkGate(b *testing.B)           { benchmarkCommand(b) }
 func BenchmarkSelfTest(b *testing.B)       { benchmarkCommand(b, "--self-test") }
 func BenchmarkMutateAll(b *testing.B)      { benchmarkCommand(b, "--mutate", "all") }
 func BenchmarkCalibrateCheck(b *testing.B) { benchmarkCommand(b, "calibrate", "--check") }
+
+// BenchmarkInstalled times what the agents load from the home that AGENT_HOME names.
+func BenchmarkInstalled(b *testing.B) {
+	if os.Getenv("AGENT_HOME") == "" {
+		b.Skip("AGENT_HOME is not set")
+	}
+	b.Setenv("HOME", os.Getenv("AGENT_HOME"))
+	benchmarkCommand(b, "--installed")
+}

@@ -58,7 +58,7 @@ func Load(listing corpus.Listing) *Catalog {
 	}
 	c.actions = actions.Len()
 	for _, file := range listing.Features {
-		scenarios, _ := corpus.ReadFeature(file)
+		scenarios, _ := corpus.ReadFeature(file, "")
 		c.scenarios = append(c.scenarios, scenario.Fingerprints(scenarios)...)
 	}
 	return c

@@ -80,7 +80,7 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 		for _, name := range []string{"a/x.feature", "b/x.feature"} {
 			text := randomFeature(random)
 			picklesOf(t, name, text, runs)
-			scenarios, _ := corpus.ReadFeature(corpus.File{FS: plant.Files{name: text}.Root().FS, Name: name, Path: name})
+			scenarios, _ := corpus.ReadFeature(corpus.File{FS: plant.Files{name: text}.Root().FS, Name: name, Path: name}, "")
 			prints = append(prints, scenario.Fingerprints(scenarios)...)
 		}
 		runOf := func(p scenario.Print, row int) string { return fmt.Sprint(p.Path, ":", max(row, p.Line)) }
@@ -119,7 +119,7 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 }
 
 func read(text string) []scenario.Print {
-	scenarios, _ := corpus.ReadFeature(corpus.File{FS: plant.Files{"f": "Feature: F\n" + text}.Root().FS, Name: "f", Path: "f"})
+	scenarios, _ := corpus.ReadFeature(corpus.File{FS: plant.Files{"f": "Feature: F\n" + text}.Root().FS, Name: "f", Path: "f"}, "")
 	return scenario.Fingerprints(scenarios)
 }
 

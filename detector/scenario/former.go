@@ -28,9 +28,9 @@ func (p Print) Former() []Print {
 		return nil
 	}
 	asTyped := p.recomputed(func(text string) string { return text })
-	asTyped.Apart = p.Apart
+	asTyped.Apart = p.listed.apart(p)
 	normal := p.recomputed(func(text string) string { return norm.NFKC.String(intern.Normal(text)) })
-	normal.Apart = p.distinct.digest(p.Tags())
+	normal.Apart = p.listed.digest(p.Tags())
 	return []Print{asTyped, normal}
 }
 
@@ -42,9 +42,17 @@ func (p Print) recomputed(spell func(string) string) Print {
 	s.Backgrounds = [2][]corpus.Step{respeltSteps(s.Backgrounds[0], spell), respeltSteps(s.Backgrounds[1], spell)}
 	s.Examples = slices.Clone(s.Examples)
 	for i, table := range s.Examples {
-		s.Examples[i] = respeltTable(table, spell)
+		s.Examples[i] = respeltTable(asWritten(table, s.BuiltInColumns), spell)
 	}
 	return Fingerprints([]corpus.Scenario{s})[0]
+}
+
+// asWritten returns Examples without their last columns, which behave fills in.
+func asWritten(table corpus.Table, builtInColumns int) (rows corpus.Table) {
+	for _, row := range table {
+		rows = append(rows, row[:len(row)-builtInColumns])
+	}
+	return rows
 }
 
 func respeltSteps(steps []corpus.Step, spell func(string) string) []corpus.Step {
@@ -86,7 +94,7 @@ func (g Group) looseKey() Digest {
 		e = step(e, s)
 	}
 	for _, table := range source.Examples {
-		e = e.table(table, loose)
+		e = e.table(asWritten(table, source.BuiltInColumns), loose)
 	}
 	var background Digest
 	if g.Kind == ExactDuplicate {

@@ -21,9 +21,10 @@ type Print struct {
 	Apart       Digest
 	IsCandidate bool
 
-	hashes    []uint64 // of each step as it is passed on, without its type
-	distinct  *tagGlobs
-	isTooLong bool // to be expanded into runs
+	hashes    []uint64  // of each step as it is passed on, without its type
+	distinct  *tagGlobs // those that make up Apart
+	listed    *tagGlobs // those of them that the settings list, which alone did in earlier releases
+	isTooLong bool      // to be expanded into runs
 }
 
 // Fingerprints reduces the scenarios of one file to what they specify.

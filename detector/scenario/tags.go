@@ -12,14 +12,17 @@ import (
 // tagGlobs match the tags that tell scenarios apart.
 type tagGlobs struct{ globs []string }
 
-// SetApart tells scenarios apart by those of their tags that a glob matches. The @ may be left out of a glob.
+// dataTags are those with which Reqnroll takes Examples from a file.
+var dataTags = []string{"DataSource:*", "DataSet:*", "DataField:*"}
+
+// SetApart tells scenarios apart by their dataTags, and by the tags that one of globs matches. The @ may be left out of a glob.
 func SetApart(prints []Print, globs []string) {
-	if len(globs) == 0 {
-		return
-	}
-	distinct := &tagGlobs{globs}
+	listed, all := &tagGlobs{globs}, &tagGlobs{slices.Concat(globs, dataTags)}
 	for i := range prints {
-		prints[i].distinct, prints[i].Apart = distinct, distinct.apart(prints[i])
+		if source := prints[i].Source; source != nil && len(source.Tags)+len(source.ExampleTags) > 0 {
+			prints[i].listed, prints[i].distinct = listed, all
+			prints[i].Apart = all.apart(prints[i])
+		}
 	}
 }
 

@@ -156,7 +156,7 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 	}
 	for _, i := range seeded(len(listing.Features)) {
 		file := listing.Features[i]
-		scenarios, _ := corpus.ReadFeature(file)
+		scenarios, _ := corpus.ReadFeature(file, subject.Gate.Policy.Language)
 		if file.Aside != "" || !slices.ContainsFunc(scenarios, func(s corpus.Scenario) bool { return len(s.Steps) > 0 }) {
 			continue
 		}

@@ -221,5 +221,6 @@ func (u *unloader) try(action Action, command string, entries []*corpus.Installa
 		}
 		step.Drops = append(step.Drops, Replaced{drop, r.kept.Main})
 	}
+	slices.SortFunc(step.Drops, func(a, b Replaced) int { return cmp.Compare(a.Path, b.Path) })
 	u.steps = append(u.steps, step)
 }

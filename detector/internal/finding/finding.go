@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -112,6 +113,9 @@ type Member struct {
 	// Spans are the first and last lines of a scenario's Backgrounds, and then its own.
 	Spans [][2]int `json:"-"`
 
+	// Marked are the first and last lines of the parts of a scenario that the finding is about, unless it is about all of it.
+	Marked [][2]int `json:"-"`
+
 	// Mirrors are the paths of the member and its mirrors, where a waiver or a baseline is asked about it.
 	Mirrors []string `json:"-"`
 
@@ -184,4 +188,17 @@ func (f Finding) IDWith(spell func(path string) string) string {
 	}
 	slices.SortFunc(members, func(a, b Member) int { return strings.Compare(a.Path, b.Path) })
 	return ID(f.Rule, f.Identity, members)
+}
+
+// MakeIDsUnique numbers the findings that have the same rule, members and content, such as those about a block that stands three times in one skill.
+// The first keeps its ID.
+func MakeIDsUnique(findings []Finding) {
+	seen := make(map[string]int, len(findings))
+	for i := range findings {
+		f := &findings[i]
+		if seen[f.ID]++; seen[f.ID] > 1 {
+			f.Identity += "#" + strconv.Itoa(seen[f.ID])
+			f.ID = ID(f.Rule, f.Identity, f.Members)
+		}
+	}
 }

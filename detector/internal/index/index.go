@@ -29,6 +29,8 @@ type Settings struct {
 	Platform  []string // actions or globs to ignore, besides the built-in list
 	Identity  []string // actions or globs that are always distinctive
 	Scope     scenario.Scope
+	// Language is that of the feature files which do not name their own. If it is empty, that is English.
+	Language string
 	// DistinctTags are globs of tags that tell scenarios apart.
 	DistinctTags []string
 	// DescriptionCut is how many characters of a description an agent sees when it picks.

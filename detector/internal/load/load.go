@@ -205,7 +205,7 @@ func (l *loading) readFeatures(files []corpus.File) {
 			return
 		}
 		var scenarios []corpus.Scenario
-		scenarios, problems[i] = l.Config.Stages.ReadFeature(files[i])
+		scenarios, problems[i] = l.Config.Stages.ReadFeature(files[i], l.Config.Language)
 		prints[i] = scenario.Fingerprints(scenarios)
 		for j := range prints[i] {
 			prints[i][j].IsCandidate = l.isCandidate[files[i].Path]

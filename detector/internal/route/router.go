@@ -106,18 +106,23 @@ type use struct {
 	word string
 }
 
+// usesIn returns the terms of a text. A stop word such as "my" is no term, but it is part of a pair with the word after it,
+// since descriptions quote what users say. Words that every description has, such as "skill", stay: their rarity makes them count for little.
 func usesIn(text string) (uses []use) {
-	last := ""
+	last, lastStop := "", ""
 	for _, word := range prose.Words(text) {
-		// Words that every description has, such as "skill" and "use", stay: their rarity is low, but a request may have no other.
 		if utf8.RuneCountInString(word) == 1 || english.IsStopWord(word) {
+			lastStop = word
 			continue
 		}
 		stem := prose.Stem(word)
-		if uses = append(uses, use{term{stem}, word}); last != "" {
-			uses = append(uses, use{term: term{last, stem}})
+		uses = append(uses, use{term{stem}, word})
+		for _, before := range []string{last, lastStop} {
+			if before != "" {
+				uses = append(uses, use{term: term{before, stem}})
+			}
 		}
-		last = stem
+		last, lastStop = stem, ""
 	}
 	return uses
 }

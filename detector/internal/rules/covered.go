@@ -66,6 +66,7 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 		return contents
 	})
 	f.Members[0].Tags, f.Members[1].Tags = c.Covered.TagsOfRow(c.Rows[0]), c.By.TagsOfRow(c.ByRows[0])
+	f.Members[0].Marked, f.Members[1].Marked = rowSpans(c.Rows), rowSpans(c.ByRows)
 	if f.Fix = whyMeant(c); f.Fix != "" {
 		f.Level = corpus.Note
 	}
@@ -96,6 +97,16 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 		f.Message += ", with other tags"
 	}
 	return f
+}
+
+// rowSpans returns a span for each line of a row of Examples. A line of 0 stands for a scenario without rows.
+func rowSpans(lines []int) (spans [][2]int) {
+	for _, line := range lines {
+		if line > 0 {
+			spans = append(spans, [2]int{line, line})
+		}
+	}
+	return spans
 }
 
 func coveredContent(s scenario.Print) string {

@@ -46,6 +46,7 @@ func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) find
 		steps := s.Source.Steps[at.Step:][:repeat.Length]
 		f.Members[i] = scenarioMembers(*s)[0]
 		f.Members[i].Line, f.Members[i].EndLine = steps[0].Line, steps[len(steps)-1].EndLine
+		f.Members[i].Marked = [][2]int{{f.Members[i].Line, f.Members[i].EndLine}}
 		if i == 0 {
 			f.Evidence = stepsOf(scenario.Print{Source: &corpus.Scenario{Steps: steps}})
 		}

@@ -16,7 +16,7 @@ type Reading struct {
 	// Find lists the entries and feature files under roots.
 	Find func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error)
 	// ReadFeature reads the scenarios of one feature file.
-	ReadFeature func(corpus.File) ([]corpus.Scenario, []corpus.Problem)
+	ReadFeature func(file corpus.File, language string) ([]corpus.Scenario, []corpus.Problem)
 	// ReadEntry reads an entry's front matter, body and bundled files.
 	ReadEntry func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	// Parse splits one document into prose and code. refused is the level of the problem if it is past a limit.

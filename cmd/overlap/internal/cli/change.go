@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/spf13/pflag"
 
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/corpus"
 )
 
@@ -15,17 +17,28 @@ import (
 type change struct {
 	base, baseline string
 	candidates     []string
+	isStaged       bool
 }
 
 func changeFlags(flags *pflag.FlagSet) *change {
 	c := &change{}
 	flags.StringVar(&c.base, "base", "", "report only findings that are new since the branch left git `REF`")
+	flags.BoolVar(&c.isStaged, "staged", false, "for a commit hook: as --base HEAD, and skip the files that git does not track")
 	flags.StringVar(&c.baseline, "baseline", "", "report only findings that `FILE` does not record")
 	flags.StringArrayVar(&c.candidates, "candidate", nil, "report only findings that involve the skills or features in `DIR`; may be repeated")
 	return c
 }
 
+// narrow applies the flags of a change to the session's input.
 func (s *session) narrow(c *change) (err error) {
+	hasBase := s.flags.Changed("base")
+	if c.isStaged {
+		if err := s.skipUntracked(); err != nil {
+			return err
+		}
+		// Before the first commit, everything is new.
+		c.base, hasBase = "HEAD", gitfs.HasCommit(s.ctx, s.common)
+	}
 	if s.input.Candidates, err = s.roots(c.candidates); err != nil {
 		return err
 	}
@@ -41,7 +54,7 @@ func (s *session) narrow(c *change) (err error) {
 			return err
 		}
 	}
-	if s.flags.Changed("baseline") || s.flags.Changed("base") || len(c.candidates) > 0 && !s.flags.Changed("index") {
+	if s.flags.Changed("baseline") || hasBase || len(c.candidates) > 0 && !s.flags.Changed("index") {
 		if err := s.fillSparseCheckouts(); err != nil {
 			return err
 		}
@@ -53,12 +66,25 @@ func (s *session) narrow(c *change) (err error) {
 		}
 		s.input.Baselines = append(s.input.Baselines, baseline)
 	}
-	if s.flags.Changed("base") {
+	if hasBase {
 		snapshots, err := s.findingsAt(c.base)
 		if err != nil {
 			return fmt.Errorf("--base: %w", err)
 		}
 		s.input.Baselines = append(s.input.Baselines, snapshots...)
+	}
+	return nil
+}
+
+func (s *session) skipUntracked() error {
+	if err := exclusive(s.flags, "staged", "base", "demo", "installed", "index", "no-ignore"); err != nil {
+		return err
+	}
+	if _, err := gitfs.Top(s.ctx, s.common); err != nil {
+		return fmt.Errorf("--staged: %w", err)
+	}
+	for i, root := range s.input.Roots {
+		s.input.Roots[i].Ignorer = gitfs.NewUntracked(s.ctx, filepath.FromSlash(root.Dir))
 	}
 	return nil
 }

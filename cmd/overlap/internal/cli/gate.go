@@ -48,7 +48,7 @@ var gateCommand = command{
 					return 0, err
 				}
 			}
-			clash := exclusive(flags, "write-baseline", "base", "candidate", "self-test", "mutate")
+			clash := exclusive(flags, "write-baseline", "base", "staged", "candidate", "self-test", "mutate")
 			if err := errors.Join(s.openWithLabels(paths), clash); err != nil {
 				return 0, err
 			}
@@ -82,8 +82,8 @@ func (s *session) runGate(storedIndex string, top int) (Status, error) {
 	}
 	presented := s.presented(report, top)
 	presented.IsFirstScreen = !s.flags.Changed("top")
-	if s.format == "html" {
-		presented.Plan, presented.Entries = render.NewPlan(runs.Cleanup(nil)), runs.Outlines()
+	if s.format == "html" && runs != nil {
+		presented.Plan, presented.Outlines = render.NewPlan(runs.Cleanup(nil)), runs.Outlines()
 	}
 	result, empty := s.conclude(report, anything)
 	return result, errors.Join(s.writeReport(presented), empty)

@@ -12,7 +12,7 @@ import (
 
 // commonFlags come first in help, in this order.
 var commonFlags = []string{
-	"installed", "candidate", "base", "baseline", "write-baseline", "self-test", "history", "evals", "keep", "list", "pairs", "from", "prune", "reason", "judge",
+	"installed", "candidate", "base", "staged", "baseline", "write-baseline", "self-test", "history", "evals", "keep", "list", "pairs", "from", "prune", "reason", "judge",
 	"check", "write", "diff", "format", "top", "demo",
 }
 

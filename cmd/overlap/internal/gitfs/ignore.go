@@ -66,3 +66,27 @@ func hasRepositoryAbove(folder string) bool {
 	}
 	return false
 }
+
+// Untracked is an Ignorer of every file that is neither committed nor staged.
+type Untracked struct{ repo repository }
+
+// NewUntracked returns one for a folder in a work tree.
+func NewUntracked(ctx context.Context, folder string) *Untracked {
+	return &Untracked{repository{ctx: ctx, folder: folder}}
+}
+
+// Ignored implements corpus.Ignorer.
+func (u *Untracked) Ignored(below string) ([]string, error) {
+	inner := repository{ctx: u.repo.ctx, folder: filepath.Join(u.repo.folder, below)}
+	names, err := inner.list(nil, "ls-files", "-z", "--others", "--directory")
+	if slices.Contains(names, "./") {
+		return fs.Glob(os.DirFS(inner.folder), "*")
+	}
+	return names, err
+}
+
+// HasCommit reports whether the repository around a folder has a commit checked out. A new one has none.
+func HasCommit(ctx context.Context, folder string) bool {
+	_, err := repository{ctx: ctx, folder: folder}.run("rev-parse", "--verify", "--quiet", "HEAD")
+	return err == nil
+}

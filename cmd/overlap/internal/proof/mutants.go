@@ -35,11 +35,11 @@ func Mutants() []mutants.Mutant {
 		mutant(171, "update-skipped", "an index that exists is not updated", skipUpdate, "index-file"),
 		mutant(173, "look-up-passes", "a look-up never blocks", lookUpPasses, "index-file index-postings index-settings"),
 		mutant(174, "json-drops-errors", "JSON leaves the errors out", jsonDropsErrors, "formats"),
-		mutant(175, "blocked-exits-0", "a blocked run exits 0", blockedPasses, "exit-status scenarios-check follow-links"),
+		mutant(175, "blocked-exits-0", "a blocked run exits 0", blockedPasses, "exit-status scenarios-check follow-links staged"),
 		mutant(176, "incomplete-exits-0", "a run that could not judge a file exits 0", incompletePasses, "exit-status unreadable-file"),
 		mutant(177, "failure-blames-input", "overlap's own failure exits 2", failureBlamesInput, "exit-failure"),
 		mutant(192, "plugins-unread", "an agent's plugins are not read", skipPlugins, "installed-claude"),
-		mutant(193, "agents-pooled", "every agent is taken to load what any does", poolAgents, "installed-others"),
+		mutant(193, "agents-pooled", "every agent is taken to load what any does", poolAgents, "installed-others built-in-names"),
 		mutant(202, "leads-unshown", "no report shows a lead", hideLeads, "shown-leads"),
 	}
 }

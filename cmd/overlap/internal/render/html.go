@@ -1,11 +1,13 @@
 package render
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -34,6 +36,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 // These keep the page quick to open whatever the catalog. JSON has everything.
 const (
 	maxPageText   = 24 << 20 // bytes of the files that findings name
+	maxBundleText = 8 << 20  // bytes of the bundled files that differ
 	maxPageItems  = 100      // pieces of evidence of one finding
 	maxPageIssues = 1000     // problems, groups, or stale entries
 )
@@ -59,11 +62,14 @@ type page struct {
 		// Names has those of every entry, and Bundles a digest of each bundled file of the members, by main file.
 		Names   []string                     `json:"names"`
 		Bundles map[string]map[string]string `json:"bundles"`
+		// IsPartial is true if Names has only the entries that a look-up in a stored index has read.
+		IsPartial bool `json:"partial"`
 	}
 	Style  template.CSS
 	Script template.JS
 
 	textLeft int
+	files    map[string]corpus.File            // of the entries, by path
 	keeperOf map[string]*detector.CleanupGroup // by what it drops
 }
 
@@ -98,7 +104,8 @@ type pageMember struct {
 	Place      string   `json:"place"`
 	File       string   `json:"file"`
 	Spans      [][2]int `json:"spans,omitempty"` // none is the whole file
-	Seen       string   `json:"seen,omitempty"`  // the bundled file that has the evidence
+	Marked     [][2]int `json:"marked,omitempty"`
+	Seen       string   `json:"seen,omitempty"` // the bundled file that has the evidence
 }
 
 // HTML writes one self-contained page.
@@ -112,8 +119,12 @@ func (p Printer) HTML(r Report) error {
 	view.Groups, view.MoreGroups = first(r.Plan.Groups, maxPageIssues)
 	view.Data.Files, view.Data.Findings = map[string][]string{}, []pageFinding{}
 	view.Data.Names, view.Data.Bundles, view.keeperOf = []string{}, map[string]map[string]string{}, map[string]*detector.CleanupGroup{}
-	for _, main := range slices.Sorted(maps.Keys(r.Entries)) {
-		view.Data.Names = append(view.Data.Names, visibleAll(r.Entries[main].Names)...)
+	view.Data.IsPartial, view.files = r.Coverage.Stored > len(r.Outlines), map[string]corpus.File{}
+	for _, main := range slices.Sorted(maps.Keys(r.Outlines)) {
+		for _, file := range r.Outlines[main].Files {
+			view.files[file.Path] = file
+		}
+		view.Data.Names = append(view.Data.Names, visibleAll(r.Outlines[main].Names)...)
 	}
 	for i, group := range r.Plan.Groups {
 		for _, drop := range group.Drop {
@@ -122,6 +133,10 @@ func (p Printer) HTML(r Report) error {
 	}
 	for _, f := range findings {
 		view.add(f)
+	}
+	view.textLeft = maxBundleText
+	for _, f := range findings {
+		view.embedDifferingFiles(f)
 	}
 	return pageTemplate().Execute(p, view)
 }
@@ -144,13 +159,19 @@ func (view *page) add(f detector.Finding) {
 	}
 	if m := f.Members[0]; m.IsScenario {
 		c.Where = fmt.Sprintf("%s · %s", m.Name, location(m))
+	} else if len(f.Members) > 2 || !strings.Contains(f.Message, cmp.Or(view.Outlines[m.Path].Name, m.Name)) || f.Rule == detector.SameName {
+		ids := make([]string, len(f.Members))
+		for i, member := range f.Members {
+			ids[i] = corpus.IDOf(member.Path)
+		}
+		c.Where = brief(slices.Compact(ids), ", ", lineWidth)
 	}
 	for _, m := range f.Members {
 		member := pageMember{
-			Names: visibleAll(append([]string{m.Name}, view.Entries[m.Path].Names...)), IsScenario: m.IsScenario,
-			Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Seen: view.embed(m.SeenPath),
+			Names: visibleAll(append([]string{m.Name}, view.Outlines[m.Path].Names...)), IsScenario: m.IsScenario,
+			Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Marked: m.Marked, Seen: view.embed(m.SeenPath),
 		}
-		if m.EndLine > 0 {
+		if m.EndLine > 0 && !m.IsScenario {
 			member.Spans = [][2]int{{m.Line, m.EndLine}}
 		}
 		data.Members = append(data.Members, member)
@@ -169,7 +190,7 @@ func (view *page) embed(path string) string {
 	if _, isTried := view.Data.Files[key]; isTried || path == "" || view.textLeft <= 0 {
 		return key
 	}
-	text, err := view.Source(path)
+	text, err := view.textOf(path)
 	view.Data.Files[key], view.textLeft = nil, view.textLeft-len(text)
 	if err == nil {
 		for line := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
@@ -179,12 +200,39 @@ func (view *page) embed(path string) string {
 	return key
 }
 
+func (view *page) textOf(path string) (string, error) {
+	if file, isOfEntry := view.files[path]; isOfEntry {
+		return file.Text()
+	}
+	return view.Source(path)
+}
+
 func (view *page) embedBundle(main string) {
 	key := Visible(main)
-	if files := view.Entries[main].Files; len(files) > 0 && view.Data.Bundles[key] == nil {
+	if digests := view.Outlines[main].Digests; len(digests) > 0 && view.Data.Bundles[key] == nil {
 		view.Data.Bundles[key] = map[string]string{}
-		for name, digest := range files {
-			view.Data.Bundles[key][Visible(name)] = digest
+		for name, digest := range digests {
+			view.Data.Bundles[key][Visible(name)] = strconv.FormatUint(digest, 36)
+		}
+	}
+}
+
+// embedDifferingFiles adds the bundled files that two members of a finding have under one name, but with different contents.
+func (view *page) embedDifferingFiles(f detector.Finding) {
+	digestOf, differs := map[string]uint64{}, map[string]bool{}
+	for _, m := range f.Members {
+		for name, digest := range view.Outlines[m.Path].Digests {
+			if other, exists := digestOf[name]; exists && other != digest {
+				differs[name] = true
+			}
+			digestOf[name] = digest
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(differs)) {
+		for _, m := range f.Members {
+			if _, hasFile := view.Outlines[m.Path].Digests[name]; hasFile {
+				view.embed(corpus.IDOf(m.Path) + "/" + name)
+			}
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 // It has no evidence, only who overlaps with whom, and leads to cleanup.
 const (
 	screenWidth       = 100
-	installedFindings = 5
+	installedFindings = 4
 )
 
 func (p Printer) installedScreen(r Report) {
@@ -37,12 +37,11 @@ func (p Printer) installedScreen(r Report) {
 	if len(r.likeliestPairs()) > 0 {
 		p.line(green.f("Pairs that may do one job (estimates): "), plain.f("%s", commandLine(r.Arguments, "review")))
 	}
-	for _, problem := range r.Problems[:min(len(r.Problems), 1)] {
-		p.wrapped(plain, fmt.Sprintf("%s:%d: %s: %s", problem.Path, problem.Line, problem.Level, problem.Message))
+	problems, more := first(foldProblems(r.Problems), firstProblems)
+	for _, problem := range problems {
+		p.wrapped(plain, fmt.Sprintf("%s:%d: %s: %s", problem.Path, problem.Line, problem.Level, problem.Text()))
 	}
-	if len(r.Problems) > 1 {
-		p.line(dim.f("  … and %s reading files (--top 0 shows all)", Count(len(r.Problems)-1, "more problem")))
-	}
+	p.more(more)
 	p.staleLists(r, firstProblems)
 	for _, line := range r.coverage() {
 		p.wrapped(dim, line)

@@ -24,8 +24,7 @@ type Report struct {
 	Annotates bool
 	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.
 	Working, Repository, Catalog string
-	Plan                         Plan                        // for the page
-	Entries                      map[string]detector.Outline // likewise
+	Plan                         Plan // for the page
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }

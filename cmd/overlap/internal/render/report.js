@@ -3,6 +3,8 @@ const form = document.getElementById("filters");
 const boxes = [...form.querySelectorAll("[type=checkbox]")];
 const findings = [...document.querySelectorAll(".finding")].map((element, i) => ({ element, ...data.findings[i], usual: `${data.findings[i].between}` }));
 const names = new Set([...data.names, ...findings.flatMap(({ members }) => members.flatMap((member) => member.names))].map((name) => name.toLowerCase()));
+// The browser's own idea of where the page was does not hold after a reload, which opens one finding only.
+history.scrollRestoration = "manual";
 let current = null; // the finding that the address holds
 let linked = null; // shown whatever the filters, until they are changed
 
@@ -21,6 +23,17 @@ function filter() {
     if (!element.hidden) shown++;
   }
   document.getElementById("shown").textContent = `${shown} of ${findings.length} shown`;
+  const notice = document.getElementById("nothing");
+  notice.hidden = shown > 0 || !wanted;
+  notice.textContent = whyNothing(wanted, findings.some(({ members }) => members.some(matches)));
+}
+
+// whyNothing explains a search with no result. isFiltered is true if only the boxes hide its findings.
+function whyNothing(wanted, isFiltered) {
+  if (isFiltered) return `The levels and rules that you have unticked hide every finding for “${wanted}”.`;
+  if (names.has(wanted)) return `“${wanted}” was read, and is in no finding.`;
+  if (data.partial) return `No finding matches “${wanted}”. This page knows only the candidates and their neighbours, and none has that name.`;
+  return `No finding matches “${wanted}”, and no entry has that name.`;
 }
 
 // compare adds the diff to a finding when that is first opened.
@@ -41,6 +54,8 @@ function compare(finding) {
   });
   finding.draw = () => {
     picks.forEach((select, side) => (select.value = between[side]));
+    element.querySelector("a.link").hash = `${between}` === finding.usual ? element.id : `${element.id}&pair=${between}`;
+    element.querySelector(".no-pair")?.remove();
     panels.replaceChildren(...panelsOf(between.map((i) => members[i]), actions));
   };
   if (picks.length) element.append(make("p", "picks", "Compare ", picks[0], " with ", picks[1]));
@@ -48,12 +63,30 @@ function compare(finding) {
   finding.draw();
 }
 
+// A picker on a phone shows about this many characters.
+const labelWidth = 36;
+
 // shortLabels leaves out the folders that all places start with, and the file name if all have it.
+// Of a label that is still too long, it keeps the start, and the part where it differs from the label that is most like it.
 function shortLabels(places) {
   const folders = places[0].split("/").slice(0, -2);
   while (!places.every((place) => place.startsWith(folders.map((folder) => `${folder}/`).join("")))) folders.pop();
   const skipped = folders.reduce((length, folder) => length + folder.length + 1, 0);
-  return places.map((place) => place.slice(skipped).replace(/\/SKILL\.md:\d+$/, ""));
+  const labels = places.map((place) => place.slice(skipped).replace(/\/SKILL\.md:\d+$/, ""));
+  const sorted = labels.toSorted();
+  const agreed = new Map(sorted.map((label, i) => [label, Math.max(commonStart(label, sorted[i - 1]), commonStart(label, sorted[i + 1]))]));
+  return labels.map((label) => {
+    if (label.length <= labelWidth) return label;
+    const [head, from] = [labelWidth / 3, Math.min(agreed.get(label) - 6, label.length - (2 * labelWidth) / 3)];
+    const shown = from > head ? `${label.slice(0, head)}…${label.slice(from)}` : label;
+    return shown.length > labelWidth + 1 ? `${shown.slice(0, labelWidth)}…` : shown;
+  });
+}
+
+function commonStart(a, b = "") {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
 }
 
 // remember puts a finding, its pair and the filters in the address, as in #ID&pair=0,2&text=pg&hide=note.
@@ -67,11 +100,11 @@ function remember(finding) {
   document.getElementById("unknown").hidden = true;
 }
 
-// follow does what the address says. A plain link keeps the filters that are set.
+// follow does what the address says. A finding's own link keeps the filters that are set.
 function follow() {
   const [id, ...rest] = location.hash.slice(1).split("&");
   const state = new URLSearchParams(rest.join("&"));
-  if (state.size) {
+  if (state.has("text") || state.has("hide")) {
     form.text.value = state.get("text") ?? "";
     for (const box of boxes) box.checked = !state.getAll("hide").includes(box.value);
   }
@@ -85,12 +118,16 @@ function follow() {
     linked.open = true;
     compare(finding);
     finding.draw();
-    remember(finding);
+    if (isPair) {
+      remember(finding);
+    } else {
+      linked.firstElementChild.after(make("p", "notice no-pair", "The address asks for a pair that this finding does not have, so another pair is shown."));
+    }
     linked.scrollIntoView();
   }
   const notice = document.getElementById("unknown");
-  notice.hidden = finding ? isPair : id === "" || document.getElementById(id) !== null;
-  if (!notice.hidden) notice.scrollIntoView();
+  notice.hidden = id === "" || document.getElementById(id) !== null;
+  if (!finding) (notice.hidden ? document.getElementById(id) : notice)?.scrollIntoView();
 }
 
 // The bar stays at the top, so whatever is scrolled to must stop below it.

@@ -30,7 +30,7 @@ var (
 	plotKind     = save.Kind{Name: "a plot of overlap's", Is: func(_ string, head []byte) bool { return chart.IsChart(head) }}
 	labelsKind   = yamlKind("a labels file", `labels`, SettingsName)
 	settingsKind = yamlKind("a settings file",
-		`max-overlap|min-shared|max-spread|min-likelihood|levels|kinds|exclude|imported|owners|parallel|distinct-tags|platform|identity|allow`, LabelsName)
+		`max-overlap|min-shared|max-spread|min-likelihood|levels|kinds|exclude|imported|owners|parallel|distinct-tags|language|platform|identity|allow`, LabelsName)
 )
 
 // yamlKind knows a file that is edited, and whose parser refuses any key that is not its own. That leaves a file
