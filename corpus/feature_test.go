@@ -102,6 +102,6 @@ func FuzzFeature(f *testing.F) {
 
 func TestTheLimitOfADocStringEndsWithIt(t *testing.T) {
 	_, problems := ReadFeature(file("f",
-		opening+"Given a\n```\nx\n```\n"+strings.Repeat("# far\n", maxDocStringLines)+"Scenario: T\nA description.\n"))
+		opening+"Given a\n```\nx\n```\n"+strings.Repeat("# far\n", maxDocStringLines)+"Scenario: T\nA description.\n"), "")
 	expectProblem(t, problems, "")
 }

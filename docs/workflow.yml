@@ -1,5 +1,9 @@
 name: overlap
-on: pull_request
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
 permissions:
   contents: read
 
@@ -10,23 +14,4 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: actions/setup-go@v6
-        with:
-          go-version: "1.26"
-          cache: false
-      - name: Install overlap
-        env:
-          SOURCE: ${{ vars.OVERLAP_GIT_URL }}
-        run: |
-          git clone --depth 1 "$SOURCE" "$RUNNER_TEMP/overlap"
-          make -C "$RUNNER_TEMP/overlap" install
-      - name: Prove that the gate can see
-        # HEAD is the merge commit, so its first parent is the base branch as it is now.
-        run: overlap --base HEAD^1 --self-test
-      - name: Judge what this pull request adds
-        run: |
-          overlap --base HEAD^1 --format markdown >>"$GITHUB_STEP_SUMMARY" || true
-          overlap --base HEAD^1
-      - name: Check that max-overlap still fits the catalog (optional)
-        continue-on-error: true
-        run: overlap calibrate --check
+      - uses: overlap-lint/overlap/.github/actions/gate@de6210f311e3df0e1d8a1e991e97270d387ed561

@@ -60,14 +60,21 @@ var search = (text) => { form.text.value = text; form.dispatchEvent(new Event("i
 var isInView = (e) => { const at = e.querySelector("summary").getBoundingClientRect(); return e.contains(document.elementFromPoint(at.left + 30, at.top + 5)); };
 `
 
-func TestTheHTMLReportInABrowser(t *testing.T) {
-	chromium, err := exec.LookPath("chromium")
-	need(t, "Chromium", err == nil)
-	folder := onDisk(t, reportedCatalog())
-	page := filepath.Join(folder, "report.html")
-	if err := os.WriteFile(page, []byte(run(t, folder, "--format", "html")), 0o644); err != nil {
+// writePage writes the HTML report of a folder into it, and returns the page's address.
+func writePage(t *testing.T, folder, name string, arguments ...string) string {
+	t.Helper()
+	page := filepath.Join(folder, name)
+	if err := os.WriteFile(page, []byte(run(t, folder, append(arguments, "--format", "html")...)), 0o644); err != nil {
 		t.Fatal(err)
 	}
+	return "file://" + page
+}
+
+// atEachWidth calls visit with a new tab, for the size of a desktop and for that of a phone.
+func atEachWidth(t *testing.T, visit func(tab context.Context, size [2]int64)) {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	need(t, "Chromium", err == nil)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium will not start as root with it.
@@ -76,35 +83,54 @@ func TestTheHTMLReportInABrowser(t *testing.T) {
 	defer closeBrowser()
 	for _, size := range [][2]int64{{1280, 800}, {390, 800}} {
 		tab, closeTab := chromedp.NewContext(ctx)
-		visit(tab, t, "file://"+page, size)
+		visit(tab, size)
 		closeTab()
 	}
 }
 
-func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
-	t.Helper()
-	do := func(steps ...chromedp.Action[chromedp.Void]) {
-		if err := chromedp.Do(tab, steps...); err != nil {
-			t.Fatal(err)
-		}
+// A browser is one tab, at one size.
+type browser struct {
+	t    *testing.T
+	tab  context.Context
+	size [2]int64
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.tab, steps...); err != nil {
+		b.t.Fatal(err)
 	}
-	ask := func(script string) string {
-		got, err := chromedp.Run(tab, chromedp.Evaluate[string](pageHelpers+"(async () => {"+script+"})().then(String)", chromedp.EvalAwaitPromise))
-		if err != nil {
-			t.Fatalf("%s: %v", script, err)
-		}
-		return got
+}
+
+// ask runs the body of a function in the page, and returns its result as text.
+func (b browser) ask(script string) string {
+	b.t.Helper()
+	got, err := chromedp.Run(b.tab, chromedp.Evaluate[string](pageHelpers+"(async () => {"+script+"})().then(String)", chromedp.EvalAwaitPromise))
+	if err != nil {
+		b.t.Fatalf("%s: %v", script, err)
 	}
-	expect := func(what, want, script string) {
-		if got := ask(script); got != want {
-			t.Errorf("%d wide, %s: got %q, want %q", size[0], what, got, want)
-		}
+	return got
+}
+
+func (b browser) expect(what, want, script string) {
+	b.t.Helper()
+	if got := b.ask(script); got != want {
+		b.t.Errorf("%d wide, %s: got %q, want %q", b.size[0], what, got, want)
 	}
+}
+
+func TestTheHTMLReportInABrowser(t *testing.T) {
+	address := writePage(t, onDisk(t, reportedCatalog()), "report.html")
+	atEachWidth(t, func(tab context.Context, size [2]int64) { browser{t, tab, size}.visit(address) })
+}
+
+func (b browser) visit(address string) {
+	do, ask, expect, tab, size := b.do, b.ask, b.expect, b.tab, b.size
 	do(chromedp.EmulateViewport(size[0], size[1]), chromedp.Navigate(address))
 	expect("findings come first", "true,true", `return [isInView(all(".finding")[0]), all("a, input, summary").indexOf(all("summary")[0]) < 16]`)
-	expect("the clean-up", "3", `return all("#cleanup .group").length`)
+	expect("the clean-up drops only the exact copies", "1", `return all("#cleanup .group").length`)
 	expect("late and far differences", "-d|Always,-D|Never,2",
-		`const f = await unfold("architecture and design"); return [texts("del", f), texts("ins", f), all("figcaption :is(.added, .removed)", f).length]`)
+		`const f = await unfold("architecture and design"); return [texts("del", f.lastChild.lastChild), texts("ins", f.lastChild.lastChild), all("figcaption :is(.added, .removed)", f.lastChild.lastChild).length]`)
 	expect("a fold opens", "true",
 		`const f = finding("architecture and design"), rows = all(".row", f).length; all(".fold", f)[0].click(); return all(".row", f).length > rows + 80`)
 	expect("the pair that the evidence names", "− only in q/architecture-map/SKILL.md",
@@ -117,8 +143,9 @@ func visit(tab context.Context, t *testing.T, address string, size [2]int64) {
 	expect("scenarios side by side", "true,0,left: m/7.feature:2|right: n/7.feature:2",
 		`const f = await unfold("S7 "), [a, b] = all(".cell", f).map((e) => e.getBoundingClientRect());
 		return [a.top === b.top && a.right <= b.left, all(".diff :is(.added, .removed)", f).length, texts("figcaption span", f)]`)
-	expect("bundled files and the keeper", "differs: notes.txt|+ only in design/scripts/own.sh,1",
-		`const f = finding("architecture and design"); return [texts(".bundle li", f), all(".keeper", f).length]`)
+	expect("bundled files, and no keeper where a drop would lose text", "differs: notes.txt|+ only in design/scripts/own.sh,0",
+		`const f = finding("architecture and design"); return [texts(".bundle :is(li.added, summary)", f), all(".keeper", f).length]`)
+	expect("the keeper of exact copies", "1", `return all(".keeper", await unfold("skills are copies")).length`)
 	expect("the pickers fit", "true",
 		`await unfold("skills are copies"); return all("select").length === 4 && all("select").every((e) => e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth)`)
 	expect("the bar never hides the focus", "true", `const summaries = all(".finding > summary"); summaries.at(-1).focus();
