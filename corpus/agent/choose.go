@@ -156,7 +156,7 @@ func (s *search) count(f find) {
 	}
 	// A plugin's entries are found one after the other.
 	if plugins := s.Budget.Plugins; len(plugins) == 0 || plugins[len(plugins)-1].Plugin != f.From.Key {
-		s.Budget.Plugins = append(plugins, Usage{Plugin: f.From.Key})
+		s.Budget.Plugins = append(s.Budget.Plugins, Usage{Plugin: f.From.Key})
 	}
 	s.Budget.Plugins[len(s.Budget.Plugins)-1].Characters += length
 }

@@ -124,9 +124,8 @@ func (u *unloader) findReplacements(p *planner) {
 			return
 		}
 		r := replacement{removal{keep, drop, "it stays installed", f.Rule}, p, p.Entries[keep].Files.Installed, p.Entries[drop].Files.Installed}
-		best := append(u.replacements[r.dropped.Main], r)
-		slices.SortStableFunc(best, func(a, b replacement) int { return compareWorth(b.kept, a.kept) })
-		u.replacements[r.dropped.Main] = best
+		u.replacements[r.dropped.Main] = append(u.replacements[r.dropped.Main], r)
+		slices.SortStableFunc(u.replacements[r.dropped.Main], func(a, b replacement) int { return compareWorth(b.kept, a.kept) })
 	}
 	for _, f := range p.overlaps() {
 		entries := slices.Concat(f.Entries, f.Copies)

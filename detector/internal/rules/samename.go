@@ -55,7 +55,7 @@ func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	if len(live) > 1 && !p.areOnlyCopies(live) {
 		findings = append(findings, p.aboutVersions(live))
 	}
-	if others := append(aside, live[:min(len(live), 1)]...); aside != nil && len(others) > 1 {
+	if others := slices.Concat(aside, live[:min(len(live), 1)]); aside != nil && len(others) > 1 {
 		slices.Sort(others)
 		findings = append(findings, p.aboutVersions(others))
 		findings[len(findings)-1].Level = corpus.Note

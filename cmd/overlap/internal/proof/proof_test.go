@@ -54,7 +54,7 @@ func notPassed(t *testing.T) (ids []string) {
 
 func TestWithoutGitOnlyItsChecksAreSkipped(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if got, want := notPassed(t), []string{"base skipped", "cleared skipped", "git-ignores skipped"}; !slices.Equal(got, want) {
+	if got, want := notPassed(t), []string{"base skipped", "cleared skipped", "git-ignores skipped", "staged skipped"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
