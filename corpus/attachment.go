@@ -8,7 +8,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// An Attachment is a bundled file that is compared whole and never parsed.
+// An Attachment is a bundled file that is never parsed, such as an image. It is compared by its
+// digest.
 type Attachment struct {
 	Path      string
 	Size      int
@@ -16,7 +17,8 @@ type Attachment struct {
 	IsLicence bool
 }
 
-// A file is digested up to this size, and past it known by its size and its start.
+// maxDigestedBytes is how much of a file is hashed. Larger files are compared by their size and
+// their first maxDigestedBytes.
 const maxDigestedBytes = 256 << 20
 
 func readAttachments(files []File) (attachments []Attachment, problems []Problem) {
@@ -31,6 +33,8 @@ func readAttachments(files []File) (attachments []Attachment, problems []Problem
 	return attachments, problems
 }
 
+// digest returns a hash of the file's content, and its size. Small text files get the same result
+// whether their lines end in LF or CRLF.
 func (f File) digest() (digest uint64, size int, err error) {
 	data, size, err := f.start(bundledFileLimit.size)
 	if err != nil || len(data) == size {
@@ -49,7 +53,7 @@ func (f File) digest() (digest uint64, size int, err error) {
 	return hash.Sum64(), size, err
 }
 
-// start returns up to so many bytes of a regular file, and its size.
+// start returns the first bytes of a regular file, at most limit of them, and the file's full size.
 func (f File) start(most int) (data []byte, size int, err error) {
 	file, err := f.FS.Open(f.Name)
 	if err != nil {

@@ -7,9 +7,10 @@ import (
 
 const commentStart, commentEnd = "<!--", "-->"
 
-// blankComments overwrites HTML comments with spaces. It runs before the
-// Markdown parser, because a comment can hold a fence; so it must itself see
-// that "<!--" inside a fence or a code span is no comment.
+// blankComments overwrites the HTML comments in Markdown text with spaces, so that offsets do not
+// change. It runs before the Markdown parser, because a comment can contain a code fence. It
+// therefore has to recognise fences and code spans itself: "<!--" inside one does not start a
+// comment.
 func blankComments(text string) string {
 	next := strings.Index(text, commentStart)
 	if next < 0 {
@@ -33,7 +34,8 @@ func blankComments(text string) string {
 				if start += from; start < resume {
 					continue
 				}
-				// A comment that opens a line runs to its end mark; one in prose must end in its paragraph.
+				// A comment at the start of a line may span paragraphs. One that starts mid-line
+				// must end within its paragraph.
 				limit, opensLine := len(text), start-from <= marksLength(text[from:min(start, from+4*maxNesting)])
 				if !opensLine && paragraphEnd <= start {
 					paragraphEnd = endOfParagraph(text, at+len(line))
@@ -41,7 +43,8 @@ func blankComments(text string) string {
 				if !opensLine {
 					limit = paragraphEnd
 				}
-				length := strings.Index(text[start+2:limit], commentEnd) // From +2, since "<!-->" is whole.
+				// The search starts at +2 because "<!-->" is a complete comment.
+				length := strings.Index(text[start+2:limit], commentEnd)
 				if length < 0 && opensLine {
 					return asString(blanked)
 				}
@@ -58,7 +61,8 @@ func blankComments(text string) string {
 	return asString(blanked)
 }
 
-// endOfParagraph goes on from the end of a line, to before the next blank line, fence, heading or comment at the margin.
+// endOfParagraph returns the offset at which a paragraph ends, given the end of one of its lines. A
+// blank line, a fence, a heading or an unindented comment ends a paragraph.
 func endOfParagraph(text string, end int) int {
 	for end+1 < len(text) {
 		next, _, _ := strings.Cut(text[end+1:], "\n")
@@ -82,7 +86,8 @@ func blank(comment []byte, textFollows bool) {
 	}
 }
 
-// fenceAfter returns the marker of the fence that is open after a line, given the one open before it.
+// fenceAfter returns the marker (such as "```") of the code fence that is open after line, or "" if
+// none is. open is the marker of the fence that was open before line.
 func fenceAfter(line, open string) string {
 	if open != "" {
 		if !strings.Contains(line, open) {

@@ -16,7 +16,7 @@ func (e Entry) FilesNotIn(other Entry) (missing []string) {
 	if err != nil {
 		return []string{path.Dir(e.Main.Path)}
 	}
-	// The function returns no error but SkipDir, so neither does the walk.
+	// The callback returns only nil or SkipDir, so WalkDir cannot fail.
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err == nil && isCache(name) && entry.IsDir():
@@ -42,7 +42,7 @@ func haveSameContent(a, b File) bool {
 		return target == otherTarget
 	}
 	if _, err := fs.ReadLink(b.FS, b.Name); err == nil {
-		return false // The link may lead to a, and would dangle without it.
+		return false // b may be a link to a, in which case it would dangle if a were deleted.
 	}
 	digestA, sizeA, errA := a.digest()
 	digestB, sizeB, errB := b.digest()

@@ -16,19 +16,23 @@ type Scenario struct {
 	Line  int
 	Title string
 	Rule  string // the title of the Rule it is under, if any
-	// Backgrounds are the feature's and the rule's. Scenarios under one share its slice.
+	// Backgrounds holds the steps of the feature's Background, and then those of the Rule's.
+	// Scenarios under the same Background share one slice.
 	Backgrounds [2][]Step
 	Steps       []Step
 	Examples    []Table
-	// ExampleLines and ExampleTags go with Examples: the line of each row, the header's first, and each table's own tags.
+	// ExampleLines and ExampleTags have one element for each table in Examples: the line number of
+	// each row (the header first), and the table's own tags.
 	ExampleLines [][]int
 	ExampleTags  [][]string
-	// BuiltInColumns counts the last columns of Examples, which are not written there: behave fills them in.
+	// BuiltInColumns is the number of columns that were appended to each table in Examples for
+	// behave's built-in placeholders, such as <row.id>.
 	BuiltInColumns int
-	// RunsNothing is true for an outline that has Examples, and no row in them.
+	// RunsNothing is true for an outline whose Examples have no data rows.
 	RunsNothing bool
 	Tags        []string // the feature's, the rule's and its own
-	// Spans are the first and last line of each of its Backgrounds, and then its own.
+	// Spans holds the first and last line of each Background that applies, and then of the scenario
+	// itself.
 	Spans [][2]int
 }
 
@@ -40,7 +44,7 @@ type Step struct {
 
 	Type          StepType
 	Line, EndLine int
-	Keyword       string // with its space
+	Keyword       string // including its trailing space, as in "Given "
 	HasDocString  bool
 	MediaType     string // of the doc string
 	// AfterQuotes is MediaType with the whitespace around it. Digests in older baselines include that.
@@ -50,7 +54,7 @@ type Step struct {
 // A StepType says which definitions a step can be bound to. And and But have the type of the step before them.
 type StepType byte
 
-// The types. Any is that of "*".
+// The step types. A step that starts with "*" has type Any.
 const (
 	Any StepType = iota
 	Given
@@ -65,8 +69,8 @@ var stepTypes = map[messages.StepKeywordType]StepType{
 // A Table is rows of cells.
 type Table [][]string
 
-// ReadFeature returns the scenarios of a .feature file; none if it does not parse.
-// language is that of a file which does not name its own. If it is empty, that is English.
+// ReadFeature returns the scenarios of a .feature file, or none if the file does not parse.
+// language applies if the file has no "# language:" line, and defaults to English.
 func ReadFeature(file File, language string) ([]Scenario, []Problem) {
 	text, problems, err := file.read(mainFileLimit)
 	if err != nil {
@@ -161,7 +165,8 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 	return scenario
 }
 
-// A builtInColumn is a placeholder that behave fills in, from the title and the number of some Examples, and the number of a row.
+// A builtInColumn is a placeholder that behave fills in by itself. Its value is computed from the
+// title of an Examples block, that block's number and the row's number.
 type builtInColumn struct {
 	name  string
 	value func(title string, examples, row int) string
@@ -174,7 +179,7 @@ var builtInColumns = []builtInColumn{
 	{"row.id", func(_ string, examples, row int) string { return fmt.Sprintf("%d.%d", examples, row) }},
 }
 
-// builtInColumnsOf returns those that the text of a scenario's steps uses.
+// builtInColumnsOf returns the built-in placeholders that a scenario's steps use.
 func builtInColumnsOf(scenario Scenario) (used []builtInColumn) {
 	for _, column := range builtInColumns {
 		uses := func(step Step) bool { return strings.Contains(step.Text, "<"+column.name+">") }
@@ -199,7 +204,7 @@ func lastLine(heading *messages.Location, steps []*messages.Step) int {
 	}
 }
 
-// withTags shares the inherited list where there are no more.
+// withTags returns the inherited tags followed by own. It does not copy inherited if own is empty.
 func withTags(inherited []string, own []*messages.Tag) []string {
 	tags := slices.Clip(inherited)
 	for _, tag := range own {

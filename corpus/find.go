@@ -9,9 +9,9 @@ import (
 type Options struct {
 	Exclude     []string // globs
 	Imported    []string // globs
-	Owners      []string // globs of folders, each one publisher's
-	Parallel    []string // globs of folders, each a tree that is kept on purpose beside the others
-	Kinds       []Kind   // to read; nil is all that are built in
+	Owners      []string // globs of folders that each belong to one publisher
+	Parallel    []string // globs of folders that are deliberately kept as parallel variants
+	Kinds       []Kind   // the kinds of entry to read; nil means all built-in kinds
 	FollowLinks bool     // also read links that leave their root
 }
 
@@ -21,27 +21,32 @@ type File struct {
 	Name string // within FS
 	Path string // as reported
 	Root int    // which of the roots it was first found under
-	// Aside says why a main file or a feature file is no live part of its catalog. Find leaves it empty.
+	// Aside is the reason why the file is set aside (as test data, an example or an archive), or
+	// empty. Find leaves it empty; a later step fills it in.
 	Aside string
 }
 
 // An Entry is a skill, a command or an agent that was found and not yet read.
 type Entry struct {
 	Kind string
-	Name string // a skill's real folder's, or else its file's
-	// Called, if it is set, is the name that agents know it by, whatever its front matter declares.
+	Name string // the name of a skill's folder with links resolved, or else of the entry's file
+	// Called, if set, is the name that agents use for the entry. It overrides the name in the front
+	// matter.
 	Called string
 	Main   File // its SKILL.md, or its one file
 	// Folder is a skill's folder within Main.FS. It is empty for an entry that is one file, or is held in memory.
 	Folder string
-	// Bundle is a skill's other files that may hold actions, and Others is the rest.
+	// Bundle lists the skill's other files that may contain code, such as Markdown pages and
+	// scripts. Others lists the remaining files.
 	Bundle, Others []File
-	// Attachments stand in for Others where an entry is held in memory.
+	// Attachments replaces Others for an entry that was restored from a stored index.
 	Attachments []Attachment
 	Description Need
-	// Imported is true if an installer's mark or Options.Imported says so, and IsListedAsImported if the option does.
+	// Imported is true if an installer left a marker file, or Options.Imported matches the entry.
+	// IsListedAsImported is true only in the second case.
 	Imported, IsListedAsImported bool
-	// Origin is the repository and path that a mark in its folder names, if it names both.
+	// Origin is the repository and path that the skill was installed from, if its marker file names
+	// both.
 	Origin string
 	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
 	Owner, Tree string
@@ -49,7 +54,7 @@ type Entry struct {
 	Scope, Plugin string
 	// Target is the file that Main is a link to, as reported, if it is a link within its root.
 	Target string
-	// Installed is nil unless it is known how an agent loads it.
+	// Installed says how an agent loads the entry. It is nil except under --installed.
 	Installed *Installation
 }
 
@@ -58,7 +63,7 @@ type Listing struct {
 	Entries  []Entry
 	Features []File
 	Problems []Problem
-	// Unfollowed counts the skills behind links that leave their root.
+	// Unfollowed counts the skills that were skipped because the link to them leaves the root.
 	Unfollowed int
 }
 

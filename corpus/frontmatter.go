@@ -10,19 +10,20 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// frontMatter is what the top of a SKILL.md says.
+// frontMatter holds the fields of a SKILL.md's YAML header that the detectors use.
 type frontMatter struct {
 	name, description, whenToUse string
-	handOffs                     string // the values of the keys that say where other requests belong
+	handOffs                     string // the values of keys such as "see_also", which point to other skills
 	disableModelInvocation       string
 	paths                        []string
 	// repository and repositoryPath are where gh skill install took the skill from.
 	repository, repositoryPath string
 	end                        int        // where the body starts
-	doubt                      *lineError // why it deserves a warning
+	doubt                      *lineError // what is wrong with the front matter, or nil
 }
 
-// field returns where a key's value is kept, or nil.
+// field returns a pointer to the field that stores key, or nil if key is not the name or a
+// description.
 func (f *frontMatter) field(key string) *string {
 	switch key {
 	case "name":
@@ -38,7 +39,7 @@ func (f *frontMatter) field(key string) *string {
 
 func (f *frontMatter) wants(key string) bool { return f.field(key) != nil }
 
-// set keeps a key's first value.
+// set stores the value of key. If a key is repeated, its first value wins.
 func (f *frontMatter) set(key, value string) {
 	if field := f.field(key); field != nil && *field == "" {
 		*field = strings.TrimSpace(value)
@@ -47,7 +48,8 @@ func (f *frontMatter) set(key, value string) {
 
 var handOffWords = strings.Fields("notfor nottouse notuse whennot related seealso instead alternative handoff delegat")
 
-// isHandOffKey knows not_for, related-skills, seeAlso and their like.
+// isHandOffKey reports whether a front-matter key points to other skills, as not_for,
+// related-skills and seeAlso do.
 func isHandOffKey(key string) bool {
 	letters := strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) {
@@ -58,7 +60,8 @@ func isHandOffKey(key string) bool {
 	return slices.ContainsFunc(handOffWords, func(word string) bool { return strings.Contains(letters, word) })
 }
 
-// note takes in a key that is neither the name nor the description.
+// note records a key other than the name and the description. isInMetadata is true for a key nested
+// under "metadata".
 func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	switch {
 	case key == "disable-model-invocation" && !isInMetadata:
@@ -83,7 +86,8 @@ func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	}
 }
 
-// addHandOffs writes a value that stands alone as a code span, since it can only be a name.
+// addHandOffs appends the text of a hand-off key's value to f.handOffs. A single word can only be a
+// skill's name, so it is wrapped in backticks, which makes the hand-off scanner accept it.
 func (f *frontMatter) addHandOffs(value *yaml.Node) {
 	for item := range strings.SplitSeq(value.Value, ",") {
 		if item = strings.Trim(item, " []\n"); strings.Contains(item, " ") {
@@ -125,7 +129,7 @@ func isDelimiter(line string) bool { return strings.TrimRight(line, " \t\n") == 
 var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 func parseFrontMatter(source string, firstLine int) frontMatter {
-	// A Node, because decoding to a map expands aliases and trips on repeated keys.
+	// Decode to a Node, because decoding to a map expands aliases and fails on repeated keys.
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
 		cause, line := err.Error(), 1
@@ -164,14 +168,16 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 		if value.Kind == yaml.ScalarNode {
 			front.set(key, value.Value)
 		} else if front.wants(key) {
-			front.set(key, recoverValue(source, key)) // "description: [TODO] ..." and its like parse, but as a list or a map.
+			// A value such as "[TODO]" is valid YAML, but parses as a list or a map.
+			front.set(key, recoverValue(source, key))
 		}
 	}
 	return front
 }
 
-// faultyLine finds the first line with which the source has its fault. The parser
-// names the line where the construct around the fault began, or none, and counts some from 0.
+// faultyLine returns the line of source that causes a YAML error. The parser's own line number
+// (named) is unreliable: it may be the start of the enclosing construct, zero-based, or missing. So
+// this parses longer and longer prefixes until the same error appears.
 func faultyLine(source, cause string, named int) int {
 	const mostTried = 200
 	lines := strings.SplitAfter(source, "\n")
@@ -190,8 +196,8 @@ var (
 	blockHeader = regexp.MustCompile(`^[>|][+\-\d]{0,2}(\s|$)`)
 )
 
-// recoverValue reads a value as an agent would: everything from
-// its key to the next one.
+// recoverValue extracts a key's value from front matter that is not valid YAML. Like agents do, it
+// takes all the text from the key up to the next top-level key.
 func recoverValue(source, key string) string {
 	_, value, found := strings.Cut("\n"+source, "\n"+key+":")
 	if !found {
@@ -216,7 +222,8 @@ func unquoted(value string) string {
 	return value
 }
 
-// IsTrue reports whether a value of front matter is one of the ways in which YAML has spelt true.
+// IsTrue reports whether a front-matter value means true. It accepts the older YAML spellings, such
+// as "yes".
 func IsTrue(value string) bool {
 	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(value))
 }

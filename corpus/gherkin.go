@@ -13,7 +13,8 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 )
 
-// The parser joins a doc string's lines in quadratic time.
+// maxDocStringLines limits doc strings, because the parser takes quadratic time to join their
+// lines.
 const maxDocStringLines = 5000
 
 // parseGherkin reads text in a language, unless its first lines name another.
@@ -21,7 +22,7 @@ func parseGherkin(text, language string) (feature *messages.Feature, description
 	builder := &watchedBuilder{AstBuilder: gherkin.NewAstBuilder(func() string { return "" })}
 	scanner := &lineScanner{rest: text, docStringAt: &builder.docStringAt}
 	defer func() {
-		// The builder goes on after a syntax error, and can trip over the half-made tree.
+		// After a syntax error the AST builder keeps running, and can panic on the incomplete tree.
 		if recovered := recover(); recovered != nil {
 			err = &lineError{scanner.line, "Gherkin syntax: the parser gave up here"}
 		}
@@ -38,7 +39,7 @@ func parseGherkin(text, language string) (feature *messages.Feature, description
 	return builder.GetGherkinDocument().Feature, builder.descriptions, nil
 }
 
-// dialects also knows a language by a culture's name, such as de-DE, as Reqnroll does.
+// dialects looks up Gherkin languages. Like Reqnroll, it also accepts a culture name such as de-DE.
 type dialects struct{}
 
 func (dialects) GetDialect(name string) *gherkin.Dialect {
@@ -80,7 +81,8 @@ func languageThatFits(text string) (best string) {
 
 var gherkinError = regexp.MustCompile(`(?m)^\((\d+):\d+\): (.*)`)
 
-// syntaxError takes the first error out of the parser's message, the only place that has its line.
+// syntaxError converts the parser's error to a lineError. The line number is available only in the
+// message text.
 func syntaxError(err error) error {
 	match := gherkinError.FindStringSubmatch(err.Error())
 	if match == nil {
@@ -95,7 +97,8 @@ func syntaxError(err error) error {
 	return &lineError{line, "Gherkin syntax: " + cause}
 }
 
-// ValueOpeners are the marks that open a value in a step's text, and ValueClosers those that close each.
+// ValueOpeners are the characters that start a quoted value or placeholder in a step. ValueClosers
+// has the matching closing characters, in the same order.
 const (
 	ValueOpeners = "\"'`<“„‘«「＂"
 	ValueClosers = "\"'`>”“’»」＂"
@@ -105,7 +108,7 @@ const (
 type lineScanner struct {
 	rest        string
 	line        int
-	docStringAt *int // the builder's
+	docStringAt *int // points to the builder's field of the same name
 }
 
 func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
@@ -113,7 +116,8 @@ func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
 	var text string
 	text, s.rest, _ = strings.Cut(s.rest, "\n")
 	s.line++
-	// Text pasted from a web page or a chat often has no-break spaces, after keywords too. Those in a value are meant.
+	// Text pasted from a web page or a chat often has no-break spaces, even after keywords. Replace
+	// them with spaces, except inside values, where they may be deliberate.
 	if strings.Contains(text, "\u00a0") {
 		plain := strings.TrimLeft(text, " \t\u00a0")
 		if *s.docStringAt == 0 || strings.HasPrefix(plain, `"""`) || strings.HasPrefix(plain, "```") {
@@ -125,7 +129,8 @@ func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
 	return &gherkin.Line{LineText: text, LineNumber: s.line, TrimmedLineText: trimmed, AtEof: atEnd}, atEnd, nil
 }
 
-// watchedBuilder notes the lines that become descriptions, and cuts off an overlong doc string.
+// watchedBuilder wraps Gherkin's AST builder. It records the lines that were read as free-text
+// descriptions, which may be mistyped keywords, and stops at a doc string that is too long.
 type watchedBuilder struct {
 	gherkin.AstBuilder
 	under        gherkin.TokenType // the last keyword line

@@ -6,7 +6,8 @@ import (
 	"testing/fstest"
 )
 
-// Held is all that is read of an entry, as plain data that can be stored. Its paths are within the entry's folder.
+// Held is the content of an entry as plain data, which a stored index can save. Its paths are
+// relative to the entry's folder.
 type Held struct {
 	Main         string
 	Names, Texts []string // of its bundle
@@ -28,7 +29,8 @@ func (s Source) Held() Held {
 	return held
 }
 
-// Holding returns the entry with its files in memory. Reading it gives the same source, and opens nothing.
+// Holding returns a copy of the entry whose files are served from held. ReadEntry then needs no
+// access to the original catalog.
 func (e Entry) Holding(held Held) Entry {
 	folder := path.Dir(e.Main.Path)
 	main := InMemory(e.Main.Path, held.Main)
@@ -44,7 +46,7 @@ func (e Entry) Holding(held Held) Entry {
 	return e
 }
 
-// InMemory returns a file that is reported under a path.
+// InMemory returns a file with the given text, whose path in reports is reported.
 func InMemory(reported, text string) File {
 	name := "file" + strings.ToValidUTF8(path.Ext(reported), "?")
 	return File{FS: fstest.MapFS{name: {Data: []byte(text)}}, Name: name, Path: reported}

@@ -9,14 +9,15 @@ import (
 	"strings"
 )
 
-// The marks that installers leave. The front matter can have one too.
+// Files by which installers mark a skill as imported. The front matter can carry such a mark too.
 const (
 	lockFile     = "skills-lock.json" // by the skills command, at the top of a project
 	originFolder = ".clawhub"         // by clawhub, with an origin.json in it
 	importMarker = ".source.json"     // by hand
 )
 
-// readLock takes in the skills that were installed from elsewhere. One that was installed from a local folder is authored there.
+// readLock records which skills a skills-lock.json lists as installed from elsewhere. A skill
+// installed from a local folder is not imported, because it is written in this repository.
 func (m manifests) readLock(top string, file File) []Problem {
 	var lock struct {
 		Skills map[string]struct{ SourceType string }
@@ -37,8 +38,9 @@ func installedName(name string) string {
 	return strings.Trim(notInInstalledName.ReplaceAllString(strings.ToLower(name), "-"), ".-")
 }
 
-// isLocked reports whether a lock file lists a folder. The installer writes only to the skills/ folder
-// of an agent's home beside that file, such as .agents/skills. A namesake elsewhere is the project's own.
+// isLocked reports whether a lock file lists the skill in folder. The installer writes only to the
+// skills/ folder of an agent's home next to the lock file, such as .agents/skills. A skill with the
+// same name elsewhere belongs to the project.
 func (w *walker) isLocked(folder place) bool {
 	if len(w.manifests.isLocked) == 0 || path.Base(path.Dir(folder.real)) != "skills" {
 		return false
@@ -61,7 +63,7 @@ func (w *walker) markOf(folder place, entries []fs.DirEntry) (origin string, isM
 		}
 	}
 	var says struct{ Registry, Repo, Repository, Source, URL, Slug, Path string }
-	_ = mark.file().JSON(&says) // A mark need not say anything.
+	_ = mark.file().JSON(&says) // An empty or invalid marker file still counts.
 	return originOf(cmp.Or(says.Registry, says.Repo, says.Repository, says.Source, says.URL), cmp.Or(says.Slug, says.Path)), true
 }
 

@@ -10,7 +10,9 @@ type span struct{ start, end int }
 // codeSpans yields the inside of each code span of a paragraph, by CommonMark's rules.
 func codeSpans(prose string) iter.Seq[span] {
 	return func(yield func(span) bool) {
-		var unclosed map[int]bool // Lengths known to have no closer: looking again would be quadratic.
+		// Lengths of backtick runs known to have no closing run. Searching again would take
+		// quadratic time.
+		var unclosed map[int]bool
 		for at := 0; ; {
 			opener := nextBackticks(prose, at)
 			if opener.start < 0 {

@@ -13,8 +13,9 @@ type Installation struct {
 	Name, Plugin string
 	// Called is the name by which the user calls the entry, such as "money:bill-chaser".
 	Called string
-	// Place tells namesakes apart, and is the same in every project: "~/.claude/skills/x" or "./.claude/skills/x".
-	// For an entry of a plugin, it is the plugin's key and then the entry's name.
+	// Place distinguishes entries with the same name, and is the same in every project:
+	// "~/.claude/skills/x" or "./.claude/skills/x". For an entry of a plugin, it is the plugin's
+	// key followed by the entry's name.
 	Place string
 	// Main is its main file as reported, and Real the same file with all links resolved.
 	Main, Real string
@@ -31,7 +32,8 @@ type Installation struct {
 	Delete string
 	// SwitchOff is the command or the setting that stops the agent from loading the entry, if there is one.
 	SwitchOff string
-	// SwitchKey is what that step goes by, such as a name. It switches off every entry that has the same key.
+	// SwitchKey is the identifier, such as a name, that SwitchOff uses. SwitchOff affects every
+	// entry with the same key.
 	SwitchKey string
 	// From is set for an entry of a plugin. All the entries of one plugin share it.
 	From *InstalledPlugin
@@ -62,7 +64,8 @@ type Header struct {
 	Paths []string
 }
 
-// ReadHeader returns an error for a file that cannot be read at all.
+// ReadHeader reads the front matter of an entry's main file. It returns an error only if the file
+// cannot be read at all.
 func ReadHeader(main File) (Header, error) {
 	text, _, err := main.read(mainFileLimit)
 	if err != nil {
@@ -75,7 +78,7 @@ func ReadHeader(main File) (Header, error) {
 	}, err
 }
 
-// addInstalled lists the one entry that a root is.
+// addInstalled lists the single entry that an installed root refers to.
 func (w *walker) addInstalled(ctx context.Context, start place) error {
 	installed, first := start.root.Installed, len(w.entries)
 	if installed.Kind == Skill {

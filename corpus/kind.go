@@ -10,33 +10,36 @@ import (
 type Kind struct {
 	Name   string
 	Plural string // as coverage counts it, and as a plugin's manifest lists it
-	// Rivals is equal for the kinds that compete for one request. Only those are compared with each other.
+	// Rivals names the group of kinds that compete for the same requests. Entries are compared only
+	// if their kinds have the same Rivals.
 	Rivals string
-	// Places are where an entry of the kind is one Markdown file. The first that fits decides.
+	// Places lists the locations in which a single Markdown file is an entry of this kind. The
+	// first match applies.
 	Places []Place
 }
 
-// A Place is where files are entries.
+// A Place describes a location in which single files are entries, such as the commands/ folder of a
+// plugin.
 type Place struct {
 	// Folder is directly under an agent's home or a plugin, and is read at any depth. If it is empty, any folder will do.
 	Folder string
 	// Home, if set, is the only home that has such a folder.
 	Home string
-	// Suffix ends the file's name, and is no part of the entry's.
+	// Suffix is the required end of the file name. It is not part of the entry's name.
 	Suffix      string
 	Description Need
 	// IsCalledByPath is true if git/commit.md there is called git:commit.
 	IsCalledByPath bool
 }
 
-// A Need says how much an entry needs a description.
+// A Need says whether an entry must have a description.
 type Need int
 
-// The needs.
+// The values of Need.
 const (
 	Expected Need = iota // front matter that is missing gets a warning
 	Optional
-	Required // a file without one is no entry, but a page such as a README
+	Required // a file without a description is not an entry, but a page such as a README
 )
 
 // Skill is the name of the kind that is a folder with a SKILL.md.
@@ -74,7 +77,8 @@ func (o Options) KindNamed(name string) (Kind, bool) {
 	return Kind{}, false
 }
 
-// IDOf returns what labels and messages call the entry with a main file: a skill's folder, or else that file.
+// IDOf returns the path by which labels and messages refer to an entry, given its main file. That
+// is the folder for a skill, and the file itself for any other entry.
 func IDOf(main string) string {
 	if name := path.Base(main); name == skillFile || strings.EqualFold(name, skillFile) && !isFolderOfKind(path.Base(path.Dir(main))) {
 		return path.Dir(main)

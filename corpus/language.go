@@ -53,7 +53,8 @@ func languageOfFence(info string) Language {
 	return languageOfLabel(label)
 }
 
-// languageOfScript lets a shebang overrule the label: many .sh files are Python.
+// languageOfScript returns the language that a script's shebang names, or labelled if it has none.
+// The shebang wins because many .sh files contain Python.
 func languageOfScript(labelled Language, text string) Language {
 	if !strings.HasPrefix(text, "#!") {
 		return labelled

@@ -10,7 +10,8 @@ import (
 	"strings"
 )
 
-// follow lists what a link leads to, unless that is listed already.
+// follow adds the target of a symbolic link to the listing, unless it is already listed or
+// excluded.
 func (w *walker) follow(ctx context.Context, link place) error {
 	root, shown := link.root, link.file().Path
 	info, problem := link.resolve()
@@ -50,7 +51,9 @@ func (w *walker) follow(ctx context.Context, link place) error {
 	return nil
 }
 
-// revisit lists the files that only a link makes entries, as .claude/commands -> ../commands does.
+// revisit handles a link to a folder that has already been searched. The link's path can make files
+// into entries that the real path did not: with .claude/commands -> ../commands, the files there
+// are commands.
 func (w *walker) revisit(link place, within string) {
 	name := path.Base(link.name)
 	isHome := link.owner == nil && slices.Contains(agentHomes, name)
@@ -63,7 +66,8 @@ func (w *walker) revisit(link place, within string) {
 	}
 }
 
-// resolve gives a link the identity of its target, and describes that.
+// resolve sets p.real to the link's target, and returns the target's file information. It returns a
+// problem if the link dangles or leaves a file system that cannot follow it.
 func (p *place) resolve() (fs.FileInfo, *Problem) {
 	target, err := realPath(p.root.FS, p.opened())
 	if errors.Is(err, errLeavesRoot) {
@@ -83,7 +87,8 @@ func (p *place) resolve() (fs.FileInfo, *Problem) {
 	return info, nil
 }
 
-// skillsBehind counts those that a link leads to, down to where a home or a plugin keeps them. It opens no file.
+// skillsBehind counts the skills that a link leads to, looking only at the depths where a home or a
+// plugin keeps skills. It opens no file.
 func (p place) skillsBehind() (skills int) {
 	if p.isMain {
 		return 1
@@ -98,7 +103,8 @@ func (p place) skillsBehind() (skills int) {
 	return skills
 }
 
-// markBare gives each dangling link the outermost folder around it that has nothing to read, or else its own path.
+// markBare sets Skippable for each dangling link: the outermost folder around the link that has
+// nothing else to read, or the link itself. Reports suggest excluding that path.
 func markBare(listing Listing) {
 	if !slices.ContainsFunc(listing.Problems, func(p Problem) bool { return p.Target != "" }) {
 		return

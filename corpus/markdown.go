@@ -30,7 +30,7 @@ type Content struct {
 	Fences   []Fence // in any language
 }
 
-// A Fence is where a fenced block's text stands.
+// A Fence is the position of the text inside a fenced code block.
 type Fence struct{ Line, Lines int }
 
 // A Heading is a line that starts with one to six "#".
@@ -48,8 +48,9 @@ type Code struct {
 	Around   string // a code span with the words beside it
 }
 
-// Parse finds the code in a document. refused is Error for an entry's main file, and Warning for a bundled one.
-// A document past a limit has no content, and a problem of that level.
+// Parse finds the code, fences and headings in a document. If the document exceeds a limit, Parse
+// returns no content and a problem of level refused. Pass Error for an entry's main file, and
+// Warning for a bundled file.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
 		return Content{
@@ -90,7 +91,8 @@ type markdownState struct {
 	closedFence ast.Node
 	base        int  // where the text that goldmark is parsing starts
 	endsInFence bool // that text does
-	// The last position whose line was asked for: blocks close in order, so counting goes on from there.
+	// offset and line cache the last result of lineAt. Blocks close in order, so counting can
+	// continue from there.
 	offset, line int
 }
 
@@ -157,7 +159,8 @@ func (r *markdownReader) refuse(offset int, format string, most int) {
 	}
 }
 
-// join returns the lines of a block, without copying where they touch in the source.
+// join returns the text of a block's lines. It avoids a copy if the lines are adjacent in the
+// source.
 func (r *markdownReader) join(lines []text.Segment) string {
 	source := r.content.Visible[r.base:]
 	touching := true
@@ -248,7 +251,7 @@ func (r *markdownReader) addHeading(offset, level int, title string) {
 	r.content.Headings = append(r.content.Headings, Heading{r.lineAt(offset), level, title})
 }
 
-// addSpans takes the code spans of one paragraph or heading.
+// addSpans records the code spans of the paragraph or heading between two offsets.
 func (r *markdownReader) addSpans(start, end int) {
 	prose := strings.TrimRightFunc(r.content.Visible[start:end], unicode.IsSpace)
 	if strings.Count(prose, "`") > maxBackticks {
@@ -256,7 +259,8 @@ func (r *markdownReader) addSpans(start, end int) {
 			r.refuse(start, "over the limit of %d backticks in a line", maxBackticks)
 			return
 		}
-		// It is a table or a list of terms, where no span crosses a line.
+		// So many backticks mean a table or a list of terms, in which no span crosses a line. Read
+		// it line by line.
 		for line := range strings.Lines(prose) {
 			r.addSpans(start, start+len(line))
 			start += len(line)

@@ -20,14 +20,16 @@ var (
 	agentHomes = []string{
 		".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system",
 	}
-	// Any other hidden folder with skills in it is a home too, unless its name has one of these.
+	// setAside matches hidden folders that hold old or temporary files. Any other hidden folder
+	// that contains skills is treated as an agent's home.
 	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|caches?$|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
 	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices", "ofl"}
 )
 
 func isFeature(name string) bool { return strings.HasSuffix(name, ".feature") }
 
-// isSkipped reports whether an entry is hidden, and no agent's home.
+// isSkipped reports whether the search skips a directory entry: it is hidden, and is not an agent's
+// home.
 func (p place) isSkipped(entry fs.DirEntry) bool {
 	switch name := entry.Name(); {
 	case name == "worktrees":
@@ -37,7 +39,7 @@ func (p place) isSkipped(entry fs.DirEntry) bool {
 	case entry.Type().IsRegular() || setAside.MatchString(name):
 		return true
 	default:
-		// Some agents keep theirs one folder down, as in .config/opencode/skills.
+		// Some agents keep their skills one level deeper, as in .config/opencode/skills.
 		below, _ := fs.ReadDir(p.root.FS, p.opened())
 		return !p.hasSkills() && !slices.ContainsFunc(below, func(e fs.DirEntry) bool { return e.IsDir() && p.child(e.Name()).hasSkills() })
 	}
@@ -48,8 +50,8 @@ func (p place) hasSkills() bool {
 	return err == nil && info.IsDir()
 }
 
-// isBundled reports whether a skill's file can hold actions. One without an
-// extension can, if it turns out to start with a shebang.
+// isBundled reports whether a file in a skill's folder may contain code. A file without an
+// extension may, if it turns out to start with a shebang.
 func isBundled(name string) bool {
 	switch languageOfFile(name) {
 	case Markdown:
@@ -65,14 +67,16 @@ var leftBehind = []string{
 	"Thumbs.db", "desktop.ini", ".DS_Store", ".git", dependencyFolder, ".coverage", "worktrees", importMarker, originFolder,
 }
 
-// isCache knows the files that tools leave behind.
+// isCache reports whether a file was left behind by a tool, such as an editor or Python, and is not
+// part of a skill.
 func isCache(name string) bool {
 	base := path.Base(name)
 	return strings.Contains(name, "__pycache__/") || path.Ext(base) == ".pyc" || slices.Contains(leftBehind, base) || strings.HasSuffix(base, "~")
 }
 
-// isLicence knows LICENSE.md, LICENSE-MIT and third_party_notices.md, but
-// leaves license-audit.md to be a skill's own text.
+// isLicence reports whether a file name is that of a licence or notice, such as LICENSE.md,
+// LICENSE-MIT or third_party_notices.md. It is false for license-audit.md, which is a skill's own
+// text.
 func isLicence(name string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	parts := strings.FieldsFunc(stem, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
@@ -85,9 +89,9 @@ func isLicence(name string) bool {
 	return false
 }
 
-// matchesAny reports whether a glob matches name, a path within the root. It
-// is tried as reported, from the root and from the settings' folder; a glob
-// without a slash is tried on the last part alone.
+// matchesAny reports whether any of globs matches name, a path within the root. A glob is tried
+// against three forms of the path: as reported, relative to the root, and relative to the settings
+// file. A glob without a slash is matched against the last path element only.
 func (r Root) matchesAny(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
 		glob = path.Clean(glob)
@@ -110,7 +114,8 @@ func (r Root) covers(globs []string, name string) bool {
 	return false
 }
 
-// Placed returns a skill of the root with what the options' globs say of its path.
+// Placed returns skill with the fields set that depend on the globs in options: whether it is
+// imported, its owner and its parallel tree.
 func (r Root) Placed(skill Entry, options Options) Entry {
 	folder := path.Dir(skill.Main.Name)
 	skill.IsListedAsImported = r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
@@ -119,7 +124,8 @@ func (r Root) Placed(skill Entry, options Options) Entry {
 	return skill
 }
 
-// folderMatching returns the outermost folder that a glob matches, from the settings' down to name.
+// folderMatching returns the outermost folder that matches one of globs, among the folders from the
+// settings file's down to name. It returns "" if none matches.
 func (r Root) folderMatching(globs []string, name string) (folder string) {
 	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
 		if r.matchesAny(globs, name) {

@@ -9,14 +9,15 @@ import (
 	"strings"
 )
 
-// A place is a file or folder under a root.
+// A place is a file or folder that the search has reached, together with what is known about its
+// surroundings.
 type place struct {
 	root   *searchRoot
 	name   string // within the root's FS
-	real   string // with links resolved: its identity
-	target string // what to open in its place, where the FS follows no links
-	spelt  string // real, but for the links below its scope
-	scope  scope  // the innermost around it
+	real   string // the path with links resolved, which identifies the file
+	target string // the path to open instead of name, if the FS cannot follow links
+	spelt  string // like real, but links below the scope's folder are not resolved
+	scope  scope  // the innermost home or plugin around it
 	plugin string // the innermost plugin around it
 	owner  *Entry // the innermost skill around it
 	isMain bool   // it is its owner's SKILL.md
@@ -53,9 +54,12 @@ func (p place) child(name string) place {
 	return p
 }
 
+// asMain is appended to a real path to make a separate key for the file's use as a SKILL.md.
 const asMain = "\x00"
 
-// identity lets a file be one skill's SKILL.md, by a link, though it was listed as a page before.
+// identity returns the key under which a file is marked as seen. A SKILL.md has a separate key, so
+// that a link can make a file the main file of one skill even if it was already listed as a page of
+// another.
 func (p place) identity() string {
 	if p.isMain {
 		return p.real + asMain
@@ -69,7 +73,8 @@ func (p place) file() File {
 	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
 }
 
-// mainFile returns the name under which a folder has its SKILL.md, or "". In another skill's bundle, a skill.md may be a mere page.
+// mainFile returns the name of the folder's SKILL.md, in whatever case it is spelt, or "" if there
+// is none. Inside another skill, a lower-case skill.md counts only if it has front matter.
 func (p place) mainFile(entries []fs.DirEntry) string {
 	if holds(entries, skillFile) {
 		return skillFile
@@ -81,7 +86,8 @@ func (p place) mainFile(entries []fs.DirEntry) string {
 	return entries[at].Name()
 }
 
-// levelIfUnread is the level of the problem if the file cannot be read, or "" if it is not wanted.
+// levelIfUnread returns the level of the problem to report if the file cannot be read. It returns
+// "" for a file that is never read.
 func (p place) levelIfUnread() Level {
 	switch name := path.Base(p.name); {
 	case p.isMain || isFeature(name):

@@ -1,5 +1,13 @@
-// Package corpus turns the files of an fs.FS into skills and features, with
-// the position of everything read and a Problem for everything that was not.
+// Package corpus finds and reads the files of a catalog: skills, commands, agents and Gherkin
+// features.
+//
+// Find walks one or more Roots and returns a Listing of what they hold, without opening any entry.
+// ReadEntry and ReadFeature then read one entry or feature file, and Parse extracts the code and
+// headings from Markdown. All reading goes through fs.FS, so a catalog can be on disk, in memory or
+// in a git commit.
+//
+// Bad input does not stop a run. A file that cannot be read, or is read only in part, is reported
+// as a Problem with its path and line.
 package corpus
 
 import (
@@ -26,14 +34,16 @@ func (l Level) Compare(other Level) int {
 	return slices.Index(order, l) - slices.Index(order, other)
 }
 
-// A Problem is a file that was read with doubt (Warning) or could not be judged (Error).
+// A Problem is a fault in one file. With level Warning the file was skipped or read in part. With
+// level Error it could not be judged, and the run is incomplete.
 type Problem struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
 	Level   Level  `json:"level"`
 	Message string `json:"message"`
 	Target  string `json:"target,omitempty"` // of a link that leads nowhere
-	// Skippable is, for such a link, the most that can be excluded with it and no loss.
+	// Skippable is, for a dangling link, the widest path that can be excluded without losing
+	// anything readable.
 	Skippable string `json:"-"`
 }
 
@@ -55,7 +65,7 @@ type lineError struct {
 
 func (e *lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.message) }
 
-// refusal says why the file at path was not read.
+// refusal converts the error from reading the file at path into a problem.
 func refusal(path string, level Level, err error) Problem {
 	problem := Problem{Path: path, Line: 1, Level: level, Message: err.Error()}
 	if at, ok := errors.AsType[*lineError](err); ok {

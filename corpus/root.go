@@ -14,10 +14,10 @@ import (
 // A Root is one folder to search.
 type Root struct {
 	FS fs.FS
-	// Dir is put before every path that is reported. Empty means ".".
+	// Dir is the prefix of every reported path. Empty means ".".
 	Dir string
-	// Anchor is the root's path from the folder that holds the settings, so
-	// that their globs mean the same from any working folder. It may be empty.
+	// Anchor is the root's path relative to the folder of the settings file. It makes the globs in
+	// the settings independent of the working folder. It may be empty.
 	Anchor string
 	// Only, if set, names the one entry of the folder to read.
 	Only string
@@ -27,10 +27,11 @@ type Root struct {
 	Ignorer Ignorer
 }
 
-// An Ignorer is asked about a root, and about each repository below it.
+// An Ignorer says which files to skip. It is asked once about a root, and once about each
+// repository below it.
 type Ignorer interface {
-	// Ignored lists the files and folders to skip, by their paths from a folder of the root.
-	// With an error, nothing is skipped, and the run says why.
+	// Ignored lists the files and folders to skip, relative to folder, which is a folder of the
+	// root. If it returns an error, nothing is skipped and the run reports a warning.
 	Ignored(folder string) ([]string, error)
 }
 
@@ -103,9 +104,11 @@ const maxLinkHops = 40
 
 var errLeavesRoot = errors.New("leaves the folder")
 
-// A Resolver is a file system that is a part of a larger one, and follows links itself, even out of its folder.
+// A Resolver is a file system that is part of a larger one, such as a folder on disk. It follows
+// links itself, even those that lead out of its folder.
 type Resolver interface {
-	// RealPath returns the path from the top of the larger one, with forward slashes and no links.
+	// RealPath returns the absolute path of name in the larger file system, with forward slashes
+	// and all links resolved.
 	RealPath(name string) (string, error)
 }
 

@@ -18,21 +18,25 @@ type scope struct {
 	name  string // of its folder, or of the link that it was entered by
 }
 
-// manifests is what the plugins' own files have said so far, by real path.
+// manifests collects what the plugin manifests and lock files read so far have declared. All keys
+// are real paths.
 type manifests struct {
 	isPlugin map[string]bool
-	// isListed has each file or folder that a manifest adds to the usual ones, with the key that names it.
+	// isListed is keyed by a path that a manifest lists and the manifest key that lists it, such as
+	// "commands".
 	isListed map[[2]string]bool
-	// isOnTheWay has each folder that leads to entries that a manifest lists. It is searched even if it is hidden.
+	// isOnTheWay has the folders that lead to a listed path. They are searched even if they are
+	// hidden.
 	isOnTheWay map[string]bool
-	// isLocked has each folder that holds a skills-lock.json, joined with each name that the file lists.
+	// isLocked is keyed by the folder of a skills-lock.json and a skill name in that file.
 	isLocked map[[2]string]bool
 }
 
 // A manifest is a plugin.json, or a marketplace.json, or one plugin that a marketplace lists.
 type manifest map[string]json.RawMessage
 
-// manifestFolders returns the folders below one that may hold its plugin.json or marketplace.json.
+// manifestFolders returns the subfolders that may contain a plugin.json or marketplace.json, given
+// a folder's entries.
 func manifestFolders(entries []fs.DirEntry) (folders []string) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
@@ -47,7 +51,8 @@ func manifestFolders(entries []fs.DirEntry) (folders []string) {
 	return folders
 }
 
-// read takes in the manifests of one folder. open gives a file by its path from there.
+// read reads the manifests and the lock file of the folder top. open returns a file by its path
+// relative to top.
 func (m manifests) read(top string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
 	if holds(entries, lockFile) {
 		problems = m.readLock(top, open(lockFile))
@@ -75,8 +80,8 @@ func (m manifests) read(top string, entries []fs.DirEntry, open func(name string
 	return problems
 }
 
-// readRootManifest takes in a plugin.json that lies at the top of its plugin. Other programs use that file name too,
-// so it counts only if it has a name, and stands beside a folder of entries or lists one.
+// readRootManifest reads a plugin.json at the top of a plugin. Other programs use that file name
+// too, so it counts only if it has a name, and either lists a folder of entries or is next to one.
 func (m manifests) readRootManifest(top string, entries []fs.DirEntry, file File) {
 	var own manifest
 	if file.JSON(&own) == nil && own["name"] != nil && slices.ContainsFunc(Kinds(), func(kind Kind) bool {
@@ -89,7 +94,7 @@ func (m manifests) readRootManifest(top string, entries []fs.DirEntry, file File
 func (m manifests) addListed(top string, marketplace manifest) {
 	var plugins []manifest
 	var metadata struct{ PluginRoot string }
-	// What has another shape lists no folder here, as a plugin in another repository does not.
+	// Values of an unexpected shape are ignored. They cannot name a local folder.
 	_, _ = json.Unmarshal(marketplace["plugins"], &plugins), json.Unmarshal(marketplace["metadata"], &metadata)
 	for _, plugin := range plugins {
 		var source struct{ Source, Path string }
@@ -124,8 +129,7 @@ func (m manifests) add(top string, plugin manifest) {
 	}
 }
 
-// enterScope makes a folder the scope of what is below it, if it is a plugin or an agent's home.
-// Hidden folders that are no homes are never entered.
+// enterScope makes folder the scope of everything below it, if it is a plugin or an agent's home.
 func (w *walker) enterScope(folder *place, entries []fs.DirEntry) {
 	open := func(name string) File { return folder.child(name).file() }
 	w.problems = append(w.problems, w.manifests.read(folder.real, entries, open)...)
@@ -143,10 +147,12 @@ func (p *place) startScope(name string) {
 	p.scope, p.spelt = scope{p.real, p.file().Path, name}, p.real
 }
 
-// scopeLevels is how far above a root its scope is sought: a marketplace's plugins/NAME/commands/GROUP.
+// scopeLevels is how many folders above a root are checked for a plugin or home. Four is enough for
+// a marketplace's plugins/NAME/commands/GROUP.
 const scopeLevels = 4
 
-// lookAbove gives a root on a disk the scope that it lies in, so that a part of a catalog reads as it does in the whole.
+// lookAbove finds the plugin or home that contains a root on disk. Without it, scanning a subfolder
+// would give different results from scanning the whole catalog.
 func (w *walker) lookAbove(start *place) {
 	if _, isPartOfMore := start.root.FS.(Resolver); !isPartOfMore {
 		return
@@ -155,7 +161,7 @@ func (w *walker) lookAbove(start *place) {
 		up := strings.Repeat("../", level)
 		above := scope{path.Join(start.real, up), path.Join(start.root.Dir, up), path.Base(path.Join(start.real, up))}
 		if !w.isReadAbove[above.real] {
-			entries, _ := os.ReadDir(above.real) // What is outside PATH is no problem of this run's.
+			entries, _ := os.ReadDir(above.real) // Errors outside PATH are not reported.
 			w.manifests.read(above.real, entries, func(name string) File { return File{FS: disk(above.real), Name: name} })
 			w.isReadAbove[above.real] = true
 		}

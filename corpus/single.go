@@ -7,10 +7,11 @@ import (
 	"strings"
 )
 
-// An entry that is a single file, such as a command, has an identity of its own: the file may be in a skill's bundle too, by a link.
+// asEntry is appended to a real path to make a separate key for the file's use as a command or an
+// agent. Through a link, the same file may also be in a skill's bundle.
 const asEntry = "\x01"
 
-// entryAt returns the entry of one of some kinds that a file is, if it is one.
+// entryAt reports whether file is a single-file entry of one of kinds, and returns that entry.
 func (w *walker) entryAt(file place, kinds []Kind) (Entry, bool) {
 	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
 		return Entry{}, false
@@ -35,7 +36,8 @@ func (w *walker) entryAt(file place, kinds []Kind) (Entry, bool) {
 	return Entry{}, false
 }
 
-// within returns a file's path from a place's folder, or from one that a plugin's manifest lists for the kind.
+// within reports whether file is inside at.Folder of its scope, or inside a path that the plugin's
+// manifest lists for kind. below is the file's path from there.
 func (w *walker) within(file place, kind Kind, at Place) (below string, isWithin bool) {
 	if file.scope.real == "" || at.Folder == "" || at.Home != "" && at.Home != file.scope.name {
 		return "", false
@@ -48,7 +50,8 @@ func (w *walker) within(file place, kind Kind, at Place) (below string, isWithin
 			continue
 		}
 		below = strings.TrimPrefix(file.spelt[len(name):], "/")
-		// A manifest that lists the whole plugin does not take another kind's folder away from it.
+		// If a manifest lists the plugin's whole folder for one kind, the folders of other kinds
+		// keep their meaning.
 		first, _, _ := strings.Cut(below, "/")
 		return below, name != file.scope.real || !isFolderOfKind(first)
 	}
@@ -71,10 +74,10 @@ func (w *walker) holdsEntries(folder place) bool {
 	})
 }
 
-// addEntriesIn lists only the single files below a folder. It is for one that
-// has already been searched under a path that said nothing of what its files are.
+// addEntriesIn lists the single-file entries below folder, and nothing else. It is used for a
+// folder that was already searched under another path, at which its files were not entries.
 func (w *walker) addEntriesIn(folder place) {
-	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // The search has reported it, or did not need it.
+	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // Any error was reported by the first search.
 	if holds(entries, skillFile) {
 		return
 	}

@@ -16,7 +16,7 @@ type Source struct {
 	DeclaredName string // in its front matter
 	FrontMatter  string // the lines above the body, as written
 	Description  string
-	HandOffs     string // what other keys of the front matter say of where a request belongs
+	HandOffs     string // the text of front-matter keys that point to other skills
 	IsManual     bool   // only the user can start it
 	IsInstalled  bool   // an installer has marked its front matter
 	Origin       string // the repository and path that the mark names, if it names both
@@ -25,7 +25,7 @@ type Source struct {
 	Attachments  []Attachment // its other files
 }
 
-// A Document is the text of a file, from Line on.
+// A Document is the text of a file, or of the part of it that starts at Line.
 type Document struct {
 	Path     string
 	Line     int
@@ -33,7 +33,8 @@ type Document struct {
 	Text     string
 }
 
-// ReadEntry reads an entry. It is of no use if a problem has level Error.
+// ReadEntry reads an entry's main file and bundled files. If any problem has level Error, the
+// Source is empty.
 func ReadEntry(files Entry) (Source, []Problem) {
 	main := files.Main
 	text, problems, err := main.read(mainFileLimit)
@@ -78,7 +79,7 @@ func splitMainFile(name, text string) (frontMatter, Document, error) {
 	return frontMatter{description: command.Description}, Document{Path: name, Line: line, Language: Markdown, Text: command.Prompt}, err
 }
 
-// DecodeTOML returns an error from which ProblemOf takes the line.
+// DecodeTOML parses text into a value. ProblemOf can extract the line number from its error.
 func DecodeTOML[T any](text string, into *T) error {
 	err := toml.Unmarshal([]byte(text), into)
 	if damage, isDamaged := errors.AsType[*toml.DecodeError](err); isDamaged {

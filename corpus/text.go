@@ -75,9 +75,10 @@ func (f File) read(most limit) (string, []Problem, error) {
 
 var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// decode returns clean text for a file as people save it. doubtAt is the first line with bytes that are not UTF-8, or 0.
+// decode converts a file's bytes to UTF-8 text with "\n" line endings, following any byte-order
+// mark. Invalid bytes are replaced, and doubtAt is the first line that has any, or 0.
 func decode(data []byte) (text string, doubtAt int, err error) {
-	// UTF-8 passes as it is, and is checked below: its own decoder took 8% of a run.
+	// UTF-8 is passed through and validated below, because the UTF-8 decoder took 8% of a run.
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return "", 0, err
@@ -98,12 +99,13 @@ func decode(data []byte) (text string, doubtAt int, err error) {
 	return text, lineAt(text, strings.Index(text, string(utf8.RuneError))), nil
 }
 
-// asString does not copy, so nothing else may refer to the bytes.
+// asString converts bytes to a string without copying. The caller must not change bytes afterwards.
 func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
-// JSON decodes a file. The error for one that is damaged has its line.
+// JSON decodes the file as JSON. If the file is damaged, ProblemOf can extract the line number from
+// the error.
 func (f File) JSON(into any) error {
 	text, err := f.Text()
 	if err != nil {

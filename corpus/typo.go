@@ -16,7 +16,8 @@ type descriptionLine struct {
 	text       string
 	takesSteps bool // it is under a Scenario or a Background, where a step could stand
 	indent     int
-	// continuesTitle is true directly under the title. firstStep is the one that follows the description, if any.
+	// continuesTitle is true for the line directly below a title. firstStep is the step that
+	// follows the description, if any.
 	continuesTitle bool
 	firstStep      *gherkin.Token
 }
@@ -57,8 +58,9 @@ func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos 
 	return typos
 }
 
-// isWrappedTitle reports whether a line that starts as a step does is rather the rest of a title: it is
-// in lower case directly under one, and either is indented unlike the steps or could not stand before the first.
+// isWrappedTitle reports whether a line that looks like a mistyped step is really the continuation
+// of a long title. That is so if it is in lower case, directly below the title, and is either
+// indented differently from the steps or has a keyword that cannot come before the first step.
 func isWrappedTitle(line descriptionLine, keyword string, dialect *gherkin.Dialect) bool {
 	if !line.continuesTitle || line.firstStep == nil || !strings.HasPrefix(line.text, strings.ToLower(keyword)+" ") {
 		return false
@@ -67,7 +69,9 @@ func isWrappedTitle(line descriptionLine, keyword string, dialect *gherkin.Diale
 	return line.indent != line.firstStep.Location.Column-1 || own == Any || own > Given && first != Any && own >= first
 }
 
-// mistypedTitle knows "Scenario :", "scenario:" and "Senario:"; and, if a step follows, "Scenario" with no colon.
+// mistypedTitle returns the keyword that text was probably meant to start with, or "". It
+// recognises "Scenario :", "scenario:" and "Senario:". If a step follows, it also recognises
+// "Scenario" without a colon.
 func mistypedTitle(text string, keywords []string, stepFollows bool) string {
 	head, _, hasColon := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
 	head = strings.Join(strings.Fields(head), " ")
@@ -79,7 +83,8 @@ func mistypedTitle(text string, keywords []string, stepFollows bool) string {
 	return ""
 }
 
-// mistypedStep knows "given", "Given:" and "Gvien".
+// mistypedStep returns the step keyword that text was probably meant to start with, or "". It
+// recognises "given", "Given:" and "Gvien".
 func mistypedStep(text string, keywords []string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ':' })
 	for _, keyword := range keywords {
@@ -91,8 +96,9 @@ func mistypedStep(text string, keywords []string) string {
 	return ""
 }
 
-// resembles allows another case, and one slip. In a short keyword the only slip
-// is swapped letters: any other makes an ordinary word, as "They" for "Then".
+// resembles reports whether typed is keyword, ignoring case and allowing one typing error. In a
+// short keyword only swapped letters count, since other errors make ordinary words, such as "They"
+// for "Then".
 func resembles(typed, keyword string) bool {
 	typed, keyword = strings.ToLower(typed), strings.ToLower(keyword)
 	if len(typed) > len(keyword)+4 || typed == keyword+"s" {

@@ -24,8 +24,8 @@ type walker struct {
 	unfollowed  int
 }
 
-// walk goes down one level at a time. The folders of a batch are read side by side while the last batch
-// is entered, in order, which keeps the result the same on every run.
+// walk searches the tree below start, breadth first. Each batch of folders is read in parallel
+// while the previous batch is processed in order, so the result is the same on every run.
 func (w *walker) walk(ctx context.Context, start place) error {
 	const batchSize = 128
 	var read []folderContents
@@ -84,7 +84,8 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	})
 	main := folder.mainFile(entries)
 	if main != "" && main != skillFile {
-		// A command may be named skill.md. It is asked of every kind, since those that are read must not change what a skill is.
+		// A command may be named skill.md. Check all kinds here, so that the kinds setting cannot
+		// change what counts as a skill.
 		if _, isEntry := w.entryAt(folder.child(main), Kinds()); isEntry {
 			main = ""
 		}
@@ -118,7 +119,8 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 	return below
 }
 
-// attach gives a skill the files that are not searched, such as .mcp.json: they are part of what makes two identical.
+// attach adds a hidden file or folder, such as .mcp.json, to the skill around it. These files are
+// not searched for code, but they count when two skills are compared for identity.
 func (w *walker) attach(p place, mode fs.FileMode) {
 	name := path.Base(p.name)
 	switch {
@@ -126,7 +128,7 @@ func (w *walker) attach(p place, mode fs.FileMode) {
 	case mode.IsRegular() && !strings.HasPrefix(name, ".overlap"):
 		p.owner.Others = append(p.owner.Others, p.file())
 	case mode.IsDir():
-		entries, _ := fs.ReadDir(p.root.FS, p.opened()) // It is no loss to the search.
+		entries, _ := fs.ReadDir(p.root.FS, p.opened()) // An unreadable hidden folder is not worth a problem.
 		for _, entry := range entries {
 			w.attach(p.child(entry.Name()), entry.Type())
 		}
@@ -141,7 +143,7 @@ func holds(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name && !e.IsDir() })
 }
 
-// claim reports whether this is the first way found to a real path.
+// claim marks a real path as seen, and reports whether it is new.
 func (w *walker) claim(path string) bool {
 	first := !w.seen[path]
 	w.seen[path] = true
@@ -196,7 +198,8 @@ func (w *walker) listing() Listing {
 	slices.SortFunc(w.entries, func(a, b *Entry) int { return byPath(a.Main, b.Main) })
 	_, readsSkills := w.options.KindNamed(Skill)
 	for _, skill := range w.entries {
-		// Without a main file it was excluded, refused, or a link to another skill's.
+		// An entry has no main file if that file was excluded, unreadable, or a link to another
+		// skill's.
 		if skill.Main.FS != nil && (skill.Kind != Skill || readsSkills) {
 			slices.SortFunc(skill.Bundle, byPath)
 			slices.SortFunc(skill.Others, byPath)

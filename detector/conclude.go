@@ -14,7 +14,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// report decides which findings are shown, and what they amount to. It takes over the list. isWhole is true if every rule has run.
+// report builds the report for findings: it leaves out those that are known, waived or unrelated to
+// the change, and computes the outcome. It modifies findings. isWhole is true if every rule has
+// run.
 func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) Report {
 	report := Report{
 		Findings:    slices.Grow(findings[:0], 1), // It is never null in JSON.
@@ -32,7 +34,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	}
 	isKnown, stale := x.knownOf(findings)
 	isWaived, idle := x.waivedOf(findings)
-	// What matches nothing is stale only if everything was looked for.
+	// An unmatched record or waiver is stale only if all findings were computed.
 	if isWhole && !hasCandidates {
 		report.Stale, report.StaleWaivers = append(report.Stale, stale...), idle
 	}
@@ -45,7 +47,8 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		case isWaived[i]:
 			report.Waived++
 		case isUntouched && f.Level == corpus.Error:
-			// Counts over the whole catalog can tip a pair when a third entry comes or goes.
+			// Adding or removing a third entry changes catalog-wide counts, which can turn an old
+			// pair into an error. That must not block the change.
 			f.Level, f.Message = corpus.Warning, f.Message+"; the change touches none of them, so it does not block"
 			fallthrough
 		default:
@@ -96,8 +99,9 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 	}
 }
 
-// change is nil if the run is about the whole catalog. With several earlier states, as during a merge,
-// it holds only what differs from all of them.
+// change returns the entries and scenarios that the run is about, or nil if it is about the whole
+// catalog. With several snapshots, as during a merge, the change holds only what differs from all
+// of them.
 func (x *Index) change() (change *known.Change) {
 	if len(x.input.Candidates) > 0 {
 		return known.Candidates(x.read.Arenas)
@@ -117,7 +121,8 @@ func (x *Index) snapshots() (snapshots []*known.Snapshot) {
 	return snapshots
 }
 
-// knownOf says which findings some baseline has, and lists the stored records that match none.
+// knownOf reports, for each finding, whether a baseline covers it. It also returns the baseline
+// records that match no finding.
 func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 	if len(x.input.Baselines) == 0 {
 		return make([]bool, len(findings)), nil
@@ -157,7 +162,8 @@ func (x *Index) presence(baseline Baseline) func(path string) known.Presence {
 	}
 }
 
-// waivedOf says which findings some waiver covers, and lists the waivers that cover none.
+// waivedOf reports, for each finding, whether a waiver covers it. It also returns the waivers that
+// cover no finding.
 func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
 	waivers := x.gate.Policy.Allow
 	if len(waivers) == 0 {

@@ -19,7 +19,8 @@ type (
 	Card = decide.Card
 	// A Page is a part of the list of all entries, in which a reader looks for pairs that do one job.
 	Page = decide.Page
-	// Advice is what can go, what wants one source, and what wants a decision first.
+	// Advice is the result of a clean-up: what can be dropped, what should be generated from one
+	// source, and what needs a decision first.
 	Advice = decide.Advice
 	// A CleanupGroup is a skill to keep, and those that it makes redundant.
 	CleanupGroup = decide.Group
@@ -33,7 +34,8 @@ type (
 type Query struct {
 	// Asked are pairs that the reader has named, each entry by name or path. They come first, in their order.
 	Asked [][2]string
-	// Suspected is how many of the gate's own pairs follow, the likeliest first. All means that none is left out.
+	// Suspected is how many pairs found by the gate follow those, the likeliest first. Use All for
+	// no limit.
 	Suspected int
 	// ForJudge is true if the reader is a model. It is not given the pairs that a model has answered.
 	ForJudge bool
@@ -42,8 +44,8 @@ type Query struct {
 // All is the value of Query.Suspected that sets no limit.
 const All = math.MaxInt
 
-// Review returns the cards of the undecided pairs that a query wants, and counts those that the gate suspects but the query leaves out.
-// The error names each asked pair that is not two entries which are compared.
+// Review returns the cards for the undecided pairs that query selects, and the number of further
+// suspected pairs. The error lists every asked pair that does not name two comparable entries.
 func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
 	queues := map[*Index]*decide.Queue{}
 	var asked, suspected []decide.Pending
@@ -113,7 +115,8 @@ func (x *Index) widestArenas() []*Index {
 	return x.arenas
 }
 
-// Cleanup says what can go. isKept reports whether the user wants a main file kept; it may be nil.
+// Cleanup says which entries can be dropped. isKept reports whether the user wants to keep the
+// entry with a given main file; it may be nil.
 func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	if isKept == nil {
 		isKept = func(string) bool { return false }

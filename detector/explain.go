@@ -26,9 +26,9 @@ type Explanation struct {
 	WordingVerdict string              `json:"wording_verdict"`
 	Likelihood     float64             `json:"likelihood"`
 	Reasons        []likelihood.Reason `json:"reasons"` // the features, those that weigh most first
-	// Descriptions are the left's and the right's.
+	// Descriptions holds the descriptions of the left and the right entry.
 	Descriptions [2]string `json:"descriptions"`
-	// Shapes are their names, scopes and roles.
+	// Shapes holds the name, scope and role of the left and the right entry.
 	Shapes [2]shape.Shape `json:"shapes"`
 }
 
@@ -62,7 +62,8 @@ func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	return e
 }
 
-// withValues adds its value to each setting that a sentence names.
+// withValues inserts the current value after each setting that sentence mentions, as in
+// "max-overlap 0.75".
 func (p Policy) withValues(sentence string) string {
 	return strings.NewReplacer(
 		"max-overlap", fmt.Sprint("max-overlap ", p.MaxOverlap),

@@ -1,7 +1,10 @@
-// Package detector is the gate: it reads a catalog of skills and features, and
-// reports what is written twice.
+// Package detector is the gate: it reads a catalog of skills and features, and reports what is
+// written twice.
 //
-// Data flows forward once: read, parse, extract facts, index, apply the rules.
+// Start with New and a Policy, then call Gate.Run for a Report, or Gate.Open for an Index that can
+// also answer questions about pairs. Data flows one way: files are found and read (package corpus),
+// reduced to facts, indexed, and then the rules are applied to the index. Finally, baselines,
+// waivers and labels decide which findings are shown.
 package detector
 
 import (
@@ -19,8 +22,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Gate is a policy, and the stages that apply it. It is a plain value: a
-// copy with one stage wrapped is a mutant, and the original is untouched.
+// A Gate is a policy together with the stages that apply it. It is a plain value: a mutant is a
+// copy with one stage wrapped, which leaves the original untouched.
 type Gate struct {
 	Policy Policy
 	Stages Stages
@@ -41,7 +44,7 @@ type Stages struct {
 	Outcome func(Policy, Report) Outcome
 }
 
-// A Memo keeps facts from one run to the next. Its zero value is ready to use.
+// A Memo caches the facts of entries between runs. Its zero value is ready to use.
 type Memo = facts.Memo
 
 // New returns the gate for a policy. The real run, the self-test and every mutant start here.
@@ -77,15 +80,17 @@ type Input struct {
 	Baselines []Baseline
 	// Problems are those that were met while the roots were chosen.
 	Problems []corpus.Problem
-	// Labels are decisions about pairs, by the folders that the report would give.
+	// Labels are decisions about pairs. Their paths must be spelt as reports spell them.
 	Labels []Label
-	// Exists, if set, says whether there is a file at a reported path, be it read or not.
+	// Exists, if set, reports whether a file exists at a reported path, even if this run does not
+	// read it.
 	Exists func(path string) bool
 	// Progress, if set, is told how many files have been read. It is called from several goroutines.
 	Progress func(done, total int)
-	// Memo, if set, spares reading an entry again that an earlier run with the same gate has read.
+	// Memo, if set, avoids reading an entry again if an earlier run with the same gate has read it.
 	Memo *Memo
-	// Origin is kept in the index that Store writes. Waiting, if set, is told when another writer has that file.
+	// Origin is saved in the index that Store writes. Waiting, if set, is called if another process
+	// is writing that file.
 	Origin  Origin
 	Waiting func()
 }
@@ -100,12 +105,12 @@ func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
 	return x.Report(), ctx.Err()
 }
 
-// Open reads all that Run does. The index's Report is Run's.
+// Open reads and indexes a catalog. Calling Report on the result is the same as calling Run.
 func (g Gate) Open(ctx context.Context, input Input) (*Index, error) {
 	return g.read(ctx, input, load.Everything)
 }
 
-// Index reads the skills, and no features, for questions about them.
+// Index is like Open, but skips feature files. Use it for questions about entries.
 func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
 	return g.read(ctx, input, load.Skills)
 }
@@ -115,9 +120,9 @@ func (g Gate) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, er
 	return g.reader(Input{}, load.Everything).List(ctx, roots, nil)
 }
 
-// Snapshot returns the findings of an earlier state of a catalog. Nobody keeps
-// it up, so an entry that matches nothing is not stale. It also knows that
-// state's problems with files.
+// Snapshot returns the findings and file problems of an earlier state of a catalog, as a baseline.
+// Unlike a baseline file, a snapshot is not maintained by anyone, so its unmatched records are not
+// reported as stale.
 func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	x, err := g.read(ctx, earlier, load.Everything)
 	if err != nil {

@@ -27,11 +27,12 @@ type Index struct {
 	input Input
 	read  load.Loaded
 
-	// These are of one arena: a set of entries that are compared with each other.
+	// These fields describe one arena: a set of entries that are compared with each other.
 	index      *index.Index
 	space      *likelihood.Space
 	resolution known.Resolution
-	// arenas is this index, which has the skills, and then one for each set of other kinds.
+	// arenas lists the index of every arena. The first has the skills, and is the one that callers
+	// get.
 	arenas []*Index
 
 	catalog func() nearby.Catalog // what Judge tries newcomers against
@@ -113,20 +114,21 @@ func (x *Index) Report() Report {
 	var counts action.Counts
 	parallel.Do(
 		func() { findings = x.run(Selection{MostSimilar: rules.Nearest}) },
-		x.space.Prepare, // The last rules need it, and the first do not.
+		x.space.Prepare, // Only the later rules need this, so compute it in parallel with the earlier ones.
 		func() { counts = x.index.Count() },
 	)
 	return x.report(findings, counts, true)
 }
 
-// ActionReport applies the subsumed and undeclared rules alone. With no copy
-// rule beside them, they also take each set of copies, once.
+// ActionReport applies only the subsumed and undeclared rules. Because the copy rule is not run,
+// they also report each set of copies, once.
 func (x *Index) ActionReport() Report {
 	byActions := func(rule *Definition) bool { return rule.Name == Subsumed || rule.Name == Undeclared }
 	return x.report(x.run(Selection{HasRule: byActions}), x.index.Count(), false)
 }
 
-// locate returns the arena that has some entries, each given by name or path, and their positions there.
+// locate finds entries by name or path. It returns the arena that contains all of them, and their
+// positions in it.
 func (x *Index) locate(namesOrPaths ...string) (*Index, []int, error) {
 	paths, errs := make([]string, len(namesOrPaths)), make([]error, len(namesOrPaths))
 	for i, given := range namesOrPaths {
@@ -158,7 +160,8 @@ func (x *Index) Has(left, right string) bool {
 	return err == nil
 }
 
-// Entry returns one by name or path, and whether its body is long enough to be a copy of another.
+// Entry finds an entry by name or path. isCompared reports whether its body is long enough to be
+// compared as text.
 func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, err error) {
 	arena, at, err := x.locate(nameOrPath)
 	if err != nil {
@@ -167,7 +170,8 @@ func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, e
 	return arena.index.Entries[at[0]].Files, arena.IsCompared(at[0]), nil
 }
 
-// Involves reports whether a finding names the skill at a path, or a copy or mirror that stands for it.
+// Involves reports whether f has the skill at path as a member, or one of that skill's copies or
+// mirrors.
 func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(path, f.Has) }
 
 // Skills lists the skills that could be judged, by path. Their positions here are the numbers in a Pair.
@@ -185,7 +189,7 @@ func (x *Index) IsCompared(skill int) bool { return x.index.IsCompared(skill) }
 // Policy is that of the gate that built the index.
 func (x *Index) Policy() Policy { return x.gate.Policy }
 
-// Problems lists the files that were read with doubt, or not at all.
+// Problems lists the files that could not be read, or were read only in part.
 func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.read.Problems) }
 
 // Signature returns an entry's actions, sorted, with where each was first seen.
@@ -200,7 +204,8 @@ func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
 // LargestSignature is the most actions that one skill has.
 func (x *Index) LargestSignature() int { return x.index.LargestSignature() }
 
-// gather joins a list from each arena. With an order, it keeps the top of them all; 0 is all.
+// gather concatenates the lists of all arenas, sorts the result if order is not nil, and returns
+// the first top items. If top is 0, it returns all.
 func gather[T any](x *Index, list func(arena *Index) []T, order func(a, b T) int, top int) []T {
 	all := []T{}
 	for _, arena := range x.arenas {

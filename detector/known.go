@@ -21,12 +21,14 @@ type (
 	Label = known.Label
 )
 
-// Baseline returns the report's errors and warnings as known, in an order that depends on nothing but them.
+// Baseline returns a baseline that records the report's errors and warnings, in a deterministic
+// order.
 func (r Report) Baseline() Baseline {
 	return known.BaselineOf(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Level == corpus.Note }))
 }
 
-// ParseBaseline refuses a damaged or newer file whole. name is for errors.
+// ParseBaseline parses a baseline file. A file that is damaged, or has a newer version, is an
+// error. name is used in error messages.
 func ParseBaseline(name string, data []byte) (Baseline, error) {
 	return known.ParseBaseline(name, data)
 }
@@ -45,15 +47,18 @@ func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	return known.WithLabels(name, data, labels...)
 }
 
-// WithoutLabels returns a labels file that lacks some. One that has been changed meanwhile stays.
+// WithoutLabels returns the labels file data with the given labels removed. A label whose decision
+// has been changed in the meantime is kept.
 func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	return known.WithoutLabels(name, data, labels)
 }
 
-// DoneLabels returns those that call two entries duplicates, of which one has since been dropped.
+// DoneLabels returns the duplicate labels that are no longer needed, because one of the two entries
+// has been dropped.
 func (x *Index) DoneLabels() []Label { return x.resolution.Done }
 
-// Saw returns what a label about two entries, each given by name or path, records: where they are, and a sketch of each.
+// Saw returns a label for two entries, each given by name or path, with its decision left empty.
+// The label has their paths, and a sketch of each so that it can expire when they are rewritten.
 func (x *Index) Saw(left, right string) (Label, error) {
 	arena, at, err := x.locate(left, right)
 	if err != nil {
@@ -62,7 +67,7 @@ func (x *Index) Saw(left, right string) (Label, error) {
 	return known.LabelFor(arena.index, at[0], at[1]), nil
 }
 
-// Labels returns those that hold, without their paths.
+// Labels returns the labels that still apply, with only the decision and the reason set.
 func (x *Index) Labels() (labels []Label) {
 	for _, d := range x.resolution.Decisions {
 		labels = append(labels, Label{Label: d.Label, Reason: d.Reason})
@@ -70,7 +75,8 @@ func (x *Index) Labels() (labels []Label) {
 	return labels
 }
 
-// resolve takes an entry for gone only if it would have been judged, and is not merely unread.
+// resolve matches labels to entries. An entry counts as gone only if this run would have read it,
+// not if it is merely outside PATH, excluded or unreadable.
 func (x *Index) resolve(labels []Label) known.Resolution {
 	return known.Resolve(x.index, labels, func(id string) bool {
 		_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)

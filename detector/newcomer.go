@@ -16,9 +16,9 @@ import (
 )
 
 type (
-	// IndexChanges is what Store found.
+	// IndexChanges counts the entries that Store added, changed and removed.
 	IndexChanges = stored.Changes
-	// An Origin is what a stored index was built with, besides its catalog.
+	// An Origin records the settings and labels that a stored index was built with.
 	Origin = stored.Origin
 	// Kept is a stored index's copy of one of the user's files.
 	Kept = stored.Kept
@@ -30,9 +30,10 @@ var ErrRefused = errors.New("could not be judged")
 // ErrUnusableIndex is wrapped by the error for a stored index that is missing, damaged or of another version.
 var ErrUnusableIndex = stored.ErrUnusable
 
-// Judge returns the findings that one more skill would be part of, under the
-// rules that can warn or block, without joining the catalog again. It is for
-// many trials: a large group of copies is cut to a few members.
+// Judge returns the findings that newcomer, a single skill, would be part of if it were added to
+// the catalog. It applies only rules that can warn or block, and compares the skill only with its
+// nearest neighbours. It is meant for many quick trials, so a large group of copies is cut down to
+// a few members.
 func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, error) {
 	around, err := x.around(ctx, newcomer)
 	if err != nil {
@@ -46,7 +47,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
 }
 
-// around returns one more skill with its closest neighbours.
+// around returns an index of newcomer and its nearest neighbours in the catalog.
 func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error) {
 	reader := x.gate.reader(Input{}, load.Skills)
 	listing, err := x.gate.Stages.Find(ctx, []corpus.Root{newcomer}, corpus.Options{})

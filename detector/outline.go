@@ -9,7 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
-// An Outline is what a page needs to know of an entry, besides its findings.
+// An Outline is what the HTML report needs to know about an entry, besides its findings.
 type Outline struct {
 	shape.Shape
 	Names []string // its folder's, and the one that it declares
@@ -19,7 +19,7 @@ type Outline struct {
 	Files []corpus.File
 }
 
-// Outlines has one for each entry, by its main file.
+// Outlines returns the outline of every entry, keyed by its main file.
 func (runs Runs) Outlines() map[string]Outline {
 	outlines := map[string]Outline{}
 	for _, run := range runs {

@@ -19,7 +19,8 @@ type Pair = index.Pair
 // Judged returns every judged pair, declared or not, but for those of copies and mirrors.
 func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 
-// JudgedOthers is Judged for the pairs with a command or an agent. It is empty unless levels lets those block.
+// JudgedOthers is like Judged, for the pairs that include a command or an agent. It returns nothing
+// unless the levels setting makes undeclared an error, since only then can such pairs block.
 func (x *Index) JudgedOthers() (pairs []Pair) {
 	for _, arena := range x.arenas[1:] {
 		if x.gate.Policy.Levels[Undeclared] == corpus.Error {
@@ -51,8 +52,9 @@ func (x *Index) Scored(top int) []ScoredPair {
 // A QueuedPair is two skills that the action rules could not judge, and a person should read.
 type QueuedPair = ranking.QueuedPair
 
-// Queue returns a reading order for n undeclared pairs that were not judged:
-// least code first, then most shared words, and each skill once before any twice.
+// Queue suggests n pairs to read, among those that have no hand-off and too few actions to be
+// judged. Pairs with the least code come first, then those with the most shared words. Every skill
+// appears once before any appears twice.
 func (x *Index) Queue(n int) []QueuedPair {
 	return gather(x, func(arena *Index) []QueuedPair { return ranking.Queue(arena.index, n) }, nil, n)
 }
@@ -71,7 +73,8 @@ type (
 	Newcomer = ranking.Newcomer
 )
 
-// Assess measures pairs of entries, each given by its ID. The error names every one that was not read.
+// Assess computes the likelihood of each pair of entries, given by ID. The error lists every entry
+// that was not found.
 func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) {
 	assessments, errs := make([]Assessment, len(pairs)), make([]error, len(pairs))
 	comparers := map[*Index]*likelihood.Comparer{}

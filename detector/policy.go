@@ -38,7 +38,7 @@ func DefaultPolicy() Policy {
 	}
 }
 
-// Validate names the first setting that is out of range, and its range.
+// Validate returns an error that names the first invalid setting and its allowed range.
 func (p Policy) Validate() error {
 	switch {
 	case !(p.MaxOverlap > 0 && p.MaxOverlap <= 1):

@@ -12,7 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Weighting says what a token counts for in a cosine.
+// A Weighting says how words are weighted when two texts are compared by cosine similarity.
 type Weighting string
 
 // The weightings.
@@ -35,7 +35,7 @@ type Resemblance = ranking.Resemblance
 type ProseReport struct {
 	Report
 	Pairs []Resemblance // highest first, ties by name
-	Total int           // before Top cut them
+	Total int           // the number of pairs before Top was applied
 }
 
 // Prose ranks every pair of skills whose score is at or above the threshold.

@@ -19,21 +19,22 @@ type Report struct {
 	Waived   int              `json:"waived"` // findings left out by Policy.Allow
 	Known    int              `json:"known"`  // findings left out by the baseline
 	Stale    []Record         `json:"stale"`  // records of the baseline that match nothing
-	// StaleLabels no longer hold.
+	// StaleLabels are the labels that have expired, or whose entries are gone.
 	StaleLabels []known.StaleLabel `json:"stale_labels,omitempty"`
 	// StaleWaivers cover no finding. They are listed only when every rule has run on the whole catalog.
 	StaleWaivers []Waiver `json:"stale_waivers,omitempty"`
-	// DoneLabels counts those whose advice has been followed.
+	// DoneLabels counts the duplicate labels of which one entry has been dropped.
 	DoneLabels int `json:"done_labels,omitempty"`
 	// Installed is set if the catalogs are what agents load. Coverage is then the sum.
 	Installed []AgentCoverage `json:"installed,omitempty"`
-	// OldProblems counts those that a snapshot had too.
+	// OldProblems counts the problems that were left out because the base commit had them too.
 	OldProblems int `json:"old_problems,omitempty"`
 	// Newcomers is set with candidates or a snapshot.
 	Newcomers []Newcomer `json:"newcomers,omitzero"`
 	Outcome   Outcome    `json:"outcome"`
 	Work      Work       `json:"-"`
-	// Outlines is set by LookUp, which leaves no Index to ask. It has the candidates and their neighbours.
+	// Outlines describes the candidates and their neighbours. Only LookUp sets it, because it
+	// returns no Index.
 	Outlines map[string]Outline `json:"-"`
 }
 
@@ -49,7 +50,8 @@ type Coverage struct {
 	SetAside int `json:"set_aside,omitempty"`
 	// Unfollowed counts the skills behind links that leave their root.
 	Unfollowed int `json:"unfollowed,omitempty"`
-	// InOneFolder is true if the scope leaves no pair of scenarios for the rules that compare folders.
+	// InOneFolder is true if all scenarios are in one folder, so that the rules that compare
+	// folders have nothing to compare.
 	InOneFolder bool `json:"in_one_folder,omitempty"`
 	// Stored is the number of skills that the candidates were looked up in. The other counts are then of the candidates and their neighbours.
 	Stored int `json:"stored,omitempty"`

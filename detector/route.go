@@ -17,7 +17,7 @@ type (
 	Match = route.Match
 	// A Request is one that a skill ships, and the main file of the skill that should get it.
 	Request = route.Request
-	// An Evaluation says how those are routed.
+	// An Evaluation says how many of those requests go to the right skill.
 	Evaluation = route.Evaluation
 )
 
@@ -26,7 +26,7 @@ type Router struct {
 	*route.Router
 	// Targets are the entries that an agent can pick, as it sees them.
 	Targets []route.Target
-	// Problems are the files that were read with doubt, or not at all.
+	// Problems lists the files that could not be read, or were read only in part.
 	Problems []corpus.Problem
 	// IsEmpty is true if no entry was read, not even one that only the user can start.
 	IsEmpty bool
@@ -54,7 +54,8 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 
 func isPickable(e *index.Entry) bool { return !e.IsManual && e.Role != shape.SetAside }
 
-// Requests reads those that the skills ship. It also counts the requests for a skill that cannot be picked.
+// Requests reads the example requests that skills ship in their evals. skipped counts those that
+// expect a skill which an agent cannot pick.
 func (r *Router) Requests() (requests []Request, skipped int) {
 	byName := map[string]*index.Entry{}
 	for s := range slices.Backward(r.skills.Entries) {
@@ -84,7 +85,7 @@ func (r *Router) Requests() (requests []Request, skipped int) {
 	return requests, skipped
 }
 
-// AreOne reports whether two main files are one skill's, or its mirrors'.
+// AreOne reports whether two main files belong to skills with the same name.
 func (r *Router) AreOne(a, b string) bool {
 	left, isLeftSkill := r.skills.At(a)
 	right, isRightSkill := r.skills.At(b)

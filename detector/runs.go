@@ -31,7 +31,7 @@ type AgentCoverage struct {
 	Budget   *agent.Budget `json:"description_budget,omitempty"`
 }
 
-// Report joins the reports. A finding that holds for several agents stands once.
+// Report merges the reports of all runs. A finding that holds for several agents is listed once.
 func (runs Runs) Report() Report {
 	if len(runs) == 1 && runs[0].Agent == "" {
 		return runs[0].Report
@@ -55,7 +55,7 @@ func (runs Runs) Report() Report {
 			all.Newcomers = append(all.Newcomers, newcomer)
 		}
 	}
-	// What one agent has no use for may still hold for another.
+	// An item is stale only if it is stale for every agent.
 	all.Stale = inAll(runs, func(r Report) []Record { return r.Stale })
 	all.StaleWaivers = inAll(runs, func(r Report) []Waiver { return r.StaleWaivers })
 	all.StaleLabels = inAll(runs, func(r Report) []known.StaleLabel { return r.StaleLabels })
@@ -85,7 +85,8 @@ func (c *Coverage) add(other Coverage) {
 	}
 }
 
-// With returns the first index that has two entries, or else the first.
+// With returns the index of the first run that has both entries. If none has, it returns the first
+// run's.
 func (runs Runs) With(left, right string) *Index {
 	return runs[max(0, slices.IndexFunc(runs, func(run Run) bool { return run.Index.Has(left, right) }))].Index
 }

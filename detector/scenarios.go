@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A ScenarioPair is two nodes that hold members of one finding.
+// A ScenarioPair is two folders ("nodes") that contain members of the same finding.
 type ScenarioPair = ranking.ScenarioPair
 
 // A ScenarioReport is the report of the scenario rules, and the same findings as pairs.

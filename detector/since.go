@@ -10,8 +10,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// Since compares the catalog with an earlier state of it. It returns the errors that a run with that state's
-// Snapshot would report, and whether any entry or scenario differs. It applies only the rules that can block.
+// Since compares the catalog with an earlier state. It returns the errors that a run against that
+// state's Snapshot would report, and whether any entry or scenario differs. It is faster than such
+// a run, because it applies only the rules that can block.
 func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	snapshot := known.NewSnapshot(earlier.read.Arenas, earlier.read.Problems)
 	change := snapshot.ChangeTo(x.read.Arenas, x.read.Listed)
@@ -34,7 +35,8 @@ func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	return slices.DeleteFunc(later.report(findings, action.Counts{}, false).Findings, isNoError), true
 }
 
-// snapshotSimilar has room to spare, so that a similar pair does not become new by moving up the ranking.
+// snapshotSimilar is how many similar notes a snapshot records for each skill. It is far more than
+// a report shows, so that an old pair does not look new when it moves up the ranking.
 const snapshotSimilar = 10 * rules.Nearest
 
 // Listed has the path of every entry and feature that was found.

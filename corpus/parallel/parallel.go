@@ -1,5 +1,5 @@
-// Package parallel spreads a loop over the cores. It is the one way that the
-// project runs work side by side.
+// Package parallel runs loops and jobs on all cores. All concurrency in the project goes through
+// it, so that panics reach the caller and the number of goroutines stays bounded.
 package parallel
 
 import (
@@ -15,9 +15,9 @@ import (
 // cores' loads, and few enough that they do not contend for the counter.
 const batches = 1024
 
-// Workers calls newWorker once on each core, and hands the numbers below n to
-// the functions it returns. What newWorker allocates is that core's scratch
-// space. A panic is passed on to the caller, who can recover from it.
+// Workers processes the numbers 0 to n-1 in parallel. It calls newWorker once for each core, and
+// passes numbers to the function that newWorker returns, so each worker can have its own scratch
+// space. A panic in a worker is raised again in the caller.
 func Workers(n int, newWorker func() func(i int)) {
 	workers := min(runtime.GOMAXPROCS(0), n)
 	batch := 1 + n/batches
@@ -32,10 +32,11 @@ func Workers(n int, newWorker func() func(i int)) {
 	})
 }
 
-// For is Workers with no scratch space.
+// For calls work for each number from 0 to n-1, in parallel.
 func For(n int, work func(i int)) { Workers(n, func() func(int) { return work }) }
 
-// Try is For for work that can fail. It starts nothing after an error, or once ctx is done.
+// Try is like For, but work can fail. It starts no more calls after the first error, or once ctx is
+// done.
 func Try(ctx context.Context, n int, work func(i int) error) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -50,7 +51,7 @@ func Try(ctx context.Context, n int, work func(i int) error) error {
 	return context.Cause(ctx)
 }
 
-// Do runs the jobs side by side.
+// Do runs the jobs concurrently, and waits for them all.
 func Do(jobs ...func()) { spawn(len(jobs), func(i int) { jobs[i]() }) }
 
 func spawn(n int, job func(i int)) {

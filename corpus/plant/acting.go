@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// Acting returns a skill in made-up words that has the actions given, such as "cmd:helm", and so many of its own.
+// Acting returns a skill in invented words whose code has the given actions, such as "cmd:helm",
+// plus own further actions that no other skill has.
 func Acting(name, seed string, actions []string, own int) Files {
 	var body strings.Builder
 	body.WriteString(Words(seed, 40+4*len(actions)))

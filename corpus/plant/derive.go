@@ -16,7 +16,8 @@ func Copy(source corpus.Source, name string) Files {
 // Paraphrase returns a skill with its code and bundle, and none of its prose.
 func Paraphrase(source corpus.Source, name string) Files {
 	labels := map[corpus.Language]string{corpus.Shell: "bash", corpus.Python: "python", corpus.JavaScript: "javascript"}
-	// As much new text as there was old, or the code alone would make it a copy.
+	// Add about as much new prose as the original had. Otherwise the shared code alone would make
+	// this a copy.
 	var body strings.Builder
 	body.WriteString(Words(name, max(40, len(source.Body.Text)/8)))
 	content, _ := corpus.Parse(source.Body, corpus.Warning)
@@ -39,7 +40,7 @@ func Slice(source corpus.Source, name string) Files {
 	})
 }
 
-// driftPeriod is how often a fork has changed a line.
+// driftPeriod is the distance between the lines that Drift changes.
 const driftPeriod = 8
 
 // Drift returns a fork in which every eighth line of each file, prose or code, has other words.
@@ -82,7 +83,8 @@ func derive(source corpus.Source, name, main string, bundled func(i int, file co
 
 var nameLine = regexp.MustCompile(`(?m)^name:.*$`)
 
-// renamed returns a skill's front matter with another name declared. With the old one, a plant would be a mirror.
+// renamed returns a skill's front matter with its name replaced. A planted skill that kept the old
+// name would count as a mirror, not as a duplicate.
 func renamed(source corpus.Source, name string) string {
 	return nameLine.ReplaceAllLiteralString(source.FrontMatter, "name: "+name)
 }

@@ -1,5 +1,6 @@
-// Package plant makes skills whose right verdict is known: made-up ones, and
-// copies, paraphrases, slices and forks of real ones.
+// Package plant builds skills whose correct verdict is known in advance. The self-test and
+// calibrate add ("plant") them in a catalog to see whether the gate finds them. They are either
+// made of invented words, or derived from a real skill as a copy, paraphrase, slice or fork.
 package plant
 
 import (
@@ -29,7 +30,8 @@ func Skill(description, body string) string {
 	return "---\ndescription: " + description + "\n---\n\n" + body
 }
 
-// Words returns n made-up words, ten to a line. Two seeds share no phrase.
+// Words returns n invented words, ten to a line. Texts from different seeds have no phrase in
+// common.
 func Words(seed string, n int) string {
 	const consonants, vowels = "bdfgklmnprtvz", "aeiou"
 	hash := fnv.New64a()

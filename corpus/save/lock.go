@@ -8,8 +8,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lock takes a lock that lies beside the file, where every spelling of its path finds it. The system
-// releases it if the process is killed. Otherwise unlock also removes it, so that nobody has to ignore it.
+// lock takes the lock file called name, calling waiting first if another process holds it. unlock
+// removes the file again, so users do not have to ignore it in git. If the process is killed, the
+// system releases the lock.
 func lock(name string, waiting func()) (unlock func(), err error) {
 	for {
 		if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
@@ -26,7 +27,8 @@ func lock(name string, waiting func()) (unlock func(), err error) {
 		if err != nil {
 			return nil, err
 		}
-		// The last holder removed the file that this one was waiting on, and a third may have made it anew.
+		// The previous holder may have removed the file while we waited, and a third process may
+		// have created a new one. In that case, try again.
 		locked, errLocked := held.Stat()
 		if current, err := os.Lstat(name); errLocked == nil && err == nil && os.SameFile(locked, current) {
 			return func() { release(held) }, nil

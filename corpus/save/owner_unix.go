@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-// keepOwner spares a user a file that is root's after a run in a container. Only root can give a file away, so it may fail.
+// keepOwner gives draft the owner of the old file, so that a run as root in a container does not
+// leave a file owned by root. Only root may change an owner, so errors are ignored.
 func keepOwner(draft *os.File, old fs.FileInfo) {
 	if stat, isUnix := old.Sys().(*syscall.Stat_t); isUnix {
 		_ = draft.Chown(int(stat.Uid), int(stat.Gid))

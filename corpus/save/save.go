@@ -1,7 +1,8 @@
-// Package save is the one way that a file named by the user is written.
+// Package save writes the files that users name on the command line, such as baselines and labels.
 //
-// Invariant: the file is the old one or the new one, never between, and a file
-// of another kind is never replaced. Writers take turns, so none undoes another.
+// It gives three guarantees. A write is atomic: readers see the old file or the new one. A file of
+// the wrong kind is never replaced, so a mistyped name cannot destroy a README. Concurrent writers
+// are serialised by a lock, so no update is lost.
 package save
 
 import (
@@ -21,22 +22,24 @@ import (
 type Kind struct {
 	// Name is the sort with its article, such as "a baseline".
 	Name string
-	// Is knows a file of the sort by its name and its first bytes, even if the rest is damaged.
+	// Is reports whether an existing file is of this kind, judging by its name and first bytes. It
+	// should accept a damaged file.
 	Is func(name string, head []byte) bool
 }
 
 // headBytes is how much of a file Kind.Is is shown.
 const headBytes = 64 << 10
 
-// File replaces a file by what write gives, and keeps its mode. A link is judged by its target, and stays a link.
-// No other writer has the file while write runs, so write may read it. waiting, unless it is nil, is called before
-// a wait for one.
+// File atomically replaces the file called name with what write produces, and keeps its mode. If
+// name is a link, its target is replaced. The lock is held while write runs, so write may read the
+// old content. If another process holds the lock, File calls waiting (if it is not nil) and then
+// waits.
 func File(name string, kind Kind, waiting func(), write func(io.Writer) error) error {
 	target, err := targetOf(name)
 	if err != nil {
 		return failure(name, err)
 	}
-	// This is asked before the lock is made too, so that a refusal leaves no trace.
+	// Check before locking too, so that a refusal creates no lock file.
 	if _, err := replaceable(name, target, kind); err != nil {
 		return err
 	}
@@ -63,7 +66,8 @@ func File(name string, kind Kind, waiting func(), write func(io.Writer) error) e
 	return failure(name, os.Rename(draft.Name(), target))
 }
 
-// beside names a helper file. The name is fixed, so what a killed writer left is cleared by the next one.
+// beside returns the name of a lock or draft file next to target. The name is fixed, so the next
+// writer cleans up after one that was killed.
 func beside(target, purpose string) string {
 	return filepath.Join(filepath.Dir(target), ".overlap-"+purpose+"-"+filepath.Base(target))
 }
@@ -89,7 +93,8 @@ func targetOf(name string) (string, error) {
 	return "", errors.New("too many links")
 }
 
-// replaceable describes the file that is there, or returns nil if there is none.
+// replaceable returns an error if target exists and must not be replaced. Otherwise it returns the
+// file's information, or nil if there is no file.
 func replaceable(name, target string, kind Kind) (fs.FileInfo, error) {
 	info, err := os.Stat(target)
 	switch {
@@ -121,7 +126,8 @@ func replaceable(name, target string, kind Kind) (fs.FileInfo, error) {
 		name, subject, format, kind.Name)
 }
 
-// newDraft creates a file with the mode of the old one, which may be nil, before anything is in it.
+// newDraft creates the temporary file for a write. If old is not nil, the file gets its mode and
+// owner before any data is written.
 func newDraft(name string, old fs.FileInfo) (*os.File, error) {
 	if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -137,7 +143,8 @@ func newDraft(name string, old fs.FileInfo) (*os.File, error) {
 	return draft, err
 }
 
-// failure names the user's file in place of the system's operation and path. It passes nil on.
+// failure rewrites err to name the user's file instead of a temporary one. It returns nil if err is
+// nil.
 func failure(name string, err error) error {
 	if system, ok := errors.AsType[*fs.PathError](err); ok {
 		err = system.Err

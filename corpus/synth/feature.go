@@ -14,7 +14,8 @@ const (
 
 func title(i int) string { return fmt.Sprint("Case ", i) }
 
-// isRepeated reports whether a scenario has the steps of one in the node before.
+// isRepeated reports whether scenario i is a planted duplicate: it has the steps of a scenario in
+// the previous folder.
 func isRepeated(i int) bool { return i%(4*perNode) == perNode+7 }
 
 func (c Catalog) feature(n int) plant.Files {

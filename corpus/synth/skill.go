@@ -19,7 +19,8 @@ const (
 	skillsPerTopic = 6
 )
 
-// In each hundred skills, three repeat the one before them, and the last eight are a family.
+// In every hundred skills, three duplicate the skill before them, and the last eight come from one
+// template.
 const (
 	plantPeriod = 100
 	familyFrom  = 92
@@ -69,7 +70,7 @@ func (c Catalog) skill(i int) plant.Files {
 	return files
 }
 
-// templated writes a body of which two thirds are its family's.
+// templated writes a body in which two thirds of the text comes from the family's template.
 func (c Catalog) templated(w *writer, family int) {
 	for section := range 4 {
 		template := &writer{random: c.random(templateStream, 4*family+section), topic: family}
@@ -98,7 +99,8 @@ func (c Catalog) ordinary(w *writer) {
 	}
 }
 
-// code adds a fence. Its tool is the topic's or a popular one, and each tool has popular options.
+// code writes a code fence. Its tool is either specific to the writer's topic or a popular one, and
+// some options of each tool are more frequent than others.
 func (c Catalog) code(w *writer) {
 	tool := zipf(w.random, c.Size/4+8, 2)
 	if w.random.IntN(2) == 0 {

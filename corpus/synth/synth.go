@@ -1,5 +1,6 @@
-// Package synth makes seeded catalogs of any size that look like real ones, with
-// duplicates planted in them whose findings are known.
+// Package synth generates catalogs of any size for benchmarks and property tests. A seed determines
+// the files. Their sizes and vocabulary resemble public catalogs, and Plants lists the duplicates
+// that were built in.
 package synth
 
 import (
@@ -26,7 +27,7 @@ const (
 	OneScenario Shape = "one-scenario" // the same scenario throughout
 )
 
-// A Catalog is a recipe: equal ones make equal files.
+// A Catalog describes a catalog to generate. Equal values generate identical files.
 type Catalog struct {
 	Shape Shape
 	Size  int
@@ -52,7 +53,7 @@ const (
 	scenarioStream
 )
 
-// parts returns how many pieces the catalog is made in, and what makes one.
+// parts returns the number of parts in the catalog, and a function that generates part i.
 func (c Catalog) parts() (int, func(i int) plant.Files, error) {
 	switch c.Shape {
 	case Ordinary, Template:
@@ -64,7 +65,7 @@ func (c Catalog) parts() (int, func(i int) plant.Files, error) {
 	}
 }
 
-// Files returns the catalog in memory. Past a few thousand skills, use Write.
+// Files returns the catalog in memory. For more than a few thousand skills, use Write.
 func (c Catalog) Files() (plant.Files, error) {
 	n, part, err := c.parts()
 	all := plant.Files{}

@@ -11,7 +11,8 @@ var (
 	endings   = strings.Fields("n r ng nt l st ck")
 )
 
-// word spells a rank. As in a language, the common words are the short ones.
+// word returns the word with the given frequency rank. As in a real language, frequent words are
+// short.
 func word(rank int) string {
 	if rank < len(commonest) {
 		return commonest[rank]
@@ -34,7 +35,7 @@ const (
 	topicWords = 40
 )
 
-// A writer writes on one topic: a fifth of its words are the topic's own.
+// A writer generates text about one topic. A fifth of its words are specific to that topic.
 type writer struct {
 	strings.Builder
 	random *rand.Rand
@@ -56,7 +57,7 @@ func (w *writer) words(n int) string {
 	return strings.Join(words, " ")
 }
 
-// prose adds headings, lists and paragraphs until the text has so many bytes.
+// prose writes headings, lists and paragraphs until the text is at least until bytes long.
 func (w *writer) prose(until int) {
 	for w.Len() < until {
 		switch w.random.IntN(5) {

@@ -11,7 +11,8 @@ type bindings map[string]binding
 // A binding is a module, or one member of it.
 type binding struct{ module, member string }
 
-// bind records an import, and the name it goes by. A member is an action as soon as it is imported.
+// bind records an import as an action, and binds name to it. An imported member counts as an action
+// at once, even if it is never used.
 func (r *reader) bind(names bindings, name string, imported binding, line int32) {
 	if imported.module == "" {
 		delete(names, name)
@@ -25,7 +26,7 @@ func (r *reader) bind(names bindings, name string, imported binding, line int32)
 	}
 }
 
-// use reads the token at i, which is outside any import.
+// use records the action, if any, that starts at token i. The token must not be part of an import.
 func (r *reader) use(names bindings, tokens tokenList, i int) {
 	t := tokens[i]
 	if t.kind == stringToken && !spaces.occursIn(t.text) {
@@ -45,7 +46,8 @@ func (r *reader) use(names bindings, tokens tokenList, i int) {
 			r.add(int(t.line), attribute, imported.module, ".", tokens[i+2].text)
 		}
 	case "=":
-		// From here on the name is a local variable; but not for f(name=1) or name == 1.
+		// An assignment makes the name a local variable. f(name=1) and name == 1 are not
+		// assignments.
 		if _, ok := names[t.text]; ok && !tokens.is(i+2, "=") && startsStatement(tokens, i) {
 			delete(names, t.text)
 		}
@@ -82,8 +84,8 @@ func parametersAt(tokens tokenList, i int) (names []string) {
 	return names
 }
 
-// shadow hides the imports that parameters are named after, until the next
-// function starts. It gives back those hidden before, and returns the new ones.
+// shadow hides the imports that have the same names as a function's parameters. It first restores
+// before, the imports hidden by the previous function, and returns those that it hides now.
 func shadow(names bindings, parameters []string, before bindings) (hidden bindings) {
 	maps.Copy(names, before)
 	for _, name := range parameters {

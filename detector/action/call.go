@@ -15,9 +15,9 @@ type shellWord struct {
 type wrapper struct {
 	verbs       string // one of these must come next, as in "uv run"
 	valueFlags  string // its options that take the next word as their value
-	switches    string // if set, its only options that take no value, and a container comes before the command
+	switches    string // if set, the only options without a value; a container name then precedes the command
 	onlyScripts bool   // what it runs is a file, or a module after -m
-	isShell     bool   // or a command after -c
+	isShell     bool   // it also runs a command given after -c
 }
 
 var shell = wrapper{onlyScripts: true, isShell: true}
@@ -103,7 +103,8 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 			}
 			return nil
 		case w.isShell && (word == "-c" || word == "-lc") && i+1 < len(arguments):
-			_ = r.parseShell(r.shell, arguments[i+1].text, arguments[i+1].line) // Quoted text that does not parse is only text.
+			// Ignore quoted text that is not valid shell.
+			_ = r.parseShell(r.shell, arguments[i+1].text, arguments[i+1].line)
 			return nil
 		case w.onlyScripts && (word == "-c" || word == "-e" || word == "-"):
 			return nil
@@ -135,8 +136,8 @@ func isOneOf(word, list string) bool {
 	return false
 }
 
-// commandName returns the program that a word names. Output that strays into a
-// script ("Done.", "error:", "42") names none.
+// commandName returns the program that word names, and false if it is not a program's name. Output
+// pasted into a script, such as "Done.", "error:" or "42", is not.
 func commandName(word string) (string, bool) {
 	slash := strings.LastIndexByte(word, '/')
 	name := word[slash+1:]

@@ -38,7 +38,8 @@ func isLocalHost(host string) bool {
 	return name == "localhost" || name == "127.0.0.1" || name == "0.0.0.0"
 }
 
-// isServiceHost knows this machine, a host that the user fills in, one with a port, and api.*.
+// isServiceHost reports whether host is likely to serve an API: localhost, a placeholder or
+// variable, a host with a port, or api.*.
 func isServiceHost(host string) bool {
 	return isLocalHost(host) || strings.ContainsAny(host, "${<:") || strings.Contains(host, placeholder) || strings.HasPrefix(host, "api.")
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// Families groups the given skills by pairs of class Family whose common
-// actions are a third or more of both signatures. Without that last condition
-// any two users of a popular library are a pair, and chain a catalog into one family.
+// Families partitions skills into families. Two skills are linked if their pair has class Family,
+// and their shared actions are at least a third of both signatures. Without the second condition,
+// any two users of a popular library would be linked, and a whole catalog would become one family.
 func (t *Table) Families(skills []int, minShared, maxFailures int, classify func(Overlap) Class) join.Partition {
 	sets, alone := make([][]uint32, len(skills)), make([][]int, len(skills))
 	for i, skill := range skills {

@@ -5,13 +5,15 @@ import (
 	"strings"
 )
 
-// What tells one call of a client from another: its subcommands, its fixed words, and a route's method.
-// File names and free values are left out, so that a paraphrase makes the same call.
+// This file records how a command is called: its subcommands, fixed flag values and HTTP method.
+// These tell apart two skills that use the same client. File names and free values are ignored, so
+// that a paraphrase of a skill makes the same calls.
 
 var subcommandBytes = newAlphabet(lower, upper, digit, "-_:+")
 
 const (
-	// openVerbs say nothing without the resource that follows them, if they come first.
+	// openVerbs are too general as a first subcommand, so the resource after them is kept too, as
+	// in "get pods".
 	openVerbs = "get list create delete describe show update add call api request query search"
 	// closingVerbs end the subcommands: what follows is the thing acted on, and is the user's to name.
 	closingVerbs = openVerbs + " install uninstall upgrade deploy run exec start stop restart remove rm set init build push pull send " +
@@ -48,7 +50,8 @@ func (r *reader) addCall(s *Sighting, call string) {
 	}
 }
 
-// subcommandsOf takes the bare words up to a verb, an option or a value. Options before them, with their values, are passed over.
+// subcommandsOf returns a command's subcommands: the unquoted words up to a closing verb, an option
+// or a value. Leading options and their values are skipped.
 func subcommandsOf(arguments []shellWord) (words []string) {
 	for len(arguments) > 1 && strings.HasPrefix(arguments[0].text, "-") {
 		if !strings.Contains(arguments[0].text, "=") && !strings.HasPrefix(arguments[1].text, "-") {
@@ -75,8 +78,9 @@ func subcommandsOf(arguments []shellWord) (words []string) {
 // isChoice reports whether a word of a call is a flag with its fixed word, such as "--task-type=testing".
 func isChoice(word string) bool { return strings.HasPrefix(word, "--") }
 
-// choiceAt returns the first of some arguments with its value, if that is one of a few fixed words: either the flag's
-// name says so, or the value is written as a constant, and is no placeholder.
+// choiceAt returns "--flag=value" if arguments starts with a flag whose value is one of a few fixed
+// words, and otherwise "". The value counts as fixed if the flag has a name such as --mode, or if
+// the value is written like a constant and is not a placeholder.
 func choiceAt(arguments []shellWord) string {
 	name, value, hasValue := strings.Cut(arguments[0].text, "=")
 	if !hasValue && len(arguments) > 1 {

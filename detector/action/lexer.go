@@ -2,8 +2,8 @@ package action
 
 import "strings"
 
-// Fences hold fragments that no real parser accepts, so Python and JavaScript
-// are read as tokens: enough to tell code from strings and comments.
+// Code fences hold fragments that a real parser would reject. So Python and JavaScript are only
+// split into tokens, which is enough to tell code from strings and comments.
 
 type tokenKind uint8
 
@@ -31,7 +31,7 @@ func (l tokenList) at(i int) token {
 	return l[i]
 }
 
-// is reports whether the names and signs from i on are these.
+// is reports whether the tokens from i on have the given texts, and are not strings.
 func (l tokenList) is(i int, texts ...string) bool {
 	for j, text := range texts {
 		if t := l.at(i + j); t.text != text || t.kind == stringToken {
@@ -108,7 +108,8 @@ func (l *lexer) skip(length int) {
 	l.rest = l.rest[length:]
 }
 
-// expectsValue tells a regular expression's slash from a division's.
+// expectsValue reports whether a slash at this point starts a regular expression, and is not a
+// division.
 func (l *lexer) expectsValue() bool {
 	last := l.tokens.at(len(l.tokens) - 1)
 	return last.kind == signToken && strings.ContainsAny(last.text, "(,=:[!&|?;") || last.text == "return"
@@ -128,8 +129,8 @@ func (l *lexer) quoted() {
 	l.skip(len(quote) + end)
 }
 
-// closingQuote returns where a string ends. One that is not closed ends with
-// its line, so an apostrophe in JSX costs no more than that.
+// closingQuote returns the offset at which a string ends. An unclosed string ends at the end of its
+// line, so a stray apostrophe in JSX affects only that line.
 func closingQuote(inside, quote string, spansLines bool) int {
 	for i := 0; i < len(inside); i++ {
 		switch c := inside[i]; {

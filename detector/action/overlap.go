@@ -19,7 +19,8 @@ func (o Overlap) Containment() float64 {
 	return float64(o.Shared) / float64(o.Smaller)
 }
 
-// Subsumed reports whether one skill does nothing that the other does not, and that is no boilerplate.
+// Subsumed reports whether every action of one skill is also in the other, and enough of them are
+// distinctive.
 func (o Overlap) Subsumed() bool { return o.Shared == o.Smaller && o.Distinctive >= Floor }
 
 // A Class says whether a pair is judged, or why not.

@@ -92,7 +92,7 @@ func (p Patterns) Match(action string) bool {
 		slices.ContainsFunc(p.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, withoutSlashes(action)) })
 }
 
-// withoutSlashes hides the separator that a path glob would not let * cross.
+// withoutSlashes replaces the slashes in s, so that * in a glob matches them too.
 func withoutSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
 
 // Sift returns a new list of the actions that do not match p.

@@ -38,7 +38,8 @@ func (r *reader) readPython(code corpus.Code) {
 	}
 }
 
-// startsPythonStatement also holds after "try:" and after a >>> prompt.
+// startsPythonStatement reports whether token i starts a statement. That includes the position
+// after "try:" and after a >>> prompt.
 func startsPythonStatement(tokens tokenList, i int) bool {
 	return i == 0 || tokens.is(i-1, ";") || tokens.is(i-1, ":") || tokens.is(i-1, ">")
 }

@@ -1,5 +1,10 @@
-// Package action reads what a skill does (its commands, flags, variables,
-// modules and endpoints), and finds the skills that do the same things.
+// Package action extracts what a skill does from its code, and finds the skills that do the same
+// things.
+//
+// An action is a command, flag, environment variable, module, API member or URL path, written with
+// its kind, as in "cmd:helm". A skill's signature is its set of actions, without the everyday ones
+// listed in platform.txt. Read extracts actions from shell, Python and JavaScript. A Table then
+// finds the pairs of signatures that overlap.
 package action
 
 import (
@@ -30,16 +35,19 @@ type Sighting struct {
 	Line   int    `json:"line"`
 	// SetUp is true if the skill has it only where it installs or signs in, or runs another skill's script.
 	SetUp bool `json:"set_up,omitempty"`
-	// OnlyIn is the bundled files that have it outside set-up. It is empty if the SKILL.md has it so.
+	// OnlyIn is the set of bundled files that use the action outside set-up. It is empty if the
+	// main file does too.
 	OnlyIn FileSet `json:"-"`
-	// Calls is what a command is told to do outside set-up, such as "pr create", or the methods that a route is
-	// called with. They are no actions: they only tell apart two users of one client.
+	// Calls lists the subcommands that a command is called with outside set-up, such as "pr
+	// create", or the HTTP methods of a route. They are not actions, and serve only to tell apart
+	// two users of one client.
 	Calls []string `json:"-"`
 	// LastLine is where the main file last has it, or 0 if only the bundle does.
 	LastLine int `json:"-"`
 }
 
-// A FileSet has a bit for each of the contents given to Read. Past 64 they share bits.
+// A FileSet is a set of the files passed to Read, with one bit for each. Files beyond the 64th
+// share bits.
 type FileSet uint64
 
 // FileAt returns the set of one file.
@@ -139,7 +147,8 @@ func (r *reader) readCode(code corpus.Code) {
 	}
 }
 
-// add records the action whose text is the parts joined. The result holds until the next is added.
+// add records the action whose text is the concatenation of parts. The result is valid until the
+// next call.
 func (r *reader) add(line int, parts ...string) *Sighting {
 	r.key = r.key[:0]
 	for _, part := range parts {

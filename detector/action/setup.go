@@ -36,7 +36,8 @@ func startOf(word string) uint32 {
 	return uint32(word[0]) | uint32(word[1])<<8 | uint32(word[2])<<16 | 0x202020
 }
 
-// mayNameSetUp turns most headings away without cutting them into words.
+// mayNameSetUp is a fast pre-check for namesSetUp. It rejects most headings without splitting them
+// into words.
 func mayNameSetUp(title string) bool {
 	inWord := false
 	for i, r := range title {
@@ -69,7 +70,7 @@ type section struct {
 	isBundle bool
 }
 
-// sectionsOf starts on the file at a position.
+// sectionsOf returns the section tracker for files[i].
 func sectionsOf(files []corpus.Content, i int) section {
 	return section{headings: files[i].Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(stemOf(files[i]))}
 }
@@ -78,7 +79,8 @@ func stemOf(file corpus.Content) string {
 	return strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 }
 
-// holdsSetUp takes a file's code in order.
+// holdsSetUp reports whether code is under a set-up heading. It must be called for a file's code
+// blocks in order.
 func (s *section) holdsSetUp(code corpus.Code) bool {
 	above := make([]corpus.Heading, 0, 8) // the headings since the last code that are still open
 	for ; len(s.headings) > 0 && s.headings[0].Line <= code.Line; s.headings = s.headings[1:] {
@@ -89,12 +91,13 @@ func (s *section) holdsSetUp(code corpus.Code) bool {
 		above = append(slices.DeleteFunc(above, func(h corpus.Heading) bool { return h.Level >= heading.Level }), heading)
 	}
 	for _, heading := range above {
-		// The title of a SKILL.md is about all of it.
+		// Ignore the title of a SKILL.md, since it covers the whole skill.
 		if s.level == 0 && (heading.Level > 1 || s.isBundle) && namesSetUp(heading.Text) {
 			s.level = heading.Level
 		}
 	}
-	// Far down, "Setup" or "Authentication" over a program is one step of the work.
+	// A low-level heading such as "Setup" above Python or JavaScript is usually one step of the
+	// work itself.
 	isProgram := code.Language == corpus.Python || code.Language == corpus.JavaScript
 	return s.isWhole || s.level > 0 && (s.level <= 2 || !isProgram)
 }

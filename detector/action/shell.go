@@ -63,9 +63,9 @@ var commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*`)
 
 var errTooDeep = errors.New("over the limit for nesting in shell code")
 
-// A shallowReader stops feeding the parser once that has recursed too deep: a
-// stack overflow cannot be recovered from. Asking the stack covers every way
-// to nest, which counting brackets would not.
+// A shallowReader stops feeding the shell parser once it has recursed too deeply, because Go cannot
+// recover from a stack overflow. Checking the stack depth covers every kind of nesting, which
+// counting brackets would not.
 type shallowReader struct{ *strings.Reader }
 
 func (r shallowReader) Read(into []byte) (int, error) {
@@ -136,7 +136,8 @@ func (r *reader) addAssignments(assignments []*syntax.Assign, isExported bool, l
 	}
 }
 
-// usageOf knows that ${NAME:-default} and ${NAME:?} expect a value from outside.
+// usageOf returns how an expansion uses its variable. ${NAME:-default} and ${NAME:?} expect the
+// value to come from outside.
 func usageOf(expansion *syntax.ParamExp) usage {
 	if expansion.Exp != nil && strings.ContainsAny(expansion.Exp.Op.String(), "-=?") {
 		return exported

@@ -7,11 +7,11 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A Table holds a catalog's signatures, ready to be joined.
+// A Table holds a catalog's signatures, and finds the pairs that overlap.
 //
-// Invariant: skills that differ only in actions that nobody else has share one
-// profile, and the joins run on profiles. So 10,000 skills that run the same
-// boilerplate are one entry, and their pairs are counted by multiplying.
+// Skills whose signatures differ only in actions that no other skill has share one profile, and
+// pairs are searched among profiles. So 10,000 skills with the same boilerplate take one entry, and
+// their pairs are counted by multiplication.
 type Table struct {
 	signatures  [][]uint32
 	distinctive []bool     // by action
@@ -27,7 +27,8 @@ func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Tab
 	return NewTableOfWork(signatures, signatures, distinctive, meter)
 }
 
-// NewTableOfWork is NewTable where only a part of each signature, the skill's own work, can be distinctive.
+// NewTableOfWork is like NewTable, but only the actions in work can be distinctive. work has, for
+// each skill, the part of its signature that is not set-up or boilerplate.
 func NewTableOfWork(signatures, work [][]uint32, distinctive []bool, meter *join.Meter) *Table {
 	t := &Table{signatures: signatures, work: work, distinctive: distinctive, meter: meter}
 	holders := make([]uint32, len(distinctive))
@@ -109,16 +110,17 @@ func (b Block) Each(visit func(a, b int)) {
 
 func pairsAmong(n int) int64 { return int64(n) * int64(n-1) / 2 }
 
-// Suspects visits the pairs that share Floor distinctive actions or more: no
-// other can be judged or subsumed. Their posting lists are short, so this is
-// linear. Blocks with different Left are visited side by side.
+// Suspects visits the pairs that share at least Floor distinctive actions. No other pair can be
+// judged or subsumed. Distinctive actions have short posting lists, so this takes linear time.
+// visit is called concurrently for blocks with different Left.
 func (t *Table) Suspects(visit func(Block)) {
 	t.eachProfilePair(t.rare, Floor, func(p, q, distinctive int) {
 		visit(Block{t.members[p], t.members[q], join.Shared(t.cores[p], t.cores[q], 0), distinctive})
 	})
 }
 
-// Scored is Suspects for the pairs that share Floor actions of any kind. It can be quadratic.
+// Scored is like Suspects, but visits the pairs that share at least Floor actions of any kind. It
+// can take quadratic time.
 func (t *Table) Scored(visit func(Block)) {
 	t.eachProfilePair(t.cores, Floor, func(p, q, shared int) {
 		visit(Block{t.members[p], t.members[q], shared, join.Shared(t.rare[p], t.rare[q], 0)})

@@ -106,7 +106,8 @@ func withoutOutput(text string) string {
 	return out.String() + text[copied:]
 }
 
-// isTableRow spares nearly every line the pattern, which is slow.
+// isTableRow reports whether line looks like a row of column-aligned output. It makes a quick check
+// first, because the pattern is slow.
 func isTableRow(line string) bool {
 	first, _, _ := strings.Cut(line, " ")
 	return first != "" && strings.HasPrefix(line[len(first):], "  ") && tableRow.MatchString(line)

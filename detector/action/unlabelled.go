@@ -23,7 +23,8 @@ func looksLikeShell(script string) bool {
 	return commands > 0 && commands >= others
 }
 
-// wellKnown are tools that give a line away as shell, besides the platform's. Most are run with verbs and no options.
+// wellKnown lists tools that mark a line as shell, besides those in the platform list. They are
+// often run without any option.
 const wellKnown = "ansible-playbook aws az dotnet flutter gcloud gh gradle helm kubectl mvn ollama pulumi pytest rails terraform vercel"
 
 func looksLikeCommand(line string) bool {
@@ -55,7 +56,8 @@ func looksLikeCommand(line string) bool {
 	return false
 }
 
-// isProse knows "make sure the ..." and "set the ..." from make and set.
+// isProse reports whether words is a sentence that starts like a command, such as "make sure the"
+// or "set the".
 func isProse(words []string) bool {
 	for _, word := range words[:min(len(words), 4)] {
 		if isOneOf(word, "the a an your is are of to and const default function") {

@@ -53,8 +53,9 @@ var (
 	}
 )
 
-// isVariableByContext tells HF_TOKEN from the error codes, macros and other
-// constants that are written the same way, by its ending or the words beside it.
+// isVariableByContext reports whether an upper-case name in a code span is an environment variable,
+// such as HF_TOKEN, and not an error code or another constant. It decides by the name's ending, or
+// by the words around it.
 func isVariableByContext(name, around string) bool {
 	last := strings.LastIndexByte(name, '_')
 	if last <= 0 || last == len(name)-1 {
@@ -96,7 +97,8 @@ func (r *reader) addFlag(word string, line int) {
 	r.add(line, flag, strings.TrimRight(word[:n], "."))
 }
 
-// addVariable takes only upper-case names: by convention the others are a script's own.
+// addVariable records an environment variable. Only upper-case names count, since by convention the
+// others are local to a script.
 func (r *reader) addVariable(name string, use usage, line int) {
 	if len(name) > 1 && capitals.starts(name) && variableBytes.spells(name) {
 		r.variables[name] |= use

@@ -6,8 +6,9 @@ import (
 	"unicode/utf8"
 )
 
-// Clearing parts a text's mentions, which are in order, into those that say where a request belongs, and those
-// that only say which skill takes another's place. One that is merely code is neither. isFenced may be nil.
+// Clearing sorts a text's mentions, which must be in order, into hand-offs and statements that one
+// skill replaces another. Mentions that are only code, such as a shell variable, are dropped.
+// isFenced reports whether an offset is in a code fence; it may be nil.
 func Clearing(text string, mentions []Mention, isFenced func(offset int) bool) (handOffs, superseded []Mention) {
 	if len(mentions) == 0 {
 		return nil, nil
@@ -28,7 +29,9 @@ func Clearing(text string, mentions []Mention, isFenced func(offset int) bool) (
 	return handOffs, superseded
 }
 
-// isSigned knows "$review" and "code:review", which in a fence are a variable and a task. "/plugin:review" is a call there too.
+// isSigned reports whether a mention has a prefix as in "$review" or "code:review". In a code
+// fence, those are a variable and a task name. "/plugin:review" is not signed, because it is a call
+// there too.
 func isSigned(text string, m Mention) bool {
 	if m.Offset == 0 || text[m.Offset-1] != '$' && text[m.Offset-1] != ':' {
 		return false
@@ -37,7 +40,7 @@ func isSigned(text string, m Mention) bool {
 	return text[m.Offset-1] == '$' || !strings.HasSuffix(before, "/")
 }
 
-// clauseEnd ends a sentence, or turns it to where a request belongs.
+// clauseEnd matches the end of a sentence, or a word such as "use" that starts a hand-off.
 var clauseEnd = regexp.MustCompile(`[.!?]\s|[;|]|\n\s*\n|\n#|\b(?i:use|see|but)\b`)
 
 func supersedingClauses(text string) (clauses [][2]int) {

@@ -5,10 +5,11 @@ import (
 	"unicode/utf8"
 )
 
-// cues is a set of pairs of bytes to look for. Each kind of pair is one bit, which both bytes must have.
+// cues is a set of two-byte sequences to search for. Each kind of sequence has one bit, which must
+// be set for both the first and the second byte.
 type cues struct{ first, second [256]uint8 }
 
-// add takes any of some bytes, followed by any of some others.
+// add adds every sequence of a byte in firsts followed by a byte in seconds.
 func (c *cues) add(kind int, firsts, seconds string) {
 	for _, b := range []byte(firsts) {
 		c.first[b] |= 1 << kind
@@ -18,7 +19,7 @@ func (c *cues) add(kind int, firsts, seconds string) {
 	}
 }
 
-// addWord takes the start of a word, in any case.
+// addWord adds the first two bytes of word, in upper and lower case.
 func (c *cues) addWord(word string, kind int) {
 	first, _ := utf8.DecodeRuneInString(word)
 	for r := unicode.SimpleFold(first); ; r = unicode.SimpleFold(r) {
@@ -38,7 +39,8 @@ func (c *cues) addWord(word string, kind int) {
 	}
 }
 
-// next returns the first cue from an offset on, or the end of the text. It tests four places with one branch.
+// next returns the offset of the first cue at or after i, or the length of text. For speed, it
+// tests four offsets at a time.
 func (c *cues) next(text string, i int) int {
 	first, second := &c.first, &c.second
 	for ; i+5 <= len(text); i += 4 {

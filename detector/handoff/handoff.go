@@ -1,7 +1,10 @@
-// Package handoff finds where one skill names another.
+// Package handoff finds the places where one skill names another, as in "for restores, use
+// pg-restore". Such a mention tells an agent which skill to pick, so it declares an overlap as
+// intended.
 //
-// Invariant: a text is read once, and each word costs one look at a filter,
-// however many names there are.
+// A name of several words counts anywhere. A one-word name could be an ordinary word, so it needs
+// context such as backticks or a leading slash. The scanner reads each text once, whatever the
+// number of names.
 package handoff
 
 import (
@@ -14,9 +17,9 @@ import (
 // Names is the set of names to look for. Case is ignored.
 type Names struct {
 	byWord map[string][]entry // by the name's first word, in lower case
-	filter []uint64           // over sketch(first word)
+	filter []uint64           // a Bloom filter of the names' first words
 	starts cues               // the first two bytes of each first word
-	isOpen bool               // every regular name is in the set
+	isOpen bool               // also find every possible regular name; see AnyName
 }
 
 type entry struct {
@@ -54,7 +57,7 @@ func NewNames(names []string) *Names {
 	return n
 }
 
-// Find appends every mention in a text, in order, to an empty list.
+// Find appends every mention in text to mentions, which must be empty, in order.
 func (n *Names) Find(text string, mentions []Mention) []Mention {
 	if n.isOpen {
 		mentions = findRegular(text, mentions)
@@ -95,7 +98,7 @@ func (n *Names) findListed(text string, mentions []Mention) []Mention {
 	return mentions
 }
 
-// nextCued is nextWord, but passes over most of those that no name starts like.
+// nextCued is like nextWord, but skips most words that no name starts with.
 func (n *Names) nextCued(text string, from int) (start, end int) {
 	at := min(n.starts.next(text, from), len(text)-1) // A word of one byte may end the text.
 	for at > from && classes[text[at]] != wide && inName[text[at-1]] != 0 {

@@ -30,12 +30,13 @@ func isMeant(text string, from, to int, oneWord bool) bool {
 }
 
 func continuesName(r rune) bool {
-	// From Thai on up are the scripts that put no space around a name.
+	// Scripts from Thai (U+0E00) upwards put no space around a name, so their letters do not
+	// continue it.
 	return r == '-' || r == '_' || r < 0x0e00 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-// isInvoked knows "/name", "$name", "/plugin:name" and "plugin:name"; but not
-// "and/name", "/name/more", or "$NAME", which is a variable.
+// isInvoked reports whether a name is written as a call: "/name", "$name", "/plugin:name" or
+// "plugin:name". It is false for "and/name", "/name/more" and the variable "$NAME".
 func isInvoked(before, name, after string) bool {
 	if strings.HasPrefix(after, "/") || len(after) > 1 && (after[0] == '.' || after[0] == ':') && classes[after[1]] == letter {
 		return false
@@ -57,7 +58,8 @@ func isInvoked(before, name, after string) bool {
 	return hasSign && (before == "" || strings.IndexByte(" \t\n`(*\"'", before[len(before)-1]) >= 0)
 }
 
-// isFolder knows "name/SKILL.md", "../name/", "skills/name" and a link whose target ends in the name.
+// isFolder reports whether a name is written as a skill's folder: "name/SKILL.md", "../name/",
+// "skills/name", or the end of a link's target.
 func isFolder(before, after string) bool {
 	switch {
 	case strings.HasPrefix(after, "/SKILL.md"):
@@ -80,7 +82,8 @@ func isFolder(before, after string) bool {
 
 const introMarks, introSpaces = `*"'[]`, " \t\n"
 
-// isIntroduced knows "name skill" and "use name", also in bold or in quotes.
+// isIntroduced reports whether a name is written as "use name" or "name skill", possibly in bold or
+// in quotes.
 func isIntroduced(before, after string) bool {
 	const marks, spaces, reach = introMarks, introSpaces, 32
 	if introLength(after) == 0 && (before == "" || introLength(before[len(before)-1:]) == 0) {

@@ -6,17 +6,17 @@ import (
 	"unicode/utf8"
 )
 
-// AnyName returns the set of every regular name: one of ASCII letters, digits,
-// "-" and "_". What it finds in a text is the same in any catalog. A name with a
-// dot, a space or another script could be any stretch of text, so of those it
-// holds only the ones given.
+// AnyName returns a set that matches every regular name, which is one made of ASCII letters,
+// digits, "-" and "_". The mentions found in a text then do not depend on the catalog. A name with
+// a dot, a space or a non-ASCII character cannot be recognised by its form, so the set has only
+// those that are in names.
 func AnyName(names []string) *Names {
 	n := NewNames(Irregular(names))
 	n.isOpen = true
 	return n
 }
 
-// Irregular returns those of some names that are found only if they are asked for.
+// Irregular returns the names that are not regular; see AnyName.
 func Irregular(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		start, end := nextWord(name, 0)
@@ -24,8 +24,8 @@ func Irregular(names []string) []string {
 	})
 }
 
-// Every mention of a regular name has one of these in it or beside it: a sign
-// and a name's byte, "](", the start of "use", or the middle of "skill".
+// regularCues has the byte pairs of which one occurs in or next to every mention of a regular name:
+// a punctuation mark before a letter, "](", the start of "use", or the middle of "skill".
 var regularCues = func() (c cues) {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	for kind, cue := range [][2]string{{"-_`/:$", letters}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
@@ -34,7 +34,8 @@ var regularCues = func() (c cues) {
 	return c
 }()
 
-// findRegular goes from cue to cue, and never cuts the text into words.
+// findRegular appends the mentions of regular names in text. It jumps from cue to cue instead of
+// splitting the text into words.
 func findRegular(text string, mentions []Mention) []Mention {
 	s := scan{text: text, mentions: mentions}
 	for i := regularCues.next(text, 0); i < len(text); i = regularCues.next(text, max(i+1, s.done-len("kill"))) {
@@ -115,7 +116,8 @@ func (s *scan) try(at int) {
 	case text[start] == '-':
 		return // An option.
 	case isWhole && kinds&joiner != 0 && start > 0 && end < len(text) && text[start-1]|text[end] < utf8.RuneSelf:
-		// Most are a name of several words between ASCII signs, which needs no closer look.
+		// The common case: a name of several words between ASCII punctuation or spaces. It needs no
+		// context.
 	case isWhole:
 		if !isMeant(text, start, end, kinds&joiner == 0) {
 			return
@@ -133,7 +135,8 @@ func (s *scan) try(at int) {
 	s.mentions = append(s.mentions, Mention{name, start})
 }
 
-// lowerCase writes all names to one buffer: an allocation for each took a fifth of the scan.
+// lowerCase returns name in lower case. All results share one buffer, because allocating each took
+// a fifth of the scan's time.
 func (s *scan) lowerCase(name string) string {
 	s.lowered.Grow(max(len(name), 256-s.lowered.Len()))
 	for _, c := range []byte(name) {

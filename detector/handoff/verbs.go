@@ -6,15 +6,16 @@ import (
 	"strings"
 )
 
-// supersedingVerbs say that two skills do one job, which is the opposite of a hand-off. The first letter
-// of each is left off, so that it is found in either case.
+// supersedingVerbs state that one skill replaces another, which is not a hand-off. Each lacks its
+// first letter, so that it matches with or without a capital.
 var supersedingVerbs = []string{
 	"eplaces ", "eplaced by", "upersedes", "uperseded by", "upercedes", "onsolidates", "onsolidated into",
 	"onsolidated from", "erged into", "romoted to", "romoted_to",
 }
 
-// Each verb has eight bytes or more, so four of them start at a multiple of five. Looking only
-// there takes 1% of a run, where a search of the text for each verb took 12%.
+// Every verb has at least eight bytes, so it contains four consecutive bytes that start at a
+// multiple of five in the text. Checking only those offsets takes 1% of a run. Searching for each
+// verb took 12%.
 const verbStride, gramBytes = 5, 4
 
 func gramAt(text string, at int) uint32 {
@@ -22,7 +23,7 @@ func gramAt(text string, at int) uint32 {
 	return (uint32(gram[0]) | uint32(gram[1])<<8 | uint32(gram[2])<<16 | uint32(gram[3])<<24) * 0x9e3779b1 >> 18
 }
 
-// verbsByGram has a bit for each verb that may hold a gram.
+// verbsByGram maps the hash of four bytes to a bit set of the verbs that may contain them.
 var verbsByGram = func() (table [1 << 14]uint16) {
 	for i, verb := range supersedingVerbs {
 		for at := range verbStride {

@@ -10,8 +10,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// Bounds says, from a skill's raw bytes, which names it surely hands work to, and which it surely does not.
-// It shares no code with the gate, so it leaves open what takes a parser to tell. The names are in lower case.
+// Bounds checks hand-offs against a skill's raw bytes. It returns the names that the skill
+// certainly hands off to, and those that it certainly does not. It shares no code with the gate, so
+// it omits names that it would need a parser to decide. names must be in lower case.
 func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 	var all, certain strings.Builder
 	isPlain := true

@@ -9,8 +9,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/handoff"
 )
 
-// HandOffs returns the names, of those given in lower case, that a skill hands
-// work to. It reads the files itself, and searches them once for each name.
+// HandOffs returns those of names, which must be in lower case, that a skill hands off to. It reads
+// the files itself, and searches them once for each name.
 func HandOffs(files corpus.Entry, names []string) []string {
 	pages := pagesOf(markdownOf(read(files)))
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {

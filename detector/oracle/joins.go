@@ -109,7 +109,8 @@ func (c *Catalog) shingleSets() [][]uint64 {
 	return sets
 }
 
-// stars turns any links into the one form that depends only on what they connect.
+// stars converts links to a canonical form: an edge from the first member of each connected set to
+// every other member.
 func stars(n int, links []Edge) (edges []Edge) {
 	groups := join.NewPartition(n)
 	for _, link := range links {

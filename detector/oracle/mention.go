@@ -26,7 +26,8 @@ var (
 	skillAfter   = regexp.MustCompile(`^[*"'\[\]]*[ \t\n]+skill($|[^[:alnum:]])`)
 )
 
-// isHandOff states the rule of package handoff a second time, in other terms, so that a slip in one shows.
+// isHandOff is an independent implementation of the rule in package handoff, written with regular
+// expressions, so that a mistake in either shows up as a difference.
 func (p page) isHandOff(from, to int) bool {
 	name := p.text[from:to]
 	for from > 0 && to < len(p.text) && p.text[from-1] == '_' && p.text[to] == '_' {

@@ -1,6 +1,6 @@
-// Package oracle keeps each fast path of the gate beside a slow twin that
-// looks at every pair, for tests, probes and benchmarks. The twins are not
-// stages, so no mutant can break both sides at once.
+// Package oracle pairs each fast algorithm of the gate with a slow, simple one that looks at every
+// pair. Tests, the self-test and benchmarks compare their results. The slow versions are not stages
+// of the gate, so a mutant cannot break both sides at once.
 package oracle
 
 import (
@@ -18,7 +18,8 @@ import (
 // An Edge is one fact about two skills or scenarios, by their positions.
 type Edge struct{ A, B, Value int }
 
-// A Twin is two ways to one sorted answer. Both start from the same data, and use every core.
+// A Twin is a fast and a slow way to compute the same sorted result. Both start from the same data,
+// and use every core.
 type Twin struct {
 	Name       string
 	Fast, Slow func() []Edge
@@ -70,7 +71,8 @@ func (c *Catalog) Skills() int { return len(c.names) }
 // Scenarios is the number of scenarios that were read.
 func (c *Catalog) Scenarios() int { return len(c.scenarios) }
 
-// Twins returns those that the catalog has anything for.
+// Twins returns the twins that apply to the catalog: those for skills, those for scenarios, or
+// both.
 func (c *Catalog) Twins() (twins []Twin) {
 	if len(c.names) > 0 {
 		twins = append(twins, c.handOffs(), c.judgedPairs(), c.copies(), c.cosines())

@@ -7,7 +7,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// ownWords returns the count of a body's words that stand in long stretches which few different bodies have.
+// ownWords returns a function that counts a body's own words: those in long runs that few different
+// bodies have.
 func (c *Catalog) ownWords() func(body int) int {
 	type shingle [5]uint32
 	holders := sync.OnceValue(func() map[shingle]int {

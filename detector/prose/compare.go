@@ -2,13 +2,13 @@ package prose
 
 import "math"
 
-// A Comparer measures single pairs of a space. It is for one goroutine.
+// A Comparer measures single pairs in a space. It is not safe for concurrent use.
 type Comparer struct {
 	space Space
 	dense []float32
 }
 
-// Comparer returns a new one.
+// Comparer returns a new Comparer.
 func (s Space) Comparer() Comparer { return Comparer{s, make([]float32, s.catalog.lexicon.Len())} }
 
 const sharedTop = 6
@@ -19,13 +19,14 @@ type product struct {
 	weight float32
 }
 
-// Compare returns a pair's score, and the six tokens that add most to it; of equal ones, the first by spelling.
+// Compare returns the score of a pair, and the six words that contribute most to it. Ties are
+// sorted alphabetically.
 func (c Comparer) Compare(a, b int) (score float64, top []string) {
 	left, right := c.space.Vectors[a], c.space.Vectors[b]
 	for i, term := range left.Terms {
 		c.dense[term] = left.Weights[i]
 	}
-	var heaviest [sharedTop + 1]product // The last is where the lightest falls off.
+	var heaviest [sharedTop + 1]product // The extra element receives the one that is pushed out.
 	for i, term := range right.Terms {
 		score += float64(c.dense[term]) * float64(right.Weights[i])
 		weight := c.dense[term] * right.Weights[i]

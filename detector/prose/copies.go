@@ -25,7 +25,8 @@ func (s *Shingles) OfLonger(l Link) float64 {
 	return float64(l.Shared) / float64(max(1, s.sizes[l.A], s.sizes[l.B]))
 }
 
-// sameShare is how much of the longer of two copies the other holds, if they are one text and not a part and its whole.
+// sameShare is how much of the longer of two copies must occur in the shorter for them to be the
+// same text. Below that, one is a part of the other.
 const sameShare = 0.75
 
 // AreSame reports whether two copies are one text.
@@ -33,11 +34,14 @@ func (s *Shingles) AreSame(l Link) bool { return s.OfLonger(l) >= sameShare }
 
 func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
 
-// A need gives the shingles of a body that a longer one must hold.
+// A need returns how many of a body's shingles must occur in a longer body for the two to be
+// linked.
 type need func(body int) int
 
-// Copies returns links between copies: bodies of which the shorter has what CopyNeed asks in the other. Links connect every set of copies and
-// every set of the same text, and join each part to each whole that holds it.
+// Copies returns links between copies: pairs in which the longer body has at least CopyNeed of the
+// shorter one's shingles. It does not return every such pair. The links are enough to connect each
+// set of copies and each set with the same text, and to join every part to every whole that
+// contains it.
 func (s *Shingles) Copies(percent int) (links []Link) {
 	connected, needs := join.NewPartition(len(s.texts)), make([]int, len(s.texts))
 	for body := range needs {
@@ -80,14 +84,15 @@ func (s *Shingles) partsAndWholes(bodies []int, least need, same join.Partition)
 	return links
 }
 
-// Among visits the pairs of some bodies of which the shorter has percent or
-// more of its shingles in the other. If visit returns true, the two are joined,
-// and no pair within what is joined is visited again. maxFailures is as in join.Linker.
+// Among visits the pairs of bodies in which at least percent of the shorter one's shingles occur in
+// the other. If visit returns true, the two are joined in one set, and no further pair within that
+// set is visited. maxFailures is as in join.Linker.
 func (s *Shingles) Among(bodies []int, percent, maxFailures int, visit func(Link) (joins bool)) {
 	s.among(bodies, func(body int) int { return percentOf(s.sizes[body], percent) }, maxFailures, visit)
 }
 
-// neededBy is what the shorter of two bodies needs. Of two with one length, either may be taken for it.
+// neededBy returns least for the shorter of two bodies. If they have the same length, it returns
+// the smaller value.
 func (s *Shingles) neededBy(a, b int, least need) int {
 	switch {
 	case s.sizes[a] < s.sizes[b]:
@@ -138,7 +143,7 @@ type Splitter struct {
 	spread   []uint32
 }
 
-// Splitter counts each of the groups as one skill.
+// Splitter returns a Splitter in which each of groups counts as one skill.
 func (s *Shingles) Splitter(groups [][]int) Splitter {
 	return Splitter{s, join.Spread(s.shared, s.tokens, groups)}
 }
@@ -146,7 +151,8 @@ func (s *Shingles) Splitter(groups [][]int) Splitter {
 // fewOthers is how many skills may hold a shingle that still counts as a pair's own: a skill is often forked twice.
 const fewOthers = 3
 
-// Split returns the shares of the shorter body that the other holds, and that few and many more skills hold too.
+// Split returns the share of the shorter body that occurs in the other, in two parts: text that few
+// other skills have, and text that many have.
 func (s Splitter) Split(a, b int) (own, common float64) {
 	left, right := s.shingles.shared[a], s.shingles.shared[b]
 	for len(left) > 0 && len(right) > 0 {

@@ -10,12 +10,13 @@ import (
 // bodyShare is the body's part of a skill's vector; the name and description have the rest.
 const bodyShare = 2.0 / 3
 
-// Distinctive weighs each skill by what sets it apart: TF-IDF over its body,
-// without boilerplate and hand-offs, added to the same over its name and
-// description. Siblings are then discounted.
+// Distinctive returns a space in which each skill's vector shows what sets it apart. It is the
+// TF-IDF of the body, without boilerplate and hand-off sentences, plus that of the name and
+// description. Scores between sibling skills are reduced.
 func Distinctive(c Catalog) Space {
 	termOf, idf := c.Terms.Of, c.Terms.Rarity
-	// Until it is weighed, a vector is its body's counts and then its header's.
+	// In this first pass, a vector holds the term counts of the body, followed by those of the name
+	// and description.
 	vectors, terms, bodyTerms := make([]Vector, len(c.Texts)), make([][]uint32, len(c.Texts)), make([]int, len(c.Texts))
 	parallel.Workers(len(c.Texts), func() func(int) {
 		counts := newTally(len(termOf))

@@ -10,7 +10,7 @@ import (
 
 const passageWords = 50
 
-// A Passage is a block of text and each body that keeps it.
+// A Passage is a block of text, given by its position in each body that contains it.
 type Passage []Keeper
 
 // A Keeper is one body's copy of a passage.
@@ -22,14 +22,14 @@ type Keeper struct {
 // Words is the passage's length in its first member.
 func (p Passage) Words() int { return p[0].End - p[0].Start }
 
-// Passages returns each block of 50 words or more that bodies of different
-// sets keep, once, the most repeated text first. A set is bodies that are
-// known to be alike. pick may drop members; it returns nil to drop the block.
-// After them come the blocks that stand twice in one body.
+// Passages returns the blocks of 50 words or more that occur in bodies of different sets, starting
+// with those that repeat the most text. setOf gives the set of each body; a set is bodies already
+// known to be alike. These are followed by the blocks that occur twice in one body. pick may remove
+// members from a passage, or return nil to skip it.
 func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages []Passage) {
 	type candidate struct {
 		Passage
-		repeated int // words that one home for the block would save
+		repeated int // the words that would be saved by keeping the block in one place
 	}
 	var candidates []candidate
 	for _, seed := range s.seeds(setOf) {
@@ -101,7 +101,8 @@ type window struct {
 	isAcrossSets bool
 }
 
-// seeds returns one window from each stretch of text that has the same members throughout.
+// seeds returns starting points for passages: one 50-word window from each run of text that occurs
+// in the same bodies throughout.
 func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 	repeats, ids := s.repeatedWindows()
 	known := make([]window, ids)
@@ -119,7 +120,8 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 			if !w.isAcrossSets {
 				continue
 			}
-			// Only a window's first member can make it a seed, so that a seed has all its members.
+			// Only the first body with a window can start a seed. That way, the seed collects all
+			// bodies that have it.
 			isFirst := w.last != 0
 			continues := i > 0 && list[i-1].Position+1 == repeat.Position && known[list[i-1].ID].members == w.members
 			if w.last = 0; isFirst && !continues {
@@ -137,7 +139,8 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 	return seeds
 }
 
-// repeatedWindows hashes only within runs of shared shingles: no passage lies outside them.
+// repeatedWindows finds the 50-word windows that occur more than once. It hashes only runs of
+// shared shingles, since no passage can lie outside them.
 func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
 	long, total := make([][]Span, len(s.texts)), 0
 	parallel.Workers(len(long), func() func(int) {

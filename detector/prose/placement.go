@@ -21,7 +21,8 @@ func place(repeats []intern.Repeat, words int) placement {
 	return p
 }
 
-// appendRuns adds, to an empty list, the stretches of a body in which every shingle is shared, and passes keep.
+// appendRuns appends to runs, which must be empty, the spans of a body in which every shingle is
+// shared with another body and satisfies keep.
 func (s *Shingles) appendRuns(runs []Span, body int, keep func(shingle uint32) bool) []Span {
 	shingles := s.placed[body].shingles
 	for block, starts := range s.placed[body].starts {

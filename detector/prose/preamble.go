@@ -8,16 +8,18 @@ import (
 // Some catalogs put one long preamble in every skill. It can be nine tenths of a body, and yet says nothing of its job.
 // In the catalog that showed this, the shortest skills have some 400 words of their own, and 40 skills have the preamble.
 const (
-	// HouseSpread is the number of different bodies that makes text the house's.
+	// HouseSpread is the number of different bodies that must contain some text for it to count as
+	// boilerplate.
 	HouseSpread = 5
 	// OwnStretch is the fewest words in a row that count as a body's own. Edits to a copy leave shorter ones.
 	OwnStretch = 30
-	// LeastOwn is the fewest such words that make a job of their own.
+	// LeastOwn is the fewest such words with which a skill has a job of its own.
 	LeastOwn = 150
 )
 
-// CopyNeed is how many of a body's shingles another must hold for it to be a copy: a percentage of them all, and
-// if the body has text of its own beside the house's, half of that text too.
+// CopyNeed returns how many of a body's shingles must occur in another for it to be a copy. That is
+// percent of them. If the body is mostly boilerplate but has enough text of its own, half of that
+// text must occur too.
 func (s *Shingles) CopyNeed(body, percent int) int {
 	size := s.sizes[body]
 	least := percentOf(size, percent)
@@ -38,7 +40,8 @@ func (s *Shingles) CopyNeed(body, percent int) int {
 	return max(least, size-own/2)
 }
 
-// countBodies takes equal bodies for one, so that mirrors make no text the house's.
+// countBodies counts the distinct bodies that contain each shingle. Identical bodies count once, so
+// that copies are not mistaken for boilerplate.
 func (s *Shingles) countBodies() []uint32 {
 	var firsts [][]int
 	isSeen := map[[2]uint64]bool{}

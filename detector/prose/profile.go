@@ -6,14 +6,14 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// Terms is what each word counts as in one catalog, and for how much.
+// Terms maps the words of a catalog to terms (stems), and holds each term's rarity.
 type Terms struct {
 	Of       []uint32  // by word
 	Rarity   []float32 // by term
 	Profiles []Profile // by text
 }
 
-// A Profile is the terms of each part of a text, weighed by their count and their rarity. Each list has a length of 1.
+// A Profile holds the weighted terms of each part of a text. Each list has length 1 as a vector.
 type Profile struct{ Name, Description, Body []Weighted }
 
 // Weighted is a term with its weight.

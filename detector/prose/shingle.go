@@ -44,18 +44,18 @@ func ShinglesOf[Word uint32 | uint64](body []Word, into []uint64) []uint64 {
 	return windows(body, shingleWords, into)
 }
 
-// Shingles indexes the 5-word runs of a catalog's bodies.
+// Shingles indexes the five-word sequences ("shingles") of a catalog's bodies.
 //
-// Invariant: only shingles that two bodies hold are kept; the others are only
-// counted. On real catalogs that is about one in five, and it settles most
-// bodies at once, for one with a tenth of its own is a copy of nothing.
+// It stores only shingles that occur in two or more bodies, which is about one in five on real
+// catalogs. The others are only counted. That rules out most bodies at once: if more than a tenth
+// of a body's shingles are unique, it is not a copy.
 type Shingles struct {
 	texts            []Text
 	sizes            []int      // distinct shingles in each body
 	shared           [][]uint32 // those that another body has too, rarest first
 	tokens           int
 	placed           []placement
-	repeating        []int // bodies that repeat enough of their own shingles in a row for a passage
+	repeating        []int // bodies that may contain the same passage twice
 	meter            *join.Meter
 	spreadOverBodies func() []uint32
 }

@@ -5,8 +5,8 @@ import "slices"
 // minSeries is the number of names with one first word that makes a series.
 const minSeries = 3
 
-// siblings knows the skills that read alike because they were made as
-// counterparts, such as aws-deploy and azure-deploy. They are the commonest false alarm.
+// siblings recognises skills that read alike because they were written as counterparts, such as
+// aws-deploy and azure-deploy. They are the most common false alarm.
 type siblings struct {
 	names   [][]uint32 // by skill, as terms
 	series  map[uint32]int
@@ -30,8 +30,8 @@ func newSiblings(c Catalog, termOf []uint32, vectors []Vector) siblings {
 	return s
 }
 
-// discount takes up to half off the score of siblings: less the closer they
-// are, and nothing if they are the same.
+// discount reduces the score of a pair of siblings by up to half. The closer they are, the smaller
+// the reduction.
 func (s siblings) discount(a, b int, cosine float64) float64 {
 	if s.are(a, b) {
 		return cosine * (1 + cosine) / 2
@@ -39,8 +39,8 @@ func (s siblings) discount(a, b int, cosine float64) float64 {
 	return cosine
 }
 
-// are reports whether two names set their skills apart: each has a word of its
-// own, and they are of one series, or neither skill ever uses the other's word.
+// are reports whether a and b are siblings. Each name must have a word that the other lacks. In
+// addition, either the names belong to one series, or neither skill uses the other's word anywhere.
 func (s siblings) are(a, b int) bool {
 	lacks := func(terms []uint32, skill int) bool {
 		return slices.ContainsFunc(s.names[skill], func(term uint32) bool { return !slices.Contains(terms, term) })

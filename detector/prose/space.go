@@ -27,7 +27,8 @@ type Space struct {
 // A Catalog is the texts to weigh.
 type Catalog struct {
 	Texts []Text
-	// Groups count as one skill each, and Boilerplate is left out. Raw needs neither those nor Terms.
+	// Each of Groups counts as one skill, and the spans in Boilerplate are ignored. Raw does not
+	// need these fields or Terms.
 	Groups      [][]int
 	Boilerplate [][]Span
 	Terms       Terms
@@ -69,7 +70,8 @@ func (s Space) Above(threshold float64) []Match {
 	return s.adjusted(join.Cosines(s.Vectors, s.catalog.lexicon.Len(), threshold, s.catalog.meter), threshold)
 }
 
-// Nearest is Above among the wanted pairs of a distinctive space, by a bounded search that can miss some.
+// Nearest is like Above, but considers only pairs for which wanted is true, and uses an approximate
+// search that can miss some. The space must come from Distinctive.
 func (s Space) Nearest(threshold float64, wanted func(a, b int) bool) []Match {
 	return s.adjusted(join.Nearest(s.Vectors, s.spread, threshold, wanted, s.catalog.meter), threshold)
 }

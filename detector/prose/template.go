@@ -8,7 +8,8 @@ import (
 // commonSpread is the number of skills that makes a shingle template or boilerplate.
 const commonSpread = 3
 
-// common returns the test for such shingles. Each of the groups counts as one skill.
+// common returns a function that reports whether a shingle occurs in at least commonSpread of
+// groups.
 func (s *Shingles) common(groups [][]int) func(shingle uint32) bool {
 	spread := join.Spread(s.shared, s.tokens, groups)
 	return func(shingle uint32) bool { return spread[shingle] >= commonSpread }
@@ -21,9 +22,10 @@ func (s *Shingles) Boilerplate(groups [][]int) [][]Span {
 	return spans
 }
 
-// Templates partitions the groups by template. Two are linked if half or more
-// of each body is shingles that they share with a third. The first skill of a
-// group stands for it. It also returns how much of each group's body is such text.
+// Templates partitions groups by the template that they come from. Two groups are linked if at
+// least half of each body consists of shingles that they share with each other and with a third
+// group. A group is represented by its first skill. The second result is the share of each group's
+// body that is such text.
 func (s *Shingles) Templates(groups [][]int, maxFailures int) (join.Partition, []float64) {
 	isCommon := s.common(groups)
 	sets, shares := make([][]uint32, len(groups)), make([]float64, len(groups))

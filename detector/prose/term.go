@@ -14,7 +14,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// isEmptyWord knows the words that say nothing of a job: function words, and those that every description has.
+// isEmptyWord has the words that say nothing about a skill's job: function words, and words that
+// most descriptions use.
 var isEmptyWord = func() map[string]bool {
 	set := map[string]bool{}
 	for _, word := range slices.Concat(functionWords, strings.Fields(`
@@ -25,8 +26,8 @@ var isEmptyWord = func() map[string]bool {
 	return set
 }()
 
-// Term returns the stem that a word in lower case counts as, so that "testing", "tested" and "tests" meet.
-// It is empty for a word that does not count.
+// Term returns the stem of a lower-case word, so that "testing", "tested" and "tests" are the same
+// term. It returns "" for a word that is ignored.
 func Term(word string) string {
 	if _, first := utf8.DecodeRuneInString(word); first == len(word) || isEmptyWord[word] {
 		return ""
@@ -47,7 +48,8 @@ func Stem(word string) string {
 // NoTerm is the term of a word that does not count.
 const NoTerm = math.MaxUint32
 
-// TermsOf gives each word of a lexicon its term. A term has the number of its shortest word, which is how it is shown.
+// TermsOf maps each word of lexicon to its term. A term is represented by the number of its
+// shortest word, which is also how it is displayed.
 func TermsOf(lexicon *intern.Strings) []uint32 {
 	stems := make([]string, lexicon.Len())
 	parallel.For(len(stems), func(word int) { stems[word] = Term(lexicon.String(uint32(word))) })
@@ -69,8 +71,9 @@ func TermsOf(lexicon *intern.Strings) []uint32 {
 	return termOf
 }
 
-// Rarity is the inverse document frequency of a term that some of all entries hold.
-// Without the 1, what every entry of a small catalog says would count for nothing, and the benchmark ranks no better.
+// Rarity returns the inverse document frequency of a term that holders of all entries contain. The
+// added 1 keeps a term that every entry of a small catalog has from counting for nothing. Leaving
+// it out did not improve the ranking.
 func Rarity(holders, all int) float32 {
 	return float32(1 + math.Log(float64(all+1)/float64(holders+1)))
 }

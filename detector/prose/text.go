@@ -13,9 +13,9 @@ import (
 // A Text is all that is kept of a skill's prose: its words, as numbers.
 type Text struct {
 	Name        []uint32
-	Description []uint32 // without the sentences that hand work on
+	Description []uint32 // without the sentences that contain a hand-off
 	Body        []uint32
-	HandOffs    []Span // the sentences of the body that hand work on
+	HandOffs    []Span // the sentences of the body that contain a hand-off
 
 	FirstLine int      // of the body, in its file
 	LineEnds  []uint32 // the number of words up to the end of each line
@@ -43,7 +43,7 @@ func (t *Text) Lines(first, n int) Span {
 	return Span{wordsBefore(first), wordsBefore(first + n)}
 }
 
-// A Reader turns skills into texts. It is for one goroutine.
+// A Reader splits skills into words. It is not safe for concurrent use.
 type Reader struct{ splitter }
 
 // NewReader returns a reader that numbers words in the given lexicon.
@@ -51,7 +51,8 @@ func NewReader(lexicon *intern.Strings) *Reader {
 	return &Reader{splitter{lexicon: lexicon}}
 }
 
-// Split returns a skill's words, and the sentence around each offset; it is empty for one past the end.
+// Split returns a skill's words. It also returns the sentence around each byte offset in
+// inDescription and inBody, as a span of words. An offset past the end gives an empty span.
 func (r *Reader) Split(skill corpus.Source, inDescription, inBody []int) (text Text, ofDescription, ofBody []Span) {
 	r.split(cmp.Or(skill.DeclaredName, skill.Name))
 	text.Name = slices.Clone(r.words)
@@ -66,7 +67,8 @@ func (r *Reader) Split(skill corpus.Source, inDescription, inBody []int) (text T
 	return text, ofDescription, ofBody
 }
 
-// SetHandOffs takes the sentences, ascending, that name another skill. It reuses the lists.
+// SetHandOffs records the sentences that name another skill, and removes them from the description.
+// Both lists must be in ascending order, and are modified.
 func (t *Text) SetHandOffs(ofDescription, ofBody []Span) {
 	distinct := func(spans []Span) []Span {
 		return slices.Compact(slices.DeleteFunc(spans, func(s Span) bool { return s == Span{} }))

@@ -37,7 +37,8 @@ func agreeing(a, b []uint32) (length int) {
 	return length
 }
 
-// isVaried reports whether half of a block's five-word runs differ. Rows of a table that repeat each other are no passage.
+// isVaried reports whether at least half of a block's five-word sequences are distinct. It rules
+// out tables whose rows repeat each other.
 func isVaried(block []uint32) bool { return 2*len(windowSet(block, shingleWords)) >= len(block) }
 
 // A Repeat is a block of a skill's body that stands in one of its own bundled files too.
@@ -82,8 +83,9 @@ func (r *Reader) RepeatsIn(text *Text, skill corpus.Source) (repeats []Repeat) {
 	return repeats
 }
 
-// lineEnds is the set of the starts and ends of a text's lines. Most bundled files share none with their skill's
-// body, and need not be cut into words. A block whose lines were all wrapped anew is therefore missed.
+// lineEnds is the set of the first and last bytes of a text's lines. It is a quick filter: most
+// bundled files share none with their skill's body, and need not be split into words. As a result,
+// a block in which every line was rewrapped is missed.
 type lineEnds map[string]bool
 
 const (

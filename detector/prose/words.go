@@ -1,5 +1,8 @@
-// Package prose compares what skills say: copies, templates and shared
-// passages by their shingles, and closeness by cosine.
+// Package prose compares the text of skills.
+//
+// Text is split into words, which are numbered. Copies, templates and shared passages are found
+// through shingles: hashes of every five consecutive words. Similar wording is measured by the
+// cosine of TF-IDF vectors over word stems.
 package prose
 
 import (
@@ -113,7 +116,7 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || intern.IsSuperscript(r)
 }
 
-// isMark knows the vowel signs and accents that are part of a word.
+// isMark reports whether r is a vowel sign or an accent, which is part of a word.
 func isMark(r rune) bool {
 	return r >= 0x300 && unicode.In(r, unicode.Mn, unicode.Mc) && !unicode.Is(unicode.Variation_Selector, r)
 }

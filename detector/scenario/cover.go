@@ -10,12 +10,12 @@ type Cover struct {
 	Covered, By Print
 	// Rows and ByRows are lines of Examples, pair by pair; 0 stands for a scenario without.
 	Rows, ByRows []int
-	IsWhole      bool // no run of Covered is left
-	IsStart      bool // By goes on
+	IsWhole      bool // every row of Covered is covered
+	IsStart      bool // By has more steps after those of Covered
 	IsRetagged   bool // their tags differ
 }
 
-// covering is a suite's runs. All else is by print.
+// covering holds the runs of a suite. Its other fields are indexed by scenario.
 type covering struct {
 	runs            []run
 	backgrounds     [][2][]uint64
@@ -24,8 +24,9 @@ type covering struct {
 
 func (r run) whole() uint64 { return r.chain[len(r.chain)-1] }
 
-// Covers finds, for each run, an equal one with the same tags, or else the longest that starts with it.
-// Of equal runs it keeps the one in the larger outline, or else the first.
+// Covers finds the runs that another run covers. A run is covered by an equal one with the same
+// tags, or else by the longest run that starts with it. Among equal runs, the one in the largest
+// outline is kept, or else the first.
 func Covers(prints []Print, usual Types) (covers []Cover) {
 	c := expand(prints, usual)
 	equal, longest := c.equalKeepers(), c.longestKeepers()
@@ -75,7 +76,7 @@ func (c *covering) isBetter(a, b run) bool {
 	return cmp.Or(c.lengths[a.print]-c.lengths[b.print], c.counts[a.print]-c.counts[b.print]) > 0
 }
 
-// equalKeepers is by a whole run's hash and its tags.
+// equalKeepers maps the hash and tags of a run to the run that is kept among those equal to it.
 func (c *covering) equalKeepers() map[[2]uint64]int {
 	keeper := make(map[[2]uint64]int, len(c.runs))
 	for i, one := range c.runs {
@@ -87,7 +88,7 @@ func (c *covering) equalKeepers() map[[2]uint64]int {
 	return keeper
 }
 
-// longestKeepers is by a whole run's hash.
+// longestKeepers maps the hash of each run to the longest run that starts with it.
 func (c *covering) longestKeepers() map[uint64]int {
 	keeper := make(map[uint64]int, len(c.runs))
 	for i, one := range slices.Backward(c.runs) {
@@ -98,7 +99,8 @@ func (c *covering) longestKeepers() map[uint64]int {
 			keeper[hash] = i
 		}
 	}
-	// A run may end within another's Background. Of the runs under one Background, only one that beats the earlier can matter.
+	// A run may equal the start of another's Background. Runs under one Background share those
+	// hashes, so offer them only for a run that is better than the previous ones.
 	type under struct {
 		first *uint64
 		salt  uint64

@@ -13,7 +13,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// An encoding writes lengths and terminators, so that no text can pass for structure.
+// An encoding is the input to a digest. It includes lengths and terminators, so that different
+// structures never give the same bytes.
 type encoding []byte
 
 func (e encoding) count(n int) encoding { return binary.AppendUvarint(e, uint64(n)) }
@@ -26,7 +27,8 @@ func (e encoding) words(s string) encoding {
 	return append(e, '\n')
 }
 
-// verbatim is words where that loses nothing, which keeps most digests as baselines have them.
+// verbatim appends s without normalising its spacing. If s has only single spaces, the result is
+// the same as for words, which keeps most digests equal to those in existing baselines.
 func (e encoding) verbatim(s string) encoding {
 	plain := e.words(s)
 	if written := plain[len(e) : len(plain)-1]; s == "" || len(written) == len(s)+1 && string(written[:len(s)]) == s {
@@ -38,13 +40,14 @@ func (e encoding) verbatim(s string) encoding {
 // A spelling writes the text of a step or a cell.
 type spelling func(encoding, string) encoding
 
-// exact is for values, which reach a step as they were typed.
+// exact is the spelling for values, which are passed to a step as they were typed.
 func exact(e encoding, s string) encoding { return e.verbatim(s) }
 
-// folded ignores case and spacing, but not in the values that a step passes on.
+// folded is the spelling for step text. It ignores case and spacing, except inside quoted values.
 func folded(e encoding, s string) encoding { return e.verbatim(tidy(s, strings.ToLower)) }
 
-// tidy gives the text outside quotes and placeholders one spelling and single spaces, and one more change.
+// tidy normalises the text of a step outside quotes and placeholders. It applies Unicode
+// normalisation, then change, and collapses spaces.
 func tidy(s string, change func(string) string) string {
 	var out strings.Builder
 	out.Grow(len(s))
@@ -98,8 +101,9 @@ func parts(s string) iter.Seq2[string, bool] {
 	}
 }
 
-// closing returns the end of the value that a mark opens, or -1. A quote before a word is more likely to open
-// one within the value, as in a selector or JSON, so it closes only if no other does.
+// closing returns the end of the value that opener starts at offset at, or -1 if it is not closed.
+// A quote directly before a word more likely opens a nested quotation, as in JSON or a selector, so
+// it is used only if no other quote closes the value.
 func closing(s string, at int, opener rune) int {
 	closer := []rune(closers)[slices.Index([]rune(openers), opener)]
 	start, isEscaped, fallback := at+utf8.RuneLen(opener), false, -1
@@ -124,7 +128,7 @@ func endsInWord(s string) bool {
 	return isInWord(r) && r < firstUnspaced
 }
 
-// From Thai on up are the scripts that put no space around a quote.
+// firstUnspaced is the start of Thai. Scripts from there upwards put no space around a quote.
 const firstUnspaced = 0x0e00
 
 func startsWord(s string) bool {
@@ -156,7 +160,7 @@ func (e encoding) digest() Digest {
 	return Digest(sum[:len(Digest{})])
 }
 
-// with joins two digests. With none, a digest is itself.
+// with combines two digests. If other is zero, it returns d.
 func (d Digest) with(other Digest) Digest {
 	if other == (Digest{}) {
 		return d

@@ -21,8 +21,9 @@ func (g Group) FormerKeys() []Digest {
 	return keys
 }
 
-// Former returns the print as earlier releases computed it. They all kept the whitespace around a media type,
-// and one also compared values after NFKC and took the tags of all Examples as one.
+// Former returns the fingerprint as earlier releases computed it, so that their baselines still
+// match. All of them kept the whitespace around a media type. One also normalised values with NFKC,
+// and merged the tags of all Examples.
 func (p Print) Former() []Print {
 	if p.Source == nil {
 		return nil
@@ -76,7 +77,7 @@ func respeltTable(table corpus.Table, spell func(string) string) (rows corpus.Ta
 	return rows
 }
 
-// looseKey is the first release's, which ignored all case and spacing.
+// looseKey returns the key that the first release used, which ignored all case and spacing.
 func (g Group) looseKey() Digest {
 	source := g.Members[0].Source
 	if source == nil {

@@ -31,7 +31,8 @@ const (
 // Node returns the scenario's folder, with a final slash.
 func (p Print) Node() string { return path.Dir(p.Path) + "/" }
 
-// A Group is scenarios that are the same in one way. Each has a partner in it.
+// A Group is a set of scenarios that are the same in one way. Every member has a partner in the
+// group, which it can be reported with.
 type Group struct {
 	Kind    Kind
 	Key     Digest // what they have in common
@@ -85,7 +86,8 @@ func (k Kind) key(p Print) Digest {
 	}
 }
 
-// A side is what two members must both differ in to be partners.
+// A side holds the properties in which two members must differ to be partners: their location and,
+// except for exact duplicates, the part that is not the same.
 type side struct {
 	place   place
 	variant Digest
@@ -139,7 +141,8 @@ const maxPairedPlaces = 50
 // Pairs returns one pair of partners for each two nodes (under All, each two
 // scenarios). Past 50 of them, each is paired with the first only.
 func (g Group) Pairs() (pairs [][2]Print) {
-	// Two members of a place that differ are enough to find a partner for anyone.
+	// Keep at most two different members for each place. That is enough to find a partner for any
+	// other member.
 	var places [][]Print
 	position := map[place]int{}
 	for _, member := range g.Members {

@@ -28,7 +28,8 @@ const (
 
 var number = regexp.MustCompile(`(?:\B-)?\b\d+(?:[.,]\d+)*\b`)
 
-// A pattern is a step cut into fixed text and values: one more of the first than of the second.
+// A pattern is a step split into values and the fixed text around them. fixed has one more element
+// than values.
 type pattern struct{ fixed, values []string }
 
 func patternOf(text string) pattern {
@@ -56,7 +57,8 @@ func patternOf(text string) pattern {
 	return p
 }
 
-// Outlines takes prints in which each file's are together.
+// Outlines finds the scenarios that could be merged into an outline. The scenarios of each file
+// must be adjacent in prints.
 func Outlines(prints []Print) []Outline {
 	var files [][]Print
 	for len(prints) > 0 {
@@ -149,7 +151,8 @@ func (o *Outline) tabulate(values corpus.Table) {
 	}
 }
 
-// columnName takes the nearest word that is not a short one: what a number counts, or else what stands before the value.
+// columnName chooses a name for a column of Examples from the text around its value. It takes the
+// nearest word of four letters or more, preferring the following word, as in "3 crates".
 func columnName(before, after string, isTaken func(string) bool) string {
 	const shortest = 4
 	words := func(text string) []string {

@@ -5,20 +5,23 @@ import (
 	"slices"
 )
 
-// A Repeat is a run of steps that stands in several scenarios. No longer run that holds it stands in all of them.
+// A Repeat is a sequence of steps that occurs in several scenarios. It is maximal: no longer
+// sequence that contains it occurs in all of them.
 type Repeat struct {
 	Key    Digest
 	Length int     // in steps
 	Places []Place // one for each scenario, in their order
 }
 
-// A Place is where a run first starts in a scenario: positions among the prints, and among that one's steps.
+// A Place says where a sequence first starts: the position of the scenario, and of the step within
+// it.
 type Place struct{ Print, Step int }
 
 // The least steps of a repeat, and the least scenarios.
 const minRepeat, minRepeaters = 3, 3
 
-// maxLoop is where a run stops growing if it recurs within its scenarios. One step many times over would else take quadratic time.
+// maxLoop is the length at which a sequence stops growing if it recurs within its scenarios.
+// Otherwise one step repeated many times would take quadratic time.
 const maxLoop = 64
 
 // repeating has each scenario's steps as numbers.
@@ -27,7 +30,8 @@ type repeating struct {
 	steps  [][]uint64
 }
 
-// Repeats grows each run of three steps to the right, and parts its places wherever they go on differently.
+// Repeats finds the repeated sequences of steps. It starts from every sequence of three steps, and
+// extends it to the right, splitting its occurrences wherever they continue differently.
 func Repeats(prints []Print, usual Types) (repeats []Repeat) {
 	r := repeating{prints: prints, steps: make([][]uint64, len(prints))}
 	hasher, starts := runner{usual: usual}, map[[minRepeat]uint64][]Place{}
@@ -66,7 +70,9 @@ func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 	isLongest = true
 	for _, places := range r.byStepAt(run.Places, -1) {
 		if len(places) == len(run.Places) {
-			return nil, false // The run that starts a step earlier grows wherever this one would.
+			// Every occurrence has the same step before it, so the sequence that starts there
+			// covers this one.
+			return nil, false
 		}
 		isLongest = isLongest && scenariosIn(places) < holders
 	}
@@ -79,7 +85,7 @@ func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 	return longer, isLongest
 }
 
-// byStepAt parts places by the step at an offset from each. It leaves out those that have none there.
+// byStepAt groups places by the step at offset from each. It omits places that have no step there.
 func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
 	parts := map[uint64][]Place{}
 	for _, place := range places {
@@ -90,7 +96,7 @@ func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
 	return parts
 }
 
-// scenariosIn takes places in the order of their scenarios.
+// scenariosIn counts the different scenarios in places, which must be sorted by scenario.
 func scenariosIn(places []Place) (count int) {
 	for i, place := range places {
 		if i == 0 || place.Print != places[i-1].Print {

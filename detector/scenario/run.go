@@ -12,13 +12,14 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// A run is what Cucumber makes of a scenario, or of one row of its Examples.
+// A run is one execution of a scenario: a plain scenario, or an outline with one row of its
+// Examples filled in.
 type run struct {
 	print int
 	line  int // of the row, or 0
 	// chain has a hash for the Background with the first step, then one more for each further step.
 	chain []uint64
-	salt  uint64 // in each hash, for the tags and the unused columns that set it apart
+	salt  uint64 // mixed into each hash; covers the distinguishing tags and unused columns
 	tags  uint64 // stands for all of its tags
 }
 
@@ -28,7 +29,8 @@ const maxRunBytes = 64 << 20
 // maxFilledBytes is twice the most that a whole feature file may have.
 const maxFilledBytes = 2 << 20
 
-// LimitRuns sets aside the outlines with which one file's would expand past the limit, and warns of them.
+// LimitRuns marks the outlines that would take one file's expanded Examples past the size limit, so
+// that they are not expanded. It returns a warning for each.
 func LimitRuns(prints []Print) (problems []corpus.Problem) {
 	left := maxRunBytes
 	for i, p := range prints {
@@ -69,7 +71,7 @@ type runner struct {
 	isLearning  bool // it fills usual
 }
 
-// chained remembers a Background's hashes, which would else be computed for each scenario under it.
+// chained caches the hashes of a Background, which all scenarios under it share.
 type chained struct {
 	first  *corpus.Step
 	hashes []uint64
@@ -132,7 +134,8 @@ func (r *runner) runs(index int, p Print, background uint64) (runs []run) {
 		}
 		apart, tagged := saltOf(p.distinct.digest(tags)), hashOfSet(tags)
 		for row := 1; row < len(table); row++ {
-			// A hook can read a column that no step uses, and a report shows it in the title.
+			// Columns that no step uses still count: a hook can read them, and reports show them in
+			// the title.
 			var unused []string
 			for column, name := range names {
 				if !isUsed(name) {
@@ -156,7 +159,7 @@ func placeholdersIn(texts []string) func(name string) bool {
 	}
 }
 
-// hashOfSet is 0 for an empty one.
+// hashOfSet returns a hash of items that ignores order and duplicates. It is 0 for an empty list.
 func hashOfSet(items []string) (hash uint64) {
 	for _, item := range slices.Compact(slices.Sorted(slices.Values(items))) {
 		hash = link(hash, xxhash.Sum64String(item))

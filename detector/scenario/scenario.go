@@ -1,9 +1,14 @@
-// Package scenario finds one behaviour specified twice in a Gherkin suite.
+// Package scenario finds behaviour that a Gherkin suite specifies twice.
+//
+// Fingerprints reduces each scenario to digests of its steps and Background. Groups then finds
+// equal scenarios by digest, Covers finds scenarios and rows of Examples that another one also
+// runs, Repeats finds common sequences of steps, and Outlines finds scenarios that differ only in
+// their values. None of them compares every pair.
 package scenario
 
 import "github.com/overlap-lint/overlap/corpus"
 
-// A Digest stands for normalised text. The zero value stands for none.
+// A Digest is a hash of normalised text. The zero value means that there is no text.
 type Digest [16]byte
 
 // A Print is a scenario, reduced to what it specifies.
@@ -17,14 +22,15 @@ type Print struct {
 	Length     int    // in steps
 
 	Source *corpus.Scenario
-	// Apart stands for the tags that tell it from others. No rule pairs scenarios that differ in it.
+	// Apart is a digest of the tags that distinguish this scenario from otherwise equal ones. No
+	// rule pairs scenarios with different values.
 	Apart       Digest
 	IsCandidate bool
 
 	hashes    []uint64  // of each step as it is passed on, without its type
-	distinct  *tagGlobs // those that make up Apart
-	listed    *tagGlobs // those of them that the settings list, which alone did in earlier releases
-	isTooLong bool      // to be expanded into runs
+	distinct  *tagGlobs // the globs of the tags in Apart
+	listed    *tagGlobs // only the globs from the settings, which is what earlier releases used
+	isTooLong bool      // too large to be expanded into runs
 }
 
 // Fingerprints reduces the scenarios of one file to what they specify.
@@ -55,13 +61,14 @@ func Fingerprints(scenarios []corpus.Scenario) []Print {
 	return prints
 }
 
-// A background remembers its digest, which would else be computed for each scenario under it.
+// A background caches the digest of a Background, which all scenarios under it share.
 type background struct {
 	first  *corpus.Step
 	digest Digest
 }
 
-// after chains steps to those before, so it does not matter where the feature's end and the rule's begin.
+// after returns the digest of steps appended to those in before. Chaining them makes the result
+// independent of how the steps are divided between the feature's Background and the rule's.
 func (b *background) after(before Digest, steps []corpus.Step) Digest {
 	if len(steps) == 0 {
 		return before

@@ -26,7 +26,8 @@ func SetApart(prints []Print, globs []string) {
 	}
 }
 
-// apart also stands for which Examples have the tags, if not all have the same.
+// apart returns the digest of a scenario's matching tags. If its Examples have different matching
+// tags, the digest also records which has which.
 func (t *tagGlobs) apart(p Print) Digest {
 	all := t.digest(p.Tags())
 	if p.Source == nil {
@@ -44,7 +45,8 @@ func (t *tagGlobs) apart(p Print) Digest {
 	return each.digest()
 }
 
-// TagsOfRow lists those that hold for the row of Examples at a line. For a line of 0 it is Tags.
+// TagsOfRow returns the tags that apply to the row of Examples at line. If line is 0, it returns
+// all tags.
 func (p Print) TagsOfRow(line int) []string {
 	for i := 0; line > 0 && i < len(p.Source.Examples); i++ {
 		if slices.Contains(p.Source.ExampleLines[i], line) {
@@ -71,7 +73,7 @@ func (t *tagGlobs) digest(tags []string) Digest {
 	if t == nil {
 		return Digest{}
 	}
-	// A slash in a tag is no folder.
+	// Replace slashes, so that * in a glob matches them too.
 	plain := func(tag string) string { return strings.ReplaceAll(strings.TrimPrefix(tag, "@"), "/", "\x00") }
 	matched := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
 		return !slices.ContainsFunc(t.globs, func(glob string) bool { return doublestar.MatchUnvalidated(plain(glob), plain(tag)) })

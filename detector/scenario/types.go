@@ -29,7 +29,8 @@ func typesOf(p Print, withBackground bool) string {
 // maxTriedTypings bounds the search for one text. Real suites type a text in one or two ways.
 const maxTriedTypings = 64
 
-// byTypes parts scenarios with one text into sets whose steps agree in type. One with "*" joins the first set that it fits.
+// byTypes splits scenarios with the same text into sets whose steps have the same types. A scenario
+// with "*" steps joins the first set that it fits.
 func byTypes(prints []Print, withBackground bool) (sets [][]Print) {
 	own := make([]string, len(prints))
 	for i, p := range prints {
@@ -68,10 +69,11 @@ func unified(a, b string) string {
 	return string(both)
 }
 
-// Types gives a "*" step the type that its text first has in the suite, for the rules that compare by hashes alone.
+// Types maps the hash of a step's text to the type that it first has in the suite. Rules that
+// compare only hashes use it for "*" steps.
 type Types map[uint64]corpus.StepType
 
-// UsualTypes is nil if the suite has no "*" step.
+// UsualTypes returns the Types of a suite, or nil if it has no "*" step.
 func UsualTypes(prints []Print) Types {
 	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
 	hasAny := func(p Print) bool {

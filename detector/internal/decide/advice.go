@@ -8,17 +8,20 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// Advice is what a clean-up can do. Its paths are main files, but for the pairs to review, which are spelt as labels are.
+// Advice is the result of a clean-up. Its paths are main files, except in Review, where they are
+// spelt as in labels.
 type Advice struct {
 	Groups []Group `json:"groups"`
-	// OneSource has what is written twice but must stay twice, since each is installed without the other.
+	// OneSource lists duplicates that must both stay, because each is installed without the other.
+	// They should be generated from one source.
 	OneSource []Shared `json:"one_source"`
 	Review    []Doubt  `json:"review"`
 	// Steps say how to carry out the drops, if the entries are installed.
 	Steps []Step `json:"steps,omitempty"`
 }
 
-// A Group is a skill to keep, and those that it makes redundant. Each is close to the keeper itself.
+// A Group is a skill to keep, and the skills that it makes redundant. Each of those was compared
+// directly with the keeper.
 type Group struct {
 	Keep string `json:"keep"`
 	Why  string `json:"why"`
@@ -34,7 +37,8 @@ type Drop struct {
 	IsLossless bool `json:"lossless"`
 	// LeavesScope is the plugin or folder that would be left without either entry, if there is one.
 	LeavesScope string `json:"leaves_scope,omitempty"`
-	// OnlyHere has every file, and then every line of the main file, that the keeper lacks. OwnFiles counts the files.
+	// OnlyHere lists what the keeper lacks: first files, then lines of the main file. OwnFiles is
+	// the number of files in it.
 	OnlyHere []string `json:"only_here"`
 	OwnFiles int      `json:"-"`
 	NamedBy  []string `json:"named_by"`
@@ -43,11 +47,11 @@ type Drop struct {
 	// DescriptionCharacters is what agents would stop loading.
 	DescriptionCharacters int `json:"description_characters"`
 
-	// spellings are how a file would refer to it, and to nothing that stays.
+	// spellings are the names or paths that refer to this entry, and not to an entry that stays.
 	spellings []string
 }
 
-// Shared is entries that should be made from one source.
+// Shared is a set of entries that should be generated from one source.
 type Shared struct {
 	Source string       `json:"source"`
 	Others []string     `json:"others"`
@@ -60,11 +64,12 @@ type Doubt struct {
 	Right      string       `json:"right"`
 	Rule       finding.Rule `json:"rule"`
 	Likelihood float64      `json:"likelihood"`
-	// Command decides it. It is for the command line to fill in.
+	// Command is the command line that labels the pair. The caller fills it in.
 	Command string `json:"command,omitempty"`
 }
 
-// Join makes one advice of several. Where two disagree the first holds, so no keeper is dropped and nothing is dropped twice.
+// Join merges several pieces of advice. If they conflict, the earlier one wins, so that no keeper
+// is dropped and no entry is dropped twice.
 func Join(parts []Advice) Advice {
 	all := Advice{Groups: []Group{}, OneSource: []Shared{}, Review: []Doubt{}}
 	isKept, isDropped := map[string]bool{}, map[string]bool{}

@@ -27,7 +27,7 @@ type Card struct {
 	HandOff       string   `json:"handoff"`           // who names the other: "", "left", "right" or "leftright"
 	Finding       string   `json:"finding,omitempty"` // what the gate says of the pair
 	Evidence      []string `json:"evidence"`          // of that finding
-	// Saw is what a label about the pair records.
+	// Saw holds the sketches that a label about this pair records.
 	Saw []string `json:"-"`
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A planner gathers the clean-up advice for one run. It is for one goroutine.
+// A planner collects the clean-up advice for one run. It is not safe for concurrent use.
 type planner struct {
 	Run
 	advice   Advice
@@ -127,7 +127,8 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 	return label.Label == rules.Duplicate && !label.ByJudge
 }
 
-// bothStay reports whether a pair needs no advice: it is labelled as two jobs, or one entry is set aside, or is a mirror of the other or a link to it.
+// bothStay reports whether a pair needs no advice. That is so if it is labelled as two different
+// jobs, if one entry is set aside, or if one is a mirror of the other or a link to it.
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
@@ -167,7 +168,8 @@ func (p *planner) servesSameUsers(keep, drop int) bool {
 	return isTogether && isPublishedTogether && canBePicked
 }
 
-// leave lists a pair of which neither entry can go: under OneSource if one contains the other, and otherwise under Review.
+// leave records a pair of which neither entry can be dropped. It goes under OneSource if one
+// contains the other, and otherwise under Review.
 func (p *planner) leave(f finding.Finding, a, b int) {
 	if p.bothStay(f, a, b) {
 		return
@@ -218,7 +220,7 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 		drop.LeavesScope = p.Entries[r.drop].Scope
 	}
 	if p.AreNamesakes(r.keep, r.drop) {
-		// The name lives on, so only a path can break.
+		// The keeper has the same name, so only references by path can break.
 		drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.FolderName)}
 		return drop
 	}

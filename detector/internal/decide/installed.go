@@ -50,11 +50,12 @@ type replacement struct {
 type unloader struct {
 	// replacements are by the main file that could go, with the best keeper first.
 	replacements map[string][]replacement
-	// loadedBy has, for each file behind its links, the agents that load it.
+	// loadedBy maps the real path of each main file to the agents that load it.
 	loadedBy map[string][]string
 	// isGone and isKeeper are by main file, for the agent that is being planned for.
 	isGone, isKeeper map[string]bool
-	// isDeleted and isNeeded are by the file behind the links, and hold for all agents, so that no step undoes another's.
+	// isDeleted and isNeeded are keyed by real path, and shared by all agents, so that a step for
+	// one agent cannot break another.
 	isDeleted, isNeeded map[string]bool
 	steps               []Step
 }
@@ -101,7 +102,7 @@ func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (pa
 	return parts
 }
 
-// installedIn lists the entries of one agent, those that are best kept last.
+// installedIn lists the entries of one agent, sorted so that those most worth keeping come last.
 func installedIn(runs []Run) (entries []*corpus.Installation) {
 	for arena, s := range index.Each(runs[0].Arenas) {
 		entries = append(entries, arena.Entries[s].Files.Installed)
@@ -137,10 +138,12 @@ func (u *unloader) findReplacements(p *planner) {
 	}
 }
 
-// plan takes the steps that remove most first. A personal copy goes before a plugin that it could replace.
+// plan chooses the steps, starting with those that remove the most. If a personal copy and a plugin
+// could replace each other, the personal copy goes.
 func (u *unloader) plan(entries []*corpus.Installation) {
 	u.disablePlugins(entries, func(r replacement) bool { return r.kept.From != nil })
-	// The better of two copies comes first, so that it can go for a plugin's before it has become the other's keeper.
+	// Handle the better of two personal copies first. Otherwise it would become the other's keeper,
+	// and could no longer be dropped in favour of a plugin's entry.
 	for _, e := range slices.Backward(entries) {
 		if best := u.replacements[e.Main]; e.From == nil && len(best) > 0 && compareWorth(best[0].kept, e) > 0 {
 			u.unload(e, entries)
@@ -152,7 +155,8 @@ func (u *unloader) plan(entries []*corpus.Installation) {
 	}
 }
 
-// unload deletes an entry, or else switches it off. Other people use a project's entry, so for that the order is the reverse.
+// unload adds a step that deletes an entry or, failing that, switches it off. For an entry in the
+// project it tries switching off first, because other people use that entry too.
 func (u *unloader) unload(e *corpus.Installation, entries []*corpus.Installation) {
 	if len(u.replacements[e.Main]) == 0 {
 		return
@@ -164,7 +168,8 @@ func (u *unloader) unload(e *corpus.Installation, entries []*corpus.Installation
 	u.switchOff(e, entries)
 }
 
-// switchOff also drops the namesakes that the same step would switch off, so each of those needs a keeper too.
+// switchOff adds a step that switches e off. The step also affects every entry with the same
+// SwitchKey, so each of those must have a keeper too.
 func (u *unloader) switchOff(e *corpus.Installation, entries []*corpus.Installation) {
 	affected := []*corpus.Installation{e}
 	for _, other := range entries {
@@ -181,20 +186,23 @@ func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(re
 		if e.From == nil {
 			continue
 		}
-		// The settings may leave some of a plugin's entries unread, and then it never has them all.
+		// If the settings exclude some of a plugin's entries, the count is never reached, and the
+		// plugin stays enabled.
 		if byPlugin[e.From] = append(byPlugin[e.From], e); len(byPlugin[e.From]) == e.From.Entries {
 			u.try(Disable, e.From.Disable, byPlugin[e.From], func(r replacement) bool { return r.kept.From != e.From && allows(r) })
 		}
 	}
 }
 
-// canDelete reports whether deleting an entry's files leaves no agent without it.
+// canDelete reports whether an entry's files can be deleted: every agent that loads it must also
+// load its keeper.
 func (u *unloader) canDelete(r replacement) bool {
 	lacksKeeper := func(agent string) bool { return !slices.Contains(u.loadedBy[r.kept.Real], agent) }
 	return !u.isNeeded[r.dropped.Real] && !slices.ContainsFunc(u.loadedBy[r.dropped.Real], lacksKeeper)
 }
 
-// try adds a step that unloads some entries, if there is a command for it, and each entry has a keeper that allows accepts.
+// try adds a step that unloads entries. It does nothing if command is empty, or if some entry has
+// no keeper for which allows returns true.
 func (u *unloader) try(action Action, command string, entries []*corpus.Installation, allows func(replacement) bool) {
 	var chosen []replacement
 	for _, e := range entries {

@@ -14,8 +14,8 @@ type reason struct {
 	score func(p *planner, entry, other int) int
 }
 
-// reasons are in the order in which they count. More of them do not help:
-// eighteen agreed with maintainers' own choice in 7 of 14 cases.
+// reasons are tried in order. A longer list did not help: with eighteen reasons, the choice matched
+// the maintainers' own in only 7 of 14 cases.
 var reasons = []reason{
 	{"--keep names it", func(p *planner, entry, _ int) int { return oneIf(p.isKept(p.Entries[entry].Path)) }},
 	{"its role is closer to a source", func(p *planner, entry, _ int) int { return p.standing(entry) }},
@@ -39,8 +39,8 @@ func (p *planner) choose(a, b int) (keep, drop int, why string) {
 	return a, b, EitherCanGo
 }
 
-// bestFirst orders entries so that a keeper comes before the entries that can go for it.
-// Size stands in for containment, which is no total order.
+// bestFirst orders entries so that likely keepers come first. It compares sizes instead of
+// containment, because containment is not a total order.
 func (p *planner) bestFirst(a, b int) int {
 	rank := func(s int) []int {
 		e := &p.Entries[s]
@@ -56,7 +56,7 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// standing is higher for a role that is better kept.
+// standing ranks an entry by its role. Higher ranks are more worth keeping.
 func (p *planner) standing(s int) int {
 	return slices.Index([]shape.Role{shape.SetAside, shape.Pointer, shape.Import, shape.Mirror, shape.Source}, p.Entries[s].Role)
 }

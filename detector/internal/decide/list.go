@@ -28,8 +28,9 @@ const (
 	nearestListed = 30
 )
 
-// isListed is false for an entry that another stands for, and for one that is set aside.
-// Namesakes in two plugins that share no text are two skills, though one has the role of a mirror.
+// isListed reports whether an entry appears in the list. Entries that are set aside are left out,
+// and so are mirrors, ports and pointers, which their source represents. Skills with the same name
+// in two plugins are both listed if they share no text.
 func (r Run) isListed(s int) bool {
 	e := &r.Entries[s]
 	if e.Role == shape.SetAside || e.IsPointer || e.IsTranslation || e.IsAsInTree {
@@ -57,8 +58,9 @@ func (r Run) page(entries []int) Page {
 	return page
 }
 
-// Pages lists every source once. Near neighbours are adjacent, and an entry shares a page with its nearest, unless
-// more than a page of entries are chained together in that way.
+// Pages splits the list of sources into pages. Similar entries are placed next to each other, and
+// each entry is on the same page as its nearest neighbour, unless that would chain together more
+// than a page of entries.
 func (r Run) Pages() (pages []Page) {
 	entries := r.listed()
 	chainOf := map[int]*[]int{}
@@ -94,7 +96,8 @@ func (r Run) Pages() (pages []Page) {
 	return pages
 }
 
-// pairsToJoin returns each entry's likeliest pair, and after all of those the other close pairs, the closest in wording first.
+// pairsToJoin returns the pairs that should be adjacent in the list, by priority: first each
+// entry's likeliest pair, then the other close pairs, the closest in wording first.
 func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
 	var nearest, others []likelihood.Pair
 	hasNearest := map[int]bool{}
@@ -110,7 +113,8 @@ func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
 			}
 		}
 	}
-	// Copies come first. Close leaves them out, and lets the first of each set stand for it.
+	// Copies come first. Space.Close does not return them, because it represents each set of copies
+	// by its first member.
 	for _, copies := range r.Grouping().Copies {
 		for _, s := range copies[1:] {
 			if r.isListed(copies[0]) && r.isListed(s) {

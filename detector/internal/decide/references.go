@@ -63,7 +63,8 @@ func filesUnder(roots []corpus.Root, isGoing map[string]bool) (files []corpus.Fi
 	return files
 }
 
-// textOf gives a link the path that it leads to, and is empty for what is no text.
+// textOf returns the text of a file, or the target of a link. It returns "" for a binary or
+// unreadable file.
 func textOf(file corpus.File) string {
 	if target, err := fs.ReadLink(file.FS, file.Name); err == nil {
 		return target
@@ -76,8 +77,8 @@ func isInName(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' || r == '.' || r == '/'
 }
 
-// firstLines returns the first line on which a text has each of some spellings. A name that is
-// an ordinary word counts only after a mark that makes it a name, as in /review or `review`.
+// firstLines returns, for each key of spelt that occurs in text, the first line on which it occurs.
+// A name that is an ordinary word counts only if it is marked as a name, as in /review or `review`.
 func firstLines(text string, spelt map[string][]*Drop) map[string]int {
 	lines, line := map[string]int{}, 0
 	for content := range strings.Lines(text) {

@@ -18,7 +18,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A Run is what the gate has found in one arena.
+// A Run is the index and the findings of one arena.
 type Run struct {
 	*index.Index
 	Arenas    []*index.Index // this one and the others
@@ -66,7 +66,7 @@ type Pending struct {
 	finding finding.Finding // what the gate says of the pair; it may be empty
 }
 
-// take returns nothing if the pair is decided, or has been handed out.
+// take returns the pair as a list of one, or nil if it has a label or has already been handed out.
 func (q *Queue) take(a, b int, f finding.Finding) []Pending {
 	a, b = min(a, b), max(a, b)
 	groups := q.Grouping().PairOf(a, b)

@@ -13,23 +13,25 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A File is a bundled file of any type. Those that are parsed come first, in the order of their contents.
+// A File describes one bundled file, of any type. In Facts.Files, the parsed files come first, in
+// the same order as in the source's bundle.
 type File struct {
 	Name      string // within the skill
 	Digest    uint64
 	IsTrivial bool // a licence, or too small to be worth sharing
-	// Lines stands for a Markdown page: the least hashes of its lines, sorted. It is nil for a page of a few
-	// lines, and for one that has no action to itself.
+	// Lines is a sketch of a Markdown page: the smallest hashes of its lines, sorted. It is nil for
+	// a very short page, and for a page that has no action which the entry's other files lack.
 	Lines []uint32
 }
 
 // sampledLines is enough to tell a page with small edits from another page.
 const sampledLines, fewestLines = 24, 4
 
-// sampledBytes is the top of a page that its lines are taken from. Hashing whole pages took 2% of a run.
+// sampledBytes is how much of the start of a page is sketched. Hashing whole pages took 2% of a
+// run.
 const sampledBytes = 3000
 
-// sketchPages fills in the Lines of each page that is the only one with some action.
+// sketchPages sets Lines for each bundled page that is the only place where some action occurs.
 func (s *Facts) sketchPages(source corpus.Source) {
 	var alone action.FileSet
 	for _, seen := range s.Actions {
@@ -93,11 +95,12 @@ func digestOf(frontMatter string, source corpus.Source, files []File) uint64 {
 	return digest
 }
 
-// Text that moves into a bundle is known by the two ends of its lines, so the
-// bundle is never cut into words. An end is about as long as a shingle.
+// To detect text that was moved from a body into a bundled file, the first and last bytes of each
+// line are hashed. That avoids splitting bundled files into words. lineEndBytes is about the length
+// of a shingle.
 const (
 	lineEndBytes  = 28
-	lineEndSample = 4 // one in so many is kept
+	lineEndSample = 4 // keep one hash in four
 )
 
 func appendLineEnds(ends []uint32, text string) []uint32 {

@@ -21,7 +21,7 @@ type Depth struct {
 	Actions bool
 }
 
-// An Extractor turns skills into facts. It is for one goroutine.
+// An Extractor reads entries and extracts their facts. It is not safe for concurrent use.
 type Extractor struct {
 	stages     stage.Reading
 	depth      Depth
@@ -35,7 +35,7 @@ type Extractor struct {
 	BytesScanned int64
 }
 
-// NewExtractor returns one that keeps the words it meets in a table.
+// NewExtractor returns an Extractor that numbers words in the table words.
 func NewExtractor(stages stage.Reading, depth Depth, words *intern.Strings) *Extractor {
 	return &Extractor{stages: stages, depth: depth, words: words, prose: prose.NewReader(words)}
 }
@@ -45,7 +45,8 @@ func IsRefused(problems []corpus.Problem) bool {
 	return slices.ContainsFunc(problems, func(p corpus.Problem) bool { return p.Level == corpus.Error })
 }
 
-// Extract returns nil for an entry that is refused, and for a file that turns out to be no entry.
+// Extract reads an entry and returns its facts. They are nil if the entry cannot be judged, or if
+// the file turns out not to be an entry.
 func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if !e.depth.Actions {
 		files.Bundle, files.Others = nil, nil
@@ -115,7 +116,8 @@ func fencesOf(body corpus.Content, text *prose.Text) []prose.Span {
 	return fences
 }
 
-// fencedIn returns the test for whether an offset is in a fence. It must be asked in ascending order.
+// fencedIn returns a function that reports whether an offset of content is inside a code fence.
+// line is the line on which content starts. The function must be called with ascending offsets.
 func fencedIn(content corpus.Content, line int) func(offset int) bool {
 	counted, fences := 0, content.Fences
 	return func(offset int) bool {
@@ -128,7 +130,7 @@ func fencedIn(content corpus.Content, line int) func(offset int) bool {
 	}
 }
 
-// scan adds the hand-offs of a text to the skill's, and returns where they are.
+// scan records the hand-offs in text, and returns their offsets.
 func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 	e.BytesScanned += int64(len(text))
 	first := len(e.offsets)
@@ -151,7 +153,8 @@ func sentences(names []NameKey, offsets []int, spans []prose.Span) []Sentence {
 	return list
 }
 
-// withoutRepeats drops nearly all of them, in a tenth of the time that sorting takes.
+// withoutRepeats removes most duplicates from names, in place. It may miss a few, but takes a tenth
+// of the time of sorting.
 func withoutRepeats(names []NameKey) []NameKey {
 	var seen [1024]NameKey
 	return slices.DeleteFunc(names, func(name NameKey) bool {

@@ -1,5 +1,8 @@
-// Package facts says what one skill or feature holds. Facts are plain data, got
-// in one pass over its files. They depend on no setting and no other entry.
+// Package facts reduces one entry to the data that the detectors need: its words, its actions, the
+// names that it mentions, and digests of its files.
+//
+// Facts are plain data, extracted in one pass over the entry's files. They do not depend on
+// settings or on other entries, so they can be computed in parallel and cached in a Memo.
 package facts
 
 import (
@@ -18,33 +21,35 @@ type Facts struct {
 	Identity
 	Description string
 	IsManual    bool
-	// MovedTo is where it says that it has moved, if that is a name.
+	// MovedTo is the name of the entry that a redirect stub points to, if it names one.
 	MovedTo     string
 	Digest      uint64 // of every file
 	Files       []File
-	ParsedFiles int // so many of Files, from the first
+	ParsedFiles int // the first ParsedFiles elements of Files were parsed
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
 	BodyLines, BundleLines []uint32
 
-	// Text numbers its words in the extractor's table. Its description is whole.
+	// Text holds the entry's words, as numbers in the extractor's table. The description is not cut
+	// to what an agent sees.
 	Text   prose.Text
 	Fences []prose.Span // of the body
 
-	// Mentions is all that would be a hand-off if a skill had that name. It may hold repeats.
+	// Mentions lists every word that would be a hand-off if an entry had that name. It may contain
+	// duplicates.
 	Mentions              []NameKey
 	InDescription, InBody []Sentence
-	// Superseded is all that it may name as replacing it, or as replaced by it.
+	// Superseded lists the names mentioned as replacing this entry, or as replaced by it.
 	Superseded []NameKey
 
 	Actions []action.Sighting // in the order seen, platform actions included
-	// Repeats are the blocks of its body that stand in its own bundled Markdown too.
+	// Repeats are the blocks of the body that also occur in the entry's own bundled Markdown.
 	Repeats []prose.Repeat
 }
 
 // Identity is the facts that decide an entry's name and role.
 type Identity struct {
-	FolderName   string // or its file's
-	DeclaredName string // in its front matter, if that is another
+	FolderName   string // for a single-file entry, the file's name without its suffix
+	DeclaredName string // the name in the front matter, if it differs
 	IsInstalled  bool   // an installer has marked its front matter
 	Origin       string // the repository and path that the mark names
 	HasMoved     bool   // it is short, and says that it has moved
@@ -53,7 +58,7 @@ type Identity struct {
 	Content, MainContent uint64
 }
 
-// Names lists what the skill answers to.
+// Names returns the folder's name and, if it differs, the declared name.
 func (s *Facts) Names() []string {
 	if s.DeclaredName == "" {
 		return []string{s.FolderName}
@@ -61,7 +66,7 @@ func (s *Facts) Names() []string {
 	return []string{s.FolderName, s.DeclaredName}
 }
 
-// A NameKey stands for a name in lower case.
+// A NameKey is the hash of a name in lower case.
 type NameKey uint64
 
 // KeyOf returns the key of a name.

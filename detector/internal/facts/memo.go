@@ -14,7 +14,8 @@ import (
 // its commits. It is safe for concurrent use.
 type Memo struct{ byKey sync.Map }
 
-// A remembered entry numbers its words by their place in its own vocabulary, so it fits any table.
+// A remembered is a cached entry. Its words are numbered in its own vocabulary, so that it can be
+// copied into any extractor's table.
 type remembered struct {
 	facts      *Facts
 	vocabulary []string
@@ -23,11 +24,13 @@ type remembered struct {
 
 // Versioned is a file system that can tell, without reading a file, whether it is the same as before.
 type Versioned interface {
-	// Version is empty if it cannot tell.
+	// Version returns a string that changes whenever the file does, or "" if that is not known.
 	Version(name string) string
 }
 
-// Extract calls e.Extract, unless the same files have been read before, beside the same irregular names.
+// Extract returns the entry's cached facts if its files are unchanged, and otherwise calls
+// e.Extract. irregularNames is part of the cache key, because the mentions found depend on the
+// catalog's unusual names.
 func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) (*Facts, []corpus.Problem) {
 	key := []string{irregularNames, entry.Kind, entry.Name, entry.Called}
 	for _, file := range slices.Concat([]corpus.File{entry.Main}, entry.Bundle, entry.Others) {
@@ -56,7 +59,8 @@ func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) 
 	return facts, problems
 }
 
-// renumbered returns a copy whose words have other numbers. An index renumbers those in place, and changes nothing else.
+// renumbered returns a copy of s with renumber applied to its words. The words are the only part
+// that an index modifies, so the rest is shared.
 func (s *Facts) renumbered(renumber func(words []uint32)) *Facts {
 	if s == nil {
 		return nil

@@ -10,13 +10,14 @@ type Evidence struct {
 	Text string
 	// Spelling is what to look for in a member's lines, if Text is an action.
 	Spelling string
-	// IsLine asks for a line of its own; other evidence runs on in a list.
+	// IsLine is true if the text is printed on its own line. Other evidence is printed as a
+	// comma-separated list.
 	IsLine bool
-	// IsInMessage is true if a reader of the message has seen it already.
+	// IsInMessage is true if the finding's message already contains the text.
 	IsInMessage bool
 }
 
-// Items returns evidence that runs on in a list.
+// Items returns evidence that is printed as a comma-separated list.
 func Items(texts ...string) []Evidence {
 	list := make([]Evidence, len(texts))
 	for i, text := range texts {
@@ -25,7 +26,7 @@ func Items(texts ...string) []Evidence {
 	return list
 }
 
-// Linef returns evidence that takes a line.
+// Linef returns evidence that is printed on its own line.
 func Linef(format string, arguments ...any) Evidence {
 	return Evidence{Text: fmt.Sprintf(format, arguments...), IsLine: true}
 }

@@ -1,4 +1,5 @@
-// Package finding is what a rule reports: members, typed evidence, and an ID.
+// Package finding defines what the rules report: a Finding with its members and evidence. It also
+// computes the IDs and sketches by which a finding is recognised in a later run.
 package finding
 
 import (
@@ -38,9 +39,10 @@ type Finding struct {
 
 	// Entries are the positions in the index of the members that were judged. Scenarios have none.
 	Entries []int `json:"-"`
-	// Arena says which index that is.
+	// Arena is the number of the index that Entries refers to.
 	Arena int `json:"-"`
-	// Copies are further members, which the judged ones stand for.
+	// Copies are further members that were not judged themselves, because they are copies of those
+	// that were.
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the finding is about a whole set of copies.
 	IsOfCopies bool `json:"-"`
@@ -48,7 +50,8 @@ type Finding struct {
 	Parts [][]string `json:"-"`
 	// Between is the two members that the evidence is about, if there are more.
 	Between []Member `json:"-"`
-	// SameFiles is equal, and not empty, for the findings between feature files that are wholly the same.
+	// SameFiles is set for findings between feature files that are entirely the same. Findings
+	// about the same files have the same value.
 	SameFiles string `json:"-"`
 	// SavedSteps is how many steps a suite would lose if the fix were applied, where that can be counted.
 	SavedSteps int `json:"-"`
@@ -59,7 +62,8 @@ type Finding struct {
 	Content string `json:"-"`
 	// FormerContents, if set, returns the digests that older baselines hold for the same finding.
 	FormerContents func() []string `json:"-"`
-	// Identity is Content where the same files can have several findings of the rule. It is part of the ID.
+	// Identity is the part of the ID that separates several findings of one rule about the same
+	// files. It is usually Content, or empty.
 	Identity string `json:"-"`
 	// PlainLevel is the level without --advisory, --strict and levels. Baselines record it.
 	PlainLevel corpus.Level `json:"-"`
@@ -70,8 +74,8 @@ func (f Finding) Has(path string) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
 }
 
-// IsChanged reports whether some member is a candidate, or was added or edited since the base.
-// A change is blamed for no other finding.
+// IsChanged reports whether some member is a candidate, or was added or edited since the base. Only
+// such findings can block a change.
 func (f Finding) IsChanged() bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.New || m.Edited })
 }
@@ -100,7 +104,8 @@ type Member struct {
 	// Description is set if the finding is about two skills.
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"` // of a scenario, inherited ones too
-	// New is true of a candidate, and of what the base did not have. Edited is true if the base had it otherwise.
+	// New is true for a candidate, and for a member that the base commit did not have. Edited is
+	// true if the base commit had a different version.
 	New    bool `json:"new,omitempty"`
 	Edited bool `json:"edited,omitempty"`
 
@@ -122,13 +127,14 @@ type Member struct {
 	sketch func() string
 }
 
-// WithSketch returns a member that can sketch its body. Only baselines ask it to.
+// WithSketch returns m with a function that computes the sketch of its body. The sketch is computed
+// only when a baseline needs it.
 func WithSketch(m Member, sketch func() string) Member {
 	m.sketch = sketch
 	return m
 }
 
-// SketchOf is empty for a scenario.
+// SketchOf returns the sketch of a member's body, or "" for a scenario.
 func SketchOf(m Member) string {
 	if m.sketch == nil {
 		return ""
@@ -136,7 +142,8 @@ func SketchOf(m Member) string {
 	return m.sketch()
 }
 
-// ID is the same on every run, and when lines move. content is empty unless the same files can have several findings of the rule.
+// ID returns a finding's ID, which is the same on every run and does not depend on line numbers.
+// content separates several findings of one rule about the same files, and is otherwise empty.
 func ID(rule Rule, content string, members []Member) string {
 	identity := []string{string(rule)}
 	if content != "" {
@@ -148,7 +155,7 @@ func ID(rule Rule, content string, members []Member) string {
 	return Digest(identity...)
 }
 
-// Digest stands for a list of texts. Baselines store it.
+// Digest returns a short hash of parts. Baselines store it, so it must not change.
 func Digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:8])
@@ -163,7 +170,7 @@ func NewFirst(members []Member) {
 	slices.SortStableFunc(members, func(a, b Member) int { return rank(a) - rank(b) })
 }
 
-// Compared returns the places of Between among the members, which may have been put in another order.
+// Compared returns the positions in Members of the two members that the evidence is about.
 func (f Finding) Compared() [2]int {
 	places := [2]int{0, min(1, len(f.Members)-1)}
 	for i, wanted := range f.Between {
@@ -180,7 +187,7 @@ func (f Finding) HasScenario(wanted Member) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.ScenarioLine == wanted.Line })
 }
 
-// IDWith returns an ID for which each path is spelt another way.
+// IDWith returns the ID that the finding would have if each path were rewritten by spell.
 func (f Finding) IDWith(spell func(path string) string) string {
 	members := slices.Clone(f.Members)
 	for i := range members {

@@ -10,8 +10,8 @@ import (
 // sketchBytes is the size of a sketch. Baselines store sketches, so how one is made is part of their format.
 const sketchBytes = 16
 
-// Sketch is a MinHash of a body's three-word runs: two sketches agree in about
-// the share of bytes that their bodies have of runs in common.
+// Sketch returns a MinHash of a body's three-word sequences, in hexadecimal. The share of bytes in
+// which two sketches agree estimates the share of sequences that their bodies have in common.
 func Sketch(body []string) string {
 	var least [sketchBytes]uint64
 	for i := range least {
@@ -36,7 +36,8 @@ func Sketch(body []string) string {
 	return hex.EncodeToString(sketch[:])
 }
 
-// AreAlike reports whether two sketches are of one body, give or take an edit.
+// AreAlike reports whether two sketches agree in more than half of their bytes, which suggests
+// versions of the same text.
 func AreAlike(a, b string) bool { return 2*Agreed(a, b) > sketchBytes }
 
 // Agreed counts the bytes that two sketches have in common.

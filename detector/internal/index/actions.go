@@ -8,7 +8,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// Signatures is what each skill does, joined.
+// Signatures holds the signature of every entry: the set of its actions. It also holds the pairs of
+// entries whose signatures overlap.
 type Signatures struct {
 	Of    [][]uint32 // by skill, sorted
 	Table *action.Table
@@ -41,7 +42,8 @@ func (x *Index) joinActions() *Signatures {
 	return s
 }
 
-// workOf returns a skill's actions, but for those that it has only in set-up, or only in files that others carry too.
+// workOf returns the actions that describe an entry's own job. It leaves out actions that occur
+// only in set-up steps, or only in bundled files that many entries carry.
 func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
 	skill, own := &x.Entries[s], x.ownFiles(s)
 	for i, seen := range skill.SeenAt {
@@ -54,13 +56,14 @@ func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
 	return work
 }
 
-// findBlocks counts the judged pairs, and keeps those that are not within one
-// group: 10,000 near-copies are 50 million pairs, and one finding.
+// findBlocks counts the judged pairs, and keeps the blocks that reach across groups. Blocks within
+// one group are not needed: 10,000 near copies make 50 million pairs, but only one finding.
 func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 	kept, judged := make([][]action.Block, len(s.Of)), make([]int64, len(s.Of))
 	s.Table.Suspects(func(block action.Block) {
 		first := block.Left[0]
-		// Every signature of a block is at the floor or above, and the class asks no more of its size.
+		// Every signature in a block has at least action.Floor actions, and Classify checks nothing
+		// else about its size.
 		overlap := action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}
 		if action.Classify(overlap, config.MinShared) == action.Judged {
 			judged[first] += block.Pairs()
@@ -76,7 +79,7 @@ func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 	}
 }
 
-// Count sorts every pair into its class.
+// Count returns the number of pairs in each action.Class.
 func (x *Index) Count() action.Counts {
 	s := x.Signatures()
 	return s.Table.Count(s.judged, x.Config.MinShared)
@@ -89,7 +92,7 @@ type Pair struct {
 	action.Overlap
 	Class    action.Class
 	Authored bool // not both are imported
-	// Declared is true if one names the other. Copies of either count for it.
+	// Declared is true if one names the other. A mention by a copy, or of a copy, counts too.
 	Declared bool
 	// Siblings is true if they call one client for different things.
 	Siblings bool
@@ -98,12 +101,13 @@ type Pair struct {
 	Incidental bool // what they share is a small part of long texts, and they are unlikely to be for one job
 	ToldApart  bool // each description names the other
 	Quoted     bool // one has the other's actions only where it points there
-	// Judged sets these: the groups that they stand for, and the label that holds for those, if any.
+	// Index.Judged sets these: the groups of A and B, and the label that applies to those groups,
+	// if any.
 	Groups [2]int
 	Label  string
 }
 
-// IsSpared reports whether a pair would block at no threshold.
+// IsSpared reports whether the pair cannot block, whatever max-overlap is.
 func (p Pair) IsSpared() bool {
 	return p.Siblings || p.Doubtful || p.Incidental || p.Quoted || p.Declared && (p.ToldApart || !p.Subsumed())
 }
@@ -122,7 +126,7 @@ func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 	}
 }
 
-// EachPair visits the pairs of a block. Declared is left for the caller to find.
+// EachPair calls visit for each pair in block. It does not set Declared, which is expensive.
 func (x *Index) EachPair(block action.Block, visit func(Pair)) {
 	of := x.Signatures().Of
 	block.Each(func(a, b int) {

@@ -13,10 +13,12 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// An arena is entries that are compared with each other, and each has an index of its own.
+// An arena is a set of entries that are compared with each other. Each arena has its own index.
 //
-// The first is the skills alone, so that no other kind of entry can change a count that a skill's verdict rests on.
-// Each of the others is some kinds that compete, and answers only for the pairs that the first does not have.
+// The first arena has only the skills, so that commands and agents cannot change the catalog-wide
+// counts on which a verdict about two skills depends. Each other arena has a set of competing
+// kinds, such as skills and commands, and reports only the pairs that the first arena does not
+// have.
 func (x *Index) arenas() []*Index {
 	x.findCallees()
 	hasKind := map[string]bool{}
@@ -61,12 +63,13 @@ func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
 	return part
 }
 
-// Owns reports whether this is the arena that answers for some of its entries.
+// Owns reports whether this arena is responsible for findings about the given entries. Skills alone
+// belong to the first arena.
 func (x *Index) Owns(entries ...int) bool {
 	return x.Arena == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
 }
 
-// Each visits every entry of some arenas once, in the arena that owns it.
+// Each yields every entry once, with the arena that owns it.
 func Each(arenas []*Index) iter.Seq2[*Index, int] {
 	return func(yield func(*Index, int) bool) {
 		for _, x := range arenas {
@@ -79,7 +82,7 @@ func Each(arenas []*Index) iter.Seq2[*Index, int] {
 	}
 }
 
-// Counted spells out how many some entries are, as in "3 agents".
+// Counted returns the number and kind of entries as text, such as "3 agents".
 func (x *Index) Counted(entries []int) string {
 	for _, kind := range x.Config.KindsRead() {
 		if !slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != kind.Name }) {
@@ -89,7 +92,7 @@ func (x *Index) Counted(entries []int) string {
 	return fmt.Sprint(len(entries), " entries")
 }
 
-// Find takes an entry's path, or else a name that only one entry has, and returns its main file.
+// Find returns the main file of the entry with the given path or name. A name must be unambiguous.
 func Find(arenas []*Index, nameOrPath string) (main string, err error) {
 	for _, x := range arenas {
 		if s, exists := x.WithID(corpus.IDOf(path.Clean(nameOrPath))); exists {

@@ -25,13 +25,14 @@ type Entry struct {
 	facts.Identity
 	Kind        string
 	ID          string   // what labels call it
-	AllNames    []string // its folder's, and its front matter's if that is another
+	AllNames    []string // its folder's name and, if it differs, the name in its front matter
 	Path        string   // of its main file
 	IsCandidate bool
 	Files       corpus.Entry
 	Description string
 	Digest      uint64
-	// IsManual is true if an agent never picks it: only the user can start it, or another entry stands for it.
+	// IsManual is true if an agent never picks the entry: only the user can start it, or another
+	// entry hides it.
 	IsManual bool
 	Seen     string // what an agent sees of the description
 	MovedTo  string // of a redirect
@@ -41,13 +42,14 @@ type Entry struct {
 	SeenAt   []action.Sighting // by action
 	HandOffs []string          // the names of other skills that it names: lower case, sorted
 
-	calls                  []call
-	callees                shape.Calls
-	superseded             []facts.NameKey
-	pointers               []pointer
-	keys                   [2]facts.NameKey // of AllNames
-	named                  []facts.NameKey  // of HandOffs, sorted
-	described, pastCut     []facts.NameKey  // all that its description could be naming, where an agent sees that and where it does not
+	calls      []call
+	callees    shape.Calls
+	superseded []facts.NameKey
+	pointers   []pointer
+	keys       [2]facts.NameKey // of AllNames
+	named      []facts.NameKey  // of HandOffs, sorted
+	// the possible names in its description, before and after the point where agents cut it
+	described, pastCut     []facts.NameKey
 	parsedFiles            int
 	fences                 []prose.Span
 	bodyLines, bundleLines []uint32
@@ -55,7 +57,7 @@ type Entry struct {
 	inDescription, inBody  []facts.Sentence
 }
 
-// A numbering gives one core's words and actions their numbers, with no lock.
+// A numbering holds one worker's private tables of words and actions, so that workers need no lock.
 type numbering struct {
 	words, actions *intern.Strings
 
@@ -64,14 +66,16 @@ type numbering struct {
 	renumberActions func([]uint32)
 }
 
-// A reading says which core has read an entry, and how many words that had seen by the end of it.
+// A reading records which worker read an entry, and the size of that worker's word table
+// afterwards.
 type reading struct {
 	by    *numbering // nil if the entry was refused
 	words int
 }
 
-// Build indexes n entries, and returns an index for each arena. newSource is called once on each core, with that core's
-// table of words, and what it returns gives a skill by its position. Build takes over the facts.
+// Build reads and indexes n entries in parallel, and returns the index of each arena. newSource is
+// called once for each worker, with that worker's word table, and returns the function that loads
+// entry i. Build modifies the facts that it is given.
 func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) []*Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
 	x.Entries, x.Texts = make([]Entry, n), make([]prose.Text, n)
@@ -113,7 +117,8 @@ func (n *numbering) number(entry Loaded, config *Config, platform action.Pattern
 	return s
 }
 
-// adopt renumbers in the order of the entries, which gives the same numbers on every run.
+// adopt merges the workers' tables into the index's, and renumbers the entries. It goes through the
+// entries in order, so the numbers are the same on every run.
 func (x *Index) adopt(readings []reading) {
 	for i, read := range readings {
 		own := read.by

@@ -11,8 +11,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 )
 
-// areSiblings reports whether two entries call one client for different things: under half of the calls of the one
-// with fewer are the other's too, or they give one command's flag different fixed words.
+// areSiblings reports whether two entries use the same tool or API for different things. That is so
+// if the entry with fewer calls shares less than half of them, or if they mostly pass different
+// fixed values to the same flags.
 func (x *Index) areSiblings(a, b int) bool {
 	left, right := x.Entries[a].calls, x.Entries[b].calls
 	if len(left) > len(right) {
@@ -40,13 +41,14 @@ func (x *Index) areSiblings(a, b int) bool {
 	return 2*shared < len(left) || chosenApart > chosenAlike
 }
 
-// A call is a command with its subcommands, or a route. Its variant is its fixed words or its method, and 0 if it has none.
+// A call is a command with its subcommands, or an API route. variant is a hash of its fixed flag
+// values or its HTTP method, or 0 if it has neither. isChoice is true in the first case.
 type call struct {
 	subject, variant uint64
 	isChoice         bool
 }
 
-// callsOf returns them sorted.
+// callsOf returns the calls in actions, sorted by subject.
 func callsOf(actions []action.Sighting) (calls []call) {
 	for _, seen := range actions {
 		isRoute := strings.HasPrefix(seen.Action, "path:")
@@ -69,14 +71,15 @@ func callsOf(actions []action.Sighting) (calls []call) {
 	return calls
 }
 
-// A pointer is a line of a body that hands work to a name.
+// A pointer is a line of a body that mentions another entry's name.
 type pointer struct {
 	name facts.NameKey
 	line int
 }
 
-// OnlyQuotes reports whether one entry, which has work of its own, shares too little with another but for
-// the code that it shows where it points there. A slice has no work of its own, so it is never excused.
+// OnlyQuotes reports whether entry from shares actions with entry to only because it shows that
+// entry's commands when it refers to it. from must also have actions of its own. A skill whose
+// actions are all shared is a slice, and is never excused in this way.
 func (x *Index) OnlyQuotes(from, to int) bool {
 	e, table := &x.Entries[from], x.Signatures().Table
 	if !x.Names(from, to) || len(table.Shared(from, to)) == len(e.Actions) {
@@ -92,7 +95,8 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 	return unquoted < action.Floor
 }
 
-// pointsFrom reports whether a line names another entry, or is in the fence right below one that does.
+// pointsFrom reports whether the given line of entry from names entry to, or is in a code fence
+// directly below a line that does.
 func (x *Index) pointsFrom(from, to, line int) bool {
 	const mostBetween = 3 // a blank line, the fence's own, and its first
 	e, text := &x.Entries[from], &x.Texts[from]

@@ -7,8 +7,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// OtherCode counts the different words in the fences of the skill with fewer actions that the other's body never uses.
-// It is 0 if either has most of what they share in its bundle, whose words are not kept.
+// OtherCode measures how much the code of two entries differs. It counts the distinct words in the
+// fences of the entry with fewer actions that do not occur in the other's body. It returns 0 if
+// either entry has most of the shared actions in bundled files, whose words are not kept.
 func (x *Index) OtherCode(a, b int) int {
 	shared := x.Signatures().Table.Shared(a, b)
 	if !x.Entries[a].showsMost(shared) || !x.Entries[b].showsMost(shared) {
@@ -24,7 +25,8 @@ func (x *Index) OtherCode(a, b int) int {
 	}
 }
 
-// showsMost reports whether half or more of some sorted actions are first seen in the SKILL.md.
+// showsMost reports whether at least half of actions, a sorted list, were first seen in the entry's
+// main file.
 func (s *Entry) showsMost(actions []uint32) bool {
 	shown := 0
 	for i, id := range s.Actions {
@@ -35,7 +37,8 @@ func (s *Entry) showsMost(actions []uint32) bool {
 	return 2*shown >= len(actions)
 }
 
-// fencedWordsNotIn leaves out the words of the skill's own actions, which containment has counted.
+// fencedWordsNotIn counts the distinct words in the fences of entry s that do not occur in the body
+// of other. It ignores the words of the entry's actions, which containment already measures.
 func (x *Index) fencedWordsNotIn(s, other int) int {
 	var fenced []uint32
 	for _, span := range x.Entries[s].fences {

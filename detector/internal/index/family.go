@@ -61,7 +61,7 @@ func (x *Index) findFamilies() *Families {
 		}
 	}
 	linked, _ := either.Groups()
-	// Versions of one skill are no family.
+	// Several versions of one skill do not make a family.
 	f.All = slices.DeleteFunc(familiesOf(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) < MinFamily })
 	for _, skills := range f.All {
 		for _, s := range skills {

@@ -7,7 +7,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 )
 
-// carriedSpread is the number of skills that makes a file common property: two with one file may be a copy and its source.
+// carriedSpread is the number of unrelated skills that must bundle a file for it to count as shared
+// boilerplate. Two is not enough, since they may be a copy and its source.
 const carriedSpread = 3
 
 // A SharedFile is a bundled file that several skills hold.
@@ -47,7 +48,7 @@ func (x *Index) findSharedFiles() *SharedFiles {
 	return files
 }
 
-// Spread counts skills, with copies and mirrors as one.
+// Spread returns the number of independent skills in a list: copies and mirrors count as one.
 func (x *Index) Spread(skills []int) int {
 	if len(skills) < 2 {
 		return len(skills)
@@ -63,7 +64,7 @@ func (x *Index) Spread(skills []int) int {
 	return min(len(groups), len(names))
 }
 
-// ownFiles has the bit of each of a skill's files that no crowd carries too.
+// ownFiles returns the set of a skill's parsed files that are not shared boilerplate.
 func (x *Index) ownFiles(s int) (own action.FileSet) {
 	for i, file := range x.Entries[s].Bundle[:x.Entries[s].parsedFiles] {
 		if shared := x.SharedFiles().byDigest[file.Digest]; shared == nil || shared.Spread < carriedSpread {
@@ -79,7 +80,9 @@ type pageAction struct {
 	action string
 }
 
-// findPageActions finds the code of pages that a crowd carries with small edits, which their digests do not show.
+// findPageActions finds the actions that come from a bundled page which several skills carry in
+// slightly different versions. Digests match only identical files, so this compares sketches of the
+// pages.
 func (x *Index) findPageActions() map[pageAction]bool {
 	const mostHolders = 40 // With more, an action is common whatever the pages are.
 	type holder struct {

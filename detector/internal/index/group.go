@@ -9,25 +9,29 @@ import (
 )
 
 const (
-	// CopyPercent is how much of the shorter body must stand in the other.
+	// CopyPercent is the percentage of the shorter body that must occur in the other for the two to
+	// be copies.
 	CopyPercent = 90
-	// A namesake has diverged from another if it has this much of its text. Skills that were written apart share next to no shingles.
+	// divergedPercent is how much text two entries with the same name must share to be versions of
+	// one skill. Skills written independently share almost none.
 	divergedPercent = 20
-	// oneVersionShare is how much of both their texts two mirrors share if they count as one skill.
+	// oneVersionShare is how much of the longer body two mirrors must share to count as one skill.
 	oneVersionShare = 0.5
 )
 
-// A Grouping says which skills count as one. Only text joins them, and never a name.
+// A Grouping says which skills count as one. Skills are grouped only if they share text; a common
+// name is never enough.
 type Grouping struct {
 	Same  []prose.Link // between skills with the same text
 	Parts []prose.Link // between a part and a whole that holds it
 	// Copies are the sets that Same connects.
 	Copies [][]int
 	CopyOf []int // by skill: its place in Copies
-	// Diverged connects, in each set of namesakes, those that share text.
+	// Diverged has, for each set of entries with the same name, the links between those that share
+	// text.
 	Diverged [][]prose.Link
 
-	// Groups are Copies, with mirrors that have drifted only a little.
+	// Groups is like Copies, but also joins mirrors that differ only a little.
 	Groups  [][]int
 	GroupOf []int
 }
@@ -71,7 +75,8 @@ func (x *Index) group() *Grouping {
 	return g
 }
 
-// putLiveFirst moves an entry that is not set aside to the front, if there is one. The first of a set stands for it.
+// putLiveFirst moves an entry that is not set aside to the front of entries, because the first
+// entry represents the set.
 func (x *Index) putLiveFirst(entries []int) {
 	if live := slices.IndexFunc(entries, func(s int) bool { return !x.IsAside(s) }); live > 0 {
 		entries[0], entries[live] = entries[live], entries[0]
@@ -81,7 +86,8 @@ func (x *Index) putLiveFirst(entries []int) {
 // maxShortVersions bounds the comparisons of a body that is too short for shingles.
 const maxShortVersions = 32
 
-// Versions returns links that connect the namesakes that share text, whatever their order.
+// Versions returns links between those of namesakes, a list of entries with the same name, that
+// share text. The links connect the same sets whatever the order of the list.
 func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 	var long, short []int
 	firstWith := map[uint64]int{}
@@ -125,7 +131,7 @@ func groupLinked(skills int, links []prose.Link) [][]int {
 	return groups
 }
 
-// A GroupPair is two groups, or one twice.
+// A GroupPair is an unordered pair of groups. Low and High may be equal.
 type GroupPair struct{ Low, High int }
 
 // PairOf returns the groups of two skills.
@@ -133,7 +139,8 @@ func (g *Grouping) PairOf(a, b int) GroupPair {
 	return GroupPair{min(g.GroupOf[a], g.GroupOf[b]), max(g.GroupOf[a], g.GroupOf[b])}
 }
 
-// AreTwins reports whether only copy and same-name apply to two skills.
+// AreTwins reports whether two skills are copies or mirrors of each other. Only the copy and
+// same-name rules apply to such a pair.
 func (x *Index) AreTwins(a, b int) bool {
 	copyOf := x.Grouping().CopyOf
 	return copyOf[a] == copyOf[b] || x.AreMirrors(a, b)
@@ -145,14 +152,16 @@ func (x *Index) AreOne(a, b int) bool {
 	return groupOf[a] == groupOf[b] || x.AreMirrors(a, b)
 }
 
-// AnyTwin reports whether the skill at a path, or a copy or mirror that stands for it, has a path that passes a test.
+// AnyTwin reports whether passes returns true for the path of any member of the group of the skill
+// at path.
 func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 	s, found := x.At(path)
 	g := x.Grouping()
 	return found && slices.ContainsFunc(g.Groups[g.GroupOf[x.MeasuredAs(s)]], func(twin int) bool { return passes(x.Entries[twin].Path) })
 }
 
-// MirrorPaths gives each entry that has mirrors in its group the paths of them all.
+// MirrorPaths maps the path of each entry that has mirrors in its group to the paths of all those
+// mirrors, itself included.
 func (x *Index) MirrorPaths() map[string][]string {
 	type version struct {
 		group, original int

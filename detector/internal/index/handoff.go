@@ -65,7 +65,8 @@ func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Sp
 	return spans
 }
 
-// Names reports whether one skill itself names another.
+// Names reports whether entry from names entry to as a hand-off. Unlike IsDeclared, it ignores
+// their copies.
 func (x *Index) Names(from, to int) bool {
 	return slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
 		_, found := slices.BinarySearch(x.Entries[from].named, name)
@@ -73,14 +74,14 @@ func (x *Index) Names(from, to int) bool {
 	})
 }
 
-// Mentions reports whether one entry names another in any way, be it only to say that it replaces that.
+// Mentions is like Names, but also counts a statement that one entry replaces the other.
 func (x *Index) Mentions(from, to int) bool {
 	return x.Names(from, to) || slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
 		return slices.Contains(x.Entries[from].superseded, name)
 	})
 }
 
-// IsDeadEnd reports whether an entry is a stub that leads to no entry.
+// IsDeadEnd reports whether an entry is a redirect stub whose target is not in the catalog.
 func (x *Index) IsDeadEnd(s int) bool {
 	stub := &x.Entries[s]
 	exists := func(name facts.NameKey) bool {
@@ -98,10 +99,10 @@ func (x *Index) NamesInDescription(from, to int) bool {
 	})
 }
 
-// A Place is where a hand-off stands.
+// A Place says where in an entry a hand-off is written.
 type Place string
 
-// The places, the best first. An agent that picks sees only the first.
+// The places, from best to worst. When an agent picks a skill, it sees only InDescription.
 const (
 	InDescription Place = "description"
 	PastCut       Place = "past-cut"
@@ -128,8 +129,9 @@ func (x *Index) HandOffPlace(a, b int) Place {
 // CanCompete reports whether an agent could pick either of two entries.
 func (x *Index) CanCompete(a, b int) bool { return !x.Entries[a].IsManual && !x.Entries[b].IsManual }
 
-// IsDeclared reports whether either skill, or a copy of it, names the other or
-// a copy of that. A namesake may be another skill altogether, so its hand-offs do not count.
+// IsDeclared reports whether either skill names the other. A mention by a copy, or of a copy,
+// counts too. A mention by another entry with the same name does not, since that may be a different
+// skill.
 func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOff(b, a) }
 
 func (x *Index) handsOff(from, to int) bool {
@@ -157,7 +159,8 @@ func (x *Index) speaksFor(n namer, skill int) bool {
 	return n.skill == skill || !x.AreNamesakes(n.skill, skill)
 }
 
-// A groupNaming is what a group answers to, and which of its skills give each other name. Both are sorted.
+// A groupNaming lists the names of a group's skills, and the names that those skills mention. Both
+// lists are sorted.
 type groupNaming struct {
 	names  []facts.NameKey
 	namers []namer

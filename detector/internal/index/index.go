@@ -1,7 +1,10 @@
-// Package index answers questions about the facts of a whole catalog: which
-// skills count as one, who names whom, and which pairs are close. It decides
-// no finding. Each answer is worked out once, when it is first asked for, and
-// an Index is safe for concurrent use.
+// Package index combines the facts of all entries, and answers questions about the whole catalog:
+// which entries are copies, which name each other, and which share actions or files. It makes no
+// findings; package rules does that.
+//
+// Entries are referred to by their position in Index.Entries, and words and actions by number. The
+// expensive results are fields of function type, each computed on first use. An Index is safe for
+// concurrent use.
 package index
 
 import (
@@ -29,7 +32,7 @@ type Settings struct {
 	Platform  []string // actions or globs to ignore, besides the built-in list
 	Identity  []string // actions or globs that are always distinctive
 	Scope     scenario.Scope
-	// Language is that of the feature files which do not name their own. If it is empty, that is English.
+	// Language applies to feature files that have no "# language:" line. Empty means English.
 	Language string
 	// DistinctTags are globs of tags that tell scenarios apart.
 	DistinctTags []string
@@ -49,17 +52,19 @@ func (s Settings) IdentityPatterns() action.Patterns { return action.Patterns{}.
 type Config struct {
 	Settings
 	Stages stage.Reading
-	// Whole is the catalog that this index is a part of, if it is a part.
+	// Whole is set if the index holds only a part of a stored catalog. It supplies the catalog-wide
+	// counts.
 	Whole Whole
 }
 
-// Whole counts over all of a catalog.
+// Whole provides counts over a whole catalog to an index that holds only a part of it.
 type Whole interface {
 	Len() int
 	// TermHolders is the number of skills that have a term.
 	TermHolders(term string) int
 	IsName(facts.NameKey) bool
-	// UnseenHolders is the number of skills outside the part that have an action. It is huge if that is surely common.
+	// UnseenHolders is the number of skills outside the part that have an action. For a very common
+	// action it is an arbitrary large number.
 	UnseenHolders(action string) int
 }
 
@@ -88,7 +93,7 @@ type Index struct {
 	ScenarioGroups func() []scenario.Group
 	StepTypes      func() scenario.Types
 
-	compared    []prose.Text               // Texts, less what the entries' roles keep from being compared
+	compared    []prose.Text               // Texts, with the text of pointers and translations removed
 	kindsByName map[facts.NameKey][]string // of the entries in every arena
 	pageActions func() map[pageAction]bool
 	termOf      func() []uint32
@@ -128,7 +133,7 @@ func (x *Index) weigh() prose.Space {
 	return prose.Distinctive(texts)
 }
 
-// IsPresent reports whether a candidate is, file for file, a mirror of an entry that the catalog has.
+// IsPresent reports whether the catalog already has a mirror of candidate with identical files.
 func (x *Index) IsPresent(candidate int) bool {
 	g := x.Grouping()
 	return slices.ContainsFunc(g.Groups[g.GroupOf[candidate]], func(s int) bool {
@@ -166,7 +171,8 @@ func (x *Index) HasOneNode() bool {
 	return len(x.Prints) > 1 && !slices.ContainsFunc(x.Prints, func(p scenario.Print) bool { return p.Node() != x.Prints[0].Node() })
 }
 
-// weighTerms takes a neighbourhood's rarities from the whole catalog.
+// weighTerms computes how rare each term is. If the index is part of a stored catalog, it uses the
+// counts of the whole catalog.
 func (x *Index) weighTerms() prose.Terms {
 	return prose.NewTerms(x.Texts, x.termOf(), func(term uint32, holders int) float32 {
 		whole := x.Config.Whole

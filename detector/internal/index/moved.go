@@ -6,7 +6,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A Move is a skill's body, found in another's bundle.
+// A Move records that Share of the body of entry From occurs in the bundled files of entry To.
 type Move struct {
 	From, To int
 	Share    float64
@@ -17,7 +17,8 @@ const (
 	minMovedLines  = 4 // of those sampled: some 8 lines of the text
 )
 
-// findMoves returns, by the pair, how much of either body stands in the other's bundle.
+// findMoves finds the pairs in which one entry's body occurs in the other's bundled files. The key
+// is the pair, with the lower position first.
 func (x *Index) findMoves() map[[2]int]Move {
 	holders := x.bodiesWithBundledLines()
 	found := make([][]Move, len(x.Entries))
@@ -53,7 +54,8 @@ func (x *Index) findMoves() map[[2]int]Move {
 	return moves
 }
 
-// bodiesWithBundledLines lists the bodies that have each line, up to one too many. It leaves out most lines that no bundle has.
+// bodiesWithBundledLines maps a line hash to the entries whose bodies contain the line. Each list
+// stops at maxLineHolders+1. To save memory, most lines that occur in no bundled file are left out.
 func (x *Index) bodiesWithBundledLines() map[uint32][]int32 {
 	const slotsPerLine = 8
 	slots := uint32(1)

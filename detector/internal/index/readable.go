@@ -10,7 +10,9 @@ import (
 // maxPhrasePairs keeps a phrase about as long as a term of two or three words.
 const maxPhrasePairs = 7
 
-// Readable widens each of some words that is a character pair to the phrase around it that two skills share.
+// Readable prepares shared words for display. Chinese and Japanese text is indexed as pairs of
+// characters, so each such pair is replaced by the longer phrase around it that entries a and b
+// share.
 func (x *Index) Readable(words []string, a, b int) []string {
 	if !slices.ContainsFunc(words, prose.IsCharacterPair) {
 		return words

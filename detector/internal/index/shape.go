@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// This file hands the entries to package shape, and applies its result, so that no join or rule has to.
+// This file calls package shape to assign names and roles, and applies the result to the index, so
+// that the joins and rules need no special cases for roles.
 
 // findCallees records, for each entry, which entries of any kind its body names.
 func (x *Index) findCallees() {
@@ -32,7 +33,7 @@ func (x *Index) findCallees() {
 			}
 		}
 		if len(x.Texts[i].Body) >= facts.ShortWords {
-			return // It is no pointer, whatever it names.
+			return // The entry is too long to be a pointer.
 		}
 		counted := 0 // the end of the last sentence that was counted; one may name several entries
 		for _, mention := range e.inBody {
@@ -55,8 +56,9 @@ func (x *Index) kindsNamed(name facts.NameKey) []string {
 	return x.kindsByName[name]
 }
 
-// readShape gives each entry its shape, and empties what its role keeps from being compared:
-// all of a translation, for which its original stands, and the text of a pointer, which is never a copy or a fork.
+// readShape assigns each entry its name, scope and role, and removes the data that its role
+// excludes from comparison. A translation is represented by its original, so all its data is
+// removed. A pointer is never a copy or a fork, so its body is removed.
 func (x *Index) readShape() {
 	entries := make([]shape.Entry, len(x.Entries))
 	for i := range x.Entries {
@@ -90,7 +92,8 @@ func (x *Index) IsCompared(s int) bool { return len(x.compared[s].Body) >= prose
 // AreNamesakes reports whether two entries have one kind and one name.
 func (x *Index) AreNamesakes(a, b int) bool { return x.Entries[a].NameID == x.Entries[b].NameID }
 
-// AreMirrors reports whether two entries stand behind the same original, or one behind the other.
+// AreMirrors reports whether two entries have the same original. An entry is its own original
+// unless it is a mirror.
 func (x *Index) AreMirrors(a, b int) bool { return x.Entries[a].Original == x.Entries[b].Original }
 
 // IsAside reports whether any of some entries is set aside.
@@ -98,7 +101,8 @@ func (x *Index) IsAside(entries ...int) bool {
 	return slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Role == shape.SetAside })
 }
 
-// MeasuredAs returns the entry that is measured in another's place: itself, unless it is a translation.
+// MeasuredAs returns the entry that is compared in place of s: its original if s is a translation,
+// and otherwise s itself.
 func (x *Index) MeasuredAs(s int) int {
 	if x.Entries[s].IsTranslation {
 		return x.Entries[s].Original

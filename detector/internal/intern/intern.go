@@ -1,4 +1,5 @@
-// Package intern numbers strings and hashes densely, so that joins run on small integers.
+// Package intern gives strings and hashes small consecutive numbers, so that comparisons can work
+// on integers and use slices instead of maps.
 package intern
 
 import (

@@ -8,8 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Normal spells alike what looks alike: NFKC, without zero-width characters and soft hyphens.
-// A superscript stays as it is, since 10² is not 102.
+// Normal returns text in a canonical form, so that text which looks the same compares equal. It
+// applies Unicode NFKC and removes invisible characters such as soft hyphens. Superscript digits
+// are kept, because 10² is not 102.
 func Normal(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return text
@@ -32,7 +33,7 @@ func Normal(text string) string {
 	}
 }
 
-// IsSuperscript knows the raised digits.
+// IsSuperscript reports whether r is a superscript digit.
 func IsSuperscript(r rune) bool {
 	return r == '¹' || r == '²' || r == '³' || r == '⁰' || '⁴' <= r && r <= '⁹'
 }

@@ -1,8 +1,8 @@
 package intern
 
-// Adopt returns a function that renumbers a list in place, from the numbers of
-// other to those of t. Each core fills a table of its own with no lock; adopting
-// their lists in a fixed order then gives the same numbers on every run.
+// Adopt returns a function that converts a list of numbers, in place, from the table other to t,
+// adding strings to t as needed. Each worker fills its own table without locking. Adopting their
+// lists in a fixed order then gives the same numbers on every run.
 func (t *Strings) Adopt(other *Strings) func(ids []uint32) {
 	plusOne := make([]uint32, other.Len())
 	return func(ids []uint32) {
@@ -15,7 +15,7 @@ func (t *Strings) Adopt(other *Strings) func(ids []uint32) {
 	}
 }
 
-// Renumber replaces each number in some lists by what ids has at that place.
+// Renumber replaces each number n in lists with ids[n].
 func Renumber(ids []uint32, lists ...[]uint32) {
 	for _, list := range lists {
 		for i, old := range list {

@@ -23,7 +23,7 @@ func indexVectors(vectors []Vector, dimensions int) vectorIndex {
 	return index
 }
 
-// An accumulator sums one vector's products with many.
+// An accumulator computes the dot products of one vector with many indexed vectors.
 type accumulator struct {
 	sums    []float64
 	touched []uint32
@@ -58,7 +58,7 @@ func (c *accumulator) drain(visit func(other int, sum float64)) {
 	c.touched = c.touched[:0]
 }
 
-// A denseVector holds one vector at a time, for quick products with others.
+// A denseVector holds one sparse vector in expanded form, which makes dot products with it fast.
 type denseVector []float32
 
 func (d denseVector) set(vector Vector) {

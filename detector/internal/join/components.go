@@ -1,15 +1,17 @@
 package join
 
-// A Linker finds the groups of sets that are linked, directly or through others.
+// A Linker finds the connected components of sets, where Link decides whether two sets are
+// connected.
 //
-// Invariant: a set of m tokens that shares need of them with another shares one
-// of any m-need+1, so only that many of its rarest are looked up. A set is never
-// compared with one that is in its group already, and runs of such sets in a
-// posting list are jumped over; so n sets from one template cost n comparisons.
+// If a set of m tokens shares at least need of them with another set, it shares one of any
+// m-need+1. So only that many tokens, the rarest, are looked up. A set is never compared with one
+// that is already in its component, and runs of such sets in a posting list are skipped. As a
+// result, n sets from one template cost only n comparisons.
 type Linker struct {
 	Sets   [][]uint32 // each sorted, with rare tokens numbered first
 	Tokens int
-	// Need is the fewest tokens that a shares with a set it should find.
+	// Need returns the fewest tokens that set a must share with another set for the two to be
+	// linked.
 	Need func(a int) int
 	// Link compares two sets of different groups, and reports whether they are linked.
 	Link func(a, b int) bool

@@ -26,15 +26,16 @@ type Match struct {
 // Tolerance keeps a cosine that equals the threshold from being lost to rounding.
 const Tolerance = 1e-12
 
-// unindexedShare is how much of the threshold a vector's commonest terms may
-// add up to and stay out of the index. At 1 the index is smallest, but the
-// bound then rules out nothing and every candidate has to be verified.
+// unindexedShare controls how many of a vector's most common terms are left out of the index: their
+// combined length stays below this share of the threshold. A value of 1 gives the smallest index,
+// but then no candidate can be ruled out early.
 const unindexedShare = 0.8
 
-// Cosines returns every pair at or above a positive threshold (the L2AP join).
+// Cosines returns every pair of vectors whose cosine is at least threshold, which must be positive.
+// It is the L2AP algorithm.
 //
-// Invariant: the terms that a vector leaves out of the index are together too
-// short to reach the threshold, so every match shares an indexed term.
+// Each vector leaves its most common terms out of the index. Those terms are together too light to
+// reach the threshold, so every matching pair shares at least one indexed term.
 func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) []Match {
 	ranked := commonestFirst(vectors, dimensions)
 	heads, tails := make([]head, len(ranked)), make([]Vector, len(ranked))
@@ -105,7 +106,7 @@ func commonestFirst(vectors []Vector, dimensions int) []Vector {
 type head struct {
 	Vector
 	length float64
-	band   int // of its rarest term
+	band   int // the bit length of the number of its rarest term
 }
 
 func split(vector Vector, share float64) (head, Vector) {

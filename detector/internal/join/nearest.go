@@ -8,18 +8,19 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// The bounds of Nearest. Together they fix the work for each vector, whatever the size of the catalog.
-// docs/accuracy.md says what they miss.
+// These limits fix the work that Nearest does for each vector, whatever the size of the catalog.
+// docs/accuracy.md says how many pairs they miss.
 const (
-	keyTerms       = 24 // the heaviest terms of a vector, by which it seeks and is found
-	holdersPerTerm = 32 // the vectors that a term leads to: those where it weighs most
-	verified       = 24 // the candidates whose cosine is then computed in full
-	closest        = 8  // those of them that are kept
+	keyTerms       = 24 // how many of a vector's heaviest terms are indexed and looked up
+	holdersPerTerm = 32 // how many vectors are kept for each term: those in which it weighs most
+	verified       = 24 // how many candidates then get an exact cosine
+	closest        = 8  // how many of those are returned
 )
 
-// Nearest returns pairs at or above a threshold, among those that are wanted.
-// It is a bounded search: each cosine is exact, but a pair can be missed.
-// spread says how many unrelated vectors have each term; one alone leads nowhere.
+// Nearest returns pairs of vectors whose cosine is at least threshold, and for which wanted returns
+// true. The search is approximate: every cosine is exact, but pairs can be missed. spread gives,
+// for each term, the number of unrelated vectors that have it. Terms with a spread of 1 are
+// ignored.
 func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a, b int) bool, meter *Meter) []Match {
 	keys, dimensions := make([]Vector, len(vectors)), len(spread)
 	parallel.For(len(vectors), func(i int) { keys[i] = keyOf(vectors[i], spread) })
@@ -58,7 +59,8 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 	return slices.CompactFunc(matches, func(x, y Match) bool { return x.A == y.A && x.B == y.B })
 }
 
-// Scan returns the n vectors that are closest to one, among those that are wanted. It is exact.
+// Scan returns the n vectors closest to vector a, among those for which wanted returns true. It
+// compares all vectors, so it is exact.
 func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best []Match) {
 	dense := make(denseVector, dimensions)
 	dense.set(vectors[a])
@@ -93,7 +95,8 @@ func keyOf(vector Vector, spread []uint32) Vector {
 	return key
 }
 
-// withoutCrowds keeps, in each list of the index, only the vectors where the term weighs most.
+// withoutCrowds shortens each posting list to the holdersPerTerm vectors in which the term weighs
+// most.
 func withoutCrowds(index vectorIndex) vectorIndex {
 	kept := vectorIndex{Postings{make([]uint32, len(index.start)), index.holders[:0]}, index.weights[:0]}
 	top := make(heaviest, 0, holdersPerTerm)
@@ -111,8 +114,9 @@ func withoutCrowds(index vectorIndex) vectorIndex {
 	return kept
 }
 
-// heaviest keeps as many entries as it has capacity, lightest first. Ties go by
-// number, so that two vectors with the same terms keep the same ones.
+// heaviest keeps the heaviest entries offered to it, up to its capacity, sorted lightest first.
+// Each element packs a weight and a number. Ties are broken by number, so vectors with the same
+// terms keep the same ones.
 type heaviest []uint64
 
 func (h *heaviest) offer(number uint32, weight float32) {

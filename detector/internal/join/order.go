@@ -6,9 +6,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// RarestFirst renumbers the tokens of sets in place by ascending spread, drops
-// those with a spread under least, and sorts each set. It returns the new
-// number of each token that is kept, and how many are.
+// RarestFirst renumbers the tokens of sets in place, so that rarer tokens get lower numbers, and
+// sorts each set. spread gives each token's frequency; tokens with a spread below least are
+// dropped. It returns the new number of each token, and how many tokens are kept.
 func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (renumbered []uint32, tokens int) {
 	old := byCount(spread, least)
 	renumbered = make([]uint32, len(spread))

@@ -4,9 +4,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// Overlaps visits each pair of sets a < b that shares least tokens or more. It
-// costs the square of each posting list's length, so it is linear where tokens
-// are rare. Visits with different a run side by side.
+// Overlaps calls visit for each pair of sets a < b that share at least least tokens. Its cost is
+// the sum of the squared lengths of the posting lists, which is close to linear if tokens are rare.
+// visit is called concurrently for different values of a.
 func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b, shared int)) {
 	index := Invert(sets, tokens)
 	parallel.Workers(len(sets), func() func(int) {

@@ -1,6 +1,8 @@
-// Package join finds the pairs among sets and vectors of integers that
-// overlap, without looking at every pair. Each join adds the postings that it
-// visited to a Meter, so that tests can guard growth without a clock.
+// Package join finds the overlapping pairs among many sets or vectors without comparing every pair.
+//
+// Sets are sorted lists of integer tokens. Each algorithm builds an inverted index from tokens to
+// the sets that contain them ("postings"), and visits only pairs that share a token. It adds the
+// number of postings visited to a Meter, so that tests can check growth without measuring time.
 package join
 
 import "sync/atomic"
@@ -92,8 +94,8 @@ func Intersect(a, b []uint32) (both []uint32) {
 	return both
 }
 
-// Shared counts the tokens of two sorted sets that both hold. Once the count
-// cannot reach need, it gives up and returns some smaller number.
+// Shared counts the tokens that two sorted sets have in common. It stops early, and returns a
+// number below need, once the count cannot reach need.
 func Shared[T uint32 | uint64](a, b []T, need int) (shared int) {
 	for len(a) > 0 && len(b) > 0 && shared+min(len(a), len(b)) >= need {
 		switch {

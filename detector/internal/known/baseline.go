@@ -12,28 +12,29 @@ import (
 // A Baseline is findings that are known, and no longer reported.
 type Baseline struct {
 	Records []Record
-	// Earlier is set if they are the findings of an earlier state of the catalog. Nobody keeps
-	// such a baseline up, so a record of it that matches nothing is not stale.
+	// Earlier is set if the records were computed from an earlier state of the catalog, and not
+	// read from a file. Nobody maintains such a baseline, so its unmatched records are not stale.
 	Earlier *Snapshot
 }
 
 // A Record is one known finding. It has no line numbers, so lines can move.
 type Record struct {
 	Rule finding.Rule `json:"rule"`
-	// Level is the finding's without Advisory and Strict. One that has become worse is new.
+	// Level is the finding's level without --advisory and --strict. A finding that has become more
+	// severe counts as new.
 	Level corpus.Level `json:"level"`
 	// Content is a digest of what the members have in common, where the rule has such a thing.
 	Content string   `json:"content,omitempty"`
 	Members []Member `json:"members"`
 }
 
-// A Member is known by its path, and after a rename by a sketch of its body.
+// A Member of a record is identified by its path or, after a rename, by the sketch of its body.
 type Member struct {
 	Path   string `json:"path"`
 	Sketch string `json:"sketch,omitempty"`
 }
 
-// BaselineOf returns findings as known, in an order that depends on nothing but them.
+// BaselineOf returns a baseline that records findings, in a deterministic order.
 func BaselineOf(findings []finding.Finding) Baseline {
 	findings, _ = Parts(findings)
 	records := make([]Record, len(findings))
@@ -58,7 +59,7 @@ func recordOf(f finding.Finding) Record {
 // A Presence says what a run knows about the file at a path.
 type Presence int
 
-// The presences.
+// The values of Presence.
 const (
 	Gone      Presence = iota
 	OutOfView          // it exists, but the run did not read it
@@ -81,7 +82,9 @@ func (r Record) Covers(f finding.Finding, presence func(path string) Presence) b
 	}
 }
 
-// subjectOf is equal for the rules whose records cover each other's findings: those that report a pair of entries once.
+// subjectOf maps all rules about a pair of entries to one value, and any other rule to itself. A
+// pair is reported under only one of those rules, so a record under one covers a finding under
+// another.
 func subjectOf(rule finding.Rule) finding.Rule {
 	if rules.Named(rule).IsAboutPair {
 		return "pair"
@@ -89,8 +92,9 @@ func subjectOf(rule finding.Rule) finding.Rule {
 	return rule
 }
 
-// coversScenarios reports whether no scenario has joined. The content identifies the scenario, so it may move
-// to any file; but one in a file that is out of view has not moved.
+// coversScenarios reports whether the finding has no more scenarios than the record. Scenarios are
+// identified by content, so they may move between files. Recorded members in files that this run
+// did not read are not counted.
 func (r Record) coversScenarios(members []finding.Member, presence func(path string) Presence) bool {
 	recorded := 0
 	for _, member := range r.Members {
@@ -101,7 +105,8 @@ func (r Record) coversScenarios(members []finding.Member, presence func(path str
 	return len(members) <= recorded
 }
 
-// coversEntries reports whether each member is a recorded one, a mirror of one, or one that is gone under a new name.
+// coversEntries reports whether every member of a finding is accounted for by the record: it is a
+// recorded member, a mirror of one, or a renamed one.
 func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence, sameContent bool) bool {
 	atPath := map[string]int{}
 	var gone []string // sketches

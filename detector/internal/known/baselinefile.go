@@ -14,7 +14,8 @@ import (
 
 const baselineVersion = 1
 
-// Encode returns the file: JSON with one member a line, so that a diff shows who joined or left.
+// Encode returns the baseline as JSON, with one member on each line, so that a diff shows which
+// members were added or removed.
 func (b Baseline) Encode() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", baselineVersion)
@@ -44,7 +45,8 @@ func quoted(s string) []byte {
 	return data
 }
 
-// ParseBaseline refuses a damaged or newer file whole: read as empty, it would hide its own damage.
+// ParseBaseline parses a baseline file. A file that is damaged, or has a newer version, is an
+// error, and is never read in part. name is used in error messages.
 func ParseBaseline(name string, data []byte) (Baseline, error) {
 	records, err := parseRecords(data)
 	if err != nil {

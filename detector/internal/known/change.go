@@ -22,7 +22,8 @@ type place struct {
 	line int // of a scenario
 }
 
-// Candidates returns the change that would add the candidates. One that is present already changes nothing.
+// Candidates returns the change that consists of adding the candidates. A candidate that the
+// catalog already has, file for file, is not part of it.
 func Candidates(arenas []*index.Index) *Change {
 	c := &Change{map[int][]int{}, map[place]bool{}}
 	for x, s := range index.Each(arenas) {
@@ -42,7 +43,8 @@ func Candidates(arenas []*index.Index) *Change {
 	return c
 }
 
-// ChangeTo compares a later state. An entry that was only moved is untouched, and one that was renamed is edited.
+// ChangeTo returns the change from the snapshot to a later state. An entry that was only moved to
+// another folder is unchanged. One that was renamed counts as edited.
 func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Change {
 	c, gone := &Change{map[int][]int{}, map[place]bool{}}, map[uint64][]version{}
 	for _, path := range slices.Sorted(maps.Keys(s.skills)) {
@@ -72,7 +74,8 @@ func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Ch
 	return c
 }
 
-// addedScenarios leaves out those that stood in their file, and then those that have left another file of their folder.
+// addedScenarios returns the scenarios that the snapshot does not have. A scenario is old if the
+// snapshot had it in the same file, or in another file of the same folder that has since lost it.
 func (s *Snapshot) addedScenarios(prints []scenario.Print) []scenario.Print {
 	unseen, left := maps.Clone(s.scenarios), map[scenarioAt]int{}
 	take := func(from map[scenarioAt]int, key scenarioAt) bool {
@@ -86,7 +89,8 @@ func (s *Snapshot) addedScenarios(prints []scenario.Print) []scenario.Print {
 	return slices.DeleteFunc(added, func(p scenario.Print) bool { return take(left, scenarioOf(p).inFolder()) })
 }
 
-// CommonWith narrows c to what other has too, and returns it. If other is nil, c stays as it is.
+// CommonWith removes from c everything that is not also in other, and returns c. If other is nil, c
+// is unchanged.
 func (c *Change) CommonWith(other *Change) *Change {
 	if other == nil {
 		return c
@@ -107,7 +111,7 @@ func (c *Change) CommonWith(other *Change) *Change {
 // IsEmpty reports whether nothing was added or edited.
 func (c *Change) IsEmpty() bool { return len(c.isAdded) == 0 }
 
-// Mark says of each member whether it was added or edited, and puts those first.
+// Mark sets New and Edited on the members of findings, and moves those members to the front.
 func (c *Change) Mark(findings []finding.Finding) {
 	for _, f := range findings {
 		for i, m := range f.Members {

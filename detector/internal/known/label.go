@@ -15,21 +15,23 @@ import (
 
 // A Label is a decision about two skills, made once and committed.
 type Label struct {
-	// Left and Right are skills' folders, or other entries' files. A file has them relative to itself, and the gate wants them as it reports paths.
+	// Left and Right are the folders of two skills, or the files of other entries. In a labels file
+	// they are relative to that file. The gate needs them as they appear in reports.
 	Left   string `json:"left"`
 	Right  string `json:"right"`
 	Label  string `json:"label"` // duplicate, competing or distinct
 	Reason string `json:"reason,omitempty"`
 	By     string `json:"by,omitempty"`
-	// Saw is a sketch of each skill as it was, if the tool wrote the label.
+	// Saw describes each skill as it was when labelled, so that the label can expire. It is empty
+	// if the label was written by hand.
 	Saw  []string `json:"-"`
 	Line int      `json:"-"` // in its file
 }
 
-// ByJudge marks a label that a program gave.
+// ByJudge is the value of By for a label that a model gave.
 const ByJudge = "judge"
 
-// Validate says what a label lacks.
+// Validate returns an error if the label is incomplete or malformed.
 func (l Label) Validate() error {
 	switch {
 	case l.Left == "" || l.Right == "":
@@ -50,7 +52,9 @@ func (l Label) IsAboutSamePair(other Label) bool { return pairOf(l) == pairOf(ot
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
-// Saw sketches a skill's body and its description, and says what percentage of text and how many actions it shares with another.
+// Saw describes entry s for a label about s and other. The result has four parts joined by hyphens:
+// sketches of the body and of the description, the percentage of text shared with other, and the
+// number of shared actions.
 func Saw(x *index.Index, s, other int) string {
 	return fmt.Sprintf("%s-%s-%.0f-%d", sketchOfBody(x, s), sketchOfDescription(x, s),
 		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
@@ -64,13 +68,16 @@ func sketchOfDescription(x *index.Index, s int) string {
 	return finding.Sketch(strings.Fields(strings.ToLower(x.Entries[s].Description)))
 }
 
-// hasChangedMuch is true once half the body is another, or nearly all of the description: one sentence more is a large part of that.
+// hasChangedMuch reports whether half of the body, or nearly all of the description, has been
+// rewritten. Descriptions get more leeway because one added sentence is a large part of one. saw
+// and now are the parts of two results of Saw.
 func hasChangedMuch(saw, now []string) bool {
 	const leastOfDescription = 3 // of a sketch's 16 bytes
 	return len(saw) < 2 || !finding.AreAlike(saw[0], now[0]) || finding.Agreed(saw[1], now[1]) < leastOfDescription
 }
 
-// haveGrownAlike is true once one has taken over much of the other's text or actions, which a long skill can do without changing much.
+// haveGrownAlike reports whether two skills share much more text or many more actions than when
+// they were labelled. A long skill can absorb a short one without changing much itself.
 func haveGrownAlike(saw, now []string) bool {
 	const percentMore, actionsMore = 40, 5
 	grown := func(part int) int {
@@ -81,7 +88,7 @@ func haveGrownAlike(saw, now []string) bool {
 	return len(saw) == len(now) && (grown(2) >= percentMore || grown(3) >= actionsMore)
 }
 
-// whyLapsed is empty for a label that holds for its two skills.
+// whyLapsed returns the reason why a label has expired, or "" if it still applies.
 func whyLapsed(x *index.Index, label Label, skills []int) string {
 	for i, sketch := range label.Saw {
 		saw, now := strings.Split(sketch, "-"), strings.Split(Saw(x, skills[i], skills[1-i]), "-")
@@ -101,14 +108,15 @@ type StaleLabel struct {
 	Why string `json:"why"`
 }
 
-// A Resolution is the labels that hold in an index, and those that do not.
+// A Resolution sorts labels by whether they still apply to an index.
 type Resolution struct {
 	Decisions []rules.Decision
 	Stale     []StaleLabel
 	Done      []Label // duplicates of which one has been dropped, as they advised
 }
 
-// Resolve sorts labels. One about an entry that is out of view or in another arena, and not gone, is neither.
+// Resolve matches labels to the entries of x. A label is ignored if one of its entries exists but
+// is not in x, because it is outside PATH or in another arena.
 func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
 	for _, label := range labels {
 		var skills []int
@@ -148,7 +156,9 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 	return r
 }
 
-// successorOf looks for an entry, besides the one that is left, with the name of one side of a label, or else with its description.
+// successorOf checks whether the missing entry of a label has only moved. side says which entry is
+// missing, and left holds the remaining one. It looks for another entry with the same name, or with
+// the same description and a similar body.
 func successorOf(x *index.Index, label Label, side int, left []int) (s int, exists bool) {
 	name := strings.TrimSuffix(path.Base([]string{label.Left, label.Right}[side]), ".md")
 	var saw []string

@@ -60,7 +60,8 @@ func replaceLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	return editLabels(name, data, func(old Label) bool { return isReplaced[pairOf(old)] }, items)
 }
 
-// WithoutLabels returns a labels file that lacks some. One that has been changed meanwhile stays.
+// WithoutLabels returns the labels file data with the given labels removed. A label whose decision
+// has been changed in the meantime is kept.
 func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	if _, err := ParseLabels(name, data); err != nil {
 		return nil, err
@@ -70,8 +71,9 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	}, nil)
 }
 
-// editLabels takes some labels out, and puts some items in the place of the first or else at the end.
-// It reads the result back, so that YAML that it does not foresee is refused and never damaged.
+// editLabels removes the labels for which isDropped is true, and inserts items where the first of
+// them was, or else at the end. It parses the result to check that no other label has changed, so
+// that unusual YAML causes an error instead of damage.
 func editLabels(name string, data []byte, isDropped func(Label) bool, items []*yaml.Node) ([]byte, error) {
 	edited, err := yamlmap.WithItems(data, "labels", items, func(old *yaml.Node) bool {
 		label, _ := labelIn(old) // The caller has read the file.
@@ -99,7 +101,7 @@ func nodeOf(label Label) *yaml.Node {
 	scalar := func(text string) *yaml.Node {
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "?")}
 		if strings.ContainsAny(text, "\n\u0085\u2028\u2029") {
-			node.Style = yaml.DoubleQuotedStyle // A block of text would take in the blank lines after it.
+			node.Style = yaml.DoubleQuotedStyle // A block scalar would swallow the blank lines after it.
 		}
 		return node
 	}

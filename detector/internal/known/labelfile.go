@@ -19,7 +19,8 @@ func pairOf(l Label) [2]string {
 	return [2]string{min(folder(l.Left), folder(l.Right)), max(folder(l.Left), folder(l.Right))}
 }
 
-// ParseLabels refuses a damaged or newer file whole, and one that gives a pair two different labels.
+// ParseLabels parses a labels file. It is an error if the file is damaged, has a newer version, or
+// gives one pair two different labels.
 func ParseLabels(name string, data []byte) (labels []Label, err error) {
 	earlier := map[[2]string]Label{}
 	err = yamlmap.Fields{"labels": yamlmap.Each(func(item *yaml.Node) error {

@@ -7,8 +7,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// Match says which findings some record covers, and which records cover some finding.
-// It asks covers, by their positions, only about those that could match.
+// Match reports, for each finding, whether some record covers it, and for each record, whether it
+// covers some finding. covers makes the decision, given their positions. Match uses an index to
+// call it only for plausible combinations.
 func Match(records []Record, findings []finding.Finding, presence func(path string) Presence, covers func(record, finding int) bool) (isKnown, isUsed []bool) {
 	byClue := indexRecords(records, presence)
 	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(records))

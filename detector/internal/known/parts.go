@@ -6,8 +6,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// Parts returns findings as baselines and waivers list them, and for each the position of the finding that it is a part of.
-// A finding about mirror trees has one part for each name, so a record for a skill holds whether or not it is in a tree.
+// Parts splits findings into the units that baselines and waivers refer to. wholeOf gives the
+// position in findings that each part came from. A finding about mirror trees has one part for each
+// skill, so that a record about a skill applies whether or not the skill is in a tree.
 func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) {
 	for i, f := range findings {
 		if f.Parts == nil {
@@ -29,7 +30,8 @@ func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) 
 	return parts, wholeOf
 }
 
-// Wholes says of n findings whether all their parts are covered.
+// Wholes reports, for each of n findings, whether all of its parts are covered. wholeOf is as
+// returned by Parts.
 func Wholes(n int, wholeOf []int, isCovered []bool) []bool {
 	wholes := slices.Repeat([]bool{true}, n)
 	for part, whole := range wholeOf {

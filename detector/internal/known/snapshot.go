@@ -10,14 +10,15 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// A Snapshot is what an earlier state of a catalog had, besides its findings.
+// A Snapshot records the entries, scenarios and file problems of an earlier state of a catalog.
 type Snapshot struct {
 	problems  []corpus.Problem
 	skills    map[string]version // by path
-	scenarios map[scenarioAt]int // how often each stood in its file
+	scenarios map[scenarioAt]int // how many times each occurs in its file
 }
 
-// A version is all of an entry that a change can touch, short of moving it.
+// A version holds everything about an entry that counts as an edit if it changes. The path is not
+// part of it.
 type version struct {
 	kind, name, owner string
 	digest            uint64
@@ -42,7 +43,7 @@ func (s scenarioAt) inFolder() scenarioAt {
 	return s
 }
 
-// NewSnapshot takes that state's arenas and problems.
+// NewSnapshot returns the snapshot of a catalog, given its indexes and problems.
 func NewSnapshot(arenas []*index.Index, problems []corpus.Problem) *Snapshot {
 	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
 	for x, i := range index.Each(arenas) {
@@ -54,11 +55,12 @@ func NewSnapshot(arenas []*index.Index, problems []corpus.Problem) *Snapshot {
 	return s
 }
 
-// NewProblems leaves out those that the earlier state had, in the same file or in one that has moved.
+// NewProblems returns the problems that the earlier state did not have, either in the same file or
+// in one that has since moved.
 func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 	type key struct{ path, cause string }
 	keyOf := func(p corpus.Problem) key {
-		// A file that cannot be judged is one fault, whatever stops the parser.
+		// A file that cannot be judged counts as the same problem even if the reason changes.
 		if p.Level == corpus.Error {
 			return key{path: p.Path}
 		}
@@ -86,7 +88,8 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 	})
 }
 
-// ownName is what a move leaves of a path: a feature's name, or another file's with its folder's.
+// ownName returns the part of a path that survives a move: the name of a feature file, or the last
+// two elements of any other path.
 func ownName(file string) string {
 	if path.Ext(file) == ".feature" {
 		return path.Base(file)

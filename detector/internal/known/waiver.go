@@ -1,4 +1,9 @@
-// Package known holds what a catalog's maintainers have accepted, and the files that it is kept in.
+// Package known handles what a catalog's maintainers have already accepted or decided.
+//
+// A Baseline records existing findings, so that only new ones are reported. A Waiver allows named
+// entries to break one rule. A Label records a decision about a pair. A Snapshot is the state of
+// the catalog at a base commit, from which a Change says what is new. The package parses and edits
+// these files, and matches them against findings.
 package known
 
 import (
@@ -26,7 +31,7 @@ type Waiver struct {
 	Reason  string   `json:"reason"`
 }
 
-// Validate says what a waiver lacks.
+// Validate returns an error if the waiver is incomplete or names an unknown rule.
 func (w Waiver) Validate() error {
 	switch {
 	case rules.Order(w.Rule) < 0:
@@ -39,7 +44,8 @@ func (w Waiver) Validate() error {
 	return nil
 }
 
-// Covers reports whether each member of a finding has an entry of its own in the waiver. A lone name stands for a pair.
+// Covers reports whether each member of f can be matched to a different name in the waiver. A
+// waiver with a single name covers a pair of members that both have that name.
 func (w Waiver) Covers(f finding.Finding) bool {
 	if w.Rule != f.Rule || len(f.Members) > max(2, len(w.Members)) {
 		return false
@@ -49,7 +55,8 @@ func (w Waiver) Covers(f finding.Finding) bool {
 		names = []string{names[0], names[0]}
 	}
 	holder := slices.Repeat([]int{-1}, len(names))
-	var seat func(member int, tried []bool) bool // moves others if it must
+	// assigns a name to member, reassigning others if necessary (bipartite matching)
+	var seat func(member int, tried []bool) bool
 	seat = func(member int, tried []bool) bool {
 		for _, mayMove := range []bool{false, true} {
 			for n, name := range names {
@@ -73,8 +80,9 @@ func (w Waiver) Covers(f finding.Finding) bool {
 	return true
 }
 
-// Waive says which findings some waiver covers, and which waivers cover some finding.
-// It asks covers, by their positions, only about waivers that could name one of a finding's first two members.
+// Waive reports, for each finding, whether some waiver covers it, and for each waiver, whether it
+// covers some finding. covers makes the decision, given their positions. It is called only for
+// waivers that could name one of the finding's first two members.
 func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, finding int) bool) (isWaived, isUsed []bool) {
 	byClue := indexWaivers(waivers)
 	isWaived, isUsed = make([]bool, len(findings)), make([]bool, len(waivers))
@@ -97,7 +105,9 @@ func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, fin
 	return isWaived, isUsed
 }
 
-// indexWaivers leaves out each waiver's commonest entry, which thousands may share: of two members, one must have another.
+// indexWaivers maps names and path endings to the waivers that list them. It skips each waiver's
+// most frequently used member, which thousands of waivers may share. That is safe, because at least
+// one of a finding's first two members must match a different name.
 func indexWaivers(waivers []Waiver) map[string][]int {
 	uses, byClue := map[string]int{}, map[string][]int{}
 	for _, waiver := range waivers {
@@ -123,7 +133,8 @@ func tail(name string) string {
 	return name[strings.LastIndexByte(name[:max(0, strings.LastIndexByte(name, '/'))], '/')+1:]
 }
 
-// isCalled matches a name, or the end of a path, so that the working folder does not matter.
+// isCalled reports whether name refers to m, by name or by the end of its path. Matching the end
+// makes waivers independent of the working folder.
 func isCalled(m finding.Member, name string) bool {
 	if name == m.Name || name == fmt.Sprintf("%s:%d", m.Path, m.Line) {
 		return true
@@ -134,7 +145,7 @@ func isCalled(m finding.Member, name string) bool {
 	})
 }
 
-// Waivers reads the list of them in the settings.
+// Waivers returns the parser for the "allow" list in the settings. It calls add for each waiver.
 func Waivers(add func(Waiver)) yamlmap.Field {
 	return yamlmap.Each(func(item *yaml.Node) error {
 		var waiver Waiver

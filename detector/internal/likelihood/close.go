@@ -12,18 +12,21 @@ import (
 const (
 	// leastWording is the cosine under which a pair is not looked at. Wording weighs most, so such a pair is seldom likely.
 	leastWording = 0.1
-	// Up to so many newcomers are compared with every skill, so that their nearest are never missed.
+	// maxScanned is the most skills that Nearest compares with every other skill. Above that, it
+	// relies on the approximate search.
 	maxScanned = 200
 	scanDepth  = 24
 
-	// A description is a template's if so many other skills come this close to it.
+	// A description comes from a template if at least templateTwins other skills have one with a
+	// cosine of templateCosine or more.
 	templateTwins  = 3
 	templateCosine = 0.6
 )
 
 func (s *Space) findClose() []Pair {
 	x, space := s.x, s.wording()
-	// The first of some copies stands for them, or they would fill every place in a neighbour's search.
+	// Search only for the first of each set of copies. Otherwise copies would fill all of a
+	// neighbour's results.
 	g := x.Grouping()
 	isFirst := make([]bool, len(x.Entries))
 	for _, copies := range g.Copies {
@@ -71,7 +74,8 @@ func (s *Space) markTemplates(pairs []Pair) {
 	}
 }
 
-// Nearest returns, for each of some skills, its n likeliest pairs however low they score. Copies and mirrors are among them.
+// Nearest returns the n likeliest pairs for each of skills, however low they score. Copies and
+// mirrors are included.
 func (s *Space) Nearest(skills []int, n int) [][]Pair {
 	nearest, place := make([][]Pair, len(skills)), make(map[int]int, len(skills))
 	for i, skill := range skills {
@@ -109,8 +113,9 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 	return nearest
 }
 
-// withClosestWording moves the pair that is closest in wording into the first n. The likelihood marks down
-// skills for one product as siblings, but the closest of those is where a maintainer would put a newcomer's text.
+// withClosestWording moves the pair with the most similar wording into the first n. The likelihood
+// ranks sibling skills for one product low, but the closest sibling is where a maintainer would
+// merge a new skill.
 func withClosestWording(pairs []Pair, n int) []Pair {
 	closest := 0
 	for i, pair := range pairs {
@@ -125,7 +130,8 @@ func withClosestWording(pairs []Pair, n int) []Pair {
 	return slices.Insert(slices.Delete(pairs, closest, closest+1), n-1, pair)
 }
 
-// firstDifferent keeps n of a skill's pairs. A neighbour's copies and mirrors come last, or they would take every place.
+// firstDifferent returns n of a skill's pairs, preferring different neighbours. Copies and mirrors
+// of a neighbour already chosen are used only to fill up the list.
 func (s *Space) firstDifferent(pairs []Pair, skill, n int) []Pair {
 	var kept, repeats []Pair
 	for _, pair := range pairs {

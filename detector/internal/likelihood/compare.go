@@ -15,7 +15,8 @@ type Pair struct {
 	A, B       int // positions among the skills; A < B
 	Likelihood float64
 	Wording    float64 // the cosine of their distinctive wording
-	// OwnText and CommonText are the shares of the shorter body that the other has, with few other skills and with many.
+	// OwnText and CommonText split the share of the shorter body that occurs in the other. OwnText
+	// is text that few other skills have, and CommonText is text that many have.
 	OwnText, CommonText float64
 	MovedText           float64 // the share of one body that stands in the other's bundle
 	LengthRatio         float64 // of the longer body to the shorter
@@ -46,7 +47,8 @@ type Space struct {
 	Close func() []Pair
 }
 
-// NewSpace scores pairs by the function given, which is Of outside the self-test.
+// NewSpace returns a space that scores pairs with score. That is Of, unless a mutant has replaced
+// it.
 func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	s := &Space{x: x, score: score}
 	s.splitter = sync.OnceValue(func() prose.Splitter { return x.Shingles().Splitter(x.Grouping().Groups) })
@@ -54,7 +56,7 @@ func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	return s
 }
 
-// Prepare does the work that can run beside the joins.
+// Prepare computes in advance what Close needs. Call it concurrently with other work to save time.
 func (s *Space) Prepare() {
 	s.x.Terms()
 	s.x.Moves()
@@ -63,14 +65,15 @@ func (s *Space) Prepare() {
 	s.x.Families()
 }
 
-// wording is the index's space without its discount for siblings, which the features replace.
+// wording returns the index's vector space without its discount for siblings, since the features
+// account for those.
 func (s *Space) wording() prose.Space {
 	space := s.x.Space()
 	space.Adjust = nil
 	return space
 }
 
-// A Comparer measures single pairs. It is for one goroutine.
+// A Comparer measures single pairs. It is not safe for concurrent use.
 type Comparer struct {
 	*Space
 	comparison
@@ -86,7 +89,7 @@ type comparison struct {
 	skills      int
 }
 
-// Comparer returns a new one.
+// Comparer returns a new Comparer.
 func (s *Space) Comparer() *Comparer {
 	terms := s.x.Words.Len()
 	c := comparison{x: s.x, skills: len(s.x.Entries), left: &side{byTerm: make([]weights, terms)}, right: &side{byTerm: make([]weights, terms)}}
@@ -139,7 +142,8 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 		shorter, longer = longer, shorter
 	}
 	c.IsUneven, c.IsExtended = len(longer) >= 2*len(shorter), c.Description > 0 && isExtension(shorter, longer)
-	// A template is filled in. Descriptions that are equal word for word leave an agent nothing to pick by.
+	// Identical descriptions never count as a template: a template would have been filled in
+	// differently, and an agent has nothing to choose by.
 	if leftIsOwn, rightIsOwn := c.left.describesOwnName(c.right), c.right.describesOwnName(c.left); c.IsExtended {
 		c.FromTemplate = leftIsOwn || rightIsOwn
 	} else if !slices.Equal(shorter, longer) {

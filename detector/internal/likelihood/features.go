@@ -85,7 +85,7 @@ func (c *comparison) nameReordered() float64 {
 		slices.Sort(words)
 		return words
 	}
-	// Namesakes have a rule of their own, and their bodies say whether they do one job.
+	// Identical names are left to the same-name rule.
 	if c.x.AreNamesakes(c.A, c.B) || len(c.a.Name)-len(c.b.Name) > len("ing") || len(c.b.Name)-len(c.a.Name) > len("ing") {
 		return 0
 	}
@@ -112,7 +112,7 @@ func flag(isSet bool) float64 {
 	return 0
 }
 
-// logWithin keeps a size within the range that the labelled pairs cover.
+// logWithin returns the logarithm of size, clamped to the range that occurs in the labelled pairs.
 func logWithin(size, least, most int) float64 { return math.Log(float64(min(max(size, least), most))) }
 
 func haveOnePrefix(a, b string) bool {

@@ -1,6 +1,9 @@
-// Package likelihood says, from 0 to 1, whether a maintainer would merge two
-// skills or want a hand-off between them. The model is a logistic regression
-// over named features; weights.txt holds it, and make fit writes that.
+// Package likelihood estimates, from 0 to 1, how likely it is that a maintainer would merge two
+// skills or want a hand-off between them. The estimate ranks pairs for review, and never blocks by
+// itself.
+//
+// The model is a logistic regression over the named features in features.go. Its weights are in
+// weights.txt, which "make fit" generates from labelled pairs.
 package likelihood
 
 import (
@@ -42,12 +45,14 @@ func Of(f Features) float64 {
 	m := fitted()
 	sum := m.bias
 	for i, value := range f {
-		sum += float64(m.weights[i] * (value - m.means[i])) // Rounded apart, so that every processor agrees.
+		// The conversion prevents a fused multiply-add, whose result differs between processors.
+		sum += float64(m.weights[i] * (value - m.means[i]))
 	}
 	return 1 / (1 + math.Exp(-sum))
 }
 
-// A Reason is what one feature adds to a pair's log-odds, beside an average labelled pair.
+// A Reason is the contribution of one feature to a pair's log-odds, relative to the average
+// labelled pair.
 type Reason struct {
 	Feature string  `json:"feature"`
 	Doc     string  `json:"doc"`

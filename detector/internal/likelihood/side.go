@@ -24,7 +24,8 @@ func (s *side) load(p *prose.Profile) {
 	}
 }
 
-// loadBeside leaves out most of the body: it is only asked for the terms of either name, and of the other's description.
+// loadBeside is like load, but loads only the body terms that a comparison with other asks for:
+// those in either name, or in other's description.
 func (s *side) loadBeside(p, other *prose.Profile) {
 	var isAsked [1024]bool
 	for _, v := range [...][]prose.Weighted{p.Name, other.Name, other.Description} {
@@ -73,7 +74,8 @@ func (s *side) dot(v []prose.Weighted, part func(weights) float32) (sum float64)
 	return sum
 }
 
-// covers is the share of a vector, by weight, whose terms are in a part of the skill.
+// covers returns the share of v, by squared weight, whose terms occur in the given part of the
+// skill.
 func (s *side) covers(v []prose.Weighted, part func(weights) float32) (share float64) {
 	for _, e := range v {
 		if part(s.byTerm[e.Term]) > 0 {
@@ -83,7 +85,8 @@ func (s *side) covers(v []prose.Weighted, part func(weights) float32) (share flo
 	return share
 }
 
-// leastShared finds the word of the skill's name that the other uses least, and says how much, beside the skill's own use.
+// leastShared returns how much the other skill's body uses the words of this skill's name, relative
+// to this skill's own body. It takes the word for which that ratio is lowest.
 func (s *side) leastShared(other *side) float64 {
 	least := flag(len(s.Name) > 0)
 	for _, e := range s.Name {
@@ -97,10 +100,11 @@ func (s *side) leastShared(other *side) float64 {
 	return least
 }
 
-// nameParts is a product in two parts: of the words that both names have, and of the others.
+// nameParts is a dot product split in two: the part from words that both names have, and the part
+// from the other words.
 type nameParts struct{ shared, own float64 }
 
-// nameIn multiplies the skill's name with a part of the other.
+// nameIn returns the dot product of this skill's name with the given part of the other skill.
 func (s *side) nameIn(other *side, part func(weights) float32) (sum nameParts) {
 	for _, e := range s.Name {
 		theirs := other.byTerm[e.Term]
@@ -113,7 +117,8 @@ func (s *side) nameIn(other *side, part func(weights) float32) (sum nameParts) {
 	return sum
 }
 
-// ownSubject is the most by which a word that only this name has weighs more in its body than in the other's.
+// ownSubject looks at the words that only this skill's name has. It returns the largest amount by
+// which one of them weighs more in this skill's body than in the other's.
 func (s *side) ownSubject(other *side) (most float64) {
 	for _, e := range s.Name {
 		if theirs := other.byTerm[e.Term]; theirs.name == 0 {

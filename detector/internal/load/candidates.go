@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// NewKeyReader returns a reader for the keys of entries. Those depend on no other entry's name.
+// NewKeyReader returns a reader that computes the look-up keys of entries. It skips hand-offs, so
+// that an entry's keys do not depend on which other entries exist.
 func (r Reader) NewKeyReader() *nearby.Reader {
 	stages := r.Config.Stages
 	stages.Mentions = func(*handoff.Names, string, []handoff.Mention) []handoff.Mention { return nil }
@@ -22,8 +23,8 @@ func (r Reader) InMemory(listing corpus.Listing) nearby.Catalog {
 	return nearby.InMemory(listing, r.NewKeyReader)
 }
 
-// Among reads some newcomers with all that a catalog has that bears on them.
-// It serves a stored index, and the many trials of a calibration.
+// Among loads newcomers together with the entries of catalog that could be in a finding with them.
+// It is used for look-ups in a stored index, and for the many trials of a calibration.
 func (r Reader) Among(ctx context.Context, newcomers corpus.Listing, catalog nearby.Catalog, limits nearby.Limits) (Loaded, error) {
 	isCandidate, listing := pathsOf(newcomers, everyRoot), newcomers
 	near := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader, r.Config, limits)

@@ -1,4 +1,5 @@
-// Package load reads a listing into indexes: all of a catalog, or newcomers with their neighbours.
+// Package load reads the files of a listing in parallel, and builds indexes from them. It can load
+// a whole catalog, or only some new entries together with their neighbours from a stored index.
 package load
 
 import (
@@ -55,7 +56,8 @@ type Loaded struct {
 	BytesScanned int64
 	// Among is the number of skills that the candidates were looked up in, if only some of those were read.
 	Among int
-	// Listed has the path of every entry and feature that is known to exist, be it read or not.
+	// Listed has the path of every entry and feature file that was found, including those that
+	// could not be read.
 	Listed map[string]bool
 }
 
@@ -111,7 +113,8 @@ func pathsOf(listing corpus.Listing, roots int) map[string]bool {
 	return paths
 }
 
-// load reads a listing. If there are candidates, what is wrong with other files is no fault of theirs, and is left out.
+// load reads the files of a listing. If there are candidates, problems in other files are not
+// reported.
 func (r Reader) load(ctx context.Context, listing corpus.Listing, isCandidate map[string]bool) (Loaded, error) {
 	l := loading{Reader: r, ctx: ctx, isCandidate: isCandidate, total: len(listing.Entries) + len(listing.Features)}
 	l.Loaded = Loaded{Problems: append([]corpus.Problem{}, listing.Problems...), Unfollowed: listing.Unfollowed, Listed: pathsOf(listing, everyRoot)}
@@ -143,7 +146,8 @@ func (l *loading) report(path string, problems []corpus.Problem) {
 	}
 }
 
-// depthFor returns how deeply entries are read, if they may name each other.
+// depthFor returns what to extract from each entry. entries supplies the names to look for as
+// hand-offs.
 func (r Reader) depthFor(entries []corpus.Entry) facts.Depth {
 	depth := facts.Depth{Actions: r.Need.Actions}
 	if r.Need.HandOffs {

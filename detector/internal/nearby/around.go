@@ -43,19 +43,21 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 	return n
 }
 
-// whole is the catalog as it would be with the newcomers in it.
+// whole implements index.Whole for the catalog as it would be with the newcomers added.
 type whole struct {
 	catalog Catalog
 	near    map[ID]bool // the neighbours
 	gone    map[ID]bool // the skills that newcomers replace
-	// added and terms are what the newcomers add to the counts, less what those skills took with them.
+	// added and terms are the changes to the catalog's counts: what the newcomers add, minus what
+	// the replaced skills had.
 	added    int
 	terms    map[string]int
 	crowd    int
 	identity action.Patterns
 }
 
-// search counts every newcomer in before it seeks any neighbour, so that their order does not matter.
+// search returns the neighbours of newcomers. It first adds all newcomers to the counts, so that
+// their order does not matter.
 func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action.Patterns, limits Limits) []ID {
 	var searches []search
 	for _, newcomer := range newcomers {
@@ -91,8 +93,8 @@ func (w *whole) count(f Keyed, times int) {
 	}
 }
 
-// crowdOf is the number of holders from which an action is taken to be common
-// unseen. Fewer might be a few skills with many copies, so they are loaded.
+// crowdOf returns the number of skills with an action from which it is assumed to be common without
+// loading them. A smaller number might be a few skills with many copies, so those are loaded.
 func crowdOf(config index.Config) int {
 	const copiesEach = 8
 	if config.MaxSpread == 0 {

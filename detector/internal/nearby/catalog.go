@@ -1,5 +1,9 @@
-// Package nearby finds, in a catalog that is not loaded, the entries that can
-// bear on a newcomer. The real rules then run on that neighbourhood.
+// Package nearby finds the skills in a large catalog that could be in a finding with a new entry,
+// without loading the whole catalog.
+//
+// Each skill is indexed under keys made from its text, actions, names and files. Around looks up
+// the keys of the new entries, and returns the skills found as a Neighbourhood. The ordinary rules
+// then run on that. The catalog may be in a stored index or in memory.
 package nearby
 
 import "github.com/overlap-lint/overlap/corpus"
@@ -7,18 +11,18 @@ import "github.com/overlap-lint/overlap/corpus"
 // An ID is a skill's place in a catalog.
 type ID = uint32
 
-// A Catalog is what newcomers are judged against, be it in memory or stored. It is safe for concurrent use.
-// Only skills have postings. Entries of other kinds are few, and are loaded whole.
+// A Catalog is what newcomers are judged against, in memory or stored. Only skills are indexed by
+// key; entries of other kinds are few, and are always loaded. It is safe for concurrent use.
 type Catalog interface {
 	// Len is the number of skills.
 	Len() int
-	// Holders returns up to so many of the skills that have a key.
+	// Holders returns at most limit of the skills that have a key.
 	Holders(key Key, most int) []ID
 	// Count is the number of skills that have a term.
 	Count(term string) int
 	// Identify returns a skill's main file and its name, without reading it. IDs are in the order of those paths.
 	Identify(ID) (main, name string)
-	// Load returns false for a skill that today's settings leave out.
+	// Load returns a skill, or false if the current settings exclude it.
 	Load(ID) (corpus.Entry, bool)
 	// Others returns the entries that are no skills.
 	Others() []corpus.Entry
@@ -27,7 +31,7 @@ type Catalog interface {
 
 // Limits bound a neighbourhood.
 type Limits struct {
-	Whole   int // a catalog of so many skills or fewer is loaded whole
+	Whole   int // a catalog with at most this many skills is loaded whole
 	Copies  int // skills with most of the newcomer's text, and namesakes
 	Sharers int // skills with less of it
 	Close   int // skills that are close in wording
@@ -36,5 +40,5 @@ type Limits struct {
 // Thorough returns the limits for a verdict. A catalog of up to whole skills is loaded whole.
 func Thorough(whole int) Limits { return Limits{Whole: whole, Copies: 1000, Sharers: 120, Close: 120} }
 
-// Quick is the limits for one of the hundreds of plants that measure reach.
+// Quick has the limits for a calibration, which judges hundreds of planted skills.
 var Quick = Limits{Copies: 4, Sharers: 4, Close: 2}

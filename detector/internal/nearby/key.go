@@ -12,7 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Key is something that leads to the skills that hold it. It has 48 bits.
+// A Key is a 48-bit hash under which skills are indexed.
 type Key uint64
 
 // The kinds of key.
@@ -36,13 +36,15 @@ func TermKey(term string) Key { return textKey(termKind, term) }
 func textKey(kind uint64, text string) Key { return keyOf(kind, xxhash.Sum64String(text)) }
 
 const (
-	// Of every so many shingles in a row the least is kept (winnowing), so any 20 words of a body lead to it.
+	// Only the smallest hash in each window of shingles is indexed (winnowing). Any 20 consecutive
+	// words of a body are then enough to find it.
 	window = 16
 	// subjectTerms is how many of a body's commonest terms lead to it, besides its name and description.
 	subjectTerms = 16
-	// A body's least shingles are its anchors. A text that holds 90% of it has half of them in all but 1 of 2,000 cases.
+	// A body's smallest shingle hashes are its anchors. A text that contains 90% of the body has at
+	// least half of its anchors in all but 1 of 2,000 cases.
 	anchors = 8
-	// One in so many of the sampled lines leads to its skill.
+	// One in lineSample of a skill's sampled lines is indexed.
 	lineSample = 2
 )
 

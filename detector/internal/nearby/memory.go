@@ -12,7 +12,8 @@ import (
 type memory struct {
 	skills, others []corpus.Entry
 	features       []corpus.File
-	// tally reads every skill, and leaves it in memory. A catalog that is loaded whole never needs it.
+	// tally reads and indexes every skill on first use. It is never called if the catalog is loaded
+	// whole.
 	tally func() *Tally
 }
 

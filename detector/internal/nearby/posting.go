@@ -8,10 +8,10 @@ import (
 // Shards is the number of parts that postings are kept in, by the first bits of their key.
 const Shards = 1 << 16
 
-// A Posting is the rest of a key, and then a skill that has it.
+// A Posting packs the low 32 bits of a key and the ID of a skill that has that key.
 type Posting uint64
 
-// Split returns a key's shard, and the least posting that it can have there.
+// Split returns the shard that holds a key, and the smallest posting that the key can have.
 func (k Key) Split() (shard int, least Posting) { return int(k >> 32), Posting(k) << 32 }
 
 // IsOf reports whether a posting of a key's shard is that key's.
@@ -24,10 +24,10 @@ type Tally struct {
 	Terms    map[Key]int
 }
 
-// NewTally returns an empty one.
+// NewTally returns an empty Tally.
 func NewTally() *Tally { return &Tally{Postings: map[int][]Posting{}, Terms: map[Key]int{}} }
 
-// Add counts one skill in.
+// Add adds the keys and terms of one skill.
 func (t *Tally) Add(id ID, f Keyed) {
 	keys := keysOf(f)
 	t.Count(f, 1)
@@ -49,7 +49,8 @@ func (t *Tally) Count(f Keyed, times int) {
 	}
 }
 
-// HoldersIn returns up to so many of a key's skills, from the n sorted postings of its shard.
+// HoldersIn returns at most limit of the skills that have key. at returns one of the n sorted
+// postings in the key's shard.
 func HoldersIn(key Key, most, n int, at func(i int) Posting) (ids []ID) {
 	_, least := key.Split()
 	for i := sort.Search(n, func(i int) bool { return at(i) >= least }); i < n && at(i).IsOf(key) && len(ids) < most; i++ {

@@ -12,18 +12,20 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Reader turns entries into facts that keys can be made from. It is for one goroutine.
+// A Reader reads entries, and prepares their facts for making keys. It is not safe for concurrent
+// use.
 type Reader struct {
 	extractor *facts.Extractor
 	read      func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	source    corpus.Source // of the last entry
 	words     *intern.Strings
-	// By word: keys are made from its spelling, since its number holds only in this reader.
+	// hashes and terms are indexed by word number. Keys use a word's spelling, because its number
+	// is valid only in this reader.
 	hashes []uint64
 	terms  []string
 }
 
-// NewReader returns one that reads through the gate's stages.
+// NewReader returns a Reader that reads entries through the gate's stages.
 func NewReader(stages stage.Reading, depth facts.Depth) *Reader {
 	r := &Reader{read: stages.ReadEntry, words: intern.NewStrings()}
 	stages.ReadEntry = func(entry corpus.Entry) (_ corpus.Source, problems []corpus.Problem) {
@@ -43,7 +45,7 @@ type Keyed struct {
 
 // Read reads one entry.
 func (r *Reader) Read(entry corpus.Entry) Keyed {
-	f, _ := r.extractor.Extract(entry) // Its problems are told when it is judged.
+	f, _ := r.extractor.Extract(entry) // Problems are reported later, when the entry is judged.
 	for word := len(r.hashes); word < r.words.Len(); word++ {
 		spelling := r.words.String(uint32(word))
 		r.hashes = append(r.hashes, xxhash.Sum64String(spelling))

@@ -23,14 +23,16 @@ func (s search) add(ids []ID) {
 	}
 }
 
-// best returns the n highest scores' skills.
+// best returns the n skills with the highest scores.
 func best(scores map[ID]float64, n int) []ID {
 	ids := slices.SortedFunc(maps.Keys(scores), func(a, b ID) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
 	return ids[:min(len(ids), n)]
 }
 
-// byText asks for every shingle, since the source has kept only some of each skill's. It adds those with
-// its rarest text, those with most of its text, and by their anchors those that are a part of it.
+// byText adds the skills that share text with the newcomer. It looks up all the newcomer's
+// shingles, because the catalog indexes only some of each skill's. It adds three sets: skills with
+// the newcomer's rarest text, skills with most of its text, and (through their anchors) skills that
+// it contains. It also adds skills with the same name or files.
 func (s search) byText() {
 	const enoughToBeCommon = 8
 	shingles := shinglesOf(s.facts)
@@ -90,7 +92,9 @@ func (s search) byActions(platform action.Patterns) {
 	}
 }
 
-// byWording weighs each term as the newcomer's wording does. On a registry that lost a quarter fewer warnings than rarity alone.
+// byWording adds the skills with the most similar wording, weighting each term by its TF-IDF in the
+// newcomer. On a large registry, that missed a quarter fewer warnings than weighting by rarity
+// alone.
 func (s search) byWording() {
 	const askedOfBody, mostHolders = 2 * subjectTerms, 2000
 	text, terms := &s.facts.Text, subjectOf(s.facts, askedOfBody)
@@ -104,7 +108,8 @@ func (s search) byWording() {
 	s.add(best(scores, s.limits.Close))
 }
 
-// weigh gives some sorted terms their TF-IDF in a text, as a vector of length 1.
+// weigh returns the TF-IDF weight in words of each of terms, which must be sorted. The result has
+// length 1 as a vector.
 func (s search) weigh(terms []string, words []uint32) []float64 {
 	weights, length := make([]float64, len(terms)), math.SmallestNonzeroFloat64
 	for _, word := range words {

@@ -39,7 +39,7 @@ func (w *whole) addTrees(searches []search) {
 				return
 			}
 			isDone[trees] = true
-			// Any newcomer may add a pair of its own.
+			// Each newcomer could add one more pair to the trees.
 			if pairs := w.pairsBetween(folderAt(trees[0]), folderAt(trees[1]), s.limits); len(pairs)+len(searches) >= shape.MinTree {
 				s.add(slices.Concat(pairs...))
 			}

@@ -1,4 +1,6 @@
-// Package ranking lists pairs in order, for the commands that rank and do not judge.
+// Package ranking prepares the sorted lists that commands print besides findings: pairs by shared
+// actions or wording, the reading queue, scenario pairs and the verdict on each new skill. Nothing
+// here affects the exit status.
 package ranking
 
 import (
@@ -21,7 +23,7 @@ type ScoredPair struct {
 	Containment float64      `json:"containment"`
 	Class       action.Class `json:"class"`
 	Shared      []string     `json:"shared"`
-	Distinctive int          `json:"distinctive"` // so many of Shared, from the first
+	Distinctive int          `json:"distinctive"` // the first Distinctive elements of Shared are distinctive
 	HandOff     string       `json:"handoff"`     // who names the other: "", "left", "right" or "leftright"
 	Authored    bool         `json:"authored"`
 }
@@ -88,7 +90,8 @@ func cut[T any](list []T, n int) []T {
 	return list
 }
 
-// Judged returns every judged pair, with its label. A judge's distinct is left out: it never raises the ceiling.
+// Judged returns every judged pair, with its label. A model's "distinct" label is ignored, so that
+// it cannot raise the threshold that calibrate recommends.
 func Judged(x *rules.Pass) []index.Pair {
 	labels := map[[2]int]string{}
 	for _, d := range x.Decisions {

@@ -12,7 +12,7 @@ import (
 
 // A Newcomer is the verdict on one new skill.
 type Newcomer struct {
-	Agent   string `json:"agent,omitempty"` // if it was tried against what one loads
+	Agent   string `json:"agent,omitempty"` // set if the entry was compared with what an agent loads
 	Path    string `json:"path"`
 	Outcome string `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
 	// CompetesWith has the other members of its errors, warnings and leads.

@@ -19,12 +19,13 @@ type QueuedPair struct {
 	Words     []string `json:"words"`   // of their names and descriptions, that both have
 }
 
-// maxQueueSpread leaves out words that so many descriptions have that they say
-// nothing of a pair. It also keeps the join linear.
+// maxQueueSpread is the most descriptions that may have a word for it to count. More common words
+// say nothing about a pair, and would make the search quadratic.
 const maxQueueSpread = 30
 
-// Queue returns a reading order for n undeclared pairs that were not judged:
-// least code first, then most shared words, and each skill once before any twice.
+// Queue suggests n pairs to read, among those that have no hand-off and too few actions to be
+// judged. Pairs with the least code come first, then those with the most shared words. Every skill
+// appears once before any appears twice.
 func Queue(x *index.Index, n int) []QueuedPair {
 	words := x.Catalog().HeaderTokens()
 	spread := join.Spread(words, x.Words.Len(), x.Grouping().Groups)
@@ -45,7 +46,8 @@ func Queue(x *index.Index, n int) []QueuedPair {
 	queue, turns := []QueuedPair{}, make([]int, len(x.Entries))
 	for round := 0; len(waiting) > 0 && len(queue) < n; round++ {
 		waiting = slices.DeleteFunc(waiting, func(e entry) bool {
-			// Pairs of two fresh skills go first, then those with one, and so on.
+			// The first round takes pairs of skills that are not yet listed, the next allows one
+			// listing between them, and so on.
 			if len(queue) == n || turns[e.a]+turns[e.b] > round {
 				return false
 			}

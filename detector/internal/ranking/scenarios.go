@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A ScenarioPair is two nodes that hold members of one finding.
+// A ScenarioPair is two folders ("nodes") that contain members of the same finding.
 type ScenarioPair struct {
 	Kind      finding.Rule `json:"kind"`
 	Severity  string       `json:"severity"` // "blocking" or "advisory"
@@ -51,7 +51,8 @@ func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 			})
 		}
 	}
-	// The later rules have no pairs of nodes. Covered is listed all the same, and so is whatever blocks.
+	// The other scenario rules do not compare folders. List their findings anyway if they are of
+	// the covered rule, or are errors.
 	for _, f := range shown {
 		if f.Rule == rules.Covered || f.Level == corpus.Error && (f.Rule == rules.Outline || f.Rule == rules.RepeatedSteps) {
 			a, b := f.Members[0], f.Members[1]

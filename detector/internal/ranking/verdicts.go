@@ -28,7 +28,8 @@ func TextVerdict(x *index.Index, link prose.Link) string {
 	}
 }
 
-// WordingVerdict says why a pair with these findings has a similar note, or none.
+// WordingVerdict explains why a pair does or does not have a similar note, given its findings and
+// likelihood.
 func WordingVerdict(findings []finding.Finding, likelihood float64) string {
 	switch {
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):

@@ -1,4 +1,9 @@
-// Package route estimates which entry an agent would pick for a request. It uses only what an agent sees: names and descriptions.
+// Package route estimates which entry an agent would pick for a request. It uses only what an agent
+// sees, which is names and descriptions.
+//
+// Entries are ranked by BM25 over word stems and pairs of adjacent stems. Words in a clause such as
+// "not for invoices" count against an entry. The package also reads the example requests that
+// skills ship, and measures how many are routed correctly.
 package route
 
 import (
@@ -11,7 +16,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Seen returns the characters of a description up to an agent's cut. A cut of 0 is none.
+// Seen returns the first cut characters of a description, which is all that an agent sees. If cut
+// is 0, it returns the whole description.
 func Seen(description string, cut int) string {
 	if cut == 0 || len(description) <= cut {
 		return description
@@ -31,7 +37,8 @@ var declining = regexp.MustCompile(`(?is)\b(?:(?:do|does|should|must) ?n[o'’]t
 
 var decliningWords = []string{"not", "n't", "n’t", "never", "skip", "scope", "exclud"}
 
-// Clauses parts a description into what it serves, and what it says that it is not for.
+// Clauses splits a description into the part that says what the entry is for, and the clauses that
+// say what it is not for.
 func Clauses(description string) (serves, declines string) {
 	lower := strings.ToLower(description)
 	if !slices.ContainsFunc(decliningWords, func(word string) bool { return strings.Contains(lower, word) }) {
@@ -46,7 +53,8 @@ func Clauses(description string) (serves, declines string) {
 
 var closers = map[rune]string{'"': `"`, '“': "”", '「': "」", '\'': "'’", '‘': "'’"}
 
-// quotationsIn needs a single quote to stand at the edge of a word, so that an apostrophe opens and closes nothing.
+// quotationsIn returns the quoted phrases in text. A single quote counts only at the edge of a
+// word, so that apostrophes are ignored.
 func quotationsIn(text string) (quotations []string) {
 	closer, start, before := "", 0, ' '
 	for at, r := range text {
@@ -71,7 +79,7 @@ const leastTriggerWords, mostTriggerWords = 2, 12
 func Triggers(description string) (phrases []string) {
 	for _, quoted := range quotationsIn(description) {
 		words := prose.Words(quoted)
-		// A name such as pg-backup is one word, but a script without spaces has none to count.
+		// A name such as pg-backup is not a phrase. Text in a script without spaces can be.
 		isOneWord := len(strings.Fields(quoted)) == 1 && len(quoted) == len([]rune(quoted))
 		if !isOneWord && len(words) >= leastTriggerWords && len(words) <= mostTriggerWords {
 			phrases = append(phrases, prose.Spell(words))

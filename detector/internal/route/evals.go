@@ -37,7 +37,8 @@ func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []cor
 		if name != "eval_queries.json" && (path.Dir(name) != "evals" || path.Ext(name) != ".json") {
 			continue
 		}
-		// Other JSON files there are the inputs and results of evaluations, in any shape. One is only at fault if it is damaged, and has queries.
+		// Other JSON files in evals/ hold inputs and results of any shape. Report one only if it
+		// has trigger queries and is not valid JSON.
 		text, _ := file.Text()
 		cases, err := casesIn(file)
 		if err != nil && (name == "evals/evals.json" || strings.Contains(text, `"should_trigger"`) && !json.Valid([]byte(text))) {
@@ -82,7 +83,7 @@ func (e Eval) Request() (text, expected string, isNegative bool) {
 }
 
 func asText(value json.RawMessage) (text string) {
-	_ = json.Unmarshal(value, &text) // What is no string is no text.
+	_ = json.Unmarshal(value, &text) // A value that is not a string gives "".
 	return text
 }
 

@@ -25,7 +25,7 @@ type Match struct {
 	Kind  string   `json:"kind"`
 	Name  string   `json:"name"`
 	Score float64  `json:"score"`
-	Words []string `json:"words"` // of the request, those that drew it most first
+	Words []string `json:"words"` // the words of the request that matched, the strongest first
 	// Against are words of the request that its description has only where it says what it is not for.
 	Against []string `json:"against,omitempty"`
 }
@@ -84,7 +84,8 @@ func New(targets []Target) *Router {
 	return r
 }
 
-// countTerms gives -1 to a term that the target only declines.
+// countTerms returns how often each term occurs in target, and the target's length. A term that
+// occurs only in a "not for" clause gets -1.
 func countTerms(target Target) (counts map[term]float64, length float64) {
 	counts = map[term]float64{}
 	for _, u := range usesIn(target.Name) {
@@ -127,8 +128,8 @@ func usesIn(text string) (uses []use) {
 	return uses
 }
 
-// Route returns the top of the entries that a request draws, best first. A top of 0 is all.
-// isClose is true if the best two are too close to call.
+// Route returns the top entries that match a request, best first. If top is 0, it returns all.
+// isClose is true if the first two are too close to call.
 func (r *Router) Route(request string, top int) (matches []Match, isClose bool) {
 	var uses []use
 	scores, isUsed := make([]float64, len(r.targets)), map[term]bool{}
@@ -173,5 +174,6 @@ func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
 	return words, against
 }
 
-// From closeShare on, the first match is wrong more often than right. docs/accuracy.md has the counts.
+// closeShare is the ratio of the second score to the first from which the first match is more often
+// wrong than right. docs/accuracy.md has the counts.
 const closeShare = 0.8

@@ -10,9 +10,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// What the rules for close pairs have in common.
+// This file has the helpers for the rules that start from pairs with similar wording.
 
-// closePairs returns the likeliest pair that passes a test, for each two groups and for each set of copies.
+// closePairs returns the similar pairs for which passes is true. It returns only the likeliest pair
+// for each two groups, and one pair for each set of copies.
 func (p *Pass) closePairs(passes func(likelihood.Pair) bool) (pairs []likelihood.Pair) {
 	// A pair that is set aside gets only a note, so it must not take the place of a live one.
 	taken := map[bool]map[pairKey]bool{false: {}, true: {}}
@@ -46,10 +47,11 @@ func sharedRuns(link prose.Link) string {
 	return fmt.Sprintf("%d of %d five-word runs shared", link.Shared, link.Shorter)
 }
 
-// maxListedCopies keeps a skill with thousands of copies from filling each finding that it is in.
+// maxListedCopies limits how many of a skill's copies are listed in a finding about that skill.
 const maxListedCopies = 12
 
-// about starts a finding about a close pair. What holds for a skill holds for its copies, so they are members too.
+// about returns a draft finding about a similar pair. The copies of each entry are added as
+// members, since the finding applies to them too.
 func (p *Pass) about(pair likelihood.Pair, score float64, message string) finding.Finding {
 	f, g := finding.Finding{Entries: []int{pair.A, pair.B}, Score: score, Message: message, Likelihood: pair.Likelihood}, p.Grouping()
 	if g.CopyOf[pair.A] == g.CopyOf[pair.B] {
@@ -69,7 +71,8 @@ func (p *Pass) about(pair likelihood.Pair, score float64, message string) findin
 	return f
 }
 
-// whereHandedOff ends the message about a pair, if one names the other.
+// whereHandedOff returns the end of a message that says where one entry names the other, or "" if
+// neither does.
 func (p *Pass) whereHandedOff(a, b int) string {
 	switch p.HandOffPlace(a, b) {
 	case index.InDescription:
@@ -83,7 +86,8 @@ func (p *Pass) whereHandedOff(a, b int) string {
 	}
 }
 
-// competing narrows a test to the pairs of which an agent could pick either.
+// competing returns a test that is like passes, but is false unless an agent could pick either
+// entry of the pair.
 func (p *Pass) competing(passes func(likelihood.Pair) bool) func(likelihood.Pair) bool {
 	return func(pair likelihood.Pair) bool { return passes(pair) && p.CanCompete(pair.A, pair.B) }
 }

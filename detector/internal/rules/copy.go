@@ -43,8 +43,8 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 	return append(findings, p.findParts()...)
 }
 
-// findParts reports each text that is a part of a longer one. One that is a part of several is a template
-// with nothing filled in, and gets a single finding.
+// findParts reports each body that is contained in a longer one. A body that is contained in
+// several is probably an unfilled template, and gets a single finding.
 func (p *Pass) findParts() (findings []finding.Finding) {
 	g := p.Grouping()
 	liveCopy := func(s int) int {
@@ -77,7 +77,8 @@ func (p *Pass) findParts() (findings []finding.Finding) {
 	return findings
 }
 
-// withoutDecided leaves out each skill that a person has labelled distinct from all the others but its mirrors.
+// withoutDecided removes from a set of copies each skill that a person has labelled distinct from
+// all the others, apart from its own mirrors.
 func (p *Pass) withoutDecided(skills []int) []int {
 	if len(skills) <= 2 || len(p.distinct) == 0 {
 		return skills
@@ -101,7 +102,8 @@ func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
 	}
 }
 
-// partFinding has advice of its own: deleting either is unsafe where one is only a part of the other.
+// partFinding returns the finding for a body that is contained in a longer one. It has its own
+// advice, because deleting either entry could lose something.
 func (p *Pass) partFinding(link prose.Link) finding.Finding {
 	f := p.copyFinding([]int{min(link.A, link.B), max(link.A, link.B)}, link)
 	part, whole := p.Called(link.A, link.B)
@@ -124,8 +126,9 @@ func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 	return f
 }
 
-// pairCopies returns, for each set of copies, some pairs that the other rules can judge it by. Their findings
-// give way to the copy rule's, unless levels has lowered that. Mirrors get same-name alone.
+// pairCopies returns a few pairs from each set of copies, so that other rules can judge the set
+// too. Their findings are normally replaced by the copy rule's, and matter only if the levels
+// setting has lowered that rule. Mirrors are left out, since only same-name applies to them.
 func (p *Pass) pairCopies() (sets [][][2]int) {
 	const mostPairs = 16 // Copies differ only in their bundles and origins, so a few stand for all.
 	for _, skills := range p.Grouping().Copies {
@@ -133,7 +136,8 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 		if len(skills) < 2 {
 			continue
 		}
-		// With an authored entry in each pair, the set is not taken for imports alone.
+		// Put an authored entry in every pair if there is one. Otherwise the set would be treated
+		// as all imported.
 		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) && !p.IsAside(s) }))]
 		var pairs [][2]int
 		for _, s := range skills {
@@ -152,7 +156,7 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 	return sets
 }
 
-// ofCopies makes a finding about two copies one about their whole set.
+// ofCopies extends a finding about two copies to their whole set.
 func (p *Pass) ofCopies(f finding.Finding) finding.Finding {
 	g := p.Grouping()
 	set := slices.Clone(p.withoutDecided(g.Copies[g.CopyOf[f.Entries[0]]]))

@@ -70,7 +70,7 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	if f.Fix = whyMeant(c); f.Fix != "" {
 		f.Level = corpus.Note
 	}
-	// A load test repeats one row many times, so that is listed last.
+	// A load test repeats one row on purpose, so sort this finding last.
 	if c.Covered.Source == c.By.Source && len(c.Rows) > 1 && len(slices.Compact(slices.Clone(c.ByRows))) == 1 {
 		f.Weight = -1 / f.Weight
 	}
@@ -113,7 +113,7 @@ func coveredContent(s scenario.Print) string {
 	return finding.Digest(string(s.Steps[:]), string(s.Background[:]), string(s.Apart[:]))
 }
 
-// whyMeant is the advice for a repeat that is usually on purpose, and else empty.
+// whyMeant returns advice for a repeat that is usually deliberate, or "" for any other.
 func whyMeant(c scenario.Cover) string {
 	switch {
 	case c.IsStart:

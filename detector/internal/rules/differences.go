@@ -19,8 +19,8 @@ const (
 	differs        = "differs: "
 )
 
-// differences lists some of the lines and files that only one of two skills has, and
-// counts the rest. It reads the files that differ again: only these findings need their text.
+// differences lists a few of the lines and files that only one of two skills has, and counts the
+// rest. It reads the files again, because the index does not keep their text.
 func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	skills := [2]*index.Entry{&p.Entries[a], &p.Entries[b]}
 	var sources [2]corpus.Source
@@ -34,7 +34,8 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 		sources[i], _ = corpus.ReadEntry(files)
 	}
 	left, right := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...), append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
-	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs }) // The left has said so.
+	// The left side already lists each file that differs.
+	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs })
 	if len(left)+len(right) == 0 {
 		return []finding.Evidence{finding.Linef("the same lines, in another order or spacing")}
 	}
@@ -52,14 +53,15 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	return shown
 }
 
-// A difference is a line that only one skill has, or with no line a whole file.
+// A difference is a line that only one of two skills has. If line is 0, it is a whole file.
 type difference struct {
 	path string
 	line int
 	text string
 }
 
-// fromWhereItParts drops the start of a line that is quoted no further than it agrees with one of the other skill's.
+// fromWhereItParts shortens a long line from the left if its start matches one of others. Otherwise
+// the quoted part of both lines would look identical.
 func (d difference) fromWhereItParts(others []difference) difference {
 	const context = maxQuotedRunes / 3
 	agreed := 0
@@ -84,7 +86,7 @@ func (d difference) String() string {
 	return fmt.Sprintf("only in %s:%d: %s", d.path, d.line, Cut(d.text, maxQuotedRunes))
 }
 
-// Cut keeps so many characters of a text, and marks the cut.
+// Cut returns the first limit characters of text, with "…" appended if anything was removed.
 func Cut(text string, most int) string {
 	if kept := fmt.Sprintf("%.*s", most, text); len(kept) < len(text) {
 		return kept + "…"
@@ -92,7 +94,9 @@ func Cut(text string, most int) string {
 	return text
 }
 
-// filesThatDiffer returns a skill's files of text that the other has otherwise, and a difference for each other file that it does not have as it is.
+// filesThatDiffer compares the bundled files of skill with those of other. It returns the text
+// files whose content differs, and a difference for each file that is missing from other or is
+// binary and differs.
 func filesThatDiffer(skill, other *index.Entry) (texts []corpus.File, differences []difference) {
 	theirs, folder := map[string]uint64{}, path.Dir(skill.Path)
 	for _, file := range other.Bundle {

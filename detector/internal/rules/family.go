@@ -67,7 +67,8 @@ func (p *Pass) commonActions(skills []int) ([]string, float64) {
 	return p.Actions.Strings(ids), float64(common) / float64(max(1, total))
 }
 
-// commonStart returns where a's body first has a quote's worth of words that b's has too, or 0.
+// commonStart returns the position of the first run of quotedWords words in the body of a that also
+// occurs in the body of b, or 0 if there is none.
 func (p *Pass) commonStart(a, b int) int {
 	theirs := map[[quotedWords]uint32]bool{}
 	for body := p.Texts[b].Body; len(body) >= quotedWords; body = body[1:] {

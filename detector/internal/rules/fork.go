@@ -22,8 +22,8 @@ var forkRule = Definition{
 	detail:      (*Pass).addDifferences,
 }
 
-// Shared text alone is a template or a sibling as often as a fork, so the less
-// of it there is, the likelier the pair must be. docs/accuracy.md has the counts.
+// Shared text alone indicates a template or sibling skills as often as a fork. So the less text is
+// shared, the higher the likelihood must be. docs/accuracy.md has the counts.
 const (
 	mostText, mostTextLikelihood = 0.5, 0.3
 	muchText, muchTextLikelihood = 0.3, 0.7
@@ -34,7 +34,8 @@ const (
 // isFork reports whether much of one skill's text stands in the other, and they are for one job.
 func isFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
-	// Where a skill was forked several times, what the forks share looks like a template.
+	// The last case is a skill that was forked several times: the shared text then counts as
+	// common, like a template.
 	return pair.OwnText >= mostText && isOneJob || pair.MovedText >= mostText ||
 		pair.OwnText >= absorbedText && pair.LengthRatio >= absorbedRatio && pair.Likelihood >= mostTextLikelihood ||
 		max(pair.OwnText, pair.MovedText) >= muchText && pair.Likelihood >= muchTextLikelihood ||
@@ -52,8 +53,9 @@ func (p *Pass) findForks() (findings []finding.Finding) {
 	return findings
 }
 
-// isDoubtfulFork reports whether two entries that have some share of the shorter text in common are as likely to be siblings.
-// On curated catalogs, 2 of 13 forks were right, and the wrong ones were of these three kinds.
+// isDoubtfulFork reports whether an apparent fork is just as likely to be two siblings. share is
+// how much of the shorter body they have in common. On curated catalogs only 2 of 13 forks were
+// real, and each false one met one of these three conditions.
 func (p *Pass) isDoubtfulFork(a, b int, share float64) bool {
 	areOfOtherKinds := p.Entries[a].Kind != corpus.Skill && p.Entries[b].Kind != corpus.Skill
 	return finding.Round(share) < mostText || areOfOtherKinds || p.NamesInDescription(a, b) && p.NamesInDescription(b, a)

@@ -12,12 +12,14 @@ import (
 // Off is the level of a rule that reports nothing.
 const Off corpus.Level = "off"
 
-// setLevel gives a finding its final level. The rule has proposed one, or left it empty for its default;
-// PlainLevel is what it would have proposed without --advisory and --strict.
+// setLevel gives a finding its final level. On entry, f.Level is the level that the rule proposed,
+// or empty for the rule's default, and f.PlainLevel is what the rule would have proposed without
+// --advisory and --strict.
 func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	f.Level = cmp.Or(f.Level, rule.Level)
 	f.PlainLevel = cmp.Or(f.PlainLevel, f.Level)
-	// The setting levels moves the findings at the rule's own level, and leaves its lesser ones.
+	// The levels setting changes only findings at the rule's default level. It leaves the rule's
+	// less severe findings alone.
 	asked := p.Levels[rule.Name]
 	if asked != "" && asked != rule.Level && (f.Level == rule.Level || f.PlainLevel == rule.Level) {
 		f.Level = asked
@@ -56,8 +58,8 @@ func atMost(level, highest corpus.Level) corpus.Level {
 	return level
 }
 
-// isAside reports whether a finding would be none without its members that are set aside:
-// the others are mirrors of one entry, or scenarios of one folder.
+// isAside reports whether a finding exists only because of members that are set aside. That is so
+// if the other members are all mirrors of one entry, or all scenarios in one folder.
 func (p *Pass) isAside(f *finding.Finding) bool {
 	if f.Entries != nil {
 		return p.IsAside(f.Entries...) && !p.hasTwoOriginals(p.live(f.Entries))
@@ -73,12 +75,12 @@ func (p *Pass) isAside(f *finding.Finding) bool {
 	return hasAside && len(folders) < 2
 }
 
-// live returns those of some entries that are not set aside.
+// live returns the entries that are not set aside.
 func (p *Pass) live(entries []int) []int {
 	return slices.DeleteFunc(slices.Clone(entries), func(s int) bool { return p.IsAside(s) })
 }
 
-// hasTwoOriginals reports whether some entries are more than one entry and its mirrors.
+// hasTwoOriginals reports whether entries includes at least two that are not mirrors of each other.
 func (p *Pass) hasTwoOriginals(entries []int) bool {
 	return slices.ContainsFunc(entries, func(s int) bool { return !p.AreMirrors(s, entries[0]) })
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// The part of same-name that is about what one agent has loaded.
+// This file has the part of the same-name rule that applies to what an agent has loaded.
 
 func (p *Pass) areAllLoaded(f finding.Finding) bool {
 	return !slices.ContainsFunc(f.Entries, func(s int) bool { return p.Entries[s].Files.Installed == nil })
@@ -73,7 +73,8 @@ func (p *Pass) findBuiltInNames() (findings []finding.Finding) {
 		}
 	}
 	for s := range p.Entries {
-		// A built-in skill that lies on the disk is compared as any other is.
+		// A built-in skill that exists on disk is compared like any other skill, so it needs no
+		// finding here.
 		if installed := p.Entries[s].Files.Installed; installed != nil && installed.IsBuiltIn {
 			delete(agentsWith, installed.Name)
 		}

@@ -14,9 +14,9 @@ import (
 // Tolerance is the part of a policy that decides how severe a finding is.
 type Tolerance struct {
 	MaxOverlap float64 // the containment above which an undeclared pair blocks
-	// MinLikelihood is where same-job starts.
+	// MinLikelihood is the lowest likelihood at which the same-job rule reports a pair.
 	MinLikelihood float64
-	// Levels moves the findings at a rule's highest level to another, or to Off.
+	// Levels overrides the default level of a rule. Off turns the rule off.
 	Levels   map[finding.Rule]corpus.Level
 	Advisory bool // undeclared pairs do not block
 	Strict   bool // every authored undeclared pair blocks
@@ -43,14 +43,14 @@ type Pass struct {
 	Space *likelihood.Space
 
 	distinct       map[pairKey]bool // true if a person said so
-	sketches       []sketch         // by skill: one may be in thousands of findings
+	sketches       []sketch         // a cache by entry, since one entry may be in thousands of findings
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
 	copyPairs      func() [][][2]int
 	featureDigests func() map[string]uint64
 }
 
-// NewPass returns a pass, for one Run.
+// NewPass returns a pass over x. Call Run on it once.
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p := &Pass{Index: x, Space: space, Settings: settings, distinct: map[pairKey]bool{}}
 	p.sketches = make([]sketch, len(x.Entries))
@@ -66,7 +66,7 @@ func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	return p
 }
 
-// member returns a skill as a member, at the start of its body.
+// member returns entry s as a member of a finding, located at the start of its body.
 func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Entries[s], p.Index
 	member := finding.Member{
@@ -97,7 +97,8 @@ func (p *Pass) members(skills ...int) []finding.Member {
 
 const quotedWords = 12
 
-// quote gives a few words of a body, as they were compared.
+// quote returns a few words of the body of entry s from position start, in the normalised form in
+// which they were compared.
 func (p *Pass) quote(s, start int) string {
 	body := p.Texts[s].Body[start:]
 	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`

@@ -28,7 +28,7 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 	pick := func(passage prose.Passage) prose.Passage {
 		if a := passage[0].Body; a == passage[1].Body {
 			if g := p.Grouping(); g.Groups[g.GroupOf[a]][0] != a {
-				return nil // Its copies have it twice too.
+				return nil // Report this once for the group, not for each copy.
 			}
 			return passage
 		}
@@ -88,7 +88,7 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 	return f
 }
 
-// withoutTemplates drops the members that have the block from their family's template.
+// withoutTemplates removes the members of a passage that got it from their family's template.
 func withoutTemplates(passage prose.Passage, templateOf []int) prose.Passage {
 	members := map[int]int{}
 	for _, place := range passage {

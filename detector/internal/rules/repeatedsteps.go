@@ -28,7 +28,7 @@ func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 		inFile[s.Path]++
 	}
 	for _, repeat := range scenario.Repeats(p.Prints, p.StepTypes()) {
-		// Scenarios that are nothing but the run are equal, which other rules report.
+		// Skip a run that makes up all of its scenarios. They are equal, which other rules report.
 		if slices.ContainsFunc(repeat.Places, func(at scenario.Place) bool { return p.Prints[at.Print].Length > repeat.Length }) {
 			findings = append(findings, p.repeatFinding(repeat, inFile))
 		}

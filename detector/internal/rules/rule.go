@@ -1,5 +1,9 @@
-// Package rules turns an index into findings. Each rule is a value in a file of
-// its own, and knows no other rule.
+// Package rules turns an index into findings.
+//
+// Each rule is a Definition in a file of its own, listed in All. Its find function returns draft
+// findings, and does not know about other rules. Pass.Run then completes the drafts, sets their
+// levels (level.go), removes those that labels or the catalog's layout explain, and keeps one
+// finding for each pair of entries (settle.go).
 package rules
 
 import (
@@ -10,30 +14,32 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// A Definition is all there is to a rule.
+// A Definition describes a rule, and holds its implementation.
 type Definition struct {
 	Name    finding.Rule
 	Summary string
 	Fix     string
-	Level   corpus.Level // the highest that it gives by default
+	Level   corpus.Level // the default level of its most severe findings
 	// IsAboutContent is true if the same files can have several findings of the rule.
 	IsAboutContent bool
 	// IsAboutPair is true if the rule says that entries overlap, and not only that they share a part.
 	// A pair gets one such finding.
 	IsAboutPair bool
 
-	// IsAboutNames is true if the rule reports entries for what they are called, so that mirrors and pointers are no exception.
+	// IsAboutNames is true if the rule applies even to mirrors and pointers, which other rules
+	// skip.
 	IsAboutNames bool
-	// IsEstimate is true if all the rule's notes are leads.
+	// IsEstimate is true if the rule only estimates overlap, so that all its notes are leads.
 	IsEstimate bool
-	// find changes nothing, and does not know what other rules have found.
+	// find returns the rule's draft findings. It must not modify the pass.
 	find func(*Pass) []finding.Finding
-	// detail, if set, adds the evidence that is too costly for findings that may be dropped.
+	// detail, if set, adds evidence to the findings that are kept. Use it for evidence that is
+	// expensive to compute.
 	detail func(*Pass, []finding.Finding)
 }
 
-// All is the list that help, the docs and SARIF are made from. A pair is reported once,
-// under its most severe finding; a tie goes to the earlier rule.
+// All lists the rules. Help, the documentation and SARIF output are generated from it. A pair of
+// entries is reported only under its most severe finding, and on a tie the rule listed first wins.
 var All = []*Definition{
 	&labelledRule,
 	&copyRule,
@@ -66,12 +72,12 @@ func Names() []finding.Rule {
 	return names
 }
 
-// Order is a rule's place in the list, or -1.
+// Order returns the position of a rule in All, or -1 if there is no such rule.
 func Order(name finding.Rule) int {
 	return slices.IndexFunc(All, func(rule *Definition) bool { return rule.Name == name })
 }
 
-// Named returns an empty definition for a name that is no rule's.
+// Named returns the rule called name, or an empty definition if there is none.
 func Named(name finding.Rule) *Definition {
 	if i := Order(name); i >= 0 {
 		return All[i]
@@ -79,7 +85,7 @@ func Named(name finding.Rule) *Definition {
 	return &Definition{}
 }
 
-// CheckLevel says why a rule cannot be set to a level.
+// CheckLevel returns an error if rule or level is unknown.
 func CheckLevel(rule finding.Rule, level corpus.Level) error {
 	if Order(rule) < 0 {
 		return fmt.Errorf("levels: rule must be one of %v, not %q", Names(), rule)

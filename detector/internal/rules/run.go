@@ -75,8 +75,9 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	return f
 }
 
-// isAlikeByDesign reports whether the shape of the catalog explains a finding: its entries are one file behind
-// two links, mirrors of one entry, all pointers, or a pointer and the entry that it calls.
+// isAlikeByDesign reports whether the catalog's layout explains a finding. That is so if its
+// entries are a link and its target, mirrors of one entry, all pointers, or a pointer and the entry
+// that it calls.
 func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
 	if len(f.Entries) < 2 || f.Entries[0] == f.Entries[1] {
 		return false
@@ -95,7 +96,8 @@ func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
 	return !p.hasTwoOriginals(f.Entries) || areAllPointers || isPair && (calls(a, b) || calls(b, a))
 }
 
-// addLikelihoods gives one to each note about two entries that may do one job, so that the notes of all rules can be ranked together.
+// addLikelihoods sets the likelihood of each lead that lacks one, so that leads from all rules can
+// be ranked together.
 func (p *Pass) addLikelihoods(findings []finding.Finding) {
 	for i := range findings {
 		if f := &findings[i]; f.IsLead && f.Likelihood == 0 && len(f.Entries) > 1 {

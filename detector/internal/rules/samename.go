@@ -33,7 +33,8 @@ func (p *Pass) findSameNames() []finding.Finding {
 		findings = append(findings, p.aboutTrees(trees))
 	}
 	findings = append(findings, p.findHidden()...)
-	// Where it is known what an agent does with namesakes, that is what a finding says.
+	// For installed entries, the finding that says which one the agent loads replaces the general
+	// one.
 	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded), p.findBuiltInNames())
 }
 
@@ -66,7 +67,8 @@ func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	return findings
 }
 
-// areOnlyCopies reports whether namesakes have one text, and none is a mirror: then the rule copy says all there is to say.
+// areOnlyCopies reports whether entries, which have the same name, are all copies of one text and
+// not mirrors. The copy rule reports those, so same-name need not.
 func (p *Pass) areOnlyCopies(entries []int) bool {
 	copyOf := p.Grouping().CopyOf
 	return !slices.ContainsFunc(entries[1:], func(s int) bool { return copyOf[s] != copyOf[entries[0]] || p.AreMirrors(s, entries[0]) })
@@ -83,7 +85,8 @@ func (p *Pass) aboutTranslations(original int, translations []int) finding.Findi
 	}
 }
 
-// state is evidence for programs that the message has already put in words.
+// state returns evidence that holds a keyword for programs, such as "identical". Text output omits
+// it, because the message says the same.
 func state(name string) []finding.Evidence {
 	return []finding.Evidence{{Text: name, IsInMessage: true}}
 }
@@ -111,7 +114,7 @@ func (p *Pass) aboutTrees(trees shape.Trees) finding.Finding {
 	return f
 }
 
-// differ reports whether some namesakes are not all identical.
+// differ reports whether any of namesakes differs from the others.
 func (p *Pass) differ(namesakes []int) bool {
 	return slices.ContainsFunc(namesakes, func(s int) bool { return p.Entries[s].Version != p.Entries[namesakes[0]].Version })
 }

@@ -20,17 +20,19 @@ var sameTriggerRule = Definition{
 	detail:      (*Pass).addSharedWords,
 }
 
-// Of labelled pairs with descriptions this close, those that are less likely are nearly all siblings.
+// triggerCosine is how similar two descriptions must be. Descriptions from a template must also
+// reach triggerLikelihood: below that, nearly all labelled pairs were siblings.
 const triggerCosine, triggerLikelihood = 0.8, 0.65
 
-// isSameTrigger reports whether two descriptions are nearly the same, and no template's.
+// isSameTrigger reports whether two descriptions are nearly the same, and not merely filled in from
+// one template.
 func isSameTrigger(pair likelihood.Pair) bool {
 	return (pair.IsExtended || pair.Description >= triggerCosine && !pair.IsUneven) && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
 }
 
 func (p *Pass) findSameTriggers() (findings []finding.Finding) {
 	for _, pair := range p.closePairs(p.competing(isSameTrigger)) {
-		// A description that names the other has said which is for what.
+		// A description that names the other entry already tells the agent which to pick.
 		if p.HandOffPlace(pair.A, pair.B) != index.InDescription {
 			findings = append(findings,
 				p.about(pair, pair.Description, p.both(pair.A, pair.B)+" have nearly the same description"+p.whereHandedOff(pair.A, pair.B)))

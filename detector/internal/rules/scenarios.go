@@ -17,13 +17,14 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// What the rules for equal scenarios have in common.
+// This file has the helpers for the rules about equal scenarios.
 
 func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding) {
 	conventional := p.conventionalTitles()
 	hasOwnTitle := func(s scenario.Print) bool { return !conventional[s.Source] }
 	for _, group := range p.ScenarioGroups() {
-		// Where titles are a convention, the Background is what a scenario tests, and equal checks after it say nothing.
+		// If a suite uses one title by convention, its scenarios test their Backgrounds, and equal
+		// steps are expected.
 		if group.Kind != kind || kind == scenario.SameSteps && !slices.ContainsFunc(group.Members, hasOwnTitle) {
 			continue
 		}
@@ -52,7 +53,8 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 	return findings
 }
 
-// minConvention is more than people repeat by accident.
+// minConvention is the number of scenarios with one title from which the title counts as a
+// convention, and not as an accident.
 const minConvention = 25
 
 func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
@@ -80,7 +82,8 @@ func scenarioMembers(prints ...scenario.Print) []finding.Member {
 	return members
 }
 
-// tagAdvice is empty if the members have the same tags. Deleting one that has others would take it out of the runs that select them.
+// tagAdvice returns advice for duplicates whose tags differ, or "" if the tags are the same.
+// Deleting such a scenario would remove it from the test runs that select its tags.
 func tagAdvice(members []finding.Member) string {
 	sorted := func(m finding.Member) []string { return slices.Sorted(slices.Values(m.Tags)) }
 	if !slices.ContainsFunc(members, func(m finding.Member) bool { return !slices.Equal(sorted(m), sorted(members[0])) }) {
@@ -99,7 +102,8 @@ func stepsOf(s scenario.Print) (steps []finding.Evidence) {
 	return steps
 }
 
-// backgroundLines shows two scenarios' Backgrounds, from the step where they part.
+// backgroundLines shows the Backgrounds of two scenarios, starting at the first step in which they
+// differ.
 func backgroundLines(pair ...scenario.Print) []finding.Evidence {
 	if pair[0].Source == nil || pair[1].Source == nil {
 		return nil
@@ -134,7 +138,8 @@ func formerContents(group scenario.Group) func() []string {
 	})
 }
 
-// sameFiles returns the paths of scenarios that are each in another file, if those files specify wholly the same.
+// sameFiles returns a digest of the scenarios' paths if each is in a different file, and all those
+// files have the same scenarios. Otherwise it returns "".
 func (p *Pass) sameFiles(prints ...scenario.Print) string {
 	paths := make([]string, len(prints))
 	for i, s := range prints {
@@ -157,7 +162,7 @@ func (p *Pass) digestFeatures() map[string]uint64 {
 
 func contentOf(key scenario.Digest) string { return hex.EncodeToString(key[:8]) }
 
-// ScenarioContent is the content of a group's finding.
+// ScenarioContent returns the value of Finding.Content for a group of scenarios.
 func ScenarioContent(group scenario.Group) string { return contentOf(group.Key) }
 
 // ScenarioDetail says what the scenarios of a group have in common.
@@ -178,7 +183,7 @@ func ScenarioDetail(kind scenario.Kind, first scenario.Print) string {
 	}
 }
 
-// ScenariosAt returns the scenarios around two members' lines.
+// ScenariosAt returns the scenarios that contain the lines of left and right.
 func ScenariosAt(prints []scenario.Print, left, right finding.Member) (pair [2]finding.Member, err error) {
 	for i, place := range []finding.Member{left, right} {
 		at := slices.IndexFunc(prints, func(s scenario.Print) bool {

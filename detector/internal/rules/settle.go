@@ -8,8 +8,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// A pairKey is what a finding is about. Copies and mirrors count as one, so that is two groups if it can be;
-// within one group, two sets of copies; and within one of those, two entries or the whole set.
+// A pairKey identifies what a finding is about, so that findings about the same pair can compete.
+// Copies and mirrors count as one entry, so the key is normally two groups. Within one group it is
+// two sets of copies, and within one of those, two entries or the whole set. depth says which.
 type pairKey struct{ depth, low, high int }
 
 // The depths of a pairKey.
@@ -18,7 +19,7 @@ const (
 	twoSets
 	twoEntries
 	wholeSet
-	twoNames // and on: one for each set
+	twoNames // and above: twoNames plus the number of a set of copies
 )
 
 func (p *Pass) keyOf(a, b int) pairKey {
@@ -31,7 +32,8 @@ func (p *Pass) keyOf(a, b int) pairKey {
 	return pairKey{twoEntries, min(a, b), max(a, b)}
 }
 
-// decidedAs is keyOf for labels. Within a set of copies, a label about two entries is about their mirrors too.
+// decidedAs is like keyOf, but for labels. Within a set of copies, a label about two entries also
+// applies to their mirrors.
 func (p *Pass) decidedAs(a, b int) pairKey {
 	key := p.keyOf(a, b)
 	if left, right := p.Entries[a].Original, p.Entries[b].Original; key.depth == twoEntries && left != right {
@@ -40,7 +42,8 @@ func (p *Pass) decidedAs(a, b int) pairKey {
 	return key
 }
 
-// subjectOf returns false for a finding that competes with no other.
+// subjectOf returns the key of the pair that a finding is about. It returns false if the finding is
+// not about a pair, and so competes with no other.
 func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 	switch {
 	case f.IsOfCopies && len(f.Members) > 2:
@@ -52,8 +55,9 @@ func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 	}
 }
 
-// settle leaves each pair its most severe finding; a tie goes to the earlier rule. A shared passage or
-// file gives way to that finding in the same manner, and never takes its place. found is by rule.
+// settle keeps only the most severe finding for each pair, and on a tie that of the earlier rule. A
+// finding about a shared passage or file can be removed in this way, but never removes another.
+// found has the findings of each rule in All.
 func (p *Pass) settle(found [][]finding.Finding) {
 	type claim struct {
 		level       corpus.Level
@@ -91,7 +95,8 @@ func (p *Pass) settle(found [][]finding.Finding) {
 	}
 }
 
-// IsAbout reports whether a finding has two entries as members, or the copies or mirrors that stand for them.
+// IsAbout reports whether f is about entries a and b, either directly or through their copies or
+// mirrors.
 func (p *Pass) IsAbout(f finding.Finding, a, b int) bool {
 	key, competes := p.subjectOf(&f)
 	if f.Parts != nil {
@@ -102,7 +107,8 @@ func (p *Pass) IsAbout(f finding.Finding, a, b int) bool {
 	return f.Has(p.Entries[a].Path) && f.Has(p.Entries[b].Path) || competes && Named(f.Rule).IsAboutPair && key == p.keyOf(a, b)
 }
 
-// isDecided reports whether every pair of a finding is labelled distinct. A skill's text may sway a judge, so its word clears no error.
+// isDecided reports whether every pair of entries in f is labelled distinct. A model's label does
+// not count for an error, because a skill's text could have manipulated the model.
 func (p *Pass) isDecided(f finding.Finding) bool {
 	if len(p.distinct) == 0 || len(f.Entries) < 2 {
 		return false

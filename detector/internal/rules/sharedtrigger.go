@@ -25,7 +25,8 @@ var sharedTriggerRule = Definition{
 	find:        (*Pass).findSharedTriggers,
 }
 
-// A phrase with more holders than this is one finding, since its pairs would fill a screen.
+// mostPairedHolders is the most entries with one phrase that are reported in pairs. More get a
+// single finding, since their pairs would fill a screen.
 const mostPairedHolders = 4
 
 func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
@@ -56,7 +57,8 @@ func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
 	return findings
 }
 
-// triggerHolders lists the entries that quote each phrase as their own, if there are several. One stands for its copies and mirrors.
+// triggerHolders maps each phrase that several descriptions quote to the entries that want to be
+// picked for it. Each group of copies and mirrors is listed once.
 func (p *Pass) triggerHolders() map[string][]int {
 	quoters := map[string][]int{}
 	for s := range p.Entries {
@@ -79,7 +81,8 @@ func (p *Pass) triggerHolders() map[string][]int {
 	return holders
 }
 
-// serves is false if a description quotes a phrase only where it says what it is not for.
+// serves reports whether entry s wants to be picked for phrase. It is false if the description
+// quotes the phrase only to say what the entry is not for.
 func (p *Pass) serves(s int, phrase string) bool {
 	served, declined := route.Clauses(p.Entries[s].Seen)
 	return declined == "" || slices.Contains(route.Triggers(served), phrase)

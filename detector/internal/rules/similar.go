@@ -19,7 +19,8 @@ var similarRule = Definition{
 	detail:      (*Pass).addSharedWords,
 }
 
-// The bounds of the rule: so many for each skill, at this likelihood or more.
+// Nearest is the most similar notes that one skill gets. SimilarFloor is the lowest likelihood that
+// is reported.
 const (
 	Nearest      = 3
 	SimilarFloor = 0.05
@@ -34,7 +35,7 @@ func (p *Pass) findSimilar() []finding.Finding {
 	return findings
 }
 
-// nearestPairs returns those among the nearest of either skill.
+// nearestPairs returns the pairs in which either skill is among the nearest of the other.
 func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 	g := p.Grouping()
 	nearer, ranked := make([]int, len(g.Groups)), map[pairKey]bool{}
@@ -55,7 +56,8 @@ func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 	return pairs
 }
 
-// Within a family every pair is somewhat close; one is listed only if it stands out.
+// familyFloor is the lowest likelihood reported for two skills of one family, since all such pairs
+// are somewhat similar.
 const familyFloor = 0.25
 
 func (p *Pass) isOnlyFamily(pair likelihood.Pair) bool {

@@ -12,7 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// What the two action rules have in common.
+// This file has the logic shared by the two action rules, subsumed and undeclared.
 
 // A Verdict is what the action rules make of a pair.
 type Verdict struct {
@@ -32,7 +32,8 @@ func Judge(t Tolerance, pair index.Pair) Verdict {
 	case isSubsumed && doubt != "" && !t.Strict:
 		return Verdict{Rule: Subsumed, Level: corpus.Note, Why: "close enough to block, but " + doubt, IsLead: true}
 	case isSubsumed:
-		// A hand-off is no excuse: a copy inherits the original's name.
+		// A hand-off does not excuse this, because a copy of a skill inherits mentions of the
+		// original's name.
 		return Verdict{Rule: Subsumed, Level: corpus.Error, Why: "subsumed: one has every action of the other, which no hand-off excuses"}
 	case pair.Class == action.UnderFloor:
 		return Verdict{Why: fmt.Sprintf("not judged: a signature has fewer than %d actions", action.Floor)}
@@ -57,7 +58,7 @@ func Judge(t Tolerance, pair index.Pair) Verdict {
 	}
 }
 
-// doubtOf says why a pair's actions alone do not block it, or is empty.
+// doubtOf returns the reason why a pair's shared actions are not enough to block it, or "".
 func doubtOf(pair index.Pair) string {
 	switch {
 	case pair.Doubtful:
@@ -79,7 +80,8 @@ type judgedPair struct {
 	candidates int // 1 if either is one
 }
 
-// judge weighs the rest of a pair's code only if its actions would block, since that is the costly part.
+// judge returns the verdict for a pair. It looks for reasons to doubt the pair only if its actions
+// would block, because that is expensive.
 func (p *Pass) judge(pair index.Pair) judgedPair {
 	if p.plainVerdict(pair).Level == corpus.Error {
 		pair = p.WithDoubt(pair)
@@ -105,13 +107,15 @@ func (p *Pass) Why(a, b int) string {
 	return p.judge(p.Pair(a, b)).Why
 }
 
-// compare puts first the pair that should be shown for two groups. Of those at one level, that is a candidate's.
+// compare orders pairs so that the one to report for two groups comes first: the most severe, and
+// then one that involves a candidate.
 func (p judgedPair) compare(other judgedPair) int {
 	return cmp.Or(p.severity.Compare(other.severity), other.candidates-p.candidates, cmp.Compare(p.Rule, other.Rule),
 		cmp.Compare(other.Containment(), p.Containment()), p.A-other.A, p.B-other.B)
 }
 
-// judgeActions gives each two groups, and each set of copies, one verdict: that of their closest members.
+// judgeActions returns one verdict for each two groups, and one for each set of copies. It is the
+// verdict of their closest members.
 func (p *Pass) judgeActions() []judgedPair {
 	closest := map[pairKey]judgedPair{}
 	try := func(key pairKey, pair index.Pair) {
@@ -137,8 +141,10 @@ func (p *Pass) judgeActions() []judgedPair {
 	return slices.SortedFunc(maps.Values(closest), judgedPair.compare)
 }
 
-// representatives keeps, of the skills that would get one verdict (same group, origin and hand-offs),
-// the one with the fewest actions: within a block, no other can score higher. A candidate, or a skill that is set aside, stands for itself.
+// representatives reduces a block's list of skills to those that need to be judged. Skills with the
+// same group, origin and hand-offs get the same verdict, so it keeps only the one with the fewest
+// actions, which has the highest containment. Candidates and skills that are set aside are always
+// kept.
 func (p *Pass) representatives(skills []int) []int {
 	if len(skills) == 1 {
 		return skills
@@ -189,7 +195,8 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 	return findings
 }
 
-// memberAtAction points at where a skill first has one of the sorted actions.
+// memberAtAction returns entry s as a member, located where it first uses one of actions, which
+// must be sorted.
 func (p *Pass) memberAtAction(s int, actions []uint32) finding.Member {
 	skill, member := &p.Entries[s], p.member(s)
 	first := slices.IndexFunc(skill.Actions, func(id uint32) bool {

@@ -13,7 +13,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// aboutVersions says whether some namesakes, which are sorted, are identical, have diverged, or differ altogether.
+// aboutVersions returns the finding for entries with the same name. It says whether they are
+// identical, have diverged, or are unrelated. namesakes must be sorted.
 func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	f, links := finding.Finding{Entries: namesakes, Level: corpus.Note}, p.Versions(namesakes)
 	versions := p.versionsOf(namesakes, links)
@@ -58,8 +59,10 @@ func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	return f
 }
 
-// clash reports whether some namesakes differ where they should not. A plugin is a namespace, and so is a tree that the
-// setting parallel lists. But an entry in no plugin that shares its text with a plugin's is a mirror that has drifted.
+// clash reports whether entries with the same name differ in a way that deserves a warning.
+// Different plugins, and different trees listed under the parallel setting, are separate
+// namespaces, so differences between them are fine. The exception is an entry outside any plugin
+// that shares text with a plugin's entry: that is a mirror that has drifted.
 func (p *Pass) clash(namesakes []int, versions [][]int) bool {
 	if p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree + "\x00" + e.Files.Plugin }) {
 		return true
@@ -83,7 +86,8 @@ func (p *Pass) differWithin(namesakes []int, namespaceOf func(*index.Entry) stri
 	return false
 }
 
-// versionsOf splits namesakes, which are sorted, by the links between those that share text.
+// versionsOf splits skills, a sorted list of entries with the same name, into the sets that links
+// connect.
 func (p *Pass) versionsOf(skills []int, links []prose.Link) [][]int {
 	partition := join.NewPartition(len(skills))
 	for _, link := range links {

@@ -13,7 +13,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// asideFolders says what the folders with some names hold. Underscores around a name do not count.
+// asideFolders maps the names of folders that are set aside to what they hold. Underscores around a
+// name are ignored, as in __tests__.
 var asideFolders = map[string]string{
 	"test": testSuite, "tests": testSuite,
 	"fixtures": "test data", "test-fixtures": "test data", "testdata": "test data", "test-data": "test data",
@@ -23,7 +24,8 @@ var asideFolders = map[string]string{
 	"dist":        "build output",
 }
 
-// testSuite is test data where it holds skills, but is the usual place of feature files.
+// testSuite marks folders named test or tests. Skills in them are test data, but feature files
+// normally live there.
 const testSuite = "tests"
 
 // versionFolder matches v2, v1.10 and 1.2.0-beta, but not a bare number, which is more often a chapter or a year.

@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// PlainName is equal for names that differ only in case, or in "_", " " and "-".
+// PlainName normalises a name for comparison. It ignores case, and treats "_", " " and "-" as the
+// same.
 func PlainName(name string) string { return separators.Replace(strings.ToLower(name)) }
 
 var separators = strings.NewReplacer("_", "-", " ", "-")
@@ -28,7 +29,8 @@ func (r *reading) groupBy(nameOf func(i int) string) (sets [][]int, ids []int) {
 	return slices.DeleteFunc(sets, func(set []int) bool { return len(set) < 2 }), ids
 }
 
-// findNamesakes takes a translation to have its original's name, whatever it declares.
+// findNamesakes groups the entries by kind and name. A translation gets its original's name,
+// whatever it declares.
 func (r *reading) findNamesakes() {
 	var ids []int
 	r.Namesakes, ids = r.groupBy(func(i int) string { return r.Shapes[r.Shapes[i].Original].Name })
@@ -40,7 +42,8 @@ func (r *reading) findNamesakes() {
 	}
 }
 
-// markPackaged gives a namesake with no bundle the version of one that has the same main file, and a bundle.
+// markPackaged handles entries that were packaged without their bundled files. If an entry with the
+// same name has the same main file and a bundle, both get the same Version.
 func (r *reading) markPackaged(namesakes []int) {
 	withBundle := map[uint64]uint64{}
 	for _, i := range slices.Backward(namesakes) {
@@ -55,7 +58,8 @@ func (r *reading) markPackaged(namesakes []int) {
 	}
 }
 
-// A site is where an original can have one mirror: a scope, or else a folder, within one of the trees that the setting parallel lists.
+// A site is a location that can hold one mirror of an original. It is a scope (or else a folder),
+// within one of the trees that the parallel setting lists.
 type site struct {
 	original     int
 	folder, tree string
@@ -73,8 +77,9 @@ func (r *reading) parentOf(i int) string { return parentOf(r.entries[i].Files.Ma
 // maxOriginalsTried keeps the work linear where thousands of entries in one scope have the same name.
 const maxOriginalsTried = 32
 
-// markMirrors puts each of some namesakes behind an original in another scope or mirror tree.
-// Two in one scope are never mirrors of the same original, unless mirror trees explain them: one is a copy of the other.
+// markMirrors decides which of namesakes are mirrors, and sets their Original. A mirror is in a
+// different scope from its original. Two entries in one scope are copies and not mirrors, unless
+// they belong to mirror trees.
 func (r *reading) markMirrors(namesakes []int) {
 	var originals []int
 	isTaken, isPlaced := map[site]bool{}, map[int]bool{}
@@ -100,12 +105,14 @@ func (r *reading) markMirrors(namesakes []int) {
 	}
 }
 
-// originalFor returns the original that entry i can stand behind, and an identical one if there is a choice. If there is none, it returns i.
+// originalFor returns the one of originals that entry i mirrors, preferring an identical one. If
+// there is none, it returns i.
 func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int {
 	best := i
 	for _, original := range originals {
 		own, theirs := &r.entries[i].Files, &r.entries[original].Files
-		// A loose folder under a new name is a copy whose front matter was not edited. No installer would put it there.
+		// Outside any scope, the folder names must match too. A renamed folder with unedited front
+		// matter is a copy, since no installer would create it.
 		isPlausible := PlainName(own.Name) == PlainName(theirs.Name) || r.Shapes[i].Scope != "" && r.Shapes[original].Scope != ""
 		if !isPlausible || own.Owner != theirs.Owner || isTaken[r.siteOf(i, original)] {
 			continue

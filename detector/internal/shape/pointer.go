@@ -24,9 +24,11 @@ const (
 	// shortWords is the length under which a command or a redirect has no room for work of its own.
 	// The longest redirect in the curated catalogs has 125 words.
 	shortWords = facts.ShortWords
-	// aliasWords is that length for a skill. Many real skills have under 150 words and name a neighbour.
+	// aliasWords is the same limit for a skill. It is lower because many real skills have under 150
+	// words and name another skill.
 	aliasWords = 50
-	// titleWords is how many words, besides the sentences that call, leave a skill room for more than a title.
+	// titleWords is how many words an alias may have besides the sentences that call another entry.
+	// It leaves room for a title and no more.
 	titleWords = 10
 )
 
@@ -53,8 +55,8 @@ func (r *reading) hasNameBeside(text *prose.Text, kind string) bool {
 	return strings.Contains(body, name+kind+" ") || strings.Contains(body, " "+kind+name)
 }
 
-// skillAfterKeyword returns the skill with a one-word name that a body calls as in "Skill(review)", or "".
-// A longer name is a hand-off wherever it stands, so Calls has it.
+// skillAfterKeyword returns the skill that a body calls as in "Skill(review)", or "". It is needed
+// only for one-word names: a longer name counts as a hand-off anywhere, and is already in Calls.
 func (r *reading) skillAfterKeyword(text *prose.Text) string {
 	for i := 1; i < len(text.Body); i++ {
 		if name := r.words.String(text.Body[i]); r.words.String(text.Body[i-1]) == corpus.Skill && r.isSkillName[name] {

@@ -28,7 +28,7 @@ const (
 	SetAside Role = "set aside" // test data, an example, an archive, build output or an old release
 	Pointer  Role = "pointer"   // it only calls another entry, or says that it has moved
 	Import   Role = "import"    // it is maintained elsewhere
-	Mirror   Role = "mirror"    // it stands behind a source of the same name
+	Mirror   Role = "mirror"    // it repeats a source of the same name, for another agent or in another language
 	Source   Role = "source"
 )
 
@@ -52,7 +52,8 @@ type Shape struct {
 	Role   Role   `json:"role"`
 	Reason string `json:"reason"` // why it has the role
 
-	// Original is the entry that it stands behind, or its own position if it is no mirror.
+	// Original is the position of the entry that this one mirrors, or its own position if it is not
+	// a mirror.
 	Original int `json:"-"`
 	// Version is equal for namesakes that have the same description, body and bundle, or would have
 	// if one had not been packaged without its bundle.
@@ -63,9 +64,11 @@ type Shape struct {
 	IsTranslation bool `json:"-"`
 	// CallsNamesake is true of a command that calls the skill of its own name, and of the reverse.
 	CallsNamesake bool `json:"-"`
-	// Callee is the name of an entry that it calls in a way that is no hand-off: by its own name, or as in "Skill(review)".
+	// Callee is the name of an entry that this one calls in a way that does not count as a
+	// hand-off: by using its own name, or as in "Skill(review)".
 	Callee string `json:"-"`
-	// IsAsInTree is true if the entry is to its namesake what most of its mirror tree is: identical, or different throughout.
+	// IsAsInTree is true if the finding about the entry's mirror tree already covers it. That is so
+	// if it is identical to its counterpart, or if the whole tree differs, as a port does.
 	IsAsInTree bool `json:"-"`
 	// NameID is equal for entries of one kind and one name.
 	NameID int `json:"-"`
@@ -156,8 +159,9 @@ func scopeOf(files corpus.Entry) string {
 	return path.Join(parent, "skills")
 }
 
-// unmarkCopiedImports leaves one import among the entries that have the same mark of origin and are not mirrors of each other.
-// An installer writes such a mark once, so the others took it along when they were copied.
+// unmarkCopiedImports handles entries that have the same origin marker but are not mirrors of each
+// other. An installer writes such a marker only once, so the others must have been copied from the
+// installed one. Only that one stays an import.
 func (r *reading) unmarkCopiedImports() {
 	byOrigin := map[string][]int{}
 	for i := range r.entries {

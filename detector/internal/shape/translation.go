@@ -12,8 +12,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A locale is a language's code, alone or with a region or script. Codes that
-// are also a team's or a tool's name, such as it and hr, need the region or a folder that says what they are.
+// locale matches a folder named after a language code, with or without a region or script. Codes
+// that are also common folder names, such as "it" and "hr", count only with a region or below a
+// folder such as i18n/.
 var locale = regexp.MustCompile(`(?i)(?:^|/)(?:(?:ar|bn|de|es|fa|fr|he|hi|ja|ko|nl|pt|ru|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?|(?-i:[a-df-z][a-z][-_][A-Z]{2})|` +
 	`(?:i18n|l10n|locales?|translations?)/[a-df-z][a-z]|docs/(?:it|id|pl|cs|da|fi|no|ro|hu|el))(?:/|$)`)
 
@@ -24,8 +25,9 @@ const (
 	leastForeignInTranslation = 0.15
 )
 
-// markTranslations compares entries by the names of their folders, since a declared name may be translated too.
-// A translation is under a locale's folder, or is in another script and has the same code.
+// markTranslations finds the entries that are translations of another. It matches entries by folder
+// name, since the declared name may be translated too. A translation is either below a locale's
+// folder, or is written in another script and has the same code.
 func (r *reading) markTranslations() {
 	sets, _ := r.groupBy(func(i int) string { return r.entries[i].Files.Name })
 	for _, set := range sets {
@@ -42,7 +44,7 @@ func (r *reading) markTranslations() {
 		for _, i := range set {
 			original := originals[r.entries[i].Files.Owner]
 			isInOtherScript := foreign[original] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation && r.keepsCode(i, original)
-			// An entry that is set aside cannot stand for a live one.
+			// A live entry is not a translation of one that is set aside.
 			canStandFor := r.entries[original].Files.Main.Aside == "" || r.entries[i].Files.Main.Aside != ""
 			if r.parentOf(i) != r.parentOf(original) && canStandFor && (isInOtherScript || isInLocale[i]) {
 				r.Shapes[i].IsTranslation, r.Shapes[i].Original = true, original
@@ -59,7 +61,8 @@ func (r *reading) inLocales(entries []int) map[int]bool {
 			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
 		}
 	}
-	// A folder above them all is no locale, but it may say what the next one is, as i18n/ does.
+	// A folder that contains all the entries is not a locale. It is kept as context, since a name
+	// such as i18n/ marks the next folder as one.
 	above := path.Base(common) + "/"
 	if locale.MatchString(above) {
 		above = ""
@@ -71,7 +74,8 @@ func (r *reading) inLocales(entries []int) map[int]bool {
 	return isInLocale
 }
 
-// keepsCode is false if most of entry i's actions are not the original's. Code is not translated, so i was written separately.
+// keepsCode reports whether entry i has mostly the same actions as original. Code is not
+// translated, so an entry with different code was written separately.
 func (r *reading) keepsCode(i, original int) bool {
 	own := slices.Sorted(slices.Values(r.entries[i].Actions))
 	theirs := slices.Sorted(slices.Values(r.entries[original].Actions))

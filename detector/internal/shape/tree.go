@@ -15,7 +15,7 @@ const MinTree = 5
 // maxPaired bounds the work for one name: each entry is paired with that many namesakes before it.
 const maxPaired = 32
 
-// Trees is some folders that mirror each other, directly or through a third.
+// Trees is a set of folders that mirror each other, directly or through a third.
 type Trees struct {
 	// Namesakes has, for each name in the trees, the entries with that name.
 	Namesakes [][]int
@@ -54,8 +54,10 @@ func (r *reading) findTrees() {
 	}
 }
 
-// EachTreePair visits the pairs among some namesakes that could belong to mirror trees. It takes their main files, sorted, and
-// gives each pair's positions and its two trees. Those are the two paths without their common end, so a tree may have folders of its own.
+// EachTreePair visits the pairs of entries with the same name that could belong to mirror trees.
+// mains holds their main files, sorted. visit gets a pair's positions in mains, and the roots of
+// its two trees: the entries' folders with their common trailing elements removed, so that trees
+// may have subfolders.
 func EachTreePair(mains []string, visit func(first, second int, trees [2]string)) {
 	for second := range mains {
 		for first := max(0, second-maxPaired); first < second; first++ {
@@ -105,7 +107,7 @@ func (r *reading) markPartners(pairs []mirroredPair) {
 		if areCopies && r.Shapes[pair.first].Version != r.Shapes[pair.second].Version {
 			continue
 		}
-		// The pair needs no finding of its own, so one of the two speaks for both.
+		// The finding about the trees covers this pair, so mark the less likely source as covered.
 		behind := pair.second
 		if r.Shapes[pair.first].IsTranslation || !r.Shapes[pair.second].IsTranslation && r.likeliestSourceFirst(pair.first, pair.second) > 0 {
 			behind = pair.first

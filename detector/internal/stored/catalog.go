@@ -12,7 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// Read gives work the file as a catalog, under today's settings.
+// Read opens the index file called name, and calls work with its catalog, filtered by options.
 func Read(name string, options corpus.Options, work func(nearby.Catalog) error) error {
 	f, err := open(name)
 	if err != nil {
@@ -45,7 +45,8 @@ func (m meta) isThere() bool {
 	})
 }
 
-// speller gives a stored path from today's working folder. If neither that nor the catalog is where it was, the path stays as it is.
+// speller returns a function that converts a stored path to one relative to the current working
+// folder. If the catalog cannot be found from there, paths are left as they were stored.
 func (m meta) speller() func(name string) string {
 	working, err := os.Getwd()
 	isBelow := strings.HasPrefix(working, m.Origin.Working+string(filepath.Separator))
@@ -64,7 +65,7 @@ type catalog struct {
 	*file
 	options corpus.Options
 	spelt   func(string) string
-	shards  sync.Map // by blob: a common key is asked for by every newcomer
+	shards  sync.Map // a cache by blob number, since every newcomer looks up the common keys
 }
 
 func (c *catalog) Len() int { return c.Skills }

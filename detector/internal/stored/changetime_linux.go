@@ -5,7 +5,8 @@ import (
 	"syscall"
 )
 
-// changeTime tells an edit that kept the size and set the time back, as unpacking an archive can.
+// changeTime returns a file's inode change time. It reveals an edit that kept the size and restored
+// the modification time, as unpacking an archive can.
 func changeTime(info fs.FileInfo) int64 {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		return stat.Ctim.Nano()

@@ -1,8 +1,9 @@
-// Package stored keeps a catalog's text and postings in one file, so that a
-// newcomer can be judged without the catalog.
+// Package stored saves a catalog in one index file, so that new entries can be judged without
+// reading the catalog.
 //
-// Invariant: the file holds text, and no verdict or fact. A look-up reads the neighbours' text as
-// a run reads their files, so the two cannot disagree. An update writes a new file, and copies what has not changed.
+// The file holds each entry's text and the keys that lead to it, but no facts or verdicts. A
+// look-up reads the neighbours' text in the same way as a normal run reads their files, so the two
+// cannot disagree. An update writes a new file, copying the entries that have not changed.
 package stored
 
 import (
@@ -26,11 +27,12 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// version changes whenever keys are made otherwise.
+// version must be increased whenever the format changes, or keys are computed differently.
 const version = 7
 
-// meta is the last blob. Before it stand each item's text, each item's place, and, if the catalog is too
-// large to be loaded whole, the shards of its postings and then those of its terms' counts.
+// meta describes the file, and is its last blob. The blobs before it are, in order: the text of
+// each item, the place of each item and, unless the catalog is small enough to be loaded whole, the
+// shards of the postings and the shards of the term counts.
 type meta struct {
 	Version int
 	Origin  Origin
@@ -50,7 +52,8 @@ type root struct{ Dir, Anchor string }
 type Origin struct {
 	Working          string // the folder that paths are from
 	Settings, Labels Kept
-	// Folders are the catalog's, from today's working folder. OriginOf sets them if they are still there.
+	// Folders are the catalog's roots, relative to the current working folder. OriginOf sets them
+	// if they still exist.
 	Folders []string
 }
 
@@ -58,11 +61,11 @@ type Origin struct {
 type Kept struct {
 	Path    string
 	Shown   string `cbor:"-"` // Path, as a look-up spells it
-	IsNamed bool   // by a flag, so no search would find it
+	IsNamed bool   // it was named by a flag, so a search would not find it
 	Text    []byte
 }
 
-// A place is where an item was, and how to tell that it has changed.
+// A place records where an item was found, and what is needed to tell whether it has changed.
 type place struct {
 	_                     struct{} `cbor:",toarray"`
 	Kind, Name            string
@@ -101,7 +104,8 @@ func encode[T meta | place | corpus.Held](value T) []byte {
 	return data
 }
 
-// A file is an index that is open. It keeps the first damage that it meets, after which no answer counts.
+// A file is an open index. It records the first damage that it finds; after that, its results must
+// not be used.
 type file struct {
 	meta
 	name   string
@@ -171,13 +175,15 @@ func postingAt(shard []byte, i int) nearby.Posting {
 	return nearby.Posting(binary.LittleEndian.Uint64(shard[postingBytes*i:]))
 }
 
-// indexKind knows this format by its header, and the bbolt files of earlier releases by the names of their buckets.
+// indexKind recognises an index file by its header. It also recognises the bbolt files of earlier
+// releases by their bucket names, so that they can be replaced.
 var indexKind = save.Kind{Name: "an index", Is: func(name string, head []byte) bool {
 	const boltMark = "\xed\xda\x0c\xed"
 	return bytes.HasPrefix(head, []byte(header)) || bytes.HasPrefix(head[min(len(head), 16):], []byte(boltMark)) && hasOldBuckets(name)
 }}
 
-// hasOldBuckets looks for the page that lists them, which may be anywhere in the file.
+// hasOldBuckets reports whether a bbolt file has the buckets of an old index. The page that lists
+// them may be anywhere in the file.
 func hasOldBuckets(name string) bool {
 	old, err := os.Open(name)
 	if err != nil {

@@ -9,9 +9,11 @@ import (
 	"os"
 )
 
-// A shelf is a file of numbered blobs: a header, the blobs, the offset of each and of their end, and how many there are.
-// Each blob ends in a checksum that takes in its number, so a damaged offset is caught as a damaged blob is.
-// Nothing in it points at anything but a blob, so no damage can make a reader go round in circles.
+// An index file is a sequence of numbered blobs. It consists of a header, the blobs, a table with
+// the offset of each blob and of their end, and the number of blobs.
+//
+// Each blob ends in a checksum that includes its number, so a damaged offset is detected like a
+// damaged blob. Blobs never point to each other, so damage cannot cause a loop.
 const header = "overlap index\n"
 
 const checksumBytes, offsetBytes = 4, 8
@@ -20,7 +22,7 @@ func checksum(number int, blob []byte) uint32 {
 	return crc32.Update(uint32(number), crc32.IEEETable, blob)
 }
 
-// A shelfWriter keeps its first error for close.
+// A shelfWriter writes an index file. Write errors are reported by close.
 type shelfWriter struct {
 	out     *bufio.Writer
 	offsets []byte
@@ -46,7 +48,7 @@ func (w *shelfWriter) close() error {
 	return w.out.Flush()
 }
 
-// A shelfReader is safe for concurrent use.
+// A shelfReader reads blobs from an index file. It is safe for concurrent use.
 type shelfReader struct {
 	file    *os.File
 	blobs   int

@@ -30,7 +30,7 @@ type Changes struct {
 // A Job is what to store, and how.
 type Job struct {
 	Roots []corpus.Root
-	// Listing is made with no globs for imports, so that those can change without a rebuild.
+	// Listing must be made without the imported globs, so that those can change without a rebuild.
 	Listing   corpus.Listing
 	Origin    Origin
 	NewReader func() *nearby.Reader
@@ -46,7 +46,7 @@ func Update(ctx context.Context, name string, job Job) (changes Changes, err err
 		err = save.File(name, indexKind, job.Waiting, func(out io.Writer) error {
 			w := newWriter(ctx, job, out)
 			if reusesOld {
-				w.old, _ = open(name) // Without it, everything is read.
+				w.old, _ = open(name) // If the old index is unusable, every entry is read again.
 			}
 			err := w.write()
 			changes = w.changes
@@ -62,10 +62,12 @@ func Update(ctx context.Context, name string, job Job) (changes Changes, err err
 	return changes, err
 }
 
-// settleTime covers file systems whose clocks are coarse: a file this young could change again and keep its time.
+// settleTime allows for file systems with coarse clocks. A file that is younger could change again
+// without its modification time changing.
 const settleTime = 2 * time.Second
 
-// stampOf is 0 if the files must be read again next time.
+// stampOf returns a hash of the names, sizes and times of an entry's files. It returns 0 if they
+// cannot be trusted to reveal a change.
 func stampOf(files corpus.Entry, recent time.Time) uint64 {
 	text := fmt.Append(nil, files.Name)
 	for _, file := range slices.Concat([]corpus.File{files.Main}, files.Bundle, files.Others) {

@@ -24,11 +24,12 @@ type writer struct {
 	shelf   *shelfWriter
 	items   []item
 	changes Changes
-	tally   *nearby.Tally // of what is read anew, less the terms of what is gone
+	// the keys and terms of entries that were read again, minus the terms of those that are gone
+	tally *nearby.Tally
 
 	old    *file // nil if there is none
 	places []place
-	newIDs []nearby.ID // by old ID: that of an item that has not changed, plus one
+	newIDs []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item has changed
 }
 
 // An item is one entry or feature of the catalog.
@@ -187,7 +188,8 @@ func (w *writer) writePostings() {
 	})
 }
 
-// writeCounts stores a term's count where a posting has its skill.
+// writeCounts writes the term counts. They are stored like postings, with the count in place of a
+// skill's ID.
 func (w *writer) writeCounts() {
 	if w.reusesPostings() {
 		parallel.Workers(w.old.Skills, func() func(int) {

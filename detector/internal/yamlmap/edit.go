@@ -12,7 +12,8 @@ var scalar = regexp.MustCompile(`^[^\s,}]*`)
 
 var lineEnd = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
 
-// linesOf cuts after each line's end as the parser counts them. What follows the last is a line too, be it empty.
+// linesOf splits source after each line ending that the YAML parser recognises. The text after the
+// last one is returned too, even if it is empty.
 func linesOf(source string) (lines []string) {
 	start := 0
 	for _, end := range lineEnd.FindAllStringIndex(source, -1) {
@@ -21,7 +22,8 @@ func linesOf(source string) (lines []string) {
 	return append(lines, source[start:])
 }
 
-// set gives a top-level key a plain value. It edits the text: writing YAML back would move comments and blank lines.
+// set returns source with a top-level key set to a plain value. It edits the text, because
+// re-encoding the YAML would move comments and blank lines.
 func set(source string, root *yaml.Node, key, value string) string {
 	lines, setting, newline := linesOf(source), strings.TrimSpace(key+": "+value), "\n"
 	if strings.Contains(source, "\r\n") {

@@ -14,10 +14,11 @@ import (
 // A Field reads one key's value.
 type Field func(*yaml.Node) error
 
-// Fields are the keys of one mapping.
+// Fields maps each allowed key of a YAML mapping to the function that reads its value.
 type Fields map[string]Field
 
-// Read reads each key. It calls validate, if that is set, after each, so that an error has that key's line.
+// Read reads every key of a mapping. If validate is not nil, it is called after each key, so that
+// its error gets that key's line.
 func (known Fields) Read(node *yaml.Node, validate func() error) error {
 	if node.Kind != yaml.MappingNode {
 		return at(node, errors.New("expected lines of the form key: value"))
@@ -86,7 +87,7 @@ func Text[T ~string](into *T) Field {
 	}
 }
 
-// items takes a list, or one item by itself.
+// items returns the items of a list. A single value counts as a list of one.
 func items(node *yaml.Node) []*yaml.Node {
 	switch {
 	case node.Kind == yaml.SequenceNode:
@@ -155,7 +156,8 @@ func Map[K, V ~string](into *map[K]V) Field {
 	})
 }
 
-// Choices reads a list of one or more names, and keeps the things that have them, in their own order.
+// Choices reads a non-empty list of names, and stores the elements of all that have those names, in
+// the order of all.
 func Choices[T any](into *[]T, all []T, nameOf func(T) string) Field {
 	return func(node *yaml.Node) error {
 		var chosen, names []string

@@ -1,5 +1,8 @@
-// Package yamlmap reads the YAML files that users keep. It refuses a key that it
-// does not know, and every error has the file's name and the line.
+// Package yamlmap reads and edits the YAML files that users keep: settings and labels.
+//
+// Reading is strict. An unknown key is an error that suggests the nearest known key, and every
+// error has the file name and line. Editing changes only the affected lines, so comments and
+// formatting are preserved.
 package yamlmap
 
 import (
@@ -29,7 +32,8 @@ func (known Fields) readDocument(data []byte, newest int, validate func() error)
 	if root == nil {
 		return err
 	}
-	// A newer file may have keys that this release does not know; its version is the cause to name.
+	// Check the version first. A newer file may have unknown keys, and its version is the more
+	// useful error.
 	if node := ValueOf(root, "version"); node != nil {
 		var version int
 		if err := cmp.Or(Whole(&version)(node), CheckVersion(version, newest)); err != nil {
@@ -73,7 +77,8 @@ func Root(data []byte) (*yaml.Node, error) {
 	return document.Content[0], nil
 }
 
-// explained names the causes that cannot be seen in an editor, or that come with pasting, since the parser does not.
+// explained adds the likely cause to a YAML syntax error if it is a tab, a no-break space or a
+// pasted Markdown fence. These are hard to see, and the parser does not name them.
 func explained(err error, data []byte) error {
 	for i, line := range strings.Split(string(data), "\n") {
 		switch {

@@ -11,11 +11,11 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// WithItems returns a file in which a top-level list has lost some items, and has new ones in the place
-// of the first of those, or else at its end. added may be empty.
+// WithItems edits the top-level list called key. It removes the items for which isDropped is true,
+// and inserts added where the first of them was, or else at the end.
 //
-// It edits the lines of those items alone, since writing YAML back would refold text and move comments.
-// A list that is not yet one item to a dash is rewritten as such first.
+// Only the lines of those items change, because re-encoding the YAML would rewrap text and move
+// comments. A list in flow style, such as [a, b], is first rewritten in block style.
 func WithItems(data []byte, key string, added []*yaml.Node, isDropped func(*yaml.Node) bool) ([]byte, error) {
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if source != "" && !strings.HasSuffix(source, "\n") {
@@ -58,7 +58,8 @@ func WithItems(data []byte, key string, added []*yaml.Node, isDropped func(*yaml
 	return []byte(result), err
 }
 
-// withBlockList returns a source whose key has no value, or a list with one item to a dash.
+// withBlockList rewrites source, if necessary, so that key exists and is either empty or a list in
+// block style.
 func withBlockList(source, key string) (string, *yaml.Node, error) {
 	root, err := Root([]byte(source))
 	switch {
@@ -97,7 +98,7 @@ func unfold(root *yaml.Node, key string) {
 	if len(items(old)) > 0 {
 		list = &yaml.Node{Kind: yaml.SequenceNode, Content: items(old)}
 	}
-	// A block list has no line of its own to keep a comment on.
+	// A block list has no line of its own, so move its comment to the key.
 	root.Content[at-1].LineComment = cmp.Or(root.Content[at-1].LineComment, old.LineComment)
 	root.Content[at] = list
 }
@@ -124,7 +125,8 @@ func itemLines(lines []string, root *yaml.Node, key string) (starts []int, inden
 	return append(starts, len(lines)), indent
 }
 
-// endOfText goes back over blank lines, and over the comments that belong to what follows.
+// endOfText returns the line after an item's last line, given the start of the next item. It skips
+// back over blank lines, and over comments that belong to the next item.
 func endOfText(lines []string, end, indent int) int {
 	for ; end > 0; end-- {
 		line := lines[end-1]
@@ -135,7 +137,7 @@ func endOfText(lines []string, end, indent int) int {
 	return end
 }
 
-// commentsIn returns those comments of an item that stand within its lines.
+// commentsIn returns the comments of node and its children that occur in lines.
 func commentsIn(node *yaml.Node, lines []string) []string {
 	comments := []string{node.HeadComment}
 	for _, inner := range node.Content {
@@ -147,7 +149,8 @@ func commentsIn(node *yaml.Node, lines []string) []string {
 	})
 }
 
-// looseComment stands on a line of its own or after an opening bracket, where the parser may give it to no node.
+// looseComment matches a comment on its own line or after an opening bracket. The parser may not
+// attach such a comment to any node.
 var looseComment = regexp.MustCompile(`(?m)(?:^|\[)[ \t]*(#.*)`)
 
 // commentsLost returns the loose comments of one text that another lacks.

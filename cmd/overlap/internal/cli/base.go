@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// findingsAt runs the gate, with today's settings and labels, on the same folders at each commit where the branch left a ref.
+// findingsAt runs the gate on the catalog as it was at the merge base of HEAD and ref, using the
+// current settings and labels. It returns one snapshot for each merge base; usually there is one.
 func (s *session) findingsAt(ref string) (snapshots []detector.Baseline, err error) {
 	if err := exclusive(s.flags, "base", "demo"); err != nil {
 		return nil, err
@@ -44,7 +45,8 @@ type repositoryOfRoots struct {
 	bases []string // commits
 }
 
-// snapshotAt reads each repository at one of its bases.
+// snapshotAt reads every repository at its merge base with the given number, and returns the
+// findings.
 func (s *session) snapshotAt(ref string, repositories []*repositoryOfRoots, base int) (detector.Baseline, error) {
 	then := detector.Input{Labels: s.input.Labels, Progress: s.progress.stage("reading "+ref, "comparing")}
 	var views []*gitfs.View
@@ -63,7 +65,8 @@ func (s *session) snapshotAt(ref string, repositories []*repositoryOfRoots, base
 	return snapshot, cmp.Or(err, closeViews(views))
 }
 
-// closeViews reports a failure of git's that has made some file look unreadable.
+// closeViews closes views, and returns the first error that git gave while they were read. Such an
+// error makes a file look unreadable, so results from that view cannot be trusted.
 func closeViews(views []*gitfs.View) (err error) {
 	for _, view := range views {
 		view.Close()

@@ -87,7 +87,8 @@ func (s *session) checkBand(advice calibrate.Advice, outcome Status) Status {
 	return outcome
 }
 
-// writeThreshold returns the file that it set the value in, or "" if there was none to set.
+// writeThreshold saves the recommended max-overlap in the settings file. It returns the file's
+// name, or "" if there is no value to recommend.
 func (s *session) writeThreshold(result calibrate.Result, outcome Status) (string, error) {
 	if outcome != statusPassed {
 		return "", errors.New("nothing was written: the ceiling may be in a file that could not be judged")
@@ -98,7 +99,7 @@ func (s *session) writeThreshold(result calibrate.Result, outcome Status) (strin
 	}
 	name := s.config
 	if name == "" {
-		// The working folder serves every PATH below it.
+		// Settings in the working folder apply to every PATH below it, so prefer that folder.
 		folder := s.common
 		if filepath.IsLocal(folder) && store.FindRepository(folder) == store.FindRepository(".") {
 			folder = "."

@@ -13,7 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// change is the flags that narrow a report to what is new.
+// change holds the flags that limit a report to what is new.
 type change struct {
 	base, baseline string
 	candidates     []string
@@ -29,7 +29,8 @@ func changeFlags(flags *pflag.FlagSet) *change {
 	return c
 }
 
-// narrow applies the flags of a change to the session's input.
+// narrow adds the candidates, the baseline and the base commit's findings to the session's input,
+// as c asks.
 func (s *session) narrow(c *change) (err error) {
 	hasBase := s.flags.Changed("base")
 	if c.isStaged {
@@ -49,7 +50,8 @@ func (s *session) narrow(c *change) (err error) {
 		}
 	}
 	if len(c.candidates) > 0 {
-		// A candidate may spell its folder otherwise than PATH does.
+		// Resolve the labels again, since a candidate's path may be spelt differently from the same
+		// folder under PATH.
 		if err := s.applyLabels(); err != nil {
 			return err
 		}
@@ -89,7 +91,7 @@ func (s *session) skipUntracked() error {
 	return nil
 }
 
-// whereOthersAre explains why a folder or a Markdown file that the user took for an entry is none.
+// whereOthersAre returns a hint for a candidate folder in which no entry was found, or "".
 func (s *session) whereOthersAre(root corpus.Root) string {
 	if pages, _ := fs.Glob(root.FS, "*.md"); len(pages) == 0 {
 		return s.kindsHint()

@@ -15,7 +15,8 @@ import (
 // This file finds the errors that a change removes by editing the settings or the labels,
 // so that a reviewer sees more than "passed".
 
-// A storedFile is the settings or the labels, as one state of the repository has them. Its name is empty if there is none.
+// A storedFile is a settings or labels file at one commit. Its name is empty if there is no such
+// file.
 type storedFile struct {
 	name string
 	text []byte
@@ -69,7 +70,7 @@ func (s *session) addClearedErrors(report *detector.Report, judge func(*session)
 }
 
 func currentFile(name string) storedFile {
-	text, _ := store.ReadText(name) // The run has read it, if there is one.
+	text, _ := store.ReadText(name) // If the file exists, the run has already read it without error.
 	return storedFile{name, text}
 }
 
@@ -99,7 +100,7 @@ func (s *session) fileAtBase(view *gitfs.View, flag, base string, current stored
 	return storedFile{}
 }
 
-// under returns a copy of the session that uses other settings and labels.
+// under returns a copy of the session that uses the given settings and labels.
 func (s *session) under(settings, labels storedFile) (*session, error) {
 	other := *s
 	other.config, other.labels = settings.name, labels.name

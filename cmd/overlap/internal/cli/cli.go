@@ -1,4 +1,11 @@
-// Package cli is overlap's command line: flags and settings in, a report and an exit status out.
+// Package cli implements overlap's command line.
+//
+// Program.Run picks a command, parses its flags into an options value, opens the catalog with its
+// settings and labels, calls package detector, and has package render print the result. Each
+// command is a value of type command, in a file named after it.
+//
+// Errors are returned, and one function turns them into an exit status: 2 by default, and 3 for a
+// toolError.
 package cli
 
 import (
@@ -43,7 +50,8 @@ func statusOf(outcome detector.Outcome) Status {
 	}
 }
 
-// A toolError is overlap's own failure. Any other error is the input's.
+// A toolError is a failure of overlap itself, and leads to exit status 3. Every other error is
+// blamed on the input, and leads to 2.
 type toolError struct{ error }
 
 func (e toolError) Unwrap() error { return e.error }
@@ -55,9 +63,10 @@ const cleanUpTime = 2 * time.Second
 // while the heap is small. On 1,630 skills, 16 to 32 MB save about 5% of the time for about 8% more memory.
 const ballastBytes = 24 << 20
 
-// Main is Run for a process of its own: it also answers signals.
+// Main calls Run and returns the exit status. It also handles signals, so only package main should
+// call it.
 func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
-	// A reader that leaves early, such as head, then shows as a write error.
+	// Make a closed pipe, as after "| head", a write error instead of a fatal signal.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -77,7 +86,8 @@ func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
 	}
 }
 
-// guarded turns a panic into an error. Left alone, it would exit 2, which blames the input.
+// guarded runs the command, and converts a panic into a toolError. An unhandled panic would exit
+// with status 2, which means bad input.
 func (s *session) guarded(arguments []string) (result Status, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -98,7 +108,7 @@ func (s *session) finish(result Status, err error) Status {
 	if writeErr := s.out.Flush(); writeErr != nil && !isClosedPipe(writeErr) {
 		err = toolError{fmt.Errorf("cannot write the report: %w", writeErr)}
 	} else if isClosedPipe(err) {
-		err = nil // The reader has seen enough, and the verdict stands.
+		err = nil // The reader closed the pipe. Exit with the verdict, not with an error.
 	}
 	if err != nil {
 		for line := range strings.SplitSeq("overlap: "+err.Error(), "\n") {

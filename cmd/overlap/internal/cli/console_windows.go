@@ -12,7 +12,7 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
 }
 
-// takesColour asks the console to obey escape sequences, which it does not by default.
+// takesColour turns on escape sequences in a Windows console, and reports whether that worked.
 func takesColour(w io.Writer) bool {
 	file, isFile := w.(*os.File)
 	var mode uint32

@@ -9,7 +9,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// rootsIn returns some roots of one repository as a view of an earlier commit has them. Those that a glob gave are its matches then.
+// rootsIn returns the roots of one repository as they were in view, an earlier commit. If the roots
+// came from a shell glob such as skills/*, it returns what the glob matched at that commit.
 func (s *session) rootsIn(view *gitfs.View, roots []corpus.Root) (earlier []corpus.Root, err error) {
 	if g, isGlob := globOf(roots); isGlob {
 		above, err := view.Folder(folderIn(view, g.folder))
@@ -29,7 +30,8 @@ func (s *session) rootsIn(view *gitfs.View, roots []corpus.Root) (earlier []corp
 	return earlier, err
 }
 
-// folderIn returns where a path led in a view, or else where it leads now.
+// folderIn returns the absolute path that name resolved to in view. If name did not exist there, it
+// returns the path that name resolves to now.
 func folderIn(view *gitfs.View, name string) string {
 	if then, err := view.Resolve(filepath.Join(resolved("."), name)); err == nil && !filepath.IsAbs(name) {
 		return then
@@ -37,14 +39,16 @@ func folderIn(view *gitfs.View, name string) string {
 	return resolved(name)
 }
 
-// rootIn reads a folder of a view, by its absolute path, in the place of a root.
+// rootIn returns a root that reads folder, an absolute path, from view, and reports its files under
+// the path of at.
 func (s *session) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
 	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(s.config), at.Dir)}
 	root.FS, err = view.Folder(folder)
 	return root, err
 }
 
-// sourcesOf returns the folders from which the files of a root that did not exist were moved.
+// sourcesOf handles a root that did not exist in view. It returns the folders from which the root's
+// files were moved, so that a move does not make old findings new.
 func (s *session) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
 	listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
 	var names []string
@@ -61,7 +65,8 @@ func (s *session) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.
 	}
 	sources = slices.DeleteFunc(sources, func(source string) bool { return !s.wasJudged(source, view) })
 	for i := 0; i < len(sources) && err == nil; i++ {
-		// Under the root's own name, each file has the path that it has now.
+		// With a single source, keep the root's name, so that each file has the path that it has
+		// now.
 		if len(sources) > 1 || isDeeper {
 			root.Dir = filepath.ToSlash(fromWorkingFolder(sources[i]))
 		}
@@ -72,7 +77,9 @@ func (s *session) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.
 	return roots, err
 }
 
-// wasJudged is false for a folder from which files came into the catalog: an excluded one, or one outside the folder of several PATHs.
+// wasJudged reports whether the folder source was part of the catalog in view. It is false for an
+// excluded folder and, with several PATHs, for one outside their common folder. Files moved from
+// such a folder are new.
 func (s *session) wasJudged(source string, view *gitfs.View) bool {
 	common, err := view.Resolve(resolved(s.common))
 	if err == nil && len(s.input.Roots) > 1 && !filepath.IsLocal(relative(common, source)) {
@@ -81,7 +88,8 @@ func (s *session) wasJudged(source string, view *gitfs.View) bool {
 	return !corpus.Matches(nil, s.gate.Policy.Exclude, pathFrom(resolved(filepath.Dir(s.config)), source))
 }
 
-// withoutTopFolder leaves out a file that would have no folder left: a bare SKILL.md could have been any skill's.
+// withoutTopFolder removes the first element of each path. It drops paths that would have no folder
+// left, because a bare SKILL.md could belong to any skill.
 func withoutTopFolder(names []string) (shorter []string) {
 	for _, name := range names {
 		if _, below, _ := strings.Cut(name, "/"); strings.Contains(below, "/") {
@@ -91,7 +99,7 @@ func withoutTopFolder(names []string) (shorter []string) {
 	return shorter
 }
 
-// placed gives the paths of some roots their folders in a view. One that the view lacks is left out.
+// placed returns roots that read the given paths from view. It omits paths that view does not have.
 func (s *session) placed(view *gitfs.View, paths []corpus.Root) (roots []corpus.Root, err error) {
 	for _, at := range paths {
 		root, err := s.rootIn(view, folderIn(view, at.Dir), at)

@@ -41,7 +41,8 @@ var explainCommand = command{
 	},
 }
 
-// Under this share of text, a diff is little more than both files.
+// leastSharedForDiff is the share of common text below which explain hides the diff, since it would
+// only repeat both files.
 const leastSharedForDiff = 0.2
 
 func (s *session) explainSkills(left, right string, whole bool) (Status, error) {
@@ -73,7 +74,8 @@ func (s *session) explainSkills(left, right string, whole bool) (Status, error) 
 	})
 }
 
-// diffOf takes the paths of two entries that the index has. areCompared is false if one is too short to share text.
+// diffOf returns the diff of two entries of the index, given by path. areCompared is false if
+// either is too short for its text to be compared.
 func diffOf(index *detector.Index, left, right string, whole bool) (diff string, areCompared bool) {
 	a, isLeftCompared, _ := index.Entry(left)
 	b, isRightCompared, _ := index.Entry(right)
@@ -92,7 +94,8 @@ func (s *session) explainScenarios(arguments []string) (Status, error) {
 		places[i].Path = s.inRoots(match[1])
 		places[i].Line, _ = strconv.Atoi(match[2])
 		if !s.demo {
-			// The file may lie outside PATH. One that lies inside is listed once.
+			// The file may be outside PATH, so add it as a root. A file inside PATH is still listed
+			// only once.
 			roots, err := s.roots(match[1:2])
 			if err != nil {
 				return 0, err

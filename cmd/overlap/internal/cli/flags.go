@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// A count is a flag that takes a whole number, in base 10: pflag's own reads 010 as 8.
+// A count is a flag value that takes a decimal integer within limits. pflag's own integer flag
+// would read 010 as 8.
 type count struct {
 	into        *int
 	least, most int
@@ -32,7 +33,8 @@ func (c count) Set(text string) (err error) {
 	return nil
 }
 
-// A share is a flag that takes a number above 0 and at most 1: pflag's own takes NaN.
+// A share is a flag value that takes a number above 0 and at most 1. pflag's own float flag would
+// accept NaN.
 type share struct{ into *float64 }
 
 func (s share) Type() string   { return "X" }
@@ -65,7 +67,7 @@ func (s sizes) Set(text string) error {
 	return nil
 }
 
-// exclusive refuses a flag that is given beside any of the others.
+// exclusive returns an error if the flag called name is given together with any of others.
 func exclusive(flags *pflag.FlagSet, name string, others ...string) error {
 	for _, other := range others {
 		if flags.Changed(name) && flags.Changed(other) {

@@ -33,7 +33,7 @@ var gateCommand = command{
 		s.scopeFlag(flags)
 		s.labelsFlag(flags)
 		top := countFlag(flags, "top", 10, "show notes too, and so many findings of each rule that does not block; 0 is all")
-		flags.Lookup("top").DefValue = "" // Text shows less than that unless it is given.
+		flags.Lookup("top").DefValue = "" // Hide the default in help: without the flag, text output shows fewer.
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		stored := flags.String("index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
@@ -145,7 +145,8 @@ func (s *session) writeReport(r render.Report) error {
 	return ours(s.Steps.Render(s.out, s.format, r))
 }
 
-// catalogArguments are those with which another command reads the same catalog.
+// catalogArguments returns the arguments that make another command read the same catalog. Reports
+// use them in the commands that they suggest.
 func (s *session) catalogArguments() (arguments []string) {
 	var paths []string
 	for _, root := range slices.Concat(s.input.Roots, s.input.Candidates) {
@@ -157,7 +158,8 @@ func (s *session) catalogArguments() (arguments []string) {
 	}{{"config", s.config, store.FindSettings}, {"labels", s.labels, store.FindLabels}} {
 		isNamed := s.flags.Changed(file.flag)
 		if len(s.input.Candidates) > 0 && file.name != "" && s.kept == nil {
-			// With the candidates among the PATHs, the search for it would start in another folder.
+			// The suggested command has the candidates among its PATHs, so it would search for this
+			// file from a different folder.
 			found, _ := file.find(commonFolder(paths))
 			isNamed = isNamed || fromWorkingFolder(found) != file.name
 		}

@@ -12,13 +12,15 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// A glob is what a shell has expanded to several PATHs, as in skills/*. At an earlier commit it would have given others.
+// A glob is the shell pattern, such as skills/*, that several PATHs appear to have come from. At an
+// earlier commit the same pattern may have matched other folders.
 type glob struct {
 	folder, pattern string
 	endings         map[string]bool // of the files among its matches
 }
 
-// globOf returns false unless some roots are all the matches of one pattern.
+// globOf guesses the pattern that produced roots. It returns false unless the roots are exactly the
+// pattern's current matches.
 func globOf(roots []corpus.Root) (glob, bool) {
 	g := glob{endings: map[string]bool{}}
 	var parts []string
@@ -44,7 +46,8 @@ func globOf(roots []corpus.Root) (glob, bool) {
 	return g, slices.Equal(sortedPaths(g.matchesIn(os.DirFS(g.folder))), sortedPaths(roots))
 }
 
-// matchesIn takes the glob's folder, and gives the paths of roots. Like a shell, it passes over what is hidden.
+// matchesIn returns the pattern's matches in folder, as roots with only their paths set. Like a
+// shell, it skips hidden files.
 func (g glob) matchesIn(folder fs.FS) (matches []corpus.Root) {
 	names, _ := doublestar.Glob(folder, g.pattern, doublestar.WithNoHidden())
 	for _, name := range names {

@@ -15,11 +15,11 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// harness is the flags that test the gate instead of running it.
+// harness holds the flags that test the gate instead of running it.
 type harness struct {
 	selfTest    bool
 	mutant      string
-	storedIndex string // that the real run would look the candidates up in
+	storedIndex string // the index file that a normal run would use, if any
 }
 
 func harnessFlags(flags *pflag.FlagSet) *harness {
@@ -34,7 +34,9 @@ func (h *harness) isAskedFor(flags *pflag.FlagSet) bool { return h.selfTest || f
 
 func (s *session) selfTest(h *harness) (Status, error) {
 	if !slices.Contains(dataFormats, s.format) {
-		s.format = "text" // It takes the gate's own arguments, and has no findings to put in the gate's formats.
+		// The self-test accepts the gate's arguments, but has no findings to put in formats such as
+		// SARIF.
+		s.format = "text"
 	}
 	if h.storedIndex != "" {
 		s.input.Roots = nil
@@ -63,7 +65,7 @@ func (s *session) selfTest(h *harness) (Status, error) {
 	var advice *calibrate.Advice
 	var hidden selftest.Hidden
 	if result != statusToolFailed {
-		// What would stop the real run stops this one.
+		// A file that would make a normal run incomplete fails the self-test too.
 		unjudged, err := live.Unjudged(s.ctx)
 		if err != nil {
 			return 0, withRebuildAdvice(err, h.storedIndex)
@@ -92,7 +94,8 @@ func (s *session) selfTest(h *harness) (Status, error) {
 
 func (s *session) mutants() []mutants.Mutant { return mutants.InOrder(mutants.All(), s.Mutants) }
 
-// judgeLikeTheGate returns how the same arguments would be judged without --self-test.
+// judgeLikeTheGate returns a function that judges a catalog in the way that the same arguments
+// would without --self-test.
 func (s *session) judgeLikeTheGate(h *harness) selftest.Judge {
 	return func(ctx context.Context, gate detector.Gate, input detector.Input) (detector.Report, error) {
 		if h.storedIndex != "" {
@@ -126,7 +129,8 @@ const mutateTime = 10 * time.Minute
 func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (Status, error) {
 	checks := selftest.Checks()
 	if len(chosen) > 1 {
-		// A mutant is killed by the checks that it names, and a list shows no others.
+		// With several mutants, run only the checks that they name. Results for other checks are
+		// not shown.
 		checks = slices.DeleteFunc(checks, func(c selftest.Check) bool {
 			return !slices.ContainsFunc(chosen, func(m mutants.Mutant) bool { return slices.Contains(m.Killers, c.ID) })
 		})

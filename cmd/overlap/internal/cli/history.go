@@ -79,8 +79,9 @@ func (s *session) catalogAt(history *gitfs.History, commit string, memo *detecto
 	return index, cmp.Or(err, view.Err())
 }
 
-// mayBeOfCatalog spares reading the catalog for a commit that changes only the program beside it.
-// A name with no extension may be a link or a submodule.
+// mayBeOfCatalog reports whether a changed file could affect the catalog. It lets the replay skip
+// commits that change only unrelated code. A name without an extension may be a link or a
+// submodule, so it counts.
 func (s *session) mayBeOfCatalog(name string, listed map[string]bool) bool {
 	if slices.Contains([]string{".md", ".feature", ".json", ""}, strings.ToLower(filepath.Ext(name))) {
 		return true

@@ -57,14 +57,16 @@ var indexCommand = command{
 	},
 }
 
-// keep copies a file that has just been read, if there is one.
+// keep returns a copy of the settings or labels file called name, for a stored index. flag is the
+// flag that can name the file.
 func (s *session) keep(name, flag string) detector.Kept {
 	text, _ := store.ReadText(name)
 	return detector.Kept{Path: name, IsNamed: s.flags.Changed(flag), Text: text}
 }
 
-// adoptOrigin has a look-up use the settings and labels of the index's catalog, as a run on that would.
-// If the catalog is gone they are the files that it was built with, or else the index's copies of them.
+// adoptOrigin makes a look-up use the settings and labels of the catalog that the index was built
+// from. If that catalog no longer exists, it uses the files that the index was built with or, if
+// those are gone too, the copies stored in the index.
 func (s *session) adoptOrigin(file string) error {
 	origin, err := detector.OriginOf(file)
 	if err != nil {
@@ -93,7 +95,7 @@ func (s *session) adoptOrigin(file string) error {
 	return nil
 }
 
-// readKept parses what adoptOrigin has kept under a name, or else reads the file.
+// readKept parses the text that s.kept has for name. If it has none, readKept reads the file.
 func readKept[T any](s *session, name string, read func(string) (T, error), parse func(string, []byte) (T, error)) (T, error) {
 	if text, isKept := s.kept[name]; isKept {
 		return parse(name, text)

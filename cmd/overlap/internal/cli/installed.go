@@ -24,7 +24,8 @@ func (s *session) installedFlag(flags *pflag.FlagSet) {
 	flags.Lookup("installed").NoOptDefVal = everyAgent
 }
 
-// withAgentJoined lets --installed take its value as other flags do, though it needs none.
+// withAgentJoined rewrites "--installed claude" to "--installed=claude". The flag's value is
+// optional, so pflag would otherwise take the agent's name for a PATH.
 func withAgentJoined(arguments []string) []string {
 	at := slices.Index(arguments, "--installed")
 	if at < 0 || at+1 == len(arguments) {
@@ -36,7 +37,8 @@ func withAgentJoined(arguments []string) []string {
 	return slices.Concat(arguments[:at], []string{"--installed=" + arguments[at+1]}, arguments[at+2:])
 }
 
-// findInstalled fills s.sets. The input gets the roots of them all, so that any path can be spelt and read.
+// findInstalled finds what each agent loads, and stores it in s.sets. It adds the roots of all
+// agents to s.input, so that any entry can be looked up by path.
 func (s *session) findInstalled(paths []string) error {
 	among := agent.All()
 	named, isKnown := agent.Named(s.installed)
@@ -63,8 +65,9 @@ func (s *session) findInstalled(paths []string) error {
 	return err
 }
 
-// shortNames replaces the paths of installed entries, which lead deep into a plugin's cache or far up to the user's home.
-// An entry of a plugin gets the name that the agent uses, and one of the user's a path from "~".
+// shortNames returns a replacer that shortens the paths of installed entries in text output. Those
+// paths lead deep into a plugin cache, or far up to the user's home. A plugin's entry gets the name
+// that the agent uses, and a personal entry gets a path that starts with "~".
 func shortNames(roots []corpus.Root) *strings.Replacer {
 	names := map[string]string{}
 	for _, root := range roots {
@@ -103,7 +106,7 @@ func (s *session) catalogs() (catalogs []catalog) {
 	return catalogs
 }
 
-// judgeEach applies every rule to each catalog apart.
+// judgeEach applies every rule to each catalog separately.
 func (s *session) judgeEach() (runs detector.Runs, err error) {
 	for _, c := range s.catalogs() {
 		index, err := s.Steps.Open(c.gate, s.ctx, c.input)
@@ -115,7 +118,8 @@ func (s *session) judgeEach() (runs detector.Runs, err error) {
 	return runs, nil
 }
 
-// indexWith reads the first catalog that has two entries, each given by name or path. If none has, it is the last.
+// indexWith returns the index of the first catalog that contains both entries, each given by name
+// or path. If no catalog does, it returns the last one's.
 func (s *session) indexWith(left, right string) (index *detector.Index, err error) {
 	for _, c := range s.catalogs() {
 		if index, err = c.gate.Index(s.ctx, c.input); err != nil {

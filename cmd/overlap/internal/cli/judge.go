@@ -50,7 +50,7 @@ func (s *session) proposedPairs(model judge.Judge, runs detector.Runs, query det
 	for _, page := range pages {
 		entries += len(page)
 	}
-	queued, _, _ := runs.Review(query) // Only an asked pair can be at fault.
+	queued, _, _ := runs.Review(query) // Review fails only for a pair in query.Asked, and there is none yet.
 	s.announce("this makes %s to the judge for the list, %d for the likeliest pairs, and one for each pair that the judge proposes (at most %d)",
 		render.Count(len(pages), "call"), len(queued), entries)
 	for i, page := range pages {

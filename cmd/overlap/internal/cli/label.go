@@ -58,7 +58,8 @@ var labelCommand = command{
 	},
 }
 
-// pairToLabel reads only the two skills if both are given by path.
+// pairToLabel returns a label for two entries, with everything but the decision filled in. If both
+// are given as skill folders, it reads only those two.
 func (s *session) pairToLabel(left, right string, paths []string) (label detector.Label, err error) {
 	if err := s.open(paths); err != nil {
 		return label, err
@@ -77,7 +78,8 @@ func isSkill(root corpus.Root) bool {
 	return root.Only == "" && store.Exists(filepath.Join(root.Dir, skillFile))
 }
 
-// save writes some labels, all or none. Their skills are spelt as in a report.
+// save writes labels to the labels file, either all of them or none. Their paths must be as they
+// appear in reports.
 func (s *session) save(labels ...detector.Label) error {
 	if file := s.userLabelsFile(); file != "" {
 		return s.saveUserLabels(file, labels)
@@ -86,12 +88,13 @@ func (s *session) save(labels ...detector.Label) error {
 		s.labels = fromWorkingFolder(filepath.Join(s.homeOfLabels(), store.LabelsName))
 	}
 	return s.writer().Labels(s.labels, func(old []byte) ([]byte, error) {
-		earlier, _ := detector.ParseLabels(s.labels, old) // WithLabels says what is wrong.
+		earlier, _ := detector.ParseLabels(s.labels, old) // WithLabels reports any error in the file.
 		return detector.WithLabels(s.labels, old, s.speltAsIn(earlier, labels)...)
 	})
 }
 
-// speltAsIn spells the entries of some labels from the labels file. If a pair has an earlier label, it keeps that spelling, which may lead through a link.
+// speltAsIn converts the paths in labels to be relative to the labels file. A pair that is already
+// in earlier keeps the paths written there, which may lead through a link.
 func (s *session) speltAsIn(earlier, labels []detector.Label) (spelt []detector.Label) {
 	spellings := map[[2]string][2]string{}
 	for _, old := range earlier {
@@ -158,7 +161,8 @@ func (s *session) emitSaved(labels []detector.Label) error {
 	}{render.Schema, s.labels, labels}, func() { s.out.Saved(len(labels), s.labels) })
 }
 
-// homeOfLabels is a folder in which the next run on PATH finds a new labels file.
+// homeOfLabels returns the folder in which to create a labels file, so that later runs on the same
+// PATH find it.
 func (s *session) homeOfLabels() string {
 	folder := s.common
 	switch repository := store.FindRepository(folder); {
@@ -173,13 +177,15 @@ func (s *session) homeOfLabels() string {
 	}
 }
 
-// prune leaves a label whose skills are both gone, since they may only have moved.
+// prune removes the labels for duplicates of which one entry has been dropped. It keeps a label if
+// both entries are gone, since they may only have moved.
 func (s *session) prune(paths []string) (Status, error) {
 	if err := cmp.Or(exclusive(s.flags, "prune", "demo", "installed", "reason", "by"), s.open(paths)); err != nil {
 		return 0, err
 	}
 	if home := filepath.Dir(s.labels); s.labels != "" && filepath.IsLocal(relative(home, s.common)) {
-		// A skill that has left PATH may still be in the labels' folder.
+		// A skill that was moved out of PATH may still be below the labels file, so read that
+		// folder too.
 		around, err := s.roots([]string{home})
 		if err != nil {
 			return 0, err

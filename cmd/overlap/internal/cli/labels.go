@@ -16,7 +16,8 @@ func (s *session) labelsFlag(flags *pflag.FlagSet) {
 	flags.StringVar(&s.labels, "labels", "", "labels `FILE` (default: the nearest "+store.LabelsName+" from PATH up)")
 }
 
-// findLabels leaves s.labels empty if there is no such file.
+// findLabels sets s.labels to the nearest labels file, unless a flag has named one. s.labels stays
+// empty if there is none.
 func (s *session) findLabels() error {
 	if s.flags.Lookup("labels") == nil || s.flags.Changed("labels") || s.demo || s.kept != nil || s.labels != "" {
 		return nil
@@ -26,7 +27,8 @@ func (s *session) findLabels() error {
 	return err
 }
 
-// readLabels returns the labels as their file spells them, and with the folders that a report would give.
+// readLabels reads the labels file, and returns its labels twice: with their paths as written, and
+// with their paths as they appear in reports.
 func (s *session) readLabels() (spelt, resolved []detector.Label, err error) {
 	if s.labels == "" && !s.flags.Changed("labels") || s.mayLackLabels && !store.Exists(s.labels) {
 		return nil, nil, nil
@@ -39,7 +41,7 @@ func (s *session) readLabels() (spelt, resolved []detector.Label, err error) {
 	return spelt, resolved, err
 }
 
-// asReported spells a folder of the labels file as the root that holds it does.
+// asReported converts a path in the labels file to the path that reports use for it.
 func (s *session) asReported(folder string) string {
 	folder = strings.TrimSuffix(path.Clean(strings.ReplaceAll(folder, `\`, "/")), "/"+skillFile)
 	if s.demo {
@@ -51,7 +53,8 @@ func (s *session) asReported(folder string) string {
 	return s.inRoots(folder)
 }
 
-// inRoots spells a path as a report would. A folder that is reached both by a link and by its own path is reported by that.
+// inRoots converts a file system path to the path that reports use for it. A folder that can be
+// reached both through a link and directly is reported by its direct path.
 func (s *session) inRoots(folder string) string {
 	roots, behind := slices.Concat(s.input.Candidates, s.input.Roots), behindLinks(folder)
 	for _, root := range roots {
@@ -67,7 +70,7 @@ func (s *session) inRoots(folder string) string {
 	return filepath.ToSlash(fromWorkingFolder(folder))
 }
 
-// applyLabels has the gate use the labels, if there are any.
+// applyLabels loads the project's and the user's labels into the session's input.
 func (s *session) applyLabels() (err error) {
 	if _, s.input.Labels, err = s.readLabels(); err == nil {
 		s.input.Labels, err = s.withUserLabels(s.input.Labels)

@@ -24,14 +24,16 @@ func fromWorkingFolder(name string) string {
 	return cmp.Or(relative(".", name), name)
 }
 
-// resolved returns a path from the top of the file system, without links.
+// resolved returns the absolute path of name, with links resolved if it exists.
 func resolved(name string) string {
 	name, _ = filepath.Abs(name)
 	target, _ := filepath.EvalSymlinks(name)
 	return cmp.Or(target, name)
 }
 
-// behindLinks is resolved for a folder. A file that is a link is an entry under its own name, and so is what no longer exists.
+// behindLinks returns the absolute path of name with links resolved. If name is not a folder, its
+// last element is kept: a linked file is an entry under its own name, and a deleted file cannot be
+// resolved.
 func behindLinks(name string) string {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return resolved(name)
@@ -39,7 +41,8 @@ func behindLinks(name string) string {
 	return filepath.Join(resolved(filepath.Dir(name)), filepath.Base(name))
 }
 
-// pathFrom is relative with forward slashes. If the two are spelt through different links, it looks behind those.
+// pathFrom returns the path of name relative to folder, with forward slashes. If the two are spelt
+// through different links, it resolves the links first.
 func pathFrom(folder, name string) string {
 	spelt := relative(folder, name)
 	if behind := relative(resolved(folder), resolved(name)); !filepath.IsLocal(spelt) && filepath.IsLocal(behind) {

@@ -12,7 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// catalogFlags are those of every command that reads a catalog.
+// catalogFlags declares the flags of every command that reads a catalog.
 func (s *session) catalogFlags(flags *pflag.FlagSet) {
 	s.asked = detector.DefaultPolicy()
 	flags.BoolVar(&s.demo, "demo", false, "use the built-in sample catalog for PATH; findings there exit 0")
@@ -23,7 +23,7 @@ func (s *session) catalogFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.asked.AllowEmpty, "allow-empty", false, "do not fail when there is nothing to read")
 }
 
-// thresholdFlags are those of the action rules.
+// thresholdFlags declares the flags that tune the action rules.
 func (s *session) thresholdFlags(flags *pflag.FlagSet) {
 	flags.Var(share{&s.asked.MaxOverlap}, "max-overlap", "containment above which an undeclared pair blocks")
 	flags.Var(count{&s.asked.MinShared, 0, maxCount}, "min-shared", "fewest shared actions of a judged pair, 5 or more")
@@ -46,7 +46,7 @@ func (s *session) scopeFlag(flags *pflag.FlagSet) {
 		"`SCOPE` of scenario comparison: cross-node, or all (also within a folder)")
 }
 
-// policy reads the settings, and lays the flags over them.
+// policy reads the settings file, applies the flags on top of it, and validates the result.
 func (s *session) policy() (policy detector.Policy, err error) {
 	if policy = detector.DefaultPolicy(); s.config != "" {
 		if policy, err = readKept(s, s.config, store.ReadSettings, detector.ParseSettings); err != nil {

@@ -19,26 +19,29 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// A Program is the whole command line, as a value: a copy with one step wrapped is a mutant, as with a gate.
+// A Program is the command line as a value. A mutant of the command line is a copy with one of its
+// Steps wrapped, in the same way as for a detector.Gate.
 type Program struct {
 	Version string
-	// File is the one that this program was started from, if that is known.
+	// File is the path of the running executable, if it is known.
 	File        string
 	Environment []string
-	working     string // stands in for the working folder where agents are looked for
+	working     string // replaces the working folder when looking for installed agents
 	// Gate is the one that every command starts from. The settings and flags give it its policy.
 	Gate  detector.Gate
 	Steps Steps
-	// Mutants are those of the command line itself, which are added to the library's.
+	// Mutants are the mutants of the command line. They are listed together with those of package
+	// mutants.
 	Mutants []mutants.Mutant
 }
 
-// Steps are all that stands between the arguments and the gate, and between its report and the exit status.
+// Steps are the replaceable steps between the arguments and the gate, and between the gate's report
+// and the exit status.
 type Steps struct {
 	Parse        func(flags *pflag.FlagSet, arguments []string) error
 	FindSettings func(folder string) (string, error)
 	FindLabels   func(folder string) (string, error)
-	// Overlay lays the flags that were given over the settings.
+	// Overlay applies the flags that were given on top of the settings.
 	Overlay      func(settings, flags detector.Policy, isGiven func(flag string) bool) detector.Policy
 	Roots        func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error)
 	Load         func(agent.Machine, agent.Agent) agent.Set
@@ -49,7 +52,7 @@ type Steps struct {
 	LookUp       func(detector.Gate, context.Context, string, detector.Input) (detector.Report, error)
 	Render       func(out render.Printer, format string, report render.Report) error
 	Status       func(detector.Outcome) Status
-	// Exit has the last word, once a command has ended.
+	// Exit chooses the exit status, given a command's result.
 	Exit func(Status, error) Status
 }
 

@@ -35,7 +35,8 @@ func newProgress(w io.Writer) *progress {
 	return p
 }
 
-// stage returns the callback for one stage of the work; after it, a line says what comes next.
+// stage returns the progress callback for one stage of the work, or nil if there is no terminal.
+// When the stage is complete, the bar is replaced by the text next.
 func (p *progress) stage(label, next string) func(done, total int) {
 	if p.terminal == nil {
 		return nil
@@ -66,7 +67,7 @@ func (p *progress) draw() {
 	time.AfterFunc(progressInterval, p.draw)
 }
 
-// stop clears the bar for good, before the report takes the terminal.
+// stop erases the bar and stops drawing it. Call it before printing a report.
 func (p *progress) stop() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

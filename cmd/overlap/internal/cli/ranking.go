@@ -82,7 +82,8 @@ func (s *session) showSignature(index *detector.Index, name string) (Status, err
 	}{render.Schema, name, actions}, func() { s.out.Signature(name, actions) })
 }
 
-// warnOfUnjudged is for commands whose output has no place for problems.
+// warnOfUnjudged prints the files that could not be judged to stderr, and returns statusBadInput if
+// there are any. It is for commands whose own output does not list problems.
 func (s *session) warnOfUnjudged(index *detector.Index) Status {
 	unjudged := slices.DeleteFunc(index.Problems(), func(p corpus.Problem) bool { return p.Level != corpus.Error })
 	if len(unjudged) == 0 {

@@ -113,7 +113,7 @@ func (s *session) runsToDecide(paths []string, c *change) (detector.Runs, error)
 	if err := s.openWithLabels(paths); err != nil {
 		return nil, err
 	}
-	// Pairs that the gate keeps quiet about still want a decision.
+	// Even if the settings turn the similar rule off, its pairs are still offered for review.
 	delete(s.gate.Policy.Levels, detector.Similar)
 	if err := s.narrow(c); err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (s *session) runsToDecide(paths []string, c *change) (detector.Runs, error)
 	return s.judgeEach()
 }
 
-// concludeUnblocked is conclude for a command that no finding fails.
+// concludeUnblocked is like conclude, but for a command that does not fail because of findings.
 func (s *session) concludeUnblocked(report detector.Report) (Status, error) {
 	result, empty := s.conclude(report, skillFile)
 	if result == statusBlocked {
@@ -137,7 +137,8 @@ func labelOf(card detector.Card, label, reason, by string) detector.Label {
 	return detector.Label{Left: card.Left, Right: card.Right, Label: label, Reason: reason, By: by, Saw: card.Saw}
 }
 
-// askPerson saves each answer at once, so that leaving loses nothing.
+// askPerson shows each card on the terminal and asks for a label. It saves every answer at once, so
+// quitting loses nothing.
 func (s *session) askPerson(runs detector.Runs, cards []detector.Card) error {
 	answers, saved := bufio.NewScanner(os.Stdin), 0
 	defer func() { s.out.Saved(saved, s.labels) }()

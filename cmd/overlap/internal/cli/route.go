@@ -73,7 +73,8 @@ func (s *session) route(request string, paths []string, top int) (Status, error)
 	if err != nil {
 		return 0, err
 	}
-	// The best answer stands at the top of the document, as it does where there is one catalog.
+	// The top-level fields hold the best routing, so the JSON has the same shape as for a single
+	// catalog.
 	document := struct {
 		Schema int `json:"schema"`
 		render.Routing

@@ -55,7 +55,7 @@ var scenariosCommand = command{
 			default:
 				return result, errors.Join(empty, s.writeReport(s.presented(report.Report, *top)))
 			}
-			// The tables have no place for these.
+			// TOON and JSON output have no fields for these, so print them to stderr.
 			s.log.Problems(report.Problems, 0)
 			s.log.Cleared(report.Findings)
 			return result, errors.Join(empty, err)

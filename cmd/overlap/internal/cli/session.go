@@ -39,16 +39,18 @@ type session struct {
 
 	// Set by open.
 	paths  []string
-	common string // the folder that holds them all, from which settings and labels are found
+	common string // the folder that contains all the paths; the search for settings and labels starts here
 	gate   detector.Gate
 	input  detector.Input
 	sets   []agent.Set // with --installed
-	// kept has the text of settings and labels, by path, where a stored index stands in for its catalog's.
+	// kept, if set, supplies the text of the settings and labels by path, instead of the disk. It
+	// is used for a stored index and for the base commit.
 	kept  map[string][]byte
-	views []*gitfs.View // those that input reads through
-	// absentSubmodules are those below PATH that are not checked out, as a report would spell them.
+	views []*gitfs.View // the git views that input reads from, to be closed at the end
+	// absentSubmodules has the reported paths of the submodules below PATH that are not checked
+	// out.
 	absentSubmodules []string
-	// base is where --base led in the repository around PATH.
+	// base is the repository around PATH and its merge bases. It is nil without --base.
 	base *repositoryOfRoots
 }
 
@@ -111,7 +113,7 @@ func rootsOf(ctx context.Context, paths []string, settingsFolder string, readsIg
 	return roots, nil
 }
 
-// anchorOf is empty for a folder that is not below the settings'.
+// anchorOf returns the path of folder relative to settingsFolder, or "" if it is not inside it.
 func anchorOf(settingsFolder, folder string) string {
 	if anchor := relative(settingsFolder, folder); filepath.IsLocal(anchor) {
 		return filepath.ToSlash(anchor)
@@ -119,7 +121,8 @@ func anchorOf(settingsFolder, folder string) string {
 	return ""
 }
 
-// conclude turns a report into the exit status, and says so if nothing was read.
+// conclude returns the exit status for a report. If nothing was read, it also returns an error that
+// names the wanted kind of file.
 func (s *session) conclude(report detector.Report, wanted string) (Status, error) {
 	if report.Outcome == detector.Incomplete && report.Coverage.IsEmpty() {
 		return statusBadInput, s.nothingRead(wanted)
@@ -141,7 +144,8 @@ func (s *session) kindsHint() string {
 	return ""
 }
 
-// emit writes a document for programs, or else calls text.
+// emit prints document as JSON or TOON if one of those formats was chosen, and otherwise calls
+// text.
 func (s *session) emit(document any, text func()) error {
 	s.progress.stop()
 	switch s.format {
@@ -155,6 +159,7 @@ func (s *session) emit(document any, text func()) error {
 	}
 }
 
+// ours marks a non-nil error as a failure of overlap itself.
 func ours(err error) error {
 	if err != nil {
 		return toolError{err}

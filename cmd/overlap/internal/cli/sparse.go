@@ -11,8 +11,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// fillSparseCheckouts has git stand in for the files that a sparse checkout leaves out. Without them,
-// a new copy of one would pass for a rename, or would not be seen at all.
+// fillSparseCheckouts makes the roots read from git any files that a sparse checkout leaves out.
+// Otherwise a new copy of such a file would look like a rename, or would not be noticed at all.
 func (s *session) fillSparseCheckouts() (err error) {
 	views := map[string]*gitfs.View{} // by repository
 	for i, root := range s.input.Roots {
@@ -51,7 +51,8 @@ func (s *session) unsparse(top string) (*gitfs.View, error) {
 	return view, err
 }
 
-// checkNoneLeftOut refuses a sparse checkout that lacks the settings or the labels: a run would ignore them, and a writer start them anew.
+// checkNoneLeftOut returns an error if a sparse checkout leaves out the settings or labels file. A
+// run would silently ignore that file, and a command that writes it would start a new one.
 func (s *session) checkNoneLeftOut() error {
 	top := store.FindRepository(resolved(s.common))
 	if top == "" || s.demo || s.kept != nil {

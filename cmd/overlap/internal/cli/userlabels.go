@@ -23,7 +23,8 @@ func (s *session) userLabelsFile() string {
 	return filepath.Join(folder, "overlap", "labels.yaml")
 }
 
-// withUserLabels adds the user's labels to a project's. For one pair the user's wins, unless it is a model's.
+// withUserLabels merges the user's own labels into a project's. If both label the same pair, the
+// user's label wins, unless a model gave it.
 func (s *session) withUserLabels(labels []detector.Label) ([]detector.Label, error) {
 	file := s.userLabelsFile()
 	if file == "" || !store.Exists(file) {
@@ -47,7 +48,8 @@ func (s *session) withUserLabels(labels []detector.Label) ([]detector.Label, err
 	return labels, err
 }
 
-// entriesCalled returns the IDs of the installed entries that a name stands for. An absolute path is a candidate's.
+// entriesCalled returns the IDs of the installed entries that name refers to. An absolute path
+// refers to a candidate.
 func (s *session) entriesCalled(name string) (ids []string) {
 	for _, root := range s.input.Roots {
 		if id := corpus.IDOf(root.Installed.Main); root.Installed.AnswersTo(name) && !slices.Contains(ids, id) {
@@ -60,7 +62,7 @@ func (s *session) entriesCalled(name string) (ids []string) {
 	return ids
 }
 
-// byName spells a label's entries as the user's labels file does.
+// byName replaces the paths in a label with the names that the user's labels file uses.
 func (s *session) byName(label detector.Label) detector.Label {
 	nameOf := func(id string) string {
 		for _, root := range s.input.Roots {
@@ -78,7 +80,7 @@ func (s *session) byName(label detector.Label) detector.Label {
 	return label
 }
 
-// saveUserLabels is save for labels about installed entries.
+// saveUserLabels writes labels about installed entries to the user's labels file.
 func (s *session) saveUserLabels(file string, labels []detector.Label) error {
 	named := make([]detector.Label, len(labels))
 	for i, label := range labels {

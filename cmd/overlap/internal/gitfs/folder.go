@@ -13,13 +13,14 @@ import (
 	"syscall"
 )
 
-// A folder is an fs.FS over one folder of a view. Its links lead anywhere in the view.
+// A folder is an fs.FS for one folder of a view. Links in it may lead anywhere in the view.
 type folder struct {
 	*View
 	root string
 }
 
-// find returns the node at a path that has no links above its end, or nil if the disk has the say.
+// find returns git's node for name, whose parent folders must already be resolved. It returns nil
+// if the caller should read the disk instead.
 func (v *View) find(name string) (*node, error) {
 	switch n := v.above(name); {
 	case n == nil || n.isOnDisk:
@@ -90,7 +91,7 @@ func (v *View) resolveAbove(name string, links int) (string, error) {
 	return filepath.Join(above, filepath.Base(name)), err
 }
 
-// read returns a file as a checkout would write it.
+// read returns a file's content as a checkout would write it, with git's filters applied.
 func (v *View) read(n *node) (data []byte, size int64, err error) {
 	if n.isFiltered {
 		data, err = n.from.output(nil, "cat-file", "--filters", "--path="+n.within, n.id)
@@ -118,7 +119,7 @@ func (f folder) Version(name string) string {
 	return ""
 }
 
-// target returns where a path really leads, and its node there, if it has one.
+// target resolves the links in name. It returns the absolute path, and git's node for it or nil.
 func (f folder) target(name string) (string, *node, error) {
 	name, err := f.resolve(filepath.Join(f.root, name), 0)
 	if err != nil {
@@ -135,7 +136,7 @@ func (f folder) Open(name string) (fs.File, error) {
 	case err != nil:
 		return nil, err
 	case n == nil:
-		return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // It never waits on a pipe.
+		return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // O_NONBLOCK: do not hang on a named pipe.
 	case n.IsDir():
 		return &file{bytes.NewReader(nil), *n}, nil
 	}

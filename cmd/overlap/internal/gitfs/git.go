@@ -1,4 +1,9 @@
-// Package gitfs asks git what it ignores, and reads folders as git has them. It touches neither the work tree nor the index.
+// Package gitfs reads files from git: the state of a repository at a commit, the files that a
+// sparse checkout leaves out, and the list of ignored files.
+//
+// A View overlays the files of a commit on the real file system, and serves them through fs.FS.
+// Blobs are read on demand from one "git cat-file" process for each repository. The package never
+// changes the work tree or the index.
 package gitfs
 
 import (
@@ -16,12 +21,12 @@ import (
 type repository struct {
 	ctx    context.Context
 	folder string
-	// borrowed, if it is set, is a folder of objects that git reads beside the repository's own.
+	// borrowed, if set, is an extra object folder for git to read.
 	borrowed string
 }
 
-// hookVariables describe the one repository that a git hook was called in. Any other, such as
-// a submodule, would be mistaken for that one, so git is left to find each from its folder.
+// hookVariables are set by git when it runs a hook, and describe the hook's repository. If they
+// were passed on, git would use that repository for submodules too.
 var hookVariables = strings.Fields(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_IMPLICIT_WORK_TREE
 	GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE`)
 
@@ -35,13 +40,14 @@ func withoutHookVariables(environment []string) []string {
 
 type environmentKey struct{}
 
-// WithEnvironment has git run with an environment other than the process's.
+// WithEnvironment returns a context under which git runs with the given environment instead of the
+// process's.
 func WithEnvironment(ctx context.Context, environment []string) context.Context {
 	return context.WithValue(ctx, environmentKey{}, environment)
 }
 
 func (r repository) command(arguments ...string) *exec.Cmd {
-	// A repository's own settings could name a monitor to run.
+	// Turn off fsmonitor, because a repository's settings could make it run a program.
 	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
 	command.Env, _ = r.ctx.Value(environmentKey{}).([]string)
 	command.Env = withoutHookVariables(command.Environ())
@@ -51,7 +57,8 @@ func (r repository) command(arguments ...string) *exec.Cmd {
 	return command
 }
 
-// output gives git's own words as the error.
+// output runs git with the given input, and returns its output. If git fails, the error is what it
+// printed to stderr.
 func (r repository) output(input io.Reader, arguments ...string) ([]byte, error) {
 	command := r.command(arguments...)
 	command.Stdin = input
@@ -67,7 +74,7 @@ func (r repository) run(arguments ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-// list returns the records of a command that ends each with a NUL.
+// list runs a git command whose output is NUL-terminated records, and returns the records.
 func (r repository) list(input io.Reader, arguments ...string) ([]string, error) {
 	out, err := r.output(input, arguments...)
 	records := strings.Split(string(out), "\x00")
@@ -82,8 +89,9 @@ func (r repository) isTrue(arguments ...string) bool {
 
 func (r repository) isShallow() bool { return r.isTrue("rev-parse", "--is-shallow-repository") }
 
-// Top returns the root of the work tree that a folder is in. If that is a submodule of the working
-// folder's repository, it returns the root of that: the user's refs are there.
+// Top returns the root of the work tree that contains folder. If that is a submodule of the working
+// folder's repository, Top returns the root of the outer repository, because the refs that the user
+// names are there.
 func Top(ctx context.Context, folder string) (string, error) {
 	top, err := repository{ctx: ctx, folder: folder}.run("rev-parse", "--show-toplevel")
 	if err != nil {
@@ -99,8 +107,9 @@ func Top(ctx context.Context, folder string) (string, error) {
 	return filepath.FromSlash(top), nil
 }
 
-// MergeBases returns the commit where HEAD left a ref, or the ref itself if the two were never one line.
-// There are several where each has merged what the other had, and for HEAD itself during a merge.
+// MergeBases returns the commits at which HEAD diverged from ref, or ref itself if they have no
+// history in common. There can be several after criss-cross merges, and when ref is HEAD during a
+// merge.
 func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
 	r := repository{ctx: ctx, folder: top}
 	isShallow := r.isShallow()
@@ -120,7 +129,9 @@ func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
 	bases := strings.Fields(found)
 	switch {
 	case isShallow && (err != nil || r.mayHideLaterBase(id, heads, bases)):
-		// The ref's tip would blame the branch for all that the ref has dropped since they parted, and an older base for all that it has added.
+		// Do not guess. Comparing with the tip of ref would blame the branch for everything that
+		// ref has removed since, and an older base would blame it for everything that ref has
+		// added.
 		return nil, fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, howToDeepen(ref))
 	case err != nil:
 		return []string{id}, nil //nolint:nilerr // They have no commit in common.
@@ -129,7 +140,9 @@ func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
 	}
 }
 
-// mayHideLaterBase reports whether a shallow clone cuts off one of the branch's lines before it meets a base that is not the ref's tip.
+// mayHideLaterBase reports whether a shallow clone might be missing a more recent merge base than
+// those found. That is so if part of the branch's history is cut off before it reaches a base,
+// unless the base is the tip of the ref.
 func (r repository) mayHideLaterBase(id string, heads, bases []string) bool {
 	tip, _ := r.run("rev-parse", "--verify", "--quiet", id+"^{commit}")
 	cut, _ := r.run(slices.Concat([]string{"rev-list", "--max-parents=0"}, heads, []string{"--not"}, bases)...)

@@ -7,21 +7,24 @@ import (
 	"strings"
 )
 
-// A Commit is one step of the first-parent line.
+// A Commit is a commit in the first-parent history of HEAD.
 type Commit struct {
 	ID, Parent, Subject string
 	Changed             []string // absolute paths
 }
 
-// A History is the commits that lead to HEAD. Its views read each blob once. Close it after use.
+// A History is the first-parent history of HEAD. Its views share a cache, so each blob is read only
+// once. Close it after use.
 type History struct {
-	// Commits are those that touch some folders, the newest first. One with no parent in the clone is left out.
+	// Commits lists the commits that touch the chosen folders, newest first. A commit whose parent
+	// is not in the clone is left out.
 	Commits []Commit
 	repo    repository
 	objects map[string]*objects // by repository
 }
 
-// OpenHistory takes absolute folders.
+// OpenHistory lists the commits of the repository at top that touch any of folders, which must be
+// absolute.
 func OpenHistory(ctx context.Context, top string, folders []string) (*History, error) {
 	h := &History{repo: repository{ctx: ctx, folder: top}, objects: map[string]*objects{}}
 	fields, err := h.repo.list(nil,
@@ -42,7 +45,7 @@ func OpenHistory(ctx context.Context, top string, folders []string) (*History, e
 // IsShallow reports whether the clone lacks older commits.
 func (h *History) IsShallow() bool { return h.repo.isShallow() }
 
-// At returns the view of one commit. It needs no closing of its own.
+// At returns a view of a commit. Closing the history closes the view.
 func (h *History) At(commit string) (*View, error) { return at(h.repo.ctx, h.repo.folder, commit, h) }
 
 func (h *History) shared(o *objects) *objects {

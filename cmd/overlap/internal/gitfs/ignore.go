@@ -13,7 +13,7 @@ import (
 // An Ignorer asks git what it ignores below a folder.
 type Ignorer struct{ repo repository }
 
-// NewIgnorer returns one for a folder, which need not be in a work tree.
+// NewIgnorer returns an Ignorer for folder, which need not be in a work tree.
 func NewIgnorer(ctx context.Context, folder string) *Ignorer {
 	return &Ignorer{repository{ctx: ctx, folder: folder}}
 }
@@ -37,7 +37,8 @@ func (i *Ignorer) Ignored(below string) ([]string, error) {
 	return names, nil
 }
 
-// isWorkTreeOf reports whether a folder is a second checkout of the repository around it, and so no part of its catalog.
+// isWorkTreeOf reports whether r is a linked work tree of outer. Such a folder is a second checkout
+// of the same files, so it is not part of the catalog.
 func (r repository) isWorkTreeOf(outer repository) bool {
 	if info, err := os.Lstat(filepath.Join(r.folder, ".git")); err != nil || info.IsDir() {
 		return false
@@ -70,7 +71,7 @@ func hasRepositoryAbove(folder string) bool {
 // Untracked is an Ignorer of every file that is neither committed nor staged.
 type Untracked struct{ repo repository }
 
-// NewUntracked returns one for a folder in a work tree.
+// NewUntracked returns an Untracked for folder, which must be in a work tree.
 func NewUntracked(ctx context.Context, folder string) *Untracked {
 	return &Untracked{repository{ctx: ctx, folder: folder}}
 }

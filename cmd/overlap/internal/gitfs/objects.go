@@ -16,7 +16,7 @@ import (
 type objects struct {
 	repository
 	mutex    sync.Mutex
-	blobs    map[string][]byte // those that have been read, if they are kept
+	blobs    map[string][]byte // a cache by object ID; nil if blobs are not cached
 	batch    *exec.Cmd
 	requests io.WriteCloser
 	answers  *bufio.Reader
@@ -38,7 +38,7 @@ func (o *objects) read(id string) (data []byte, size int64, err error) {
 	if _, err := fmt.Fprintln(o.requests, id); err != nil {
 		return nil, 0, err
 	}
-	header, _ := o.answers.ReadString('\n') // An error leaves it short.
+	header, _ := o.answers.ReadString('\n') // After an error the header is incomplete, and Sscanf fails.
 	if _, err := fmt.Sscanf(header, id+" blob %d\n", &size); err != nil {
 		return nil, 0, errors.New("git does not have object " + id)
 	}
@@ -69,12 +69,12 @@ func (o *objects) start() error {
 
 func (o *objects) close() {
 	if o.batch != nil {
-		_, _ = o.requests.Close(), o.batch.Wait() // Every answer has been read, or has been reported.
+		_, _ = o.requests.Close(), o.batch.Wait() // Any read error has already been reported.
 	}
 }
 
-// fetch gets, in one batch, those of some blobs of a commit that a partial clone lacks. Left alone, git would
-// fetch each as it is read.
+// fetch downloads the blobs in ids that a partial clone is missing, in one request. Otherwise git
+// would download each blob separately when it is read.
 func (o *objects) fetch(commit string, ids map[string]bool) error {
 	promisors, _ := o.run("config", "--name-only", "--get-regexp", `^remote\..*\.promisor$`) // It fails if there are none.
 	remote, _, _ := strings.Cut(strings.TrimPrefix(promisors, "remote."), ".promisor")
@@ -95,8 +95,8 @@ func (o *objects) fetch(commit string, ids map[string]bool) error {
 	return err
 }
 
-// compareFiltered finds the files that git converts on their way in and out, such as those of LFS. One that
-// the work tree has unchanged is read from there, and any other as a checkout would write it.
+// compareFiltered marks the files that git converts on checkout, such as LFS files. If the work
+// tree has such a file unchanged, it is read from disk. Otherwise it is read through git's filters.
 func (o *objects) compareFiltered(files []*node) error {
 	byName, names := map[string]*node{}, ""
 	var asked strings.Builder

@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// Unsparse returns a view in which a sparse checkout and its submodules have all their files, or nil if they lack none.
-// absent is the submodules that are not checked out: git has nothing of those.
+// Unsparse returns a view that adds the files which a sparse checkout and its submodules leave out,
+// or nil if none are left out. absent lists the submodules that are not checked out, whose files
+// git cannot supply.
 func Unsparse(ctx context.Context, top string) (view *View, absent []string, err error) {
 	view = &View{ctx: ctx, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir}}}
 	if absent, err = view.fill(top); len(view.nodes) == 1 {
@@ -46,9 +47,11 @@ func (v *View) fill(top string) (absent []string, err error) {
 	return absent, err
 }
 
-// FirstLeftOut returns one of some files of a repository that git has and a sparse checkout leaves out, or "".
+// FirstLeftOut returns the first of names that git tracks but the sparse checkout leaves out, or
+// "".
 func FirstLeftOut(ctx context.Context, top string, names []string) string {
-	// This spares most runs a call of git. In a linked work tree, .git is a file.
+	// Avoid starting git if the checkout is clearly not sparse. In a linked work tree .git is a
+	// file, which gives a different error.
 	if _, err := os.Lstat(filepath.Join(top, ".git", "info", "sparse-checkout")); errors.Is(err, fs.ErrNotExist) {
 		return ""
 	}

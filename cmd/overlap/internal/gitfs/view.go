@@ -13,29 +13,31 @@ import (
 	"time"
 )
 
-// A View is the machine's files, with some of them as git has them. Close it after use.
+// A View is the machine's file system, with some files replaced by their versions in git. Close it
+// after use.
 type View struct {
 	ctx     context.Context
 	nodes   map[string]*node // by absolute path, which has no links
 	sources []*source
-	history *History // that it is one commit of, if any
+	history *History // the history that this view belongs to, or nil
 	failure atomic.Pointer[error]
 }
 
 // A source is one commit of one repository.
 type source struct {
 	*objects
-	top    string // where its files are put
+	top    string // the folder in which its files appear
 	commit string
 	files  []*node
 }
 
-// A node is a file, a link or a folder, and its own fs.FileInfo.
+// A node is a file, link or folder in a view. It implements fs.FileInfo.
 type node struct {
 	path     string
 	mode     fs.FileMode
 	children []fs.DirEntry
-	// isWhole is true of a folder below which nothing on the disk counts, unless a node says so.
+	// isWhole is true for a folder whose content comes only from git. Files on disk below it are
+	// hidden, unless they have a node with isOnDisk set.
 	isWhole  bool
 	isOnDisk bool
 	missing  error // of a submodule that cannot be read
@@ -86,8 +88,8 @@ func (v *View) mount(r repository, top, commit string) error {
 	if r.folder != top {
 		return nil
 	}
-	// No commit can have changed what git ignores, so a link that leads there finds it as it is.
-	ignored, _ := s.ignored() // Without the list, such a link led nowhere.
+	// Ignored files are in no commit. Serve them from disk, so that links to them still resolve.
+	ignored, _ := s.ignored() // On error, links to ignored files dangle.
 	for _, name := range ignored {
 		if name = filepath.Join(top, name); v.nodes[name] == nil {
 			v.nodes[name] = &node{path: name, isOnDisk: true}
@@ -96,8 +98,9 @@ func (v *View) mount(r repository, top, commit string) error {
 	return nil
 }
 
-// mountSubmodule finds one that has since been moved or absorbed where git keeps its objects, by its name.
-// One that was never checked out is empty now, so it needs no past.
+// mountSubmodule adds a submodule's files at the commit that n records. If the submodule has since
+// been moved or removed, its objects are found by name under .git/modules. A submodule that was
+// never checked out stays empty, as it is in the work tree.
 func (v *View) mountSubmodule(s *source, n *node) {
 	if exists(filepath.Join(n.path, ".git")) {
 		if v.mount(repository{ctx: v.ctx, folder: n.path}, n.path, n.id) != nil {
@@ -110,7 +113,8 @@ func (v *View) mountSubmodule(s *source, n *node) {
 		if name, isIt := strings.CutSuffix(strings.TrimPrefix(record, "submodule."), ".path\n"+n.within); isIt {
 			kept, _ := s.run("rev-parse", "--path-format=absolute", "--git-path", "modules/"+name+"/objects")
 			if exists(kept) {
-				_ = v.mount(repository{v.ctx, s.folder, kept}, n.path, n.id) // Without the commit, what it held is new.
+				// If the commit is missing, the submodule's files count as new.
+				_ = v.mount(repository{v.ctx, s.folder, kept}, n.path, n.id)
 			}
 		}
 	}
@@ -118,7 +122,8 @@ func (v *View) mountSubmodule(s *source, n *node) {
 
 const submoduleMode = "160000"
 
-// add takes a file, a link or a submodule, by git's number for its mode.
+// add creates the node for a file, link or submodule. mode is git's octal mode, and id the object
+// ID.
 func (v *View) add(s *source, mode, id, name string) *node {
 	n := &node{path: filepath.Join(s.top, name), from: s.objects, id: id, within: name}
 	n.mode = map[string]fs.FileMode{"120000": fs.ModeSymlink, submoduleMode: fs.ModeDir}[mode]
@@ -139,7 +144,8 @@ func (v *View) put(n *node) {
 	v.nodes[above].children = append(v.nodes[above].children, fs.FileInfoToDirEntry(n))
 }
 
-// Folder returns one by its absolute path, ready to be read, or nil if the view has no such folder.
+// Folder returns a file system for the folder with the given absolute path, or nil if the view has
+// no such folder. It first fetches any blobs that a partial clone lacks.
 func (v *View) Folder(name string) (fs.FS, error) {
 	if n := v.nodes[name]; n == nil && v.isHidden(name) || n != nil && n.isOnDisk {
 		return nil, v.Err()
@@ -159,13 +165,16 @@ func (v *View) Folder(name string) (fs.FS, error) {
 	return folder{v, name}, nil
 }
 
-// isHidden reports whether a path lies in a folder that git stands in for, be it ignored there.
+// isHidden reports whether name is inside a folder that the view takes from git, or inside an
+// ignored folder of that repository.
 func (v *View) isHidden(name string) bool {
 	n := v.above(name)
 	return n != nil && (n.isWhole || n.isOnDisk)
 }
 
-// mayBeRead leaves out the rest of a large repository. A file that it misses is only fetched more slowly.
+// mayBeRead reports whether a run is likely to read a file. It keeps a partial clone from fetching
+// the rest of a large repository. A file that it wrongly rejects is still fetched on demand, only
+// more slowly.
 func (v *View) mayBeRead(n *node) bool {
 	if n.mode == fs.ModeSymlink || slices.Contains([]string{".md", ".feature", ".json"}, filepath.Ext(n.path)) {
 		return true
@@ -195,11 +204,13 @@ func (v *View) Content(name string) ([]byte, error) {
 	return fs.ReadFile(folder{v, filepath.Dir(name)}, filepath.Base(name))
 }
 
-// Resolve returns where an absolute path led, with no links in it, or else an error.
+// Resolve returns the absolute path that name leads to in the view, with links resolved.
 func (v *View) Resolve(name string) (string, error) { return v.resolve(name, 0) }
 
-// MovedTo returns the folders from which a new folder's files have gone: for each file, the one that has lost most of them.
-// It goes by the paths within the folders, so a move need not be staged, and may come with edits.
+// MovedTo finds the folders from which files were moved into folder, which is new. files are paths
+// relative to folder. For each one it looks for a deleted file with the same relative path, and
+// prefers the source folder that has lost the most such files. Because only paths are compared, the
+// move need not be staged, and the files may have been edited.
 func (v *View) MovedTo(folder string, files []string) (sources []string) {
 	sourcesOf, votes := map[string][]string{}, map[string]int{}
 	for _, name := range files {
@@ -227,7 +238,8 @@ func (v *View) MovedTo(folder string, files []string) (sources []string) {
 
 func (v *View) fail(err error) { v.failure.CompareAndSwap(nil, &err) }
 
-// Err is the first failure of git's to give a file. What was read from the view is then not to be trusted.
+// Err returns the first error that git gave while reading a file. If it is not nil, results from
+// the view cannot be trusted.
 func (v *View) Err() error {
 	if err := v.failure.Load(); err != nil {
 		return *err

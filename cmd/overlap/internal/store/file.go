@@ -1,4 +1,6 @@
-// Package store reads and writes the files that users keep: settings, baselines and labels.
+// Package store finds, reads and writes the files that users keep: settings, baselines and labels.
+// It deals with the disk only. Package detector parses the contents, and package save makes writes
+// safe.
 package store
 
 import (
@@ -52,7 +54,7 @@ func cause(err error) error {
 
 const maxBaselineBytes = 256 << 20
 
-// ReadBaseline refuses a damaged or newer file whole.
+// ReadBaseline reads a baseline file. A file that is damaged, or has a newer version, is an error.
 func ReadBaseline(name string) (detector.Baseline, error) {
 	data, err := read(name, maxBaselineBytes)
 	if err != nil {

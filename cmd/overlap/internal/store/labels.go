@@ -16,10 +16,10 @@ const LabelsName = ".overlap-labels.yaml"
 
 const maxLabelsBytes = 32 << 20
 
-// FindLabels is FindSettings for labels.
+// FindLabels returns the nearest labels file from a folder up to the root of its repository, or "".
 func FindLabels(folder string) (string, error) { return findUpwards(folder, LabelsName) }
 
-// ReadLabels returns the labels as the file spells them.
+// ReadLabels reads a labels file. Paths are returned as written, relative to the file.
 func ReadLabels(name string) ([]detector.Label, error) {
 	data, err := read(name, maxLabelsBytes)
 	if err != nil {
@@ -28,7 +28,7 @@ func ReadLabels(name string) ([]detector.Label, error) {
 	return detector.ParseLabels(name, data)
 }
 
-// ReadScores reads what another detector says of some pairs.
+// ReadScores reads another detector's scores for pairs of skills from a JSON file.
 func ReadScores(name string) (scores []score.Scored, err error) {
 	data, err := read(name, maxBaselineBytes)
 	if err != nil {

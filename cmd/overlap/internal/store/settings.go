@@ -53,7 +53,7 @@ func upFrom(folder string) iter.Seq[string] {
 	}
 }
 
-// Exists reports whether anything has a name, be it a link that leads nowhere.
+// Exists reports whether a file called name exists. A dangling link counts.
 func Exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil

@@ -14,11 +14,12 @@ import (
 
 // A Writer writes the files that users keep.
 type Writer struct {
-	// Waiting, unless it is nil, is told when another writer has a file.
+	// Waiting, if set, is called before waiting for another process that is writing the same file.
 	Waiting func(name string)
 }
 
-// baselineStart allows for formatters, which change the spacing and may sort the keys, and for a merge conflict.
+// baselineStart matches the start of a baseline file. It tolerates reformatting, sorted keys and
+// merge conflict markers.
 var baselineStart = regexp.MustCompile(`^\s*\{\s*("version":\s*\d+,\s*)?"findings":\s*\[\s*` +
 	`(\]\s*(,\s*"version":\s*\d+\s*)?\}|(<<<<<<<.*\s*)?\{(\s*"(rule|level|content)":\s*"[^"]*",)+\s*"members":)`)
 
@@ -33,8 +34,9 @@ var (
 		`max-overlap|min-shared|max-spread|min-likelihood|levels|kinds|exclude|imported|owners|parallel|distinct-tags|language|platform|identity|allow`, LabelsName)
 )
 
-// yamlKind knows a file that is edited, and whose parser refuses any key that is not its own. That leaves a file
-// with no keys but a version, which could be any program's, so it needs a key of the kind or a name that says YAML.
+// yamlKind returns the save.Kind for a YAML file that is edited in place. The parser rejects
+// unknown keys, so most foreign files are refused later. A file with only a "version" key would
+// pass, so the file must also have a YAML extension or one of keys.
 func yamlKind(name, keys, otherKindsName string) save.Kind {
 	hasKey := regexp.MustCompile(`(?m)(^|[{,])\s*"?(` + keys + `)"?\s*:`)
 	return save.Kind{Name: name, Is: func(file string, head []byte) bool {
@@ -53,7 +55,7 @@ func (w Writer) Plot(name string, svg []byte) error {
 	return w.write(name, plotKind, func() ([]byte, error) { return svg, nil })
 }
 
-// Labels changes a labels file, which it creates if need be.
+// Labels updates a labels file by calling change on its content. It creates the file if necessary.
 func (w Writer) Labels(name string, change func(old []byte) ([]byte, error)) error {
 	return w.edit(name, labelsKind, maxLabelsBytes, change)
 }
