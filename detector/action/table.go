@@ -136,3 +136,56 @@ func (t *Table) eachProfilePair(sets [][]uint32, least int, visit func(p, q, sha
 	}
 	join.Overlaps(sets, len(t.distinctive), least, t.meter, visit)
 }
+
+// maxCountedProfiles bounds the one quadratic step: telling UnderMinShared from Family.
+const maxCountedProfiles = 5000
+
+// Counts is the number of pairs in each class.
+type Counts struct {
+	Pairs  int64 `json:"pairs"`
+	Judged int64 `json:"judged"`
+	// Family and UnderMinShared are nil above 5,000 different signatures.
+	Family         *int64 `json:"family"`
+	UnderMinShared *int64 `json:"under_min_shared"`
+	NotJudged      int64  `json:"not_judged"` // their sum, always exact
+	UnderFloor     int64  `json:"under_floor"`
+}
+
+// Count sorts every pair of skills into its class, given the number that are judged.
+func (t *Table) Count(judged int64, minShared int) Counts {
+	compared := 0
+	for _, members := range t.members {
+		compared += len(members)
+	}
+	counts := Counts{Pairs: pairsAmong(len(t.signatures)), Judged: judged, NotJudged: pairsAmong(compared) - judged}
+	counts.UnderFloor = counts.Pairs - pairsAmong(compared)
+	if len(t.cores) > maxCountedProfiles {
+		return counts
+	}
+	enough := make([]int64, len(t.cores))
+	t.eachProfilePair(t.cores, minShared, func(p, q, _ int) {
+		enough[p] += Block{Left: t.members[p], Right: t.members[q]}.Pairs()
+	})
+	family := -judged
+	for _, pairs := range enough {
+		family += pairs
+	}
+	counts.Family, counts.UnderMinShared = &family, new(counts.NotJudged-family)
+	return counts
+}
+
+// Families partitions skills into families. Two skills are linked if their pair has class Family,
+// and their shared actions are at least a third of both signatures. Without the second condition,
+// any two users of a popular library would be linked, and a whole catalog would become one family.
+func (t *Table) Families(skills []int, minShared, maxFailures int, classify func(Overlap) Class) join.Partition {
+	sets, alone := make([][]uint32, len(skills)), make([][]int, len(skills))
+	for i, skill := range skills {
+		sets[i], alone[i] = slices.Clone(t.signatures[skill]), []int{i}
+	}
+	need := func(i int) int { return max(minShared, (len(t.signatures[skills[i]])+2)/3) }
+	_, tokens := join.RarestFirst(sets, join.Spread(sets, len(t.distinctive), alone), 3)
+	return join.Linker{Sets: sets, Tokens: tokens, Need: need, MaxFailures: maxFailures, Link: func(a, b int) bool {
+		least := max(need(a), need(b))
+		return join.Shared(sets[a], sets[b], least) >= least && classify(t.Overlap(skills[a], skills[b])) == Family
+	}}.Run(t.meter)
+}

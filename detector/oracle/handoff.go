@@ -1,8 +1,12 @@
 package oracle
 
 import (
+	"io/fs"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -99,3 +103,98 @@ func (c *Catalog) handOffs() Twin {
 		},
 	}
 }
+
+// How far from a name its context is read, in bytes.
+const (
+	wordsReach  = 32
+	targetReach = 256
+)
+
+// The ways to point at a one-word name, as patterns over the lower-case text before and after it.
+var (
+	hasWord      = regexp.MustCompile(`[[:alnum:][:^ascii:]]`)
+	command      = regexp.MustCompile("(^|[`(*\"'])(/|/?[\\w-]+:)$")
+	dollar       = regexp.MustCompile("(^|[`(*\"'])\\$([\\w-]+:)?$")
+	pathGoesOn   = regexp.MustCompile(`^(/|[.:][[:alnum:]])`)
+	parentFolder = regexp.MustCompile("(^|[ \n(`])\\.\\./$")
+	linkFolder   = regexp.MustCompile("\\]\\(([^ \n(`]*/)?$")
+	linkEnd      = regexp.MustCompile(`^/?\)`)
+	useBefore    = regexp.MustCompile(`(^|[^\w\-[:^ascii:]])use[ \t\n]+[*"'\[\]]*$`)
+	skillAfter   = regexp.MustCompile(`^[*"'\[\]]*[ \t\n]+skill($|[^[:alnum:]])`)
+)
+
+// isHandOff is an independent implementation of the rule in package handoff, written with regular
+// expressions, so that a mistake in either shows up as a difference.
+func (p page) isHandOff(from, to int) bool {
+	name := p.text[from:to]
+	for from > 0 && to < len(p.text) && p.text[from-1] == '_' && p.text[to] == '_' {
+		from, to = from-1, to+1
+	}
+	last, _ := utf8.DecodeLastRuneInString(p.text[:from])
+	next, _ := utf8.DecodeRuneInString(p.text[to:])
+	if isPartOfWord(last) || isPartOfWord(next) || !hasWord.MatchString(name) {
+		return false
+	}
+	if strings.ContainsAny(name, "-_. ") || last == '`' && next == '`' {
+		return true
+	}
+	before, after := p.folded[:from], p.folded[to:]
+	token := before[strings.LastIndexAny(before, " \t\n")+1:]
+	isCalled := command.MatchString(token) || name == strings.ToLower(name) && dollar.MatchString(token)
+	return isCalled && !pathGoesOn.MatchString(after) || isPath(p.text[:from], p.text[to:]) ||
+		useBefore.MatchString(before[max(0, from-wordsReach):]) || skillAfter.MatchString(after[:min(len(after), wordsReach)])
+}
+
+func isPartOfWord(r rune) bool {
+	const thai = 0x0e00
+	return r < thai && unicode.In(r, unicode.Letter, unicode.Nd) || strings.ContainsRune("-_", r)
+}
+
+func isPath(before, after string) bool {
+	before = before[max(0, len(before)-targetReach):]
+	link := linkFolder.FindString(before)
+	return strings.HasPrefix(after, "/SKILL.md") || !strings.HasPrefix(after, ".") && (strings.HasSuffix(before, "skills/") ||
+		link == "](../" ||
+		parentFolder.MatchString(before) && strings.HasPrefix(after, "/") ||
+		link != "" && !strings.Contains(link, "://") && linkEnd.MatchString(after))
+}
+
+// Bounds checks hand-offs against a skill's raw bytes. It returns the names that the skill
+// certainly hands off to, and those that it certainly does not. It shares no code with the gate, so
+// it omits names that it would need a parser to decide. names must be in lower case.
+func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
+	var all, certain strings.Builder
+	isPlain := true
+	for i, file := range append([]corpus.File{files.Main}, files.Bundle...) {
+		if extension := strings.ToLower(path.Ext(file.Name)); i > 0 && !slices.Contains([]string{".md", ".mdx", ".markdown"}, extension) {
+			continue
+		}
+		data, err := fs.ReadFile(file.FS, file.Name)
+		text := strings.ToLower(string(data))
+		all.WriteString(text + "\n")
+		head, body, hasHead := strings.Cut(text, "\n---\n")
+		// An escape in front matter, or another encoding, can spell a name with other bytes.
+		isPlain = isPlain && err == nil && !strings.Contains(text, "\x00") && (i > 0 || !strings.Contains(head, `\`))
+		if i == 0 && hasHead && !strings.Contains(body, "<!--") {
+			certain.WriteString(body)
+			// A name after one of these may say that a skill is replaced, which is no hand-off.
+			if mayNameASuccessor.MatchString(body) {
+				certain.Reset()
+			}
+		}
+	}
+	for _, name := range names {
+		switch {
+		case !severalWords.MatchString(name):
+		case isPlain && !strings.Contains(all.String(), name):
+			unnamed = append(unnamed, name)
+		case strings.Contains(certain.String(), " "+name+" "), strings.Contains(certain.String(), "`"+name+"`"):
+			named = append(named, name)
+		}
+	}
+	return named, unnamed
+}
+
+var mayNameASuccessor = regexp.MustCompile(`eplace|uper[sc]ede|onsolidate|erged into|romoted.to`)
+
+var severalWords = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)+$`)

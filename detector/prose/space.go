@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"math"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -97,4 +98,122 @@ func (c Catalog) HeaderTokens() [][]uint32 {
 		sets[i] = slices.Compact(set)
 	}
 	return sets
+}
+
+// A tally adds up one vector at a time.
+type tally struct {
+	weights []float32
+	terms   []uint32
+}
+
+func newTally(dimensions int) *tally { return &tally{weights: make([]float32, dimensions)} }
+
+func (t *tally) add(term uint32, weight float32) {
+	if t.weights[term] == 0 {
+		t.terms = append(t.terms, term)
+	}
+	t.weights[term] += weight
+}
+
+// addTerms counts the term of each word that has one.
+func (t *tally) addTerms(words, termOf []uint32) {
+	for _, word := range words {
+		if term := termOf[word]; term != NoTerm {
+			t.add(term, 1)
+		}
+	}
+}
+
+// addScaled adds counts as TF-IDF weights whose squares sum to square.
+func (t *tally) addScaled(terms []uint32, counts, idf []float32, square float64) {
+	unscaled := 0.0
+	for i, term := range terms {
+		weight := float64(counts[i] * idf[term])
+		unscaled += weight * weight
+	}
+	scale := float32(math.Sqrt(square / unscaled))
+	for i, term := range terms {
+		t.add(term, counts[i]*idf[term]*scale)
+	}
+}
+
+// appendTo moves the sum to the end of a vector, and leaves the tally empty.
+func (t *tally) appendTo(vector Vector) Vector {
+	vector.Terms, vector.Weights = append(vector.Terms, t.terms...), slices.Grow(vector.Weights, len(t.terms))
+	for _, term := range t.terms {
+		weight := t.weights[term]
+		vector.Weights, t.weights[term] = append(vector.Weights, weight), 0
+		vector.Square += float64(weight) * float64(weight)
+	}
+	t.terms = t.terms[:0]
+	return vector
+}
+
+// take returns the sum as a list, and leaves the tally empty.
+func (t *tally) take() []Weighted {
+	sum := make([]Weighted, len(t.terms))
+	for i, term := range t.terms {
+		sum[i], t.weights[term] = Weighted{term, t.weights[term]}, 0
+	}
+	t.terms = t.terms[:0]
+	return sum
+}
+
+// A Comparer measures single pairs in a space. It is not safe for concurrent use.
+type Comparer struct {
+	space Space
+	dense []float32
+}
+
+// Comparer returns a new Comparer.
+func (s Space) Comparer() Comparer { return Comparer{s, make([]float32, s.catalog.lexicon.Len())} }
+
+const sharedTop = 6
+
+// A product is what one token adds to a pair's score.
+type product struct {
+	word   string
+	weight float32
+}
+
+// Compare returns the score of a pair, and the six words that contribute most to it. Ties are
+// sorted alphabetically.
+func (c Comparer) Compare(a, b int) (score float64, top []string) {
+	left, right := c.space.Vectors[a], c.space.Vectors[b]
+	for i, term := range left.Terms {
+		c.dense[term] = left.Weights[i]
+	}
+	var heaviest [sharedTop + 1]product // The extra element receives the one that is pushed out.
+	for i, term := range right.Terms {
+		score += float64(c.dense[term]) * float64(right.Weights[i])
+		weight := c.dense[term] * right.Weights[i]
+		if weight < heaviest[sharedTop-1].weight || weight == 0 {
+			continue
+		}
+		p, at := product{c.space.catalog.lexicon.String(term), weight}, sharedTop
+		for ; at > 0 && p.outweighs(heaviest[at-1]); at-- {
+			heaviest[at] = heaviest[at-1]
+		}
+		heaviest[at] = p
+	}
+	for _, term := range left.Terms {
+		c.dense[term] = 0
+	}
+	top = make([]string, 0, sharedTop)
+	for _, p := range heaviest[:sharedTop] {
+		if p.weight > 0 {
+			top = append(top, p.word)
+		}
+	}
+	if score == 0 {
+		return 0, top
+	}
+	if score = min(1, score/math.Sqrt(left.Square*right.Square)); c.space.Adjust != nil {
+		score = c.space.Adjust(a, b, score)
+	}
+	return score, top
+}
+
+func (p product) outweighs(other product) bool {
+	return p.weight > other.weight || p.weight == other.weight && p.word < other.word
 }

@@ -63,7 +63,7 @@ func (r *Reader) RepeatsIn(text *Text, skill corpus.Source) (repeats []Repeat) {
 			continue
 		}
 		if inBody == nil {
-			inBody = map[uint64]int{}
+			inBody = make(map[uint64]int, len(text.Body))
 			for at, hash := range slices.Backward(windows(text.Body, passageWords, nil)) {
 				inBody[hash] = at
 			}
@@ -95,7 +95,7 @@ const (
 )
 
 func endsOf(text string) lineEnds {
-	ends := lineEnds{}
+	ends := make(lineEnds, 2*strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		first, last := endsOfLine(line)
 		ends[first], ends[last] = true, true

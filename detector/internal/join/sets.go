@@ -5,7 +5,12 @@
 // number of postings visited to a Meter, so that tests can check growth without measuring time.
 package join
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/overlap-lint/overlap/corpus/parallel"
+)
 
 // A Meter counts postings visited.
 type Meter struct{ atomic.Int64 }
@@ -108,4 +113,86 @@ func Shared[T uint32 | uint64](a, b []T, need int) (shared int) {
 		}
 	}
 	return shared
+}
+
+// RarestFirst renumbers the tokens of sets in place, so that rarer tokens get lower numbers, and
+// sorts each set. spread gives each token's frequency; tokens with a spread below least are
+// dropped. It returns the new number of each token, and how many tokens are kept.
+func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (renumbered []uint32, tokens int) {
+	old := byCount(spread, least)
+	renumbered = make([]uint32, len(spread))
+	for rank, token := range old {
+		renumbered[token] = uint32(rank)
+	}
+	parallel.For(len(sets), func(i int) {
+		kept := sets[i][:0]
+		for _, token := range sets[i] {
+			if spread[token] >= least {
+				kept = append(kept, renumbered[token])
+			}
+		}
+		slices.Sort(kept)
+		sets[i] = slices.Compact(kept)
+	})
+	return renumbered, len(old)
+}
+
+// byCount lists the tokens whose count is least or more, lowest count first (a counting sort).
+func byCount(counts []uint32, least uint32) []uint32 {
+	if len(counts) == 0 {
+		return nil
+	}
+	start := make([]int, slices.Max(counts)+2)
+	for _, count := range counts {
+		if count >= least {
+			start[count+1]++
+		}
+	}
+	for count := 1; count < len(start); count++ {
+		start[count] += start[count-1]
+	}
+	tokens := make([]uint32, start[len(start)-1])
+	for token, count := range counts {
+		if count >= least {
+			tokens[start[count]] = uint32(token)
+			start[count]++
+		}
+	}
+	return tokens
+}
+
+// Overlaps calls visit for each pair of sets a < b that share at least least tokens. Its cost is
+// the sum of the squared lengths of the posting lists, which is close to linear if tokens are rare.
+// visit is called concurrently for different values of a.
+func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b, shared int)) {
+	index := Invert(sets, tokens)
+	parallel.Workers(len(sets), func() func(int) {
+		hits := make([]int32, len(sets))
+		var touched []uint32
+		return func(a int) {
+			if len(sets[a]) < least {
+				return
+			}
+			visited := 0
+			for _, token := range sets[a] {
+				holders := index.Of(token)
+				for i := len(holders) - 1; holders[i] != uint32(a); i-- {
+					b := holders[i]
+					if hits[b] == 0 {
+						touched = append(touched, b)
+					}
+					hits[b]++
+					visited++
+				}
+			}
+			for _, b := range touched {
+				if int(hits[b]) >= least {
+					visit(a, int(b), int(hits[b]))
+				}
+				hits[b] = 0
+			}
+			touched = touched[:0]
+			meter.Add(int64(visited))
+		}
+	})
 }

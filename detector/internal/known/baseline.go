@@ -140,3 +140,100 @@ func (r Record) coversEntries(members []finding.Member, presence func(path strin
 	}
 	return true
 }
+
+// Match reports, for each finding, whether some record covers it, and for each record, whether it
+// covers some finding. covers makes the decision, given their positions. Match uses an index to
+// call it only for plausible combinations.
+func Match(records []Record, findings []finding.Finding, presence func(path string) Presence, covers func(record, finding int) bool) (isKnown, isUsed []bool) {
+	byClue := indexRecords(records, presence)
+	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(records))
+	for i, f := range findings {
+		// One skill can be in thousands of records, so the rarest clue goes first.
+		rule, clues := subjectOf(f.Rule), []string{f.Content}
+		if f.FormerContents != nil {
+			clues = append(clues, f.FormerContents()...)
+		}
+		for _, member := range f.Members[:min(len(f.Members), 2)] {
+			clues = append(append(clues, member.Path), member.Mirrors...)
+			if len(byClue[recordKey{rule, memberGone}]) > 0 {
+				clues = append(clues, memberGone+finding.SketchOf(member))
+			}
+		}
+		slices.SortStableFunc(clues, func(a, b string) int { return len(byClue[recordKey{rule, a}]) - len(byClue[recordKey{rule, b}]) })
+		for _, clue := range append(clues, memberGone) {
+			for _, record := range byClue[recordKey{rule, clue}] {
+				if covers(record, i) {
+					isUsed[record], isKnown[i] = true, true
+				}
+			}
+			if isKnown[i] {
+				break
+			}
+		}
+	}
+	return isKnown, isUsed
+}
+
+// A recordKey leads from a finding to the records that could cover it.
+type recordKey struct {
+	rule finding.Rule
+	clue string // the content, a member's path, or memberGone with or without its sketch
+}
+
+const memberGone = "\x00"
+
+func indexRecords(records []Record, presence func(path string) Presence) map[recordKey][]int {
+	index := map[recordKey][]int{}
+	for i, record := range records {
+		clues := map[string]bool{}
+		for _, member := range record.Members {
+			switch {
+			case rules.Named(record.Rule).IsAboutContent:
+				clues[record.Content] = true
+			case presence(member.Path) != Gone:
+				clues[member.Path] = true
+			default:
+				clues[memberGone], clues[memberGone+member.Sketch] = true, true
+			}
+		}
+		for clue := range clues {
+			key := recordKey{subjectOf(record.Rule), clue}
+			index[key] = append(index[key], i)
+		}
+	}
+	return index
+}
+
+// Parts splits findings into the units that baselines and waivers refer to. wholeOf gives the
+// position in findings that each part came from. A finding about mirror trees has one part for each
+// skill, so that a record about a skill applies whether or not the skill is in a tree.
+func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) {
+	for i, f := range findings {
+		if f.Parts == nil {
+			parts, wholeOf = append(parts, f), append(wholeOf, i)
+			continue
+		}
+		byPath := map[string]finding.Member{}
+		for _, member := range f.Members {
+			byPath[member.Path] = member
+		}
+		for _, paths := range f.Parts {
+			f.Members = nil
+			for _, path := range paths {
+				f.Members = append(f.Members, byPath[path])
+			}
+			parts, wholeOf = append(parts, f), append(wholeOf, i)
+		}
+	}
+	return parts, wholeOf
+}
+
+// Wholes reports, for each of n findings, whether all of its parts are covered. wholeOf is as
+// returned by Parts.
+func Wholes(n int, wholeOf []int, isCovered []bool) []bool {
+	wholes := slices.Repeat([]bool{true}, n)
+	for part, whole := range wholeOf {
+		wholes[whole] = wholes[whole] && isCovered[part]
+	}
+	return wholes
+}

@@ -1,8 +1,12 @@
 package known
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
+	"reflect"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -49,4 +53,111 @@ func labelIn(item *yaml.Node) (Label, error) {
 		"saw":    yamlmap.List(&l.Saw),
 	}.Read(item, nil)
 	return l, err
+}
+
+// ErrPersonDecided is wrapped by the error for a judge's label that would replace a person's.
+var ErrPersonDecided = errors.New("a person has labelled this pair, and a judge does not overrule that")
+
+// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No two may be about one pair.
+// A label with no reason keeps the reason of the one that it replaces.
+func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
+	stored, err := ParseLabels(name, data)
+	if err != nil {
+		return nil, err
+	}
+	earlier := map[[2]string]Label{}
+	for _, label := range stored {
+		earlier[pairOf(label)] = label
+	}
+	// Each edit reads the whole file, so all the new labels are added in one.
+	var added []Label
+	for _, label := range labels {
+		old, isReplaced := earlier[pairOf(label)]
+		switch err = label.Validate(); {
+		case err != nil:
+		case !isReplaced:
+			added = append(added, label)
+		case label.By == ByJudge && old.By != ByJudge:
+			err = fmt.Errorf("%s:%d: %s and %s: %w", name, old.Line, label.Left, label.Right, ErrPersonDecided)
+		default:
+			label.Reason = cmp.Or(label.Reason, old.Reason)
+			data, err = replaceLabels(name, data, label)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if added == nil {
+		return data, nil
+	}
+	return replaceLabels(name, data, added...)
+}
+
+func replaceLabels(name string, data []byte, labels ...Label) ([]byte, error) {
+	isReplaced, items := map[[2]string]bool{}, make([]*yaml.Node, len(labels))
+	for i, label := range labels {
+		isReplaced[pairOf(label)] = true
+		items[i] = nodeOf(label)
+	}
+	return editLabels(name, data, func(old Label) bool { return isReplaced[pairOf(old)] }, items)
+}
+
+// WithoutLabels returns the labels file data with the given labels removed. A label whose decision
+// has been changed in the meantime is kept.
+func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
+	if _, err := ParseLabels(name, data); err != nil {
+		return nil, err
+	}
+	return editLabels(name, data, func(old Label) bool {
+		return slices.ContainsFunc(labels, func(label Label) bool { return pairOf(old) == pairOf(label) && old.Label == label.Label })
+	}, nil)
+}
+
+// editLabels removes the labels for which isDropped is true, and inserts items where the first of
+// them was, or else at the end. It parses the result to check that no other label has changed, so
+// that unusual YAML causes an error instead of damage.
+func editLabels(name string, data []byte, isDropped func(Label) bool, items []*yaml.Node) ([]byte, error) {
+	edited, err := yamlmap.WithItems(data, "labels", items, func(old *yaml.Node) bool {
+		label, _ := labelIn(old) // The caller has read the file.
+		return isDropped(label)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	others := func(file []byte) ([]Label, error) {
+		labels, err := ParseLabels(name, file)
+		for i := range labels {
+			labels[i].Line = 0
+		}
+		return slices.DeleteFunc(labels, isDropped), err
+	}
+	before, _ := others(data)
+	after, err := others(edited)
+	if err != nil || !slices.EqualFunc(before, after, func(a, b Label) bool { return reflect.DeepEqual(a, b) }) {
+		return nil, fmt.Errorf("cannot edit %s without changing other labels; edit it by hand", name)
+	}
+	return edited, nil
+}
+
+func nodeOf(label Label) *yaml.Node {
+	scalar := func(text string) *yaml.Node {
+		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "?")}
+		if strings.ContainsAny(text, "\n\u0085\u2028\u2029") {
+			node.Style = yaml.DoubleQuotedStyle // A block scalar would swallow the blank lines after it.
+		}
+		return node
+	}
+	item := &yaml.Node{Kind: yaml.MappingNode}
+	for _, field := range [][2]string{
+		{"left", label.Left}, {"right", label.Right}, {"label", label.Label}, {"reason", label.Reason}, {"by", label.By},
+	} {
+		if field[1] != "" {
+			item.Content = append(item.Content, scalar(field[0]), scalar(field[1]))
+		}
+	}
+	if len(label.Saw) == 2 {
+		saw := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(label.Saw[0]), scalar(label.Saw[1])}}
+		item.Content = append(item.Content, scalar("saw"), saw)
+	}
+	return item
 }

@@ -3,16 +3,19 @@ package stored
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/save"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
@@ -78,4 +81,240 @@ func stampOf(files corpus.Entry, recent time.Time) uint64 {
 		text = fmt.Append(text, file.Name, info.Size(), info.ModTime().UnixNano(), changeTime(info))
 	}
 	return xxhash.Sum64(text)
+}
+
+// A writer writes one new file, with what it can take from the old one.
+type writer struct {
+	Job
+	meta
+	ctx     context.Context
+	shelf   *shelfWriter
+	items   []item
+	changes Changes
+	// the keys and terms of entries that were read again, minus the terms of those that are gone
+	tally *nearby.Tally
+
+	old    *file // nil if there is none
+	places []place
+	newIDs []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item has changed
+}
+
+// An item is one entry or feature of the catalog.
+type item struct {
+	place
+	entry corpus.Entry
+	oldID int // -1 if the old file has nothing at its path
+}
+
+func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
+	w := &writer{Job: job, ctx: ctx, shelf: newShelfWriter(out), tally: nearby.NewTally()}
+	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
+	w.meta.Origin.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
+	for _, r := range job.Roots {
+		w.meta.Roots = append(w.meta.Roots, root{r.Dir, r.Anchor})
+	}
+	isOther := func(e corpus.Entry) bool { return e.Kind != corpus.Skill }
+	entries := slices.DeleteFunc(slices.Clone(job.Listing.Entries), isOther)
+	w.Skills, w.HasPostings = len(entries), len(entries) > job.Whole
+	for _, entry := range job.Listing.Entries {
+		if isOther(entry) {
+			entries = append(entries, entry)
+		}
+	}
+	for _, feature := range job.Listing.Features {
+		entries = append(entries, corpus.Entry{Main: feature})
+	}
+	w.items, w.Items = make([]item, len(entries)), len(entries)
+	recent := time.Now().Add(-settleTime)
+	parallel.For(len(entries), func(i int) {
+		e := entries[i]
+		w.items[i] = item{entry: e, oldID: -1, place: place{
+			Kind: e.Kind, Name: e.Name, Called: e.Called, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
+			Aside: e.Main.Aside, Origin: e.Origin, Target: e.Target, Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
+		}}
+	})
+	return w
+}
+
+// batchSize is how many texts are held at once.
+const batchSize = 2048
+
+func (w *writer) write() error {
+	w.matchOld()
+	for first := 0; first < len(w.items); first += batchSize {
+		texts := make([][]byte, min(batchSize, len(w.items)-first))
+		parallel.Workers(len(texts), func() func(int) {
+			reader := w.NewReader()
+			return func(i int) { texts[i] = w.textOf(first+i, reader) }
+		})
+		for _, text := range texts {
+			w.shelf.put(text)
+		}
+		if err := w.ctx.Err(); err != nil {
+			return err
+		}
+		if w.Progress != nil {
+			w.Progress(first+len(texts), len(w.items))
+		}
+	}
+	for _, item := range w.items {
+		w.shelf.put(encode(item.place))
+	}
+	w.countChanges()
+	if w.HasPostings {
+		w.writePostings()
+		w.writeCounts()
+	}
+	w.shelf.put(encode(w.meta))
+	return cmp.Or(w.ctx.Err(), w.shelf.close())
+}
+
+func (w *writer) matchOld() {
+	if w.old == nil {
+		return
+	}
+	w.places, w.newIDs = make([]place, w.old.Items), make([]nearby.ID, w.old.Items)
+	parallel.For(len(w.places), func(id int) { w.places[id] = w.old.place(id) })
+	byPath := make(map[string]int, len(w.places))
+	for id, p := range w.places {
+		byPath[p.Path] = id + 1
+	}
+	for i := range w.items {
+		w.items[i].oldID = byPath[w.items[i].Path] - 1
+	}
+}
+
+func (w *writer) reusesPostings() bool { return w.HasPostings && w.old != nil && w.old.HasPostings }
+
+// textOf returns an item's blob, which is empty if it is refused, and sets its digest.
+func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
+	item, needsKeys := &w.items[id], w.HasPostings && id < w.Skills
+	if item.oldID >= 0 && (!needsKeys || w.reusesPostings()) {
+		if old := w.places[item.oldID]; item.Stamp != 0 && item.Stamp == old.Stamp && old.Digest != 0 {
+			item.Digest, item.DeclaredName = old.Digest, old.DeclaredName
+			w.newIDs[item.oldID] = nearby.ID(id + 1)
+			return w.old.blob(item.oldID)
+		}
+	}
+	var held corpus.Held
+	if id >= w.Entries {
+		text, err := item.entry.Main.Text()
+		if err != nil {
+			return nil
+		}
+		held.Main, item.Digest = text, xxhash.Sum64String(text)
+	} else if f := reader.Read(item.entry); f.Facts != nil {
+		held = f.Source.Held()
+		item.Digest, item.DeclaredName = f.Digest, f.DeclaredName
+		if needsKeys {
+			w.tally.Add(nearby.ID(id), f)
+		}
+	}
+	return compressor().EncodeAll(encode(held), nil)
+}
+
+func (w *writer) countChanges() {
+	for id, p := range w.places {
+		if id < w.old.Entries && p.Digest != 0 {
+			w.changes.Removed++
+		}
+	}
+	for id, item := range w.items[:w.Entries] {
+		switch {
+		case item.Digest == 0 && item.Description != corpus.Required:
+			w.changes.Refused++
+			fallthrough
+		case item.Digest == 0:
+			continue
+		case item.oldID < 0 || w.places[item.oldID].Digest == 0:
+			w.changes.Added++
+		case w.places[item.oldID].Digest != item.Digest:
+			w.changes.Changed++
+			fallthrough
+		default:
+			w.changes.Removed--
+		}
+		if id < w.Skills {
+			w.changes.Skills++
+		} else {
+			w.changes.Others++
+		}
+	}
+}
+
+// writePostings merges each shard of the old file, under the new IDs, with the postings of what was read anew.
+func (w *writer) writePostings() {
+	w.writeShards(func(shard int) []nearby.Posting {
+		postings := w.tally.Postings[shard]
+		for _, posting := range w.oldShard((*meta).postingsBlob, shard) {
+			if old := nearby.ID(posting); w.newIDs[old] != 0 {
+				postings = append(postings, posting-nearby.Posting(old)+nearby.Posting(w.newIDs[old]-1))
+			}
+		}
+		return postings
+	})
+}
+
+// writeCounts writes the term counts. They are stored like postings, with the count in place of a
+// skill's ID.
+func (w *writer) writeCounts() {
+	if w.reusesPostings() {
+		parallel.Workers(w.old.Skills, func() func(int) {
+			reader := w.NewReader()
+			return func(id int) {
+				if w.newIDs[id] == 0 && w.places[id].Digest != 0 {
+					w.tally.Count(reader.Read(w.places[id].entry().Holding(w.old.held(id))), -1)
+				}
+			}
+		})
+	}
+	changed := make([]map[nearby.Posting]int, nearby.Shards)
+	for shard := range changed {
+		changed[shard] = map[nearby.Posting]int{}
+	}
+	for key, count := range w.tally.Terms {
+		shard, least := key.Split()
+		changed[shard][least] = count
+	}
+	w.writeShards(func(shard int) (postings []nearby.Posting) {
+		for _, posting := range w.oldShard((*meta).countsBlob, shard) {
+			count := nearby.ID(posting)
+			changed[shard][posting-nearby.Posting(count)] += int(count)
+		}
+		for least, count := range changed[shard] {
+			if count > 0 {
+				postings = append(postings, least|nearby.Posting(count))
+			}
+		}
+		return postings
+	})
+}
+
+func (w *writer) oldShard(blobOf func(*meta, int) int, shard int) []nearby.Posting {
+	if !w.reusesPostings() {
+		return nil
+	}
+	data := w.old.blob(blobOf(&w.old.meta, shard))
+	postings := make([]nearby.Posting, len(data)/postingBytes)
+	for i := range postings {
+		postings[i] = postingAt(data, i)
+	}
+	return postings
+}
+
+func (w *writer) writeShards(postingsOf func(shard int) []nearby.Posting) {
+	blobs := make([][]byte, batchSize)
+	for first := 0; first < nearby.Shards; first += batchSize {
+		parallel.For(batchSize, func(i int) {
+			postings := postingsOf(first + i)
+			slices.Sort(postings)
+			blobs[i] = blobs[i][:0]
+			for _, posting := range postings {
+				blobs[i] = binary.LittleEndian.AppendUint64(blobs[i], uint64(posting))
+			}
+		})
+		for _, blob := range blobs {
+			w.shelf.put(blob)
+		}
+	}
 }

@@ -4,13 +4,17 @@
 package store
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/overlap-lint/overlap/bench/score"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -65,3 +69,69 @@ func ReadBaseline(name string) (detector.Baseline, error) {
 
 // ReadText returns a settings or labels file as UTF-8.
 func ReadText(name string) ([]byte, error) { return read(name, maxLabelsBytes) }
+
+// LabelsName is the file that FindLabels looks for.
+const LabelsName = ".overlap-labels.yaml"
+
+const maxLabelsBytes = 32 << 20
+
+// FindLabels returns the nearest labels file from a folder up to the root of its repository, or "".
+func FindLabels(folder string) (string, error) { return findUpwards(folder, LabelsName) }
+
+// ReadLabels reads a labels file. Paths are returned as written, relative to the file.
+func ReadLabels(name string) ([]detector.Label, error) {
+	data, err := read(name, maxLabelsBytes)
+	if err != nil {
+		return nil, err
+	}
+	return detector.ParseLabels(name, data)
+}
+
+// ReadScores reads another detector's scores for pairs of skills from a JSON file.
+func ReadScores(name string) (scores []score.Scored, err error) {
+	data, err := read(name, maxBaselineBytes)
+	if err != nil {
+		return nil, err
+	}
+	var written []struct {
+		Left, Right string
+		Score       *float64
+	}
+	if err := json.Unmarshal(data, &written); err != nil {
+		return nil, fmt.Errorf(`%s: not a list of {"left", "right", "score"}: %w`, name, err)
+	}
+	for i, pair := range written {
+		if pair.Left == "" || pair.Right == "" || pair.Score == nil {
+			return nil, fmt.Errorf(`%s: pair %d needs "left", "right" and "score"`, name, i+1)
+		}
+		scores = append(scores, score.Scored{Left: pair.Left, Right: pair.Right, Score: *pair.Score})
+	}
+	return scores, nil
+}
+
+// ReadPairs reads a JSON list of pairs, which may have labels. The name "-" stands for stdin.
+func ReadPairs(name string, stdin io.Reader) (pairs []detector.Label, err error) {
+	var data []byte
+	if name != "-" {
+		data, err = read(name, maxLabelsBytes)
+	} else if data, err = io.ReadAll(io.LimitReader(stdin, maxLabelsBytes)); err == nil {
+		data, err = Decode(data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var items []json.RawMessage
+	err = json.Unmarshal(data, &items)
+	if damage, isDamaged := errors.AsType[*json.SyntaxError](err); isDamaged {
+		return nil, fmt.Errorf("%s:%d: not valid JSON: %w", name, 1+bytes.Count(data[:damage.Offset], []byte("\n")), err)
+	} else if items == nil {
+		return nil, fmt.Errorf(`%s: not a list such as [{"left": "skills/a", "right": "skills/b"}]`, name)
+	}
+	pairs = make([]detector.Label, len(items))
+	for i, item := range items {
+		if err := json.Unmarshal(item, &pairs[i]); err != nil || pairs[i].Left == "" || pairs[i].Right == "" {
+			return nil, fmt.Errorf(`%s: pair %d needs "left" and "right", and each of its values must be text`, name, i+1)
+		}
+	}
+	return pairs, nil
+}
