@@ -43,13 +43,20 @@ fuzz:
 		done; \
 	done
 
+PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64
 dist:
 	rm -rf dist
-	go run ./cmd/internal/dist dist '$(VERSION)'
+	set -e; for platform in $(PLATFORMS); do \
+		GOOS=$${platform%_*} GOARCH=$${platform#*_} go build $(BUILD) -o dist/files/ ./cmd/overlap; \
+		cp README.md dist/files; \
+		tar -czf "dist/overlap_$(subst /,-,$(VERSION))_$$platform.tar.gz" -C dist/files .; \
+		rm -r dist/files; \
+	done
+	cd dist && sha256sum *.tar.gz >checksums.txt
 
 MUTANTS ?= 200
 SEED ?= 14
-EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go program.go session.go policy.go gate.go harness.go scenarios.go calibrate.go)
+EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go program.go session.go options.go policy.go gate.go harness.go scenarios.go calibrate.go)
 mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) $(FLAGS) \
 		-tests './detector/action ./cmd/overlap/internal/store ./detector ./detector/oracle ./calibrate ./mutants/selftest ./cmd/overlap/internal/cli ./cmd/overlap' corpus detector calibrate $(EXIT_PATH)

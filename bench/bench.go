@@ -1,4 +1,5 @@
-// Package bench measures how the gate scales, and each index beside its slow twin.
+// Package bench measures how the gate scales with the size of a catalog. It also times each fast
+// algorithm against its slow equivalent from package oracle, and fails if their results differ.
 package bench
 
 import (
@@ -16,7 +17,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/oracle"
 )
 
-// ErrWrong marks a benchmark that was fast and wrong: a plant was missed, or an index and its twin disagree.
+// ErrWrong is wrapped by the error for a wrong result: a planted duplicate was missed, or a fast
+// algorithm and its slow equivalent disagree.
 var ErrWrong = errors.New("wrong result")
 
 // MaxSlowSize is the largest catalog that the quadratic twins are run on.

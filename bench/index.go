@@ -55,7 +55,8 @@ func (b *runner) measureIndex(size int, listing corpus.Listing, roots []corpus.R
 	return cmp.Or(errs...)
 }
 
-// age dates files back, since an index reads those that were only just written again on each update.
+// age sets the times of the files in folder back by an hour. An index update always reads very
+// recent files again, which would distort the timing.
 func age(folder string) error {
 	then := time.Now().Add(-time.Hour)
 	return filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error { return cmp.Or(err, os.Chtimes(name, then, then)) })

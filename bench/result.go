@@ -19,7 +19,8 @@ type Result struct {
 	Planted    int         `json:"planted"` // duplicates, all of which were found
 }
 
-// A Benchmark is one job. An exponent is k in time ∝ size^k, and nil with fewer than two sizes.
+// A Benchmark holds the timings of one job at every size. An exponent is the k in time ∝ size^k,
+// and is nil if there are fewer than two sizes.
 type Benchmark struct {
 	Name         string   `json:"name"`
 	Rows         []Row    `json:"rows"`
@@ -95,7 +96,7 @@ const (
 	samplingTime = 8 * time.Second       // for one side, unless Options.Samples is set
 )
 
-// A Timing is one side of a benchmark, in seconds.
+// A Timing is the result of timing one job at one size, in seconds.
 type Timing struct {
 	Median float64 `json:"median"`
 	// Interval is the median's 95% interval; nil with fewer than MinSamples.

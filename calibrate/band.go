@@ -1,4 +1,10 @@
-// Package calibrate says what max-overlap should be for a catalog, and what that value would catch.
+// Package calibrate recommends a value of max-overlap for a catalog, and measures what that value
+// would catch.
+//
+// The ceiling is the highest containment among the pairs that the catalog has accepted. A good
+// threshold lies in a band just above it: high enough to pass those pairs, and low enough to catch
+// a slightly closer one. Advise computes that band. Run also plants duplicates of real skills, and
+// counts how many are caught.
 package calibrate
 
 import (
@@ -19,7 +25,8 @@ const (
 	Saturated        Status = "saturated"         // no multiple of 0.05 is in the band
 )
 
-// Advice is the band for a catalog, and where its threshold stands. What is undefined is nil.
+// Advice holds the band for a catalog, and says whether the current threshold is in it. Values that
+// are undefined are nil.
 type Advice struct {
 	Status      Status     `json:"status"`
 	Ceiling     *float64   `json:"ceiling"`
@@ -50,7 +57,8 @@ func (a Advice) RestsOn() (pairs int, isWeak bool) {
 	return pairs, pairs < weakEvidence
 }
 
-// A Band is the thresholds that pass every pair the catalog has, and still catch one not much closer.
+// A Band is the range of thresholds that pass every pair in the catalog, but still catch a pair
+// that is only somewhat closer.
 type Band struct {
 	Above float64 `json:"above"`
 	UpTo  float64 `json:"up_to"`
@@ -79,8 +87,9 @@ type judged struct {
 // silences such a pair, so a few of them are no reason to loosen the gate for all others.
 const toleratedLabels = 4
 
-// pairsOf leaves out containment 1.0, which no threshold would excuse; siblings, which none would block;
-// pairs that are labelled as overlapping; and the highest that are labelled distinct.
+// pairsOf sorts the judged pairs into accepted pairs and outliers. It drops pairs that no threshold
+// affects (subsumed pairs and siblings), pairs labelled as overlapping, and the highest few that
+// are labelled distinct.
 func pairsOf(pairs []detector.Pair) (j judged) {
 	sortPairs(pairs)
 	isTolerated := map[[2]int]bool{} // by the pair's groups, so that copies and mirrors count once
@@ -124,7 +133,8 @@ func adviseBeside(j judged, current float64) Advice {
 	return advice
 }
 
-// advise recommends only a value that is below the one given, so that it silences no outlier.
+// advise computes the band for pairs, which must be sorted highest first. It recommends only a
+// value under below, so that no outlier is silenced.
 func advise(pairs []detector.Pair, current float64, below action.Fraction) Advice {
 	if len(pairs) == 0 {
 		return Advice{Status: InsufficientData, Current: current}
@@ -138,7 +148,7 @@ func advise(pairs []detector.Pair, current float64, below action.Fraction) Advic
 	for step := int64(1); step < steps; step++ {
 		if threshold := (action.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
 			advice.Status, advice.Recommended = OK, new(threshold.Float())
-			// From the default up, every step loses real duplicates, so there is no headroom.
+			// Above the default, each step loses real duplicates, so add no headroom there.
 			if !times(ceiling, headroomPercent).Above(threshold) || !defaultThreshold().Above(threshold) {
 				break
 			}

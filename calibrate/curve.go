@@ -29,7 +29,8 @@ func defaultSizes(skills int) (sizes []int) {
 	return append(sizes, skills)
 }
 
-// curve filters the pairs, which are highest first, for each subset; it scores nothing again.
+// curve returns the ceiling of random subsets of each size. pairs must be sorted highest first. It
+// only filters them, and scores nothing again.
 func curve(pairs []detector.Pair, skills int, options Options) []Point {
 	sizes := slices.Compact(slices.Sorted(slices.Values(options.Sizes)))
 	if len(sizes) == 0 {
@@ -37,7 +38,8 @@ func curve(pairs []detector.Pair, skills int, options Options) []Point {
 	}
 	points := make([]Point, len(sizes))
 	for i, size := range sizes {
-		// A stream for each size, so that a point does not depend on which others were asked for.
+		// Use a separate random stream for each size, so that a point does not depend on which
+		// other sizes were asked for.
 		deck := newDeck(skills, rand.New(rand.NewPCG(options.Seed, uint64(size))))
 		var ceilings []float64
 		for range options.Trials {

@@ -24,7 +24,8 @@ type Block struct {
 	SinceRemoved bool `json:"since_removed"`
 }
 
-// Add records the errors of one commit. then and now are the paths that the catalog had after it, and has today.
+// Add records the errors that one commit introduced. then has the paths in the catalog just after
+// that commit, and now has today's.
 func (h *History) Add(commit, subject string, blocking []detector.Finding, then, now map[string]bool) {
 	h.Commits++
 	if len(blocking) == 0 {

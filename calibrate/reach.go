@@ -80,7 +80,7 @@ func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (
 	source, _ := corpus.ReadEntry(files)
 	for _, kind := range kinds {
 		findings, err := index.Judge(ctx, kind.make(source, plantName).Root())
-		// A plant past a limit would fail the gate too, though by no finding.
+		// A planted skill that exceeds a size limit has no findings, and counts as missed.
 		if err != nil && !errors.Is(err, detector.ErrRefused) {
 			return skill, err
 		}

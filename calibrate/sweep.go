@@ -18,7 +18,8 @@ import (
 type Step struct {
 	Threshold float64 `json:"threshold"`
 	Blocked   int     `json:"blocked"` // pairs of the catalog, by their actions
-	// Reach is the share blocked of plants in other words that keep from half to nearly all of a skill's actions.
+	// Reach is the share of planted skills that would be blocked. Each has new prose, and keeps
+	// between half and nearly all of a real skill's actions.
 	Reach     *float64 `json:"reach"`
 	Precision *float64 `json:"precision"` // on the labelled pairs
 	Recall    *float64 `json:"recall"`
@@ -85,8 +86,9 @@ func blockable(index *detector.Index) []detector.Pair {
 	})
 }
 
-// plantScores returns the containment that the gate gives each plant, or 0 if it does not judge it.
-// A skill with fewer actions than min-shared gets none: no threshold guards it.
+// plantScores plants variants of sampled skills, and returns the containment that the gate computes
+// for each, or 0 if it is not judged. Skills with fewer actions than min-shared are not sampled,
+// since no threshold protects them.
 func plantScores(ctx context.Context, index *detector.Index, seed uint64) ([]float64, error) {
 	const least, most = 0.5, 0.98
 	skills, random := index.Skills(), rand.New(rand.NewPCG(seed, 1))

@@ -198,7 +198,11 @@ func lastLine(heading *messages.Location, steps []*messages.Step) int {
 	case last.DataTable != nil:
 		return int(last.DataTable.Rows[len(last.DataTable.Rows)-1].Location.Line)
 	case last.DocString != nil:
-		return int(last.DocString.Location.Line) + strings.Count(last.DocString.Content, "\n") + min(len(last.DocString.Content), 1) + 1
+		closingQuotes := int(last.DocString.Location.Line) + 1
+		if content := last.DocString.Content; content != "" {
+			closingQuotes += strings.Count(content, "\n") + 1
+		}
+		return closingQuotes
 	default:
 		return int(last.Location.Line)
 	}

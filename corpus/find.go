@@ -77,7 +77,7 @@ func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 		},
 	}
 	for i, root := range roots {
-		start, err := newPlace(root, i)
+		start, err := newLocation(root, i)
 		if err != nil {
 			return Listing{}, err
 		}

@@ -41,7 +41,7 @@ func installedName(name string) string {
 // isLocked reports whether a lock file lists the skill in folder. The installer writes only to the
 // skills/ folder of an agent's home next to the lock file, such as .agents/skills. A skill with the
 // same name elsewhere belongs to the project.
-func (w *walker) isLocked(folder place) bool {
+func (w *walker) isLocked(folder location) bool {
 	if len(w.manifests.isLocked) == 0 || path.Base(path.Dir(folder.real)) != "skills" {
 		return false
 	}
@@ -54,9 +54,9 @@ func (w *walker) isLocked(folder place) bool {
 }
 
 // markOf reports whether an installer has marked a skill's folder, and returns the origin that the mark names, if any.
-func (w *walker) markOf(folder place, entries []fs.DirEntry) (origin string, isMarked bool) {
+func (w *walker) markOf(folder location, entries []fs.DirEntry) (origin string, isMarked bool) {
 	mark := folder.child(importMarker)
-	if !holds(entries, importMarker) {
+	if !hasFile(entries, importMarker) {
 		mark = folder.child(originFolder).child("origin.json")
 		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == originFolder }) || !mark.exists() {
 			return "", w.isLocked(folder)

@@ -79,13 +79,13 @@ func ReadHeader(main File) (Header, error) {
 }
 
 // addInstalled lists the single entry that an installed root refers to.
-func (w *walker) addInstalled(ctx context.Context, start place) error {
+func (w *walker) addInstalled(ctx context.Context, start location) error {
 	installed, first := start.root.Installed, len(w.entries)
 	if installed.Kind == Skill {
 		if err := w.walk(ctx, start); err != nil {
 			return err
 		}
-	} else if file := start.child(start.root.Only); w.claim(file.real) {
+	} else if file := start.child(start.root.Only); w.markSeen(file.real) {
 		entry := Entry{Kind: installed.Kind, Name: path.Base(installed.Name), Main: File{Name: file.name}, Description: Optional}
 		w.newEntry(file, entry).Main = file.file()
 	}

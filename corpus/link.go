@@ -12,7 +12,7 @@ import (
 
 // follow adds the target of a symbolic link to the listing, unless it is already listed or
 // excluded.
-func (w *walker) follow(ctx context.Context, link place) error {
+func (w *walker) follow(ctx context.Context, link location) error {
 	root, shown := link.root, link.file().Path
 	info, problem := link.resolve()
 	if problem != nil {
@@ -31,7 +31,7 @@ func (w *walker) follow(ctx context.Context, link place) error {
 	case !info.IsDir() && link.levelIfUnread() == "" && !isEntry, path.Base(link.name) == dependencyFolder && !link.child(skillFile).exists():
 	case !isInside && !w.options.FollowLinks && (root.Installed == nil || !link.isMain):
 		w.problems = append(w.problems, warning(shown, 1, "link leaves the folder; skipped (--follow-links reads it)"))
-		if w.claim("behind " + link.real) {
+		if w.markSeen("behind " + link.real) {
 			w.unfollowed += link.skillsBehind()
 		}
 	case !info.IsDir():
@@ -54,7 +54,7 @@ func (w *walker) follow(ctx context.Context, link place) error {
 // revisit handles a link to a folder that has already been searched. The link's path can make files
 // into entries that the real path did not: with .claude/commands -> ../commands, the files there
 // are commands.
-func (w *walker) revisit(link place, within string) {
+func (w *walker) revisit(link location, within string) {
 	name := path.Base(link.name)
 	isHome := link.owner == nil && slices.Contains(agentHomes, name)
 	if isHome {
@@ -68,7 +68,7 @@ func (w *walker) revisit(link place, within string) {
 
 // resolve sets p.real to the link's target, and returns the target's file information. It returns a
 // problem if the link dangles or leaves a file system that cannot follow it.
-func (p *place) resolve() (fs.FileInfo, *Problem) {
+func (p *location) resolve() (fs.FileInfo, *Problem) {
 	target, err := realPath(p.root.FS, p.opened())
 	if errors.Is(err, errLeavesRoot) {
 		return nil, new(warning(p.file().Path, 1, "link leaves the folder; skipped"))
@@ -89,7 +89,7 @@ func (p *place) resolve() (fs.FileInfo, *Problem) {
 
 // skillsBehind counts the skills that a link leads to, looking only at the depths where a home or a
 // plugin keeps skills. It opens no file.
-func (p place) skillsBehind() (skills int) {
+func (p location) skillsBehind() (skills int) {
 	if p.isMain {
 		return 1
 	}
@@ -103,9 +103,9 @@ func (p place) skillsBehind() (skills int) {
 	return skills
 }
 
-// markBare sets Skippable for each dangling link: the outermost folder around the link that has
+// setSkippable sets Skippable for each dangling link: the outermost folder around the link that has
 // nothing else to read, or the link itself. Reports suggest excluding that path.
-func markBare(listing Listing) {
+func setSkippable(listing Listing) {
 	if !slices.ContainsFunc(listing.Problems, func(p Problem) bool { return p.Target != "" }) {
 		return
 	}

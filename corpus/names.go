@@ -30,7 +30,7 @@ func isFeature(name string) bool { return strings.HasSuffix(name, ".feature") }
 
 // isSkipped reports whether the search skips a directory entry: it is hidden, and is not an agent's
 // home.
-func (p place) isSkipped(entry fs.DirEntry) bool {
+func (p location) isSkipped(entry fs.DirEntry) bool {
 	switch name := entry.Name(); {
 	case name == "worktrees":
 		return path.Base(path.Dir(p.real)) == ".claude"
@@ -45,7 +45,7 @@ func (p place) isSkipped(entry fs.DirEntry) bool {
 	}
 }
 
-func (p place) hasSkills() bool {
+func (p location) hasSkills() bool {
 	info, err := fs.Stat(p.root.FS, p.child("skills").opened())
 	return err == nil && info.IsDir()
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 )
 
-// A place is a file or folder that the search has reached, together with what is known about its
+// A location is a file or folder that the search has reached, together with what is known about its
 // surroundings.
-type place struct {
+type location struct {
 	root   *searchRoot
 	name   string // within the root's FS
 	real   string // the path with links resolved, which identifies the file
@@ -30,18 +30,18 @@ type searchRoot struct {
 	ignored map[string]bool
 }
 
-func newPlace(root Root, index int) (place, error) {
+func newLocation(root Root, index int) (location, error) {
 	resolved, err := realPath(root.FS, ".")
 	if err != nil {
-		return place{}, err
+		return location{}, err
 	}
 	if resolved == "." {
 		resolved = fmt.Sprintf("%d:/%s", index, cmp.Or(strings.Trim(path.Base(root.Dir), "."), "root"))
 	}
-	return place{root: &searchRoot{root, index, resolved, map[string]bool{}}, name: ".", real: resolved, spelt: resolved}, nil
+	return location{root: &searchRoot{root, index, resolved, map[string]bool{}}, name: ".", real: resolved, spelt: resolved}, nil
 }
 
-func (p place) child(name string) place {
+func (p location) child(name string) location {
 	p.real, p.spelt, p.isMain = p.real+"/"+name, p.spelt+"/"+name, false
 	if p.target != "" {
 		p.target = path.Join(p.target, name)
@@ -60,23 +60,23 @@ const asMain = "\x00"
 // identity returns the key under which a file is marked as seen. A SKILL.md has a separate key, so
 // that a link can make a file the main file of one skill even if it was already listed as a page of
 // another.
-func (p place) identity() string {
+func (p location) identity() string {
 	if p.isMain {
 		return p.real + asMain
 	}
 	return p.real
 }
 
-func (p place) opened() string { return cmp.Or(p.target, p.name) }
+func (p location) opened() string { return cmp.Or(p.target, p.name) }
 
-func (p place) file() File {
+func (p location) file() File {
 	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
 }
 
 // mainFile returns the name of the folder's SKILL.md, in whatever case it is spelt, or "" if there
 // is none. Inside another skill, a lower-case skill.md counts only if it has front matter.
-func (p place) mainFile(entries []fs.DirEntry) string {
-	if holds(entries, skillFile) {
+func (p location) mainFile(entries []fs.DirEntry) string {
+	if hasFile(entries, skillFile) {
 		return skillFile
 	}
 	at := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), skillFile) && !e.IsDir() })
@@ -88,7 +88,7 @@ func (p place) mainFile(entries []fs.DirEntry) string {
 
 // levelIfUnread returns the level of the problem to report if the file cannot be read. It returns
 // "" for a file that is never read.
-func (p place) levelIfUnread() Level {
+func (p location) levelIfUnread() Level {
 	switch name := path.Base(p.name); {
 	case p.isMain || isFeature(name):
 		return Error
@@ -99,7 +99,7 @@ func (p place) levelIfUnread() Level {
 	}
 }
 
-func (p place) exists() bool {
+func (p location) exists() bool {
 	_, err := fs.Stat(p.root.FS, p.opened())
 	return err == nil
 }

@@ -54,10 +54,10 @@ func manifestFolders(entries []fs.DirEntry) (folders []string) {
 // read reads the manifests and the lock file of the folder top. open returns a file by its path
 // relative to top.
 func (m manifests) read(top string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
-	if holds(entries, lockFile) {
+	if hasFile(entries, lockFile) {
 		problems = m.readLock(top, open(lockFile))
 	}
-	if holds(entries, "plugin.json") {
+	if hasFile(entries, "plugin.json") {
 		m.readRootManifest(top, entries, open("plugin.json"))
 	}
 	for _, folder := range manifestFolders(entries) {
@@ -130,7 +130,7 @@ func (m manifests) add(top string, plugin manifest) {
 }
 
 // enterScope makes folder the scope of everything below it, if it is a plugin or an agent's home.
-func (w *walker) enterScope(folder *place, entries []fs.DirEntry) {
+func (w *walker) enterScope(folder *location, entries []fs.DirEntry) {
 	open := func(name string) File { return folder.child(name).file() }
 	w.problems = append(w.problems, w.manifests.read(folder.real, entries, open)...)
 	name, above := path.Base(folder.real), path.Base(path.Dir(folder.real))
@@ -143,7 +143,7 @@ func (w *walker) enterScope(folder *place, entries []fs.DirEntry) {
 	folder.startScope(name)
 }
 
-func (p *place) startScope(name string) {
+func (p *location) startScope(name string) {
 	p.scope, p.spelt = scope{p.real, p.file().Path, name}, p.real
 }
 
@@ -153,7 +153,7 @@ const scopeLevels = 4
 
 // lookAbove finds the plugin or home that contains a root on disk. Without it, scanning a subfolder
 // would give different results from scanning the whole catalog.
-func (w *walker) lookAbove(start *place) {
+func (w *walker) lookAbove(start *location) {
 	if _, isPartOfMore := start.root.FS.(Resolver); !isPartOfMore {
 		return
 	}

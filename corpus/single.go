@@ -12,7 +12,7 @@ import (
 const asEntry = "\x01"
 
 // entryAt reports whether file is a single-file entry of one of kinds, and returns that entry.
-func (w *walker) entryAt(file place, kinds []Kind) (Entry, bool) {
+func (w *walker) entryAt(file location, kinds []Kind) (Entry, bool) {
 	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
 		return Entry{}, false
 	}
@@ -38,7 +38,7 @@ func (w *walker) entryAt(file place, kinds []Kind) (Entry, bool) {
 
 // within reports whether file is inside at.Folder of its scope, or inside a path that the plugin's
 // manifest lists for kind. below is the file's path from there.
-func (w *walker) within(file place, kind Kind, at Place) (below string, isWithin bool) {
+func (w *walker) within(file location, kind Kind, at Place) (below string, isWithin bool) {
 	if file.scope.real == "" || at.Folder == "" || at.Home != "" && at.Home != file.scope.name {
 		return "", false
 	}
@@ -58,14 +58,14 @@ func (w *walker) within(file place, kind Kind, at Place) (below string, isWithin
 	return "", false
 }
 
-func (w *walker) addIfEntry(file place) {
-	if entry, isEntry := w.entryAt(file, w.kinds); isEntry && file.root.Installed == nil && w.claim(file.real+asEntry) {
+func (w *walker) addIfEntry(file location) {
+	if entry, isEntry := w.entryAt(file, w.kinds); isEntry && file.root.Installed == nil && w.markSeen(file.real+asEntry) {
 		w.newEntry(file, entry).Main = file.file()
 	}
 }
 
 // holdsEntries reports whether the files of a folder would be entries.
-func (w *walker) holdsEntries(folder place) bool {
+func (w *walker) holdsEntries(folder location) bool {
 	return folder.owner == nil && slices.ContainsFunc(w.kinds, func(kind Kind) bool {
 		return slices.ContainsFunc(kind.Places, func(at Place) bool {
 			_, isWithin := w.within(folder.child("file"), kind, at)
@@ -76,9 +76,9 @@ func (w *walker) holdsEntries(folder place) bool {
 
 // addEntriesIn lists the single-file entries below folder, and nothing else. It is used for a
 // folder that was already searched under another path, at which its files were not entries.
-func (w *walker) addEntriesIn(folder place) {
+func (w *walker) addEntriesIn(folder location) {
 	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // Any error was reported by the first search.
-	if holds(entries, skillFile) {
+	if hasFile(entries, skillFile) {
 		return
 	}
 	for _, entry := range entries {

@@ -169,7 +169,7 @@ func (f File) digest() (digest uint64, size int, err error) {
 }
 
 // start returns the first bytes of a regular file, at most limit of them, and the file's full size.
-func (f File) start(most int) (data []byte, size int, err error) {
+func (f File) start(limit int) (data []byte, size int, err error) {
 	file, err := f.FS.Open(f.Name)
 	if err != nil {
 		return nil, 0, err
@@ -182,7 +182,7 @@ func (f File) start(most int) (data []byte, size int, err error) {
 	if !info.Mode().IsRegular() {
 		return nil, 0, errNotRegular
 	}
-	data = make([]byte, min(info.Size(), int64(most)))
+	data = make([]byte, min(info.Size(), int64(limit)))
 	_, err = io.ReadFull(file, data)
 	return data, int(info.Size()), err
 }

@@ -17,7 +17,7 @@ type walker struct {
 	manifests   manifests
 	seen        map[string]bool // by real path
 	isReadAbove map[string]bool // the folders above the roots whose manifests are known
-	links       []place
+	links       []location
 	entries     []*Entry
 	features    []File
 	problems    []Problem
@@ -26,10 +26,10 @@ type walker struct {
 
 // walk searches the tree below start, breadth first. Each batch of folders is read in parallel
 // while the previous batch is processed in order, so the result is the same on every run.
-func (w *walker) walk(ctx context.Context, start place) error {
+func (w *walker) walk(ctx context.Context, start location) error {
 	const batchSize = 128
 	var read []folderContents
-	for queue := []place{start}; len(queue)+len(read) > 0 && ctx.Err() == nil; {
+	for queue := []location{start}; len(queue)+len(read) > 0 && ctx.Err() == nil; {
 		batch := queue[:min(len(queue), batchSize)]
 		queue = queue[len(batch):]
 		var next []folderContents
@@ -38,7 +38,7 @@ func (w *walker) walk(ctx context.Context, start place) error {
 				if folder.err != nil {
 					w.problems = append(w.problems, refusal(folder.file().Path, Error, folder.err))
 				}
-				queue = append(queue, w.enter(folder.place, folder.entries, folder.place == start)...)
+				queue = append(queue, w.enter(folder.location, folder.entries, folder.location == start)...)
 			}
 		})
 		read = next
@@ -47,25 +47,25 @@ func (w *walker) walk(ctx context.Context, start place) error {
 }
 
 type folderContents struct {
-	place
+	location
 	entries []fs.DirEntry
 	err     error
 }
 
-func readFolders(folders []place) []folderContents {
+func readFolders(folders []location) []folderContents {
 	contents := make([]folderContents, len(folders))
 	parallel.For(len(folders), func(i int) {
-		contents[i].place = folders[i]
+		contents[i].location = folders[i]
 		contents[i].entries, contents[i].err = fs.ReadDir(folders[i].root.FS, folders[i].opened())
 	})
 	return contents
 }
 
 // enter lists one folder's files, and returns the folders below it.
-func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below []place) {
+func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (below []location) {
 	if only := folder.root.Only; only != "" && folder.name == "." {
 		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() != only })
-	} else if !w.claim(folder.real) {
+	} else if !w.markSeen(folder.real) {
 		return nil
 	}
 	w.enterScope(&folder, entries)
@@ -121,7 +121,7 @@ func (w *walker) enter(folder place, entries []fs.DirEntry, isStart bool) (below
 
 // attach adds a hidden file or folder, such as .mcp.json, to the skill around it. These files are
 // not searched for code, but they count when two skills are compared for identity.
-func (w *walker) attach(p place, mode fs.FileMode) {
+func (w *walker) attach(p location, mode fs.FileMode) {
 	name := path.Base(p.name)
 	switch {
 	case p.owner == nil || isCache(p.name) || mode.IsDir() && setAside.MatchString(name) || w.isLeftOut(p):
@@ -135,35 +135,35 @@ func (w *walker) attach(p place, mode fs.FileMode) {
 	}
 }
 
-func (w *walker) isLeftOut(p place) bool {
+func (w *walker) isLeftOut(p location) bool {
 	return p.root.ignored[p.name] || p.root.matchesAny(w.options.Exclude, p.name)
 }
 
-func holds(entries []fs.DirEntry, name string) bool {
+func hasFile(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name && !e.IsDir() })
 }
 
-// claim marks a real path as seen, and reports whether it is new.
-func (w *walker) claim(path string) bool {
+// markSeen marks a real path as seen, and reports whether it is new.
+func (w *walker) markSeen(path string) bool {
 	first := !w.seen[path]
 	w.seen[path] = true
 	return first
 }
 
-func (w *walker) newSkill(folder place, main string, marked bool) *Entry {
+func (w *walker) newSkill(folder location, main string, marked bool) *Entry {
 	return w.newEntry(folder, Entry{
 		Kind: Skill, Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Folder: folder.opened(), Imported: marked,
 	})
 }
 
-func (w *walker) newEntry(at place, found Entry) *Entry {
+func (w *walker) newEntry(at location, found Entry) *Entry {
 	found.Scope, found.Plugin = at.scope.shown, at.plugin
 	entry := new(at.root.Placed(found, w.options))
 	w.entries = append(w.entries, entry)
 	return entry
 }
 
-func (w *walker) add(p place, mode fs.FileMode) {
+func (w *walker) add(p location, mode fs.FileMode) {
 	w.addIfEntry(p)
 	level := p.levelIfUnread()
 	if strings.HasSuffix(p.name, ".feature.md") {
@@ -173,7 +173,7 @@ func (w *walker) add(p place, mode fs.FileMode) {
 	if level == "" && p.owner != nil && mode.IsRegular() && !isCache(p.name) {
 		p.owner.Others = append(p.owner.Others, p.file())
 	}
-	if level == "" || !w.claim(p.identity()) {
+	if level == "" || !w.markSeen(p.identity()) {
 		return
 	}
 	switch file := p.file(); {
@@ -207,6 +207,6 @@ func (w *walker) listing() Listing {
 		}
 	}
 	slices.SortFunc(listing.Features, byPath)
-	markBare(listing)
+	setSkippable(listing)
 	return listing
 }

@@ -23,7 +23,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		Coverage:    x.coverage(counts),
 		Problems:    x.read.Problems,
 		Stale:       []Record{},
-		StaleLabels: gather(x, func(arena *Index) []known.StaleLabel { return arena.resolution.Stale }, nil, 0),
+		StaleLabels: gather(x, func(pool *Index) []known.StaleLabel { return pool.resolution.Stale }, nil, 0),
 		DoneLabels:  len(x.DoneLabels()),
 		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
 	}
@@ -57,8 +57,8 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	}
 	if change != nil {
 		rules.Sort(report.Findings)
-		report.Newcomers = gather(x, func(arena *Index) []Newcomer {
-			return ranking.Newcomers(arena.index, arena.space, change.Newcomers[arena.index.Arena], report.Findings)
+		report.Newcomers = gather(x, func(pool *Index) []Newcomer {
+			return ranking.Newcomers(pool.index, pool.space, change.Newcomers[pool.index.Pool], report.Findings)
 		}, nil, 0)
 	}
 	for _, earlier := range x.snapshots() {
@@ -76,13 +76,13 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 			others[kind.Plural] = 0
 		}
 	}
-	for arena, s := range index.Each(x.read.Arenas[1:]) {
-		kind, _ := x.gate.Policy.KindNamed(arena.Entries[s].Kind)
+	for pool, s := range index.Each(x.read.Pools[1:]) {
+		kind, _ := x.gate.Policy.KindNamed(pool.Entries[s].Kind)
 		others[kind.Plural]++
 	}
 	setAside := len(x.index.AsideFeatures)
-	for arena, s := range index.Each(x.read.Arenas) {
-		if arena.IsAside(s) {
+	for pool, s := range index.Each(x.read.Pools) {
+		if pool.IsAside(s) {
 			setAside++
 		}
 	}
@@ -92,7 +92,7 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 		Others:      others,
 		Stored:      x.read.Among,
 		Features:    x.read.Features,
-		Scenarios:   len(x.index.Prints),
+		Scenarios:   len(x.index.Fingerprints),
 		Counts:      counts,
 		Unfollowed:  x.read.Unfollowed,
 		InOneFolder: x.gate.Policy.Scope == scenario.CrossNode && x.index.HasOneNode(),
@@ -104,10 +104,10 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 // of them.
 func (x *Index) change() (change *known.Change) {
 	if len(x.input.Candidates) > 0 {
-		return known.Candidates(x.read.Arenas)
+		return known.Candidates(x.read.Pools)
 	}
 	for _, earlier := range x.snapshots() {
-		change = earlier.ChangeTo(x.read.Arenas, x.read.Listed).CommonWith(change)
+		change = earlier.ChangeTo(x.read.Pools, x.read.Listed).CommonWith(change)
 	}
 	return change
 }
@@ -128,7 +128,7 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 		return make([]bool, len(findings)), nil
 	}
 	parts, wholeOf := known.Parts(findings)
-	parts = known.WithMirrors(x.read.Arenas, parts)
+	parts = known.WithMirrors(x.read.Pools, parts)
 	isKnown = make([]bool, len(parts))
 	for _, baseline := range x.input.Baselines {
 		presence := x.presence(baseline)
@@ -145,7 +145,7 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 			}
 		}
 	}
-	return known.Wholes(len(findings), wholeOf, isKnown), stale
+	return known.FullyMatched(len(findings), wholeOf, isKnown), stale
 }
 
 // presence returns the test for whether a member of the baseline is still there.
@@ -170,12 +170,12 @@ func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
 		return make([]bool, len(findings)), nil
 	}
 	parts, wholeOf := known.Parts(findings)
-	parts = known.WithMirrorsAsOne(x.read.Arenas, parts)
+	parts = known.WithMirrorsAsOne(x.read.Pools, parts)
 	isWaived, isUsed := known.Waive(waivers, parts, func(w, f int) bool { return waivers[w].Covers(parts[f]) })
 	for i, waiver := range waivers {
 		if !isUsed[i] {
 			idle = append(idle, waiver)
 		}
 	}
-	return known.Wholes(len(findings), wholeOf, isWaived), idle
+	return known.FullyMatched(len(findings), wholeOf, isWaived), idle
 }

@@ -50,15 +50,15 @@ func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
 	queues := map[*Index]*decide.Queue{}
 	var asked, suspected []decide.Pending
 	for _, run := range runs {
-		for _, arena := range run.Index.arenas {
-			queues[arena] = arena.deciding(run.Report).NewQueue(query.ForJudge)
+		for _, pool := range run.Index.pools {
+			queues[pool] = pool.deciding(run.Report).NewQueue(query.ForJudge)
 		}
 	}
 	for i, pair := range query.Asked {
-		if arena, at, failure := runs.With(pair[0], pair[1]).locate(pair[0], pair[1]); failure != nil {
+		if pool, at, failure := runs.With(pair[0], pair[1]).locate(pair[0], pair[1]); failure != nil {
 			err = errors.Join(err, fmt.Errorf("pair %d: %w", i+1, failure))
 		} else {
-			asked = append(asked, queues[arena].Asked(at[0], at[1])...)
+			asked = append(asked, queues[pool].Asked(at[0], at[1])...)
 		}
 	}
 	isListed := map[[2]string]bool{} // Several agents may load one pair.
@@ -66,8 +66,8 @@ func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
 		isListed[[2]string{pair.Left, pair.Right}] = true
 	}
 	for _, run := range runs {
-		for _, arena := range run.Index.arenas {
-			for _, pair := range queues[arena].Suspected(run.Report.Newcomers) {
+		for _, pool := range run.Index.pools {
+			for _, pair := range queues[pool].Suspected(run.Report.Newcomers) {
 				if ids := [2]string{pair.Left, pair.Right}; !isListed[ids] {
 					isListed[ids] = true
 					suspected = append(suspected, pair)
@@ -88,31 +88,31 @@ func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
 func (runs Runs) Pages() []Page {
 	pages := []Page{}
 	for _, run := range runs {
-		for _, arena := range run.Index.widestArenas() {
+		for _, pool := range run.Index.widestPools() {
 			if run.Report.Newcomers == nil {
-				pages = append(pages, arena.deciding(run.Report).Pages()...)
+				pages = append(pages, pool.deciding(run.Report).Pages()...)
 				continue
 			}
 			var newcomers []int
 			for _, newcomer := range run.Report.Newcomers {
-				if s, exists := arena.index.At(newcomer.Path); exists {
+				if s, exists := pool.index.At(newcomer.Path); exists {
 					newcomers = append(newcomers, s)
 				}
 			}
-			pages = append(pages, arena.deciding(run.Report).PagesAround(newcomers)...)
+			pages = append(pages, pool.deciding(run.Report).PagesAround(newcomers)...)
 		}
 	}
 	return pages
 }
 
-// widestArenas returns arenas that hold each entry once. The first arena is left out if another has its skills, together with commands.
-func (x *Index) widestArenas() []*Index {
-	for _, arena := range x.arenas[1:] {
-		if slices.ContainsFunc(arena.index.Entries, func(e index.Entry) bool { return e.Kind == corpus.Skill }) {
-			return x.arenas[1:]
+// widestPools returns pools that hold each entry once. The first pool is left out if another has its skills, together with commands.
+func (x *Index) widestPools() []*Index {
+	for _, pool := range x.pools[1:] {
+		if slices.ContainsFunc(pool.index.Entries, func(e index.Entry) bool { return e.Kind == corpus.Skill }) {
+			return x.pools[1:]
 		}
 	}
-	return x.arenas
+	return x.pools
 }
 
 // Cleanup says which entries can be dropped. isKept reports whether the user wants to keep the
@@ -123,8 +123,8 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	}
 	byAgent := make([][]decide.Run, len(runs))
 	for i, run := range runs {
-		for _, arena := range run.Index.arenas {
-			byAgent[i] = append(byAgent[i], arena.deciding(run.Report))
+		for _, pool := range run.Index.pools {
+			byAgent[i] = append(byAgent[i], pool.deciding(run.Report))
 		}
 	}
 	if len(runs) > 0 && runs[0].Agent != "" {
@@ -141,8 +141,8 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 }
 
 func (x *Index) deciding(report Report) decide.Run {
-	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Arena != x.index.Arena })
+	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Pool != x.index.Pool })
 	return decide.Run{
-		Index: x.index, Arenas: x.read.Arenas, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings,
+		Index: x.index, Pools: x.read.Pools, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings,
 	}
 }

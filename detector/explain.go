@@ -34,11 +34,11 @@ type Explanation struct {
 
 // Explain says why two skills, each given by name or path, are or are not reported.
 func (x *Index) Explain(left, right string) (Explanation, error) {
-	arena, at, err := x.locate(left, right)
+	pool, at, err := x.locate(left, right)
 	if err != nil {
 		return Explanation{}, err
 	}
-	return arena.explain(at[0], at[1], x.Report().Findings), nil
+	return pool.explain(at[0], at[1], x.Report().Findings), nil
 }
 
 func (x *Index) explain(a, b int, findings []Finding) Explanation {
@@ -57,7 +57,7 @@ func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}
 
 	e.Shapes = [2]shape.Shape{x.index.Entries[a].Shape, x.index.Entries[b].Shape}
-	e.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Arena != x.index.Arena || !pass.IsAbout(f, a, b) })
+	e.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Pool != x.index.Pool || !pass.IsAbout(f, a, b) })
 	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)
 	return e
 }

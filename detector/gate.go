@@ -129,6 +129,6 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 		return Baseline{}, err
 	}
 	baseline := known.BaselineOf(x.run(Selection{MostSimilar: snapshotSimilar}))
-	baseline.Earlier = known.NewSnapshot(x.read.Arenas, x.read.Problems)
+	baseline.Earlier = known.NewSnapshot(x.read.Pools, x.read.Problems)
 	return baseline, nil
 }

@@ -27,13 +27,13 @@ type Index struct {
 	input Input
 	read  load.Loaded
 
-	// These fields describe one arena: a set of entries that are compared with each other.
+	// These fields describe one pool: a set of entries that are compared with each other.
 	index      *index.Index
 	space      *likelihood.Space
 	resolution known.Resolution
-	// arenas lists the index of every arena. The first has the skills, and is the one that callers
+	// pools lists the index of every pool. The first has the skills, and is the one that callers
 	// get.
-	arenas []*Index
+	pools []*Index
 
 	catalog func() nearby.Catalog // what Judge tries newcomers against
 }
@@ -59,14 +59,14 @@ func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, e
 }
 
 func (g Gate) indexOf(input Input, read load.Loaded) *Index {
-	arenas := make([]*Index, len(read.Arenas))
-	for i, arena := range read.Arenas {
-		x := &Index{gate: g, input: input, read: read, index: arena, arenas: arenas}
-		x.space = likelihood.NewSpace(arena, g.Stages.Likelihood)
+	pools := make([]*Index, len(read.Pools))
+	for i, pool := range read.Pools {
+		x := &Index{gate: g, input: input, read: read, index: pool, pools: pools}
+		x.space = likelihood.NewSpace(pool, g.Stages.Likelihood)
 		x.resolution = x.resolve(input.Labels)
-		arenas[i] = x
+		pools[i] = x
 	}
-	x := arenas[0]
+	x := pools[0]
 	x.catalog = sync.OnceValue(func() nearby.Catalog {
 		return g.reader(Input{}, load.Skills).InMemory(corpus.Listing{Entries: x.Skills()})
 	})
@@ -86,11 +86,11 @@ func (x *Index) run(selection Selection) []Finding {
 	return x.gate.Stages.Rules(x, x.gate.Policy.Tolerance, selection)
 }
 
-// apply runs the selected rules in every arena. Errors come first.
+// apply runs the selected rules in every pool. Errors come first.
 func (x *Index) apply(tolerance Tolerance, selection Selection) []Finding {
-	found := make([][]Finding, len(x.arenas))
+	found := make([][]Finding, len(x.pools))
 	parallel.For(len(found), func(i int) {
-		pass := x.arenas[i].pass()
+		pass := x.pools[i].pass()
 		pass.Tolerance, pass.MostSimilar = tolerance, selection.MostSimilar
 		found[i] = pass.Run(selection.HasRule)
 	})
@@ -127,12 +127,12 @@ func (x *Index) ActionReport() Report {
 	return x.report(x.run(Selection{HasRule: byActions}), x.index.Count(), false)
 }
 
-// locate finds entries by name or path. It returns the arena that contains all of them, and their
+// locate finds entries by name or path. It returns the pool that contains all of them, and their
 // positions in it.
 func (x *Index) locate(namesOrPaths ...string) (*Index, []int, error) {
 	paths, errs := make([]string, len(namesOrPaths)), make([]error, len(namesOrPaths))
 	for i, given := range namesOrPaths {
-		paths[i], errs[i] = index.Find(x.read.Arenas, given)
+		paths[i], errs[i] = index.Find(x.read.Pools, given)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, nil, err
@@ -140,15 +140,15 @@ func (x *Index) locate(namesOrPaths ...string) (*Index, []int, error) {
 	if len(paths) == 2 && paths[0] == paths[1] {
 		return nil, nil, fmt.Errorf("%s and %s are one skill", namesOrPaths[0], namesOrPaths[1])
 	}
-	for _, arena := range x.arenas {
+	for _, pool := range x.pools {
 		var entries []int
 		for _, main := range paths {
-			if s, exists := arena.index.At(main); exists {
+			if s, exists := pool.index.At(main); exists {
 				entries = append(entries, s)
 			}
 		}
 		if len(entries) == len(paths) {
-			return arena, entries, nil
+			return pool, entries, nil
 		}
 	}
 	return nil, nil, fmt.Errorf("%s are of kinds that never compete for a request, so they are not compared", strings.Join(paths, " and "))
@@ -163,11 +163,11 @@ func (x *Index) Has(left, right string) bool {
 // Entry finds an entry by name or path. isCompared reports whether its body is long enough to be
 // compared as text.
 func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, err error) {
-	arena, at, err := x.locate(nameOrPath)
+	pool, at, err := x.locate(nameOrPath)
 	if err != nil {
 		return entry, false, err
 	}
-	return arena.index.Entries[at[0]].Files, arena.IsCompared(at[0]), nil
+	return pool.index.Entries[at[0]].Files, pool.IsCompared(at[0]), nil
 }
 
 // Involves reports whether f has the skill at path as a member, or one of that skill's copies or
@@ -178,7 +178,7 @@ func (x *Index) Involves(f Finding, path string) bool { return x.index.AnyTwin(p
 func (x *Index) Skills() []corpus.Entry { return x.index.Files() }
 
 // IsEmpty reports whether no entry of any kind could be judged.
-func (x *Index) IsEmpty() bool { return len(x.index.Entries) == 0 && len(x.arenas) == 1 }
+func (x *Index) IsEmpty() bool { return len(x.index.Entries) == 0 && len(x.pools) == 1 }
 
 // HandOffs returns the names, in lower case, of the other skills that one names.
 func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Entries[skill].HandOffs) }
@@ -194,24 +194,24 @@ func (x *Index) Problems() []corpus.Problem { return slices.Clone(x.read.Problem
 
 // Signature returns an entry's actions, sorted, with where each was first seen.
 func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
-	arena, at, err := x.locate(nameOrPath)
+	pool, at, err := x.locate(nameOrPath)
 	if err != nil {
 		return nil, err
 	}
-	return ranking.Signature(arena.index, at[0]), nil
+	return ranking.Signature(pool.index, at[0]), nil
 }
 
 // LargestSignature is the most actions that one skill has.
 func (x *Index) LargestSignature() int { return x.index.LargestSignature() }
 
-// gather concatenates the lists of all arenas, sorts the result if order is not nil, and returns
+// gather concatenates the lists of all pools, sorts the result if order is not nil, and returns
 // the first top items. If top is 0, it returns all.
-func gather[T any](x *Index, list func(arena *Index) []T, order func(a, b T) int, top int) []T {
+func gather[T any](x *Index, list func(pool *Index) []T, order func(a, b T) int, top int) []T {
 	all := []T{}
-	for _, arena := range x.arenas {
-		all = append(all, list(arena)...)
+	for _, pool := range x.pools {
+		all = append(all, list(pool)...)
 	}
-	if order != nil && len(x.arenas) > 1 {
+	if order != nil && len(x.pools) > 1 {
 		slices.SortStableFunc(all, order)
 	}
 	return all[:min(len(all), cmp.Or(top, len(all)))]

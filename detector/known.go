@@ -57,14 +57,14 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 // has been dropped.
 func (x *Index) DoneLabels() []Label { return x.resolution.Done }
 
-// Saw returns a label for two entries, each given by name or path, with its decision left empty.
+// NewLabel returns a label for two entries, each given by name or path, with its decision left empty.
 // The label has their paths, and a sketch of each so that it can expire when they are rewritten.
-func (x *Index) Saw(left, right string) (Label, error) {
-	arena, at, err := x.locate(left, right)
+func (x *Index) NewLabel(left, right string) (Label, error) {
+	pool, at, err := x.locate(left, right)
 	if err != nil {
 		return Label{}, err
 	}
-	return known.LabelFor(arena.index, at[0], at[1]), nil
+	return known.LabelFor(pool.index, at[0], at[1]), nil
 }
 
 // Labels returns the labels that still apply, with only the decision and the reason set.

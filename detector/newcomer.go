@@ -43,7 +43,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 		return rule.Level != corpus.Note || x.gate.Policy.LevelOf(rule.Name) != corpus.Note
 	}
 	findings := around.run(Selection{HasRule: canWarn})
-	known.Candidates(around.read.Arenas).Mark(findings)
+	known.Candidates(around.read.Pools).Mark(findings)
 	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
 }
 

@@ -30,8 +30,8 @@ func (runs Runs) Outlines() map[string]Outline {
 
 func (x *Index) outlines() map[string]Outline {
 	outlines := map[string]Outline{}
-	for arena, s := range index.Each(x.read.Arenas) {
-		e, digests := &arena.Entries[s], map[string]uint64{}
+	for pool, s := range index.Each(x.read.Pools) {
+		e, digests := &pool.Entries[s], map[string]uint64{}
 		for _, file := range e.Bundle {
 			digests[file.Name] = file.Digest
 		}

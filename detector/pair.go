@@ -22,9 +22,9 @@ func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 // JudgedOthers is like Judged, for the pairs that include a command or an agent. It returns nothing
 // unless the levels setting makes undeclared an error, since only then can such pairs block.
 func (x *Index) JudgedOthers() (pairs []Pair) {
-	for _, arena := range x.arenas[1:] {
+	for _, pool := range x.pools[1:] {
 		if x.gate.Policy.Levels[Undeclared] == corpus.Error {
-			pairs = append(pairs, slices.DeleteFunc(arena.Judged(), func(p Pair) bool { return !arena.index.Owns(p.A, p.B) })...)
+			pairs = append(pairs, slices.DeleteFunc(pool.Judged(), func(p Pair) bool { return !pool.index.Owns(p.A, p.B) })...)
 		}
 	}
 	return pairs
@@ -46,7 +46,7 @@ type ScoredPair = ranking.ScoredPair
 // Scored returns the top pairs by containment; 0 is all of them.
 func (x *Index) Scored(top int) []ScoredPair {
 	byContainment := func(a, b ScoredPair) int { return cmp.Compare(b.Containment, a.Containment) }
-	return gather(x, func(arena *Index) []ScoredPair { return ranking.Scored(arena.index, top) }, byContainment, top)
+	return gather(x, func(pool *Index) []ScoredPair { return ranking.Scored(pool.index, top) }, byContainment, top)
 }
 
 // A QueuedPair is two skills that the action rules could not judge, and a person should read.
@@ -56,7 +56,7 @@ type QueuedPair = ranking.QueuedPair
 // judged. Pairs with the least code come first, then those with the most shared words. Every skill
 // appears once before any appears twice.
 func (x *Index) Queue(n int) []QueuedPair {
-	return gather(x, func(arena *Index) []QueuedPair { return ranking.Queue(arena.index, n) }, nil, n)
+	return gather(x, func(pool *Index) []QueuedPair { return ranking.Queue(pool.index, n) }, nil, n)
 }
 
 // A Verdict is what the action rules make of a pair.
@@ -79,15 +79,15 @@ func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) {
 	assessments, errs := make([]Assessment, len(pairs)), make([]error, len(pairs))
 	comparers := map[*Index]*likelihood.Comparer{}
 	for i, pair := range pairs {
-		arena, at, err := x.locate(pair[0], pair[1])
+		pool, at, err := x.locate(pair[0], pair[1])
 		if err != nil {
 			errs[i] = err
 			continue
 		}
-		if comparers[arena] == nil {
-			comparers[arena] = arena.space.Comparer()
+		if comparers[pool] == nil {
+			comparers[pool] = pool.space.Comparer()
 		}
-		assessments[i].Pair, assessments[i].Features = comparers[arena].Compare(at[0], at[1])
+		assessments[i].Pair, assessments[i].Features = comparers[pool].Compare(at[0], at[1])
 	}
 	return assessments, errors.Join(errs...)
 }

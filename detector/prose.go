@@ -51,12 +51,12 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 		return ProseReport{}, err
 	}
 	total := 0
-	pairs := gather(x, func(arena *Index) []Resemblance {
-		space := arena.weighted(query.Weighting)
+	pairs := gather(x, func(pool *Index) []Resemblance {
+		space := pool.weighted(query.Weighting)
 		matches := space.Above(query.Threshold)
-		matches = slices.DeleteFunc(matches, func(m prose.Match) bool { return !arena.index.Owns(m.A, m.B) })
+		matches = slices.DeleteFunc(matches, func(m prose.Match) bool { return !pool.index.Owns(m.A, m.B) })
 		total += len(matches)
-		return ranking.Resemblances(arena.index, space, matches, query.Top)
+		return ranking.Resemblances(pool.index, space, matches, query.Top)
 	}, func(a, b Resemblance) int { return cmp.Compare(b.Similarity, a.Similarity) }, query.Top)
 	return ProseReport{x.report(nil, action.Counts{}, false), pairs, total}, ctx.Err()
 }

@@ -140,7 +140,7 @@ func TestScenarioPairs(t *testing.T) {
 		"advisory [b/ ./] [b/x.feature:4 x.feature:2] the same step after different Backgrounds",
 		"advisory [c/ d/] [c/x.feature:2 d/x.feature:5] the same title and different steps",
 		"exact-duplicate[Given b And c]", "exact-duplicate[Given a]",
-		"same-steps[Given a where the Backgrounds part, one has: Given a guest; the other: nothing]", "title-overlap[title: T]",
+		"same-steps[Given a where the Backgrounds start to differ, one has: Given a guest; the other: nothing]", "title-overlap[title: T]",
 	}, got)
 }
 

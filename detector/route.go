@@ -41,8 +41,8 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 		return nil, err
 	}
 	r := &Router{Problems: x.Problems(), IsEmpty: x.IsEmpty(), skills: x.index}
-	for arena, s := range index.Each(x.read.Arenas) {
-		if e := &arena.Entries[s]; isPickable(e) {
+	for pool, s := range index.Each(x.read.Pools) {
+		if e := &pool.Entries[s]; isPickable(e) {
 			target := route.Target{Path: e.Path, Kind: e.Kind, Name: e.Name}
 			target.Serves, target.Declines = route.Clauses(e.Seen)
 			r.Targets = append(r.Targets, target)

@@ -35,7 +35,7 @@ func (g Gate) ExplainScenarios(ctx context.Context, input Input, places [2]Membe
 	if err != nil {
 		return members, nil, err
 	}
-	pair, err := rules.ScenariosAt(x.index.Prints, places[0], places[1])
+	pair, err := rules.ScenariosAt(x.index.Fingerprints, places[0], places[1])
 	lacksOne := func(f Finding) bool { return !f.HasScenario(pair[0]) || !f.HasScenario(pair[1]) }
 	return pair, slices.DeleteFunc(x.Report().Findings, lacksOne), err
 }

@@ -14,10 +14,10 @@ import (
 // state's Snapshot would report, and whether any entry or scenario differs. It is faster than such
 // a run, because it applies only the rules that can block.
 func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
-	snapshot := known.NewSnapshot(earlier.read.Arenas, earlier.read.Problems)
-	change := snapshot.ChangeTo(x.read.Arenas, x.read.Listed)
+	snapshot := known.NewSnapshot(earlier.read.Pools, earlier.read.Problems)
+	change := snapshot.ChangeTo(x.read.Pools, x.read.Listed)
 	if change.IsEmpty() {
-		return nil, !maps.Equal(x.read.Listed, earlier.read.Listed) || len(x.index.Prints) != len(earlier.index.Prints)
+		return nil, !maps.Equal(x.read.Listed, earlier.read.Listed) || len(x.index.Fingerprints) != len(earlier.index.Fingerprints)
 	}
 	canBlock := func(rule *Definition) bool {
 		return rule.Level == corpus.Error || x.gate.Policy.LevelOf(rule.Name) == corpus.Error

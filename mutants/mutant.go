@@ -20,7 +20,7 @@ type Mutant struct {
 	Doc     string   `json:"doc"`
 	Killers []string `json:"expected"` // the checks that must all turn red
 	Break   Fault    `json:"-"`
-	// BreakCommand stands in for Break where the fault is in a step of the command line.
+	// BreakCommand is used instead of Break where the fault is in a step of the command line.
 	BreakCommand func(command selftest.Command, reached func()) selftest.Command `json:"-"`
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Result is the measures of one detector. A share of nothing is nil.
+// A Result holds the accuracy of one detector. A rate whose denominator is zero is nil.
 type Result struct {
 	Blocking         Rates      `json:"blocking"` // of errors
 	Reported         Rates      `json:"reported"` // of errors and warnings
@@ -70,7 +70,8 @@ func RatesOf(pairs []Pair, isFound func(Pair) bool) (r Rates) {
 	return r
 }
 
-// share gives Wilson's interval, which holds for few pairs and near 0 or 1.
+// share returns hits/of and its 95% Wilson interval, which is valid even for small counts and rates
+// near 0 or 1.
 func share(hits, of int) (*float64, *[2]float64) {
 	if of == 0 {
 		return nil, nil
@@ -82,7 +83,7 @@ func share(hits, of int) (*float64, *[2]float64) {
 	return &p, &[2]float64{max(0, centre-half), min(1, centre+half)}
 }
 
-// A Point is the ranking cut just below one overlap.
+// A Point is the recall and precision of the ranking down to one overlapping pair.
 type Point struct{ Recall, Precision float64 }
 
 // Curve has a point for each overlap, down the ranking. Ties count against the detector.

@@ -32,7 +32,8 @@ func (p Pair) IsBlocked() bool { return p.Level == corpus.Error }
 // IsReported reports whether the pair is an error or a warning.
 func (p Pair) IsReported() bool { return p.IsBlocked() || p.Level == corpus.Warning }
 
-// Gate gives each label the pair's likelihood, and the most severe finding about it. The index should have no labels of its own.
+// Gate returns each labelled pair with its likelihood and its most severe finding. index should
+// have been built without labels.
 func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	folders := make([][2]string, len(labels))
 	for i, label := range labels {

@@ -70,10 +70,10 @@ func (b browser) expectEvidence() {
 	b.expect("a bundled file's diff", "--slow,--fast",
 		`const f = await unfold("declared-packer"); await settle(); return [texts(".bundle del", f), texts(".bundle ins", f)]`)
 	b.expect("a run within its scenarios", "true,true,6,Given a shop",
-		`const f = await unfold("3 steps stand in 3"), shown = texts(".row", f), marked = all(".cell.marked span", f);
+		`const f = await unfold("3 steps are repeated in 3"), shown = texts(".row", f), marked = all(".cell.marked span", f);
 		return [shown.includes("Scenario: Buying"), shown.includes("Selling"), marked.length, marked[0].textContent]`)
 	b.expect("line numbers stay on one line", "1203,true",
-		`const numbers = all(".cell i", finding("3 steps stand in 3")), oneLine = 1.5 * parseFloat(getComputedStyle(numbers[0]).lineHeight);
+		`const numbers = all(".cell i", finding("3 steps are repeated in 3")), oneLine = 1.5 * parseFloat(getComputedStyle(numbers[0]).lineHeight);
 		const heightOf = (e) => { const range = new Range(); range.selectNodeContents(e); return range.getBoundingClientRect().height; };
 		return [numbers[2].textContent, numbers.every((e) => heightOf(e) < oneLine && e.scrollWidth <= e.clientWidth)]`)
 	b.expect("a repeated row", "6|8", `return all(".cell.marked i", await unfold("is repeated")).map((e) => e.textContent).join("|")`)

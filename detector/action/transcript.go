@@ -9,7 +9,7 @@ import (
 // Shell in documentation has prompts, output and <placeholders>. This file
 // makes a script of it, and keeps every line where it was.
 
-// placeholder stands in for <name>, which the parser would read as two redirections.
+// placeholder replaces <name>, which the parser would read as two redirections.
 const placeholder = "__"
 
 var placeholderBytes = newAlphabet(lower, upper, digit, "_-./:|,@ ")

@@ -216,7 +216,7 @@ func (c *Catalog) ownWords() func(body int) int {
 		words := c.texts[body].Body
 		stretch, coveredUpTo := 0, 0
 		for at := 0; at <= len(words); at++ {
-			if at+len(shingle{}) <= len(words) && holders()[shingle(words[at:])] >= prose.HouseSpread {
+			if at+len(shingle{}) <= len(words) && holders()[shingle(words[at:])] >= prose.BoilerplateSpread {
 				coveredUpTo = at + len(shingle{})
 			}
 			if at < len(words) && at >= coveredUpTo {

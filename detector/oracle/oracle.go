@@ -33,7 +33,7 @@ type Catalog struct {
 	actions    int
 	texts      []prose.Text
 	lexicon    *intern.Strings
-	scenarios  []scenario.Print
+	scenarios  []scenario.Fingerprint
 }
 
 // Load reads the files of a listing, leaving out those that cannot be judged.

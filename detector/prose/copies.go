@@ -13,7 +13,7 @@ type Link struct {
 	Shared, Shorter int
 }
 
-// Containment is the share of the shorter body that stands in the other.
+// Containment is the share of the shorter body that occurs in the other.
 func (l Link) Containment() float64 { return float64(l.Shared) / float64(max(1, l.Shorter)) }
 
 // Compare measures one pair.
@@ -21,7 +21,7 @@ func (s *Shingles) Compare(a, b int) Link {
 	return Link{a, b, join.Shared(s.shared[a], s.shared[b], 0), min(s.sizes[a], s.sizes[b])}
 }
 
-// OfLonger is the share of a link's longer body that stands in the other.
+// OfLonger is the share of a link's longer body that occurs in the other.
 func (s *Shingles) OfLonger(l Link) float64 {
 	return float64(l.Shared) / float64(max(1, s.sizes[l.A], s.sizes[l.B]))
 }
@@ -178,9 +178,9 @@ func (s Splitter) Split(a, b int) (own, common float64) {
 // Some catalogs put one long preamble in every skill. It can be nine tenths of a body, and yet says nothing of its job.
 // In the catalog that showed this, the shortest skills have some 400 words of their own, and 40 skills have the preamble.
 const (
-	// HouseSpread is the number of different bodies that must contain some text for it to count as
+	// BoilerplateSpread is the number of different bodies that must contain some text for it to count as
 	// boilerplate.
-	HouseSpread = 5
+	BoilerplateSpread = 5
 	// OwnStretch is the fewest words in a row that count as a body's own. Edits to a copy leave shorter ones.
 	OwnStretch = 30
 	// LeastOwn is the fewest such words with which a skill has a job of its own.
@@ -197,8 +197,8 @@ func (s *Shingles) CopyNeed(body, percent int) int {
 		return least
 	}
 	spread, own, end := s.spreadOverBodies(), 0, 0
-	house := s.appendRuns(nil, body, func(shingle uint32) bool { return spread[shingle] >= HouseSpread })
-	for _, run := range append(house, Span{Start: len(s.texts[body].Body)}) {
+	boilerplate := s.appendRuns(nil, body, func(shingle uint32) bool { return spread[shingle] >= BoilerplateSpread })
+	for _, run := range append(boilerplate, Span{Start: len(s.texts[body].Body)}) {
 		if run.Start-end >= OwnStretch {
 			own += run.Start - end
 		}
@@ -210,9 +210,9 @@ func (s *Shingles) CopyNeed(body, percent int) int {
 	return max(least, size-own/2)
 }
 
-// countBodies counts the distinct bodies that contain each shingle. Identical bodies count once, so
+// shingleFrequency counts the distinct bodies that contain each shingle. Identical bodies count once, so
 // that copies are not mistaken for boilerplate.
-func (s *Shingles) countBodies() []uint32 {
+func (s *Shingles) shingleFrequency() []uint32 {
 	var firsts [][]int
 	isSeen := map[[2]uint64]bool{}
 	for body, set := range s.shared {

@@ -103,7 +103,7 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 			s.placed[i].shingles[j] = renumbered[id]
 		}
 	})
-	s.tokens, s.spreadOverBodies = tokens, sync.OnceValue(s.countBodies)
+	s.tokens, s.spreadOverBodies = tokens, sync.OnceValue(s.shingleFrequency)
 	return s
 }
 
@@ -113,7 +113,7 @@ func windowSet(words []uint32, size int) []uint64 {
 	return slices.Compact(set)
 }
 
-// SharedText is the share of the shorter body that stands in the other, found
+// SharedText is the share of the shorter body that occurs in the other, found
 // with no index. Bodies too short for shingles are compared by their words.
 func SharedText(a, b *Text) float64 {
 	size := shingleWords

@@ -7,7 +7,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// twice returns the blocks that stand twice in one body.
+// twice returns the blocks that occur twice in one body.
 func (s *Shingles) twice(body int) (passages []Passage) {
 	words := s.texts[body].Body
 	hashes := windows(words, passageWords, nil)
@@ -41,7 +41,7 @@ func agreeing(a, b []uint32) (length int) {
 // out tables whose rows repeat each other.
 func isVaried(block []uint32) bool { return 2*len(windowSet(block, shingleWords)) >= len(block) }
 
-// A Repeat is a block of a skill's body that stands in one of its own bundled files too.
+// A Repeat is a block of a skill's body that occurs in one of its own bundled files too.
 type Repeat struct {
 	Span        // in the body
 	Path string // of the file

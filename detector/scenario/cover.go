@@ -7,7 +7,7 @@ import (
 
 // A Cover says that all that a scenario runs, or some rows of its Examples, is also run by another scenario or row.
 type Cover struct {
-	Covered, By Print
+	Covered, By Fingerprint
 	// Rows and ByRows are lines of Examples, pair by pair; 0 stands for a scenario without.
 	Rows, ByRows []int
 	IsWhole      bool // every row of Covered is covered
@@ -27,8 +27,8 @@ func (r run) whole() uint64 { return r.chain[len(r.chain)-1] }
 // Covers finds the runs that another run covers. A run is covered by an equal one with the same
 // tags, or else by the longest run that starts with it. Among equal runs, the one in the largest
 // outline is kept, or else the first.
-func Covers(prints []Print, usual Types) (covers []Cover) {
-	c := expand(prints, usual)
+func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
+	c := expand(fingerprints, usual)
 	equal, longest := c.equalKeepers(), c.longestKeepers()
 	type key struct {
 		covered, by int
@@ -44,24 +44,24 @@ func Covers(prints []Print, usual Types) (covers []Cover) {
 			continue
 		}
 		by := c.runs[best]
-		k := key{one.print, by.print, one.tags != by.tags}
+		k := key{one.fingerprint, by.fingerprint, one.tags != by.tags}
 		if _, seen := placeOf[k]; !seen {
 			placeOf[k] = len(covers)
 			covers = append(covers, Cover{
-				Covered: prints[k.covered], By: prints[k.by], IsStart: c.lengths[k.by] > c.lengths[k.covered], IsRetagged: k.isRetagged,
+				Covered: fingerprints[k.covered], By: fingerprints[k.by], IsStart: c.lengths[k.by] > c.lengths[k.covered], IsRetagged: k.isRetagged,
 			})
 		}
 		cover := &covers[placeOf[k]]
 		cover.Rows, cover.ByRows = append(cover.Rows, one.line), append(cover.ByRows, by.line)
-		cover.IsWhole = len(cover.Rows) == c.counts[one.print]
+		cover.IsWhole = len(cover.Rows) == c.counts[one.fingerprint]
 	}
 	return covers
 }
 
-func expand(prints []Print, usual Types) *covering {
+func expand(fingerprints []Fingerprint, usual Types) *covering {
 	r := runner{usual: usual}
-	c := &covering{backgrounds: make([][2][]uint64, len(prints)), lengths: make([]int, len(prints)), counts: make([]int, len(prints))}
-	for i, p := range prints {
+	c := &covering{backgrounds: make([][2][]uint64, len(fingerprints)), lengths: make([]int, len(fingerprints)), counts: make([]int, len(fingerprints))}
+	for i, p := range fingerprints {
 		if p.isRun() {
 			hashes, last := r.start(p.Source)
 			own := r.runs(i, p, last)
@@ -73,7 +73,7 @@ func expand(prints []Print, usual Types) *covering {
 }
 
 func (c *covering) isBetter(a, b run) bool {
-	return cmp.Or(c.lengths[a.print]-c.lengths[b.print], c.counts[a.print]-c.counts[b.print]) > 0
+	return cmp.Or(c.lengths[a.fingerprint]-c.lengths[b.fingerprint], c.counts[a.fingerprint]-c.counts[b.fingerprint]) > 0
 }
 
 // equalKeepers maps the hash and tags of a run to the run that is kept among those equal to it.
@@ -110,7 +110,7 @@ func (c *covering) longestKeepers() map[uint64]int {
 		for _, hash := range one.chain {
 			offer(hash, i)
 		}
-		for _, hashes := range c.backgrounds[one.print] {
+		for _, hashes := range c.backgrounds[one.fingerprint] {
 			if len(hashes) == 0 {
 				continue
 			}

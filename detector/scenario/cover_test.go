@@ -62,8 +62,8 @@ func picklesOf(t *testing.T, name, text string, runs map[string][]string) {
 	for _, pickle := range gherkin.Pickles(*document, name, newID) {
 		for _, step := range pickle.Steps {
 			argument, _ := json.Marshal(step.Argument)
-			place := fmt.Sprint(name, ":", pickle.Location.Line)
-			runs[place] = append(runs[place], string(step.Type)+step.Text+string(argument))
+			location := fmt.Sprint(name, ":", pickle.Location.Line)
+			runs[location] = append(runs[location], string(step.Type)+step.Text+string(argument))
 		}
 	}
 }
@@ -76,22 +76,22 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 	covered := 0
 	for seed := range uint64(400) {
 		random, runs := rand.New(rand.NewPCG(seed, 2)), map[string][]string{}
-		var prints []scenario.Print
+		var fingerprints []scenario.Fingerprint
 		for _, name := range []string{"a/x.feature", "b/x.feature"} {
 			text := randomFeature(random)
 			picklesOf(t, name, text, runs)
 			scenarios, _ := corpus.ReadFeature(corpus.File{FS: plant.Files{name: text}.Root().FS, Name: name, Path: name}, "")
-			prints = append(prints, scenario.Fingerprints(scenarios)...)
+			fingerprints = append(fingerprints, scenario.Fingerprints(scenarios)...)
 		}
-		runOf := func(p scenario.Print, row int) string { return fmt.Sprint(p.Path, ":", max(row, p.Line)) }
-		for _, group := range scenario.Groups(prints, scenario.All) {
+		runOf := func(p scenario.Fingerprint, row int) string { return fmt.Sprint(p.Path, ":", max(row, p.Line)) }
+		for _, group := range scenario.Groups(fingerprints, scenario.All) {
 			if a, b := group.Members[0], group.Members[1]; group.Kind == scenario.ExactDuplicate &&
 				!slices.Equal(runs[runOf(a, 0)], runs[runOf(b, 0)]) {
 				t.Fatalf("seed %d: %s and %s run differently", seed, runOf(a, 0), runOf(b, 0))
 			}
 		}
 		left := maps.Clone(runs)
-		for _, c := range scenario.Covers(prints, scenario.UsualTypes(prints)) {
+		for _, c := range scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints)) {
 			for i, row := range c.Rows {
 				if !startsWith(runs[runOf(c.By, c.ByRows[i])], runs[runOf(c.Covered, row)]) {
 					t.Fatalf("seed %d: %s does not cover %s", seed, runOf(c.By, c.ByRows[i]), runOf(c.Covered, row))
@@ -101,15 +101,15 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 			}
 		}
 		// Following the advice loses no run, and leaves none that is redundant.
-		for place, run := range runs {
+		for location, run := range runs {
 			holders := 0
 			for _, other := range left {
 				if startsWith(other, run) {
 					holders++
 				}
 			}
-			if holders == 0 || left[place] != nil && holders > 1 {
-				t.Fatalf("seed %d: %d of the runs that are left start with %s", seed, holders, place)
+			if holders == 0 || left[location] != nil && holders > 1 {
+				t.Fatalf("seed %d: %d of the runs that are left start with %s", seed, holders, location)
 			}
 		}
 	}
@@ -118,15 +118,15 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 	}
 }
 
-func read(text string) []scenario.Print {
+func read(text string) []scenario.Fingerprint {
 	scenarios, _ := corpus.ReadFeature(corpus.File{FS: plant.Files{"f": "Feature: F\n" + text}.Root().FS, Name: "f", Path: "f"}, "")
 	return scenario.Fingerprints(scenarios)
 }
 
 func TestAnOutlineThatExpandsTooFarIsSetAside(t *testing.T) {
-	prints := read("Scenario: Huge\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n",
+	fingerprints := read("Scenario: Huge\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n",
 		1000) + "Scenario: Small\nGiven <n>\nExamples:\n|n|\n|1|\n|1|")
-	problems, covers := scenario.LimitRuns(prints), scenario.Covers(prints, scenario.UsualTypes(prints))
+	problems, covers := scenario.LimitRuns(fingerprints), scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints))
 	if len(problems) != 1 || problems[0].Line != 2 || len(covers) != 1 || covers[0].Covered.Title != "Small" {
 		t.Errorf("%v, and %d covers", problems, len(covers))
 	}
@@ -163,28 +163,28 @@ func TestTheLimitOfExamplesIsForAllOfAFile(t *testing.T) {
 }
 
 func TestTagsTellScenariosApartInAnyOrder(t *testing.T) {
-	prints := read("@a @b\nScenario: S\nGiven x\n@b @a @c\nScenario: S\nGiven x\n@a\nScenario: S\nGiven x\n@c\nScenario: S\nGiven x\n")
-	scenario.SetApart(prints, []string{"{a,b}"})
-	if prints[0].Apart != prints[1].Apart || prints[0].Apart == prints[2].Apart || prints[3].Apart != (scenario.Digest{}) {
-		t.Errorf("they are set apart as %v", prints)
+	fingerprints := read("@a @b\nScenario: S\nGiven x\n@b @a @c\nScenario: S\nGiven x\n@a\nScenario: S\nGiven x\n@c\nScenario: S\nGiven x\n")
+	scenario.SetApart(fingerprints, []string{"{a,b}"})
+	if fingerprints[0].Apart != fingerprints[1].Apart || fingerprints[0].Apart == fingerprints[2].Apart || fingerprints[3].Apart != (scenario.Digest{}) {
+		t.Errorf("they are set apart as %v", fingerprints)
 	}
 }
 
 // A program may make prints of its own, which have no source.
 func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
-	prints := slices.Repeat([]scenario.Print{{Path: "f", Length: 1}}, 3)
-	if got := fmt.Sprint(scenario.Covers(prints, scenario.UsualTypes(prints)), scenario.Outlines(prints), prints[0].Tags()); got != "[] [] []" ||
-		(scenario.Group{Members: prints}).FormerKeys()[0] != (scenario.Digest{}) {
+	fingerprints := slices.Repeat([]scenario.Fingerprint{{Path: "f", Length: 1}}, 3)
+	if got := fmt.Sprint(scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints)), scenario.Outlines(fingerprints), fingerprints[0].Tags()); got != "[] [] []" ||
+		(scenario.Group{Members: fingerprints}).FormerKeys()[0] != (scenario.Digest{}) {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestTheFormerKeyOfATitleIsOfTheTitleAlone(t *testing.T) {
-	prints := read("Scenario: Pay\nGiven a\nScenario: PAY\nGiven b\n")
-	keyOf := func(p scenario.Print) scenario.Digest {
-		return scenario.Group{Kind: scenario.TitleOverlap, Members: []scenario.Print{p}}.FormerKeys()[0]
+	fingerprints := read("Scenario: Pay\nGiven a\nScenario: PAY\nGiven b\n")
+	keyOf := func(p scenario.Fingerprint) scenario.Digest {
+		return scenario.Group{Kind: scenario.TitleOverlap, Members: []scenario.Fingerprint{p}}.FormerKeys()[0]
 	}
-	if keyOf(prints[0]) != keyOf(prints[1]) {
+	if keyOf(fingerprints[0]) != keyOf(fingerprints[1]) {
 		t.Error("the steps count")
 	}
 }

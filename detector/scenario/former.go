@@ -24,7 +24,7 @@ func (g Group) FormerKeys() []Digest {
 // Former returns the fingerprint as earlier releases computed it, so that their baselines still
 // match. All of them kept the whitespace around a media type. One also normalised values with NFKC,
 // and merged the tags of all Examples.
-func (p Print) Former() []Print {
+func (p Fingerprint) Former() []Fingerprint {
 	if p.Source == nil {
 		return nil
 	}
@@ -32,11 +32,11 @@ func (p Print) Former() []Print {
 	asTyped.Apart = p.listed.apart(p)
 	normal := p.recomputed(func(text string) string { return norm.NFKC.String(intern.Normal(text)) })
 	normal.Apart = p.listed.digest(p.Tags())
-	return []Print{asTyped, normal}
+	return []Fingerprint{asTyped, normal}
 }
 
 // recomputed returns the print of the scenario with each text passed through spell, and with untrimmed media types.
-func (p Print) recomputed(spell func(string) string) Print {
+func (p Fingerprint) recomputed(spell func(string) string) Fingerprint {
 	s := *p.Source
 	s.Title = spell(s.Title)
 	s.Steps = respeltSteps(s.Steps, spell)

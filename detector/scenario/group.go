@@ -29,23 +29,23 @@ const (
 )
 
 // Node returns the scenario's folder, with a final slash.
-func (p Print) Node() string { return path.Dir(p.Path) + "/" }
+func (p Fingerprint) Node() string { return path.Dir(p.Path) + "/" }
 
 // A Group is a set of scenarios that are the same in one way. Every member has a partner in the
 // group, which it can be reported with.
 type Group struct {
 	Kind    Kind
 	Key     Digest // what they have in common
-	Members []Print
+	Members []Fingerprint
 	scope   Scope
 }
 
 // Groups finds every group, by hashing: no two scenarios are compared.
-func Groups(prints []Print, scope Scope) (groups []Group) {
+func Groups(fingerprints []Fingerprint, scope Scope) (groups []Group) {
 	for _, kind := range []Kind{ExactDuplicate, SameSteps, TitleOverlap} {
-		first := make(map[Digest]int32, len(prints))
-		others := map[int32][]Print{}
-		for i, p := range prints {
+		first := make(map[Digest]int32, len(fingerprints))
+		others := map[int32][]Fingerprint{}
+		for i, p := range fingerprints {
 			key := kind.key(p)
 			if key == (Digest{}) {
 				continue
@@ -57,12 +57,12 @@ func Groups(prints []Print, scope Scope) (groups []Group) {
 			}
 		}
 		for _, leader := range slices.Sorted(maps.Keys(others)) {
-			sets := [][]Print{append([]Print{prints[leader]}, others[leader]...)}
+			sets := [][]Fingerprint{append([]Fingerprint{fingerprints[leader]}, others[leader]...)}
 			if kind != TitleOverlap {
 				sets = byTypes(sets[0], kind == ExactDuplicate)
 			}
 			for _, members := range sets {
-				group := Group{kind, kind.key(prints[leader]), members, scope}
+				group := Group{kind, kind.key(fingerprints[leader]), members, scope}
 				if group.keepPartnered(); len(group.Members) > 0 {
 					groups = append(groups, group)
 				}
@@ -73,7 +73,7 @@ func Groups(prints []Print, scope Scope) (groups []Group) {
 }
 
 // key is what the members of a group have in common.
-func (k Kind) key(p Print) Digest {
+func (k Kind) key(p Fingerprint) Digest {
 	switch {
 	case k == TitleOverlap && strings.TrimSpace(p.Title) != "" && p.Length > 0:
 		return make(encoding, 0, 128).words(strings.ToLower(intern.Normal(p.Title))).digest().with(p.Apart)
@@ -89,19 +89,19 @@ func (k Kind) key(p Print) Digest {
 // A side holds the properties in which two members must differ to be partners: their location and,
 // except for exact duplicates, the part that is not the same.
 type side struct {
-	place   place
-	variant Digest
+	location location
+	variant  Digest
 }
 
-type place struct {
+type location struct {
 	path string
 	line int
 }
 
-func (g Group) side(p Print) side {
-	s := side{place: place{path: p.Node()}}
+func (g Group) side(p Fingerprint) side {
+	s := side{location: location{path: p.Node()}}
 	if g.scope == All {
-		s.place = place{p.Path, p.Line}
+		s.location = location{p.Path, p.Line}
 	}
 	switch g.Kind {
 	case SameSteps:
@@ -114,24 +114,24 @@ func (g Group) side(p Print) side {
 }
 
 func (g Group) arePartners(a, b side) bool {
-	return a.place != b.place && (g.Kind == ExactDuplicate || a.variant != b.variant)
+	return a.location != b.location && (g.Kind == ExactDuplicate || a.variant != b.variant)
 }
 
 // keepPartnered drops the members that have no partner, by counting instead of comparing.
 func (g *Group) keepPartnered() {
-	samePlace, sameVariant, sameBoth := map[place]int{}, map[Digest]int{}, map[side]int{}
+	samePlace, sameVariant, sameBoth := map[location]int{}, map[Digest]int{}, map[side]int{}
 	for _, member := range g.Members {
 		s := g.side(member)
-		samePlace[s.place]++
+		samePlace[s.location]++
 		if g.Kind != ExactDuplicate {
 			sameVariant[s.variant]++
 			sameBoth[s]++
 		}
 	}
 	total := len(g.Members)
-	g.Members = slices.DeleteFunc(g.Members, func(member Print) bool {
+	g.Members = slices.DeleteFunc(g.Members, func(member Fingerprint) bool {
 		s := g.side(member)
-		return samePlace[s.place]+sameVariant[s.variant]-sameBoth[s] == total
+		return samePlace[s.location]+sameVariant[s.variant]-sameBoth[s] == total
 	})
 }
 
@@ -140,15 +140,15 @@ const maxPairedPlaces = 50
 
 // Pairs returns one pair of partners for each two nodes (under All, each two
 // scenarios). Past 50 of them, each is paired with the first only.
-func (g Group) Pairs() (pairs [][2]Print) {
+func (g Group) Pairs() (pairs [][2]Fingerprint) {
 	// Keep at most two different members for each place. That is enough to find a partner for any
 	// other member.
-	var places [][]Print
-	position := map[place]int{}
+	var places [][]Fingerprint
+	position := map[location]int{}
 	for _, member := range g.Members {
 		s := g.side(member)
-		if i, seen := position[s.place]; !seen {
-			position[s.place], places = len(places), append(places, []Print{member})
+		if i, seen := position[s.location]; !seen {
+			position[s.location], places = len(places), append(places, []Fingerprint{member})
 		} else if len(places[i]) == 1 && g.side(places[i][0]) != s {
 			places[i] = append(places[i], member)
 		}
@@ -166,13 +166,13 @@ func (g Group) Pairs() (pairs [][2]Print) {
 	return pairs
 }
 
-func (g Group) partners(left, right []Print) ([2]Print, bool) {
+func (g Group) partners(left, right []Fingerprint) ([2]Fingerprint, bool) {
 	for _, a := range left {
 		for _, b := range right {
 			if g.arePartners(g.side(a), g.side(b)) {
-				return [2]Print{a, b}, true
+				return [2]Fingerprint{a, b}, true
 			}
 		}
 	}
-	return [2]Print{}, false
+	return [2]Fingerprint{}, false
 }

@@ -14,7 +14,7 @@ import (
 // An Outline is scenarios of one file that differ only in quoted values and numbers.
 type Outline struct {
 	Key     Digest
-	Members []Print
+	Members []Fingerprint
 	// Steps have a placeholder for each column of Examples, whose first row is the header.
 	Steps    []string
 	Examples corpus.Table
@@ -59,24 +59,24 @@ func patternOf(text string) pattern {
 
 // Outlines finds the scenarios that could be merged into an outline. The scenarios of each file
 // must be adjacent in prints.
-func Outlines(prints []Print) []Outline {
-	var files [][]Print
-	for len(prints) > 0 {
+func Outlines(fingerprints []Fingerprint) []Outline {
+	var files [][]Fingerprint
+	for len(fingerprints) > 0 {
 		end := 1
-		for end < len(prints) && prints[end].Path == prints[0].Path {
+		for end < len(fingerprints) && fingerprints[end].Path == fingerprints[0].Path {
 			end++
 		}
 		if end >= minOutline {
-			files = append(files, prints[:end])
+			files = append(files, fingerprints[:end])
 		}
-		prints = prints[end:]
+		fingerprints = fingerprints[end:]
 	}
 	outlines := make([][]Outline, len(files))
 	parallel.For(len(files), func(i int) { outlines[i] = outlinesIn(files[i]) })
 	return slices.Concat(outlines...)
 }
 
-func outlinesIn(file []Print) (outlines []Outline) {
+func outlinesIn(file []Fingerprint) (outlines []Outline) {
 	placeOf, values := map[Digest]int{}, map[int]corpus.Table{}
 	for _, p := range file {
 		if p.Length == 0 || p.Source == nil || len(p.Source.Examples) > 0 {

@@ -15,7 +15,7 @@ type Repeat struct {
 
 // A Place says where a sequence first starts: the position of the scenario, and of the step within
 // it.
-type Place struct{ Print, Step int }
+type Place struct{ Fingerprint, Step int }
 
 // The least steps of a repeat, and the least scenarios.
 const minRepeat, minRepeaters = 3, 3
@@ -26,16 +26,16 @@ const maxLoop = 64
 
 // repeating has each scenario's steps as numbers.
 type repeating struct {
-	prints []Print
-	steps  [][]uint64
+	fingerprints []Fingerprint
+	steps        [][]uint64
 }
 
 // Repeats finds the repeated sequences of steps. It starts from every sequence of three steps, and
 // extends it to the right, splitting its occurrences wherever they continue differently.
-func Repeats(prints []Print, usual Types) (repeats []Repeat) {
-	r := repeating{prints: prints, steps: make([][]uint64, len(prints))}
+func Repeats(fingerprints []Fingerprint, usual Types) (repeats []Repeat) {
+	r := repeating{fingerprints: fingerprints, steps: make([][]uint64, len(fingerprints))}
 	hasher, starts := runner{usual: usual}, map[[minRepeat]uint64][]Place{}
-	for i, p := range prints {
+	for i, p := range fingerprints {
 		for step := 0; step < len(p.hashes) && p.Length >= minRepeat; step++ {
 			r.steps[i] = append(r.steps[i], hasher.typed(p.hashes[step], p.Source.Steps[step].Type)^saltOf(p.Apart))
 			if first := step + 1 - minRepeat; first >= 0 {
@@ -56,7 +56,7 @@ func Repeats(prints []Print, usual Types) (repeats []Repeat) {
 		}
 	}
 	slices.SortFunc(repeats, func(a, b Repeat) int {
-		return cmp.Or(a.Places[0].Print-b.Places[0].Print, a.Places[0].Step-b.Places[0].Step, a.Length-b.Length)
+		return cmp.Or(a.Places[0].Fingerprint-b.Places[0].Fingerprint, a.Places[0].Step-b.Places[0].Step, a.Length-b.Length)
 	})
 	return repeats
 }
@@ -88,9 +88,9 @@ func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 // byStepAt groups places by the step at offset from each. It omits places that have no step there.
 func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
 	parts := map[uint64][]Place{}
-	for _, place := range places {
-		if steps, at := r.steps[place.Print], place.Step+offset; at >= 0 && at < len(steps) {
-			parts[steps[at]] = append(parts[steps[at]], place)
+	for _, location := range places {
+		if steps, at := r.steps[location.Fingerprint], location.Step+offset; at >= 0 && at < len(steps) {
+			parts[steps[at]] = append(parts[steps[at]], location)
 		}
 	}
 	return parts
@@ -98,8 +98,8 @@ func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
 
 // scenariosIn counts the different scenarios in places, which must be sorted by scenario.
 func scenariosIn(places []Place) (count int) {
-	for i, place := range places {
-		if i == 0 || place.Print != places[i-1].Print {
+	for i, location := range places {
+		if i == 0 || location.Fingerprint != places[i-1].Fingerprint {
 			count++
 		}
 	}
@@ -107,9 +107,9 @@ func scenariosIn(places []Place) (count int) {
 }
 
 func (r repeating) finish(run Repeat) Repeat {
-	run.Places = slices.CompactFunc(run.Places, func(a, b Place) bool { return a.Print == b.Print })
+	run.Places = slices.CompactFunc(run.Places, func(a, b Place) bool { return a.Fingerprint == b.Fingerprint })
 	var e encoding
-	first := r.prints[run.Places[0].Print]
+	first := r.fingerprints[run.Places[0].Fingerprint]
 	for _, step := range first.Source.Steps[run.Places[0].Step:][:run.Length] {
 		e = e.step(step, folded)
 	}

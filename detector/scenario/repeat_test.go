@@ -14,7 +14,7 @@ import (
 )
 
 // spelt makes a scenario of each text, with a step for each letter.
-func spelt(texts []string) []scenario.Print {
+func spelt(texts []string) []scenario.Fingerprint {
 	scenarios := make([]corpus.Scenario, len(texts))
 	for i, text := range texts {
 		for _, letter := range text {
@@ -58,8 +58,8 @@ func TestRepeatsAgreeWithTryingEveryRun(t *testing.T) {
 		var got []string
 		for _, repeat := range scenario.Repeats(spelt(texts), nil) {
 			var holders []int
-			for _, place := range repeat.Places {
-				holders = append(holders, place.Print)
+			for _, location := range repeat.Places {
+				holders = append(holders, location.Fingerprint)
 			}
 			got = append(got, fmt.Sprint(texts[holders[0]][repeat.Places[0].Step:][:repeat.Length], holders))
 		}
@@ -83,10 +83,10 @@ func BenchmarkRepeats(b *testing.B) {
 			run := 4 * random.IntN(size/10) * min(1, i%10)
 			texts[i] = step(random.IntN(size)) + step(random.IntN(50)) + step(run) + step(run+1) + step(run+2) + step(run+3) + step(random.IntN(50)) + step(random.IntN(size))
 		}
-		prints := spelt(texts)
+		fingerprints := spelt(texts)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				scenario.Repeats(prints, scenario.UsualTypes(prints))
+				scenario.Repeats(fingerprints, scenario.UsualTypes(fingerprints))
 			}
 		})
 	}

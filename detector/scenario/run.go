@@ -15,8 +15,8 @@ import (
 // A run is one execution of a scenario: a plain scenario, or an outline with one row of its
 // Examples filled in.
 type run struct {
-	print int
-	line  int // of the row, or 0
+	fingerprint int
+	line        int // of the row, or 0
 	// chain has a hash for the Background with the first step, then one more for each further step.
 	chain []uint64
 	salt  uint64 // mixed into each hash; covers the distinguishing tags and unused columns
@@ -31,9 +31,9 @@ const maxFilledBytes = 2 << 20
 
 // LimitRuns marks the outlines that would take one file's expanded Examples past the size limit, so
 // that they are not expanded. It returns a warning for each.
-func LimitRuns(prints []Print) (problems []corpus.Problem) {
+func LimitRuns(fingerprints []Fingerprint) (problems []corpus.Problem) {
 	left := maxRunBytes
-	for i, p := range prints {
+	for i, p := range fingerprints {
 		perRow, marks := 0, 0
 		for _, step := range p.Source.Steps {
 			text := textOf(step)
@@ -52,7 +52,7 @@ func LimitRuns(prints []Print) (problems []corpus.Problem) {
 			left -= size
 			continue
 		}
-		prints[i].isTooLong = true
+		fingerprints[i].isTooLong = true
 		problems = append(problems, corpus.Problem{Path: p.Path, Line: p.Line, Level: corpus.Warning,
 			Message: fmt.Sprintf("over the %d MiB limit for a file's expanded Examples; the covered rule skips this outline", maxRunBytes>>20)})
 	}
@@ -105,7 +105,7 @@ func (r *runner) start(s *corpus.Scenario) (hashes [2][]uint64, last uint64) {
 	return hashes, last
 }
 
-func (r *runner) runs(index int, p Print, background uint64) (runs []run) {
+func (r *runner) runs(index int, p Fingerprint, background uint64) (runs []run) {
 	s := p.Source
 	texts := make([]string, len(s.Steps))
 	for i := 0; i < len(texts) && len(s.Examples) > 0; i++ {
@@ -113,7 +113,7 @@ func (r *runner) runs(index int, p Print, background uint64) (runs []run) {
 	}
 	add := func(one run, names, values []string) {
 		last := background
-		one.print, one.chain = index, make([]uint64, len(s.Steps))
+		one.fingerprint, one.chain = index, make([]uint64, len(s.Steps))
 		for i, hash := range p.hashes {
 			if strings.Contains(texts[i], "<") {
 				hash = r.hash(filledIn(s.Steps[i], names, values))
@@ -168,7 +168,7 @@ func hashOfSet(items []string) (hash uint64) {
 }
 
 // isRun reports whether a scenario can be expanded into runs.
-func (p Print) isRun() bool { return p.Length > 0 && !p.isTooLong && p.Source != nil }
+func (p Fingerprint) isRun() bool { return p.Length > 0 && !p.isTooLong && p.Source != nil }
 
 func saltOf(apart Digest) uint64 { return binary.LittleEndian.Uint64(apart[:]) }
 

@@ -11,8 +11,8 @@ import "github.com/overlap-lint/overlap/corpus"
 // A Digest is a hash of normalised text. The zero value means that there is no text.
 type Digest [16]byte
 
-// A Print is a scenario, reduced to what it specifies.
-type Print struct {
+// A Fingerprint is a scenario, reduced to what it specifies.
+type Fingerprint struct {
 	Path       string
 	Line       int
 	Title      string
@@ -34,12 +34,12 @@ type Print struct {
 }
 
 // Fingerprints reduces the scenarios of one file to what they specify.
-func Fingerprints(scenarios []corpus.Scenario) []Print {
-	prints := make([]Print, len(scenarios))
+func Fingerprints(scenarios []corpus.Scenario) []Fingerprint {
+	fingerprints := make([]Fingerprint, len(scenarios))
 	var backgrounds [2]background
 	var r runner
 	for i, s := range scenarios {
-		p := Print{Path: s.Path, Line: s.Line, Title: s.Title, Length: len(s.Steps), Source: &scenarios[i]}
+		p := Fingerprint{Path: s.Path, Line: s.Line, Title: s.Title, Length: len(s.Steps), Source: &scenarios[i]}
 		if s.RunsNothing {
 			p.Length = 0
 		}
@@ -56,9 +56,9 @@ func Fingerprints(scenarios []corpus.Scenario) []Print {
 			}
 			p.Steps, p.Opening = e.digest(), s.Steps[0].Text
 		}
-		prints[i] = p
+		fingerprints[i] = p
 	}
-	return prints
+	return fingerprints
 }
 
 // A background caches the digest of a Background, which all scenarios under it share.

@@ -12,20 +12,20 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-func fingerprint(s corpus.Scenario) scenario.Print {
+func fingerprint(s corpus.Scenario) scenario.Fingerprint {
 	return scenario.Fingerprints([]corpus.Scenario{s})[0]
 }
 
 func TestBackgroundsAreOneList(t *testing.T) {
 	a, b, both := []corpus.Step{{Text: "a"}}, []corpus.Step{{Text: "b"}}, []corpus.Step{{Text: "A"}, {Text: "b"}}
 	var got []int
-	prints := scenario.Fingerprints([]corpus.Scenario{
+	fingerprints := scenario.Fingerprints([]corpus.Scenario{
 		{Backgrounds: [2][]corpus.Step{a}}, {Backgrounds: [2][]corpus.Step{a, b}},
 		{Backgrounds: [2][]corpus.Step{a, b}}, {Backgrounds: [2][]corpus.Step{a, a}},
 		{Backgrounds: [2][]corpus.Step{a}}, {Backgrounds: [2][]corpus.Step{both}},
 	})
-	for _, p := range prints {
-		got = append(got, slices.IndexFunc(prints, func(q scenario.Print) bool { return q.Background == p.Background }))
+	for _, p := range fingerprints {
+		got = append(got, slices.IndexFunc(fingerprints, func(q scenario.Fingerprint) bool { return q.Background == p.Background }))
 	}
 	if diff := cmp.Diff([]int{0, 1, 1, 3, 0, 1}, got); diff != "" {
 		t.Error(diff)
@@ -67,20 +67,20 @@ func TestFingerprint(t *testing.T) {
 	}
 }
 
-func randomPrints(random *rand.Rand) []scenario.Print {
-	prints := make([]scenario.Print, random.IntN(12))
+func randomPrints(random *rand.Rand) []scenario.Fingerprint {
+	fingerprints := make([]scenario.Fingerprint, random.IntN(12))
 	steps := func(n int) []corpus.Step { return slices.Repeat([]corpus.Step{{Text: "x"}}, random.IntN(n)) }
-	for i := range prints {
-		prints[i] = fingerprint(corpus.Scenario{
+	for i := range fingerprints {
+		fingerprints[i] = fingerprint(corpus.Scenario{
 			Path: fmt.Sprintf("n%d/f%d.feature", random.IntN(3), random.IntN(2)), Line: i,
 			Title: []string{"", " ", "One", "oNE", "Two"}[random.IntN(5)], Steps: steps(4), Backgrounds: [2][]corpus.Step{steps(2), steps(2)},
 		})
 	}
-	return prints
+	return fingerprints
 }
 
 // kindOf is the definition, for one pair.
-func kindOf(a, b scenario.Print, scope scenario.Scope) scenario.Kind {
+func kindOf(a, b scenario.Fingerprint, scope scenario.Scope) scenario.Kind {
 	title := map[string]int{"One": 1, "oNE": 1, "Two": 2}
 	switch {
 	case a.Line == b.Line || a.Length == 0 || b.Length == 0 || scope == scenario.CrossNode && a.Node() == b.Node():
@@ -98,22 +98,22 @@ func kindOf(a, b scenario.Print, scope scenario.Scope) scenario.Kind {
 
 func TestGroupsAgreeWithAllPairs(t *testing.T) {
 	for seed := range uint64(400) {
-		prints, scope := randomPrints(rand.New(rand.NewPCG(seed, 0))), []scenario.Scope{scenario.CrossNode, scenario.All}[seed%2]
-		row := func(kind scenario.Kind, a, b scenario.Print) string {
+		fingerprints, scope := randomPrints(rand.New(rand.NewPCG(seed, 0))), []scenario.Scope{scenario.CrossNode, scenario.All}[seed%2]
+		row := func(kind scenario.Kind, a, b scenario.Fingerprint) string {
 			if scope == scenario.All {
 				return fmt.Sprint(kind, min(a.Line, b.Line), max(a.Line, b.Line))
 			}
 			return fmt.Sprint(kind, min(a.Node(), b.Node()), max(a.Node(), b.Node()))
 		}
 		want, got := map[string]bool{}, map[string]bool{}
-		for _, a := range prints {
-			for _, b := range prints {
+		for _, a := range fingerprints {
+			for _, b := range fingerprints {
 				if kind := kindOf(a, b, scope); kind != "" {
 					want[fmt.Sprint(kind, a.Line)], want[row(kind, a, b)] = true, true
 				}
 			}
 		}
-		for _, group := range scenario.Groups(prints, scope) {
+		for _, group := range scenario.Groups(fingerprints, scope) {
 			for _, member := range group.Members {
 				got[fmt.Sprint(group.Kind, member.Line)] = true
 			}
@@ -129,21 +129,21 @@ func TestGroupsAgreeWithAllPairs(t *testing.T) {
 
 func TestPast50NodesEachIsPairedWithTheFirst(t *testing.T) {
 	for nodes, want := range map[int]int{50: 50 * 49 / 2, 51: 50} {
-		var prints []scenario.Print
+		var fingerprints []scenario.Fingerprint
 		for i := range 2 * nodes {
-			prints = append(prints, fingerprint(corpus.Scenario{Path: fmt.Sprint(i/2, "/x.feature"), Steps: []corpus.Step{{Text: "x"}}}))
+			fingerprints = append(fingerprints, fingerprint(corpus.Scenario{Path: fmt.Sprint(i/2, "/x.feature"), Steps: []corpus.Step{{Text: "x"}}}))
 		}
-		if got := len(scenario.Groups(prints, scenario.CrossNode)[0].Pairs()); got != want {
+		if got := len(scenario.Groups(fingerprints, scenario.CrossNode)[0].Pairs()); got != want {
 			t.Errorf("%d nodes make %d pairs, want %d", nodes, got, want)
 		}
 	}
 }
 
 func TestAPartnerIsFoundBehindEqualScenarios(t *testing.T) {
-	titled := func(node string, steps int) scenario.Print {
+	titled := func(node string, steps int) scenario.Fingerprint {
 		return fingerprint(corpus.Scenario{Path: node + "/x.feature", Title: "T", Steps: make([]corpus.Step, steps)})
 	}
-	groups := scenario.Groups([]scenario.Print{titled("a", 1), titled("a", 1), titled("a", 2), titled("a", 3), titled("b", 1), titled("c", 4)},
+	groups := scenario.Groups([]scenario.Fingerprint{titled("a", 1), titled("a", 1), titled("a", 2), titled("a", 3), titled("b", 1), titled("c", 4)},
 		scenario.CrossNode)
 	if pairs := groups[len(groups)-1].Pairs(); len(pairs) != 3 || pairs[0][0].Length != 2 {
 		t.Errorf("pairs are %v", pairs)

@@ -16,19 +16,19 @@ type tagGlobs struct{ globs []string }
 var dataTags = []string{"DataSource:*", "DataSet:*", "DataField:*"}
 
 // SetApart tells scenarios apart by their dataTags, and by the tags that one of globs matches. The @ may be left out of a glob.
-func SetApart(prints []Print, globs []string) {
+func SetApart(fingerprints []Fingerprint, globs []string) {
 	listed, all := &tagGlobs{globs}, &tagGlobs{slices.Concat(globs, dataTags)}
-	for i := range prints {
-		if source := prints[i].Source; source != nil && len(source.Tags)+len(source.ExampleTags) > 0 {
-			prints[i].listed, prints[i].distinct = listed, all
-			prints[i].Apart = all.apart(prints[i])
+	for i := range fingerprints {
+		if source := fingerprints[i].Source; source != nil && len(source.Tags)+len(source.ExampleTags) > 0 {
+			fingerprints[i].listed, fingerprints[i].distinct = listed, all
+			fingerprints[i].Apart = all.apart(fingerprints[i])
 		}
 	}
 }
 
 // apart returns the digest of a scenario's matching tags. If its Examples have different matching
 // tags, the digest also records which has which.
-func (t *tagGlobs) apart(p Print) Digest {
+func (t *tagGlobs) apart(p Fingerprint) Digest {
 	all := t.digest(p.Tags())
 	if p.Source == nil {
 		return all
@@ -47,7 +47,7 @@ func (t *tagGlobs) apart(p Print) Digest {
 
 // TagsOfRow returns the tags that apply to the row of Examples at line. If line is 0, it returns
 // all tags.
-func (p Print) TagsOfRow(line int) []string {
+func (p Fingerprint) TagsOfRow(line int) []string {
 	for i := 0; line > 0 && i < len(p.Source.Examples); i++ {
 		if slices.Contains(p.Source.ExampleLines[i], line) {
 			p.Source = &corpus.Scenario{Tags: p.Source.Tags, ExampleTags: p.Source.ExampleTags[i : i+1]}
@@ -57,7 +57,7 @@ func (p Print) TagsOfRow(line int) []string {
 }
 
 // Tags lists a scenario's tags, each once: those it inherits, its own, and its Examples'.
-func (p Print) Tags() (tags []string) {
+func (p Fingerprint) Tags() (tags []string) {
 	if p.Source == nil {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 
 // behave and Reqnroll bind a step by its type as well as its text. Digests leave the type out, since "*" matches any.
 
-func typesOf(p Print, withBackground bool) string {
+func typesOf(p Fingerprint, withBackground bool) string {
 	if p.Source == nil {
 		return ""
 	}
@@ -31,9 +31,9 @@ const maxTriedTypings = 64
 
 // byTypes splits scenarios with the same text into sets whose steps have the same types. A scenario
 // with "*" steps joins the first set that it fits.
-func byTypes(prints []Print, withBackground bool) (sets [][]Print) {
-	own := make([]string, len(prints))
-	for i, p := range prints {
+func byTypes(fingerprints []Fingerprint, withBackground bool) (sets [][]Fingerprint) {
+	own := make([]string, len(fingerprints))
+	for i, p := range fingerprints {
 		own[i] = typesOf(p, withBackground)
 	}
 	typings := slices.Clone(own)
@@ -50,8 +50,8 @@ func byTypes(prints []Print, withBackground bool) (sets [][]Print) {
 		}
 		setOf[types], merged[at] = at, unified(types, merged[at])
 	}
-	sets = make([][]Print, len(merged))
-	for i, p := range prints {
+	sets = make([][]Fingerprint, len(merged))
+	for i, p := range fingerprints {
 		sets[setOf[own[i]]] = append(sets[setOf[own[i]]], p)
 	}
 	return sets
@@ -74,19 +74,19 @@ func unified(a, b string) string {
 type Types map[uint64]corpus.StepType
 
 // UsualTypes returns the Types of a suite, or nil if it has no "*" step.
-func UsualTypes(prints []Print) Types {
+func UsualTypes(fingerprints []Fingerprint) Types {
 	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
-	hasAny := func(p Print) bool {
+	hasAny := func(p Fingerprint) bool {
 		return p.isRun() && (slices.ContainsFunc(p.Source.Steps, isAny) ||
 			slices.ContainsFunc(p.Source.Backgrounds[:], func(steps []corpus.Step) bool {
 				return slices.ContainsFunc(steps, isAny)
 			}))
 	}
-	if !slices.ContainsFunc(prints, hasAny) {
+	if !slices.ContainsFunc(fingerprints, hasAny) {
 		return nil
 	}
 	r := runner{usual: Types{}, isLearning: true}
-	for i, p := range prints {
+	for i, p := range fingerprints {
 		if p.isRun() {
 			r.start(p.Source)
 			r.runs(i, p, 0)

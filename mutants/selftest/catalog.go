@@ -87,7 +87,7 @@ func sampleRoots(name string) []corpus.Root {
 	}
 }
 
-// listIgnorer stands in for git.
+// listIgnorer is a fake for git that ignores a fixed list of files.
 type listIgnorer []string
 
 func (l listIgnorer) Ignored(string) ([]string, error) { return l, nil }

@@ -143,9 +143,9 @@ func (a *asking) wording(ctx context.Context, query detector.ProseQuery) error {
 }
 
 func (a *asking) label() error {
-	label, err := a.index.Saw(a.about[0], a.about[1])
+	label, err := a.index.NewLabel(a.about[0], a.about[1])
 	if err == nil {
-		a.linef("%s %s %v", label.Left, label.Right, label.Saw)
+		a.linef("%s %s %v", label.Left, label.Right, label.Sketches)
 	}
 	return err
 }

@@ -27,8 +27,8 @@ type Card struct {
 	HandOff       string   `json:"handoff"`           // who names the other: "", "left", "right" or "leftright"
 	Finding       string   `json:"finding,omitempty"` // what the gate says of the pair
 	Evidence      []string `json:"evidence"`          // of that finding
-	// Saw holds the sketches that a label about this pair records.
-	Saw []string `json:"-"`
+	// Sketches holds the sketches that a label about this pair records.
+	Sketches []string `json:"-"`
 }
 
 // A Side is one entry of a card.
@@ -59,7 +59,7 @@ func (p Pending) Card() Card {
 		Left: p.Left, Right: p.Right, Likelihood: p.Likelihood, Skills: [2]Side{p.queue.side(p.a), p.queue.side(p.b)},
 		SharedText:    finding.Round(x.Shingles().Compare(p.a, p.b).Containment()),
 		SharedActions: cutList(actions.Shared), HandOff: actions.HandOff, Evidence: cutList(p.finding.Texts()),
-		Saw: known.LabelFor(x, p.a, p.b).Saw,
+		Sketches: known.LabelFor(x, p.a, p.b).Sketches,
 	}
 	if f := p.finding; f.Rule != "" {
 		card.Finding = fmt.Sprintf("%s %s: %s", f.Level, f.Rule, f.Message)

@@ -54,8 +54,8 @@ func (r Run) newPlanner(isKept func(main string) bool) *planner {
 	for _, d := range r.Decisions {
 		p.labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d
 	}
-	for arena, s := range index.Each(r.Arenas) {
-		p.noteReferences(&arena.Entries[s])
+	for pool, s := range index.Each(r.Pools) {
+		p.noteReferences(&pool.Entries[s])
 	}
 	return p
 }

@@ -60,7 +60,7 @@ type unloader struct {
 	steps               []Step
 }
 
-// CleanUpInstalled is Cleanup for what some agents load. It takes the runs of each agent's arenas.
+// CleanUpInstalled is Cleanup for what some agents load. It takes the runs of each agent's pools.
 func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
 	u := &unloader{loadedBy: map[string][]string{}, isDeleted: map[string]bool{}, isNeeded: map[string]bool{}}
 	for _, runs := range agents {
@@ -104,8 +104,8 @@ func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (pa
 
 // installedIn lists the entries of one agent, sorted so that those most worth keeping come last.
 func installedIn(runs []Run) (entries []*corpus.Installation) {
-	for arena, s := range index.Each(runs[0].Arenas) {
-		entries = append(entries, arena.Entries[s].Files.Installed)
+	for pool, s := range index.Each(runs[0].Pools) {
+		entries = append(entries, pool.Entries[s].Files.Installed)
 	}
 	slices.SortStableFunc(entries, compareWorth)
 	return entries

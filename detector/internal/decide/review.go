@@ -18,10 +18,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A Run is the index and the findings of one arena.
+// A Run is the index and the findings of one pool.
 type Run struct {
 	*index.Index
-	Arenas    []*index.Index // this one and the others
+	Pools     []*index.Index // this one and the others
 	Space     *likelihood.Space
 	Decisions []rules.Decision
 	Findings  []finding.Finding // those that are shown

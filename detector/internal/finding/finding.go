@@ -40,8 +40,8 @@ type Finding struct {
 
 	// Entries are the positions in the index of the members that were judged. Scenarios have none.
 	Entries []int `json:"-"`
-	// Arena is the number of the index that Entries refers to.
-	Arena int `json:"-"`
+	// Pool is the number of the index that Entries refers to.
+	Pool int `json:"-"`
 	// Copies are further members that were not judged themselves, because they are copies of those
 	// that were.
 	Copies []int `json:"-"`
@@ -167,7 +167,16 @@ func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
 // NewFirst puts the members that a change brought or touched before the others.
 func NewFirst(members []Member) {
-	rank := func(m Member) int { return slices.Index([]bool{m.New, m.Edited, true}, true) }
+	rank := func(m Member) int {
+		switch {
+		case m.New:
+			return 0
+		case m.Edited:
+			return 1
+		default:
+			return 2
+		}
+	}
 	slices.SortStableFunc(members, func(a, b Member) int { return rank(a) - rank(b) })
 }
 

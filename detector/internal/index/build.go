@@ -73,7 +73,7 @@ type reading struct {
 	words int
 }
 
-// Build reads and indexes n entries in parallel, and returns the index of each arena. newSource is
+// Build reads and indexes n entries in parallel, and returns the index of each pool. newSource is
 // called once for each worker, with that worker's word table, and returns the function that loads
 // entry i. Build modifies the facts that it is given.
 func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) []*Index {
@@ -91,7 +91,7 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 		}
 	})
 	x.adopt(readings)
-	return x.arenas()
+	return x.pools()
 }
 
 func (n *numbering) number(entry Loaded, config *Config, platform action.Patterns) Entry {

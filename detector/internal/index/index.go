@@ -71,13 +71,13 @@ type Whole interface {
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
-	Arena          int // its place among the arenas
+	Pool           int // its place among the pools
 	Entries        []Entry
 	Texts          []prose.Text // by skill
 	Words, Actions *intern.Strings
 	Namesakes      [][]int // sets of skills with one name
 	Trees          []shape.Trees
-	Prints         []scenario.Print
+	Fingerprints   []scenario.Fingerprint
 	// AsideFeatures has the paths of the feature files that are set aside.
 	AsideFeatures map[string]bool
 	Meter         *join.Meter
@@ -94,13 +94,14 @@ type Index struct {
 	StepTypes      func() scenario.Types
 
 	compared    []prose.Text               // Texts, with the text of pointers and translations removed
-	kindsByName map[facts.NameKey][]string // of the entries in every arena
+	kindsByName map[facts.NameKey][]string // of the entries in every pool
 	pageActions func() map[pageAction]bool
 	termOf      func() []uint32
 	naming      func() []groupNaming
 	byID        func() map[string]int
 }
 
+// prepare sets up the results that are computed on first use.
 func (x *Index) prepare() {
 	x.Shingles = sync.OnceValue(func() *prose.Shingles { return prose.NewShingles(x.compared, x.Meter) })
 	x.Terms = sync.OnceValue(x.weighTerms)
@@ -108,8 +109,8 @@ func (x *Index) prepare() {
 	x.Signatures = sync.OnceValue(x.joinActions)
 	x.Families = sync.OnceValue(x.findFamilies)
 	x.Space = sync.OnceValue(x.weigh)
-	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return scenario.Groups(x.Prints, x.Config.Scope) })
-	x.StepTypes = sync.OnceValue(func() scenario.Types { return scenario.UsualTypes(x.Prints) })
+	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return scenario.Groups(x.Fingerprints, x.Config.Scope) })
+	x.StepTypes = sync.OnceValue(func() scenario.Types { return scenario.UsualTypes(x.Fingerprints) })
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)
 	x.pageActions = sync.OnceValue(x.findPageActions)
 	x.Moves = sync.OnceValue(x.findMoves)
@@ -168,7 +169,7 @@ func (x *Index) Files() []corpus.Entry {
 
 // HasOneNode reports whether there are several scenarios, all in one folder.
 func (x *Index) HasOneNode() bool {
-	return len(x.Prints) > 1 && !slices.ContainsFunc(x.Prints, func(p scenario.Print) bool { return p.Node() != x.Prints[0].Node() })
+	return len(x.Fingerprints) > 1 && !slices.ContainsFunc(x.Fingerprints, func(p scenario.Fingerprint) bool { return p.Node() != x.Fingerprints[0].Node() })
 }
 
 // weighTerms computes how rare each term is. If the index is part of a stored catalog, it uses the

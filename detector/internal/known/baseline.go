@@ -228,9 +228,9 @@ func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) 
 	return parts, wholeOf
 }
 
-// Wholes reports, for each of n findings, whether all of its parts are covered. wholeOf is as
+// FullyMatched reports, for each of n findings, whether all of its parts are covered. wholeOf is as
 // returned by Parts.
-func Wholes(n int, wholeOf []int, isCovered []bool) []bool {
+func FullyMatched(n int, wholeOf []int, isCovered []bool) []bool {
 	wholes := slices.Repeat([]bool{true}, n)
 	for part, whole := range wholeOf {
 		wholes[whole] = wholes[whole] && isCovered[part]

@@ -38,7 +38,13 @@ func (b Baseline) Encode() []byte {
 	return out.Bytes()
 }
 
-func comma(i int) string { return ","[:min(i, 1)] }
+// comma returns the separator to write before item i of a list.
+func comma(i int) string {
+	if i == 0 {
+		return ""
+	}
+	return ","
+}
 
 func quoted(s string) []byte {
 	data, _ := json.Marshal(s) // A string always encodes.

@@ -15,32 +15,32 @@ import (
 // A Change is the entries and scenarios that a run is asked about: the candidates, or else what was added
 // or edited since a snapshot. It is the one definition of "new".
 type Change struct {
-	// Newcomers are the entries that were added, by arena.
+	// Newcomers are the entries that were added, by pool.
 	Newcomers map[int][]int
-	isAdded   map[place]bool // true if added, and false if edited
+	isAdded   map[memberKey]bool // true if added, and false if edited
 }
 
-type place struct {
+type memberKey struct {
 	path string
 	line int // of a scenario
 }
 
 // Candidates returns the change that consists of adding the candidates. A candidate that the
 // catalog already has, file for file, is not part of it.
-func Candidates(arenas []*index.Index) *Change {
-	c := &Change{map[int][]int{}, map[place]bool{}}
-	for x, s := range index.Each(arenas) {
+func Candidates(pools []*index.Index) *Change {
+	c := &Change{map[int][]int{}, map[memberKey]bool{}}
+	for x, s := range index.Each(pools) {
 		if !x.Entries[s].IsCandidate {
 			continue
 		}
-		c.Newcomers[x.Arena] = append(c.Newcomers[x.Arena], s)
+		c.Newcomers[x.Pool] = append(c.Newcomers[x.Pool], s)
 		if !x.IsPresent(s) {
-			c.isAdded[place{path: x.Entries[s].Path}] = true
+			c.isAdded[memberKey{path: x.Entries[s].Path}] = true
 		}
 	}
-	for _, p := range arenas[0].Prints {
+	for _, p := range pools[0].Fingerprints {
 		if p.IsCandidate {
-			c.isAdded[place{p.Path, p.Line}] = true
+			c.isAdded[memberKey{p.Path, p.Line}] = true
 		}
 	}
 	return c
@@ -48,16 +48,16 @@ func Candidates(arenas []*index.Index) *Change {
 
 // ChangeTo returns the change from the snapshot to a later state. An entry that was only moved to
 // another folder is unchanged. One that was renamed counts as edited.
-func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Change {
-	c, gone := &Change{map[int][]int{}, map[place]bool{}}, map[uint64][]version{}
+func (s *Snapshot) ChangeTo(pools []*index.Index, isListed map[string]bool) *Change {
+	c, gone := &Change{map[int][]int{}, map[memberKey]bool{}}, map[uint64][]version{}
 	for _, path := range slices.Sorted(maps.Keys(s.skills)) {
 		if !isListed[path] {
 			was := s.skills[path]
 			gone[was.digest] = append(gone[was.digest], was)
 		}
 	}
-	for x, i := range index.Each(arenas) {
-		now, at := versionOf(&x.Entries[i]), place{path: x.Entries[i].Path}
+	for x, i := range index.Each(pools) {
+		now, at := versionOf(&x.Entries[i]), memberKey{path: x.Entries[i].Path}
 		was, existed := s.skills[at.path]
 		if sources := gone[now.digest]; !existed && len(sources) > 0 {
 			from := max(0, slices.Index(sources, now))
@@ -65,31 +65,31 @@ func (s *Snapshot) ChangeTo(arenas []*index.Index, isListed map[string]bool) *Ch
 			gone[now.digest] = slices.Delete(sources, from, from+1)
 		}
 		if !existed {
-			c.Newcomers[x.Arena] = append(c.Newcomers[x.Arena], i)
+			c.Newcomers[x.Pool] = append(c.Newcomers[x.Pool], i)
 		}
 		if was != now {
 			c.isAdded[at] = !existed
 		}
 	}
-	for _, p := range s.addedScenarios(arenas[0].Prints) {
-		c.isAdded[place{p.Path, p.Line}] = true
+	for _, p := range s.addedScenarios(pools[0].Fingerprints) {
+		c.isAdded[memberKey{p.Path, p.Line}] = true
 	}
 	return c
 }
 
 // addedScenarios returns the scenarios that the snapshot does not have. A scenario is old if the
 // snapshot had it in the same file, or in another file of the same folder that has since lost it.
-func (s *Snapshot) addedScenarios(prints []scenario.Print) []scenario.Print {
+func (s *Snapshot) addedScenarios(fingerprints []scenario.Fingerprint) []scenario.Fingerprint {
 	unseen, left := maps.Clone(s.scenarios), map[scenarioAt]int{}
 	take := func(from map[scenarioAt]int, key scenarioAt) bool {
 		from[key]--
 		return from[key] >= 0
 	}
-	added := slices.DeleteFunc(slices.Clone(prints), func(p scenario.Print) bool { return take(unseen, scenarioOf(p)) })
+	added := slices.DeleteFunc(slices.Clone(fingerprints), func(p scenario.Fingerprint) bool { return take(unseen, scenarioOf(p)) })
 	for key, count := range unseen {
 		left[key.inFolder()] += max(0, count)
 	}
-	return slices.DeleteFunc(added, func(p scenario.Print) bool { return take(left, scenarioOf(p).inFolder()) })
+	return slices.DeleteFunc(added, func(p scenario.Fingerprint) bool { return take(left, scenarioOf(p).inFolder()) })
 }
 
 // CommonWith removes from c everything that is not also in other, and returns c. If other is nil, c
@@ -105,8 +105,8 @@ func (c *Change) CommonWith(other *Change) *Change {
 			delete(c.isAdded, at)
 		}
 	}
-	for arena, newcomers := range c.Newcomers {
-		c.Newcomers[arena] = slices.DeleteFunc(newcomers, func(s int) bool { return !slices.Contains(other.Newcomers[arena], s) })
+	for pool, newcomers := range c.Newcomers {
+		c.Newcomers[pool] = slices.DeleteFunc(newcomers, func(s int) bool { return !slices.Contains(other.Newcomers[pool], s) })
 	}
 	return c
 }
@@ -118,7 +118,7 @@ func (c *Change) IsEmpty() bool { return len(c.isAdded) == 0 }
 func (c *Change) Mark(findings []finding.Finding) {
 	for _, f := range findings {
 		for i, m := range f.Members {
-			isAdded, isChanged := c.isAdded[place{m.Path, m.ScenarioLine}]
+			isAdded, isChanged := c.isAdded[memberKey{m.Path, m.ScenarioLine}]
 			f.Members[i].New, f.Members[i].Edited = isAdded, isChanged && !isAdded
 		}
 		finding.NewFirst(f.Members)
@@ -149,7 +149,7 @@ type scenarioAt struct {
 	steps, background scenario.Digest
 }
 
-func scenarioOf(p scenario.Print) scenarioAt {
+func scenarioOf(p scenario.Fingerprint) scenarioAt {
 	return scenarioAt{p.Path, p.Title, strings.Join(p.Tags(), " "), p.Steps, p.Background}
 }
 
@@ -159,12 +159,12 @@ func (s scenarioAt) inFolder() scenarioAt {
 }
 
 // NewSnapshot returns the snapshot of a catalog, given its indexes and problems.
-func NewSnapshot(arenas []*index.Index, problems []corpus.Problem) *Snapshot {
+func NewSnapshot(pools []*index.Index, problems []corpus.Problem) *Snapshot {
 	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
-	for x, i := range index.Each(arenas) {
+	for x, i := range index.Each(pools) {
 		s.skills[x.Entries[i].Path] = versionOf(&x.Entries[i])
 	}
-	for _, p := range arenas[0].Prints {
+	for _, p := range pools[0].Fingerprints {
 		s.scenarios[scenarioOf(p)]++
 	}
 	return s

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -22,10 +23,10 @@ type Label struct {
 	Label  string `json:"label"` // duplicate, competing or distinct
 	Reason string `json:"reason,omitempty"`
 	By     string `json:"by,omitempty"`
-	// Saw describes each skill as it was when labelled, so that the label can expire. It is empty
+	// Sketches describes each skill as it was when labelled, so that the label can expire. It is empty
 	// if the label was written by hand.
-	Saw  []string `json:"-"`
-	Line int      `json:"-"` // in its file
+	Sketches []string `json:"-"`
+	Line     int      `json:"-"` // in its file
 }
 
 // ByJudge is the value of By for a label that a model gave.
@@ -40,7 +41,7 @@ func (l Label) Validate() error {
 		return fmt.Errorf("left and right are one skill, %s", l.Left)
 	case !slices.Contains([]string{rules.Duplicate, rules.Competing, rules.Distinct}, l.Label):
 		return fmt.Errorf("label must be %s, %s or %s, not %q", rules.Duplicate, rules.Competing, rules.Distinct, l.Label)
-	case len(l.Saw) != 0 && len(l.Saw) != 2:
+	case len(l.Sketches) != 0 && len(l.Sketches) != 2:
 		return errors.New("saw must have one sketch for each skill; delete it to keep the label whatever changes")
 	}
 	return nil
@@ -52,12 +53,21 @@ func (l Label) IsAboutSamePair(other Label) bool { return pairOf(l) == pairOf(ot
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
-// Saw describes entry s for a label about s and other. The result has four parts joined by hyphens:
+// describe summarises entry s for a label about s and other. The result has four parts joined by hyphens:
 // sketches of the body and of the description, the percentage of text shared with other, and the
 // number of shared actions.
-func Saw(x *index.Index, s, other int) string {
+func describe(x *index.Index, s, other int) string {
 	return fmt.Sprintf("%s-%s-%.0f-%d", sketchOfBody(x, s), sketchOfDescription(x, s),
 		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
+}
+
+// sketchDescriptions returns the sketch of every entry's description.
+func sketchDescriptions(x *index.Index) []string {
+	sketches := make([]string, len(x.Entries))
+	for s := range sketches {
+		sketches[s] = sketchOfDescription(x, s)
+	}
+	return sketches
 }
 
 func sketchOfBody(x *index.Index, s int) string {
@@ -70,32 +80,32 @@ func sketchOfDescription(x *index.Index, s int) string {
 
 // hasChangedMuch reports whether half of the body, or nearly all of the description, has been
 // rewritten. Descriptions get more leeway because one added sentence is a large part of one. saw
-// and now are the parts of two results of Saw.
-func hasChangedMuch(saw, now []string) bool {
+// and now are the parts of two results of describe.
+func hasChangedMuch(recorded, now []string) bool {
 	const leastOfDescription = 3 // of a sketch's 16 bytes
-	return len(saw) < 2 || !finding.AreAlike(saw[0], now[0]) || finding.Agreed(saw[1], now[1]) < leastOfDescription
+	return len(recorded) < 2 || !finding.AreAlike(recorded[0], now[0]) || finding.Agreed(recorded[1], now[1]) < leastOfDescription
 }
 
 // haveGrownAlike reports whether two skills share much more text or many more actions than when
 // they were labelled. A long skill can absorb a short one without changing much itself.
-func haveGrownAlike(saw, now []string) bool {
+func haveGrownAlike(recorded, now []string) bool {
 	const percentMore, actionsMore = 40, 5
 	grown := func(part int) int {
-		before, _ := strconv.Atoi(saw[part])
+		before, _ := strconv.Atoi(recorded[part])
 		after, _ := strconv.Atoi(now[part])
 		return after - before
 	}
-	return len(saw) == len(now) && (grown(2) >= percentMore || grown(3) >= actionsMore)
+	return len(recorded) == len(now) && (grown(2) >= percentMore || grown(3) >= actionsMore)
 }
 
 // whyLapsed returns the reason why a label has expired, or "" if it still applies.
 func whyLapsed(x *index.Index, label Label, skills []int) string {
-	for i, sketch := range label.Saw {
-		saw, now := strings.Split(sketch, "-"), strings.Split(Saw(x, skills[i], skills[1-i]), "-")
-		if hasChangedMuch(saw, now) {
+	for i, sketch := range label.Sketches {
+		recorded, now := strings.Split(sketch, "-"), strings.Split(describe(x, skills[i], skills[1-i]), "-")
+		if hasChangedMuch(recorded, now) {
 			return []string{label.Left, label.Right}[i] + " has changed much"
 		}
-		if i == 1 && !label.IsOverlap() && haveGrownAlike(saw, now) {
+		if i == 1 && !label.IsOverlap() && haveGrownAlike(recorded, now) {
 			return "they share much more than they did"
 		}
 	}
@@ -116,15 +126,16 @@ type Resolution struct {
 }
 
 // Resolve matches labels to the entries of x. A label is ignored if one of its entries exists but
-// is not in x, because it is outside PATH or in another arena.
+// is not in x, because it is outside PATH or in another pool.
 func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
+	descriptions := sync.OnceValue(func() []string { return sketchDescriptions(x) })
 	for _, label := range labels {
 		var skills []int
 		why, gone, goneSide := "", 0, 0
 		for side, folder := range []string{label.Left, label.Right} {
 			s, exists := x.WithID(folder)
 			switch {
-			case !exists && x.Arena == 0 && isGone(folder):
+			case !exists && x.Pool == 0 && isGone(folder):
 				why, gone, goneSide = folder+" is gone", gone+1, side
 			case exists:
 				skills = append(skills, s)
@@ -138,7 +149,7 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		}
 		isDropped := gone == 1 && label.Label == rules.Duplicate
 		if isDropped {
-			if s, hasMoved := successorOf(x, label, goneSide, skills); hasMoved {
+			if s, hasMoved := successorOf(x, label, goneSide, skills, descriptions()); hasMoved {
 				why, isDropped = why+", and may have moved to "+x.Entries[s].ID, false
 			}
 		}
@@ -159,17 +170,17 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 // successorOf checks whether the missing entry of a label has only moved. side says which entry is
 // missing, and left holds the remaining one. It looks for another entry with the same name, or with
 // the same description and a similar body.
-func successorOf(x *index.Index, label Label, side int, left []int) (s int, exists bool) {
+func successorOf(x *index.Index, label Label, side int, left []int, descriptions []string) (s int, exists bool) {
 	name := strings.TrimSuffix(path.Base([]string{label.Left, label.Right}[side]), ".md")
-	var saw []string
-	if len(label.Saw) == 2 {
-		saw = strings.Split(label.Saw[side], "-")
+	var recorded []string
+	if len(label.Sketches) == 2 {
+		recorded = strings.Split(label.Sketches[side], "-")
 	}
 	for s := range x.Entries {
 		if len(left) > 0 && x.AreNamesakes(s, left[0]) && x.Entries[s].FolderName != name || slices.Contains(left, s) {
 			continue
 		}
-		if x.Entries[s].FolderName == name || len(saw) > 1 && saw[1] == sketchOfDescription(x, s) && finding.AreAlike(saw[0], sketchOfBody(x, s)) {
+		if x.Entries[s].FolderName == name || len(recorded) > 1 && recorded[1] == descriptions[s] && finding.AreAlike(recorded[0], sketchOfBody(x, s)) {
 			return s, true
 		}
 	}
@@ -178,5 +189,5 @@ func successorOf(x *index.Index, label Label, side int, left []int) (s int, exis
 
 // LabelFor starts a label about two entries.
 func LabelFor(x *index.Index, a, b int) Label {
-	return Label{Left: x.Entries[a].ID, Right: x.Entries[b].ID, Saw: []string{Saw(x, a, b), Saw(x, b, a)}}
+	return Label{Left: x.Entries[a].ID, Right: x.Entries[b].ID, Sketches: []string{describe(x, a, b), describe(x, b, a)}}
 }

@@ -50,7 +50,7 @@ func labelIn(item *yaml.Node) (Label, error) {
 		"label":  yamlmap.Text(&l.Label),
 		"reason": yamlmap.Optional(yamlmap.Text(&l.Reason)),
 		"by":     yamlmap.Optional(yamlmap.Text(&l.By)),
-		"saw":    yamlmap.List(&l.Saw),
+		"saw":    yamlmap.List(&l.Sketches),
 	}.Read(item, nil)
 	return l, err
 }
@@ -155,9 +155,9 @@ func nodeOf(label Label) *yaml.Node {
 			item.Content = append(item.Content, scalar(field[0]), scalar(field[1]))
 		}
 	}
-	if len(label.Saw) == 2 {
-		saw := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(label.Saw[0]), scalar(label.Saw[1])}}
-		item.Content = append(item.Content, scalar("saw"), saw)
+	if len(label.Sketches) == 2 {
+		recorded := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(label.Sketches[0]), scalar(label.Sketches[1])}}
+		item.Content = append(item.Content, scalar("saw"), recorded)
 	}
 	return item
 }

@@ -72,9 +72,9 @@ func TestADamagedLabelsFileIsRefusedAtItsLine(t *testing.T) {
 }
 
 func TestALabelIsStoredWithWhatItSawOrRefused(t *testing.T) {
-	label := known.Label{Left: "a", Right: "b", Label: "distinct", Reason: "r", Saw: []string{"00-11", "22-33"}}
+	label := known.Label{Left: "a", Right: "b", Label: "distinct", Reason: "r", Sketches: []string{"00-11", "22-33"}}
 	data, err := known.WithLabels("f", nil, label)
-	if got, _ := known.ParseLabels("f", data); err != nil || len(got) != 1 || !slices.Equal(got[0].Saw, label.Saw) {
+	if got, _ := known.ParseLabels("f", data); err != nil || len(got) != 1 || !slices.Equal(got[0].Sketches, label.Sketches) {
 		t.Errorf("%s was stored: %v", data, err)
 	}
 	label.Label = "unsure"

@@ -169,9 +169,9 @@ func placesOf(m finding.Member) []string {
 
 // WithMirrors returns a copy of findings in which each member lists its mirrors, so that a decision about
 // an entry covers those too. In a finding about names the mirrors are what is reported, so they are not listed.
-func WithMirrors(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
+func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Finding {
 	mirrors := map[string][]string{}
-	for _, x := range slices.Backward(arenas) {
+	for _, x := range slices.Backward(pools) {
 		maps.Copy(mirrors, x.MirrorPaths())
 	}
 	findings = slices.Clone(findings)
@@ -188,8 +188,8 @@ func WithMirrors(arenas []*index.Index, findings []finding.Finding) []finding.Fi
 }
 
 // WithMirrorsAsOne is WithMirrors, but keeps one member for each set of mirrors. A waiver must list each member that remains.
-func WithMirrorsAsOne(arenas []*index.Index, findings []finding.Finding) []finding.Finding {
-	findings = WithMirrors(arenas, findings)
+func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []finding.Finding {
+	findings = WithMirrors(pools, findings)
 	for i, f := range findings {
 		findings[i].Members = nil
 		standsFor := map[string]string{} // by the first path of some mirrors: the member that was kept

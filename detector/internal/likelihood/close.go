@@ -96,7 +96,7 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 			others := slices.Clone(group[:min(len(group), n+1)])
 			if len(skills) <= maxScanned {
 				for _, match := range s.wording().Scan(skill, max(scanDepth, n), 0, func(b int) bool { return s.x.MeasuredAs(b) == b }) {
-					others = append(others, match.A+match.B-skill)
+					others = append(others, Pair{A: match.A, B: match.B}.Other(skill))
 				}
 			}
 			for _, other := range others {

@@ -18,7 +18,7 @@ type Pair struct {
 	// OwnText and CommonText split the share of the shorter body that occurs in the other. OwnText
 	// is text that few other skills have, and CommonText is text that many have.
 	OwnText, CommonText float64
-	MovedText           float64 // the share of one body that stands in the other's bundle
+	MovedText           float64 // the share of one body that occurs in the other's bundle
 	LengthRatio         float64 // of the longer body to the shorter
 	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
 	// IsUneven is true if one description has twice the words of the other, or more.

@@ -12,62 +12,126 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A feature is one thing about a pair that the model weighs.
+// A feature is one property of a pair that the model weighs.
 type feature struct {
-	name, doc string
+	name string
+	// high and low describe a pair whose value is above and below the average.
+	high, low string
 	of        func(*comparison) float64
 }
 
 var features = [...]feature{
-	{"wording", "distinctive wording is shared", func(c *comparison) float64 { return math.Sqrt(c.Wording) }},
-	{"body", "the bodies use the same terms", func(c *comparison) float64 { return math.Sqrt(c.left.dot(c.right.Body, inBody)) }},
-	{"description-covered", "what one description says is in the other skill", func(c *comparison) float64 {
-		return max(c.left.covers(c.right.Description, anywhere), c.right.covers(c.left.Description, anywhere))
-	}},
-	{"part-covered", "what the shorter skill's description says is in the longer", func(c *comparison) float64 {
-		if len(c.x.Texts[c.A].Body) > len(c.x.Texts[c.B].Body) {
-			return c.left.covers(c.right.Description, anywhere)
-		}
-		return c.right.covers(c.left.Description, anywhere)
-	}},
-	{"name-in-description", "what only one name says is in the other's description", func(c *comparison) float64 {
-		return math.Sqrt(max(c.left.nameIn(c.right, inDescription).own, c.right.nameIn(c.left, inDescription).own))
-	}},
-	{"name-in-body", "the names are related, and what only one says is in the other's body, as a step or a part", func(c *comparison) float64 {
-		return c.nameShared() * max(c.left.nameIn(c.right, inBody).own, c.right.nameIn(c.left, inBody).own)
-	}},
-	{"own-subject", "one body keeps using a word of its name that the other hardly does", func(c *comparison) float64 {
-		return max(c.left.ownSubject(c.right), c.right.ownSubject(c.left))
-	}},
-	{"name-shared", "the other body uses every word of one name as much as its own does", (*comparison).nameShared},
-	{"one-product", "both keep using a word that is in both names, as skills for one product do", func(c *comparison) float64 {
-		return min(c.left.nameIn(c.right, inBody).shared, c.right.nameIn(c.left, inBody).shared)
-	}},
 	{
-		"name-prefix", "the names start with the same two words, and go on differently",
+		"wording", "they share distinctive wording", "they share little distinctive wording",
+		func(c *comparison) float64 { return math.Sqrt(c.Wording) },
+	},
+	{
+		"body", "the bodies use the same terms", "the bodies use different terms",
+		func(c *comparison) float64 { return math.Sqrt(c.left.dot(c.right.Body, inBody)) },
+	},
+	{
+		"description-covered", "one skill covers what the other's description says", "neither skill covers what the other's description says",
+		func(c *comparison) float64 {
+			return max(c.left.covers(c.right.Description, anywhere), c.right.covers(c.left.Description, anywhere))
+		},
+	},
+	{
+		"part-covered", "the longer skill covers the shorter one's description", "the longer skill does not cover the shorter one's description",
+		(*comparison).partCovered,
+	},
+	{
+		"name-in-description", "one description mentions the other skill's subject", "neither description mentions the other skill's subject",
+		func(c *comparison) float64 {
+			return math.Sqrt(max(c.left.nameIn(c.right, inDescription).own, c.right.nameIn(c.left, inDescription).own))
+		},
+	},
+	{
+		"name-in-body", "the names are related, and one body covers the other's subject", "neither body covers the other skill's subject",
+		func(c *comparison) float64 {
+			return c.nameShared() * max(c.left.nameIn(c.right, inBody).own, c.right.nameIn(c.left, inBody).own)
+		},
+	},
+	{
+		"own-subject", "one skill is about a subject that the other hardly mentions", "neither skill has a subject of its own",
+		func(c *comparison) float64 { return max(c.left.ownSubject(c.right), c.right.ownSubject(c.left)) },
+	},
+	{
+		"name-shared", "one body uses all the words of the other's name", "neither body uses all the words of the other's name",
+		(*comparison).nameShared,
+	},
+	{
+		"one-product", "both names and bodies share a word, as skills for one product do", "they do not look like skills for one product",
+		func(c *comparison) float64 {
+			return min(c.left.nameIn(c.right, inBody).shared, c.right.nameIn(c.left, inBody).shared)
+		},
+	},
+	{
+		"name-prefix", "the names start with the same two words, and then differ", "the names do not start with the same two words",
 		func(c *comparison) float64 { return flag(haveOnePrefix(c.a.Name, c.b.Name)) },
 	},
-	{"name-reordered", "the names have the same words, in another order or form", (*comparison).nameReordered},
-	{"nested", "one lies in the other's folder or plugin", func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) }},
-	{"both-hand-off", "each names the other", func(c *comparison) float64 { return flag(c.x.Names(c.A, c.B) && c.x.Names(c.B, c.A)) }},
-	{"description-hand-off", "a description says when to use the other", func(c *comparison) float64 {
-		return flag(c.x.NamesInDescription(c.A, c.B) || c.x.NamesInDescription(c.B, c.A))
-	}},
-	{"same-text", "they are copies or mirrors", func(c *comparison) float64 { return flag(c.x.AreTwins(c.A, c.B)) }},
-	{"own-text", "they share text that few others have", func(c *comparison) float64 { return c.OwnText * c.OwnText }},
-	{"template-text", "they share text that many others have", func(c *comparison) float64 { return math.Sqrt(c.CommonText) }},
-	{"moved-text", "one's body stands in the other's bundle", func(c *comparison) float64 { return c.MovedText }},
-	{"actions", "they share distinctive actions", func(c *comparison) float64 { return math.Log1p(float64(c.actions.Distinctive)) }},
-	{"length", "the length of the shorter body", func(c *comparison) float64 {
-		return logWithin(min(len(c.x.Texts[c.A].Body), len(c.x.Texts[c.B].Body)), 100, 5000)
-	}},
-	{"description-length", "the length of the longer description", func(c *comparison) float64 {
-		return logWithin(max(len(c.left.Description), len(c.right.Description)), 4, 80)
-	}},
 	{
-		"catalog-size", "the size of the catalog: a large one has more authors, and lower cosines",
+		"name-reordered", "the names have the same words in another order or form", "the names are not variants of each other",
+		(*comparison).nameReordered,
+	},
+	{
+		"nested", "one is inside the other's folder or plugin", "neither is inside the other's folder",
+		func(c *comparison) float64 { return flag(liesIn(c.a, c.b) || liesIn(c.b, c.a)) },
+	},
+	{
+		"both-hand-off", "each names the other", "they do not both name each other",
+		func(c *comparison) float64 { return flag(c.x.Names(c.A, c.B) && c.x.Names(c.B, c.A)) },
+	},
+	{
+		"description-hand-off", "one description says when to use the other skill", "neither description names the other skill",
+		func(c *comparison) float64 {
+			return flag(c.x.NamesInDescription(c.A, c.B) || c.x.NamesInDescription(c.B, c.A))
+		},
+	},
+	{
+		"same-text", "they are copies or mirrors", "they are not copies or mirrors",
+		func(c *comparison) float64 { return flag(c.x.AreTwins(c.A, c.B)) },
+	},
+	{
+		"own-text", "they share text that few other skills have", "they share little text of their own",
+		func(c *comparison) float64 { return c.OwnText * c.OwnText },
+	},
+	{
+		"template-text", "they share text that many other skills have", "they share little template text",
+		func(c *comparison) float64 { return math.Sqrt(c.CommonText) },
+	},
+	{
+		"moved-text", "one's body is copied in the other's bundled files", "neither body is copied in the other's bundled files",
+		func(c *comparison) float64 { return c.MovedText },
+	},
+	{
+		"actions", "they share distinctive actions", "they share few distinctive actions",
+		func(c *comparison) float64 { return math.Log1p(float64(c.actions.Distinctive)) },
+	},
+	{
+		"length", "both bodies are long", "one body is short",
+		func(c *comparison) float64 {
+			return logWithin(min(len(c.x.Texts[c.A].Body), len(c.x.Texts[c.B].Body)), 100, 5000)
+		},
+	},
+	{
+		"description-length", "one description is long", "both descriptions are short",
+		func(c *comparison) float64 {
+			return logWithin(max(len(c.left.Description), len(c.right.Description)), 4, 80)
+		},
+	},
+	{
+		// A large catalog has more authors, so its duplicates are less alike in wording.
+		"catalog-size", "the catalog is large", "the catalog is small",
 		func(c *comparison) float64 { return logWithin(c.skills, 400, 5000) },
 	},
+}
+
+// partCovered returns how much of the shorter skill's description is covered by the longer skill.
+func (c *comparison) partCovered() float64 {
+	if len(c.x.Texts[c.A].Body) > len(c.x.Texts[c.B].Body) {
+		return c.left.covers(c.right.Description, anywhere)
+	}
+	return c.right.covers(c.left.Description, anywhere)
 }
 
 func (c *comparison) nameShared() float64 {

@@ -64,8 +64,15 @@ type Reason struct {
 func Reasons(f Features) []Reason {
 	m, reasons := fitted(), make([]Reason, len(f))
 	for i, value := range f {
-		reasons[i] = Reason{features[i].name, features[i].doc, math.Round(100*value) / 100, math.Round(100*m.weights[i]*(value-m.means[i])) / 100}
+		doc := features[i].high
+		if value < m.means[i] {
+			doc = features[i].low
+		}
+		effect := m.weights[i] * (value - m.means[i])
+		reasons[i] = Reason{Feature: features[i].name, Doc: doc, Value: twoPlaces(value), Effect: twoPlaces(effect)}
 	}
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
 	return reasons
 }
+
+func twoPlaces(x float64) float64 { return math.Round(100*x) / 100 }

@@ -50,7 +50,7 @@ type Reader struct {
 
 // Loaded is what has been read.
 type Loaded struct {
-	Arenas       []*index.Index // the first has the skills and the scenarios
+	Pools        []*index.Index // the first has the skills and the scenarios
 	Problems     []corpus.Problem
 	Features     int
 	Unfollowed   int
@@ -180,7 +180,7 @@ func (l *loading) readEntries(found []corpus.Entry) {
 	problems, depth := make([][]corpus.Problem, len(found)), l.depthFor(found)
 	extract := l.extraction(found)
 	var scanned atomic.Int64
-	l.Arenas = index.Build(l.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
+	l.Pools = index.Build(l.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
 		extractor := facts.NewExtractor(l.Config.Stages, depth, words)
 		return func(i int) index.Loaded {
 			entry := index.Loaded{Files: found[i], IsCandidate: l.isCandidate[found[i].Main.Path]}
@@ -204,31 +204,31 @@ func (l *loading) readEntries(found []corpus.Entry) {
 }
 
 func (l *loading) readFeatures(files []corpus.File) {
-	prints, problems := make([][]scenario.Print, len(files)), make([][]corpus.Problem, len(files))
+	fingerprints, problems := make([][]scenario.Fingerprint, len(files)), make([][]corpus.Problem, len(files))
 	parallel.For(len(files), func(i int) {
 		if !l.proceed() {
 			return
 		}
 		var scenarios []corpus.Scenario
 		scenarios, problems[i] = l.Config.Stages.ReadFeature(files[i], l.Config.Language)
-		prints[i] = scenario.Fingerprints(scenarios)
-		for j := range prints[i] {
-			prints[i][j].IsCandidate = l.isCandidate[files[i].Path]
+		fingerprints[i] = scenario.Fingerprints(scenarios)
+		for j := range fingerprints[i] {
+			fingerprints[i][j].IsCandidate = l.isCandidate[files[i].Path]
 		}
-		scenario.SetApart(prints[i], l.Config.DistinctTags)
-		problems[i] = append(problems[i], scenario.LimitRuns(prints[i])...)
+		scenario.SetApart(fingerprints[i], l.Config.DistinctTags)
+		problems[i] = append(problems[i], scenario.LimitRuns(fingerprints[i])...)
 	})
-	l.Arenas[0].AsideFeatures = map[string]bool{}
+	l.Pools[0].AsideFeatures = map[string]bool{}
 	for i, list := range problems {
 		if files[i].Aside != "" {
-			l.Arenas[0].AsideFeatures[files[i].Path] = true
+			l.Pools[0].AsideFeatures[files[i].Path] = true
 		}
 		l.report(files[i].Path, list)
 		if !facts.IsRefused(list) {
 			l.Features++
 		}
 	}
-	l.Arenas[0].Prints = slices.Concat(prints...)
+	l.Pools[0].Fingerprints = slices.Concat(fingerprints...)
 }
 
 // NewKeyReader returns a reader that computes the look-up keys of entries. It skips hand-offs, so

@@ -23,7 +23,7 @@ type Catalog interface {
 	// Len is the number of skills.
 	Len() int
 	// Holders returns at most limit of the skills that have a key.
-	Holders(key Key, most int) []ID
+	Holders(key Key, limit int) []ID
 	// Count is the number of skills that have a term.
 	Count(term string) int
 	// Identify returns a skill's main file and its name, without reading it. IDs are in the order of those paths.
@@ -95,8 +95,8 @@ func (m *memory) Identify(id ID) (main, name string) {
 	return m.skills[id].Main.Path, m.skills[id].Name
 }
 
-func (m *memory) Holders(key Key, most int) []ID {
+func (m *memory) Holders(key Key, limit int) []ID {
 	shard, _ := key.Split()
 	postings := m.tally().Postings[shard]
-	return HoldersIn(key, most, len(postings), func(i int) Posting { return postings[i] })
+	return HoldersIn(key, limit, len(postings), func(i int) Posting { return postings[i] })
 }

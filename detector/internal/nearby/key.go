@@ -194,9 +194,9 @@ func (t *Tally) Count(f Keyed, times int) {
 
 // HoldersIn returns at most limit of the skills that have key. at returns one of the n sorted
 // postings in the key's shard.
-func HoldersIn(key Key, most, n int, at func(i int) Posting) (ids []ID) {
+func HoldersIn(key Key, limit, n int, at func(i int) Posting) (ids []ID) {
 	_, least := key.Split()
-	for i := sort.Search(n, func(i int) bool { return at(i) >= least }); i < n && at(i).IsOf(key) && len(ids) < most; i++ {
+	for i := sort.Search(n, func(i int) bool { return at(i) >= least }); i < n && at(i).IsOf(key) && len(ids) < limit; i++ {
 		ids = append(ids, ID(at(i)))
 	}
 	return ids

@@ -33,9 +33,9 @@ func TextVerdict(x *index.Index, link prose.Link) string {
 func WordingVerdict(findings []finding.Finding, likelihood float64) string {
 	switch {
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):
-		return "among the nearest three of one of them"
+		return "one of them has the other among its three nearest skills"
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Family || rules.Named(f.Rule).IsAboutPair }):
-		return "reported, as the last lines say"
+		return "reported; see below"
 	case likelihood < rules.SimilarFloor:
 		return fmt.Sprintf("under the likelihood of %v that a similar note needs", rules.SimilarFloor)
 	default:

@@ -24,7 +24,7 @@ func (p *Pass) closePairs(passes func(likelihood.Pair) bool) (pairs []likelihood
 		}
 	}
 	for _, copies := range p.copyPairs() {
-		if pair, _ := p.comparer().Compare(copies[0][0], copies[0][1]); passes(pair) {
+		if pair, _ := p.comparer().Compare(copies[0].a, copies[0].b); passes(pair) {
 			pairs = append(pairs, pair)
 		}
 	}

@@ -16,7 +16,7 @@ const Copy finding.Rule = "copy"
 
 var copyRule = Definition{
 	Name:        Copy,
-	Summary:     "One skill's text stands in another",
+	Summary:     "One skill's text is copied in another",
 	Fix:         "If they do one job, carry over what only one has, then keep that one. If they must differ, keep the common text in one place.",
 	Level:       corpus.Error,
 	IsAboutPair: true,
@@ -126,10 +126,13 @@ func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 	return f
 }
 
+// An entryPair is the positions of two entries, with a < b.
+type entryPair struct{ a, b int }
+
 // pairCopies returns a few pairs from each set of copies, so that other rules can judge the set
 // too. Their findings are normally replaced by the copy rule's, and matter only if the levels
 // setting has lowered that rule. Mirrors are left out, since only same-name applies to them.
-func (p *Pass) pairCopies() (sets [][][2]int) {
+func (p *Pass) pairCopies() (sets [][]entryPair) {
 	const mostPairs = 16 // Copies differ only in their bundles and origins, so a few stand for all.
 	for _, skills := range p.Grouping().Copies {
 		skills = p.withoutDecided(skills)
@@ -139,14 +142,14 @@ func (p *Pass) pairCopies() (sets [][][2]int) {
 		// Put an authored entry in every pair if there is one. Otherwise the set would be treated
 		// as all imported.
 		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) && !p.IsAside(s) }))]
-		var pairs [][2]int
+		var partners []int
+		var pairs []entryPair
 		for _, s := range skills {
-			actsAlike := func(pair [2]int) bool {
-				return slices.Equal(p.Entries[pair[0]+pair[1]-first].Actions, p.Entries[s].Actions)
-			}
+			actsAlike := func(partner int) bool { return slices.Equal(p.Entries[partner].Actions, p.Entries[s].Actions) }
 			isApart := s != first && !p.AreMirrors(first, s) && !p.distinct[p.decidedAs(first, s)]
-			if isApart && len(pairs) < mostPairs && !slices.ContainsFunc(pairs, actsAlike) {
-				pairs = append(pairs, [2]int{min(first, s), max(first, s)})
+			if isApart && len(pairs) < mostPairs && !slices.ContainsFunc(partners, actsAlike) {
+				partners = append(partners, s)
+				pairs = append(pairs, entryPair{a: min(first, s), b: max(first, s)})
 			}
 		}
 		if pairs != nil {

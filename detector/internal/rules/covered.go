@@ -16,7 +16,7 @@ const Covered finding.Rule = "covered"
 
 var coveredRule = Definition{
 	Name:           Covered,
-	Summary:        "All that a scenario or a row runs is also run by another",
+	Summary:        "Everything that a scenario or a row runs is also run by another",
 	Fix:            "Delete the scenario or row that the other also runs. If its title promises more than its steps check, add the missing steps instead.",
 	Level:          corpus.Warning,
 	IsAboutContent: true,
@@ -39,7 +39,7 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 		level   corpus.Level
 	}
 	placeOf := map[key]int{}
-	for _, c := range scenario.Covers(p.Prints, p.StepTypes()) {
+	for _, c := range scenario.Covers(p.Fingerprints, p.StepTypes()) {
 		group, isDuplicate := duplicates[c.Covered.Source]
 		if isDuplicate && group == duplicates[c.By.Source] && c.Covered.Source != c.By.Source {
 			continue
@@ -109,7 +109,7 @@ func rowSpans(lines []int) (spans [][2]int) {
 	return spans
 }
 
-func coveredContent(s scenario.Print) string {
+func coveredContent(s scenario.Fingerprint) string {
 	return finding.Digest(string(s.Steps[:]), string(s.Background[:]), string(s.Apart[:]))
 }
 
@@ -125,7 +125,7 @@ func whyMeant(c scenario.Cover) string {
 	}
 }
 
-func titleOf(s scenario.Print) string {
+func titleOf(s scenario.Fingerprint) string {
 	if s.Title == "" {
 		return "an untitled scenario"
 	}

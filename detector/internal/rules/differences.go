@@ -87,8 +87,8 @@ func (d difference) String() string {
 }
 
 // Cut returns the first limit characters of text, with "…" appended if anything was removed.
-func Cut(text string, most int) string {
-	if kept := fmt.Sprintf("%.*s", most, text); len(kept) < len(text) {
+func Cut(text string, limit int) string {
+	if kept := fmt.Sprintf("%.*s", limit, text); len(kept) < len(text) {
 		return kept + "…"
 	}
 	return text

@@ -11,7 +11,7 @@ const ExactDuplicate finding.Rule = "exact-duplicate"
 
 var exactDuplicateRule = Definition{
 	Name:           ExactDuplicate,
-	Summary:        "One scenario stands in two places",
+	Summary:        "The same scenario is in two places",
 	Fix:            "If the folders share their step definitions, decide which owns the behaviour, and delete the scenario from the others.",
 	Level:          corpus.Error,
 	IsAboutContent: true,

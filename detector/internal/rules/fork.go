@@ -14,7 +14,7 @@ const Fork finding.Rule = "fork"
 
 var forkRule = Definition{
 	Name:        Fork,
-	Summary:     "Much of one skill's text stands in another, edited",
+	Summary:     "Much of one skill's text is copied in another, with edits",
 	Fix:         "If they do one job, carry what differs into one before you delete the other. If both must stay, keep the common text in one place.",
 	Level:       corpus.Warning,
 	IsAboutPair: true,
@@ -31,7 +31,7 @@ const (
 	absorbedText, absorbedRatio = 0.2, 2
 )
 
-// isFork reports whether much of one skill's text stands in the other, and they are for one job.
+// isFork reports whether much of one skill's text occurs in the other, and they are for one job.
 func isFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
 	// The last case is a skill that was forked several times: the shared text then counts as
@@ -76,7 +76,7 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
 		f.Score = move.Share
 		from, to := p.Called(move.From, move.To)
-		f.Message = fmt.Sprintf("about %.0f%% of the text of %s stands in the bundle of %s", 100*f.Score, from, to)
+		f.Message = fmt.Sprintf("about %.0f%% of the text of %s is also in the bundled files of %s", 100*f.Score, from, to)
 		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
 		return f
 	}
@@ -85,6 +85,6 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 		shorter, longer = longer, shorter
 	}
 	from, to := p.Called(shorter, longer)
-	f.Message = fmt.Sprintf("%.0f%% of the text of %s stands in %s", 100*f.Score, from, to)
+	f.Message = fmt.Sprintf("%.0f%% of the text of %s is also in %s", 100*f.Score, from, to)
 	return f
 }

@@ -27,7 +27,7 @@ func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	highest := p.highestLevel(f)
 	f.Level, f.PlainLevel = atMost(f.Level, highest), atMost(f.PlainLevel, highest)
 	// Commands and agents block only where the user has asked for that.
-	if p.Arena != 0 {
+	if p.Pool != 0 {
 		f.PlainLevel = atMost(f.PlainLevel, corpus.Warning)
 		if asked == "" {
 			f.Level = atMost(f.Level, corpus.Warning)

@@ -24,7 +24,7 @@ var outlineRule = Definition{
 var cellEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`)
 
 func (p *Pass) findOutlines() (findings []finding.Finding) {
-	for _, o := range scenario.Outlines(p.Prints) {
+	for _, o := range scenario.Outlines(p.Fingerprints) {
 		f := finding.Finding{
 			Score: 1, Members: scenarioMembers(o.Members...), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),
 			Message: fmt.Sprintf("%d scenarios could be one outline", len(o.Members)), SavedSteps: (len(o.Members) - 1) * o.Members[0].Length,

@@ -46,7 +46,7 @@ type Pass struct {
 	sketches       []sketch         // a cache by entry, since one entry may be in thousands of findings
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
-	copyPairs      func() [][][2]int
+	copyPairs      func() [][]entryPair
 	featureDigests func() map[string]uint64
 }
 

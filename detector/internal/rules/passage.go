@@ -60,7 +60,7 @@ func (p *Pass) repeatInBundle(s int, repeat prose.Repeat) finding.Finding {
 	bundled.SeenPath, bundled.SeenLine, bundled.SeenAt = repeat.Path, repeat.Line, fmt.Sprintf("%s:%d", repeat.Path, repeat.Line)
 	name := strings.TrimPrefix(repeat.Path, p.Entries[s].ID+"/")
 	f.Content = finding.Digest(f.Content, name)
-	f.Message = fmt.Sprintf("a block of %d words stands both in the body of %s and in its %s", repeat.End-repeat.Start, p.Entries[s].Name, name)
+	f.Message = fmt.Sprintf("a block of %d words is both in the body of %s and in its %s", repeat.End-repeat.Start, p.Entries[s].Name, name)
 	return f
 }
 
@@ -82,8 +82,8 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 		Content:  finding.Digest(p.Words.Strings(p.Texts[first.Body].Body[first.Start:first.End])...),
 	}
 	if skills[0] == skills[1] {
-		f.Message = fmt.Sprintf("a block of %d words stands twice in %s", passage.Words(), p.Entries[first.Body].Name)
-		f.Fix = "Where a block stands twice in one skill, keep it once, and refer to that place."
+		f.Message = fmt.Sprintf("a block of %d words occurs twice in %s", passage.Words(), p.Entries[first.Body].Name)
+		f.Fix = "Where a block occurs twice in one skill, keep it once, and refer to that place."
 	}
 	return f
 }

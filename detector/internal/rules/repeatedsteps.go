@@ -15,7 +15,7 @@ const RepeatedSteps finding.Rule = "repeated-steps"
 
 var repeatedStepsRule = Definition{
 	Name:           RepeatedSteps,
-	Summary:        "One run of steps stands in many scenarios",
+	Summary:        "The same sequence of steps is in many scenarios",
 	Fix:            "Write the run once: in a Background if it opens every scenario of a file, and else as one step that says what it achieves.",
 	Level:          corpus.Note,
 	IsAboutContent: true,
@@ -24,12 +24,12 @@ var repeatedStepsRule = Definition{
 
 func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 	inFile := map[string]int{}
-	for _, s := range p.Prints {
+	for _, s := range p.Fingerprints {
 		inFile[s.Path]++
 	}
-	for _, repeat := range scenario.Repeats(p.Prints, p.StepTypes()) {
+	for _, repeat := range scenario.Repeats(p.Fingerprints, p.StepTypes()) {
 		// Skip a run that makes up all of its scenarios. They are equal, which other rules report.
-		if slices.ContainsFunc(repeat.Places, func(at scenario.Place) bool { return p.Prints[at.Print].Length > repeat.Length }) {
+		if slices.ContainsFunc(repeat.Places, func(at scenario.Place) bool { return p.Fingerprints[at.Fingerprint].Length > repeat.Length }) {
 			findings = append(findings, p.repeatFinding(repeat, inFile))
 		}
 	}
@@ -42,13 +42,13 @@ func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) find
 	f.Members = make([]finding.Member, len(repeat.Places))
 	opened, underBackground := map[string]int{}, 0
 	for i, at := range repeat.Places {
-		s := &p.Prints[at.Print]
+		s := &p.Fingerprints[at.Fingerprint]
 		steps := s.Source.Steps[at.Step:][:repeat.Length]
 		f.Members[i] = scenarioMembers(*s)[0]
 		f.Members[i].Line, f.Members[i].EndLine = steps[0].Line, steps[len(steps)-1].EndLine
 		f.Members[i].Marked = [][2]int{{f.Members[i].Line, f.Members[i].EndLine}}
 		if i == 0 {
-			f.Evidence = stepsOf(scenario.Print{Source: &corpus.Scenario{Steps: steps}})
+			f.Evidence = stepsOf(scenario.Fingerprint{Source: &corpus.Scenario{Steps: steps}})
 		}
 		if at.Step == 0 && !hasPlaceholder(s.Source, steps) {
 			opened[s.Path]++
@@ -65,7 +65,7 @@ func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) find
 	} else if underBackground > 0 {
 		holder = fmt.Sprintf("a Background would hold them for %d, and one higher-level step for all", underBackground)
 	}
-	f.Message = fmt.Sprintf("%d steps stand in %d scenarios; %s", repeat.Length, len(repeat.Places), holder)
+	f.Message = fmt.Sprintf("%d steps are repeated in %d scenarios; %s", repeat.Length, len(repeat.Places), holder)
 	return f
 }
 

@@ -44,7 +44,7 @@ func Sort(findings []finding.Finding) {
 
 // finish fills in what follows from the rule, the members and the settings.
 func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
-	f.Rule, f.Arena = rule.Name, p.Arena
+	f.Rule, f.Pool = rule.Name, p.Pool
 	f.Fix = cmp.Or(f.Fix, rule.Fix)
 	f.Weight = cmp.Or(f.Weight, f.Score)
 	f.Score = finding.Round(f.Score)

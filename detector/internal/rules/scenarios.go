@@ -21,7 +21,7 @@ import (
 
 func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding) {
 	conventional := p.conventionalTitles()
-	hasOwnTitle := func(s scenario.Print) bool { return !conventional[s.Source] }
+	hasOwnTitle := func(s scenario.Fingerprint) bool { return !conventional[s.Source] }
 	for _, group := range p.ScenarioGroups() {
 		// If a suite uses one title by convention, its scenarios test their Backgrounds, and equal
 		// steps are expected.
@@ -39,7 +39,7 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 		case scenario.ExactDuplicate:
 			f.Evidence, f.Fix = stepsOf(first), tagAdvice(f.Members)
 		case scenario.SameSteps:
-			other := max(0, slices.IndexFunc(group.Members, func(s scenario.Print) bool { return s.Background != first.Background }))
+			other := max(0, slices.IndexFunc(group.Members, func(s scenario.Fingerprint) bool { return s.Background != first.Background }))
 			f.Evidence = append(stepsOf(first), backgroundLines(first, group.Members[other])...)
 			f.Between = []finding.Member{f.Members[0], f.Members[other]}
 		case scenario.TitleOverlap:
@@ -69,9 +69,9 @@ func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
 	return conventional
 }
 
-func scenarioMembers(prints ...scenario.Print) []finding.Member {
-	members := make([]finding.Member, len(prints))
-	for i, s := range prints {
+func scenarioMembers(fingerprints ...scenario.Fingerprint) []finding.Member {
+	members := make([]finding.Member, len(fingerprints))
+	for i, s := range fingerprints {
 		members[i] = finding.Member{
 			Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
 		}
@@ -93,7 +93,7 @@ func tagAdvice(members []finding.Member) string {
 }
 
 // stepsOf lists a scenario's steps, without their tables and doc strings.
-func stepsOf(s scenario.Print) (steps []finding.Evidence) {
+func stepsOf(s scenario.Fingerprint) (steps []finding.Evidence) {
 	if s.Source != nil {
 		for _, step := range s.Source.Steps {
 			steps = append(steps, finding.Evidence{Text: step.Keyword + step.Text})
@@ -104,7 +104,7 @@ func stepsOf(s scenario.Print) (steps []finding.Evidence) {
 
 // backgroundLines shows the Backgrounds of two scenarios, starting at the first step in which they
 // differ.
-func backgroundLines(pair ...scenario.Print) []finding.Evidence {
+func backgroundLines(pair ...scenario.Fingerprint) []finding.Evidence {
 	if pair[0].Source == nil || pair[1].Source == nil {
 		return nil
 	}
@@ -121,7 +121,7 @@ func backgroundLines(pair ...scenario.Print) []finding.Evidence {
 		}
 		sides[i] = cmp.Or(Cut(strings.Join(texts, " / "), maxQuotedRunes), "nothing")
 	}
-	return []finding.Evidence{finding.Linef("where the Backgrounds part, one has: %s; the other: %s", sides[0], sides[1])}
+	return []finding.Evidence{finding.Linef("where the Backgrounds start to differ, one has: %s; the other: %s", sides[0], sides[1])}
 }
 
 func unplaced(step corpus.Step) corpus.Step {
@@ -140,10 +140,10 @@ func formerContents(group scenario.Group) func() []string {
 
 // sameFiles returns a digest of the scenarios' paths if each is in a different file, and all those
 // files have the same scenarios. Otherwise it returns "".
-func (p *Pass) sameFiles(prints ...scenario.Print) string {
-	paths := make([]string, len(prints))
-	for i, s := range prints {
-		if p.featureDigests()[s.Path] != p.featureDigests()[prints[0].Path] || i > 0 && s.Path == paths[i-1] {
+func (p *Pass) sameFiles(fingerprints ...scenario.Fingerprint) string {
+	paths := make([]string, len(fingerprints))
+	for i, s := range fingerprints {
+		if p.featureDigests()[s.Path] != p.featureDigests()[fingerprints[0].Path] || i > 0 && s.Path == paths[i-1] {
 			return ""
 		}
 		paths[i] = s.Path
@@ -154,7 +154,7 @@ func (p *Pass) sameFiles(prints ...scenario.Print) string {
 
 func (p *Pass) digestFeatures() map[string]uint64 {
 	digests := map[string]uint64{}
-	for _, s := range p.Prints {
+	for _, s := range p.Fingerprints {
 		digests[s.Path] += intern.Mix(binary.LittleEndian.Uint64(s.Steps[:]) + intern.Mix(binary.LittleEndian.Uint64(s.Background[:])))
 	}
 	return digests
@@ -166,7 +166,7 @@ func contentOf(key scenario.Digest) string { return hex.EncodeToString(key[:8]) 
 func ScenarioContent(group scenario.Group) string { return contentOf(group.Key) }
 
 // ScenarioDetail says what the scenarios of a group have in common.
-func ScenarioDetail(kind scenario.Kind, first scenario.Print) string {
+func ScenarioDetail(kind scenario.Kind, first scenario.Fingerprint) string {
 	steps := fmt.Sprintf("the same %d steps", first.Length)
 	if first.Length == 1 {
 		steps = "the same step"
@@ -184,16 +184,16 @@ func ScenarioDetail(kind scenario.Kind, first scenario.Print) string {
 }
 
 // ScenariosAt returns the scenarios that contain the lines of left and right.
-func ScenariosAt(prints []scenario.Print, left, right finding.Member) (pair [2]finding.Member, err error) {
+func ScenariosAt(fingerprints []scenario.Fingerprint, left, right finding.Member) (pair [2]finding.Member, err error) {
 	for i, place := range []finding.Member{left, right} {
-		at := slices.IndexFunc(prints, func(s scenario.Print) bool {
+		at := slices.IndexFunc(fingerprints, func(s scenario.Fingerprint) bool {
 			own := s.Source.Spans[len(s.Source.Spans)-1]
 			return s.Path == place.Path && own[0] <= place.Line && place.Line <= own[1]
 		})
 		if at < 0 {
 			return pair, fmt.Errorf("no scenario was read at %s:%d", place.Path, place.Line)
 		}
-		pair[i] = scenarioMembers(prints[at])[0]
+		pair[i] = scenarioMembers(fingerprints[at])[0]
 	}
 	if pair[0].Path == pair[1].Path && pair[0].Line == pair[1].Line {
 		return pair, errors.New("those are one scenario")

@@ -59,26 +59,26 @@ func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 // finding about a shared passage or file can be removed in this way, but never removes another.
 // found has the findings of each rule in All.
 func (p *Pass) settle(found [][]finding.Finding) {
-	type claim struct {
+	type rank struct {
 		level       corpus.Level
 		isAside     int // 1 if it is, so that it comes after a live note
 		rule, place int
 	}
-	compare := func(a, b claim) int {
+	compare := func(a, b rank) int {
 		return cmp.Or(a.level.Compare(b.level), a.isAside-b.isAside, a.rule-b.rule, a.place-b.place)
 	}
-	claimOf := func(f *finding.Finding, rule, place int) claim {
-		c := claim{level: f.Level, rule: rule, place: place}
+	rankOf := func(f *finding.Finding, rule, place int) rank {
+		c := rank{level: f.Level, rule: rule, place: place}
 		if p.isAside(f) {
 			c.isAside = 1
 		}
 		return c
 	}
-	best := map[pairKey]claim{}
+	best := map[pairKey]rank{}
 	for rule, findings := range found {
 		for i := 0; i < len(findings) && All[rule].IsAboutPair; i++ {
 			key, competes := p.subjectOf(&findings[i])
-			own := claimOf(&findings[i], rule, i)
+			own := rankOf(&findings[i], rule, i)
 			if other, exists := best[key]; competes && (!exists || compare(own, other) < 0) {
 				best[key] = own
 			}
@@ -88,7 +88,7 @@ func (p *Pass) settle(found [][]finding.Finding) {
 		found[rule] = findings[:0]
 		for i := range findings {
 			key, competes := p.subjectOf(&findings[i])
-			if other, exists := best[key]; !competes || !exists || compare(claimOf(&findings[i], rule, i), other) <= 0 {
+			if other, exists := best[key]; !competes || !exists || compare(rankOf(&findings[i], rule, i), other) <= 0 {
 				found[rule] = append(found[rule], findings[i])
 			}
 		}

@@ -13,7 +13,7 @@ const Undeclared finding.Rule = "undeclared"
 
 var undeclaredRule = Definition{
 	Name:        Undeclared,
-	Summary:     "Two skills drive the same actions, and neither names the other",
+	Summary:     "Two skills use the same actions, and neither names the other",
 	Fix:         "If they do one job, merge them. If not, say in one of them when to use the other, by name.",
 	Level:       corpus.Error,
 	IsAboutPair: true,

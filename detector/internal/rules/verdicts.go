@@ -46,7 +46,7 @@ func Judge(t Tolerance, pair index.Pair) Verdict {
 	case t.Strict && pair.Authored:
 		return Verdict{Rule: Undeclared, Level: corpus.Error, Why: "judged and undeclared, which --strict blocks"}
 	case pair.Siblings:
-		return Verdict{Rule: Undeclared, Level: corpus.Note, Why: "judged, but they call one client for different things"}
+		return Verdict{Rule: Undeclared, Level: corpus.Note, Why: "judged, but they use the same tool for different things"}
 	case !pair.Score().Above(action.Decimal(t.MaxOverlap)):
 		return Verdict{Rule: Undeclared, Level: corpus.Note, Why: "judged and undeclared, but not above max-overlap"}
 	case doubt != "":
@@ -135,7 +135,7 @@ func (p *Pass) judgeActions() []judgedPair {
 	}
 	for set, pairs := range p.copyPairs() {
 		for _, pair := range pairs {
-			try(pairKey{depth: wholeSet, low: set}, p.Pair(pair[0], pair[1]))
+			try(pairKey{depth: wholeSet, low: set}, p.Pair(pair.a, pair.b))
 		}
 	}
 	return slices.SortedFunc(maps.Values(closest), judgedPair.compare)

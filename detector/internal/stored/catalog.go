@@ -75,7 +75,11 @@ func (c *catalog) Holders(key nearby.Key, most int) []nearby.ID {
 }
 
 func (c *catalog) Count(term string) int {
-	return int(append(c.find(c.countsBlob, nearby.TermKey(term), 1), 0)[0])
+	counts := c.find(c.countsBlob, nearby.TermKey(term), 1)
+	if len(counts) == 0 {
+		return 0
+	}
+	return int(counts[0])
 }
 
 func (c *catalog) find(blobOf func(shard int) int, key nearby.Key, most int) []nearby.ID {
@@ -89,12 +93,12 @@ func (c *catalog) find(blobOf func(shard int) int, key nearby.Key, most int) []n
 }
 
 func (c *catalog) Identify(id nearby.ID) (main, name string) {
-	p := c.place(int(id))
+	p := c.itemInfo(int(id))
 	return c.spelt(p.Path), cmp.Or(p.DeclaredName, p.Name)
 }
 
 func (c *catalog) Load(id nearby.ID) (corpus.Entry, bool) {
-	p := c.place(int(id))
+	p := c.itemInfo(int(id))
 	if p.Digest == 0 {
 		return corpus.Entry{}, false
 	}
@@ -166,7 +170,7 @@ func (m meta) top() string {
 func (f *file) samplePaths() (paths []string) {
 	const size = 16
 	for item := 0; item < f.Items; item += 1 + f.Items/size {
-		paths = append(paths, f.place(item).Path)
+		paths = append(paths, f.itemInfo(item).Path)
 	}
 	return paths
 }

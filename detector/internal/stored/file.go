@@ -42,7 +42,7 @@ type meta struct {
 	HasPostings            bool
 }
 
-func (m meta) placeBlob(item int) int     { return m.Items + item }
+func (m meta) infoBlob(item int) int      { return m.Items + item }
 func (m meta) postingsBlob(shard int) int { return 2*m.Items + shard }
 func (m meta) countsBlob(shard int) int   { return 2*m.Items + nearby.Shards + shard }
 
@@ -65,8 +65,8 @@ type Kept struct {
 	Text    []byte
 }
 
-// A place records where an item was found, and what is needed to tell whether it has changed.
-type place struct {
+// A itemInfo records where an item was found, and what is needed to tell whether it has changed.
+type itemInfo struct {
 	_                     struct{} `cbor:",toarray"`
 	Kind, Name            string
 	Called, DeclaredName  string
@@ -99,7 +99,7 @@ var (
 	})
 )
 
-func encode[T meta | place | corpus.Held](value T) []byte {
+func encode[T meta | itemInfo | corpus.Held](value T) []byte {
 	data, _ := cbor.Marshal(value) // Plain data always encodes.
 	return data
 }
@@ -108,18 +108,18 @@ func encode[T meta | place | corpus.Held](value T) []byte {
 // not be used.
 type file struct {
 	meta
-	name   string
-	shelf  *shelfReader
-	damage atomic.Pointer[error]
+	name     string
+	blobFile *blobReader
+	damage   atomic.Pointer[error]
 }
 
 func open(name string) (*file, error) {
-	shelf, err := openShelf(name)
+	blobFile, err := openBlobs(name)
 	if err != nil {
 		return nil, fmt.Errorf("%s is %w: %w", name, ErrUnusable, err)
 	}
-	f := &file{name: name, shelf: shelf}
-	f.fail(decoding().Unmarshal(f.blob(shelf.blobs-1), &f.meta))
+	f := &file{name: name, blobFile: blobFile}
+	f.fail(decoding().Unmarshal(f.blob(blobFile.blobs-1), &f.meta))
 	if f.Version != version {
 		f.fail(errors.New("another version of overlap wrote it"))
 	}
@@ -137,7 +137,7 @@ func (f *file) fail(err error) {
 
 // close returns the damage, if any was met.
 func (f *file) close() error {
-	_ = f.shelf.file.Close() // It was only read.
+	_ = f.blobFile.file.Close() // It was only read.
 	if damage := f.damage.Load(); damage != nil {
 		return *damage
 	}
@@ -145,13 +145,13 @@ func (f *file) close() error {
 }
 
 func (f *file) blob(number int) []byte {
-	blob, err := f.shelf.get(number)
+	blob, err := f.blobFile.get(number)
 	f.fail(err)
 	return blob
 }
 
-func (f *file) place(item int) (p place) {
-	f.fail(decoding().Unmarshal(f.blob(f.placeBlob(item)), &p))
+func (f *file) itemInfo(item int) (p itemInfo) {
+	f.fail(decoding().Unmarshal(f.blob(f.infoBlob(item)), &p))
 	return p
 }
 
@@ -162,7 +162,7 @@ func (f *file) held(item int) (held corpus.Held) {
 	return held
 }
 
-func (p place) entry() corpus.Entry {
+func (p itemInfo) entry() corpus.Entry {
 	return corpus.Entry{
 		Kind: p.Kind, Name: p.Name, Called: p.Called, Main: corpus.File{Name: p.Within, Path: p.Path, Aside: p.Aside},
 		Description: p.Description, Imported: p.IsMarked, Scope: p.Scope, Plugin: p.Plugin, Origin: p.Origin, Target: p.Target,

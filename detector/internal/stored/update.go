@@ -87,27 +87,27 @@ func stampOf(files corpus.Entry, recent time.Time) uint64 {
 type writer struct {
 	Job
 	meta
-	ctx     context.Context
-	shelf   *shelfWriter
-	items   []item
-	changes Changes
+	ctx      context.Context
+	blobFile *blobWriter
+	items    []item
+	changes  Changes
 	// the keys and terms of entries that were read again, minus the terms of those that are gone
 	tally *nearby.Tally
 
-	old    *file // nil if there is none
-	places []place
-	newIDs []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item has changed
+	old      *file // nil if there is none
+	oldItems []itemInfo
+	newIDs   []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item has changed
 }
 
 // An item is one entry or feature of the catalog.
 type item struct {
-	place
+	itemInfo
 	entry corpus.Entry
 	oldID int // -1 if the old file has nothing at its path
 }
 
 func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
-	w := &writer{Job: job, ctx: ctx, shelf: newShelfWriter(out), tally: nearby.NewTally()}
+	w := &writer{Job: job, ctx: ctx, blobFile: newBlobWriter(out), tally: nearby.NewTally()}
 	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
 	w.meta.Origin.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
 	for _, r := range job.Roots {
@@ -128,7 +128,7 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	recent := time.Now().Add(-settleTime)
 	parallel.For(len(entries), func(i int) {
 		e := entries[i]
-		w.items[i] = item{entry: e, oldID: -1, place: place{
+		w.items[i] = item{entry: e, oldID: -1, itemInfo: itemInfo{
 			Kind: e.Kind, Name: e.Name, Called: e.Called, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
 			Aside: e.Main.Aside, Origin: e.Origin, Target: e.Target, Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
 		}}
@@ -148,7 +148,7 @@ func (w *writer) write() error {
 			return func(i int) { texts[i] = w.textOf(first+i, reader) }
 		})
 		for _, text := range texts {
-			w.shelf.put(text)
+			w.blobFile.put(text)
 		}
 		if err := w.ctx.Err(); err != nil {
 			return err
@@ -158,25 +158,25 @@ func (w *writer) write() error {
 		}
 	}
 	for _, item := range w.items {
-		w.shelf.put(encode(item.place))
+		w.blobFile.put(encode(item.itemInfo))
 	}
 	w.countChanges()
 	if w.HasPostings {
 		w.writePostings()
 		w.writeCounts()
 	}
-	w.shelf.put(encode(w.meta))
-	return cmp.Or(w.ctx.Err(), w.shelf.close())
+	w.blobFile.put(encode(w.meta))
+	return cmp.Or(w.ctx.Err(), w.blobFile.close())
 }
 
 func (w *writer) matchOld() {
 	if w.old == nil {
 		return
 	}
-	w.places, w.newIDs = make([]place, w.old.Items), make([]nearby.ID, w.old.Items)
-	parallel.For(len(w.places), func(id int) { w.places[id] = w.old.place(id) })
-	byPath := make(map[string]int, len(w.places))
-	for id, p := range w.places {
+	w.oldItems, w.newIDs = make([]itemInfo, w.old.Items), make([]nearby.ID, w.old.Items)
+	parallel.For(len(w.oldItems), func(id int) { w.oldItems[id] = w.old.itemInfo(id) })
+	byPath := make(map[string]int, len(w.oldItems))
+	for id, p := range w.oldItems {
 		byPath[p.Path] = id + 1
 	}
 	for i := range w.items {
@@ -190,7 +190,7 @@ func (w *writer) reusesPostings() bool { return w.HasPostings && w.old != nil &&
 func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 	item, needsKeys := &w.items[id], w.HasPostings && id < w.Skills
 	if item.oldID >= 0 && (!needsKeys || w.reusesPostings()) {
-		if old := w.places[item.oldID]; item.Stamp != 0 && item.Stamp == old.Stamp && old.Digest != 0 {
+		if old := w.oldItems[item.oldID]; item.Stamp != 0 && item.Stamp == old.Stamp && old.Digest != 0 {
 			item.Digest, item.DeclaredName = old.Digest, old.DeclaredName
 			w.newIDs[item.oldID] = nearby.ID(id + 1)
 			return w.old.blob(item.oldID)
@@ -214,7 +214,7 @@ func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 }
 
 func (w *writer) countChanges() {
-	for id, p := range w.places {
+	for id, p := range w.oldItems {
 		if id < w.old.Entries && p.Digest != 0 {
 			w.changes.Removed++
 		}
@@ -226,9 +226,9 @@ func (w *writer) countChanges() {
 			fallthrough
 		case item.Digest == 0:
 			continue
-		case item.oldID < 0 || w.places[item.oldID].Digest == 0:
+		case item.oldID < 0 || w.oldItems[item.oldID].Digest == 0:
 			w.changes.Added++
-		case w.places[item.oldID].Digest != item.Digest:
+		case w.oldItems[item.oldID].Digest != item.Digest:
 			w.changes.Changed++
 			fallthrough
 		default:
@@ -262,8 +262,8 @@ func (w *writer) writeCounts() {
 		parallel.Workers(w.old.Skills, func() func(int) {
 			reader := w.NewReader()
 			return func(id int) {
-				if w.newIDs[id] == 0 && w.places[id].Digest != 0 {
-					w.tally.Count(reader.Read(w.places[id].entry().Holding(w.old.held(id))), -1)
+				if w.newIDs[id] == 0 && w.oldItems[id].Digest != 0 {
+					w.tally.Count(reader.Read(w.oldItems[id].entry().Holding(w.old.held(id))), -1)
 				}
 			}
 		})
@@ -314,7 +314,7 @@ func (w *writer) writeShards(postingsOf func(shard int) []nearby.Posting) {
 			}
 		})
 		for _, blob := range blobs {
-			w.shelf.put(blob)
+			w.blobFile.put(blob)
 		}
 	}
 }

@@ -30,7 +30,7 @@ type Axis struct {
 type Series struct {
 	Name   string
 	Points []Point
-	Colour int // series with one number are drawn alike
+	Colour int // an index into the palette
 	Dashed bool
 }
 
@@ -133,7 +133,7 @@ func Stacked(charts ...Chart) []byte {
 	return append(svg, "</svg>\n"...)
 }
 
-// IsChart knows what SVG and Stacked have written, by its start.
+// IsChart reports whether head is the start of a file that SVG or Stacked has written.
 func IsChart(head []byte) bool { return chartStart.Match(head) }
 
 var chartStart = regexp.MustCompile(`^(<svg [^>]*>\s*<g transform="translate\(0 0\)">\s*)?` +

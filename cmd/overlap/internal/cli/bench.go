@@ -19,9 +19,10 @@ const maxBenchSize = 1_000_000
 var benchCommand = command{
 	name:      "bench",
 	arguments: "[PATH]",
-	summary:   "Time each index against all pairs, and the whole gate, as the catalog grows.",
+	summary:   "Measure how the gate's speed scales with the size of a catalog.",
 	example:   "overlap bench --sizes 33,300 --plot growth.svg",
 	formats:   []string{"text", "json", "toon", "benchfmt"},
+	unused:    []string{"allow-empty"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		var options bench.Options

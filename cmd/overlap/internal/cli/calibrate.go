@@ -26,7 +26,7 @@ var calibrateCommand = command{
 		s.labelsFlag(flags)
 		var commits int
 		flags.Var(count{&commits, 1, maxCount}, "history",
-			"in place of the rest, say which of the last `N` commits to the catalog the gate would have blocked")
+			"only report which of the last `N` commits to the catalog the gate would have blocked")
 		options := calibrate.DefaultOptions()
 		flags.Var(sizes{&options.Sizes, 2, maxCount}, "sizes", "sizes of the random subsets (default 12,20,33, then doubling, then the whole)")
 		flags.Var(count{&options.Trials, 1, calibrate.MaxTrials}, "trials", "subsets to draw at each size")

@@ -17,23 +17,35 @@ type command struct {
 	summary   string
 	example   string
 	formats   []string // the first is the default
+	// unused lists the shared flags that the command accepts, but that have no effect on it.
+	unused []string
 	// declare adds the command's flags, and returns what runs once they are parsed.
 	declare func(s *session, flags *pflag.FlagSet) runner
 }
 
 type runner func(arguments []string) (Status, error)
 
-func commands() []command {
-	return []command{
-		gateCommand, actionsCommand, proseCommand, scenariosCommand, routeCommand, explainCommand, reviewCommand, labelCommand,
-		cleanupCommand, scoreCommand, indexCommand, mutantsCommand, calibrateCommand, benchCommand,
+// commandGroups lists the commands other than the gate, as help shows them: the most needed first.
+func commandGroups() []commandGroup {
+	return []commandGroup{
+		{"Act on findings", []command{explainCommand, reviewCommand, labelCommand, cleanupCommand}},
+		{"Look closer", []command{routeCommand, scenariosCommand, actionsCommand, proseCommand}},
+		{"Tune and test the gate", []command{calibrateCommand, scoreCommand, indexCommand, mutantsCommand, benchCommand}},
 	}
 }
 
+type commandGroup struct {
+	title    string
+	commands []command
+}
+
+// commandNamed returns the command called name. If there is none, it returns the gate and false.
 func commandNamed(name string) (command, bool) {
-	for _, c := range commands()[1:] {
-		if c.name == name {
-			return c, true
+	for _, group := range commandGroups() {
+		for _, c := range group.commands {
+			if c.name == name {
+				return c, true
+			}
 		}
 	}
 	return gateCommand, false

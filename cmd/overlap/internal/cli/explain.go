@@ -18,6 +18,7 @@ var explainCommand = command{
 	summary:   "Show what two skills, or two scenarios as FILE:LINE, share and how they differ.",
 	example:   "overlap explain --demo pg-backup pg-restore",
 	formats:   dataFormats,
+	unused:    []string{"allow-empty"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.installedFlag(flags)

@@ -32,7 +32,7 @@ var gateCommand = command{
 		s.outcomeFlags(flags)
 		s.scopeFlag(flags)
 		s.labelsFlag(flags)
-		top := countFlag(flags, "top", 10, "show notes too, and so many findings of each rule that does not block; 0 is all")
+		top := countFlag(flags, "top", 10, "show notes too, and up to `N` findings of each rule that does not block; 0 is all")
 		flags.Lookup("top").DefValue = "" // Hide the default in help: without the flag, text output shows fewer.
 		change := changeFlags(flags)
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
@@ -41,7 +41,7 @@ var gateCommand = command{
 		return func(paths []string) (Status, error) {
 			if flags.Changed("index") &&
 				(len(change.candidates) == 0 || len(paths) > 0 || exclusive(flags, "index", "base", "demo", "write-baseline") != nil) {
-				return 0, errors.New("--index goes with --candidate DIR, and stands in for PATH")
+				return 0, errors.New("--index goes with --candidate DIR, and replaces PATH")
 			}
 			if flags.Changed("index") {
 				if err := s.adoptOrigin(*stored); err != nil {

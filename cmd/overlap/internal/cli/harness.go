@@ -165,7 +165,7 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 
 var mutantsCommand = command{
 	name:    "mutants",
-	summary: "Run every check against every mutant, and draw which guards what.",
+	summary: "Break the gate in every known way, and show which checks notice.",
 	example: "overlap mutants --json",
 	formats: dataFormats,
 	declare: func(s *session, _ *pflag.FlagSet) runner {

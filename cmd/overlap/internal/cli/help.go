@@ -16,8 +16,9 @@ var commonFlags = []string{
 	"check", "write", "diff", "format", "top", "demo",
 }
 
-func (s *session) help(c command, title string, flags *pflag.FlagSet) {
-	fmt.Fprintf(s.out, "%s\n\nUsage:    %s\nExample:  %s\n", c.summary, strings.TrimSpace(title+" [flags] "+c.arguments), c.example)
+// help prints the usage of a command.
+func (c *console) help(cmd command, title string, flags *pflag.FlagSet) {
+	fmt.Fprintf(c.out, "%s\n\nUsage:    %s\nExample:  %s\n", cmd.summary, strings.TrimSpace(title+" [flags] "+cmd.arguments), cmd.example)
 	var common, others []*pflag.Flag
 	for _, name := range commonFlags {
 		if flag := flags.Lookup(name); flag != nil {
@@ -25,33 +26,42 @@ func (s *session) help(c command, title string, flags *pflag.FlagSet) {
 		}
 	}
 	flags.VisitAll(func(flag *pflag.Flag) {
-		if !slices.Contains(common, flag) {
+		if !slices.Contains(common, flag) && !slices.Contains(cmd.unused, flag.Name) {
 			others = append(others, flag)
 		}
 	})
-	s.listFlags("Flags", common)
-	if c.name == "" {
-		fmt.Fprint(s.out, "\nCommands:\n")
-		for _, other := range commands()[1:] {
-			fmt.Fprintf(s.out, "  %-10s %s\n", other.name, other.summary)
-		}
+	if cmd.name == "" {
+		c.listCommands()
 	}
-	s.listFlags("More flags", others)
-	if c.name == "" {
+	c.listFlags("Flags", common)
+	c.listFlags("More flags", others)
+	if cmd.unused != nil {
+		fmt.Fprintf(c.out, "\nAccepted, but with no effect on this command: --%s\n", strings.Join(cmd.unused, " --"))
+	}
+	if cmd.name == "" {
 		var names []string
 		for _, rule := range detector.Rules() {
 			names = append(names, string(rule.Name))
 		}
-		fmt.Fprint(s.out, "\nRules:\n")
+		fmt.Fprint(c.out, "\nRules:\n")
 		for line := range slices.Chunk(names, 10) {
-			fmt.Fprintf(s.out, "  %s\n", strings.Join(line, " "))
+			fmt.Fprintf(c.out, "  %s\n", strings.Join(line, " "))
 		}
 	}
-	fmt.Fprint(s.out, "\nExit status: 0 nothing blocks, 1 something blocks, 2 bad usage or input, 3 overlap itself failed.\n")
+	fmt.Fprint(c.out, "\nExit status: 0 nothing blocks, 1 something blocks, 2 bad usage or input, 3 overlap itself failed.\n")
 }
 
-func (s *session) listFlags(heading string, flags []*pflag.Flag) {
-	fmt.Fprintf(s.out, "\n%s:\n", heading)
+func (c *console) listCommands() {
+	for _, group := range commandGroups() {
+		fmt.Fprintf(c.out, "\n%s:\n", group.title)
+		for _, cmd := range group.commands {
+			fmt.Fprintf(c.out, "  %-10s %s\n", cmd.name, cmd.summary)
+		}
+	}
+}
+
+func (c *console) listFlags(heading string, flags []*pflag.Flag) {
+	fmt.Fprintf(c.out, "\n%s:\n", heading)
 	for _, flag := range flags {
 		value, usage := pflag.UnquoteUsage(flag)
 		switch {
@@ -62,6 +72,6 @@ func (s *session) listFlags(heading string, flags []*pflag.Flag) {
 		case !slices.Contains([]string{"", "[]", "0"}, flag.DefValue):
 			usage += " (default " + flag.DefValue + ")"
 		}
-		fmt.Fprintf(s.out, "  %-22s %s\n", "--"+flag.Name+" "+value, usage)
+		fmt.Fprintf(c.out, "  %-22s %s\n", "--"+flag.Name+" "+value, usage)
 	}
 }

@@ -15,9 +15,10 @@ import (
 var indexCommand = command{
 	name:      "index",
 	arguments: "[PATH...]",
-	summary:   "Store a catalog, so that a candidate is judged without reading it.",
+	summary:   "Save a catalog in one file, to check new skills against it quickly.",
 	example:   "overlap index skills --index catalog.db",
 	formats:   dataFormats,
+	unused:    []string{"allow-empty"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.labelsFlag(flags)

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
@@ -17,12 +15,6 @@ import (
 )
 
 const everyAgent = "all"
-
-func (s *session) installedFlag(flags *pflag.FlagSet) {
-	flags.StringVar(&s.installed, "installed", "",
-		"read what an agent loads here, in place of PATH; `AGENT` is one of "+strings.Join(agent.IDs(), ", "))
-	flags.Lookup("installed").NoOptDefVal = everyAgent
-}
 
 // withAgentJoined rewrites "--installed claude" to "--installed=claude". The flag's value is
 // optional, so pflag would otherwise take the agent's name for a PATH.
@@ -43,7 +35,7 @@ func (s *session) findInstalled(paths []string) error {
 	among := agent.All()
 	named, isKnown := agent.Named(s.installed)
 	if len(paths) > 0 || !isKnown && s.installed != everyAgent {
-		return fmt.Errorf("--installed stands in for PATH, and takes one of %s, or nothing", strings.Join(agent.IDs(), ", "))
+		return fmt.Errorf("--installed replaces PATH, and takes one of %s, or nothing", strings.Join(agent.IDs(), ", "))
 	} else if isKnown {
 		among = []agent.Agent{named}
 	}

@@ -23,13 +23,14 @@ var labelCommand = command{
 	summary:   "Record a decision about two skills, for the gate to follow.",
 	example:   `overlap label skills/a skills/b distinct --reason "One backs up, one restores."`,
 	formats:   dataFormats,
+	unused:    []string{"allow-empty"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.installedFlag(flags)
 		s.labelsFlag(flags)
 		reason := flags.String("reason", "", "why, in a sentence of `TEXT`")
-		by := flags.String("by", "", "`WHO` decided; the distinct of a \"judge\" clears no error")
-		prunes := flags.Bool("prune", false, "remove the labels that are done: one of two duplicates has been dropped")
+		by := flags.String("by", "", "`WHO` decided; use \"judge\" for a model, whose distinct label cannot clear an error")
+		prunes := flags.Bool("prune", false, "remove each duplicate label of which one skill has been deleted")
 		from := flags.String("from", "", "record all the labels of a JSON `FILE`, or none: [{left, right, label, reason}]; - is standard input")
 		return func(arguments []string) (Status, error) {
 			if flags.Changed("from") {
@@ -71,7 +72,7 @@ func (s *session) pairToLabel(left, right string, paths []string) (label detecto
 	if err != nil {
 		return label, err
 	}
-	return index.Saw(left, right)
+	return index.NewLabel(left, right)
 }
 
 func isSkill(root corpus.Root) bool {
@@ -132,7 +133,7 @@ func (s *session) labelFrom(file, by string, paths []string) (Status, error) {
 	}
 	resolved, numberOf := []detector.Label{}, map[[2]string]int{}
 	for i, given := range labels {
-		label, err := runs.With(given.Left, given.Right).Saw(given.Left, given.Right)
+		label, err := runs.With(given.Left, given.Right).NewLabel(given.Left, given.Right)
 		label.Label, label.Reason, label.By = strings.ToLower(given.Label), given.Reason, cmp.Or(by, given.By)
 		if err := cmp.Or(err, label.Validate()); err != nil {
 			return 0, fmt.Errorf("%s: pair %d: %w; no label was saved", file, i+1, err)

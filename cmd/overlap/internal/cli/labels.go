@@ -8,16 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector"
 )
-
-func (s *session) labelsFlag(flags *pflag.FlagSet) {
-	flags.StringVar(&s.labels, "labels", "", "labels `FILE` (default: the nearest "+store.LabelsName+" from PATH up)")
-}
 
 // findLabels sets s.labels to the nearest labels file, unless a flag has named one. s.labels stays
 // empty if there is none.
@@ -61,7 +55,7 @@ func (s *session) asReported(folder string) string {
 func (s *session) inRoots(folder string) string {
 	roots, behind := slices.Concat(s.input.Candidates, s.input.Roots), behindLinks(folder)
 	for _, root := range roots {
-		if below := relative(resolved(root.Dir), behind); filepath.IsLocal(below) {
+		if below := relative(s.realFolder(root), behind); filepath.IsLocal(below) {
 			return path.Join(root.Dir, filepath.ToSlash(below))
 		}
 	}
@@ -71,6 +65,15 @@ func (s *session) inRoots(folder string) string {
 		}
 	}
 	return filepath.ToSlash(fromWorkingFolder(folder))
+}
+
+// realFolder returns a root's absolute path with links resolved. It caches the result, because it is
+// needed for every path of every label.
+func (s *session) realFolder(root corpus.Root) string {
+	if _, isCached := s.realFolders[root.Dir]; !isCached {
+		s.realFolders[root.Dir] = resolved(root.Dir)
+	}
+	return s.realFolders[root.Dir]
 }
 
 // applyLabels loads the project's and the user's labels into the session's input.

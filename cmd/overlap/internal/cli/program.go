@@ -87,7 +87,10 @@ func (p Program) Run(ctx context.Context, arguments []string, stdout, stderr io.
 
 func (p Program) newSession(ctx context.Context, stdout, stderr io.Writer) *session {
 	ctx = gitfs.WithEnvironment(ctx, p.Environment)
-	return &session{Program: p, ctx: ctx, out: p.newPrinter(stdout), log: p.newPrinter(stderr), progress: newProgress(stderr)}
+	return &session{
+		Program: p, ctx: ctx, realFolders: map[string]string{},
+		console: console{out: p.newPrinter(stdout), log: p.newPrinter(stderr), progress: newProgress(stderr)},
+	}
 }
 
 // Call implements selftest.Command. A call cannot change the working folder, so PWD says where it looks for agents.

@@ -24,6 +24,7 @@ var actionsCommand = command{
 	summary:   "Rank pairs of skills by what they do.",
 	example:   "overlap actions --demo --top 5",
 	formats:   dataFormats,
+	unused:    []string{"min-likelihood"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)
@@ -118,9 +119,6 @@ var proseCommand = command{
 			document := render.ProseDocument{
 				Schema: render.Schema, SkillsRoot: cmp.Or(strings.Join(s.paths, ","), "."), Threshold: query.Threshold,
 				Problems: report.Problems, Candidates: report.Pairs,
-			}
-			if s.progress.stop(); s.format == "json" {
-				return result, errors.Join(empty, ours(s.out.ProseJSON(document)))
 			}
 			return result, errors.Join(empty, s.emit(document, func() {
 				s.out.Problems(report.Problems, 10)

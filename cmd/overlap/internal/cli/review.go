@@ -134,7 +134,7 @@ func (s *session) concludeUnblocked(report detector.Report) (Status, error) {
 }
 
 func labelOf(card detector.Card, label, reason, by string) detector.Label {
-	return detector.Label{Left: card.Left, Right: card.Right, Label: label, Reason: reason, By: by, Saw: card.Saw}
+	return detector.Label{Left: card.Left, Right: card.Right, Label: label, Reason: reason, By: by, Sketches: card.Sketches}
 }
 
 // askPerson shows each card on the terminal and asks for a label. It saves every answer at once, so

@@ -17,6 +17,7 @@ var scoreCommand = command{
 	summary:   "Measure the gate, or another detector, against labelled pairs.",
 	example:   "overlap score --labels .overlap-labels.yaml --min-precision 0.8",
 	formats:   dataFormats,
+	unused:    []string{"allow-empty"},
 	declare: func(s *session, flags *pflag.FlagSet) runner {
 		s.catalogFlags(flags)
 		s.thresholdFlags(flags)

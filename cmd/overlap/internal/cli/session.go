@@ -8,10 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
@@ -19,25 +16,17 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A session is one run of one command.
+// A session is one run of one command. Its options come from the flags, and open fills in the rest.
 type session struct {
 	Program
-	ctx      context.Context
-	out, log render.Printer
-	progress *progress
+	options
+	console
+	ctx context.Context
 
-	flags         *pflag.FlagSet
-	format        string
-	demo          bool
-	installed     string
-	noIgnore      bool
-	config        string // the settings file, once it is known
-	labels        string // the labels file, likewise
-	levels        []string
-	mayLackLabels bool            // --labels may name a file that is not written yet
-	asked         detector.Policy // as the flags have it
+	mayLackLabels bool              // --labels may name a file that is not written yet
+	realFolders   map[string]string // the cache of realFolder
 
-	// Set by open.
+	// These fields are set by open.
 	paths  []string
 	common string // the folder that contains all the paths; the search for settings and labels starts here
 	gate   detector.Gate
@@ -63,7 +52,7 @@ func (s *session) open(paths []string) error {
 			return err
 		}
 	case s.demo && len(paths) > 0:
-		return errors.New("--demo stands in for PATH; give one or the other")
+		return errors.New("--demo replaces PATH; give one or the other")
 	case s.demo:
 		s.input.Roots = []corpus.Root{sample.Demo()}
 	case len(paths) == 0:
@@ -144,21 +133,6 @@ func (s *session) kindsHint() string {
 	return ""
 }
 
-// emit prints document as JSON or TOON if one of those formats was chosen, and otherwise calls
-// text.
-func (s *session) emit(document any, text func()) error {
-	s.progress.stop()
-	switch s.format {
-	case "json":
-		return ours(s.out.JSON(document))
-	case "toon":
-		return ours(s.out.TOON(document))
-	default:
-		text()
-		return nil
-	}
-}
-
 // ours marks a non-nil error as a failure of overlap itself.
 func ours(err error) error {
 	if err != nil {
@@ -173,14 +147,4 @@ func withPathFlag(paths []string, value string) []string {
 		return paths
 	}
 	return append(paths, value)
-}
-
-// announce writes a line to stderr at once, for a command that may now take a while.
-func (s *session) announce(format string, arguments ...any) {
-	s.log.Linef("overlap: "+format, arguments...)
-	_ = s.log.Flush() // The last Flush reports it.
-}
-
-func (s *session) writer() store.Writer {
-	return store.Writer{Waiting: func(name string) { s.announce("waiting for another overlap that is writing %s", name) }}
 }

@@ -79,10 +79,12 @@ func (j Judge) run(ctx context.Context, kind, question string) (string, error) {
 	return string(output), nil
 }
 
-// isHedged knows "duplicate?", "duplicate/distinct" and "duplicate-ish".
+// isHedged matches the rest of an undecided answer such as "duplicate?", "duplicate/distinct" or
+// "duplicate-ish".
 var isHedged = regexp.MustCompile(`^([/?]|-\pL)`)
 
-// parse allows the marks that models put around a word, as in "**Duplicate**: ...".
+// parse extracts the label and reason from a model's answer. It ignores formatting around the
+// label, as in "**Duplicate**: ...".
 func parse(output string) (Answer, error) {
 	words := strings.Fields(output)
 	text := strings.TrimLeft(strings.Join(words, " "), "*_`\"'#>[( \ufeff")
@@ -98,7 +100,7 @@ func parse(output string) (Answer, error) {
 	return answer, nil
 }
 
-// A head keeps the start of what is written to it.
+// A head is a writer that keeps only the first 64 KiB written to it.
 type head []byte
 
 func (h *head) Write(data []byte) (int, error) {

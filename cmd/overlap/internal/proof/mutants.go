@@ -20,7 +20,8 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// Mutants returns those of the command line. They share one run of numbers with the library's.
+// Mutants returns the mutants of the command line. Their numbers are from the same sequence as
+// those of package mutants.
 func Mutants() []mutants.Mutant {
 	return []mutants.Mutant{
 		mutant(161, "flag-lost", "--advisory and --strict are not parsed", dropSwitches, "outcome-flags"),
@@ -44,7 +45,8 @@ func Mutants() []mutants.Mutant {
 	}
 }
 
-// A fault wraps one step. The wrapper calls reached.
+// A fault replaces one step with a faulty wrapper. The wrapper must call reached, which proves that
+// the fault was exercised.
 type fault func(steps *cli.Steps, reached func())
 
 func mutant(number int, slug, doc string, damage fault, killers string) mutants.Mutant {
@@ -53,7 +55,7 @@ func mutant(number int, slug, doc string, damage fault, killers string) mutants.
 		BreakCommand: func(command selftest.Command, reached func()) selftest.Command {
 			program := command.(cli.Program)
 			damage(&program.Steps, reached)
-			program.File = "" // A process of its own would not have the fault.
+			program.File = "" // Do not start a new process, which would not have the fault.
 			return program
 		},
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// Brief writes one line for each finding and each problem, for grep and for readers that pay by the word.
+// Brief writes one line for each finding and each problem. The format is meant for grep, and for
+// models, which pay for every token.
 func (p Printer) Brief(r Report) {
 	p.verdict(r)
 	for _, s := range r.sections(corpus.Note) {

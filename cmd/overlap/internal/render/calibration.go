@@ -18,7 +18,7 @@ func adviceText(a calibrate.Advice) string {
 	case a.Status == calibrate.InsufficientData:
 		return fmt.Sprintf("insufficient-data: no pair is judged, so there is no band; keep max-overlap %v", a.Current)
 	case a.Status == calibrate.Saturated && slices.ContainsFunc(*a.Outliers, func(o calibrate.Outlier) bool { return !o.Declared }):
-		return fmt.Sprintf("saturated: no multiple of 0.05 lies between the ceiling (%.4f) and the outliers; mend or label those first", *a.Ceiling)
+		return fmt.Sprintf("saturated: no multiple of 0.05 lies between the ceiling (%.4f) and the outliers; fix or label those first", *a.Ceiling)
 	case a.Status == calibrate.Saturated:
 		return fmt.Sprintf("saturated: %s and %s (%.4f) leave no multiple of 0.05 in the band; look at that pair first",
 			a.CeilingPair[0], a.CeilingPair[1], *a.Ceiling)
@@ -130,7 +130,7 @@ func (p Printer) curve(r calibrate.Result) {
 		})
 	}
 	p.table("  ", rows)
-	p.line(dim.f("  The curve describes this catalog, and forecasts nothing: a subset cannot pass the whole."))
+	p.line(dim.f("  The curve describes this catalog, and is no forecast: a subset never has a higher ceiling than the whole."))
 	p.line()
 }
 
@@ -173,7 +173,8 @@ func CeilingChart(r calibrate.Result) chart.Chart {
 		}
 		drawn := chart.Point{X: size, Y: *point.Median, Low: *point.P10, High: *point.P90}
 		if point.Undefined > 0 {
-			// A point that rests on two draws should not look like one that rests on forty.
+			// Label the point with its number of draws, since a point from two draws is less
+			// reliable than one from forty.
 			drawn.Note = Count(r.Trials-point.Undefined, "draw")
 		}
 		ceiling.Points = append(ceiling.Points, drawn)
@@ -222,7 +223,7 @@ func (p Printer) sweep(r calibrate.Result) {
 	if len(lines) == 0 {
 		return
 	}
-	p.line(bold.f("Sweep"), plain.f(": pairs that each threshold would block, and the share that it would catch of plants in other words"))
+	p.line(bold.f("Sweep"), plain.f(": the pairs that each threshold would block, and the share of planted paraphrases that it would catch"))
 	rows := [][]piece{{{dim, "threshold"}}, {{plain, "blocked"}}}
 	for _, line := range lines {
 		rows = append(rows, []piece{{plain, line.name}})
@@ -237,7 +238,8 @@ func (p Printer) sweep(r calibrate.Result) {
 	p.line()
 }
 
-// SweepChart plots what each threshold buys. The numbers on the first line are the pairs that would block.
+// SweepChart plots how many planted duplicates each threshold catches. The numbers above the first
+// line are the pairs in the catalog that would block.
 func SweepChart(r calibrate.Result) chart.Chart {
 	c := chart.Chart{
 		Title: "Planted duplicates caught by threshold, with the pairs that would block",
@@ -250,7 +252,11 @@ func SweepChart(r calibrate.Result) chart.Chart {
 		series := chart.Series{Name: line.name, Colour: i}
 		for _, step := range r.Sweep {
 			if value := line.of(step); value != nil {
-				series.Points = append(series.Points, chart.Point{X: step.Threshold, Y: *value, Note: map[int]string{0: thousands(step.Blocked)}[i]})
+				point := chart.Point{X: step.Threshold, Y: *value}
+				if i == 0 {
+					point.Note = thousands(step.Blocked)
+				}
+				series.Points = append(series.Points, point)
 			}
 		}
 		c.Series = append(c.Series, series)

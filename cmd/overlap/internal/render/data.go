@@ -22,7 +22,8 @@ func (p Printer) JSON(document any) error {
 	return encoder.Encode(document)
 }
 
-// An escaper spells out the control and bidirectional characters that encoding/json leaves in strings. It is given whole documents.
+// An escaper is a writer that escapes the control and bidirectional characters which encoding/json
+// leaves in strings. Each call of Write must be given a whole document.
 type escaper struct{ Printer }
 
 func (e escaper) Write(data []byte) (int, error) {
@@ -48,14 +49,15 @@ func (p Printer) TOON(document any) error {
 	return err
 }
 
-// A Document is a report as programs get it.
+// A Document is a report in the form that JSON and TOON output have.
 type Document struct {
 	Schema int `json:"schema"`
 	detector.Report
 	Omitted int `json:"omitted_notes"`
 }
 
-// Document keeps every error and warning, and the top notes of each rule.
+// Document returns the report for JSON output, with every error and warning, and the top notes of
+// each rule.
 func (r Report) Document() Document {
 	document := Document{Schema: Schema, Report: r.Report}
 	document.Findings, document.Omitted = r.listed()

@@ -52,7 +52,8 @@ func diffFiles(left, right corpus.File) string {
 	return udiff.Unified(left.Path, right.Path, strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
 }
 
-// DiffScenarios returns two scenarios with their Backgrounds, as a diff that folds nothing.
+// DiffScenarios returns a diff of two scenarios and their Backgrounds, with all unchanged lines
+// included.
 func DiffScenarios(members [2]detector.Member, source func(path string) (string, error)) (string, error) {
 	var texts [2]string
 	for i, member := range members {
@@ -75,7 +76,7 @@ func (p Printer) Diff(diff string) {
 		p.Linef("No line differs.")
 		return
 	}
-	p.line(bold.f("What differs"), plain.f(": - is only in the first, + only in the second; equal stretches are folded at @@"))
+	p.line(bold.f("What differs"), plain.f(": - is only in the first, + only in the second; unchanged lines are left out at @@"))
 	for line := range strings.Lines(diff) {
 		p.line(map[byte]style{'-': red, '+': green, '@': cyan}[line[0]].f("%s", strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
 	}

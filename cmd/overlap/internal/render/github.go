@@ -37,7 +37,8 @@ func (p Printer) Annotations(r Report) {
 	}
 	problems(corpus.Error)
 	for _, f := range r.Findings {
-		// Only a changed file shows its annotation inline. Those come first; if none is known to be, any may be.
+		// GitHub shows an annotation inline only in a changed file. Annotate just the changed
+		// members, which come first. If none is known to have changed, annotate them all.
 		members := f.Members
 		if old := slices.IndexFunc(members, func(m detector.Member) bool { return !m.New && !m.Edited }); old > 0 {
 			members = members[:old]

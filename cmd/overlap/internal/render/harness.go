@@ -77,10 +77,10 @@ func (p Printer) blame(blame selftest.Blame) {
 	}
 }
 
-// Trials writes what became of some mutants.
+// Trials writes the result of running the self-test under each of several mutants.
 func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 	if len(redBefore) > 0 {
-		p.Linef("Not counted, since they are red with no mutant: %s", strings.Join(redBefore, ", "))
+		p.Linef("Not counted, since they fail even without a mutant: %s", strings.Join(redBefore, ", "))
 	}
 	if len(trials) == 1 {
 		p.trial(trials[0])

@@ -70,7 +70,7 @@ type page struct {
 
 	textLeft int
 	files    map[string]corpus.File            // of the entries, by path
-	keeperOf map[string]*detector.CleanupGroup // by what it drops
+	keeperOf map[string]*detector.CleanupGroup // by the main file of each dropped entry
 }
 
 type choice struct {
@@ -87,7 +87,7 @@ type card struct {
 	detector.Finding
 	Where            string // for a finding whose message names no member
 	Keeper           *detector.CleanupGroup
-	Purpose, Command string // that settles it
+	Purpose, Command string // the command that resolves the finding, and what it is for
 	Items, Lines     []string
 	MoreEvidence     int
 }
@@ -95,7 +95,7 @@ type card struct {
 type pageFinding struct {
 	Members []pageMember `json:"members"`
 	Between [2]int       `json:"between"`
-	Actions []string     `json:"actions,omitempty"` // to mark where they are spelt
+	Actions []string     `json:"actions,omitempty"` // text to highlight in the diff
 }
 
 type pageMember struct {
@@ -184,7 +184,8 @@ func (view *page) add(f detector.Finding) {
 	view.Levels, view.Rules = tallied(view.Levels, f.Level), tallied(view.Rules, f.Rule)
 }
 
-// embed puts a file in the page once, if there is room, and returns its key.
+// embed adds the text of a file to the page, unless it is already there or the size limit has been
+// reached. It returns the file's key in Data.Files.
 func (view *page) embed(path string) string {
 	key := Visible(path)
 	if _, isTried := view.Data.Files[key]; isTried || path == "" || view.textLeft <= 0 {

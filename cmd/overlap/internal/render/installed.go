@@ -10,8 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// The first screen for installed entries is for someone who uses skills and does not maintain them.
-// It has no evidence, only who overlaps with whom, and leads to cleanup.
+// This file writes the default report for installed entries. Its reader uses skills and does not
+// maintain them, so it only says which entries overlap, without evidence, and points to cleanup.
 const (
 	screenWidth       = 100
 	installedFindings = 4

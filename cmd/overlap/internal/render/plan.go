@@ -40,14 +40,14 @@ func (p Plan) WithCommands(catalog []string) Plan {
 	p.catalog = catalog
 	for i, doubt := range p.Review {
 		p.Review[i].Command = commandLine(catalog, "label", AsArgument(doubt.Left), AsArgument(doubt.Right), "LABEL")
-		if slices.Contains(catalog, "--demo") { // It takes no labels.
+		if slices.Contains(catalog, "--demo") { // The demo catalog cannot be labelled.
 			p.Review[i].Command = commandLine(catalog, "explain", doubt.Left, doubt.Right)
 		}
 	}
 	return p
 }
 
-// Total says what the plan amounts to.
+// Total returns a one-line summary of the plan.
 func (p Plan) Total() string {
 	var dropped []string
 	for _, group := range p.Groups {
@@ -84,7 +84,7 @@ func (p Printer) Plan(plan Plan, top int) {
 	}
 	if doubts, more := first(plan.Review, top); len(doubts) > 0 {
 		p.line(bold.f("%s to review", Count(len(plan.Review), "pair")),
-			plain.f(": dropping either would lose something. Read both, and put duplicate, competing or distinct for LABEL"))
+			plain.f(": dropping either would lose something. Read both, then replace LABEL with duplicate, competing or distinct"))
 		for _, doubt := range doubts {
 			p.line(dim.f("  %.2f %s: ", doubt.Likelihood, doubt.Rule), plain.f("%s", doubt.Command))
 		}
@@ -93,7 +93,7 @@ func (p Printer) Plan(plan Plan, top int) {
 	}
 	p.Linef("%s Nothing was changed.", plan.Total())
 	if plan.Dropped > 0 && !plan.IsInstalled {
-		p.line(dim.f("Before you drop one, move what only it has into the keeper, and point what refers to it there. --json lists every line."))
+		p.line(dim.f("Before you drop one, move anything that only it has into the keeper, and update references to it. --json lists every line."))
 	}
 }
 

@@ -1,5 +1,8 @@
-// Package render writes reports for people and for programs. In every format,
-// what came from a user's files stays text.
+// Package render writes reports in every output format: text, brief, JSON, TOON, Markdown, HTML,
+// SARIF and GitHub annotations.
+//
+// A Printer has one method for each kind of report. Text that comes from a user's files is always
+// escaped, so that it cannot act as a terminal sequence, markup or a workflow command.
 package render
 
 import (
@@ -22,7 +25,7 @@ type Printer struct {
 	Names *strings.Replacer
 }
 
-// Shown returns text as a line would have it.
+// Shown returns text as it would be printed, with paths shortened and control characters escaped.
 func (p Printer) Shown(text string) string {
 	if p.Names != nil {
 		text = p.Names.Replace(text)
@@ -56,7 +59,8 @@ func (s style) f(format string, arguments ...any) piece {
 	return piece{s, fmt.Sprintf(format, arguments...)}
 }
 
-// line writes one line. No piece can end it early or steer the terminal.
+// line writes pieces as one line. It escapes their text, so they cannot break the line or send
+// commands to the terminal.
 func (p Printer) line(pieces ...piece) {
 	isBlank := true
 	for _, piece := range pieces {
@@ -79,7 +83,8 @@ func (p Printer) line(pieces ...piece) {
 // Linef writes one plain line.
 func (p Printer) Linef(format string, arguments ...any) { p.line(plain.f(format, arguments...)) }
 
-// Visible spells out the characters that would act instead of show.
+// Visible escapes the characters in text that a terminal would interpret instead of showing, such
+// as control characters and bidirectional overrides.
 func Visible(text string) string {
 	plain := 0
 	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
@@ -124,7 +129,7 @@ func (p Printer) table(indent string, rows [][]piece) {
 	}
 }
 
-// Count writes "1 skill" and "1,630 skills".
+// Count returns a number with its noun, as in "1 skill" or "1,630 skills".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun = strings.Replace(noun+"s", "entrys", "entries", 1)
@@ -132,7 +137,7 @@ func Count[N int | int64](n N, noun string) string {
 	return thousands(n) + " " + noun
 }
 
-// nounOf is "skill", unless one of some main files is another kind's.
+// nounOf returns "skill" if all of mains are the main files of skills, and otherwise "entry".
 func nounOf(mains []string) string {
 	if slices.ContainsFunc(mains, func(main string) bool { return corpus.IDOf(main) == main }) {
 		return "entry"
@@ -174,7 +179,8 @@ func (p Printer) list(paths []string, width int) string {
 	return brief(shown, ", ", width)
 }
 
-// first returns the first n of a list, 0 meaning all, and how many are left.
+// first returns the first n elements of list, and the number left out. If n is 0, it returns them
+// all.
 func first[T any](list []T, n int) ([]T, int) {
 	if n == 0 || n >= len(list) {
 		return list, 0

@@ -14,7 +14,8 @@ import (
 // minFolded is how many problems of one cause under one folder read as one entry.
 const minFolded = 3
 
-// A problemEntry is a problem, which may stand for more like it.
+// A problemEntry is one line in a list of problems. It may represent several problems with the same
+// cause.
 type problemEntry struct {
 	corpus.Problem
 	count     int
@@ -22,7 +23,8 @@ type problemEntry struct {
 	skippable []string
 }
 
-// foldProblems keeps the order of each entry's first problem.
+// foldProblems merges problems that have the same cause and are in the same folder. Each entry
+// keeps the position of its first problem.
 func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 	causeOf := func(p corpus.Problem) corpus.Problem {
 		folder := path.Dir(p.Path)
@@ -73,7 +75,7 @@ func (e problemEntry) Text() string {
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 
-// Problems lists the files that were read with doubt, or not at all.
+// Problems lists the files that could not be read, or were read only in part.
 func (p Printer) Problems(problems []corpus.Problem, top int) {
 	if len(problems) == 0 {
 		return
@@ -87,7 +89,7 @@ func (p Printer) Problems(problems []corpus.Problem, top int) {
 	p.line()
 }
 
-// A staleList is stored decisions of one kind that no longer hold.
+// A staleList lists the baseline records, waivers or labels that no longer apply.
 type staleList struct {
 	Title, Advice string
 	Entries       []string

@@ -1,10 +1,7 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -30,7 +27,7 @@ func (p Printer) Scored(pairs []detector.ScoredPair, queue []detector.QueuedPair
 	if len(queue) == 0 {
 		return
 	}
-	p.line(bold.f("To read"), plain.f(": undeclared pairs that actions cannot judge, least code first"))
+	p.line(bold.f("To read"), plain.f(": pairs with no hand-off and too little code to compare, the least code first"))
 	for i, pair := range queue {
 		p.line(plain.f("  %d. ", i+1), cyan.f("%s ~ %s", pair.Left, pair.Right), dim.f(" [%s]", brief(pair.Words, ", ", 60)))
 	}
@@ -80,11 +77,11 @@ func (p Printer) Explanation(e detector.Explanation) {
 		[]piece{{}, {}, dim.f("%s", strings.Join(e.SharedTop, ", "))},
 		[]piece{bold.f("likelihood"), plain.f("%.2f", e.Likelihood), plain.f("that a maintainer would merge them, or want a hand-off")},
 		[]piece{{}, {}, plain.f("%s", e.WordingVerdict)},
-		[]piece{{}, {}, dim.f("what raises (+) or lowers (-) it most, against an average close pair:")},
+		[]piece{{}, {}, dim.f("what raises (+) or lowers (-) it most, compared with an average similar pair:")},
 	)
 	const shownReasons = 5
 	for _, reason := range e.Reasons[:min(len(e.Reasons), shownReasons)] {
-		rows = append(rows, []piece{{}, dim.f("%+.1f", reason.Effect), dim.f("%s, at %.2f: %s", reason.Feature, reason.Value, reason.Doc)})
+		rows = append(rows, []piece{{}, dim.f("%+.1f", reason.Effect), dim.f("%s", reason.Doc)})
 	}
 	p.table("", rows)
 	p.line()
@@ -100,14 +97,10 @@ func (p Printer) reported(findings []detector.Finding) {
 	}
 }
 
-// A templated catalog has 100,000 pairs or more, and formatting them the general
-// way takes longer than finding them. So these rows avoid fmt and reflection.
-
 // Prose writes pairs ranked by what they say.
 func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 	for _, pair := range report.Pairs {
-		p.line(piece{plain, fourPlaces(pair.Similarity)}, piece{cyan, "  " + pair.A + " ~ " + pair.B},
-			piece{dim, " [" + strings.Join(pair.SharedTop, ", ") + "]"})
+		p.line(plain.f("%.4f", pair.Similarity), cyan.f("  %s ~ %s", pair.A, pair.B), dim.f(" [%s]", strings.Join(pair.SharedTop, ", ")))
 	}
 	p.more(report.Total - len(report.Pairs))
 	among, noun := report.Coverage.Skills, "skill"
@@ -119,11 +112,6 @@ func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(among, noun), query.Weighting)
 }
 
-func fourPlaces(score float64) string {
-	digits := strconv.Itoa(100000 + int(score*10000+0.5))
-	return digits[1:2] + "." + digits[2:]
-}
-
 // A ProseDocument is a ranking as programs get it.
 type ProseDocument struct {
 	Schema     int                    `json:"schema"`
@@ -131,41 +119,4 @@ type ProseDocument struct {
 	Threshold  float64                `json:"threshold"`
 	Problems   []corpus.Problem       `json:"problems"`
 	Candidates []detector.Resemblance `json:"candidates"`
-}
-
-// ProseJSON is JSON with one candidate a line.
-func (p Printer) ProseJSON(document ProseDocument) error {
-	candidates := document.Candidates
-	document.Candidates = []detector.Resemblance{}
-	head, err := json.MarshalIndent(document, "", "  ")
-	if err != nil {
-		return err
-	}
-	p.Write(head[:bytes.LastIndexByte(head, ']')])
-	var row []byte
-	for i, c := range candidates {
-		row = append(row[:0], ",\n    "[1-min(i, 1):]...)
-		row = appendString(append(row, `{"a": `...), c.A)
-		row = appendString(append(row, `, "b": `...), c.B)
-		row = appendString(append(row, `, "a_path": `...), c.APath)
-		row = appendString(append(row, `, "b_path": `...), c.BPath)
-		row = strconv.AppendFloat(append(row, `, "similarity": `...), c.Similarity, 'f', -1, 64)
-		row = append(row, `, "shared_top": [`...)
-		for j, token := range c.SharedTop {
-			row = appendString(append(row, ", "[:2*min(j, 1)]...), token)
-		}
-		p.Write(append(row, "]}"...))
-	}
-	p.WriteString("\n  ]\n}\n")
-	return nil
-}
-
-func appendString(row []byte, s string) []byte {
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(s) // A string always encodes.
-			return append(row, quoted...)
-		}
-	}
-	return append(append(append(row, '"'), s...), '"')
 }

@@ -14,17 +14,17 @@ import (
 // A Report is the gate's report, and what is needed to present it.
 type Report struct {
 	detector.Report
-	Top int // how many of each lesser rule to show; 0 is all
+	Top int // how many findings to show for each rule that does not block; 0 is all
 	// IsFirstScreen is true if the user has not asked for a number of findings. Text then shows no notes, and few warnings.
 	IsFirstScreen bool
 	// Arguments name the catalog, for the commands that a report suggests.
 	Arguments []string
 	Version   string // of the build
-	// Annotates has the text report start with GitHub's annotations.
+	// Annotates is true if the text report should start with GitHub annotations.
 	Annotates bool
 	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.
 	Working, Repository, Catalog string
-	Plan                         Plan // for the page
+	Plan                         Plan // used by the HTML report
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }
@@ -65,7 +65,8 @@ type section struct {
 	isCleared bool
 }
 
-// sections cuts each to Top, if its level is the one given or a lesser one.
+// sections groups the findings by rule and level. Sections at level cutFrom or below are cut to
+// r.Top findings.
 func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 	for rest := r.Findings; len(rest) > 0; {
 		s, n := section{rule: rest[0].Rule, level: rest[0].Level, isCleared: rest[0].ClearedBy != ""}, 1
@@ -97,8 +98,8 @@ func leadsOfChange(findings []detector.Finding) (leads []detector.Finding) {
 	return leads
 }
 
-// forReading is the sections for a person. The notes of a rule that can block
-// go last: the settings accept them.
+// forReading returns the sections in the order for a human reader. Notes from a rule that can block
+// come last, because the settings already accept those pairs.
 func (r Report) forReading() []section {
 	sections := r.sections(corpus.Warning)
 	isSpared := func(s section) bool { return detector.Define(s.rule).Level == corpus.Error && s.level == corpus.Note }
@@ -119,7 +120,8 @@ func (r Report) listed() (findings []detector.Finding, omitted int) {
 
 func (r Report) fromRepository(name string) string { return r.from(r.Repository, name) }
 
-// from spells a reported path from another folder, if there is one.
+// from returns a reported path relative to folder. If folder is empty, it returns the path
+// unchanged.
 func (r Report) from(folder, name string) string {
 	if relative, err := filepath.Rel(folder, filepath.Join(r.Working, name)); err == nil && folder != "" {
 		return filepath.ToSlash(relative)
@@ -127,7 +129,8 @@ func (r Report) from(folder, name string) string {
 	return name
 }
 
-// anchor is where to put an alert. An edit that made a finding may be in a bundled file.
+// anchor returns the file and lines on which to put an alert for a member. For an edited member,
+// that is the bundled file with the evidence, if there is one, since the edit may be there.
 func anchor(m detector.Member) (path string, line, endLine int) {
 	if m.Edited && m.SeenPath != "" {
 		return m.SeenPath, m.SeenLine, 0
@@ -174,7 +177,8 @@ func marksOf(m detector.Member) string {
 	return strings.Join(slices.Concat(m.Tags, marks), " ")
 }
 
-// shownNewcomers returns every one that is blocked, and the first of the others.
+// shownNewcomers returns every blocked newcomer and the first r.Top of the others, and the number
+// left out.
 func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
 	passed := 0
 	for _, newcomer := range r.Newcomers {
@@ -188,7 +192,8 @@ func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
 	return shown, len(r.Newcomers) - len(shown)
 }
 
-// tally says how much was found. Every catalog has nearest pairs, so it does not count the notes of the rule similar.
+// tally returns the counts for the verdict line. It does not count similar notes, because every
+// catalog has some.
 func (r Report) tally() string {
 	levels := map[corpus.Level]int{}
 	for _, finding := range r.Findings {
@@ -215,7 +220,8 @@ func (r Report) tally() string {
 	return strings.Join(parts, ", ")
 }
 
-// coverage says what was compared and what could not be, so that no findings is never read as no duplicates.
+// coverage says what was compared and what was not, so that a report without findings is not
+// mistaken for proof that there are no duplicates.
 func (r Report) coverage() []string {
 	c := r.Coverage
 	var lines []string
@@ -270,8 +276,8 @@ func (r Report) coverage() []string {
 	return append(lines, "Not checked: the same job in other words. For that, run overlap review.")
 }
 
-// standingOf says whether a newcomer is already there, competes with an entry, or has no copy.
-// It is never called new: the same job in other words is out of the gate's reach.
+// standingOf describes a newcomer: it is already there, may overlap with an entry, or has no copy.
+// It never says "new", because the gate cannot detect the same job in other words.
 func standingOf(newcomer detector.Newcomer) (standing string) {
 	var rivals []string
 	for _, main := range newcomer.CompetesWith {

@@ -97,7 +97,8 @@ func (p Printer) page(page detector.Page) {
 	}
 }
 
-// CardText is a card for a judge. It leaves out the gate's own verdict, which would lead it.
+// CardText returns a card as text for a model. It leaves out the gate's own verdict, which would
+// bias the answer.
 func (p Printer) CardText(card detector.Card) string {
 	return p.captured(func(p Printer) { p.sides(card, nil) })
 }

@@ -100,8 +100,7 @@ func (p Printer) SARIF(r Report) error {
 			RuleID: f.Rule, Level: f.Level, Locations: places[:1], RelatedLocations: places[1:],
 			Message: r.resultMessage(f),
 			PartialFingerprints: map[string]string{"primaryLocationLineHash": f.IDWith(func(path string) string {
-				return r.from(cmp.Or(r.Repository,
-					r.Catalog), path)
+				return r.from(cmp.Or(r.Repository, r.Catalog), path)
 			}) + ":1"},
 		})
 	}
@@ -118,7 +117,8 @@ func (p Printer) SARIF(r Report) error {
 	return p.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-// resultMessage links the other members: GitHub shows a related location only if the message does.
+// resultMessage returns a finding's message with links to its other members. GitHub shows a related
+// location only if the message links to it.
 func (r Report) resultMessage(f detector.Finding) sarifText {
 	if len(f.Members) == 1 {
 		return sarifMessage(f.Message + ". " + f.Fix)

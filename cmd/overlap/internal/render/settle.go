@@ -19,15 +19,16 @@ func AsArgument(path string) string {
 	return path
 }
 
-// commandLine can be pasted into a shell. catalog is the arguments that name the catalog.
+// commandLine returns an overlap command that can be pasted into a shell. catalog holds the
+// arguments that select the catalog.
 func commandLine(catalog []string, words ...string) string {
 	return "overlap " + shellquote.Join(slices.Concat(words, catalog)...)
 }
 
 func idArgument(main string) string { return AsArgument(corpus.IDOf(main)) }
 
-// settling returns what the one command that settles a finding is for, and the command.
-// Both are empty if there is no such command.
+// settling returns the command that helps to resolve a finding, and a short description of it. Both
+// are empty if there is no such command.
 func (r Report) settling(f detector.Finding) (purpose, command string) {
 	pair := f.Compared()
 	a, b := f.Members[pair[0]], f.Members[pair[1]]

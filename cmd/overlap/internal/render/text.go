@@ -15,7 +15,8 @@ const (
 	descriptionWidth = 140
 )
 
-// A first screen has so many warnings, and so many lines of evidence for each, of problems and of stale entries.
+// The default text report shows at most firstWarnings warnings, with firstLines lines of evidence
+// each, and firstProblems problems and stale entries.
 const firstWarnings, firstLines, firstProblems = 6, 2, 3
 
 // Text writes the report for a person: the verdict, errors and warnings, and last what was compared.
@@ -69,7 +70,8 @@ func (p Printer) verdict(r Report) {
 	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
 }
 
-// firstScreen sets the notes aside, and shares the room for warnings among their rules. Each rule shows one at least.
+// firstScreen chooses the sections for the default text report. It separates the notes, and divides
+// the room for warnings among their rules, giving each at least one.
 func firstScreen(sections []section) (shown, notes []section) {
 	room, counts := firstWarnings, make([]int, len(sections))
 	for round := range firstWarnings {
@@ -139,7 +141,7 @@ func (p Printer) section(r Report, s section) {
 
 // sameFiles writes one entry for the findings of files that are wholly the same.
 func (p Printer) sameFiles(f detector.Finding, findings int) {
-	p.line(dim.f("  %.2f ", f.Score), plain.f("%d files specify wholly the same (%s)", len(f.Members), Count(findings, "finding")))
+	p.line(dim.f("  %.2f ", f.Score), plain.f("%d files have the same scenarios throughout (%s)", len(f.Members), Count(findings, "finding")))
 	shown, more := first(f.Members, shownMembers)
 	for _, member := range shown {
 		p.line(cyan.f("       %s", member.Path), dim.f("%s", strings.TrimRight("  "+marksOf(member), " ")))
@@ -212,7 +214,8 @@ func (p Printer) finding(f detector.Finding, mostLines int) {
 	}
 }
 
-// members gives each member a line if there is more to say than its place; those of other notes go two to a line.
+// members writes the members of a finding, one on each line. Members of a note that have no
+// description are written two to a line.
 func (p Printer) members(f detector.Finding) {
 	shown, more := first(f.Members, shownMembers)
 	if f.Level == corpus.Note && f.Members[0].IsScenario {

@@ -22,34 +22,34 @@ func checksum(number int, blob []byte) uint32 {
 	return crc32.Update(uint32(number), crc32.IEEETable, blob)
 }
 
-// A shelfWriter writes an index file. Write errors are reported by close.
-type shelfWriter struct {
+// A blobWriter writes an index file. Write errors are reported by close.
+type blobWriter struct {
 	out     *bufio.Writer
 	offsets []byte
 	size    int
 }
 
-func newShelfWriter(out io.Writer) *shelfWriter {
-	w := &shelfWriter{out: bufio.NewWriterSize(out, 1<<20), size: len(header)}
+func newBlobWriter(out io.Writer) *blobWriter {
+	w := &blobWriter{out: bufio.NewWriterSize(out, 1<<20), size: len(header)}
 	w.out.WriteString(header)
 	return w
 }
 
-func (w *shelfWriter) put(blob []byte) {
+func (w *blobWriter) put(blob []byte) {
 	w.out.Write(blob)
 	w.out.Write(binary.LittleEndian.AppendUint32(nil, checksum(len(w.offsets)/offsetBytes, blob)))
 	w.offsets = binary.LittleEndian.AppendUint64(w.offsets, uint64(w.size))
 	w.size += len(blob) + checksumBytes
 }
 
-func (w *shelfWriter) close() error {
+func (w *blobWriter) close() error {
 	blobs := len(w.offsets) / offsetBytes
 	w.out.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(w.offsets, uint64(w.size)), uint64(blobs)))
 	return w.out.Flush()
 }
 
-// A shelfReader reads blobs from an index file. It is safe for concurrent use.
-type shelfReader struct {
+// A blobReader reads blobs from an index file. It is safe for concurrent use.
+type blobReader struct {
 	file    *os.File
 	blobs   int
 	table   int64 // where the offsets start
@@ -58,7 +58,7 @@ type shelfReader struct {
 
 var errDamaged = errors.New("it is damaged")
 
-func openShelf(name string) (*shelfReader, error) {
+func openBlobs(name string) (*blobReader, error) {
 	info, err := os.Stat(name)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil, errors.New("it is missing or empty")
@@ -77,7 +77,7 @@ func openShelf(name string) (*shelfReader, error) {
 	case errEnd != nil || blobs == 0 || blobs > uint64(info.Size()/offsetBytes):
 		err = errDamaged
 	default:
-		r := &shelfReader{file, int(blobs), info.Size() - int64(blobs+2)*offsetBytes, make([]byte, (blobs+1)*offsetBytes)}
+		r := &blobReader{file, int(blobs), info.Size() - int64(blobs+2)*offsetBytes, make([]byte, (blobs+1)*offsetBytes)}
 		if _, err = file.ReadAt(r.offsets, r.table); err == nil {
 			return r, nil
 		}
@@ -86,7 +86,7 @@ func openShelf(name string) (*shelfReader, error) {
 	return nil, errors.Join(err, file.Close())
 }
 
-func (r *shelfReader) get(number int) ([]byte, error) {
+func (r *blobReader) get(number int) ([]byte, error) {
 	if number < 0 || number >= r.blobs {
 		return nil, errDamaged
 	}

@@ -13,20 +13,20 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// An arena is a set of entries that are compared with each other. Each arena has its own index.
+// A pool is a set of entries that are compared with each other. Each pool has its own index.
 //
-// The first arena has only the skills, so that commands and agents cannot change the catalog-wide
-// counts on which a verdict about two skills depends. Each other arena has a set of competing
-// kinds, such as skills and commands, and reports only the pairs that the first arena does not
+// The first pool has only the skills, so that commands and agents cannot change the catalog-wide
+// counts on which a verdict about two skills depends. Each other pool has a set of competing
+// kinds, such as skills and commands, and reports only the pairs that the first pool does not
 // have.
-func (x *Index) arenas() []*Index {
+func (x *Index) pools() []*Index {
 	x.findCallees()
 	hasKind := map[string]bool{}
 	for i := range x.Entries {
 		hasKind[x.Entries[i].Kind] = true
 	}
 	termOf := sync.OnceValue(func() []uint32 { return prose.TermsOf(x.Words) })
-	arenas := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
+	pools := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
 	rivalsOf := map[string]string{}
 	var order []string
 	for _, kind := range x.Config.KindsRead() {
@@ -37,14 +37,14 @@ func (x *Index) arenas() []*Index {
 	}
 	for _, rivals := range order {
 		// An entry that was refused has no kind.
-		arena := x.only(termOf, func(e *Entry) bool { return e.Kind != "" && rivalsOf[e.Kind] == rivals })
-		arena.Arena = len(arenas)
+		pool := x.only(termOf, func(e *Entry) bool { return e.Kind != "" && rivalsOf[e.Kind] == rivals })
+		pool.Pool = len(pools)
 		if rivals != corpus.Skill {
-			arena.Config.Whole = nil // It counts skills.
+			pool.Config.Whole = nil // It counts skills.
 		}
-		arenas = append(arenas, arena)
+		pools = append(pools, pool)
 	}
-	return arenas
+	return pools
 }
 
 func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
@@ -63,16 +63,16 @@ func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
 	return part
 }
 
-// Owns reports whether this arena is responsible for findings about the given entries. Skills alone
-// belong to the first arena.
+// Owns reports whether this pool is responsible for findings about the given entries. Skills alone
+// belong to the first pool.
 func (x *Index) Owns(entries ...int) bool {
-	return x.Arena == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
+	return x.Pool == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
 }
 
-// Each yields every entry once, with the arena that owns it.
-func Each(arenas []*Index) iter.Seq2[*Index, int] {
+// Each yields every entry once, with the pool that owns it.
+func Each(pools []*Index) iter.Seq2[*Index, int] {
 	return func(yield func(*Index, int) bool) {
-		for _, x := range arenas {
+		for _, x := range pools {
 			for s := range x.Entries {
 				if x.Owns(s) && !yield(x, s) {
 					return
@@ -93,8 +93,8 @@ func (x *Index) Counted(entries []int) string {
 }
 
 // Find returns the main file of the entry with the given path or name. A name must be unambiguous.
-func Find(arenas []*Index, nameOrPath string) (main string, err error) {
-	for _, x := range arenas {
+func Find(pools []*Index, nameOrPath string) (main string, err error) {
+	for _, x := range pools {
 		if s, exists := x.WithID(corpus.IDOf(path.Clean(nameOrPath))); exists {
 			return x.Entries[s].Path, nil
 		}
@@ -106,7 +106,7 @@ func Find(arenas []*Index, nameOrPath string) (main string, err error) {
 		func(e *Entry) bool { return e.FolderName == nameOrPath },
 		func(e *Entry) bool { return e.Name == nameOrPath },
 	} {
-		for x, s := range Each(arenas) {
+		for x, s := range Each(pools) {
 			if e := &x.Entries[s]; hasName(e) {
 				main, ids = e.Path, append(ids, e.ID)
 			}
