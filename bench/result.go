@@ -16,7 +16,7 @@ import (
 // A Result is every benchmark, each at every size.
 type Result struct {
 	Benchmarks []Benchmark `json:"benchmarks"`
-	Planted    int         `json:"planted"` // duplicates, all of which were found
+	Planted    int         `json:"planted"` // duplicates planted, all of which were found
 }
 
 // A Benchmark holds the timings of one job at every size. An exponent is the k in time ∝ size^k,
@@ -34,7 +34,7 @@ type Row struct {
 	Size  int      `json:"size"`
 	Fast  Timing   `json:"fast"`
 	Slow  *Timing  `json:"slow"`  // nil for the gate and the stored index, and above MaxSlowSize
-	Ratio *float64 `json:"ratio"` // slow over fast
+	Ratio *float64 `json:"ratio"` // the all-pairs time divided by the index's time
 }
 
 func newResult(rows []Row) (result Result) {
@@ -93,7 +93,7 @@ const (
 	// MinSamples is the fewest that give a 95% interval with no assumption about their distribution.
 	MinSamples   = 6
 	sampleTime   = 20 * time.Millisecond // a quicker job is repeated to fill it
-	samplingTime = 8 * time.Second       // for one side, unless Options.Samples is set
+	samplingTime = 8 * time.Second       // time spent measuring each implementation, unless Options.Samples is set
 )
 
 // A Timing is the result of timing one job at one size, in seconds.
@@ -101,7 +101,7 @@ type Timing struct {
 	Median float64 `json:"median"`
 	// Interval is the median's 95% interval; nil with fewer than MinSamples.
 	Interval *[2]float64 `json:"interval"`
-	Bytes    float64     `json:"bytes"` // allocated in one run, the median
+	Bytes    float64     `json:"bytes"` // median bytes allocated in one run
 	Samples  []Sample    `json:"samples"`
 }
 

@@ -87,9 +87,12 @@ type judged struct {
 // silences such a pair, so a few of them are no reason to loosen the gate for all others.
 const toleratedLabels = 4
 
-// pairsOf sorts the judged pairs into accepted pairs and outliers. It drops pairs that no threshold
-// affects (subsumed pairs and siblings), pairs labelled as overlapping, and the highest few that
-// are labelled distinct.
+// pairsOf splits the judged pairs by their effect on the threshold. An outlier is an unlabelled
+// pair above the default threshold, and the other pairs are accepted.
+//
+// Three kinds of pair are left out: those that no threshold affects (subsumed pairs, and pairs that
+// use one tool for different things), those labelled as overlapping, and the toleratedLabels
+// highest pairs that are labelled distinct.
 func pairsOf(pairs []detector.Pair) (j judged) {
 	sortPairs(pairs)
 	isTolerated := map[[2]int]bool{} // by the pair's groups, so that copies and mirrors count once

@@ -12,7 +12,7 @@ import (
 // Options says how much to sample. Start from DefaultOptions.
 type Options struct {
 	Sizes  []int // of the subsets; nil is 12, 20, 33, then doubling, then the whole
-	Trials int   // at each size
+	Trials int   // random subsets to draw at each size
 	Seed   uint64
 	// Progress, if set, is told how many skills have had their plants judged.
 	Progress func(done, total int)

@@ -14,7 +14,7 @@ type Point struct {
 	Median    *float64 `json:"median"`
 	P10       *float64 `json:"p10"`
 	P90       *float64 `json:"p90"`
-	Undefined int      `json:"undefined"` // draws with no judged pair
+	Undefined int      `json:"undefined"` // subsets in which no pair shares enough actions to be judged
 }
 
 func defaultSizes(skills int) (sizes []int) {

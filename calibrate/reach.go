@@ -25,7 +25,7 @@ type Reach struct {
 type Unguarded struct {
 	Name   string   `json:"name"`
 	Path   string   `json:"path"`
-	Missed []string `json:"missed"` // the kinds of plant
+	Missed []string `json:"missed"` // the kinds of planted duplicate that were missed
 }
 
 const (

@@ -17,7 +17,7 @@ import (
 // A Step is what one threshold would do. What is undefined is nil.
 type Step struct {
 	Threshold float64 `json:"threshold"`
-	Blocked   int     `json:"blocked"` // pairs of the catalog, by their actions
+	Blocked   int     `json:"blocked"` // pairs in the catalog that shared actions would block
 	// Reach is the share of planted skills that would be blocked. Each has new prose, and keeps
 	// between half and nearly all of a real skill's actions.
 	Reach     *float64 `json:"reach"`
@@ -25,7 +25,7 @@ type Step struct {
 	Recall    *float64 `json:"recall"`
 }
 
-const firstStep = 6 // 0.30
+const firstStep = 6 // the sweep starts at 6 steps of 0.05, which is 0.30
 
 func sweep(ctx context.Context, index *detector.Index, seed uint64) ([]Step, error) {
 	plants, err := plantScores(ctx, index, seed)

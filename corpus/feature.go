@@ -30,7 +30,7 @@ type Scenario struct {
 	BuiltInColumns int
 	// RunsNothing is true for an outline whose Examples have no data rows.
 	RunsNothing bool
-	Tags        []string // the feature's, the rule's and its own
+	Tags        []string // its own tags and those inherited from its feature and rule
 	// Spans holds the first and last line of each Background that applies, and then of the scenario
 	// itself.
 	Spans [][2]int

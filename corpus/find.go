@@ -18,8 +18,8 @@ type Options struct {
 // A File is one file that was found and not yet read.
 type File struct {
 	FS   fs.FS
-	Name string // within FS
-	Path string // as reported
+	Name string // its path within FS
+	Path string // the path to show in reports
 	Root int    // which of the roots it was first found under
 	// Aside is the reason why the file is set aside (as test data, an example or an archive), or
 	// empty. Find leaves it empty; a later step fills it in.

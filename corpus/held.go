@@ -10,7 +10,7 @@ import (
 // relative to the entry's folder.
 type Held struct {
 	Main         string
-	Names, Texts []string // of its bundle
+	Names, Texts []string // the names and contents of its bundled files
 	Attachments  []Attachment
 }
 

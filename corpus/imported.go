@@ -12,8 +12,8 @@ import (
 // Files by which installers mark a skill as imported. The front matter can carry such a mark too.
 const (
 	lockFile     = "skills-lock.json" // by the skills command, at the top of a project
-	originFolder = ".clawhub"         // by clawhub, with an origin.json in it
-	importMarker = ".source.json"     // by hand
+	originFolder = ".clawhub"         // written by clawhub; contains origin.json
+	importMarker = ".source.json"     // written by the user to mark an imported skill
 )
 
 // readLock records which skills a skills-lock.json lists as installed from elsewhere. A skill

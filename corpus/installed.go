@@ -7,7 +7,7 @@ import (
 
 // An Installation says how an agent has loaded one entry, and how the user can unload it.
 type Installation struct {
-	Agent string // as its users call it
+	Agent string // the agent's display name
 	Kind  string
 	// Name is the entry's own name. Plugin is the name of the plugin that brought it, if one did.
 	Name, Plugin string

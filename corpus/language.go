@@ -11,8 +11,8 @@ type Language int
 // The languages that are told apart.
 const (
 	Other      Language = iota
-	Markdown            // a whole file
-	Shell               // labelled as shell
+	Markdown            // a whole Markdown file
+	Shell               // a fence labelled as shell
 	Unlabelled          // a fence with no label, or a terminal transcript: perhaps shell
 	Python
 	JavaScript // and TypeScript

@@ -90,7 +90,7 @@ type markdownState struct {
 	err         error
 	closedFence ast.Node
 	base        int  // where the text that goldmark is parsing starts
-	endsInFence bool // that text does
+	endsInFence bool // the text read so far ends inside a fence
 	// offset and line cache the last result of lineAt. Blocks close in order, so counting can
 	// continue from there.
 	offset, line int

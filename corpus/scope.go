@@ -14,7 +14,7 @@ import (
 // A scope is an agent's home or a plugin: a folder whose entries an agent loads together.
 type scope struct {
 	real  string // its identity; empty if there is no scope
-	shown string // as reported
+	shown string // the path to show in reports
 	name  string // of its folder, or of the link that it was entered by
 }
 

@@ -16,16 +16,16 @@ import (
 // A Source is the text of an entry's main file, and of the files bundled with it.
 type Source struct {
 	Name         string
-	DeclaredName string // in its front matter
+	DeclaredName string // the name in its front matter
 	FrontMatter  string // the lines above the body, as written
 	Description  string
 	HandOffs     string // the text of front-matter keys that point to other skills
 	IsManual     bool   // only the user can start it
 	IsInstalled  bool   // an installer has marked its front matter
-	Origin       string // the repository and path that the mark names, if it names both
+	Origin       string // the repository and path it was installed from, if its front matter gives both
 	Body         Document
 	Bundle       []Document
-	Attachments  []Attachment // its other files
+	Attachments  []Attachment // the skill's files that are not read as text
 }
 
 // A Document is the text of a file, or of the part of it that starts at Line.

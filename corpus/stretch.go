@@ -2,17 +2,18 @@ package corpus
 
 import "strings"
 
-// A stretch is lines of Markdown that parse alone as they do in their document:
-// a heading, a bullet or a fence at the margin closes every open block, and so
-// does any text at the margin after a blank line.
+// A stretch is a range of Markdown lines that parses the same on its own as it does within its
+// document. A new stretch starts wherever every open block is closed: at an unindented heading,
+// bullet or fence, and at unindented text after a blank line.
 type stretch struct {
 	start, end int
-	isPlain    bool // paragraphs alone, each but the first behind a bullet that is indented a little
-	isDeep     bool // it may be past the limit for nesting
+	isPlain    bool // it has only paragraphs, and each after the first starts with a slightly indented bullet
+	isDeep     bool // it may exceed the nesting limit
 }
 
-// parseByStretches gives goldmark only the stretches that have code among
-// nested blocks.
+// parseByStretches parses the document one stretch at a time, and calls goldmark only for the
+// stretches that have code inside nested blocks. Calling goldmark on whole documents makes the gate
+// about 15% slower; see docs/performance.md.
 func (r *markdownReader) parseByStretches() {
 	source := r.content.Visible
 	hasTildes := strings.Contains(source, "~~~")
@@ -40,7 +41,7 @@ func (r *markdownReader) parseByStretches() {
 	}
 }
 
-// readPlain takes the code spans of each paragraph of a plain stretch.
+// readPlain records the code spans in each paragraph of a plain stretch.
 func (r *markdownReader) readPlain(s stretch) {
 	text := r.content.Visible[s.start:s.end]
 	start, at := s.start+len(itemMark(text)), s.start
@@ -54,8 +55,8 @@ func (r *markdownReader) readPlain(s stretch) {
 	r.addSpans(start, s.end)
 }
 
-// parseStretch returns where it stopped. An indented fence may run on past the
-// stretch, and then the rest of the document is parsed with it.
+// parseStretch parses a stretch with goldmark and returns the offset where it stopped. If an
+// indented fence continues past the stretch, the rest of the document is parsed too.
 func (r *markdownReader) parseStretch(s stretch) int {
 	content, problems := r.content, r.problems
 	r.parseRange(s.start, s.end)
@@ -89,7 +90,8 @@ func marksLength(line string) (n int) {
 	return n
 }
 
-// itemMark returns what opens a list item such as "- text", "2. text" or "- **text**", with its space.
+// itemMark returns the marker and space that open a list item such as "- text", "2. text" or "-
+// **text**".
 func itemMark(line string) string {
 	n := 0
 	if len(line) > 3 && '0' <= line[0] && line[0] <= '9' && line[1] == '.' {
@@ -103,7 +105,8 @@ func itemMark(line string) string {
 	return line[:n]
 }
 
-// innerMark is itemMark for a bullet behind one to three spaces, with those. Whatever is open, that starts an item.
+// innerMark is like itemMark for a bullet that is indented by one to three spaces, and includes the
+// indentation. Such a bullet always starts a new item.
 func innerMark(line string) string {
 	text := strings.TrimLeft(line, " ")
 	indent := len(line) - len(text)
@@ -132,7 +135,8 @@ func stretchFrom(source string, start int, first string) stretch {
 	for afterBlank := isBlank(first); s.end < len(source); {
 		line := lineFrom(source, s.end)
 		if line[0] > ' ' {
-			// A number cannot interrupt a paragraph, unless that is in an item already.
+			// A numbered item cannot interrupt a paragraph, unless the paragraph is already in a
+			// list.
 			next := itemMark(line)
 			if afterBlank || len(next) == 2 || next != "" && mark != "" && s.isPlain || isHeading(line) || fenceMarker(line) != "" {
 				break

@@ -15,7 +15,7 @@ type walker struct {
 	options     Options
 	kinds       []Kind
 	manifests   manifests
-	seen        map[string]bool // by real path
+	seen        map[string]bool // folders already visited, keyed by resolved path
 	isReadAbove map[string]bool // the folders above the roots whose manifests are known
 	links       []location
 	entries     []*Entry

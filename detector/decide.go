@@ -77,7 +77,7 @@ func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
 	}
 	slices.SortStableFunc(suspected, func(a, b decide.Pending) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
 	taken := min(len(suspected), query.Suspected)
-	pairs := append(asked, suspected[:taken]...)
+	pairs := slices.Concat(asked, suspected[:taken])
 	cards = make([]Card, len(pairs))
 	parallel.For(len(cards), func(i int) { cards[i] = pairs[i].Card() })
 	return cards, len(suspected) - taken, err

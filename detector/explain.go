@@ -18,7 +18,7 @@ type Explanation struct {
 	RightActions   int                 `json:"right_actions"`
 	SharedText     float64             `json:"shared_text"` // the share of the shorter body's shingles that the other has
 	RawCosine      float64             `json:"raw_cosine"`
-	Similarity     float64             `json:"similarity"` // by distinctive wording
+	Similarity     float64             `json:"similarity"` // cosine similarity of their distinctive wording
 	SharedTop      []string            `json:"shared_top"`
 	Findings       []Finding           `json:"findings"` // those that the gate has for the pair
 	TextVerdict    string              `json:"text_verdict"`

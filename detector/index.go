@@ -35,7 +35,7 @@ type Index struct {
 	// get.
 	pools []*Index
 
-	catalog func() nearby.Catalog // what Judge tries newcomers against
+	catalog func() nearby.Catalog // the catalog that Judge compares new skills with
 }
 
 func (g Gate) reader(input Input, need load.Depth) load.Reader {

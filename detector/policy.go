@@ -24,7 +24,7 @@ type Policy struct {
 	index.Settings
 	Tolerance
 	Allow      []Waiver
-	AllowEmpty bool // reading nothing is no failure
+	AllowEmpty bool // an input with no skills or scenarios is not an error
 }
 
 // Tolerance is the part of a policy that decides how severe a finding is.

@@ -17,7 +17,7 @@ type Weighting string
 
 // The weightings.
 const (
-	RawWeights         Weighting = "raw"         // its count in the body
+	RawWeights         Weighting = "raw"         // a term's weight is its count in the body
 	DistinctiveWeights Weighting = "distinctive" // how much it sets the skill apart; the similar rule uses this
 )
 
@@ -25,7 +25,7 @@ const (
 type ProseQuery struct {
 	Weighting Weighting
 	Threshold float64
-	Top       int // 0 is all
+	Top       int // how many pairs to return; 0 means all
 }
 
 // A Resemblance is two skills that are alike in wording. A's name sorts before B's.

@@ -18,7 +18,7 @@ type Run struct {
 	Agent  string
 	Index  *Index
 	Report Report
-	Budget *agent.Budget // nil unless the agent has one
+	Budget *agent.Budget // nil unless the agent limits the length of its skill list
 }
 
 // Runs are catalogs that were judged apart, under one policy.

@@ -11,7 +11,7 @@ import (
 
 // Faults in extracting actions.
 
-// onCode alters each piece of code before its actions are read.
+// onCode returns a fault that alters each piece of code before its actions are extracted.
 func onCode(damage func(*corpus.Code)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Actions
@@ -36,7 +36,7 @@ var (
 	dropPrompts = onCode(func(code *corpus.Code) { code.Text = strings.ReplaceAll(code.Text, "$ ", "") })
 )
 
-// without drops the actions of one kind, which is given by its prefix.
+// without returns a fault that drops all actions with the given prefix.
 func without(kind string) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Actions

@@ -14,13 +14,13 @@ func (m Mutant) Number() int {
 	return n
 }
 
-// InOrder joins lists of mutants, by number.
+// InOrder merges lists of mutants and sorts them by number.
 func InOrder(lists ...[]Mutant) []Mutant {
 	return slices.SortedStableFunc(slices.Values(slices.Concat(lists...)), func(a, b Mutant) int { return a.Number() - b.Number() })
 }
 
-// Listed picks from all, which is in order, by a list with commas. An item is an ID such as M7, a slug,
-// a range such as M1..M10, or "all". A range leaves out retired numbers.
+// Listed selects mutants from all, which must be sorted, by a comma-separated list. An item is an
+// ID such as M7, a slug, a range such as M1..M10, or "all". A range skips retired numbers.
 func Listed(list string, all []Mutant) (listed []Mutant, err error) {
 	if strings.EqualFold(list, "all") {
 		return all, nil

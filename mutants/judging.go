@@ -31,7 +31,7 @@ func shiftFeatures(s *detector.Stages, reached func()) {
 	}
 }
 
-// onVerdict alters a pair, or the tolerance that it is judged by.
+// onVerdict returns a fault that alters a pair, or the thresholds that it is judged by.
 func onVerdict(damage func(*detector.Tolerance, *detector.Pair)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Verdict
@@ -64,7 +64,7 @@ var (
 	})
 )
 
-// onFindings alters what the rules have found.
+// onFindings returns a fault that alters the findings after the rules have run.
 func onFindings(damage func([]detector.Finding) []detector.Finding) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Rules
@@ -84,7 +84,7 @@ var (
 	})
 )
 
-// onOutcome alters the report, or the policy, that the outcome is taken from.
+// onOutcome returns a fault that alters the report or the policy before the outcome is computed.
 func onOutcome(damage func(*detector.Policy, *detector.Report)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Outcome

@@ -12,11 +12,12 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// A Matrix is every check against every mutant.
+// A Matrix is the result of running every check against every mutant.
 type Matrix struct {
-	Checks  []selftest.Result `json:"checks"` // against the unbroken gate
+	Checks  []selftest.Result `json:"checks"` // the results with no mutant applied
 	Mutants []Trial           `json:"mutants"`
-	// Faults says why the matrix does not hold. It holds if there are none.
+	// Faults lists the problems in the matrix, such as a mutant that survived. The matrix passes if
+	// there are none.
 	Faults []string `json:"faults"`
 }
 

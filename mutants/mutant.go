@@ -13,9 +13,9 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// A Mutant is one fault that could ship.
+// A Mutant is a deliberate bug of a kind that could be released by accident.
 type Mutant struct {
-	ID      string   `json:"id"` // never changes its meaning
+	ID      string   `json:"id"` // stable across releases
 	Slug    string   `json:"slug"`
 	Doc     string   `json:"doc"`
 	Killers []string `json:"expected"` // the checks that must all turn red
@@ -24,11 +24,13 @@ type Mutant struct {
 	BreakCommand func(command selftest.Command, reached func()) selftest.Command `json:"-"`
 }
 
-// A Fault wraps one stage, or damages its input; it never writes the stage
-// anew. The wrapper calls reached, so that a fault that never ran is not taken for a survivor of the checks.
+// A Fault wraps one stage of the detector or damages its input; it never reimplements the stage.
+// The wrapper calls reached, so that a fault that never ran is not mistaken for one that the checks
+// missed.
 type Fault func(stages *detector.Stages, reached func())
 
-// Green leaves out the checks that are red with no mutant, since they would count as a kill of any. It returns their IDs too.
+// Green returns the checks that pass with no mutant applied, and the IDs of the others. A check
+// that always fails would appear to kill every mutant.
 func Green(ctx context.Context, checks []selftest.Check, subject selftest.Subject) (green []selftest.Check, red []string) {
 	for _, result := range selftest.Run(ctx, checks, subject.Live()) {
 		if result.Status == selftest.Failed {
@@ -40,17 +42,17 @@ func Green(ctx context.Context, checks []selftest.Check, subject selftest.Subjec
 	return green, red
 }
 
-// A Status is what became of a mutant.
+// A Status is the result of trying a mutant.
 type Status string
 
 // The statuses.
 const (
 	Killed   Status = "killed"   // every check that it names turned red
-	Survived Status = "survived" // no check did
+	Survived Status = "survived" // no check turned red
 	Errored  Status = "errored"  // it panicked or ran out of time, or only other checks turned red
 )
 
-// A Trial is a mutant, and what the checks made of it.
+// A Trial is a mutant and the result of running the checks against it.
 type Trial struct {
 	Mutant
 	Status   Status            `json:"status"`
@@ -105,13 +107,13 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	return trial
 }
 
-// Named returns those of checks that the mutant names.
+// Named returns the checks that the mutant is expected to turn red.
 func (m Mutant) Named(checks []selftest.Check) []selftest.Check {
 	return slices.DeleteFunc(slices.Clone(checks), func(c selftest.Check) bool { return !slices.Contains(m.Killers, c.ID) })
 }
 
-// sparing skips those of the command's checks that the mutant does not name. They write files and start git,
-// which for all mutants would double the time.
+// sparing skips the command-line checks that the mutant does not name. They write files and start
+// git, so running them for every mutant would double the time.
 func (m Mutant) sparing(checks []selftest.Check) []selftest.Check {
 	return skipping(checks, "the mutant does not name it", func(c selftest.Check) bool { return c.OfCommand && !slices.Contains(m.Killers, c.ID) })
 }

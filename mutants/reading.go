@@ -13,7 +13,7 @@ import (
 
 // Faults in finding, reading and parsing entries.
 
-// onSearch alters the roots or the options of the search.
+// onSearch returns a fault that alters the roots or the options of the search.
 func onSearch(damage func(roots []corpus.Root, options *corpus.Options) []corpus.Root) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Find
@@ -25,7 +25,7 @@ func onSearch(damage func(roots []corpus.Root, options *corpus.Options) []corpus
 	}
 }
 
-// onListing alters the entries that the search has found.
+// onListing returns a fault that alters the list of entries that the search has found.
 func onListing(damage func([]corpus.Entry) []corpus.Entry) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Find
@@ -38,7 +38,7 @@ func onListing(damage func([]corpus.Entry) []corpus.Entry) Fault {
 	}
 }
 
-// onEntry alters each entry that the search has found.
+// onEntry returns a fault that alters each entry that the search has found.
 func onEntry(damage func(*corpus.Entry)) Fault {
 	return onListing(func(entries []corpus.Entry) []corpus.Entry {
 		for i := range entries {
@@ -48,7 +48,7 @@ func onEntry(damage func(*corpus.Entry)) Fault {
 	})
 }
 
-// onSource alters each entry once it has been read.
+// onSource returns a fault that alters each entry after it has been read.
 func onSource(damage func(*corpus.Source)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.ReadEntry
@@ -95,7 +95,7 @@ var (
 	importAll      = onEntry(func(entry *corpus.Entry) { entry.Imported = true })
 	allSkills      = onEntry(func(entry *corpus.Entry) { entry.Kind = corpus.Skill })
 	bundleLicences = onEntry(func(entry *corpus.Entry) {
-		// Only a licence is Markdown and not bundled.
+		// The only Markdown files left out of the bundle are licences.
 		for _, file := range entry.Others {
 			if path.Ext(file.Name) == ".md" {
 				entry.Bundle = append(entry.Bundle, file)
@@ -127,7 +127,7 @@ func readComments(s *detector.Stages, reached func()) {
 }
 
 var (
-	// hideFolders has each entry look as if its own folder had been given as PATH.
+	// hideFolders makes each entry look as if its own folder had been given as PATH.
 	hideFolders = onEntry(func(e *corpus.Entry) {
 		if folder, err := fs.Sub(e.Main.FS, path.Dir(e.Main.Name)); err == nil {
 			e.Main.FS, e.Main.Name = folder, path.Base(e.Main.Name)

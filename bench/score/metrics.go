@@ -10,8 +10,8 @@ import (
 
 // A Result holds the accuracy of one detector. A rate whose denominator is zero is nil.
 type Result struct {
-	Blocking         Rates      `json:"blocking"` // of errors
-	Reported         Rates      `json:"reported"` // of errors and warnings
+	Blocking         Rates      `json:"blocking"` // counting only errors as detections
+	Reported         Rates      `json:"reported"` // counting errors and warnings as detections
 	ByRule           []RuleRate `json:"by_rule"`
 	AveragePrecision *float64   `json:"average_precision"`
 	Pairs            []Pair     `json:"pairs"`

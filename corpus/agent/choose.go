@@ -14,7 +14,8 @@ import (
 
 // This file decides which of the files that a search has found the agent would load, and under which names.
 
-// choose keeps the finds that the agent would load, and says which of them a namesake hides.
+// choose keeps the candidates that the agent would load, and records which of them are hidden by
+// another entry with the same name.
 func (s *search) choose() {
 	type name struct{ rivals, called string }
 	isSeen, winners := map[string]bool{}, map[name]string{}
@@ -43,7 +44,7 @@ func (s *search) choose() {
 	}
 }
 
-// name fills in all that a find is known by.
+// name sets the names under which the agent knows a found file.
 func (s *search) name(f *find) {
 	if f.Kind == "agent" || f.Kind == corpus.Skill && (!s.Agent.byFolder || f.isListed) {
 		f.Name = cmp.Or(f.header.Name, f.Name)
@@ -68,7 +69,8 @@ func (s *search) name(f *find) {
 	}
 }
 
-// loads reports whether the agent would load a find. If the cause is not the user's own setting, it warns.
+// loads reports whether the agent would load a found file. If not, it adds a warning, unless the
+// user's own settings are the cause.
 func (s *search) loads(f find) bool {
 	isSwitchable := f.Kind == "agent" || f.From == nil || s.Agent.switchesPlugins
 	switch why := s.Agent.rejects(f.header); {
@@ -85,7 +87,7 @@ func (s *search) loads(f find) bool {
 	return false
 }
 
-// addSteps says how the user can delete a find, or switch it off.
+// addSteps records how the user can delete a found entry or disable it.
 func (s *search) addSteps(f *find) {
 	if f.From == nil && !f.IsBuiltIn {
 		f.Delete = "rm -r " + shellquote.Join(corpus.IDOf(filepath.ToSlash(f.main)))
@@ -107,7 +109,8 @@ func (s *search) addSteps(f *find) {
 	}
 }
 
-// switchKey keeps agents apart from skills and commands, which share their names.
+// switchKey returns the key under which an entry can be disabled. Skills and commands share one
+// namespace, and agents have their own.
 func switchKey(kind, name string) string {
 	if kind == "agent" {
 		return "Agent(" + name + ")"
@@ -115,8 +118,9 @@ func switchKey(kind, name string) string {
 	return name
 }
 
-// step fills in a step of the table, given each placeholder and its value. A step that starts with "in" is
-// a setting. Any other is a command, whose values are quoted for the shell.
+// step fills in a step's template from the table, given pairs of placeholder and value. A step that
+// starts with "in" describes a setting. Any other step is a shell command, so its values are
+// quoted.
 func (s *search) step(text string, values ...string) string {
 	for i := 1; i < len(values) && !strings.HasPrefix(text, "in "); i += 2 {
 		values[i] = shellquote.Join(values[i])
@@ -124,15 +128,16 @@ func (s *search) step(text string, values ...string) string {
 	return strings.NewReplacer(append(values, "{home}", s.shown(s.homeOf(s.Agent)))...).Replace(text)
 }
 
-// A Budget is the room that an agent gives to the names and descriptions of all its skills, in characters.
-// Past it, the agent sends some skills as bare names, and is then unlikely to pick them.
+// A Budget is the number of characters that an agent allows for the names and descriptions of all
+// its skills. Beyond that, the agent lists some skills by name only, and is then unlikely to pick
+// them.
 type Budget struct {
 	Limit   int     `json:"limit"`
 	Used    int     `json:"used"`
-	Plugins []Usage `json:"plugins"` // those that use most come first
+	Plugins []Usage `json:"plugins"` // sorted by characters used, largest first
 }
 
-// Usage is what one plugin takes of a Budget.
+// Usage is the part of a Budget that one plugin uses.
 type Usage struct {
 	Plugin     string `json:"plugin"`
 	Characters int    `json:"characters"`

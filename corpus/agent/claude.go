@@ -26,7 +26,8 @@ type claudeInstall struct {
 	EntryDeclarations *manifest
 }
 
-// claudeInstalls is a list since version 2 of the file, and was one install before.
+// claudeInstalls holds a plugin's installations: a list in version 2 of the file, and a single
+// object in version 1.
 type claudeInstalls []claudeInstall
 
 func (c *claudeInstalls) UnmarshalJSON(data []byte) error {
@@ -39,9 +40,9 @@ func (c *claudeInstalls) UnmarshalJSON(data []byte) error {
 
 // Claude Code gives its list of skills a share of the model's context, counted in characters.
 const (
-	claudeContext      = 3_000_000 // a million tokens
+	claudeContext      = 3_000_000 // characters in a context of a million tokens
 	claudeListingShare = 0.01
-	claudeOwnListing   = 6400 // what its built-in skills take of that
+	claudeOwnListing   = 6400 // characters that the built-in skills use in the list
 )
 
 func readClaudeLists(s *search) {
@@ -105,7 +106,8 @@ func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {
 	}
 }
 
-// installHere returns the install for the innermost project around the working folder, or else the user's. Its path is absolute, or empty.
+// installHere returns the installation for the innermost project that contains the working folder,
+// or else the user-level one. Its path is absolute, or empty if there is none.
 func (s *search) installHere(installs claudeInstalls) (install claudeInstall, applies bool) {
 	installs = slices.DeleteFunc(installs, func(i claudeInstall) bool {
 		return i.ProjectPath != "" && !liesIn(s.Working, s.absolute(i.ProjectPath))

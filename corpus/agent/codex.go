@@ -54,7 +54,8 @@ func (s *search) readCodexConfig(file corpus.File) (config codexConfig) {
 	return config
 }
 
-// newestIn returns the folder of a plugin's highest version. One named local comes before any.
+// newestIn returns the folder of a plugin's highest version. A version named "local" takes
+// precedence.
 func (s *search) newestIn(cache string) string {
 	newest := ""
 	for _, entry := range s.list(cache) {

@@ -32,7 +32,9 @@ func readGeminiLists(s *search) {
 	}
 }
 
-// isEnabledBy goes by the last rule that covers the working folder. A rule is a folder, with "*" for all below it, and "!" to disable.
+// isEnabledBy reports whether an extension is enabled, according to the last rule that covers the
+// working folder. A rule is a folder, with a trailing "*" to include subfolders and a leading "!"
+// to disable.
 func (s *search) isEnabledBy(rules []string) bool {
 	isEnabled, working := true, filepath.ToSlash(s.Working)+"/"
 	for _, rule := range rules {

@@ -8,13 +8,14 @@ import (
 	"strings"
 )
 
-// A Machine is where agents are looked for. Its folders are absolute, and Repository may be empty.
+// A Machine holds the folders in which to look for agents. They are absolute, and Repository may be
+// empty.
 type Machine struct {
 	Working, Repository, Home string
 	Getenv                    func(string) string
 }
 
-// IDs lists what --installed takes.
+// IDs returns the values that --installed accepts.
 func IDs() (ids []string) {
 	for _, a := range All() {
 		ids = append(ids, a.ID)
@@ -22,7 +23,7 @@ func IDs() (ids []string) {
 	return ids
 }
 
-// Named takes an ID, or a name such as claude-code.
+// Named returns the agent with the given ID, or with a name such as claude-code.
 func Named(name string) (Agent, bool) {
 	for _, a := range All() {
 		if strings.EqualFold(name, a.ID) || strings.EqualFold(name, strings.ReplaceAll(a.Name, " ", "-")) {
@@ -32,7 +33,9 @@ func Named(name string) (Agent, bool) {
 	return Agent{}, false
 }
 
-// Found returns those of some agents that the user or the project has. If there is none, the error lists the places tried.
+// Found returns those of the given agents that the user or the project has set up. If there is
+// none, the error lists the places tried. A folder that several agents read does not show which one
+// is in use, so it counts only for the first agent, and only if no other is found.
 func (m Machine) Found(among []Agent) (found []Agent, err error) {
 	var tried []string
 	anyExists := func(places []string) bool {
@@ -78,7 +81,7 @@ func (m Machine) absolute(name string) string {
 	return filepath.Join(m.Working, name)
 }
 
-// places spells out a path of the table, nearest first.
+// places expands a path from the table into real folders, nearest first.
 func (m Machine) places(a Agent, path string) (places []string) {
 	switch path[0] {
 	case '@':
@@ -98,7 +101,7 @@ func (m Machine) places(a Agent, path string) (places []string) {
 	}
 }
 
-// shown spells an absolute path from the user's home if it lies there, as in "~/.claude".
+// shown abbreviates an absolute path inside the user's home, as in "~/.claude".
 func (m Machine) shown(name string) string {
 	if below, err := filepath.Rel(m.Home, name); err == nil && filepath.IsLocal(below) {
 		return "~/" + filepath.ToSlash(below)

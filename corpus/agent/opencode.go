@@ -19,7 +19,8 @@ func readOpenCodeLists(s *search) {
 		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
 			settings := readCommentedJSON[openCodeSettings](s, filepath.Join(folder, name))
 			var permission struct{ Skill map[string]string }
-			_ = json.Unmarshal(settings.Permission, &permission) // One word names no skill.
+			// A single word applies to all skills and restricts none by name.
+			_ = json.Unmarshal(settings.Permission, &permission)
 			for skill, verdict := range permission.Skill {
 				s.isOff[skill] = verdict == "deny"
 			}

@@ -14,7 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// A plugin is one that is enabled, at its installed version.
+// A plugin is an enabled plugin, at its installed version.
 type plugin struct {
 	key, folder string    // The key is its name, or name@marketplace.
 	declared    *manifest // its entry in its marketplace, if the agent has kept that
@@ -40,12 +40,12 @@ type manifest struct {
 	Name                     string
 	Skills, Commands, Agents paths
 	Source                   paths
-	RelativeSource           string // Source, as Claude Code keeps it
-	// These are only checked for being there.
+	RelativeSource           string // the name that Claude Code stores Source under
+	// Only the presence of these fields matters.
 	Hooks, MCPServers, LSPServers json.RawMessage
 }
 
-// paths is one or a list. What has another shape names no file.
+// paths is a JSON string or a list of strings. Any other value is read as empty.
 type paths []string
 
 func (p *paths) UnmarshalJSON(data []byte) error {
@@ -58,8 +58,7 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// manifestOf joins a plugin's own manifest and its entry in a marketplace.
-// isShared is true if the plugin's folder is the whole marketplace, whose skills/ folder serves other plugins too.
+// manifestOf merges a plugin's own manifest with its entry in a marketplace.
 func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
 	hasOwn := false
 	for _, folder := range s.Agent.manifests {
@@ -80,7 +79,7 @@ func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
 	return own, isShared && len(listed.Skills) > 0
 }
 
-// otherParts names what a plugin brings besides entries. Disabling the plugin loses those too.
+// otherParts lists what a plugin provides besides entries. Disabling the plugin disables those too.
 func otherParts(folder string, own manifest) (parts []string) {
 	for _, part := range []struct {
 		name     string
@@ -124,7 +123,7 @@ func (s *search) lookInPlugin(p plugin) {
 		kind, usual string
 		paths       paths
 	}{{corpus.Skill, "", own.Skills}, {"command", "commands", own.Commands}, {"agent", "agents", own.Agents}} {
-		// A plugin's entries of a kind are files like the user's own.
+		// A plugin stores each kind of entry in the same format as the user's own folder does.
 		suffix, isRead := "", false
 		for _, f := range s.Agent.folders {
 			if f.kind == part.kind {
@@ -145,7 +144,7 @@ func (s *search) lookInPlugin(p plugin) {
 	}
 }
 
-// lookAt takes a path of a manifest, which is one entry or a folder of them.
+// lookAt searches a path listed in a manifest, which is either one entry or a folder of entries.
 func (s *search) lookAt(name, suffix string, p plugin, as corpus.Installation) {
 	switch base, isFile := strings.CutSuffix(filepath.Base(name), suffix); {
 	case as.Kind != corpus.Skill && isFile:
@@ -158,7 +157,8 @@ func (s *search) lookAt(name, suffix string, p plugin, as corpus.Installation) {
 	}
 }
 
-// readJSON returns the zero value for a file that is missing or damaged, and reports the damage.
+// readJSON decodes a file. It returns the zero value if the file is missing or invalid, and reports
+// an invalid file as a problem.
 func readJSON[T any](s *search, name string) T { return decodeJSON[T](s, corpus.FileOnDisk(name)) }
 
 // readCommentedJSON is readJSON for the agents that allow comments.

@@ -11,7 +11,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A Set is all that one agent loads: a root for each entry, and what was wrong on the way.
+// A Set is everything that one agent loads: a root for each entry, and the problems found while
+// searching.
 type Set struct {
 	Agent    Agent
 	Roots    []corpus.Root
@@ -31,9 +32,9 @@ type search struct {
 	found      []find
 }
 
-// A find is a file that looks like an entry.
+// A find is a file that the search found and that may be an entry.
 type find struct {
-	main     string // absolute
+	main     string // absolute path of its main file
 	isListed bool   // a manifest names this very skill, and not a folder of skills
 	corpus.Installation
 	root   corpus.Root
@@ -58,7 +59,8 @@ func (m Machine) Load(a Agent) Set {
 	return s.Set
 }
 
-// lookInFolder searches place, which is one of the places that a folder of the table stands for.
+// lookInFolder searches place, which is one of the real folders that a folder in the table expands
+// to.
 func (s *search) lookInFolder(place string, f folder) {
 	scope := corpus.FileOnDisk(filepath.Dir(place)).Path
 	s.look(place, f.suffix, corpus.Installation{Kind: f.kind, Scope: scope, IsLocal: f.path[0] == '.', IsBuiltIn: f.isBuiltIn})
@@ -99,7 +101,8 @@ func (s *search) addSkill(folder string, as corpus.Installation) bool {
 	return true
 }
 
-// lookForFiles gives an entry in a folder below the first a name such as git/commit.
+// lookForFiles finds entries that are single files. An entry in a subfolder gets a name such as
+// git/commit.
 func (s *search) lookForFiles(folder, suffix string, depth int, as corpus.Installation) {
 	for _, entry := range s.list(folder) {
 		below, own := filepath.Join(folder, entry.Name()), as
@@ -112,7 +115,7 @@ func (s *search) lookForFiles(folder, suffix string, depth int, as corpus.Instal
 	}
 }
 
-// list is empty for what is no folder.
+// list returns a folder's contents, or nothing if the path is not a folder.
 func (s *search) list(folder string) []fs.DirEntry {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return nil

@@ -16,18 +16,21 @@ import (
 // An Agent is one program that loads skills. docs/agents.md gives the source of each row.
 type Agent struct {
 	ID, Name string
-	// Cut is how many characters of a description it sees when it picks.
+	// Cut is how many characters of a description the agent sees when it picks a skill.
 	Cut int
 	// BuiltIn names the skills that come with it.
 	BuiltIn []string
-	// Prefixes is true if it calls an entry of a plugin "plugin:name", so that this is no namesake of others.
+	// Prefixes is true if the agent calls a plugin's entry "plugin:name", so that its name cannot
+	// clash with other entries.
 	Prefixes bool
 
-	// home is its folder in the user's home. If the environment has variable, the folder is belowVariable in the one that it names.
+	// home is the agent's folder in the user's home. If the environment variable named by variable
+	// is set, the folder is its value joined with belowVariable instead.
 	home, variable, belowVariable string
 	// mark is the file or folder which shows that a project uses it.
 	mark string
-	// folders are where it looks. If it hides namesakes, the first folder wins.
+	// folders are where the agent looks for entries. If it hides entries with the same name, the
+	// first folder wins.
 	folders []folder
 	// climbs is true if "." is also each folder above the working one, up to the top of the repository.
 	climbs bool
@@ -36,13 +39,14 @@ type Agent struct {
 	nests, readsHidden bool
 	// byFolder is true if a skill has its folder's name, whatever it declares, unless a manifest lists it.
 	byFolder bool
-	// hides is true if it loads only the first of some namesakes.
+	// hides is true if the agent loads only the first of several entries with the same name.
 	hides bool
-	// rejects says why it would not load a skill, or is empty.
+	// rejects returns why the agent would refuse to load a skill, or "" if it would load it.
 	rejects func(corpus.Header) string
-	// isManual reports whether it leaves an entry, whose main file is given too, for the user to start.
+	// isManual reports whether only the user can start an entry. It also receives the path of the
+	// entry's main file.
 	isManual func(header corpus.Header, main string) bool
-	// readLists takes in its settings and its plugins.
+	// readLists reads the agent's settings and its list of plugins.
 	readLists func(*search)
 
 	// manifests are the folders of a plugin that may hold its plugin.json. The first that does counts.
@@ -52,10 +56,10 @@ type Agent struct {
 
 	// These are the steps that unload something. Any may be empty. In them, {key} stands for a plugin's key,
 	// {name} for what the agent calls an entry, {file} for the entry's main file, and {home} for the agent's home.
-	disable        string // a plugin
-	switchOff      string // a skill, in every project
-	switchOffHere  string // a skill of the project, without touching its namesakes in other projects
-	switchOffAgent string // an entry of the kind agent
+	disable        string // disables a plugin
+	switchOff      string // disables a skill in every project
+	switchOffHere  string // disables a project's skill without affecting skills of that name in other projects
+	switchOffAgent string // disables an entry whose kind is agent
 	// switchesPlugins is true if switchOff works for a plugin's skills too.
 	switchesPlugins bool
 }
@@ -63,7 +67,7 @@ type Agent struct {
 // A folder holds entries of one kind. In its path, "~" is the user's home, "@" the agent's own, and "." the working folder.
 type folder struct {
 	kind, path string
-	suffix     string // of the files, for a kind that is no skill
+	suffix     string // the file extension, for kinds other than skill
 	isBuiltIn  bool   // the agent puts its own skills there
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	perFeature = 10 // scenarios
+	perFeature = 10 // scenarios in each feature file
 	perNode    = 50
 )
 

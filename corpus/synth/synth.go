@@ -37,7 +37,7 @@ type Catalog struct {
 // A Plant is a finding that the catalog must get.
 type Plant struct {
 	Rule    string
-	Names   [2]string // of two of its members
+	Names   [2]string // the names of two of its members
 	Folders [2]string // of both, if they are two skills that duplicate each other
 }
 

@@ -14,7 +14,7 @@ import (
 type Patterns struct {
 	exact    map[string]bool
 	prefixes map[string]bool // of the globs that are a name and a final *
-	lengths  []int           // of the prefixes
+	lengths  []int           // the distinct lengths of the prefixes
 	globs    []string
 }
 

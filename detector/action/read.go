@@ -97,15 +97,15 @@ const (
 type reader struct {
 	borrowed      map[string]bool // the names of other skills' scripts
 	path          string
-	file          int // its position
+	file          int // the position of the current file
 	setUpFiles    []string
 	inSetUp       bool
 	method        string // of the HTTP request that is being read, if it is known
 	isAboutStyles func() bool
 	actions       []Sighting
 	problems      []corpus.Problem
-	seen          map[string]int  // by action: its place in actions
-	functions     map[string]bool // that the skill's own shell defines
+	seen          map[string]int  // maps an action to its index in actions
+	functions     map[string]bool // functions defined in the skill's own shell code
 	variables     map[string]usage
 	python        bindings
 	script        bindings

@@ -65,9 +65,9 @@ func namesSetUp(title string) bool {
 
 // A section follows a file's headings, to tell which code is set-up.
 type section struct {
-	headings []corpus.Heading // still to come
-	level    int              // of the open set-up heading, or 0
-	isWhole  bool             // the file is named as set-up
+	headings []corpus.Heading // headings not yet reached
+	level    int              // level of the enclosing set-up heading, or 0
+	isWhole  bool             // the file's name marks all of it as set-up
 	isBundle bool
 }
 

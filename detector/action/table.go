@@ -14,11 +14,11 @@ import (
 // their pairs are counted by multiplication.
 type Table struct {
 	signatures  [][]uint32
-	distinctive []bool     // by action
+	distinctive []bool     // indexed by action
 	work        [][]uint32 // by skill: the actions that are its own work
-	cores       [][]uint32 // by profile: its actions
-	rare        [][]uint32 // by profile: those that are distinctive
-	members     [][]int    // by profile
+	cores       [][]uint32 // the actions of each profile
+	rare        [][]uint32 // the distinctive actions of each profile
+	members     [][]int    // the skills that have each profile
 	meter       *join.Meter
 }
 
@@ -147,7 +147,7 @@ type Counts struct {
 	// Family and UnderMinShared are nil above 5,000 different signatures.
 	Family         *int64 `json:"family"`
 	UnderMinShared *int64 `json:"under_min_shared"`
-	NotJudged      int64  `json:"not_judged"` // their sum, always exact
+	NotJudged      int64  `json:"not_judged"` // the sum of the above, which is always exact
 	UnderFloor     int64  `json:"under_floor"`
 }
 

@@ -117,7 +117,7 @@ func (n *Names) locate(word string) (slot int, bit uint64) {
 
 const (
 	other  = iota
-	letter // or digit
+	letter // a letter or a digit
 	joiner // "-" and "_" hold a word together, but do not start or end one
 	wide   // part of a character beyond ASCII
 )
@@ -140,7 +140,7 @@ var classes = func() (classes [256]uint8) {
 // of the text. A word is ASCII, or a single other character: where names are
 // written without spaces, one can start at any character.
 func nextWord(text string, start int) (int, int) {
-	for start < len(text) && classes[text[start]]&letter == 0 { // wide has that bit too
+	for start < len(text) && classes[text[start]]&letter == 0 { // non-ASCII bytes also have the letter bit
 		start++
 	}
 	if start == len(text) {

@@ -60,7 +60,7 @@ const minSeries = 3
 // siblings recognises skills that read alike because they were written as counterparts, such as
 // aws-deploy and azure-deploy. They are the most common false alarm.
 type siblings struct {
-	names   [][]uint32 // by skill, as terms
+	names   [][]uint32 // each skill's name, as terms
 	series  map[uint32]int
 	vectors []Vector
 }

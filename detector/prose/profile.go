@@ -16,9 +16,9 @@ import (
 
 // Terms maps the words of a catalog to terms (stems), and holds each term's rarity.
 type Terms struct {
-	Of       []uint32  // by word
-	Rarity   []float32 // by term
-	Profiles []Profile // by text
+	Of       []uint32  // the term of each word
+	Rarity   []float32 // indexed by term
+	Profiles []Profile // indexed by text
 }
 
 // A Profile holds the weighted terms of each part of a text. Each list has length 1 as a vector.
@@ -136,7 +136,7 @@ func TermsOf(lexicon *intern.Strings) []uint32 {
 	stems := make([]string, lexicon.Len())
 	parallel.For(len(stems), func(word int) { stems[word] = Term(lexicon.String(uint32(word))) })
 	numbers, termOf := intern.NewStrings(), make([]uint32, len(stems))
-	var shortest []uint32 // by the number of a stem
+	var shortest []uint32 // the shortest word for each stem
 	for word, stem := range stems {
 		n := numbers.ID(stem)
 		if termOf[word] = n; int(n) == len(shortest) {

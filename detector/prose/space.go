@@ -22,7 +22,7 @@ type Space struct {
 	Adjust func(a, b int, cosine float64) float64
 
 	catalog Catalog
-	spread  []uint32 // of each term, among groups
+	spread  []uint32 // how many groups have each term
 }
 
 // A Catalog is the texts to weigh.

@@ -17,7 +17,7 @@ type Text struct {
 	Body        []uint32
 	HandOffs    []Span // the sentences of the body that contain a hand-off
 
-	FirstLine int      // of the body, in its file
+	FirstLine int      // the line in the file where the body starts
 	LineEnds  []uint32 // the number of words up to the end of each line
 }
 

@@ -43,9 +43,9 @@ func isVaried(block []uint32) bool { return 2*len(windowSet(block, shingleWords)
 
 // A Repeat is a block of a skill's body that occurs in one of its own bundled files too.
 type Repeat struct {
-	Span        // in the body
-	Path string // of the file
-	Line int    // in the file
+	Span        // the range of words in the body
+	Path string // the bundled file that has the same text
+	Line int    // the line in that file
 }
 
 // RepeatsIn returns the blocks of text, the body of skill, that its bundled Markdown has too.

@@ -35,7 +35,7 @@ func (p Fingerprint) Node() string { return path.Dir(p.Path) + "/" }
 // group, which it can be reported with.
 type Group struct {
 	Kind    Kind
-	Key     Digest // what they have in common
+	Key     Digest // the digest that the members share
 	Members []Fingerprint
 	scope   Scope
 }

@@ -9,7 +9,7 @@ import (
 // sequence that contains it occurs in all of them.
 type Repeat struct {
 	Key    Digest
-	Length int     // in steps
+	Length int     // the number of steps
 	Places []Place // one for each scenario, in their order
 }
 

@@ -16,11 +16,11 @@ import (
 // Examples filled in.
 type run struct {
 	fingerprint int
-	line        int // of the row, or 0
+	line        int // the line of the Examples row, or 0
 	// chain has a hash for the Background with the first step, then one more for each further step.
 	chain []uint64
 	salt  uint64 // mixed into each hash; covers the distinguishing tags and unused columns
-	tags  uint64 // stands for all of its tags
+	tags  uint64 // a hash of all its tags
 }
 
 // maxRunBytes is the most text that a file's outlines may expand to.
@@ -68,7 +68,7 @@ type runner struct {
 	buffer      encoding
 	backgrounds [2]chained
 	usual       Types
-	isLearning  bool // it fills usual
+	isLearning  bool // this pass records each step text's usual type in usual
 }
 
 // chained caches the hashes of a Background, which all scenarios under it share.

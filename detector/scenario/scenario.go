@@ -19,7 +19,7 @@ type Fingerprint struct {
 	Steps      Digest // the fingerprint: steps, with their tables and doc strings, and Examples
 	Background Digest
 	Opening    string // the first step, to show
-	Length     int    // in steps
+	Length     int    // the number of steps
 
 	Source *corpus.Scenario
 	// Apart is a digest of the tags that distinguish this scenario from otherwise equal ones. No

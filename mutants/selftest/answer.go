@@ -12,8 +12,8 @@ import (
 
 type answerText struct {
 	strings.Builder
-	withReference bool // the reference catalog's own findings are wanted too
-	withNearest   bool // the fixture gives the likelihood, so a ranking by it is its own
+	withReference bool // include the reference catalog's own findings in answers
+	withNearest   bool // the fixture sets the likelihood, so a ranking by it does not depend on the model
 }
 
 func (t *answerText) linef(format string, arguments ...any) {
@@ -27,7 +27,8 @@ func spaced(parts ...string) string {
 
 func isReference(path string) bool { return strings.HasPrefix(path, backgroundFolder+"/") }
 
-// An answer holds no likelihood, and nothing that is ranked by one, so that new weights change no fixture.
+// Answers contain no likelihood and no order that depends on one, so refitting the model changes no
+// fixture.
 const byLikelihood detector.Rule = "same-job"
 
 // findings leaves out the similar notes, and lists the rest by level, rule and path.
@@ -107,7 +108,8 @@ func (t *answerText) finding(f detector.Finding) {
 	}
 }
 
-// identities is what other tools know a finding by, and what a page highlights of it.
+// identities lists the IDs by which other tools track each finding, and the lines that the HTML
+// report highlights.
 func (t *answerText) identities(report detector.Report) {
 	for _, f := range slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar }) {
 		parts := []string{string(f.Rule), f.ID, f.IDWith(path.Dir), f.SameFiles, f.Members[0].Description}

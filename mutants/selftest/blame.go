@@ -12,13 +12,14 @@ import (
 type Blame struct {
 	// Build is true if a check fails whatever the user's settings are.
 	Build bool `json:"build"`
-	// Settings names those that blind the gate.
+	// Settings names the user's settings that stop the gate from blocking a planted duplicate.
 	Settings []string `json:"settings"`
 	// Layout is true if nearly the whole catalog is set aside, or marked by installers as imported.
 	Layout bool `json:"layout"`
 }
 
-// blinders lists the settings that can keep a probe from blocking, and how to copy each from one policy to another.
+// blinders lists the settings that can stop a planted duplicate from blocking, each with a function
+// that copies it from one policy to another.
 var blinders = []struct {
 	name string
 	copy func(to *detector.Policy, from detector.Policy)
@@ -41,7 +42,7 @@ func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
 		if result.Status.IsRed() && result.Live {
 			red = append(red, result.Check)
 		} else if result.Status.IsRed() {
-			blame.Build = true // A fixture has settings of its own.
+			blame.Build = true // Fixtures ignore the user's settings, so a red one means that the build is broken.
 			return blame
 		}
 	}
@@ -65,7 +66,8 @@ func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
 	return blame
 }
 
-// blindingSettings names the settings that turn one of probes red alone. If they only do so together, it names all that are changed.
+// blindingSettings names each setting that turns one of the probes red on its own. If only a
+// combination does, it names all the changed settings.
 func (s *Subject) blindingSettings(ctx context.Context, defaults detector.Policy, probes []Check) []string {
 	var changed, blinding []string
 	for _, setting := range blinders {

@@ -33,7 +33,7 @@ type catalog struct {
 	// temporary is a folder for the files that must be on a disk. It is made when it is first needed.
 	temporary string
 
-	// open sets these, when a question follows a change.
+	// open sets these fields before the first question after a change.
 	gate  detector.Gate
 	input detector.Input
 	index *detector.Index
@@ -92,7 +92,8 @@ type listIgnorer []string
 
 func (l listIgnorer) Ignored(string) ([]string, error) { return l, nil }
 
-// playQuestions plays a fixture's sections, and passes each answer to compare with the one that is wanted.
+// playQuestions plays a fixture's sections in order, and calls compare with each actual and
+// expected answer.
 func playQuestions(ctx context.Context, sections []txtar.File, stages detector.Stages, compare func(got, want string) error) error {
 	c := &catalog{stages: stages, files: fstest.MapFS{}, settings: map[string][]string{}}
 	defer func() { _ = os.RemoveAll(c.temporary) }() // No verdict depends on it.
@@ -121,7 +122,7 @@ func playQuestions(ctx context.Context, sections []txtar.File, stages detector.S
 	return nil
 }
 
-// change plays a section that is a file, or a directive other than want.
+// change applies a section that is a file, or a directive other than want.
 func (c *catalog) change(words []string, text string) (err error) {
 	c.index = nil
 	switch words[0] {

@@ -16,19 +16,20 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Check is one thing that a working gate does.
+// A Check tests one behaviour of a working gate.
 type Check struct {
 	ID  string `json:"id"`
 	Doc string `json:"doc"`
 	// Live is true if it runs on the user's catalog and settings, and false for a fixture.
 	Live bool `json:"live"`
-	// OfCommand is true if it goes through the command line.
+	// OfCommand is true if the check runs the command line instead of the library.
 	OfCommand bool `json:"command,omitempty"`
-	// Run returns nil if the gate did it, and an error that wraps ErrSkipped if it could not be tried.
+	// Run returns nil if the check passed, and an error that wraps ErrSkipped if it could not be
+	// tried.
 	Run func(context.Context, *Subject) error `json:"-"`
 }
 
-// ErrSkipped marks a check that the catalog gives nothing to run on.
+// ErrSkipped marks a check that cannot run because the catalog has nothing suitable for it.
 var ErrSkipped = errors.New("skipped")
 
 // Checks returns the built-in checks: the fixtures, then the live probes.
@@ -47,19 +48,19 @@ type Subject struct {
 	// MayBeImported is true where the catalog is expected to be other people's.
 	MayBeImported bool
 
-	read *reading // set by Live
+	read *reading // the parsed catalog; set by Live
 }
 
 // A Judge gives the report for some input.
 type Judge func(context.Context, detector.Gate, detector.Input) (detector.Report, error)
 
-// reading is what the live probes share.
+// reading is the parsed catalog, which the live probes share.
 type reading struct {
 	index   once[*detector.Index]
 	planted once[planting]
 }
 
-// Live returns a copy for one Run, which reads the catalog once however many checks ask.
+// Live is true if the check runs on the user's catalog and settings, and false for a fixture.
 func (s Subject) Live() *Subject {
 	s.read = &reading{}
 	return &s

@@ -32,7 +32,7 @@ type Command interface {
 
 // A Call is one run of the command line.
 type Call struct {
-	Gate        detector.Gate // all but its policy, which the settings and flags give
+	Gate        detector.Gate // the detector to use; the settings and flags supply its policy
 	Environment []string
 	Arguments   []string
 	Stdout      io.Writer
@@ -46,7 +46,7 @@ type workspace struct {
 	folder  string
 	files   fstest.MapFS
 	writes  int
-	isFull  bool // the report cannot be written
+	isFull  bool // simulate a full disk, so that writing the report fails
 }
 
 func playCommands(ctx context.Context, sections []txtar.File, subject *Subject) error {
@@ -84,7 +84,7 @@ func (w *workspace) play(words []string, text string) error {
 	}
 }
 
-// set brings about a condition that no file can.
+// set simulates a condition that cannot be expressed as a file.
 func (w *workspace) set(key string) error {
 	switch key {
 	case "full-disk":
@@ -101,7 +101,8 @@ func (w *workspace) set(key string) error {
 
 func (w *workspace) path(name string) string { return filepath.Join(w.folder, name) }
 
-// write puts the folder's path for $WORK. It dates each file back, and each differently, so that a stored index trusts its time.
+// write writes a file, replacing $WORK with the folder's path. Each file gets a different
+// modification time in the past, because a stored index distrusts very recent times.
 func (w *workspace) write(name string, options []string, text string) error {
 	file, err := fileOf(options, strings.ReplaceAll(text, "$WORK", filepath.ToSlash(w.folder)), w.files)
 	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(w.path(name)), 0o755)); err != nil {
@@ -119,7 +120,8 @@ func (w *workspace) write(name string, options []string, text string) error {
 	return cmp.Or(os.WriteFile(w.path(name), file.Data, 0o644), os.Chtimes(w.path(name), then, then))
 }
 
-// environment has nothing of the user's but what finds programs, so neither their git settings nor a hook's variables count.
+// environment returns only the variables that are needed to find programs, so that the user's git
+// settings and a hook's variables have no effect.
 func (w *workspace) environment() []string {
 	environment := []string{
 		"HOME=" + w.path("home"), "USERPROFILE=" + w.path("home"), "PWD=" + w.folder,

@@ -45,7 +45,7 @@ var fixtures embed.FS
 var generators = template.FuncMap{
 	// words returns n words, ten to a line. Two seeds share no phrase, and one seed always starts the same.
 	"words": words,
-	// line is words on a single line.
+	// line is like words, but puts all the words on one line.
 	"line": func(seed string, n int) string { return strings.ReplaceAll(words(seed, n), "\n", " ") },
 	// reverse puts the words of a text in the opposite order.
 	"reverse": func(text string) string {
@@ -123,7 +123,8 @@ func fileOf(options []string, text string, earlier fstest.MapFS) (*fstest.MapFil
 		case key == "bom":
 			text = "\ufeff" + text
 		case key == "utf-16":
-			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text) // It can hold any text.
+			// UTF-16 can encode any text, so this cannot fail.
+			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		default:
 			return nil, fmt.Errorf("the fixture cannot make a file with the option %s", option)
 		}

@@ -9,14 +9,15 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// Hidden counts what the user's own decisions keep out of a report.
+// Hidden counts what the user's exclusions, waivers and labels keep out of a report.
 type Hidden struct {
-	Excluded int `json:"excluded"` // skills and feature files
-	Waived   int `json:"waived"`   // findings
+	Excluded int `json:"excluded"` // skills and feature files that are excluded
+	Waived   int `json:"waived"`   // findings that are waived
 	Labelled int `json:"labelled"` // findings about pairs that are labelled distinct
 }
 
-// Hidden runs the gate again only for the kinds of decision that there are.
+// Hidden returns the counts. It reruns the gate only for the kinds of decision that the user has
+// made.
 func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 	policy := s.Gate.Policy
 	if len(policy.Exclude) > 0 {

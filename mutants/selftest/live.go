@@ -15,7 +15,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/oracle"
 )
 
-// The probes run under the user's own arguments. Their plants have a fixed shape, so a setting cannot bend them.
+// A probe plants a known duplicate in the user's catalog and runs the gate with the user's own
+// arguments. The planted skills have a fixed shape that does not depend on any setting.
 func liveChecks() []Check {
 	return []Check{
 		{ID: "live-copy", Doc: "a renamed copy of one of your skills blocks", Live: true, Run: probing(detector.Copy, probeCopy)},
@@ -48,7 +49,7 @@ func probing(rule detector.Rule, probe func(*detector.Index, planting) error) fu
 		if err != nil {
 			return err
 		}
-		index, _ := subject.Index(ctx) // The planting has read it.
+		index, _ := subject.Index(ctx) // The catalog was read without error when the skills were planted.
 		return probe(index, p)
 	}
 }
@@ -113,7 +114,7 @@ func probeAuthored(ctx context.Context, subject *Subject) error {
 	return nil
 }
 
-// The plain scan is quadratic, so it gets a sample.
+// The reference scan is quadratic, so it runs on a sample.
 const sampledSkills, sampledNames = 24, 64
 
 func probeIndex(ctx context.Context, subject *Subject) error {

@@ -21,7 +21,7 @@ func (s *Subject) Index(ctx context.Context) (*detector.Index, error) {
 	})
 }
 
-// A site is a folder of the user's catalog, in which a contribution would be put.
+// A site is a folder of the user's catalog where a new skill would be added.
 type site struct {
 	root   corpus.Root
 	folder string
@@ -36,7 +36,8 @@ func (s *Subject) siteOf(file corpus.File, folder string) site {
 	return site{corpus.Root{Dir: s.Catalog[at].Dir, Anchor: s.Catalog[at].Anchor}, folder}
 }
 
-// with returns a root that holds only some files, at the site. The user's globs apply to them as to real files.
+// with returns a root that contains only the given files, placed at the site. The user's globs
+// apply to them as they would to real files.
 func (s site) with(plants plant.Files) corpus.Root {
 	placed := plant.Files{}
 	for name, text := range plants {
@@ -46,8 +47,8 @@ func (s site) with(plants plant.Files) corpus.Root {
 	return s.root
 }
 
-// name returns one that nobody can foresee, so that it is not in the catalog; it is never printed.
-// It tries many, so that a glob fails a probe only if it matches any name at all.
+// name returns a random skill name, so that it cannot already be in the catalog. The name is never
+// printed. It tries many names, so that a glob fails a probe only if it matches every name.
 func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 	const tries, length = 64, 16
 	platform := gate.Policy.PlatformPatterns()
@@ -68,7 +69,8 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 	return name, false
 }
 
-// skillSite is beside a live, authored skill if there is one, and where the settings let a newcomer be authored too.
+// skillSite returns a site next to an active, locally maintained skill if there is one, in a place
+// where the settings do not mark a new skill as imported.
 func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
 	skills = slices.Clone(skills)
@@ -96,9 +98,10 @@ func compareFlags(a, b bool) int {
 	return slices.Index([]bool{false, true}, a) - slices.Index([]bool{false, true}, b)
 }
 
-// A planting is the user's catalog, judged with plants laid over it in memory.
+// A planting is the result of judging the user's catalog with known duplicates added in memory.
 type planting struct {
-	undeclared, declared, subsumed [2]string // names
+	// the skill names of the pairs that are planted for each of these outcomes
+	undeclared, declared, subsumed [2]string
 	copied                         [2]string // the path of the source, if one could be copied, and the copy's name
 	report                         detector.Report
 }
@@ -112,7 +115,7 @@ func plantedShell(tool string, n int) string {
 	return strings.ReplaceAll(plant.Shell(tool, n), " --"+tool, " --"+tool+"-option")
 }
 
-// judgeWith runs the user's own command line, with some plants as one more contribution.
+// judgeWith runs the user's own command line with the planted skills added to the catalog.
 func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.Report, error) {
 	input := s.Input
 	if input.Roots = s.Catalog; len(input.Candidates) > 0 {
@@ -146,7 +149,7 @@ func (s *Subject) planting(ctx context.Context) (planting, error) {
 		pair := func(shared int, handsOff bool) [2]string {
 			names := [2]string{name(), name()}
 			for i, own := range names {
-				// Enough prose that the code makes them no copies.
+				// Add enough different prose that the shared code does not make the skills copies.
 				body := plant.Words(own, 4*plantedActions) + "\n" + plantedShell(names[0], shared)
 				if shared < plantedActions {
 					body += plantedShell(name(), plantedActions-shared)

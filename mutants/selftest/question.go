@@ -18,14 +18,14 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// An asking is one question to a catalog, and the answer so far.
+// An asking holds one question from a fixture, and the answer as it is built.
 type asking struct {
 	*catalog
 	answerText
-	about []string // the words after the question's first
+	about []string // the question's arguments
 }
 
-// answer spells out what the gate says to a question, or why it refuses.
+// answer returns the gate's answer to a question as text, or the reason why it refuses.
 func (c *catalog) answer(ctx context.Context, question []string) (string, error) {
 	if c.index == nil {
 		if err := c.open(ctx); err != nil {
@@ -175,7 +175,7 @@ func (a *asking) scenarioPairs(ctx context.Context) error {
 	return err
 }
 
-// scenarios is about two places, each PATH:LINE.
+// scenarios compares two scenarios, each given as PATH:LINE.
 func (a *asking) scenarios(ctx context.Context) error {
 	var places [2]detector.Member
 	for i, place := range a.about {
@@ -194,7 +194,8 @@ func (a *asking) scenarios(ctx context.Context) error {
 	return nil
 }
 
-// refusals reads the files under stock/ as what their folders say: settings, labels or baselines.
+// refusals parses each file under stock/ as settings, labels or a baseline, according to its
+// folder, and lists the errors.
 func (a *asking) refusals() {
 	for _, name := range slices.Sorted(maps.Keys(a.tree("stock"))) {
 		var err error
@@ -227,8 +228,7 @@ func (a *asking) route(ctx context.Context) error {
 	return nil
 }
 
-// lookUp brings the fixture's stored index up to date, and judges the candidates against it.
-// "postings" has it searched as a large one is.
+// The word "postings" forces the search that is used for a large index.
 func (a *asking) lookUp(ctx context.Context) error {
 	file, err := a.temporaryPath("index")
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A tally is how many of some things are right.
+// A tally counts how many findings are right, out of a total.
 type tally struct{ right, all int }
 
 func (t *tally) add(isRight bool) {

@@ -39,11 +39,11 @@ type pair struct {
 const (
 	near    = "near"
 	more    = "more"
-	drawn   = "drawn" // by an earlier likelihood, so only fitted on and never scored
+	drawn   = "drawn" // chosen by an earlier model, so used for fitting and never for scoring
 	blocked = "blocked"
 	removed = "removed"
 	far     = "far"   // drawn at random, and taken to be distinct
-	blind   = "blind" // every error and warning of the catalogs of that use, which nothing was tuned on
+	blind   = "blind" // every error and warning in the blind catalogs, which nothing was tuned on
 )
 
 func (b *benchmark) table(name string) ([][]string, error) {
@@ -89,7 +89,8 @@ func (b *benchmark) load(ctx context.Context, onlyFit bool) error {
 	return nil
 }
 
-// read lays a catalog out, adds one far pair for every three labelled ones, and measures them all.
+// read lays out a catalog, adds one random pair for every three labelled ones, and computes the
+// features of all of them.
 func (b *benchmark) read(ctx context.Context, c *catalog) error {
 	folder, err := b.layOut(ctx, c)
 	if err != nil {

@@ -21,7 +21,8 @@ var labelledRuns = &catalog{
 	commit: "2cb3cd30c6e282998c12829dbf71a0ffeed0fc2c", root: "methodology",
 }
 
-// A labelledRun comes without the suite that it was found in.
+// A labelledRun is a labelled sequence of steps. The data set does not include the suite that it
+// came from.
 type labelledRun struct {
 	Steps     []string `json:"canonical_text_seq"`
 	Scenarios int      `json:"support_total"`

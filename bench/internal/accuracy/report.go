@@ -11,7 +11,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A row is what one detector made of the pairs, by pool.
+// A row is one detector's scores for the pairs, by pool.
 type row struct {
 	name  string
 	pools map[string][]score.Pair

@@ -13,14 +13,15 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// leastRequests leaves out the catalogs with too few for a share to mean anything.
+// leastRequests is the fewest example requests that a catalog needs for its accuracy to be
+// meaningful.
 const leastRequests = 30
 
 func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 	fmt.Fprintln(out, "\nroute: requests, top-1, top-3; plain BM25: top-1, top-3; first right where close, and where not")
 	for _, c := range b.all {
 		if strings.Contains(c.name, "@") {
-			continue // an earlier state of another
+			continue // an earlier commit of another catalog in the list
 		}
 		router, err := detector.New(detector.DefaultPolicy()).Router(ctx, c.input)
 		if err != nil {
@@ -51,7 +52,7 @@ func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 	return nil
 }
 
-// bm25 is the textbook's, over the words of each name and description, with k1 = 1.2 and b = 0.75.
+// bm25 is standard BM25 over the words of each name and description, with k1 = 1.2 and b = 0.75.
 type bm25 struct {
 	paths   []string
 	weights []map[string]float64

@@ -100,7 +100,7 @@ func (t trial) run(ctx context.Context) (percent float64, err error) {
 	return tests.percent(), nil
 }
 
-// A tally counts verdicts. A time-out is no kill.
+// A tally counts verdicts. A time-out does not count as a kill.
 type tally map[verdict]int
 
 func (t tally) tried() int { return t[killed] + t[hung] + t[survived] }
@@ -111,10 +111,12 @@ func (t tally) String() string {
 	return fmt.Sprintf("%d of %d killed (%.1f%%), %d timed out, %d survived", t[killed], t.tried(), t.percent(), t[hung], t[survived])
 }
 
-// decidesNothing is the code that decides no finding: it ranks, plans, calibrates, stores, makes test data or runs a command.
+// decidesNothing matches the code that has no effect on findings: code that ranks, plans,
+// calibrates, stores, generates test data or runs a command.
 var decidesNothing = regexp.MustCompile(`^(cmd|calibrate|corpus/(plant|sample|synth|parallel)|detector/internal/(ranking|decide|stored|nearby|yamlmap))/|^detector/(explain|prose|decide|newcomer)\.go|labelfile\.go`)
 
-// collect takes files and folders. It leaves out tests, and the oracles and test data, which are the tests' side.
+// collect returns the mutations in the given files and folders. It skips tests, oracles and test
+// data.
 func collect(targets []string) (all []mutation, err error) {
 	for _, target := range targets {
 		err := filepath.WalkDir(target, func(name string, entry fs.DirEntry, err error) error {

@@ -17,10 +17,10 @@ type mutation struct {
 	in       *function
 }
 
-// A function is one that no other encloses.
+// A function is a top-level function or function literal.
 type function struct {
 	file          sourceFile
-	brace         token.Position // the one that opens its body
+	brace         token.Position // the opening brace of its body
 	results, body string
 }
 
@@ -35,7 +35,7 @@ func (m mutation) changedBody() string {
 	return m.in.body[:at] + m.to + m.in.body[at+len(m.from):]
 }
 
-// replacements has, for each comparison, its boundary and its negation.
+// replacements maps each comparison operator to its off-by-one variant and its negation.
 var replacements = map[token.Token]string{
 	token.LSS: "<= >=", token.LEQ: "< >", token.GTR: ">= <=", token.GEQ: "> <", token.EQL: "!=", token.NEQ: "==",
 	token.LAND: "||", token.LOR: "&&", token.ADD: "-", token.SUB: "+", token.MUL: "/", token.QUO: "*",

@@ -22,13 +22,14 @@ type program struct {
 	mutations map[int]mutation
 }
 
-// unchanged is the number of no mutation.
+// unchanged is the mutation number that selects the original code.
 const unchanged = -1
 
 func (p program) overlay() string { return filepath.Join(p.scratch, "overlay.json") }
 func (p program) binary() string  { return filepath.Join(p.scratch, "overlap") }
 
-// choice is the file that names the mutation in force. A variable would not reach a test script, which clears the environment.
+// choice is the file that names the active mutation. An environment variable would not reach test
+// scripts, which clear the environment.
 func (p program) choice() string { return filepath.Join(p.scratch, "choice") }
 
 func (p program) choose(id int) error {
@@ -68,7 +69,7 @@ func (p program) checkOverlay() error {
 	return err
 }
 
-// allErrors keeps the compiler from stopping at the tenth.
+// allErrors is the flag that makes the compiler report more than ten errors.
 const allErrors = "-gcflags=./...=-e"
 
 func (p program) writeOverlay() error {
@@ -102,7 +103,7 @@ func (p program) sources() map[string]string {
 		cases[p.mutations[id].in] = append(cases[p.mutations[id].in], id)
 	}
 	texts := map[string]string{}
-	// The last function goes first, so that the offsets of the others hold.
+	// Rewrite from the end of the file, so that earlier offsets stay valid.
 	for _, f := range slices.SortedFunc(maps.Keys(cases), func(a, b *function) int { return b.brace.Offset - a.brace.Offset }) {
 		name := f.brace.Filename
 		if texts[name] == "" {

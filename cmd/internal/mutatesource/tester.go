@@ -28,7 +28,7 @@ const (
 	selfTestTime = 3 * time.Second
 )
 
-// memoryKiB stops a mutant that appends for ever before it takes the machine with it.
+// memoryKiB limits memory, so that a mutant that appends forever cannot exhaust the machine.
 const memoryKiB = "4000000"
 
 type tester struct {
@@ -38,7 +38,8 @@ type tester struct {
 	compiled     []string
 }
 
-// An outcome is what the unit tests made of a change, and what the shipped self-test did alone.
+// An outcome holds the verdicts on a change from the unit tests and from the shipped self-test
+// alone.
 type outcome struct{ tests, selfTest verdict }
 
 // try tests the folders given first, then the others.

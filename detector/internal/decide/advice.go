@@ -31,7 +31,7 @@ type Group struct {
 // A Drop is a skill that could go.
 type Drop struct {
 	Path     string       `json:"path"`
-	Rule     finding.Rule `json:"rule"`     // that ties it to the keeper
+	Rule     finding.Rule `json:"rule"`     // the rule that links it to the skill being kept
 	Sureness float64      `json:"sureness"` // always 1: no drop rests on an estimate
 	// IsLossless is true if the keeper has every body line and bundled file. Otherwise a person has labelled the pair duplicate.
 	IsLossless bool `json:"lossless"`

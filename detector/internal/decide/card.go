@@ -26,7 +26,7 @@ type Card struct {
 	SharedActions []string `json:"shared_actions"`
 	HandOff       string   `json:"handoff"`           // who names the other: "", "left", "right" or "leftright"
 	Finding       string   `json:"finding,omitempty"` // what the gate says of the pair
-	Evidence      []string `json:"evidence"`          // of that finding
+	Evidence      []string `json:"evidence"`          // the evidence for Finding
 	// Sketches holds the sketches that a label about this pair records.
 	Sketches []string `json:"-"`
 }
@@ -45,7 +45,7 @@ type Side struct {
 
 // These keep a card to some 400 tokens.
 const (
-	maxItems         = 10 // headings, actions or pieces of evidence
+	maxItems         = 10 // the most headings, actions or pieces of evidence on a card
 	itemRunes        = 100
 	openingRunes     = 200
 	descriptionRunes = 500

@@ -12,10 +12,10 @@ import (
 
 // A Listed is one entry of a list that a reader scans for pairs that do one job.
 type Listed struct {
-	Path        string `json:"path"` // as a label spells it
+	Path        string `json:"path"` // the path in the form that labels use
 	Name        string `json:"name"`
 	Kind        string `json:"kind"`
-	Description string `json:"description"` // its start
+	Description string `json:"description"` // the start of the description
 }
 
 // A Page is entries that a reader can keep in view at once.

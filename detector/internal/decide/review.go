@@ -21,10 +21,10 @@ import (
 // A Run is the index and the findings of one pool.
 type Run struct {
 	*index.Index
-	Pools     []*index.Index // this one and the others
+	Pools     []*index.Index // this pool's index and those of the other pools
 	Space     *likelihood.Space
 	Decisions []rules.Decision
-	Findings  []finding.Finding // those that are shown
+	Findings  []finding.Finding // the findings that the report shows
 }
 
 // A Queue hands out the pairs of a run that have no label yet, each once. It is for one goroutine.

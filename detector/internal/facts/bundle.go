@@ -16,7 +16,7 @@ import (
 // A File describes one bundled file, of any type. In Facts.Files, the parsed files come first, in
 // the same order as in the source's bundle.
 type File struct {
-	Name      string // within the skill
+	Name      string // its path within the skill's folder
 	Digest    uint64
 	IsTrivial bool // a licence, or too small to be worth sharing
 	// Lines is a sketch of a Markdown page: the smallest hashes of its lines, sorted. It is nil for
@@ -24,7 +24,8 @@ type File struct {
 	Lines []uint32
 }
 
-// sampledLines is enough to tell a page with small edits from another page.
+// A page's sketch keeps sampledLines line hashes, which is enough to tell a lightly edited page
+// from a different one. A page with fewer than fewestLines lines gets no sketch.
 const sampledLines, fewestLines = 24, 4
 
 // sampledBytes is how much of the start of a page is sketched. Hashing whole pages took 2% of a

@@ -27,7 +27,7 @@ type Extractor struct {
 	depth      Depth
 	words      *intern.Strings
 	prose      *prose.Reader
-	found      []handoff.Mention // in the last text
+	found      []handoff.Mention // mentions found in the most recently scanned text
 	mentions   []NameKey
 	offsets    []int
 	superseded []NameKey

@@ -23,7 +23,7 @@ type Facts struct {
 	IsManual    bool
 	// MovedTo is the name of the entry that a redirect stub points to, if it names one.
 	MovedTo     string
-	Digest      uint64 // of every file
+	Digest      uint64 // a hash of all the entry's files
 	Files       []File
 	ParsedFiles int // the first ParsedFiles elements of Files were parsed
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
@@ -32,7 +32,7 @@ type Facts struct {
 	// Text holds the entry's words, as numbers in the extractor's table. The description is not cut
 	// to what an agent sees.
 	Text   prose.Text
-	Fences []prose.Span // of the body
+	Fences []prose.Span // the code fences in the body
 
 	// Mentions lists every word that would be a hand-off if an entry had that name. It may contain
 	// duplicates.
@@ -51,7 +51,7 @@ type Identity struct {
 	FolderName   string // for a single-file entry, the file's name without its suffix
 	DeclaredName string // the name in the front matter, if it differs
 	IsInstalled  bool   // an installer has marked its front matter
-	Origin       string // the repository and path that the mark names
+	Origin       string // the repository and path it was installed from, per its front matter
 	HasMoved     bool   // it is short, and says that it has moved
 	HasBundle    bool
 	// Content is a digest of its description, body and bundle, and MainContent of the first two. Other front matter is left out.

@@ -92,7 +92,7 @@ func (f Finding) Texts() []string {
 
 // A Member is one skill or scenario of a finding.
 type Member struct {
-	Kind string `json:"kind"` // of an entry, or "scenario"
+	Kind string `json:"kind"` // the entry's kind, or "scenario"
 	Name string `json:"name"`
 	// Called is the name that its agent uses, if it is installed.
 	Called   string `json:"called,omitempty"`
@@ -104,7 +104,7 @@ type Member struct {
 	SetAside bool   `json:"set_aside,omitempty"`
 	// Description is set if the finding is about two skills.
 	Description string   `json:"description,omitempty"`
-	Tags        []string `json:"tags,omitempty"` // of a scenario, inherited ones too
+	Tags        []string `json:"tags,omitempty"` // a scenario's tags, including inherited ones
 	// New is true for a candidate, and for a member that the base commit did not have. Edited is
 	// true if the base commit had a different version.
 	New    bool `json:"new,omitempty"`

@@ -12,7 +12,7 @@ import (
 // Signatures holds the signature of every entry: the set of its actions. It also holds the pairs of
 // entries whose signatures overlap.
 type Signatures struct {
-	Of    [][]uint32 // by skill, sorted
+	Of    [][]uint32 // the sorted actions of each skill
 	Table *action.Table
 	// Blocks holds the pairs of different groups that share enough distinctive actions to be judged or subsumed.
 	Blocks []action.Block
@@ -92,7 +92,7 @@ type Pair struct {
 	Left, Right string
 	action.Overlap
 	Class    action.Class
-	Authored bool // not both are imported
+	Authored bool // at least one of the two is not imported
 	// Declared is true if one names the other. A mention by a copy, or of a copy, counts too.
 	Declared bool
 	// Siblings is true if they call one client for different things.

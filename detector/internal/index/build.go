@@ -24,9 +24,9 @@ type Entry struct {
 	shape.Shape
 	facts.Identity
 	Kind        string
-	ID          string   // what labels call it
+	ID          string   // the path by which labels refer to it
 	AllNames    []string // its folder's name and, if it differs, the name in its front matter
-	Path        string   // of its main file
+	Path        string   // the path of its main file
 	IsCandidate bool
 	Files       corpus.Entry
 	Description string
@@ -35,19 +35,19 @@ type Entry struct {
 	// entry hides it.
 	IsManual bool
 	Seen     string // what an agent sees of the description
-	MovedTo  string // of a redirect
+	MovedTo  string // for a redirect stub, the name it points to
 	Bundle   []facts.File
 	Repeats  []prose.Repeat
 	Actions  []uint32          // in the order seen
-	SeenAt   []action.Sighting // by action
+	SeenAt   []action.Sighting // where each of Actions was seen
 	HandOffs []string          // the names of other skills that it names: lower case, sorted
 
 	calls      []call
 	callees    shape.Calls
 	superseded []facts.NameKey
 	pointers   []pointer
-	keys       [2]facts.NameKey // of AllNames
-	named      []facts.NameKey  // of HandOffs, sorted
+	keys       [2]facts.NameKey // look-up keys for AllNames
+	named      []facts.NameKey  // sorted look-up keys for HandOffs
 	// the possible names in its description, before and after the point where agents cut it
 	described, pastCut     []facts.NameKey
 	parsedFiles            int
@@ -62,7 +62,7 @@ type numbering struct {
 	words, actions *intern.Strings
 
 	// Set by adopt.
-	inCatalog       []uint32 // by number in words
+	inCatalog       []uint32 // maps a number in words to its catalog-wide number
 	renumberActions func([]uint32)
 }
 

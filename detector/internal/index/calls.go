@@ -98,7 +98,9 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 // pointsFrom reports whether the given line of entry from names entry to, or is in a code fence
 // directly below a line that does.
 func (x *Index) pointsFrom(from, to, line int) bool {
-	const mostBetween = 3 // a blank line, the fence's own, and its first
+	// Lines from a mention to the code below it: a blank line, the opening backticks and the first
+	// line of code.
+	const mostBetween = 3
 	e, text := &x.Entries[from], &x.Texts[from]
 	start := line
 	for _, fence := range e.fences {

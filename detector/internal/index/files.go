@@ -13,9 +13,9 @@ const carriedSpread = 3
 
 // A SharedFile is a bundled file that several skills hold.
 type SharedFile struct {
-	Name    string // in the first of them
+	Name    string // its name in the first skill that has it
 	Holders []int
-	Spread  int // copies and mirrors count as one
+	Spread  int // how many skills have it; copies and mirrors count once
 }
 
 // SharedFiles holds the files that skills of two groups or more bundle.

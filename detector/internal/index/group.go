@@ -22,11 +22,11 @@ const (
 // A Grouping says which skills count as one. Skills are grouped only if they share text; a common
 // name is never enough.
 type Grouping struct {
-	Same  []prose.Link // between skills with the same text
+	Same  []prose.Link // links between skills with the same text
 	Parts []prose.Link // between a part and a whole that holds it
 	// Copies are the sets that Same connects.
 	Copies [][]int
-	CopyOf []int // by skill: its place in Copies
+	CopyOf []int // each skill's index in Copies
 	// Diverged has, for each set of entries with the same name, the links between those that share
 	// text.
 	Diverged [][]prose.Link

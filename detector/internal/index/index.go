@@ -71,9 +71,9 @@ type Whole interface {
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
-	Pool           int // its place among the pools
+	Pool           int // this pool's position among all pools
 	Entries        []Entry
-	Texts          []prose.Text // by skill
+	Texts          []prose.Text // indexed by skill
 	Words, Actions *intern.Strings
 	Namesakes      [][]int // sets of skills with one name
 	Trees          []shape.Trees
@@ -87,14 +87,14 @@ type Index struct {
 	Grouping       func() *Grouping
 	Signatures     func() *Signatures
 	Families       func() *Families
-	Space          func() prose.Space // by distinctive wording
+	Space          func() prose.Space // for comparing skills by distinctive wording
 	SharedFiles    func() *SharedFiles
-	Moves          func() map[[2]int]Move // by the pair, the lower first
+	Moves          func() map[[2]int]Move // keyed by pair, with the lower position first
 	ScenarioGroups func() []scenario.Group
 	StepTypes      func() scenario.Types
 
 	compared    []prose.Text               // Texts, with the text of pointers and translations removed
-	kindsByName map[facts.NameKey][]string // of the entries in every pool
+	kindsByName map[facts.NameKey][]string // the kinds of entry that have each name, across all pools
 	pageActions func() map[pageAction]bool
 	termOf      func() []uint32
 	naming      func() []groupNaming

@@ -12,15 +12,17 @@ import (
 
 // Strings numbers strings in the order it first sees them.
 //
-// A short string is its own key, so a look-up touches one cache line; through a Go
-// map it touches three, and took a fifth of the gate's time. The collector has no pointers to follow here.
+// It is a custom hash table in which a short string is stored in its slot, so a look-up touches one
+// cache line instead of a Go map's three. It also has no pointers for the garbage collector to
+// follow. With a Go map the gate is about 10% slower; see docs/performance.md.
 type Strings struct {
 	slots []slot
-	text  *strings.Builder // all of them, end to end
+	text  *strings.Builder // all the strings, concatenated
 	ends  []int            // string i is text[ends[i]:ends[i+1]]
 }
 
-// A slot's head and tail are its key: a short string's bytes and length, or a long one's hash. Only an empty slot has no tail.
+// A slot is one cell of the hash table. head and tail together are the key: the bytes and length of
+// a short string, or the hash of a long one. tail is zero only in an empty slot.
 type slot struct {
 	head     uint64
 	tail, id uint32
@@ -61,11 +63,12 @@ func (t *Strings) ID(s string) uint32 {
 	return key.id
 }
 
-// Word is ID for the first n bytes of a text, which are ASCII letters and digits, in lower case.
+// Word returns the ID of the first n bytes of text in lower case. They must be ASCII letters or
+// digits.
 func (t *Strings) Word(text string, n int) uint32 {
-	const lowerCase = 0x2020202020202020 // Digits have that bit already.
+	const lowerCase = 0x2020202020202020 // ASCII digits already have this bit set.
 	if n <= maxPacked && len(text) > maxPacked {
-		bytes := []byte(text[:maxPacked+1]) // A fixed length takes no loop.
+		bytes := []byte(text[:maxPacked+1]) // Copying a fixed length needs no loop.
 		key := pack(binary.LittleEndian.Uint64(bytes)|lowerCase, binary.LittleEndian.Uint32(bytes[8:])|lowerCase>>32, n)
 		if found := t.find(key, ""); found.tail != 0 {
 			return found.id
@@ -77,7 +80,7 @@ func (t *Strings) Word(text string, n int) uint32 {
 // String is the inverse of ID.
 func (t *Strings) String(id uint32) string { return t.text.String()[t.ends[id]:t.ends[id+1]] }
 
-// Strings is String for a list.
+// Strings returns the string for each ID.
 func (t *Strings) Strings(ids []uint32) []string {
 	strings := make([]string, len(ids))
 	for i, id := range ids {
@@ -95,12 +98,13 @@ func keyOf(s string) slot {
 	return pack(binary.LittleEndian.Uint64(bytes[:]), binary.LittleEndian.Uint32(bytes[8:]), len(s))
 }
 
-// pack keeps the first n of twelve bytes.
+// pack builds the key of a short string from the first n of the twelve bytes in head and tail.
 func pack(head uint64, tail uint32, n int) slot {
 	return slot{head: head & (1<<(8*n) - 1), tail: tail&(1<<(8*max(0, n-8))-1) | uint32(n+1)<<24}
 }
 
-// home keeps the order of the hashes, so that a table is copied to a larger one from front to back.
+// home returns the slot where the search for a key starts. Slots are in hash order, so growing the
+// table copies it sequentially.
 func (t *Strings) home(key slot) int {
 	high, low := bits.Mul64(key.head^uint64(key.tail)*0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
 	at, _ := bits.Mul64(high^low, uint64(len(t.slots)))
@@ -126,8 +130,8 @@ func (t *Strings) grow() {
 	}
 }
 
-// newTable writes the zeros that make has left to the system. A fresh page that is read before it is written
-// is mapped twice, and for these tables that took 1% of a run.
+// newTable allocates a table and writes zeros to it. The operating system maps a fresh page twice
+// if it is read before it is written, and for these tables that took 1% of a run.
 func newTable[Slot any](size int) []Slot {
 	table := make([]Slot, size)
 	clear(table)

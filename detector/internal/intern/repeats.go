@@ -11,12 +11,12 @@ import (
 // A Repeat is one occurrence of a hash that may also occur elsewhere.
 type Repeat struct{ Position, ID uint32 }
 
-// Repeats numbers, below ids, the hashes that occur more than once in n lists, which hold
-// about total hashes, and returns where each list has them. Most hashes of
-// real text occur once, and cost two bytes in a filter instead of a table
-// entry. Every repeated hash is returned, and so are a few single ones.
+// Repeats finds the hashes that occur more than once in n lists, which hold about total hashes. It
+// gives each an ID below ids, and returns their positions in each list. Most hashes of real text
+// occur once, and cost two bytes in a Bloom filter instead of a table entry. Every repeated hash is
+// returned, along with a few false positives.
 //
-// list appends the hashes of one list. It is called twice for each, on any core.
+// list appends the hashes of list i. It is called twice for each list, from any goroutine.
 func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats [][]Repeat, ids int) {
 	filter, repeated := newRepeatFilter(n, total, list)
 
@@ -53,10 +53,10 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 
 const (
 	shards = 4   // fixed, so that the numbers are the same on any machine
-	batch  = 128 // lists whose hashes are held at once
+	batch  = 128 // how many lists are hashed at a time
 )
 
-// number gives an ID to each repeat whose hash falls to one shard.
+// number assigns an ID to each repeated hash that belongs to the given shard.
 func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
 	var own []int
 	for i, list := range hashes {
@@ -75,12 +75,14 @@ func (t *hashTable) number(shard int, hashes [][]uint64, repeats [][]Repeat) {
 	}
 }
 
-// A repeatFilter is two Bloom filters, with a hash's bits of both in one cache line.
+// A repeatFilter is a pair of Bloom filters, for hashes seen once and hashes seen twice. A hash's
+// bits in both are in one cache line.
 type repeatFilter []filterBlock
 
 type filterBlock struct{ once, twice uint64 }
 
-// newRepeatFilter also says about how many hashes repeat. Each shard has blocks of its own, so they are filled side by side.
+// newRepeatFilter builds the filter and estimates how many hashes repeat. Each shard has its own
+// blocks, so shards are filled in parallel.
 func newRepeatFilter(n, total int, list func(i int, into []uint64) []uint64) (f repeatFilter, repeated int) {
 	f = newTable[filterBlock](shards * (total/8/shards + 1))
 	var second [shards]int
@@ -119,8 +121,8 @@ func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
 	return block, 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63)
 }
 
-// fetch brings blocks into the cache. With no branch between them the loads wait
-// for memory side by side, which takes a third off BenchmarkRepeats.
+// fetch prefetches the blocks of some hashes into the CPU cache. With no branch between them the
+// loads overlap, which takes a third off BenchmarkRepeats.
 func (f repeatFilter) fetch(hashes []uint64) {
 	var sum uint64
 	for _, hash := range hashes {
@@ -130,7 +132,7 @@ func (f repeatFilter) fetch(hashes []uint64) {
 	runtime.KeepAlive(sum)
 }
 
-// add returns about how many of the hashes it has now seen for the second time.
+// add inserts hashes, and estimates how many of them it has now seen for the second time.
 func (f repeatFilter) add(hashes []uint64) (second int) {
 	f.fetch(hashes)
 	for _, hash := range hashes {
@@ -189,7 +191,7 @@ func (t *hashTable) slot(high, low uint32) *hashSlot {
 	}
 }
 
-// fetch is the filter's, for the hashes at some places.
+// fetch prefetches the slots of the hashes at the given places into the CPU cache.
 func (t *hashTable) fetch(hashes []uint64, places []int) {
 	var sum uint32
 	for _, place := range places {

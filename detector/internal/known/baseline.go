@@ -109,7 +109,7 @@ func (r Record) coversScenarios(members []finding.Member, presence func(path str
 // recorded member, a mirror of one, or a renamed one.
 func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence, sameContent bool) bool {
 	atPath := map[string]int{}
-	var gone []string // sketches
+	var gone []string // content sketches of recorded members whose path no longer exists
 	for _, member := range r.Members {
 		if presence(member.Path) == Gone {
 			gone = append(gone, member.Sketch)

@@ -22,7 +22,7 @@ type Change struct {
 
 type memberKey struct {
 	path string
-	line int // of a scenario
+	line int // the line, if the member is a scenario
 }
 
 // Candidates returns the change that consists of adding the candidates. A candidate that the

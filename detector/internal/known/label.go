@@ -26,7 +26,7 @@ type Label struct {
 	// Sketches describes each skill as it was when labelled, so that the label can expire. It is empty
 	// if the label was written by hand.
 	Sketches []string `json:"-"`
-	Line     int      `json:"-"` // in its file
+	Line     int      `json:"-"` // its line in the labels file
 }
 
 // ByJudge is the value of By for a label that a model gave.
@@ -82,7 +82,7 @@ func sketchOfDescription(x *index.Index, s int) string {
 // rewritten. Descriptions get more leeway because one added sentence is a large part of one. saw
 // and now are the parts of two results of describe.
 func hasChangedMuch(recorded, now []string) bool {
-	const leastOfDescription = 3 // of a sketch's 16 bytes
+	const leastOfDescription = 3 // out of the 16 bytes of a sketch
 	return len(recorded) < 2 || !finding.AreAlike(recorded[0], now[0]) || finding.Agreed(recorded[1], now[1]) < leastOfDescription
 }
 

@@ -19,7 +19,7 @@ type Pair struct {
 	// is text that few other skills have, and CommonText is text that many have.
 	OwnText, CommonText float64
 	MovedText           float64 // the share of one body that occurs in the other's bundle
-	LengthRatio         float64 // of the longer body to the shorter
+	LengthRatio         float64 // the longer body's length divided by the shorter's
 	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
 	// IsUneven is true if one description has twice the words of the other, or more.
 	IsUneven bool
@@ -56,7 +56,8 @@ func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	return s
 }
 
-// Prepare computes in advance what Close needs. Call it concurrently with other work to save time.
+// Prepare precomputes the data that the search for close pairs needs. It is optional; call it
+// concurrently with other work to save time.
 func (s *Space) Prepare() {
 	s.x.Terms()
 	s.x.Moves()

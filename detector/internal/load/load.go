@@ -22,9 +22,9 @@ import (
 
 // A Depth is how much of a catalog a command needs read.
 type Depth struct {
-	Skills   bool // their words
+	Skills   bool // read the skills' words
 	HandOffs bool
-	Actions  bool // and bundles
+	Actions  bool // read their actions and bundled files
 	Features bool
 }
 

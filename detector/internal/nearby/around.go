@@ -46,7 +46,7 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 // whole implements index.Whole for the catalog as it would be with the newcomers added.
 type whole struct {
 	catalog Catalog
-	near    map[ID]bool // the neighbours
+	near    map[ID]bool // catalog skills that are neighbours of a new skill
 	gone    map[ID]bool // the skills that newcomers replace
 	// added and terms are the changes to the catalog's counts: what the newcomers add, minus what
 	// the replaced skills had.

@@ -39,7 +39,7 @@ type Catalog interface {
 type Limits struct {
 	Whole   int // a catalog with at most this many skills is loaded whole
 	Copies  int // skills with most of the newcomer's text, and namesakes
-	Sharers int // skills with less of it
+	Sharers int // skills that share less text than that
 	Close   int // skills that are close in wording
 }
 

@@ -21,8 +21,8 @@ type Key uint64
 const (
 	shingleKind uint64 = iota
 	actionKind
-	nameKind    // as namesakes are compared
-	mentionKind // as a hand-off spells it
+	nameKind    // a name, normalised for the same-name rule
+	mentionKind // a name, as it appears in a hand-off
 	termKind
 	fileKind
 	bodyLineKind

@@ -17,7 +17,7 @@ import (
 type Reader struct {
 	extractor *facts.Extractor
 	read      func(corpus.Entry) (corpus.Source, []corpus.Problem)
-	source    corpus.Source // of the last entry
+	source    corpus.Source // the most recently read entry
 	words     *intern.Strings
 	// hashes and terms are indexed by word number. Keys use a word's spelling, because its number
 	// is valid only in this reader.

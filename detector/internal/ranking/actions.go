@@ -114,7 +114,7 @@ type QueuedPair struct {
 	Right     string   `json:"right"`
 	LeftPath  string   `json:"left_path"`
 	RightPath string   `json:"right_path"`
-	Actions   int      `json:"actions"` // of the one with less code
+	Actions   int      `json:"actions"` // the number of actions in the smaller skill
 	Words     []string `json:"words"`   // of their names and descriptions, that both have
 }
 

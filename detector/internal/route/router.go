@@ -34,8 +34,8 @@ type Match struct {
 // The others were chosen on the requests of one public catalog; docs/accuracy.md has the figures.
 const (
 	saturation, lengthWeight = 1.2, 0.75
-	nameWeight               = 3    // times a word of the description
-	pairWeight               = 0.5  // times a single stem
+	nameWeight               = 3    // the weight of a word in the name, relative to one in the description
+	pairWeight               = 0.5  // the weight of a pair of stems, relative to a single stem
 	declineWeight            = 0.25 // times the rarity of a term, taken off
 )
 
@@ -44,7 +44,7 @@ type term [2]string
 
 type posting struct {
 	target int
-	weight float64 // negative if the target declines the term
+	weight float64 // negative if the description says the entry is not for this term
 }
 
 // A Router is safe for concurrent use.

@@ -33,7 +33,7 @@ type Settings struct {
 	// Verdict judges a pair by its actions. It is Judge, unless a mutant has wrapped it.
 	Verdict     func(Tolerance, index.Pair) Verdict
 	Decisions   []Decision
-	MostSimilar int // for each skill
+	MostSimilar int // the most similar notes to report for each skill
 }
 
 // A Pass is one run of the rules over an index.
@@ -42,7 +42,7 @@ type Pass struct {
 	Settings
 	Space *likelihood.Space
 
-	distinct       map[pairKey]bool // true if a person said so
+	distinct       map[pairKey]bool // pairs labelled distinct; true if a person wrote the label
 	sketches       []sketch         // a cache by entry, since one entry may be in thousands of findings
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair

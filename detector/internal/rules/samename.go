@@ -41,7 +41,7 @@ func (p *Pass) findSameNames() []finding.Finding {
 // aboutNamesakes returns the findings for one name, apart from what a finding about mirror trees says.
 func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	var live, aside []int
-	translations := map[int][]int{} // by original
+	translations := map[int][]int{} // the translations of each original
 	for _, s := range namesakes {
 		switch e := &p.Entries[s]; {
 		case e.IsAsInTree:
@@ -129,7 +129,7 @@ func (p *Pass) findHidden() (findings []finding.Finding) {
 			skills[key{e.Scope, shape.PlainName(e.Name)}] = s
 		}
 	}
-	wrappers := map[string][][]int{} // by scope
+	wrappers := map[string][][]int{} // commands that only call a skill, keyed by scope
 	for command := range p.Entries {
 		e := &p.Entries[command]
 		skill, isHidden := skills[key{e.Scope, shape.PlainName(e.Name)}]

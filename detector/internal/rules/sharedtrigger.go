@@ -70,7 +70,7 @@ func (p *Pass) triggerHolders() map[string][]int {
 	}
 	holders, groupOf := map[string][]int{}, p.Grouping().GroupOf
 	for phrase, entries := range quoters {
-		isHeld := map[int]bool{} // by group
+		isHeld := map[int]bool{} // keyed by group of copies
 		for i := 0; i < len(entries) && len(entries) > 1; i++ {
 			s := entries[i]
 			if !isHeld[groupOf[s]] && p.serves(s, phrase) {

@@ -77,7 +77,7 @@ type judgedPair struct {
 	Verdict
 	// severity is the level that the finding would have, given the roles of its entries.
 	severity   corpus.Level
-	candidates int // 1 if either is one
+	candidates int // 1 if either skill is a candidate, otherwise 0
 }
 
 // judge returns the verdict for a pair. It looks for reasons to doubt the pair only if its actions

@@ -18,7 +18,7 @@ import (
 func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	f, links := finding.Finding{Entries: namesakes, Level: corpus.Note}, p.Versions(namesakes)
 	versions := p.versionsOf(namesakes, links)
-	closest := prose.Link{A: -1} // of the pairs that are not identical
+	closest := prose.Link{A: -1} // the closest of the pairs that are not identical
 	for _, link := range links {
 		f.Score = max(f.Score, link.Containment())
 		if p.differ([]int{link.A, link.B}) && link.Containment() > closest.Containment() {

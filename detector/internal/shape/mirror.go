@@ -111,8 +111,9 @@ func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int
 	best := i
 	for _, original := range originals {
 		own, theirs := &r.entries[i].Files, &r.entries[original].Files
-		// Outside any scope, the folder names must match too. A renamed folder with unedited front
-		// matter is a copy, since no installer would create it.
+		// The folder names must match too, unless both entries are in a scope (a plugin or an
+		// agent's folder). A renamed folder with unedited front matter is a copy, since no
+		// installer would create it.
 		isPlausible := PlainName(own.Name) == PlainName(theirs.Name) || r.Shapes[i].Scope != "" && r.Shapes[original].Scope != ""
 		if !isPlausible || own.Owner != theirs.Owner || isTaken[r.siteOf(i, original)] {
 			continue

@@ -76,7 +76,7 @@ type Shape struct {
 
 // A Layout is the shape of a whole catalog.
 type Layout struct {
-	Shapes []Shape // by entry
+	Shapes []Shape // indexed by entry
 	// Namesakes has each set of two or more entries of one kind and one name.
 	Namesakes [][]int
 	Trees     []Trees

@@ -32,7 +32,7 @@ func (r *reading) markTranslations() {
 	sets, _ := r.groupBy(func(i int) string { return r.entries[i].Files.Name })
 	for _, set := range sets {
 		isInLocale, foreign := r.inLocales(set), map[int]float64{}
-		originals := map[string]int{} // by owner
+		originals := map[string]int{} // the original for each owner
 		for _, i := range set {
 			foreign[i] = r.foreignShare(i)
 			best, exists := originals[r.entries[i].Files.Owner]

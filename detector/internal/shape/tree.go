@@ -33,7 +33,7 @@ func (r *reading) findTrees() {
 		linked.Join(int(folders.ID(both[0])), int(folders.ID(both[1])))
 	}
 	r.partners = map[int][]int{}
-	members := map[int]map[int][]int{} // by linked folders, and then by name
+	members := map[int]map[int][]int{} // keyed by set of linked folders, then by name
 	for _, both := range order {
 		root := linked.Find(int(folders.ID(both[0])))
 		if members[root] == nil {

@@ -50,7 +50,7 @@ type root struct{ Dir, Anchor string }
 
 // An Origin is what an index was built with, besides its catalog.
 type Origin struct {
-	Working          string // the folder that paths are from
+	Working          string // the folder that paths are relative to
 	Settings, Labels Kept
 	// Folders are the catalog's roots, relative to the current working folder. OriginOf sets them
 	// if they still exist.
@@ -60,7 +60,7 @@ type Origin struct {
 // Kept is a copy of one of the user's files. Its Path is empty if there was none.
 type Kept struct {
 	Path    string
-	Shown   string `cbor:"-"` // Path, as a look-up spells it
+	Shown   string `cbor:"-"` // Path, relative to the look-up's working folder
 	IsNamed bool   // it was named by a flag, so a search would not find it
 	Text    []byte
 }
@@ -76,7 +76,7 @@ type itemInfo struct {
 	Aside, Origin, Target string
 	Description           corpus.Need
 	IsMarked              bool   // as imported, by other means than the settings
-	Stamp                 uint64 // of its files' names, sizes and times
+	Stamp                 uint64 // a hash of its files' names, sizes and modification times
 	Digest                uint64 // of their contents; 0 if it was refused
 }
 

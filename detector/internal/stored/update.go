@@ -94,7 +94,7 @@ type writer struct {
 	// the keys and terms of entries that were read again, minus the terms of those that are gone
 	tally *nearby.Tally
 
-	old      *file // nil if there is none
+	old      *file // the previous index, or nil
 	oldItems []itemInfo
 	newIDs   []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item has changed
 }

@@ -37,7 +37,7 @@ type Series struct {
 // A Point is on the line. If High is set, Low to High is shaded.
 type Point struct {
 	X, Y, Low, High float64
-	Note            string // written above it
+	Note            string // text to draw above the mark
 }
 
 const (

@@ -42,7 +42,7 @@ type repositoryOfRoots struct {
 	top   string
 	ref   string // as the user gave it
 	roots []corpus.Root
-	bases []string // commits
+	bases []string // the merge-base commits
 }
 
 // snapshotAt reads every repository at its merge base with the given number, and returns the

@@ -121,7 +121,7 @@ func (s *session) placed(view *gitfs.View, paths []corpus.Root) (roots []corpus.
 // earlier commit the same pattern may have matched other folders.
 type glob struct {
 	folder, pattern string
-	endings         map[string]bool // of the files among its matches
+	endings         map[string]bool // file extensions among the glob's matches
 }
 
 // globOf guesses the pattern that produced roots. It returns false unless the roots are exactly the

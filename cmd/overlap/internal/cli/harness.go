@@ -156,7 +156,7 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 	}
 	return result, s.emit(struct {
 		Schema    int               `json:"schema"`
-		Mutant    mutants.Trial     `json:"mutant"` // the first
+		Mutant    mutants.Trial     `json:"mutant"` // the first mutant tried
 		Checks    []selftest.Result `json:"checks"`
 		Mutants   []mutants.Trial   `json:"mutants"`
 		RedBefore []string          `json:"red_before,omitempty"`

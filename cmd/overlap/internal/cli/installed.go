@@ -80,7 +80,7 @@ func shortNames(roots []corpus.Root) *strings.Replacer {
 
 // A catalog is one run of the gate: all of PATH, or what one agent loads.
 type catalog struct {
-	set   agent.Set // the zero value for PATH
+	set   agent.Set // the zero value if the input is PATH and not --installed
 	gate  detector.Gate
 	input detector.Input
 }

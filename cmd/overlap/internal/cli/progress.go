@@ -17,7 +17,7 @@ const (
 
 // progress draws a bar on a terminal, once a run has taken a second.
 type progress struct {
-	terminal io.Writer // nil if nobody is watching
+	terminal io.Writer // nil unless stderr is a terminal
 
 	mutex       sync.Mutex
 	label       string

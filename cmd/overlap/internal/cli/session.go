@@ -31,7 +31,7 @@ type session struct {
 	common string // the folder that contains all the paths; the search for settings and labels starts here
 	gate   detector.Gate
 	input  detector.Input
-	sets   []agent.Set // with --installed
+	sets   []agent.Set // what each agent loads; set only with --installed
 	// kept, if set, supplies the text of the settings and labels by path, instead of the disk. It
 	// is used for a stored index and for the base commit.
 	kept  map[string][]byte

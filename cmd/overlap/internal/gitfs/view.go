@@ -17,7 +17,7 @@ import (
 // after use.
 type View struct {
 	ctx     context.Context
-	nodes   map[string]*node // by absolute path, which has no links
+	nodes   map[string]*node // keyed by absolute path, with symlinks resolved
 	sources []*source
 	history *History // the history that this view belongs to, or nil
 	failure atomic.Pointer[error]
@@ -40,14 +40,14 @@ type node struct {
 	// hidden, unless they have a node with isOnDisk set.
 	isWhole  bool
 	isOnDisk bool
-	missing  error // of a submodule that cannot be read
+	missing  error // set if this is a submodule that cannot be read
 
 	// These are of a file or a link.
 	from       *objects
 	id         string
 	within     string // its path in its repository
 	isFiltered bool
-	size       int64 // known once it is open
+	size       int64 // set when the file is opened
 }
 
 func (n *node) Name() string       { return filepath.Base(n.path) }

@@ -1,4 +1,4 @@
-// Past this many cells, the middle of two texts is shown as wholly different.
+// If aligning two texts needs a table with more cells than this, their middle is shown as entirely different.
 const maxCells = 16e6;
 
 // align returns [i, j] for each step through two lists; -1 stands for the side that lacks the item.
@@ -45,7 +45,7 @@ function changedWords(before, after) {
     steps.filter((step) => step[side] >= 0).map((step) => (step[1 - side] >= 0 ? own[step[side]] : make(side ? "ins" : "del", "", own[step[side]]))));
 }
 
-// rowsOf aligns two lists of {number, text}. A line that was replaced has its replacement as its twin.
+// rowsOf aligns two lists of {number, text}. The twin of a replaced line is the line that replaces it.
 function rowsOf(left, right) {
   const steps = align(...[left, right].map((lines) => lines.map((line) => line.text.trimEnd())));
   const rows = steps.map(([i, j]) => ({ left: left[i], right: right[j], text: (left[i] ?? right[j]).text }));
@@ -63,7 +63,7 @@ function rowsOf(left, right) {
   return rows;
 }
 
-// diff draws them one under the other. Equal stretches fold unless keepsAll; a line with one of the actions never does.
+// diff draws a unified diff. Runs of equal lines are folded unless keepsAll is set. A line with a shared action is never folded.
 function diff(left, right, actions, keepsAll) {
   const rows = rowsOf(left, right);
   const hasAction = (row) => actions.some((action) => row.text.includes(action));

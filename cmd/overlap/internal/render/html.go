@@ -57,7 +57,7 @@ type page struct {
 	StaleLists []staleList
 	// Data is for the script, which makes a diff when it is asked for.
 	Data struct {
-		Files    map[string][]string `json:"files"` // by path: the lines
+		Files    map[string][]string `json:"files"` // the lines of each file, keyed by path
 		Findings []pageFinding       `json:"findings"`
 		// Names has those of every entry, and Bundles a digest of each bundled file of the members, by main file.
 		Names   []string                     `json:"names"`
@@ -69,7 +69,7 @@ type page struct {
 	Script template.JS
 
 	textLeft int
-	files    map[string]corpus.File            // of the entries, by path
+	files    map[string]corpus.File            // the entries' files, keyed by path
 	keeperOf map[string]*detector.CleanupGroup // by the main file of each dropped entry
 }
 
@@ -103,7 +103,7 @@ type pageMember struct {
 	IsScenario bool     `json:"scenario,omitempty"`
 	Place      string   `json:"place"`
 	File       string   `json:"file"`
-	Spans      [][2]int `json:"spans,omitempty"` // none is the whole file
+	Spans      [][2]int `json:"spans,omitempty"` // line ranges to show; empty means the whole file
 	Marked     [][2]int `json:"marked,omitempty"`
 	Seen       string   `json:"seen,omitempty"` // the bundled file that has the evidence
 }

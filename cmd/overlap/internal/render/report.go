@@ -19,7 +19,7 @@ type Report struct {
 	IsFirstScreen bool
 	// Arguments name the catalog, for the commands that a report suggests.
 	Arguments []string
-	Version   string // of the build
+	Version   string // the version of overlap
 	// Annotates is true if the text report should start with GitHub annotations.
 	Annotates bool
 	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.

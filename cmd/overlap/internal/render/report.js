@@ -3,17 +3,17 @@ const form = document.getElementById("filters");
 const boxes = [...form.querySelectorAll("[type=checkbox]")];
 const findings = [...document.querySelectorAll(".finding")].map((element, i) => ({ element, ...data.findings[i], usual: `${data.findings[i].between}` }));
 const names = new Set([...data.names, ...findings.flatMap(({ members }) => members.flatMap((member) => member.names))].map((name) => name.toLowerCase()));
-// The browser's own idea of where the page was does not hold after a reload, which opens one finding only.
+// The browser's saved scroll position is wrong after a reload, because only one finding is open then.
 history.scrollRestoration = "manual";
-let current = null; // the finding that the address holds
-let linked = null; // shown whatever the filters, until they are changed
+let current = null; // the finding named in the URL
+let linked = null; // a linked finding, which ignores the filters until they change
 
 function filter() {
   const choices = new FormData(form);
   const levels = choices.getAll("level");
   const rules = choices.getAll("rule");
   const wanted = choices.get("text").trim().toLowerCase();
-  // A whole name means that entry, and not every longer name that holds it.
+  // An exact name matches only that entry, and not longer names that contain it.
   const matches = wanted && names.has(wanted)
     ? (member) => member.names.some((name) => name.toLowerCase() === wanted)
     : (member) => `${member.names.join(" ")} ${member.place}`.toLowerCase().includes(wanted);
@@ -28,7 +28,7 @@ function filter() {
   notice.textContent = whyNothing(wanted, findings.some(({ members }) => members.some(matches)));
 }
 
-// whyNothing explains a search with no result. isFiltered is true if only the boxes hide its findings.
+// whyNothing explains a search with no result. isFiltered is true if only the checkboxes hide its findings.
 function whyNothing(wanted, isFiltered) {
   if (isFiltered) return `The levels and rules that you have unticked hide every finding for “${wanted}”.`;
   if (names.has(wanted)) return `“${wanted}” was read, and is in no finding.`;
@@ -89,7 +89,7 @@ function commonStart(a, b = "") {
   return length;
 }
 
-// remember puts a finding, its pair and the filters in the address, as in #ID&pair=0,2&text=pg&hide=note.
+// remember puts a finding, its pair and the filters in the URL, as in #ID&pair=0,2&text=pg&hide=note.
 function remember(finding) {
   current = finding;
   const state = new URLSearchParams();
@@ -100,7 +100,7 @@ function remember(finding) {
   document.getElementById("unknown").hidden = true;
 }
 
-// follow does what the address says. A finding's own link keeps the filters that are set.
+// follow opens the finding and applies the filters that the URL names. A finding's own link keeps the filters that are set.
 function follow() {
   const [id, ...rest] = location.hash.slice(1).split("&");
   const state = new URLSearchParams(rest.join("&"));
@@ -150,7 +150,7 @@ form.addEventListener("input", () => {
   remember(current?.element.hidden ? null : current);
 });
 form.addEventListener("submit", (event) => event.preventDefault());
-// A link to the address that is already shown changes no hash.
+// A link to the current URL fires no hashchange event.
 addEventListener("click", ({ target }) => target.matches("a.link") && target.hash === location.hash && follow());
 addEventListener("hashchange", follow);
 addEventListener("pageshow", follow);

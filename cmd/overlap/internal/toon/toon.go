@@ -14,7 +14,7 @@ import (
 // A value is JSON with its keys in order.
 type value struct {
 	delimiter json.Delim // '{', '[', or 0 for a primitive
-	text      string     // of a primitive, as TOON writes it
+	text      string     // the TOON encoding, if the value is a primitive
 	keys      []string
 	items     []value
 }
