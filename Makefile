@@ -32,7 +32,9 @@ lint-python: $(LINTERS)/ruff
 	$(LINTERS)/mypy --cache-dir /dev/null --disallow-untyped-defs --ignore-missing-imports bench cmd/overlap/testdata/behave
 
 # Rewrites the example output in README.md and docs/.
+# The self-test runs first, so that a broken build's output is never written into the docs.
 docs:
+	go run ./cmd/overlap --self-test --demo
 	go test ./cmd/overlap -run TestDocs -update
 
 FUZZTIME ?= 30s

@@ -23,7 +23,7 @@ func TestFixtures(t *testing.T) {
 	}
 	for _, name := range names {
 		if err := playOrUpdate(t, name); err != nil {
-			t.Errorf("%s: %v", name, err)
+			t.Errorf("%s (to accept the change, run with -update):\n%s", name, strings.ReplaceAll(err.Error(), "; ", "\n"))
 		}
 	}
 }
@@ -60,6 +60,9 @@ func playOrUpdate(t *testing.T, name string) error {
 
 // A refit of today's labels moves few likelihoods by more than this, in log-odds.
 func TestARefitChangesNoFixture(t *testing.T) {
+	if *update {
+		t.Skip("the embedded fixtures are from before the update")
+	}
 	for _, shift := range []float64{-0.3, 0.3} {
 		gate := detector.New(detector.DefaultPolicy())
 		fitted := gate.Stages.Likelihood

@@ -35,70 +35,70 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 	a, index := asking{catalog: c, about: question[1:]}, c.index
 	var err error
 	switch question[0] {
-	case "findings":
+	case "findings": // one line for each finding, and the outcome; "similar" includes similar notes
 		a.summary(index.Report(), slices.Contains(a.about, "similar"))
-	case "findings-then-baseline":
+	case "findings-then-baseline": // the same, and then saves them as the baseline
 		report := index.Report()
 		a.summary(report, false)
 		c.files[baselineName] = &fstest.MapFile{Data: report.Baseline().Encode()}
-	case "leads":
+	case "leads": // like findings, for leads only
 		report := index.Report()
 		report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return !f.IsLead })
 		a.summary(report, false)
-	case "roles":
+	case "roles": // each entry's role
 		a.roles()
-	case "counts":
+	case "counts": // how much was read and compared
 		a.counts(index.Report().Coverage)
-	case "band":
+	case "band": // what calibrate advises
 		a.band(calibrate.Advise(index))
-	case "queue":
+	case "queue": // the reading queue of one skill
 		a.queue(index, a.about[0])
 	case "route":
 		err = a.route(ctx)
 	case "look-up":
 		err = a.lookUp(ctx)
-	case "report":
+	case "report": // every finding in full, with its evidence
 		a.withReference = slices.Contains(a.about, "whole")
 		a.withNearest = slices.Contains(a.about, "nearest")
 		a.report(index.Report())
-	case "action-report":
+	case "action-report": // the same, for the action rules only
 		a.report(index.ActionReport())
-	case "identities":
+	case "identities": // each finding's IDs and highlighted lines
 		a.identities(index.Report())
-	case "baseline":
+	case "baseline": // the baseline that would be written
 		report := index.Report()
 		report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar })
 		a.Write(report.Baseline().Encode())
-	case "actions":
+	case "actions": // one skill's actions
 		err = a.actions(index, a.about[0])
-	case "pairs":
+	case "pairs": // the pairs that are judged by their actions
 		a.pairs(index)
-	case "descriptions":
+	case "descriptions": // each entry's description as parsed
 		a.descriptions()
-	case "hand-offs":
+	case "hand-offs": // which entries name which
 		a.handOffs()
-	case "wording":
+	case "wording": // pairs ranked by distinctive wording
 		err = a.wording(ctx, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
-	case "cosines":
+	case "cosines": // pairs above a cosine, given a weighting and a threshold
 		threshold, _ := strconv.ParseFloat(a.about[1], 64) // A fixture's own mistake shows in the answer.
 		err = a.wording(ctx, detector.ProseQuery{Weighting: detector.Weighting(a.about[0]), Threshold: threshold})
-	case "closeness":
+	case "closeness": // the features of a pair
 		err = a.closeness(index, a.about)
-	case "explain":
+	case "explain": // what explain says about two skills
 		err = a.explanation(index, a.about[0], a.about[1])
-	case "label":
+	case "label": // the result of recording a label
 		err = a.label()
 	case "trial":
 		err = a.trial(ctx)
-	case "scenario-pairs":
+	case "scenario-pairs": // the ranking of scenario pairs
 		err = a.scenarioPairs(ctx)
 	case "explain-scenarios":
 		err = a.scenarios(ctx)
 	case "refusals":
 		a.refusals()
-	case "review":
+	case "review": // the review cards
 		a.cards(index)
-	case "cleanup":
+	case "cleanup": // cleanup's advice
 		a.groups(index)
 	default:
 		return "", fmt.Errorf("no such question: %s", question[0])

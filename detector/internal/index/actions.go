@@ -88,7 +88,7 @@ func (x *Index) Count() action.Counts {
 
 // A Pair is two skills, and all that the action rules ask about them.
 type Pair struct {
-	A, B        int // positions in Index.Skills; A < B
+	A, B        int // positions in Index.Entries; A < B
 	Left, Right string
 	action.Overlap
 	Class    action.Class

@@ -110,8 +110,9 @@ func (x *Index) MeasuredAs(s int) int {
 	return s
 }
 
-// Called returns what a message calls each of two entries: their names, or their paths if the names are the same.
-func (x *Index) Called(a, b int) (left, right string) {
+// DisplayNames returns the names of two entries for use in a message, or their paths if the names
+// are the same.
+func (x *Index) DisplayNames(a, b int) (left, right string) {
 	left, right = x.Entries[a].calledBy(), x.Entries[b].calledBy()
 	if shape.PlainName(left) == shape.PlainName(right) {
 		return x.Entries[a].ID, x.Entries[b].ID

@@ -106,7 +106,7 @@ func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
 // advice, because deleting either entry could lose something.
 func (p *Pass) partFinding(link prose.Link) finding.Finding {
 	f := p.copyFinding([]int{min(link.A, link.B), max(link.A, link.B)}, link)
-	part, whole := p.Called(link.A, link.B)
+	part, whole := p.DisplayNames(link.A, link.B)
 	f.Message = fmt.Sprintf("the text of %s is a part of %s", part, whole)
 	f.Fix = "Have the whole refer to the part instead of repeating it. Or, if the part has no use alone, carry over what only it has and delete it."
 	return f

@@ -75,7 +75,7 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	f := p.about(pair, pair.OwnText+pair.CommonText, "")
 	if move := p.Moves()[[2]int{pair.A, pair.B}]; move.Share > f.Score {
 		f.Score = move.Share
-		from, to := p.Called(move.From, move.To)
+		from, to := p.DisplayNames(move.From, move.To)
 		f.Message = fmt.Sprintf("about %.0f%% of the text of %s is also in the bundled files of %s", 100*f.Score, from, to)
 		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
 		return f
@@ -84,7 +84,7 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 	if len(p.Texts[shorter].Body) > len(p.Texts[longer].Body) {
 		shorter, longer = longer, shorter
 	}
-	from, to := p.Called(shorter, longer)
+	from, to := p.DisplayNames(shorter, longer)
 	f.Message = fmt.Sprintf("%.0f%% of the text of %s is also in %s", 100*f.Score, from, to)
 	return f
 }

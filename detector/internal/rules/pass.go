@@ -114,6 +114,6 @@ func (p *Pass) paths(entries ...int) []string {
 
 // both names two entries for a message.
 func (p *Pass) both(a, b int) string {
-	left, right := p.Called(a, b)
+	left, right := p.DisplayNames(a, b)
 	return left + " and " + right
 }

@@ -173,7 +173,7 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 		if pair.Rule != rule {
 			continue
 		}
-		smaller, larger := p.Called(pair.A, pair.B)
+		smaller, larger := p.DisplayNames(pair.A, pair.B)
 		if len(signatures.Of[pair.A]) > len(signatures.Of[pair.B]) {
 			smaller, larger = larger, smaller
 		}
