@@ -21,7 +21,7 @@ import (
 // algorithm and its slow equivalent disagree.
 var ErrWrong = errors.New("wrong result")
 
-// MaxSlowSize is the largest catalog that the quadratic twins are run on.
+// MaxSlowSize is the largest catalog that the slow all-pairs algorithms are run on.
 const MaxSlowSize = 5000
 
 // Options says what to measure.
@@ -30,8 +30,8 @@ type Options struct {
 	// Roots is a real catalog, of which each size is a seeded subset. With none, catalogs are synthetic.
 	Roots []corpus.Root
 	Seed  uint64
-	// Samples is how often each side is timed. 0 is six times, the fewest that
-	// give an interval, or fewer where that would take long.
+	// Samples is how many times each algorithm is timed. 0 means six, the fewest that give a
+	// confidence interval, or fewer if that would take long.
 	Samples  int
 	Progress func(done, total int)
 }

@@ -105,7 +105,7 @@ type Timing struct {
 	Samples  []Sample    `json:"samples"`
 }
 
-// A Sample is the mean of some runs in a row.
+// A Sample is the mean time of several consecutive runs.
 type Sample struct {
 	Runs    int     `json:"runs"`
 	Seconds float64 `json:"seconds"`

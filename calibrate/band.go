@@ -41,14 +41,16 @@ type Advice struct {
 	Outliers      *[]Outlier `json:"outliers"` // a pointer, so that Advice stays comparable
 }
 
-// An Outlier is a judged pair so close that it is taken for a duplicate, until it is labelled distinct.
+// An Outlier is an unlabelled pair that overlaps so much that it is assumed to be a duplicate,
+// until it is labelled distinct.
 type Outlier struct {
 	Pair        [2]string `json:"pair"`
 	Containment float64   `json:"containment"`
 	Declared    bool      `json:"declared"`
 }
 
-// weakEvidence is the number of pairs under which a ceiling is mostly chance.
+// weakEvidence is the number of pairs below which the ceiling (the highest overlap among accepted
+// pairs) is mostly chance.
 const weakEvidence = 10
 
 // RestsOn is the number of pairs that the ceiling was taken from, and whether that is too few to trust.
@@ -70,7 +72,7 @@ func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 // Advise finds the ceiling, the band and the value to set. It scores nothing again.
 func Advise(index *detector.Index) Advice { return adviseOn(index, index.Judged()) }
 
-// adviseOn takes the judged pairs of the index's skills.
+// adviseOn computes the advice from the pairs that share enough actions to be judged.
 func adviseOn(index *detector.Index, pairs []detector.Pair) Advice {
 	return adviseBeside(pairsOf(slices.Concat(pairs, index.JudgedOthers())), index.Policy().MaxOverlap)
 }

@@ -14,7 +14,8 @@ type Options struct {
 	Sizes  []int // of the subsets; nil is 12, 20, 33, then doubling, then the whole
 	Trials int   // random subsets to draw at each size
 	Seed   uint64
-	// Progress, if set, is told how many skills have had their plants judged.
+	// Progress, if set, is called with the number of skills whose planted duplicates have been
+	// judged.
 	Progress func(done, total int)
 }
 

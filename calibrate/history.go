@@ -13,7 +13,7 @@ type History struct {
 	Blocked []Block `json:"blocked"` // the newest first
 }
 
-// A Block is one error that a commit brought.
+// A Block is an error that a commit introduced.
 type Block struct {
 	Commit  string        `json:"commit"`
 	Subject string        `json:"subject"`

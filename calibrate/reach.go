@@ -74,7 +74,8 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 	return nil
 }
 
-// tryPlants judges each kind of plant of one skill, alone, against the index.
+// tryPlants generates each kind of duplicate of one skill, and judges each separately against the
+// index.
 func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (Unguarded, error) {
 	skill := Unguarded{Name: files.Name, Path: files.Main.Path}
 	source, _ := corpus.ReadEntry(files)

@@ -14,7 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 )
 
-// A Step is what one threshold would do. What is undefined is nil.
+// A Step is the result that one threshold would give. Values that cannot be computed are nil.
 type Step struct {
 	Threshold float64 `json:"threshold"`
 	Blocked   int     `json:"blocked"` // pairs in the catalog that shared actions would block

@@ -36,7 +36,7 @@ type Scenario struct {
 	Spans [][2]int
 }
 
-// A Step is a step's text without its keyword, and what is attached to it.
+// A Step is a step's text without its keyword, with its table or doc string.
 type Step struct {
 	Text      string
 	DocString string
@@ -93,7 +93,7 @@ func ReadFeature(file File, language string) ([]Scenario, []Problem) {
 	return scenariosOf(feature, file.Path), problems
 }
 
-// surroundings are what a feature or a rule passes on to its scenarios.
+// surroundings are the tags and Background steps that a scenario inherits from its feature or rule.
 type surroundings struct {
 	rule        string
 	tags        []string

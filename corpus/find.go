@@ -50,7 +50,8 @@ type Entry struct {
 	Origin string
 	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
 	Owner, Tree string
-	// Scope is the innermost plugin or agent's home around it, and Plugin the innermost plugin, if any.
+	// Scope is the innermost plugin or agent folder (such as .claude) that contains the entry.
+	// Plugin is the innermost plugin, if any.
 	Scope, Plugin string
 	// Target is the file that Main is a link to, as reported, if it is a link within its root.
 	Target string

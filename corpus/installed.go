@@ -25,7 +25,8 @@ type Installation struct {
 	IsLocal, IsBuiltIn bool
 	// IsManual is true if its front matter or the agent's settings keep the agent from picking the entry.
 	IsManual bool
-	// HiddenBy is the main file of a namesake that the agent takes in its place, if there is one.
+	// HiddenBy is the main file of an entry with the same name that the agent loads instead, if
+	// there is one.
 	HiddenBy string
 
 	// Delete is the command that deletes the entry. It is empty for an entry of a plugin.

@@ -8,7 +8,7 @@ import (
 // Language is what a file or a piece of code is written in.
 type Language int
 
-// The languages that are told apart.
+// The languages that the reader distinguishes.
 const (
 	Other      Language = iota
 	Markdown            // a whole Markdown file

@@ -78,7 +78,7 @@ var markdownReaders = sync.Pool{New: func() any { return newMarkdownReader() }}
 // swallows fences inside tags such as <Good>.
 type markdownReader struct {
 	parser parser.Parser
-	// These are kept from one document to the next.
+	// These fields are reused from one document to the next.
 	code     []Code
 	headings []Heading
 	markdownState

@@ -95,7 +95,7 @@ var (
 	importAll      = onEntry(func(entry *corpus.Entry) { entry.Imported = true })
 	allSkills      = onEntry(func(entry *corpus.Entry) { entry.Kind = corpus.Skill })
 	bundleLicences = onEntry(func(entry *corpus.Entry) {
-		// The only Markdown files left out of the bundle are licences.
+		// The bug adds licences to the bundle. They are the only Markdown files in entry.Others.
 		for _, file := range entry.Others {
 			if path.Ext(file.Name) == ".md" {
 				entry.Bundle = append(entry.Bundle, file)

@@ -17,7 +17,7 @@ type Result struct {
 	Pairs            []Pair     `json:"pairs"`
 }
 
-// Rates says how right and how complete a set of findings is, with 95% intervals.
+// Rates holds the precision and recall of a set of findings, with 95% intervals.
 type Rates struct {
 	Precision         *float64    `json:"precision"`
 	Recall            *float64    `json:"recall"`
@@ -34,7 +34,7 @@ type RuleRate struct {
 	Rates
 }
 
-// Measure sums up some pairs.
+// Measure computes all the metrics for a list of pairs.
 func Measure(pairs []Pair) Result {
 	result := Result{Blocking: RatesOf(pairs, Pair.IsBlocked), Reported: RatesOf(pairs, Pair.IsReported), ByRule: []RuleRate{}, Pairs: pairs}
 	for _, rule := range detector.Rules() {
@@ -52,7 +52,7 @@ func Measure(pairs []Pair) Result {
 	return result
 }
 
-// RatesOf measures the pairs that pass a test.
+// RatesOf computes the rates of a detector that reports the pairs which pass the given test.
 func RatesOf(pairs []Pair, isFound func(Pair) bool) (r Rates) {
 	for _, pair := range pairs {
 		if pair.IsOverlap() {
@@ -86,7 +86,8 @@ func share(hits, of int) (*float64, *[2]float64) {
 // A Point is the recall and precision of the ranking down to one overlapping pair.
 type Point struct{ Recall, Precision float64 }
 
-// Curve has a point for each overlap, down the ranking. Ties count against the detector.
+// Curve returns the precision-recall curve, with a point for each true overlap in the ranking. Ties
+// count against the detector.
 func Curve(pairs []Pair) (curve []Point) {
 	lateness := map[bool]int{true: 1}
 	ranked := slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int {

@@ -27,7 +27,7 @@ type Kind struct {
 	Is func(name string, head []byte) bool
 }
 
-// headBytes is how much of a file Kind.Is is shown.
+// headBytes is how many bytes from the start of a file are passed to Kind.Is.
 const headBytes = 64 << 10
 
 // File atomically replaces the file called name with what write produces, and keeps its mode. If
@@ -105,7 +105,8 @@ func replaceable(name, target string, kind Kind) (fs.FileInfo, error) {
 	case !info.Mode().IsRegular():
 		return nil, failure(name, errors.New("not a regular file"))
 	case info.Mode().Perm()&0o222 == 0:
-		// A rename would replace it all the same, since that needs only the folder's permission.
+		// Check for a read-only file here, because a rename needs only permission on the folder and
+		// would replace it anyway.
 		return nil, failure(name, errors.New("the file is read-only"))
 	}
 	file, err := os.Open(target)

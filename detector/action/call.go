@@ -69,7 +69,8 @@ func (r *reader) readCall(words []shellWord) {
 			break
 		}
 		if !r.inSetUp && r.borrowed[path.Base(rest[0].text)] {
-			// Like set-up, the script and its flags are no work of this skill's own.
+			// The script belongs to another skill, so like set-up code it does not count as this
+			// skill's own work.
 			r.inSetUp = true
 			defer func() { r.inSetUp = false }()
 		}

@@ -15,12 +15,13 @@ const (
 	// openVerbs are too general as a first subcommand, so the resource after them is kept too, as
 	// in "get pods".
 	openVerbs = "get list create delete describe show update add call api request query search"
-	// closingVerbs end the subcommands: what follows is the thing acted on, and is the user's to name.
+	// closingVerbs are verbs that end a chain of subcommands. The next word is the name of the
+	// thing acted on, so it is not part of the action.
 	closingVerbs = openVerbs + " install uninstall upgrade deploy run exec start stop restart remove rm set init build push pull send " +
 		"read write open view edit apply clone copy cp move mv convert export import upload download backup restore rollback status logs test new"
-	// choiceNouns end the name of a flag that picks one of a few jobs.
+	// choiceNouns are the endings of flag names whose value selects one of a few jobs.
 	choiceNouns = "type kind mode action operation op task command method job phase"
-	// valueNouns end a placeholder such as BUCKET_NAME.
+	// valueNouns are the endings of placeholder names such as BUCKET_NAME.
 	valueNouns = "id ids name key token secret path file dir url uri arn value here"
 )
 

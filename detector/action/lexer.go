@@ -21,7 +21,7 @@ type token struct {
 	kind tokenKind
 }
 
-// tokenList is read with at, which is safe past either end.
+// tokenList is a list of tokens. Its at method is safe to call with an index past either end.
 type tokenList []token
 
 func (l tokenList) at(i int) token {

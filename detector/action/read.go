@@ -110,7 +110,7 @@ type reader struct {
 	python        bindings
 	script        bindings
 
-	// Kept from skill to skill.
+	// These fields are reused from one skill to the next.
 	shell, zsh *syntax.Parser
 	tokens     []token
 	key        []byte

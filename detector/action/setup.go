@@ -63,7 +63,7 @@ func namesSetUp(title string) bool {
 		slices.ContainsFunc(setUpInOtherScripts, func(word string) bool { return strings.Contains(title, word) })
 }
 
-// A section follows a file's headings, to tell which code is set-up.
+// A section tracks the current heading in a file, to tell which code is set-up.
 type section struct {
 	headings []corpus.Heading // headings not yet reached
 	level    int              // level of the enclosing set-up heading, or 0

@@ -55,7 +55,7 @@ var zshShortForm = regexp.MustCompile(`^\s*(?:(?:if|while) .*?(?:\]\]|\)\))\s*\{
 // maxShellFrames allows some 400 levels of nesting.
 const maxShellFrames = 2500
 
-// shellChunk is how much the parser is fed between two looks at its depth.
+// shellChunk is how many bytes the parser is given between checks of its stack depth.
 const shellChunk = 1024
 
 // The parser goes one frame deeper for each comment in a row.

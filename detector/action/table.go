@@ -15,7 +15,7 @@ import (
 type Table struct {
 	signatures  [][]uint32
 	distinctive []bool     // indexed by action
-	work        [][]uint32 // by skill: the actions that are its own work
+	work        [][]uint32 // each skill's actions, except those in set-up code or borrowed from another skill
 	cores       [][]uint32 // the actions of each profile
 	rare        [][]uint32 // the distinctive actions of each profile
 	members     [][]int    // the skills that have each profile
@@ -137,7 +137,8 @@ func (t *Table) eachProfilePair(sets [][]uint32, least int, visit func(p, q, sha
 	join.Overlaps(sets, len(t.distinctive), least, t.meter, visit)
 }
 
-// maxCountedProfiles bounds the one quadratic step: telling UnderMinShared from Family.
+// maxCountedProfiles limits the only quadratic step, which is counting the UnderMinShared and
+// Family pairs separately.
 const maxCountedProfiles = 5000
 
 // Counts is the number of pairs in each class.

@@ -107,7 +107,7 @@ func (n *Names) nextCued(text string, from int) (start, end int) {
 	return nextWord(text, max(at, from))
 }
 
-// locate hashes a word by its length and four of its bytes, whatever their case.
+// locate hashes a word by its length and four of its bytes, ignoring case.
 func (n *Names) locate(word string) (slot int, bit uint64) {
 	last := len(word) - 1
 	sketch := uint64(word[0]) | uint64(word[last])<<8 | uint64(word[last/2])<<16 | uint64(word[last*7/8])<<24 | 0x20202020 | uint64(last)<<32

@@ -87,7 +87,8 @@ type scan struct {
 
 const capital = 'a' - 'A'
 
-// inName says what a byte of a regular name is, and is 0 for any other.
+// inName classifies the bytes that can occur in an ordinary skill name, and is 0 for any other
+// byte.
 var inName = func() (table [256]uint8) {
 	for c, class := range classes[:utf8.RuneSelf] {
 		table[c] = class
@@ -98,7 +99,7 @@ var inName = func() (table [256]uint8) {
 	return table
 }()
 
-// try looks at the word that covers an offset.
+// try checks whether the word that covers an offset is a name.
 func (s *scan) try(at int) {
 	text := s.text
 	if at < s.done || at >= len(text) || inName[text[at]] == 0 {

@@ -15,7 +15,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// The twins run at the default settings.
+// The fast and slow algorithms are compared at the gate's default settings.
 const (
 	maxSpread   = 5
 	copyPercent = 90

@@ -149,7 +149,8 @@ func (s *Shingles) Splitter(groups [][]int) Splitter {
 	return Splitter{s, join.Spread(s.shared, s.tokens, groups)}
 }
 
-// fewOthers is how many skills may hold a shingle that still counts as a pair's own: a skill is often forked twice.
+// fewOthers is how many other skills may have a shingle while it still counts as specific to a
+// pair. A skill is often forked twice.
 const fewOthers = 3
 
 // Split returns the share of the shorter body that occurs in the other, in two parts: text that few

@@ -13,7 +13,7 @@ const passageWords = 50
 // A Passage is a block of text, given by its position in each body that contains it.
 type Passage []Keeper
 
-// A Keeper is one body's copy of a passage.
+// A Keeper is one occurrence of a passage in a skill's body.
 type Keeper struct {
 	Body int
 	Span
@@ -93,7 +93,7 @@ func (c coverage) hasHalfOf(k Keeper) bool {
 	return 2*marked >= k.End-k.Start
 }
 
-// A window is what is known of one 50-word run.
+// A window holds the data for one 50-word sequence.
 type window struct {
 	members      uint64 // a hash of the set of bodies that have it
 	last         int32  // one more than the last of them

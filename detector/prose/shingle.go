@@ -130,7 +130,7 @@ func SharedText(a, b *Text) float64 {
 // Len is the number of bodies.
 func (s *Shingles) Len() int { return len(s.texts) }
 
-// A placement says where a body has its shared shingles.
+// A placement records where in a body its shared shingles are.
 type placement struct {
 	starts   []uint64 // a bit for each word of the body
 	shingles []uint32 // one for each bit that is set

@@ -18,7 +18,7 @@ type Match = join.Match
 // A Space is a catalog's skills as vectors over its words.
 type Space struct {
 	Vectors []Vector
-	// Adjust turns a pair's cosine into its score, which is no higher. It may be nil.
+	// Adjust, if not nil, converts a pair's cosine into its score, which must not be higher.
 	Adjust func(a, b int, cosine float64) float64
 
 	catalog Catalog

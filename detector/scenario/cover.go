@@ -5,10 +5,12 @@ import (
 	"slices"
 )
 
-// A Cover says that all that a scenario runs, or some rows of its Examples, is also run by another scenario or row.
+// A Cover records that everything a scenario runs, or some rows of its Examples, is also run by
+// another scenario or row.
 type Cover struct {
 	Covered, By Fingerprint
-	// Rows and ByRows are lines of Examples, pair by pair; 0 stands for a scenario without.
+	// Rows and ByRows are the lines of corresponding Examples rows; 0 stands for a scenario with no
+	// Examples.
 	Rows, ByRows []int
 	IsWhole      bool // every row of Covered is covered
 	IsStart      bool // By has more steps after those of Covered

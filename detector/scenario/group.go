@@ -117,7 +117,8 @@ func (g Group) arePartners(a, b side) bool {
 	return a.location != b.location && (g.Kind == ExactDuplicate || a.variant != b.variant)
 }
 
-// keepPartnered drops the members that have no partner, by counting instead of comparing.
+// keepPartnered drops the members that have no counterpart in scope. It counts members instead of
+// comparing pairs.
 func (g *Group) keepPartnered() {
 	samePlace, sameVariant, sameBoth := map[location]int{}, map[Digest]int{}, map[side]int{}
 	for _, member := range g.Members {
@@ -135,7 +136,7 @@ func (g *Group) keepPartnered() {
 	})
 }
 
-// maxPairedPlaces is the most nodes whose every pair is listed.
+// maxPairedPlaces is the largest number of folders for which every pair is listed.
 const maxPairedPlaces = 50
 
 // Pairs returns one pair of partners for each two nodes (under All, each two

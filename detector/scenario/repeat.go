@@ -17,7 +17,8 @@ type Repeat struct {
 // it.
 type Place struct{ Fingerprint, Step int }
 
-// The least steps of a repeat, and the least scenarios.
+// A repeated sequence must have at least this many steps, and occur in at least this many
+// scenarios.
 const minRepeat, minRepeaters = 3, 3
 
 // maxLoop is the length at which a sequence stops growing if it recurs within its scenarios.

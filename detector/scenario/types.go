@@ -7,8 +7,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 )
 
-// behave and Reqnroll bind a step by its type as well as its text. Digests leave the type out, since "*" matches any.
-
+// typesOf returns the types of a scenario's steps, with one byte for each. behave and Reqnroll bind
+// a step by its type as well as its text. Digests leave the type out, since "*" matches any.
 func typesOf(p Fingerprint, withBackground bool) string {
 	if p.Source == nil {
 		return ""
@@ -26,7 +26,8 @@ func typesOf(p Fingerprint, withBackground bool) string {
 	return string(types)
 }
 
-// maxTriedTypings bounds the search for one text. Real suites type a text in one or two ways.
+// maxTriedTypings limits how many sequences of step types are tried for one text. Real suites have
+// only one or two.
 const maxTriedTypings = 64
 
 // byTypes splits scenarios with the same text into sets whose steps have the same types. A scenario
@@ -57,7 +58,8 @@ func byTypes(fingerprints []Fingerprint, withBackground bool) (sets [][]Fingerpr
 	return sets
 }
 
-// unified returns the types that fit both lists, or "" if none do.
+// unified merges two lists of step types, with one byte for each step. Where one list has "*", the
+// result has the other's type. It returns "" if the lists conflict.
 func unified(a, b string) string {
 	both := []byte(a)
 	for i := range both {

@@ -44,7 +44,7 @@ type Drop struct {
 	NamedBy  []string `json:"named_by"`
 	// ReferencedIn has each other place that spells its name or links to it, as path:line.
 	ReferencedIn []string `json:"referenced_in"`
-	// DescriptionCharacters is what agents would stop loading.
+	// DescriptionCharacters is how many characters of descriptions agents would no longer load.
 	DescriptionCharacters int `json:"description_characters"`
 
 	// spellings are the names or paths that refer to this entry, and not to an entry that stays.

@@ -43,7 +43,7 @@ type Side struct {
 	Words       int        `json:"words"`
 }
 
-// These keep a card to some 400 tokens.
+// These limits keep a card to about 400 tokens.
 const (
 	maxItems         = 10 // the most headings, actions or pieces of evidence on a card
 	itemRunes        = 100
@@ -132,7 +132,7 @@ func cutDescription(description string) string {
 	return cut
 }
 
-// cutList keeps the first items, and counts the rest in one more.
+// cutList truncates a list, and adds an item that says how many were left out.
 func cutList(items []string) []string {
 	kept := []string{}
 	for _, item := range items[:min(len(items), maxItems)] {

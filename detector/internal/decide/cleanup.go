@@ -86,7 +86,8 @@ func (p *planner) noteReferences(e *index.Entry) {
 // maxKeepersTried keeps the work linear for a finding with thousands of near copies.
 const maxKeepersTried = 32
 
-// consider finds a keeper for each member of a finding. A member that has none stays, and may be the keeper of later ones.
+// consider looks for an entry that can replace each member of a finding. A member with no
+// replacement stays, and may replace later members.
 func (p *planner) consider(f finding.Finding) {
 	entries := slices.SortedFunc(slices.Values(f.Entries), p.bestFirst)
 	staying := entries[:1:1]
@@ -158,9 +159,10 @@ func (p *planner) servesSameUsers(keep, drop int) bool {
 	kept, dropped := &p.Entries[keep], &p.Entries[drop]
 	isTogether, isKeptManual := dropped.Scope == "" || dropped.Scope == kept.Scope, kept.IsManual
 	if installed := kept.Files.Installed; installed != nil {
-		// One agent loads both here. Elsewhere it has only those that are not the project's.
+		// The agent loads both entries in this project, but in other projects it loads only the one
+		// that is not project-specific.
 		isTogether = !installed.IsLocal || dropped.Files.Installed.IsLocal
-		// A keeper that the dropped entry hides takes its place.
+		// If the dropped entry hides the keeper, the keeper is loaded once it is gone.
 		isKeptManual = installed.IsManual || installed.HiddenBy != "" && installed.HiddenBy != dropped.Path
 	}
 	isPublishedTogether := kept.Files.Owner == dropped.Files.Owner && kept.Files.Tree == dropped.Files.Tree

@@ -20,7 +20,8 @@ type Step struct {
 	Command string `json:"command"`
 	// Drops are the entries that the agent then no longer loads.
 	Drops []Replaced `json:"drops"`
-	// AlsoLost is what a plugin brings besides those, such as "hooks".
+	// AlsoLost lists the plugin's other parts, such as "hooks", which are disabled along with its
+	// entries.
 	AlsoLost []string `json:"also_lost,omitempty"`
 }
 
@@ -111,8 +112,9 @@ func installedIn(runs []Run) (entries []*corpus.Installation) {
 	return entries
 }
 
-// compareWorth is positive if a is better kept than b: it is built in, or is loaded in every project, or is in a larger plugin.
-// A plugin is better kept than a copy, because it gets updates.
+// compareWorth is positive if a is the better entry to keep: it is built in, is loaded in every
+// project, or is in a larger plugin. A plugin's entry is preferred to a copy, because it gets
+// updates.
 func compareWorth(a, b *corpus.Installation) int {
 	from := func(i *corpus.Installation) corpus.InstalledPlugin { return *cmp.Or(i.From, &corpus.InstalledPlugin{}) }
 	return cmp.Or(oneIf(a.IsBuiltIn)-oneIf(b.IsBuiltIn), oneIf(b.IsLocal)-oneIf(a.IsLocal),

@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
-// A Listed is one entry of a list that a reader scans for pairs that do one job.
+// A Listed is one entry in the list that a reader scans for pairs that do the same job.
 type Listed struct {
 	Path        string `json:"path"` // the path in the form that labels use
 	Name        string `json:"name"`
@@ -24,7 +24,7 @@ type Page []Listed
 const (
 	pageSize    = 300
 	listedRunes = 260
-	// nearestListed is how many entries a newcomer's page has besides it.
+	// nearestListed is how many of its nearest neighbours are listed with a new entry.
 	nearestListed = 30
 )
 

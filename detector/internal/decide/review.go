@@ -70,7 +70,8 @@ type Pending struct {
 func (q *Queue) take(a, b int, f finding.Finding) []Pending {
 	a, b = min(a, b), max(a, b)
 	groups := q.Grouping().PairOf(a, b)
-	// A judge's distinct clears no error, so that pair still waits for a person.
+	// A model's "distinct" label does not clear an error, so that pair still needs a person's
+	// decision.
 	isSettled := q.isJudgedDistinct[groups] && (q.forJudge || f.Level != corpus.Error)
 	if isSettled || q.isPairTaken[[2]int{a, b}] || q.isTaken[groups] && groups.Low != groups.High {
 		return nil
@@ -90,7 +91,8 @@ func (q *Queue) Asked(a, b int) []Pending {
 	return q.take(a, b, finding.Finding{})
 }
 
-// isQueued is false for a finding about a shared part, and for a note that sums up mirror trees or wrappers.
+// isQueued reports whether a finding's pairs go to review. Findings about a shared part, and notes
+// that summarise mirror trees or wrappers, do not.
 func isQueued(f finding.Finding) bool {
 	return rules.Named(f.Rule).IsAboutPair && (f.Parts == nil || f.Level != corpus.Note)
 }

@@ -46,7 +46,7 @@ type Facts struct {
 	Repeats []prose.Repeat
 }
 
-// Identity is the facts that decide an entry's name and role.
+// Identity holds the facts that determine an entry's name and role.
 type Identity struct {
 	FolderName   string // for a single-file entry, the file's name without its suffix
 	DeclaredName string // the name in the front matter, if it differs
@@ -79,7 +79,7 @@ type Sentence struct {
 	Offset     int32 // of the mention, in bytes
 }
 
-// A Page is one file of a skill, as two mirrors are compared.
+// A Page is one file of a skill, in the form used to compare two mirrors.
 type Page struct{ Name, FrontMatter, Text string }
 
 // Pages lists an entry's files by their paths within it. The main file comes first, and has none.

@@ -17,7 +17,7 @@ import (
 // A Rule is the name of a kind of finding.
 type Rule string
 
-// A Finding is one thing written twice.
+// A Finding is one case of duplication.
 type Finding struct {
 	ID       string       `json:"id"` // the same on every run, and when lines move
 	Rule     Rule         `json:"rule"`
@@ -61,7 +61,8 @@ type Finding struct {
 
 	// Content is a digest of what the members have in common, if that can be told.
 	Content string `json:"-"`
-	// FormerContents, if set, returns the digests that older baselines hold for the same finding.
+	// FormerContents, if set, returns the digests that baselines from earlier releases stored for
+	// this finding.
 	FormerContents func() []string `json:"-"`
 	// Identity is the part of the ID that separates several findings of one rule about the same
 	// files. It is usually Content, or empty.
@@ -122,7 +123,8 @@ type Member struct {
 	// Marked are the first and last lines of the parts of a scenario that the finding is about, unless it is about all of it.
 	Marked [][2]int `json:"-"`
 
-	// Mirrors are the paths of the member and its mirrors, where a waiver or a baseline is asked about it.
+	// Mirrors are the paths of the member and its mirrors. It is set only for matching against
+	// waivers and baselines.
 	Mirrors []string `json:"-"`
 
 	sketch func() string
@@ -162,7 +164,7 @@ func Digest(parts ...string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Round gives a score as it is shown.
+// Round rounds a score to the precision that reports show.
 func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
 // NewFirst puts the members that a change brought or touched before the others.
@@ -220,7 +222,7 @@ func MakeIDsUnique(findings []Finding) {
 	}
 }
 
-// Evidence is one thing that a finding rests on.
+// Evidence is one fact that supports a finding.
 type Evidence struct {
 	Text string
 	// Spelling is what to look for in a member's lines, if Text is an action.

@@ -74,7 +74,7 @@ func (x *Index) ownFiles(s int) (own action.FileSet) {
 	return own
 }
 
-// A pageAction is one action of one entry, which has it in a single bundled page.
+// A pageAction identifies an action that an entry has in only one bundled page.
 type pageAction struct {
 	entry  int
 	action string

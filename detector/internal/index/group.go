@@ -24,7 +24,7 @@ const (
 type Grouping struct {
 	Same  []prose.Link // links between skills with the same text
 	Parts []prose.Link // between a part and a whole that holds it
-	// Copies are the sets that Same connects.
+	// Copies are the groups of skills with the same text: the connected components of Same.
 	Copies [][]int
 	CopyOf []int // each skill's index in Copies
 	// Diverged has, for each set of entries with the same name, the links between those that share
@@ -160,8 +160,9 @@ func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 	return found && slices.ContainsFunc(g.Groups[g.GroupOf[x.MeasuredAs(s)]], func(twin int) bool { return passes(x.Entries[twin].Path) })
 }
 
-// MirrorPaths maps the path of each entry that has mirrors in its group to the paths of all those
-// mirrors, itself included.
+// MirrorPaths lists the mirrors of each entry, which are the deliberate copies of it kept for other
+// agents. It maps an entry's path to the paths of its mirrors and itself. Entries with no mirrors
+// are absent.
 func (x *Index) MirrorPaths() map[string][]string {
 	type version struct {
 		group, original int

@@ -100,7 +100,8 @@ func Find(pools []*Index, nameOrPath string) (main string, err error) {
 		}
 	}
 	var ids []string
-	// The first kind of name that some entry has decides.
+	// Try the agent's name for an entry, then its folder name, then its declared name. Stop at the
+	// first that matches any entry.
 	for _, hasName := range []func(*Entry) bool{
 		func(e *Entry) bool { return e.Files.Installed != nil && e.Files.Installed.AnswersTo(nameOrPath) },
 		func(e *Entry) bool { return e.FolderName == nameOrPath },

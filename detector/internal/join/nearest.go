@@ -79,7 +79,8 @@ func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best
 	return best
 }
 
-// keyOf returns a vector's key terms, weighted as parts of a vector of length 1.
+// keyOf returns the keyTerms heaviest terms of a vector, with their weights divided by the vector's
+// length. spread is the number of vectors that have each term; a term that only one has is skipped.
 func keyOf(vector Vector, spread []uint32) Vector {
 	top := make(heaviest, 0, keyTerms)
 	for i, term := range vector.Terms {

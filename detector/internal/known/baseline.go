@@ -9,7 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A Baseline is findings that are known, and no longer reported.
+// A Baseline is a list of known findings, which are no longer reported.
 type Baseline struct {
 	Records []Record
 	// Earlier is set if the records were computed from an earlier state of the catalog, and not
@@ -148,7 +148,8 @@ func Match(records []Record, findings []finding.Finding, presence func(path stri
 	byClue := indexRecords(records, presence)
 	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(records))
 	for i, f := range findings {
-		// One skill can be in thousands of records, so the rarest clue goes first.
+		// One skill can be in thousands of records, so look up the key with the fewest records
+		// first.
 		rule, clues := subjectOf(f.Rule), []string{f.Content}
 		if f.FormerContents != nil {
 			clues = append(clues, f.FormerContents()...)

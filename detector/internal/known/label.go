@@ -112,7 +112,7 @@ func whyLapsed(x *index.Index, label Label, skills []int) string {
 	return ""
 }
 
-// A StaleLabel is one that no longer holds.
+// A StaleLabel is a label that no longer applies.
 type StaleLabel struct {
 	Label
 	Why string `json:"why"`

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// leastWording is the cosine under which a pair is not looked at. Wording weighs most, so such a pair is seldom likely.
+	// leastWording is the lowest cosine at which a pair is considered. Wording is the strongest
+	// feature, so pairs below it are rarely duplicates.
 	leastWording = 0.1
 	// maxScanned is the most skills that Nearest compares with every other skill. Above that, it
 	// relies on the approximate search.

@@ -43,7 +43,8 @@ type Space struct {
 	x        *index.Index
 	score    func(Features) float64
 	splitter func() prose.Splitter
-	// Close is each skill with those that are nearest in wording, likeliest first.
+	// Close pairs each skill with its nearest neighbours in wording, and returns the pairs by
+	// descending likelihood.
 	Close func() []Pair
 }
 

@@ -157,7 +157,7 @@ func (c *comparison) nameReordered() float64 {
 	return flag(slices.Equal(stems(c.A), stems(c.B)) || joined(c.a.Name) == joined(c.b.Name))
 }
 
-// Features are what the model weighs of a pair.
+// Features are the measurements of a pair that the model uses.
 type Features [len(features)]float64
 
 // Names lists the features in order.

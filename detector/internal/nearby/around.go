@@ -19,7 +19,7 @@ type Neighbourhood struct {
 	Whole index.Whole
 }
 
-// Around finds the neighbours of some newcomers. A newcomer replaces the skill at its path.
+// Around finds the neighbours of new skills. A new skill replaces any catalog skill at its path.
 func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader, config index.Config, limits Limits) Neighbourhood {
 	var n Neighbourhood
 	var ids []ID

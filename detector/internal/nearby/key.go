@@ -41,7 +41,8 @@ const (
 	// Only the smallest hash in each window of shingles is indexed (winnowing). Any 20 consecutive
 	// words of a body are then enough to find it.
 	window = 16
-	// subjectTerms is how many of a body's commonest terms lead to it, besides its name and description.
+	// subjectTerms is how many of a body's most frequent terms a skill is indexed under, in
+	// addition to its name and description.
 	subjectTerms = 16
 	// A body's smallest shingle hashes are its anchors. A text that contains 90% of the body has at
 	// least half of its anchors in all but 1 of 2,000 cases.

@@ -8,10 +8,12 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
-// Whether two namesakes are mirrors depends on the other namesakes in their two folders.
-// This file adds those to a neighbourhood, so that a look-up sees the mirror trees that a full run would.
-
-// A folder is the skills below one path. Their IDs run from first up to, but not including, end.
+// A folder is the range of skills below one path. Their IDs run from first up to, but not
+// including, end.
+//
+// Two folders that have several skill names in common are mirror trees, and that changes the
+// findings for each pair of namesakes in them. So a look-up loads the other namesakes in both
+// folders too, to reach the same result as a full run.
 type folder struct {
 	first, end ID
 	// namesakes has the holders of each of those skills' names. It is filled when it is first needed.

@@ -83,7 +83,7 @@ func Signature(x *index.Index, s int) []action.Sighting {
 	return actions
 }
 
-// cut keeps the first n of a list; 0 keeps all.
+// cut keeps the first n items of a list, or all if n is 0.
 func cut[T any](list []T, n int) []T {
 	if n > 0 && n < len(list) {
 		return list[:n]

@@ -53,7 +53,8 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 	return newcomers
 }
 
-// maxRivals keeps thousands of new copies from each listing all the others.
+// maxRivals limits the competitors listed for each new skill, so that thousands of new copies do
+// not each list all the others.
 const maxRivals = 12
 
 func rivalsOf(newcomer string, findings [][]finding.Member) []string {

@@ -26,7 +26,8 @@ type Match struct {
 	Name  string   `json:"name"`
 	Score float64  `json:"score"`
 	Words []string `json:"words"` // the words of the request that matched, the strongest first
-	// Against are words of the request that its description has only where it says what it is not for.
+	// Against lists the request's words that the description uses only to say what the entry is not
+	// for.
 	Against []string `json:"against,omitempty"`
 }
 
@@ -101,7 +102,7 @@ func countTerms(target Target) (counts map[term]float64, length float64) {
 	return counts, length + 1
 }
 
-// A use is a term, and the word that it was written as. A pair has none.
+// A use is a term together with the word as it was written. A pair of stems has no word.
 type use struct {
 	term term
 	word string

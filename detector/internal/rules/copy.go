@@ -112,7 +112,7 @@ func (p *Pass) partFinding(link prose.Link) finding.Finding {
 	return f
 }
 
-// templateFinding is about one part and all the wholes that it is in.
+// templateFinding returns the finding for a skill whose text is contained in several others.
 func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 	slices.SortFunc(links, func(a, b prose.Link) int { return a.B - b.B })
 	f := p.partFinding(links[0])

@@ -32,7 +32,7 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 			}
 		}
 	}
-	// Equal scenarios that one other covers are one finding.
+	// Identical scenarios that are covered by the same scenario share one finding.
 	type key struct {
 		by      *corpus.Scenario
 		content string

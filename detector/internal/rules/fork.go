@@ -27,7 +27,8 @@ var forkRule = Definition{
 const (
 	mostText, mostTextLikelihood = 0.5, 0.3
 	muchText, muchTextLikelihood = 0.3, 0.7
-	// Siblings are about as long as each other. A skill that was worked into a much longer one keeps less of its text.
+	// Related but distinct skills are usually of similar length. A skill that was merged into a
+	// much longer one keeps less of its text, so the threshold is lower.
 	absorbedText, absorbedRatio = 0.2, 2
 )
 

@@ -27,7 +27,7 @@ func (t Tolerance) LevelOf(rule finding.Rule) corpus.Level {
 	return cmp.Or(t.Levels[rule], Named(rule).Level)
 }
 
-// Settings is what a pass is run with.
+// Settings holds the inputs of a pass besides the index.
 type Settings struct {
 	Tolerance
 	// Verdict judges a pair by its actions. It is Judge, unless a mutant has wrapped it.

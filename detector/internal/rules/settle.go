@@ -13,7 +13,7 @@ import (
 // two sets of copies, and within one of those, two entries or the whole set. depth says which.
 type pairKey struct{ depth, low, high int }
 
-// The depths of a pairKey.
+// The levels at which a pairKey can identify a pair.
 const (
 	twoGroups = iota
 	twoSets

@@ -99,7 +99,7 @@ func (p *Pass) plainVerdict(pair index.Pair) Verdict {
 	return p.Verdict(Tolerance{MaxOverlap: p.MaxOverlap}, pair)
 }
 
-// Why says what the action rules make of any two entries.
+// Why explains the action rules' verdict on any two entries.
 func (p *Pass) Why(a, b int) string {
 	if p.AreOne(a, b) {
 		return "not judged: copies and mirrors count as one skill"

@@ -82,7 +82,7 @@ type Layout struct {
 	Trees     []Trees
 }
 
-// reading is the state of one call of Of.
+// reading holds the working state of one call to Of.
 type reading struct {
 	Layout
 	entries     []Entry

@@ -12,7 +12,8 @@ import (
 // MinTree is the number of namesakes that makes two folders mirror trees.
 const MinTree = 5
 
-// maxPaired bounds the work for one name: each entry is paired with that many namesakes before it.
+// maxPaired bounds the work for one name: each entry is paired with at most that many earlier
+// entries of the same name.
 const maxPaired = 32
 
 // Trees is a set of folders that mirror each other, directly or through a third.

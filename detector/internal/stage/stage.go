@@ -11,7 +11,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Reading is the first stages of the gate, in the order in which they run.
+// Reading holds the first stages of a run, in the order in which they are called.
 type Reading struct {
 	// Find lists the entries and feature files under roots.
 	Find func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error)

@@ -57,7 +57,7 @@ type Origin struct {
 	Folders []string
 }
 
-// Kept is a copy of one of the user's files. Its Path is empty if there was none.
+// Kept is the index's copy of a settings or labels file. Its Path is empty if there was none.
 type Kept struct {
 	Path    string
 	Shown   string `cbor:"-"` // Path, relative to the look-up's working folder

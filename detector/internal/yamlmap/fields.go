@@ -66,7 +66,7 @@ func Number(into *float64) Field {
 	}
 }
 
-// Whole reads an integer.
+// Whole returns a Field that reads an integer.
 func Whole(into *int) Field {
 	return func(node *yaml.Node) (err error) {
 		if *into, err = strconv.Atoi(node.Value); err != nil {

@@ -28,7 +28,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Status is what the process exits with.
+// A Status is the process's exit code.
 type Status int
 
 const (

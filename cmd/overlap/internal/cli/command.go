@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// A command is one thing that overlap does.
+// A command is a subcommand of overlap, or the gate itself.
 type command struct {
 	name      string // empty for the gate
 	arguments string

@@ -78,7 +78,7 @@ func shortNames(roots []corpus.Root) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// A catalog is one run of the gate: all of PATH, or what one agent loads.
+// A catalog is the input to one run of the gate: all of PATH, or what one agent loads.
 type catalog struct {
 	set   agent.Set // the zero value if the input is PATH and not --installed
 	gate  detector.Gate

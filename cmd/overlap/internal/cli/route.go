@@ -36,7 +36,8 @@ var routeCommand = command{
 	},
 }
 
-// eachRouter visits the router of each catalog, and then says what could not be read.
+// eachRouter calls a function with the router of each catalog, and then reports the files that
+// could not be read.
 func (s *session) eachRouter(paths []string, visit func(agent string, router *detector.Router)) (Status, error) {
 	if err := s.open(paths); err != nil {
 		return 0, err

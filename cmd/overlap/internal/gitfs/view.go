@@ -42,7 +42,7 @@ type node struct {
 	isOnDisk bool
 	missing  error // set if this is a submodule that cannot be read
 
-	// These are of a file or a link.
+	// These fields are set only for a file or a link.
 	from       *objects
 	id         string
 	within     string // its path in its repository
@@ -67,7 +67,7 @@ func at(ctx context.Context, top, commit string, history *History) (*View, error
 	return v, v.mount(repository{ctx: ctx, folder: top}, top, commit)
 }
 
-// mount puts a repository's files at a commit below a folder.
+// mount adds the files that a repository has at a commit to the view, below the given folder.
 func (v *View) mount(r repository, top, commit string) error {
 	s := &source{objects: &objects{repository: r}, top: top, commit: commit}
 	if v.history != nil {

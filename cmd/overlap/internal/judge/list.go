@@ -39,7 +39,7 @@ func (j Judge) Propose(ctx context.Context, page string, paths []string, isAbout
 	return pairs, ignored, err
 }
 
-// marks are what models put around a path, or before an item of a list.
+// marks are the characters that models put around a path or before a list item.
 const marks = " \t`\"'*,~-"
 
 // pairIn splits a line at the first space that leaves a known path on each side, since a path may hold spaces too.

@@ -59,7 +59,8 @@ type page struct {
 	Data struct {
 		Files    map[string][]string `json:"files"` // the lines of each file, keyed by path
 		Findings []pageFinding       `json:"findings"`
-		// Names has those of every entry, and Bundles a digest of each bundled file of the members, by main file.
+		// Names has the name of every entry, and Bundles has a digest of each member's bundled
+		// files. Both are keyed by main file.
 		Names   []string                     `json:"names"`
 		Bundles map[string]map[string]string `json:"bundles"`
 		// IsPartial is true if Names has only the entries that a look-up in a stored index has read.
@@ -238,7 +239,7 @@ func (view *page) embedDifferingFiles(f detector.Finding) {
 	}
 }
 
-// firstItems cuts a long list, and counts the rest in one more item.
+// firstItems truncates a long list, and adds an item that says how many were left out.
 func firstItems(items []string) []string {
 	shown, more := first(items, maxPageItems)
 	if more > 0 {

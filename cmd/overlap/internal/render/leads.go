@@ -8,9 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// This file writes the few notes that a first screen shows.
-
-// firstLeads is how many pairs, or savings, a first screen lists.
+// firstLeads is how many leads, or scenario suggestions, the text report lists by default.
 const firstLeads = 5
 
 // likeliestPairs returns every lead of a change. Without a change, it returns the five likeliest of all the notes that have a likelihood.

@@ -59,7 +59,7 @@ func (p Plan) Total() string {
 		Count(len(p.Groups), "group"), Count(p.Dropped, nounOf(dropped)), Count(p.DescriptionCharacters, "character"))
 }
 
-// Plan writes the top of each list.
+// Plan writes clean-up advice, showing the first few items of each list.
 func (p Printer) Plan(plan Plan, top int) {
 	if plan.Steps != nil {
 		p.steps(plan)
@@ -134,7 +134,7 @@ func (p Printer) losses(drop detector.Drop, keeper string, catalog []string) {
 	}
 }
 
-// groundOf says which of the two grounds for a drop applies.
+// groundOf says why a drop is safe: nothing would be lost, or a person labelled the pair duplicate.
 func groundOf(drop detector.Drop) string {
 	if drop.IsLossless {
 		return "the keeper has every line of its body, and every file"

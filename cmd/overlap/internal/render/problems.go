@@ -50,7 +50,8 @@ func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 	return entries
 }
 
-// Text is the message, with a link's target and how to skip what cannot be mended.
+// Text returns the problem's message, with the target of a broken link and a hint on how to exclude
+// the file.
 func (e problemEntry) Text() string {
 	text := e.Message
 	if e.Target != "" {

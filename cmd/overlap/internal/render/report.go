@@ -29,7 +29,7 @@ type Report struct {
 	Source func(path string) (string, error)
 }
 
-// Report writes one in any of its formats.
+// Report writes a report in the given format.
 func (p Printer) Report(format string, r Report) error {
 	switch format {
 	case "json":

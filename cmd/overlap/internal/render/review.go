@@ -31,7 +31,8 @@ func (p Printer) Cards(cards []detector.Card, total int) {
 // Card writes one pair.
 func (p Printer) Card(card detector.Card, number, total int) { p.card(card, number, total, nil) }
 
-// card refers to an earlier card for each entry that firstCardOf has, by its main file.
+// card writes one card. If firstCardOf shows that an entry was already described, it refers to that
+// earlier card instead.
 func (p Printer) card(card detector.Card, number, total int, firstCardOf map[string]int) {
 	p.line(bold.f("Pair %d of %s", number, thousands(total)), plain.f(", likelihood %.2f", card.Likelihood))
 	p.sides(card, firstCardOf)
@@ -58,7 +59,7 @@ func (p Printer) sides(card detector.Card, firstCardOf map[string]int) {
 	p.Linef("Hand-off: %s.", whoNames(card.HandOff, "A", "B"))
 }
 
-// whoNames spells out the hand-off of a pair.
+// whoNames describes which entry of a pair names the other.
 func whoNames(handOff, left, right string) string {
 	switch handOff {
 	case "left":
@@ -116,7 +117,7 @@ func (p Printer) captured(write func(Printer)) string {
 	return text.String()
 }
 
-// Saved ends a review.
+// Saved writes the last line of a review, which says how many labels were saved.
 func (p Printer) Saved(labels int, file string) {
 	if labels == 0 {
 		p.Linef("No label was saved.")

@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// What GitHub's code scanning takes.
+// These are the limits of GitHub's code scanning.
 const (
 	maxSARIFResults   = 25000
 	maxSARIFLocations = 1000
