@@ -90,14 +90,14 @@ func TestExplain(t *testing.T) {
 	input.Roots = append(input.Roots, demo.Roots...)
 	index := must(gate.Index(t.Context(), input))
 	for pair, want := range map[string]string{
-		"p/m q/m/SKILL.md":            "mirrors|count as one skill|last lines say|1",
-		"edge-1 edge-2":               "a copy|count as one skill|last lines say|1",
+		"p/m q/m/SKILL.md":            "mirrors|count as one skill|reported; see below|1",
+		"edge-1 edge-2":               "a copy|count as one skill|reported; see below|1",
 		"oak yew":                     "no copy|fewer than 5 actions|under the likelihood|1",
 		"review queue-drain":          "no copy|fewer than 5 actions|under the likelihood|0",
-		"house-0 house-1":             "fewer than 20 words|common in this catalog|nearest three|2",
+		"house-0 house-1":             "fewer than 20 words|common in this catalog|three nearest|2",
 		"tls-renew cert-rehearsal":    "no copy|subsumed||1",
-		"model-serve speech-serve":    "no copy|than min-shared 8|nearest three|1",
-		"pg-backup pg-restore":        "no copy|and declared|nearest three|1",
+		"model-serve speech-serve":    "no copy|than min-shared 8|three nearest|1",
+		"pg-backup pg-restore":        "no copy|and declared|three nearest|1",
 		"table-stats parquet-profile": "no copy|and above max-overlap||1",
 		"helm-release helm-rollback":  "no copy|not above max-overlap||1",
 	} {

@@ -107,8 +107,8 @@ func (s *session) showCards(runs detector.Runs, query detector.Query) error {
 	}
 }
 
-// runsToDecide runs the gate for review or label. Unlike other commands, these accept a labels file
-// that does not exist yet.
+// runsToDecide runs the gate for review. Review may create the labels file, so it need not exist
+// yet.
 func (s *session) runsToDecide(paths []string, c *change) (detector.Runs, error) {
 	s.mayLackLabels = true
 	if err := s.openWithLabels(paths); err != nil {
