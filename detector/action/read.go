@@ -81,6 +81,9 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 		name, isVariable := strings.CutPrefix(s.Action, variable)
 		return isVariable && r.variables[name] == assigned|expanded
 	})
+	if len(kept) == 0 {
+		return nil, r.problems // Whether kept is nil or empty depends on the reader's earlier use.
+	}
 	return slices.Clone(kept), r.problems
 }
 
