@@ -1,0 +1,94 @@
+// Package lists has the operations on slices that package slices lacks. None of them modifies its
+// argument.
+package lists
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Map returns the result of convert for each element of list. The result is never nil, so JSON
+// writes it as a list.
+func Map[T, U any](list []T, convert func(T) U) []U {
+	converted := make([]U, len(list))
+	for i, element := range list {
+		converted[i] = convert(element)
+	}
+	return converted
+}
+
+// Filter returns the elements of list for which keep is true, or nil if there are none.
+func Filter[T any](list []T, keep func(T) bool) (kept []T) {
+	for _, element := range list {
+		if keep(element) {
+			kept = append(kept, element)
+		}
+	}
+	return kept
+}
+
+// Count returns the number of elements of list for which test is true.
+func Count[T any](list []T, test func(T) bool) (n int) {
+	for _, element := range list {
+		if test(element) {
+			n++
+		}
+	}
+	return n
+}
+
+// All reports whether test is true for every element of list. It is true for an empty list.
+func All[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(element T) bool { return !test(element) })
+}
+
+// GroupBy splits list into groups of elements that have the same key. The groups, and the elements
+// of each, keep the order of list.
+func GroupBy[T any, K comparable](list []T, keyOf func(T) K) (groups [][]T) {
+	positions := map[K]int{}
+	for _, element := range list {
+		key := keyOf(element)
+		if _, exists := positions[key]; !exists {
+			positions[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[positions[key]] = append(groups[positions[key]], element)
+	}
+	return groups
+}
+
+// UniqueBy returns the elements of list whose key no earlier element has.
+func UniqueBy[T any, K comparable](list []T, keyOf func(T) K) []T {
+	return Map(GroupBy(list, keyOf), func(group []T) T { return group[0] })
+}
+
+// Set returns the different elements of all the lists, sorted.
+func Set[T cmp.Ordered](lists ...[]T) []T {
+	set := slices.Concat(lists...)
+	slices.Sort(set)
+	return slices.Compact(set)
+}
+
+// Has reports whether a sorted list contains element.
+func Has[T cmp.Ordered](sorted []T, element T) bool {
+	_, found := slices.BinarySearch(sorted, element)
+	return found
+}
+
+// First returns the first n elements of list, and the number that it left out. If n is 0, it
+// returns them all.
+func First[T any](list []T, n int) (first []T, more int) {
+	if n == 0 || n >= len(list) {
+		return list, 0
+	}
+	return list[:n], len(list) - n
+}
+
+// Range returns the numbers from 0 up to, but not including, n.
+func Range(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

@@ -1,0 +1,70 @@
+// Package paths answers questions about the names of files on disk. A relative name is taken from
+// the working folder.
+package paths
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
+
+// Exists reports whether a file called name exists. A dangling link counts.
+func Exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// IsFolder reports whether name is a folder, or a link to one.
+func IsFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// Relative returns the path from one folder to another, or "" if there is none.
+func Relative(from, to string) string {
+	from, _ = filepath.Abs(from)
+	to, _ = filepath.Abs(to)
+	path, _ := filepath.Rel(from, to)
+	return path
+}
+
+// IsWithin reports whether name is folder, or lies below it. It does not resolve links.
+func IsWithin(name, folder string) bool { return filepath.IsLocal(Relative(folder, name)) }
+
+// FromWorkingFolder returns name relative to the working folder, if it can. An empty name stays
+// empty.
+func FromWorkingFolder(name string) string {
+	if name == "" {
+		return ""
+	}
+	return cmp.Or(Relative(".", name), name)
+}
+
+// Resolved returns the absolute path of name, with links resolved if it exists.
+func Resolved(name string) string {
+	name, _ = filepath.Abs(name)
+	target, _ := filepath.EvalSymlinks(name)
+	return cmp.Or(target, name)
+}
+
+// Upwards returns the absolute paths of folder and of every folder above it, the nearest first.
+func Upwards(folder string) (folders []string) {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return nil
+	}
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		folders = append(folders, folder)
+	}
+	return append(folders, folder)
+}
+
+// Repository returns the root of the git repository around folder, or "".
+func Repository(folder string) string {
+	for _, above := range Upwards(folder) {
+		if Exists(filepath.Join(above, ".git")) {
+			return above
+		}
+	}
+	return ""
+}
