@@ -122,20 +122,12 @@ func (t *Strings) find(key slot, s string) *slot {
 
 func (t *Strings) grow() {
 	old := t.slots
-	t.slots = newTable[slot](2 * len(old))
+	t.slots = make([]slot, 2*len(old))
 	for _, used := range old {
 		if used.tail != 0 {
 			*t.find(used, "") = used
 		}
 	}
-}
-
-// newTable allocates a table and writes zeros to it. The operating system maps a fresh page twice
-// if it is read before it is written, and for these tables that took 1% of a run.
-func newTable[Slot any](size int) []Slot {
-	table := make([]Slot, size)
-	clear(table)
-	return table
 }
 
 // Adopt returns a function that converts a list of numbers, in place, from the table other to t,
