@@ -1,6 +1,8 @@
-// Command mutatesource flips operators and takes out statements and branches, one at a time, and lists
-// the changes that no test notices. It never edits a file: Go reads the
-// changes from an overlay.
+// Command mutatesource makes small changes to the source, one at a time, and lists those that no
+// test notices. It never edits a file: Go reads the changed text from an overlay.
+//
+// All the changes of a run are compiled into one program, each behind a test of a number. So the
+// source is compiled only once, and a trial just picks a number and runs the tests.
 package main
 
 import (
@@ -8,133 +10,130 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"log"
-	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// A trial says which changes to try, and against what.
-type trial struct {
-	targets, packages []string
-	sample            int
-	seed              uint64
-	selfTestOnly      bool
-	words             bool
-}
+var (
+	sample       = flag.Int("n", 200, "changes to try")
+	seed         = flag.Uint64("seed", 1, "seed of the sample")
+	selfTestOnly = flag.Bool("self-test-only", false, "leave out the unit tests, which take most of the time")
+	least        = flag.Float64("least", 70, "percentage that must be killed")
+	packages     = flag.String("tests", "", "packages to test after the change's own, in order")
+)
+
+// A verdict is what the tests made of a change. A time-out does not count as a kill.
+type verdict string
+
+const (
+	killedBySelfTest verdict = "killed by the self-test"
+	killedByTests    verdict = "killed by the unit tests"
+	timedOut         verdict = "timed out"
+	survived         verdict = "survived"
+)
+
+// These are several times what the self-test, and the tests of the slowest package, take.
+const (
+	selfTestTime = 15 * time.Second
+	testTime     = 2 * time.Minute
+)
+
+// memoryKiB limits memory, so that a change that appends forever cannot exhaust the machine.
+const memoryKiB = "4000000"
 
 func main() {
 	log.SetFlags(0)
-	var t trial
-	flag.IntVar(&t.sample, "n", 200, "changes that compile to try")
-	flag.Uint64Var(&t.seed, "seed", 1, "seed of the sample")
-	flag.BoolVar(&t.selfTestOnly, "self-test-only", false, "leave out the unit tests, which take most of the time")
-	flag.BoolVar(&t.words, "words", false, "swap true and false, min and max, break and continue, 0 and 1, in place of the usual changes")
-	least := flag.Float64("least", 70, "percentage that must be killed")
-	tests := flag.String("tests", "", "packages to test after the change's own, in order")
 	flag.Parse()
-	t.targets, t.packages = flag.Args(), strings.Fields(*tests)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	score, err := t.run(ctx)
+	percent, err := run(ctx, flag.Args())
 	stop()
 	if err != nil {
 		log.Fatal(err)
 	}
-	if score < *least {
+	if percent < *least {
 		log.Fatalf("that is under %v%%", *least)
 	}
 }
 
-func (t trial) run(ctx context.Context) (percent float64, err error) {
-	all, err := collect(t.targets)
-	if err != nil {
-		return 0, err
+// run tries a sample of the changes to targets, and returns the percentage that was killed.
+func run(ctx context.Context, targets []string) (percent float64, err error) {
+	all, err := collect(targets)
+	if err != nil || len(all) == 0 {
+		return 0, errors.Join(err, fmt.Errorf("nothing to mutate in %v", targets))
 	}
-	all = slices.DeleteFunc(all, func(m mutation) bool { return m.swapsWord() != t.words })
-	if len(all) == 0 {
-		return 0, fmt.Errorf("nothing to mutate in %v", t.targets)
-	}
-	rand.New(rand.NewPCG(t.seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	chosen := all[:min(len(all), *sample)]
+
 	scratch, err := os.MkdirTemp("", "mutate-source-")
 	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(scratch)
-	// About one change in fifty does not compile, so twice the sample is plenty.
-	built, err := build(ctx, scratch, all[:min(len(all), 2*t.sample)])
-	if err != nil {
+	built := program{scratch}
+	if err := built.build(ctx, chosen); err != nil {
 		return 0, err
 	}
-	judge := tester{program: built, packages: t.packages, selfTestOnly: t.selfTestOnly}
-	folders := map[string]bool{}
-	for _, m := range built.mutations {
-		folders[m.folder()] = true
-	}
-	if control, err := judge.try(ctx, unchanged, slices.Sorted(maps.Keys(folders))...); err != nil || control.tests != survived {
+	folders := lists.Map(chosen, func(m mutation) string { return "./" + filepath.Dir(m.at.Filename) })
+	if result, err := built.try(ctx, noMutation, lists.Set(folders)...); result != survived {
 		return 0, errors.Join(err, errors.New("the tests must pass on the unchanged source"))
 	}
 
-	tests, selfTests := tally{}, tally{}
-	for _, id := range slices.Sorted(maps.Keys(built.mutations))[:min(t.sample, len(built.mutations))] {
-		m := built.mutations[id]
-		result, err := judge.try(ctx, id, m.folder())
+	counts := map[verdict]int{}
+	for id, m := range chosen {
+		result, err := built.try(ctx, id, folders[id])
 		if err != nil {
 			return 0, err
 		}
-		tests[result.tests]++
-		if !decidesNothing.MatchString(filepath.ToSlash(m.at.Filename)) {
-			selfTests[result.selfTest]++
-		}
-		if result.selfTest != killed {
-			fmt.Printf("tests %s, self-test %s: %s\n", result.tests, result.selfTest, m)
+		counts[result]++
+		if result != killedBySelfTest {
+			fmt.Printf("%s: %s: %s\n", result, m.at, m.about)
 		}
 	}
-	fmt.Printf("all changes: %s\nself-test alone, in code that decides findings: %s\n", tests, selfTests)
-	fmt.Printf("drawn from %d with seed %d\n", len(all), t.seed)
-	return tests.percent(), nil
+	percent = 100 * float64(counts[killedBySelfTest]+counts[killedByTests]) / float64(len(chosen))
+	fmt.Printf("%.1f%% of %d changes killed, drawn from %d with seed %d: %v\n", percent, len(chosen), len(all), *seed, counts)
+	return percent, nil
 }
 
-// A tally counts verdicts. A time-out does not count as a kill.
-type tally map[verdict]int
-
-func (t tally) tried() int { return t[killed] + t[hung] + t[survived] }
-
-func (t tally) percent() float64 { return 100 * float64(t[killed]) / float64(max(1, t.tried())) }
-
-func (t tally) String() string {
-	return fmt.Sprintf("%d of %d killed (%.1f%%), %d timed out, %d survived", t[killed], t.tried(), t.percent(), t[hung], t[survived])
-}
-
-// decidesNothing matches the code that has no effect on findings: code that ranks, plans,
-// calibrates, stores, generates test data or runs a command.
-var decidesNothing = regexp.MustCompile(`^(cmd|calibrate|corpus/(plant|sample|synth|parallel)|detector/internal/(ranking|decide|stored|nearby|yamlmap))/|^detector/(explain|prose|decide|newcomer)\.go|labelfile\.go`)
-
-// collect returns the mutations in the given files and folders. It skips tests, oracles and test
-// data.
-func collect(targets []string) (all []mutation, err error) {
-	for _, target := range targets {
-		err := filepath.WalkDir(target, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return err
-			case entry.IsDir() && slices.Contains([]string{"oracle", "synth", "sample"}, entry.Name()):
-				return filepath.SkipDir
-			case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_other.go") || strings.HasSuffix(name, "_test.go"):
-				return nil
-			}
-			mutations, err := mutationsOf(name)
-			all = append(all, mutations...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+// try turns on mutation id, and runs the self-test. If that passes, it runs the unit tests, starting
+// with those of the packages in first.
+func (p program) try(ctx context.Context, id int, first ...string) (verdict, error) {
+	if err := os.WriteFile(p.choice(), []byte(strconv.Itoa(id)), 0o600); err != nil {
+		return "", err
 	}
-	return all, nil
+	result := test(ctx, selfTestTime, killedBySelfTest, p.binary(), "--self-test", "--demo")
+	for _, name := range slices.Concat(first, strings.Fields(*packages)) {
+		if result != survived || *selfTestOnly {
+			break
+		}
+		result = test(ctx, testTime, killedByTests, "go", "test", "-overlay", p.overlay(), "-vet=off", "-count=1", "-short", "-failfast", name)
+	}
+	return result, ctx.Err()
+}
+
+// test runs a command within limits of time and memory. It returns ifFailed if the command fails.
+func test(ctx context.Context, limit time.Duration, ifFailed verdict, words ...string) verdict {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	command := exec.CommandContext(ctx, "sh", append([]string{"-c", `ulimit -d "$0"; exec "$@"`, memoryKiB}, words...)...)
+	// "go test" passes an interrupt on to the test. A kill would leave the test running.
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	command.WaitDelay = 5 * time.Second
+	switch err := command.Run(); {
+	case ctx.Err() != nil:
+		return timedOut
+	case err != nil:
+		return ifFailed
+	default:
+		return survived
+	}
 }

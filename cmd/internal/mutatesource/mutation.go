@@ -1,142 +1,191 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// A mutation replaces one operator or word of a function, or takes out a statement or a branch.
+// A mutation is one change to an expression or a statement. It only adds text before and after the
+// original, so several changes can be nested, and all of them compile.
 type mutation struct {
-	at       token.Position
-	from, to string
-	in       *function
+	at, end       token.Position
+	about         string
+	before, after string // isOn stands for the test of whether the change is turned on
 }
 
-// A function is a top-level function or function literal.
-type function struct {
-	file          sourceFile
-	brace         token.Position // the opening brace of its body
-	results, body string
-}
+const (
+	isOn       = "MUTATION_IS_ON"
+	noMutation = -1
+)
 
-func (m mutation) String() string { return fmt.Sprintf("%s: %.60q -> %.20q", m.at, m.from, m.to) }
-
-func (m mutation) swapsWord() bool { return opposites[m.from] != "" && opposites[m.from] == m.to }
-
-func (m mutation) folder() string { return "./" + filepath.ToSlash(filepath.Dir(m.at.Filename)) }
-
-func (m mutation) changedBody() string {
-	at := m.at.Offset - m.in.brace.Offset
-	return m.in.body[:at] + m.to + m.in.body[at+len(m.from):]
-}
-
-// replacements maps each comparison operator to its off-by-one variant and its negation.
-var replacements = map[token.Token]string{
-	token.LSS: "<= >=", token.LEQ: "< >", token.GTR: ">= <=", token.GEQ: "> <", token.EQL: "!=", token.NEQ: "==",
-	token.LAND: "||", token.LOR: "&&", token.ADD: "-", token.SUB: "+", token.MUL: "/", token.QUO: "*",
-	token.INC: "--", token.DEC: "++", token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+=",
-}
-
-var opposites = map[string]string{
-	"true": "false", "false": "true", "min": "max", "max": "min", "break": "continue", "continue": "break", "0": "1", "1": "0",
-}
-
-type sourceFile struct {
-	files             *token.FileSet
-	text, packageName string
-}
-
-func (s sourceFile) textOf(node ast.Node) string {
-	return s.text[s.files.Position(node.Pos()).Offset:s.files.Position(node.End()).Offset]
-}
-
-func mutationsOf(name string) (mutations []mutation, err error) {
-	text, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
+// collect returns the mutations in the given files and folders. It skips tests, oracles and test
+// data.
+func collect(targets []string) (all []mutation, err error) {
+	for _, target := range targets {
+		err = errors.Join(err, filepath.WalkDir(target, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case entry.IsDir() && slices.Contains([]string{"oracle", "synth", "sample"}, entry.Name()):
+				return filepath.SkipDir
+			case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_other.go") || strings.HasSuffix(name, "_test.go"):
+				return nil
+			}
+			mutations, err := mutationsOf(name)
+			all = append(all, mutations...)
+			return err
+		}))
 	}
+	return all, err
+}
+
+// mutationsOf returns every change that can be made to the Go file called name.
+func mutationsOf(name string) (mutations []mutation, err error) {
+	text, errRead := os.ReadFile(name)
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, name, text, parser.SkipObjectResolution)
-	if err != nil {
+	if err := cmp.Or(errRead, err); err != nil {
 		return nil, err
 	}
-	source := sourceFile{files, string(text), file.Name.Name}
+	textOf := func(node ast.Node) string {
+		return string(text[files.Position(node.Pos()).Offset:files.Position(node.End()).Offset])
+	}
+	add := func(node ast.Node, what, before, after string) {
+		about := fmt.Sprintf("%s: %.60q", what, textOf(node))
+		mutations = append(mutations, mutation{files.Position(node.Pos()), files.Position(node.End()), about, before, after})
+	}
+	// negateIf makes a condition give the opposite answer whenever another one holds.
+	negateIf := func(node ast.Node, what, other string) { add(node, what, "(("+isOn+" && "+other+") != (", "))") }
+	skipEach := func(statements []ast.Stmt) {
+		for _, statement := range lists.Filter(statements, hasEffectOnly) {
+			add(statement, "skipped", "if !"+isOn+" { ", " }")
+		}
+	}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node := node.(type) {
-		case *ast.FuncDecl:
-			mutations = append(mutations, source.mutationsIn(node.Type, node.Body)...)
-		case *ast.FuncLit:
-			mutations = append(mutations, source.mutationsIn(node.Type, node.Body)...)
-		default:
-			return true
+		case *ast.GenDecl:
+			return node.Tok != token.CONST
+		case *ast.BlockStmt:
+			skipEach(node.List)
+		case *ast.CaseClause:
+			skipEach(node.Body)
+		case *ast.IfStmt:
+			add(node.Cond, "never true", "!"+isOn+" && (", ")")
+		case *ast.BinaryExpr:
+			left, right := "("+textOf(node.X)+")", "("+textOf(node.Y)+")"
+			switch node.Op {
+			case token.LSS, token.LEQ, token.GTR, token.GEQ:
+				negateIf(node, "off by one", left+" == "+right)
+				negateIf(node, "negated", "true")
+			case token.EQL, token.NEQ:
+				negateIf(node, "negated", "true")
+			case token.LAND, token.LOR:
+				negateIf(node, "&& and || swapped", left+" != "+right)
+			default:
+			}
 		}
-		return false
+		return true
 	})
 	return mutations, nil
 }
 
-func (s sourceFile) mutationsIn(signature *ast.FuncType, body *ast.BlockStmt) (mutations []mutation) {
-	in := &function{file: s, brace: s.files.Position(body.Lbrace), body: s.textOf(body)}
-	if signature.Results != nil {
-		in.results = s.textOf(signature.Results)
-	}
-	add := func(at token.Pos, from, to string) {
-		mutations = append(mutations, mutation{s.files.Position(at), from, to, in})
-	}
-	replace := func(at token.Pos, operator token.Token) {
-		for to := range strings.FieldsSeq(replacements[operator]) {
-			add(at, operator.String(), to)
-		}
-	}
-	// Dead code still uses its variables, so these compile.
-	disable := func(statements []ast.Stmt) {
-		for _, statement := range statements {
-			if hasEffectOnly(statement) {
-				add(statement.Pos(), s.textOf(statement), "if false { "+s.textOf(statement)+" }")
-			}
-		}
-	}
-	ast.Inspect(body, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.BlockStmt:
-			disable(node.List)
-		case *ast.CaseClause:
-			disable(node.Body)
-		case *ast.IfStmt:
-			add(node.Cond.Pos(), s.textOf(node.Cond), "false && ("+s.textOf(node.Cond)+")")
-		case *ast.BinaryExpr:
-			replace(node.OpPos, node.Op)
-		case *ast.IncDecStmt:
-			replace(node.TokPos, node.Tok)
-		case *ast.AssignStmt:
-			replace(node.TokPos, node.Tok)
-		case *ast.Ident, *ast.BasicLit, *ast.BranchStmt:
-			if word := s.textOf(node); opposites[word] != "" {
-				add(node.Pos(), word, opposites[word])
-			}
-		case *ast.UnaryExpr:
-			if node.Op == token.NOT {
-				add(node.OpPos, "!", "")
-			}
-		}
-		return true
-	})
-	return mutations
-}
-
-// hasEffectOnly reports whether a statement is a call or an assignment that declares nothing.
+// hasEffectOnly reports whether a statement is a call, other than of panic, or an assignment that
+// declares nothing.
 func hasEffectOnly(statement ast.Stmt) bool {
 	switch statement := statement.(type) {
 	case *ast.ExprStmt:
-		return true
+		call, isCall := statement.X.(*ast.CallExpr)
+		return isCall && fmt.Sprint(call.Fun) != "panic"
 	case *ast.AssignStmt:
-		return statement.Tok == token.ASSIGN
+		return statement.Tok != token.DEFINE
+	case *ast.IncDecStmt:
+		return true
 	default:
 		return false
 	}
+}
+
+// mutated returns text with the mutations whose numbers are in ids, which must all be of that file.
+func mutated(text string, mutations []mutation, ids []int) string {
+	before, after := map[int]string{}, map[int]string{} // by offset
+	// Longer ranges come first, so that they enclose the shorter ones.
+	slices.SortStableFunc(ids, func(a, b int) int {
+		return cmp.Or(mutations[a].at.Offset-mutations[b].at.Offset, mutations[b].end.Offset-mutations[a].end.Offset)
+	})
+	for _, id := range ids {
+		m := mutations[id]
+		before[m.at.Offset] += strings.ReplaceAll(m.before, isOn, fmt.Sprintf("(chosenMutation == %d)", id))
+		after[m.end.Offset] = m.after + after[m.end.Offset]
+	}
+	var result strings.Builder
+	for offset := range len(text) {
+		result.WriteString(after[offset] + before[offset] + text[offset:offset+1])
+	}
+	return result.String()
+}
+
+// A program is overlap with many mutations compiled in. Its files are in a scratch folder.
+type program struct{ scratch string }
+
+func (p program) overlay() string { return filepath.Join(p.scratch, "overlay.json") }
+func (p program) binary() string  { return filepath.Join(p.scratch, "overlap") }
+
+// choice is the file that has the number of the mutation that is turned on. An environment variable
+// would not reach test scripts, which clear the environment.
+func (p program) choice() string { return filepath.Join(p.scratch, "choice") }
+
+// choiceReader is the file that is added to each package that has a mutation.
+const choiceReader = `package %s
+import ("os"; "strconv")
+var chosenMutation = func() int {
+	text, _ := os.ReadFile(%q)
+	id, _ := strconv.Atoi(string(text))
+	return id
+}()
+`
+
+func (p program) build(ctx context.Context, mutations []mutation) (err error) {
+	replacements := map[string]string{}
+	replace := func(name, text string) {
+		absolute, errName := filepath.Abs(name)
+		replacements[absolute] = filepath.Join(p.scratch, strings.ReplaceAll(filepath.ToSlash(name), "/", "_"))
+		err = errors.Join(err, errName, os.WriteFile(replacements[absolute], []byte(text), 0o600))
+	}
+	for _, ids := range lists.GroupBy(lists.Range(len(mutations)), func(id int) string { return mutations[id].at.Filename }) {
+		name := mutations[ids[0]].at.Filename
+		text, errRead := os.ReadFile(name)
+		header, errParse := parser.ParseFile(token.NewFileSet(), name, text, parser.PackageClauseOnly)
+		if errRead != nil || errParse != nil {
+			return errors.Join(errRead, errParse)
+		}
+		replace(name, mutated(string(text), mutations, ids))
+		replace(filepath.Join(filepath.Dir(name), "chosenmutation.go"), fmt.Sprintf(choiceReader, header.Name.Name, p.choice()))
+	}
+	description, errJSON := json.Marshal(map[string]map[string]string{"Replace": replacements})
+	if err := errors.Join(err, errJSON, os.WriteFile(p.overlay(), description, 0o600)); err != nil {
+		return err
+	}
+	if output, err := exec.CommandContext(ctx, "go", "build", "-overlay", p.overlay(), "-o", p.binary(), "./cmd/overlap").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	// Go silently ignores an overlay whose paths are wrong.
+	if binary, err := os.ReadFile(p.binary()); !bytes.Contains(binary, []byte(p.choice())) {
+		return errors.Join(err, errors.New("no change was compiled into the command"))
+	}
+	return nil
 }
