@@ -75,13 +75,29 @@ fit:
 bench-stages:
 	CATALOG='$(abspath $(CATALOG))' go test ./cmd/overlap ./detector -run '^$$' -bench . -benchmem
 
+# The gate exits with 1 on a catalog that has errors, so hyperfine must accept a failure.
+HYPERFINE := hyperfine --ignore-failure --shell none
+OVERLAP := $(CURDIR)/bin/overlap
+COSINE := $(CURDIR)/bench/internal/cosine.py
 bench-peers: build $(JSCPD) $(PYTHON)
 	@test -n '$(CATALOG)' || { echo 'usage: make bench-peers CATALOG=folder'; exit 2; }
-	go run ./bench/internal/peers -overlap '$(CURDIR)/bin/overlap' -jscpd '$(JSCPD)' -python '$(PYTHON)' '$(CATALOG)'
+	cd '$(CATALOG)' && $(HYPERFINE) --warmup 1 --runs 10 \
+		-n find "find . -name '*.md' -exec cat {} +" \
+		-n overlap '$(OVERLAP)' \
+		-n 'overlap prose' '$(OVERLAP) prose' \
+		-n jscpd '$(JSCPD) --silent .' \
+		-n scikit-learn '$(PYTHON) $(COSINE) .'
+	cd '$(CATALOG)' && '$(OVERLAP)' prose --json | '$(PYTHON)' '$(COSINE)' . --compare
 
 CORPORA ?= $(TOOLS)/corpora
+GROWTH ?= ordinary-1000 ordinary-10000 ordinary-100000 template-10000 scenarios-10000 scenarios-100000 one-scenario-10000
+# The warm-up run measures the peak memory.
 bench-growth: build
-	go run ./bench/internal/peers -overlap '$(CURDIR)/bin/overlap' -growth -rounds 3 '$(CORPORA)'
+	set -e; for name in $(GROWTH); do \
+		test -d "$(CORPORA)/$$name" || '$(OVERLAP)' bench --write-corpus "$(CORPORA)/$$name" --shape $${name%-*} --sizes $${name##*-}; \
+		env time --quiet --format "$$name: %M KiB" '$(OVERLAP)' "$(CORPORA)/$$name" >/dev/null || test $$? = 1; \
+		$(HYPERFINE) --runs 3 -n $$name "'$(OVERLAP)' '$(CORPORA)/$$name'"; \
+	done
 
 clean:
 	rm -rf bin dist .tools

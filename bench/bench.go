@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/synth"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/oracle"
@@ -38,7 +39,7 @@ type Options struct {
 
 // Run measures a gate. Synthetic catalogs are written to a temporary folder, so that reading them counts.
 func Run(ctx context.Context, gate detector.Gate, options Options) (Result, error) {
-	sizes := slices.Compact(slices.Sorted(slices.Values(options.Sizes)))
+	sizes := lists.Set(options.Sizes)
 	if len(sizes) == 0 {
 		sizes = []int{33, 300, 600, 3000}
 	}
@@ -53,7 +54,7 @@ func Run(ctx context.Context, gate detector.Gate, options Options) (Result, erro
 		if whole == 0 {
 			return Result{}, errors.New("there is no skill or feature to measure")
 		}
-		sizes = append(slices.DeleteFunc(sizes, func(size int) bool { return size >= whole }), whole)
+		sizes = append(lists.Filter(sizes, func(size int) bool { return size < whole }), whole)
 		measure = func(size int) error {
 			return b.measure(subset(listing, size, options.Seed), options.Roots, size == whole, nil)
 		}
@@ -66,9 +67,8 @@ func Run(ctx context.Context, gate detector.Gate, options Options) (Result, erro
 			return Result{}, err
 		}
 	}
-	result := newResult(b.rows)
-	result.Planted = b.planted
-	return result, nil
+	byName := lists.GroupBy(b.rows, func(row Row) string { return row.Name })
+	return Result{Benchmarks: lists.Map(byName, newBenchmark), Planted: b.planted}, nil
 }
 
 type runner struct {
@@ -93,11 +93,8 @@ func (b *runner) synthetic(size int) error {
 		}
 		plants = append(plants, catalog.Plants()...)
 	}
-	if err := age(folder); err != nil {
-		return err
-	}
 	root, err := corpus.OnDisk(folder)
-	if err != nil {
+	if err := cmp.Or(err, age(folder)); err != nil {
 		return err
 	}
 	listing, err := corpus.Find(b.ctx, []corpus.Root{root}, corpus.Options{})
@@ -112,12 +109,7 @@ func subset(listing corpus.Listing, size int, seed uint64) corpus.Listing {
 		return listing
 	}
 	chosen := rand.New(rand.NewPCG(seed, 0)).Perm(len(listing.Entries))[:size]
-	slices.Sort(chosen)
-	var part corpus.Listing
-	for _, s := range chosen {
-		part.Entries = append(part.Entries, listing.Entries[s])
-	}
-	return part
+	return corpus.Listing{Entries: lists.Map(lists.Set(chosen), func(s int) corpus.Entry { return listing.Entries[s] })}
 }
 
 func (b *runner) race(twin oracle.Twin, size int) error {

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A Result is every benchmark, each at every size.
@@ -37,18 +39,12 @@ type Row struct {
 	Ratio *float64 `json:"ratio"` // the all-pairs time divided by the index's time
 }
 
-func newResult(rows []Row) (result Result) {
-	for _, row := range rows {
-		i := slices.IndexFunc(result.Benchmarks, func(b Benchmark) bool { return b.Name == row.Name })
-		if i < 0 {
-			i, result.Benchmarks = len(result.Benchmarks), append(result.Benchmarks, Benchmark{Name: row.Name})
-		}
-		b := &result.Benchmarks[i]
-		b.Rows = append(b.Rows, row)
-		b.FastExponent = exponent(b.Rows, func(r Row) *Timing { return &r.Fast })
-		b.SlowExponent = exponent(b.Rows, func(r Row) *Timing { return r.Slow })
+func newBenchmark(rows []Row) Benchmark {
+	return Benchmark{
+		Name: rows[0].Name, Rows: rows,
+		FastExponent: exponent(rows, func(r Row) *Timing { return &r.Fast }),
+		SlowExponent: exponent(rows, func(r Row) *Timing { return r.Slow }),
 	}
-	return result
 }
 
 // exponent is the least-squares slope of log time over log size.
@@ -137,11 +133,7 @@ func takeSample(job func()) Sample {
 
 func summarise(samples []Sample) Timing {
 	summary := func(of func(Sample) float64) benchmath.Summary {
-		values := make([]float64, len(samples))
-		for i, s := range samples {
-			values[i] = of(s)
-		}
-		return benchmath.AssumeNothing.Summary(benchmath.NewSample(values, &benchmath.DefaultThresholds), 0.95)
+		return benchmath.AssumeNothing.Summary(benchmath.NewSample(lists.Map(samples, of), &benchmath.DefaultThresholds), 0.95)
 	}
 	seconds := summary(func(s Sample) float64 { return s.Seconds })
 	timing := Timing{Median: seconds.Center, Bytes: summary(func(s Sample) float64 { return s.Bytes }).Center, Samples: slices.Clone(samples)}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -17,12 +18,8 @@ type Point struct {
 	Undefined int      `json:"undefined"` // subsets in which no pair shares enough actions to be judged
 }
 
-func defaultSizes(skills int) (sizes []int) {
-	for _, size := range []int{12, 20} {
-		if size < skills {
-			sizes = append(sizes, size)
-		}
-	}
+func defaultSizes(skills int) []int {
+	sizes := lists.Filter([]int{12, 20}, func(size int) bool { return size < skills })
 	for size := 33; size < skills; size *= 2 {
 		sizes = append(sizes, size)
 	}
@@ -32,7 +29,7 @@ func defaultSizes(skills int) (sizes []int) {
 // curve returns the ceiling of random subsets of each size. pairs must be sorted highest first. It
 // only filters them, and scores nothing again.
 func curve(pairs []detector.Pair, skills int, options Options) []Point {
-	sizes := slices.Compact(slices.Sorted(slices.Values(options.Sizes)))
+	sizes := lists.Set(options.Sizes)
 	if len(sizes) == 0 {
 		sizes = defaultSizes(skills)
 	}

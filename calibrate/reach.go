@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
@@ -57,16 +58,7 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 	}
 
 	caught := func(kind string) *float64 {
-		if len(tried) == 0 {
-			return nil
-		}
-		missed := 0
-		for _, skill := range tried {
-			if slices.Contains(skill.Missed, kind) {
-				missed++
-			}
-		}
-		return new(float64(len(tried)-missed) / float64(len(tried)))
+		return share(lists.Count(tried, func(skill Unguarded) bool { return !slices.Contains(skill.Missed, kind) }), len(tried))
 	}
 	r.Reach, r.Sampled = Reach{caught("copy"), caught("paraphrase"), caught("slice"), caught("drift")}, len(tried)
 	r.Unguarded = slices.DeleteFunc(tried, func(skill Unguarded) bool { return len(skill.Missed) == 0 })

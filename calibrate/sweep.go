@@ -6,8 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"path"
-	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
@@ -27,40 +27,19 @@ type Step struct {
 
 const firstStep = 6 // the sweep starts at 6 steps of 0.05, which is 0.30
 
-func sweep(ctx context.Context, index *detector.Index, seed uint64) ([]Step, error) {
+func sweep(ctx context.Context, index *detector.Index, seed uint64) (rows []Step, err error) {
 	plants, err := plantScores(ctx, index, seed)
-	pairs, overlaps := blockable(index), 0
-	for _, label := range index.Labels() {
-		if label.IsOverlap() {
-			overlaps++
-		}
-	}
-	var rows []Step
+	pairs, overlaps := blockable(index), lists.Count(index.Labels(), detector.Label.IsOverlap)
 	for step := int64(firstStep); step < steps; step++ {
 		threshold := action.Fraction{Num: step, Den: steps}
-		row := Step{Threshold: threshold.Float()}
-		var caught, labelled, right int
-		for _, pair := range pairs {
-			if !pair.Score().Above(threshold) {
-				continue
-			}
-			if pair.Label != distinct {
-				row.Blocked++
-			}
-			if pair.Label != "" {
-				labelled++
-			}
-			if pair.Label != "" && pair.Label != distinct {
-				right++
-			}
-		}
-		for _, score := range plants {
-			if action.Decimal(score).Above(threshold) {
-				caught++
-			}
-		}
-		row.Reach, row.Precision, row.Recall = share(caught, len(plants)), share(right, labelled), share(right, overlaps)
-		rows = append(rows, row)
+		caught := lists.Count(plants, func(score float64) bool { return action.Decimal(score).Above(threshold) })
+		above := lists.Filter(pairs, func(p detector.Pair) bool { return p.Score().Above(threshold) })
+		labelled := lists.Count(above, func(p detector.Pair) bool { return p.Label != "" })
+		wrong := lists.Count(above, func(p detector.Pair) bool { return p.Label == distinct })
+		rows = append(rows, Step{
+			Threshold: threshold.Float(), Blocked: len(above) - wrong, Reach: share(caught, len(plants)),
+			Precision: share(labelled-wrong, labelled), Recall: share(labelled-wrong, overlaps),
+		})
 	}
 	return rows, err
 }
@@ -74,16 +53,9 @@ func share(part, whole int) *float64 {
 
 // blockable returns, for each two groups, the closest pair that some threshold would block.
 func blockable(index *detector.Index) []detector.Pair {
-	pairs := slices.DeleteFunc(index.Judged(), func(p detector.Pair) bool {
-		return !p.Authored || p.IsSpared()
-	})
+	pairs := lists.Filter(index.Judged(), func(p detector.Pair) bool { return p.Authored && !p.IsSpared() })
 	sortPairs(pairs)
-	seen := map[[2]int]bool{}
-	return slices.DeleteFunc(pairs, func(p detector.Pair) bool {
-		isRepeat := seen[p.Groups]
-		seen[p.Groups] = true
-		return isRepeat
-	})
+	return lists.UniqueBy(pairs, func(p detector.Pair) [2]int { return p.Groups })
 }
 
 // plantScores plants variants of sampled skills, and returns the containment that the gate computes
@@ -99,10 +71,8 @@ func plantScores(ctx context.Context, index *detector.Index, seed uint64) ([]flo
 			continue
 		}
 		random.Shuffle(len(signature), func(i, j int) { signature[i], signature[j] = signature[j], signature[i] })
-		var kept []string
-		for _, seen := range signature[:int(float64(len(signature))*(least+(most-least)*random.Float64()))] {
-			kept = append(kept, seen.Action)
-		}
+		keptShare := least + (most-least)*random.Float64()
+		kept := lists.Map(signature[:int(float64(len(signature))*keptShare)], func(seen action.Sighting) string { return seen.Action })
 		plants = append(plants, plant.Acting(plantName, path.Dir(skills[s].Main.Path), kept, len(signature)-len(kept)))
 		if len(plants) == maxSampled {
 			break

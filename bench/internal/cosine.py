@@ -1,7 +1,9 @@
-"""cosine.py DIR [--pairs]: scikit-learn's sparse cosine over SKILL.md bodies, with overlap's tokens.
+"""cosine.py DIR [--compare]: scikit-learn's sparse cosine over SKILL.md bodies, with overlap's tokens.
 
-Prints the number of pairs at or above 0.5; with --pairs, each pair's two paths.
+Prints the number of pairs at or above 0.5; with --compare, also how they differ from the output of
+"overlap prose --json", which it reads from standard input.
 """
+import json
 import os
 import re
 import sys
@@ -29,11 +31,11 @@ def main(root: str, *options: str) -> None:
     vectors = normalize(counts.astype(float))
     cosines = triu(vectors @ vectors.T, k=1, format="coo")
     close = cosines.data >= 0.5 - 1e-12
-    if "--pairs" not in options:
-        print(close.sum())
-        return
-    for a, b in zip(cosines.row[close], cosines.col[close]):
-        print(os.path.normpath(paths[a]), os.path.normpath(paths[b]), sep="\t")
+    print(close.sum())
+    if "--compare" in options:
+        own = {frozenset(os.path.normpath(paths[i]) for i in pair) for pair in zip(cosines.row[close], cosines.col[close])}
+        listed = {frozenset((pair["a_path"], pair["b_path"])) for pair in json.load(sys.stdin)["candidates"]}
+        print(f"prose lists {len(listed)} pairs; {len(listed - own)} are only its own, and {len(own - listed)} only scikit-learn's")
 
 
 main(*sys.argv[1:])

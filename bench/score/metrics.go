@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -53,18 +54,9 @@ func Measure(pairs []Pair) Result {
 }
 
 // RatesOf computes the rates of a detector that reports the pairs which pass the given test.
-func RatesOf(pairs []Pair, isFound func(Pair) bool) (r Rates) {
-	for _, pair := range pairs {
-		if pair.IsOverlap() {
-			r.Overlaps++
-		}
-		if isFound(pair) {
-			r.Found++
-		}
-		if pair.IsOverlap() && isFound(pair) {
-			r.Right++
-		}
-	}
+func RatesOf(pairs []Pair, isFound func(Pair) bool) Rates {
+	found := lists.Filter(pairs, isFound)
+	r := Rates{Right: lists.Count(found, Pair.IsOverlap), Found: len(found), Overlaps: lists.Count(pairs, Pair.IsOverlap)}
 	r.Precision, r.PrecisionInterval = share(r.Right, r.Found)
 	r.Recall, r.RecallInterval = share(r.Right, r.Overlaps)
 	return r

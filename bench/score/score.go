@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -35,10 +36,9 @@ func (p Pair) IsReported() bool { return p.IsBlocked() || p.Level == corpus.Warn
 // Gate returns each labelled pair with its likelihood and its most severe finding. index should
 // have been built without labels.
 func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
-	folders := make([][2]string, len(labels))
-	for i, label := range labels {
-		folders[i] = [2]string{path.Clean(label.Left), path.Clean(label.Right)}
-	}
+	folders := lists.Map(labels, func(label detector.Label) [2]string {
+		return [2]string{path.Clean(label.Left), path.Clean(label.Right)}
+	})
 	assessments, err := index.Assess(folders)
 	if err != nil {
 		return nil, err
@@ -79,9 +79,7 @@ func Other(scored []Scored, labels []detector.Label) []Pair {
 	for _, s := range scored {
 		scores[key(s.Left, s.Right)] = s.Score
 	}
-	pairs := make([]Pair, len(labels))
-	for i, label := range labels {
-		pairs[i] = Pair{Left: label.Left, Right: label.Right, Label: label.Label, Likelihood: scores[key(label.Left, label.Right)], Level: None}
-	}
-	return pairs
+	return lists.Map(labels, func(label detector.Label) Pair {
+		return Pair{Left: label.Left, Right: label.Right, Label: label.Label, Likelihood: scores[key(label.Left, label.Right)], Level: None}
+	})
 }

@@ -27,11 +27,8 @@ func (b *benchmark) reportBlind(ctx context.Context, out io.Writer) error {
 	byLevel := map[corpus.Level]*tally{corpus.Error: {}, corpus.Warning: {}}
 	var red, undeserved tally
 	unlabelled := 0
-	for _, c := range b.all {
-		if c.use != blind {
-			continue
-		}
-		report, err := detector.New(detector.DefaultPolicy()).Run(ctx, c.input)
+	for _, c := range b.usedFor(blind) {
+		report, err := gate.Run(ctx, c.input)
 		if err != nil {
 			return err
 		}
@@ -60,8 +57,8 @@ func (c *catalog) labelOf(f detector.Finding) (detector.Label, bool) {
 	has := func(id string) bool {
 		return slices.ContainsFunc(f.Members, func(m detector.Member) bool { return corpus.IDOf(m.Path) == id })
 	}
-	for _, p := range c.pairs {
-		if p.pool == blind && has(p.Left) && has(p.Right) {
+	for _, p := range c.pooled(blind) {
+		if has(p.Left) && has(p.Right) {
 			return p.Label, true
 		}
 	}

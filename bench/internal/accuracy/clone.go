@@ -8,16 +8,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/paths"
 )
 
 // layOut returns the folder that holds a catalog at its commit, and writes it first if need be.
 func (b *benchmark) layOut(ctx context.Context, c *catalog) (string, error) {
 	folder, err := filepath.Abs(filepath.Join(b.catalogs, c.name))
-	if err != nil || exists(folder) {
+	if err != nil || paths.Exists(folder) {
 		return folder, err
 	}
 	clone := filepath.Join(b.clones, strings.ReplaceAll(c.repository, "/", "+"))
-	if exists(filepath.Join(clone, "repo")) {
+	if paths.Exists(filepath.Join(clone, "repo")) {
 		clone = filepath.Join(clone, "repo")
 	}
 	draft := folder + ".draft"
@@ -33,7 +35,7 @@ func (b *benchmark) layOut(ctx context.Context, c *catalog) (string, error) {
 	if err := errors.Join(os.RemoveAll(draft), os.MkdirAll(draft, 0o755)); err != nil {
 		return "", err
 	}
-	if !exists(clone) {
+	if !paths.Exists(clone) {
 		if err := errors.Join(os.MkdirAll(clone, 0o755), git("init", "--bare")); err != nil {
 			return "", err
 		}
@@ -44,13 +46,8 @@ func (b *benchmark) layOut(ctx context.Context, c *catalog) (string, error) {
 		}
 	}
 	// A clone may lack its largest files, so only a missing root is an error.
-	if err := git("--work-tree="+draft, "checkout", c.commit, "--", c.root); err != nil && !exists(filepath.Join(draft, c.root)) {
+	if err := git("--work-tree="+draft, "checkout", c.commit, "--", c.root); err != nil && !paths.Exists(filepath.Join(draft, c.root)) {
 		return "", err
 	}
 	return folder, os.Rename(draft, folder)
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -26,6 +27,7 @@ type catalog struct {
 	name, repository, commit, root string
 	use                            string // fit, tuning (thresholds only), requests (for routing) or blind
 	input                          detector.Input
+	index                          *detector.Index // under the default policy
 	pairs                          []pair
 }
 
@@ -102,11 +104,10 @@ func (b *benchmark) read(ctx context.Context, c *catalog) error {
 	}
 	root.Dir = c.root
 	c.input = detector.Input{Roots: []corpus.Root{root}}
-	index, err := detector.New(detector.DefaultPolicy()).Index(ctx, c.input)
-	if err != nil {
+	if c.index, err = gate.Index(ctx, c.input); err != nil {
 		return err
 	}
-	skills, random := index.Skills(), rand.New(rand.NewPCG(1, 1))
+	skills, random := c.index.Skills(), rand.New(rand.NewPCG(1, 1))
 	for range len(c.pairs) / 3 {
 		drawn := random.Perm(len(skills))
 		c.pairs = append(c.pairs, pair{
@@ -115,11 +116,7 @@ func (b *benchmark) read(ctx context.Context, c *catalog) error {
 			},
 		})
 	}
-	folders := make([][2]string, len(c.pairs))
-	for i, p := range c.pairs {
-		folders[i] = [2]string{p.Left, p.Right}
-	}
-	assessments, err := index.Assess(folders)
+	assessments, err := c.index.Assess(c.folders())
 	for i := range assessments {
 		c.pairs[i].features = assessments[i].Features
 	}
@@ -127,11 +124,24 @@ func (b *benchmark) read(ctx context.Context, c *catalog) error {
 }
 
 func (c *catalog) labels() []detector.Label {
-	labels := make([]detector.Label, len(c.pairs))
-	for i, p := range c.pairs {
-		labels[i] = p.Label
-	}
-	return labels
+	return lists.Map(c.pairs, func(p pair) detector.Label { return p.Label })
+}
+
+func (c *catalog) folders() [][2]string {
+	return lists.Map(c.pairs, func(p pair) [2]string { return [2]string{p.Left, p.Right} })
+}
+
+// gate is the one that is measured.
+var gate = detector.New(detector.DefaultPolicy())
+
+// pooled returns the catalog's pairs that are in one of pools.
+func (c *catalog) pooled(pools ...string) []pair {
+	return lists.Filter(c.pairs, func(p pair) bool { return slices.Contains(pools, p.pool) })
+}
+
+// usedFor returns the catalogs that have the given use.
+func (b *benchmark) usedFor(use string) []*catalog {
+	return lists.Filter(b.all, func(c *catalog) bool { return c.use == use })
 }
 
 // examples returns the pairs of every repository but one.

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -33,10 +34,7 @@ func (m model) likelihood(f detector.Features) float64 {
 func fit(pairs []pair) model {
 	var means, deviations detector.Features
 	for i := range means {
-		values := make([]float64, len(pairs))
-		for j, p := range pairs {
-			values[j] = p.features[i]
-		}
+		values := lists.Map(pairs, func(p pair) float64 { return p.features[i] })
 		means[i], deviations[i] = stat.MeanStdDev(values, nil)
 		deviations[i] = max(deviations[i], 1e-9)
 	}

@@ -15,16 +15,13 @@ import (
 func (b *benchmark) reportKeepers(ctx context.Context, out io.Writer) error {
 	var asItIs, labelled tally
 	for _, c := range b.all {
-		for _, p := range c.pairs {
-			if p.pool != removed {
-				continue
-			}
+		for _, p := range c.pooled(removed) {
 			for _, t := range []*tally{&asItIs, &labelled} {
 				input := c.input
 				if t == &labelled {
 					input.Labels = []detector.Label{p.Label}
 				}
-				index, err := detector.New(detector.DefaultPolicy()).Index(ctx, input)
+				index, err := gate.Index(ctx, input)
 				if err != nil {
 					return err
 				}

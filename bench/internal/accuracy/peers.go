@@ -18,17 +18,10 @@ import (
 var peersScript string
 
 func (b *benchmark) scorePeers(ctx context.Context, c *catalog, peers *rows) error {
-	index, err := detector.New(detector.DefaultPolicy()).Index(ctx, c.input)
-	if err != nil {
-		return err
-	}
-	folders := make([][2]string, len(c.pairs))
-	for i, p := range c.pairs {
-		folders[i] = [2]string{p.Left, p.Right}
-	}
+	folders := c.folders()
 	for _, weighting := range []detector.Weighting{detector.DistinctiveWeights, detector.RawWeights} {
 		var scores []score.Scored
-		for i, cosine := range index.Cosines(weighting, folders) {
+		for i, cosine := range c.index.Cosines(weighting, folders) {
 			scores = append(scores, score.Scored{Left: folders[i][0], Right: folders[i][1], Score: cosine})
 		}
 		peers.add(string(weighting)+" cosine", c, score.Other(scores, c.labels()))
@@ -36,7 +29,7 @@ func (b *benchmark) scorePeers(ctx context.Context, c *catalog, peers *rows) err
 	if b.python == "" {
 		return nil
 	}
-	results, err := b.runPython(ctx, index.Skills(), folders)
+	results, err := b.runPython(ctx, c.index.Skills(), folders)
 	for _, result := range results {
 		peers.add(result.Name, c, score.Other(result.Pairs, c.labels()))
 	}

@@ -57,7 +57,7 @@ func (b *benchmark) reportRepeats(ctx context.Context, out io.Writer) error {
 		if run.Label == "tie" {
 			continue
 		}
-		report, err := detector.New(detector.DefaultPolicy()).Run(ctx, detector.Input{Roots: []corpus.Root{run.suite()}})
+		report, err := gate.Run(ctx, detector.Input{Roots: []corpus.Root{run.suite()}})
 		if err != nil {
 			return err
 		}

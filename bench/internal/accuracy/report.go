@@ -2,13 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"text/tabwriter"
 
 	"github.com/overlap-lint/overlap/bench/score"
-	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A row is one detector's scores for the pairs, by pool.
@@ -31,24 +32,24 @@ func (r *rows) add(name string, c *catalog, pairs []score.Pair) {
 
 func (b *benchmark) report(ctx context.Context, out io.Writer) error {
 	var gates, peers rows
-	for _, c := range b.all {
-		if c.use != "fit" || !slices.ContainsFunc(c.pairs, func(p pair) bool { return p.pool != drawn && p.pool != far }) {
+	for _, c := range b.usedFor("fit") {
+		if c.pooled(near, more, blocked, removed) == nil {
 			continue
 		}
-		shipped, leftOut := detector.New(detector.DefaultPolicy()), detector.New(detector.DefaultPolicy())
+		leftOut := gate
 		leftOut.Stages.Likelihood = fit(b.examples(c.repository)).likelihood
-		for i, gate := range []detector.Gate{leftOut, shipped} {
-			index, err := gate.Index(ctx, c.input)
-			if err != nil {
-				return err
-			}
-			pairs, err := score.Gate(index, c.labels())
-			if err != nil {
-				return err
-			}
-			gates.add([]string{"overlap, its repository left out of the fit", "overlap, as fitted"}[i], c, pairs)
+		index, err := leftOut.Index(ctx, c.input)
+		if err != nil {
+			return err
 		}
-		if slices.ContainsFunc(c.pairs, func(p pair) bool { return p.pool == near || p.pool == more }) {
+		unseen, errUnseen := score.Gate(index, c.labels())
+		asFitted, errAsFitted := score.Gate(c.index, c.labels())
+		if err := errors.Join(errUnseen, errAsFitted); err != nil {
+			return err
+		}
+		gates.add("overlap, its repository left out of the fit", c, unseen)
+		gates.add("overlap, as fitted", c, asFitted)
+		if c.pooled(near, more) != nil {
 			if err := b.scorePeers(ctx, c, &peers); err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
@@ -83,7 +84,7 @@ func (r row) writeCounts(table io.Writer) {
 	}
 	for _, pool := range []string{near, more} {
 		right(pool, score.Pair.IsReported)
-		found(slices.DeleteFunc(slices.Clone(r.pools[pool]), func(p score.Pair) bool { return p.Label != "duplicate" }), score.Pair.IsReported)
+		found(lists.Filter(r.pools[pool], func(p score.Pair) bool { return p.Label == "duplicate" }), score.Pair.IsReported)
 	}
 	right(blocked, score.Pair.IsBlocked)
 	found(r.pools[blocked], score.Pair.IsReported)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -23,12 +24,12 @@ func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 		if strings.Contains(c.name, "@") {
 			continue // an earlier commit of another catalog in the list
 		}
-		router, err := detector.New(detector.DefaultPolicy()).Router(ctx, c.input)
+		router, err := gate.Router(ctx, c.input)
 		if err != nil {
 			return err
 		}
 		requests, _ := router.Requests()
-		requests = slices.DeleteFunc(requests, func(r detector.Request) bool { return r.IsNegative })
+		requests = lists.Filter(requests, func(r detector.Request) bool { return !r.IsNegative })
 		if len(requests) < leastRequests {
 			continue
 		}
@@ -83,17 +84,14 @@ func newBM25(router *detector.Router) (b bm25) {
 	return b
 }
 
-func (b bm25) top3(request string) (paths []string) {
-	words, scores, order := wordsOf(request), make([]float64, len(b.paths)), make([]int, len(b.paths))
+func (b bm25) top3(request string) []string {
+	words, scores := wordsOf(request), make([]float64, len(b.paths))
 	for i, weights := range b.weights {
-		order[i] = i
 		for _, w := range words {
 			scores[i] += weights[w]
 		}
 	}
+	order := lists.Range(len(scores))
 	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(scores[y], scores[x]) })
-	for _, i := range order[:min(3, len(order))] {
-		paths = append(paths, b.paths[i])
-	}
-	return paths
+	return lists.Map(order[:min(3, len(order))], func(i int) string { return b.paths[i] })
 }
