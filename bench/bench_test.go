@@ -52,7 +52,7 @@ func TestStatistics(t *testing.T) {
 	for _, size := range []float64{10, 30, 1000} {
 		rows = append(rows, Row{Size: int(size), Fast: Timing{Median: 3 * size}, Slow: &Timing{Median: size * size}})
 	}
-	if b := newResult(rows).Benchmarks[0]; math.Abs(*b.FastExponent-1) > 1e-9 || math.Abs(*b.SlowExponent-2) > 1e-9 {
+	if b := newBenchmark(rows); math.Abs(*b.FastExponent-1) > 1e-9 || math.Abs(*b.SlowExponent-2) > 1e-9 {
 		t.Errorf("exponents %v and %v", *b.FastExponent, *b.SlowExponent)
 	}
 	samples := []Sample{{Seconds: 1}, {Seconds: 2}, {Seconds: 3}, {Seconds: 4}, {Seconds: 5}, {Seconds: 60}}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A Scenario is one scenario or outline, as written.
@@ -146,10 +148,7 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 		}
 		scenario.RunsNothing = scenario.RunsNothing && len(examples.TableBody) == 0
 		rows := append([]*messages.TableRow{examples.TableHeader}, examples.TableBody...)
-		lines := make([]int, len(rows))
-		for i, row := range rows {
-			lines[i] = int(row.Location.Line)
-		}
+		lines := lists.Map(rows, func(row *messages.TableRow) int { return int(row.Location.Line) })
 		table := tableOf(rows)
 		for _, column := range builtIn {
 			table[0] = append(table[0], column.name)
@@ -180,14 +179,10 @@ var builtInColumns = []builtInColumn{
 }
 
 // builtInColumnsOf returns the built-in placeholders that a scenario's steps use.
-func builtInColumnsOf(scenario Scenario) (used []builtInColumn) {
-	for _, column := range builtInColumns {
-		uses := func(step Step) bool { return strings.Contains(step.Text, "<"+column.name+">") }
-		if slices.ContainsFunc(scenario.Steps, uses) {
-			used = append(used, column)
-		}
-	}
-	return used
+func builtInColumnsOf(scenario Scenario) []builtInColumn {
+	return lists.Filter(builtInColumns, func(column builtInColumn) bool {
+		return slices.ContainsFunc(scenario.Steps, func(step Step) bool { return strings.Contains(step.Text, "<"+column.name+">") })
+	})
 }
 
 func lastLine(heading *messages.Location, steps []*messages.Step) int {
@@ -210,11 +205,7 @@ func lastLine(heading *messages.Location, steps []*messages.Step) int {
 
 // withTags returns the inherited tags followed by own. It does not copy inherited if own is empty.
 func withTags(inherited []string, own []*messages.Tag) []string {
-	tags := slices.Clip(inherited)
-	for _, tag := range own {
-		tags = append(tags, tag.Name)
-	}
-	return tags
+	return append(slices.Clip(inherited), lists.Map(own, func(tag *messages.Tag) string { return tag.Name })...)
 }
 
 func (s *surroundings) stepsOf(parsed []*messages.Step) []Step {
@@ -243,11 +234,7 @@ func (s *surroundings) stepsOf(parsed []*messages.Step) []Step {
 }
 
 func tableOf(rows []*messages.TableRow) Table {
-	table := make(Table, len(rows))
-	for i, row := range rows {
-		for _, cell := range row.Cells {
-			table[i] = append(table[i], cell.Value)
-		}
-	}
-	return table
+	return lists.Map(rows, func(row *messages.TableRow) []string {
+		return lists.Map(row.Cells, func(cell *messages.TableCell) string { return cell.Value })
+	})
 }

@@ -238,7 +238,7 @@ func (i ignorer) Ignored(folder string) ([]string, error) { return i[folder], ni
 func TestOnlyTheRootAndRepositoriesSayWhatIsIgnored(t *testing.T) {
 	root := corpus.Root{
 		FS:      tree("a/SKILL.md", "plain/b/SKILL.md", "clone/.git", "clone/c/SKILL.md", "clone/d/SKILL.md"),
-		Ignorer: ignorer{".": {"a"}, "plain": {"b"}, "clone": {"c"}},
+		Ignored: ignorer{".": {"a"}, "plain": {"b"}, "clone": {"c"}}.Ignored,
 	}
 	if diff := cmp.Diff([]string{"d=clone/d/SKILL.md", "b=plain/b/SKILL.md"}, describe(t, []corpus.Root{root}, corpus.Options{})); diff != "" {
 		t.Error(diff)

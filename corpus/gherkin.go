@@ -13,6 +13,8 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 	"github.com/hbollon/go-edlib"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // maxDocStringLines limits doc strings, because the parser takes quadratic time to join their
@@ -55,11 +57,7 @@ func IsLanguage(name string) bool { return dialects{}.GetDialect(name) != nil }
 // languageThatFits returns the language in which text has the most steps, or "" if it has none in any.
 func languageThatFits(text string) (best string) {
 	// The parser's table of languages is a map, which it does not export.
-	var languages []string
-	for _, key := range reflect.ValueOf(gherkin.DialectsBuiltin()).MapKeys() {
-		languages = append(languages, key.String())
-	}
-	slices.Sort(languages)
+	languages := lists.Set(lists.Map(reflect.ValueOf(gherkin.DialectsBuiltin()).MapKeys(), reflect.Value.String))
 	most := 0
 	for _, language := range languages {
 		hasKeyword := func(keyword string) bool { return strings.Contains(text, keyword+":") }

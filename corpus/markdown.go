@@ -53,11 +53,8 @@ type Code struct {
 // Warning for a bundled file.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
-		return Content{
-			Path: document.Path, Code: []Code{{
-				Language: document.Language, Line: document.Line, Text: document.Text, IsZsh: isZsh(path.Ext(document.Path), document.Text),
-			}},
-		}, nil
+		script := Code{Language: document.Language, Line: document.Line, Text: document.Text, IsZsh: isZsh(path.Ext(document.Path), document.Text)}
+		return Content{Path: document.Path, Code: []Code{script}}, nil
 	}
 	reader := markdownReaders.Get().(*markdownReader)
 	defer markdownReaders.Put(reader)
@@ -78,9 +75,6 @@ var markdownReaders = sync.Pool{New: func() any { return newMarkdownReader() }}
 // swallows fences inside tags such as <Good>.
 type markdownReader struct {
 	parser parser.Parser
-	// These fields are reused from one document to the next.
-	code     []Code
-	headings []Heading
 	markdownState
 }
 
@@ -123,16 +117,9 @@ func (r *markdownReader) read(document Document, parse func(*markdownReader)) (C
 			}
 		}
 	}
-	visible := blankComments(document.Text)
-	r.markdownState = markdownState{
-		content: Content{Path: document.Path, Visible: visible, Code: r.code[:0], Headings: r.headings[:0]}, line: document.Line,
-	}
+	r.markdownState = markdownState{content: Content{Path: document.Path, Visible: blankComments(document.Text)}, line: document.Line}
 	defer func() { r.markdownState = markdownState{} }()
 	parse(r)
-	r.code, r.content.Code = r.content.Code, append([]Code(nil), r.content.Code...)
-	r.headings, r.content.Headings = r.content.Headings, append([]Heading(nil), r.content.Headings...)
-	clear(r.code)
-	clear(r.headings)
 	return r.content, r.problems, r.err
 }
 

@@ -145,7 +145,7 @@ func TestOneDocumentLeavesNothingToTheNext(t *testing.T) {
 	reader := newMarkdownReader()
 	first, _, _ := reader.read(Document{Text: "`a`"}, (*markdownReader).parseByStretches)
 	second, _, _ := reader.read(Document{Text: "`b`"}, (*markdownReader).parseByStretches)
-	if got := first.Code[0].Text + second.Code[0].Text + reader.content.Visible + reader.code[0].Text; got != "ab" {
+	if got := first.Code[0].Text + second.Code[0].Text + reader.content.Visible; got != "ab" {
 		t.Errorf("got %q", got)
 	}
 }

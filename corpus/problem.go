@@ -53,6 +53,9 @@ func (p Problem) Compare(other Problem) int {
 		p.Line-other.Line, cmp.Compare(p.Message, other.Message))
 }
 
+// IsError reports whether the problem keeps its file from being judged.
+func (p Problem) IsError() bool { return p.Level == Error }
+
 func warning(path string, line int, message string) Problem {
 	return Problem{Path: path, Line: line, Level: Warning, Message: message}
 }

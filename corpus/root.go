@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/overlap-lint/overlap/corpus/fspath"
 )
 
 // A Root is one folder to search.
@@ -23,16 +25,10 @@ type Root struct {
 	Only string
 	// Installed, if set, makes the root one entry that an agent loads. Nothing else in the folder is listed.
 	Installed *Installation
-	// Ignorer may be nil.
-	Ignorer Ignorer
-}
-
-// An Ignorer says which files to skip. It is asked once about a root, and once about each
-// repository below it.
-type Ignorer interface {
-	// Ignored lists the files and folders to skip, relative to folder, which is a folder of the
-	// root. If it returns an error, nothing is skipped and the run reports a warning.
-	Ignored(folder string) ([]string, error)
+	// Ignored, if set, lists the files and folders to skip, relative to folder. It is asked once
+	// about the root, and once about each repository below it. If it returns an error, nothing is
+	// skipped and the run reports a warning.
+	Ignored func(folder string) ([]string, error)
 }
 
 // OnDisk returns the root for a folder, an entry's main file or a .feature file. Its
@@ -53,25 +49,8 @@ func OnDisk(name string) (Root, error) {
 		}
 		name = filepath.Dir(name)
 	}
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return Root{}, err
-	}
-	resolved, err := filepath.EvalSymlinks(absolute)
-	if err != nil {
-		return Root{}, err
-	}
-	root.FS, root.Dir = disk(resolved), filepath.ToSlash(fromWorkingFolder(name))
+	root.FS, root.Dir = disk(fspath.Resolved(name)), reported(name)
 	return root, nil
-}
-
-func fromWorkingFolder(name string) string {
-	if working, err := os.Getwd(); err == nil && filepath.IsAbs(name) {
-		if relative, err := filepath.Rel(working, name); err == nil {
-			return relative
-		}
-	}
-	return filepath.Clean(name)
 }
 
 // disk is a real folder. Unlike os.DirFS it can say where a link really leads,
@@ -155,5 +134,14 @@ func (r Root) Reaches(reported string, options Options) bool {
 
 // FileOnDisk returns a file that is reported relative to the working folder. It need not exist.
 func FileOnDisk(name string) File {
-	return File{FS: disk(filepath.Dir(name)), Name: filepath.Base(name), Path: filepath.ToSlash(fromWorkingFolder(name))}
+	return File{FS: disk(filepath.Dir(name)), Name: filepath.Base(name), Path: reported(name)}
+}
+
+// reported returns the path that reports use for a file on disk. A relative name is kept as the user
+// spelt it.
+func reported(name string) string {
+	if filepath.IsAbs(name) {
+		name = fspath.FromWorkingFolder(name)
+	}
+	return filepath.ToSlash(filepath.Clean(name))
 }

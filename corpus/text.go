@@ -4,10 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -46,34 +43,19 @@ func (f File) Text() (string, error) {
 }
 
 func (f File) read(most limit) (string, []Problem, error) {
-	file, err := f.FS.Open(f.Name)
+	data, size, err := f.start(most.size)
+	if err == nil && size > most.size {
+		err = most.exceededAt(1)
+	}
 	if err != nil {
 		return "", nil, err
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return "", nil, err
-	case !info.Mode().IsRegular():
-		return "", nil, errNotRegular
-	case info.Size() > int64(most.size):
-		return "", nil, most.exceededAt(1)
-	}
-	buffer := rawBuffers.Get().(*[]byte)
-	defer rawBuffers.Put(buffer)
-	*buffer = slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
-	if _, err := io.ReadFull(file, *buffer); err != nil {
-		return "", nil, err
-	}
-	text, doubtAt, err := decode(*buffer)
+	text, doubtAt, err := decode(data)
 	if doubtAt > 0 {
 		return text, []Problem{warning(f.Path, doubtAt, "not UTF-8, so some characters were lost; save it as UTF-8")}, err
 	}
 	return text, nil, err
 }
-
-var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // decode converts a file's bytes to UTF-8 text with "\n" line endings, following any byte-order
 // mark. Invalid bytes are replaced, and doubtAt is the first line that has any, or 0.

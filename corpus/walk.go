@@ -24,41 +24,22 @@ type walker struct {
 	unfollowed  int
 }
 
-// walk searches the tree below start, breadth first. Each batch of folders is read in parallel
-// while the previous batch is processed in order, so the result is the same on every run.
+// walk searches the tree below start, breadth first. The folders of one depth are read in parallel,
+// and then processed in order, so the result is the same on every run.
 func (w *walker) walk(ctx context.Context, start location) error {
-	const batchSize = 128
-	var read []folderContents
-	for queue := []location{start}; len(queue)+len(read) > 0 && ctx.Err() == nil; {
-		batch := queue[:min(len(queue), batchSize)]
-		queue = queue[len(batch):]
-		var next []folderContents
-		parallel.Do(func() { next = readFolders(batch) }, func() {
-			for _, folder := range read {
-				if folder.err != nil {
-					w.problems = append(w.problems, refusal(folder.file().Path, Error, folder.err))
-				}
-				queue = append(queue, w.enter(folder.location, folder.entries, folder.location == start)...)
+	for level := []location{start}; len(level) > 0 && ctx.Err() == nil; {
+		entries, errs := make([][]fs.DirEntry, len(level)), make([]error, len(level))
+		parallel.For(len(level), func(i int) { entries[i], errs[i] = fs.ReadDir(level[i].root.FS, level[i].opened()) })
+		var next []location
+		for i, folder := range level {
+			if errs[i] != nil {
+				w.problems = append(w.problems, refusal(folder.file().Path, Error, errs[i]))
 			}
-		})
-		read = next
+			next = append(next, w.enter(folder, entries[i], folder == start)...)
+		}
+		level = next
 	}
 	return ctx.Err()
-}
-
-type folderContents struct {
-	location
-	entries []fs.DirEntry
-	err     error
-}
-
-func readFolders(folders []location) []folderContents {
-	contents := make([]folderContents, len(folders))
-	parallel.For(len(folders), func(i int) {
-		contents[i].location = folders[i]
-		contents[i].entries, contents[i].err = fs.ReadDir(folders[i].root.FS, folders[i].opened())
-	})
-	return contents
 }
 
 // enter lists one folder's files, and returns the folders below it.
@@ -69,8 +50,8 @@ func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (be
 		return nil
 	}
 	w.enterScope(&folder, entries)
-	if folder.root.Ignorer != nil && (folder.name == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })) {
-		ignored, err := folder.root.Ignorer.Ignored(folder.name)
+	if folder.root.Ignored != nil && (folder.name == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })) {
+		ignored, err := folder.root.Ignored(folder.name)
 		if err != nil {
 			w.problems = append(w.problems, warning(folder.file().Path, 1, err.Error()))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // AddCleared adds a warning for each error among uncleared that the report does not have. uncleared are the findings
@@ -35,10 +36,7 @@ func (r *Report) AddCleared(uncleared []Finding, clearedBy string) {
 
 // hasMembersOf reports whether f has every member of other.
 func hasMembersOf(f, other Finding) bool {
-	for _, wanted := range other.Members {
-		if !slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.ScenarioLine == wanted.ScenarioLine }) {
-			return false
-		}
-	}
-	return true
+	return lists.All(other.Members, func(wanted Member) bool {
+		return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.ScenarioLine == wanted.ScenarioLine })
+	})
 }

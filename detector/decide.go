@@ -10,6 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/decide"
 )
@@ -17,6 +18,10 @@ import (
 type (
 	// A Card is all that a person or a model needs to label a pair.
 	Card = decide.Card
+	// Pending is a pair that nobody has decided.
+	Pending = decide.Pending
+	// A ListedEntry is one line of a Page.
+	ListedEntry = decide.Listed
 	// A Page is a part of the list of all entries, in which a reader looks for pairs that do one job.
 	Page = decide.Page
 	// Advice is the result of a clean-up: what can be dropped, what should be generated from one
@@ -44,9 +49,9 @@ type Query struct {
 // All is the value of Query.Suspected that sets no limit.
 const All = math.MaxInt
 
-// Review returns the cards for the undecided pairs that query selects, and the number of further
+// Review returns the undecided pairs that query selects, and the number of further
 // suspected pairs. The error lists every asked pair that does not name two comparable entries.
-func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
+func (runs Runs) Review(query Query) (pairs []Pending, more int, err error) {
 	queues := map[*Index]*decide.Queue{}
 	var asked, suspected []decide.Pending
 	for _, run := range runs {
@@ -61,26 +66,24 @@ func (runs Runs) Review(query Query) (cards []Card, more int, err error) {
 			asked = append(asked, queues[pool].Asked(at[0], at[1])...)
 		}
 	}
-	isListed := map[[2]string]bool{} // Several agents may load one pair.
-	for _, pair := range asked {
-		isListed[[2]string{pair.Left, pair.Right}] = true
-	}
 	for _, run := range runs {
 		for _, pool := range run.Index.pools {
-			for _, pair := range queues[pool].Suspected(run.Report.Newcomers) {
-				if ids := [2]string{pair.Left, pair.Right}; !isListed[ids] {
-					isListed[ids] = true
-					suspected = append(suspected, pair)
-				}
-			}
+			suspected = append(suspected, queues[pool].Suspected(run.Report.Newcomers)...)
 		}
 	}
+	// Several agents may load one pair.
+	ids := func(pair Pending) [2]string { return [2]string{pair.Left, pair.Right} }
+	suspected = lists.UniqueBy(slices.Concat(asked, suspected), ids)[len(lists.UniqueBy(asked, ids)):]
 	slices.SortStableFunc(suspected, func(a, b decide.Pending) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
 	taken := min(len(suspected), query.Suspected)
-	pairs := slices.Concat(asked, suspected[:taken])
-	cards = make([]Card, len(pairs))
+	return slices.Concat(asked, suspected[:taken]), len(suspected) - taken, err
+}
+
+// Cards returns the card of each pair.
+func Cards(pairs []Pending) []Card {
+	cards := make([]Card, len(pairs))
 	parallel.For(len(cards), func(i int) { cards[i] = pairs[i].Card() })
-	return cards, len(suspected) - taken, err
+	return cards
 }
 
 // Pages lists every source of the catalogs. If the reports are about a change, it gives one page to each newcomer instead.
@@ -121,28 +124,19 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	if isKept == nil {
 		isKept = func(string) bool { return false }
 	}
-	byAgent := make([][]decide.Run, len(runs))
-	for i, run := range runs {
-		for _, pool := range run.Index.pools {
-			byAgent[i] = append(byAgent[i], pool.deciding(run.Report))
-		}
-	}
+	byAgent := lists.Map(runs, func(run Run) []decide.Run {
+		return lists.Map(run.Index.pools, func(pool *Index) decide.Run { return pool.deciding(run.Report) })
+	})
 	if len(runs) > 0 && runs[0].Agent != "" {
 		if runs[0].Report.Newcomers != nil {
 			return decide.Join(nil) // A candidate is not installed, so there is no step for it.
 		}
 		return decide.CleanUpInstalled(byAgent, isKept)
 	}
-	var parts []Advice
-	for _, run := range slices.Concat(byAgent...) {
-		parts = append(parts, run.Cleanup(isKept))
-	}
-	return decide.Join(parts)
+	return decide.Join(lists.Map(slices.Concat(byAgent...), func(run decide.Run) Advice { return run.Cleanup(isKept) }))
 }
 
 func (x *Index) deciding(report Report) decide.Run {
-	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Pool != x.index.Pool })
-	return decide.Run{
-		Index: x.index, Pools: x.read.Pools, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings,
-	}
+	findings := lists.Filter(report.Findings, func(f Finding) bool { return f.Pool == x.index.Pool })
+	return decide.Run{Index: x.index, Pools: x.read.Pools, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings}
 }

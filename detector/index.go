@@ -67,9 +67,7 @@ func (g Gate) indexOf(input Input, read load.Loaded) *Index {
 		pools[i] = x
 	}
 	x := pools[0]
-	x.catalog = sync.OnceValue(func() nearby.Catalog {
-		return g.reader(Input{}, load.Skills).InMemory(corpus.Listing{Entries: x.Skills()})
-	})
+	x.catalog = sync.OnceValue(func() nearby.Catalog { return nearby.InMemory(x.Skills(), g.reader(Input{}, load.Skills).NewKeyReader) })
 	return x
 }
 

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/load"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
 type (
@@ -24,7 +26,7 @@ type (
 // Baseline returns a baseline that records the report's errors and warnings, in a deterministic
 // order.
 func (r Report) Baseline() Baseline {
-	return known.BaselineOf(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Level == corpus.Note }))
+	return known.BaselineOf(lists.Filter(r.Findings, func(f Finding) bool { return f.Level != corpus.Note }))
 }
 
 // ParseBaseline parses a baseline file. A file that is damaged, or has a newer version, is an
@@ -57,22 +59,21 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 // has been dropped.
 func (x *Index) DoneLabels() []Label { return x.resolution.Done }
 
-// NewLabel returns a label for two entries, each given by name or path, with its decision left empty.
-// The label has their paths, and a sketch of each so that it can expire when they are rewritten.
-func (x *Index) NewLabel(left, right string) (Label, error) {
-	pool, at, err := x.locate(left, right)
+// NewLabel completes a label whose two entries are given by name or path. The result has their
+// paths, and a sketch of each so that it can expire when they are rewritten.
+func (x *Index) NewLabel(given Label) (Label, error) {
+	pool, at, err := x.locate(given.Left, given.Right)
 	if err != nil {
 		return Label{}, err
 	}
-	return known.LabelFor(pool.index, at[0], at[1]), nil
+	label := known.LabelFor(pool.index, at[0], at[1])
+	label.Label, label.Reason, label.By = strings.ToLower(given.Label), given.Reason, given.By
+	return label, nil
 }
 
 // Labels returns the labels that still apply, with only the decision and the reason set.
-func (x *Index) Labels() (labels []Label) {
-	for _, d := range x.resolution.Decisions {
-		labels = append(labels, Label{Label: d.Label, Reason: d.Reason})
-	}
-	return labels
+func (x *Index) Labels() []Label {
+	return lists.Map(x.resolution.Decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
 }
 
 // resolve matches labels to entries. An entry counts as gone only if this run would have read it,

@@ -67,11 +67,11 @@ func TestACardKeepsWhatTellsTwoEntriesApart(t *testing.T) {
 	c := catalog{"b": template + "Other.", "c": template + "Third."}
 	c["a/SKILL.md"] = "---\ndescription: " + strings.Repeat("Packs boxes. ", 60) + "Not for crates.\n---\n" +
 		"## Contents\n\n- [Packing](#packing)\n\n" + template + "```sh\n# comment\npack --all\n```\n\n## Packing\n\nFold the flaps.\n"
-	cards, _, err := runsOf(t, c.input()).Review(detector.Query{Asked: [][2]string{{"a", "b"}}})
+	pairs, _, err := runsOf(t, c.input()).Review(detector.Query{Asked: [][2]string{{"a", "b"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	side := cards[0].Skills[0]
+	side := pairs[0].Card().Skills[0]
 	expect(t, []string{"Packing"}, side.Headings)
 	expect(t, "Fold the flaps.", side.Opening)
 	expect(t, "… Not for crates", side.Description[500:])

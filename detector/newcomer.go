@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/load"
@@ -44,7 +45,7 @@ func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, err
 	}
 	findings := around.run(Selection{HasRule: canWarn})
 	known.Candidates(around.read.Pools).Mark(findings)
-	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.IsChanged() }), nil
+	return lists.Filter(findings, Finding.IsChanged), nil
 }
 
 // around returns an index of newcomer and its nearest neighbours in the catalog.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
@@ -24,7 +24,7 @@ func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 func (x *Index) JudgedOthers() (pairs []Pair) {
 	for _, pool := range x.pools[1:] {
 		if x.gate.Policy.Levels[Undeclared] == corpus.Error {
-			pairs = append(pairs, slices.DeleteFunc(pool.Judged(), func(p Pair) bool { return !pool.index.Owns(p.A, p.B) })...)
+			pairs = append(pairs, lists.Filter(pool.Judged(), func(p Pair) bool { return pool.index.Owns(p.A, p.B) })...)
 		}
 	}
 	return pairs
@@ -37,7 +37,7 @@ func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error)
 		return nil, err
 	}
 	skills := around.index.Entries
-	return slices.DeleteFunc(around.Judged(), func(p Pair) bool { return !skills[p.A].IsCandidate && !skills[p.B].IsCandidate }), nil
+	return lists.Filter(around.Judged(), func(p Pair) bool { return skills[p.A].IsCandidate || skills[p.B].IsCandidate }), nil
 }
 
 // A ScoredPair is two skills that share five actions or more.
@@ -69,6 +69,8 @@ type (
 	Assessment = likelihood.Assessment
 	// A Reason is what one feature adds to a likelihood.
 	Reason = likelihood.Reason
+	// A Neighbour is one of the skills nearest to a Newcomer.
+	Neighbour = ranking.Neighbour
 	// A Newcomer is the verdict on one new skill, and its nearest.
 	Newcomer = ranking.Newcomer
 )

@@ -96,7 +96,7 @@ func ParseSettings(name string, data []byte) (Policy, error) {
 		"language":       yamlmap.Text(&policy.Language),
 		"kinds":          yamlmap.Choices(&policy.Kinds, corpus.Kinds(), func(kind corpus.Kind) string { return kind.Name }),
 		"levels":         yamlmap.Map(&policy.Levels),
-		"allow":          known.Waivers(func(w Waiver) { policy.Allow = append(policy.Allow, w) }),
+		"allow":          known.Waivers(&policy.Allow),
 	}.ReadFile(name, data, settingsVersion, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.
 	return policy, err
 }

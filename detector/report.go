@@ -95,7 +95,7 @@ func outcomeOf(policy Policy, report Report) Outcome {
 	switch {
 	case report.Coverage.IsEmpty() && !policy.AllowEmpty, facts.IsRefused(report.Problems):
 		return Incomplete
-	case slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Level == corpus.Error }):
+	case slices.ContainsFunc(report.Findings, Finding.IsError):
 		return Blocked
 	default:
 		return Passed
@@ -107,6 +107,8 @@ type (
 	Finding = finding.Finding
 	// A Member is one entry or scenario of a finding.
 	Member = finding.Member
+	// Evidence is one fact that supports a finding.
+	Evidence = finding.Evidence
 	// A Rule is the name of a kind of finding.
 	Rule = finding.Rule
 	// A Definition says what a rule finds, and what to do about it.

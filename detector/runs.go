@@ -7,6 +7,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 
 	"github.com/overlap-lint/overlap/corpus/agent"
+	"github.com/overlap-lint/overlap/corpus/lists"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/known"
@@ -68,12 +69,13 @@ func (runs Runs) Report() Report {
 	return all
 }
 
+// inAll returns the items that list gives for every run.
 func inAll[T any](runs Runs, list func(Report) []T) []T {
-	return slices.DeleteFunc(append([]T{}, list(runs[0].Report)...), func(item T) bool {
-		return slices.ContainsFunc(runs[1:], func(run Run) bool {
-			return !slices.ContainsFunc(list(run.Report), func(other T) bool { return reflect.DeepEqual(item, other) })
+	return append([]T{}, lists.Filter(list(runs[0].Report), func(item T) bool {
+		return lists.All(runs[1:], func(run Run) bool {
+			return slices.ContainsFunc(list(run.Report), func(other T) bool { return reflect.DeepEqual(item, other) })
 		})
-	})
+	})...)
 }
 
 func (c *Coverage) add(other Coverage) {

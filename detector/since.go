@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -22,8 +23,7 @@ func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	canBlock := func(rule *Definition) bool {
 		return rule.Level == corpus.Error || x.gate.Policy.LevelOf(rule.Name) == corpus.Error
 	}
-	isNoError := func(f Finding) bool { return f.Level != corpus.Error }
-	findings := slices.DeleteFunc(x.run(Selection{canBlock, rules.Nearest}), isNoError)
+	findings := lists.Filter(x.run(Selection{canBlock, rules.Nearest}), Finding.IsError)
 	change.Mark(findings)
 	if !slices.ContainsFunc(findings, Finding.IsChanged) {
 		return nil, true
@@ -32,7 +32,7 @@ func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	baseline.Earlier = snapshot
 	later := *x
 	later.input.Baselines = append(slices.Clone(x.input.Baselines), baseline)
-	return slices.DeleteFunc(later.report(findings, action.Counts{}, false).Findings, isNoError), true
+	return lists.Filter(later.report(findings, action.Counts{}, false).Findings, Finding.IsError), true
 }
 
 // snapshotSimilar is how many similar notes a snapshot records for each skill. It is far more than

@@ -14,7 +14,7 @@ import (
 const module = "github.com/overlap-lint/overlap/"
 
 // layers lists, for each package, those of the project that it may import. A final / takes in all below.
-// Any may import corpus/lists, corpus/parallel, corpus/paths and corpus/save.
+// Any may import corpus/lists, corpus/parallel, corpus/fspath and corpus/save.
 var layers = map[string]string{
 	"corpus":                       "",
 	"corpus/sample":                "corpus",
@@ -70,7 +70,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		allowed := []string{"corpus/lists", "corpus/parallel", "corpus/paths", "corpus/save"}
+		allowed := []string{"corpus/lists", "corpus/parallel", "corpus/fspath", "corpus/save"}
 		for layer, below := range layers {
 			if within(path.Dir(name), layer) {
 				allowed = append(allowed, strings.Fields(below)...)

@@ -59,8 +59,17 @@ func GroupBy[T any, K comparable](list []T, keyOf func(T) K) (groups [][]T) {
 
 // UniqueBy returns the elements of list whose key no earlier element has.
 func UniqueBy[T any, K comparable](list []T, keyOf func(T) K) []T {
-	return Map(GroupBy(list, keyOf), func(group []T) T { return group[0] })
+	isSeen := map[K]bool{}
+	return Filter(list, func(element T) bool {
+		key := keyOf(element)
+		isFirst := !isSeen[key]
+		isSeen[key] = true
+		return isFirst
+	})
 }
+
+// Unique returns list without its repeats.
+func Unique[T comparable](list []T) []T { return UniqueBy(list, func(element T) T { return element }) }
 
 // Set returns the different elements of all the lists, sorted.
 func Set[T cmp.Ordered](lists ...[]T) []T {

@@ -27,6 +27,7 @@ func TestOperationsLeaveTheirArgumentAlone(t *testing.T) {
 	same(t, lists.All(numbers[1:3], isOdd), true)
 	same(t, lists.GroupBy(numbers, isOdd), [][]int{{4, 4}, {1, 3}})
 	same(t, lists.UniqueBy(numbers, isOdd), []int{4, 1})
+	same(t, lists.Unique(numbers), []int{4, 1, 3})
 	same(t, lists.Set(numbers, []int{2}), []int{1, 2, 3, 4})
 	same(t, lists.Has(numbers[1:], 3), true)
 	same(t, lists.Has(numbers[1:], 2), false)

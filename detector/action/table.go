@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
@@ -43,8 +44,8 @@ func NewTableOfWork(signatures, work [][]uint32, distinctive []bool, meter *join
 		if len(signature) < Floor {
 			continue
 		}
-		core := join.Filter(signature, func(action uint32) bool { return holders[action] > 1 })
-		rare := join.Filter(join.Intersect(core, work[skill]), t.IsDistinctive)
+		core := lists.Filter(signature, func(action uint32) bool { return holders[action] > 1 })
+		rare := lists.Filter(join.Intersect(core, work[skill]), t.IsDistinctive)
 		key = key[:0]
 		for _, action := range slices.Concat([]uint32{uint32(len(core))}, core, rare) {
 			key = binary.LittleEndian.AppendUint32(key, action)
@@ -69,7 +70,7 @@ func (t *Table) Shared(a, b int) []uint32 { return join.Intersect(t.signatures[a
 
 // Distinctive returns the actions that are the work of both skills, and of few others.
 func (t *Table) Distinctive(a, b int) []uint32 {
-	return join.Filter(join.Intersect(t.work[a], t.work[b]), t.IsDistinctive)
+	return lists.Filter(join.Intersect(t.work[a], t.work[b]), t.IsDistinctive)
 }
 
 // Overlap measures one pair.

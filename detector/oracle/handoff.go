@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/handoff"
 )
 
@@ -68,10 +69,7 @@ func isNamed(pages []page, name string) bool {
 
 // handOffs has an edge from each skill to each that it names.
 func (c *Catalog) handOffs() Twin {
-	names := make([]string, len(c.names))
-	for i, name := range c.names {
-		names[i] = strings.ToLower(name)
-	}
+	names := lists.Map(c.names, strings.ToLower)
 	return Twin{
 		Name: "handoff",
 		Fast: func() []Edge {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
@@ -44,8 +45,9 @@ func (c *Catalog) judgedPairs() Twin {
 		Slow: func() []Edge {
 			return allPairs(len(c.signatures), func(a, b int) (int, bool) {
 				shared, rare := 0, 0
-				merge(c.signatures[a], c.signatures[b], func(i, _ int) {
-					if shared++; distinctive[c.signatures[a][i]] {
+				merge(c.signatures[a], c.signatures[b], func(id uint32) {
+					shared++
+					if distinctive[id] {
 						rare++
 					}
 				})
@@ -59,11 +61,9 @@ func (c *Catalog) judgedPairs() Twin {
 func (c *Catalog) copies() Twin {
 	return Twin{
 		Name: "copies",
-		Fast: func() (edges []Edge) {
-			for _, link := range prose.NewShingles(c.texts, &join.Meter{}).Copies(copyPercent) {
-				edges = append(edges, Edge{A: link.A, B: link.B})
-			}
-			return stars(len(c.texts), edges)
+		Fast: func() []Edge {
+			links := prose.NewShingles(c.texts, &join.Meter{}).Copies(copyPercent)
+			return stars(len(c.texts), lists.Map(links, func(link prose.Link) Edge { return Edge{A: link.A, B: link.B} }))
 		},
 		Slow: func() []Edge {
 			sets, ownWords := c.shingleSets(), c.ownWords()
@@ -105,8 +105,7 @@ func (c *Catalog) shingleSets() [][]uint64 {
 			}
 			sets[i] = append(sets[i], hash)
 		}
-		slices.Sort(sets[i])
-		sets[i] = slices.Compact(sets[i])
+		sets[i] = lists.Set(sets[i])
 	})
 	return sets
 }
@@ -132,11 +131,8 @@ func (c *Catalog) cosines() Twin {
 	millionths := func(cosine float64) int { return int(math.Round(cosine * 1e6)) }
 	return Twin{
 		Name: "cosine",
-		Fast: func() (edges []Edge) {
-			for _, match := range space.Above(threshold) {
-				edges = append(edges, Edge{match.A, match.B, millionths(match.Cosine)})
-			}
-			return sorted(edges)
+		Fast: func() []Edge {
+			return sorted(lists.Map(space.Above(threshold), func(m prose.Match) Edge { return Edge{m.A, m.B, millionths(m.Cosine)} }))
 		},
 		Slow: func() []Edge {
 			vectors, rows := space.Vectors, make([][]Edge, len(space.Vectors))

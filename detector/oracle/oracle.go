@@ -116,17 +116,17 @@ func sorted(edges []Edge) []Edge {
 	return slices.Compact(edges)
 }
 
-// merge visits the positions at which two sorted lists have equal items.
-func merge[T cmp.Ordered](a, b []T, visit func(i, j int)) {
-	for i, j := 0, 0; i < len(a) && j < len(b); {
+// merge visits the items that two sorted lists have in common.
+func merge(a, b []uint32, visit func(item uint32)) {
+	for len(a) > 0 && len(b) > 0 {
 		switch {
-		case a[i] < b[j]:
-			i++
-		case a[i] > b[j]:
-			j++
+		case a[0] < b[0]:
+			a = a[1:]
+		case a[0] > b[0]:
+			b = b[1:]
 		default:
-			visit(i, j)
-			i, j = i+1, j+1
+			visit(a[0])
+			a, b = a[1:], b[1:]
 		}
 	}
 }

@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -44,10 +45,8 @@ type need func(body int) int
 // set of copies and each set with the same text, and to join every part to every whole that
 // contains it.
 func (s *Shingles) Copies(percent int) (links []Link) {
-	connected, needs := join.NewPartition(len(s.texts)), make([]int, len(s.texts))
-	for body := range needs {
-		needs[body] = s.CopyNeed(body, percent)
-	}
+	connected := join.NewPartition(len(s.texts))
+	needs := lists.Map(lists.Range(len(s.texts)), func(body int) int { return s.CopyNeed(body, percent) })
 	least := func(body int) int { return needs[body] }
 	s.link(s.shared, s.tokens, func(i int) int { return i }, least, 0, func(link Link) bool {
 		connected.Join(link.A, link.B)
@@ -112,19 +111,14 @@ func (s *Shingles) among(bodies []int, least need, maxFailures int, visit func(L
 		}
 		return
 	}
-	var tokens []uint32
-	for _, body := range bodies {
-		tokens = append(tokens, s.shared[body]...)
-	}
-	slices.Sort(tokens)
-	tokens = slices.Compact(tokens)
-	sets := make([][]uint32, len(bodies))
-	for i, body := range bodies {
-		sets[i] = make([]uint32, len(s.shared[body]))
-		for j, token := range s.shared[body] {
+	// Renumber the shingles of these bodies from 0, so that the cost does not depend on the catalog's size.
+	sets := lists.Map(bodies, func(body int) []uint32 { return s.shared[body] })
+	tokens := lists.Set(sets...)
+	for i, set := range sets {
+		sets[i] = lists.Map(set, func(token uint32) uint32 {
 			at, _ := slices.BinarySearch(tokens, token)
-			sets[i][j] = uint32(at)
-		}
+			return uint32(at)
+		})
 	}
 	s.link(sets, len(tokens), func(i int) int { return bodies[i] }, least, maxFailures, visit)
 }

@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -68,11 +69,8 @@ type siblings struct {
 func newSiblings(c Catalog, termOf []uint32, vectors []Vector) siblings {
 	s := siblings{make([][]uint32, len(c.Texts)), map[uint32]int{}, vectors}
 	for i := range c.Texts {
-		for _, word := range c.Texts[i].Name {
-			if termOf[word] != NoTerm {
-				s.names[i] = append(s.names[i], termOf[word])
-			}
-		}
+		terms := lists.Map(c.Texts[i].Name, func(word uint32) uint32 { return termOf[word] })
+		s.names[i] = lists.Filter(terms, func(term uint32) bool { return term != NoTerm })
 	}
 	for _, group := range c.Groups {
 		if name := s.names[group[0]]; len(name) > 1 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
@@ -61,12 +62,7 @@ func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages [
 }
 
 func countSets(p Passage, setOf []int) int {
-	sets := make([]int, len(p))
-	for i, member := range p {
-		sets[i] = setOf[member.Body]
-	}
-	slices.Sort(sets)
-	return len(slices.Compact(sets))
+	return len(lists.Set(lists.Map(p, func(member Keeper) int { return setOf[member.Body] })))
 }
 
 // coverage marks the words of each body that are in a reported passage.
@@ -82,15 +78,8 @@ func (c coverage) add(k Keeper, words int) {
 }
 
 func (c coverage) hasHalfOf(k Keeper) bool {
-	marked := 0
-	if marks := c[k.Body]; marks != nil {
-		for _, isMarked := range marks[k.Start:k.End] {
-			if isMarked {
-				marked++
-			}
-		}
-	}
-	return 2*marked >= k.End-k.Start
+	marks := c[k.Body]
+	return marks != nil && 2*lists.Count(marks[k.Start:k.End], func(isMarked bool) bool { return isMarked }) >= k.End-k.Start
 }
 
 // A window holds the data for one 50-word sequence.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
@@ -107,11 +108,7 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 	return s
 }
 
-func windowSet(words []uint32, size int) []uint64 {
-	set := windows(words, size, nil)
-	slices.Sort(set)
-	return slices.Compact(set)
-}
+func windowSet(words []uint32, size int) []uint64 { return lists.Set(windows(words, size, nil)) }
 
 // SharedText is the share of the shorter body that occurs in the other, found
 // with no index. Bodies too short for shingles are compared by their words.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
@@ -93,9 +94,7 @@ func (s Space) adjusted(matches []Match, threshold float64) []Match {
 func (c Catalog) HeaderTokens() [][]uint32 {
 	isToken, sets := tokensOf(c.lexicon), make([][]uint32, len(c.Texts))
 	for i := range c.Texts {
-		set := join.Filter(slices.Concat(c.Texts[i].Name, c.Texts[i].Description), func(word uint32) bool { return isToken[word] })
-		slices.Sort(set)
-		sets[i] = slices.Compact(set)
+		sets[i] = lists.Filter(lists.Set(c.Texts[i].Name, c.Texts[i].Description), func(word uint32) bool { return isToken[word] })
 	}
 	return sets
 }
@@ -199,12 +198,8 @@ func (c Comparer) Compare(a, b int) (score float64, top []string) {
 	for _, term := range left.Terms {
 		c.dense[term] = 0
 	}
-	top = make([]string, 0, sharedTop)
-	for _, p := range heaviest[:sharedTop] {
-		if p.weight > 0 {
-			top = append(top, p.word)
-		}
-	}
+	weighty := lists.Filter(heaviest[:sharedTop], func(p product) bool { return p.weight > 0 })
+	top = lists.Map(weighty, func(p product) string { return p.word })
 	if score == 0 {
 		return 0, top
 	}

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -35,7 +36,7 @@ func (s *Shingles) Templates(groups [][]int, maxFailures int) (join.Partition, [
 		if len(s.shared[body]) < need(g) {
 			return
 		}
-		if set := join.Filter(s.shared[body], isCommon); len(set) >= max(1, need(g)) {
+		if set := lists.Filter(s.shared[body], isCommon); len(set) >= max(1, need(g)) {
 			sets[g], shares[g] = set, float64(len(set))/float64(s.sizes[body])
 		}
 	})

@@ -184,7 +184,8 @@ func (t *answerText) explanation(index *detector.Index, left, right string) erro
 }
 
 func (t *answerText) cards(index *detector.Index) {
-	cards, _, _ := detector.Runs{{Index: index, Report: index.Report()}}.Review(detector.Query{Suspected: detector.All})
+	pairs, _, _ := detector.Runs{{Index: index, Report: index.Report()}}.Review(detector.Query{Suspected: detector.All})
+	cards := detector.Cards(pairs)
 	slices.SortFunc(cards, func(a, b detector.Card) int { return strings.Compare(a.Left+a.Right, b.Left+b.Right) })
 	for _, card := range cards {
 		if card.Finding != "" && !strings.HasPrefix(card.Finding, "note similar") && (!isReference(card.Left) || !isReference(card.Right)) {

@@ -53,7 +53,7 @@ var settings = map[string]func(c *catalog, values []string) error{
 	},
 	// ignored lists what git would ignore.
 	"ignored": func(c *catalog, paths []string) error {
-		c.input.Roots[0].Ignorer = listIgnorer(paths)
+		c.input.Roots[0].Ignored = func(string) ([]string, error) { return paths, nil }
 		return nil
 	},
 	// likelihood is that of every pair, in place of the fitted model's, so that new weights cannot tip the fixture.
@@ -86,11 +86,6 @@ func sampleRoots(name string) []corpus.Root {
 		return []corpus.Root{sample.Newcomer(name).Root()}
 	}
 }
-
-// listIgnorer is a fake for git that ignores a fixed list of files.
-type listIgnorer []string
-
-func (l listIgnorer) Ignored(string) ([]string, error) { return l, nil }
 
 // playQuestions plays a fixture's sections in order, and calls compare with each actual and
 // expected answer.

@@ -80,7 +80,7 @@ func (s *Subject) skillSite(skills []corpus.Entry) site {
 	var tried []site
 	for _, skill := range skills {
 		at := s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name)))
-		if len(tried) == mostTried || slices.Contains(tried, at) {
+		if len(tried) == mostTried || slices.ContainsFunc(tried, func(other site) bool { return other.root.Dir == at.root.Dir && other.folder == at.folder }) {
 			continue
 		}
 		if _, isOpen := at.name(s.Gate, "SKILL.md"); isOpen {

@@ -143,7 +143,7 @@ func (a *asking) wording(ctx context.Context, query detector.ProseQuery) error {
 }
 
 func (a *asking) label() error {
-	label, err := a.index.NewLabel(a.about[0], a.about[1])
+	label, err := a.index.NewLabel(detector.Label{Left: a.about[0], Right: a.about[1]})
 	if err == nil {
 		a.linef("%s %s %v", label.Left, label.Right, label.Sketches)
 	}

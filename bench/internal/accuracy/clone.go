@@ -9,17 +9,17 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/overlap-lint/overlap/corpus/paths"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 )
 
 // layOut returns the folder that holds a catalog at its commit, and writes it first if need be.
 func (b *benchmark) layOut(ctx context.Context, c *catalog) (string, error) {
 	folder, err := filepath.Abs(filepath.Join(b.catalogs, c.name))
-	if err != nil || paths.Exists(folder) {
+	if err != nil || fspath.Exists(folder) {
 		return folder, err
 	}
 	clone := filepath.Join(b.clones, strings.ReplaceAll(c.repository, "/", "+"))
-	if paths.Exists(filepath.Join(clone, "repo")) {
+	if fspath.Exists(filepath.Join(clone, "repo")) {
 		clone = filepath.Join(clone, "repo")
 	}
 	draft := folder + ".draft"
@@ -35,7 +35,7 @@ func (b *benchmark) layOut(ctx context.Context, c *catalog) (string, error) {
 	if err := errors.Join(os.RemoveAll(draft), os.MkdirAll(draft, 0o755)); err != nil {
 		return "", err
 	}
-	if !paths.Exists(clone) {
+	if !fspath.Exists(clone) {
 		if err := errors.Join(os.MkdirAll(clone, 0o755), git("init", "--bare")); err != nil {
 			return "", err
 		}
@@ -46,7 +46,7 @@ func (b *benchmark) layOut(ctx context.Context, c *catalog) (string, error) {
 		}
 	}
 	// A clone may lack its largest files, so only a missing root is an error.
-	if err := git("--work-tree="+draft, "checkout", c.commit, "--", c.root); err != nil && !paths.Exists(filepath.Join(draft, c.root)) {
+	if err := git("--work-tree="+draft, "checkout", c.commit, "--", c.root); err != nil && !fspath.Exists(filepath.Join(draft, c.root)) {
 		return "", err
 	}
 	return folder, os.Rename(draft, folder)

@@ -3,10 +3,10 @@ package decide
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
@@ -89,18 +89,21 @@ func (q *Queue) side(s int) Side {
 var contentsLine = regexp.MustCompile(`(?i)^#+ *(table of )?contents$|^([-*+]|\d+\.) +\**\[[^]]*\]\(#`)
 
 // proseLines returns the lines of an entry's body that are not blank, and not in or around a fence.
-func (r Run) proseLines(s int) (lines []string) {
-	source, _ := corpus.ReadEntry(corpus.Entry{Main: r.Entries[s].Files.Main}) // The run has reported its problems.
+func (r Run) proseLines(s int) []string {
+	source := r.mainFile(s)
 	content, _ := corpus.Parse(source.Body, corpus.Warning)
-	lines = strings.Split(content.Visible, "\n")
+	lines := strings.Split(content.Visible, "\n")
 	for _, fence := range content.Fences {
 		opening := fence.Line - 1 - source.Body.Line
 		clear(lines[min(max(opening, 0), len(lines)):min(opening+fence.Lines+2, len(lines))])
 	}
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
-	}
-	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+	return lists.Filter(lists.Map(lines, strings.TrimSpace), func(line string) bool { return line != "" })
+}
+
+// mainFile reads an entry again, without its bundle.
+func (r Run) mainFile(s int) corpus.Source {
+	source, _ := corpus.ReadEntry(corpus.Entry{Main: r.Entries[s].Files.Main}) // The run has reported its problems.
+	return source
 }
 
 // findTemplateLines returns the lines, such as "## When to use", that say nothing about an entry because many have them:
@@ -111,7 +114,7 @@ func (r Run) findTemplateLines() map[string]bool {
 	groups := r.Grouping().Groups // Copies count once.
 	for i := 0; i < len(groups); i += 1 + len(groups)/sampleSize {
 		sampled++
-		for _, line := range slices.Compact(slices.Sorted(slices.Values(r.proseLines(groups[i][0])))) {
+		for _, line := range lists.Set(r.proseLines(groups[i][0])) {
 			holders[line]++
 		}
 	}
@@ -134,12 +137,10 @@ func cutDescription(description string) string {
 
 // cutList truncates a list, and adds an item that says how many were left out.
 func cutList(items []string) []string {
-	kept := []string{}
-	for _, item := range items[:min(len(items), maxItems)] {
-		kept = append(kept, rules.Cut(item, itemRunes))
-	}
-	if len(items) > maxItems {
-		kept = append(kept, fmt.Sprintf("… and %d more", len(items)-maxItems))
+	kept, more := lists.First(items, maxItems)
+	kept = lists.Map(kept, func(item string) string { return rules.Cut(item, itemRunes) })
+	if more > 0 {
+		kept = append(kept, fmt.Sprintf("… and %d more", more))
 	}
 	return kept
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -39,7 +40,7 @@ type removal struct {
 // or a person has labelled the pair duplicate. isKept reports whether the user wants a main file kept.
 func (r Run) Cleanup(isKept func(main string) bool) Advice {
 	p := r.newPlanner(isKept)
-	for _, f := range p.overlaps() {
+	for _, f := range lists.Filter(p.Findings, rules.SaysOverlap) {
 		p.consider(f)
 	}
 	p.advice.Groups = p.groups()
@@ -58,16 +59,6 @@ func (r Run) newPlanner(isKept func(main string) bool) *planner {
 		p.noteReferences(&pool.Entries[s])
 	}
 	return p
-}
-
-// overlaps returns the errors, warnings and leads which say that entries overlap.
-func (p *planner) overlaps() (findings []finding.Finding) {
-	for _, f := range p.Findings {
-		if rules.Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead) {
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }
 
 // noteReferences records the names that an entry uses, and the paths that it cannot do without.
@@ -195,16 +186,9 @@ func (p *planner) groups() (groups []Group) {
 		}
 	}
 	for _, keep := range slices.Sorted(maps.Keys(byKeeper)) {
-		group := Group{Keep: p.Entries[keep].Path}
-		var whys []string
-		for _, r := range byKeeper[keep] {
-			group.Drop = append(group.Drop, p.describe(r, isDropped))
-			if !slices.Contains(whys, r.why) {
-				whys = append(whys, r.why)
-			}
-		}
-		group.Why = strings.Join(whys, "; ")
-		groups = append(groups, group)
+		whys := lists.Unique(lists.Map(byKeeper[keep], func(r removal) string { return r.why }))
+		drops := lists.Map(byKeeper[keep], func(r removal) Drop { return p.describe(r, isDropped) })
+		groups = append(groups, Group{Keep: p.Entries[keep].Path, Why: strings.Join(whys, "; "), Drop: drops})
 	}
 	return groups
 }
@@ -226,10 +210,6 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 		drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.FolderName)}
 		return drop
 	}
-	for _, namer := range p.namers(r.drop) {
-		if !isDropped[namer] {
-			drop.NamedBy = append(drop.NamedBy, namer)
-		}
-	}
+	drop.NamedBy = append(drop.NamedBy, lists.Filter(p.namers(r.drop), func(namer string) bool { return !isDropped[namer] })...)
 	return drop
 }

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
 // This file plans the clean-up of what agents have installed. The grounds for a drop are those of a catalog, but the means differ:
@@ -91,8 +93,8 @@ func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (pa
 	}
 	u.plan(entries)
 	for _, p := range planners {
-		for _, f := range p.overlaps() {
-			staying := slices.DeleteFunc(slices.Clone(f.Entries), func(s int) bool { return u.isGone[p.Entries[s].Path] })
+		for _, f := range lists.Filter(p.Findings, rules.SaysOverlap) {
+			staying := lists.Filter(f.Entries, func(s int) bool { return !u.isGone[p.Entries[s].Path] })
 			for i := 1; i < len(staying); i++ {
 				p.leave(f, staying[0], staying[i])
 			}
@@ -130,7 +132,7 @@ func (u *unloader) findReplacements(p *planner) {
 		u.replacements[r.dropped.Main] = append(u.replacements[r.dropped.Main], r)
 		slices.SortStableFunc(u.replacements[r.dropped.Main], func(a, b replacement) int { return compareWorth(b.kept, a.kept) })
 	}
-	for _, f := range p.overlaps() {
+	for _, f := range lists.Filter(p.Findings, rules.SaysOverlap) {
 		entries := slices.Concat(f.Entries, f.Copies)
 		for _, drop := range entries {
 			for _, keep := range entries[:min(len(entries), maxKeepersTried)] {
@@ -173,13 +175,10 @@ func (u *unloader) unload(e *corpus.Installation, entries []*corpus.Installation
 // switchOff adds a step that switches e off. The step also affects every entry with the same
 // SwitchKey, so each of those must have a keeper too.
 func (u *unloader) switchOff(e *corpus.Installation, entries []*corpus.Installation) {
-	affected := []*corpus.Installation{e}
-	for _, other := range entries {
-		if other != e && other.SwitchKey == e.SwitchKey && !u.isGone[other.Main] {
-			affected = append(affected, other)
-		}
-	}
-	u.try(SwitchOff, e.SwitchOff, affected, func(r replacement) bool { return r.kept.SwitchKey != e.SwitchKey })
+	others := lists.Filter(entries, func(other *corpus.Installation) bool {
+		return other != e && other.SwitchKey == e.SwitchKey && !u.isGone[other.Main]
+	})
+	u.try(SwitchOff, e.SwitchOff, slices.Insert(others, 0, e), func(r replacement) bool { return r.kept.SwitchKey != e.SwitchKey })
 }
 
 func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(replacement) bool) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
@@ -63,14 +64,6 @@ func (p *planner) standing(s int) int {
 
 // namers lists the main files of the other entries that name an entry.
 func (p *planner) namers(s int) []string {
-	var namers []string
-	for _, name := range p.Entries[s].AllNames {
-		for _, namer := range p.namersOf[strings.ToLower(name)] {
-			if namer != p.Entries[s].Path {
-				namers = append(namers, namer)
-			}
-		}
-	}
-	slices.Sort(namers)
-	return slices.Compact(namers)
+	byName := lists.Map(p.Entries[s].AllNames, func(name string) []string { return p.namersOf[strings.ToLower(name)] })
+	return lists.Filter(lists.Set(byName...), func(namer string) bool { return namer != p.Entries[s].Path })
 }

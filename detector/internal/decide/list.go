@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
@@ -40,28 +41,19 @@ func (r Run) isListed(s int) bool {
 	return e.Original == s || areInPlugins && r.Grouping().GroupOf[s] != r.Grouping().GroupOf[e.Original]
 }
 
-func (r Run) listed() (entries []int) {
-	for s := range r.Entries {
-		if r.isListed(s) {
-			entries = append(entries, s)
-		}
-	}
-	return entries
-}
+func (r Run) listed() []int { return lists.Filter(lists.Range(len(r.Entries)), r.isListed) }
 
 func (r Run) page(entries []int) Page {
-	page := make(Page, len(entries))
-	for i, s := range entries {
+	return lists.Map(entries, func(s int) Listed {
 		e := &r.Entries[s]
-		page[i] = Listed{e.ID, e.Name, e.Kind, rules.Cut(strings.Join(strings.Fields(e.Description), " "), listedRunes)}
-	}
-	return page
+		return Listed{e.ID, e.Name, e.Kind, rules.Cut(strings.Join(strings.Fields(e.Description), " "), listedRunes)}
+	})
 }
 
 // Pages splits the list of sources into pages. Similar entries are placed next to each other, and
 // each entry is on the same page as its nearest neighbour, unless that would chain together more
 // than a page of entries.
-func (r Run) Pages() (pages []Page) {
+func (r Run) Pages() []Page {
 	entries := r.listed()
 	chainOf := map[int]*[]int{}
 	for _, s := range entries {
@@ -90,10 +82,7 @@ func (r Run) Pages() (pages []Page) {
 			chains = append(chains, chain)
 		}
 	}
-	for _, packed := range pack(chains) {
-		pages = append(pages, r.page(packed))
-	}
-	return pages
+	return lists.Map(pack(chains), r.page)
 }
 
 // pairsToJoin returns the pairs that should be adjacent in the list, by priority: first each
@@ -123,7 +112,7 @@ func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
 		}
 	}
 	add(r.Space.Close())
-	alone := slices.DeleteFunc(slices.Clone(entries), func(s int) bool { return hasNearest[s] })
+	alone := lists.Filter(entries, func(s int) bool { return !hasNearest[s] })
 	add(slices.Concat(r.Space.Nearest(alone, 1)...))
 	slices.SortStableFunc(others, func(a, b likelihood.Pair) int { return cmp.Compare(b.Wording, a.Wording) })
 	return append(nearest, others...)
@@ -145,21 +134,11 @@ func pack(chains [][]int) (pages [][]int) {
 // PagesAround returns one page for each of some newcomers: the newcomer, and then its nearest.
 // If fewer than that share a word with it, other entries fill the page, since a reader goes by meaning.
 func (r Run) PagesAround(newcomers []int) (pages []Page) {
-	all := r.listed()
+	others, _ := lists.First(r.listed(), nearestListed+1)
 	// Some of the nearest are mirrors, which are not listed.
 	for i, pairs := range r.Space.Nearest(newcomers, 2*nearestListed) {
-		entries := []int{newcomers[i]}
-		add := func(s int) {
-			if len(entries) <= nearestListed && r.isListed(s) && !slices.Contains(entries, s) {
-				entries = append(entries, s)
-			}
-		}
-		for _, pair := range pairs {
-			add(pair.Other(newcomers[i]))
-		}
-		for _, s := range all[:min(len(all), nearestListed+1)] {
-			add(s)
-		}
+		nearest := lists.Filter(lists.Map(pairs, func(pair likelihood.Pair) int { return pair.Other(newcomers[i]) }), r.isListed)
+		entries, _ := lists.First(lists.Unique(slices.Concat(newcomers[i:i+1], nearest, others)), nearestListed+1)
 		pages = append(pages, r.page(entries))
 	}
 	return pages

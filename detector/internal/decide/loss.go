@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
@@ -33,11 +32,6 @@ func (p *planner) lines(s int) map[string]bool {
 
 // describingKey matches a delimiter of front matter, or a key that only describes the entry, with its indented lines.
 var describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|metadata):.*(\n([ \t].*|$))*)`)
-
-func (p *planner) mainFile(s int) corpus.Source {
-	source, _ := corpus.ReadEntry(corpus.Entry{Main: p.Entries[s].Files.Main}) // The run has reported its problems.
-	return source
-}
 
 func lineSet(text string) map[string]bool {
 	lines := map[string]bool{}

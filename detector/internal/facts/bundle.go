@@ -2,18 +2,18 @@ package facts
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A File describes one bundled file, of any type. In Facts.Files, the parsed files come first, in
+// A File describes one bundled file, of any type. In Facts.Bundle, the parsed files come first, in
 // the same order as in the source's bundle.
 type File struct {
 	Name      string // its path within the skill's folder
@@ -35,33 +35,27 @@ const sampledBytes = 3000
 // sketchPages sets Lines for each bundled page that is the only place where some action occurs.
 func (s *Facts) sketchPages(source corpus.Source) {
 	var alone action.FileSet
-	for _, seen := range s.Actions {
+	for _, seen := range s.SeenAt {
 		if _, isAlone := seen.OnlyIn.Single(); isAlone {
 			alone |= seen.OnlyIn
 		}
 	}
 	for i, document := range source.Bundle {
 		if alone&action.FileAt(i+1) != 0 && document.Language == corpus.Markdown {
-			s.Files[i].Lines = linesOf(strings.TrimRight(document.Text, " \n"))
+			s.Bundle[i].Lines = linesOf(strings.TrimRight(document.Text, " \n"))
 		}
 	}
 }
 
 func linesOf(page string) []uint32 {
-	least := make([]uint32, 0, sampledLines+1)
+	const shortest = 12 // Shorter lines are fences, rules and headings that any page has.
+	var hashes []uint32
 	for line := range strings.Lines(page[:min(len(page), sampledBytes)]) {
-		const shortest = 12 // Shorter ones are fences, rules and headings that any page has.
-		if len(line) < shortest {
-			continue
-		}
-		hash := uint32(xxhash.Sum64String(line))
-		if len(least) == sampledLines && hash >= least[sampledLines-1] {
-			continue
-		}
-		if at, isThere := slices.BinarySearch(least, hash); !isThere {
-			least = slices.Insert(least, at, hash)[:min(len(least)+1, sampledLines)]
+		if len(line) >= shortest {
+			hashes = append(hashes, uint32(xxhash.Sum64String(line)))
 		}
 	}
+	least, _ := lists.First(lists.Set(hashes), sampledLines)
 	if len(least) < fewestLines {
 		return nil
 	}
@@ -120,14 +114,12 @@ func appendLineEnds(ends []uint32, text string) []uint32 {
 }
 
 func (s *Facts) readBundle(source corpus.Source) {
-	s.Files = filesOf(source)
-	s.HasBundle = len(s.Files) > 0
-	s.Digest = digestOf(source.FrontMatter, source, s.Files)
+	s.Bundle = filesOf(source)
+	s.HasBundle = len(s.Bundle) > 0
+	s.Digest = digestOf(source.FrontMatter, source, s.Bundle)
 	description := strings.Join(strings.Fields(source.Description), " ")
-	s.Content, s.MainContent = digestOf(description, source, s.Files), digestOf(description, source, nil)
-	s.BodyLines = appendLineEnds(nil, source.Body.Text)
-	slices.Sort(s.BodyLines)
-	s.BodyLines = slices.Compact(s.BodyLines)
+	s.Content, s.MainContent = digestOf(description, source, s.Bundle), digestOf(description, source, nil)
+	s.BodyLines = lists.Set(appendLineEnds(nil, source.Body.Text))
 	for _, document := range source.Bundle {
 		if document.Language == corpus.Markdown {
 			s.BundleLines = appendLineEnds(s.BundleLines, document.Text)

@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/stage"
@@ -40,11 +41,6 @@ func NewExtractor(stages stage.Reading, depth Depth, words *intern.Strings) *Ext
 	return &Extractor{stages: stages, depth: depth, words: words, prose: prose.NewReader(words)}
 }
 
-// IsRefused reports whether the problems of a file keep it from being judged.
-func IsRefused(problems []corpus.Problem) bool {
-	return slices.ContainsFunc(problems, func(p corpus.Problem) bool { return p.Level == corpus.Error })
-}
-
 // Extract reads an entry and returns its facts. They are nil if the entry cannot be judged, or if
 // the file turns out not to be an entry.
 func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
@@ -73,7 +69,8 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	e.readProse(s, source, contents)
 	if e.depth.Actions {
 		actions, more := e.stages.Actions(contents)
-		s.Actions, s.Fences, problems = actions, fencesOf(contents[0], &s.Text), append(problems, more...)
+		s.SeenAt, problems = actions, append(problems, more...)
+		s.Fences = lists.Map(contents[0].Fences, func(fence corpus.Fence) prose.Span { return s.Text.Lines(fence.Line, fence.Lines) })
 		s.sketchPages(source)
 		s.Repeats = e.prose.RepeatsIn(&s.Text, source)
 	}
@@ -106,14 +103,6 @@ func (e *Extractor) readProse(s *Facts, source corpus.Source, contents []corpus.
 	s.Mentions = slices.Clone(withoutRepeats(e.mentions))
 	s.Text, s.Superseded = text, e.superseded
 	s.readRedirect(source)
-}
-
-func fencesOf(body corpus.Content, text *prose.Text) []prose.Span {
-	fences := make([]prose.Span, len(body.Fences))
-	for i, fence := range body.Fences {
-		fences[i] = text.Lines(fence.Line, fence.Lines)
-	}
-	return fences
 }
 
 // fencedIn returns a function that reports whether an offset of content is inside a code fence.
@@ -163,4 +152,9 @@ func withoutRepeats(names []NameKey) []NameKey {
 		*slot = name
 		return isRepeat
 	})
+}
+
+// IsRefused reports whether the problems of a file keep it from being judged.
+func IsRefused(problems []corpus.Problem) bool {
+	return slices.ContainsFunc(problems, corpus.Problem.IsError)
 }

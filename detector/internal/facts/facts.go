@@ -24,8 +24,8 @@ type Facts struct {
 	// MovedTo is the name of the entry that a redirect stub points to, if it names one.
 	MovedTo     string
 	Digest      uint64 // a hash of all the entry's files
-	Files       []File
-	ParsedFiles int // the first ParsedFiles elements of Files were parsed
+	Bundle      []File
+	ParsedFiles int // the first ParsedFiles elements of Bundle were parsed
 	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
 	BodyLines, BundleLines []uint32
 
@@ -41,7 +41,7 @@ type Facts struct {
 	// Superseded lists the names mentioned as replacing this entry, or as replaced by it.
 	Superseded []NameKey
 
-	Actions []action.Sighting // in the order seen, platform actions included
+	SeenAt []action.Sighting // its actions in the order seen, each with where that was
 	// Repeats are the blocks of the body that also occur in the entry's own bundled Markdown.
 	Repeats []prose.Repeat
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A Rule is the name of a kind of finding.
@@ -76,6 +77,9 @@ func (f Finding) Has(path string) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
 }
 
+// IsError reports whether the finding blocks.
+func (f Finding) IsError() bool { return f.Level == corpus.Error }
+
 // IsChanged reports whether some member is a candidate, or was added or edited since the base. Only
 // such findings can block a change.
 func (f Finding) IsChanged() bool {
@@ -84,11 +88,7 @@ func (f Finding) IsChanged() bool {
 
 // Texts returns the evidence as it is printed.
 func (f Finding) Texts() []string {
-	texts := make([]string, len(f.Evidence))
-	for i, item := range f.Evidence {
-		texts[i] = item.Text
-	}
-	return texts
+	return lists.Map(f.Evidence, func(item Evidence) string { return item.Text })
 }
 
 // A Member is one skill or scenario of a finding.
@@ -127,22 +127,9 @@ type Member struct {
 	// waivers and baselines.
 	Mirrors []string `json:"-"`
 
-	sketch func() string
-}
-
-// WithSketch returns m with a function that computes the sketch of its body. The sketch is computed
-// only when a baseline needs it.
-func WithSketch(m Member, sketch func() string) Member {
-	m.sketch = sketch
-	return m
-}
-
-// SketchOf returns the sketch of a member's body, or "" for a scenario.
-func SketchOf(m Member) string {
-	if m.sketch == nil {
-		return ""
-	}
-	return m.sketch()
+	// Sketch returns the sketch of an entry's body. It is a function because only a baseline needs the
+	// result. It is nil for a scenario.
+	Sketch func() string `json:"-"`
 }
 
 // ID returns a finding's ID, which is the same on every run and does not depend on line numbers.
@@ -236,11 +223,7 @@ type Evidence struct {
 
 // Items returns evidence that is printed as a comma-separated list.
 func Items(texts ...string) []Evidence {
-	list := make([]Evidence, len(texts))
-	for i, text := range texts {
-		list[i].Text = text
-	}
-	return list
+	return lists.Map(texts, func(text string) Evidence { return Evidence{Text: text} })
 }
 
 // Linef returns evidence that is printed on its own line.

@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
@@ -27,8 +28,7 @@ func (x *Index) joinActions() *Signatures {
 	x.SharedFiles()
 	x.pageActions()
 	parallel.For(len(x.Entries), func(i int) {
-		s.Of[i], work[i] = slices.Clone(x.Entries[i].Actions), x.workOf(i, identity)
-		slices.Sort(s.Of[i])
+		s.Of[i], work[i] = lists.Set(x.Entries[i].Actions), x.workOf(i, identity)
 	})
 	distinctive := make([]bool, x.Actions.Len())
 	for id, groups := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
@@ -151,19 +151,11 @@ func (x *Index) Judged() (pairs []Pair) {
 
 // SharedActions names the actions that two skills both have, the distinctive ones first.
 func (x *Index) SharedActions(a, b int) []string {
-	distinctive, common := []string{}, []string{}
 	table := x.Signatures().Table
 	rare := table.Distinctive(a, b)
-	for _, id := range table.Shared(a, b) {
-		if _, isRare := slices.BinarySearch(rare, id); isRare {
-			distinctive = append(distinctive, x.Actions.String(id))
-		} else {
-			common = append(common, x.Actions.String(id))
-		}
-	}
-	slices.Sort(distinctive)
-	slices.Sort(common)
-	return append(distinctive, common...)
+	common := lists.Filter(table.Shared(a, b), func(id uint32) bool { return !lists.Has(rare, id) })
+	names := append([]string{}, lists.Set(x.Actions.Strings(rare))...) // It is never null in JSON.
+	return append(names, lists.Set(x.Actions.Strings(common))...)
 }
 
 // LargestSignature is the most actions that one skill has.
@@ -197,7 +189,7 @@ func (x *Index) OtherCode(a, b int) int {
 func (s *Entry) showsMost(actions []uint32) bool {
 	shown := 0
 	for i, id := range s.Actions {
-		if _, isAsked := slices.BinarySearch(actions, id); isAsked && s.SeenAt[i].Path == s.Path {
+		if lists.Has(actions, id) && s.SeenAt[i].Path == s.Path {
 			shown++
 		}
 	}
@@ -207,16 +199,13 @@ func (s *Entry) showsMost(actions []uint32) bool {
 // fencedWordsNotIn counts the distinct words in the fences of entry s that do not occur in the body
 // of other. It ignores the words of the entry's actions, which containment already measures.
 func (x *Index) fencedWordsNotIn(s, other int) int {
-	var fenced []uint32
-	for _, span := range x.Entries[s].fences {
+	var fenced, named []uint32
+	for _, span := range x.Entries[s].Fences {
 		fenced = append(fenced, x.Texts[s].Body[span.Start:span.End]...)
 	}
-	known := slices.Clone(x.Texts[other].Body)
 	for _, seen := range x.Entries[s].SeenAt {
-		known = append(known, prose.KnownWords(x.Words, seen.Action)...)
+		named = append(named, prose.KnownWords(x.Words, seen.Action)...)
 	}
-	slices.Sort(fenced)
-	slices.Sort(known)
-	fenced = slices.Compact(fenced)
-	return len(fenced) - join.Shared(fenced, slices.Compact(known), 0)
+	fenced = lists.Set(fenced)
+	return len(fenced) - join.Shared(fenced, lists.Set(x.Texts[other].Body, named), 0)
 }

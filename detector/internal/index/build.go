@@ -2,6 +2,7 @@ package index
 
 import (
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
@@ -22,39 +23,27 @@ type Loaded struct {
 // An Entry is what is kept of a skill, a command or an agent, besides its prose.
 type Entry struct {
 	shape.Shape
-	facts.Identity
+	// Facts has no Text here: that is in Index.Texts. Its SeenAt has no platform actions, and its
+	// IsManual is also true if another entry hides this one.
+	facts.Facts
+
 	Kind        string
 	ID          string   // the path by which labels refer to it
 	AllNames    []string // its folder's name and, if it differs, the name in its front matter
 	Path        string   // the path of its main file
 	IsCandidate bool
 	Files       corpus.Entry
-	Description string
-	Digest      uint64
-	// IsManual is true if an agent never picks the entry: only the user can start it, or another
-	// entry hides it.
-	IsManual bool
-	Seen     string // what an agent sees of the description
-	MovedTo  string // for a redirect stub, the name it points to
-	Bundle   []facts.File
-	Repeats  []prose.Repeat
-	Actions  []uint32          // in the order seen
-	SeenAt   []action.Sighting // where each of Actions was seen
-	HandOffs []string          // the names of other skills that it names: lower case, sorted
+	Seen        string   // what an agent sees of the description
+	Actions     []uint32 // the number of each action in SeenAt
+	HandOffs    []string // the names of other skills that it names: lower case, sorted
 
-	calls      []call
-	callees    shape.Calls
-	superseded []facts.NameKey
-	pointers   []pointer
-	keys       [2]facts.NameKey // look-up keys for AllNames
-	named      []facts.NameKey  // sorted look-up keys for HandOffs
+	calls    []call
+	callees  shape.Calls
+	pointers []pointer
+	keys     [2]facts.NameKey // look-up keys for AllNames
+	named    []facts.NameKey  // sorted look-up keys for HandOffs
 	// the possible names in its description, before and after the point where agents cut it
-	described, pastCut     []facts.NameKey
-	parsedFiles            int
-	fences                 []prose.Span
-	bodyLines, bundleLines []uint32
-	mentions               []facts.NameKey
-	inDescription, inBody  []facts.Sentence
+	described, pastCut []facts.NameKey
 }
 
 // A numbering holds one worker's private tables of words and actions, so that workers need no lock.
@@ -95,24 +84,18 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 }
 
 func (n *numbering) number(entry Loaded, config *Config, platform action.Patterns) Entry {
-	f := entry.Facts
 	s := Entry{
-		Identity: f.Identity, Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path), AllNames: f.Names(), Path: entry.Files.Main.Path,
-		IsCandidate: entry.IsCandidate, Files: entry.Files, Description: f.Description, Digest: f.Digest, IsManual: f.IsManual,
-		MovedTo: f.MovedTo, Bundle: f.Files, Repeats: f.Repeats,
-		parsedFiles: f.ParsedFiles, bodyLines: f.BodyLines, bundleLines: f.BundleLines, fences: f.Fences,
-		superseded: f.Superseded, mentions: f.Mentions, inDescription: f.InDescription, inBody: f.InBody,
+		Facts: *entry.Facts, Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path), AllNames: entry.Facts.Names(),
+		Path: entry.Files.Main.Path, IsCandidate: entry.IsCandidate, Files: entry.Files,
 	}
+	s.Text = prose.Text{}
 	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
 	if installed := entry.Files.Installed; installed != nil {
 		s.IsManual = installed.IsManual || installed.HiddenBy != ""
 	}
 	s.Seen = route.Seen(s.Description, config.DescriptionCut)
-	s.SeenAt = config.Stages.Sift(platform, f.Actions)
-	s.Actions = make([]uint32, len(s.SeenAt))
-	for i, seen := range s.SeenAt {
-		s.Actions[i] = n.actions.ID(seen.Action)
-	}
+	s.SeenAt = config.Stages.Sift(platform, s.SeenAt)
+	s.Actions = lists.Map(s.SeenAt, func(seen action.Sighting) uint32 { return n.actions.ID(seen.Action) })
 	s.calls = callsOf(s.SeenAt)
 	return s
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 )
@@ -87,8 +88,7 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 	}
 	distinctive, unquoted := table.Distinctive(from, to), 0
 	for i, seen := range e.SeenAt {
-		_, isShared := slices.BinarySearch(distinctive, e.Actions[i])
-		if isShared && (seen.Path != e.Path || !x.pointsFrom(from, to, seen.Line) || !x.pointsFrom(from, to, seen.LastLine)) {
+		if lists.Has(distinctive, e.Actions[i]) && (seen.Path != e.Path || !x.pointsFrom(from, to, seen.Line) || !x.pointsFrom(from, to, seen.LastLine)) {
 			unquoted++
 		}
 	}
@@ -103,7 +103,7 @@ func (x *Index) pointsFrom(from, to, line int) bool {
 	const mostBetween = 3
 	e, text := &x.Entries[from], &x.Texts[from]
 	start := line
-	for _, fence := range e.fences {
+	for _, fence := range e.Fences {
 		if fence.Start < fence.End && text.Line(fence.Start) <= line && line <= text.Line(fence.End-1) {
 			start = text.Line(fence.Start) - mostBetween
 		}

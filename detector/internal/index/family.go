@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -24,25 +25,16 @@ type Families struct {
 // familiesOf returns the skills of each set of linked groups that is large enough.
 func familiesOf(groups, linked [][]int) (families [][]int) {
 	for _, members := range linked {
-		if len(members) < MinFamily {
-			continue
+		if len(members) >= MinFamily {
+			families = append(families, lists.Set(lists.Map(members, func(group int) []int { return groups[group] })...))
 		}
-		var skills []int
-		for _, group := range members {
-			skills = append(skills, groups[group]...)
-		}
-		slices.Sort(skills)
-		families = append(families, skills)
 	}
 	return families
 }
 
 func (x *Index) findFamilies() *Families {
 	config, g := &x.Config, x.Grouping()
-	firsts := make([]int, len(g.Groups))
-	for group, skills := range g.Groups {
-		firsts[group] = skills[0]
-	}
+	firsts := lists.Map(g.Groups, func(skills []int) int { return skills[0] })
 	byText, share := x.Shingles().Templates(g.Groups, maxFailures)
 	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures, func(o action.Overlap) action.Class {
 		return action.Classify(o, config.MinShared)
@@ -62,7 +54,7 @@ func (x *Index) findFamilies() *Families {
 	}
 	linked, _ := either.Groups()
 	// Several versions of one skill do not make a family.
-	f.All = slices.DeleteFunc(familiesOf(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) < MinFamily })
+	f.All = lists.Filter(familiesOf(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) >= MinFamily })
 	for _, skills := range f.All {
 		for _, s := range skills {
 			f.SetOf[s] = g.GroupOf[skills[0]]

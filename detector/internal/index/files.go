@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 )
@@ -66,7 +67,7 @@ func (x *Index) Spread(skills []int) int {
 
 // ownFiles returns the set of a skill's parsed files that are not shared boilerplate.
 func (x *Index) ownFiles(s int) (own action.FileSet) {
-	for i, file := range x.Entries[s].Bundle[:x.Entries[s].parsedFiles] {
+	for i, file := range x.Entries[s].Bundle[:x.Entries[s].ParsedFiles] {
 		if shared := x.SharedFiles().byDigest[file.Digest]; shared == nil || shared.Spread < carriedSpread {
 			own |= action.FileAt(i + 1)
 		}
@@ -101,12 +102,8 @@ func (x *Index) findPageActions() map[pageAction]bool {
 	isCarried := map[pageAction]bool{}
 	for action, all := range holders {
 		for i := 0; i < len(all) && len(all) >= carriedSpread && len(all) <= mostHolders; i++ {
-			var alike []int
-			for _, other := range all {
-				if all[i].page.IsLike(other.page) {
-					alike = append(alike, other.entry)
-				}
-			}
+			like := lists.Filter(all, func(other holder) bool { return all[i].page.IsLike(other.page) })
+			alike := lists.Map(like, func(h holder) int { return h.entry })
 			if len(alike) >= carriedSpread && x.Spread(alike) >= carriedSpread {
 				isCarried[pageAction{all[i].entry, action}] = true
 			}

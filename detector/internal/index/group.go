@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -37,7 +38,7 @@ type Grouping struct {
 }
 
 func (x *Index) group() *Grouping {
-	g, shingles := &Grouping{GroupOf: make([]int, len(x.Entries))}, x.Shingles()
+	g, shingles := &Grouping{}, x.Shingles()
 	for _, link := range x.Config.Stages.Copies(shingles, CopyPercent) {
 		if shingles.AreSame(link) {
 			g.Same = append(g.Same, link)
@@ -45,16 +46,7 @@ func (x *Index) group() *Grouping {
 			g.Parts = append(g.Parts, link)
 		}
 	}
-	g.Copies = groupLinked(len(x.Entries), g.Same)
-
-	g.CopyOf = make([]int, len(x.Entries))
-	for set, skills := range g.Copies {
-		x.putLiveFirst(skills)
-		for _, s := range skills {
-			g.CopyOf[s] = set
-		}
-	}
-
+	g.Copies, g.CopyOf = x.groupLinked(g.Same)
 	g.Diverged = make([][]prose.Link, len(x.Namesakes))
 	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.Versions(x.Namesakes[i]) })
 	links := slices.Clone(g.Same)
@@ -65,22 +57,8 @@ func (x *Index) group() *Grouping {
 			links = append(links, link)
 		}
 	}
-	g.Groups = groupLinked(len(x.Entries), links)
-	for group, skills := range g.Groups {
-		x.putLiveFirst(skills)
-		for _, s := range skills {
-			g.GroupOf[s] = group
-		}
-	}
+	g.Groups, g.GroupOf = x.groupLinked(links)
 	return g
-}
-
-// putLiveFirst moves an entry that is not set aside to the front of entries, because the first
-// entry represents the set.
-func (x *Index) putLiveFirst(entries []int) {
-	if live := slices.IndexFunc(entries, func(s int) bool { return !x.IsAside(s) }); live > 0 {
-		entries[0], entries[live] = entries[live], entries[0]
-	}
 }
 
 // maxShortVersions bounds the comparisons of a body that is too short for shingles.
@@ -121,16 +99,6 @@ func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 	return links
 }
 
-// groupLinked returns the sets of skills that links connect.
-func groupLinked(skills int, links []prose.Link) [][]int {
-	partition := join.NewPartition(skills)
-	for _, link := range links {
-		partition.Join(link.A, link.B)
-	}
-	groups, _ := partition.Groups()
-	return groups
-}
-
 // A GroupPair is an unordered pair of groups. Low and High may be equal.
 type GroupPair struct{ Low, High int }
 
@@ -164,21 +132,36 @@ func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 // agents. It maps an entry's path to the paths of its mirrors and itself. Entries with no mirrors
 // are absent.
 func (x *Index) MirrorPaths() map[string][]string {
-	type version struct {
-		group, original int
-	}
+	type version struct{ group, original int }
 	byPath := map[string][]string{}
 	for _, namesakes := range x.Namesakes {
-		paths := map[version][]string{}
-		for _, s := range namesakes {
-			v := version{x.Grouping().GroupOf[s], x.Entries[s].Original}
-			paths[v] = append(paths[v], x.Entries[s].Path)
-		}
-		for _, mirrors := range paths {
-			for _, path := range mirrors {
-				byPath[path] = mirrors
+		for _, mirrors := range lists.GroupBy(namesakes, func(s int) version { return version{x.Grouping().GroupOf[s], x.Entries[s].Original} }) {
+			paths := x.Paths(mirrors...)
+			for _, path := range paths {
+				byPath[path] = paths
 			}
 		}
 	}
 	return byPath
+}
+
+// Paths returns the main file of each of some entries.
+func (x *Index) Paths(entries ...int) []string {
+	return lists.Map(entries, func(s int) string { return x.Entries[s].Path })
+}
+
+// groupLinked returns the sets of entries that links connect, and the set that each entry is in. The
+// first entry of a set represents it, so that is one which is not set aside, if there is one.
+func (x *Index) groupLinked(links []prose.Link) (sets [][]int, setOf []int) {
+	partition := join.NewPartition(len(x.Entries))
+	for _, link := range links {
+		partition.Join(link.A, link.B)
+	}
+	sets, setOf = partition.Groups()
+	for _, entries := range sets {
+		if live := slices.IndexFunc(entries, func(s int) bool { return !x.IsAside(s) }); live > 0 {
+			entries[0], entries[live] = entries[live], entries[0]
+		}
+	}
+	return sets, setOf
 }

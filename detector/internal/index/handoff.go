@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -22,63 +23,57 @@ func (x *Index) resolveHandOffs() {
 }
 
 func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]string) {
-	for _, key := range s.mentions {
+	for _, key := range s.Mentions {
 		if name, exists := names[key]; exists && key != s.keys[0] && key != s.keys[1] {
 			s.HandOffs, s.named = append(s.HandOffs, name), append(s.named, key)
 		}
 	}
-	slices.Sort(s.HandOffs)
-	slices.Sort(s.named)
-	s.HandOffs, s.named = slices.Compact(s.HandOffs), slices.Compact(s.named)
+	s.HandOffs, s.named = lists.Set(s.HandOffs), lists.Set(s.named)
 	named := s.named
 	if whole := x.Config.Whole; whole != nil {
 		named = slices.Clone(named)
-		for _, sentence := range slices.Concat(s.inDescription, s.inBody) {
+		for _, sentence := range slices.Concat(s.InDescription, s.InBody) {
 			if _, exists := names[sentence.Name]; !exists && whole.IsName(sentence.Name) {
 				named = append(named, sentence.Name)
 			}
 		}
 		slices.Sort(named)
 	}
-	for _, sentence := range s.inDescription {
+	for _, sentence := range s.InDescription {
 		if int(sentence.Offset) < len(s.Seen) {
 			s.described = append(s.described, sentence.Name)
 		} else {
 			s.pastCut = append(s.pastCut, sentence.Name)
 		}
 	}
-	for _, sentence := range s.inBody {
-		if _, isNamed := slices.BinarySearch(s.named, sentence.Name); isNamed {
+	for _, sentence := range s.InBody {
+		if lists.Has(s.named, sentence.Name) {
 			s.pointers = append(s.pointers, pointer{sentence.Name, text.Line(int(sentence.Start))})
 		}
 	}
-	text.SetHandOffs(naming(s.inDescription, named), naming(s.inBody, named))
-	s.mentions, s.inDescription, s.inBody = nil, nil, nil
+	text.SetHandOffs(naming(s.InDescription, named), naming(s.InBody, named))
+	s.Mentions, s.InDescription, s.InBody = nil, nil, nil
 }
 
 func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Span) {
 	for _, sentence := range sentences {
-		if _, found := slices.BinarySearch(names, sentence.Name); found {
+		if lists.Has(names, sentence.Name) {
 			spans = append(spans, prose.Span{Start: int(sentence.Start), End: int(sentence.End)})
 		}
 	}
 	return spans
 }
 
+// isAmong reports whether names has one of the entry's names.
+func (e *Entry) isAmong(names []facts.NameKey) bool {
+	return slices.Contains(names, e.keys[0]) || slices.Contains(names, e.keys[1])
+}
+
 // Names reports whether entry from names entry to as a hand-off. Unlike IsDeclared, it ignores
 // their copies.
 func (x *Index) Names(from, to int) bool {
-	return slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
-		_, found := slices.BinarySearch(x.Entries[from].named, name)
-		return found
-	})
-}
-
-// Mentions is like Names, but also counts a statement that one entry replaces the other.
-func (x *Index) Mentions(from, to int) bool {
-	return x.Names(from, to) || slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
-		return slices.Contains(x.Entries[from].superseded, name)
-	})
+	named, keys := x.Entries[from].named, x.Entries[to].keys
+	return lists.Has(named, keys[0]) || lists.Has(named, keys[1])
 }
 
 // IsDeadEnd reports whether an entry is a redirect stub whose target is not in the catalog.
@@ -89,14 +84,12 @@ func (x *Index) IsDeadEnd(s int) bool {
 	}
 	target := facts.KeyOf(stub.MovedTo)
 	return stub.MovedTo != "" && !slices.Contains(stub.keys[:], target) && !exists(target) &&
-		!slices.ContainsFunc(slices.Concat(stub.named, stub.superseded), exists)
+		!slices.ContainsFunc(slices.Concat(stub.named, stub.Superseded), exists)
 }
 
 // NamesInDescription reports whether one skill names another where an agent sees it: in the description, before the cut.
 func (x *Index) NamesInDescription(from, to int) bool {
-	return x.Names(from, to) && slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool {
-		return slices.Contains(x.Entries[from].described, name)
-	})
+	return x.Names(from, to) && x.Entries[to].isAmong(x.Entries[from].described)
 }
 
 // A Place says where in an entry a hand-off is written.
@@ -111,9 +104,7 @@ const (
 
 // HandOffPlace returns the best place where either of two entries names the other. It is empty if neither does.
 func (x *Index) HandOffPlace(a, b int) Place {
-	isLate := func(from, to int) bool {
-		return slices.ContainsFunc(x.Entries[to].keys[:], func(name facts.NameKey) bool { return slices.Contains(x.Entries[from].pastCut, name) })
-	}
+	isLate := func(from, to int) bool { return x.Entries[to].isAmong(x.Entries[from].pastCut) }
 	switch {
 	case !x.Names(a, b) && !x.Names(b, a):
 		return ""
@@ -139,10 +130,7 @@ func (x *Index) handsOff(from, to int) bool {
 	own, names := &x.naming()[groupOf[from]], x.naming()[groupOf[to]].names
 	// Either list can be long, for a router or for a skill with many copies.
 	if len(own.namers) < len(names) {
-		return slices.ContainsFunc(own.namers, func(n namer) bool {
-			_, isTheirs := slices.BinarySearch(names, n.name)
-			return isTheirs && x.speaksFor(n, from)
-		})
+		return slices.ContainsFunc(own.namers, func(n namer) bool { return lists.Has(names, n.name) && x.speaksFor(n, from) })
 	}
 	for _, name := range names {
 		first, _ := slices.BinarySearchFunc(own.namers, namer{name: name}, namer.compare)
@@ -183,8 +171,7 @@ func (x *Index) indexNaming() []groupNaming {
 				n.namers = append(n.namers, namer{name, s})
 			}
 		}
-		slices.Sort(n.names)
-		n.names = slices.Compact(n.names)
+		n.names = lists.Set(n.names)
 		slices.SortFunc(n.namers, namer.compare)
 	}
 	return naming

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
@@ -160,16 +161,12 @@ func (x *Index) WithID(id string) (int, bool) {
 
 // Files lists where each skill is.
 func (x *Index) Files() []corpus.Entry {
-	files := make([]corpus.Entry, len(x.Entries))
-	for i := range files {
-		files[i] = x.Entries[i].Files
-	}
-	return files
+	return lists.Map(x.Entries, func(e Entry) corpus.Entry { return e.Files })
 }
 
 // HasOneNode reports whether there are several scenarios, all in one folder.
 func (x *Index) HasOneNode() bool {
-	return len(x.Fingerprints) > 1 && !slices.ContainsFunc(x.Fingerprints, func(p scenario.Fingerprint) bool { return p.Node() != x.Fingerprints[0].Node() })
+	return len(x.Fingerprints) > 1 && lists.All(x.Fingerprints, func(p scenario.Fingerprint) bool { return p.Node() == x.Fingerprints[0].Node() })
 }
 
 // weighTerms computes how rare each term is. If the index is part of a stored catalog, it uses the

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -49,12 +50,7 @@ func (x *Index) pools() []*Index {
 
 func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
 	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, kindsByName: x.kindsByName, termOf: termOf}
-	var chosen []int
-	for i := range x.Entries {
-		if isIn(&x.Entries[i]) {
-			chosen = append(chosen, i)
-		}
-	}
+	chosen := lists.Filter(lists.Range(len(x.Entries)), func(i int) bool { return isIn(&x.Entries[i]) })
 	part.Entries, part.Texts = make([]Entry, len(chosen)), make([]prose.Text, len(chosen))
 	parallel.For(len(chosen), func(i int) { part.Entries[i], part.Texts[i] = x.Entries[chosen[i]], x.Texts[chosen[i]] })
 	part.resolveHandOffs()
@@ -85,7 +81,7 @@ func Each(pools []*Index) iter.Seq2[*Index, int] {
 // Counted returns the number and kind of entries as text, such as "3 agents".
 func (x *Index) Counted(entries []int) string {
 	for _, kind := range x.Config.KindsRead() {
-		if !slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != kind.Name }) {
+		if lists.All(entries, func(s int) bool { return x.Entries[s].Kind == kind.Name }) {
 			return fmt.Sprint(len(entries), " ", kind.Plural)
 		}
 	}

@@ -36,7 +36,7 @@ func (x *Index) findCallees() {
 			return // The entry is too long to be a pointer.
 		}
 		counted := 0 // the end of the last sentence that was counted; one may name several entries
-		for _, mention := range e.inBody {
+		for _, mention := range e.InBody {
 			if slices.Contains(e.keys[:], mention.Name) {
 				e.callees.OwnName = true
 			} else if kinds := x.kindsNamed(mention.Name); len(kinds) > 0 {
@@ -75,13 +75,13 @@ func (x *Index) readShape() {
 		e.Files.Imported = e.IsImported
 		if e.IsPointer || e.IsTranslation {
 			x.compared[i].Body, x.compared[i].HandOffs = nil, nil
-			e.bodyLines, e.bundleLines, e.Repeats = nil, nil, nil
+			e.BodyLines, e.BundleLines, e.Repeats = nil, nil, nil
 		}
 		if e.IsTranslation {
 			x.compared[i] = prose.Text{}
 			e.IsManual, e.MovedTo = true, ""
 			e.Actions, e.SeenAt, e.calls, e.named = nil, nil, nil, nil
-			e.Bundle, e.parsedFiles = nil, 0
+			e.Bundle, e.ParsedFiles = nil, 0
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Strings numbers strings in the order it first sees them.
@@ -81,13 +83,7 @@ func (t *Strings) Word(text string, n int) uint32 {
 func (t *Strings) String(id uint32) string { return t.text.String()[t.ends[id]:t.ends[id+1]] }
 
 // Strings returns the string for each ID.
-func (t *Strings) Strings(ids []uint32) []string {
-	strings := make([]string, len(ids))
-	for i, id := range ids {
-		strings[i] = t.String(id)
-	}
-	return strings
-}
+func (t *Strings) Strings(ids []uint32) []string { return lists.Map(ids, t.String) }
 
 func keyOf(s string) slot {
 	if len(s) > maxPacked {

@@ -74,16 +74,6 @@ func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
 	return spread
 }
 
-// Filter returns the tokens of set that pass keep.
-func Filter(set []uint32, keep func(token uint32) bool) (kept []uint32) {
-	for _, token := range set {
-		if keep(token) {
-			kept = append(kept, token)
-		}
-	}
-	return kept
-}
-
 // Intersect returns the tokens of two sorted sets that both hold.
 func Intersect(a, b []uint32) (both []uint32) {
 	for len(a) > 0 && len(b) > 0 {

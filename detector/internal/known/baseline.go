@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
@@ -34,13 +35,15 @@ type Member struct {
 	Sketch string `json:"sketch,omitempty"`
 }
 
+// Paths returns the path of each member.
+func (r Record) Paths() []string {
+	return lists.Map(r.Members, func(m Member) string { return m.Path })
+}
+
 // BaselineOf returns a baseline that records findings, in a deterministic order.
 func BaselineOf(findings []finding.Finding) Baseline {
 	findings, _ = Parts(findings)
-	records := make([]Record, len(findings))
-	for i, f := range findings {
-		records[i] = recordOf(f)
-	}
+	records := lists.Map(findings, recordOf)
 	slices.SortFunc(records, func(a, b Record) int {
 		byPath := slices.CompareFunc(a.Members, b.Members, func(x, y Member) int { return cmp.Compare(x.Path, y.Path) })
 		return cmp.Or(rules.Order(a.Rule)-rules.Order(b.Rule), byPath, cmp.Compare(a.Content, b.Content))
@@ -49,11 +52,15 @@ func BaselineOf(findings []finding.Finding) Baseline {
 }
 
 func recordOf(f finding.Finding) Record {
-	record := Record{Rule: f.Rule, Level: f.PlainLevel, Content: f.Content}
-	for _, member := range f.Members {
-		record.Members = append(record.Members, Member{member.Path, finding.SketchOf(member)})
+	members := lists.Map(f.Members, func(m finding.Member) Member { return Member{m.Path, sketchOf(m)} })
+	return Record{Rule: f.Rule, Level: f.PlainLevel, Content: f.Content, Members: members}
+}
+
+func sketchOf(m finding.Member) string {
+	if m.Sketch == nil {
+		return ""
 	}
-	return record
+	return m.Sketch()
 }
 
 // A Presence says what a run knows about the file at a path.
@@ -96,13 +103,7 @@ func subjectOf(rule finding.Rule) finding.Rule {
 // identified by content, so they may move between files. Recorded members in files that this run
 // did not read are not counted.
 func (r Record) coversScenarios(members []finding.Member, presence func(path string) Presence) bool {
-	recorded := 0
-	for _, member := range r.Members {
-		if presence(member.Path) != OutOfView {
-			recorded++
-		}
-	}
-	return len(members) <= recorded
+	return len(members) <= lists.Count(r.Members, func(m Member) bool { return presence(m.Path) != OutOfView })
 }
 
 // coversEntries reports whether every member of a finding is accounted for by the record: it is a
@@ -128,7 +129,7 @@ func (r Record) coversEntries(members []finding.Member, presence func(path strin
 			continue
 		}
 		// A rename often comes with an edit, to the title at least.
-		sketch := finding.SketchOf(member)
+		sketch := sketchOf(member)
 		was := slices.Index(gone, sketch)
 		if was < 0 && sameContent {
 			was = slices.IndexFunc(gone, func(old string) bool { return finding.AreAlike(old, sketch) })
@@ -157,7 +158,7 @@ func Match(records []Record, findings []finding.Finding, presence func(path stri
 		for _, member := range f.Members[:min(len(f.Members), 2)] {
 			clues = append(append(clues, member.Path), member.Mirrors...)
 			if len(byClue[recordKey{rule, memberGone}]) > 0 {
-				clues = append(clues, memberGone+finding.SketchOf(member))
+				clues = append(clues, memberGone+sketchOf(member))
 			}
 		}
 		slices.SortStableFunc(clues, func(a, b string) int { return len(byClue[recordKey{rule, a}]) - len(byClue[recordKey{rule, b}]) })
@@ -219,10 +220,7 @@ func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) 
 			byPath[member.Path] = member
 		}
 		for _, paths := range f.Parts {
-			f.Members = nil
-			for _, path := range paths {
-				f.Members = append(f.Members, byPath[path])
-			}
+			f.Members = lists.Map(paths, func(path string) finding.Member { return byPath[path] })
 			parts, wholeOf = append(parts, f), append(wholeOf, i)
 		}
 	}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 )
@@ -17,38 +19,28 @@ const baselineVersion = 1
 // Encode returns the baseline as JSON, with one member on each line, so that a diff shows which
 // members were added or removed.
 func (b Baseline) Encode() []byte {
-	var out bytes.Buffer
-	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", baselineVersion)
-	for i, record := range b.Records {
-		fmt.Fprintf(&out, "%s\n    {\"rule\": %s, \"level\": %s, ", comma(i), quoted(string(record.Rule)), quoted(string(record.Level)))
-		if record.Content != "" {
-			fmt.Fprintf(&out, "\"content\": %s, ", quoted(record.Content))
-		}
-		out.WriteString(`"members": [`)
-		for j, member := range record.Members {
-			fmt.Fprintf(&out, "%s\n      {\"path\": %s", comma(j), quoted(member.Path))
-			if member.Sketch != "" {
-				fmt.Fprintf(&out, ", \"sketch\": %s", quoted(member.Sketch))
-			}
-			out.WriteString("}")
-		}
-		out.WriteString("\n    ]}")
-	}
-	out.WriteString("\n  ]\n}\n")
-	return out.Bytes()
+	records := strings.Join(lists.Map(b.Records, Record.encode), ",")
+	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"findings\": [%s\n  ]\n}\n", baselineVersion, records)
 }
 
-// comma returns the separator to write before item i of a list.
-func comma(i int) string {
-	if i == 0 {
+func (r Record) encode() string {
+	members := lists.Map(r.Members, func(m Member) string {
+		return "\n      {\"path\": " + quoted(m.Path) + optionalField("sketch", m.Sketch) + "}"
+	})
+	return fmt.Sprintf("\n    {\"rule\": %q, \"level\": %q%s, \"members\": [%s\n    ]}", r.Rule, r.Level, optionalField("content", r.Content), strings.Join(members, ","))
+}
+
+// optionalField returns a JSON field with a comma before it, or "" if value is empty.
+func optionalField(name, value string) string {
+	if value == "" {
 		return ""
 	}
-	return ","
+	return fmt.Sprintf(", %q: %s", name, quoted(value))
 }
 
-func quoted(s string) []byte {
+func quoted(s string) string {
 	data, _ := json.Marshal(s) // A string always encodes.
-	return data
+	return string(data)
 }
 
 // ParseBaseline parses a baseline file. A file that is damaged, or has a newer version, is an
@@ -80,13 +72,12 @@ func parseRecords(data []byte) ([]Record, error) {
 		return nil, errors.New(`"findings" must be a list of findings`)
 	}
 	for i, record := range records {
-		hasNoPath := func(m Member) bool { return m.Path == "" }
 		switch {
 		case !slices.Contains(rules.Names(), record.Rule):
 			return nil, fmt.Errorf("finding %d has the unknown rule %q", i+1, record.Rule)
 		case !slices.Contains([]corpus.Level{corpus.Error, corpus.Warning, corpus.Note}, record.Level):
 			return nil, fmt.Errorf("finding %d has the unknown level %q", i+1, record.Level)
-		case len(record.Members) == 0 || slices.ContainsFunc(record.Members, hasNoPath):
+		case len(record.Members) == 0 || slices.Contains(record.Paths(), ""):
 			return nil, fmt.Errorf("finding %d needs members, each with a path", i+1)
 		}
 	}

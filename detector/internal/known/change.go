@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -106,7 +107,7 @@ func (c *Change) CommonWith(other *Change) *Change {
 		}
 	}
 	for pool, newcomers := range c.Newcomers {
-		c.Newcomers[pool] = slices.DeleteFunc(newcomers, func(s int) bool { return !slices.Contains(other.Newcomers[pool], s) })
+		c.Newcomers[pool] = lists.Filter(newcomers, func(s int) bool { return slices.Contains(other.Newcomers[pool], s) })
 	}
 	return c
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -47,9 +48,6 @@ func (l Label) Validate() error {
 	return nil
 }
 
-// IsAboutSamePair reports whether two labels name the same two entries, in either order.
-func (l Label) IsAboutSamePair(other Label) bool { return pairOf(l) == pairOf(other) }
-
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
@@ -59,15 +57,6 @@ func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 func describe(x *index.Index, s, other int) string {
 	return fmt.Sprintf("%s-%s-%.0f-%d", sketchOfBody(x, s), sketchOfDescription(x, s),
 		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
-}
-
-// sketchDescriptions returns the sketch of every entry's description.
-func sketchDescriptions(x *index.Index) []string {
-	sketches := make([]string, len(x.Entries))
-	for s := range sketches {
-		sketches[s] = sketchOfDescription(x, s)
-	}
-	return sketches
 }
 
 func sketchOfBody(x *index.Index, s int) string {
@@ -128,7 +117,9 @@ type Resolution struct {
 // Resolve matches labels to the entries of x. A label is ignored if one of its entries exists but
 // is not in x, because it is outside PATH or in another pool.
 func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
-	descriptions := sync.OnceValue(func() []string { return sketchDescriptions(x) })
+	descriptions := sync.OnceValue(func() []string {
+		return lists.Map(lists.Range(len(x.Entries)), func(s int) string { return sketchOfDescription(x, s) })
+	})
 	for _, label := range labels {
 		var skills []int
 		why, gone, goneSide := "", 0, 0

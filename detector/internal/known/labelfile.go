@@ -16,7 +16,8 @@ import (
 
 const labelsVersion = 1
 
-func pairOf(l Label) [2]string {
+// Pair returns the label's two entries in a form that does not depend on their order or spelling.
+func (l Label) Pair() [2]string {
 	folder := func(name string) string {
 		return path.Clean(strings.TrimSuffix(strings.ReplaceAll(name, `\`, "/"), "/SKILL.md"))
 	}
@@ -32,10 +33,10 @@ func ParseLabels(name string, data []byte) (labels []Label, err error) {
 		if err != nil {
 			return err
 		}
-		if first, exists := earlier[pairOf(l)]; exists && first.Label != l.Label {
+		if first, exists := earlier[l.Pair()]; exists && first.Label != l.Label {
 			return fmt.Errorf("this pair is labelled %s on line %d", first.Label, first.Line)
 		} else if !exists {
-			earlier[pairOf(l)], labels = l, append(labels, l)
+			earlier[l.Pair()], labels = l, append(labels, l)
 		}
 		return l.Validate()
 	})}.ReadFile(name, data, labelsVersion, nil)
@@ -67,12 +68,12 @@ func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	}
 	earlier := map[[2]string]Label{}
 	for _, label := range stored {
-		earlier[pairOf(label)] = label
+		earlier[label.Pair()] = label
 	}
 	// Each edit reads the whole file, so all the new labels are added in one.
 	var added []Label
 	for _, label := range labels {
-		old, isReplaced := earlier[pairOf(label)]
+		old, isReplaced := earlier[label.Pair()]
 		switch err = label.Validate(); {
 		case err != nil:
 		case !isReplaced:
@@ -96,10 +97,10 @@ func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 func replaceLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	isReplaced, items := map[[2]string]bool{}, make([]*yaml.Node, len(labels))
 	for i, label := range labels {
-		isReplaced[pairOf(label)] = true
+		isReplaced[label.Pair()] = true
 		items[i] = nodeOf(label)
 	}
-	return editLabels(name, data, func(old Label) bool { return isReplaced[pairOf(old)] }, items)
+	return editLabels(name, data, func(old Label) bool { return isReplaced[old.Pair()] }, items)
 }
 
 // WithoutLabels returns the labels file data with the given labels removed. A label whose decision
@@ -109,7 +110,7 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 		return nil, err
 	}
 	return editLabels(name, data, func(old Label) bool {
-		return slices.ContainsFunc(labels, func(label Label) bool { return pairOf(old) == pairOf(label) && old.Label == label.Label })
+		return slices.ContainsFunc(labels, func(label Label) bool { return old.Pair() == label.Pair() && old.Label == label.Label })
 	}, nil)
 }
 

@@ -19,7 +19,7 @@ func randomFinding(random *rand.Rand) finding.Finding {
 	for _, i := range random.Perm(len(paths))[:2+random.IntN(2)] {
 		sketch := finding.Sketch([]string{fmt.Sprint(random.IntN(3))})
 		f.Members = append(f.Members,
-			finding.WithSketch(finding.Member{Name: path.Base(path.Dir(paths[i])), Path: paths[i], Line: 5}, func() string { return sketch }))
+			finding.Member{Name: path.Base(path.Dir(paths[i])), Path: paths[i], Line: 5, Sketch: func() string { return sketch }})
 	}
 	return f
 }
@@ -77,9 +77,9 @@ func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
 	var waivers []Waiver
 	for i := range n {
 		member := func(name string) finding.Member {
-			return finding.WithSketch(finding.Member{Name: name, Path: name + "/SKILL.md"}, func() string {
+			return finding.Member{Name: name, Path: name + "/SKILL.md", Sketch: func() string {
 				return finding.Sketch([]string{strings.ToLower(name)})
-			})
+			}}
 		}
 		pair := func(a, b string) finding.Finding {
 			return finding.Finding{Rule: rules.Copy, Level: corpus.Error, PlainLevel: corpus.Error, Members: []finding.Member{member(a), member(b)}}

@@ -7,6 +7,7 @@
 package known
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +17,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
@@ -55,7 +57,7 @@ func (w Waiver) Covers(f finding.Finding) bool {
 		names = []string{names[0], names[0]}
 	}
 	holder := slices.Repeat([]int{-1}, len(names))
-	// assigns a name to member, reassigning others if necessary (bipartite matching)
+	// seat assigns a name to member, and reassigns those of others if necessary (bipartite matching).
 	var seat func(member int, tried []bool) bool
 	seat = func(member int, tried []bool) bool {
 		for _, mayMove := range []bool{false, true} {
@@ -72,12 +74,7 @@ func (w Waiver) Covers(f finding.Finding) bool {
 		}
 		return false
 	}
-	for member := range f.Members {
-		if !seat(member, make([]bool, len(names))) {
-			return false
-		}
-	}
-	return true
+	return lists.All(lists.Range(len(f.Members)), func(member int) bool { return seat(member, make([]bool, len(names))) })
 }
 
 // Waive reports, for each finding, whether some waiver covers it, and for each waiver, whether it
@@ -145,19 +142,6 @@ func isCalled(m finding.Member, name string) bool {
 	})
 }
 
-// Waivers returns the parser for the "allow" list in the settings. It calls add for each waiver.
-func Waivers(add func(Waiver)) yamlmap.Field {
-	return yamlmap.Each(func(item *yaml.Node) error {
-		var waiver Waiver
-		keys := yamlmap.Fields{"rule": yamlmap.Text(&waiver.Rule), "members": yamlmap.List(&waiver.Members), "reason": yamlmap.Text(&waiver.Reason)}
-		if err := keys.Read(item, nil); err != nil {
-			return err
-		}
-		add(waiver)
-		return waiver.Validate()
-	})
-}
-
 // placesOf returns the paths that a waiver may list a member by: its file or folder, or those of a mirror.
 func placesOf(m finding.Member) []string {
 	places := []string{m.Path, path.Dir(m.Path)}
@@ -204,4 +188,15 @@ func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []findin
 		}
 	}
 	return findings
+}
+
+// Waivers returns the parser for the "allow" list in the settings, which it stores in waivers.
+func Waivers(waivers *[]Waiver) yamlmap.Field {
+	return yamlmap.Each(func(item *yaml.Node) error {
+		var waiver Waiver
+		keys := yamlmap.Fields{"rule": yamlmap.Text(&waiver.Rule), "members": yamlmap.List(&waiver.Members), "reason": yamlmap.Text(&waiver.Reason)}
+		err := keys.Read(item, nil)
+		*waivers = append(*waivers, waiver)
+		return cmp.Or(err, waiver.Validate())
+	})
 }

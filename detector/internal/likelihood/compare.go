@@ -174,12 +174,9 @@ func isExtension(shorter, longer []uint32) bool {
 
 // describesOwnName reports whether a word of the name is in the skill's description, and not in the other's.
 func (s *side) describesOwnName(other *side) bool {
-	for _, e := range s.Name {
-		if s.byTerm[e.Term].description > 0 && other.byTerm[e.Term].description == 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.Name, func(e prose.Weighted) bool {
+		return s.byTerm[e.Term].description > 0 && other.byTerm[e.Term].description == 0
+	})
 }
 
 // An Assessment is the likelihood of a pair, and what it was made from.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -160,15 +161,6 @@ func (c *comparison) nameReordered() float64 {
 // Features are the measurements of a pair that the model uses.
 type Features [len(features)]float64
 
-// Names lists the features in order.
-func (Features) Names() []string {
-	names := make([]string, len(features))
-	for i, f := range features {
-		names[i] = f.name
-	}
-	return names
-}
-
 func flag(isSet bool) float64 {
 	if isSet {
 		return 1
@@ -197,4 +189,9 @@ func liesIn(inner, outer *index.Entry) bool {
 	folder, _ := path.Split(outer.Path)
 	return outer.Kind == corpus.Skill && folder != "" && strings.HasPrefix(inner.Path, folder) ||
 		strings.Contains(inner.Path, outer.Name) && strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")
+}
+
+// Names lists the features in order.
+func (Features) Names() []string {
+	return lists.Map(features[:], func(f feature) string { return f.name })
 }

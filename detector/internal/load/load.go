@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
@@ -91,7 +92,7 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Load
 	if len(candidates) == 0 {
 		return r.load(ctx, listing, nil)
 	}
-	listing.Problems = slices.DeleteFunc(listing.Problems, func(p corpus.Problem) bool { return !Reaches(candidates, p.Path, corpus.Options{}) })
+	listing.Problems = lists.Filter(listing.Problems, func(p corpus.Problem) bool { return Reaches(candidates, p.Path, corpus.Options{}) })
 	return r.load(ctx, listing, pathsOf(listing, len(candidates)))
 }
 
@@ -158,11 +159,7 @@ func (r Reader) depthFor(entries []corpus.Entry) facts.Depth {
 }
 
 func namesOf(entries []corpus.Entry) []string {
-	names := make([]string, len(entries))
-	for i := range entries {
-		names[i] = entries[i].Name
-	}
-	return names
+	return lists.Map(entries, func(e corpus.Entry) string { return e.Name })
 }
 
 // extraction returns the function that extracts the facts of one of entries, through the memo if there is one.
@@ -237,11 +234,6 @@ func (r Reader) NewKeyReader() *nearby.Reader {
 	stages := r.Config.Stages
 	stages.Mentions = func(*handoff.Names, string, []handoff.Mention) []handoff.Mention { return nil }
 	return nearby.NewReader(stages, r.depthFor(nil))
-}
-
-// InMemory returns a listing as a catalog to judge newcomers against.
-func (r Reader) InMemory(listing corpus.Listing) nearby.Catalog {
-	return nearby.InMemory(listing, r.NewKeyReader)
 }
 
 // Among loads newcomers together with the entries of catalog that could be in a finding with them.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
@@ -24,9 +25,7 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 	var n Neighbourhood
 	var ids []ID
 	if catalog.Len() <= limits.Whole {
-		for id := range catalog.Len() {
-			ids = append(ids, ID(id))
-		}
+		ids = lists.Map(lists.Range(catalog.Len()), func(id int) ID { return ID(id) })
 	} else {
 		w := &whole{
 			catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.IdentityPatterns(),
@@ -34,11 +33,7 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 		ids, n.Whole = w.search(newcomers, newReader(), config.PlatformPatterns(), limits), w
 	}
 	n.Skills = make([]corpus.Entry, len(ids))
-	parallel.For(len(ids), func(i int) {
-		if entry, isRead := catalog.Load(ids[i]); isRead {
-			n.Skills[i] = entry
-		}
-	})
+	parallel.For(len(ids), func(i int) { n.Skills[i], _ = catalog.Load(ids[i]) }) // An excluded skill stays empty.
 	n.Skills = slices.DeleteFunc(n.Skills, func(e corpus.Entry) bool { return e.Main.FS == nil })
 	return n
 }
@@ -121,5 +116,5 @@ func (w *whole) UnseenHolders(action string) int {
 	if len(holders) >= w.crowd {
 		return math.MaxInt16
 	}
-	return len(slices.DeleteFunc(holders, func(id ID) bool { return w.near[id] }))
+	return lists.Count(holders, func(id ID) bool { return !w.near[id] })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
@@ -52,16 +53,8 @@ const (
 )
 
 func shinglesOf(f Keyed) []Key {
-	words := make([]uint64, len(f.Text.Body))
-	for i, word := range f.Text.Body {
-		words[i] = f.reader.hashes[word]
-	}
-	hashes := prose.ShinglesOf(words, make([]uint64, 0, len(words)))
-	keys := make([]Key, len(hashes))
-	for i, hash := range hashes {
-		keys[i] = keyOf(shingleKind, hash)
-	}
-	return keys
+	words := lists.Map(f.Text.Body, func(word uint32) uint64 { return f.reader.hashes[word] })
+	return lists.Map(prose.ShinglesOf(words, nil), func(hash uint64) Key { return keyOf(shingleKind, hash) })
 }
 
 func winnowed(shingles []Key) (kept []Key) {
@@ -81,7 +74,7 @@ func winnowed(shingles []Key) (kept []Key) {
 }
 
 // subjectOf returns the terms of a skill's name and description, and the commonest of its body.
-func subjectOf(f Keyed, ofBody int) (terms []string) {
+func subjectOf(f Keyed, ofBody int) []string {
 	counts := make(map[uint32]int, len(f.Text.Body)/2)
 	var repeated []uint32
 	for _, word := range f.Text.Body {
@@ -91,13 +84,7 @@ func subjectOf(f Keyed, ofBody int) (terms []string) {
 		}
 	}
 	slices.SortStableFunc(repeated, func(a, b uint32) int { return cmp.Compare(counts[b], counts[a]) })
-	for _, word := range slices.Concat(f.Text.Name, f.Text.Description, repeated[:min(len(repeated), ofBody)]) {
-		if term := f.termOf(word); term != "" {
-			terms = append(terms, term)
-		}
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	return f.termsOf(f.Text.Name, f.Text.Description, repeated[:min(len(repeated), ofBody)])
 }
 
 func lineKeys(kind uint64, lines []uint32) (keys []Key) {
@@ -110,7 +97,7 @@ func lineKeys(kind uint64, lines []uint32) (keys []Key) {
 }
 
 func fileKeys(f Keyed) (keys []Key) {
-	for _, file := range f.Files {
+	for _, file := range f.Bundle {
 		if !file.IsTrivial {
 			keys = append(keys, keyOf(fileKind, file.Digest))
 		}
@@ -118,20 +105,15 @@ func fileKeys(f Keyed) (keys []Key) {
 	return keys
 }
 
-func nameKeys(f Keyed) (keys []Key) {
-	for _, name := range f.Names() {
-		keys = append(keys, textKey(nameKind, shape.PlainName(name)))
-	}
-	return keys
+func nameKeys(f Keyed) []Key {
+	return lists.Map(f.Names(), func(name string) Key { return textKey(nameKind, shape.PlainName(name)) })
 }
 
 func keysOf(f Keyed) []Key {
 	if f.Facts == nil {
 		return nil
 	}
-	shingles := winnowed(shinglesOf(f))
-	slices.Sort(shingles)
-	shingles = slices.Compact(shingles)
+	shingles := lists.Set(winnowed(shinglesOf(f)))
 	keys := slices.Concat(shingles, lineKeys(bodyLineKind, f.BodyLines), lineKeys(bundleLineKind, f.BundleLines), fileKeys(f), nameKeys(f))
 	for _, shingle := range shingles[:min(len(shingles), anchors)] {
 		keys = append(keys, keyOf(anchorKind, uint64(shingle)))
@@ -139,14 +121,13 @@ func keysOf(f Keyed) []Key {
 	for _, name := range f.Names() {
 		keys = append(keys, keyOf(mentionKind, uint64(facts.KeyOf(name))))
 	}
-	for _, seen := range f.Actions {
+	for _, seen := range f.SeenAt {
 		keys = append(keys, textKey(actionKind, seen.Action))
 	}
 	for _, term := range subjectOf(f, subjectTerms) {
 		keys = append(keys, textKey(termKind, term))
 	}
-	slices.Sort(keys)
-	return slices.Clone(slices.Compact(keys))
+	return lists.Set(keys)
 }
 
 // Shards is the number of parts that postings are kept in, by the first bits of their key.

@@ -1,11 +1,10 @@
 package nearby
 
 import (
-	"slices"
-
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/stage"
@@ -56,19 +55,15 @@ func (r *Reader) Read(entry corpus.Entry) Keyed {
 
 func (f Keyed) termOf(word uint32) string { return f.reader.terms[word] }
 
+// termsOf returns the different terms of some words, sorted.
+func (f Keyed) termsOf(words ...[]uint32) []string {
+	return lists.Filter(lists.Set(lists.Map(lists.Set(words...), f.termOf)), func(term string) bool { return term != "" })
+}
+
 // Terms returns the entry's terms, each once.
-func (f Keyed) Terms() (terms []string) {
+func (f Keyed) Terms() []string {
 	if f.Facts == nil {
 		return nil
 	}
-	words := slices.Concat(f.Text.Name, f.Text.Description, f.Text.Body)
-	slices.Sort(words)
-	seen := map[string]bool{"": true}
-	for _, word := range slices.Compact(words) {
-		if term := f.termOf(word); !seen[term] {
-			seen[term] = true
-			terms = append(terms, term)
-		}
-	}
-	return terms
+	return f.termsOf(f.Text.Name, f.Text.Description, f.Text.Body)
 }

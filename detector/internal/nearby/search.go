@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -37,10 +38,9 @@ func (s search) byText() {
 	const enoughToBeCommon = 8
 	shingles := shinglesOf(s.facts)
 	kept := len(winnowed(shingles))
-	keys := slices.Concat(shingles, lineKeys(bodyLineKind, s.facts.BundleLines), lineKeys(bundleLineKind, s.facts.BodyLines))
-	slices.Sort(keys)
+	keys := lists.Set(shingles, lineKeys(bodyLineKind, s.facts.BundleLines), lineKeys(bundleLineKind, s.facts.BodyLines))
 	hits, rarity, anchored := map[ID]float64{}, map[ID]float64{}, map[ID]float64{}
-	for _, key := range slices.Compact(keys) {
+	for _, key := range keys {
 		holders := s.Holders(key, max(s.limits.Copies, 4*enoughToBeCommon))
 		for _, id := range holders {
 			hits[id]++
@@ -68,9 +68,9 @@ func (s search) byText() {
 // byActions adds each skill that shares enough uncommon actions to be judged, and
 // the other holders of those actions, which decide whether they are distinctive.
 func (s search) byActions(platform action.Patterns) {
-	var lists [][]ID
+	var holderLists [][]ID
 	shared := map[ID]int{}
-	for _, seen := range s.facts.Actions {
+	for _, seen := range s.facts.SeenAt {
 		if platform.Match(seen.Action) {
 			continue
 		}
@@ -79,13 +79,13 @@ func (s search) byActions(platform action.Patterns) {
 			most = math.MaxInt32
 		}
 		if holders := s.Holders(textKey(actionKind, seen.Action), most); len(holders) < most {
-			lists = append(lists, holders)
+			holderLists = append(holderLists, holders)
 			for _, id := range holders {
 				shared[id]++
 			}
 		}
 	}
-	for _, holders := range lists {
+	for _, holders := range holderLists {
 		if slices.ContainsFunc(holders, func(id ID) bool { return shared[id] >= action.Floor }) {
 			s.add(holders)
 		}

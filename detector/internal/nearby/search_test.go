@@ -34,7 +34,7 @@ func catalogOf(skills ...facts.Facts) Catalog {
 	for _, postings := range tally.Postings {
 		slices.Sort(postings)
 	}
-	return &memory{skills: make([]corpus.Entry, len(skills)), tally: func() *Tally { return tally }}
+	return &memory{skills: make([]corpus.Entry, len(skills)), tally: tally}
 }
 
 func words(stem string, n int) string {
@@ -51,7 +51,7 @@ func found(by func(search), limits Limits, newcomer string, bodies ...string) []
 	for id, body := range bodies {
 		listing.Entries = append(listing.Entries, entryOf(fmt.Sprint("s", id), body))
 	}
-	s := search{whole: &whole{catalog: InMemory(listing, newReader), near: map[ID]bool{}}, facts: factsOf("n", newcomer), limits: limits}
+	s := search{whole: &whole{catalog: InMemory(listing.Entries, newReader), near: map[ID]bool{}}, facts: factsOf("n", newcomer), limits: limits}
 	by(s)
 	return slices.Sorted(maps.Keys(s.near))
 }
@@ -97,7 +97,7 @@ func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 	for _, folder := range []string{"a/pdf", "b/pdf", "c/pdf", "d/pdf"} {
 		listing.Entries = append(listing.Entries, entryOf(folder, "merge pages"))
 	}
-	near := Around(InMemory(listing, newReader), []corpus.Entry{entryOf("b/pdf", "split")}, newReader, index.Config{}, Limits{Copies: 9})
+	near := Around(InMemory(listing.Entries, newReader), []corpus.Entry{entryOf("b/pdf", "split")}, newReader, index.Config{}, Limits{Copies: 9})
 	got := fmt.Sprint(near.Whole.Len(), near.Whole.TermHolders(prose.Term("merge")), near.Whole.TermHolders("split"), len(near.Skills))
 	if want := "4 3 1 3"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -115,11 +115,11 @@ func foundAmong(by func(search), newcomer facts.Facts, skills ...facts.Facts) []
 
 func TestANameAFileOrMovedLinesLeadToASkill(t *testing.T) {
 	files := []facts.File{{Digest: 1}, {Digest: 2, IsTrivial: true}}
-	newcomer := facts.Facts{Identity: facts.Identity{FolderName: "pdf"}, Files: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
+	newcomer := facts.Facts{Identity: facts.Identity{FolderName: "pdf"}, Bundle: files, BodyLines: []uint32{1, lineSample}, BundleLines: []uint32{2 * lineSample}}
 	got := foundAmong(search.byText, newcomer,
-		facts.Facts{Identity: facts.Identity{FolderName: "PDF"}}, facts.Facts{Files: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}},
+		facts.Facts{Identity: facts.Identity{FolderName: "PDF"}}, facts.Facts{Bundle: files[:1]}, facts.Facts{BundleLines: []uint32{lineSample}},
 		facts.Facts{BodyLines: []uint32{2 * lineSample}},
-		facts.Facts{Files: files[1:]}, facts.Facts{BundleLines: []uint32{1}})
+		facts.Facts{Bundle: files[1:]}, facts.Facts{BundleLines: []uint32{1}})
 	if !slices.Equal(got, []ID{0, 1, 2, 3}) {
 		t.Errorf("got %v", got)
 	}
@@ -128,7 +128,7 @@ func TestANameAFileOrMovedLinesLeadToASkill(t *testing.T) {
 func TestEnoughUncommonActionsLeadToASkill(t *testing.T) {
 	acting := func(stem string, n int) (f facts.Facts) {
 		for name := range strings.FieldsSeq(words("cmd:"+stem, n)) {
-			f.Actions = append(f.Actions, action.Sighting{Action: name})
+			f.SeenAt = append(f.SeenAt, action.Sighting{Action: name})
 		}
 		return f
 	}
@@ -155,7 +155,7 @@ func TestWhatIsRareLeadsBeforeWhatManyHave(t *testing.T) {
 }
 
 func TestUnseenHoldersAreCountedUpToEightCopiesOfEach(t *testing.T) {
-	holder := []facts.Facts{{Actions: []action.Sighting{{Action: "cmd:zed"}}}}
+	holder := []facts.Facts{{SeenAt: []action.Sighting{{Action: "cmd:zed"}}}}
 	for holders, want := range map[int]int{8: 7, 9: math.MaxInt16} {
 		w := &whole{catalog: catalogOf(slices.Repeat(holder, holders)...), near: map[ID]bool{0: true}, crowd: crowdOf(index.Config{Settings: index.Settings{MaxSpread: 1}})}
 		if got := w.UnseenHolders("cmd:zed"); got != want || crowdOf(index.Config{}) != math.MaxInt32 {

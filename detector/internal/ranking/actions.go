@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -36,7 +37,7 @@ func Scored(x *index.Index, top int) []ScoredPair {
 		slices.SortFunc(pairs, func(p, q index.Pair) int {
 			return cmp.Or(cmp.Compare(q.Containment(), p.Containment()), q.Distinctive-p.Distinctive, q.Shared-p.Shared, p.A-q.A, p.B-q.B)
 		})
-		pairs = cut(pairs, top)
+		pairs, _ = lists.First(pairs, top)
 	}
 	var mutex sync.Mutex
 	x.Signatures().Table.Scored(func(block action.Block) {
@@ -52,11 +53,7 @@ func Scored(x *index.Index, top int) []ScoredPair {
 		})
 	})
 	rank()
-	scored := make([]ScoredPair, len(pairs))
-	for i, pair := range pairs {
-		scored[i] = Describe(x, pair)
-	}
-	return scored
+	return lists.Map(pairs, func(pair index.Pair) ScoredPair { return Describe(x, pair) })
 }
 
 // Describe returns a pair as it is shown.
@@ -81,14 +78,6 @@ func Signature(x *index.Index, s int) []action.Sighting {
 	actions := append([]action.Sighting{}, x.Entries[s].SeenAt...)
 	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
 	return actions
-}
-
-// cut keeps the first n items of a list, or all if n is 0.
-func cut[T any](list []T, n int) []T {
-	if n > 0 && n < len(list) {
-		return list[:n]
-	}
-	return list
 }
 
 // Judged returns every judged pair, with its label. A model's "distinct" label is ignored, so that
@@ -129,7 +118,7 @@ func Queue(x *index.Index, n int) []QueuedPair {
 	words := x.Catalog().HeaderTokens()
 	spread := join.Spread(words, x.Words.Len(), x.Grouping().Groups)
 	for s := range words {
-		words[s] = join.Filter(words[s], func(word uint32) bool { return spread[word] <= maxQueueSpread })
+		words[s] = lists.Filter(words[s], func(word uint32) bool { return spread[word] <= maxQueueSpread })
 		if x.Grouping().Groups[x.Grouping().GroupOf[s]][0] != s {
 			words[s] = nil // The first of a group stands for it.
 		}
@@ -151,8 +140,7 @@ func Queue(x *index.Index, n int) []QueuedPair {
 				return false
 			}
 			if pair := x.Pair(e.a, e.b); pair.Class != action.Judged && !pair.Subsumed() && !pair.Declared && x.Owns(e.a, e.b) {
-				shared := x.Words.Strings(join.Intersect(words[e.a], words[e.b]))
-				slices.Sort(shared)
+				shared := lists.Set(x.Words.Strings(join.Intersect(words[e.a], words[e.b])))
 				queue = append(queue, QueuedPair{pair.Left, pair.Right, x.Entries[e.a].Path, x.Entries[e.b].Path, e.actions, shared})
 				turns[e.a]++
 				turns[e.b]++

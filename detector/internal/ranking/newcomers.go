@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -32,7 +33,7 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 	for _, f := range findings {
 		for _, member := range f.Members {
 			isBlocked[member.Path] = isBlocked[member.Path] || f.Level == corpus.Error
-			if rules.Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead) {
+			if rules.SaysOverlap(f) {
 				loud[member.Path] = append(loud[member.Path], f.Members)
 			}
 		}
@@ -40,15 +41,15 @@ func Newcomers(x *index.Index, space *likelihood.Space, skills []int, findings [
 	newcomers := make([]Newcomer, len(skills))
 	for i, pairs := range space.Nearest(skills, rules.Nearest) {
 		main := x.Entries[skills[i]].Path
-		newcomers[i] = Newcomer{Path: main, Outcome: "passed", CompetesWith: rivalsOf(main, loud[main]), Nearest: []Neighbour{}}
+		newcomers[i] = Newcomer{Path: main, Outcome: "passed", CompetesWith: rivalsOf(main, loud[main])}
 		if x.Entries[skills[i]].IsCandidate && x.IsPresent(skills[i]) {
 			newcomers[i].Outcome = "present"
 		} else if isBlocked[newcomers[i].Path] {
 			newcomers[i].Outcome = "blocked"
 		}
-		for _, pair := range pairs {
-			newcomers[i].Nearest = append(newcomers[i].Nearest, Neighbour{x.Entries[pair.Other(skills[i])].Path, pair.Likelihood})
-		}
+		newcomers[i].Nearest = lists.Map(pairs, func(pair likelihood.Pair) Neighbour {
+			return Neighbour{x.Entries[pair.Other(skills[i])].Path, pair.Likelihood}
+		})
 	}
 	return newcomers
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -22,7 +23,7 @@ type Resemblance struct {
 
 // Resemblances returns the top matches, highest first and ties by name; 0 is all.
 func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top int) []Resemblance {
-	matches = cut(ranked(x, matches), top)
+	matches, _ = lists.First(ranked(x, matches), top)
 	pairs := make([]Resemblance, len(matches))
 	parallel.Workers(len(matches), func() func(int) {
 		comparer := space.Comparer()
@@ -37,10 +38,7 @@ func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top 
 
 // ranked rounds the scores as they are shown, and puts each pair and the list in order.
 func ranked(x *index.Index, matches []prose.Match) []prose.Match {
-	byName, rank := make([]int, len(x.Entries)), make([]int, len(x.Entries))
-	for i := range byName {
-		byName[i] = i
-	}
+	byName, rank := lists.Range(len(x.Entries)), make([]int, len(x.Entries))
 	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Entries[a].FolderName, x.Entries[b].FolderName) })
 	for place, s := range byName {
 		rank[s] = place
@@ -52,10 +50,7 @@ func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 		matches[i] = prose.Match{A: m.A, B: m.B, Cosine: finding.Round(m.Cosine)}
 	}
 	slices.SortFunc(matches, func(m, n prose.Match) int {
-		if m.Cosine != n.Cosine {
-			return cmp.Compare(n.Cosine, m.Cosine)
-		}
-		return cmp.Or(rank[m.A]-rank[n.A], rank[m.B]-rank[n.B])
+		return cmp.Or(cmp.Compare(n.Cosine, m.Cosine), rank[m.A]-rank[n.A], rank[m.B]-rank[n.B])
 	})
 	return matches
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kljensen/snowball/english"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -142,12 +143,7 @@ func (r *Router) Route(request string, top int) (matches []Match, isClose bool) 
 			}
 		}
 	}
-	var drawn []int
-	for i, score := range scores {
-		if score > 0 {
-			drawn = append(drawn, i)
-		}
-	}
+	drawn := lists.Filter(lists.Range(len(scores)), func(i int) bool { return scores[i] > 0 })
 	slices.SortStableFunc(drawn, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	matches = []Match{}
 	for _, i := range drawn[:min(len(drawn), cmp.Or(top, len(drawn)))] {

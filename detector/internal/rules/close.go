@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -14,15 +15,15 @@ import (
 
 // closePairs returns the similar pairs for which passes is true. It returns only the likeliest pair
 // for each two groups, and one pair for each set of copies.
-func (p *Pass) closePairs(passes func(likelihood.Pair) bool) (pairs []likelihood.Pair) {
+func (p *Pass) closePairs(passes func(likelihood.Pair) bool) []likelihood.Pair {
 	// A pair that is set aside gets only a note, so it must not take the place of a live one.
-	taken := map[bool]map[pairKey]bool{false: {}, true: {}}
-	for _, pair := range p.Space.Close() {
-		if key, isAside := p.keyOf(pair.A, pair.B), p.IsAside(pair.A, pair.B); passes(pair) && !taken[isAside][key] {
-			taken[isAside][key] = true
-			pairs = append(pairs, pair)
-		}
+	type slot struct {
+		pairKey
+		isAside bool
 	}
+	pairs := lists.UniqueBy(lists.Filter(p.Space.Close(), passes), func(pair likelihood.Pair) slot {
+		return slot{p.keyOf(pair.A, pair.B), p.IsAside(pair.A, pair.B)}
+	})
 	for _, copies := range p.copyPairs() {
 		if pair, _ := p.comparer().Compare(copies[0].a, copies[0].b); passes(pair) {
 			pairs = append(pairs, pair)
@@ -62,11 +63,8 @@ func (p *Pass) about(pair likelihood.Pair, score float64, message string) findin
 		if g.GroupOf[pair.A] == g.GroupOf[pair.B] {
 			copies = g.Copies[g.CopyOf[s]]
 		}
-		for _, other := range copies[:min(len(copies), maxListedCopies)] {
-			if other != s {
-				f.Copies = append(f.Copies, other)
-			}
-		}
+		copies, _ = lists.First(copies, maxListedCopies)
+		f.Copies = append(f.Copies, lists.Filter(copies, func(other int) bool { return other != s })...)
 	}
 	return f
 }

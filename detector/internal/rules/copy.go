@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -83,8 +84,8 @@ func (p *Pass) withoutDecided(skills []int) []int {
 	if len(skills) <= 2 || len(p.distinct) == 0 {
 		return skills
 	}
-	return slices.DeleteFunc(slices.Clone(skills), func(s int) bool {
-		return !slices.ContainsFunc(skills, func(other int) bool {
+	return lists.Filter(skills, func(s int) bool {
+		return slices.ContainsFunc(skills, func(other int) bool {
 			return other != s && !p.distinct[p.decidedAs(s, other)] && !p.AreMirrors(s, other)
 		})
 	})
@@ -119,7 +120,7 @@ func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 	part := links[0].A
 	f.Entries = []int{part}
 	for _, link := range links {
-		f.Entries, f.Parts = append(f.Entries, link.B), append(f.Parts, p.paths(min(part, link.B), max(part, link.B)))
+		f.Entries, f.Parts = append(f.Entries, link.B), append(f.Parts, p.Paths(min(part, link.B), max(part, link.B)))
 	}
 	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Entries[part].Name, p.Counted(f.Entries[1:]))
 	f.Fix = "If the first is a template with nothing filled in, fill it in or delete it. If it is their common part, have the others refer to it."
@@ -162,8 +163,8 @@ func (p *Pass) pairCopies() (sets [][]entryPair) {
 // ofCopies extends a finding about two copies to their whole set.
 func (p *Pass) ofCopies(f finding.Finding) finding.Finding {
 	g := p.Grouping()
-	set := slices.Clone(p.withoutDecided(g.Copies[g.CopyOf[f.Entries[0]]]))
-	f.Copies = slices.DeleteFunc(set, func(s int) bool { return slices.Contains(f.Entries, s) })
+	set := p.withoutDecided(g.Copies[g.CopyOf[f.Entries[0]]])
+	f.Copies = lists.Filter(set, func(s int) bool { return !slices.Contains(f.Entries, s) })
 	f.IsOfCopies = true
 	return f
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
@@ -56,15 +57,11 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 
 func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	f := finding.Finding{
-		Score: 1, Members: scenarioMembers(c.Covered, c.By), Evidence: stepsOf(c.Covered), Weight: float64(len(c.Rows) * c.Covered.Length),
+		Score: 1, Members: []finding.Member{scenarioMember(c.Covered), scenarioMember(c.By)},
+		Evidence: stepsOf(c.Covered.Source.Steps), Weight: float64(len(c.Rows) * c.Covered.Length),
 	}
 	f.Content, f.SameFiles = coveredContent(c.Covered), p.sameFiles(c.Covered, c.By)
-	f.FormerContents = sync.OnceValue(func() (contents []string) {
-		for _, former := range c.Covered.Former() {
-			contents = append(contents, coveredContent(former))
-		}
-		return contents
-	})
+	f.FormerContents = sync.OnceValue(func() []string { return lists.Map(c.Covered.Former(), coveredContent) })
 	f.Members[0].Tags, f.Members[1].Tags = c.Covered.TagsOfRow(c.Rows[0]), c.By.TagsOfRow(c.ByRows[0])
 	f.Members[0].Marked, f.Members[1].Marked = rowSpans(c.Rows), rowSpans(c.ByRows)
 	if f.Fix = whyMeant(c); f.Fix != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
@@ -75,12 +76,12 @@ func (p *Pass) isAside(f *finding.Finding) bool {
 	return hasAside && len(folders) < 2
 }
 
-// live returns the entries that are not set aside.
-func (p *Pass) live(entries []int) []int {
-	return slices.DeleteFunc(slices.Clone(entries), func(s int) bool { return p.IsAside(s) })
-}
-
 // hasTwoOriginals reports whether entries includes at least two that are not mirrors of each other.
 func (p *Pass) hasTwoOriginals(entries []int) bool {
 	return slices.ContainsFunc(entries, func(s int) bool { return !p.AreMirrors(s, entries[0]) })
+}
+
+// live returns the entries that are not set aside.
+func (p *Pass) live(entries []int) []int {
+	return lists.Filter(entries, func(s int) bool { return !p.IsAside(s) })
 }

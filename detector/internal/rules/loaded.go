@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/agent"
+	"github.com/overlap-lint/overlap/corpus/lists"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
@@ -16,7 +17,7 @@ import (
 // This file has the part of the same-name rule that applies to what an agent has loaded.
 
 func (p *Pass) areAllLoaded(f finding.Finding) bool {
-	return !slices.ContainsFunc(f.Entries, func(s int) bool { return p.Entries[s].Files.Installed == nil })
+	return lists.All(f.Entries, func(s int) bool { return p.Entries[s].Files.Installed != nil })
 }
 
 func (p *Pass) findLoadedNamesakes() (findings []finding.Finding) {

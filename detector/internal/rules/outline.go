@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
@@ -26,18 +27,14 @@ var cellEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`)
 func (p *Pass) findOutlines() (findings []finding.Finding) {
 	for _, o := range scenario.Outlines(p.Fingerprints) {
 		f := finding.Finding{
-			Score: 1, Members: scenarioMembers(o.Members...), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),
+			Score: 1, Members: lists.Map(o.Members, scenarioMember), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),
 			Message: fmt.Sprintf("%d scenarios could be one outline", len(o.Members)), SavedSteps: (len(o.Members) - 1) * o.Members[0].Length,
 		}
 		for _, step := range o.Steps {
 			f.Evidence = append(f.Evidence, finding.Linef("%s", step))
 		}
 		for _, row := range o.Examples {
-			cells := make([]string, len(row))
-			for i, cell := range row {
-				cells[i] = cellEscaper.Replace(cell)
-			}
-			f.Evidence = append(f.Evidence, finding.Linef("| %s |", strings.Join(cells, " | ")))
+			f.Evidence = append(f.Evidence, finding.Linef("| %s |", strings.Join(lists.Map(row, cellEscaper.Replace), " | ")))
 		}
 		findings = append(findings, f)
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
@@ -43,7 +44,7 @@ type Pass struct {
 	Space *likelihood.Space
 
 	distinct       map[pairKey]bool // pairs labelled distinct; true if a person wrote the label
-	sketches       []sketch         // a cache by entry, since one entry may be in thousands of findings
+	sketches       []func() string  // by entry; each is cached, since one entry may be in thousands of findings
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
 	copyPairs      func() [][]entryPair
@@ -53,7 +54,9 @@ type Pass struct {
 // NewPass returns a pass over x. Call Run on it once.
 func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
 	p := &Pass{Index: x, Space: space, Settings: settings, distinct: map[pairKey]bool{}}
-	p.sketches = make([]sketch, len(x.Entries))
+	p.sketches = lists.Map(lists.Range(len(x.Entries)), func(s int) func() string {
+		return sync.OnceValue(func() string { return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
+	})
 	p.comparer = sync.OnceValue(space.Comparer)
 	p.verdicts = sync.OnceValue(p.judgeActions)
 	p.copyPairs = sync.OnceValue(p.pairCopies)
@@ -71,29 +74,15 @@ func (p *Pass) member(s int) finding.Member {
 	skill, x := &p.Entries[s], p.Index
 	member := finding.Member{
 		Kind: skill.Kind, Name: skill.FolderName, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.IsImported, SetAside: x.IsAside(s),
+		Sketch: p.sketches[s],
 	}
 	if installed := skill.Files.Installed; installed != nil {
 		member.Called = installed.Called
 	}
-	cached := &p.sketches[s]
-	return finding.WithSketch(member, func() string {
-		cached.once.Do(func() { cached.text = finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
-		return cached.text
-	})
+	return member
 }
 
-type sketch struct {
-	once sync.Once
-	text string
-}
-
-func (p *Pass) members(skills ...int) []finding.Member {
-	members := make([]finding.Member, len(skills))
-	for i, s := range skills {
-		members[i] = p.member(s)
-	}
-	return members
-}
+func (p *Pass) members(skills ...int) []finding.Member { return lists.Map(skills, p.member) }
 
 const quotedWords = 12
 
@@ -102,14 +91,6 @@ const quotedWords = 12
 func (p *Pass) quote(s, start int) string {
 	body := p.Texts[s].Body[start:]
 	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
-}
-
-func (p *Pass) paths(entries ...int) []string {
-	paths := make([]string, len(entries))
-	for i, s := range entries {
-		paths[i] = p.Entries[s].Path
-	}
-	return paths
 }
 
 // both names two entries for a message.

@@ -44,11 +44,11 @@ func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) find
 	for i, at := range repeat.Places {
 		s := &p.Fingerprints[at.Fingerprint]
 		steps := s.Source.Steps[at.Step:][:repeat.Length]
-		f.Members[i] = scenarioMembers(*s)[0]
+		f.Members[i] = scenarioMember(*s)
 		f.Members[i].Line, f.Members[i].EndLine = steps[0].Line, steps[len(steps)-1].EndLine
 		f.Members[i].Marked = [][2]int{{f.Members[i].Line, f.Members[i].EndLine}}
 		if i == 0 {
-			f.Evidence = stepsOf(scenario.Fingerprint{Source: &corpus.Scenario{Steps: steps}})
+			f.Evidence = stepsOf(steps)
 		}
 		if at.Step == 0 && !hasPlaceholder(s.Source, steps) {
 			opened[s.Path]++

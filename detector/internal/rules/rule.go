@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
@@ -65,11 +66,13 @@ var All = []*Definition{
 
 // Names lists the rules in order.
 func Names() []finding.Rule {
-	names := make([]finding.Rule, len(All))
-	for i, rule := range All {
-		names[i] = rule.Name
-	}
-	return names
+	return lists.Map(All, func(rule *Definition) finding.Rule { return rule.Name })
+}
+
+// SaysOverlap reports whether a finding says that its entries overlap: it is an error, a warning or a
+// lead about a pair.
+func SaysOverlap(f finding.Finding) bool {
+	return Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead)
 }
 
 // Order returns the position of a rule in All, or -1 if there is no such rule.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
@@ -92,7 +93,7 @@ func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
 	calls := func(from, to int) bool {
 		return p.Entries[from].IsPointer && (p.Names(from, to) || p.Entries[from].Callee == p.Entries[to].Name)
 	}
-	areAllPointers := !slices.ContainsFunc(f.Entries, func(s int) bool { return !p.Entries[s].IsPointer })
+	areAllPointers := lists.All(f.Entries, func(s int) bool { return p.Entries[s].IsPointer })
 	return !p.hasTwoOriginals(f.Entries) || areAllPointers || isPair && (calls(a, b) || calls(b, a))
 }
 

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
@@ -22,9 +23,7 @@ var sameJobRule = Definition{
 
 func (p *Pass) findSameJobs() []finding.Finding {
 	pairs := p.closePairs(p.competing(func(pair likelihood.Pair) bool { return pair.Likelihood >= p.MinLikelihood && !pair.Declared }))
-	findings := make([]finding.Finding, len(pairs))
-	for i, pair := range pairs {
-		findings[i] = p.about(pair, pair.Likelihood, p.both(pair.A, pair.B)+" may be for one job")
-	}
-	return findings
+	return lists.Map(pairs, func(pair likelihood.Pair) finding.Finding {
+		return p.about(pair, pair.Likelihood, p.both(pair.A, pair.B)+" may be for one job")
+	})
 }

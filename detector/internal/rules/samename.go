@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
@@ -56,8 +57,7 @@ func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	if len(live) > 1 && !p.areOnlyCopies(live) {
 		findings = append(findings, p.aboutVersions(live))
 	}
-	if others := slices.Concat(aside, live[:min(len(live), 1)]); aside != nil && len(others) > 1 {
-		slices.Sort(others)
+	if others := lists.Set(aside, live[:min(len(live), 1)]); aside != nil && len(others) > 1 {
 		findings = append(findings, p.aboutVersions(others))
 		findings[len(findings)-1].Level = corpus.Note
 	}
@@ -71,7 +71,7 @@ func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 // not mirrors. The copy rule reports those, so same-name need not.
 func (p *Pass) areOnlyCopies(entries []int) bool {
 	copyOf := p.Grouping().CopyOf
-	return !slices.ContainsFunc(entries[1:], func(s int) bool { return copyOf[s] != copyOf[entries[0]] || p.AreMirrors(s, entries[0]) })
+	return lists.All(entries[1:], func(s int) bool { return copyOf[s] == copyOf[entries[0]] && !p.AreMirrors(s, entries[0]) })
 }
 
 func (p *Pass) aboutTranslations(original int, translations []int) finding.Finding {
@@ -98,7 +98,7 @@ func (p *Pass) aboutTrees(trees shape.Trees) finding.Finding {
 	}
 	identical, folders := 0, map[string]bool{}
 	for _, namesakes := range trees.Namesakes {
-		f.Entries, f.Parts = append(f.Entries, namesakes...), append(f.Parts, p.paths(namesakes...))
+		f.Entries, f.Parts = append(f.Entries, namesakes...), append(f.Parts, p.Paths(namesakes...))
 		if !p.differ(namesakes) {
 			identical++
 		}
@@ -151,9 +151,7 @@ func (p *Pass) findHidden() (findings []finding.Finding) {
 			Message: fmt.Sprintf("in %s, a command and a skill share a name and one calls the other (%d such)", scope, len(wrappers[scope])),
 			Fix:     "A skill can be called as a command too, so a command that only calls its skill may not be needed.",
 		}
-		for _, pair := range wrappers[scope] {
-			f.Parts = append(f.Parts, p.paths(pair...))
-		}
+		f.Parts = lists.Map(wrappers[scope], func(pair []int) []string { return p.Paths(pair...) })
 		findings = append(findings, f)
 	}
 	return findings

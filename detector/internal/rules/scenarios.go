@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -30,17 +31,17 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 		}
 		first := group.Members[0]
 		f := finding.Finding{
-			Score: 1, Members: scenarioMembers(group.Members...), Evidence: finding.Items("title: " + first.Title),
+			Score: 1, Members: lists.Map(group.Members, scenarioMember), Evidence: finding.Items("title: " + first.Title),
 			Message: fmt.Sprintf("%d scenarios have %s", len(group.Members), ScenarioDetail(kind, first)),
-			Content: ScenarioContent(group), FormerContents: formerContents(group), Weight: float64(len(group.Members) * first.Length),
-			SameFiles: p.sameFiles(group.Members...),
+			Content: ScenarioContent(group), Weight: float64(len(group.Members) * first.Length), SameFiles: p.sameFiles(group.Members...),
+			FormerContents: sync.OnceValue(func() []string { return lists.Map(group.FormerKeys(), contentOf) }),
 		}
 		switch kind {
 		case scenario.ExactDuplicate:
-			f.Evidence, f.Fix = stepsOf(first), tagAdvice(f.Members)
+			f.Evidence, f.Fix = stepsOf(first.Source.Steps), tagAdvice(f.Members)
 		case scenario.SameSteps:
 			other := max(0, slices.IndexFunc(group.Members, func(s scenario.Fingerprint) bool { return s.Background != first.Background }))
-			f.Evidence = append(stepsOf(first), backgroundLines(first, group.Members[other])...)
+			f.Evidence = append(stepsOf(first.Source.Steps), backgroundLines(first, group.Members[other]))
 			f.Between = []finding.Member{f.Members[0], f.Members[other]}
 		case scenario.TitleOverlap:
 		}
@@ -69,73 +70,39 @@ func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
 	return conventional
 }
 
-func scenarioMembers(fingerprints ...scenario.Fingerprint) []finding.Member {
-	members := make([]finding.Member, len(fingerprints))
-	for i, s := range fingerprints {
-		members[i] = finding.Member{
-			Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
-		}
-		if s.Source != nil {
-			members[i].Spans = s.Source.Spans
-		}
-	}
-	return members
-}
-
 // tagAdvice returns advice for duplicates whose tags differ, or "" if the tags are the same.
 // Deleting such a scenario would remove it from the test runs that select its tags.
 func tagAdvice(members []finding.Member) string {
 	sorted := func(m finding.Member) []string { return slices.Sorted(slices.Values(m.Tags)) }
-	if !slices.ContainsFunc(members, func(m finding.Member) bool { return !slices.Equal(sorted(m), sorted(members[0])) }) {
+	if lists.All(members, func(m finding.Member) bool { return slices.Equal(sorted(m), sorted(members[0])) }) {
 		return ""
 	}
 	return "Where the tags differ, merge them onto one scenario before you delete the others. If a tag changes how it runs, list it under distinct-tags."
 }
 
-// stepsOf lists a scenario's steps, without their tables and doc strings.
-func stepsOf(s scenario.Fingerprint) (steps []finding.Evidence) {
-	if s.Source != nil {
-		for _, step := range s.Source.Steps {
-			steps = append(steps, finding.Evidence{Text: step.Keyword + step.Text})
-		}
-	}
-	return steps
+// stepsOf lists steps as evidence, without their tables and doc strings.
+func stepsOf(steps []corpus.Step) []finding.Evidence {
+	return finding.Items(lists.Map(steps, stepText)...)
 }
+
+func stepText(step corpus.Step) string { return step.Keyword + step.Text }
 
 // backgroundLines shows the Backgrounds of two scenarios, starting at the first step in which they
 // differ.
-func backgroundLines(pair ...scenario.Fingerprint) []finding.Evidence {
-	if pair[0].Source == nil || pair[1].Source == nil {
-		return nil
+func backgroundLines(a, b scenario.Fingerprint) finding.Evidence {
+	left, right := slices.Concat(a.Source.Backgrounds[:]...), slices.Concat(b.Source.Backgrounds[:]...)
+	for len(left) > 0 && len(right) > 0 && reflect.DeepEqual(unplaced(left[0]), unplaced(right[0])) {
+		left, right = left[1:], right[1:]
 	}
-	steps := [2][]corpus.Step{slices.Concat(pair[0].Source.Backgrounds[:]...), slices.Concat(pair[1].Source.Backgrounds[:]...)}
-	same := 0
-	for same < min(len(steps[0]), len(steps[1])) && reflect.DeepEqual(unplaced(steps[0][same]), unplaced(steps[1][same])) {
-		same++
+	quote := func(steps []corpus.Step) string {
+		return cmp.Or(Cut(strings.Join(lists.Map(steps, stepText), " / "), maxQuotedRunes), "nothing")
 	}
-	var sides [2]string
-	for i := range pair {
-		var texts []string
-		for _, step := range steps[i][same:] {
-			texts = append(texts, step.Keyword+step.Text)
-		}
-		sides[i] = cmp.Or(Cut(strings.Join(texts, " / "), maxQuotedRunes), "nothing")
-	}
-	return []finding.Evidence{finding.Linef("where the Backgrounds start to differ, one has: %s; the other: %s", sides[0], sides[1])}
+	return finding.Linef("where the Backgrounds start to differ, one has: %s; the other: %s", quote(left), quote(right))
 }
 
 func unplaced(step corpus.Step) corpus.Step {
 	step.Line, step.EndLine = 0, 0
 	return step
-}
-
-func formerContents(group scenario.Group) func() []string {
-	return sync.OnceValue(func() (contents []string) {
-		for _, key := range group.FormerKeys() {
-			contents = append(contents, contentOf(key))
-		}
-		return contents
-	})
 }
 
 // sameFiles returns a digest of the scenarios' paths if each is in a different file, and all those
@@ -193,7 +160,7 @@ func ScenariosAt(fingerprints []scenario.Fingerprint, left, right finding.Member
 		if at < 0 {
 			return pair, fmt.Errorf("no scenario was read at %s:%d", place.Path, place.Line)
 		}
-		pair[i] = scenarioMembers(fingerprints[at])[0]
+		pair[i] = scenarioMember(fingerprints[at])
 	}
 	if pair[0].Path == pair[1].Path && pair[0].Line == pair[1].Line {
 		return pair, errors.New("those are one scenario")

@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
 // SharedFile is the name of the rule.
@@ -20,22 +22,16 @@ var sharedFileRule = Definition{
 }
 
 func (p *Pass) findSharedFiles() (findings []finding.Finding) {
-	placeOf := map[string]int{}
-	for _, file := range p.SharedFiles().All {
-		holders := fmt.Sprint(file.Holders)
-		if _, exists := placeOf[holders]; !exists {
-			placeOf[holders], findings = len(findings), append(findings, finding.Finding{Entries: file.Holders, Score: 1})
+	for _, files := range lists.GroupBy(p.SharedFiles().All, func(file *index.SharedFile) string { return fmt.Sprint(file.Holders) }) {
+		holders, names := files[0].Holders, lists.Map(files, func(file *index.SharedFile) string { return file.Name })
+		f := finding.Finding{
+			Entries: holders, Score: 1, Evidence: finding.Items(names...), Weight: float64(len(files) * (len(holders) - 1)),
+			Message: fmt.Sprintf("%d skills bundle the same %d files", len(holders), len(files)),
 		}
-		f := &findings[placeOf[holders]]
-		f.Evidence = append(f.Evidence, finding.Evidence{Text: file.Name})
-	}
-	for i := range findings {
-		f := &findings[i]
-		f.Message = fmt.Sprintf("%d skills bundle the same %d files", len(f.Entries), len(f.Evidence))
-		if len(f.Evidence) == 1 {
-			f.Message = fmt.Sprintf("%d skills bundle the same file", len(f.Entries))
+		if len(files) == 1 {
+			f.Message = fmt.Sprintf("%d skills bundle the same file", len(holders))
 		}
-		f.Weight = float64(len(f.Evidence) * (len(f.Entries) - 1))
+		findings = append(findings, f)
 	}
 	return findings
 }

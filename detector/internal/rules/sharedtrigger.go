@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/route"
@@ -60,23 +61,18 @@ func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
 // triggerHolders maps each phrase that several descriptions quote to the entries that want to be
 // picked for it. Each group of copies and mirrors is listed once.
 func (p *Pass) triggerHolders() map[string][]int {
-	quoters := map[string][]int{}
+	holders := map[string][]int{}
 	for s := range p.Entries {
 		if e := &p.Entries[s]; !e.IsManual && !p.IsAside(s) {
 			for _, phrase := range route.Triggers(e.Seen) {
-				quoters[phrase] = append(quoters[phrase], s)
+				holders[phrase] = append(holders[phrase], s)
 			}
 		}
 	}
-	holders, groupOf := map[string][]int{}, p.Grouping().GroupOf
-	for phrase, entries := range quoters {
-		isHeld := map[int]bool{} // keyed by group of copies
-		for i := 0; i < len(entries) && len(entries) > 1; i++ {
-			s := entries[i]
-			if !isHeld[groupOf[s]] && p.serves(s, phrase) {
-				isHeld[groupOf[s]], holders[phrase] = true, append(holders[phrase], s)
-			}
-		}
+	maps.DeleteFunc(holders, func(_ string, quoters []int) bool { return len(quoters) < 2 })
+	for phrase, quoters := range holders {
+		serving := lists.Filter(quoters, func(s int) bool { return p.serves(s, phrase) })
+		holders[phrase] = lists.UniqueBy(serving, func(s int) int { return p.Grouping().GroupOf[s] })
 	}
 	return holders
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
@@ -27,12 +28,9 @@ const (
 )
 
 func (p *Pass) findSimilar() []finding.Finding {
-	pairs := p.nearestPairs()
-	findings := make([]finding.Finding, len(pairs))
-	for i, pair := range pairs {
-		findings[i] = p.about(*pair, pair.Likelihood, p.both(pair.A, pair.B)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
-	}
-	return findings
+	return lists.Map(p.nearestPairs(), func(pair *likelihood.Pair) finding.Finding {
+		return p.about(*pair, pair.Likelihood, p.both(pair.A, pair.B)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
+	})
 }
 
 // nearestPairs returns the pairs in which either skill is among the nearest of the other.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -199,10 +200,7 @@ func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, s
 // must be sorted.
 func (p *Pass) memberAtAction(s int, actions []uint32) finding.Member {
 	skill, member := &p.Entries[s], p.member(s)
-	first := slices.IndexFunc(skill.Actions, func(id uint32) bool {
-		_, found := slices.BinarySearch(actions, id)
-		return found
-	})
+	first := slices.IndexFunc(skill.Actions, func(id uint32) bool { return lists.Has(actions, id) })
 	if first < 0 {
 		return member
 	}

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // aboutVersions returns the finding for entries with the same name. It says whether they are
@@ -75,57 +78,39 @@ func (p *Pass) clash(namesakes []int, versions [][]int) bool {
 
 // differWithin reports whether two of some namesakes have the same namespace, and are not identical.
 func (p *Pass) differWithin(namesakes []int, namespaceOf func(*index.Entry) string) bool {
-	versionIn := map[string]uint64{}
-	for _, s := range namesakes {
-		e := &p.Entries[s]
-		if version, exists := versionIn[namespaceOf(e)]; exists && version != e.Version {
-			return true
-		}
-		versionIn[namespaceOf(e)] = e.Version
+	return slices.ContainsFunc(lists.GroupBy(namesakes, func(s int) string { return namespaceOf(&p.Entries[s]) }), p.differ)
+}
+
+func scenarioMember(s scenario.Fingerprint) finding.Member {
+	return finding.Member{
+		Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
+		Spans: s.Source.Spans,
 	}
-	return false
 }
 
 // versionsOf splits skills, a sorted list of entries with the same name, into the sets that links
 // connect.
 func (p *Pass) versionsOf(skills []int, links []prose.Link) [][]int {
 	partition := join.NewPartition(len(skills))
+	position := func(s int) int { return sort.SearchInts(skills, s) }
 	for _, link := range links {
-		a, _ := slices.BinarySearch(skills, link.A)
-		b, _ := slices.BinarySearch(skills, link.B)
-		partition.Join(a, b)
+		partition.Join(position(link.A), position(link.B))
 	}
-	versions, _ := partition.Groups()
-	for _, version := range versions {
-		for i, place := range version {
-			version[i] = skills[place]
-		}
-	}
-	return versions
+	return lists.GroupBy(skills, func(s int) int { return partition.Find(position(s)) })
 }
 
 // versionLines says which namesakes are identical, which have diverged, and which differ altogether.
 func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
 	line := func(how string, skills []int) {
-		folders := make([]string, len(skills))
-		for i, s := range skills {
-			folders[i] = p.Entries[s].ID
-		}
+		folders := lists.Map(skills, func(s int) string { return p.Entries[s].ID })
 		lines = append(lines, finding.Linef("%s: %s", how, strings.Join(folders, ", ")))
 	}
 	var alone []int
 	for _, version := range versions {
 		var firsts []int
-		identical := map[uint64][]int{}
-		for _, s := range version {
-			digest := p.Entries[s].Version
-			if identical[digest] == nil {
-				firsts = append(firsts, s)
-			}
-			identical[digest] = append(identical[digest], s)
-		}
-		for _, first := range firsts {
-			if same := identical[p.Entries[first].Version]; len(same) > 1 {
+		for _, same := range lists.GroupBy(version, func(s int) uint64 { return p.Entries[s].Version }) {
+			firsts = append(firsts, same[0])
+			if len(same) > 1 {
 				line("identical", same)
 			}
 		}

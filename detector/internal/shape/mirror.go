@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
-	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // PlainName normalises a name for comparison. It ignores case, and treats "_", " " and "-" as the
@@ -16,29 +16,22 @@ func PlainName(name string) string { return separators.Replace(strings.ToLower(n
 
 var separators = strings.NewReplacer("_", "-", " ", "-")
 
-// groupBy returns the sets of two or more entries that have one kind and one name, and a number for each entry's name.
-func (r *reading) groupBy(nameOf func(i int) string) (sets [][]int, ids []int) {
-	names := intern.NewStrings()
-	for i := range r.entries {
-		id := int(names.ID(r.entries[i].Files.Kind + "/" + PlainName(nameOf(i))))
-		if id == len(sets) {
-			sets = append(sets, nil)
-		}
-		sets[id], ids = append(sets[id], i), append(ids, id)
-	}
-	return slices.DeleteFunc(sets, func(set []int) bool { return len(set) < 2 }), ids
+// groupBy returns the sets of entries that have one kind and one name.
+func (r *reading) groupBy(nameOf func(i int) string) [][]int {
+	return lists.GroupBy(lists.Range(len(r.entries)), func(i int) string { return r.entries[i].Files.Kind + "/" + PlainName(nameOf(i)) })
 }
 
 // findNamesakes groups the entries by kind and name. A translation gets its original's name,
 // whatever it declares.
 func (r *reading) findNamesakes() {
-	var ids []int
-	r.Namesakes, ids = r.groupBy(func(i int) string { return r.Shapes[r.Shapes[i].Original].Name })
-	for i, id := range ids {
-		r.Shapes[i].NameID = id
-	}
-	for _, namesakes := range r.Namesakes {
-		r.markPackaged(namesakes)
+	for id, namesakes := range r.groupBy(func(i int) string { return r.Shapes[r.Shapes[i].Original].Name }) {
+		for _, i := range namesakes {
+			r.Shapes[i].NameID = id
+		}
+		if len(namesakes) > 1 {
+			r.Namesakes = append(r.Namesakes, namesakes)
+			r.markPackaged(namesakes)
+		}
 	}
 }
 

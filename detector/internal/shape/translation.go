@@ -3,11 +3,11 @@ package shape
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -29,8 +29,8 @@ const (
 // name, since the declared name may be translated too. A translation is either below a locale's
 // folder, or is written in another script and has the same code.
 func (r *reading) markTranslations() {
-	sets, _ := r.groupBy(func(i int) string { return r.entries[i].Files.Name })
-	for _, set := range sets {
+	sets := r.groupBy(func(i int) string { return r.entries[i].Files.Name })
+	for _, set := range lists.Filter(sets, func(set []int) bool { return len(set) > 1 }) {
 		isInLocale, foreign := r.inLocales(set), map[int]float64{}
 		originals := map[string]int{} // the original for each owner
 		for _, i := range set {
@@ -77,8 +77,7 @@ func (r *reading) inLocales(entries []int) map[int]bool {
 // keepsCode reports whether entry i has mostly the same actions as original. Code is not
 // translated, so an entry with different code was written separately.
 func (r *reading) keepsCode(i, original int) bool {
-	own := slices.Sorted(slices.Values(r.entries[i].Actions))
-	theirs := slices.Sorted(slices.Values(r.entries[original].Actions))
+	own, theirs := lists.Set(r.entries[i].Actions), lists.Set(r.entries[original].Actions)
 	return len(own) < action.Floor || 2*join.Shared(own, theirs, 0) >= len(own)
 }
 

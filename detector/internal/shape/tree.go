@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -49,7 +50,7 @@ func (r *reading) findTrees() {
 	for _, root := range slices.Sorted(maps.Keys(members)) {
 		var trees Trees
 		for _, name := range slices.Sorted(maps.Keys(members[root])) {
-			trees.Namesakes = append(trees.Namesakes, slices.Compact(slices.Sorted(slices.Values(members[root][name]))))
+			trees.Namesakes = append(trees.Namesakes, lists.Set(members[root][name]))
 		}
 		r.Trees = append(r.Trees, trees)
 	}
@@ -78,10 +79,7 @@ func EachTreePair(mains []string, visit func(first, second int, trees [2]string)
 func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
 	byFolders := map[[2]string][]mirroredPair{}
 	for _, namesakes := range r.Namesakes {
-		mains := make([]string, len(namesakes))
-		for i, entry := range namesakes {
-			mains[i] = r.entries[entry].Files.Main.Path
-		}
+		mains := lists.Map(namesakes, func(entry int) string { return r.entries[entry].Files.Main.Path })
 		EachTreePair(mains, func(first, second int, trees [2]string) {
 			if pair := (mirroredPair{namesakes[first], namesakes[second]}); r.entries[pair.first].Files.Owner == r.entries[pair.second].Files.Owner {
 				byFolders[trees] = append(byFolders[trees], pair)
@@ -95,17 +93,12 @@ func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
 // markPartners records the pairs of two trees. If most are identical, the trees are copies, and a pair that differs has drifted.
 // Otherwise one tree is a port or a translation, and differences are expected.
 func (r *reading) markPartners(pairs []mirroredPair) {
-	different := 0
-	for _, pair := range pairs {
-		if r.Shapes[pair.first].Version != r.Shapes[pair.second].Version {
-			different++
-		}
-	}
-	areCopies := 2*different < len(pairs)
+	differs := func(pair mirroredPair) bool { return r.Shapes[pair.first].Version != r.Shapes[pair.second].Version }
+	areCopies := 2*lists.Count(pairs, differs) < len(pairs)
 	for _, pair := range pairs {
 		r.partners[pair.first] = append(r.partners[pair.first], pair.second)
 		r.partners[pair.second] = append(r.partners[pair.second], pair.first)
-		if areCopies && r.Shapes[pair.first].Version != r.Shapes[pair.second].Version {
+		if areCopies && differs(pair) {
 			continue
 		}
 		// The finding about the trees covers this pair, so mark the less likely source as covered.

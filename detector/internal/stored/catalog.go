@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
@@ -39,10 +41,7 @@ func OriginOf(name string) (Origin, error) {
 }
 
 func (m meta) isThere() bool {
-	return slices.ContainsFunc(m.Roots, func(r root) bool {
-		_, err := os.Stat(filepath.Join(m.Origin.Working, r.Dir))
-		return err == nil
-	})
+	return slices.ContainsFunc(m.Roots, func(r root) bool { return fspath.IsFolder(filepath.Join(m.Origin.Working, r.Dir)) })
 }
 
 // speller returns a function that converts a stored path to one relative to the current working
@@ -114,11 +113,8 @@ func (c *catalog) Load(id nearby.ID) (corpus.Entry, bool) {
 
 func (c *catalog) Others() []corpus.Entry { return c.between(c.Skills, c.Entries) }
 
-func (c *catalog) Features() (features []corpus.File) {
-	for _, item := range c.between(c.Entries, c.Items) {
-		features = append(features, item.Main)
-	}
-	return features
+func (c *catalog) Features() []corpus.File {
+	return lists.Map(c.between(c.Entries, c.Items), func(item corpus.Entry) corpus.File { return item.Main })
 }
 
 func (c *catalog) between(from, to int) (entries []corpus.Entry) {
@@ -134,22 +130,17 @@ func (c *catalog) between(from, to int) (entries []corpus.Entry) {
 // That is the nearest folder with the catalog's files, at or above the working folder or else the index file.
 // If there is none, Origin.Working stays as it was stored.
 func (f *file) relocate() {
-	top := f.top()
-	below, err := filepath.Rel(top, f.Origin.Working)
-	if err != nil {
-		return
+	const sampleSize = 16
+	var sample []string // the paths of a few items, spread over the catalog
+	for item := 0; item < f.Items; item += 1 + f.Items/sampleSize {
+		sample = append(sample, f.itemInfo(item).Path)
 	}
-	sample := f.samplePaths()
-	for _, start := range []string{".", filepath.Dir(f.name)} {
-		folder, err := filepath.Abs(start)
-		for ; err == nil; folder = filepath.Dir(folder) {
-			if working := filepath.Join(folder, below); hasMost(working, sample) {
-				f.Origin.Working = working
-				return
-			}
-			if folder == filepath.Dir(folder) {
-				break
-			}
+	below := fspath.Relative(f.top(), f.Origin.Working)
+	for _, folder := range slices.Concat(fspath.Upwards("."), fspath.Upwards(filepath.Dir(f.name))) {
+		working := filepath.Join(folder, below)
+		if 2*lists.Count(sample, func(name string) bool { return fspath.Exists(filepath.Join(working, name)) }) > len(sample) {
+			f.Origin.Working = working
+			return
 		}
 	}
 }
@@ -164,24 +155,4 @@ func (m meta) top() string {
 		}
 	}
 	return top
-}
-
-// samplePaths returns the paths of a few items, spread over the catalog.
-func (f *file) samplePaths() (paths []string) {
-	const size = 16
-	for item := 0; item < f.Items; item += 1 + f.Items/size {
-		paths = append(paths, f.itemInfo(item).Path)
-	}
-	return paths
-}
-
-// hasMost reports whether more than half of paths exist, relative to folder.
-func hasMost(folder string, paths []string) bool {
-	found := 0
-	for _, name := range paths {
-		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-			found++
-		}
-	}
-	return 2*found > len(paths)
 }

@@ -65,7 +65,7 @@ type Kept struct {
 	Text    []byte
 }
 
-// A itemInfo records where an item was found, and what is needed to tell whether it has changed.
+// An itemInfo records where an item was found, and what is needed to tell whether it has changed.
 type itemInfo struct {
 	_                     struct{} `cbor:",toarray"`
 	Kind, Name            string

@@ -79,7 +79,7 @@ func TestStoredPostingsAndCountsAreThoseInMemory(t *testing.T) {
 		s.put(fmt.Sprint("skill-", i), plant.Words(fmt.Sprint(i%4), 60))
 	}
 	listing := s.store(t, file, 0)
-	memory, found := nearby.InMemory(listing, newReader), 0
+	memory, found := nearby.InMemory(listing.Entries, newReader), 0
 	err := Read(file, corpus.Options{}, func(stored nearby.Catalog) error {
 		for _, entry := range listing.Entries {
 			for _, term := range newReader().Read(entry).Terms() {

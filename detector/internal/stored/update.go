@@ -15,6 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/save"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
@@ -110,20 +111,11 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	w := &writer{Job: job, ctx: ctx, blobFile: newBlobWriter(out), tally: nearby.NewTally()}
 	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
 	w.meta.Origin.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
-	for _, r := range job.Roots {
-		w.meta.Roots = append(w.meta.Roots, root{r.Dir, r.Anchor})
-	}
-	isOther := func(e corpus.Entry) bool { return e.Kind != corpus.Skill }
-	entries := slices.DeleteFunc(slices.Clone(job.Listing.Entries), isOther)
+	w.meta.Roots = lists.Map(job.Roots, func(r corpus.Root) root { return root{r.Dir, r.Anchor} })
+	entries := lists.Filter(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind == corpus.Skill })
 	w.Skills, w.HasPostings = len(entries), len(entries) > job.Whole
-	for _, entry := range job.Listing.Entries {
-		if isOther(entry) {
-			entries = append(entries, entry)
-		}
-	}
-	for _, feature := range job.Listing.Features {
-		entries = append(entries, corpus.Entry{Main: feature})
-	}
+	entries = append(entries, lists.Filter(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind != corpus.Skill })...)
+	entries = append(entries, lists.Map(job.Listing.Features, func(f corpus.File) corpus.Entry { return corpus.Entry{Main: f} })...)
 	w.items, w.Items = make([]item, len(entries)), len(entries)
 	recent := time.Now().Add(-settleTime)
 	parallel.For(len(entries), func(i int) {
@@ -214,10 +206,8 @@ func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 }
 
 func (w *writer) countChanges() {
-	for id, p := range w.oldItems {
-		if id < w.old.Entries && p.Digest != 0 {
-			w.changes.Removed++
-		}
+	if w.old != nil {
+		w.changes.Removed = lists.Count(w.oldItems[:w.old.Entries], func(p itemInfo) bool { return p.Digest != 0 })
 	}
 	for id, item := range w.items[:w.Entries] {
 		switch {
@@ -295,11 +285,7 @@ func (w *writer) oldShard(blobOf func(*meta, int) int, shard int) []nearby.Posti
 		return nil
 	}
 	data := w.old.blob(blobOf(&w.old.meta, shard))
-	postings := make([]nearby.Posting, len(data)/postingBytes)
-	for i := range postings {
-		postings[i] = postingAt(data, i)
-	}
-	return postings
+	return lists.Map(lists.Range(len(data)/postingBytes), func(i int) nearby.Posting { return postingAt(data, i) })
 }
 
 func (w *writer) writeShards(postingsOf func(shard int) []nearby.Posting) {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/hbollon/go-edlib"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A Field reads one key's value.
@@ -160,17 +162,14 @@ func Map[K, V ~string](into *map[K]V) Field {
 // the order of all.
 func Choices[T any](into *[]T, all []T, nameOf func(T) string) Field {
 	return func(node *yaml.Node) error {
-		var chosen, names []string
+		var chosen []string
 		if err := List(&chosen)(node); err != nil {
 			return err
 		}
-		for _, thing := range all {
-			names = append(names, nameOf(thing))
+		*into = lists.Filter(all, func(thing T) bool { return slices.Contains(chosen, nameOf(thing)) })
+		if len(chosen) == 0 || len(*into) != len(lists.Set(chosen)) {
+			return fmt.Errorf("must list one or more of %v, not %q", lists.Map(all, nameOf), chosen)
 		}
-		if len(chosen) == 0 || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
-			return fmt.Errorf("must list one or more of %v, not %q", names, chosen)
-		}
-		*into = slices.DeleteFunc(slices.Clone(all), func(thing T) bool { return !slices.Contains(chosen, nameOf(thing)) })
 		return nil
 	}
 }

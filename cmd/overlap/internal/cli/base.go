@@ -2,75 +2,116 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// findingsAt runs the gate on the catalog as it was at the merge base of HEAD and ref, using the
-// current settings and labels. It returns one snapshot for each merge base; usually there is one.
-func (s *session) findingsAt(ref string) (snapshots []detector.Baseline, err error) {
-	if err := exclusive(s.flags, "base", "demo"); err != nil {
-		return nil, err
-	}
-	var repositories []*repositoryOfRoots
-	most := 0
-	for _, root := range s.input.Roots {
-		top, err := gitfs.Top(s.ctx, filepath.FromSlash(root.Dir))
-		at := slices.IndexFunc(repositories, func(r *repositoryOfRoots) bool { return r.top == top })
-		if err == nil && at < 0 {
-			at, repositories = len(repositories), append(repositories, &repositoryOfRoots{top: top, ref: ref})
-			repositories[at].bases, err = s.Steps.MergeBases(s.ctx, top, ref)
-		}
-		if err != nil {
-			return nil, err
-		}
-		repositories[at].roots, most = append(repositories[at].roots, root), max(most, len(repositories[at].bases))
-	}
-	s.base = repositories[0]
-	snapshots = make([]detector.Baseline, most)
-	for i := 0; i < most && err == nil; i++ {
-		snapshots[i], err = s.snapshotAt(ref, repositories, i)
-	}
-	return snapshots, err
-}
-
+// A repositoryOfRoots is a git repository, and the roots that lie in it.
 type repositoryOfRoots struct {
 	top   string
-	ref   string // as the user gave it
 	roots []corpus.Root
-	bases []string // the merge-base commits
+	bases []string // the commits at which HEAD left the ref of --base; usually there is one
 }
 
-// snapshotAt reads every repository at its merge base with the given number, and returns the
-// findings.
-func (s *session) snapshotAt(ref string, repositories []*repositoryOfRoots, base int) (detector.Baseline, error) {
-	then := detector.Input{Labels: s.input.Labels, Progress: s.progress.stage("reading "+ref, "comparing")}
-	var views []*gitfs.View
-	for _, r := range repositories {
-		view, err := gitfs.At(s.ctx, r.top, r.bases[base%len(r.bases)])
-		if err != nil {
-			return detector.Baseline{}, err
+// findMergeBases sets w.repositories.
+func (w *workspace) findMergeBases(ref string) error {
+	for _, root := range w.input.Roots {
+		top, err := w.git.Top(filepath.FromSlash(root.Dir))
+		at := slices.IndexFunc(w.repositories, func(r *repositoryOfRoots) bool { return r.top == top })
+		if err == nil && at < 0 {
+			at, w.repositories = len(w.repositories), append(w.repositories, &repositoryOfRoots{top: top})
+			w.repositories[at].bases, err = w.Steps.MergeBases(w.git, top, ref)
 		}
-		roots, err := s.rootsIn(view, r.roots)
 		if err != nil {
-			return detector.Baseline{}, err
+			return err
 		}
-		views, then.Roots = append(views, view), append(then.Roots, roots...)
+		w.repositories[at].roots = append(w.repositories[at].roots, root)
 	}
-	snapshot, err := s.gate.Snapshot(s.ctx, then)
-	return snapshot, cmp.Or(err, closeViews(views))
+	return nil
 }
 
-// closeViews closes views, and returns the first error that git gave while they were read. Such an
-// error makes a file look unreadable, so results from that view cannot be trusted.
-func closeViews(views []*gitfs.View) (err error) {
-	for _, view := range views {
-		view.Close()
-		err = cmp.Or(err, view.Err())
+// addSnapshots runs the gate on the catalog as it was at each merge base, under the workspace's
+// settings and labels, and adds the findings to the baselines.
+func (w *workspace) addSnapshots() error {
+	for base := range slices.Max(lists.Map(w.repositories, func(r *repositoryOfRoots) int { return len(r.bases) })) {
+		then := detector.Input{Labels: w.input.Labels, Progress: w.progress.stage("reading the base", "comparing")}
+		for _, r := range w.repositories {
+			roots, err := w.rootsAt(r.top, r.bases[base%len(r.bases)], r.roots, globOf(r.roots))
+			if err != nil {
+				return err
+			}
+			then.Roots = append(then.Roots, roots...)
+		}
+		snapshot, err := w.gate.Snapshot(w.ctx, then)
+		if err := cmp.Or(err, w.git.Err()); err != nil {
+			return err
+		}
+		w.input.Baselines = append(w.input.Baselines, snapshot)
 	}
-	return err
+	return nil
+}
+
+// addClearedErrors adds to report, as warnings, the errors that the change would have under the
+// settings and labels of its base, so that a reviewer sees more than "passed". judge is the command's
+// own way to get a report. Without --base, or if neither file is edited, it does nothing.
+func (w *workspace) addClearedErrors(report *detector.Report, judge func(*workspace) (detector.Report, error)) error {
+	if w.repositories == nil {
+		return nil
+	}
+	view, err := w.git.At(w.repositories[0].top, w.repositories[0].bases[0])
+	if err != nil {
+		return fmt.Errorf("--base: %w", err)
+	}
+	settings, labels := currentFile(w.settingsFile), currentFile(w.labelsFile)
+	oldSettings, oldLabels := w.fileAtBase(view, "config", store.SettingsName, settings), labels
+	if w.flags.Lookup("labels") != nil {
+		oldLabels = w.fileAtBase(view, "labels", store.LabelsName, labels)
+	}
+	// The last step undoes both edits, so it also finds an error that either one would clear.
+	steps := []struct {
+		clearedBy string
+		isEdited  bool
+		labels    storedFile
+	}{{"settings", oldSettings != settings, labels}, {"labels", oldLabels != labels, oldLabels}}
+	for _, step := range steps {
+		if !step.isEdited {
+			continue
+		}
+		earlier, err := w.under(oldSettings, step.labels)
+		if err != nil {
+			// A change that mends a damaged file must be able to pass.
+			w.log.Linef("overlap: cannot tell which errors this change clears, since its base had: %v", err)
+			continue
+		}
+		if err := earlier.addSnapshots(); err != nil {
+			return fmt.Errorf("--base: %w", err)
+		}
+		uncleared, err := judge(earlier)
+		if err != nil {
+			return err
+		}
+		report.AddCleared(uncleared.Findings, step.clearedBy)
+	}
+	return w.git.Err()
+}
+
+// under returns a copy of the workspace that uses the given settings and labels, and has no snapshot
+// of the base yet.
+func (w *workspace) under(settings, labels storedFile) (*workspace, error) {
+	other := *w
+	other.settingsFile, other.labelsFile = settings.name, labels.name
+	other.kept = map[string][]byte{settings.name: []byte(settings.text), labels.name: []byte(labels.text)}
+	other.input.Baselines = lists.Filter(w.input.Baselines, func(b detector.Baseline) bool { return b.Earlier == nil })
+	other.input.Roots = lists.Map(w.input.Roots, func(root corpus.Root) corpus.Root {
+		root.Anchor = anchorOf(filepath.Dir(settings.name), root.Dir)
+		return root
+	})
+	other.writtenLabels = nil
+	return &other, other.applyUserFiles()
 }

@@ -22,9 +22,9 @@ var benchCommand = command{
 	summary:   "Measure how the gate's speed scales with the size of a catalog.",
 	example:   "overlap bench --sizes 33,300 --plot growth.svg",
 	formats:   []string{"text", "json", "toon", "benchfmt"},
+	shared:    []flagGroup{catalogFlags},
 	unused:    []string{"allow-empty"},
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
+	declare: func(flags *pflag.FlagSet) runner {
 		var options bench.Options
 		flags.Var(sizes{&options.Sizes, 2, maxBenchSize}, "sizes", "numbers of skills (default 33,300,600,3000)")
 		flags.Var(count{&options.Samples, 1, 1000}, "samples", "timings of each side (default 6, or fewer where that takes over 8 s)")
@@ -32,8 +32,9 @@ var benchCommand = command{
 		plot := flags.String("plot", "", "draw time by size in `FILE`.svg")
 		folder := flags.String("write-corpus", "", "write a synthetic catalog of --sizes N into `DIR`, and exit")
 		shape := flags.String("shape", string(synth.Ordinary), "`SHAPE` for --write-corpus: ordinary, template, scenarios or one-scenario")
-		return func(paths []string) (Status, error) {
-			options.Seed, s.gate = uint64(*seed), detector.New(detector.DefaultPolicy())
+		return func(s session, paths []string) (Status, error) {
+			options.Seed, options.Progress = uint64(*seed), s.progress.stage("timing sizes", "")
+			gate := detector.New(detector.DefaultPolicy())
 			switch isReal := len(paths) > 0 || s.demo; {
 			case flags.Changed("write-corpus") && (len(options.Sizes) != 1 || isReal || *folder == ""):
 				return 0, errors.New("--write-corpus needs a folder and one size, such as --sizes 1000, and no PATH")
@@ -42,14 +43,31 @@ var benchCommand = command{
 			case flags.Changed("shape"):
 				return 0, errors.New("--shape goes with --write-corpus; give that folder as PATH to time it")
 			case isReal:
-				if err := s.open(paths); err != nil {
+				w, err := s.open(paths)
+				if err != nil {
 					return 0, err
 				}
+				gate, options.Roots = w.gate, w.input.Roots
 			}
-			options.Roots, options.Progress = s.input.Roots, s.progress.stage("timing sizes", "")
-			return statusPassed, s.bench(options, *plot)
+			return statusPassed, s.bench(gate, options, *plot)
 		}
 	},
+}
+
+func (s *session) bench(gate detector.Gate, options bench.Options, plot string) error {
+	result, err := bench.Run(s.ctx, gate, options)
+	if errors.Is(err, bench.ErrWrong) {
+		return ours(err)
+	} else if err != nil {
+		return err
+	}
+	if plot != "" {
+		err = s.writer().Plot(plot, render.GrowthChart(result).SVG())
+	}
+	if s.format == "benchfmt" {
+		return errors.Join(err, ours(result.WriteBenchfmt(s.out)))
+	}
+	return errors.Join(err, s.emit(result, func() { s.out.Bench(result) }))
 }
 
 func (s *session) writeCorpus(folder string, catalog synth.Catalog) error {
@@ -66,23 +84,4 @@ func (s *session) writeCorpus(folder string, catalog synth.Catalog) error {
 		}
 	}
 	return s.writer().Labels(filepath.Join(folder, "answers.yaml"), func([]byte) ([]byte, error) { return answers, nil })
-}
-
-func (s *session) bench(options bench.Options, plot string) error {
-	result, err := bench.Run(s.ctx, s.gate, options)
-	if errors.Is(err, bench.ErrWrong) {
-		return ours(err)
-	} else if err != nil {
-		return err
-	}
-	if plot != "" {
-		err = s.writer().Plot(plot, render.GrowthChart(result).SVG())
-	}
-	if s.progress.stop(); s.format == "benchfmt" {
-		return errors.Join(err, ours(result.WriteBenchfmt(s.out)))
-	}
-	return errors.Join(err, s.emit(struct {
-		Schema int `json:"schema"`
-		bench.Result
-	}{render.Schema, result}, func() { s.out.Bench(result) }))
 }

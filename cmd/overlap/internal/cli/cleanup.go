@@ -10,6 +10,7 @@ import (
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 var cleanupCommand = command{
@@ -18,35 +19,38 @@ var cleanupCommand = command{
 	summary:   "Say which skills can go, which to keep, and what would be lost. It edits nothing.",
 	example:   "overlap cleanup --demo",
 	formats:   append(slices.Clone(dataFormats), "brief"),
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
-		s.installedFlag(flags)
-		s.thresholdFlags(flags)
-		s.labelsFlag(flags)
+	shared:    []flagGroup{catalogFlags, installedFlag, thresholdFlags, labelsFlag},
+	declare: func(flags *pflag.FlagSet) runner {
 		top := countFlag(flags, "top", 20, "groups to show as text; 0 is all")
 		keep := flags.StringArray("keep", nil, "never drop what matches `GLOB`, and keep it first; may be repeated")
-		return func(paths []string) (Status, error) {
+		return func(s session, paths []string) (Status, error) {
 			if at := slices.IndexFunc(*keep, func(glob string) bool { return !doublestar.ValidatePattern(glob) }); at >= 0 {
 				return 0, fmt.Errorf("--keep: %q is not a valid glob", (*keep)[at])
 			}
-			if err := s.openWithLabels(paths); err != nil {
-				return 0, err
-			}
-			runs, err := s.judgeEach()
+			w, runs, err := s.openAndJudge(paths)
 			if err != nil {
 				return 0, err
 			}
-			advice := runs.Cleanup(func(main string) bool { return corpus.Matches(s.input.Roots, *keep, main) })
-			advice.FindReferences(s.input.Roots)
-			plan := render.NewPlan(advice).WithCommands(s.catalogArguments())
-			plan.IsInstalled = s.sets != nil
-			result, empty := s.concludeUnblocked(runs.Report())
-			if s.format == "brief" {
-				s.progress.stop()
-				s.out.BriefPlan(plan)
+			advice := runs.Cleanup(func(main string) bool { return corpus.Matches(w.input.Roots, *keep, main) })
+			advice.FindReferences(w.input.Roots)
+			plan := render.NewPlan(advice).WithCommands(w.catalogArguments())
+			plan.IsInstalled = w.sets != nil
+			result, empty := w.concludeUnblocked(runs.Report())
+			if w.format == "brief" {
+				w.out.BriefPlan(plan)
 				return result, empty
 			}
-			return result, errors.Join(empty, s.emit(plan, func() { s.out.Plan(plan, *top) }))
+			return result, errors.Join(empty, w.emit(plan, func() { w.out.Plan(plan, *top) }))
 		}
 	},
+}
+
+// openAndJudge opens a catalog, and applies every rule to it.
+func (s *session) openAndJudge(paths []string) (*workspace, detector.Runs, error) {
+	w, err := s.open(paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	runs, err := w.judgeEach()
+	return w, runs, err
 }

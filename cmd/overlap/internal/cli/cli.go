@@ -10,6 +10,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,10 +60,14 @@ func (e toolError) Unwrap() error { return e.error }
 // cleanUpTime is how long an interrupted command has to remove its temporary files.
 const cleanUpTime = 2 * time.Second
 
-// ballastBytes is the size of an allocation that is never touched. It uses no physical memory, but
-// the garbage collector counts it and so runs less often while the heap is small. Without it the
-// gate is about 8% slower; see docs/performance.md.
-const ballastBytes = 24 << 20
+// The garbage collector runs when the heap has grown by gcPercent, where Go's default is 100. That
+// bounds the memory for a large catalog. ballastBytes is the size of an allocation that is never
+// touched. It uses no physical memory, but the collector counts it, and so runs less often for a
+// small catalog. docs/performance.md has the measurements for both.
+const (
+	gcPercent    = 50
+	ballastBytes = 96 << 20
+)
 
 // Main calls Run and returns the exit status. It also handles signals, so only package main should
 // call it.
@@ -71,6 +76,9 @@ func (p Program) Main(arguments []string, stdout, stderr io.Writer) int {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	if p.getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ballast := make([]byte, ballastBytes)
 	defer runtime.KeepAlive(ballast)
 	finished := make(chan Status, 1)
@@ -96,7 +104,7 @@ func (s *session) guarded(arguments []string) (result Status, err error) {
 		}
 	}()
 	result, err = s.dispatch(arguments)
-	return result, errors.Join(err, closeViews(s.views))
+	return result, cmp.Or(err, s.git.Err())
 }
 
 func (s *session) finish(result Status, err error) Status {
@@ -130,9 +138,10 @@ func exitStatus(result Status, err error) Status {
 	}
 }
 
-func (p Program) newPrinter(w io.Writer) render.Printer {
+// newPrinter returns a printer that removes the progress bar before it writes.
+func (p Program) newPrinter(w io.Writer, bar *progress) render.Printer {
 	colour := isTerminal(w) && p.getenv("NO_COLOR") == "" && p.getenv("TERM") != "dumb" && takesColour(w)
-	return render.Printer{Writer: bufio.NewWriterSize(w, 64<<10), Colour: colour}
+	return render.Printer{Writer: bufio.NewWriterSize(belowBar{w, bar}, 64<<10), Colour: colour}
 }
 
 func isTerminal(w io.Writer) bool {

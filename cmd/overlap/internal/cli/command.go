@@ -8,6 +8,9 @@ import (
 
 	"github.com/hbollon/go-edlib"
 	"github.com/spf13/pflag"
+
+	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 // A command is a subcommand of overlap, or the gate itself.
@@ -17,13 +20,16 @@ type command struct {
 	summary   string
 	example   string
 	formats   []string // the first is the default
+	shared    []flagGroup
 	// unused lists the shared flags that the command accepts, but that have no effect on it.
 	unused []string
-	// declare adds the command's flags, and returns what runs once they are parsed.
-	declare func(s *session, flags *pflag.FlagSet) runner
+	// writesLabels is true if the command may create the labels file, which then need not exist.
+	writesLabels bool
+	// declare adds the command's own flags, and returns what runs once they are parsed.
+	declare func(flags *pflag.FlagSet) runner
 }
 
-type runner func(arguments []string) (Status, error)
+type runner func(s session, arguments []string) (Status, error)
 
 // commandGroups lists the commands other than the gate, as help shows them: the most needed first.
 func commandGroups() []commandGroup {
@@ -42,25 +48,24 @@ type commandGroup struct {
 // commandNamed returns the command called name. If there is none, it returns the gate and false.
 func commandNamed(name string) (command, bool) {
 	for _, group := range commandGroups() {
-		for _, c := range group.commands {
-			if c.name == name {
-				return c, true
-			}
+		if at := slices.IndexFunc(group.commands, func(c command) bool { return c.name == name }); at >= 0 {
+			return group.commands[at], true
 		}
 	}
 	return gateCommand, false
 }
 
+// dispatch picks the command, parses its flags into the session's options, and runs it.
 func (s *session) dispatch(arguments []string) (Status, error) {
 	if len(arguments) > 0 && arguments[0] == "help" {
 		arguments = append(slices.Clone(arguments[1:]), "--help")
 	}
-	if len(arguments) > 0 {
-		if c, ok := commandNamed(arguments[0]); ok {
-			return s.run(c, arguments[1:])
+	if s.command = gateCommand; len(arguments) > 0 {
+		if c, isNamed := commandNamed(arguments[0]); isNamed {
+			s.command, arguments = c, arguments[1:]
 		}
 	}
-	return s.run(gateCommand, arguments)
+	return s.run(s.command, arguments)
 }
 
 func (s *session) run(c command, arguments []string) (Status, error) {
@@ -68,13 +73,16 @@ func (s *session) run(c command, arguments []string) (Status, error) {
 	flags := pflag.NewFlagSet(title, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
-	s.flags = flags
-	run := c.declare(s, flags)
+	s.options = options{flags: flags, asked: detector.DefaultPolicy()}
+	s.asked.Levels = map[detector.Rule]corpus.Level{}
+	for _, declare := range c.shared {
+		declare(&s.options, flags)
+	}
+	run := c.declare(flags)
 	flags.StringVar(&s.format, "format", c.formats[0], "`FORMAT` of the report: "+strings.Join(c.formats, ", "))
 	asJSON := flags.Bool("json", false, "the same as --format json")
 	help := flags.BoolP("help", "h", false, "show this help")
 	version := flags.Bool("version", false, "print the version")
-
 	if err := s.Steps.Parse(flags, withAgentJoined(arguments)); err != nil {
 		return 0, fmt.Errorf("%w%s (see %s --help)", err, nearestFlag(flags, err), title)
 	}
@@ -86,7 +94,7 @@ func (s *session) run(c command, arguments []string) (Status, error) {
 	} else if *asJSON {
 		s.format = "json"
 	}
-	switch {
+	switch clash := s.checkExclusive(); {
 	case *help:
 		s.help(c, title, flags)
 		return statusPassed, nil
@@ -95,8 +103,10 @@ func (s *session) run(c command, arguments []string) (Status, error) {
 		return statusPassed, nil
 	case !slices.Contains(c.formats, s.format):
 		return 0, fmt.Errorf("--format must be one of %s, not %q", strings.Join(c.formats, ", "), s.format)
+	case clash != nil:
+		return 0, clash
 	}
-	return run(flags.Args())
+	return run(*s, flags.Args())
 }
 
 func nearestFlag(flags *pflag.FlagSet, err error) string {

@@ -12,23 +12,26 @@ import (
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// rootsIn returns the roots of one repository as they were in view, an earlier commit. If the roots
-// came from a shell glob such as skills/*, it returns what the glob matched at that commit.
-func (s *session) rootsIn(view *gitfs.View, roots []corpus.Root) (earlier []corpus.Root, err error) {
-	if g, isGlob := globOf(roots); isGlob {
+// rootsAt returns the roots of the repository at top as they were at an earlier commit. If the roots
+// came from g, a shell glob such as skills/*, it returns what the glob matched at that commit.
+func (w *workspace) rootsAt(top, commit string, roots []corpus.Root, g *glob) (earlier []corpus.Root, err error) {
+	view, err := w.git.At(top, commit)
+	if err == nil && g != nil {
 		above, err := view.Folder(folderIn(view, g.folder))
 		if err != nil {
 			return nil, err
 		} else if above != nil {
-			return s.placed(view, g.matchesIn(above))
+			return w.placed(view, g.matchesIn(above))
 		}
 	}
 	for i := 0; i < len(roots) && err == nil; i++ {
 		var then []corpus.Root
-		if then, err = s.placed(view, roots[i:i+1]); then == nil && err == nil {
-			then, err = s.sourcesOf(roots[i], view)
+		if then, err = w.placed(view, roots[i:i+1]); then == nil && err == nil {
+			then, err = w.sourcesOf(roots[i], view)
 		}
 		earlier = append(earlier, then...)
 	}
@@ -38,45 +41,40 @@ func (s *session) rootsIn(view *gitfs.View, roots []corpus.Root) (earlier []corp
 // folderIn returns the absolute path that name resolved to in view. If name did not exist there, it
 // returns the path that name resolves to now.
 func folderIn(view *gitfs.View, name string) string {
-	if then, err := view.Resolve(filepath.Join(resolved("."), name)); err == nil && !filepath.IsAbs(name) {
+	if then, err := view.Resolve(filepath.Join(fspath.Resolved("."), name)); err == nil && !filepath.IsAbs(name) {
 		return then
 	}
-	return resolved(name)
+	return fspath.Resolved(name)
 }
 
 // rootIn returns a root that reads folder, an absolute path, from view, and reports its files under
 // the path of at.
-func (s *session) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
-	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(s.config), at.Dir)}
+func (w *workspace) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
+	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(w.settingsFile), at.Dir)}
 	root.FS, err = view.Folder(folder)
 	return root, err
 }
 
 // sourcesOf handles a root that did not exist in view. It returns the folders from which the root's
 // files were moved, so that a move does not make old findings new.
-func (s *session) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
-	listing, err := corpus.Find(s.ctx, []corpus.Root{root}, s.gate.Policy.Options)
-	var names []string
-	for _, skill := range listing.Entries {
-		names = append(names, skill.Main.Name)
-	}
-	for _, feature := range listing.Features {
-		names = append(names, feature.Name)
-	}
-	sources, isDeeper := view.MovedTo(resolved(root.Dir), names), false
+func (w *workspace) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
+	listing, err := corpus.Find(w.ctx, []corpus.Root{root}, w.gate.Policy.Options)
+	names := lists.Map(listing.Entries, func(e corpus.Entry) string { return e.Main.Name })
+	names = append(names, lists.Map(listing.Features, func(f corpus.File) string { return f.Name })...)
+	sources, isDeeper := view.MovedTo(fspath.Resolved(root.Dir), names), false
 	for len(sources) == 0 && len(names) > 0 {
 		names, isDeeper = withoutTopFolder(names), true
-		sources = view.MovedTo(resolved(root.Dir), names)
+		sources = view.MovedTo(fspath.Resolved(root.Dir), names)
 	}
-	sources = slices.DeleteFunc(sources, func(source string) bool { return !s.wasJudged(source, view) })
+	sources = lists.Filter(sources, func(source string) bool { return w.wasJudged(source, view) })
 	for i := 0; i < len(sources) && err == nil; i++ {
 		// With a single source, keep the root's name, so that each file has the path that it has
 		// now.
 		if len(sources) > 1 || isDeeper {
-			root.Dir = filepath.ToSlash(fromWorkingFolder(sources[i]))
+			root.Dir = filepath.ToSlash(fspath.FromWorkingFolder(sources[i]))
 		}
 		var then corpus.Root
-		then, err = s.rootIn(view, sources[i], root)
+		then, err = w.rootIn(view, sources[i], root)
 		roots = append(roots, then)
 	}
 	return roots, err
@@ -85,12 +83,12 @@ func (s *session) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.
 // wasJudged reports whether the folder source was part of the catalog in view. It is false for an
 // excluded folder and, with several PATHs, for one outside their common folder. Files moved from
 // such a folder are new.
-func (s *session) wasJudged(source string, view *gitfs.View) bool {
-	common, err := view.Resolve(resolved(s.common))
-	if err == nil && len(s.input.Roots) > 1 && !filepath.IsLocal(relative(common, source)) {
+func (w *workspace) wasJudged(source string, view *gitfs.View) bool {
+	common, err := view.Resolve(fspath.Resolved(w.common))
+	if err == nil && len(w.input.Roots) > 1 && !fspath.IsWithin(source, common) {
 		return false
 	}
-	return !corpus.Matches(nil, s.gate.Policy.Exclude, pathFrom(resolved(filepath.Dir(s.config)), source))
+	return !corpus.Matches(nil, w.gate.Policy.Exclude, pathFrom(fspath.Resolved(filepath.Dir(w.settingsFile)), source))
 }
 
 // withoutTopFolder removes the first element of each path. It drops paths that would have no folder
@@ -105,9 +103,9 @@ func withoutTopFolder(names []string) (shorter []string) {
 }
 
 // placed returns roots that read the given paths from view. It omits paths that view does not have.
-func (s *session) placed(view *gitfs.View, paths []corpus.Root) (roots []corpus.Root, err error) {
+func (w *workspace) placed(view *gitfs.View, paths []corpus.Root) (roots []corpus.Root, err error) {
 	for _, at := range paths {
-		root, err := s.rootIn(view, folderIn(view, at.Dir), at)
+		root, err := w.rootIn(view, folderIn(view, at.Dir), at)
 		if err != nil {
 			return nil, err
 		} else if root.FS != nil {
@@ -124,17 +122,17 @@ type glob struct {
 	endings         map[string]bool // file extensions among the glob's matches
 }
 
-// globOf guesses the pattern that produced roots. It returns false unless the roots are exactly the
+// globOf guesses the pattern that produced roots. It returns nil unless the roots are exactly the
 // pattern's current matches.
-func globOf(roots []corpus.Root) (glob, bool) {
-	g := glob{endings: map[string]bool{}}
+func globOf(roots []corpus.Root) *glob {
+	g := &glob{endings: map[string]bool{}}
 	var parts []string
 	for _, root := range roots {
 		own := strings.Split(pathOf(root), "/")
 		if parts == nil {
 			parts = own
 		} else if len(own) != len(parts) {
-			return g, false
+			return nil
 		}
 		for i := range own {
 			if own[i] != parts[i] {
@@ -145,10 +143,13 @@ func globOf(roots []corpus.Root) (glob, bool) {
 	}
 	first := slices.Index(parts, "*")
 	if first < 0 {
-		return g, false
+		return nil
 	}
 	g.folder, g.pattern = path.Join(".", path.Join(parts[:first]...)), path.Join(parts[first:]...)
-	return g, slices.Equal(sortedPaths(g.matchesIn(os.DirFS(g.folder))), sortedPaths(roots))
+	if !slices.Equal(sortedPaths(g.matchesIn(os.DirFS(g.folder))), sortedPaths(roots)) {
+		return nil
+	}
+	return g
 }
 
 // matchesIn returns the pattern's matches in folder, as roots with only their paths set. Like a
@@ -168,10 +169,4 @@ func (g glob) matchesIn(folder fs.FS) (matches []corpus.Root) {
 
 func pathOf(root corpus.Root) string { return path.Join(root.Dir, root.Only) }
 
-func sortedPaths(roots []corpus.Root) (paths []string) {
-	for _, root := range roots {
-		paths = append(paths, pathOf(root))
-	}
-	slices.Sort(paths)
-	return paths
-}
+func sortedPaths(roots []corpus.Root) []string { return lists.Set(lists.Map(roots, pathOf)) }

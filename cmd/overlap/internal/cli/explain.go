@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
@@ -18,26 +19,22 @@ var explainCommand = command{
 	summary:   "Show what two skills, or two scenarios as FILE:LINE, share and how they differ.",
 	example:   "overlap explain --demo pg-backup pg-restore",
 	formats:   dataFormats,
+	shared:    []flagGroup{catalogFlags, installedFlag, thresholdFlags, outcomeFlags, scopeFlag, labelsFlag},
 	unused:    []string{"allow-empty"},
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
-		s.installedFlag(flags)
-		s.thresholdFlags(flags)
-		s.outcomeFlags(flags)
-		s.scopeFlag(flags)
-		s.labelsFlag(flags)
+	declare: func(flags *pflag.FlagSet) runner {
 		whole := flags.Bool("diff", false, "show the whole diff, however long, and however little text is shared")
-		return func(arguments []string) (Status, error) {
+		return func(s session, arguments []string) (Status, error) {
 			if len(arguments) < 2 {
 				return 0, errors.New("explain needs two skills, each by name or path, or two scenarios as FILE:LINE")
 			}
-			if err := s.openWithLabels(arguments[2:]); err != nil {
+			switch w, err := s.open(arguments[2:]); {
+			case err != nil:
 				return 0, err
+			case slices.ContainsFunc(arguments[:2], scenarioPlace.MatchString):
+				return w.explainScenarios(arguments[:2])
+			default:
+				return w.explainSkills(arguments[0], arguments[1], *whole)
 			}
-			if scenarioPlace.MatchString(arguments[0]) || scenarioPlace.MatchString(arguments[1]) {
-				return s.explainScenarios(arguments[:2])
-			}
-			return s.explainSkills(arguments[0], arguments[1], *whole)
 		}
 	},
 }
@@ -46,13 +43,13 @@ var explainCommand = command{
 // only repeat both files.
 const leastSharedForDiff = 0.2
 
-func (s *session) explainSkills(left, right string, whole bool) (Status, error) {
-	index, err := s.indexWith(left, right)
+func (w *workspace) explainSkills(left, right string, whole bool) (Status, error) {
+	index, err := w.indexWith(left, right)
 	if err != nil {
 		return 0, err
 	}
 	explanation, err := index.Explain(left, right)
-	result := s.warnOfUnjudged(index)
+	result := w.warnOfUnjudged(index.Problems(), 0)
 	if err != nil {
 		return 0, err
 	}
@@ -61,16 +58,15 @@ func (s *session) explainSkills(left, right string, whole bool) (Status, error) 
 	if !isShown {
 		diff = ""
 	}
-	return result, s.emit(struct {
-		Schema int `json:"schema"`
+	return result, w.emit(struct {
 		detector.Explanation
 		Diff string `json:"diff,omitempty"`
-	}{render.Schema, explanation, diff}, func() {
-		s.out.Explanation(explanation)
+	}{explanation, diff}, func() {
+		w.out.Explanation(explanation)
 		if isShown {
-			s.out.Diff(diff)
+			w.out.Diff(diff)
 		} else {
-			s.out.Linef("They share little text; --diff shows what differs all the same.")
+			w.out.Linef("They share little text; --diff shows what differs all the same.")
 		}
 	})
 }
@@ -85,34 +81,33 @@ func diffOf(index *detector.Index, left, right string, whole bool) (diff string,
 
 var scenarioPlace = regexp.MustCompile(`^(.*\.feature)(?::(\d{1,9}))?$`)
 
-func (s *session) explainScenarios(arguments []string) (Status, error) {
+func (w *workspace) explainScenarios(arguments []string) (Status, error) {
 	var places [2]detector.Member
 	for i, argument := range arguments {
 		match := scenarioPlace.FindStringSubmatch(argument)
 		if match == nil || match[2] == "" {
 			return 0, fmt.Errorf("give a scenario as FILE.feature:LINE, not %s", argument)
 		}
-		places[i].Path = s.inRoots(match[1])
+		places[i].Path = w.inRoots(match[1])
 		places[i].Line, _ = strconv.Atoi(match[2])
-		if !s.demo {
+		if !w.demo {
 			// The file may be outside PATH, so add it as a root. A file inside PATH is still listed
 			// only once.
-			roots, err := s.roots(match[1:2])
+			roots, err := w.roots(match[1:2])
 			if err != nil {
 				return 0, err
 			}
-			s.input.Roots = append(s.input.Roots, roots...)
+			w.input.Roots = append(w.input.Roots, roots...)
 		}
 	}
-	members, findings, err := s.gate.ExplainScenarios(s.ctx, s.input, places)
+	members, findings, err := w.gate.ExplainScenarios(w.ctx, w.input, places)
 	if err != nil {
 		return 0, err
 	}
-	diff, err := render.DiffScenarios(members, s.source)
-	return statusPassed, errors.Join(err, s.emit(struct {
-		Schema    int                `json:"schema"`
+	diff, err := render.DiffScenarios(members, w.source)
+	return statusPassed, errors.Join(err, w.emit(struct {
 		Scenarios [2]detector.Member `json:"scenarios"`
 		Findings  []detector.Finding `json:"findings"`
 		Diff      string             `json:"diff"`
-	}{render.Schema, members, findings, diff}, func() { s.out.ScenarioExplanation(members, findings, diff) }))
+	}{members, findings, diff}, func() { w.out.ScenarioExplanation(members, findings, diff) }))
 }

@@ -66,13 +66,3 @@ func (s sizes) Set(text string) error {
 	}
 	return nil
 }
-
-// exclusive returns an error if the flag called name is given together with any of others.
-func exclusive(flags *pflag.FlagSet, name string, others ...string) error {
-	for _, other := range others {
-		if flags.Changed(name) && flags.Changed(other) {
-			return fmt.Errorf("--%s and --%s cannot be used together", name, other)
-		}
-	}
-	return nil
-}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,117 +11,88 @@ import (
 
 	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants"
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// harness holds the flags that test the gate instead of running it.
-type harness struct {
-	selfTest    bool
-	mutant      string
-	storedIndex string // the index file that a normal run would use, if any
-}
-
-func harnessFlags(flags *pflag.FlagSet) *harness {
-	h := &harness{}
-	flags.BoolVar(&h.selfTest, "self-test", false, "prove that the gate, with your settings, still finds planted duplicates")
-	flags.StringVar(&h.mutant, "mutate", "",
-		"break the gate as each mutant of `LIST` (M7, M1,M2, M1..M10 or all) does, and run the self-test; 1 means that each was caught")
-	return h
-}
-
-func (h *harness) isAskedFor(flags *pflag.FlagSet) bool { return h.selfTest || flags.Changed("mutate") }
-
-func (s *session) selfTest(h *harness) (Status, error) {
-	if !slices.Contains(dataFormats, s.format) {
+func (w *workspace) runSelfTest() (Status, error) {
+	if !slices.Contains(dataFormats, w.format) {
 		// The self-test accepts the gate's arguments, but has no findings to put in formats such as
 		// SARIF.
-		s.format = "text"
+		w.format = "text"
 	}
-	if h.storedIndex != "" {
-		s.input.Roots = nil
+	if w.storedIndex != "" {
+		w.input.Roots = nil
 	}
-	s.input.Progress = nil
+	w.input.Progress = nil
 	// With several agents, the probes are planted in what the first one loads.
-	catalogs := s.catalogs()
+	catalogs := w.catalogs()
 	probed := catalogs[0]
 	subject := selftest.Subject{
-		Gate: probed.gate, Catalog: probed.input.Roots, Input: probed.input, Command: s.Program,
-		Judge: s.judgeLikeTheGate(h), MayBeImported: s.sets != nil,
+		Gate: probed.gate, Catalog: probed.input.Roots, Input: probed.input, Command: w.Program,
+		Judge: w.judgeLikeTheGate, MayBeImported: w.sets != nil,
 	}
 	for _, other := range catalogs[1:] {
 		subject.Input.Problems = slices.Concat(subject.Input.Problems, other.input.Problems)
 	}
-	if s.flags.Changed("mutate") {
-		chosen, err := mutants.Listed(h.mutant, s.mutants())
+	if w.flags.Changed("mutate") {
+		chosen, err := mutants.Listed(w.mutant, w.mutants())
 		if err != nil {
 			return 0, err
 		}
-		return s.mutate(subject, chosen...)
+		return w.mutate(subject, chosen...)
 	}
 	live := subject.Live()
-	results := selftest.Run(s.ctx, selftest.Checks(), live)
+	results := selftest.Run(w.ctx, selftest.Checks(), live)
 	result := statusOfChecks(results)
 	var advice *calibrate.Advice
 	var hidden selftest.Hidden
 	if result != statusToolFailed {
 		// A file that would make a normal run incomplete fails the self-test too.
-		unjudged, err := live.Unjudged(s.ctx)
+		unjudged, err := live.Unjudged(w.ctx)
 		if err != nil {
-			return 0, withRebuildAdvice(err, h.storedIndex)
+			return 0, w.withRebuildAdvice(err)
 		}
-		if len(unjudged) > 0 {
-			s.log.Problems(unjudged, 0)
-			result = statusBadInput
-		}
-		index, err := live.Index(s.ctx)
+		result = cmp.Or(w.warnOfUnjudged(unjudged, 0), result)
+		index, err := live.Index(w.ctx)
 		if err == nil {
 			advice = new(calibrate.Advise(index))
-			hidden, err = live.Hidden(s.ctx)
+			hidden, err = live.Hidden(w.ctx)
 		}
 		if err != nil {
 			return 0, err
 		}
 	}
-	test := render.SelfTest{Checks: results, Calibration: advice, Hidden: hidden, Blame: live.Blame(s.ctx, results)}
-	listsAll := s.flags.Changed("top") && s.flags.Lookup("top").Value.String() == "0"
-	return result, s.emit(struct {
-		Schema int  `json:"schema"`
+	test := render.SelfTest{Checks: results, Calibration: advice, Hidden: hidden, Blame: live.Blame(w.ctx, results)}
+	listsAll := w.flags.Changed("top") && w.flags.Lookup("top").Value.String() == "0"
+	return result, w.emit(struct {
 		Passed bool `json:"passed"`
 		render.SelfTest
-	}{render.Schema, result == statusPassed, test}, func() { s.out.SelfTest(test, listsAll) })
+	}{result == statusPassed, test}, func() { w.out.SelfTest(test, listsAll) })
 }
 
 func (s *session) mutants() []mutants.Mutant { return mutants.InOrder(mutants.All(), s.Mutants) }
 
-// judgeLikeTheGate returns a function that judges a catalog in the way that the same arguments
-// would without --self-test.
-func (s *session) judgeLikeTheGate(h *harness) selftest.Judge {
-	return func(ctx context.Context, gate detector.Gate, input detector.Input) (detector.Report, error) {
-		if h.storedIndex != "" {
-			return s.Steps.LookUp(gate, ctx, h.storedIndex, input)
-		}
-		index, err := s.Steps.Open(gate, ctx, input)
-		if err != nil {
-			return detector.Report{}, err
-		}
-		return index.Report(), nil
+// judgeLikeTheGate judges a catalog in the way that the same arguments would without --self-test.
+func (w *workspace) judgeLikeTheGate(ctx context.Context, gate detector.Gate, input detector.Input) (detector.Report, error) {
+	if w.storedIndex != "" {
+		return w.Steps.LookUp(gate, ctx, w.storedIndex, input)
 	}
+	index, err := w.Steps.Open(gate, ctx, input)
+	if err != nil {
+		return detector.Report{}, err
+	}
+	return index.Report(), nil
 }
 
-func statusOfChecks(results []selftest.Result) Status {
-	result := statusPassed
+func statusOfChecks(results []selftest.Result) (worst Status) {
+	statuses := map[selftest.Status]Status{selftest.Errored: statusToolFailed, selftest.Failed: statusBlocked}
 	for _, check := range results {
-		switch check.Status {
-		case selftest.Errored:
-			return statusToolFailed
-		case selftest.Failed:
-			result = statusBlocked
-		case selftest.Passed, selftest.Skipped:
-		}
+		worst = max(worst, statuses[check.Status])
 	}
-	return result
+	return worst
 }
 
 // mutateTime is long enough for the live probes on any catalog within the limits.
@@ -131,8 +103,8 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 	if len(chosen) > 1 {
 		// With several mutants, run only the checks that they name. Results for other checks are
 		// not shown.
-		checks = slices.DeleteFunc(checks, func(c selftest.Check) bool {
-			return !slices.ContainsFunc(chosen, func(m mutants.Mutant) bool { return slices.Contains(m.Killers, c.ID) })
+		checks = lists.Filter(checks, func(c selftest.Check) bool {
+			return slices.ContainsFunc(chosen, func(m mutants.Mutant) bool { return slices.Contains(m.Killers, c.ID) })
 		})
 	}
 	checks, redBefore := mutants.Green(s.ctx, checks, subject)
@@ -145,9 +117,7 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 		}
 		trials[i] = mutant.Try(ctx, own, subject)
 		cancel()
-		if progress != nil {
-			progress(i+1, len(chosen))
-		}
+		progress(i+1, len(chosen))
 		if trials[i].Status == mutants.Errored {
 			result = statusToolFailed
 		} else if trials[i].Status == mutants.Survived && result == statusBlocked {
@@ -155,12 +125,11 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 		}
 	}
 	return result, s.emit(struct {
-		Schema    int               `json:"schema"`
 		Mutant    mutants.Trial     `json:"mutant"` // the first mutant tried
 		Checks    []selftest.Result `json:"checks"`
 		Mutants   []mutants.Trial   `json:"mutants"`
 		RedBefore []string          `json:"red_before,omitempty"`
-	}{render.Schema, trials[0], trials[0].Results, trials, redBefore}, func() { s.out.Trials(trials, redBefore) })
+	}{trials[0], trials[0].Results, trials, redBefore}, func() { s.out.Trials(trials, redBefore) })
 }
 
 var mutantsCommand = command{
@@ -168,8 +137,8 @@ var mutantsCommand = command{
 	summary: "Break the gate in every known way, and show which checks notice.",
 	example: "overlap mutants --json",
 	formats: dataFormats,
-	declare: func(s *session, _ *pflag.FlagSet) runner {
-		return func(arguments []string) (Status, error) {
+	declare: func(*pflag.FlagSet) runner {
+		return func(s session, arguments []string) (Status, error) {
 			if len(arguments) > 0 {
 				return 0, errors.New("mutants takes no PATH: it runs on the built-in catalog")
 			}
@@ -184,8 +153,5 @@ func (s *session) matrix(checks []selftest.Check, all []mutants.Mutant) (Status,
 	if len(matrix.Faults) > 0 {
 		result = statusBlocked
 	}
-	return result, s.emit(struct {
-		Schema int `json:"schema"`
-		mutants.Matrix
-	}{render.Schema, matrix}, func() { s.out.Matrix(matrix) })
+	return result, s.emit(matrix, func() { s.out.Matrix(matrix) })
 }

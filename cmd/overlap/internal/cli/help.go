@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -17,51 +18,44 @@ var commonFlags = []string{
 }
 
 // help prints the usage of a command.
-func (c *console) help(cmd command, title string, flags *pflag.FlagSet) {
-	fmt.Fprintf(c.out, "%s\n\nUsage:    %s\nExample:  %s\n", cmd.summary, strings.TrimSpace(title+" [flags] "+cmd.arguments), cmd.example)
-	var common, others []*pflag.Flag
-	for _, name := range commonFlags {
-		if flag := flags.Lookup(name); flag != nil {
-			common = append(common, flag)
-		}
-	}
+func (s *session) help(cmd command, title string, flags *pflag.FlagSet) {
+	fmt.Fprintf(s.out, "%s\n\nUsage:    %s\nExample:  %s\n", cmd.summary, strings.TrimSpace(title+" [flags] "+cmd.arguments), cmd.example)
+	common := lists.Filter(lists.Map(commonFlags, flags.Lookup), func(flag *pflag.Flag) bool { return flag != nil })
+	var others []*pflag.Flag
 	flags.VisitAll(func(flag *pflag.Flag) {
 		if !slices.Contains(common, flag) && !slices.Contains(cmd.unused, flag.Name) {
 			others = append(others, flag)
 		}
 	})
 	if cmd.name == "" {
-		c.listCommands()
+		s.listCommands()
 	}
-	c.listFlags("Flags", common)
-	c.listFlags("More flags", others)
+	s.listFlags("Flags", common)
+	s.listFlags("More flags", others)
 	if cmd.unused != nil {
-		fmt.Fprintf(c.out, "\nAccepted, but with no effect on this command: --%s\n", strings.Join(cmd.unused, " --"))
+		fmt.Fprintf(s.out, "\nAccepted, but with no effect on this command: --%s\n", strings.Join(cmd.unused, " --"))
 	}
 	if cmd.name == "" {
-		var names []string
-		for _, rule := range detector.Rules() {
-			names = append(names, string(rule.Name))
-		}
-		fmt.Fprint(c.out, "\nRules:\n")
+		names := lists.Map(detector.Rules(), func(rule *detector.Definition) string { return string(rule.Name) })
+		fmt.Fprint(s.out, "\nRules:\n")
 		for line := range slices.Chunk(names, 10) {
-			fmt.Fprintf(c.out, "  %s\n", strings.Join(line, " "))
+			fmt.Fprintf(s.out, "  %s\n", strings.Join(line, " "))
 		}
 	}
-	fmt.Fprint(c.out, "\nExit status: 0 nothing blocks, 1 something blocks, 2 bad usage or input, 3 overlap itself failed.\n")
+	fmt.Fprint(s.out, "\nExit status: 0 nothing blocks, 1 something blocks, 2 bad usage or input, 3 overlap itself failed.\n")
 }
 
-func (c *console) listCommands() {
+func (s *session) listCommands() {
 	for _, group := range commandGroups() {
-		fmt.Fprintf(c.out, "\n%s:\n", group.title)
+		fmt.Fprintf(s.out, "\n%s:\n", group.title)
 		for _, cmd := range group.commands {
-			fmt.Fprintf(c.out, "  %-10s %s\n", cmd.name, cmd.summary)
+			fmt.Fprintf(s.out, "  %-10s %s\n", cmd.name, cmd.summary)
 		}
 	}
 }
 
-func (c *console) listFlags(heading string, flags []*pflag.Flag) {
-	fmt.Fprintf(c.out, "\n%s:\n", heading)
+func (s *session) listFlags(heading string, flags []*pflag.Flag) {
+	fmt.Fprintf(s.out, "\n%s:\n", heading)
 	for _, flag := range flags {
 		value, usage := pflag.UnquoteUsage(flag)
 		switch {
@@ -72,6 +66,6 @@ func (c *console) listFlags(heading string, flags []*pflag.Flag) {
 		case !slices.Contains([]string{"", "[]", "0"}, flag.DefValue):
 			usage += " (default " + flag.DefValue + ")"
 		}
-		fmt.Fprintf(c.out, "  %-22s %s\n", "--"+flag.Name+" "+value, usage)
+		fmt.Fprintf(s.out, "  %-22s %s\n", "--"+flag.Name+" "+value, usage)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -18,101 +19,101 @@ var indexCommand = command{
 	summary:   "Save a catalog in one file, to check new skills against it quickly.",
 	example:   "overlap index skills --index catalog.db",
 	formats:   dataFormats,
+	shared:    []flagGroup{catalogFlags, labelsFlag},
 	unused:    []string{"allow-empty"},
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
-		s.labelsFlag(flags)
+	declare: func(flags *pflag.FlagSet) runner {
 		file := flags.String("index", "", "the `FILE` to build, or to bring up to date")
-		return func(paths []string) (Status, error) {
+		return func(s session, paths []string) (Status, error) {
 			if *file == "" {
 				return 0, errors.New("index needs --index FILE")
 			}
-			if err := s.openWithLabels(paths); err != nil {
-				return 0, err
-			}
-			if err := s.fillSparseCheckouts(); err != nil {
-				return 0, err
-			}
-			s.log.Problems(s.input.Problems, 0)
-			s.input.Origin = detector.Origin{Settings: s.keep(s.config, "config"), Labels: s.keep(s.labels, "labels")}
-			s.input.Waiting = func() { s.writer().Waiting(*file) }
-			s.input.Progress = s.progress.stage("reading skills", "writing the index")
-			changes, err := s.Steps.Store(s.gate, s.ctx, *file, s.input)
+			w, err := s.open(paths)
 			if err != nil {
 				return 0, err
 			}
-			return statusPassed, s.emit(struct {
-				Schema int `json:"schema"`
-				detector.IndexChanges
-			}{render.Schema, changes}, func() {
-				held := render.Count(changes.Skills, "skill")
-				if changes.Others > 0 {
-					held += fmt.Sprintf(" and %d of other kinds", changes.Others)
-				}
-				s.out.Linef("%s holds %s: %d added, %d changed, %d removed.", *file, held, changes.Added, changes.Changed, changes.Removed)
-				if changes.Refused > 0 {
-					s.out.Linef("Left out: %s that could not be read. Run overlap on the catalog to see why.", render.Count(changes.Refused, "entry"))
-				}
-			})
+			return statusPassed, w.store(*file)
 		}
 	},
 }
 
+// store builds the index file, or brings it up to date.
+func (w *workspace) store(file string) error {
+	if err := w.fillSparseCheckouts(); err != nil {
+		return err
+	}
+	w.log.Problems(w.input.Problems, 0)
+	input := w.input
+	input.Origin = detector.Origin{Settings: w.keep(w.settingsFile, "config"), Labels: w.keep(w.labelsFile, "labels")}
+	input.Waiting = func() { w.writer().Waiting(file) }
+	input.Progress = w.progress.stage("reading skills", "writing the index")
+	changes, err := w.Steps.Store(w.gate, w.ctx, file, input)
+	if err != nil {
+		return err
+	}
+	return w.emit(changes, func() {
+		held := render.Count(changes.Skills, "skill")
+		if changes.Others > 0 {
+			held += fmt.Sprintf(" and %d of other kinds", changes.Others)
+		}
+		w.out.Linef("%s holds %s: %d added, %d changed, %d removed.", file, held, changes.Added, changes.Changed, changes.Removed)
+		if changes.Refused > 0 {
+			w.out.Linef("Left out: %s that could not be read. Run overlap on the catalog to see why.", render.Count(changes.Refused, "entry"))
+		}
+	})
+}
+
 // keep returns a copy of the settings or labels file called name, for a stored index. flag is the
 // flag that can name the file.
-func (s *session) keep(name, flag string) detector.Kept {
+func (w *workspace) keep(name, flag string) detector.Kept {
 	text, _ := store.ReadText(name)
-	return detector.Kept{Path: name, IsNamed: s.flags.Changed(flag), Text: text}
+	return detector.Kept{Path: name, IsNamed: w.flags.Changed(flag), Text: text}
 }
 
 // adoptOrigin makes a look-up use the settings and labels of the catalog that the index was built
 // from. If that catalog no longer exists, it uses the files that the index was built with or, if
 // those are gone too, the copies stored in the index.
-func (s *session) adoptOrigin(file string) error {
-	origin, err := detector.OriginOf(file)
+func (w *workspace) adoptOrigin() error {
+	if w.storedIndex == "" {
+		return nil
+	}
+	origin, err := detector.OriginOf(w.storedIndex)
 	if err != nil {
-		return withRebuildAdvice(err, file)
+		return w.withRebuildAdvice(err)
 	}
 	if origin.Folders != nil {
-		s.common = commonFolder(origin.Folders)
+		w.common = commonFolder(origin.Folders)
 	} else {
-		s.kept = map[string][]byte{}
+		w.kept = map[string][]byte{}
 	}
-	for name, kept := range map[*string]detector.Kept{&s.config: origin.Settings, &s.labels: origin.Labels} {
+	for name, kept := range map[*string]detector.Kept{&w.settingsFile: origin.Settings, &w.labelsFile: origin.Labels} {
 		original := kept.Path
 		if !filepath.IsAbs(original) {
 			original = filepath.Join(origin.Working, original)
 		}
 		switch text, err := store.ReadText(original); {
 		case *name != "" || kept.Path == "":
-		case s.kept == nil && kept.IsNamed:
-			*name = fromWorkingFolder(original)
-		case s.kept != nil && err == nil:
-			*name, s.kept[kept.Shown] = kept.Shown, text
-		case s.kept != nil:
-			*name, s.kept[kept.Shown] = kept.Shown, kept.Text
+		case w.kept == nil && kept.IsNamed:
+			*name = fspath.FromWorkingFolder(original)
+		case w.kept != nil && err == nil:
+			*name, w.kept[kept.Shown] = kept.Shown, text
+		case w.kept != nil:
+			*name, w.kept[kept.Shown] = kept.Shown, kept.Text
 		}
 	}
 	return nil
 }
 
-// readKept parses the text that s.kept has for name. If it has none, readKept reads the file.
-func readKept[T any](s *session, name string, read func(string) (T, error), parse func(string, []byte) (T, error)) (T, error) {
-	if text, isKept := s.kept[name]; isKept {
+// readKept parses the text that w.kept has for name. If it has none, readKept reads the file.
+func readKept[T any](w *workspace, name string, read func(string) (T, error), parse func(string, []byte) (T, error)) (T, error) {
+	if text, isKept := w.kept[name]; isKept {
 		return parse(name, text)
 	}
 	return read(name)
 }
 
-// lookUp judges the candidates against a stored index.
-func (s *session) lookUp(file string) (detector.Report, error) {
-	report, err := s.Steps.LookUp(s.gate, s.ctx, file, s.input)
-	return report, withRebuildAdvice(err, file)
-}
-
-func withRebuildAdvice(err error, file string) error {
+func (w *workspace) withRebuildAdvice(err error) error {
 	if errors.Is(err, detector.ErrUnusableIndex) {
-		return fmt.Errorf("%w; rebuild it with: overlap index PATH --index %s", err, file)
+		return fmt.Errorf("%w; rebuild it with: overlap index PATH --index %s", err, w.storedIndex)
 	}
 	return err
 }

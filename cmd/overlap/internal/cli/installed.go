@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -31,29 +31,29 @@ func withAgentJoined(arguments []string) []string {
 
 // findInstalled finds what each agent loads, and stores it in s.sets. It adds the roots of all
 // agents to s.input, so that any entry can be looked up by path.
-func (s *session) findInstalled(paths []string) error {
+func (w *workspace) findInstalled() error {
 	among := agent.All()
-	named, isKnown := agent.Named(s.installed)
-	if len(paths) > 0 || !isKnown && s.installed != everyAgent {
+	named, isKnown := agent.Named(w.installed)
+	if len(w.paths) > 0 || !isKnown && w.installed != everyAgent {
 		return fmt.Errorf("--installed replaces PATH, and takes one of %s, or nothing", strings.Join(agent.IDs(), ", "))
 	} else if isKnown {
 		among = []agent.Agent{named}
 	}
-	working, err := filepath.Abs(cmp.Or(s.working, "."))
-	if err := cmp.Or(err, exclusive(s.flags, "installed", "demo", "base", "index")); err != nil {
+	working, err := filepath.Abs(cmp.Or(w.working, "."))
+	if err != nil {
 		return err
 	}
 	machine := agent.Machine{
-		Working: working, Repository: store.FindRepository(working), Home: cmp.Or(s.getenv("HOME"), s.getenv("USERPROFILE")), Getenv: s.getenv,
+		Working: working, Repository: fspath.Repository(working), Home: cmp.Or(w.getenv("HOME"), w.getenv("USERPROFILE")), Getenv: w.getenv,
 	}
 	found, err := machine.Found(among)
 	for _, a := range found {
-		s.sets = append(s.sets, s.Steps.Load(machine, a))
-		s.input.Roots = append(s.input.Roots, s.sets[len(s.sets)-1].Roots...)
-		s.paths = append(s.paths, "what "+a.Name+" loads")
+		w.sets = append(w.sets, w.Steps.Load(machine, a))
+		w.input.Roots = append(w.input.Roots, w.sets[len(w.sets)-1].Roots...)
+		w.paths = append(w.paths, "what "+a.Name+" loads")
 	}
-	s.common = fromWorkingFolder(working)
-	s.out.Names = shortNames(s.input.Roots)
+	w.common = fspath.FromWorkingFolder(working)
+	w.out.Names = shortNames(w.input.Roots)
 	return err
 }
 
@@ -85,23 +85,23 @@ type catalog struct {
 	input detector.Input
 }
 
-func (s *session) catalogs() (catalogs []catalog) {
-	for _, set := range s.sets {
-		c := catalog{set, s.gate, s.input}
+func (w *workspace) catalogs() (catalogs []catalog) {
+	for _, set := range w.sets {
+		c := catalog{set, w.gate, w.input}
 		c.gate.Policy.Agent, c.gate.Policy.DescriptionCut = set.Agent.ID, set.Agent.Cut
 		c.input.Roots, c.input.Problems = set.Roots, set.Problems
 		catalogs = append(catalogs, c)
 	}
 	if catalogs == nil {
-		return []catalog{{gate: s.gate, input: s.input}}
+		return []catalog{{gate: w.gate, input: w.input}}
 	}
 	return catalogs
 }
 
 // judgeEach applies every rule to each catalog separately.
-func (s *session) judgeEach() (runs detector.Runs, err error) {
-	for _, c := range s.catalogs() {
-		index, err := s.Steps.Open(c.gate, s.ctx, c.input)
+func (w *workspace) judgeEach() (runs detector.Runs, err error) {
+	for _, c := range w.catalogs() {
+		index, err := w.Steps.Open(c.gate, w.ctx, c.input)
 		if err != nil {
 			return nil, err
 		}
@@ -112,9 +112,9 @@ func (s *session) judgeEach() (runs detector.Runs, err error) {
 
 // indexWith returns the index of the first catalog that contains both entries, each given by name
 // or path. If no catalog does, it returns the last one's.
-func (s *session) indexWith(left, right string) (index *detector.Index, err error) {
-	for _, c := range s.catalogs() {
-		if index, err = c.gate.Index(s.ctx, c.input); err != nil {
+func (w *workspace) indexWith(left, right string) (index *detector.Index, err error) {
+	for _, c := range w.catalogs() {
+		if index, err = c.gate.Index(w.ctx, c.input); err != nil {
 			return nil, err
 		}
 		if index.Has(left, right) {

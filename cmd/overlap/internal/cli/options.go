@@ -1,30 +1,49 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// options holds the values of the flags that several commands share. Each command declares those that it needs.
+// options holds the values of the flags that several commands share. It does not change once the
+// flags are parsed.
 type options struct {
-	flags     *pflag.FlagSet
-	demo      bool
-	installed string
-	noIgnore  bool
-	// config and labels are the paths of the settings and labels files. If no flag gives them, open searches for them.
-	config, labels string
-	levels         []string        // each as RULE=LEVEL
+	flags  *pflag.FlagSet
+	format string
+
+	demo, noIgnore bool
+	installed      string
+	config, labels string          // the settings and labels files, if flags name them
 	asked          detector.Policy // the policy from the flags alone, without the settings
+
+	// These limit a report to what is new.
+	base, baseline string
+	candidates     []string
+	isStaged       bool
+
+	// These test the gate instead of running it.
+	selfTest bool
+	mutant   string
+
+	// storedIndex is the index file in which the gate looks up the candidates, if any.
+	storedIndex string
 }
 
-// catalogFlags declares the flags of every command that reads a catalog.
-func (o *options) catalogFlags(flags *pflag.FlagSet) {
-	o.asked = detector.DefaultPolicy()
+// A flagGroup declares some of the shared flags. Each command lists the groups that it takes.
+type flagGroup func(o *options, flags *pflag.FlagSet)
+
+// catalogFlags are the flags of every command that reads a catalog.
+func catalogFlags(o *options, flags *pflag.FlagSet) {
 	flags.BoolVar(&o.demo, "demo", false, "use the built-in sample catalog for PATH; findings there exit 0")
 	flags.StringVar(&o.config, "config", "", "settings `FILE` (default: the nearest "+store.SettingsName+" from PATH up)")
 	flags.StringArrayVar(&o.asked.Exclude, "exclude", nil, "also skip files and folders that match `GLOB`; may be repeated")
@@ -33,35 +52,113 @@ func (o *options) catalogFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.asked.AllowEmpty, "allow-empty", false, "do not fail when there is nothing to read")
 }
 
-// thresholdFlags declares the flags that tune the action rules.
-func (o *options) thresholdFlags(flags *pflag.FlagSet) {
+// thresholdFlags tune the action rules.
+func thresholdFlags(o *options, flags *pflag.FlagSet) {
 	flags.Var(share{&o.asked.MaxOverlap}, "max-overlap", "block two skills with no hand-off if they share more than `X` of the smaller one's actions")
 	flags.Var(count{&o.asked.MinShared, 0, maxCount}, "min-shared", "compare two skills' code only if they share `N` actions; at least 5")
 	flags.Var(count{&o.asked.MaxSpread, 0, maxCount}, "max-spread", "an action is distinctive if at most `N` skills have it; 0 is no limit")
 	flags.Var(share{&o.asked.MinLikelihood}, "min-likelihood", "report a pair with no hand-off as same-job from likelihood `X`")
 }
 
-func (o *options) outcomeFlags(flags *pflag.FlagSet) {
+func outcomeFlags(o *options, flags *pflag.FlagSet) {
 	flags.BoolVar(&o.asked.Advisory, "advisory", false, "undeclared pairs warn instead of block")
 	flags.BoolVar(&o.asked.Strict, "strict", false, "every undeclared pair blocks, unless both are imported; overrides --advisory")
-	o.levelFlag(flags)
+	levelFlag(o, flags)
 }
 
-func (o *options) levelFlag(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&o.levels, "level", nil, "set a rule to off, note, warning or error, as `RULE=LEVEL`; may be repeated")
+func levelFlag(o *options, flags *pflag.FlagSet) {
+	flags.Func("level", "set a rule to off, note, warning or error, as `RULE=LEVEL`; may be repeated", func(setting string) error {
+		rule, level, isPair := strings.Cut(setting, "=")
+		if !isPair {
+			return errors.New("--level takes RULE=LEVEL, such as fork=error")
+		}
+		o.asked.Levels[detector.Rule(rule)] = corpus.Level(level)
+		return nil
+	})
 }
 
-func (o *options) scopeFlag(flags *pflag.FlagSet) {
+func scopeFlag(o *options, flags *pflag.FlagSet) {
 	flags.StringVar((*string)(&o.asked.Scope), "scope", string(o.asked.Scope),
 		"`SCOPE` of scenario comparison: cross-node, or all (also within a folder)")
 }
 
-func (o *options) labelsFlag(flags *pflag.FlagSet) {
+func labelsFlag(o *options, flags *pflag.FlagSet) {
 	flags.StringVar(&o.labels, "labels", "", "labels `FILE` (default: the nearest "+store.LabelsName+" from PATH up)")
 }
 
-func (o *options) installedFlag(flags *pflag.FlagSet) {
+func installedFlag(o *options, flags *pflag.FlagSet) {
 	flags.StringVar(&o.installed, "installed", "",
 		"read what an agent loads here, in place of PATH; `AGENT` is one of "+strings.Join(agent.IDs(), ", "))
 	flags.Lookup("installed").NoOptDefVal = everyAgent
+}
+
+func changeFlags(o *options, flags *pflag.FlagSet) {
+	flags.StringVar(&o.base, "base", "", "report only findings that are new since the branch left git `REF`")
+	flags.BoolVar(&o.isStaged, "staged", false, "for a commit hook: as --base HEAD, and skip the files that git does not track")
+	flags.StringVar(&o.baseline, "baseline", "", "report only findings that `FILE` does not record")
+	flags.StringArrayVar(&o.candidates, "candidate", nil, "report only findings that involve the skills or features in `DIR`; may be repeated")
+}
+
+func lookUpFlag(o *options, flags *pflag.FlagSet) {
+	flags.StringVar(&o.storedIndex, "index", "", "judge the candidates against this `FILE`, from overlap index, in place of PATH")
+}
+
+func harnessFlags(o *options, flags *pflag.FlagSet) {
+	flags.BoolVar(&o.selfTest, "self-test", false, "prove that the gate, with your settings, still finds planted duplicates")
+	flags.StringVar(&o.mutant, "mutate", "",
+		"break the gate as each mutant of `LIST` (M7, M1,M2, M1..M10 or all) does, and run the self-test; 1 means that each was caught")
+}
+
+// testsTheGate reports whether the run is a self-test, with or without a mutant.
+func (o *options) testsTheGate() bool { return o.selfTest || o.flags.Changed("mutate") }
+
+// exclusiveFlags lists the flags that cannot be given together: in each line, the first flag and any
+// of the others.
+var exclusiveFlags = []string{
+	"installed demo base index",
+	"staged base demo installed index no-ignore",
+	"base demo",
+	"index base demo write-baseline",
+	"write-baseline base staged candidate self-test mutate",
+	"write demo check",
+	"history demo write check plot",
+	"from demo prune reason",
+	"prune demo installed reason by",
+	"judge demo",
+	"list pairs",
+	"pairs min-precision min-recall",
+}
+
+// checkExclusive returns an error if two of the flags cannot be given together.
+func (o *options) checkExclusive() error {
+	for _, line := range exclusiveFlags {
+		names := strings.Fields(line)
+		if others := lists.Filter(names[1:], o.flags.Changed); o.flags.Changed(names[0]) && others != nil {
+			return fmt.Errorf("--%s and --%s cannot be used together", names[0], others[0])
+		}
+	}
+	return nil
+}
+
+func overlay(policy, flags detector.Policy, isGiven func(flag string) bool) detector.Policy {
+	if isGiven("max-overlap") {
+		policy.MaxOverlap = flags.MaxOverlap
+	}
+	if isGiven("min-shared") {
+		policy.MinShared = flags.MinShared
+	}
+	if isGiven("max-spread") {
+		policy.MaxSpread = flags.MaxSpread
+	}
+	if isGiven("min-likelihood") {
+		policy.MinLikelihood = flags.MinLikelihood
+	}
+	levels := map[detector.Rule]corpus.Level{}
+	maps.Copy(levels, policy.Levels)
+	maps.Copy(levels, flags.Levels)
+	policy.Levels = levels
+	policy.Exclude = append(policy.Exclude, flags.Exclude...)
+	policy.FollowLinks, policy.AllowEmpty, policy.Scope = flags.FollowLinks, flags.AllowEmpty, flags.Scope
+	policy.Advisory, policy.Strict = flags.Advisory, flags.Strict
+	return policy
 }

@@ -43,10 +43,10 @@ type Steps struct {
 	FindLabels   func(folder string) (string, error)
 	// Overlay applies the flags that were given on top of the settings.
 	Overlay      func(settings, flags detector.Policy, isGiven func(flag string) bool) detector.Policy
-	Roots        func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error)
+	Roots        func(git *gitfs.Git, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error)
 	Load         func(agent.Machine, agent.Agent) agent.Set
 	ReadBaseline func(name string) (detector.Baseline, error)
-	MergeBases   func(ctx context.Context, top, ref string) (commits []string, err error)
+	MergeBases   func(git *gitfs.Git, top, ref string) (commits []string, err error)
 	Open         func(detector.Gate, context.Context, detector.Input) (*detector.Index, error)
 	Store        func(detector.Gate, context.Context, string, detector.Input) (detector.IndexChanges, error)
 	LookUp       func(detector.Gate, context.Context, string, detector.Input) (detector.Report, error)
@@ -68,7 +68,7 @@ func New(version string) Program {
 			Roots:        rootsOf,
 			Load:         agent.Machine.Load,
 			ReadBaseline: store.ReadBaseline,
-			MergeBases:   gitfs.MergeBases,
+			MergeBases:   (*gitfs.Git).MergeBases,
 			Open:         detector.Gate.Open,
 			Store:        detector.Gate.Store,
 			LookUp:       detector.Gate.LookUp,
@@ -82,14 +82,15 @@ func New(version string) Program {
 // Run runs one command line to its end. main and the self-test's command checks both come through here.
 func (p Program) Run(ctx context.Context, arguments []string, stdout, stderr io.Writer) Status {
 	s := p.newSession(ctx, stdout, stderr)
+	defer s.git.Close()
 	return s.finish(s.guarded(arguments))
 }
 
 func (p Program) newSession(ctx context.Context, stdout, stderr io.Writer) *session {
-	ctx = gitfs.WithEnvironment(ctx, p.Environment)
+	bar := newProgress(stderr)
 	return &session{
-		Program: p, ctx: ctx, realFolders: map[string]string{},
-		console: console{out: p.newPrinter(stdout), log: p.newPrinter(stderr), progress: newProgress(stderr)},
+		Program: p, ctx: ctx, git: gitfs.New(ctx, p.Environment),
+		progress: bar, out: p.newPrinter(stdout, bar), log: p.newPrinter(stderr, bar),
 	}
 }
 

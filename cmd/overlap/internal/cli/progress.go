@@ -17,7 +17,7 @@ const (
 
 // progress draws a bar on a terminal, once a run has taken a second.
 type progress struct {
-	terminal io.Writer // nil unless stderr is a terminal
+	terminal io.Writer
 
 	mutex       sync.Mutex
 	label       string
@@ -27,20 +27,16 @@ type progress struct {
 }
 
 func newProgress(w io.Writer) *progress {
-	p := &progress{}
+	p := &progress{terminal: w}
 	if isTerminal(w) {
-		p.terminal = w
 		time.AfterFunc(progressDelay, p.draw)
 	}
 	return p
 }
 
-// stage returns the progress callback for one stage of the work, or nil if there is no terminal.
+// stage returns the progress callback for one stage of the work.
 // When the stage is complete, the bar is replaced by the text next.
 func (p *progress) stage(label, next string) func(done, total int) {
-	if p.terminal == nil {
-		return nil
-	}
 	return func(done, total int) {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
@@ -67,7 +63,7 @@ func (p *progress) draw() {
 	time.AfterFunc(progressInterval, p.draw)
 }
 
-// stop erases the bar and stops drawing it. Call it before printing a report.
+// stop erases the bar and stops drawing it.
 func (p *progress) stop() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -75,4 +71,15 @@ func (p *progress) stop() {
 		fmt.Fprintf(p.terminal, "\r%*s\r", progressWidth, "")
 	}
 	p.stopped, p.isDrawn = true, false
+}
+
+// belowBar is a writer that shares the terminal with a progress bar. Its first output ends the bar.
+type belowBar struct {
+	io.Writer
+	bar *progress
+}
+
+func (b belowBar) Write(data []byte) (int, error) {
+	b.bar.stop()
+	return b.Writer.Write(data)
 }

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/action"
 )
@@ -24,38 +24,34 @@ var actionsCommand = command{
 	summary:   "Rank pairs of skills by what they do.",
 	example:   "overlap actions --demo --top 5",
 	formats:   dataFormats,
+	shared:    []flagGroup{catalogFlags, thresholdFlags, outcomeFlags, labelsFlag, harnessFlags},
 	unused:    []string{"min-likelihood"},
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
-		s.thresholdFlags(flags)
-		s.outcomeFlags(flags)
-		s.labelsFlag(flags)
+	declare: func(flags *pflag.FlagSet) runner {
 		top := countFlag(flags, "top", 15, "pairs to show as text; 0 is all")
 		queue := countFlag(flags, "queue", 5, "pairs to suggest reading, of those that actions cannot judge")
 		show := flags.String("show", "", "print the actions of the skill with this `NAME` or path")
-		harness := harnessFlags(flags)
-		return func(paths []string) (Status, error) {
-			if err := s.openWithLabels(paths); err != nil {
+		return func(s session, paths []string) (Status, error) {
+			switch w, err := s.open(paths); {
+			case err != nil:
 				return 0, err
+			case s.testsTheGate():
+				return w.runSelfTest()
+			case flags.Changed("show"):
+				return w.showSignature(*show)
+			default:
+				return w.rankActions(*top, *queue)
 			}
-			if harness.isAskedFor(flags) {
-				return s.selfTest(harness)
-			}
-			index, err := s.gate.Index(s.ctx, s.input)
-			if err != nil {
-				return 0, err
-			}
-			if flags.Changed("show") {
-				return s.showSignature(index, *show)
-			}
-			return s.rankActions(index, *top, *queue)
 		}
 	},
 }
 
-func (s *session) rankActions(index *detector.Index, top, queue int) (Status, error) {
-	report := s.presented(index.ActionReport(), top)
-	if s.format != "text" {
+func (w *workspace) rankActions(top, queue int) (Status, error) {
+	index, err := w.gate.Index(w.ctx, w.input)
+	if err != nil {
+		return 0, err
+	}
+	report := w.presented(index.ActionReport(), top)
+	if w.format != "text" {
 		top = 0
 	}
 	document := struct {
@@ -63,34 +59,36 @@ func (s *session) rankActions(index *detector.Index, top, queue int) (Status, er
 		Scored []detector.ScoredPair `json:"scored"`
 		Queue  []detector.QueuedPair `json:"queue"`
 	}{report.Document(), index.Scored(top), index.Queue(queue)}
-	result, empty := s.conclude(report.Report, skillFile)
-	return result, errors.Join(empty, s.emit(document, func() {
-		s.out.Scored(document.Scored, document.Queue)
-		s.out.Text(report)
+	result, empty := w.conclude(report.Report, skillFile)
+	return result, errors.Join(empty, w.emit(document, func() {
+		w.out.Scored(document.Scored, document.Queue)
+		w.out.Text(report)
 	}))
 }
 
-func (s *session) showSignature(index *detector.Index, name string) (Status, error) {
-	actions, err := index.Signature(name)
-	result := s.warnOfUnjudged(index)
+func (w *workspace) showSignature(name string) (Status, error) {
+	index, result, err := w.index()
 	if err != nil {
 		return 0, err
 	}
-	return result, s.emit(struct {
-		Schema  int               `json:"schema"`
+	actions, err := index.Signature(name)
+	if err != nil {
+		return 0, err
+	}
+	return result, w.emit(struct {
 		Name    string            `json:"name"`
 		Actions []action.Sighting `json:"actions"`
-	}{render.Schema, name, actions}, func() { s.out.Signature(name, actions) })
+	}{name, actions}, func() { w.out.Signature(name, actions) })
 }
 
-// warnOfUnjudged prints the files that could not be judged to stderr, and returns statusBadInput if
-// there are any. It is for commands whose own output does not list problems.
-func (s *session) warnOfUnjudged(index *detector.Index) Status {
-	unjudged := slices.DeleteFunc(index.Problems(), func(p corpus.Problem) bool { return p.Level != corpus.Error })
-	if len(unjudged) == 0 {
+// warnOfUnjudged prints the first top of the problems that are errors to stderr, and returns
+// statusBadInput if there are any.
+func (w *workspace) warnOfUnjudged(problems []corpus.Problem, top int) Status {
+	unjudged := lists.Filter(problems, corpus.Problem.IsError)
+	if unjudged == nil {
 		return statusPassed
 	}
-	s.log.Problems(unjudged, 0)
+	w.log.Problems(unjudged, top)
 	return statusBadInput
 }
 
@@ -100,29 +98,29 @@ var proseCommand = command{
 	summary:   "Rank pairs of skills by what they say.",
 	example:   "overlap prose --demo --weighting distinctive --threshold 0.3",
 	formats:   dataFormats,
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
+	shared:    []flagGroup{catalogFlags},
+	declare: func(flags *pflag.FlagSet) runner {
 		query := detector.ProseQuery{Threshold: 0.5}
 		flags.Var(share{&query.Threshold}, "threshold", "list every pair at or above this cosine")
 		flags.StringVar((*string)(&query.Weighting), "weighting", string(detector.RawWeights), "`KIND` of weights: raw token counts, or distinctive")
 		flags.Var(count{&query.Top, 0, maxCount}, "top", "pairs to list; 0 is all")
 		root := flags.String("skills-root", "", "another way to give `PATH`")
-		return func(paths []string) (Status, error) {
-			if err := s.open(withPathFlag(paths, *root)); err != nil {
-				return 0, err
-			}
-			report, err := s.gate.Prose(s.ctx, s.input, query)
+		return func(s session, paths []string) (Status, error) {
+			w, err := s.open(withPathFlag(paths, *root))
 			if err != nil {
 				return 0, err
 			}
-			result, empty := s.conclude(report.Report, skillFile)
-			document := render.ProseDocument{
-				Schema: render.Schema, SkillsRoot: cmp.Or(strings.Join(s.paths, ","), "."), Threshold: query.Threshold,
-				Problems: report.Problems, Candidates: report.Pairs,
+			report, err := w.gate.Prose(w.ctx, w.input, query)
+			if err != nil {
+				return 0, err
 			}
-			return result, errors.Join(empty, s.emit(document, func() {
-				s.out.Problems(report.Problems, 10)
-				s.out.Prose(report, query)
+			result, empty := w.conclude(report.Report, skillFile)
+			document := render.ProseDocument{
+				SkillsRoot: cmp.Or(strings.Join(w.paths, ","), "."), Threshold: query.Threshold, Problems: report.Problems, Candidates: report.Pairs,
+			}
+			return result, errors.Join(empty, w.emit(document, func() {
+				w.out.Problems(report.Problems, 10)
+				w.out.Prose(report, query)
 			}))
 		}
 	},

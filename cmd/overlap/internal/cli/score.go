@@ -17,71 +17,64 @@ var scoreCommand = command{
 	summary:   "Measure the gate, or another detector, against labelled pairs.",
 	example:   "overlap score --labels .overlap-labels.yaml --min-precision 0.8",
 	formats:   dataFormats,
+	shared:    []flagGroup{catalogFlags, thresholdFlags, outcomeFlags, labelsFlag},
 	unused:    []string{"allow-empty"},
-	declare: func(s *session, flags *pflag.FlagSet) runner {
-		s.catalogFlags(flags)
-		s.thresholdFlags(flags)
-		s.outcomeFlags(flags)
-		s.labelsFlag(flags)
+	declare: func(flags *pflag.FlagSet) runner {
 		var minPrecision, minRecall float64
 		flags.Var(share{&minPrecision}, "min-precision", "exit 1 if a smaller share of the errors is right")
 		flags.Var(share{&minRecall}, "min-recall", "exit 1 if a smaller share of the overlaps is an error")
 		other := flags.String("pairs", "", "score another detector, from a JSON `FILE` of left, right and score")
 		plot := flags.String("plot", "", "draw precision against recall in `FILE`.svg")
-		return func(paths []string) (Status, error) {
-			if err := errors.Join(s.open(paths), exclusive(flags, "pairs", "min-precision", "min-recall")); err != nil {
+		return func(s session, paths []string) (Status, error) {
+			w, err := s.open(paths)
+			if err != nil {
 				return 0, err
 			}
-			pairs, outcome, err := s.scorePairs(*other)
+			pairs, outcome, err := w.scorePairs(*other)
 			if err != nil {
 				return 0, err
 			}
 			result := score.Measure(pairs)
 			if flags.Changed("plot") {
-				err = s.writer().Plot(*plot, render.PrecisionChart(result).SVG())
+				err = w.writer().Plot(*plot, render.PrecisionChart(result).SVG())
 			}
 			if flags.Changed("min-recall") && result.Blocking.Recall == nil {
 				return 0, errors.New("--min-recall needs a pair that is labelled duplicate or competing")
 			}
 			if flags.Changed("min-precision") && result.Blocking.Precision == nil {
-				s.log.Linef("overlap: no labelled pair is an error, so --min-precision has nothing to judge")
+				w.log.Linef("overlap: no labelled pair is an error, so --min-precision has nothing to judge")
 			}
 			isBelow := func(rate *float64, least float64) bool { return rate != nil && *rate < least }
 			if outcome == statusPassed && (isBelow(result.Blocking.Precision, minPrecision) || isBelow(result.Blocking.Recall, minRecall)) {
 				outcome = statusBlocked
 			}
-			return outcome, errors.Join(err, s.emit(struct {
-				Schema int `json:"schema"`
-				score.Result
-			}{render.Schema, result}, func() { s.out.Score(result, !flags.Changed("pairs")) }))
+			return outcome, errors.Join(err, w.emit(result, func() { w.out.Score(result, !flags.Changed("pairs")) }))
 		}
 	},
 }
 
-func (s *session) scorePairs(other string) ([]score.Pair, Status, error) {
-	spelt, labels, err := s.readLabels()
-	if err != nil {
-		return nil, 0, err
-	}
+// scorePairs returns what the gate says of each labelled pair, or with --pairs what the file called
+// other does.
+func (w *workspace) scorePairs(other string) ([]score.Pair, Status, error) {
+	labels := w.input.Labels
 	if len(labels) == 0 {
 		return nil, 0, errors.New("score needs labelled pairs: give --labels FILE, or make some with overlap review")
 	}
-	s.input.Labels = nil
-	index, err := s.gate.Index(s.ctx, s.input)
+	w.input.Labels = nil // The gate must not see the answers.
+	index, outcome, err := w.index()
 	if err != nil {
 		return nil, 0, err
 	}
-	outcome := s.warnOfUnjudged(index)
 	pairs, err := score.Gate(index, labels)
 	if err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", s.labels, err)
+		return nil, 0, fmt.Errorf("%s: %w", w.labelsFile, err)
 	}
-	if s.flags.Changed("pairs") {
+	if w.flags.Changed("pairs") {
 		scores, err := store.ReadScores(other)
-		return score.Other(scores, spelt), outcome, err
+		return score.Other(scores, w.writtenLabels), outcome, err
 	}
-	for i := range pairs {
-		pairs[i].Left, pairs[i].Right = spelt[i].Left, spelt[i].Right
+	for i, written := range w.writtenLabels {
+		pairs[i].Left, pairs[i].Right = written.Left, written.Right
 	}
 	return pairs, outcome, nil
 }

@@ -100,7 +100,7 @@ func (v *View) read(n *node) (data []byte, size int64, err error) {
 		data, size, err = n.from.read(n.id)
 	}
 	if err != nil {
-		v.fail(fmt.Errorf("cannot read %s from git: %w", n.within, err))
+		v.git.fail(fmt.Errorf("cannot read %s from git: %w", n.within, err))
 	}
 	return data, size, err
 }

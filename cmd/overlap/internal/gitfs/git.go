@@ -1,7 +1,7 @@
 // Package gitfs reads files from git: the state of a repository at a commit, the files that a
 // sparse checkout leaves out, and the list of ignored files.
 //
-// A View overlays the files of a commit on the real file system, and serves them through fs.FS.
+// Start with New. A View overlays the files of a commit on the real file system, and serves them through fs.FS.
 // Blobs are read on demand from one "git cat-file" process for each repository. The package never
 // changes the work tree or the index.
 package gitfs
@@ -16,41 +16,69 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
+// A Git runs git, and keeps the processes that read blobs. It is safe for concurrent use. Close it
+// after use.
+type Git struct {
+	ctx         context.Context
+	environment []string
+
+	mutex   sync.Mutex
+	readers map[repository]*blobReader
+	failure atomic.Pointer[error]
+}
+
+// New returns a Git whose processes run in the given environment, and end when ctx does.
+func New(ctx context.Context, environment []string) *Git {
+	// Without these variables, git finds a repository from its working folder alone.
+	environment = slices.DeleteFunc(slices.Clone(environment), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(hookVariables, name)
+	})
+	return &Git{ctx: ctx, environment: environment, readers: map[repository]*blobReader{}}
+}
+
+func (g *Git) fail(err error) { g.failure.CompareAndSwap(nil, &err) }
+
+// Err returns the first error that git gave while a file of a view was read. Such an error makes the
+// file look unreadable, so results from that view cannot be trusted.
+func (g *Git) Err() error {
+	if err := g.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Close ends the git processes.
+func (g *Git) Close() {
+	for _, reader := range g.readers {
+		_, _ = reader.requests.Close(), reader.process.Wait() // Err has any error in reading.
+	}
+}
+
 type repository struct {
-	ctx    context.Context
+	*Git
 	folder string
 	// borrowed, if set, is an extra object folder for git to read.
 	borrowed string
 }
+
+func (g *Git) in(folder string) repository { return repository{Git: g, folder: folder} }
 
 // hookVariables are set by git when it runs a hook, and describe the hook's repository. If they
 // were passed on, git would use that repository for submodules too.
 var hookVariables = strings.Fields(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_IMPLICIT_WORK_TREE
 	GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE`)
 
-// withoutHookVariables returns an environment in which git finds a repository from its working folder alone.
-func withoutHookVariables(environment []string) []string {
-	return slices.DeleteFunc(environment, func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(hookVariables, name)
-	})
-}
-
-type environmentKey struct{}
-
-// WithEnvironment returns a context under which git runs with the given environment instead of the
-// process's.
-func WithEnvironment(ctx context.Context, environment []string) context.Context {
-	return context.WithValue(ctx, environmentKey{}, environment)
-}
-
 func (r repository) command(arguments ...string) *exec.Cmd {
 	// Turn off fsmonitor, because a repository's settings could make it run a program.
 	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
-	command.Env, _ = r.ctx.Value(environmentKey{}).([]string)
-	command.Env = withoutHookVariables(command.Environ())
+	command.Env = slices.Clip(r.environment)
 	if r.borrowed != "" {
 		command.Env = append(command.Env, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+r.borrowed)
 	}
@@ -87,22 +115,20 @@ func (r repository) isTrue(arguments ...string) bool {
 	return answer == "true"
 }
 
-func (r repository) isShallow() bool { return r.isTrue("rev-parse", "--is-shallow-repository") }
-
 // Top returns the root of the work tree that contains folder. If that is a submodule of the working
 // folder's repository, Top returns the root of the outer repository, because the refs that the user
 // names are there.
-func Top(ctx context.Context, folder string) (string, error) {
-	top, err := repository{ctx: ctx, folder: folder}.run("rev-parse", "--show-toplevel")
+func (g *Git) Top(folder string) (string, error) {
+	top, err := g.in(folder).run("rev-parse", "--show-toplevel")
 	if err != nil {
 		return "", fmt.Errorf("needs git, and %s in a repository: %w", folder, err)
 	}
-	working, _ := repository{ctx: ctx, folder: "."}.run("rev-parse", "--show-toplevel")
+	working, _ := g.in(".").run("rev-parse", "--show-toplevel")
 	for above := top; above != ""; {
 		if above == working {
 			return filepath.FromSlash(working), nil
 		}
-		above, _ = repository{ctx: ctx, folder: above}.run("rev-parse", "--show-superproject-working-tree")
+		above, _ = g.in(above).run("rev-parse", "--show-superproject-working-tree")
 	}
 	return filepath.FromSlash(top), nil
 }
@@ -110,9 +136,9 @@ func Top(ctx context.Context, folder string) (string, error) {
 // MergeBases returns the commits at which HEAD diverged from ref, or ref itself if they have no
 // history in common. There can be several after criss-cross merges, and when ref is HEAD during a
 // merge.
-func MergeBases(ctx context.Context, top, ref string) ([]string, error) {
-	r := repository{ctx: ctx, folder: top}
-	isShallow := r.isShallow()
+func (g *Git) MergeBases(top, ref string) ([]string, error) {
+	r := g.in(top)
+	isShallow := g.IsShallow(top)
 	id, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{object}")
 	if err != nil && !isShallow {
 		return nil, fmt.Errorf("git knows no ref %q; check its spelling, or run git fetch", ref)
@@ -161,4 +187,38 @@ func howToDeepen(ref string) string {
 		fetch += " origin " + ref
 	}
 	return "run " + fetch + " (or set fetch-depth: 0 on actions/checkout)"
+}
+
+// IsShallow reports whether the repository at top lacks older commits.
+func (g *Git) IsShallow(top string) bool {
+	return g.in(top).isTrue("rev-parse", "--is-shallow-repository")
+}
+
+// HasCommit reports whether the repository around a folder has a commit checked out. A new one has none.
+func (g *Git) HasCommit(folder string) bool {
+	_, err := g.in(folder).run("rev-parse", "--verify", "--quiet", "HEAD")
+	return err == nil
+}
+
+// A Commit is a commit in the first-parent history of HEAD.
+type Commit struct {
+	ID, Parent, Subject string
+	Changed             []string // absolute paths
+}
+
+// History lists the commits of the repository at top that touch any of folders, which must be
+// absolute. The newest comes first. A commit whose parent is not in the clone is left out.
+func (g *Git) History(top string, folders []string) (commits []Commit, err error) {
+	fields, err := g.in(top).list(nil,
+		append([]string{"--literal-pathspecs", "log", "-z", "--first-parent", "-m", "--no-show-signature", "--no-renames", "--no-follow",
+			"--name-only", "--format=/%H/%P/%s", "HEAD", "--"}, folders...)...)
+	for _, field := range fields {
+		if parts := strings.SplitN(field, "/", 4); parts[0] == "" && len(parts) == 4 {
+			parent, _, _ := strings.Cut(parts[2], " ")
+			commits = append(commits, Commit{ID: parts[1], Parent: parent, Subject: parts[3]})
+		} else if last := len(commits) - 1; last >= 0 {
+			commits[last].Changed = append(commits[last].Changed, filepath.Join(top, strings.TrimPrefix(field, "\n")))
+		}
+	}
+	return lists.Filter(commits, func(c Commit) bool { return c.Parent != "" }), err
 }

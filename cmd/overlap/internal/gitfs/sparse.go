@@ -1,19 +1,21 @@
 package gitfs
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/fspath"
 )
 
 // Unsparse returns a view that adds the files which a sparse checkout and its submodules leave out,
 // or nil if none are left out. absent lists the submodules that are not checked out, whose files
 // git cannot supply.
-func Unsparse(ctx context.Context, top string) (view *View, absent []string, err error) {
-	view = &View{ctx: ctx, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir}}}
+func (g *Git) Unsparse(top string) (view *View, absent []string, err error) {
+	view = &View{git: g, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir}}}
 	if absent, err = view.fill(top); len(view.nodes) == 1 {
 		view = nil
 	}
@@ -21,12 +23,11 @@ func Unsparse(ctx context.Context, top string) (view *View, absent []string, err
 }
 
 func (v *View) fill(top string) (absent []string, err error) {
-	s := &source{objects: &objects{repository: repository{ctx: v.ctx, folder: top}}, top: top, commit: "HEAD"}
+	s := &source{v.git.in(top), top, "HEAD"}
 	isSparse := s.isTrue("config", "--bool", "core.sparseCheckout")
-	if !isSparse && !exists(filepath.Join(top, ".gitmodules")) {
+	if !isSparse && !fspath.Exists(filepath.Join(top, ".gitmodules")) {
 		return nil, nil
 	}
-	v.sources = append(v.sources, s)
 	records, err := s.list(nil, "ls-files", "-z", "-t", "--stage")
 	if !isSparse {
 		err = nil // Where git is missing or refuses the folder, the files on the disk are all that there is.
@@ -34,13 +35,13 @@ func (v *View) fill(top string) (absent []string, err error) {
 	for i := 0; i < len(records) && err == nil; i++ {
 		about, name, _ := strings.Cut(records[i], "\t")
 		switch fields, at := strings.Fields(about), filepath.Join(top, name); {
-		case fields[1] == submoduleMode && exists(filepath.Join(at, ".git")):
+		case fields[1] == submoduleMode && fspath.Exists(filepath.Join(at, ".git")):
 			var inner []string
 			inner, err = v.fill(at)
 			absent = append(absent, inner...)
 		case fields[1] == submoduleMode:
 			absent = append(absent, at)
-		case fields[0] == "S" && !exists(at):
+		case fields[0] == "S" && !fspath.Exists(at):
 			v.add(s, fields[1], fields[2], name)
 		}
 	}
@@ -49,17 +50,76 @@ func (v *View) fill(top string) (absent []string, err error) {
 
 // FirstLeftOut returns the first of names that git tracks but the sparse checkout leaves out, or
 // "".
-func FirstLeftOut(ctx context.Context, top string, names []string) string {
+func (g *Git) FirstLeftOut(top string, names []string) string {
 	// Avoid starting git if the checkout is clearly not sparse. In a linked work tree .git is a
 	// file, which gives a different error.
-	if _, err := os.Lstat(filepath.Join(top, ".git", "info", "sparse-checkout")); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(filepath.Join(top, ".git", "info", "sparse-checkout")); errors.Is(err, fs.ErrNotExist) || names == nil {
 		return ""
 	}
-	records, _ := repository{ctx: ctx, folder: top}.list(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "-t", "--"}, names...)...)
+	records, _ := g.in(top).list(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "-t", "--"}, names...)...)
 	for _, record := range records {
-		if name, isSkipped := strings.CutPrefix(record, "S "); isSkipped && !exists(filepath.Join(top, name)) {
+		if name, isSkipped := strings.CutPrefix(record, "S "); isSkipped && !fspath.Exists(filepath.Join(top, name)) {
 			return name
 		}
 	}
 	return ""
+}
+
+// Ignored returns the corpus.Root.Ignored function for root, which need not be in a work tree.
+// Nothing is ignored outside a work tree, without git, or in a folder that is itself ignored.
+func (g *Git) Ignored(root string) func(folder string) ([]string, error) {
+	return func(folder string) ([]string, error) {
+		inner := g.in(filepath.Join(root, folder))
+		if !hasRepositoryAbove(inner.folder) {
+			return nil, nil
+		}
+		if folder != "." && inner.isWorkTreeOf(g.in(root)) {
+			return fs.Glob(os.DirFS(inner.folder), "*")
+		}
+		names, err := inner.ignored()
+		if err != nil && strings.Contains(err.Error(), "safe.directory") {
+			return nil, errors.New("git refuses this folder, which another user owns, so ignore rules are off; add it to git's safe.directory")
+		}
+		if slices.Contains(names, "./") {
+			return nil, nil
+		}
+		return names, nil
+	}
+}
+
+// Untracked is like Ignored, but lists every file that is neither committed nor staged. root must be
+// in a work tree.
+func (g *Git) Untracked(root string) func(folder string) ([]string, error) {
+	return func(folder string) ([]string, error) {
+		inner := g.in(filepath.Join(root, folder))
+		names, err := inner.list(nil, "ls-files", "-z", "--others", "--directory")
+		if slices.Contains(names, "./") {
+			return fs.Glob(os.DirFS(inner.folder), "*")
+		}
+		return names, err
+	}
+}
+
+// isWorkTreeOf reports whether r is a linked work tree of outer. Such a folder is a second checkout
+// of the same files, so it is not part of the catalog.
+func (r repository) isWorkTreeOf(outer repository) bool {
+	if info, err := os.Lstat(filepath.Join(r.folder, ".git")); err != nil || info.IsDir() {
+		return false
+	}
+	own, err := r.run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	theirs, _ := outer.run("rev-parse", "--path-format=absolute", "--git-common-dir")
+	return err == nil && own == theirs && outer.isTrue("rev-parse", "--is-inside-work-tree")
+}
+
+func (r repository) ignored() ([]string, error) {
+	return r.list(nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+}
+
+// hasRepositoryAbove reports whether folder may be in a work tree. It spares starting git where there is none.
+func hasRepositoryAbove(folder string) bool {
+	return slices.ContainsFunc(fspath.Upwards(fspath.Resolved(folder)), func(above string) bool {
+		// In a submodule or a linked work tree, .git is a file.
+		info, err := os.Stat(filepath.Join(above, ".git"))
+		return err == nil && (!info.IsDir() || fspath.Exists(filepath.Join(above, ".git", "HEAD")))
+	})
 }

@@ -2,33 +2,29 @@ package gitfs
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
+
+	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// A View is the machine's file system, with some files replaced by their versions in git. Close it
-// after use.
+// A View is the machine's file system, with some files replaced by their versions in git.
 type View struct {
-	ctx     context.Context
-	nodes   map[string]*node // keyed by absolute path, with symlinks resolved
-	sources []*source
-	history *History // the history that this view belongs to, or nil
-	failure atomic.Pointer[error]
+	git   *Git
+	nodes map[string]*node // keyed by absolute path, with symlinks resolved
+	files []*node          // the nodes that are files or links
 }
 
 // A source is one commit of one repository.
 type source struct {
-	*objects
+	repository
 	top    string // the folder in which its files appear
 	commit string
-	files  []*node
 }
 
 // A node is a file, link or folder in a view. It implements fs.FileInfo.
@@ -43,7 +39,7 @@ type node struct {
 	missing  error // set if this is a submodule that cannot be read
 
 	// These fields are set only for a file or a link.
-	from       *objects
+	from       *source
 	id         string
 	within     string // its path in its repository
 	isFiltered bool
@@ -58,26 +54,18 @@ func (n *node) IsDir() bool        { return n.mode.IsDir() }
 func (n *node) Sys() any           { return nil }
 
 // At returns a view in which a repository, with its submodules, is as it was at a commit.
-func At(ctx context.Context, top, commit string) (*View, error) {
-	return at(ctx, top, commit, nil)
-}
-
-func at(ctx context.Context, top, commit string, history *History) (*View, error) {
-	v := &View{ctx: ctx, history: history, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir, isWhole: true}}}
-	return v, v.mount(repository{ctx: ctx, folder: top}, top, commit)
+func (g *Git) At(top, commit string) (*View, error) {
+	v := &View{git: g, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir, isWhole: true}}}
+	return v, v.mount(g.in(top), top, commit)
 }
 
 // mount adds the files that a repository has at a commit to the view, below the given folder.
 func (v *View) mount(r repository, top, commit string) error {
-	s := &source{objects: &objects{repository: r}, top: top, commit: commit}
-	if v.history != nil {
-		s.objects = v.history.shared(s.objects)
-	}
+	s := &source{r, top, commit}
 	records, err := s.list(nil, "ls-tree", "-r", "-z", commit)
 	if err != nil {
 		return err
 	}
-	v.sources = append(v.sources, s)
 	for _, record := range records {
 		about, name, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(about)
@@ -102,19 +90,19 @@ func (v *View) mount(r repository, top, commit string) error {
 // been moved or removed, its objects are found by name under .git/modules. A submodule that was
 // never checked out stays empty, as it is in the work tree.
 func (v *View) mountSubmodule(s *source, n *node) {
-	if exists(filepath.Join(n.path, ".git")) {
-		if v.mount(repository{ctx: v.ctx, folder: n.path}, n.path, n.id) != nil {
+	if fspath.Exists(filepath.Join(n.path, ".git")) {
+		if v.mount(v.git.in(n.path), n.path, n.id) != nil {
 			n.missing = fmt.Errorf("the submodule %s lacks commit %s; run git -C %[1]s fetch origin %[2]s", n.path, n.id)
 		}
 		return
 	}
-	paths, _ := s.list(nil, "config", "-z", "--blob", s.commit+":.gitmodules", "--get-regexp", `^submodule\..*\.path$`)
-	for _, record := range paths {
+	records, _ := s.list(nil, "config", "-z", "--blob", s.commit+":.gitmodules", "--get-regexp", `^submodule\..*\.path$`)
+	for _, record := range records {
 		if name, isIt := strings.CutSuffix(strings.TrimPrefix(record, "submodule."), ".path\n"+n.within); isIt {
 			kept, _ := s.run("rev-parse", "--path-format=absolute", "--git-path", "modules/"+name+"/objects")
-			if exists(kept) {
+			if fspath.Exists(kept) {
 				// If the commit is missing, the submodule's files count as new.
-				_ = v.mount(repository{v.ctx, s.folder, kept}, n.path, n.id)
+				_ = v.mount(repository{v.git, s.folder, kept}, n.path, n.id)
 			}
 		}
 	}
@@ -125,10 +113,10 @@ const submoduleMode = "160000"
 // add creates the node for a file, link or submodule. mode is git's octal mode, and id the object
 // ID.
 func (v *View) add(s *source, mode, id, name string) *node {
-	n := &node{path: filepath.Join(s.top, name), from: s.objects, id: id, within: name}
+	n := &node{path: filepath.Join(s.top, name), from: s, id: id, within: name}
 	n.mode = map[string]fs.FileMode{"120000": fs.ModeSymlink, submoduleMode: fs.ModeDir}[mode]
 	if !n.IsDir() {
-		s.files = append(s.files, n)
+		v.files = append(v.files, n)
 	}
 	v.put(n)
 	return n
@@ -148,18 +136,14 @@ func (v *View) put(n *node) {
 // no such folder. It first fetches any blobs that a partial clone lacks.
 func (v *View) Folder(name string) (fs.FS, error) {
 	if n := v.nodes[name]; n == nil && v.isHidden(name) || n != nil && n.isOnDisk {
-		return nil, v.Err()
+		return nil, v.git.Err()
 	}
-	for _, s := range v.sources {
-		ids := map[string]bool{}
-		files := slices.DeleteFunc(slices.Clone(s.files), func(n *node) bool { return !isBelow(n.path, name) || !v.mayBeRead(n) })
-		for _, file := range files {
-			ids[file.id] = true
-		}
-		if len(files) > 0 {
-			if err := cmp.Or(s.fetch(s.commit, ids), s.compareFiltered(files)); err != nil {
-				return nil, err
-			}
+	wanted := lists.Filter(v.files, func(n *node) bool {
+		return strings.HasPrefix(n.path, name+string(filepath.Separator)) && v.mayBeRead(n)
+	})
+	for _, files := range lists.GroupBy(wanted, func(n *node) *source { return n.from }) {
+		if err := cmp.Or(files[0].from.fetch(files), files[0].from.compareFiltered(files)); err != nil {
+			return nil, err
 		}
 	}
 	return folder{v, name}, nil
@@ -194,7 +178,7 @@ func (v *View) above(name string) *node {
 	}
 	n := v.nodes[name]
 	if n != nil && n.missing != nil {
-		v.fail(n.missing)
+		v.git.fail(n.missing)
 	}
 	return n
 }
@@ -219,7 +203,7 @@ func (v *View) MovedTo(folder string, files []string) (sources []string) {
 	for name, n := range v.nodes {
 		for source := filepath.Dir(name); !n.IsDir() && source != folder && v.nodes[source] != nil; source = filepath.Dir(source) {
 			within := name[len(source)+1:]
-			if others, isWanted := sourcesOf[within]; isWanted && !exists(name) {
+			if others, isWanted := sourcesOf[within]; isWanted && !fspath.Exists(name) {
 				sourcesOf[within] = append(others, source)
 				votes[source]++
 			}
@@ -232,33 +216,5 @@ func (v *View) MovedTo(folder string, files []string) (sources []string) {
 			}
 		}
 	}
-	slices.Sort(sources)
-	return slices.Compact(sources)
-}
-
-func (v *View) fail(err error) { v.failure.CompareAndSwap(nil, &err) }
-
-// Err returns the first error that git gave while reading a file. If it is not nil, results from
-// the view cannot be trusted.
-func (v *View) Err() error {
-	if err := v.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// Close ends the git processes.
-func (v *View) Close() {
-	for _, s := range v.sources {
-		s.close()
-	}
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
-
-func isBelow(name, folder string) bool {
-	return strings.HasPrefix(name, folder+string(filepath.Separator))
+	return lists.Set(sources)
 }

@@ -11,10 +11,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/cli"
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
-	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants"
 	"github.com/overlap-lint/overlap/mutants/selftest"
@@ -101,9 +102,9 @@ func defaultsWin(s *cli.Steps, reached func()) {
 func afterRoots(damage func([]corpus.Root) []corpus.Root) fault {
 	return func(s *cli.Steps, reached func()) {
 		next := s.Roots
-		s.Roots = func(ctx context.Context, paths []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error) {
+		s.Roots = func(git *gitfs.Git, names []string, settingsFolder string, readsIgnored bool) ([]corpus.Root, error) {
 			reached()
-			roots, err := next(ctx, paths, settingsFolder, readsIgnored)
+			roots, err := next(git, names, settingsFolder, readsIgnored)
 			return damage(roots), err
 		}
 	}
@@ -113,7 +114,7 @@ var (
 	lastPathOnly = afterRoots(func(roots []corpus.Root) []corpus.Root { return roots[max(0, len(roots)-1):] })
 	readIgnored  = afterRoots(func(roots []corpus.Root) []corpus.Root {
 		for i := range roots {
-			roots[i].Ignorer = nil
+			roots[i].Ignored = nil
 		}
 		return roots
 	})
@@ -130,9 +131,9 @@ func swallowBaselineError(s *cli.Steps, reached func()) {
 
 func baseIsHead(s *cli.Steps, reached func()) {
 	next := s.MergeBases
-	s.MergeBases = func(ctx context.Context, top, _ string) ([]string, error) {
+	s.MergeBases = func(git *gitfs.Git, top, _ string) ([]string, error) {
 		reached()
-		return next(ctx, top, "HEAD")
+		return next(git, top, "HEAD")
 	}
 }
 
@@ -149,7 +150,7 @@ func skipUpdate(s *cli.Steps, reached func()) {
 	next := s.Store
 	s.Store = func(gate detector.Gate, ctx context.Context, file string, input detector.Input) (detector.IndexChanges, error) {
 		reached()
-		if store.Exists(file) {
+		if fspath.Exists(file) {
 			file += ".elsewhere"
 		}
 		return next(gate, ctx, file, input)

@@ -3,12 +3,12 @@ package render
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"golang.org/x/perf/benchunit"
 
 	"github.com/overlap-lint/overlap/bench"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Bench writes medians with their intervals, ratios, memory and growth.
@@ -73,7 +73,7 @@ func GrowthChart(result bench.Result) chart.Chart {
 			c.Series = append(c.Series, slow)
 		}
 	}
-	c.X.Ticks = slices.Compact(slices.Sorted(slices.Values(c.X.Ticks)))
+	c.X.Ticks = lists.Set(c.X.Ticks)
 	for power := int(math.Floor(math.Log10(least))); power <= int(math.Ceil(math.Log10(most))); power++ {
 		c.Y.Ticks = append(c.Y.Ticks, math.Pow10(power))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -24,10 +25,7 @@ func (p Printer) Brief(r Report) {
 		p.Linef("%s problem %s:%d %s", problem.Level, problem.Path, problem.Line, problem.Text())
 	}
 	for _, newcomer := range r.Newcomers {
-		nearest := make([]string, len(newcomer.Nearest))
-		for i, near := range newcomer.Nearest {
-			nearest[i] = corpus.IDOf(near.Path)
-		}
+		nearest := lists.Map(newcomer.Nearest, func(near detector.Neighbour) string { return corpus.IDOf(near.Path) })
 		p.Linef("%s %s: %s; nearest: %s", newcomer.Outcome, corpus.IDOf(newcomer.Path), standingOf(newcomer), cmp.Or(strings.Join(nearest, " "), "none"))
 	}
 	for _, list := range r.stale(1) {
@@ -38,12 +36,12 @@ func (p Printer) Brief(r Report) {
 
 func briefly(f detector.Finding) string {
 	words := []string{string(f.Level), string(f.Rule)}
-	members, more := first(f.Members, shownMembers)
+	members, more := lists.First(f.Members, shownMembers)
 	for _, m := range members {
 		if m.IsScenario {
 			words = append(words, location(m))
 		} else {
-			words = append(words, corpus.IDOf(m.Path))
+			words = append(words, idOf(m))
 		}
 	}
 	if more > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -148,7 +149,7 @@ func (p Printer) reach(r calibrate.Result) {
 	p.line(bold.f("Reach"), plain.f(" at %v: planted duplicates caught, for %d of %s", r.Current, r.Sampled, Count(r.Skills, "skill")))
 	p.Linef("  copy %.0f%%, paraphrase %.0f%%, half slice %.0f%%, drifted fork %.0f%%",
 		100**r.Reach.Copy, 100**r.Reach.Paraphrase, 100**r.Reach.Slice, 100**r.Reach.Drift)
-	shown, more := first(r.Unguarded, shownMembers)
+	shown, more := lists.First(r.Unguarded, shownMembers)
 	var rows [][]piece
 	for _, skill := range shown {
 		rows = append(rows, []piece{plain.f("unguarded:"), {cyan, skill.Path}, {dim, strings.Join(skill.Missed, ", ")}})
@@ -191,7 +192,7 @@ func (p Printer) outliers(outliers []calibrate.Outlier) {
 		return
 	}
 	p.line(yellow.f("%s", Count(len(outliers), "outlier")), plain.f(", left out of the ceiling: merge each pair, or if it is two jobs, label it distinct"))
-	shown, more := first(outliers, 2*shownMembers)
+	shown, more := lists.First(outliers, 2*shownMembers)
 	for _, outlier := range shown {
 		p.line(dim.f("  %.2f ", outlier.Containment), cyan.f("%s ~ %s", outlier.Pair[0], outlier.Pair[1]))
 	}
@@ -209,12 +210,12 @@ type sweepLine struct {
 
 // sweepLines returns the measures that are defined somewhere.
 func sweepLines(steps []calibrate.Step) []sweepLine {
-	return slices.DeleteFunc([]sweepLine{
+	return lists.Filter([]sweepLine{
 		{"caught", func(s calibrate.Step) *float64 { return s.Reach }},
 		{"precision", func(s calibrate.Step) *float64 { return s.Precision }},
 		{"recall", func(s calibrate.Step) *float64 { return s.Recall }},
 	}, func(line sweepLine) bool {
-		return !slices.ContainsFunc(steps, func(s calibrate.Step) bool { return line.of(s) != nil })
+		return slices.ContainsFunc(steps, func(s calibrate.Step) bool { return line.of(s) != nil })
 	})
 }
 
@@ -245,9 +246,7 @@ func SweepChart(r calibrate.Result) chart.Chart {
 		Title: "Planted duplicates caught by threshold, with the pairs that would block",
 		X:     chart.Axis{Label: "max-overlap"}, Y: chart.Axis{Label: "share", Ticks: quarters},
 	}
-	for _, step := range r.Sweep {
-		c.X.Ticks = append(c.X.Ticks, step.Threshold)
-	}
+	c.X.Ticks = lists.Map(r.Sweep, func(step calibrate.Step) float64 { return step.Threshold })
 	for i, line := range sweepLines(r.Sweep) {
 		series := chart.Series{Name: line.name, Colour: i}
 		for _, step := range r.Sweep {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"unicode"
@@ -11,31 +12,31 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// Schema is the version of every JSON document. Fields may be added within one.
-const Schema = 1
+// schema is the version of every JSON document. Fields may be added within one.
+const schema = 1
 
-// JSON writes a document.
-func (p Printer) JSON(document any) error {
-	encoder := json.NewEncoder(escaper{p})
+func marshal(document any, indent string) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(document)
+	return data.Bytes(), err
 }
 
-// An escaper is a writer that escapes the control and bidirectional characters which encoding/json
-// leaves in strings. Each call of Write must be given a whole document.
-type escaper struct{ Printer }
-
-func (e escaper) Write(data []byte) (int, error) {
-	for rest := data; ; {
-		at := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
+// JSON writes a document. It escapes the control and bidirectional characters that encoding/json
+// leaves in strings.
+func (p Printer) JSON(document any) error {
+	data, err := marshal(document, "  ")
+	for {
+		at := bytes.IndexFunc(data, func(r rune) bool { return r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
 		if at < 0 {
-			_, err := e.Writer.Write(rest)
-			return len(data), err
+			p.Write(data)
+			return err
 		}
-		r, size := utf8.DecodeRune(rest[at:])
-		fmt.Fprintf(e.Writer, `%s\u%04x`, rest[:at], r)
-		rest = rest[at+size:]
+		r, size := utf8.DecodeRune(data[at:])
+		fmt.Fprintf(p, `%s\u%04x`, data[:at], r)
+		data = data[at+size:]
 	}
 }
 
@@ -51,7 +52,6 @@ func (p Printer) TOON(document any) error {
 
 // A Document is a report in the form that JSON and TOON output have.
 type Document struct {
-	Schema int `json:"schema"`
 	detector.Report
 	Omitted int `json:"omitted_notes"`
 }
@@ -59,7 +59,7 @@ type Document struct {
 // Document returns the report for JSON output, with every error and warning, and the top notes of
 // each rule.
 func (r Report) Document() Document {
-	document := Document{Schema: Schema, Report: r.Report}
+	document := Document{Report: r.Report}
 	document.Findings, document.Omitted = r.listed()
 	return document
 }
@@ -93,4 +93,15 @@ func NewScenarioTables(pairs []detector.ScenarioPair) ScenarioTables {
 		})
 	}
 	return tables
+}
+
+// Data writes a struct as JSON, or as TOON if format says so. It adds the field "schema" before the
+// struct's own.
+func (p Printer) Data(format string, fields any) error {
+	data, err := marshal(fields, "")
+	document := json.RawMessage(fmt.Appendf(nil, `{"schema":%d,%s`, schema, bytes.TrimPrefix(data, []byte("{"))))
+	if format == "toon" {
+		return cmp.Or(err, p.TOON(document))
+	}
+	return cmp.Or(err, p.JSON(document))
 }

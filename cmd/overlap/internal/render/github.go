@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -60,7 +61,7 @@ func (p Printer) Annotations(r Report) {
 }
 
 func annotation(f detector.Finding, member int) string {
-	others := slices.Delete(locations(f.Members), member, member+1)
+	others := slices.Delete(lists.Map(f.Members, location), member, member+1)
 	if len(others) == 0 {
 		return f.Message + ".\n" + f.Fix
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/calibrate"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/mutants"
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
@@ -103,13 +104,8 @@ func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 func (p Printer) trial(trial mutants.Trial) {
 	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
 	p.line()
-	var rows [][]piece
-	for _, result := range trial.Results {
-		if slices.Contains(trial.Killers, result.ID) {
-			rows = append(rows, checkRow(result))
-		}
-	}
-	p.table("", rows)
+	named := lists.Filter(trial.Results, func(r selftest.Result) bool { return slices.Contains(trial.Killers, r.ID) })
+	p.table("", lists.Map(named, checkRow))
 	p.line()
 	if trial.Status == mutants.Killed {
 		p.line(green.f("killed"), plain.f(" by %s; %d of %d checks turned red",
@@ -148,16 +144,9 @@ func (p Printer) Matrix(m mutants.Matrix) {
 
 	rows = [][]piece{{{}, {bold, "check"}, {bold, "named by"}, {bold, "red under"}}}
 	for i, check := range m.Checks {
-		var named []string
-		reddened := 0
-		for _, trial := range m.Mutants {
-			if slices.Contains(trial.KilledBy, check.ID) {
-				reddened++
-			}
-			if slices.Contains(trial.Killers, check.ID) {
-				named = append(named, trial.ID)
-			}
-		}
+		naming := lists.Filter(m.Mutants, func(t mutants.Trial) bool { return slices.Contains(t.Killers, check.ID) })
+		named := lists.Map(naming, func(t mutants.Trial) string { return t.ID })
+		reddened := lists.Count(m.Mutants, func(t mutants.Trial) bool { return slices.Contains(t.KilledBy, check.ID) })
 		rows = append(rows, []piece{
 			dim.f("%2d", i+1), {plain, check.ID}, {plain, strings.Join(named, " ")}, plain.f("%2d", reddened), {dim, check.Doc},
 		})

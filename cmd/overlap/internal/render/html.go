@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -116,8 +117,8 @@ func (p Printer) HTML(r Report) error {
 		Report: r, Tally: r.tally(), Coverage: r.coverage(), Classes: pairClasses(r.Coverage), Omitted: omitted, StaleLists: r.stale(maxPageIssues),
 		Style: template.CSS(pageStyle), Script: template.JS(diffScript + panelScript + pageScript), textLeft: maxPageText,
 	}
-	view.Issues, view.MoreIssues = first(foldProblems(r.Problems), maxPageIssues)
-	view.Groups, view.MoreGroups = first(r.Plan.Groups, maxPageIssues)
+	view.Issues, view.MoreIssues = lists.First(foldProblems(r.Problems), maxPageIssues)
+	view.Groups, view.MoreGroups = lists.First(r.Plan.Groups, maxPageIssues)
 	view.Data.Files, view.Data.Findings = map[string][]string{}, []pageFinding{}
 	view.Data.Names, view.Data.Bundles, view.keeperOf = []string{}, map[string]map[string]string{}, map[string]*detector.CleanupGroup{}
 	view.Data.IsPartial, view.files = r.Coverage.Stored > len(r.Outlines), map[string]corpus.File{}
@@ -125,7 +126,7 @@ func (p Printer) HTML(r Report) error {
 		for _, file := range r.Outlines[main].Files {
 			view.files[file.Path] = file
 		}
-		view.Data.Names = append(view.Data.Names, visibleAll(r.Outlines[main].Names)...)
+		view.Data.Names = append(view.Data.Names, slices.Compact(lists.Map(r.Outlines[main].Names, Visible))...)
 	}
 	for i, group := range r.Plan.Groups {
 		for _, drop := range group.Drop {
@@ -135,6 +136,8 @@ func (p Printer) HTML(r Report) error {
 	for _, f := range findings {
 		view.add(f)
 	}
+	view.Levels = choices(findings, func(f detector.Finding) string { return string(f.Level) })
+	view.Rules = choices(findings, func(f detector.Finding) string { return string(f.Rule) })
 	view.textLeft = maxBundleText
 	for _, f := range findings {
 		view.embedDifferingFiles(f)
@@ -144,16 +147,11 @@ func (p Printer) HTML(r Report) error {
 
 func (view *page) add(f detector.Finding) {
 	c, data := card{Finding: f}, pageFinding{Between: f.Compared()}
-	evidence, more := first(f.Evidence, maxPageItems)
+	evidence, more := lists.First(f.Evidence, maxPageItems)
 	c.MoreEvidence = more
 	c.Purpose, c.Command = view.settling(f)
+	c.Items, c.Lines = evidenceOf(evidence)
 	for _, e := range evidence {
-		switch {
-		case e.IsLine:
-			c.Lines = append(c.Lines, e.Text)
-		case !e.IsInMessage:
-			c.Items = append(c.Items, e.Text)
-		}
 		if e.Spelling != "" {
 			data.Actions = append(data.Actions, e.Spelling)
 		}
@@ -161,15 +159,11 @@ func (view *page) add(f detector.Finding) {
 	if m := f.Members[0]; m.IsScenario {
 		c.Where = fmt.Sprintf("%s · %s", m.Name, location(m))
 	} else if len(f.Members) > 2 || !strings.Contains(f.Message, cmp.Or(view.Outlines[m.Path].Name, m.Name)) || f.Rule == detector.SameName {
-		ids := make([]string, len(f.Members))
-		for i, member := range f.Members {
-			ids[i] = corpus.IDOf(member.Path)
-		}
-		c.Where = brief(slices.Compact(ids), ", ", lineWidth)
+		c.Where = brief(slices.Compact(lists.Map(f.Members, idOf)), ", ", lineWidth)
 	}
 	for _, m := range f.Members {
 		member := pageMember{
-			Names: visibleAll(append([]string{m.Name}, view.Outlines[m.Path].Names...)), IsScenario: m.IsScenario,
+			Names: slices.Compact(lists.Map(append([]string{m.Name}, view.Outlines[m.Path].Names...), Visible)), IsScenario: m.IsScenario,
 			Place: Visible(location(m)), File: view.embed(m.Path), Spans: m.Spans, Marked: m.Marked, Seen: view.embed(m.SeenPath),
 		}
 		if m.EndLine > 0 && !m.IsScenario {
@@ -182,7 +176,6 @@ func (view *page) add(f detector.Finding) {
 		}
 	}
 	view.Cards, view.Data.Findings = append(view.Cards, c), append(view.Data.Findings, data)
-	view.Levels, view.Rules = tallied(view.Levels, f.Level), tallied(view.Rules, f.Rule)
 }
 
 // embed adds the text of a file to the page, unless it is already there or the size limit has been
@@ -241,28 +234,11 @@ func (view *page) embedDifferingFiles(f detector.Finding) {
 
 // firstItems truncates a long list, and adds an item that says how many were left out.
 func firstItems(items []string) []string {
-	shown, more := first(items, maxPageItems)
+	shown, more := lists.First(items, maxPageItems)
 	if more > 0 {
 		return append(slices.Clip(shown), fmt.Sprintf("… and %s more, which overlap cleanup --json lists", thousands(more)))
 	}
 	return shown
-}
-
-func visibleAll(texts []string) []string {
-	visible := make([]string, len(texts))
-	for i, text := range texts {
-		visible[i] = Visible(text)
-	}
-	return slices.Compact(visible)
-}
-
-func tallied[T corpus.Level | detector.Rule](choices []choice, name T) []choice {
-	i := slices.IndexFunc(choices, func(c choice) bool { return c.Name == string(name) })
-	if i < 0 {
-		return append(choices, choice{string(name), 1})
-	}
-	choices[i].Count++
-	return choices
 }
 
 func pairClasses(c detector.Coverage) (classes []pairClass) {
@@ -281,4 +257,9 @@ func pairClasses(c detector.Coverage) (classes []pairClass) {
 	}
 	add("too little code", c.UnderFloor)
 	return classes
+}
+
+// choices returns the options of a filter: each value that the findings have, and how many have it.
+func choices(findings []detector.Finding, valueOf func(detector.Finding) string) []choice {
+	return lists.Map(lists.GroupBy(findings, valueOf), func(group []detector.Finding) choice { return choice{valueOf(group[0]), len(group)} })
 }

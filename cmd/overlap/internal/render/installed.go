@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -37,7 +39,7 @@ func (p Printer) installedScreen(r Report) {
 	if len(r.likeliestPairs()) > 0 {
 		p.line(green.f("Pairs that may do one job (estimates): "), plain.f("%s", commandLine(r.Arguments, "review")))
 	}
-	problems, more := first(foldProblems(r.Problems), firstProblems)
+	problems, more := lists.First(foldProblems(r.Problems), firstProblems)
 	for _, problem := range problems {
 		p.wrapped(plain, fmt.Sprintf("%s:%d: %s: %s", problem.Path, problem.Line, problem.Level, problem.Text()))
 	}
@@ -50,12 +52,8 @@ func (p Printer) installedScreen(r Report) {
 
 // membersNotNamed lists a finding's members in brackets, unless its message names them all, and then the agents if there are several.
 func (r Report) membersNotNamed(f detector.Finding) (text string) {
-	var ids []string
-	for _, m := range f.Members {
-		ids = append(ids, corpus.IDOf(m.Path))
-	}
 	if f.Rule == detector.SameName || slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !strings.Contains(f.Message, m.Called) }) {
-		shown, more := first(ids, 3)
+		shown, more := lists.First(lists.Map(f.Members, idOf), 3)
 		if text = strings.Join(shown, ", "); more > 0 {
 			text += fmt.Sprintf(" and %d more", more)
 		}
@@ -88,14 +86,13 @@ func (p Printer) wrapped(s style, text string) {
 func overBudget(loaded detector.AgentCoverage) string {
 	line := fmt.Sprintf("Over budget: %s has room for %s characters of descriptions, and these take %s, so it sends some skills as bare names.",
 		loaded.Agent, thousands(loaded.Budget.Limit), thousands(loaded.Budget.Used))
-	largest, _ := first(loaded.Budget.Plugins, 3)
-	var usages []string
-	for _, usage := range largest {
-		usages = append(usages, fmt.Sprintf("%s (%s)", usage.Plugin, thousands(usage.Characters)))
-	}
-	if usages == nil {
+	largest, _ := lists.First(loaded.Budget.Plugins, 3)
+	if len(largest) == 0 {
 		return line
 	}
+	usages := lists.Map(largest, func(usage agent.Usage) string {
+		return fmt.Sprintf("%s (%s)", usage.Plugin, thousands(usage.Characters))
+	})
 	return line + " The largest plugins: " + strings.Join(usages, ", ") + "."
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -13,18 +14,12 @@ const firstLeads = 5
 
 // likeliestPairs returns every lead of a change. Without a change, it returns the five likeliest of all the notes that have a likelihood.
 func (r Report) likeliestPairs() []detector.Finding {
-	pairs := leadsOfChange(r.Findings)
+	pairs, most := leadsOfChange(r.Findings), 0
 	if r.Newcomers == nil {
-		for _, f := range r.Findings {
-			if f.Likelihood > 0 {
-				pairs = append(pairs, f)
-			}
-		}
+		pairs, most = lists.Filter(r.Findings, func(f detector.Finding) bool { return f.Likelihood > 0 }), firstLeads
 	}
 	slices.SortStableFunc(pairs, func(a, b detector.Finding) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
-	if r.Newcomers == nil {
-		pairs, _ = first(pairs, firstLeads)
-	}
+	pairs, _ = lists.First(pairs, most)
 	return pairs
 }
 
@@ -44,17 +39,14 @@ func (p Printer) estimates(r Report) {
 
 // savings lists the notes about a suite that would save the most steps.
 func (p Printer) savings(r Report) {
-	var notes []detector.Finding
-	for _, f := range r.Findings {
-		if f.Level == corpus.Note && f.SavedSteps > 0 && !f.Members[0].SetAside {
-			notes = append(notes, f)
-		}
-	}
+	notes := lists.Filter(r.Findings, func(f detector.Finding) bool {
+		return f.Level == corpus.Note && f.SavedSteps > 0 && !f.Members[0].SetAside
+	})
 	if notes == nil {
 		return
 	}
 	slices.SortStableFunc(notes, func(a, b detector.Finding) int { return b.SavedSteps - a.SavedSteps })
-	notes, _ = first(notes, firstLeads)
+	notes, _ = lists.First(notes, firstLeads)
 	p.line(cyan.f("largest savings"), plain.f(": steps that could be written once"))
 	for _, f := range notes {
 		p.line(dim.f("  %5s ", thousands(f.SavedSteps)), plain.f("%s ", f.Message), cyan.f("%s", location(f.Members[0])))

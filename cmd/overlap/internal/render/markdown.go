@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -45,8 +46,8 @@ func (p Printer) Markdown(r Report) {
 		write(0, "\n### %s: %s\n\n%s. %s\n\n| score | finding | where | evidence |\n|---|---|---|---|\n",
 			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, detector.Define(s.rule).Summary, detector.Define(s.rule).Fix)
 		for _, f := range s.findings {
-			members, others := first(f.Members, shownMembers)
-			where := locations(members)
+			members, others := lists.First(f.Members, shownMembers)
+			where := lists.Map(members, location)
 			for i, member := range members {
 				if !strings.Contains(member.Path, member.Name) {
 					where[i] += " " + brief([]string{member.Name}, "", lineWidth)
@@ -64,7 +65,7 @@ func (p Printer) Markdown(r Report) {
 		}
 		more(s.omitted)
 	}
-	if problems, others := first(foldProblems(r.Problems), r.Top); len(problems) > 0 {
+	if problems, others := lists.First(foldProblems(r.Problems), r.Top); len(problems) > 0 {
 		write(0, "\n### %s reading files\n\n", Count(len(r.Problems), "problem"))
 		for _, problem := range problems {
 			write(1, "- %s: %s:%d: %s\n", problem.Level, markdownText(problem.Path), problem.Line, markdownText(problem.Text()))
@@ -81,10 +82,9 @@ func (p Printer) Markdown(r Report) {
 	if newcomers, others := r.shownNewcomers(); len(newcomers) > 0 {
 		write(0, "\n### %s\n\n| skill | outcome | nearest, by likelihood |\n|---|---|---|\n", Count(len(r.Newcomers), r.newNoun()))
 		for _, newcomer := range newcomers {
-			var nearest []string
-			for _, near := range newcomer.Nearest {
-				nearest = append(nearest, fmt.Sprintf("%.2f %s", near.Likelihood, markdownText(near.Path)))
-			}
+			nearest := lists.Map(newcomer.Nearest, func(near detector.Neighbour) string {
+				return fmt.Sprintf("%.2f %s", near.Likelihood, markdownText(near.Path))
+			})
 			write(1, "| %s | %s | %s |\n", markdownText(newcomer.Path), newcomer.Outcome, strings.Join(nearest, "<br>"))
 		}
 		more(others)

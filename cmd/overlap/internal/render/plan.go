@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
 // A Plan is the advice for a clean-up, and what following it would save.
 type Plan struct {
-	Schema int `json:"schema"`
 	detector.Advice
 	Dropped               int `json:"dropped"`
 	DescriptionCharacters int `json:"description_characters"`
@@ -21,18 +21,33 @@ type Plan struct {
 	IsInstalled bool `json:"-"`
 
 	catalog []string
+	dropped []string // the main files
 }
 
 // NewPlan adds the groups up.
 func NewPlan(advice detector.Advice) Plan {
-	plan := Plan{Schema: Schema, Advice: advice}
+	plan := Plan{Advice: advice}
 	for _, group := range advice.Groups {
 		for _, drop := range group.Drop {
-			plan.Dropped++
+			plan.dropped = append(plan.dropped, drop.Path)
 			plan.DescriptionCharacters += drop.DescriptionCharacters
 		}
 	}
+	plan.Dropped = len(plan.dropped)
 	return plan
+}
+
+// evidenceOf splits the evidence of a finding into that for a comma-separated list, and that which
+// gets a line of its own.
+func evidenceOf(evidence []detector.Evidence) (items, lines []string) {
+	for _, e := range evidence {
+		if e.IsLine {
+			lines = append(lines, e.Text)
+		} else if !e.IsInMessage {
+			items = append(items, e.Text)
+		}
+	}
+	return items, lines
 }
 
 // WithCommands gives each pair to review the command that decides it. catalog is the arguments that name the catalog.
@@ -49,14 +64,8 @@ func (p Plan) WithCommands(catalog []string) Plan {
 
 // Total returns a one-line summary of the plan.
 func (p Plan) Total() string {
-	var dropped []string
-	for _, group := range p.Groups {
-		for _, drop := range group.Drop {
-			dropped = append(dropped, drop.Path)
-		}
-	}
 	return fmt.Sprintf("%s, %s to drop: agents would stop loading %s of descriptions.",
-		Count(len(p.Groups), "group"), Count(p.Dropped, nounOf(dropped)), Count(p.DescriptionCharacters, "character"))
+		Count(len(p.Groups), "group"), Count(p.Dropped, nounOf(p.dropped)), Count(p.DescriptionCharacters, "character"))
 }
 
 // Plan writes clean-up advice, showing the first few items of each list.
@@ -64,13 +73,13 @@ func (p Printer) Plan(plan Plan, top int) {
 	if plan.Steps != nil {
 		p.steps(plan)
 	} else {
-		groups, more := first(plan.Groups, top)
+		groups, more := lists.First(plan.Groups, top)
 		for _, group := range groups {
 			p.group(group, plan.catalog)
 		}
 		p.more(more)
 	}
-	if shared, more := first(plan.OneSource, top); len(shared) > 0 {
+	if shared, more := lists.First(plan.OneSource, top); len(shared) > 0 {
 		if plan.IsInstalled {
 			p.line(bold.f("Duplicates that no step removes"), plain.f(": their plugin has other entries, or another agent or project needs them"))
 		} else {
@@ -82,7 +91,7 @@ func (p Printer) Plan(plan Plan, top int) {
 		p.more(more)
 		p.line()
 	}
-	if doubts, more := first(plan.Review, top); len(doubts) > 0 {
+	if doubts, more := lists.First(plan.Review, top); len(doubts) > 0 {
 		p.line(bold.f("%s to review", Count(len(plan.Review), "pair")),
 			plain.f(": dropping either would lose something. Read both, then replace LABEL with duplicate, competing or distinct"))
 		for _, doubt := range doubts {
@@ -118,14 +127,11 @@ func (p Printer) losses(drop detector.Drop, keeper string, catalog []string) {
 	if len(drop.ReferencedIn) > 0 {
 		p.Linef("    referred to in %s", p.list(drop.ReferencedIn, 2*lineWidth))
 	}
-	own := make([]string, len(drop.OnlyHere))
-	for i, item := range drop.OnlyHere {
-		own[i] = strings.TrimPrefix(item, path.Dir(drop.Path)+"/")
-	}
+	own := lists.Map(drop.OnlyHere, func(item string) string { return strings.TrimPrefix(item, path.Dir(drop.Path)+"/") })
 	if drop.OwnFiles > 0 {
 		p.Linef("    files that the keeper lacks, or has with other content: %s", p.list(own[:drop.OwnFiles], 4*lineWidth))
 	}
-	lines, more := first(own[drop.OwnFiles:], shownOwnLines)
+	lines, more := lists.First(own[drop.OwnFiles:], shownOwnLines)
 	for _, line := range lines {
 		p.line(dim.f("    only here: %s", shortened(line, lineWidth)))
 	}
@@ -155,11 +161,7 @@ func (p Printer) BriefPlan(plan Plan) {
 		}
 	}
 	for _, shared := range plan.OneSource {
-		words := []string{"one-source", corpus.IDOf(shared.Source)}
-		for _, other := range shared.Others {
-			words = append(words, corpus.IDOf(other))
-		}
-		p.Linef("%s", strings.Join(words, " "))
+		p.Linef("one-source %s %s", corpus.IDOf(shared.Source), strings.Join(lists.Map(shared.Others, corpus.IDOf), " "))
 	}
 	for _, doubt := range plan.Review {
 		p.Linef("review %s %s %s", doubt.Rule, doubt.Left, doubt.Right)

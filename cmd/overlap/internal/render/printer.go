@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A Printer writes to a buffer, whose Flush reports any error.
@@ -172,20 +173,7 @@ func brief(items []string, separator string, width int) string {
 
 // list joins as many paths as fit in a width once they are shown, and counts the rest.
 func (p Printer) list(paths []string, width int) string {
-	shown := make([]string, len(paths))
-	for i, path := range paths {
-		shown[i] = p.Shown(path)
-	}
-	return brief(shown, ", ", width)
-}
-
-// first returns the first n elements of list, and the number left out. If n is 0, it returns them
-// all.
-func first[T any](list []T, n int) ([]T, int) {
-	if n == 0 || n >= len(list) {
-		return list, 0
-	}
-	return list[:n], len(list) - n
+	return brief(lists.Map(paths, p.Shown), ", ", width)
 }
 
 // shortened puts a text on one line, and marks where it is cut.

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/detector"
 )
 
 // minFolded is how many problems of one cause under one folder read as one entry.
@@ -63,14 +65,13 @@ func (e problemEntry) Text() string {
 	if !filepath.IsLocal(e.Skippable) {
 		return text
 	}
-	globs := make([]string, len(e.skippable))
-	for i, name := range e.skippable {
+	globs := lists.Map(e.skippable, func(name string) string {
 		// With no slash, a glob would match that name at any depth.
 		if !strings.Contains(name, "/") {
 			name = "/" + name
 		}
-		globs[i] = strconv.Quote(globEscaper.Replace(name))
-	}
+		return strconv.Quote(globEscaper.Replace(name))
+	})
 	return text + ". To skip that, put in the settings: exclude: [" + strings.Join(globs, ", ") + "]"
 }
 
@@ -82,7 +83,7 @@ func (p Printer) Problems(problems []corpus.Problem, top int) {
 		return
 	}
 	p.line(bold.f("%s reading files", Count(len(problems), "problem")))
-	shown, more := first(foldProblems(problems), top)
+	shown, more := lists.First(foldProblems(problems), top)
 	for _, problem := range shown {
 		p.line(cyan.f("  %s:%d: ", problem.Path, problem.Line), styleOf(problem.Level).f("%s", problem.Level), plain.f(": %s", problem.Text()))
 	}
@@ -98,29 +99,24 @@ type staleList struct {
 }
 
 // stale returns the lists that are not empty, each cut to top.
-func (r Report) stale(top int) (lists []staleList) {
-	var entries []string
-	flush := func(title, advice string) {
-		if shown, more := first(entries, top); len(shown) > 0 {
-			lists = append(lists, staleList{title, advice, shown, more})
+func (r Report) stale(top int) (stale []staleList) {
+	add := func(title, advice string, entries []string) {
+		if shown, more := lists.First(entries, top); len(shown) > 0 {
+			stale = append(stale, staleList{title, advice, shown, more})
 		}
-		entries = nil
 	}
-	for _, entry := range r.Stale {
-		paths := make([]string, len(entry.Members))
-		for i, member := range entry.Members {
-			paths[i] = member.Path
-		}
-		entries = append(entries, fmt.Sprintf("%s: %s", entry.Rule, brief(paths, ", ", 160)))
-	}
-	flush(thousands(len(entries))+" stale in the baseline", "they match nothing now, and --write-baseline drops them")
-	for _, waiver := range r.StaleWaivers {
-		entries = append(entries, fmt.Sprintf("%s: %s", waiver.Rule, brief(waiver.Members, ", ", 160)))
-	}
-	flush(Count(len(entries), "waiver")+" stale", "they cover nothing that was found; list every member, or delete the entry")
+	add(thousands(len(r.Stale))+" stale in the baseline", "they match nothing now, and --write-baseline drops them",
+		lists.Map(r.Stale, func(record detector.Record) string {
+			return string(record.Rule) + ": " + brief(record.Paths(), ", ", 160)
+		}))
+	add(Count(len(r.StaleWaivers), "waiver")+" stale", "they cover nothing that was found; list every member, or delete the entry",
+		lists.Map(r.StaleWaivers, func(waiver detector.Waiver) string {
+			return string(waiver.Rule) + ": " + brief(waiver.Members, ", ", 160)
+		}))
+	var labels []string
 	for _, label := range r.StaleLabels {
-		entries = append(entries, fmt.Sprintf("line %d: %s and %s, %s: %s", label.Line, label.Left, label.Right, label.Label.Label, label.Why))
+		labels = append(labels, fmt.Sprintf("line %d: %s and %s, %s: %s", label.Line, label.Left, label.Right, label.Label.Label, label.Why))
 	}
-	flush(Count(len(entries), "label")+" stale", "label the pair again, or delete the entry")
-	return lists
+	add(Count(len(labels), "label")+" stale", "label the pair again, or delete the entry", labels)
+	return stale
 }

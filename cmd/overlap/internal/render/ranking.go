@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/action"
 )
@@ -39,11 +40,7 @@ var handOffText = map[string]string{"": "none", "left": "left", "right": "right"
 // Signature writes what one skill does.
 func (p Printer) Signature(name string, actions []action.Sighting) {
 	p.line(bold.f("%s", name), plain.f(": %s", Count(len(actions), "action")))
-	rows := make([][]piece, len(actions))
-	for i, s := range actions {
-		rows[i] = []piece{plain.f("%s", s.Action), cyan.f("%s:%d", s.Path, s.Line)}
-	}
-	p.table("  ", rows)
+	p.table("  ", lists.Map(actions, func(s action.Sighting) []piece { return []piece{{plain, s.Action}, cyan.f("%s:%d", s.Path, s.Line)} }))
 }
 
 // Explanation writes every signal for one pair.
@@ -114,7 +111,6 @@ func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 
 // A ProseDocument is a ranking as programs get it.
 type ProseDocument struct {
-	Schema     int                    `json:"schema"`
 	SkillsRoot string                 `json:"skills_root"`
 	Threshold  float64                `json:"threshold"`
 	Problems   []corpus.Problem       `json:"problems"`

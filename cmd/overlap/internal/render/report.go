@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -32,10 +33,8 @@ type Report struct {
 // Report writes a report in the given format.
 func (p Printer) Report(format string, r Report) error {
 	switch format {
-	case "json":
-		return p.JSON(r.Document())
-	case "toon":
-		return p.TOON(r.Document())
+	case "json", "toon":
+		return p.Data(format, r.Document())
 	case "sarif":
 		return p.SARIF(r)
 	case "html":
@@ -83,19 +82,14 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 
 // keepFirst leaves out all but the first n findings; 0 keeps all. The leads of a change are never left out.
 func (s *section) keepFirst(n int) {
-	kept, more := first(s.findings, n)
+	kept, more := lists.First(s.findings, n)
 	leads := leadsOfChange(s.findings[len(kept):])
 	s.findings, s.omitted = slices.Concat(kept, leads), s.omitted+more-len(leads)
 }
 
 // leadsOfChange returns the leads that involve a candidate, or an entry that was added or edited since the base.
-func leadsOfChange(findings []detector.Finding) (leads []detector.Finding) {
-	for _, f := range findings {
-		if f.IsLead && f.IsChanged() {
-			leads = append(leads, f)
-		}
-	}
-	return leads
+func leadsOfChange(findings []detector.Finding) []detector.Finding {
+	return lists.Filter(findings, func(f detector.Finding) bool { return f.IsLead && f.IsChanged() })
 }
 
 // forReading returns the sections in the order for a human reader. Notes from a rule that can block
@@ -149,33 +143,24 @@ func location(m detector.Member) string {
 	return fmt.Sprintf("%s:%d", m.Path, m.Line)
 }
 
-func locations(members []detector.Member) []string {
-	list := make([]string, len(members))
-	for i, member := range members {
-		list[i] = location(member)
-	}
-	return list
-}
-
 // marksOf says in brackets what is special about a member.
 func marksOf(m detector.Member) string {
-	var marks []string
-	for _, mark := range []struct {
-		name  string
-		isSet bool
-	}{
-		{"(" + m.Kind + ")", m.Kind != corpus.Skill && !m.IsScenario},
-		{"(new)", m.New},
-		{"(edited)", m.Edited},
-		{"(imported)", m.Imported},
-		{"(set aside)", m.SetAside},
-	} {
-		if mark.isSet {
-			marks = append(marks, mark.name)
+	marks := slices.Clone(m.Tags)
+	add := func(isSet bool, name string) {
+		if isSet {
+			marks = append(marks, "("+name+")")
 		}
 	}
-	return strings.Join(slices.Concat(m.Tags, marks), " ")
+	add(m.Kind != corpus.Skill && !m.IsScenario, m.Kind)
+	add(m.New, "new")
+	add(m.Edited, "edited")
+	add(m.Imported, "imported")
+	add(m.SetAside, "set aside")
+	return strings.Join(marks, " ")
 }
+
+// idOf returns the path by which labels refer to a member.
+func idOf(m detector.Member) string { return corpus.IDOf(m.Path) }
 
 // shownNewcomers returns every blocked newcomer and the first r.Top of the others, and the number
 // left out.
@@ -202,19 +187,13 @@ func (r Report) tally() string {
 		}
 	}
 	parts := []string{Count(levels[corpus.Error], "error"), Count(levels[corpus.Warning], "warning"), Count(levels[corpus.Note], "note")}
-	unjudged := 0
-	for _, problem := range r.Problems {
-		if problem.Level == corpus.Error {
-			unjudged++
-		}
-	}
 	if r.Known > 0 {
 		parts = append(parts, thousands(r.Known)+" known")
 	}
 	if r.Waived > 0 {
 		parts = append(parts, thousands(r.Waived)+" waived")
 	}
-	if unjudged > 0 {
+	if unjudged := lists.Count(r.Problems, corpus.Problem.IsError); unjudged > 0 {
 		parts = append(parts, Count(unjudged, "file")+" could not be judged")
 	}
 	return strings.Join(parts, ", ")
@@ -222,72 +201,45 @@ func (r Report) tally() string {
 
 // coverage says what was compared and what was not, so that a report without findings is not
 // mistaken for proof that there are no duplicates.
-func (r Report) coverage() []string {
+func (r Report) coverage() (lines []string) {
 	c := r.Coverage
-	var lines []string
-	if c.Features > 0 {
-		lines = append(lines, fmt.Sprintf("Compared %s in %s, by their steps and titles.",
-			Count(c.Scenarios, "scenario"), Count(c.Features, "feature file")))
-	}
-	if c.InOneFolder {
-		lines = append(lines, "All are in one folder, so only covered, outline and repeated-steps had pairs to judge; --scope all applies every rule.")
-	}
-	if c.Stored > 0 {
-		lines = append(lines, fmt.Sprintf("Looked up the candidates among %s.", Count(c.Stored, "skill")))
-	}
-	for _, loaded := range r.Installed {
-		parts := []string{Count(loaded.Coverage.Skills, "skill")}
-		for _, plural := range slices.Sorted(maps.Keys(loaded.Coverage.Others)) {
-			if count := loaded.Coverage.Others[plural]; count > 0 {
-				parts = append(parts, Count(count, strings.TrimSuffix(plural, "s")))
-			}
+	add := func(applies bool, format string, arguments ...any) {
+		if applies {
+			lines = append(lines, fmt.Sprintf(format, arguments...))
 		}
-		lines = append(lines, fmt.Sprintf("Read for %s: %s.", loaded.Agent, strings.Join(parts, ", ")))
+	}
+	add(c.Features > 0, "Compared %s in %s, by their steps and titles.", Count(c.Scenarios, "scenario"), Count(c.Features, "feature file"))
+	add(c.InOneFolder, "All are in one folder, so only covered, outline and repeated-steps had pairs to judge; --scope all applies every rule.")
+	add(c.Stored > 0, "Looked up the candidates among %s.", Count(c.Stored, "skill"))
+	for _, loaded := range r.Installed {
+		counts := slices.Insert(otherKinds(loaded.Coverage), 0, Count(loaded.Coverage.Skills, "skill"))
+		lines = append(lines, fmt.Sprintf("Read for %s: %s.", loaded.Agent, strings.Join(counts, ", ")))
 		if loaded.Budget != nil && loaded.Budget.Used > loaded.Budget.Limit {
 			lines = append(lines, overBudget(loaded))
 		}
 	}
-	if c.Skills > 0 {
-		lines = append(lines, fmt.Sprintf("Compared the text of %s. %s shared enough commands to compare their code too; %s did not.",
-			Count(c.Skills, "skill"), Count(c.Judged, "pair"), thousands(c.Pairs-c.Judged)))
+	add(c.Skills > 0, "Compared the text of %s. %s shared enough commands to compare their code too; %s did not.",
+		Count(c.Skills, "skill"), Count(c.Judged, "pair"), thousands(c.Pairs-c.Judged))
+	for _, count := range otherKinds(c) {
+		add(r.Installed == nil, "Compared %s, each with the kinds that it competes with.", count)
 	}
-	for _, plural := range slices.Sorted(maps.Keys(c.Others)) {
-		if c.Others[plural] > 0 && r.Installed == nil {
-			lines = append(lines, fmt.Sprintf("Compared %s, each with the kinds that it competes with.",
-				Count(c.Others[plural], strings.TrimSuffix(plural, "s"))))
-		}
-	}
-	if lines == nil {
-		lines = []string{"Nothing was read, so nothing was compared."}
-	}
-	if c.SetAside > 0 {
-		lines = append(lines, fmt.Sprintf("Set aside %s as test data, examples, archives, build output or old releases; findings about those are notes.",
-			Count(c.SetAside, "entry")))
-	}
-	if c.Unfollowed > 0 {
-		lines = append(lines, fmt.Sprintf("Not compared: %s behind links that leave PATH; --follow-links reads them.", Count(c.Unfollowed, "skill")))
-	}
-	if r.OldProblems > 0 {
-		lines = append(lines, fmt.Sprintf("Not listed: %s reading files that the base had too.", Count(r.OldProblems, "problem")))
-	}
-	if c.Skills == 0 {
-		return lines
-	}
-	return append(lines, "Not checked: the same job in other words. For that, run overlap review.")
+	add(lines == nil, "Nothing was read, so nothing was compared.")
+	add(c.SetAside > 0, "Set aside %s as test data, examples, archives, build output or old releases; findings about those are notes.",
+		Count(c.SetAside, "entry"))
+	add(c.Unfollowed > 0, "Not compared: %s behind links that leave PATH; --follow-links reads them.", Count(c.Unfollowed, "skill"))
+	add(r.OldProblems > 0, "Not listed: %s reading files that the base had too.", Count(r.OldProblems, "problem"))
+	add(c.Skills > 0, "Not checked: the same job in other words. For that, run overlap review.")
+	return lines
 }
 
 // standingOf describes a newcomer: it is already there, may overlap with an entry, or has no copy.
 // It never says "new", because the gate cannot detect the same job in other words.
 func standingOf(newcomer detector.Newcomer) (standing string) {
-	var rivals []string
-	for _, main := range newcomer.CompetesWith {
-		rivals = append(rivals, corpus.IDOf(main))
-	}
 	switch {
 	case newcomer.Outcome == "present":
 		standing = "already there"
-	case rivals != nil:
-		standing = "may overlap with " + brief(rivals, ", ", lineWidth)
+	case len(newcomer.CompetesWith) > 0:
+		standing = "may overlap with " + brief(lists.Map(newcomer.CompetesWith, corpus.IDOf), ", ", lineWidth)
 	default:
 		standing = "no copy found"
 	}
@@ -298,9 +250,11 @@ func standingOf(newcomer detector.Newcomer) (standing string) {
 }
 
 func (r Report) newNoun() string {
-	mains := make([]string, len(r.Newcomers))
-	for i, newcomer := range r.Newcomers {
-		mains[i] = newcomer.Path
-	}
-	return "new " + nounOf(mains)
+	return "new " + nounOf(lists.Map(r.Newcomers, func(n detector.Newcomer) string { return n.Path }))
+}
+
+// otherKinds counts the entries that are not skills, as in "3 commands".
+func otherKinds(c detector.Coverage) []string {
+	plurals := lists.Filter(slices.Sorted(maps.Keys(c.Others)), func(plural string) bool { return c.Others[plural] > 0 })
+	return lists.Map(plurals, func(plural string) string { return Count(c.Others[plural], strings.TrimSuffix(plural, "s")) })
 }

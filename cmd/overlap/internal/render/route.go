@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -59,7 +60,7 @@ type Evaluation struct {
 func (p Printer) Evaluations(evaluations []Evaluation, top int) {
 	for _, e := range evaluations {
 		p.line(bold.f("%s", strings.TrimPrefix(e.Agent+": "+Count(e.Requests, "request"), ": ")), plain.f(", top-1 %.2f, top-3 %.2f", e.Top1, e.Top3))
-		pairs, more := first(e.Pairs, top)
+		pairs, more := lists.First(e.Pairs, top)
 		for _, pair := range pairs {
 			p.line(cyan.f("  %s", corpus.IDOf(pair.TakenBy)), plain.f(" takes %d from ", pair.Requests), cyan.f("%s", corpus.IDOf(pair.Expected)))
 			p.line(dim.f("    such as: %s", shortened(pair.Example, lineWidth)))
@@ -68,7 +69,7 @@ func (p Printer) Evaluations(evaluations []Evaluation, top int) {
 		if e.Negatives > 0 {
 			p.line(bold.f("%s that a skill should not get", Count(e.Negatives, "request")), plain.f(": it comes first for %d", len(e.FalseTriggers)))
 		}
-		triggers, more := first(e.FalseTriggers, top)
+		triggers, more := lists.First(e.FalseTriggers, top)
 		for _, trigger := range triggers {
 			p.line(cyan.f("  %s", corpus.IDOf(trigger.Skill)), dim.f(": %s", shortened(trigger.Request, lineWidth)))
 		}

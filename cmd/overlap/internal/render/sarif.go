@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -88,9 +89,9 @@ func (p Printer) SARIF(r Report) error {
 			sarifRule{rule.Name, sarifText{rule.Summary}, sarifText{rule.Summary + ". " + rule.Fix}, sarifText{rule.Fix}})
 	}
 	listed, omitted := r.listed()
-	findings, dropped := first(listed, maxSARIFResults)
+	findings, dropped := lists.First(listed, maxSARIFResults)
 	for _, f := range findings {
-		members, _ := first(f.Members, maxSARIFLocations)
+		members, _ := lists.First(f.Members, maxSARIFLocations)
 		places := make([]sarifLocation, len(members))
 		for i, member := range members {
 			places[i] = r.sarifLocation(anchor(member))
@@ -124,7 +125,7 @@ func (r Report) resultMessage(f detector.Finding) sarifText {
 		return sarifMessage(f.Message + ". " + f.Fix)
 	}
 	const mostLinked = 10
-	others, more := first(f.Members[1:], mostLinked)
+	others, more := lists.First(f.Members[1:], mostLinked)
 	var links []string
 	for i, member := range others {
 		path, line, _ := anchor(member)

@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/overlap-lint/overlap/bench/score"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/chart"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Score writes the measures, and then each miss and false alarm. Another detector has only a ranking.
@@ -33,20 +34,14 @@ func rateRow(name string, r score.Rates) []piece {
 }
 
 func (p Printer) scoredPairs(title string, pairs []score.Pair, isListed func(score.Pair) bool) {
-	var rows [][]piece
-	for _, pair := range pairs {
-		if isListed(pair) {
-			rows = append(rows, []piece{
-				dim.f("%.2f", pair.Likelihood), plain.f("%s", pair.Label), plain.f("%s %s", pair.Level, pair.Rule),
-				cyan.f("%s  %s", pair.Left, pair.Right),
-			})
-		}
+	if pairs = lists.Filter(pairs, isListed); pairs == nil {
+		return
 	}
-	if rows != nil {
-		p.line(bold.f("%s: %d", title, len(rows)))
-		p.table("  ", rows)
-		p.line()
-	}
+	p.line(bold.f("%s: %d", title, len(pairs)))
+	p.table("  ", lists.Map(pairs, func(pair score.Pair) []piece {
+		return []piece{dim.f("%.2f", pair.Likelihood), {plain, pair.Label}, plain.f("%s %s", pair.Level, pair.Rule), cyan.f("%s  %s", pair.Left, pair.Right)}
+	}))
+	p.line()
 }
 
 var quarters = []float64{0, 0.25, 0.5, 0.75, 1}
@@ -54,9 +49,7 @@ var quarters = []float64{0, 0.25, 0.5, 0.75, 1}
 // PrecisionChart plots precision against recall, down the ranking.
 func PrecisionChart(r score.Result) chart.Chart {
 	ranking := chart.Series{Name: "by likelihood"}
-	for _, point := range score.Curve(r.Pairs) {
-		ranking.Points = append(ranking.Points, chart.Point{X: point.Recall, Y: point.Precision})
-	}
+	ranking.Points = lists.Map(score.Curve(r.Pairs), func(point score.Point) chart.Point { return chart.Point{X: point.Recall, Y: point.Precision} })
 	c := chart.Chart{
 		Title: "Precision against recall", X: chart.Axis{Label: "recall", Ticks: quarters},
 		Y: chart.Axis{Label: "precision", Ticks: quarters}, Series: []chart.Series{ranking},

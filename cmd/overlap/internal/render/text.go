@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -98,10 +99,7 @@ func (p Printer) noteCounts(notes []section) {
 	if notes == nil {
 		return
 	}
-	counts := make([]string, len(notes))
-	for i, s := range notes {
-		counts[i] = thousands(len(s.findings)+s.omitted) + " " + string(s.rule)
-	}
+	counts := lists.Map(notes, func(s section) string { return thousands(len(s.findings)+s.omitted) + " " + string(s.rule) })
 	p.line(cyan.f("notes: "), plain.f("%s", strings.Join(counts, ", ")), dim.f(" (--top 10 shows some of each)"))
 	p.line()
 }
@@ -142,7 +140,7 @@ func (p Printer) section(r Report, s section) {
 // sameFiles writes one entry for the findings of files that are wholly the same.
 func (p Printer) sameFiles(f detector.Finding, findings int) {
 	p.line(dim.f("  %.2f ", f.Score), plain.f("%d files have the same scenarios throughout (%s)", len(f.Members), Count(findings, "finding")))
-	shown, more := first(f.Members, shownMembers)
+	shown, more := lists.First(f.Members, shownMembers)
 	for _, member := range shown {
 		p.line(cyan.f("       %s", member.Path), dim.f("%s", strings.TrimRight("  "+marksOf(member), " ")))
 	}
@@ -182,14 +180,7 @@ func (p Printer) more(n int) {
 }
 
 func (p Printer) finding(f detector.Finding, mostLines int) {
-	var items, lines []string
-	for _, evidence := range f.Evidence {
-		if evidence.IsLine {
-			lines = append(lines, evidence.Text)
-		} else if !evidence.IsInMessage {
-			items = append(items, evidence.Text)
-		}
-	}
+	items, lines := evidenceOf(f.Evidence)
 	heading := []piece{dim.f("  %.2f ", f.Score), plain.f("%s", f.Message)}
 	if f.LoadedBy != nil {
 		heading = append(heading, dim.f(" (%s)", strings.Join(f.LoadedBy, ", ")))
@@ -205,7 +196,7 @@ func (p Printer) finding(f detector.Finding, mostLines int) {
 	}
 	p.line(heading...)
 	p.members(f)
-	lines, more := first(lines, mostLines)
+	lines, more := lists.First(lines, mostLines)
 	for i, line := range lines {
 		if line = shortened(line, 3*lineWidth); more > 0 && i == len(lines)-1 {
 			line += " (--json has " + Count(more, "more line") + ")"
@@ -217,9 +208,9 @@ func (p Printer) finding(f detector.Finding, mostLines int) {
 // members writes the members of a finding, one on each line. Members of a note that have no
 // description are written two to a line.
 func (p Printer) members(f detector.Finding) {
-	shown, more := first(f.Members, shownMembers)
+	shown, more := lists.First(f.Members, shownMembers)
 	if f.Level == corpus.Note && f.Members[0].IsScenario {
-		shown, more = first(f.Members, 2)
+		shown, more = lists.First(f.Members, 2)
 	}
 	var lines [][]piece
 	for i, member := range shown {
@@ -249,9 +240,7 @@ func (p Printer) members(f detector.Finding) {
 
 // Cleared writes a line for each error that the change itself clears.
 func (p Printer) Cleared(findings []detector.Finding) {
-	for _, f := range findings {
-		if f.ClearedBy != "" {
-			p.Linef("%s", briefly(f))
-		}
+	for _, f := range lists.Filter(findings, func(f detector.Finding) bool { return f.ClearedBy != "" }) {
+		p.Linef("%s", briefly(f))
 	}
 }

@@ -36,8 +36,11 @@ func read(name string, limit int64) ([]byte, error) {
 	if err == nil {
 		data, err = Decode(data)
 	}
+	if system, ok := errors.AsType[*os.PathError](err); ok {
+		err = system.Err // Its operation and path would only repeat the message.
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, cause(err))
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	return data, nil
 }
@@ -46,14 +49,6 @@ func read(name string, limit int64) ([]byte, error) {
 func Decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text, err
-}
-
-// cause drops the operation and path that the system puts before its reason.
-func cause(err error) error {
-	if system, ok := errors.AsType[*os.PathError](err); ok {
-		return system.Err
-	}
-	return err
 }
 
 const maxBaselineBytes = 256 << 20

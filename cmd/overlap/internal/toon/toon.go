@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A value is JSON with its keys in order.
@@ -105,7 +107,7 @@ func (w *writer) array(items []value, indent string) {
 	switch {
 	case arePrimitive(items):
 		w.WriteString(strings.TrimSpace(": "+row(items)) + "\n")
-	case !slices.ContainsFunc(items, func(v value) bool { return !isRow(v) }):
+	case lists.All(items, isRow):
 		w.WriteString("{" + strings.Join(items[0].keys, ",") + "}:\n")
 		for _, item := range items {
 			w.WriteString(indent + row(item.items) + "\n")
@@ -131,13 +133,9 @@ func (w *writer) listItem(item value, indent string) {
 }
 
 func arePrimitive(items []value) bool {
-	return !slices.ContainsFunc(items, func(v value) bool { return v.delimiter != 0 })
+	return lists.All(items, func(v value) bool { return v.delimiter == 0 })
 }
 
 func row(items []value) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = item.text
-	}
-	return strings.Join(texts, ",")
+	return strings.Join(lists.Map(items, func(v value) string { return v.text }), ",")
 }

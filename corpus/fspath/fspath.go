@@ -1,6 +1,6 @@
-// Package paths answers questions about the names of files on disk. A relative name is taken from
+// Package fspath answers questions about the names of files on disk. A relative name is taken from
 // the working folder.
-package paths
+package fspath
 
 import (
 	"cmp"
