@@ -119,7 +119,7 @@ func readBundle(files []File) (bundle []Document, others []File, problems []Prob
 }
 
 func (f File) startsWith(mark string) bool {
-	start, _, err := f.start(len(mark))
+	start, _, err := f.start(len(mark), nil)
 	return err == nil && string(start) == mark
 }
 
@@ -151,7 +151,7 @@ func readAttachments(files []File) (attachments []Attachment, problems []Problem
 // digest returns a hash of the file's content, and its size. Small text files get the same result
 // whether their lines end in LF or CRLF.
 func (f File) digest() (digest uint64, size int, err error) {
-	data, size, err := f.start(bundledFileLimit.size)
+	data, size, err := f.start(bundledFileLimit.size, nil)
 	if err != nil || len(data) == size {
 		if bytes.IndexByte(data, '\r') >= 0 && bytes.IndexByte(data, 0) < 0 {
 			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // git converts text on checkout.
@@ -169,7 +169,8 @@ func (f File) digest() (digest uint64, size int, err error) {
 }
 
 // start returns the first bytes of a regular file, at most limit of them, and the file's full size.
-func (f File) start(limit int) (data []byte, size int, err error) {
+// It reads them into buffer, if that is large enough.
+func (f File) start(limit int, buffer []byte) (data []byte, size int, err error) {
 	file, err := f.FS.Open(f.Name)
 	if err != nil {
 		return nil, 0, err
@@ -182,7 +183,8 @@ func (f File) start(limit int) (data []byte, size int, err error) {
 	if !info.Mode().IsRegular() {
 		return nil, 0, errNotRegular
 	}
-	data = make([]byte, min(info.Size(), int64(limit)))
+	length := int(min(info.Size(), int64(limit)))
+	data = slices.Grow(buffer[:0], length)[:length]
 	_, err = io.ReadFull(file, data)
 	return data, int(info.Size()), err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -43,19 +44,25 @@ func (f File) Text() (string, error) {
 }
 
 func (f File) read(most limit) (string, []Problem, error) {
-	data, size, err := f.start(most.size)
+	buffer := rawBuffers.Get().(*[]byte)
+	defer rawBuffers.Put(buffer)
+	data, size, err := f.start(most.size, *buffer)
 	if err == nil && size > most.size {
 		err = most.exceededAt(1)
 	}
 	if err != nil {
 		return "", nil, err
 	}
+	*buffer = data
 	text, doubtAt, err := decode(data)
 	if doubtAt > 0 {
 		return text, []Problem{warning(f.Path, doubtAt, "not UTF-8, so some characters were lost; save it as UTF-8")}, err
 	}
 	return text, nil, err
 }
+
+// rawBuffers holds the buffers for files as they are on disk. Decoding makes a copy.
+var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // decode converts a file's bytes to UTF-8 text with "\n" line endings, following any byte-order
 // mark. Invalid bytes are replaced, and doubtAt is the first line that has any, or 0.

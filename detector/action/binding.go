@@ -88,11 +88,9 @@ func parametersAt(tokens tokenList, i int) (names []string) {
 // before, the imports hidden by the previous function, and returns those that it hides now.
 func shadow(names bindings, parameters []string, before bindings) (hidden bindings) {
 	maps.Copy(names, before)
+	hidden = bindings{}
 	for _, name := range parameters {
 		if imported, ok := names[name]; ok {
-			if hidden == nil {
-				hidden = bindings{}
-			}
 			hidden[name] = imported
 			delete(names, name)
 		}

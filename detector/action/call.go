@@ -126,15 +126,7 @@ func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 }
 
 func isOneOf(word, list string) bool {
-	if !strings.Contains(list, word) {
-		return false
-	}
-	for candidate := range strings.FieldsSeq(list) {
-		if candidate == word {
-			return true
-		}
-	}
-	return false
+	return strings.Contains(list, word) && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }
 
 // commandName returns the program that word names, and false if it is not a program's name. Output

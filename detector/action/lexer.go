@@ -68,11 +68,7 @@ func (r *reader) lex(source string, firstLine int, isPython bool) tokenList {
 func (l *lexer) next() {
 	switch c := l.rest[0]; {
 	case c == ' ' || c == '\t':
-		n := 1
-		for n < len(l.rest) && l.rest[n] == ' ' {
-			n++
-		}
-		l.rest = l.rest[n:]
+		l.rest = strings.TrimLeft(l.rest[1:], " ")
 	case c == '\n':
 		if l.isPython {
 			l.tokens = append(l.tokens, token{";", l.line, signToken})

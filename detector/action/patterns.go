@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Patterns is a set of actions, given by name or by glob. In a glob, * also matches a slash.
@@ -80,8 +82,7 @@ func (p Patterns) With(patterns []string) Patterns {
 			more.globs = append(more.globs, withoutSlashes(pattern))
 		}
 	}
-	slices.Sort(more.lengths)
-	more.lengths = slices.Compact(more.lengths)
+	more.lengths = lists.Set(more.lengths)
 	return more
 }
 

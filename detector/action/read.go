@@ -65,7 +65,7 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r.setUpFiles, r.borrowed = setUpFilesOf(files), borrowedScripts(files)
 	for i, file := range files {
 		r.path, r.file, r.isAboutStyles = file.Path, i, sync.OnceValue(func() bool { return isAboutStyles(file.Visible) })
-		sections := sectionsOf(files, i)
+		sections := section{headings: file.Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(stemOf(file))}
 		// An import in one fence holds for the fences below it.
 		clear(r.python)
 		clear(r.script)
@@ -74,17 +74,14 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 			r.readCode(code)
 		}
 	}
-	kept := slices.DeleteFunc(r.actions, func(s Sighting) bool {
+	isOwn := func(s Sighting) bool {
 		if name, isCommand := strings.CutPrefix(s.Action, command); isCommand {
 			return r.functions[name]
 		}
 		name, isVariable := strings.CutPrefix(s.Action, variable)
 		return isVariable && r.variables[name] == assigned|expanded
-	})
-	if len(kept) == 0 {
-		return nil, r.problems // Whether kept is nil or empty depends on the reader's earlier use.
 	}
-	return slices.Clone(kept), r.problems
+	return append([]Sighting(nil), slices.DeleteFunc(r.actions, isOwn)...), r.problems
 }
 
 // A usage is the ways in which a skill uses a variable. One that its shell only

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Set-up is what a skill does before its work: installing, signing in, checking
@@ -25,20 +26,14 @@ var (
 )
 
 // setUpStarts has the first three letters of each word and phrase.
-var setUpStarts = func() (starts []uint32) {
-	for _, name := range slices.Concat(setUpWords, setUpPhrases) {
-		starts = append(starts, startOf(name))
-	}
-	slices.Sort(starts)
-	return slices.Compact(starts)
-}()
+var setUpStarts = lists.Set(lists.Map(slices.Concat(setUpWords, setUpPhrases), startOf))
 
 func startOf(word string) uint32 {
 	return uint32(word[0]) | uint32(word[1])<<8 | uint32(word[2])<<16 | 0x202020
 }
 
 // mayNameSetUp is a fast pre-check for namesSetUp. It rejects most headings without splitting them
-// into words.
+// into words, which would take 4% of a run.
 func mayNameSetUp(title string) bool {
 	inWord := false
 	for i, r := range title {
@@ -71,11 +66,6 @@ type section struct {
 	isBundle bool
 }
 
-// sectionsOf returns the section tracker for files[i].
-func sectionsOf(files []corpus.Content, i int) section {
-	return section{headings: files[i].Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(stemOf(files[i]))}
-}
-
 func stemOf(file corpus.Content) string {
 	return strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 }
@@ -104,13 +94,8 @@ func (s *section) holdsSetUp(code corpus.Code) bool {
 }
 
 // setUpFilesOf returns the names, without their extensions, of the bundled files that are named as set-up.
-func setUpFilesOf(files []corpus.Content) (names []string) {
-	for _, file := range files[min(1, len(files)):] {
-		if name := stemOf(file); namesSetUp(name) {
-			names = append(names, name)
-		}
-	}
-	return names
+func setUpFilesOf(files []corpus.Content) []string {
+	return lists.Filter(lists.Map(files[min(1, len(files)):], stemOf), namesSetUp)
 }
 
 // isOfSetUpFile reports whether an action runs or imports such a file.
@@ -128,17 +113,18 @@ var inSkillFolder = regexp.MustCompile(`(?:\.\.|skills)/([\w-]+)/(?:[\w.-]+/)*([
 
 // borrowedScripts returns the names of the files that a skill's code reaches through another skill's folder.
 // Running one of those, by its path or by its name alone, is using the other skill. files has the main file first.
-func borrowedScripts(files []corpus.Content) (names map[string]bool) {
+func borrowedScripts(files []corpus.Content) map[string]bool {
+	// The pattern is slow, so it gets only the words that could match.
+	mayHavePath := func(text string) bool { return strings.Contains(text, "../") || strings.Contains(text, "skills/") }
+	names := map[string]bool{}
 	for _, file := range files {
 		for _, code := range file.Code {
-			if !strings.Contains(code.Text, "../") && !strings.Contains(code.Text, "skills/") {
-				continue // The pattern is slow.
+			if !mayHavePath(code.Text) {
+				continue
 			}
-			for _, match := range inSkillFolder.FindAllStringSubmatch(code.Text, -1) {
+			words := lists.Filter(strings.Fields(code.Text), mayHavePath)
+			for _, match := range inSkillFolder.FindAllStringSubmatch(strings.Join(words, " "), -1) {
 				if folder := match[1]; folder != path.Base(path.Dir(files[0].Path)) && folder != "scripts" {
-					if names == nil {
-						names = map[string]bool{}
-					}
 					names[match[2]] = true
 				}
 			}

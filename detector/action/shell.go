@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 const maxShellBytes = 256 << 10
@@ -148,13 +149,9 @@ func usageOf(expansion *syntax.ParamExp) usage {
 // wordText returns a word without its quotes. An expansion is written ${NAME}, or ${} if it has no name.
 func wordText(parts []syntax.WordPart) string {
 	if len(parts) == 1 {
-		return partText(parts[0])
+		return partText(parts[0]) // The usual case needs no allocation.
 	}
-	var text strings.Builder
-	for _, part := range parts {
-		text.WriteString(partText(part))
-	}
-	return text.String()
+	return strings.Join(lists.Map(parts, partText), "")
 }
 
 func partText(part syntax.WordPart) string {

@@ -3,6 +3,7 @@ package action
 import (
 	"encoding/binary"
 	"slices"
+	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/join"
@@ -23,14 +24,9 @@ type Table struct {
 	meter       *join.Meter
 }
 
-// NewTable indexes sorted signatures. distinctive has an entry for every action.
-func NewTable(signatures [][]uint32, distinctive []bool, meter *join.Meter) *Table {
-	return NewTableOfWork(signatures, signatures, distinctive, meter)
-}
-
-// NewTableOfWork is like NewTable, but only the actions in work can be distinctive. work has, for
-// each skill, the part of its signature that is not set-up or boilerplate.
-func NewTableOfWork(signatures, work [][]uint32, distinctive []bool, meter *join.Meter) *Table {
+// NewTable indexes sorted signatures. distinctive has an entry for every action. work has, for each
+// skill, the part of its signature that is not set-up or boilerplate; only that can be distinctive.
+func NewTable(signatures, work [][]uint32, distinctive []bool, meter *join.Meter) *Table {
 	t := &Table{signatures: signatures, work: work, distinctive: distinctive, meter: meter}
 	holders := make([]uint32, len(distinctive))
 	for _, signature := range signatures {
@@ -39,17 +35,13 @@ func NewTableOfWork(signatures, work [][]uint32, distinctive []bool, meter *join
 		}
 	}
 	profiles := map[string]int{}
-	var key []byte
 	for skill, signature := range signatures {
 		if len(signature) < Floor {
 			continue
 		}
 		core := lists.Filter(signature, func(action uint32) bool { return holders[action] > 1 })
 		rare := lists.Filter(join.Intersect(core, work[skill]), t.IsDistinctive)
-		key = key[:0]
-		for _, action := range slices.Concat([]uint32{uint32(len(core))}, core, rare) {
-			key = binary.LittleEndian.AppendUint32(key, action)
-		}
+		key, _ := binary.Append(nil, binary.LittleEndian, slices.Concat([]uint32{uint32(len(core))}, core, rare)) // Numbers always encode.
 		profile, ok := profiles[string(key)]
 		if !ok {
 			profile = len(t.cores)
@@ -164,14 +156,9 @@ func (t *Table) Count(judged int64, minShared int) Counts {
 	if len(t.cores) > maxCountedProfiles {
 		return counts
 	}
-	enough := make([]int64, len(t.cores))
-	t.eachProfilePair(t.cores, minShared, func(p, q, _ int) {
-		enough[p] += Block{Left: t.members[p], Right: t.members[q]}.Pairs()
-	})
-	family := -judged
-	for _, pairs := range enough {
-		family += pairs
-	}
+	var enough atomic.Int64 // the pairs that share minShared actions
+	t.eachProfilePair(t.cores, minShared, func(p, q, _ int) { enough.Add(Block{Left: t.members[p], Right: t.members[q]}.Pairs()) })
+	family := enough.Load() - judged
 	counts.Family, counts.UnderMinShared = &family, new(counts.NotJudged-family)
 	return counts
 }
@@ -179,7 +166,7 @@ func (t *Table) Count(judged int64, minShared int) Counts {
 // Families partitions skills into families. Two skills are linked if their pair has class Family,
 // and their shared actions are at least a third of both signatures. Without the second condition,
 // any two users of a popular library would be linked, and a whole catalog would become one family.
-func (t *Table) Families(skills []int, minShared, maxFailures int, classify func(Overlap) Class) join.Partition {
+func (t *Table) Families(skills []int, minShared, maxFailures int) join.Partition {
 	sets, alone := make([][]uint32, len(skills)), make([][]int, len(skills))
 	for i, skill := range skills {
 		sets[i], alone[i] = slices.Clone(t.signatures[skill]), []int{i}
@@ -188,6 +175,6 @@ func (t *Table) Families(skills []int, minShared, maxFailures int, classify func
 	_, tokens := join.RarestFirst(sets, join.Spread(sets, len(t.distinctive), alone), 3)
 	return join.Linker{Sets: sets, Tokens: tokens, Need: need, MaxFailures: maxFailures, Link: func(a, b int) bool {
 		least := max(need(a), need(b))
-		return join.Shared(sets[a], sets[b], least) >= least && classify(t.Overlap(skills[a], skills[b])) == Family
+		return join.Shared(sets[a], sets[b], least) >= least && Classify(t.Overlap(skills[a], skills[b]), minShared) == Family
 	}}.Run(t.meter)
 }

@@ -32,7 +32,7 @@ func TestCountsAreSplitUpTo5000Signatures(t *testing.T) {
 		for i := range n {
 			signatures[i] = []uint32{i, i + 1, i + 2, i + 3, i + 4}
 		}
-		counts := action.NewTable(signatures, make([]bool, n+4), &join.Meter{}).Count(0, 8)
+		counts := action.NewTable(signatures, signatures, make([]bool, n+4), &join.Meter{}).Count(0, 8)
 		if (counts.Family != nil) != isSplit || counts.NotJudged != int64(n)*int64(n-1)/2 {
 			t.Errorf("%d signatures: %+v", n, counts)
 		}
@@ -42,7 +42,8 @@ func TestCountsAreSplitUpTo5000Signatures(t *testing.T) {
 func TestNoBlockIsEmpty(t *testing.T) {
 	five := []uint32{0, 1, 2, 3, 4}
 	var pairs []int64
-	action.NewTable([][]uint32{five, five, {0, 1, 2, 3, 4, 5}, {5, 6, 7, 8, 9}}, make([]bool, 10), &join.Meter{}).Scored(func(block action.Block) {
+	signatures := [][]uint32{five, five, {0, 1, 2, 3, 4, 5}, {5, 6, 7, 8, 9}}
+	action.NewTable(signatures, signatures, make([]bool, 10), &join.Meter{}).Scored(func(block action.Block) {
 		pairs = append(pairs, block.Pairs())
 	})
 	if !slices.Equal(pairs, []int64{1, 2}) {

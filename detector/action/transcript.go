@@ -3,6 +3,7 @@ package action
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -41,9 +42,7 @@ func withoutPlaceholders(script string) string {
 var prompt = regexp.MustCompile(`^(\([\w.-]+\) )?(\[?[\w.-]+@[\w.-]+([: ][^\s$#]*)?\]? ?[$#%]|[$%❯]) +`)
 
 func cutPrompt(line string) (string, bool) {
-	for line != "" && (line[0] == ' ' || line[0] == '\t') {
-		line = line[1:]
-	}
+	line = strings.TrimLeft(line, " \t")
 	// The pattern is slow, and nearly no line gets this far.
 	first, _, _ := strings.Cut(line, " ")
 	if first == "$" || first == "%" || first == "❯" || strings.Contains(first, "@") || strings.HasSuffix(first, ")") {
@@ -135,7 +134,7 @@ func logicalLines(script string) iter.Seq2[int, string] {
 				continue
 			default:
 				logical := script[start:at]
-				if strings.Contains(logical, "<<") {
+				if strings.Contains(logical, "<<") { // The pattern is slow.
 					if match := heredoc.FindStringSubmatch(logical); match != nil {
 						terminator = match[1]
 					}
@@ -193,21 +192,16 @@ func looksLikeCommand(line string) bool {
 		(builtin.Match(command+name) || isOneOf(name, wellKnown)) && !isProse(words) {
 		return true
 	}
-	for _, word := range words[1:] {
-		if option := strings.TrimPrefix(word, "-"); option != word && letters.starts(strings.TrimPrefix(option, "-")) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words[1:], func(word string) bool {
+		option, hasDash := strings.CutPrefix(word, "-")
+		return hasDash && letters.starts(strings.TrimPrefix(option, "-"))
+	})
 }
 
 // isProse reports whether words is a sentence that starts like a command, such as "make sure the"
 // or "set the".
 func isProse(words []string) bool {
-	for _, word := range words[:min(len(words), 4)] {
-		if isOneOf(word, "the a an your is are of to and const default function") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool {
+		return isOneOf(word, "the a an your is are of to and const default function")
+	})
 }

@@ -12,14 +12,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Names is the set of names to look for. Case is ignored.
 type Names struct {
-	byWord map[string][]entry // by the name's first word, in lower case
-	filter []uint64           // a Bloom filter of the names' first words
-	starts cues               // the first two bytes of each first word
-	isOpen bool               // also find every possible regular name; see AnyName
+	byWord   map[string][]entry // by the name's first word, in lower case
+	mayStart [256]bool          // the first bytes of those words, in either case
+	isOpen   bool               // also find every possible regular name; see AnyName
 }
 
 type entry struct {
@@ -35,24 +36,13 @@ type Mention struct {
 
 // NewNames indexes the names of a catalog's skills.
 func NewNames(names []string) *Names {
-	size := 1 << 8
-	for size < len(names) {
-		size *= 2
-	}
-	n := &Names{byWord: make(map[string][]entry, len(names)), filter: make([]uint64, size)}
-	known := make(map[string]bool, len(names))
-	for _, name := range names {
-		name = strings.ToLower(name)
-		start, end := nextWord(name, 0)
-		if start == end || known[name] {
-			continue
+	n := &Names{byWord: map[string][]entry{}}
+	for _, name := range lists.Unique(lists.Map(names, strings.ToLower)) {
+		if start, end := nextWord(name, 0); start < end {
+			word := name[start:end]
+			n.byWord[word] = append(n.byWord[word], entry{name, start})
+			n.mayStart[word[0]], n.mayStart[strings.ToUpper(word)[0]] = true, true
 		}
-		known[name] = true
-		word := name[start:end]
-		n.byWord[word] = append(n.byWord[word], entry{name, start})
-		slot, bit := n.locate(word)
-		n.filter[slot] |= bit
-		n.starts.addWord(word, slot%8)
 	}
 	return n
 }
@@ -73,22 +63,11 @@ func (n *Names) Find(text string, mentions []Mention) []Mention {
 }
 
 func (n *Names) findListed(text string, mentions []Mention) []Mention {
-	var folded []byte
-	for start, end := n.nextCued(text, 0); start < end; start, end = n.nextCued(text, end) {
-		word := text[start:end]
-		if word[0] >= utf8.RuneSelf {
-			word = strings.ToLower(word)
-		}
-		if slot, bit := n.locate(word); n.filter[slot]&bit == 0 {
+	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+		if !n.mayStart[text[start]] {
 			continue
 		}
-		folded = append(folded[:0], word...)
-		for i, c := range folded {
-			if 'A' <= c && c <= 'Z' {
-				folded[i] |= 0x20
-			}
-		}
-		for _, e := range n.byWord[string(folded)] {
+		for _, e := range n.byWord[strings.ToLower(text[start:end])] {
 			from := start - e.lead
 			if to := from + len(e.name); from >= 0 && to <= len(text) && strings.EqualFold(text[from:to], e.name) && IsMeant(text, from, to) {
 				mentions = append(mentions, Mention{e.name, from})
@@ -96,23 +75,6 @@ func (n *Names) findListed(text string, mentions []Mention) []Mention {
 		}
 	}
 	return mentions
-}
-
-// nextCued is like nextWord, but skips most words that no name starts with.
-func (n *Names) nextCued(text string, from int) (start, end int) {
-	at := min(n.starts.next(text, from), len(text)-1) // A word of one byte may end the text.
-	for at > from && classes[text[at]] != wide && inName[text[at-1]] != 0 {
-		at--
-	}
-	return nextWord(text, max(at, from))
-}
-
-// locate hashes a word by its length and four of its bytes, ignoring case.
-func (n *Names) locate(word string) (slot int, bit uint64) {
-	last := len(word) - 1
-	sketch := uint64(word[0]) | uint64(word[last])<<8 | uint64(word[last/2])<<16 | uint64(word[last*7/8])<<24 | 0x20202020 | uint64(last)<<32
-	hash := sketch * 0x9e3779b97f4a7c15
-	return int(hash>>32) & (len(n.filter) - 1), 1 << (hash >> 58)
 }
 
 const (

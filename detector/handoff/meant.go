@@ -86,8 +86,8 @@ const introMarks, introSpaces = `*"'[]`, " \t\n"
 // in quotes.
 func isIntroduced(before, after string) bool {
 	const marks, spaces, reach = introMarks, introSpaces, 32
-	if introLength(after) == 0 && (before == "" || introLength(before[len(before)-1:]) == 0) {
-		return false
+	if after != "" && before != "" && !strings.Contains(marks+spaces, after[:1]) && !strings.Contains(marks+spaces, before[len(before)-1:]) {
+		return false // Most words that are tried are parts of a path.
 	}
 	after = strings.TrimLeft(after[:min(len(after), reach)], marks)
 	if rest := strings.TrimLeft(after, spaces); rest != after && isWordAt(rest, 0, "skill") {

@@ -3,7 +3,6 @@ package handoff
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -29,8 +28,13 @@ func Irregular(names []string) []string {
 // a punctuation mark before a letter, "](", the start of "use", or the middle of "skill".
 var regularCues = func() (c cues) {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	for kind, cue := range [][2]string{{"-_`/:$", letters}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
-		c.add(kind, cue[0], cue[1])
+	for kind, cue := range []struct{ firsts, seconds string }{{"-_`/:$", letters}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
+		for _, b := range []byte(cue.firsts) {
+			c.first[b] |= 1 << kind
+		}
+		for _, b := range []byte(cue.seconds) {
+			c.second[b] |= 1 << kind
+		}
 	}
 	return c
 }()
@@ -64,38 +68,19 @@ func findRegular(text string, mentions []Mention) []Mention {
 	return s.mentions
 }
 
-var isInIntro = func() (table [256]bool) {
-	for _, c := range []byte(introMarks + introSpaces) {
-		table[c] = true
-	}
-	return table
-}()
-
-func introLength(text string) (n int) {
-	for n < len(text) && isInIntro[text[n]] {
-		n++
-	}
-	return n
+func introLength(text string) int {
+	return len(text) - len(strings.TrimLeft(text, introMarks+introSpaces))
 }
 
 type scan struct {
 	text     string
 	done     int // the end of the last word tried
 	mentions []Mention
-	lowered  strings.Builder
 }
 
-const capital = 'a' - 'A'
-
-// inName classifies the bytes that can occur in an ordinary skill name, and is 0 for any other
-// byte.
+// inName is like classes, but is 0 for every byte that cannot occur in a regular name.
 var inName = func() (table [256]uint8) {
-	for c, class := range classes[:utf8.RuneSelf] {
-		table[c] = class
-		if 'A' <= c && c <= 'Z' {
-			table[c] |= capital
-		}
-	}
+	copy(table[:utf8.RuneSelf], classes[:])
 	return table
 }()
 
@@ -130,56 +115,12 @@ func (s *scan) try(at int) {
 			return
 		}
 	}
-	name := text[start:end]
-	if kinds&capital != 0 {
-		name = s.lowerCase(name)
-	}
-	s.mentions = append(s.mentions, Mention{name, start})
-}
-
-// lowerCase returns name in lower case. All results share one buffer, because allocating each took
-// a fifth of the scan's time.
-func (s *scan) lowerCase(name string) string {
-	s.lowered.Grow(max(len(name), 256-s.lowered.Len()))
-	for _, c := range []byte(name) {
-		s.lowered.WriteByte(c | inName[c]&capital)
-	}
-	return s.lowered.String()[s.lowered.Len()-len(name):]
+	s.mentions = append(s.mentions, Mention{strings.ToLower(text[start:end]), start})
 }
 
 // cues is a set of two-byte sequences to search for. Each kind of sequence has one bit, which must
 // be set for both the first and the second byte.
 type cues struct{ first, second [256]uint8 }
-
-// add adds every sequence of a byte in firsts followed by a byte in seconds.
-func (c *cues) add(kind int, firsts, seconds string) {
-	for _, b := range []byte(firsts) {
-		c.first[b] |= 1 << kind
-	}
-	for _, b := range []byte(seconds) {
-		c.second[b] |= 1 << kind
-	}
-}
-
-// addWord adds the first two bytes of word, in upper and lower case.
-func (c *cues) addWord(word string, kind int) {
-	first, _ := utf8.DecodeRuneInString(word)
-	for r := unicode.SimpleFold(first); ; r = unicode.SimpleFold(r) {
-		switch start := string(r) + word[utf8.RuneLen(first):]; {
-		case len(start) == 1:
-			for b := range c.second {
-				c.add(kind, start, string([]byte{byte(b)}))
-			}
-		case r < utf8.RuneSelf:
-			c.add(kind, start[:1], start[1:2]+string(unicode.ToUpper(rune(start[1]))))
-		default:
-			c.add(kind, start[:1], start[1:2])
-		}
-		if r == first {
-			return
-		}
-	}
-}
 
 // next returns the offset of the first cue at or after i, or the length of text. For speed, it
 // tests four offsets at a time.

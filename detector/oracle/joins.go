@@ -36,7 +36,7 @@ func (c *Catalog) judgedPairs() Twin {
 		Name: "actions",
 		Fast: func() []Edge {
 			rows := make([][]Edge, len(c.signatures))
-			action.NewTable(c.signatures, distinctive, &join.Meter{}).Suspects(func(block action.Block) {
+			action.NewTable(c.signatures, c.signatures, distinctive, &join.Meter{}).Suspects(func(block action.Block) {
 				row := &rows[block.Left[0]]
 				block.Each(func(a, b int) { *row = append(*row, Edge{a, b, block.Shared}) })
 			})

@@ -2,6 +2,7 @@ package index
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -17,7 +18,7 @@ type Signatures struct {
 	Table *action.Table
 	// Blocks holds the pairs of different groups that share enough distinctive actions to be judged or subsumed.
 	Blocks []action.Block
-	judged int64
+	judged atomic.Int64 // the number of judged pairs
 }
 
 func (x *Index) joinActions() *Signatures {
@@ -38,7 +39,7 @@ func (x *Index) joinActions() *Signatures {
 		}
 		distinctive[id] = spread > 0 && (config.MaxSpread == 0 || spread <= config.MaxSpread || identity.Match(name))
 	}
-	s.Table = action.NewTableOfWork(s.Of, work, distinctive, x.Meter)
+	s.Table = action.NewTable(s.Of, work, distinctive, x.Meter)
 	s.findBlocks(config, g.GroupOf)
 	return s
 }
@@ -60,14 +61,14 @@ func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
 // findBlocks counts the judged pairs, and keeps the blocks that reach across groups. Blocks within
 // one group are not needed: 10,000 near copies make 50 million pairs, but only one finding.
 func (s *Signatures) findBlocks(config *Config, groupOf []int) {
-	kept, judged := make([][]action.Block, len(s.Of)), make([]int64, len(s.Of))
+	kept := make([][]action.Block, len(s.Of))
 	s.Table.Suspects(func(block action.Block) {
 		first := block.Left[0]
 		// Every signature in a block has at least action.Floor actions, and Classify checks nothing
 		// else about its size.
 		overlap := action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}
 		if action.Classify(overlap, config.MinShared) == action.Judged {
-			judged[first] += block.Pairs()
+			s.judged.Add(block.Pairs())
 		}
 		isOutside := func(skill int) bool { return groupOf[skill] != groupOf[first] }
 		if slices.ContainsFunc(block.Left, isOutside) || slices.ContainsFunc(block.Right, isOutside) {
@@ -75,15 +76,12 @@ func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 		}
 	})
 	s.Blocks = slices.Concat(kept...)
-	for _, pairs := range judged {
-		s.judged += pairs
-	}
 }
 
 // Count returns the number of pairs in each action.Class.
 func (x *Index) Count() action.Counts {
 	s := x.Signatures()
-	return s.Table.Count(s.judged, x.Config.MinShared)
+	return s.Table.Count(s.judged.Load(), x.Config.MinShared)
 }
 
 // A Pair is two skills, and all that the action rules ask about them.

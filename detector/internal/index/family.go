@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus/lists"
-	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
@@ -36,9 +35,7 @@ func (x *Index) findFamilies() *Families {
 	config, g := &x.Config, x.Grouping()
 	firsts := lists.Map(g.Groups, func(skills []int) int { return skills[0] })
 	byText, share := x.Shingles().Templates(g.Groups, maxFailures)
-	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures, func(o action.Overlap) action.Class {
-		return action.Classify(o, config.MinShared)
-	})
+	byActions := x.Signatures().Table.Families(firsts, config.MinShared, maxFailures)
 
 	f := &Families{SetOf: slices.Clone(g.GroupOf), TemplateOf: make([]int, len(x.Entries)), Share: share}
 	either := join.NewPartition(len(g.Groups))

@@ -20,10 +20,8 @@ func (x *Index) findMoves() map[[2]int]Move {
 	moves := map[[2]int]Move{}
 	for to := range x.Entries {
 		lines := map[int]int{} // by the entry whose body has them
-		for _, line := range lists.Set(x.Entries[to].BundleLines) {
-			if len(holders[line]) > maxLineHolders {
-				continue
-			}
+		isInFewBodies := func(line uint32) bool { return holders[line] != nil && len(holders[line]) <= maxLineHolders }
+		for _, line := range lists.Set(lists.Filter(x.Entries[to].BundleLines, isInFewBodies)) {
 			for _, from := range holders[line] {
 				lines[from]++
 			}

@@ -2,8 +2,9 @@ package intern
 
 import (
 	"math/bits"
-	"sync/atomic"
+	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
@@ -20,27 +21,26 @@ type Repeat struct{ Position, ID uint32 }
 // list appends the hashes of list i. It is called twice for each list, from any goroutine.
 func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats [][]Repeat, ids int) {
 	filter := make(repeatFilter, total/8+1)
-	parallel.Workers(n, func() func(int) {
-		var hashes []uint64
-		return func(i int) {
-			hashes = list(i, hashes[:0])
-			for _, hash := range hashes {
-				filter.add(hash)
-			}
+	var hashes []uint64
+	for i := range n {
+		hashes = list(i, hashes[:0])
+		for _, hash := range hashes {
+			filter.add(hash)
 		}
-	})
+	}
 	repeats = make([][]Repeat, n)
 	passed := make([][]uint64, n)
 	parallel.Workers(n, func() func(int) {
 		var hashes []uint64
+		var found []Repeat
 		return func(i int) {
-			hashes = list(i, hashes[:0])
+			hashes, found = list(i, hashes[:0]), found[:0]
 			for position, hash := range hashes {
 				if filter.mayRepeat(hash) {
-					passed[i] = append(passed[i], hash)
-					repeats[i] = append(repeats[i], Repeat{Position: uint32(position)})
+					found = append(found, Repeat{Position: uint32(position)})
 				}
 			}
+			repeats[i], passed[i] = slices.Clone(found), lists.Map(found, func(r Repeat) uint64 { return hashes[r.Position] })
 		}
 	})
 	idOf := map[uint64]uint32{}
@@ -58,8 +58,8 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 }
 
 // A repeatFilter is a pair of Bloom filters: one of the hashes seen once, and one of those seen
-// twice. It is safe for concurrent use.
-type repeatFilter []struct{ once, twice atomic.Uint64 }
+// twice.
+type repeatFilter []struct{ once, twice uint64 }
 
 // locate returns the element of the filter that holds a hash, and the three bits that stand for it.
 func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
@@ -69,14 +69,15 @@ func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
 
 func (f repeatFilter) add(hash uint64) {
 	block, mask := f.locate(hash)
-	if f[block].once.Or(mask)&mask == mask {
-		f[block].twice.Or(mask)
+	if f[block].once&mask == mask {
+		f[block].twice |= mask
 	}
+	f[block].once |= mask
 }
 
 func (f repeatFilter) mayRepeat(hash uint64) bool {
 	block, mask := f.locate(hash)
-	return f[block].twice.Load()&mask == mask
+	return f[block].twice&mask == mask
 }
 
 // Mix turns a small number into a well-spread hash (SplitMix64's finaliser).
