@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Number is the N of an ID such as M7, or 0.
@@ -15,8 +17,8 @@ func (m Mutant) Number() int {
 }
 
 // InOrder merges lists of mutants and sorts them by number.
-func InOrder(lists ...[]Mutant) []Mutant {
-	return slices.SortedStableFunc(slices.Values(slices.Concat(lists...)), func(a, b Mutant) int { return a.Number() - b.Number() })
+func InOrder(groups ...[]Mutant) []Mutant {
+	return slices.SortedStableFunc(slices.Values(slices.Concat(groups...)), func(a, b Mutant) int { return a.Number() - b.Number() })
 }
 
 // Listed selects mutants from all, which must be sorted, by a comma-separated list. An item is an
@@ -38,13 +40,8 @@ func Listed(list string, all []Mutant) (listed []Mutant, err error) {
 		if first > last {
 			return nil, fmt.Errorf("the range %s runs backwards", item)
 		}
-		before := len(listed)
-		for _, mutant := range all {
-			if first <= mutant.Number() && mutant.Number() <= last {
-				listed = append(listed, mutant)
-			}
-		}
-		if len(listed) == before {
+		inRange := lists.Filter(all, func(m Mutant) bool { return first <= m.Number() && m.Number() <= last })
+		if listed = append(listed, inRange...); inRange == nil {
 			return nil, fmt.Errorf("%s is retired, and its number will not be used again; use --mutate all, or see overlap mutants for today's", item)
 		}
 	}

@@ -47,6 +47,17 @@ func threshold(value float64) Fault {
 	return onVerdict(func(tolerance *detector.Tolerance, _ *detector.Pair) { tolerance.MaxOverlap = value })
 }
 
+// withoutLevel returns a fault that drops the findings of one level after the rules have run.
+func withoutLevel(level corpus.Level) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Rules
+		s.Rules = func(index *detector.Index, tolerance detector.Tolerance, selection detector.Selection) []detector.Finding {
+			reached()
+			return slices.DeleteFunc(next(index, tolerance, selection), func(f detector.Finding) bool { return f.Level == level })
+		}
+	}
+}
+
 // unscoredIf makes the chosen pairs look as if they shared nothing.
 func unscoredIf(isChosen func(detector.Pair) bool) Fault {
 	return onVerdict(func(_ *detector.Tolerance, pair *detector.Pair) {
@@ -61,26 +72,6 @@ var (
 	requireSharedName = unscoredIf(func(pair detector.Pair) bool {
 		parts := strings.Split(pair.Right, "-")
 		return !slices.ContainsFunc(strings.Split(pair.Left, "-"), func(part string) bool { return slices.Contains(parts, part) })
-	})
-)
-
-// onFindings returns a fault that alters the findings after the rules have run.
-func onFindings(damage func([]detector.Finding) []detector.Finding) Fault {
-	return func(s *detector.Stages, reached func()) {
-		next := s.Rules
-		s.Rules = func(index *detector.Index, tolerance detector.Tolerance, selection detector.Selection) []detector.Finding {
-			reached()
-			return damage(next(index, tolerance, selection))
-		}
-	}
-}
-
-var (
-	dropNotes = onFindings(func(findings []detector.Finding) []detector.Finding {
-		return slices.DeleteFunc(findings, func(f detector.Finding) bool { return f.Level == corpus.Note })
-	})
-	dropWarnings = onFindings(func(findings []detector.Finding) []detector.Finding {
-		return slices.DeleteFunc(findings, func(f detector.Finding) bool { return f.Level == corpus.Warning })
 	})
 )
 

@@ -3,6 +3,8 @@ package mutants
 import (
 	"strconv"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus"
 )
 
 // All returns the built-in mutants. A new one goes at the end, with the next number.
@@ -48,8 +50,8 @@ func All() []Mutant {
 		mutant(189, "last-column-lost", "the last column of Examples is dropped", dropLastColumn, "unused-columns"),
 		mutant(195, "no-descriptions", "descriptions are not read", dropDescription, "trigger-bounds route"),
 		mutant(196, "half-read", "only the first half of each body is read", halveBody, "copy-threshold cosine"),
-		mutant(197, "notes-lost", "notes are not reported", dropNotes, "family passage leads"),
-		mutant(198, "warnings-lost", "warnings are not reported", dropWarnings, "fork-bounds drifted-mirror"),
+		mutant(197, "notes-lost", "notes are not reported", withoutLevel(corpus.Note), "family passage leads"),
+		mutant(198, "warnings-lost", "warnings are not reported", withoutLevel(corpus.Warning), "fork-bounds drifted-mirror"),
 		mutant(199, "no-scenarios", "no scenario is read", dropScenarios, "scenario-copy wrapped-titles"),
 		mutant(200, "no-folders", "the folders between PATH and an entry give it no role", hideFolders, "set-aside old-releases"),
 		mutant(201, "own-scopes", "every entry is in a scope of its own", separateScopes, "scopes wrappers"),

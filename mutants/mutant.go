@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
@@ -87,7 +88,7 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 			crash, _, _ = strings.Cut(result.ID+": "+result.Detail, "\n")
 		}
 	}
-	green := slices.DeleteFunc(slices.Clone(m.Killers), func(id string) bool { return slices.Contains(trial.KilledBy, id) })
+	green := lists.Filter(m.Killers, func(id string) bool { return !slices.Contains(trial.KilledBy, id) })
 	switch {
 	case crash != "":
 		trial.Detail = crash
@@ -109,7 +110,7 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 
 // Named returns the checks that the mutant is expected to turn red.
 func (m Mutant) Named(checks []selftest.Check) []selftest.Check {
-	return slices.DeleteFunc(slices.Clone(checks), func(c selftest.Check) bool { return !slices.Contains(m.Killers, c.ID) })
+	return lists.Filter(checks, func(c selftest.Check) bool { return slices.Contains(m.Killers, c.ID) })
 }
 
 // sparing skips the command-line checks that the mutant does not name. They write files and start

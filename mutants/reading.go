@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -96,11 +97,7 @@ var (
 	allSkills      = onEntry(func(entry *corpus.Entry) { entry.Kind = corpus.Skill })
 	bundleLicences = onEntry(func(entry *corpus.Entry) {
 		// The bug adds licences to the bundle. They are the only Markdown files in entry.Others.
-		for _, file := range entry.Others {
-			if path.Ext(file.Name) == ".md" {
-				entry.Bundle = append(entry.Bundle, file)
-			}
-		}
+		entry.Bundle = append(entry.Bundle, lists.Filter(entry.Others, func(file corpus.File) bool { return path.Ext(file.Name) == ".md" })...)
 	})
 
 	dropAttachments    = onSource(func(source *corpus.Source) { source.Attachments = nil })

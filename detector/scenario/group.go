@@ -1,11 +1,11 @@
 package scenario
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
@@ -43,26 +43,17 @@ type Group struct {
 // Groups finds every group, by hashing: no two scenarios are compared.
 func Groups(fingerprints []Fingerprint, scope Scope) (groups []Group) {
 	for _, kind := range []Kind{ExactDuplicate, SameSteps, TitleOverlap} {
-		first := make(map[Digest]int32, len(fingerprints))
-		others := map[int32][]Fingerprint{}
-		for i, p := range fingerprints {
-			key := kind.key(p)
-			if key == (Digest{}) {
+		keys := lists.Map(fingerprints, kind.key)
+		for _, equal := range lists.GroupBy(lists.Range(len(keys)), func(i int) Digest { return keys[i] }) {
+			if len(equal) == 1 || keys[equal[0]] == (Digest{}) {
 				continue
 			}
-			if leader, seen := first[key]; seen {
-				others[leader] = append(others[leader], p)
-			} else {
-				first[key] = int32(i)
-			}
-		}
-		for _, leader := range slices.Sorted(maps.Keys(others)) {
-			sets := [][]Fingerprint{append([]Fingerprint{fingerprints[leader]}, others[leader]...)}
+			sets := [][]Fingerprint{lists.Map(equal, func(i int) Fingerprint { return fingerprints[i] })}
 			if kind != TitleOverlap {
 				sets = byTypes(sets[0], kind == ExactDuplicate)
 			}
 			for _, members := range sets {
-				group := Group{kind, kind.key(fingerprints[leader]), members, scope}
+				group := Group{kind, keys[equal[0]], members, scope}
 				if group.keepPartnered(); len(group.Members) > 0 {
 					groups = append(groups, group)
 				}
@@ -144,15 +135,9 @@ const maxPairedPlaces = 50
 func (g Group) Pairs() (pairs [][2]Fingerprint) {
 	// Keep at most two different members for each place. That is enough to find a partner for any
 	// other member.
-	var places [][]Fingerprint
-	position := map[location]int{}
-	for _, member := range g.Members {
-		s := g.side(member)
-		if i, seen := position[s.location]; !seen {
-			position[s.location], places = len(places), append(places, []Fingerprint{member})
-		} else if len(places[i]) == 1 && g.side(places[i][0]) != s {
-			places[i] = append(places[i], member)
-		}
+	places := lists.GroupBy(g.Members, func(member Fingerprint) location { return g.side(member).location })
+	for i := range places {
+		places[i], _ = lists.First(lists.UniqueBy(places[i], g.side), 2)
 	}
 	for i, left := range places {
 		if i > 0 && len(places) > maxPairedPlaces {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
@@ -57,20 +58,9 @@ func patternOf(text string) pattern {
 	return p
 }
 
-// Outlines finds the scenarios that could be merged into an outline. The scenarios of each file
-// must be adjacent in prints.
+// Outlines finds the scenarios that could be merged into an outline.
 func Outlines(fingerprints []Fingerprint) []Outline {
-	var files [][]Fingerprint
-	for len(fingerprints) > 0 {
-		end := 1
-		for end < len(fingerprints) && fingerprints[end].Path == fingerprints[0].Path {
-			end++
-		}
-		if end >= minOutline {
-			files = append(files, fingerprints[:end])
-		}
-		fingerprints = fingerprints[end:]
-	}
+	files := lists.GroupBy(fingerprints, func(p Fingerprint) string { return p.Path })
 	outlines := make([][]Outline, len(files))
 	parallel.For(len(files), func(i int) { outlines[i] = outlinesIn(files[i]) })
 	return slices.Concat(outlines...)
@@ -79,7 +69,7 @@ func Outlines(fingerprints []Fingerprint) []Outline {
 func outlinesIn(file []Fingerprint) (outlines []Outline) {
 	placeOf, values := map[Digest]int{}, map[int]corpus.Table{}
 	for _, p := range file {
-		if p.Length == 0 || p.Source == nil || len(p.Source.Examples) > 0 {
+		if p.Length == 0 || len(p.Source.Examples) > 0 {
 			continue
 		}
 		var e, types encoding
@@ -123,10 +113,7 @@ func (o *Outline) tabulate(values corpus.Table) {
 		var line strings.Builder
 		line.WriteString(step.Keyword)
 		for i, value := range cut.values {
-			column := make([]string, len(values))
-			for r := range values {
-				column[r] = values[r][next]
-			}
+			column := lists.Map(values, func(row []string) string { return row[next] })
 			next++
 			if key := strings.Join(column, "\x00"); slices.ContainsFunc(column, func(other string) bool { return other != value }) {
 				if nameOf[key] == "" && len(header) <= maxColumns {
@@ -142,13 +129,7 @@ func (o *Outline) tabulate(values corpus.Table) {
 		}
 		o.Steps = append(o.Steps, line.String()+cut.fixed[len(cut.values)])
 	}
-	o.Examples = corpus.Table{header}
-	isListed := map[string]bool{}
-	for _, row := range rows {
-		if key := strings.Join(row, "\x00"); !isListed[key] {
-			isListed[key], o.Examples = true, append(o.Examples, row)
-		}
-	}
+	o.Examples = append(corpus.Table{header}, lists.UniqueBy(rows, func(row []string) string { return strings.Join(row, "\x00") })...)
 }
 
 // columnName chooses a name for a column of Examples from the text around its value. It takes the

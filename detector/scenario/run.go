@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
@@ -128,10 +129,8 @@ func (r *runner) runs(index int, p Fingerprint, background uint64) (runs []run) 
 	}
 	isUsed := placeholdersIn(texts)
 	for t, table := range s.Examples {
-		tags, names := slices.Concat(s.Tags, s.ExampleTags[t]), slices.Clone(table[0])
-		for i := range names {
-			names[i] = "<" + names[i] + ">"
-		}
+		tags := slices.Concat(s.Tags, s.ExampleTags[t])
+		names := lists.Map(table[0], func(name string) string { return "<" + name + ">" })
 		apart, tagged := saltOf(p.distinct.digest(tags)), hashOfSet(tags)
 		for row := 1; row < len(table); row++ {
 			// Columns that no step uses still count: a hook can read them, and reports show them in
@@ -161,14 +160,14 @@ func placeholdersIn(texts []string) func(name string) bool {
 
 // hashOfSet returns a hash of items that ignores order and duplicates. It is 0 for an empty list.
 func hashOfSet(items []string) (hash uint64) {
-	for _, item := range slices.Compact(slices.Sorted(slices.Values(items))) {
+	for _, item := range lists.Set(items) {
 		hash = link(hash, xxhash.Sum64String(item))
 	}
 	return hash
 }
 
 // isRun reports whether a scenario can be expanded into runs.
-func (p Fingerprint) isRun() bool { return p.Length > 0 && !p.isTooLong && p.Source != nil }
+func (p Fingerprint) isRun() bool { return p.Length > 0 && !p.isTooLong }
 
 func saltOf(apart Digest) uint64 { return binary.LittleEndian.Uint64(apart[:]) }
 
@@ -183,12 +182,7 @@ func filledIn(step corpus.Step, names, values []string) corpus.Step {
 		}
 		return text
 	}
-	step.Text, step.DocString, step.MediaType, step.Table = fill(step.Text), fill(step.DocString), fill(step.MediaType), slices.Clone(step.Table)
-	for r, row := range step.Table {
-		step.Table[r] = make([]string, len(row))
-		for c, cell := range row {
-			step.Table[r][c] = fill(cell)
-		}
-	}
+	step.Text, step.DocString, step.MediaType = fill(step.Text), fill(step.DocString), fill(step.MediaType)
+	step.Table = respeltTable(step.Table, fill)
 	return step
 }

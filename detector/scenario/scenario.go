@@ -18,8 +18,7 @@ type Fingerprint struct {
 	Title      string
 	Steps      Digest // the fingerprint: steps, with their tables and doc strings, and Examples
 	Background Digest
-	Opening    string // the first step, to show
-	Length     int    // the number of steps
+	Length     int // the number of steps
 
 	Source *corpus.Scenario
 	// Apart is a digest of the tags that distinguish this scenario from otherwise equal ones. No
@@ -54,7 +53,7 @@ func Fingerprints(scenarios []corpus.Scenario) []Fingerprint {
 			for _, table := range s.Examples {
 				e = e.table(table, exact)
 			}
-			p.Steps, p.Opening = e.digest(), s.Steps[0].Text
+			p.Steps = e.digest()
 		}
 		fingerprints[i] = p
 	}

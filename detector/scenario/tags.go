@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // tagGlobs match the tags that tell scenarios apart.
@@ -19,7 +20,7 @@ var dataTags = []string{"DataSource:*", "DataSet:*", "DataField:*"}
 func SetApart(fingerprints []Fingerprint, globs []string) {
 	listed, all := &tagGlobs{globs}, &tagGlobs{slices.Concat(globs, dataTags)}
 	for i := range fingerprints {
-		if source := fingerprints[i].Source; source != nil && len(source.Tags)+len(source.ExampleTags) > 0 {
+		if source := fingerprints[i].Source; len(source.Tags)+len(source.ExampleTags) > 0 {
 			fingerprints[i].listed, fingerprints[i].distinct = listed, all
 			fingerprints[i].Apart = all.apart(fingerprints[i])
 		}
@@ -30,9 +31,6 @@ func SetApart(fingerprints []Fingerprint, globs []string) {
 // tags, the digest also records which has which.
 func (t *tagGlobs) apart(p Fingerprint) Digest {
 	all := t.digest(p.Tags())
-	if p.Source == nil {
-		return all
-	}
 	var each encoding
 	isEven := true
 	for _, tags := range p.Source.ExampleTags {
@@ -57,16 +55,8 @@ func (p Fingerprint) TagsOfRow(line int) []string {
 }
 
 // Tags lists a scenario's tags, each once: those it inherits, its own, and its Examples'.
-func (p Fingerprint) Tags() (tags []string) {
-	if p.Source == nil {
-		return nil
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(p.Source.Tags, slices.Concat(p.Source.ExampleTags...)), func(tag string) bool {
-		isRepeat := seen[tag]
-		seen[tag] = true
-		return isRepeat
-	})
+func (p Fingerprint) Tags() []string {
+	return lists.Unique(slices.Concat(p.Source.Tags, slices.Concat(p.Source.ExampleTags...)))
 }
 
 func (t *tagGlobs) digest(tags []string) Digest {
@@ -75,12 +65,11 @@ func (t *tagGlobs) digest(tags []string) Digest {
 	}
 	// Replace slashes, so that * in a glob matches them too.
 	plain := func(tag string) string { return strings.ReplaceAll(strings.TrimPrefix(tag, "@"), "/", "\x00") }
-	matched := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
-		return !slices.ContainsFunc(t.globs, func(glob string) bool { return doublestar.MatchUnvalidated(plain(glob), plain(tag)) })
+	matched := lists.Filter(tags, func(tag string) bool {
+		return slices.ContainsFunc(t.globs, func(glob string) bool { return doublestar.MatchUnvalidated(plain(glob), plain(tag)) })
 	})
 	if len(matched) == 0 {
 		return Digest{}
 	}
-	slices.Sort(matched)
-	return encoding(nil).words(strings.Join(slices.Compact(matched), " ")).digest()
+	return encoding(nil).words(strings.Join(lists.Set(matched), " ")).digest()
 }

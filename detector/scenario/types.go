@@ -5,25 +5,17 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // typesOf returns the types of a scenario's steps, with one byte for each. behave and Reqnroll bind
 // a step by its type as well as its text. Digests leave the type out, since "*" matches any.
 func typesOf(p Fingerprint, withBackground bool) string {
-	if p.Source == nil {
-		return ""
-	}
-	lists := [][]corpus.Step{p.Source.Steps}
+	steps := p.Source.Steps
 	if withBackground {
-		lists = append(lists, p.Source.Backgrounds[0], p.Source.Backgrounds[1])
+		steps = slices.Concat(steps, p.Source.Backgrounds[0], p.Source.Backgrounds[1])
 	}
-	var types []byte
-	for _, steps := range lists {
-		for _, step := range steps {
-			types = append(types, byte(step.Type))
-		}
-	}
-	return string(types)
+	return string(lists.Map(steps, func(step corpus.Step) byte { return byte(step.Type) }))
 }
 
 // maxTriedTypings limits how many sequences of step types are tried for one text. Real suites have
@@ -33,18 +25,12 @@ const maxTriedTypings = 64
 // byTypes splits scenarios with the same text into sets whose steps have the same types. A scenario
 // with "*" steps joins the first set that it fits.
 func byTypes(fingerprints []Fingerprint, withBackground bool) (sets [][]Fingerprint) {
-	own := make([]string, len(fingerprints))
-	for i, p := range fingerprints {
-		own[i] = typesOf(p, withBackground)
-	}
-	typings := slices.Clone(own)
+	own := lists.Map(fingerprints, func(p Fingerprint) string { return typesOf(p, withBackground) })
+	typings := lists.Unique(own)
 	anys := func(types string) int { return strings.Count(types, string(rune(corpus.Any))) }
 	slices.SortStableFunc(typings, func(a, b string) int { return anys(a) - anys(b) })
 	setOf, merged := map[string]int{}, []string{}
 	for _, types := range typings {
-		if _, isPlaced := setOf[types]; isPlaced {
-			continue
-		}
 		at := slices.IndexFunc(merged[:min(len(merged), maxTriedTypings)], func(other string) bool { return unified(types, other) != "" })
 		if at < 0 {
 			at, merged = len(merged), append(merged, types)
@@ -79,10 +65,8 @@ type Types map[uint64]corpus.StepType
 func UsualTypes(fingerprints []Fingerprint) Types {
 	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
 	hasAny := func(p Fingerprint) bool {
-		return p.isRun() && (slices.ContainsFunc(p.Source.Steps, isAny) ||
-			slices.ContainsFunc(p.Source.Backgrounds[:], func(steps []corpus.Step) bool {
-				return slices.ContainsFunc(steps, isAny)
-			}))
+		steps := [][]corpus.Step{p.Source.Steps, p.Source.Backgrounds[0], p.Source.Backgrounds[1]}
+		return p.isRun() && slices.ContainsFunc(steps, func(steps []corpus.Step) bool { return slices.ContainsFunc(steps, isAny) })
 	}
 	if !slices.ContainsFunc(fingerprints, hasAny) {
 		return nil
