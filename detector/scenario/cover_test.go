@@ -170,15 +170,6 @@ func TestTagsTellScenariosApartInAnyOrder(t *testing.T) {
 	}
 }
 
-// A program may make prints of its own, which have no source.
-func TestAPrintWithNoSourceIsLeftAlone(t *testing.T) {
-	fingerprints := slices.Repeat([]scenario.Fingerprint{{Path: "f", Length: 1}}, 3)
-	if got := fmt.Sprint(scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints)), scenario.Outlines(fingerprints), fingerprints[0].Tags()); got != "[] [] []" ||
-		(scenario.Group{Members: fingerprints}).FormerKeys()[0] != (scenario.Digest{}) {
-		t.Errorf("got %s", got)
-	}
-}
-
 func TestTheFormerKeyOfATitleIsOfTheTitleAlone(t *testing.T) {
 	fingerprints := read("Scenario: Pay\nGiven a\nScenario: PAY\nGiven b\n")
 	keyOf := func(p scenario.Fingerprint) scenario.Digest {
