@@ -76,11 +76,11 @@ type Table [][]string
 func ReadFeature(file File, language string) ([]Scenario, []Problem) {
 	text, problems, err := file.read(mainFileLimit)
 	if err != nil {
-		return nil, []Problem{refusal(file.Path, Error, err)}
+		return nil, []Problem{ProblemOf(file.Path, Error, err)}
 	}
 	feature, descriptions, err := parseGherkin(text, cmp.Or(language, "en"))
 	if err != nil {
-		problem := refusal(file.Path, Error, err)
+		problem := ProblemOf(file.Path, Error, err)
 		if other := languageThatFits(text); other != "" {
 			problem.Message += fmt.Sprintf(`. It reads in another language: put "language: %s" in the settings, or "# language: %[1]s" on its first line`, other)
 		}

@@ -23,7 +23,7 @@ func (m manifests) readLock(top string, file File) []Problem {
 		Skills map[string]struct{ SourceType string }
 	}
 	if err := file.JSON(&lock); err != nil {
-		return []Problem{refusal(file.Path, Warning, err)}
+		return []Problem{ProblemOf(file.Path, Warning, err)}
 	}
 	for name, skill := range lock.Skills {
 		m.isLocked[[2]string{top, installedName(name)}] = skill.SourceType != "local"

@@ -79,7 +79,7 @@ func (p *location) resolve() (fs.FileInfo, *Problem) {
 	}
 	info, statErr := fs.Stat(p.root.FS, p.opened())
 	if err != nil || statErr != nil {
-		problem := refusal(p.file().Path, cmp.Or(p.levelIfUnread(), Warning), errors.New("link leads nowhere"))
+		problem := ProblemOf(p.file().Path, cmp.Or(p.levelIfUnread(), Warning), errors.New("link leads nowhere"))
 		problem.Target, _ = fs.ReadLink(p.root.FS, p.name)
 		return nil, &problem
 	}

@@ -60,7 +60,7 @@ func Parse(document Document, refused Level) (Content, []Problem) {
 	defer markdownReaders.Put(reader)
 	content, problems, err := reader.read(document, (*markdownReader).parseByStretches)
 	if err != nil {
-		return Content{Path: document.Path}, []Problem{refusal(document.Path, refused, err)}
+		return Content{Path: document.Path}, []Problem{ProblemOf(document.Path, refused, err)}
 	}
 	if refused != Error {
 		return content, nil // The only problem is an unclosed fence, which matters in a main file alone.

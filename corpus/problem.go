@@ -68,8 +68,9 @@ type lineError struct {
 
 func (e *lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.message) }
 
-// refusal converts the error from reading the file at path into a problem.
-func refusal(path string, level Level, err error) Problem {
+// ProblemOf converts the error from reading the file at path into a problem. The problem is at the line
+// of the fault, if the error has one.
+func ProblemOf(path string, level Level, err error) Problem {
 	problem := Problem{Path: path, Line: 1, Level: level, Message: err.Error()}
 	if at, ok := errors.AsType[*lineError](err); ok {
 		problem.Line, problem.Message = at.line, at.message
@@ -81,6 +82,3 @@ func refusal(path string, level Level, err error) Problem {
 	}
 	return problem
 }
-
-// ProblemOf says why a file could not be read, at the line of the fault if that is known.
-func ProblemOf(file File, level Level, err error) Problem { return refusal(file.Path, level, err) }

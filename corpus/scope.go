@@ -68,7 +68,7 @@ func (m manifests) read(top string, entries []fs.DirEntry, open func(name string
 			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 				continue
 			} else if err != nil {
-				problems = append(problems, refusal(file.Path, Warning, err))
+				problems = append(problems, ProblemOf(file.Path, Warning, err))
 			}
 			if base == "plugin.json" {
 				m.add(top, own)

@@ -42,11 +42,11 @@ func ReadEntry(files Entry) (Source, []Problem) {
 	main := files.Main
 	text, problems, err := main.read(mainFileLimit)
 	if err != nil {
-		return Source{}, []Problem{refusal(main.Path, Error, err)}
+		return Source{}, []Problem{ProblemOf(main.Path, Error, err)}
 	}
 	front, body, err := splitMainFile(main.Path, text)
 	if err != nil {
-		return Source{}, []Problem{refusal(main.Path, Error, err)}
+		return Source{}, []Problem{ProblemOf(main.Path, Error, err)}
 	}
 	if front.doubt != nil && (front.end > 0 || files.Description == Expected) {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
@@ -83,7 +83,7 @@ func splitMainFile(name, text string) (frontMatter, Document, error) {
 }
 
 // DecodeTOML parses text into a value. ProblemOf can extract the line number from its error.
-func DecodeTOML[T any](text string, into *T) error {
+func DecodeTOML(text string, into any) error {
 	err := toml.Unmarshal([]byte(text), into)
 	if damage, isDamaged := errors.AsType[*toml.DecodeError](err); isDamaged {
 		line, _ := damage.Position()
@@ -104,7 +104,7 @@ func readBundle(files []File) (bundle []Document, others []File, problems []Prob
 			err = bundleLimit.exceededAt(1)
 		}
 		if err != nil {
-			problems = append(problems, refusal(file.Path, Warning, err))
+			problems = append(problems, ProblemOf(file.Path, Warning, err))
 			continue
 		}
 		total += len(text)
@@ -140,7 +140,7 @@ func readAttachments(files []File) (attachments []Attachment, problems []Problem
 	for _, file := range files {
 		digest, size, err := file.digest()
 		if err != nil {
-			problems = append(problems, refusal(file.Path, Warning, err))
+			problems = append(problems, ProblemOf(file.Path, Warning, err))
 			continue
 		}
 		attachments = append(attachments, Attachment{file.Path, size, digest + uint64(size), isLicence(path.Base(file.Path))})

@@ -100,11 +100,21 @@ func (f File) JSON(into any) error {
 	if err != nil {
 		return err
 	}
-	err = json.Unmarshal([]byte(text), into)
+	return DecodeJSON(text, into)
+}
+
+// DecodeJSON parses text into a value. ProblemOf can extract the line number from its error.
+func DecodeJSON(text string, into any) error {
+	err := json.Unmarshal([]byte(text), into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &lineError{lineAt(text, int(syntax.Offset)), "not valid JSON: " + err.Error()}
+		return ErrorAt(text, syntax.Offset, "not valid JSON: "+err.Error())
 	} else if shape, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return &lineError{lineAt(text, int(shape.Offset)), "has a JSON " + shape.Value + " where another kind of value belongs"}
+		return ErrorAt(text, shape.Offset, "has a JSON "+shape.Value+" where another kind of value belongs")
 	}
 	return err
+}
+
+// ErrorAt returns an error about the line of text that contains a byte offset.
+func ErrorAt(text string, offset int64, message string) error {
+	return &lineError{lineAt(text, int(offset)), message}
 }

@@ -33,7 +33,7 @@ func (w *walker) walk(ctx context.Context, start location) error {
 		var next []location
 		for i, folder := range level {
 			if errs[i] != nil {
-				w.problems = append(w.problems, refusal(folder.file().Path, Error, errs[i]))
+				w.problems = append(w.problems, ProblemOf(folder.file().Path, Error, errs[i]))
 			}
 			next = append(next, w.enter(folder, entries[i], folder == start)...)
 		}
@@ -159,7 +159,7 @@ func (w *walker) add(p location, mode fs.FileMode) {
 	}
 	switch file := p.file(); {
 	case !mode.IsRegular():
-		w.problems = append(w.problems, refusal(file.Path, level, errNotRegular))
+		w.problems = append(w.problems, ProblemOf(file.Path, level, errNotRegular))
 	case isFeature(p.name) && p.root.Installed != nil:
 	case isFeature(p.name):
 		w.features = append(w.features, file)

@@ -76,9 +76,9 @@ func (s *search) loads(f find) bool {
 	switch why := s.Agent.rejects(f.header); {
 	case isSwitchable && (s.isOff[switchKey(f.Kind, f.Called)] || s.isOff[f.main] || s.isOff[f.Real]):
 	case f.err != nil && f.Kind == corpus.Skill && f.Real != "":
-		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Error, f.err))
+		s.Problems = append(s.Problems, corpus.ProblemOf(f.Main, corpus.Error, f.err))
 	case f.err != nil:
-		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(f.main), corpus.Warning, f.err))
+		s.Problems = append(s.Problems, corpus.ProblemOf(f.Main, corpus.Warning, f.err))
 	case f.Kind == corpus.Skill && why != "":
 		s.warn(f.main, s.Agent.Name+" does not load this skill: "+why)
 	default:

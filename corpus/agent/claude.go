@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 type claudeSettings struct {
@@ -96,7 +99,7 @@ func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {
 	for i, place := range append(s.places(s.Agent, "@/skills"), s.places(s.Agent, "./.claude/skills")...) {
 		for _, entry := range s.list(place) {
 			folder := filepath.Join(place, entry.Name())
-			if own := filepath.Join(folder, ".claude-plugin", "plugin.json"); exists(own) {
+			if own := filepath.Join(folder, ".claude-plugin", "plugin.json"); fspath.CanReach(own) {
 				key := cmp.Or(readJSON[manifest](s, own).Name, entry.Name()) + inSkillsFolder
 				if enabled, isSet := isEnabled[key]; enabled || !isSet {
 					s.addPlugin(plugin{key: key, folder: folder, isLocal: i > 0}, own)
@@ -109,8 +112,8 @@ func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {
 // installHere returns the installation for the innermost project that contains the working folder,
 // or else the user-level one. Its path is absolute, or empty if there is none.
 func (s *search) installHere(installs claudeInstalls) (install claudeInstall, applies bool) {
-	installs = slices.DeleteFunc(installs, func(i claudeInstall) bool {
-		return i.ProjectPath != "" && !liesIn(s.Working, s.absolute(i.ProjectPath))
+	installs = lists.Filter(installs, func(i claudeInstall) bool {
+		return i.ProjectPath == "" || liesIn(s.Working, s.absolute(i.ProjectPath))
 	})
 	if len(installs) == 0 {
 		return install, false
@@ -123,8 +126,5 @@ func (s *search) installHere(installs claudeInstalls) (install claudeInstall, ap
 }
 
 func liesIn(inner, outer string) bool {
-	inner, _ = filepath.EvalSymlinks(inner)
-	outer, _ = filepath.EvalSymlinks(outer)
-	below, err := filepath.Rel(outer, inner)
-	return outer != "" && err == nil && filepath.IsLocal(below)
+	return fspath.IsWithin(fspath.Resolved(inner), fspath.Resolved(outer))
 }

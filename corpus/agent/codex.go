@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -27,7 +25,7 @@ type codexConfig struct {
 func readCodexLists(s *search) {
 	home := s.homeOf(s.Agent)
 	list := filepath.Join(home, "config.toml")
-	config := s.readCodexConfig(corpus.FileOnDisk(list))
+	config := readSettings[codexConfig](s, list, corpus.DecodeTOML)
 	for _, skill := range config.Skills.Config {
 		if skill.Path != "" {
 			s.isOff[s.absolute(skill.Path)] = !skill.Enabled
@@ -41,17 +39,6 @@ func readCodexLists(s *search) {
 			s.addPlugin(plugin{key: key, folder: s.newestIn(filepath.Join(home, "plugins", "cache", marketplace, name))}, list)
 		}
 	}
-}
-
-func (s *search) readCodexConfig(file corpus.File) (config codexConfig) {
-	text, err := file.Text()
-	if err == nil {
-		err = corpus.DecodeTOML(text, &config)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.Problems = append(s.Problems, corpus.ProblemOf(file, corpus.Error, err))
-	}
-	return config
 }
 
 // newestIn returns the folder of a plugin's highest version. A version named "local" takes

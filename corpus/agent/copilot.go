@@ -16,7 +16,7 @@ type copilotSettings struct {
 func readCopilotLists(s *search) {
 	home := s.homeOf(s.Agent)
 	list := filepath.Join(home, "settings.json")
-	settings := readCommentedJSON[copilotSettings](s, list)
+	settings := readSettings[copilotSettings](s, list, decodeCommentedJSON)
 	for _, name := range settings.DisabledSkills {
 		s.isOff[name] = true
 	}

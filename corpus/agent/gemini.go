@@ -3,6 +3,8 @@ package agent
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/fspath"
 )
 
 type geminiSettings struct{ Skills struct{ Disabled []string } }
@@ -10,7 +12,7 @@ type geminiSettings struct{ Skills struct{ Disabled []string } }
 func readGeminiLists(s *search) {
 	home := s.homeOf(s.Agent)
 	for _, folder := range append(s.places(s.Agent, "./.gemini"), home) {
-		for _, name := range readCommentedJSON[geminiSettings](s, filepath.Join(folder, "settings.json")).Skills.Disabled {
+		for _, name := range readSettings[geminiSettings](s, filepath.Join(folder, "settings.json"), decodeCommentedJSON).Skills.Disabled {
 			s.isOff[name] = true
 		}
 	}
@@ -26,7 +28,7 @@ func readGeminiLists(s *search) {
 		case !s.isEnabledBy(enablement[entry.Name()].Overrides):
 		case install.Type == "link":
 			s.addPlugin(plugin{key: entry.Name(), folder: s.absolute(install.Source)}, record)
-		case exists(filepath.Join(folder, "gemini-extension.json")):
+		case fspath.CanReach(filepath.Join(folder, "gemini-extension.json")):
 			s.addPlugin(plugin{key: entry.Name(), folder: folder}, list)
 		}
 	}

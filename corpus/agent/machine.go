@@ -2,10 +2,12 @@ package agent
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A Machine holds the folders in which to look for agents. They are absolute, and Repository may be
@@ -16,12 +18,7 @@ type Machine struct {
 }
 
 // IDs returns the values that --installed accepts.
-func IDs() (ids []string) {
-	for _, a := range All() {
-		ids = append(ids, a.ID)
-	}
-	return ids
-}
+func IDs() []string { return lists.Map(All(), func(a Agent) string { return a.ID }) }
 
 // Named returns the agent with the given ID, or with a name such as claude-code.
 func Named(name string) (Agent, bool) {
@@ -40,29 +37,22 @@ func (m Machine) Found(among []Agent) (found []Agent, err error) {
 	var tried []string
 	anyExists := func(places []string) bool {
 		tried = append(tried, places...)
-		return slices.ContainsFunc(places, exists)
+		return slices.ContainsFunc(places, fspath.CanReach)
 	}
 	for _, a := range among {
 		if anyExists(append(m.places(a, "./"+a.mark), m.homeOf(a))) {
 			found = append(found, a)
 		}
 	}
-	// A folder that several agents read shows none of them, so it counts only for the first, and only as a last resort.
 	for i := 0; i < len(among) && found == nil; i++ {
 		if slices.ContainsFunc(among[i].folders, func(f folder) bool { return anyExists(m.places(among[i], f.path)) }) {
 			found = among[i : i+1]
 		}
 	}
 	if found == nil {
-		slices.Sort(tried)
-		return nil, fmt.Errorf("no agent was found; none of these exists:\n\t%s", strings.Join(slices.Compact(tried), "\n\t"))
+		return nil, fmt.Errorf("no agent was found; none of these exists:\n\t%s", strings.Join(lists.Set(tried), "\n\t"))
 	}
 	return found, nil
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }
 
 func (m Machine) homeOf(a Agent) string {

@@ -17,7 +17,7 @@ func readOpenCodeLists(s *search) {
 	folders := slices.Concat(s.places(s.Agent, "./.opencode"), s.places(s.Agent, "./"), []string{s.homeOf(s.Agent)})
 	for _, folder := range slices.Backward(folders) {
 		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
-			settings := readCommentedJSON[openCodeSettings](s, filepath.Join(folder, name))
+			settings := readSettings[openCodeSettings](s, filepath.Join(folder, name), decodeCommentedJSON)
 			var permission struct{ Skill map[string]string }
 			// A single word applies to all skills and restricts none by name.
 			_ = json.Unmarshal(settings.Permission, &permission)

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/tidwall/jsonc"
+	"github.com/titanous/json5"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 )
 
 // A plugin is an enabled plugin, at its installed version.
@@ -28,7 +30,7 @@ func (p plugin) name() string {
 
 // addPlugin warns, at the file that lists the plugin, if its folder is missing.
 func (s *search) addPlugin(p plugin, list string) {
-	if p.folder == "" || !exists(p.folder) {
+	if p.folder == "" || !fspath.CanReach(p.folder) {
 		s.warn(list, "the plugin "+p.key+" is enabled, but its files are missing; install it again")
 		return
 	}
@@ -62,7 +64,7 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
 	hasOwn := false
 	for _, folder := range s.Agent.manifests {
-		if name := filepath.Join(p.folder, folder, "plugin.json"); !hasOwn && exists(name) {
+		if name := filepath.Join(p.folder, folder, "plugin.json"); !hasOwn && fspath.CanReach(name) {
 			own, hasOwn = readJSON[manifest](s, name), true
 		}
 	}
@@ -93,7 +95,7 @@ func otherParts(folder string, own manifest) (parts []string) {
 		{"programs", false, []string{"bin"}},
 		{"extension settings", false, []string{"gemini-extension.json"}},
 	} {
-		if part.isListed || slices.ContainsFunc(part.files, func(name string) bool { return exists(filepath.Join(folder, name)) }) {
+		if part.isListed || slices.ContainsFunc(part.files, func(name string) bool { return fspath.CanReach(filepath.Join(folder, name)) }) {
 			parts = append(parts, part.name)
 		}
 	}
@@ -115,7 +117,7 @@ func (s *search) lookInPlugin(p plugin) {
 	if len(own.Skills) == 0 || s.Agent.addsListed && !isShared {
 		own.Skills = append(own.Skills, "skills")
 	}
-	if own.Skills[0] == "skills" && !exists(filepath.Join(p.folder, "skills")) {
+	if own.Skills[0] == "skills" && !fspath.CanReach(filepath.Join(p.folder, "skills")) {
 		own.Skills = paths{"."}
 	}
 	from := &corpus.InstalledPlugin{Key: p.key, Disable: s.step(s.Agent.disable, "{key}", p.key), OtherParts: otherParts(p.folder, own)}
@@ -157,25 +159,34 @@ func (s *search) lookAt(name, suffix string, p plugin, as corpus.Installation) {
 	}
 }
 
-// readJSON decodes a file. It returns the zero value if the file is missing or invalid, and reports
-// an invalid file as a problem.
-func readJSON[T any](s *search, name string) T { return decodeJSON[T](s, corpus.FileOnDisk(name)) }
+// A decoder parses the text of a settings file into a value.
+type decoder func(text string, into any) error
 
-// readCommentedJSON is readJSON for the agents that allow comments.
-func readCommentedJSON[T any](s *search, name string) T {
+// readSettings decodes the file called name. It returns the zero value if the file is missing or
+// empty, and reports an invalid file as a problem.
+func readSettings[T any](s *search, name string, decode decoder) (value T) {
 	file := corpus.FileOnDisk(name)
-	if text, err := file.Text(); err == nil {
-		file = corpus.InMemory(file.Path, string(jsonc.ToJSON([]byte(text))))
+	text, err := file.Text()
+	if strings.TrimSpace(text) != "" {
+		err = decode(text, &value)
 	}
-	return decodeJSON[T](s, file)
-}
-
-func decodeJSON[T any](s *search, file corpus.File) (value T) {
-	if text, err := file.Text(); errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
-		return value
-	}
-	if err := file.JSON(&value); err != nil {
-		s.Problems = append(s.Problems, corpus.ProblemOf(file, corpus.Error, err))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.Problems = append(s.Problems, corpus.ProblemOf(file.Path, corpus.Error, err))
 	}
 	return value
+}
+
+func readJSON[T any](s *search, name string) T { return readSettings[T](s, name, corpus.DecodeJSON) }
+
+// decodeCommentedJSON is the decoder for the agents that allow comments in JSON.
+func decodeCommentedJSON(text string, into any) error {
+	return corpus.DecodeJSON(string(jsonc.ToJSON([]byte(text))), into)
+}
+
+func decodeJSON5(text string, into any) error {
+	err := json5.Unmarshal([]byte(text), into)
+	if damage, isDamaged := errors.AsType[*json5.SyntaxError](err); isDamaged {
+		return corpus.ErrorAt(text, damage.Offset, err.Error())
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
@@ -83,7 +84,7 @@ func (s *search) lookForSkills(folder string, depth int, as corpus.Installation)
 		if entry.Type().IsRegular() || entry.Name() == "node_modules" || entry.Name()[0] == '.' && !s.Agent.readsHidden {
 			continue
 		}
-		if !exists(below) {
+		if !fspath.CanReach(below) {
 			s.warn(below, "link leads nowhere; skipped")
 		} else if isSkill := s.addSkill(below, as); depth > 1 && (!isSkill || s.Agent.nests) {
 			s.lookForSkills(below, depth-1, as)
@@ -93,7 +94,7 @@ func (s *search) lookForSkills(folder string, depth int, as corpus.Installation)
 
 func (s *search) addSkill(folder string, as corpus.Installation) bool {
 	main := filepath.Join(folder, "SKILL.md")
-	if _, err := os.Lstat(main); err != nil {
+	if !fspath.Exists(main) {
 		return false
 	}
 	as.Name = filepath.Base(folder)
@@ -117,12 +118,12 @@ func (s *search) lookForFiles(folder, suffix string, depth int, as corpus.Instal
 
 // list returns a folder's contents, or nothing if the path is not a folder.
 func (s *search) list(folder string) []fs.DirEntry {
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+	if !fspath.IsFolder(folder) {
 		return nil
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(folder), corpus.Error, err))
+		s.Problems = append(s.Problems, corpus.ProblemOf(corpus.FileOnDisk(folder).Path, corpus.Error, err))
 	}
 	return entries
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // An Agent is one program that loads skills. docs/agents.md gives the source of each row.
@@ -71,18 +72,12 @@ type folder struct {
 	isBuiltIn  bool   // the agent puts its own skills there
 }
 
-func skillsIn(paths ...string) (folders []folder) {
-	for _, path := range paths {
-		folders = append(folders, folder{kind: corpus.Skill, path: path + "/skills"})
-	}
-	return folders
+func skillsIn(paths ...string) []folder {
+	return lists.Map(paths, func(path string) folder { return folder{kind: corpus.Skill, path: path + "/skills"} })
 }
 
-func filesIn(kind, suffix string, paths ...string) (folders []folder) {
-	for _, path := range paths {
-		folders = append(folders, folder{kind: kind, path: path, suffix: suffix})
-	}
-	return folders
+func filesIn(kind, suffix string, paths ...string) []folder {
+	return lists.Map(paths, func(path string) folder { return folder{kind: kind, path: path, suffix: suffix} })
 }
 
 // StandardCut is the longest description that the Agent Skills standard allows.

@@ -14,6 +14,12 @@ func Exists(name string) bool {
 	return err == nil
 }
 
+// CanReach is like Exists, but is false for a dangling link.
+func CanReach(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
 // IsFolder reports whether name is a folder, or a link to one.
 func IsFolder(name string) bool {
 	info, err := os.Stat(name)

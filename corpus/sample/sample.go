@@ -16,23 +16,17 @@ import (
 //go:embed all:demo
 var files embed.FS
 
-// A Newcomer is a folder to plant in the reference catalog.
-type Newcomer string
-
-// The newcomers.
-const (
-	ByteCopy          Newcomer = "nightly-archive"  // restic-snapshots, byte for byte
-	Paraphrase        Newcomer = "table-stats"      // parquet-profile in other words
-	NarrowSlice       Newcomer = "cert-rehearsal"   // one command of tls-renew, which it names
-	DeclaredDuplicate Newcomer = "soak-run"         // close to load-test, which it names
-	DriftedImport     Newcomer = "vendor-cve-check" // close to image-scan; both are imported
-	SamePlumbing      Newcomer = "speech-serve"     // another tool in the same container set-up as model-serve
-	Restatement       Newcomer = "lessons-learned"  // incident-review in other words; neither has code
-	CopiedScenario    Newcomer = "refunds"          // a scenario of features/orders
-)
-
-// Root returns the newcomer's folder.
-func (n Newcomer) Root() corpus.Root { return root("incoming/" + string(n)) }
+// Newcomer returns the folder called name below demo/incoming, to plant in the reference catalog:
+//
+//	nightly-archive   restic-snapshots, byte for byte
+//	table-stats       parquet-profile in other words
+//	cert-rehearsal    one command of tls-renew, which it names
+//	soak-run          close to load-test, which it names
+//	vendor-cve-check  close to image-scan; both are imported
+//	speech-serve      another tool in the same container set-up as model-serve
+//	lessons-learned   incident-review in other words; neither has code
+//	refunds           a scenario of features/orders
+func Newcomer(name string) corpus.Root { return root("incoming/" + name) }
 
 // Reference returns the catalog without its newcomers.
 func Reference() []corpus.Root { return []corpus.Root{root("skills"), root("features")} }

@@ -98,5 +98,6 @@ func withoutSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00")
 
 // Sift returns a new list of the actions that do not match p.
 func (p Patterns) Sift(actions []Sighting) []Sighting {
-	return slices.DeleteFunc(slices.Clone(actions), func(seen Sighting) bool { return p.Match(seen.Action) })
+	kept := lists.Filter(actions, func(seen Sighting) bool { return !p.Match(seen.Action) })
+	return slices.Clone(kept) // Every entry keeps its list, so leave no spare capacity.
 }

@@ -83,7 +83,7 @@ func sampleRoots(name string) []corpus.Root {
 	case "background":
 		return []corpus.Root{{FS: sample.Reference()[0].FS, Dir: backgroundFolder}}
 	default:
-		return []corpus.Root{sample.Newcomer(name).Root()}
+		return []corpus.Root{sample.Newcomer(name)}
 	}
 }
 

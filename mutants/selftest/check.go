@@ -60,7 +60,8 @@ type reading struct {
 	planted once[planting]
 }
 
-// Live is true if the check runs on the user's catalog and settings, and false for a fixture.
+// Live returns a copy of the subject that reads its catalog once, and shares the result among all the
+// checks that are run on that copy.
 func (s Subject) Live() *Subject {
 	s.read = &reading{}
 	return &s

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -51,10 +52,7 @@ func summaries(findings []detector.Finding, withSimilar bool) (lines []string) {
 		if f.Rule == detector.Similar && !withSimilar {
 			continue
 		}
-		names := make([]string, len(f.Members))
-		for i, member := range f.Members {
-			names[i] = member.Name
-		}
+		names := lists.Map(f.Members, func(m detector.Member) string { return m.Name })
 		slices.Sort(names)
 		lines = append(lines, fmt.Sprintf("%s %s %s", f.Level, f.Rule, strings.Join(names, " ")))
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/plant"
 )
 
@@ -68,17 +69,12 @@ func header(seed string) string {
 
 // fixtureChecks returns a check for each fixture: those of the library first, then those of the command line.
 var fixtureChecks = sync.OnceValue(func() []Check {
-	var ofLibrary, ofCommand []Check
 	names, _ := fs.Glob(fixtures, "fixtures/*.txtar") // The pattern is well formed.
-	for _, name := range names {
+	checks := lists.Map(names, func(name string) Check {
 		source, _ := fixtures.ReadFile(name)
-		if check := checkOf(strings.TrimSuffix(path.Base(name), ".txtar"), source); check.OfCommand {
-			ofCommand = append(ofCommand, check)
-		} else {
-			ofLibrary = append(ofLibrary, check)
-		}
-	}
-	return append(ofLibrary, ofCommand...)
+		return checkOf(strings.TrimSuffix(path.Base(name), ".txtar"), source)
+	})
+	return append(lists.Filter(checks, func(c Check) bool { return !c.OfCommand }), lists.Filter(checks, func(c Check) bool { return c.OfCommand })...)
 })
 
 func checkOf(id string, source []byte) Check {

@@ -3,9 +3,9 @@ package selftest
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -25,7 +25,7 @@ func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 		all, errAll := corpus.Find(ctx, s.Catalog, corpus.Options{FollowLinks: policy.FollowLinks})
 		hidden.Excluded, err = len(all.Entries)+len(all.Features)-len(kept.Entries)-len(kept.Features), errors.Join(errKept, errAll)
 	}
-	distinct := slices.DeleteFunc(slices.Clone(s.Input.Labels), detector.Label.IsOverlap)
+	distinct := lists.Filter(s.Input.Labels, func(label detector.Label) bool { return !label.IsOverlap() })
 	if err != nil || len(policy.Allow)+len(distinct) == 0 {
 		return hidden, err
 	}
@@ -35,10 +35,7 @@ func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 		return hidden, err
 	}
 	labelled, err := s.Gate.Run(ctx, detector.Input{Roots: s.Catalog, Labels: distinct})
-	isShown := map[string]bool{}
-	for _, f := range labelled.Findings {
-		isShown[f.ID] = true
-	}
-	hidden.Labelled = len(slices.DeleteFunc(plain.Findings, func(f detector.Finding) bool { return isShown[f.ID] }))
+	shown := lists.Set(lists.Map(labelled.Findings, func(f detector.Finding) string { return f.ID }))
+	hidden.Labelled = lists.Count(plain.Findings, func(f detector.Finding) bool { return !lists.Has(shown, f.ID) })
 	return hidden, err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/oracle"
@@ -108,7 +109,7 @@ func probeAuthored(ctx context.Context, subject *Subject) error {
 		return fmt.Errorf("%w: it is for a catalog of your own", ErrSkipped)
 	}
 	all := len(skills)
-	if authored := len(slices.DeleteFunc(skills, func(e corpus.Entry) bool { return e.Imported || e.Main.Aside != "" })); 10*authored <= all {
+	if authored := lists.Count(skills, isAuthored); 10*authored <= all {
 		return fmt.Errorf("%d of %d skills are imported or set aside, so no copy among them blocks", all-authored, all)
 	}
 	return nil
@@ -181,3 +182,9 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 }
 
 const authoredProbe = "live-authored"
+
+// isLive reports whether an entry is not set aside.
+func isLive(e corpus.Entry) bool { return e.Main.Aside == "" }
+
+// isAuthored reports whether an entry is neither imported nor set aside.
+func isAuthored(e corpus.Entry) bool { return isLive(e) && !e.Imported }

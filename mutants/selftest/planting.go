@@ -1,7 +1,6 @@
 package selftest
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"math/rand/v2"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -73,10 +73,7 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 // where the settings do not mark a new skill as imported.
 func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
-	skills = slices.Clone(skills)
-	slices.SortStableFunc(skills, func(a, b corpus.Entry) int {
-		return cmp.Or(strings.Compare(a.Main.Aside, b.Main.Aside), compareFlags(a.Imported, b.Imported))
-	})
+	skills = slices.Concat(lists.Filter(skills, isAuthored), lists.Filter(skills, isLive), skills)
 	var tried []site
 	for _, skill := range skills {
 		at := s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name)))
@@ -92,10 +89,6 @@ func (s *Subject) skillSite(skills []corpus.Entry) site {
 		return site{corpus.Root{Dir: s.Catalog[0].Dir, Anchor: s.Catalog[0].Anchor}, "."}
 	}
 	return append(tried, site{folder: "."})[0]
-}
-
-func compareFlags(a, b bool) int {
-	return slices.Index([]bool{false, true}, a) - slices.Index([]bool{false, true}, b)
 }
 
 // A planting is the result of judging the user's catalog with known duplicates added in memory.
@@ -132,7 +125,7 @@ func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.R
 // Unjudged lists the files that would make the user's own run fail.
 func (s *Subject) Unjudged(ctx context.Context) ([]corpus.Problem, error) {
 	p, err := s.planting(ctx)
-	return slices.DeleteFunc(slices.Clone(p.report.Problems), func(p corpus.Problem) bool { return p.Level != corpus.Error }), err
+	return lists.Filter(p.report.Problems, corpus.Problem.IsError), err
 }
 
 func (s *Subject) planting(ctx context.Context) (planting, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/overlap-lint/overlap/calibrate"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -43,7 +44,7 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		c.files[baselineName] = &fstest.MapFile{Data: report.Baseline().Encode()}
 	case "leads": // like findings, for leads only
 		report := index.Report()
-		report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return !f.IsLead })
+		report.Findings = lists.Filter(report.Findings, func(f detector.Finding) bool { return f.IsLead })
 		a.summary(report, false)
 	case "roles": // each entry's role
 		a.roles()
@@ -66,9 +67,7 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 	case "identities": // each finding's IDs and highlighted lines
 		a.identities(index.Report())
 	case "baseline": // the baseline that would be written
-		report := index.Report()
-		report.Findings = slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar })
-		a.Write(report.Baseline().Encode())
+		a.Write(index.Report().Baseline().Encode())
 	case "actions": // one skill's actions
 		err = a.actions(index, a.about[0])
 	case "pairs": // the pairs that are judged by their actions
@@ -152,7 +151,7 @@ func (a *asking) label() error {
 
 // trial judges a skill under stock/, or else a newcomer of the built-in catalog, by its neighbours alone, as a look-up does.
 func (a *asking) trial(ctx context.Context) error {
-	root := sample.Newcomer(a.about[0]).Root()
+	root := sample.Newcomer(a.about[0])
 	if files := a.tree("stock/" + a.about[0]); len(files) > 0 {
 		root = corpus.Root{FS: files, Dir: a.about[0]}
 	}
@@ -228,7 +227,7 @@ func (a *asking) route(ctx context.Context) error {
 	return nil
 }
 
-// The word "postings" forces the search that is used for a large index.
+// lookUp stores the catalog in an index, and looks the candidates up in it. The word "postings" forces the search that is used for a large index.
 func (a *asking) lookUp(ctx context.Context) error {
 	file, err := a.temporaryPath("index")
 	if err != nil {

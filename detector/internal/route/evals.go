@@ -42,7 +42,7 @@ func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []cor
 		text, _ := file.Text()
 		cases, err := casesIn(file)
 		if err != nil && (name == "evals/evals.json" || strings.Contains(text, `"should_trigger"`) && !json.Valid([]byte(text))) {
-			problems = append(problems, corpus.ProblemOf(file, corpus.Error, err))
+			problems = append(problems, corpus.ProblemOf(file.Path, corpus.Error, err))
 		}
 		for _, c := range cases {
 			if asText(c.Query) != "" && c.ShouldTrigger != nil {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/overlap-lint/overlap/cmd/overlap/internal/gitfs"
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/store"
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -16,22 +17,30 @@ import (
 type repositoryOfRoots struct {
 	top   string
 	roots []corpus.Root
-	bases []string // the commits at which HEAD left the ref of --base; usually there is one
+	bases []*gitfs.View // the commits at which HEAD left the ref of --base; usually there is one
 }
 
 // findMergeBases sets w.repositories.
 func (w *workspace) findMergeBases(ref string) error {
 	for _, root := range w.input.Roots {
 		top, err := w.git.Top(filepath.FromSlash(root.Dir))
+		if err != nil {
+			return err
+		}
 		at := slices.IndexFunc(w.repositories, func(r *repositoryOfRoots) bool { return r.top == top })
-		if err == nil && at < 0 {
-			at, w.repositories = len(w.repositories), append(w.repositories, &repositoryOfRoots{top: top})
-			w.repositories[at].bases, err = w.Steps.MergeBases(w.git, top, ref)
+		if at >= 0 {
+			w.repositories[at].roots = append(w.repositories[at].roots, root)
+			continue
+		}
+		commits, err := w.Steps.MergeBases(w.git, top, ref)
+		bases := make([]*gitfs.View, len(commits))
+		for i := 0; i < len(commits) && err == nil; i++ {
+			bases[i], err = w.git.At(top, commits[i])
 		}
 		if err != nil {
 			return err
 		}
-		w.repositories[at].roots = append(w.repositories[at].roots, root)
+		w.repositories = append(w.repositories, &repositoryOfRoots{top, []corpus.Root{root}, bases})
 	}
 	return nil
 }
@@ -42,7 +51,7 @@ func (w *workspace) addSnapshots() error {
 	for base := range slices.Max(lists.Map(w.repositories, func(r *repositoryOfRoots) int { return len(r.bases) })) {
 		then := detector.Input{Labels: w.input.Labels, Progress: w.progress.stage("reading the base", "comparing")}
 		for _, r := range w.repositories {
-			roots, err := w.rootsAt(r.top, r.bases[base%len(r.bases)], r.roots, globOf(r.roots))
+			roots, err := w.rootsAt(r.bases[base%len(r.bases)], r.roots, globOf(r.roots))
 			if err != nil {
 				return err
 			}
@@ -64,11 +73,8 @@ func (w *workspace) addClearedErrors(report *detector.Report, judge func(*worksp
 	if w.repositories == nil {
 		return nil
 	}
-	view, err := w.git.At(w.repositories[0].top, w.repositories[0].bases[0])
-	if err != nil {
-		return fmt.Errorf("--base: %w", err)
-	}
-	settings, labels := currentFile(w.settingsFile), currentFile(w.labelsFile)
+	view := w.repositories[0].bases[0]
+	settings, labels := w.settings, w.labels
 	oldSettings, oldLabels := w.fileAtBase(view, "config", store.SettingsName, settings), labels
 	if w.flags.Lookup("labels") != nil {
 		oldLabels = w.fileAtBase(view, "labels", store.LabelsName, labels)
@@ -77,7 +83,7 @@ func (w *workspace) addClearedErrors(report *detector.Report, judge func(*worksp
 	steps := []struct {
 		clearedBy string
 		isEdited  bool
-		labels    storedFile
+		labels    userFile
 	}{{"settings", oldSettings != settings, labels}, {"labels", oldLabels != labels, oldLabels}}
 	for _, step := range steps {
 		if !step.isEdited {
@@ -103,10 +109,9 @@ func (w *workspace) addClearedErrors(report *detector.Report, judge func(*worksp
 
 // under returns a copy of the workspace that uses the given settings and labels, and has no snapshot
 // of the base yet.
-func (w *workspace) under(settings, labels storedFile) (*workspace, error) {
+func (w *workspace) under(settings, labels userFile) (*workspace, error) {
 	other := *w
-	other.settingsFile, other.labelsFile = settings.name, labels.name
-	other.kept = map[string][]byte{settings.name: []byte(settings.text), labels.name: []byte(labels.text)}
+	other.settings, other.labels = settings, labels
 	other.input.Baselines = lists.Filter(w.input.Baselines, func(b detector.Baseline) bool { return b.Earlier == nil })
 	other.input.Roots = lists.Map(w.input.Roots, func(root corpus.Root) corpus.Root {
 		root.Anchor = anchorOf(filepath.Dir(settings.name), root.Dir)

@@ -104,7 +104,7 @@ func (w *workspace) writeThreshold(result calibrate.Result, outcome Status) (str
 		w.log.Linef("overlap: nothing was written: there is no value to recommend")
 		return "", nil
 	}
-	name := w.settingsFile
+	name := w.settings.name
 	if name == "" {
 		// Settings in the working folder apply to every PATH below it, so prefer that folder.
 		folder := w.common

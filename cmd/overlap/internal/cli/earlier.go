@@ -16,11 +16,10 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// rootsAt returns the roots of the repository at top as they were at an earlier commit. If the roots
-// came from g, a shell glob such as skills/*, it returns what the glob matched at that commit.
-func (w *workspace) rootsAt(top, commit string, roots []corpus.Root, g *glob) (earlier []corpus.Root, err error) {
-	view, err := w.git.At(top, commit)
-	if err == nil && g != nil {
+// rootsAt returns roots as they were in view, which shows an earlier commit. If the roots came from
+// g, a shell glob such as skills/*, it returns what the glob matched at that commit.
+func (w *workspace) rootsAt(view *gitfs.View, roots []corpus.Root, g *glob) (earlier []corpus.Root, err error) {
+	if g != nil {
 		above, err := view.Folder(folderIn(view, g.folder))
 		if err != nil {
 			return nil, err
@@ -50,7 +49,7 @@ func folderIn(view *gitfs.View, name string) string {
 // rootIn returns a root that reads folder, an absolute path, from view, and reports its files under
 // the path of at.
 func (w *workspace) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
-	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(w.settingsFile), at.Dir)}
+	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(w.settings.name), at.Dir)}
 	root.FS, err = view.Folder(folder)
 	return root, err
 }
@@ -88,7 +87,7 @@ func (w *workspace) wasJudged(source string, view *gitfs.View) bool {
 	if err == nil && len(w.input.Roots) > 1 && !fspath.IsWithin(source, common) {
 		return false
 	}
-	return !corpus.Matches(nil, w.gate.Policy.Exclude, pathFrom(fspath.Resolved(filepath.Dir(w.settingsFile)), source))
+	return !corpus.Matches(nil, w.gate.Policy.Exclude, pathFrom(fspath.Resolved(filepath.Dir(w.settings.name)), source))
 }
 
 // withoutTopFolder removes the first element of each path. It drops paths that would have no folder

@@ -130,9 +130,9 @@ func (w *workspace) catalogArguments() (arguments []string) {
 	for _, file := range []struct {
 		flag, name string
 		find       func(folder string) (string, error)
-	}{{"config", w.settingsFile, store.FindSettings}, {"labels", w.labelsFile, store.FindLabels}} {
+	}{{"config", w.settings.name, store.FindSettings}, {"labels", w.labels.name, store.FindLabels}} {
 		isNamed := w.flags.Changed(file.flag)
-		if len(w.input.Candidates) > 0 && file.name != "" && w.kept == nil {
+		if len(w.input.Candidates) > 0 && file.name != "" && !w.isDetached {
 			// The suggested command has the candidates among its PATHs, so it would search for this
 			// file from a different folder.
 			found, _ := file.find(commonFolder(paths))

@@ -27,7 +27,11 @@ func (w *workspace) replay(n int) (calibrate.History, error) {
 	}
 	memo, progress := &detector.Memo{}, w.progress.stage("replaying commits", "")
 	catalogAt := func(commit string) (*detector.Index, error) {
-		roots, err := w.rootsAt(top, commit, w.input.Roots, g)
+		view, err := w.git.At(top, commit)
+		if err != nil {
+			return nil, err
+		}
+		roots, err := w.rootsAt(view, w.input.Roots, g)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -43,7 +44,10 @@ func (w *workspace) store(file string) error {
 	}
 	w.log.Problems(w.input.Problems, 0)
 	input := w.input
-	input.Origin = detector.Origin{Settings: w.keep(w.settingsFile, "config"), Labels: w.keep(w.labelsFile, "labels")}
+	input.Origin = detector.Origin{
+		Settings: detector.Kept{Path: w.settings.name, IsNamed: w.flags.Changed("config"), Text: []byte(w.settings.text)},
+		Labels:   detector.Kept{Path: w.labels.name, IsNamed: w.flags.Changed("labels"), Text: []byte(w.labels.text)},
+	}
 	input.Waiting = func() { w.writer().Waiting(file) }
 	input.Progress = w.progress.stage("reading skills", "writing the index")
 	changes, err := w.Steps.Store(w.gate, w.ctx, file, input)
@@ -62,13 +66,6 @@ func (w *workspace) store(file string) error {
 	})
 }
 
-// keep returns a copy of the settings or labels file called name, for a stored index. flag is the
-// flag that can name the file.
-func (w *workspace) keep(name, flag string) detector.Kept {
-	text, _ := store.ReadText(name)
-	return detector.Kept{Path: name, IsNamed: w.flags.Changed(flag), Text: text}
-}
-
 // adoptOrigin makes a look-up use the settings and labels of the catalog that the index was built
 // from. If that catalog no longer exists, it uses the files that the index was built with or, if
 // those are gone too, the copies stored in the index.
@@ -80,35 +77,34 @@ func (w *workspace) adoptOrigin() error {
 	if err != nil {
 		return w.withRebuildAdvice(err)
 	}
-	if origin.Folders != nil {
+	w.isDetached = origin.Folders == nil
+	if !w.isDetached {
 		w.common = commonFolder(origin.Folders)
-	} else {
-		w.kept = map[string][]byte{}
 	}
-	for name, kept := range map[*string]detector.Kept{&w.settingsFile: origin.Settings, &w.labelsFile: origin.Labels} {
-		original := kept.Path
-		if !filepath.IsAbs(original) {
-			original = filepath.Join(origin.Working, original)
-		}
-		switch text, err := store.ReadText(original); {
-		case *name != "" || kept.Path == "":
-		case w.kept == nil && kept.IsNamed:
-			*name = fspath.FromWorkingFolder(original)
-		case w.kept != nil && err == nil:
-			*name, w.kept[kept.Shown] = kept.Shown, text
-		case w.kept != nil:
-			*name, w.kept[kept.Shown] = kept.Shown, kept.Text
-		}
-	}
+	// A file that a flag names overrules the index's.
+	w.settings = cmp.Or(w.settings, w.fileOfIndex(origin.Settings, origin.Working))
+	w.labels = cmp.Or(w.labels, w.fileOfIndex(origin.Labels, origin.Working))
 	return nil
 }
 
-// readKept parses the text that w.kept has for name. If it has none, readKept reads the file.
-func readKept[T any](w *workspace, name string, read func(string) (T, error), parse func(string, []byte) (T, error)) (T, error) {
-	if text, isKept := w.kept[name]; isKept {
-		return parse(name, text)
+// fileOfIndex returns the settings or labels file that an index was built with, from the folder
+// working. It returns no file if the usual search will find it.
+func (w *workspace) fileOfIndex(kept detector.Kept, working string) userFile {
+	original := kept.Path
+	if !filepath.IsAbs(original) {
+		original = filepath.Join(working, original)
 	}
-	return read(name)
+	switch {
+	case kept.Path == "" || !w.isDetached && !kept.IsNamed:
+		return userFile{}
+	case !w.isDetached:
+		return userFile{name: fspath.FromWorkingFolder(original)}
+	}
+	text, err := store.Read(original, store.MaxLabelsBytes)
+	if err != nil {
+		text = kept.Text
+	}
+	return userFile{kept.Shown, string(text), true}
 }
 
 func (w *workspace) withRebuildAdvice(err error) error {

@@ -75,7 +75,7 @@ func (w *workspace) labelOne(given detector.Label) error {
 	return w.emit(struct {
 		File string `json:"file"`
 		detector.Label
-	}{w.labelsFile, label}, func() { w.out.Linef("%s and %s are %s in %s.", label.Left, label.Right, label.Label, w.labelsFile) })
+	}{w.labels.name, label}, func() { w.out.Linef("%s and %s are %s in %s.", label.Left, label.Right, label.Label, w.labels.name) })
 }
 
 // labelFrom records every label of a file, or none if one is at fault.
@@ -117,7 +117,7 @@ func (w *workspace) labelFrom(file, by string) error {
 // prune removes the labels for duplicates of which one entry has been dropped. It keeps a label if
 // both entries are gone, since they may only have moved.
 func (w *workspace) prune() error {
-	if home := filepath.Dir(w.labelsFile); w.labelsFile != "" && fspath.IsWithin(w.common, home) {
+	if home := filepath.Dir(w.labels.name); w.labels.name != "" && fspath.IsWithin(w.common, home) {
 		// A skill that was moved out of PATH may still be below the labels file, so read that
 		// folder too.
 		around, err := w.roots([]string{home})
@@ -139,14 +139,14 @@ func (w *workspace) prune() error {
 		})]
 	})
 	if len(done) > 0 {
-		if err := w.writer().Labels(w.labelsFile, func(old []byte) ([]byte, error) { return detector.WithoutLabels(w.labelsFile, old, done) }); err != nil {
+		if err := w.writer().Labels(w.labels.name, func(old []byte) ([]byte, error) { return detector.WithoutLabels(w.labels.name, old, done) }); err != nil {
 			return err
 		}
 	}
 	return w.emit(struct {
 		File   string           `json:"file"`
 		Pruned []detector.Label `json:"pruned"`
-	}{w.labelsFile, done}, func() { w.out.Pruned(done, w.labelsFile) })
+	}{w.labels.name, done}, func() { w.out.Pruned(done, w.labels.name) })
 }
 
 func isSkill(root corpus.Root) bool {
@@ -159,12 +159,12 @@ func (w *workspace) save(labels ...detector.Label) error {
 	if file := w.userLabelsFile(); file != "" {
 		return w.saveUserLabels(file, labels)
 	}
-	if w.labelsFile == "" {
-		w.labelsFile = fspath.FromWorkingFolder(filepath.Join(w.homeOfLabels(), store.LabelsName))
+	if w.labels.name == "" {
+		w.labels.name = fspath.FromWorkingFolder(filepath.Join(w.homeOfLabels(), store.LabelsName))
 	}
-	return w.writer().Labels(w.labelsFile, func(old []byte) ([]byte, error) {
-		earlier, _ := detector.ParseLabels(w.labelsFile, old) // WithLabels reports any error in the file.
-		return detector.WithLabels(w.labelsFile, old, w.speltAsIn(earlier, labels)...)
+	return w.writer().Labels(w.labels.name, func(old []byte) ([]byte, error) {
+		earlier, _ := detector.ParseLabels(w.labels.name, old) // WithLabels reports any error in the file.
+		return detector.WithLabels(w.labels.name, old, w.speltAsIn(earlier, labels)...)
 	})
 }
 
@@ -180,7 +180,7 @@ func (w *workspace) speltAsIn(earlier, labels []detector.Label) (spelt []detecto
 	for _, label := range labels {
 		pair, exists := spellings[[2]string{w.inRoots(label.Left), w.inRoots(label.Right)}]
 		if !exists {
-			pair = [2]string{pathFrom(filepath.Dir(w.labelsFile), label.Left), pathFrom(filepath.Dir(w.labelsFile), label.Right)}
+			pair = [2]string{pathFrom(filepath.Dir(w.labels.name), label.Left), pathFrom(filepath.Dir(w.labels.name), label.Right)}
 		}
 		label.Left, label.Right = pair[0], pair[1]
 		spelt = append(spelt, label)
@@ -192,7 +192,7 @@ func (w *workspace) emitSaved(labels []detector.Label) error {
 	return w.emit(struct {
 		File   string           `json:"file"`
 		Labels []detector.Label `json:"labels"`
-	}{w.labelsFile, labels}, func() { w.out.Saved(len(labels), w.labelsFile) })
+	}{w.labels.name, labels}, func() { w.out.Saved(len(labels), w.labels.name) })
 }
 
 // homeOfLabels returns the folder in which to create a labels file, so that later runs on the same
@@ -200,8 +200,8 @@ func (w *workspace) emitSaved(labels []detector.Label) error {
 func (w *workspace) homeOfLabels() string {
 	folder := w.common
 	switch repository := fspath.Repository(folder); {
-	case w.settingsFile != "" && !w.flags.Changed("config"):
-		return filepath.Dir(w.settingsFile)
+	case w.settings.name != "" && !w.flags.Changed("config"):
+		return filepath.Dir(w.settings.name)
 	case repository != "":
 		return repository
 	case fspath.IsWithin(folder, "."):

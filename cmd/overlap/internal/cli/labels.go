@@ -22,7 +22,7 @@ func (w *workspace) asReported(folder string) string {
 		return folder
 	}
 	if folder = filepath.FromSlash(folder); !filepath.IsAbs(folder) {
-		folder = filepath.Join(filepath.Dir(w.labelsFile), folder)
+		folder = filepath.Join(filepath.Dir(w.labels.name), folder)
 	}
 	return w.inRoots(folder)
 }
@@ -58,9 +58,11 @@ func (w *workspace) applyLabels() (err error) {
 	if w.flags.Lookup("labels") == nil {
 		return nil
 	}
-	isYetToBeWritten := w.command.writesLabels && !w.flags.Changed("prune") && !fspath.Exists(w.labelsFile)
-	if (w.labelsFile != "" || w.flags.Changed("labels")) && !isYetToBeWritten {
-		if w.writtenLabels, err = readKept(w, w.labelsFile, store.ReadLabels, detector.ParseLabels); err != nil {
+	isYetToBeWritten := w.command.writesLabels && !w.flags.Changed("prune") && !fspath.Exists(w.labels.name)
+	if (w.labels.name != "" || w.flags.Changed("labels")) && !isYetToBeWritten {
+		errRead := w.labels.read(store.MaxLabelsBytes)
+		w.writtenLabels, err = detector.ParseLabels(w.labels.name, []byte(w.labels.text))
+		if err := cmp.Or(errRead, err); err != nil {
 			return err
 		}
 	}
@@ -157,6 +159,6 @@ func (w *workspace) saveUserLabels(file string, labels []detector.Label) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return err
 	}
-	w.labelsFile = file
+	w.labels.name = file
 	return w.writer().Labels(file, func(old []byte) ([]byte, error) { return detector.WithLabels(file, old, named...) })
 }

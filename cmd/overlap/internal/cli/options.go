@@ -21,10 +21,10 @@ type options struct {
 	flags  *pflag.FlagSet
 	format string
 
-	demo, noIgnore bool
-	installed      string
-	config, labels string          // the settings and labels files, if flags name them
-	asked          detector.Policy // the policy from the flags alone, without the settings
+	demo, noIgnore           bool
+	installed                string
+	settingsFlag, labelsFlag string          // the settings and labels files, if flags name them
+	asked                    detector.Policy // the policy from the flags alone, without the settings
 
 	// These limit a report to what is new.
 	base, baseline string
@@ -45,7 +45,7 @@ type flagGroup func(o *options, flags *pflag.FlagSet)
 // catalogFlags are the flags of every command that reads a catalog.
 func catalogFlags(o *options, flags *pflag.FlagSet) {
 	flags.BoolVar(&o.demo, "demo", false, "use the built-in sample catalog for PATH; findings there exit 0")
-	flags.StringVar(&o.config, "config", "", "settings `FILE` (default: the nearest "+store.SettingsName+" from PATH up)")
+	flags.StringVar(&o.settingsFlag, "config", "", "settings `FILE` (default: the nearest "+store.SettingsName+" from PATH up)")
 	flags.StringArrayVar(&o.asked.Exclude, "exclude", nil, "also skip files and folders that match `GLOB`; may be repeated")
 	flags.BoolVar(&o.asked.FollowLinks, "follow-links", false, "read links that leave PATH")
 	flags.BoolVar(&o.noIgnore, "no-ignore", false, "also read what git ignores")
@@ -83,7 +83,7 @@ func scopeFlag(o *options, flags *pflag.FlagSet) {
 }
 
 func labelsFlag(o *options, flags *pflag.FlagSet) {
-	flags.StringVar(&o.labels, "labels", "", "labels `FILE` (default: the nearest "+store.LabelsName+" from PATH up)")
+	flags.StringVar(&o.labelsFlag, "labels", "", "labels `FILE` (default: the nearest "+store.LabelsName+" from PATH up)")
 }
 
 func installedFlag(o *options, flags *pflag.FlagSet) {

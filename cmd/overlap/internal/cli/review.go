@@ -118,7 +118,7 @@ func labelOf(card detector.Card, label, reason, by string) detector.Label {
 // quitting loses nothing.
 func (w *workspace) askPerson(runs detector.Runs, cards []detector.Card) error {
 	answers, saved := bufio.NewScanner(os.Stdin), 0
-	defer func() { w.out.Saved(saved, w.labelsFile) }()
+	defer func() { w.out.Saved(saved, w.labels.name) }()
 	labels := map[string]string{
 		"1": "duplicate", "2": "competing", "3": "distinct", "duplicate": "duplicate", "competing": "competing", "distinct": "distinct",
 	}

@@ -67,7 +67,7 @@ func (w *workspace) scorePairs(other string) ([]score.Pair, Status, error) {
 	}
 	pairs, err := score.Gate(index, labels)
 	if err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", w.labelsFile, err)
+		return nil, 0, fmt.Errorf("%s: %w", w.labels.name, err)
 	}
 	if w.flags.Changed("pairs") {
 		scores, err := store.ReadScores(other)

@@ -61,13 +61,13 @@ type workspace struct {
 	input  detector.Input
 	sets   []agent.Set // what each agent loads; set only with --installed
 
-	settingsFile, labelsFile string // empty if there is none
+	settings, labels userFile
 	// writtenLabels are the labels of labelsFile with their paths as written there. In input.Labels
 	// they have the paths that reports use.
 	writtenLabels []detector.Label
-	// kept, if set, supplies the text of the settings and labels by path, instead of the disk. It
-	// is used for a stored index and for the base commit.
-	kept map[string][]byte
+	// isDetached is true for a look-up in a stored index whose catalog is gone. There is then no
+	// folder in which to search for settings and labels.
+	isDetached bool
 
 	// absentSubmodules has the reported paths of the submodules below PATH that are not checked
 	// out.
@@ -77,10 +77,28 @@ type workspace struct {
 	realFolders  map[string]string // the cache of realFolder
 }
 
+// A userFile is a settings or labels file. Its name is empty if there is no such file.
+type userFile struct {
+	name, text string
+	isRead     bool // text has been set, either from the disk, a commit or a stored index
+}
+
+// read sets the file's text from the disk, unless it already has one.
+func (f *userFile) read(maxBytes int64) error {
+	if f.isRead {
+		return nil
+	}
+	text, err := store.Read(f.name, maxBytes)
+	f.text, f.isRead = string(text), true
+	return err
+}
+
 // open finds the folders, the settings and the labels, and builds the gate. If flags limit the
 // report to a change, it also reads what the change is compared with.
 func (s *session) open(paths []string) (*workspace, error) {
-	w := &workspace{session: *s, paths: paths, settingsFile: s.config, labelsFile: s.labels, realFolders: map[string]string{}}
+	w := &workspace{session: *s, paths: paths, realFolders: map[string]string{}}
+	w.settings.name = s.settingsFlag
+	w.labels.name = s.labelsFlag
 	w.input.Progress = s.progress.stage("reading files", "comparing")
 	for _, step := range []func() error{w.adoptOrigin, w.findCatalog, w.findUserFiles, w.findRoots, w.applyUserFiles, w.narrow} {
 		if err := step(); err != nil {
@@ -111,17 +129,17 @@ func (w *workspace) findCatalog() (err error) {
 
 // findUserFiles searches for the settings and the labels, unless flags have named them.
 func (w *workspace) findUserFiles() error {
-	if w.demo || w.kept != nil {
+	if w.demo || w.isDetached {
 		return nil
 	}
 	var errSettings, errLabels error
-	if w.settingsFile == "" {
-		w.settingsFile, errSettings = w.Steps.FindSettings(w.common)
-		w.settingsFile = fspath.FromWorkingFolder(w.settingsFile)
+	if w.settings.name == "" {
+		w.settings.name, errSettings = w.Steps.FindSettings(w.common)
+		w.settings.name = fspath.FromWorkingFolder(w.settings.name)
 	}
-	if w.labelsFile == "" && w.flags.Lookup("labels") != nil && !w.flags.Changed("labels") {
-		w.labelsFile, errLabels = w.Steps.FindLabels(w.common)
-		w.labelsFile = fspath.FromWorkingFolder(w.labelsFile)
+	if w.labels.name == "" && w.flags.Lookup("labels") != nil && !w.flags.Changed("labels") {
+		w.labels.name, errLabels = w.Steps.FindLabels(w.common)
+		w.labels.name = fspath.FromWorkingFolder(w.labels.name)
 	}
 	return cmp.Or(errSettings, errLabels, w.checkNoneLeftOut())
 }
@@ -139,8 +157,10 @@ func (w *workspace) findRoots() (err error) {
 // applyUserFiles reads the settings and the labels. The flags override the settings.
 func (w *workspace) applyUserFiles() (err error) {
 	policy := detector.DefaultPolicy()
-	if w.settingsFile != "" {
-		if policy, err = readKept(w, w.settingsFile, store.ReadSettings, detector.ParseSettings); err != nil {
+	if w.settings.name != "" {
+		errRead := w.settings.read(store.MaxSettingsBytes)
+		policy, err = detector.ParseSettings(w.settings.name, []byte(w.settings.text))
+		if err := cmp.Or(errRead, err); err != nil {
 			return err
 		}
 	}
@@ -150,7 +170,7 @@ func (w *workspace) applyUserFiles() (err error) {
 }
 
 func (w *workspace) roots(paths []string) ([]corpus.Root, error) {
-	return w.Steps.Roots(w.git, paths, filepath.Dir(w.settingsFile), w.noIgnore)
+	return w.Steps.Roots(w.git, paths, filepath.Dir(w.settings.name), w.noIgnore)
 }
 
 func rootsOf(git *gitfs.Git, paths []string, settingsFolder string, readsIgnored bool) (roots []corpus.Root, err error) {

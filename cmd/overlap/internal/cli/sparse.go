@@ -59,7 +59,7 @@ func (w *workspace) checkNoneLeftOut() error {
 		return nil
 	}
 	var names []string
-	for base, name := range map[string]string{store.SettingsName: w.settingsFile, store.LabelsName: w.labelsFile} {
+	for base, name := range map[string]string{store.SettingsName: w.settings.name, store.LabelsName: w.labels.name} {
 		if within := fspath.Relative(top, behindLinks(name)); name != "" && filepath.IsLocal(within) {
 			names = append(names, within)
 		}

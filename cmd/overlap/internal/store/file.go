@@ -20,8 +20,8 @@ import (
 
 var errNotRegular = errors.New("not a regular file")
 
-// read returns a file of at most limit bytes, as UTF-8.
-func read(name string, limit int64) ([]byte, error) {
+// Read returns a file of at most limit bytes, as UTF-8.
+func Read(name string, limit int64) ([]byte, error) {
 	info, err := os.Stat(name)
 	var data []byte
 	switch {
@@ -55,27 +55,25 @@ const maxBaselineBytes = 256 << 20
 
 // ReadBaseline reads a baseline file. A file that is damaged, or has a newer version, is an error.
 func ReadBaseline(name string) (detector.Baseline, error) {
-	data, err := read(name, maxBaselineBytes)
+	data, err := Read(name, maxBaselineBytes)
 	if err != nil {
 		return detector.Baseline{}, err
 	}
 	return detector.ParseBaseline(name, data)
 }
 
-// ReadText returns a settings or labels file as UTF-8.
-func ReadText(name string) ([]byte, error) { return read(name, maxLabelsBytes) }
-
 // LabelsName is the file that FindLabels looks for.
 const LabelsName = ".overlap-labels.yaml"
 
-const maxLabelsBytes = 32 << 20
+// MaxLabelsBytes is the size of the largest labels file that is read.
+const MaxLabelsBytes = 32 << 20
 
 // FindLabels returns the nearest labels file from a folder up to the root of its repository, or "".
 func FindLabels(folder string) (string, error) { return findUpwards(folder, LabelsName) }
 
 // ReadLabels reads a labels file. Paths are returned as written, relative to the file.
 func ReadLabels(name string) ([]detector.Label, error) {
-	data, err := read(name, maxLabelsBytes)
+	data, err := Read(name, MaxLabelsBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +82,7 @@ func ReadLabels(name string) ([]detector.Label, error) {
 
 // ReadScores reads another detector's scores for pairs of skills from a JSON file.
 func ReadScores(name string) (scores []score.Scored, err error) {
-	data, err := read(name, maxBaselineBytes)
+	data, err := Read(name, maxBaselineBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -108,8 +106,8 @@ func ReadScores(name string) (scores []score.Scored, err error) {
 func ReadPairs(name string, stdin io.Reader) (pairs []detector.Label, err error) {
 	var data []byte
 	if name != "-" {
-		data, err = read(name, maxLabelsBytes)
-	} else if data, err = io.ReadAll(io.LimitReader(stdin, maxLabelsBytes)); err == nil {
+		data, err = Read(name, MaxLabelsBytes)
+	} else if data, err = io.ReadAll(io.LimitReader(stdin, MaxLabelsBytes)); err == nil {
 		data, err = Decode(data)
 	}
 	if err != nil {

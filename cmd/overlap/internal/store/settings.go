@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/fspath"
-	"github.com/overlap-lint/overlap/detector"
 )
 
 // SettingsName is the file that FindSettings looks for.
 const SettingsName = ".overlap.yaml"
 
-const maxSettingsBytes = 1 << 20
+// MaxSettingsBytes is the size of the largest settings file that is read.
+const MaxSettingsBytes = 1 << 20
 
 // FindSettings returns the nearest settings file from a folder up to the root of its repository, or "".
 func FindSettings(folder string) (string, error) { return findUpwards(folder, SettingsName) }
@@ -30,13 +30,4 @@ func findUpwards(folder, base string) (string, error) {
 		}
 	}
 	return "", nil
-}
-
-// ReadSettings returns the default policy with a file's settings in it.
-func ReadSettings(name string) (detector.Policy, error) {
-	data, err := read(name, maxSettingsBytes)
-	if err != nil {
-		return detector.Policy{}, err
-	}
-	return detector.ParseSettings(name, data)
 }

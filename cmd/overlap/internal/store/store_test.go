@@ -28,7 +28,7 @@ func TestVersion1SettingsOpenWhole(t *testing.T) {
 	want.Options = corpus.Options{Exclude: []string{"skills/draft"}, Imported: []string{"skills/up-*"}}
 	want.Platform, want.Identity = []string{"flag:--ours"}, []string{"flag:--??"}
 	want.Allow = []detector.Waiver{{Rule: detector.Copy, Members: []string{"fork-a", "skills/fork-b"}, Reason: "Each team keeps its own."}}
-	got, err := ReadSettings("../../testdata/v1/.overlap.yaml")
+	got, err := readSettings("../../testdata/v1/.overlap.yaml")
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
@@ -54,7 +54,7 @@ func TestSettingsErrors(t *testing.T) {
 		"a: [":                                "line 1",
 		"exclude: a\n---\nexclude: b":         "more than one YAML document",
 	} {
-		if _, err := ReadSettings(fileWith(t, text)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := readSettings(fileWith(t, text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: err = %v, want %q", text, err, want)
 		}
 	}
@@ -116,4 +116,12 @@ func TestADamagedBaselineIsNeverEmpty(t *testing.T) {
 			t.Errorf("%q: err = %v, want %q", text, err, want)
 		}
 	}
+}
+
+func readSettings(name string) (detector.Policy, error) {
+	data, err := Read(name, MaxSettingsBytes)
+	if err != nil {
+		return detector.Policy{}, err
+	}
+	return detector.ParseSettings(name, data)
 }

@@ -57,17 +57,17 @@ func (w Writer) Plot(name string, svg []byte) error {
 
 // Labels updates a labels file by calling change on its content. It creates the file if necessary.
 func (w Writer) Labels(name string, change func(old []byte) ([]byte, error)) error {
-	return w.edit(name, labelsKind, maxLabelsBytes, change)
+	return w.edit(name, labelsKind, MaxLabelsBytes, change)
 }
 
 // MaxOverlap sets that one value in a settings file, which it creates if need be.
 func (w Writer) MaxOverlap(name string, value float64) error {
-	return w.edit(name, settingsKind, maxSettingsBytes, func(old []byte) ([]byte, error) { return detector.WithMaxOverlap(name, old, value) })
+	return w.edit(name, settingsKind, MaxSettingsBytes, func(old []byte) ([]byte, error) { return detector.WithMaxOverlap(name, old, value) })
 }
 
 func (w Writer) edit(name string, kind save.Kind, limit int64, change func(old []byte) ([]byte, error)) error {
 	return w.write(name, kind, func() ([]byte, error) {
-		old, err := read(name, limit)
+		old, err := Read(name, limit)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
