@@ -111,7 +111,8 @@ type Sample struct {
 func (b *runner) time(job func()) Timing {
 	var samples []Sample
 	for start := time.Now(); len(samples) < cmp.Or(b.Samples, MinSamples); {
-		if samples = append(samples, takeSample(job)); b.ctx.Err() != nil || b.Samples == 0 && time.Since(start) > samplingTime {
+		samples = append(samples, takeSample(job))
+		if b.ctx.Err() != nil || b.Samples == 0 && time.Since(start) > samplingTime {
 			break
 		}
 	}

@@ -60,7 +60,8 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 	caught := func(kind string) *float64 {
 		return share(lists.Count(tried, func(skill Unguarded) bool { return !slices.Contains(skill.Missed, kind) }), len(tried))
 	}
-	r.Reach, r.Sampled = Reach{caught("copy"), caught("paraphrase"), caught("slice"), caught("drift")}, len(tried)
+	r.Reach = Reach{caught("copy"), caught("paraphrase"), caught("slice"), caught("drift")}
+	r.Sampled = len(tried)
 	r.Unguarded = slices.DeleteFunc(tried, func(skill Unguarded) bool { return len(skill.Missed) == 0 })
 	slices.SortStableFunc(r.Unguarded, func(a, b Unguarded) int { return len(b.Missed) - len(a.Missed) })
 	return nil

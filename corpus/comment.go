@@ -25,14 +25,16 @@ func blankComments(text string) string {
 			fence = fenceAfter(line, fence)
 		}
 		if next < at {
-			if next = at + strings.Index(text[at:], commentStart); next < at {
+			next = at + strings.Index(text[at:], commentStart)
+			if next < at {
 				break
 			}
 		}
 		if fence == "" && max(resume, next) < at+len(line) {
 			from := max(at, resume)
 			for _, start := range commentStarts(text[from : at+len(line)]) {
-				if start += from; start < resume {
+				start += from
+				if start < resume {
 					continue
 				}
 				// A comment at the start of a line may span paragraphs. One that starts mid-line
@@ -94,7 +96,8 @@ func fenceAfter(line, open string) string {
 		if !strings.Contains(line, open) {
 			return open
 		}
-		if line = strings.Trim(line, " \t>"); strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
+		line = strings.Trim(line, " \t>")
+		if strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
 			return ""
 		}
 		return open

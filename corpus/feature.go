@@ -158,7 +158,8 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 		}
 		scenario.Examples = append(scenario.Examples, table)
 		scenario.ExampleLines = append(scenario.ExampleLines, lines)
-		scenario.ExampleTags, span[1] = append(scenario.ExampleTags, withTags(nil, examples.Tags)), lines[len(lines)-1]
+		scenario.ExampleTags = append(scenario.ExampleTags, withTags(nil, examples.Tags))
+		span[1] = lines[len(lines)-1]
 	}
 	scenario.Spans = append(slices.Clip(s.spans), span)
 	return scenario

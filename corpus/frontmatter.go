@@ -90,7 +90,8 @@ func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 // skill's name, so it is wrapped in backticks, which makes the hand-off scanner accept it.
 func (f *frontMatter) addHandOffs(value *yaml.Node) {
 	for item := range strings.SplitSeq(value.Value, ",") {
-		if item = strings.Trim(item, " []\n"); strings.Contains(item, " ") {
+		item = strings.Trim(item, " []\n")
+		if strings.Contains(item, " ") {
 			f.handOffs += item + "\n"
 		} else if item != "" {
 			f.handOffs += "`" + item + "`\n"

@@ -200,7 +200,8 @@ func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos 
 		meant := ""
 		switch {
 		case line.takesSteps && startsParagraph:
-			if meant = mistypedTitle(line.text, titlesAndExamples, false); meant == "" {
+			meant = mistypedTitle(line.text, titlesAndExamples, false)
+			if meant == "" {
 				meant = mistypedStep(line.text, steps)
 			}
 		case line.takesSteps:

@@ -120,7 +120,8 @@ func (r Root) Placed(skill Entry, options Options) Entry {
 	folder := path.Dir(skill.Main.Name)
 	skill.IsListedAsImported = r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
 	skill.Imported = skill.Imported || skill.IsListedAsImported
-	skill.Owner, skill.Tree = r.folderMatching(options.Owners, folder), r.folderMatching(options.Parallel, folder)
+	skill.Owner = r.folderMatching(options.Owners, folder)
+	skill.Tree = r.folderMatching(options.Parallel, folder)
 	return skill
 }
 

@@ -95,7 +95,8 @@ func (m manifests) addListed(top string, marketplace manifest) {
 	var plugins []manifest
 	var metadata struct{ PluginRoot string }
 	// Values of an unexpected shape are ignored. They cannot name a local folder.
-	_, _ = json.Unmarshal(marketplace["plugins"], &plugins), json.Unmarshal(marketplace["metadata"], &metadata)
+	_ = json.Unmarshal(marketplace["plugins"], &plugins)
+	_ = json.Unmarshal(marketplace["metadata"], &metadata)
 	for _, plugin := range plugins {
 		var source struct{ Source, Path string }
 		if json.Unmarshal(plugin["source"], &source.Path) != nil && (json.Unmarshal(plugin["source"], &source) != nil || source.Source != "local") {

@@ -144,7 +144,8 @@ func stretchFrom(source string, start int, first string) stretch {
 		}
 		goesOn := !afterBlank && startsParagraph(strings.TrimLeft(line, " "))
 		afterBlank = isBlank(line)
-		s.isPlain, s.isDeep = s.isPlain && (afterBlank || goesOn || innerMark(line) != ""), s.isDeep || isDeep(line)
+		s.isPlain = s.isPlain && (afterBlank || goesOn || innerMark(line) != "")
+		s.isDeep = s.isDeep || isDeep(line)
 		s.end += len(line)
 	}
 	return s

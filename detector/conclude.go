@@ -36,7 +36,8 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	isWaived, idle := x.waivedOf(findings)
 	// An unmatched record or waiver is stale only if all findings were computed.
 	if isWhole && !hasCandidates {
-		report.Stale, report.StaleWaivers = append(report.Stale, stale...), idle
+		report.Stale = append(report.Stale, stale...)
+		report.StaleWaivers = idle
 	}
 	for i, f := range findings {
 		isUntouched := change != nil && !f.IsChanged()
@@ -49,7 +50,8 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		case isUntouched && f.Level == corpus.Error:
 			// Adding or removing a third entry changes catalog-wide counts, which can turn an old
 			// pair into an error. That must not block the change.
-			f.Level, f.Message = corpus.Warning, f.Message+"; the change touches none of them, so it does not block"
+			f.Level = corpus.Warning
+			f.Message = f.Message + "; the change touches none of them, so it does not block"
 			fallthrough
 		default:
 			report.Findings = append(report.Findings, f)

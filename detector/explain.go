@@ -42,7 +42,9 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 }
 
 func (x *Index) explain(a, b int, findings []Finding) Explanation {
-	pair, link, signatures := x.index.Pair(a, b), x.index.Shingles().Compare(a, b), x.index.Signatures().Of
+	pair := x.index.Pair(a, b)
+	link := x.index.Shingles().Compare(a, b)
+	signatures := x.index.Signatures().Of
 	pass := x.pass()
 	e := Explanation{
 		ScoredPair: ranking.Describe(x.index, pair), LeftActions: len(signatures[a]),
@@ -51,7 +53,9 @@ func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	}
 	raw, _ := x.weighted(RawWeights).Comparer().Compare(a, b)
 	distinctive, top := x.index.Space().Comparer().Compare(a, b)
-	e.RawCosine, e.Similarity, e.SharedTop = finding.Round(raw), finding.Round(distinctive), x.index.Readable(top, a, b)
+	e.RawCosine = finding.Round(raw)
+	e.Similarity = finding.Round(distinctive)
+	e.SharedTop = x.index.Readable(top, a, b)
 	closeness, features := x.space.Comparer().Compare(a, b)
 	e.Likelihood, e.Reasons = closeness.Likelihood, likelihood.Reasons(features)
 	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}

@@ -44,11 +44,13 @@ func (runs Runs) Report() Report {
 		for _, f := range r.Findings {
 			key := [2]string{f.ID, f.Message}
 			if _, seen := placeOf[key]; !seen {
-				placeOf[key], all.Findings = len(all.Findings), append(all.Findings, f)
+				placeOf[key] = len(all.Findings)
+				all.Findings = append(all.Findings, f)
 			}
 			all.Findings[placeOf[key]].LoadedBy = append(all.Findings[placeOf[key]].LoadedBy, run.Agent)
 		}
-		all.Problems, all.Installed = append(all.Problems, r.Problems...), append(all.Installed, AgentCoverage{run.Agent, r.Coverage, run.Budget})
+		all.Problems = append(all.Problems, r.Problems...)
+		all.Installed = append(all.Installed, AgentCoverage{run.Agent, r.Coverage, run.Budget})
 		all.Waived, all.Known = all.Waived+r.Waived, all.Known+r.Known
 		all.Coverage.add(r.Coverage)
 		for _, newcomer := range r.Newcomers {
@@ -79,7 +81,9 @@ func inAll[T any](runs Runs, list func(Report) []T) []T {
 }
 
 func (c *Coverage) add(other Coverage) {
-	c.Skills, c.Features, c.Scenarios = c.Skills+other.Skills, c.Features+other.Features, c.Scenarios+other.Scenarios
+	c.Skills = c.Skills + other.Skills
+	c.Features = c.Features + other.Features
+	c.Scenarios = c.Scenarios + other.Scenarios
 	c.Pairs, c.Judged = c.Pairs+other.Pairs, c.Judged+other.Judged
 	c.NotJudged, c.UnderFloor = c.NotJudged+other.NotJudged, c.UnderFloor+other.UnderFloor
 	for plural, count := range other.Others {

@@ -41,7 +41,8 @@ func Listed(list string, all []Mutant) (listed []Mutant, err error) {
 			return nil, fmt.Errorf("the range %s runs backwards", item)
 		}
 		inRange := lists.Filter(all, func(m Mutant) bool { return first <= m.Number() && m.Number() <= last })
-		if listed = append(listed, inRange...); inRange == nil {
+		listed = append(listed, inRange...)
+		if inRange == nil {
 			return nil, fmt.Errorf("%s is retired, and its number will not be used again; use --mutate all, or see overlap mutants for today's", item)
 		}
 	}

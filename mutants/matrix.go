@@ -41,7 +41,8 @@ func RunMatrixWith(ctx context.Context, command selftest.Command, checks []selft
 		if slices.ContainsFunc(m.Mutants, func(earlier Trial) bool { return earlier.ID == mutant.ID }) {
 			fault("two mutants are called ", mutant.ID)
 		}
-		if m.Mutants = append(m.Mutants, trial); trial.Status != Killed {
+		m.Mutants = append(m.Mutants, trial)
+		if trial.Status != Killed {
 			fault(mutant.ID, " ", string(trial.Status), ": ", cmp.Or(trial.Detail, "no check turned red"))
 		}
 		if progress != nil {

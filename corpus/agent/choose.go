@@ -31,7 +31,8 @@ func (s *search) choose() {
 		if isTOMLCommand(f.header, f.main) {
 			key.rivals = f.Kind // Gemini CLI renames such a command rather than hide it behind a skill.
 		}
-		if f.HiddenBy = winners[key]; f.HiddenBy == "" && s.Agent.hides {
+		f.HiddenBy = winners[key]
+		if f.HiddenBy == "" && s.Agent.hides {
 			winners[key] = f.Main
 		}
 		s.addSteps(&f)

@@ -62,7 +62,9 @@ func readClaudeLists(s *search) {
 			isEnabled[key], enabledIn[key] = string(value) != "false" && string(value) != "null", name
 		}
 		for skill, state := range settings.SkillOverrides {
-			s.isOff[skill], s.isManual[skill], s.isNameOnly[skill] = state == "off", state == "user-invocable-only", state == "name-only"
+			s.isOff[skill] = state == "off"
+			s.isManual[skill] = state == "user-invocable-only"
+			s.isNameOnly[skill] = state == "name-only"
 		}
 		for _, rule := range settings.Permissions.Deny {
 			if strings.HasPrefix(rule, "Agent(") {

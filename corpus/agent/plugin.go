@@ -75,8 +75,11 @@ func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
 	} else if !hasOwn {
 		listed, isShared = s.listedIn(p.folder, p.name()), true
 	}
-	own.Skills, own.Commands, own.Agents = append(own.Skills, listed.Skills...), append(own.Commands, listed.Commands...), append(own.Agents, listed.Agents...)
-	own.Hooks, own.MCPServers = append(own.Hooks, listed.Hooks...), append(own.MCPServers, listed.MCPServers...)
+	own.Skills = append(own.Skills, listed.Skills...)
+	own.Commands = append(own.Commands, listed.Commands...)
+	own.Agents = append(own.Agents, listed.Agents...)
+	own.Hooks = append(own.Hooks, listed.Hooks...)
+	own.MCPServers = append(own.MCPServers, listed.MCPServers...)
 	own.LSPServers = append(own.LSPServers, listed.LSPServers...)
 	return own, isShared && len(listed.Skills) > 0
 }
@@ -139,7 +142,8 @@ func (s *search) lookInPlugin(p plugin) {
 			Kind: part.kind, Plugin: cmp.Or(own.Name, p.name()), Scope: corpus.FileOnDisk(p.folder).Path, IsLocal: p.isLocal, From: from,
 		}
 		for _, name := range part.paths {
-			if name = filepath.FromSlash(name); isRead && filepath.IsLocal(name) {
+			name = filepath.FromSlash(name)
+			if isRead && filepath.IsLocal(name) {
 				s.lookAt(filepath.Join(p.folder, name), suffix, p, as)
 			}
 		}

@@ -55,7 +55,8 @@ func drifted(text string) string {
 	n := 0
 	for line := range strings.Lines(text) {
 		if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(trimmed, "```") && !strings.HasPrefix(trimmed, "~~~") {
-			if n++; n%driftPeriod == 0 {
+			n++
+			if n%driftPeriod == 0 {
 				line = strings.Map(nextLetter, line)
 			}
 		}

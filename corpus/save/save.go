@@ -86,7 +86,8 @@ func targetOf(name string) (string, error) {
 		if err != nil {
 			return name, nil //nolint:nilerr // It is no link.
 		}
-		if name = next; !filepath.IsAbs(next) {
+		name = next
+		if !filepath.IsAbs(next) {
 			name = folder + string(filepath.Separator) + next
 		}
 	}

@@ -18,7 +18,8 @@ func (r *reader) addEndpoint(word string, line int) {
 		if host, route, _ = strings.Cut(route[2:], "/"); !strings.Contains(word[:slash], "http") && !strings.HasSuffix(word[:slash], "ws:") {
 			return
 		}
-		if route = "/" + route; isServiceHost(host) || isVersioned(route) {
+		route = "/" + route
+		if isServiceHost(host) || isVersioned(route) {
 			r.addPath(route, line)
 		}
 		return

@@ -96,7 +96,8 @@ func (l *lexer) next() {
 }
 
 func (l *lexer) emit(kind tokenKind, length int) {
-	l.tokens, l.rest = append(l.tokens, token{l.rest[:length], l.line, kind}), l.rest[length:]
+	l.tokens = append(l.tokens, token{l.rest[:length], l.line, kind})
+	l.rest = l.rest[length:]
 }
 
 func (l *lexer) skip(length int) {

@@ -64,7 +64,9 @@ func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	defer r.release()
 	r.setUpFiles, r.borrowed = setUpFilesOf(files), borrowedScripts(files)
 	for i, file := range files {
-		r.path, r.file, r.isAboutStyles = file.Path, i, sync.OnceValue(func() bool { return isAboutStyles(file.Visible) })
+		r.path = file.Path
+		r.file = i
+		r.isAboutStyles = sync.OnceValue(func() bool { return isAboutStyles(file.Visible) })
 		sections := section{headings: file.Headings, isBundle: i > 0, isWhole: i > 0 && namesSetUp(stemOf(file))}
 		// An import in one fence holds for the fences below it.
 		clear(r.python)

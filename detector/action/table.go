@@ -46,7 +46,8 @@ func NewTable(signatures, work [][]uint32, distinctive []bool, meter *join.Meter
 		if !ok {
 			profile = len(t.cores)
 			profiles[string(key)] = profile
-			t.cores, t.members = append(t.cores, core), append(t.members, nil)
+			t.cores = append(t.cores, core)
+			t.members = append(t.members, nil)
 			t.rare = append(t.rare, rare)
 		}
 		t.members[profile] = append(t.members[profile], skill)

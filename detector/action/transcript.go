@@ -156,7 +156,8 @@ func looksLikeShell(script string) bool {
 		if left := lines - offset; commands+left < others || commands > others+left {
 			break // The rest cannot change the answer.
 		}
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#':
 		case looksLikeCommand(line):
 			commands++

@@ -56,7 +56,8 @@ func (n *Names) Find(text string, mentions []Mention) []Mention {
 		return mentions
 	}
 	regular := len(mentions)
-	if mentions = n.findListed(text, mentions); regular > 0 && len(mentions) > regular {
+	mentions = n.findListed(text, mentions)
+	if regular > 0 && len(mentions) > regular {
 		slices.SortStableFunc(mentions, func(a, b Mention) int { return a.Offset - b.Offset })
 	}
 	return mentions

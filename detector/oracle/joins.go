@@ -79,7 +79,8 @@ func (c *Catalog) copies() Twin {
 						j++
 					}
 					if j == len(longer) || longer[j] != shingle {
-						if missing++; 100*missing > (100-copyPercent)*len(shorter) {
+						missing++
+						if 100*missing > (100-copyPercent)*len(shorter) {
 							return 0, false
 						}
 					}

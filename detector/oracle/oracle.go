@@ -53,9 +53,11 @@ func Load(listing corpus.Listing) *Catalog {
 			}
 		}
 		slices.Sort(signature)
-		c.names, c.markdown = append(c.names, skill.Name), append(c.markdown, markdownOf(skill, contents))
+		c.names = append(c.names, skill.Name)
+		c.markdown = append(c.markdown, markdownOf(skill, contents))
 		text, _, _ := reader.Split(skill, nil, nil)
-		c.signatures, c.texts = append(c.signatures, signature), append(c.texts, text)
+		c.signatures = append(c.signatures, signature)
+		c.texts = append(c.texts, text)
 	}
 	c.actions = actions.Len()
 	for _, file := range listing.Features {

@@ -18,7 +18,9 @@ func Distinctive(c Catalog) Space {
 	termOf, idf := c.Terms.Of, c.Terms.Rarity
 	// In this first pass, a vector holds the term counts of the body, followed by those of the name
 	// and description.
-	vectors, terms, bodyTerms := make([]Vector, len(c.Texts)), make([][]uint32, len(c.Texts)), make([]int, len(c.Texts))
+	vectors := make([]Vector, len(c.Texts))
+	terms := make([][]uint32, len(c.Texts))
+	bodyTerms := make([]int, len(c.Texts))
 	parallel.Workers(len(c.Texts), func() func(int) {
 		counts := newTally(len(termOf))
 		var both Vector

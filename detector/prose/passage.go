@@ -34,7 +34,8 @@ func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages [
 	}
 	var candidates []candidate
 	for _, seed := range s.seeds(setOf) {
-		if seed = pick(seed); countSets(seed, setOf) >= 2 {
+		seed = pick(seed)
+		if countSets(seed, setOf) >= 2 {
 			s.grow(seed, 1)
 			s.grow(seed, -1)
 			candidates = append(candidates, candidate{seed, seed.Words() * (countSets(seed, setOf) - 1)})
@@ -54,7 +55,8 @@ func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages [
 	twice := make([][]Passage, len(s.repeating))
 	parallel.For(len(twice), func(i int) { twice[i] = s.twice(s.repeating[i]) })
 	for _, passage := range slices.Concat(twice...) {
-		if passage = pick(passage); passage != nil {
+		passage = pick(passage)
+		if passage != nil {
 			passages = append(passages, passage)
 		}
 	}
@@ -113,7 +115,8 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 			// bodies that have it.
 			isFirst := w.last != 0
 			continues := i > 0 && list[i-1].Position+1 == repeat.Position && known[list[i-1].ID].members == w.members
-			if w.last = 0; isFirst && !continues {
+			w.last = 0
+			if isFirst && !continues {
 				seeds = append(seeds, nil)
 				w.seed = int32(len(seeds))
 			}
@@ -179,7 +182,8 @@ func (s *Shingles) grow(p Passage, direction int) {
 			step++
 		}
 		if step == 0 {
-			if step = agreedWords; !s.findAgreement(p, direction, skips) {
+			step = agreedWords
+			if !s.findAgreement(p, direction, skips) {
 				return
 			}
 		}

@@ -139,14 +139,16 @@ func TermsOf(lexicon *intern.Strings) []uint32 {
 	var shortest []uint32 // the shortest word for each stem
 	for word, stem := range stems {
 		n := numbers.ID(stem)
-		if termOf[word] = n; int(n) == len(shortest) {
+		termOf[word] = n
+		if int(n) == len(shortest) {
 			shortest = append(shortest, uint32(word))
 		} else if own, best := lexicon.String(uint32(word)), lexicon.String(shortest[n]); cmp.Or(len(own)-len(best), strings.Compare(own, best)) < 0 {
 			shortest[n] = uint32(word)
 		}
 	}
 	for word, stem := range stems {
-		if termOf[word] = shortest[termOf[word]]; stem == "" {
+		termOf[word] = shortest[termOf[word]]
+		if stem == "" {
 			termOf[word] = NoTerm
 		}
 	}

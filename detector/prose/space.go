@@ -138,10 +138,12 @@ func (t *tally) addScaled(terms []uint32, counts, idf []float32, square float64)
 
 // appendTo moves the sum to the end of a vector, and leaves the tally empty.
 func (t *tally) appendTo(vector Vector) Vector {
-	vector.Terms, vector.Weights = append(vector.Terms, t.terms...), slices.Grow(vector.Weights, len(t.terms))
+	vector.Terms = append(vector.Terms, t.terms...)
+	vector.Weights = slices.Grow(vector.Weights, len(t.terms))
 	for _, term := range t.terms {
 		weight := t.weights[term]
-		vector.Weights, t.weights[term] = append(vector.Weights, weight), 0
+		vector.Weights = append(vector.Weights, weight)
+		t.weights[term] = 0
 		vector.Square += float64(weight) * float64(weight)
 	}
 	t.terms = t.terms[:0]
@@ -203,7 +205,8 @@ func (c Comparer) Compare(a, b int) (score float64, top []string) {
 	if score == 0 {
 		return 0, top
 	}
-	if score = min(1, score/math.Sqrt(left.Square*right.Square)); c.space.Adjust != nil {
+	score = min(1, score/math.Sqrt(left.Square*right.Square))
+	if c.space.Adjust != nil {
 		score = c.space.Adjust(a, b, score)
 	}
 	return score, top

@@ -63,7 +63,8 @@ func (r *Reader) Split(skill corpus.Source, inDescription, inBody []int) (text T
 
 	r.split(skill.Body.Text)
 	text.Body, ofBody = slices.Clone(r.words), r.sentencesAt(inBody)
-	text.FirstLine, text.LineEnds = skill.Body.Line, slices.Clone(append(r.lineEnds, uint32(len(r.words))))
+	text.FirstLine = skill.Body.Line
+	text.LineEnds = slices.Clone(append(r.lineEnds, uint32(len(r.words))))
 	return text, ofDescription, ofBody
 }
 

@@ -100,7 +100,8 @@ func (s *splitter) splitWide(run string) {
 			end = len(run)
 		}
 		word := run[:end]
-		if run = run[end:]; !unspaced || size == len(word) {
+		run = run[end:]
+		if !unspaced || size == len(word) {
 			s.words = append(s.words, s.lexicon.ID(strings.ToLower(word)))
 			continue
 		}

@@ -54,7 +54,8 @@ func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
 			})
 		}
 		cover := &covers[placeOf[k]]
-		cover.Rows, cover.ByRows = append(cover.Rows, one.line), append(cover.ByRows, by.line)
+		cover.Rows = append(cover.Rows, one.line)
+		cover.ByRows = append(cover.ByRows, by.line)
 		cover.IsWhole = len(cover.Rows) == c.counts[one.fingerprint]
 	}
 	return covers
@@ -68,7 +69,9 @@ func expand(fingerprints []Fingerprint, usual Types) *covering {
 			hashes, last := r.start(p.Source)
 			own := r.runs(i, p, last)
 			c.runs = append(c.runs, own...)
-			c.backgrounds[i], c.lengths[i], c.counts[i] = hashes, len(hashes[0])+len(hashes[1])+p.Length, len(own)
+			c.backgrounds[i] = hashes
+			c.lengths[i] = len(hashes[0]) + len(hashes[1]) + p.Length
+			c.counts[i] = len(own)
 		}
 	}
 	return c

@@ -65,7 +65,8 @@ func singleSpaced(s string) string {
 	afterSpace := false
 	return strings.Map(func(r rune) rune {
 		isRepeat := afterSpace
-		if afterSpace = unicode.IsSpace(r); !afterSpace {
+		afterSpace = unicode.IsSpace(r)
+		if !afterSpace {
 			return r
 		} else if isRepeat {
 			return -1

@@ -41,7 +41,9 @@ func (p Fingerprint) recomputed(spell func(string) string) Fingerprint {
 
 func respeltSteps(steps []corpus.Step, spell func(string) string) []corpus.Step {
 	return lists.Map(steps, func(step corpus.Step) corpus.Step {
-		step.Text, step.DocString, step.Table = spell(step.Text), spell(step.DocString), respeltTable(step.Table, spell)
+		step.Text = spell(step.Text)
+		step.DocString = spell(step.DocString)
+		step.Table = respeltTable(step.Table, spell)
 		step.MediaType = step.AfterQuotes
 		return step
 	})

@@ -54,7 +54,8 @@ func Groups(fingerprints []Fingerprint, scope Scope) (groups []Group) {
 			}
 			for _, members := range sets {
 				group := Group{kind, keys[equal[0]], members, scope}
-				if group.keepPartnered(); len(group.Members) > 0 {
+				group.keepPartnered()
+				if len(group.Members) > 0 {
 					groups = append(groups, group)
 				}
 			}

@@ -37,7 +37,8 @@ func patternOf(text string) pattern {
 	p := pattern{fixed: []string{""}}
 	add := func(before, value, after string) {
 		p.fixed[len(p.fixed)-1] += before
-		p.fixed, p.values = append(p.fixed, after), append(p.values, value)
+		p.fixed = append(p.fixed, after)
+		p.values = append(p.values, value)
 	}
 	for part, isValue := range parts(text) {
 		if isValue && part[0] != '<' {
@@ -77,7 +78,9 @@ func outlinesIn(file []Fingerprint) (outlines []Outline) {
 		for _, step := range p.Source.Steps {
 			cut := patternOf(step.Text)
 			step.Text = strings.Join(cut.fixed, "\x00")
-			e, row, types = e.step(step, folded), append(row, cut.values...), append(types, byte(step.Type))
+			e = e.step(step, folded)
+			row = append(row, cut.values...)
+			types = append(types, byte(step.Type))
 		}
 		if slices.ContainsFunc(row, func(value string) bool { return strings.TrimSpace(value) != value }) {
 			continue // A cell cannot keep those spaces.
@@ -86,9 +89,12 @@ func outlinesIn(file []Fingerprint) (outlines []Outline) {
 		typed := key.with(types.digest())
 		at, seen := placeOf[typed]
 		if !seen {
-			at, placeOf[typed], outlines = len(outlines), len(outlines), append(outlines, Outline{Key: key})
+			at = len(outlines)
+			placeOf[typed] = len(outlines)
+			outlines = append(outlines, Outline{Key: key})
 		}
-		outlines[at].Members, values[at] = append(outlines[at].Members, p), append(values[at], row)
+		outlines[at].Members = append(outlines[at].Members, p)
+		values[at] = append(values[at], row)
 	}
 	for i := range outlines {
 		if len(values[i]) >= minOutline {

@@ -52,7 +52,8 @@ func Repeats(fingerprints []Fingerprint, usual Types) (repeats []Repeat) {
 	for len(open) > 0 {
 		run := open[len(open)-1]
 		longer, isLongest := r.grow(run)
-		if open = append(open[:len(open)-1], longer...); isLongest {
+		open = append(open[:len(open)-1], longer...)
+		if isLongest {
 			repeats = append(repeats, r.finish(run))
 		}
 	}
@@ -81,7 +82,8 @@ func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 		return nil, isLongest
 	}
 	for _, places := range r.byStepAt(run.Places, run.Length) {
-		longer, isLongest = append(longer, Repeat{Length: run.Length + 1, Places: places}), isLongest && scenariosIn(places) < holders
+		longer = append(longer, Repeat{Length: run.Length + 1, Places: places})
+		isLongest = isLongest && scenariosIn(places) < holders
 	}
 	return longer, isLongest
 }

@@ -182,7 +182,9 @@ func filledIn(step corpus.Step, names, values []string) corpus.Step {
 		}
 		return text
 	}
-	step.Text, step.DocString, step.MediaType = fill(step.Text), fill(step.DocString), fill(step.MediaType)
+	step.Text = fill(step.Text)
+	step.DocString = fill(step.DocString)
+	step.MediaType = fill(step.MediaType)
 	step.Table = respeltTable(step.Table, fill)
 	return step
 }

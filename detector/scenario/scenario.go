@@ -48,7 +48,8 @@ func Fingerprints(scenarios []corpus.Scenario) []Fingerprint {
 		if p.Length > 0 {
 			e := make(encoding, 0, 512).count(len(s.Steps))
 			for _, step := range s.Steps {
-				e, p.hashes = e.step(step, folded), append(p.hashes, r.hash(step))
+				e = e.step(step, folded)
+				p.hashes = append(p.hashes, r.hash(step))
 			}
 			for _, table := range s.Examples {
 				e = e.table(table, exact)

@@ -72,7 +72,8 @@ func (s *Subject) blindingSettings(ctx context.Context, defaults detector.Policy
 	var changed, blinding []string
 	for _, setting := range blinders {
 		policy := defaults
-		if setting.copy(&policy, s.Gate.Policy); reflect.DeepEqual(policy, defaults) {
+		setting.copy(&policy, s.Gate.Policy)
+		if reflect.DeepEqual(policy, defaults) {
 			continue
 		}
 		changed = append(changed, setting.name)

@@ -227,7 +227,8 @@ func (c *catalog) readFromDisk(names []string) error {
 		if err != nil {
 			return err
 		}
-		if root.Dir = name; c.files[name] != nil {
+		root.Dir = name
+		if c.files[name] != nil {
 			root.Dir = path.Dir(name)
 		}
 		root.Anchor = root.Dir

@@ -23,7 +23,8 @@ func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 	if len(policy.Exclude) > 0 {
 		kept, errKept := corpus.Find(ctx, s.Catalog, policy.Options)
 		all, errAll := corpus.Find(ctx, s.Catalog, corpus.Options{FollowLinks: policy.FollowLinks})
-		hidden.Excluded, err = len(all.Entries)+len(all.Features)-len(kept.Entries)-len(kept.Features), errors.Join(errKept, errAll)
+		hidden.Excluded = len(all.Entries) + len(all.Features) - len(kept.Entries) - len(kept.Features)
+		err = errors.Join(errKept, errAll)
 	}
 	distinct := lists.Filter(s.Input.Labels, func(label detector.Label) bool { return !label.IsOverlap() })
 	if err != nil || len(policy.Allow)+len(distinct) == 0 {

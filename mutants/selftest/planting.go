@@ -111,7 +111,8 @@ func plantedShell(tool string, n int) string {
 // judgeWith runs the user's own command line with the planted skills added to the catalog.
 func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.Report, error) {
 	input := s.Input
-	if input.Roots = s.Catalog; len(input.Candidates) > 0 {
+	input.Roots = s.Catalog
+	if len(input.Candidates) > 0 {
 		input.Candidates = append(slices.Clone(input.Candidates), plants)
 	} else {
 		input.Roots = append(slices.Clone(input.Roots), plants)
@@ -154,7 +155,9 @@ func (s *Subject) planting(ctx context.Context) (planting, error) {
 			}
 			return names
 		}
-		p.undeclared, p.declared, p.subsumed = pair(plantedShared, false), pair(plantedShared, true), pair(plantedActions, true)
+		p.undeclared = pair(plantedShared, false)
+		p.declared = pair(plantedShared, true)
+		p.subsumed = pair(plantedActions, true)
 		if source, found := copyable(index); found {
 			p.copied = [2]string{source.Body.Path, name()}
 			maps.Copy(plants, plant.Copy(source, p.copied[1]))

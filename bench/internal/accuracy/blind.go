@@ -14,7 +14,8 @@ import (
 type tally struct{ right, all int }
 
 func (t *tally) add(isRight bool) {
-	if t.all++; isRight {
+	t.all++
+	if isRight {
 		t.right++
 	}
 }

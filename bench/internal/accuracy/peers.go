@@ -50,7 +50,8 @@ func (b *benchmark) runPython(ctx context.Context, skills []corpus.Entry, pairs 
 	}{map[string]string{}, map[string]string{}, pairs}
 	for _, files := range skills {
 		skill, _ := corpus.ReadEntry(corpus.Entry{Main: files.Main})
-		request.Descriptions[path.Dir(files.Main.Path)], request.Bodies[path.Dir(files.Main.Path)] = skill.Description, skill.Body.Text
+		request.Descriptions[path.Dir(files.Main.Path)] = skill.Description
+		request.Bodies[path.Dir(files.Main.Path)] = skill.Body.Text
 	}
 	input, err := json.Marshal(request)
 	if err != nil {

@@ -62,7 +62,8 @@ func (b *benchmark) reportRepeats(ctx context.Context, out io.Writer) error {
 			return err
 		}
 		isFound := slices.ContainsFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == "repeated-steps" })
-		if worthy.add(run.Label == "yes"); isFound {
+		worthy.add(run.Label == "yes")
+		if isFound {
 			precision.add(run.Label == "yes")
 		}
 		if run.Label == "yes" {

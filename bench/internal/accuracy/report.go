@@ -23,7 +23,8 @@ type rows []row
 func (r *rows) add(name string, c *catalog, pairs []score.Pair) {
 	at := slices.IndexFunc(*r, func(earlier row) bool { return earlier.name == name })
 	if at < 0 {
-		at, *r = len(*r), append(*r, row{name, map[string][]score.Pair{}})
+		at = len(*r)
+		*r = append(*r, row{name, map[string][]score.Pair{}})
 	}
 	for i, p := range pairs {
 		(*r)[at].pools[c.pairs[i].pool] = append((*r)[at].pools[c.pairs[i].pool], p)

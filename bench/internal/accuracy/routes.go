@@ -69,11 +69,14 @@ func newBM25(router *detector.Router) (b bm25) {
 	for _, target := range router.Targets {
 		words, counts := wordsOf(target.Name+" "+target.Serves+" "+target.Declines), map[string]float64{}
 		for _, w := range words {
-			if counts[w]++; counts[w] == 1 {
+			counts[w]++
+			if counts[w] == 1 {
 				holders[w]++
 			}
 		}
-		b.paths, b.weights, lengths = append(b.paths, target.Path), append(b.weights, counts), append(lengths, float64(len(words)))
+		b.paths = append(b.paths, target.Path)
+		b.weights = append(b.weights, counts)
+		lengths = append(lengths, float64(len(words)))
 		mean += float64(len(words)) / all
 	}
 	for i, counts := range b.weights {

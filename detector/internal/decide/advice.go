@@ -83,9 +83,11 @@ func Join(parts []Advice) Advice {
 				all.Groups = append(all.Groups, group)
 			}
 		}
-		all.OneSource, all.Review = append(all.OneSource, part.OneSource...), append(all.Review, part.Review...)
+		all.OneSource = append(all.OneSource, part.OneSource...)
+		all.Review = append(all.Review, part.Review...)
 	}
-	all.OneSource, all.Review = stillShared(all.OneSource, isDropped), stillDoubted(all.Review, isDropped)
+	all.OneSource = stillShared(all.OneSource, isDropped)
+	all.Review = stillDoubted(all.Review, isDropped)
 	return all
 }
 

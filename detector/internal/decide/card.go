@@ -129,7 +129,8 @@ func (r Run) findTemplateLines() map[string]bool {
 func cutDescription(description string) string {
 	cut := rules.Cut(description, descriptionRunes)
 	_, declines := route.Clauses(description)
-	if declines = strings.TrimSpace(declines); cut != description && !strings.Contains(cut, declines) {
+	declines = strings.TrimSpace(declines)
+	if cut != description && !strings.Contains(cut, declines) {
 		return cut + " " + rules.Cut(declines, descriptionRunes)
 	}
 	return cut

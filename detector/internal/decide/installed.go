@@ -81,7 +81,9 @@ func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
 }
 
 func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (parts []Advice) {
-	u.replacements, u.isGone, u.isKeeper = map[string][]replacement{}, map[string]bool{}, map[string]bool{}
+	u.replacements = map[string][]replacement{}
+	u.isGone = map[string]bool{}
+	u.isKeeper = map[string]bool{}
 	entries := installedIn(runs)
 	for _, e := range entries {
 		u.isGone[e.Main] = u.isDeleted[e.Real]
@@ -189,7 +191,8 @@ func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(re
 		}
 		// If the settings exclude some of a plugin's entries, the count is never reached, and the
 		// plugin stays enabled.
-		if byPlugin[e.From] = append(byPlugin[e.From], e); len(byPlugin[e.From]) == e.From.Entries {
+		byPlugin[e.From] = append(byPlugin[e.From], e)
+		if len(byPlugin[e.From]) == e.From.Entries {
 			u.try(Disable, e.From.Disable, byPlugin[e.From], func(r replacement) bool { return r.kept.From != e.From && allows(r) })
 		}
 	}

@@ -36,7 +36,8 @@ var describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|
 func lineSet(text string) map[string]bool {
 	lines := map[string]bool{}
 	for line := range strings.Lines(text) {
-		if line = trimEnd(line); line != "" {
+		line = trimEnd(line)
+		if line != "" {
 			lines[line] = true
 		}
 	}
@@ -54,7 +55,8 @@ func (p *planner) linesNotIn(s, keeper int) (lines []string) {
 	isKept := lineSet(kept.FrontMatter + kept.Body.Text)
 	for i, line := range strings.Split(own.FrontMatter+own.Body.Text, "\n") {
 		isName := i+1 < own.Body.Line && strings.HasPrefix(line, "name:")
-		if line = trimEnd(line); line != "" && !isKept[line] && !isName {
+		line = trimEnd(line)
+		if line != "" && !isKept[line] && !isName {
 			lines = append(lines, fmt.Sprintf("%s:%d: %s", own.Body.Path, i+1, rules.Cut(strings.TrimSpace(line), quotedRunes)))
 		}
 	}

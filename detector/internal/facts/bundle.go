@@ -118,7 +118,8 @@ func (s *Facts) readBundle(source corpus.Source) {
 	s.HasBundle = len(s.Bundle) > 0
 	s.Digest = digestOf(source.FrontMatter, source, s.Bundle)
 	description := strings.Join(strings.Fields(source.Description), " ")
-	s.Content, s.MainContent = digestOf(description, source, s.Bundle), digestOf(description, source, nil)
+	s.Content = digestOf(description, source, s.Bundle)
+	s.MainContent = digestOf(description, source, nil)
 	s.BodyLines = lists.Set(appendLineEnds(nil, source.Body.Text))
 	for _, document := range source.Bundle {
 		if document.Language == corpus.Markdown {

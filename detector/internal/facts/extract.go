@@ -83,7 +83,8 @@ func (e *Extractor) parse(source corpus.Source, problems []corpus.Problem) ([]co
 	contents, problems := []corpus.Content{body}, append(problems, more...)
 	for _, document := range source.Bundle {
 		content, more := e.stages.Parse(document, corpus.Warning)
-		contents, problems = append(contents, content), append(problems, more...)
+		contents = append(contents, content)
+		problems = append(problems, more...)
 	}
 	return contents, problems
 }
@@ -92,14 +93,16 @@ func (e *Extractor) readProse(s *Facts, source corpus.Source, contents []corpus.
 	e.mentions, e.offsets, e.superseded = e.mentions[:0], e.offsets[:0], nil
 	var inDescription, inBody []int
 	if contents != nil {
-		inDescription, inBody = e.scan(source.Description, nil), e.scan(contents[0].Visible, fencedIn(contents[0], source.Body.Line))
+		inDescription = e.scan(source.Description, nil)
+		inBody = e.scan(contents[0].Visible, fencedIn(contents[0], source.Body.Line))
 		for _, content := range contents[1:] {
 			e.scan(content.Visible, fencedIn(content, 1))
 		}
 		e.scan(source.HandOffs, nil)
 	}
 	text, ofDescription, ofBody := e.prose.Split(source, inDescription, inBody)
-	s.InDescription, s.InBody = sentences(e.mentions, inDescription, ofDescription), sentences(e.mentions[len(inDescription):], inBody, ofBody)
+	s.InDescription = sentences(e.mentions, inDescription, ofDescription)
+	s.InBody = sentences(e.mentions[len(inDescription):], inBody, ofBody)
 	s.Mentions = slices.Clone(withoutRepeats(e.mentions))
 	s.Text, s.Superseded = text, e.superseded
 	s.readRedirect(source)
@@ -129,7 +132,8 @@ func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 		e.superseded = append(e.superseded, KeyOf(mention.Name))
 	}
 	for _, mention := range handOffs {
-		e.mentions, e.offsets = append(e.mentions, NameKey(xxhash.Sum64String(mention.Name))), append(e.offsets, mention.Offset)
+		e.mentions = append(e.mentions, NameKey(xxhash.Sum64String(mention.Name)))
+		e.offsets = append(e.offsets, mention.Offset)
 	}
 	return e.offsets[first:]
 }

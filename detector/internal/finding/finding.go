@@ -202,7 +202,8 @@ func MakeIDsUnique(findings []Finding) {
 	seen := make(map[string]int, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		if seen[f.ID]++; seen[f.ID] > 1 {
+		seen[f.ID]++
+		if seen[f.ID] > 1 {
 			f.Identity += "#" + strconv.Itoa(seen[f.ID])
 			f.ID = ID(f.Rule, f.Identity, f.Members)
 		}

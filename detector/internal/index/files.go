@@ -35,7 +35,8 @@ func (x *Index) findSharedFiles() *SharedFiles {
 			shared := files.byDigest[file.Digest]
 			if shared == nil {
 				shared = &SharedFile{Name: file.Name}
-				files.byDigest[file.Digest], files.All = shared, append(files.All, shared)
+				files.byDigest[file.Digest] = shared
+				files.All = append(files.All, shared)
 			}
 			if n := len(shared.Holders); n == 0 || shared.Holders[n-1] != s {
 				shared.Holders = append(shared.Holders, s)
@@ -60,7 +61,8 @@ func (x *Index) Spread(skills []int) int {
 	}
 	groups, names := map[int]bool{}, map[owned]bool{}
 	for _, s := range skills {
-		groups[x.Grouping().GroupOf[s]], names[owned{x.Entries[s].NameID, x.Entries[s].Files.Owner}] = true, true
+		groups[x.Grouping().GroupOf[s]] = true
+		names[owned{x.Entries[s].NameID, x.Entries[s].Files.Owner}] = true
 	}
 	return min(len(groups), len(names))
 }

@@ -25,7 +25,8 @@ func (x *Index) resolveHandOffs() {
 func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]string) {
 	for _, key := range s.Mentions {
 		if name, exists := names[key]; exists && key != s.keys[0] && key != s.keys[1] {
-			s.HandOffs, s.named = append(s.HandOffs, name), append(s.named, key)
+			s.HandOffs = append(s.HandOffs, name)
+			s.named = append(s.named, key)
 		}
 	}
 	s.HandOffs, s.named = lists.Set(s.HandOffs), lists.Set(s.named)

@@ -40,7 +40,8 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 					found = append(found, Repeat{Position: uint32(position)})
 				}
 			}
-			repeats[i], passed[i] = slices.Clone(found), lists.Map(found, func(r Repeat) uint64 { return hashes[r.Position] })
+			repeats[i] = slices.Clone(found)
+			passed[i] = lists.Map(found, func(r Repeat) uint64 { return hashes[r.Position] })
 		}
 	})
 	idOf := map[uint64]uint32{}

@@ -54,7 +54,8 @@ func (s *linkSearch) probe(a int, prefix []uint32) {
 	failures := 0
 	for _, token := range prefix {
 		for i, end := s.index.start[token], s.index.start[token+1]; ; i++ {
-			if i = s.skipGroup(a, i, end); i == end {
+			i = s.skipGroup(a, i, end)
+			if i == end {
 				break
 			}
 			s.visited++

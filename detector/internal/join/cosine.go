@@ -59,7 +59,8 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 					return
 				}
 				visited += int64(len(heads[a].Terms))
-				if dot += dense.dot(heads[a].Vector); dot >= need {
+				dot += dense.dot(heads[a].Vector)
+				if dot >= need {
 					matches[b] = append(matches[b], Match{a, b, min(1, dot/scale)})
 				}
 			})

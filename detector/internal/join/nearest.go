@@ -88,7 +88,8 @@ func keyOf(vector Vector, spread []uint32) Vector {
 			top.offer(term, vector.Weights[i])
 		}
 	}
-	key, scale := Vector{Terms: make([]uint32, len(top)), Weights: make([]float32, len(top))}, float32(1/math.Sqrt(vector.Square))
+	key := Vector{Terms: make([]uint32, len(top)), Weights: make([]float32, len(top))}
+	scale := float32(1 / math.Sqrt(vector.Square))
 	for i := range top {
 		key.Terms[i], key.Weights[i] = top.at(i)
 		key.Weights[i] *= scale
@@ -108,7 +109,8 @@ func withoutCrowds(index vectorIndex) vectorIndex {
 		}
 		for i := range top {
 			holder, weight := top.at(i)
-			kept.holders, kept.weights = append(kept.holders, holder), append(kept.weights, weight)
+			kept.holders = append(kept.holders, holder)
+			kept.weights = append(kept.weights, weight)
 		}
 		kept.start[term+1] = uint32(len(kept.holders))
 	}

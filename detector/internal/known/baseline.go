@@ -122,7 +122,8 @@ func (r Record) coversEntries(members []finding.Member, presence func(path strin
 		return slices.ContainsFunc(r.Members, func(m Member) bool { return m.Path == path })
 	}
 	for _, member := range members {
-		if atPath[member.Path]--; atPath[member.Path] >= 0 {
+		atPath[member.Path]--
+		if atPath[member.Path] >= 0 {
 			continue
 		}
 		if !isRecorded(member.Path) && slices.ContainsFunc(member.Mirrors, isRecorded) {

@@ -143,7 +143,8 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	if len(shorter) > len(longer) {
 		shorter, longer = longer, shorter
 	}
-	c.IsUneven, c.IsExtended = len(longer) >= 2*len(shorter), c.Description > 0 && isExtension(shorter, longer)
+	c.IsUneven = len(longer) >= 2*len(shorter)
+	c.IsExtended = c.Description > 0 && isExtension(shorter, longer)
 	// Identical descriptions never count as a template: a template would have been filled in
 	// differently, and an agent has nothing to choose by.
 	if leftIsOwn, rightIsOwn := c.left.describesOwnName(c.right), c.right.describesOwnName(c.left); c.IsExtended {

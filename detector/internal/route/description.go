@@ -23,7 +23,8 @@ func Seen(description string, cut int) string {
 		return description
 	}
 	for offset := range description {
-		if cut--; cut < 0 {
+		cut--
+		if cut < 0 {
 			return description[:offset]
 		}
 	}

@@ -164,7 +164,8 @@ func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
 		case postings[at].weight < 0:
 			against = append(against, u.word)
 		default:
-			words, weights[u.word] = append(words, u.word), postings[at].weight
+			words = append(words, u.word)
+			weights[u.word] = postings[at].weight
 		}
 	}
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(weights[b], weights[a]) })

@@ -54,7 +54,8 @@ const maxListedCopies = 12
 // about returns a draft finding about a similar pair. The copies of each entry are added as
 // members, since the finding applies to them too.
 func (p *Pass) about(pair likelihood.Pair, score float64, message string) finding.Finding {
-	f, g := finding.Finding{Entries: []int{pair.A, pair.B}, Score: score, Message: message, Likelihood: pair.Likelihood}, p.Grouping()
+	f := finding.Finding{Entries: []int{pair.A, pair.B}, Score: score, Message: message, Likelihood: pair.Likelihood}
+	g := p.Grouping()
 	if g.CopyOf[pair.A] == g.CopyOf[pair.B] {
 		return p.ofCopies(f)
 	}

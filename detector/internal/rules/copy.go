@@ -120,7 +120,8 @@ func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 	part := links[0].A
 	f.Entries = []int{part}
 	for _, link := range links {
-		f.Entries, f.Parts = append(f.Entries, link.B), append(f.Parts, p.Paths(min(part, link.B), max(part, link.B)))
+		f.Entries = append(f.Entries, link.B)
+		f.Parts = append(f.Parts, p.Paths(min(part, link.B), max(part, link.B)))
 	}
 	f.Message = fmt.Sprintf("the text of %s is a part of %s", p.Entries[part].Name, p.Counted(f.Entries[1:]))
 	f.Fix = "If the first is a template with nothing filled in, fill it in or delete it. If it is their common part, have the others refer to it."

@@ -47,9 +47,11 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 		}
 		f := p.coverFinding(c)
 		if at, seen := placeOf[key{c.By.Source, f.Content, f.Level}]; seen {
-			findings[at].Members, findings[at].SameFiles = append(findings[at].Members, f.Members[0]), ""
+			findings[at].Members = append(findings[at].Members, f.Members[0])
+			findings[at].SameFiles = ""
 		} else {
-			placeOf[key{c.By.Source, f.Content, f.Level}], findings = len(findings), append(findings, f)
+			placeOf[key{c.By.Source, f.Content, f.Level}] = len(findings)
+			findings = append(findings, f)
 		}
 	}
 	return findings
@@ -64,7 +66,8 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	f.FormerContents = sync.OnceValue(func() []string { return lists.Map(c.Covered.Former(), coveredContent) })
 	f.Members[0].Tags, f.Members[1].Tags = c.Covered.TagsOfRow(c.Rows[0]), c.By.TagsOfRow(c.ByRows[0])
 	f.Members[0].Marked, f.Members[1].Marked = rowSpans(c.Rows), rowSpans(c.ByRows)
-	if f.Fix = whyMeant(c); f.Fix != "" {
+	f.Fix = whyMeant(c)
+	if f.Fix != "" {
 		f.Level = corpus.Note
 	}
 	// A load test repeats one row on purpose, so sort this finding last.

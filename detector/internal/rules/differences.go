@@ -33,7 +33,8 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 		}
 		sources[i], _ = corpus.ReadEntry(files)
 	}
-	left, right := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...), append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
+	left := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...)
+	right := append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
 	// The left side already lists each file that differs.
 	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs })
 	if len(left)+len(right) == 0 {

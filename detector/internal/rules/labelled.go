@@ -51,7 +51,8 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 		}
 		if d.Label == Competing {
 			f.Message += p.whereHandedOff(a, b)
-			f.Level, f.Fix = corpus.Warning, "Where they compete, say in one description when to use the other, by name."
+			f.Level = corpus.Warning
+			f.Fix = "Where they compete, say in one description when to use the other, by name."
 		}
 		findings = append(findings, f)
 	}

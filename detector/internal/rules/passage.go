@@ -57,7 +57,9 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 func (p *Pass) repeatInBundle(s int, repeat prose.Repeat) finding.Finding {
 	f := p.passageFinding(prose.Passage{{Body: s, Span: repeat.Span}, {Body: s, Span: repeat.Span}})
 	bundled := &f.Members[1]
-	bundled.SeenPath, bundled.SeenLine, bundled.SeenAt = repeat.Path, repeat.Line, fmt.Sprintf("%s:%d", repeat.Path, repeat.Line)
+	bundled.SeenPath = repeat.Path
+	bundled.SeenLine = repeat.Line
+	bundled.SeenAt = fmt.Sprintf("%s:%d", repeat.Path, repeat.Line)
 	name := strings.TrimPrefix(repeat.Path, p.Entries[s].ID+"/")
 	f.Content = finding.Digest(f.Content, name)
 	f.Message = fmt.Sprintf("a block of %d words is both in the body of %s and in its %s", repeat.End-repeat.Start, p.Entries[s].Name, name)

@@ -98,7 +98,8 @@ func (p *Pass) aboutTrees(trees shape.Trees) finding.Finding {
 	}
 	identical, folders := 0, map[string]bool{}
 	for _, namesakes := range trees.Namesakes {
-		f.Entries, f.Parts = append(f.Entries, namesakes...), append(f.Parts, p.Paths(namesakes...))
+		f.Entries = append(f.Entries, namesakes...)
+		f.Parts = append(f.Parts, p.Paths(namesakes...))
 		if !p.differ(namesakes) {
 			identical++
 		}

@@ -35,7 +35,8 @@ func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
 	add := func(phrase string, entries ...int) {
 		key := fmt.Sprint(entries)
 		if _, exists := placeOf[key]; !exists {
-			placeOf[key], findings = len(findings), append(findings, p.aboutTrigger(entries))
+			placeOf[key] = len(findings)
+			findings = append(findings, p.aboutTrigger(entries))
 		}
 		f := &findings[placeOf[key]]
 		f.Evidence = append(f.Evidence, finding.Items(strconv.Quote(phrase))...)

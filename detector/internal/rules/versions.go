@@ -31,7 +31,8 @@ func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	var how string
 	switch {
 	case len(versions) > 1 && len(links) > 0:
-		how, f.Evidence = fmt.Sprintf("are %d different texts", len(versions)), append(state("mixed"), p.versionLines(versions)...)
+		how = fmt.Sprintf("are %d different texts", len(versions))
+		f.Evidence = append(state("mixed"), p.versionLines(versions)...)
 		f.Fix = "Carry changes over where they should be the same. Ask whether the different texts do one job before you rename any."
 	case len(versions) > 1:
 		how, f.Evidence = "differ altogether", state("unrelated")

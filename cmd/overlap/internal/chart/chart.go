@@ -105,7 +105,8 @@ func (c Chart) draw(svg *bytes.Buffer, s Series) string {
 	var line, band []string
 	for _, p := range s.Points {
 		at := func(y float64) string { return fmt.Sprint(c.x(p.X), ",", c.y(y)) }
-		if line = append(line, at(p.Y)); p.High > 0 {
+		line = append(line, at(p.Y))
+		if p.High > 0 {
 			band = slices.Concat([]string{at(p.High)}, band, []string{at(p.Low)})
 		}
 		if p.Note != "" {

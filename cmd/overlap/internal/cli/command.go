@@ -60,7 +60,8 @@ func (s *session) dispatch(arguments []string) (Status, error) {
 	if len(arguments) > 0 && arguments[0] == "help" {
 		arguments = append(slices.Clone(arguments[1:]), "--help")
 	}
-	if s.command = gateCommand; len(arguments) > 0 {
+	s.command = gateCommand
+	if len(arguments) > 0 {
 		if c, isNamed := commandNamed(arguments[0]); isNamed {
 			s.command, arguments = c, arguments[1:]
 		}

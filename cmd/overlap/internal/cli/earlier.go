@@ -157,7 +157,8 @@ func (g glob) matchesIn(folder fs.FS) (matches []corpus.Root) {
 	names, _ := doublestar.Glob(folder, g.pattern, doublestar.WithNoHidden())
 	for _, name := range names {
 		info, err := fs.Stat(folder, name)
-		if name = path.Join(g.folder, name); err == nil && info.IsDir() {
+		name = path.Join(g.folder, name)
+		if err == nil && info.IsDir() {
 			matches = append(matches, corpus.Root{Dir: name})
 		} else if err == nil && g.endings[path.Ext(name)] {
 			matches = append(matches, corpus.Root{Dir: path.Dir(name), Only: path.Base(name)})

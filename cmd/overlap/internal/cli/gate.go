@@ -150,7 +150,8 @@ func (w *workspace) catalogArguments() (arguments []string) {
 	case w.sets != nil:
 		return append(arguments, "--installed="+w.installed)
 	}
-	if arguments = append(arguments, paths...); slices.Equal(arguments, []string{"."}) {
+	arguments = append(arguments, paths...)
+	if slices.Equal(arguments, []string{"."}) {
 		return nil
 	}
 	return arguments

@@ -108,7 +108,9 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 		})
 	}
 	checks, redBefore := mutants.Green(s.ctx, checks, subject)
-	trials, result, progress := make([]mutants.Trial, len(chosen)), statusBlocked, s.progress.stage("trying mutants", "")
+	trials := make([]mutants.Trial, len(chosen))
+	result := statusBlocked
+	progress := s.progress.stage("trying mutants", "")
 	for i, mutant := range chosen {
 		ctx, cancel := context.WithTimeout(s.ctx, mutateTime)
 		own := checks

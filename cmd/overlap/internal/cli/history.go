@@ -76,7 +76,8 @@ func (w *workspace) mayBeOfCatalog(name string, listed map[string]bool) bool {
 		return true
 	}
 	for folder := w.inRoots(name); folder != path.Dir(folder); {
-		if folder = path.Dir(folder); listed[path.Join(folder, skillFile)] {
+		folder = path.Dir(folder)
+		if listed[path.Join(folder, skillFile)] {
 			return true
 		}
 	}

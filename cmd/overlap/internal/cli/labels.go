@@ -21,7 +21,8 @@ func (w *workspace) asReported(folder string) string {
 	if w.demo {
 		return folder
 	}
-	if folder = filepath.FromSlash(folder); !filepath.IsAbs(folder) {
+	folder = filepath.FromSlash(folder)
+	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(filepath.Dir(w.labels.name), folder)
 	}
 	return w.inRoots(folder)

@@ -158,7 +158,9 @@ func overlay(policy, flags detector.Policy, isGiven func(flag string) bool) dete
 	maps.Copy(levels, flags.Levels)
 	policy.Levels = levels
 	policy.Exclude = append(policy.Exclude, flags.Exclude...)
-	policy.FollowLinks, policy.AllowEmpty, policy.Scope = flags.FollowLinks, flags.AllowEmpty, flags.Scope
+	policy.FollowLinks = flags.FollowLinks
+	policy.AllowEmpty = flags.AllowEmpty
+	policy.Scope = flags.Scope
 	policy.Advisory, policy.Strict = flags.Advisory, flags.Strict
 	return policy
 }

@@ -40,7 +40,8 @@ func (p *progress) stage(label, next string) func(done, total int) {
 	return func(done, total int) {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		if p.label, p.done, p.total = label, done, total; done == total {
+		p.label, p.done, p.total = label, done, total
+		if done == total {
 			p.label, p.done, p.total = next, 0, 0
 		}
 	}

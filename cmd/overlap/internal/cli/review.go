@@ -130,7 +130,8 @@ func (w *workspace) askPerson(runs detector.Runs, cards []detector.Card) error {
 				return errors.Join(err, answers.Err())
 			}
 			word, reason, _ := strings.Cut(strings.TrimSpace(answers.Text()), " ")
-			switch word = strings.ToLower(word); {
+			word = strings.ToLower(word)
+			switch {
 			case labels[word] != "":
 				if err := w.save(labelOf(card, labels[word], strings.TrimSpace(reason), "")); err != nil {
 					return err

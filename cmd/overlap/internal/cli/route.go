@@ -54,7 +54,8 @@ func (w *workspace) eachRouter(visit func(agent string, router *detector.Router)
 			return 0, err
 		}
 		visit(c.set.Agent.Name, router)
-		problems, isEmpty = append(problems, router.Problems...), isEmpty && router.IsEmpty
+		problems = append(problems, router.Problems...)
+		isEmpty = isEmpty && router.IsEmpty
 	}
 	if isEmpty && !w.gate.Policy.AllowEmpty {
 		w.log.Problems(problems, 10)

@@ -121,7 +121,8 @@ func (w *workspace) findCatalog() (err error) {
 	case len(w.paths) == 0:
 		w.paths = []string{"."}
 	}
-	if w.input.Exists = fspath.Exists; w.common == "" {
+	w.input.Exists = fspath.Exists
+	if w.common == "" {
 		w.common = commonFolder(w.paths)
 	}
 	return err

@@ -79,7 +79,8 @@ func (v *View) mount(r repository, top, commit string) error {
 	// Ignored files are in no commit. Serve them from disk, so that links to them still resolve.
 	ignored, _ := s.ignored() // On error, links to ignored files dangle.
 	for _, name := range ignored {
-		if name = filepath.Join(top, name); v.nodes[name] == nil {
+		name = filepath.Join(top, name)
+		if v.nodes[name] == nil {
 			v.nodes[name] = &node{path: name, isOnDisk: true}
 		}
 	}

@@ -69,7 +69,8 @@ func GrowthChart(result bench.Result) chart.Chart {
 			add(&slow, row.Size, row.Slow)
 			c.X.Ticks = append(c.X.Ticks, float64(row.Size))
 		}
-		if c.Series = append(c.Series, fast); slow.Points != nil {
+		c.Series = append(c.Series, fast)
+		if slow.Points != nil {
 			c.Series = append(c.Series, slow)
 		}
 	}

@@ -168,7 +168,8 @@ func CeilingChart(r calibrate.Result) chart.Chart {
 	x := chart.Axis{Label: "skills in the subset", Log: true}
 	for _, point := range r.Sizes {
 		size := float64(max(1, point.Size))
-		x.Ticks, current.Points = append(x.Ticks, size), append(current.Points, chart.Point{X: size, Y: r.Current})
+		x.Ticks = append(x.Ticks, size)
+		current.Points = append(current.Points, chart.Point{X: size, Y: r.Current})
 		if point.Median == nil {
 			continue
 		}

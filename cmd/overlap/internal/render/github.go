@@ -22,7 +22,8 @@ var (
 func (p Printer) Annotations(r Report) {
 	counts := map[corpus.Level]int{}
 	annotate := func(level corpus.Level, path string, line int, title string, message func() string) {
-		if counts[level]++; counts[level] > maxAnnotations {
+		counts[level]++
+		if counts[level] > maxAnnotations {
 			return
 		}
 		command := map[corpus.Level]string{corpus.Error: "error", corpus.Warning: "warning", corpus.Note: "notice"}[level]

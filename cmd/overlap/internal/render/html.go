@@ -120,7 +120,9 @@ func (p Printer) HTML(r Report) error {
 	view.Issues, view.MoreIssues = lists.First(foldProblems(r.Problems), maxPageIssues)
 	view.Groups, view.MoreGroups = lists.First(r.Plan.Groups, maxPageIssues)
 	view.Data.Files, view.Data.Findings = map[string][]string{}, []pageFinding{}
-	view.Data.Names, view.Data.Bundles, view.keeperOf = []string{}, map[string]map[string]string{}, map[string]*detector.CleanupGroup{}
+	view.Data.Names = []string{}
+	view.Data.Bundles = map[string]map[string]string{}
+	view.keeperOf = map[string]*detector.CleanupGroup{}
 	view.Data.IsPartial, view.files = r.Coverage.Stored > len(r.Outlines), map[string]corpus.File{}
 	for _, main := range slices.Sorted(maps.Keys(r.Outlines)) {
 		for _, file := range r.Outlines[main].Files {
@@ -175,7 +177,8 @@ func (view *page) add(f detector.Finding) {
 			c.Keeper = group
 		}
 	}
-	view.Cards, view.Data.Findings = append(view.Cards, c), append(view.Data.Findings, data)
+	view.Cards = append(view.Cards, c)
+	view.Data.Findings = append(view.Data.Findings, data)
 }
 
 // embed adds the text of a file to the page, unless it is already there or the size limit has been

@@ -54,7 +54,8 @@ func (p Printer) installedScreen(r Report) {
 func (r Report) membersNotNamed(f detector.Finding) (text string) {
 	if f.Rule == detector.SameName || slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !strings.Contains(f.Message, m.Called) }) {
 		shown, more := lists.First(lists.Map(f.Members, idOf), 3)
-		if text = strings.Join(shown, ", "); more > 0 {
+		text = strings.Join(shown, ", ")
+		if more > 0 {
 			text += fmt.Sprintf(" and %d more", more)
 		}
 		text = " [" + text + "]"

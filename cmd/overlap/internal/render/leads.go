@@ -16,7 +16,8 @@ const firstLeads = 5
 func (r Report) likeliestPairs() []detector.Finding {
 	pairs, most := leadsOfChange(r.Findings), 0
 	if r.Newcomers == nil {
-		pairs, most = lists.Filter(r.Findings, func(f detector.Finding) bool { return f.Likelihood > 0 }), firstLeads
+		pairs = lists.Filter(r.Findings, func(f detector.Finding) bool { return f.Likelihood > 0 })
+		most = firstLeads
 	}
 	slices.SortStableFunc(pairs, func(a, b detector.Finding) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
 	pairs, _ = lists.First(pairs, most)

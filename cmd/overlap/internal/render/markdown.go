@@ -30,7 +30,8 @@ func (p Printer) Markdown(r Report) {
 	written, dropped := 0, 0
 	write := func(rows int, format string, arguments ...any) {
 		text := fmt.Sprintf(format, arguments...)
-		if written += len(text); written > maxMarkdownBytes {
+		written += len(text)
+		if written > maxMarkdownBytes {
 			dropped += rows
 		} else {
 			p.WriteString(text)

@@ -122,7 +122,8 @@ func (p Printer) table(indent string, rows [][]piece) {
 		}
 		pieces := []piece{{plain, indent}}
 		for i, cell := range row {
-			if pieces = append(pieces, cell); i < len(row)-1 {
+			pieces = append(pieces, cell)
+			if i < len(row)-1 {
 				pieces = append(pieces, piece{plain, strings.Repeat(" ", widths[i]-utf8.RuneCountInString(p.Shown(cell.text))+2)})
 			}
 		}

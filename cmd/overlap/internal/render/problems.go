@@ -44,7 +44,8 @@ func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 	for _, problem := range problems {
 		switch cause := causeOf(problem); {
 		case counts[cause] >= minFolded:
-			entries, counts[cause] = append(entries, problemEntry{problem, counts[cause], cause.Path, slices.Compact(skippable[cause])}), 0
+			entries = append(entries, problemEntry{problem, counts[cause], cause.Path, slices.Compact(skippable[cause])})
+			counts[cause] = 0
 		case counts[cause] > 0:
 			entries = append(entries, problemEntry{Problem: problem, count: 1, skippable: []string{problem.Skippable}})
 		}

@@ -72,7 +72,8 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 		for n < len(rest) && rest[n].Rule == s.rule && rest[n].Level == s.level && rest[n].ClearedBy == rest[0].ClearedBy {
 			n++
 		}
-		if s.findings, rest = rest[:n], rest[n:]; s.level.Compare(cutFrom) >= 0 && !s.isCleared {
+		s.findings, rest = rest[:n], rest[n:]
+		if s.level.Compare(cutFrom) >= 0 && !s.isCleared {
 			s.keepFirst(r.Top)
 		}
 		sections = append(sections, s)
@@ -107,7 +108,8 @@ func (r Report) forReading() []section {
 func (r Report) listed() (findings []detector.Finding, omitted int) {
 	findings = []detector.Finding{}
 	for _, s := range r.sections(corpus.Note) {
-		findings, omitted = append(findings, s.findings...), omitted+s.omitted
+		findings = append(findings, s.findings...)
+		omitted = omitted + s.omitted
 	}
 	return findings, omitted
 }

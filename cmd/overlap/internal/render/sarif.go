@@ -106,7 +106,8 @@ func (p Printer) SARIF(r Report) error {
 		})
 	}
 	notes := []sarifNotification{{Level: corpus.Note, Message: sarifText{strings.Join(r.coverage(), " ")}}}
-	if omitted += dropped; omitted > 0 {
+	omitted += dropped
+	if omitted > 0 {
 		notes = append(notes, sarifNotification{Level: corpus.Note, Message: sarifText{fmt.Sprintf("%s left out.", Count(omitted, "more finding"))}})
 	}
 	for _, problem := range r.Problems {

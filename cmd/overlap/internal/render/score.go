@@ -34,7 +34,8 @@ func rateRow(name string, r score.Rates) []piece {
 }
 
 func (p Printer) scoredPairs(title string, pairs []score.Pair, isListed func(score.Pair) bool) {
-	if pairs = lists.Filter(pairs, isListed); pairs == nil {
+	pairs = lists.Filter(pairs, isListed)
+	if pairs == nil {
 		return
 	}
 	p.line(bold.f("%s: %d", title, len(pairs)))

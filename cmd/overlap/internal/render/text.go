@@ -110,7 +110,8 @@ func (p Printer) section(r Report, s section) {
 	inSameFiles := map[string]int{}
 	var fixes []string
 	for _, f := range s.findings {
-		if inSameFiles[f.SameFiles]++; !slices.Contains(fixes, f.Fix) {
+		inSameFiles[f.SameFiles]++
+		if !slices.Contains(fixes, f.Fix) {
 			fixes = append(fixes, f.Fix)
 			p.line(green.f("  fix: "), plain.f("%s", f.Fix))
 		}
@@ -198,7 +199,8 @@ func (p Printer) finding(f detector.Finding, mostLines int) {
 	p.members(f)
 	lines, more := lists.First(lines, mostLines)
 	for i, line := range lines {
-		if line = shortened(line, 3*lineWidth); more > 0 && i == len(lines)-1 {
+		line = shortened(line, 3*lineWidth)
+		if more > 0 && i == len(lines)-1 {
 			line += " (--json has " + Count(more, "more line") + ")"
 		}
 		p.line(dim.f("       %s", line))

@@ -87,7 +87,8 @@ type writer struct{ bytes.Buffer }
 func (w *writer) fields(object value, lead, indent string) {
 	for i, item := range object.items {
 		w.WriteString(lead + object.keys[i])
-		switch lead = indent; item.delimiter {
+		lead = indent
+		switch item.delimiter {
 		case '{':
 			w.WriteString(":\n")
 			w.fields(item, indent+"  ", indent+"  ")
