@@ -63,26 +63,25 @@ func exponent(rows []Row, side func(Row) *Timing) *float64 {
 }
 
 // WriteBenchfmt writes every sample in Go's benchmark format, for benchstat.
-func (r Result) WriteBenchfmt(w io.Writer) error {
+func (r Result) WriteBenchfmt(w io.Writer) (err error) {
 	writer := benchfmt.NewWriter(w)
 	config := []benchfmt.Config{{Key: "goos", Value: []byte(runtime.GOOS), File: true}, {Key: "goarch", Value: []byte(runtime.GOARCH), File: true}}
+	write := func(row Row, side string, timing *Timing) {
+		name := fmt.Appendf(nil, "Overlap/job=%s/size=%d/side=%s-%d", row.Name, row.Size, side, runtime.GOMAXPROCS(0))
+		for _, s := range timing.Samples {
+			values := []benchfmt.Value{{Value: math.Round(s.Seconds * 1e9), Unit: "ns/op"}, {Value: math.Round(s.Bytes), Unit: "B/op"}}
+			err = cmp.Or(err, writer.Write(&benchfmt.Result{Config: config, Name: name, Iters: s.Runs, Values: values}))
+		}
+	}
 	for _, b := range r.Benchmarks {
 		for _, row := range b.Rows {
-			for i, timing := range []*Timing{&row.Fast, row.Slow} {
-				if timing == nil {
-					continue
-				}
-				name := fmt.Appendf(nil, "Overlap/job=%s/size=%d/side=%s-%d", b.Name, row.Size, []string{"fast", "slow"}[i], runtime.GOMAXPROCS(0))
-				for _, s := range timing.Samples {
-					values := []benchfmt.Value{{Value: math.Round(s.Seconds * 1e9), Unit: "ns/op"}, {Value: math.Round(s.Bytes), Unit: "B/op"}}
-					if err := writer.Write(&benchfmt.Result{Config: config, Name: name, Iters: s.Runs, Values: values}); err != nil {
-						return err
-					}
-				}
+			write(row, "fast", &row.Fast)
+			if row.Slow != nil {
+				write(row, "slow", row.Slow)
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 const (

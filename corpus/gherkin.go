@@ -189,7 +189,7 @@ func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos 
 	}
 	titles := slices.Concat(dialect.ScenarioOutlineKeywords(), dialect.ScenarioKeywords(), dialect.BackgroundKeywords(), dialect.RuleKeywords())
 	titlesAndExamples := slices.Concat(titles, dialect.ExamplesKeywords())
-	steps := slices.DeleteFunc(slices.Clone(dialect.StepKeywords()), func(keyword string) bool { return keyword == "* " })
+	steps := lists.Filter(dialect.StepKeywords(), func(keyword string) bool { return keyword != "* " })
 	isStep := func(i int) bool {
 		return i < len(lines) && slices.ContainsFunc(steps, func(keyword string) bool { return strings.HasPrefix(lines[i].text, keyword) })
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
@@ -45,7 +46,7 @@ func (w *walker) walk(ctx context.Context, start location) error {
 // enter lists one folder's files, and returns the folders below it.
 func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (below []location) {
 	if only := folder.root.Only; only != "" && folder.name == "." {
-		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() != only })
+		entries = lists.Filter(entries, func(e fs.DirEntry) bool { return e.Name() == only })
 	} else if !w.markSeen(folder.real) {
 		return nil
 	}

@@ -2,9 +2,9 @@ package detector
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
@@ -61,7 +61,7 @@ func (x *Index) explain(a, b int, findings []Finding) Explanation {
 	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}
 
 	e.Shapes = [2]shape.Shape{x.index.Entries[a].Shape, x.index.Entries[b].Shape}
-	e.Findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Pool != x.index.Pool || !pass.IsAbout(f, a, b) })
+	e.Findings = append([]Finding{}, lists.Filter(findings, func(f Finding) bool { return f.Pool == x.index.Pool && pass.IsAbout(f, a, b) })...)
 	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)
 	return e
 }

@@ -16,7 +16,8 @@ import (
 // A Pair is two skills, and all that the action rules ask about them.
 type Pair = index.Pair
 
-// Judged returns every judged pair, declared or not, but for those of copies and mirrors.
+// Judged returns every pair that shares enough actions to be judged, whether or not one names the
+// other. Pairs of copies and mirrors are left out.
 func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
 
 // JudgedOthers is like Judged, for the pairs that include a command or an agent. It returns nothing

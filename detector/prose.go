@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/ranking"
@@ -53,8 +53,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	total := 0
 	pairs := gather(x, func(pool *Index) []Resemblance {
 		space := pool.weighted(query.Weighting)
-		matches := space.Above(query.Threshold)
-		matches = slices.DeleteFunc(matches, func(m prose.Match) bool { return !pool.index.Owns(m.A, m.B) })
+		matches := lists.Filter(space.Above(query.Threshold), func(m prose.Match) bool { return pool.index.Owns(m.A, m.B) })
 		total += len(matches)
 		return ranking.Resemblances(pool.index, space, matches, query.Top)
 	}, func(a, b Resemblance) int { return cmp.Compare(b.Similarity, a.Similarity) }, query.Top)

@@ -81,10 +81,9 @@ type Point struct{ Recall, Precision float64 }
 // Curve returns the precision-recall curve, with a point for each true overlap in the ranking. Ties
 // count against the detector.
 func Curve(pairs []Pair) (curve []Point) {
-	lateness := map[bool]int{true: 1}
-	ranked := slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int {
-		return cmp.Or(cmp.Compare(b.Likelihood, a.Likelihood), lateness[a.IsOverlap()]-lateness[b.IsOverlap()])
-	})
+	// The sort is stable, so among equal scores the pairs that do not overlap stay first.
+	ranked := slices.Concat(lists.Filter(pairs, func(p Pair) bool { return !p.IsOverlap() }), lists.Filter(pairs, Pair.IsOverlap))
+	slices.SortStableFunc(ranked, func(a, b Pair) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
 	for rank, pair := range ranked {
 		if pair.IsOverlap() {
 			hits := float64(len(curve) + 1)

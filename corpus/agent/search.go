@@ -110,7 +110,8 @@ func (s *search) lookForFiles(folder, suffix string, depth int, as corpus.Instal
 		if name, isEntry := strings.CutSuffix(entry.Name(), suffix); isEntry && !entry.IsDir() {
 			own.Name += strings.TrimSuffix(name, ".agent")
 			s.found = append(s.found, find{main: below, Installation: own})
-		} else if own.Name += entry.Name() + "/"; depth > 1 && !entry.Type().IsRegular() && entry.Name()[0] != '.' {
+		} else if depth > 1 && !entry.Type().IsRegular() && entry.Name()[0] != '.' {
+			own.Name += entry.Name() + "/"
 			s.lookForFiles(below, suffix, depth-1, own)
 		}
 	}

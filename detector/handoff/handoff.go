@@ -103,7 +103,7 @@ var classes = func() (classes [256]uint8) {
 // of the text. A word is ASCII, or a single other character: where names are
 // written without spaces, one can start at any character.
 func nextWord(text string, start int) (int, int) {
-	for start < len(text) && classes[text[start]]&letter == 0 { // non-ASCII bytes also have the letter bit
+	for start < len(text) && (classes[text[start]] == other || classes[text[start]] == joiner) {
 		start++
 	}
 	if start == len(text) {
@@ -114,7 +114,7 @@ func nextWord(text string, start int) (int, int) {
 		return start, start + size
 	}
 	end := start + 1
-	for end < len(text) && classes[text[end]]-letter <= joiner-letter {
+	for end < len(text) && inName[text[end]] != 0 {
 		end++
 	}
 	for classes[text[end-1]] == joiner {

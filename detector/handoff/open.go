@@ -1,9 +1,10 @@
 package handoff
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // AnyName returns a set that matches every regular name, which is one made of ASCII letters,
@@ -18,9 +19,9 @@ func AnyName(names []string) *Names {
 
 // Irregular returns the names that are not regular; see AnyName.
 func Irregular(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+	return lists.Filter(names, func(name string) bool {
 		start, end := nextWord(name, 0)
-		return start == 0 && end == len(name) && name != "" && classes[name[0]] == letter
+		return name == "" || start > 0 || end < len(name) || classes[name[0]] != letter
 	})
 }
 

@@ -18,9 +18,7 @@ import (
 // the files itself, and searches them once for each name.
 func HandOffs(files corpus.Entry, names []string) []string {
 	pages := pagesOf(markdownOf(read(files)))
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return strings.EqualFold(name, files.Name) || !isNamed(pages, name)
-	})
+	return lists.Filter(names, func(name string) bool { return !strings.EqualFold(name, files.Name) && isNamed(pages, name) })
 }
 
 func markdownOf(skill corpus.Source, contents []corpus.Content) []string {

@@ -77,7 +77,8 @@ func (s *Shingles) partsAndWholes(bodies []int, least need, same join.Partition)
 		}
 		return s.AreSame(link)
 	})
-	s.among(slices.DeleteFunc(bodies, func(body int) bool { return same.Find(body) != body }), least, 0, func(link Link) bool {
+	firsts := lists.Filter(bodies, func(body int) bool { return same.Find(body) == body })
+	s.among(firsts, least, 0, func(link Link) bool {
 		links = append(links, link)
 		return false
 	})

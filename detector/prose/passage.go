@@ -214,26 +214,30 @@ func (s *Shingles) agreeAt(p Passage, direction, skip int) bool {
 	return first != nil && !slices.ContainsFunc(p[1:], func(k Keeper) bool { return !slices.Equal(first, s.beyond(k, direction, skip, 1)) })
 }
 
-// findAgreement sets how many words each member must skip to agree with the first again.
+// findAgreement looks past an edit for words on which all members of p agree again. If it finds them,
+// it sets skips to the number of words that each member must skip, and returns true.
 func (s *Shingles) findAgreement(p Passage, direction int, skips []int) bool {
-	finds := func(i int, words []uint32) bool {
-		for skips[i] = range maxEditWords + 1 {
-			if slices.Equal(words, s.beyond(p[i], direction, skips[i], agreedWords)) {
-				return true
+	// skipTo returns how many words member must skip to reach words, or -1 if they are not near.
+	skipTo := func(member Keeper, words []uint32) int {
+		for skip := range maxEditWords + 1 {
+			if slices.Equal(words, s.beyond(member, direction, skip, agreedWords)) {
+				return skip
 			}
 		}
-		return false
+		return -1
 	}
-	for skips[0] = range maxEditWords + 1 {
-		words := s.beyond(p[0], direction, skips[0], agreedWords)
+	for skip := range maxEditWords + 1 {
+		words := s.beyond(p[0], direction, skip, agreedWords)
 		if words == nil {
 			break
 		}
-		i := 1
-		for i < len(p) && finds(i, words) {
-			i++
+		skips[0] = skip
+		allAgree := true
+		for i := 1; i < len(p) && allAgree; i++ {
+			skips[i] = skipTo(p[i], words)
+			allAgree = skips[i] >= 0
 		}
-		if i == len(p) {
+		if allAgree {
 			return true
 		}
 	}

@@ -112,9 +112,10 @@ func endsOfLine(line string) (first, last string) {
 func (ends lineEnds) mayShareBlock(text string) bool {
 	run := 0
 	for line := range strings.Lines(text) {
+		run += len(line)
 		if first, last := endsOfLine(line); first != "" && !ends[first] && !ends[last] {
 			run = 0
-		} else if run += len(line); run >= leastBlockBytes {
+		} else if run >= leastBlockBytes {
 			return true
 		}
 	}

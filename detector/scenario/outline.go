@@ -143,8 +143,8 @@ func (o *Outline) tabulate(values corpus.Table) {
 func columnName(before, after string, isTaken func(string) bool) string {
 	const shortest = 4
 	words := func(text string) []string {
-		return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isInWord(r) }),
-			func(word string) bool { return len(word) < shortest })
+		all := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isInWord(r) })
+		return lists.Filter(all, func(word string) bool { return len(word) >= shortest })
 	}
 	name, earlier, later := "value", words(before), words(after)
 	switch {

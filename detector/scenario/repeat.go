@@ -8,14 +8,14 @@ import (
 // A Repeat is a sequence of steps that occurs in several scenarios. It is maximal: no longer
 // sequence that contains it occurs in all of them.
 type Repeat struct {
-	Key    Digest
-	Length int     // the number of steps
-	Places []Place // one for each scenario, in their order
+	Key         Digest
+	Length      int          // the number of steps
+	Occurrences []Occurrence // one for each scenario, in their order
 }
 
-// A Place says where a sequence first starts: the position of the scenario, and of the step within
+// An Occurrence says where a sequence first starts: the position of the scenario, and of the step within
 // it.
-type Place struct{ Fingerprint, Step int }
+type Occurrence struct{ Fingerprint, Step int }
 
 // A repeated sequence must have at least this many steps, and occur in at least this many
 // scenarios.
@@ -35,19 +35,19 @@ type repeating struct {
 // extends it to the right, splitting its occurrences wherever they continue differently.
 func Repeats(fingerprints []Fingerprint, usual Types) (repeats []Repeat) {
 	r := repeating{fingerprints: fingerprints, steps: make([][]uint64, len(fingerprints))}
-	hasher, starts := runner{usual: usual}, map[[minRepeat]uint64][]Place{}
+	hasher, starts := runner{usual: usual}, map[[minRepeat]uint64][]Occurrence{}
 	for i, p := range fingerprints {
 		for step := 0; step < len(p.hashes) && p.Length >= minRepeat; step++ {
 			r.steps[i] = append(r.steps[i], hasher.typed(p.hashes[step], p.Source.Steps[step].Type)^saltOf(p.Apart))
 			if first := step + 1 - minRepeat; first >= 0 {
 				start := [minRepeat]uint64(r.steps[i][first:])
-				starts[start] = append(starts[start], Place{i, first})
+				starts[start] = append(starts[start], Occurrence{i, first})
 			}
 		}
 	}
 	var open []Repeat
 	for _, places := range starts {
-		open = append(open, Repeat{Length: minRepeat, Places: places})
+		open = append(open, Repeat{Length: minRepeat, Occurrences: places})
 	}
 	for len(open) > 0 {
 		run := open[len(open)-1]
@@ -58,39 +58,39 @@ func Repeats(fingerprints []Fingerprint, usual Types) (repeats []Repeat) {
 		}
 	}
 	slices.SortFunc(repeats, func(a, b Repeat) int {
-		return cmp.Or(a.Places[0].Fingerprint-b.Places[0].Fingerprint, a.Places[0].Step-b.Places[0].Step, a.Length-b.Length)
+		return cmp.Or(a.Occurrences[0].Fingerprint-b.Occurrences[0].Fingerprint, a.Occurrences[0].Step-b.Occurrences[0].Step, a.Length-b.Length)
 	})
 	return repeats
 }
 
 // grow returns the runs that are one step longer, and whether the run is a repeat itself.
 func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
-	holders := scenariosIn(run.Places)
+	holders := scenariosIn(run.Occurrences)
 	if holders < minRepeaters {
 		return nil, false
 	}
 	isLongest = true
-	for _, places := range r.byStepAt(run.Places, -1) {
-		if len(places) == len(run.Places) {
+	for _, places := range r.byStepAt(run.Occurrences, -1) {
+		if len(places) == len(run.Occurrences) {
 			// Every occurrence has the same step before it, so the sequence that starts there
 			// covers this one.
 			return nil, false
 		}
 		isLongest = isLongest && scenariosIn(places) < holders
 	}
-	if run.Length >= maxLoop && len(run.Places) > 2*holders {
+	if run.Length >= maxLoop && len(run.Occurrences) > 2*holders {
 		return nil, isLongest
 	}
-	for _, places := range r.byStepAt(run.Places, run.Length) {
-		longer = append(longer, Repeat{Length: run.Length + 1, Places: places})
+	for _, places := range r.byStepAt(run.Occurrences, run.Length) {
+		longer = append(longer, Repeat{Length: run.Length + 1, Occurrences: places})
 		isLongest = isLongest && scenariosIn(places) < holders
 	}
 	return longer, isLongest
 }
 
 // byStepAt groups places by the step at offset from each. It omits places that have no step there.
-func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
-	parts := map[uint64][]Place{}
+func (r repeating) byStepAt(places []Occurrence, offset int) map[uint64][]Occurrence {
+	parts := map[uint64][]Occurrence{}
 	for _, location := range places {
 		if steps, at := r.steps[location.Fingerprint], location.Step+offset; at >= 0 && at < len(steps) {
 			parts[steps[at]] = append(parts[steps[at]], location)
@@ -100,7 +100,7 @@ func (r repeating) byStepAt(places []Place, offset int) map[uint64][]Place {
 }
 
 // scenariosIn counts the different scenarios in places, which must be sorted by scenario.
-func scenariosIn(places []Place) (count int) {
+func scenariosIn(places []Occurrence) (count int) {
 	for i, location := range places {
 		if i == 0 || location.Fingerprint != places[i-1].Fingerprint {
 			count++
@@ -110,10 +110,10 @@ func scenariosIn(places []Place) (count int) {
 }
 
 func (r repeating) finish(run Repeat) Repeat {
-	run.Places = slices.CompactFunc(run.Places, func(a, b Place) bool { return a.Fingerprint == b.Fingerprint })
+	run.Occurrences = slices.CompactFunc(run.Occurrences, func(a, b Occurrence) bool { return a.Fingerprint == b.Fingerprint })
 	var e encoding
-	first := r.fingerprints[run.Places[0].Fingerprint]
-	for _, step := range first.Source.Steps[run.Places[0].Step:][:run.Length] {
+	first := r.fingerprints[run.Occurrences[0].Fingerprint]
+	for _, step := range first.Source.Steps[run.Occurrences[0].Step:][:run.Length] {
 		e = e.step(step, folded)
 	}
 	run.Key = e.digest().with(first.Apart)

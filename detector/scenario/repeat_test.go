@@ -58,10 +58,10 @@ func TestRepeatsAgreeWithTryingEveryRun(t *testing.T) {
 		var got []string
 		for _, repeat := range scenario.Repeats(spelt(texts), nil) {
 			var holders []int
-			for _, location := range repeat.Places {
+			for _, location := range repeat.Occurrences {
 				holders = append(holders, location.Fingerprint)
 			}
-			got = append(got, fmt.Sprint(texts[holders[0]][repeat.Places[0].Step:][:repeat.Length], holders))
+			got = append(got, fmt.Sprint(texts[holders[0]][repeat.Occurrences[0].Step:][:repeat.Length], holders))
 		}
 		slices.Sort(got)
 		if diff := cmp.Diff(repeatsByTrial(texts), got); diff != "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/calibrate"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -34,8 +35,8 @@ const byLikelihood detector.Rule = "same-job"
 // findings leaves out the similar notes, and lists the rest by level, rule and path.
 func (t *answerText) findings(findings []detector.Finding) {
 	isOwn := func(m detector.Member) bool { return !isReference(m.Path) }
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f detector.Finding) bool {
-		return f.Rule == detector.Similar || !t.withReference && !slices.ContainsFunc(f.Members, isOwn)
+	findings = lists.Filter(findings, func(f detector.Finding) bool {
+		return f.Rule != detector.Similar && (t.withReference || slices.ContainsFunc(f.Members, isOwn))
 	})
 	for start := range findings {
 		end := start

@@ -85,10 +85,14 @@ func (s *Subject) skillSite(skills []corpus.Entry) site {
 		}
 		tried = append(tried, at)
 	}
-	if len(tried) == 0 && len(s.Catalog) > 0 {
+	switch {
+	case len(tried) > 0:
+		return tried[0]
+	case len(s.Catalog) > 0:
 		return site{corpus.Root{Dir: s.Catalog[0].Dir, Anchor: s.Catalog[0].Anchor}, "."}
+	default:
+		return site{folder: "."}
 	}
-	return append(tried, site{folder: "."})[0]
 }
 
 // A planting is the result of judging the user's catalog with known duplicates added in memory.

@@ -93,18 +93,18 @@ func (x *Index) NamesInDescription(from, to int) bool {
 	return x.Names(from, to) && x.Entries[to].isAmong(x.Entries[from].described)
 }
 
-// A Place says where in an entry a hand-off is written.
-type Place string
+// A HandOffSite says where in an entry a hand-off is written.
+type HandOffSite string
 
-// The places, from best to worst. When an agent picks a skill, it sees only InDescription.
+// The sites, from best to worst. When an agent picks a skill, it sees only InDescription.
 const (
-	InDescription Place = "description"
-	PastCut       Place = "past-cut"
-	InBody        Place = "body" // or in a bundled file, or another key of the front matter
+	InDescription HandOffSite = "description"
+	PastCut       HandOffSite = "past-cut"
+	InBody        HandOffSite = "body" // or in a bundled file, or another key of the front matter
 )
 
 // HandOffPlace returns the best place where either of two entries names the other. It is empty if neither does.
-func (x *Index) HandOffPlace(a, b int) Place {
+func (x *Index) HandOffPlace(a, b int) HandOffSite {
 	isLate := func(from, to int) bool { return x.Entries[to].isAmong(x.Entries[from].pastCut) }
 	switch {
 	case !x.Names(a, b) && !x.Names(b, a):

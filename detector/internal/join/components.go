@@ -66,7 +66,10 @@ func (s *linkSearch) probe(a int, prefix []uint32) {
 			s.triedBy[b] = a + 1
 			if s.Link(a, b) {
 				s.groups.Join(a, b)
-			} else if failures++; failures == s.MaxFailures {
+				continue
+			}
+			failures++
+			if failures == s.MaxFailures {
 				return
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
@@ -51,7 +52,7 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 			}
 			dense.unset(vectors[a])
 			slices.SortStableFunc(best, func(x, y Match) int { return cmp.Compare(y.Cosine, x.Cosine) })
-			found[a] = slices.DeleteFunc(slices.Clone(best[:min(len(best), closest)]), func(m Match) bool { return m.Cosine < threshold })
+			found[a] = lists.Filter(best[:min(len(best), closest)], func(m Match) bool { return m.Cosine >= threshold })
 		}
 	})
 	matches := slices.Concat(found...)

@@ -48,6 +48,8 @@ func (l Label) Validate() error {
 	return nil
 }
 
+func (l Label) entries() [2]string { return [2]string{l.Left, l.Right} }
+
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
@@ -68,8 +70,8 @@ func sketchOfDescription(x *index.Index, s int) string {
 }
 
 // hasChangedMuch reports whether half of the body, or nearly all of the description, has been
-// rewritten. Descriptions get more leeway because one added sentence is a large part of one. saw
-// and now are the parts of two results of describe.
+// rewritten. Descriptions get more leeway because one added sentence is a large part of one.
+// recorded and now are the parts of two results of describe.
 func hasChangedMuch(recorded, now []string) bool {
 	const leastOfDescription = 3 // out of the 16 bytes of a sketch
 	return len(recorded) < 2 || !finding.AreAlike(recorded[0], now[0]) || finding.Agreed(recorded[1], now[1]) < leastOfDescription
@@ -92,7 +94,7 @@ func whyLapsed(x *index.Index, label Label, skills []int) string {
 	for i, sketch := range label.Sketches {
 		recorded, now := strings.Split(sketch, "-"), strings.Split(describe(x, skills[i], skills[1-i]), "-")
 		if hasChangedMuch(recorded, now) {
-			return []string{label.Left, label.Right}[i] + " has changed much"
+			return label.entries()[i] + " has changed much"
 		}
 		if i == 1 && !label.IsOverlap() && haveGrownAlike(recorded, now) {
 			return "they share much more than they did"
@@ -123,7 +125,7 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 	for _, label := range labels {
 		var skills []int
 		why, gone, goneSide := "", 0, 0
-		for side, folder := range []string{label.Left, label.Right} {
+		for side, folder := range label.entries() {
 			s, exists := x.WithID(folder)
 			switch {
 			case !exists && x.Pool == 0 && isGone(folder):
@@ -162,7 +164,7 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 // missing, and left holds the remaining one. It looks for another entry with the same name, or with
 // the same description and a similar body.
 func successorOf(x *index.Index, label Label, side int, left []int, descriptions []string) (s int, exists bool) {
-	name := strings.TrimSuffix(path.Base([]string{label.Left, label.Right}[side]), ".md")
+	name := strings.TrimSuffix(path.Base(label.entries()[side]), ".md")
 	var recorded []string
 	if len(label.Sketches) == 2 {
 		recorded = strings.Split(label.Sketches[side], "-")

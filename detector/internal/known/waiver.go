@@ -57,12 +57,14 @@ func (w Waiver) Covers(f finding.Finding) bool {
 		names = []string{names[0], names[0]}
 	}
 	holder := slices.Repeat([]int{-1}, len(names))
-	// seat assigns a name to member, and reassigns those of others if necessary (bipartite matching).
+	// seat assigns a name to member (bipartite matching). It tries the free names first, and then
+	// those whose holders can move to another name.
 	var seat func(member int, tried []bool) bool
 	seat = func(member int, tried []bool) bool {
 		for _, mayMove := range []bool{false, true} {
 			for n, name := range names {
-				if tried[n] || holder[n] >= 0 != mayMove || !isCalled(f.Members[member], name) {
+				isTaken := holder[n] >= 0
+				if tried[n] || isTaken != mayMove || !isCalled(f.Members[member], name) {
 					continue
 				}
 				tried[n] = true

@@ -65,7 +65,8 @@ func (s *Space) markTemplates(pairs []Pair) {
 	twins := map[int][]int{}
 	for _, pair := range pairs {
 		if pair.Description >= templateCosine {
-			twins[pair.A], twins[pair.B] = append(twins[pair.A], pair.B), append(twins[pair.B], pair.A)
+			twins[pair.A] = append(twins[pair.A], pair.B)
+			twins[pair.B] = append(twins[pair.B], pair.A)
 		}
 	}
 	for i, pair := range pairs {

@@ -29,7 +29,7 @@ func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 	}
 	for _, repeat := range scenario.Repeats(p.Fingerprints, p.StepTypes()) {
 		// Skip a run that makes up all of its scenarios. They are equal, which other rules report.
-		if slices.ContainsFunc(repeat.Places, func(at scenario.Place) bool { return p.Fingerprints[at.Fingerprint].Length > repeat.Length }) {
+		if slices.ContainsFunc(repeat.Occurrences, func(at scenario.Occurrence) bool { return p.Fingerprints[at.Fingerprint].Length > repeat.Length }) {
 			findings = append(findings, p.repeatFinding(repeat, inFile))
 		}
 	}
@@ -37,11 +37,11 @@ func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 }
 
 func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) finding.Finding {
-	saved := repeat.Length * (len(repeat.Places) - 1)
+	saved := repeat.Length * (len(repeat.Occurrences) - 1)
 	f := finding.Finding{Score: 1, Content: contentOf(repeat.Key), SavedSteps: saved, Weight: float64(saved)}
-	f.Members = make([]finding.Member, len(repeat.Places))
+	f.Members = make([]finding.Member, len(repeat.Occurrences))
 	opened, underBackground := map[string]int{}, 0
-	for i, at := range repeat.Places {
+	for i, at := range repeat.Occurrences {
 		s := &p.Fingerprints[at.Fingerprint]
 		steps := s.Source.Steps[at.Step:][:repeat.Length]
 		f.Members[i] = scenarioMember(*s)
@@ -60,12 +60,12 @@ func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) find
 		}
 	}
 	holder := "one higher-level step would hold them"
-	if underBackground == len(repeat.Places) {
+	if underBackground == len(repeat.Occurrences) {
 		holder = "they open every scenario of their file, so a Background would hold them"
 	} else if underBackground > 0 {
 		holder = fmt.Sprintf("a Background would hold them for %d, and one higher-level step for all", underBackground)
 	}
-	f.Message = fmt.Sprintf("%d steps are repeated in %d scenarios; %s", repeat.Length, len(repeat.Places), holder)
+	f.Message = fmt.Sprintf("%d steps are repeated in %d scenarios; %s", repeat.Length, len(repeat.Occurrences), holder)
 	return f
 }
 

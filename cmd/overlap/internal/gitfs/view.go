@@ -109,13 +109,15 @@ func (v *View) mountSubmodule(s *source, n *node) {
 	}
 }
 
-const submoduleMode = "160000"
+const linkMode, submoduleMode = "120000", "160000"
+
+// fileModes converts git's modes. Any other is that of a regular file.
+var fileModes = map[string]fs.FileMode{linkMode: fs.ModeSymlink, submoduleMode: fs.ModeDir}
 
 // add creates the node for a file, link or submodule. mode is git's octal mode, and id the object
 // ID.
 func (v *View) add(s *source, mode, id, name string) *node {
-	n := &node{path: filepath.Join(s.top, name), from: s, id: id, within: name}
-	n.mode = map[string]fs.FileMode{"120000": fs.ModeSymlink, submoduleMode: fs.ModeDir}[mode]
+	n := &node{path: filepath.Join(s.top, name), mode: fileModes[mode], from: s, id: id, within: name}
 	if !n.IsDir() {
 		v.files = append(v.files, n)
 	}

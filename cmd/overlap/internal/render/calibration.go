@@ -231,7 +231,8 @@ func (p Printer) sweep(r calibrate.Result) {
 		rows = append(rows, []piece{{plain, line.name}})
 	}
 	for _, step := range r.Sweep {
-		rows[0], rows[1] = append(rows[0], dim.f("%.2f", step.Threshold)), append(rows[1], plain.f("%d", step.Blocked))
+		rows[0] = append(rows[0], dim.f("%.2f", step.Threshold))
+		rows[1] = append(rows[1], plain.f("%d", step.Blocked))
 		for i, line := range lines {
 			rows[2+i] = append(rows[2+i], optional("%.2f", line.of(step)))
 		}

@@ -77,8 +77,10 @@ func (p Printer) Diff(diff string) {
 		return
 	}
 	p.line(bold.f("What differs"), plain.f(": - is only in the first, + only in the second; unchanged lines are left out at @@"))
+	styleByMark := map[byte]style{'-': red, '+': green, '@': cyan}
 	for line := range strings.Lines(diff) {
-		p.line(map[byte]style{'-': red, '+': green, '@': cyan}[line[0]].f("%s", strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+		text := strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")
+		p.line(piece{styleByMark[line[0]], text})
 	}
 }
 

@@ -18,6 +18,8 @@ var (
 	propertyEscaper = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
+var annotationCommands = map[corpus.Level]string{corpus.Error: "error", corpus.Warning: "warning", corpus.Note: "notice"}
+
 // Annotations writes workflow commands for what matters most, and counts the rest.
 func (p Printer) Annotations(r Report) {
 	counts := map[corpus.Level]int{}
@@ -26,8 +28,7 @@ func (p Printer) Annotations(r Report) {
 		if counts[level] > maxAnnotations {
 			return
 		}
-		command := map[corpus.Level]string{corpus.Error: "error", corpus.Warning: "warning", corpus.Note: "notice"}[level]
-		fmt.Fprintf(p, "::%s file=%s,line=%d,title=%s::%s\n", command, Visible(propertyEscaper.Replace(r.fromRepository(path))), line,
+		fmt.Fprintf(p, "::%s file=%s,line=%d,title=%s::%s\n", annotationCommands[level], Visible(propertyEscaper.Replace(r.fromRepository(path))), line,
 			propertyEscaper.Replace("overlap "+title), Visible(messageEscaper.Replace(message())))
 	}
 	problems := func(level corpus.Level) {

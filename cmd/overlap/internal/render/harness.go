@@ -119,8 +119,9 @@ func (p Printer) trial(trial mutants.Trial) {
 func (p Printer) Matrix(m mutants.Matrix) {
 	var tens, units strings.Builder
 	for n := 1; n <= len(m.Checks); n++ {
-		tens.WriteString(fmt.Sprintf("%2d", n%100)[:1])
-		fmt.Fprint(&units, n%10)
+		digits := fmt.Sprintf("%2d", n%100)
+		tens.WriteByte(digits[0])
+		units.WriteByte(digits[1])
 	}
 	rows := [][]piece{{{}, {}, {dim, tens.String()}}, {{bold, "mutant"}, {}, {dim, units.String()}}}
 	for _, trial := range m.Mutants {

@@ -29,7 +29,7 @@ func (p Printer) installedScreen(r Report) {
 			more++
 		default:
 			shown++
-			p.wrapped(styleOf(f.Level), fmt.Sprintf("%s %s: %s%s", f.Level, f.Rule, f.Message, r.membersNotNamed(f)))
+			p.wrapped(levelStyles[f.Level], fmt.Sprintf("%s %s: %s%s", f.Level, f.Rule, f.Message, r.membersNotNamed(f)))
 		}
 	}
 	p.more(more)

@@ -14,6 +14,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
@@ -46,9 +49,7 @@ const (
 	cyan   style = "36"
 )
 
-func styleOf(level corpus.Level) style {
-	return map[corpus.Level]style{corpus.Error: red, corpus.Warning: yellow, corpus.Note: cyan}[level]
-}
+var levelStyles = map[corpus.Level]style{corpus.Error: red, corpus.Warning: yellow, corpus.Note: cyan}
 
 // A piece is text in one style.
 type piece struct {
@@ -117,6 +118,7 @@ func (p Printer) table(indent string, rows [][]piece) {
 		}
 	}
 	for _, row := range rows {
+		// Empty cells at the end would leave trailing spaces.
 		for len(row) > 1 && row[len(row)-1].text == "" {
 			row = row[:len(row)-1]
 		}
@@ -133,10 +135,7 @@ func (p Printer) table(indent string, rows [][]piece) {
 
 // Count returns a number with its noun, as in "1 skill" or "1,630 skills".
 func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun = strings.Replace(noun+"s", "entrys", "entries", 1)
-	}
-	return thousands(n) + " " + noun
+	return thousands(n) + " " + english.PluralWord(int(min(n, 2)), noun, "")
 }
 
 // nounOf returns "skill" if all of mains are the main files of skills, and otherwise "entry".
@@ -147,13 +146,7 @@ func nounOf(mains []string) string {
 	return corpus.Skill
 }
 
-func thousands[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func thousands[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 
 // brief joins as many items as fit in a width, and counts the rest.
 func brief(items []string, separator string, width int) string {

@@ -86,7 +86,7 @@ func (p Printer) Problems(problems []corpus.Problem, top int) {
 	p.line(bold.f("%s reading files", Count(len(problems), "problem")))
 	shown, more := lists.First(foldProblems(problems), top)
 	for _, problem := range shown {
-		p.line(cyan.f("  %s:%d: ", problem.Path, problem.Line), styleOf(problem.Level).f("%s", problem.Level), plain.f(": %s", problem.Text()))
+		p.line(cyan.f("  %s:%d: ", problem.Path, problem.Line), levelStyles[problem.Level].f("%s", problem.Level), plain.f(": %s", problem.Text()))
 	}
 	p.more(more)
 	p.line()

@@ -90,7 +90,7 @@ func (p Printer) reported(findings []detector.Finding) {
 		p.Linef("Not reported.")
 	}
 	for _, f := range findings {
-		p.line(plain.f("Reported: "), styleOf(f.Level).f("%s", f.Level), bold.f(" %s", f.Rule), plain.f(": %s", f.Message))
+		p.line(plain.f("Reported: "), levelStyles[f.Level].f("%s", f.Level), bold.f(" %s", f.Rule), plain.f(": %s", f.Message))
 	}
 }
 

@@ -55,12 +55,12 @@ func PrecisionChart(r score.Result) chart.Chart {
 		Title: "Precision against recall", X: chart.Axis{Label: "recall", Ticks: quarters},
 		Y: chart.Axis{Label: "precision", Ticks: quarters}, Series: []chart.Series{ranking},
 	}
-	for i, rates := range []score.Rates{r.Blocking, r.Reported} {
+	mark := func(name string, colour int, rates score.Rates) {
 		if rates.Precision != nil && rates.Recall != nil {
-			c.Series = append(c.Series, chart.Series{
-				Name: []string{"errors", "errors and warnings"}[i], Colour: i + 1, Points: []chart.Point{{X: *rates.Recall, Y: *rates.Precision}},
-			})
+			c.Series = append(c.Series, chart.Series{Name: name, Colour: colour, Points: []chart.Point{{X: *rates.Recall, Y: *rates.Precision}}})
 		}
 	}
+	mark("errors", 1, r.Blocking)
+	mark("errors and warnings", 2, r.Reported)
 	return c
 }

@@ -105,7 +105,7 @@ func (p Printer) noteCounts(notes []section) {
 }
 
 func (p Printer) section(r Report, s section) {
-	p.line(styleOf(s.level).f("%s", Count(len(s.findings)+s.omitted, string(s.level))),
+	p.line(levelStyles[s.level].f("%s", Count(len(s.findings)+s.omitted, string(s.level))),
 		bold.f(" %s", s.rule), plain.f(": %s", detector.Define(s.rule).Summary))
 	inSameFiles := map[string]int{}
 	var fixes []string

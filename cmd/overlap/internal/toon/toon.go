@@ -63,15 +63,17 @@ func parse(decoder *json.Decoder) (value, error) {
 
 var needsQuotes = regexp.MustCompile(`^$|^(true|false|null)$|^[-+#.\d\s\p{Z}\x{feff}]|[\s\p{Z}\x{feff}]$|[:,"\\\[\]{}\p{Cc}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}]`)
 
+var escapes = map[rune]string{'"': `\"`, '\\': `\\`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+
 func quote(s string) string {
 	if !needsQuotes.MatchString(s) {
 		return s
 	}
 	var quoted strings.Builder
 	for _, r := range s {
-		switch i := strings.IndexRune("\"\\\n\r\t", r); {
-		case i >= 0:
-			quoted.WriteString(`\` + `"\nrt`[i:i+1])
+		switch {
+		case escapes[r] != "":
+			quoted.WriteString(escapes[r])
 		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
 			fmt.Fprintf(&quoted, `\u%04x`, r)
 		default:
