@@ -65,8 +65,8 @@ const cleanUpTime = 2 * time.Second
 // touched. It uses no physical memory, but the collector counts it, and so runs less often for a
 // small catalog. docs/performance.md has the measurements for both.
 const (
-	gcPercent    = 50
-	ballastBytes = 96 << 20
+	gcPercent    = 25
+	ballastBytes = 256 << 20
 )
 
 // Main calls Run and returns the exit status. It also handles signals, so only package main should

@@ -14,14 +14,15 @@ const firstLeads = 5
 
 // likeliestPairs returns every lead of a change. Without a change, it returns the five likeliest of all the notes that have a likelihood.
 func (r Report) likeliestPairs() []detector.Finding {
-	pairs, most := leadsOfChange(r.Findings), 0
+	findings, most := leadsOfChange(r.Findings), 0
 	if r.Newcomers == nil {
-		pairs = lists.Filter(r.Findings, func(f detector.Finding) bool { return f.Likelihood > 0 })
-		most = firstLeads
+		findings, most = r.Findings, firstLeads
 	}
-	slices.SortStableFunc(pairs, func(a, b detector.Finding) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
-	pairs, _ = lists.First(pairs, most)
-	return pairs
+	// Sort positions, since a large catalog has too many findings to copy.
+	positions := lists.Filter(lists.Range(len(findings)), func(i int) bool { return findings[i].Likelihood > 0 || r.Newcomers != nil })
+	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(findings[b].Likelihood, findings[a].Likelihood) })
+	positions, _ = lists.First(positions, most)
+	return lists.Map(positions, func(i int) detector.Finding { return findings[i] })
 }
 
 func (p Printer) estimates(r Report) {
