@@ -58,7 +58,7 @@ dist:
 
 MUTANTS ?= 200
 SEED ?= 14
-EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,cli.go program.go session.go options.go policy.go gate.go harness.go scenarios.go calibrate.go)
+EXIT_PATH := cmd/overlap/main.go $(addprefix cmd/overlap/internal/cli/,program.go command.go session.go options.go gate.go harness.go calibrate.go)
 mutate-source:
 	go run ./cmd/internal/mutatesource -n $(MUTANTS) -seed $(SEED) $(FLAGS) \
 		-tests './detector/action ./cmd/overlap/internal/store ./detector ./detector/oracle ./calibrate ./mutants/selftest ./cmd/overlap/internal/cli ./cmd/overlap' corpus detector calibrate $(EXIT_PATH)

@@ -7,12 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/corpus/synth"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/detector/oracle"
@@ -25,10 +29,11 @@ var ErrWrong = errors.New("wrong result")
 // MaxSlowSize is the largest catalog that the slow all-pairs algorithms are run on.
 const MaxSlowSize = 5000
 
-// Options says what to measure.
+// Options says which catalogs Run measures, and how many times.
 type Options struct {
 	Sizes []int // in skills; nil is 33, 300, 600 and 3000
-	// Roots is a real catalog, of which each size is a seeded subset. With none, catalogs are synthetic.
+	// Roots, if set, is a real catalog. Each size is then a random subset of it, chosen by Seed.
+	// Without Roots, the catalogs are generated.
 	Roots []corpus.Root
 	Seed  uint64
 	// Samples is how many times each algorithm is timed. 0 means six, the fewest that give a
@@ -168,4 +173,54 @@ func checkPlants(report detector.Report, plants []synth.Plant) error {
 		}
 	}
 	return nil
+}
+
+// measureIndex times three uses of a stored index: building it, judging one new skill against it, and
+// updating it after one skill in a hundred has been removed or added.
+func (b *runner) measureIndex(size int, listing corpus.Listing, roots []corpus.Root) error {
+	if len(listing.Entries) == 0 {
+		return nil
+	}
+	folder, err := os.MkdirTemp("", "overlap-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	file := filepath.Join(folder, "index")
+	var errs []error
+	store := func(skills []corpus.Entry) {
+		gate := b.gate
+		gate.Stages.Find = func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error) {
+			_, err := corpus.Find(ctx, roots, options) // Listing the files takes much of an update's time, so it must be timed too.
+			return corpus.Listing{Entries: skills}, err
+		}
+		_, err := gate.Store(b.ctx, file, detector.Input{Roots: roots})
+		errs = append(errs, err)
+	}
+	measure := func(name string, job func()) { b.rows = append(b.rows, Row{Name: name, Size: size, Fast: b.time(job)}) }
+
+	measure("index-build", func() {
+		errs = append(errs, os.RemoveAll(file))
+		store(listing.Entries)
+	})
+	source, _ := corpus.ReadEntry(listing.Entries[len(listing.Entries)/2])
+	candidate := detector.Input{Candidates: []corpus.Root{plant.Copy(source, "candidate").Root()}}
+	measure("look-up", func() {
+		_, err := b.gate.LookUp(b.ctx, file, candidate)
+		errs = append(errs, err)
+	})
+	const mostChanged = 100
+	states, turn := [2][]corpus.Entry{listing.Entries[min(1+size/100, mostChanged):], listing.Entries}, 0
+	measure("index-update", func() {
+		store(states[turn%2])
+		turn++
+	})
+	return cmp.Or(errs...)
+}
+
+// age sets the times of the files in folder back by an hour. An index update always reads very
+// recent files again, which would distort the timing.
+func age(folder string) error {
+	then := time.Now().Add(-time.Hour)
+	return filepath.WalkDir(folder, func(name string, _ fs.DirEntry, err error) error { return cmp.Or(err, os.Chtimes(name, then, then)) })
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// A Result is every benchmark, each at every size.
+// A Result holds the timings of every job at every size of catalog.
 type Result struct {
 	Benchmarks []Benchmark `json:"benchmarks"`
-	Planted    int         `json:"planted"` // duplicates planted, all of which were found
+	Planted    int         `json:"planted"` // how many known duplicates the generated catalogs held; Run fails unless it finds all
 }
 
 // A Benchmark holds the timings of one job at every size. An exponent is the k in time ∝ size^k,
@@ -30,7 +30,7 @@ type Benchmark struct {
 	SlowExponent *float64 `json:"slow_exponent"`
 }
 
-// A Row is one job at one size.
+// A Row holds the timings of one job, such as finding copies, at one size of catalog.
 type Row struct {
 	Name  string   `json:"-"`
 	Size  int      `json:"size"`
@@ -85,9 +85,10 @@ func (r Result) WriteBenchfmt(w io.Writer) (err error) {
 }
 
 const (
-	// MinSamples is the fewest that give a 95% interval with no assumption about their distribution.
+	// MinSamples is the fewest samples that give a 95% confidence interval without assuming a
+	// distribution.
 	MinSamples   = 6
-	sampleTime   = 20 * time.Millisecond // a quicker job is repeated to fill it
+	sampleTime   = 20 * time.Millisecond // the least duration of a sample; a quicker job is run repeatedly until then
 	samplingTime = 8 * time.Second       // time spent measuring each implementation, unless Options.Samples is set
 )
 

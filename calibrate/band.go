@@ -15,7 +15,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 )
 
-// A Status says whether there is a value to recommend.
+// A Status says whether calibration found a value of max-overlap to recommend.
 type Status string
 
 // The statuses.
@@ -25,8 +25,8 @@ const (
 	Saturated        Status = "saturated"         // no multiple of 0.05 is in the band
 )
 
-// Advice holds the band for a catalog, and says whether the current threshold is in it. Values that
-// are undefined are nil.
+// Advice holds the range of good values for max-overlap (the band), and says whether the current value
+// is in it. A field is nil if the catalog has too little data to compute it.
 type Advice struct {
 	Status      Status     `json:"status"`
 	Ceiling     *float64   `json:"ceiling"`
@@ -53,7 +53,8 @@ type Outlier struct {
 // pairs) is mostly chance.
 const weakEvidence = 10
 
-// RestsOn is the number of pairs that the ceiling was taken from, and whether that is too few to trust.
+// RestsOn returns the number of pairs from which the ceiling (their highest overlap) was taken, and
+// reports whether that is too few to trust.
 func (a Advice) RestsOn() (pairs int, isWeak bool) {
 	pairs = a.JudgedPairs - len(*a.Outliers) - a.LabelledPairs
 	return pairs, pairs < weakEvidence
@@ -69,7 +70,8 @@ type Band struct {
 // NeedsChange reports whether the threshold is outside the band, and there is a better one.
 func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 
-// Advise finds the ceiling, the band and the value to set. It scores nothing again.
+// Advise computes the ceiling, the band and the recommended max-overlap of a catalog. It is quick,
+// because it uses the overlaps that index already has.
 func Advise(index *detector.Index) Advice { return adviseOn(index, index.Judged()) }
 
 // adviseOn computes the advice from the pairs that share enough actions to be judged.
@@ -79,14 +81,16 @@ func adviseOn(index *detector.Index, pairs []detector.Pair) Advice {
 
 const distinct = "distinct"
 
-// judged is the pairs that a calibration looks at, highest first.
+// judged holds the pairs that share enough actions to affect the threshold. Each list has the highest
+// overlap first.
 type judged struct {
 	accepted, outliers []detector.Pair
 	labelled           int // distinct pairs that are left out of the ceiling
 }
 
-// toleratedLabels is how many of the highest distinct pairs are left out of the ceiling. Its label already
-// silences such a pair, so a few of them are no reason to loosen the gate for all others.
+// toleratedLabels is how many pairs labelled distinct are left out of the ceiling, starting with the
+// highest overlap. Their labels already stop them from blocking, so a few such pairs are no reason to
+// raise the threshold for the whole catalog.
 const toleratedLabels = 4
 
 // pairsOf splits the judged pairs by their effect on the threshold. An outlier is an unlabelled
@@ -153,7 +157,8 @@ func advise(pairs []detector.Pair, current float64, below action.Fraction) Advic
 	for step := int64(1); step < steps; step++ {
 		if threshold := (action.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
 			advice.Status, advice.Recommended = OK, new(threshold.Float())
-			// Above the default, each step loses real duplicates, so add no headroom there.
+			// Above the default threshold, every increase misses more real duplicates, so take the
+			// lowest value that works.
 			if !times(ceiling, headroomPercent).Above(threshold) || !defaultThreshold().Above(threshold) {
 				break
 			}
@@ -164,8 +169,8 @@ func advise(pairs []detector.Pair, current float64, below action.Fraction) Advic
 
 const (
 	steps           = 20  // a recommendation is a multiple of 0.05
-	bandPercent     = 150 // of the ceiling: the top of the band
-	headroomPercent = 115 // of the ceiling: room for the closest pair to grow
+	bandPercent     = 150 // the band ends at this percentage of the ceiling
+	headroomPercent = 115 // a recommendation reaches this percentage of the ceiling, if it can, to allow for edits
 )
 
 func times(f action.Fraction, percent int64) action.Fraction {

@@ -3,13 +3,16 @@ package calibrate
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"path"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// Options says how much to sample. Start from DefaultOptions.
+// Options says how many random subsets of the catalog Run draws. Start from DefaultOptions.
 type Options struct {
 	Sizes  []int // of the subsets; nil is 12, 20, 33, then doubling, then the whole
 	Trials int   // random subsets to draw at each size
@@ -19,18 +22,18 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// MaxTrials is the most subsets drawn at one size.
+// MaxTrials is the largest value that Options.Trials may have.
 const MaxTrials = 100_000
 
-// DefaultOptions are those of the command line.
+// DefaultOptions returns the options that the calibrate command uses if no flag is given.
 func DefaultOptions() Options { return Options{Trials: 40, Seed: 1} }
 
-// A Result is a whole calibration.
+// A Result is everything that Run measures: the advice, and the evidence for it.
 type Result struct {
 	Advice
 	Skills    int                `json:"skills"`
 	Trials    int                `json:"trials"`
-	Silenced  []detector.Finding `json:"silenced"` // above the current threshold, and not above the recommended one
+	Silenced  []detector.Finding `json:"silenced"` // findings that the recommended threshold would turn into notes
 	Sizes     []Point            `json:"sizes"`
 	Reach     Reach              `json:"reach"`
 	Sampled   int                `json:"sampled"` // skills that Reach was measured on
@@ -78,4 +81,121 @@ func silenced(index *detector.Index, advice Advice) []detector.Finding {
 		isStrict := index.Policy().Strict && f.Level == corpus.Error
 		return f.Rule != detector.Undeclared || f.Level == corpus.Note || isStrict || f.Score > *advice.Recommended
 	})
+}
+
+// A Point shows the ceiling (the highest overlap of an accepted pair) in random subsets of the catalog
+// that have Size skills. The percentiles are over the subsets that have a judged pair. They are nil if
+// fewer than a quarter of the subsets have one.
+type Point struct {
+	Size      int      `json:"size"`
+	Median    *float64 `json:"median"`
+	P10       *float64 `json:"p10"`
+	P90       *float64 `json:"p90"`
+	Undefined int      `json:"undefined"` // subsets in which no pair shares enough actions to be judged
+}
+
+func defaultSizes(skills int) []int {
+	sizes := lists.Filter([]int{12, 20}, func(size int) bool { return size < skills })
+	for size := 33; size < skills; size *= 2 {
+		sizes = append(sizes, size)
+	}
+	return append(sizes, skills)
+}
+
+// curve returns the ceiling of random subsets of each size. pairs must be sorted highest first. It
+// only filters them, and scores nothing again.
+func curve(pairs []detector.Pair, skills int, options Options) []Point {
+	sizes := lists.Set(options.Sizes)
+	if len(sizes) == 0 {
+		sizes = defaultSizes(skills)
+	}
+	points := make([]Point, len(sizes))
+	for i, size := range sizes {
+		// Use a separate random stream for each size, so that a point does not depend on which
+		// other sizes were asked for.
+		deck := newDeck(skills, rand.New(rand.NewPCG(options.Seed, uint64(size))))
+		var ceilings []float64
+		for range options.Trials {
+			deck.deal(size)
+			if at := slices.IndexFunc(pairs, func(p detector.Pair) bool { return deck.dealt[p.A] && deck.dealt[p.B] }); at >= 0 {
+				ceilings = append(ceilings, pairs[at].Containment())
+			}
+		}
+		undefined := options.Trials - len(ceilings)
+		if 4*len(ceilings) < options.Trials {
+			ceilings = nil
+		}
+		slices.Sort(ceilings)
+		points[i] = Point{size, percentile(ceilings, 50), percentile(ceilings, 10), percentile(ceilings, 90), undefined}
+	}
+	return points
+}
+
+// percentile returns a percentile of sorted, or nil if it is empty. It uses the nearest-rank method,
+// so the result is always one of the values.
+func percentile(sorted []float64, percent int) *float64 {
+	if len(sorted) == 0 {
+		return nil
+	}
+	return &sorted[(len(sorted)*percent+99)/100-1]
+}
+
+// A deck deals random subsets of the numbers below its size.
+type deck struct {
+	random *rand.Rand
+	cards  []int
+	dealt  []bool
+}
+
+func newDeck(size int, random *rand.Rand) deck {
+	return deck{random, random.Perm(size), make([]bool, size)}
+}
+
+func (d deck) deal(n int) []int {
+	clear(d.dealt)
+	for i := range n {
+		j := i + d.random.IntN(len(d.cards)-i)
+		d.cards[i], d.cards[j] = d.cards[j], d.cards[i]
+		d.dealt[d.cards[i]] = true
+	}
+	return d.cards[:n]
+}
+
+// History lists the errors that the gate would have reported for past commits, under today's settings.
+type History struct {
+	Commits int     `json:"commits"`
+	Blocked []Block `json:"blocked"` // the newest first
+}
+
+// A Block is an error that a commit introduced.
+type Block struct {
+	Commit  string        `json:"commit"`
+	Subject string        `json:"subject"`
+	Rule    detector.Rule `json:"rule"`
+	Message string        `json:"message"`
+	Members []string      `json:"members"`
+	// SinceRemoved is true if the maintainers have since removed a member, and not only moved it.
+	SinceRemoved bool `json:"since_removed"`
+}
+
+// Add records the errors that one commit introduced. then has the paths in the catalog just after
+// that commit, and now has today's.
+func (h *History) Add(commit, subject string, blocking []detector.Finding, then, now map[string]bool) {
+	h.Commits++
+	if len(blocking) == 0 {
+		return
+	}
+	nameOf := func(main string) string { return path.Base(corpus.IDOf(main)) }
+	arrived := map[string]bool{}
+	for main := range now {
+		arrived[nameOf(main)] = arrived[nameOf(main)] || !then[main]
+	}
+	for _, f := range blocking {
+		block := Block{Commit: commit, Subject: subject, Rule: f.Rule, Message: f.Message}
+		for _, member := range f.Members {
+			block.Members = append(block.Members, member.Path)
+			block.SinceRemoved = block.SinceRemoved || !now[member.Path] && !arrived[nameOf(member.Path)]
+		}
+		h.Blocked = append(h.Blocked, block)
+	}
 }

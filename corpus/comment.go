@@ -84,7 +84,8 @@ func blank(comment []byte, textFollows bool) {
 		}
 	}
 	if textFollows {
-		// After nothing but spaces, that text would be read as an indented code block.
+		// Put a visible character at the start of the comment's last line. Otherwise the text after
+		// the comment would follow only spaces, and be read as an indented code block.
 		comment[bytes.LastIndexByte(comment, '\n')+1] = '.'
 	}
 }

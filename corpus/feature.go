@@ -53,7 +53,8 @@ type Step struct {
 	AfterQuotes string
 }
 
-// A StepType says which definitions a step can be bound to. And and But have the type of the step before them.
+// A StepType is Given, When or Then. Some Gherkin runners match a step only with definitions of its
+// type. A step that starts with And or But has the type of the step before it.
 type StepType byte
 
 // The step types. A step that starts with "*" has type Any.
@@ -68,7 +69,7 @@ var stepTypes = map[messages.StepKeywordType]StepType{
 	messages.StepKeywordType_CONTEXT: Given, messages.StepKeywordType_ACTION: When, messages.StepKeywordType_OUTCOME: Then,
 }
 
-// A Table is rows of cells.
+// A Table is a Gherkin data table or table of Examples, as a list of rows.
 type Table [][]string
 
 // ReadFeature returns the scenarios of a .feature file, or none if the file does not parse.

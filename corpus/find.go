@@ -1,8 +1,24 @@
+// Package corpus finds and reads the files of a catalog: skills, commands, agents and Gherkin
+// features.
+//
+// Find walks one or more Roots and returns a Listing of what they hold, without opening any entry.
+// ReadEntry and ReadFeature then read one entry or feature file, and Parse extracts the code and
+// headings from Markdown. All reading goes through fs.FS, so a catalog can be on disk, in memory or
+// in a git commit.
+//
+// Bad input does not stop a run. A file that cannot be read, or is read only in part, is reported
+// as a Problem with its path and line.
 package corpus
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
+	"path"
+	"slices"
+	"strings"
 )
 
 // Options says which folders are searched and which skills are imported.
@@ -20,7 +36,7 @@ type File struct {
 	FS   fs.FS
 	Name string // its path within FS
 	Path string // the path to show in reports
-	Root int    // which of the roots it was first found under
+	Root int    // the position of the root under which it was first found
 	// Aside is the reason why the file is set aside (as test data, an example or an archive), or
 	// empty. Find leaves it empty; a later step fills it in.
 	Aside string
@@ -48,12 +64,14 @@ type Entry struct {
 	// Origin is the repository and path that the skill was installed from, if its marker file names
 	// both.
 	Origin string
-	// Owner and Tree are the folders above it that Options.Owners and Options.Parallel match, if any.
+	// Owner is the enclosing folder that Options.Owners matches, and Tree the one that
+	// Options.Parallel matches. Each is empty if there is none.
 	Owner, Tree string
 	// Scope is the innermost plugin or agent folder (such as .claude) that contains the entry.
 	// Plugin is the innermost plugin, if any.
 	Scope, Plugin string
-	// Target is the file that Main is a link to, as reported, if it is a link within its root.
+	// Target is set if Main is a symbolic link to another file under the same root. It is that file's
+	// path in reports.
 	Target string
 	// Installed says how an agent loads the entry. It is nil except under --installed.
 	Installed *Installation
@@ -91,7 +109,8 @@ func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 			return Listing{}, err
 		}
 	}
-	// Links come last, so that a real folder keeps its own path.
+	// Follow links last, so that a folder that can be reached both directly and through a link is
+	// listed under its direct path.
 	for len(w.links) > 0 {
 		link := w.links[0]
 		w.links = w.links[1:]
@@ -100,4 +119,157 @@ func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 		}
 	}
 	return w.listing(), nil
+}
+
+// A Kind is one sort of entry that an agent picks among. A new kind is one more row in Kinds.
+type Kind struct {
+	Name   string
+	Plural string // such as "skills"; also the key in JSON reports and in plugin manifests
+	// Rivals names the group of kinds that compete for the same requests. Entries are compared only
+	// if their kinds have the same Rivals.
+	Rivals string
+	// Places lists the locations in which a single Markdown file is an entry of this kind. The
+	// first match applies.
+	Places []Place
+}
+
+// A Place describes a location in which single files are entries, such as the commands/ folder of a
+// plugin.
+type Place struct {
+	// Folder is directly under an agent's home or a plugin, and is read at any depth. If it is empty,
+	// any folder will do.
+	Folder string
+	// Home, if set, limits the place to one agent's folder, such as ".github".
+	Home string
+	// Suffix is the required end of the file name. It is not part of the entry's name.
+	Suffix      string
+	Description Need
+	// IsCalledByPath is true if an entry's name includes its subfolders, so that git/commit.md is
+	// called git:commit.
+	IsCalledByPath bool
+}
+
+// A Need says how much an entry of some kind needs a description in its front matter.
+type Need int
+
+// The values of Need.
+const (
+	Expected Need = iota // an entry without front matter gets a warning
+	Optional
+	Required // a file without a description is not an entry, but a page such as a README
+)
+
+// Skill is the name of the kind that is a folder with a SKILL.md.
+const Skill = "skill"
+
+// Kinds returns the built-in kinds.
+func Kinds() []Kind {
+	return []Kind{
+		{Name: Skill, Plural: "skills", Rivals: Skill},
+		{Name: "command", Plural: "commands", Rivals: Skill, Places: []Place{
+			{Folder: "prompts", Home: ".github", Suffix: ".prompt.md", Description: Optional},
+			{Folder: "commands", Suffix: ".md", Description: Optional, IsCalledByPath: true},
+		}},
+		{Name: "agent", Plural: "agents", Rivals: "agent", Places: []Place{
+			{Suffix: ".agent.md", Description: Optional},
+			{Folder: "agents", Suffix: ".md", Description: Required},
+		}},
+	}
+}
+
+// KindsRead returns the kinds that the options ask for.
+func (o Options) KindsRead() []Kind {
+	if o.Kinds == nil {
+		return Kinds()
+	}
+	return o.Kinds
+}
+
+// KindNamed returns one of the kinds that are read.
+func (o Options) KindNamed(name string) (Kind, bool) {
+	kinds := o.KindsRead()
+	if at := slices.IndexFunc(kinds, func(k Kind) bool { return k.Name == name }); at >= 0 {
+		return kinds[at], true
+	}
+	return Kind{}, false
+}
+
+// IDOf returns the path by which labels and messages refer to an entry, given its main file. That
+// is the folder for a skill, and the file itself for any other entry.
+func IDOf(main string) string {
+	if name := path.Base(main); name == skillFile || strings.EqualFold(name, skillFile) && !isFolderOfKind(path.Base(path.Dir(main))) {
+		return path.Dir(main)
+	}
+	return main
+}
+
+func isFolderOfKind(name string) bool {
+	return slices.ContainsFunc(Kinds(), func(kind Kind) bool {
+		return slices.ContainsFunc(kind.Places, func(at Place) bool { return at.Folder == name })
+	})
+}
+
+// Level says how much a problem or a finding matters.
+type Level string
+
+// The levels, worst first. A problem is never a Note.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Note    Level = "note"
+)
+
+// Compare orders levels worst first.
+func (l Level) Compare(other Level) int {
+	order := []Level{Error, Warning, Note}
+	return slices.Index(order, l) - slices.Index(order, other)
+}
+
+// A Problem is a fault in one file. With level Warning the file was skipped or read in part. With
+// level Error it could not be judged, and the run is incomplete.
+type Problem struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
+	Target  string `json:"target,omitempty"` // of a link that leads nowhere
+	// Skippable is, for a dangling link, the widest path that can be excluded without losing
+	// anything readable.
+	Skippable string `json:"-"`
+}
+
+// Compare orders problems worst first, then by position.
+func (p Problem) Compare(other Problem) int {
+	return cmp.Or(p.Level.Compare(other.Level), cmp.Compare(p.Path, other.Path),
+		p.Line-other.Line, cmp.Compare(p.Message, other.Message))
+}
+
+// IsError reports whether the problem keeps its file from being judged.
+func (p Problem) IsError() bool { return p.Level == Error }
+
+func warning(path string, line int, message string) Problem {
+	return Problem{Path: path, Line: line, Level: Warning, Message: message}
+}
+
+// A lineError is a fault at a known line of the file being read.
+type lineError struct {
+	line    int
+	message string
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.message) }
+
+// ProblemOf converts the error from reading the file at path into a problem. The problem is at the line
+// of the fault, if the error has one.
+func ProblemOf(path string, level Level, err error) Problem {
+	problem := Problem{Path: path, Line: 1, Level: level, Message: err.Error()}
+	if at, ok := errors.AsType[*lineError](err); ok {
+		problem.Line, problem.Message = at.line, at.message
+	} else if system, ok := errors.AsType[*fs.PathError](err); ok {
+		problem.Message = "cannot be read: " + system.Err.Error()
+	}
+	if level == Warning {
+		problem.Message += "; skipped"
+	}
+	return problem
 }

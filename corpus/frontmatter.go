@@ -16,7 +16,8 @@ type frontMatter struct {
 	handOffs                     string // the values of keys such as "see_also", which point to other skills
 	disableModelInvocation       string
 	paths                        []string
-	// repository and repositoryPath are where gh skill install took the skill from.
+	// repository and repositoryPath say where the skill came from. The command "gh skill install"
+	// writes them into the front matter.
 	repository, repositoryPath string
 	end                        int        // where the body starts
 	doubt                      *lineError // what is wrong with the front matter, or nil

@@ -31,7 +31,8 @@ type Installation struct {
 
 	// Delete is the command that deletes the entry. It is empty for an entry of a plugin.
 	Delete string
-	// SwitchOff is the command or the setting that stops the agent from loading the entry, if there is one.
+	// SwitchOff is the command to run, or the setting to change, so that the agent no longer loads the
+	// entry. It is empty if the agent has no such means.
 	SwitchOff string
 	// SwitchKey is the identifier, such as a name, that SwitchOff uses. SwitchOff affects every
 	// entry with the same key.
@@ -49,19 +50,21 @@ func (i *Installation) AnswersTo(name string) bool {
 type InstalledPlugin struct {
 	Key     string // such as "money@shop"
 	Entries int    // how many the agent loads from it
-	// Disable is the command or the setting that disables it.
+	// Disable is the command to run, or the setting to change, to disable the plugin.
 	Disable string
-	// OtherParts are what it brings besides entries, such as "hooks".
+	// OtherParts lists what the plugin provides besides skills, commands and agents, such as "hooks".
 	OtherParts []string
 }
 
-// A Header is what an agent reads of an entry before it loads it.
+// A Header holds the fields of an entry's front matter from which an agent decides whether to load the
+// entry.
 type Header struct {
 	Name, Description, WhenToUse string
 	HasFrontMatter, IsYAML       bool
 	// DisableModelInvocation is the value of that key, as written.
 	DisableModelInvocation string
-	// Paths are the globs of the files that the entry is for.
+	// Paths holds the globs under the key "paths". An agent offers such an entry only while it works
+	// on matching files.
 	Paths []string
 }
 

@@ -39,7 +39,8 @@ func (p location) isSkipped(entry fs.DirEntry) bool {
 	case entry.Type().IsRegular() || setAside.MatchString(name):
 		return true
 	default:
-		// Some agents keep their skills one level deeper, as in .config/opencode/skills.
+		// Search a hidden folder only if it has a skills/ folder. Some agents keep that one level
+		// deeper, as in .config/opencode/skills.
 		below, _ := fs.ReadDir(p.root.FS, p.opened())
 		return !p.hasSkills() && !slices.ContainsFunc(below, func(e fs.DirEntry) bool { return e.IsDir() && p.child(e.Name()).hasSkills() })
 	}

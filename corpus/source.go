@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/pelletier/go-toml/v2"
@@ -187,4 +189,96 @@ func (f File) start(limit int, buffer []byte) (data []byte, size int, err error)
 	data = slices.Grow(buffer[:0], length)[:length]
 	_, err = io.ReadFull(file, data)
 	return data, int(info.Size()), err
+}
+
+// FilesNotIn returns the reported paths of the files in a skill's folder that other does not have with
+// the same name and content. It looks at the folder itself, so files that the search leaves out, such
+// as ignored ones, count too. Only the main file, caches and installers' marks do not. A file that
+// cannot be read counts as missing.
+func (e Entry) FilesNotIn(other Entry) (missing []string) {
+	if e.Folder == "" {
+		return nil
+	}
+	files, err := fs.Sub(e.Main.FS, e.Folder)
+	if err != nil {
+		return []string{path.Dir(e.Main.Path)}
+	}
+	// The callback returns only nil or SkipDir, so WalkDir cannot fail.
+	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err == nil && isCache(name) && entry.IsDir():
+			return fs.SkipDir
+		case err == nil && (entry.IsDir() || isCache(name) || name == path.Base(e.Main.Path)):
+		case err != nil || other.Folder == "" || !haveSameContent(e.bundled(name), other.bundled(name)):
+			missing = append(missing, path.Join(path.Dir(e.Main.Path), name))
+		}
+		return nil
+	})
+	return missing
+}
+
+// bundled returns the file with a name relative to the skill's folder.
+func (e Entry) bundled(name string) File {
+	return File{FS: e.Main.FS, Name: path.Join(e.Folder, name)}
+}
+
+// haveSameContent reports whether two files have the same bytes, apart from line endings, or are links
+// with the same target.
+func haveSameContent(a, b File) bool {
+	if target, err := fs.ReadLink(a.FS, a.Name); err == nil {
+		otherTarget, _ := fs.ReadLink(b.FS, b.Name)
+		return target == otherTarget
+	}
+	if _, err := fs.ReadLink(b.FS, b.Name); err == nil {
+		return false // b may be a link to a, in which case it would dangle if a were deleted.
+	}
+	digestA, sizeA, errA := a.digest()
+	digestB, sizeB, errB := b.digest()
+	return errA == nil && errB == nil && digestA == digestB && sizeA == sizeB
+}
+
+// Held is the content of an entry as plain data, which a stored index can save. Its paths are
+// relative to the entry's folder.
+type Held struct {
+	Main         string
+	Names, Texts []string // the names and contents of its bundled files
+	Attachments  []Attachment
+}
+
+// Held returns the source as plain data.
+func (s Source) Held() Held {
+	folder := path.Dir(s.Body.Path) + "/"
+	held := Held{Main: s.FrontMatter + s.Body.Text}
+	for _, document := range s.Bundle {
+		held.Names = append(held.Names, strings.TrimPrefix(document.Path, folder))
+		held.Texts = append(held.Texts, document.Text)
+	}
+	for _, attachment := range s.Attachments {
+		attachment.Path = strings.TrimPrefix(attachment.Path, folder)
+		held.Attachments = append(held.Attachments, attachment)
+	}
+	return held
+}
+
+// Holding returns a copy of the entry whose files are served from held. ReadEntry then needs no
+// access to the original catalog.
+func (e Entry) Holding(held Held) Entry {
+	folder := path.Dir(e.Main.Path)
+	main := InMemory(e.Main.Path, held.Main)
+	e.Main.FS, e.Main.Name, e.Folder = main.FS, main.Name, ""
+	e.Bundle, e.Others, e.Attachments = nil, nil, nil
+	for i, name := range held.Names {
+		e.Bundle = append(e.Bundle, InMemory(path.Join(folder, name), held.Texts[i]))
+	}
+	for _, attachment := range held.Attachments {
+		attachment.Path = path.Join(folder, attachment.Path)
+		e.Attachments = append(e.Attachments, attachment)
+	}
+	return e
+}
+
+// InMemory returns a file with the given text, whose path in reports is reported.
+func InMemory(reported, text string) File {
+	name := "file" + strings.ToValidUTF8(path.Ext(reported), "?")
+	return File{FS: fstest.MapFS{name: {Data: []byte(text)}}, Name: name, Path: reported}
 }

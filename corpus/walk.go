@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -66,15 +67,15 @@ func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (be
 	})
 	main := folder.mainFile(entries)
 	if main != "" && main != skillFile {
-		// A command may be named skill.md. Check all kinds here, so that the kinds setting cannot
-		// change what counts as a skill.
+		// A file called skill.md may be a command, and not the main file of a skill. Check all kinds
+		// here, so that the kinds setting cannot change what counts as a skill.
 		if _, isEntry := w.entryAt(folder.child(main), Kinds()); isEntry {
 			main = ""
 		}
 	}
 	switch {
 	case main != "" && folder.root.Installed != nil && !isStart:
-		delete(w.seen, folder.real) // If the agent loads it, it is a root of its own.
+		delete(w.seen, folder.real) // If the agent loads this nested skill, it has a root of its own.
 		return nil
 	case main != "":
 		folder.owner = w.newSkill(folder, main, isMarked)
@@ -191,4 +192,184 @@ func (w *walker) listing() Listing {
 	slices.SortFunc(listing.Features, byPath)
 	setSkippable(listing)
 	return listing
+}
+
+// A location is a file or folder that the search has reached, together with what is known about its
+// surroundings.
+type location struct {
+	root   *searchRoot
+	name   string // within the root's FS
+	real   string // the path with links resolved, which identifies the file
+	target string // the path to open instead of name, if the FS cannot follow links
+	spelt  string // like real, but links below the scope's folder are not resolved
+	scope  scope  // the innermost home or plugin around it
+	plugin string // the innermost plugin around it
+	owner  *Entry // the innermost skill around it
+	isMain bool   // it is its owner's SKILL.md
+}
+
+type searchRoot struct {
+	Root
+	index   int
+	real    string
+	ignored map[string]bool
+}
+
+func newLocation(root Root, index int) (location, error) {
+	resolved, err := realPath(root.FS, ".")
+	if err != nil {
+		return location{}, err
+	}
+	if resolved == "." {
+		resolved = fmt.Sprintf("%d:/%s", index, cmp.Or(strings.Trim(path.Base(root.Dir), "."), "root"))
+	}
+	return location{root: &searchRoot{root, index, resolved, map[string]bool{}}, name: ".", real: resolved, spelt: resolved}, nil
+}
+
+func (p location) child(name string) location {
+	p.real, p.spelt, p.isMain = p.real+"/"+name, p.spelt+"/"+name, false
+	if p.target != "" {
+		p.target = path.Join(p.target, name)
+	}
+	if p.name == "." {
+		p.name = name
+	} else {
+		p.name += "/" + name
+	}
+	return p
+}
+
+// asMain is appended to a real path to make a separate key for the file's use as a SKILL.md.
+const asMain = "\x00"
+
+// identity returns the key under which a file is marked as seen. A SKILL.md has a separate key, so
+// that a link can make a file the main file of one skill even if it was already listed as a page of
+// another.
+func (p location) identity() string {
+	if p.isMain {
+		return p.real + asMain
+	}
+	return p.real
+}
+
+func (p location) opened() string { return cmp.Or(p.target, p.name) }
+
+func (p location) file() File {
+	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
+}
+
+// mainFile returns the name of the folder's SKILL.md, in whatever case it is spelt, or "" if there
+// is none. Inside another skill, a lower-case skill.md counts only if it has front matter.
+func (p location) mainFile(entries []fs.DirEntry) string {
+	if hasFile(entries, skillFile) {
+		return skillFile
+	}
+	at := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), skillFile) && !e.IsDir() })
+	if at < 0 || p.owner != nil && !p.child(entries[at].Name()).file().startsWith("---") {
+		return ""
+	}
+	return entries[at].Name()
+}
+
+// levelIfUnread returns the level of the problem to report if the file cannot be read. It returns
+// "" for a file that is never read.
+func (p location) levelIfUnread() Level {
+	switch name := path.Base(p.name); {
+	case p.isMain || isFeature(name):
+		return Error
+	case p.owner != nil && isBundled(name):
+		return Warning
+	default:
+		return ""
+	}
+}
+
+func (p location) exists() bool {
+	_, err := fs.Stat(p.root.FS, p.opened())
+	return err == nil
+}
+
+// asEntry is appended to a real path to make a separate key for the file's use as a command or an
+// agent. Through a link, the same file may also be in a skill's bundle.
+const asEntry = "\x01"
+
+// entryAt reports whether file is a single-file entry of one of kinds, and returns that entry.
+func (w *walker) entryAt(file location, kinds []Kind) (Entry, bool) {
+	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
+		return Entry{}, false
+	}
+	for _, kind := range kinds {
+		for _, at := range kind.Places {
+			name, hasSuffix := strings.CutSuffix(path.Base(file.name), at.Suffix)
+			if !hasSuffix {
+				continue
+			}
+			below, isInFolder := w.within(file, kind, at)
+			if at.Folder != "" && !isInFolder {
+				continue
+			}
+			entry := Entry{Kind: kind.Name, Name: name, Main: File{Name: file.name}, Description: at.Description}
+			if at.IsCalledByPath {
+				entry.Called = strings.ReplaceAll(path.Join(path.Dir(below), name), "/", ":")
+			}
+			return entry, true
+		}
+	}
+	return Entry{}, false
+}
+
+// within reports whether file is inside at.Folder of its scope, or inside a path that the plugin's
+// manifest lists for kind. below is the file's path from there.
+func (w *walker) within(file location, kind Kind, at Place) (below string, isWithin bool) {
+	if file.scope.real == "" || at.Folder == "" || at.Home != "" && at.Home != file.scope.name {
+		return "", false
+	}
+	if below, isWithin = strings.CutPrefix(file.spelt, file.scope.real+"/"+at.Folder+"/"); isWithin {
+		return below, true
+	}
+	for name := file.spelt; len(name) >= len(file.scope.real) && name != path.Dir(name); name = path.Dir(name) {
+		if !w.manifests.isListed[[2]string{name, kind.Plural}] {
+			continue
+		}
+		below = strings.TrimPrefix(file.spelt[len(name):], "/")
+		// If a manifest lists the plugin's whole folder for one kind, the folders of other kinds
+		// keep their meaning.
+		first, _, _ := strings.Cut(below, "/")
+		return below, name != file.scope.real || !isFolderOfKind(first)
+	}
+	return "", false
+}
+
+func (w *walker) addIfEntry(file location) {
+	if entry, isEntry := w.entryAt(file, w.kinds); isEntry && file.root.Installed == nil && w.markSeen(file.real+asEntry) {
+		w.newEntry(file, entry).Main = file.file()
+	}
+}
+
+// holdsEntries reports whether the files of a folder would be entries.
+func (w *walker) holdsEntries(folder location) bool {
+	return folder.owner == nil && slices.ContainsFunc(w.kinds, func(kind Kind) bool {
+		return slices.ContainsFunc(kind.Places, func(at Place) bool {
+			_, isWithin := w.within(folder.child("file"), kind, at)
+			return isWithin
+		})
+	})
+}
+
+// addEntriesIn lists the single-file entries below folder, and nothing else. It is used for a
+// folder that was already searched under another path, at which its files were not entries.
+func (w *walker) addEntriesIn(folder location) {
+	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // Any error was reported by the first search.
+	if hasFile(entries, skillFile) {
+		return
+	}
+	for _, entry := range entries {
+		switch child := folder.child(entry.Name()); {
+		case child.isSkipped(entry) || entry.Name() == dependencyFolder || w.isLeftOut(child):
+		case entry.IsDir():
+			w.addEntriesIn(child)
+		case entry.Type().IsRegular():
+			w.addIfEntry(child)
+		}
+	}
 }

@@ -9,17 +9,28 @@ package detector
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/stage"
+	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // A Gate is a policy together with the stages that apply it. It is a plain value: a mutant is a
@@ -27,7 +38,8 @@ import (
 type Gate struct {
 	Policy Policy
 	Stages Stages
-	// MaxLoadedWhole is the number of skills up to which a stored index is read whole, instead of searched for neighbours.
+	// MaxLoadedWhole is the number of skills up to which a stored index is read whole, instead of
+	// searched for neighbours.
 	MaxLoadedWhole int
 }
 
@@ -74,11 +86,13 @@ func New(policy Policy) Gate {
 // Input is what a run reads.
 type Input struct {
 	Roots []corpus.Root
-	// Candidates are more skills and features to read. If there are any, only findings that involve them are reported.
+	// Candidates are more skills and features to read. If there are any, only findings that involve
+	// them are reported.
 	Candidates []corpus.Root
 	// Baselines hold findings that are counted instead of reported.
 	Baselines []Baseline
-	// Problems are those that were met while the roots were chosen.
+	// Problems lists the file problems that the caller found while it chose the roots. They are added
+	// to the report.
 	Problems []corpus.Problem
 	// Labels are decisions about pairs. Their paths must be spelt as reports spell them.
 	Labels []Label
@@ -131,4 +145,101 @@ func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	baseline := known.BaselineOf(x.run(Selection{MostSimilar: snapshotSimilar}))
 	baseline.Earlier = known.NewSnapshot(x.read.Pools, x.read.Problems)
 	return baseline, nil
+}
+
+// A Policy holds the gate's settings: which files it reads, its thresholds, and the level of each
+// rule. Start from DefaultPolicy.
+type Policy struct {
+	index.Settings
+	Tolerance
+	Allow      []Waiver
+	AllowEmpty bool // an input with no skills or scenarios is not an error
+}
+
+// Tolerance is the part of a policy that decides how severe a finding is.
+type Tolerance = rules.Tolerance
+
+// Off is the level of a rule that reports nothing.
+const Off = rules.Off
+
+// DefaultPolicy is the policy of a catalog with no settings.
+func DefaultPolicy() Policy {
+	return Policy{
+		Settings:  index.Settings{MinShared: 8, MaxSpread: 5, Scope: scenario.CrossNode, DescriptionCut: agent.StandardCut},
+		Tolerance: Tolerance{MaxOverlap: 0.75, MinLikelihood: 0.6},
+	}
+}
+
+// Validate returns an error that names the first invalid setting and its allowed range.
+func (p Policy) Validate() error {
+	switch {
+	case !(p.MaxOverlap > 0 && p.MaxOverlap <= 1):
+		return fmt.Errorf("max-overlap must be above 0 and at most 1, not %v", p.MaxOverlap)
+	case p.MinShared < action.Floor:
+		return fmt.Errorf("min-shared must be %d or more, not %d: a signature with fewer actions is not compared, and so few are shared by chance",
+			action.Floor, p.MinShared)
+	case !(p.MinLikelihood > 0 && p.MinLikelihood <= 1):
+		return fmt.Errorf("min-likelihood must be above 0 and at most 1, not %v", p.MinLikelihood)
+	case p.MaxSpread < 0:
+		return fmt.Errorf("max-spread must be 0 (no limit) or more, not %d", p.MaxSpread)
+	case p.Language != "" && !corpus.IsLanguage(p.Language):
+		return fmt.Errorf("language must be one of Gherkin's, such as de or pt-BR, not %q", p.Language)
+	case p.Scope != scenario.CrossNode && p.Scope != scenario.All:
+		return fmt.Errorf("scope must be %s or %s, not %q", scenario.CrossNode, scenario.All, p.Scope)
+	}
+	var errs []error
+	for _, glob := range slices.Concat(p.Exclude, p.Imported, p.Owners, p.Parallel, p.DistinctTags) {
+		if !doublestar.ValidatePattern(glob) {
+			errs = append(errs, fmt.Errorf("%q is not a valid glob", glob))
+		}
+	}
+	for _, pattern := range slices.Concat(p.Platform, p.Identity) {
+		errs = append(errs, action.CheckPattern(pattern))
+	}
+	for _, rule := range slices.Sorted(maps.Keys(p.Levels)) {
+		errs = append(errs, rules.CheckLevel(rule, p.Levels[rule]))
+	}
+	for _, waiver := range p.Allow {
+		errs = append(errs, waiver.Validate())
+	}
+	return errors.Join(errs...)
+}
+
+const settingsVersion = 1
+
+// ParseSettings parses a settings file. Settings that the file lacks keep their defaults. name is used
+// in error messages.
+func ParseSettings(name string, data []byte) (Policy, error) {
+	policy := DefaultPolicy()
+	err := yamlmap.Fields{
+		"max-overlap":    yamlmap.Number(&policy.MaxOverlap),
+		"min-shared":     yamlmap.Whole(&policy.MinShared),
+		"max-spread":     yamlmap.Whole(&policy.MaxSpread),
+		"exclude":        yamlmap.List(&policy.Exclude),
+		"imported":       yamlmap.List(&policy.Imported),
+		"platform":       yamlmap.List(&policy.Platform),
+		"identity":       yamlmap.List(&policy.Identity),
+		"min-likelihood": yamlmap.Number(&policy.MinLikelihood),
+		"owners":         yamlmap.List(&policy.Owners),
+		"parallel":       yamlmap.List(&policy.Parallel),
+		"distinct-tags":  yamlmap.List(&policy.DistinctTags),
+		"language":       yamlmap.Text(&policy.Language),
+		"kinds":          yamlmap.Choices(&policy.Kinds, corpus.Kinds(), func(kind corpus.Kind) string { return kind.Name }),
+		"levels":         yamlmap.Map(&policy.Levels),
+		"allow":          known.Waivers(&policy.Allow),
+	}.ReadFile(name, data, settingsVersion, func() error { return policy.Validate() }) //nolint:gocritic // The method value would bind the policy as it is now.
+	return policy, err
+}
+
+// WithMaxOverlap returns the settings file data with max-overlap set to value, and every other line
+// unchanged.
+func WithMaxOverlap(name string, data []byte, value float64) ([]byte, error) {
+	edited, err := yamlmap.WithValue(data, "max-overlap", strconv.FormatFloat(value, 'f', -1, 64))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if policy, err := ParseSettings(name, edited); err != nil || policy.MaxOverlap != value {
+		return nil, fmt.Errorf("cannot edit %s safely; set max-overlap: %v by hand", name, value)
+	}
+	return edited, nil
 }

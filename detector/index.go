@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -21,7 +22,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// An Index is a catalog that has been read. It is safe for concurrent use.
+// An Index is a catalog that has been read and analysed, and can now be asked for reports and about
+// pairs. It is safe for concurrent use.
 type Index struct {
 	gate  Gate
 	input Input
@@ -184,7 +186,7 @@ func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.index.Entri
 // IsCompared reports whether a skill's body is long enough to be a copy of another.
 func (x *Index) IsCompared(skill int) bool { return x.index.IsCompared(skill) }
 
-// Policy is that of the gate that built the index.
+// Policy returns the policy of the gate that built the index.
 func (x *Index) Policy() Policy { return x.gate.Policy }
 
 // Problems lists the files that could not be read, or were read only in part.
@@ -199,7 +201,7 @@ func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
 	return ranking.Signature(pool.index, at[0]), nil
 }
 
-// LargestSignature is the most actions that one skill has.
+// LargestSignature returns the number of actions of the skill that has the most.
 func (x *Index) LargestSignature() int { return x.index.LargestSignature() }
 
 // gather concatenates the lists of all pools, sorts the result if order is not nil, and returns
@@ -213,4 +215,90 @@ func gather[T any](x *Index, list func(pool *Index) []T, order func(a, b T) int,
 		slices.SortStableFunc(all, order)
 	}
 	return all[:min(len(all), cmp.Or(top, len(all)))]
+}
+
+// A Pair is two skills, with the measurements from which the subsumed and undeclared rules decide
+// about them.
+type Pair = index.Pair
+
+// Judged returns every pair that shares enough actions to be judged, whether or not one names the
+// other. Pairs of copies and mirrors are left out.
+func (x *Index) Judged() []Pair { return ranking.Judged(x.pass()) }
+
+// JudgedOthers is like Judged, for the pairs that include a command or an agent. It returns nothing
+// unless the levels setting makes undeclared an error, since only then can such pairs block.
+func (x *Index) JudgedOthers() (pairs []Pair) {
+	for _, pool := range x.pools[1:] {
+		if x.gate.Policy.Levels[Undeclared] == corpus.Error {
+			pairs = append(pairs, lists.Filter(pool.Judged(), func(p Pair) bool { return pool.index.Owns(p.A, p.B) })...)
+		}
+	}
+	return pairs
+}
+
+// Pairs returns the pairs that newcomer, a skill outside the catalog, would form with the skills with
+// which it shares enough actions to be judged.
+func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
+	around, err := x.around(ctx, newcomer)
+	if err != nil {
+		return nil, err
+	}
+	skills := around.index.Entries
+	return lists.Filter(around.Judged(), func(p Pair) bool { return skills[p.A].IsCandidate || skills[p.B].IsCandidate }), nil
+}
+
+// A ScoredPair is two skills that share five actions or more.
+type ScoredPair = ranking.ScoredPair
+
+// Scored returns the top pairs by containment; 0 is all of them.
+func (x *Index) Scored(top int) []ScoredPair {
+	byContainment := func(a, b ScoredPair) int { return cmp.Compare(b.Containment, a.Containment) }
+	return gather(x, func(pool *Index) []ScoredPair { return ranking.Scored(pool.index, top) }, byContainment, top)
+}
+
+// A QueuedPair is two skills that the action rules could not judge, and a person should read.
+type QueuedPair = ranking.QueuedPair
+
+// Queue suggests n pairs to read, among those that have no hand-off and too few actions to be
+// judged. Pairs with the least code come first, then those with the most shared words. Every skill
+// appears once before any appears twice.
+func (x *Index) Queue(n int) []QueuedPair {
+	return gather(x, func(pool *Index) []QueuedPair { return ranking.Queue(pool.index, n) }, nil, n)
+}
+
+// A Verdict says whether a pair's shared actions make a finding, under which rule, and why.
+type Verdict = rules.Verdict
+
+type (
+	// Features are the measurements from which a pair's likelihood of being duplicates is computed.
+	Features = likelihood.Features
+	// An Assessment holds a pair's likelihood of being duplicates, and the features from which it was
+	// computed.
+	Assessment = likelihood.Assessment
+	// A Reason is what one feature adds to a likelihood.
+	Reason = likelihood.Reason
+	// A Neighbour is one of the skills nearest to a Newcomer.
+	Neighbour = ranking.Neighbour
+	// A Newcomer is the result for one new entry: whether it is blocked, and which existing entries
+	// are most similar.
+	Newcomer = ranking.Newcomer
+)
+
+// Assess computes the likelihood of each pair of entries, given by ID. The error lists every entry
+// that was not found.
+func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) {
+	assessments, errs := make([]Assessment, len(pairs)), make([]error, len(pairs))
+	comparers := map[*Index]*likelihood.Comparer{}
+	for i, pair := range pairs {
+		pool, at, err := x.locate(pair[0], pair[1])
+		if err != nil {
+			errs[i] = err
+			continue
+		}
+		if comparers[pool] == nil {
+			comparers[pool] = pool.space.Comparer()
+		}
+		assessments[i].Pair, assessments[i].Features = comparers[pool].Compare(at[0], at[1])
+	}
+	return assessments, errors.Join(errs...)
 }

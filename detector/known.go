@@ -13,7 +13,8 @@ import (
 )
 
 type (
-	// A Waiver lets named members break one rule.
+	// A Waiver is an item of the setting "allow". It stops one rule from reporting the entries that it
+	// lists.
 	Waiver = known.Waiver
 	// A Baseline is findings that are known, and no longer reported.
 	Baseline = known.Baseline
@@ -44,7 +45,8 @@ const ByJudge = known.ByJudge
 // ErrPersonDecided is what WithLabels wraps if a judge's label would replace a person's.
 var ErrPersonDecided = known.ErrPersonDecided
 
-// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No other line changes.
+// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No
+// other line changes.
 func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	return known.WithLabels(name, data, labels...)
 }

@@ -31,10 +31,10 @@ var ErrRefused = errors.New("could not be judged")
 // ErrUnusableIndex is wrapped by the error for a stored index that is missing, damaged or of another version.
 var ErrUnusableIndex = stored.ErrUnusable
 
-// Judge returns the findings that newcomer, a single skill, would be part of if it were added to
-// the catalog. It applies only rules that can warn or block, and compares the skill only with its
-// nearest neighbours. It is meant for many quick trials, so a large group of copies is cut down to
-// a few members.
+// Judge returns the findings that newcomer, a single skill, would be part of if it were added to the
+// catalog. It applies only rules that can warn or block, and compares the skill only with its nearest
+// neighbours. It is meant for many quick trials, so a large group of copies is cut down to a few
+// members.
 func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, error) {
 	around, err := x.around(ctx, newcomer)
 	if err != nil {
@@ -85,7 +85,8 @@ func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges
 // OriginOf returns what a stored index was built with.
 func OriginOf(file string) (Origin, error) { return stored.OriginOf(file) }
 
-// LookUp is Run for candidates, against a stored index in place of the roots.
+// LookUp is like Run, but compares input.Candidates with the catalog in a stored index file, and
+// ignores input.Roots.
 func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, error) {
 	input.Roots = nil
 	reader := g.reader(input, load.Everything)

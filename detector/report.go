@@ -9,8 +9,11 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
+	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // A Report is what one run of the gate found.
@@ -48,14 +51,16 @@ type Coverage struct {
 	// Others counts the entries of each other kind, by its plural. In JSON they stand beside the skills.
 	Others map[string]int `json:"-"`
 	action.Counts
-	// SetAside counts the entries and feature files that are test data, examples, archives, build output or old releases.
+	// SetAside counts the entries and feature files that are test data, examples, archives, build
+	// output or old releases.
 	SetAside int `json:"set_aside,omitempty"`
 	// Unfollowed counts the skills behind links that leave their root.
 	Unfollowed int `json:"unfollowed,omitempty"`
 	// InOneFolder is true if all scenarios are in one folder, so that the rules that compare
 	// folders have nothing to compare.
 	InOneFolder bool `json:"in_one_folder,omitempty"`
-	// Stored is the number of skills that the candidates were looked up in. The other counts are then of the candidates and their neighbours.
+	// Stored is the number of skills in the stored index, if the run used one. The other counts then
+	// cover only the candidates and the skills that were loaded to compare with them.
 	Stored int `json:"stored,omitempty"`
 }
 
@@ -64,7 +69,7 @@ func (c Coverage) IsEmpty() bool {
 	return c.Skills+c.Features == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(c.Others)), func(n int) bool { return n > 0 })
 }
 
-// MarshalJSON gives each kind a field of its own.
+// MarshalJSON writes each count in Others as a top-level field, such as "commands", next to "skills".
 func (c Coverage) MarshalJSON() ([]byte, error) {
 	type plain Coverage
 	fields, err := json.Marshal(plain(c))
@@ -84,7 +89,7 @@ type Work struct {
 // An Outcome is the gate's answer.
 type Outcome string
 
-// The outcomes. Incomplete wins over Blocked.
+// The outcomes. A run that is both blocked and incomplete has the outcome Incomplete.
 const (
 	Passed     Outcome = "passed"
 	Blocked    Outcome = "blocked"    // some finding is an error
@@ -103,7 +108,7 @@ func outcomeOf(policy Policy, report Report) Outcome {
 }
 
 type (
-	// A Finding is one thing written twice.
+	// A Finding is one case of duplication that a rule reports.
 	Finding = finding.Finding
 	// A Member is one entry or scenario of a finding.
 	Member = finding.Member
@@ -132,3 +137,172 @@ func Rules() []*Definition { return slices.Clone(rules.All) }
 
 // Define returns a rule's definition, which is empty if there is no such rule.
 func Define(rule Rule) *Definition { return rules.Named(rule) }
+
+// report builds the report for findings: it leaves out those that are known, waived or unrelated to
+// the change, and computes the outcome. It modifies findings. isWhole is true if every rule has
+// run.
+func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) Report {
+	report := Report{
+		Findings:    slices.Grow(findings[:0], 1), // It is never null in JSON.
+		Coverage:    x.coverage(counts),
+		Problems:    x.read.Problems,
+		Stale:       []Record{},
+		StaleLabels: gather(x, func(pool *Index) []known.StaleLabel { return pool.resolution.Stale }, nil, 0),
+		DoneLabels:  len(x.DoneLabels()),
+		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
+	}
+	finding.MakeIDsUnique(findings)
+	change, hasCandidates := x.change(), len(x.input.Candidates) > 0
+	if change != nil {
+		change.Mark(findings)
+	}
+	isKnown, stale := x.knownOf(findings)
+	isWaived, idle := x.waivedOf(findings)
+	// An unmatched record or waiver is stale only if all findings were computed.
+	if isWhole && !hasCandidates {
+		report.Stale = append(report.Stale, stale...)
+		report.StaleWaivers = idle
+	}
+	for i, f := range findings {
+		isUntouched := change != nil && !f.IsChanged()
+		switch {
+		case isUntouched && hasCandidates:
+		case isKnown[i]:
+			report.Known++
+		case isWaived[i]:
+			report.Waived++
+		case isUntouched && f.Level == corpus.Error:
+			// Adding or removing a third entry changes catalog-wide counts, which can turn an old
+			// pair into an error. That must not block the change.
+			f.Level = corpus.Warning
+			f.Message += "; the change touches none of them, so it does not block"
+			fallthrough
+		default:
+			report.Findings = append(report.Findings, f)
+		}
+	}
+	if change != nil {
+		rules.Sort(report.Findings)
+		report.Newcomers = gather(x, func(pool *Index) []Newcomer {
+			return ranking.Newcomers(pool.index, pool.space, change.Newcomers[pool.index.Pool], report.Findings)
+		}, nil, 0)
+	}
+	for _, earlier := range x.snapshots() {
+		report.Problems = earlier.NewProblems(report.Problems)
+		report.OldProblems = len(x.read.Problems) - len(report.Problems)
+	}
+	report.Outcome = x.gate.Stages.Outcome(x.gate.Policy, report)
+	return report
+}
+
+func (x *Index) coverage(counts action.Counts) Coverage {
+	others := map[string]int{}
+	for _, kind := range slices.Concat(corpus.Kinds(), x.gate.Policy.Kinds) {
+		if kind.Name != corpus.Skill {
+			others[kind.Plural] = 0
+		}
+	}
+	for pool, s := range index.Each(x.read.Pools[1:]) {
+		kind, _ := x.gate.Policy.KindNamed(pool.Entries[s].Kind)
+		others[kind.Plural]++
+	}
+	setAside := len(x.index.AsideFeatures)
+	for pool, s := range index.Each(x.read.Pools) {
+		if pool.IsAside(s) {
+			setAside++
+		}
+	}
+	return Coverage{
+		SetAside:    setAside,
+		Skills:      len(x.index.Entries),
+		Others:      others,
+		Stored:      x.read.Among,
+		Features:    x.read.Features,
+		Scenarios:   len(x.index.Fingerprints),
+		Counts:      counts,
+		Unfollowed:  x.read.Unfollowed,
+		InOneFolder: x.gate.Policy.Scope == scenario.CrossNode && x.index.HasOneNode(),
+	}
+}
+
+// change returns the entries and scenarios that the run is about, or nil if it is about the whole
+// catalog. With several snapshots, as during a merge, the change holds only what differs from all
+// of them.
+func (x *Index) change() (change *known.Change) {
+	if len(x.input.Candidates) > 0 {
+		return known.Candidates(x.read.Pools)
+	}
+	for _, earlier := range x.snapshots() {
+		change = earlier.ChangeTo(x.read.Pools, x.read.Listed).CommonWith(change)
+	}
+	return change
+}
+
+func (x *Index) snapshots() (snapshots []*known.Snapshot) {
+	for _, baseline := range x.input.Baselines {
+		if baseline.Earlier != nil {
+			snapshots = append(snapshots, baseline.Earlier)
+		}
+	}
+	return snapshots
+}
+
+// knownOf reports, for each finding, whether a baseline covers it. It also returns the baseline
+// records that match no finding.
+func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
+	if len(x.input.Baselines) == 0 {
+		return make([]bool, len(findings)), nil
+	}
+	parts, wholeOf := known.Parts(findings)
+	parts = known.WithMirrors(x.read.Pools, parts)
+	isKnown = make([]bool, len(parts))
+	for _, baseline := range x.input.Baselines {
+		presence := x.presence(baseline)
+		isCovered, isUsed := known.Match(baseline.Records, parts, presence, func(r, f int) bool {
+			return baseline.Records[r].Covers(parts[f], presence)
+		})
+		for i := range parts {
+			isKnown[i] = isKnown[i] || isCovered[i]
+		}
+		for i, record := range baseline.Records {
+			// Earlier releases also recorded notes. Almost any edit changes those, so an unmatched one
+			// is not reported as stale.
+			if !isUsed[i] && baseline.Earlier == nil && record.Level != corpus.Note {
+				stale = append(stale, record)
+			}
+		}
+	}
+	return known.FullyMatched(len(findings), wholeOf, isKnown), stale
+}
+
+// presence returns the test for whether a member of the baseline is still there.
+func (x *Index) presence(baseline Baseline) func(path string) known.Presence {
+	return func(path string) known.Presence {
+		switch {
+		case x.read.Listed[path]:
+			return known.Read
+		case baseline.Earlier == nil && x.input.Exists != nil && x.input.Exists(path):
+			return known.OutOfView
+		default:
+			return known.Gone
+		}
+	}
+}
+
+// waivedOf reports, for each finding, whether a waiver covers it. It also returns the waivers that
+// cover no finding.
+func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
+	waivers := x.gate.Policy.Allow
+	if len(waivers) == 0 {
+		return make([]bool, len(findings)), nil
+	}
+	parts, wholeOf := known.Parts(findings)
+	parts = known.WithMirrorsAsOne(x.read.Pools, parts)
+	isWaived, isUsed := known.Waive(waivers, parts, func(w, f int) bool { return waivers[w].Covers(parts[f]) })
+	for i, waiver := range waivers {
+		if !isUsed[i] {
+			idle = append(idle, waiver)
+		}
+	}
+	return known.FullyMatched(len(findings), wholeOf, isWaived), idle
+}

@@ -15,7 +15,8 @@ import (
 type (
 	// A Match is an entry that a request could go to.
 	Match = route.Match
-	// A Request is one that a skill ships, and the main file of the skill that should get it.
+	// A Request is an example request from a skill's evals, with the main file of the skill that
+	// should get it.
 	Request = route.Request
 	// An Evaluation says how many of those requests go to the right skill.
 	Evaluation = route.Evaluation
@@ -92,7 +93,8 @@ func (r *Router) AreOne(a, b string) bool {
 	return isLeftSkill && isRightSkill && r.skills.AreNamesakes(left, right)
 }
 
-// Evaluate routes the requests that the skills ship.
+// Evaluate routes the example requests in the skills' evals, and counts how many reach the right
+// skill.
 func (r *Router) Evaluate() Evaluation {
 	requests, skipped := r.Requests()
 	evaluation := r.Router.Evaluate(requests, r.AreOne)

@@ -1,17 +1,24 @@
 package detector
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
 	"reflect"
 	"slices"
 
-	"github.com/overlap-lint/overlap/detector/internal/finding"
-
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/corpus/lists"
-
-	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/internal/decide"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 // A Run is one catalog and its report. Agent is empty unless the catalog is what an agent loads.
@@ -22,7 +29,7 @@ type Run struct {
 	Budget *agent.Budget // nil unless the agent limits the length of its skill list
 }
 
-// Runs are catalogs that were judged apart, under one policy.
+// Runs holds several catalogs, one for each agent, that were judged separately under the same policy.
 type Runs []Run
 
 // AgentCoverage is what was compared of one agent's entries.
@@ -51,7 +58,8 @@ func (runs Runs) Report() Report {
 		}
 		all.Problems = append(all.Problems, r.Problems...)
 		all.Installed = append(all.Installed, AgentCoverage{run.Agent, r.Coverage, run.Budget})
-		all.Waived, all.Known = all.Waived+r.Waived, all.Known+r.Known
+		all.Waived += r.Waived
+		all.Known += r.Known
 		all.Coverage.add(r.Coverage)
 		for _, newcomer := range r.Newcomers {
 			newcomer.Agent = run.Agent
@@ -81,11 +89,13 @@ func inAll[T any](runs Runs, list func(Report) []T) []T {
 }
 
 func (c *Coverage) add(other Coverage) {
-	c.Skills = c.Skills + other.Skills
-	c.Features = c.Features + other.Features
-	c.Scenarios = c.Scenarios + other.Scenarios
-	c.Pairs, c.Judged = c.Pairs+other.Pairs, c.Judged+other.Judged
-	c.NotJudged, c.UnderFloor = c.NotJudged+other.NotJudged, c.UnderFloor+other.UnderFloor
+	c.Skills += other.Skills
+	c.Features += other.Features
+	c.Scenarios += other.Scenarios
+	c.Pairs += other.Pairs
+	c.Judged += other.Judged
+	c.NotJudged += other.NotJudged
+	c.UnderFloor += other.UnderFloor
 	for plural, count := range other.Others {
 		c.Others[plural] += count
 	}
@@ -95,4 +105,164 @@ func (c *Coverage) add(other Coverage) {
 // run's.
 func (runs Runs) With(left, right string) *Index {
 	return runs[max(0, slices.IndexFunc(runs, func(run Run) bool { return run.Index.Has(left, right) }))].Index
+}
+
+type (
+	// A Card holds what a person or a model needs to decide whether two entries are duplicates.
+	Card = decide.Card
+	// Pending is a pair of entries that may be duplicates, and has no label yet.
+	Pending = decide.Pending
+	// A ListedEntry is one line of a Page.
+	ListedEntry = decide.Listed
+	// A Page is a part of the list of all entries, in which a reader looks for pairs that do one job.
+	Page = decide.Page
+	// Advice is the result of a clean-up: what can be dropped, what should be generated from one
+	// source, and what needs a decision first.
+	Advice = decide.Advice
+	// A CleanupGroup is a skill to keep, and those that it makes redundant.
+	CleanupGroup = decide.Group
+	// A Step is a command or a setting that unloads installed entries.
+	Step = decide.Step
+	// A Drop is a skill that can go.
+	Drop = decide.Drop
+)
+
+// A Query says which unlabelled pairs a reviewer, who may be a person or a model, wants to see.
+type Query struct {
+	// Asked are pairs that the reader has named, each entry by name or path. They come first, in their order.
+	Asked [][2]string
+	// Suspected is how many pairs found by the gate follow those, the likeliest first. Use All for
+	// no limit.
+	Suspected int
+	// ForJudge is true if the reader is a model. It is not given the pairs that a model has answered.
+	ForJudge bool
+}
+
+// All is the value of Query.Suspected that sets no limit.
+const All = math.MaxInt
+
+// Review returns the undecided pairs that query selects, and the number of further
+// suspected pairs. The error lists every asked pair that does not name two comparable entries.
+func (runs Runs) Review(query Query) (pairs []Pending, more int, err error) {
+	queues := map[*Index]*decide.Queue{}
+	var asked, suspected []decide.Pending
+	for _, run := range runs {
+		for _, pool := range run.Index.pools {
+			queues[pool] = pool.deciding(run.Report).NewQueue(query.ForJudge)
+		}
+	}
+	for i, pair := range query.Asked {
+		if pool, at, failure := runs.With(pair[0], pair[1]).locate(pair[0], pair[1]); failure != nil {
+			err = errors.Join(err, fmt.Errorf("pair %d: %w", i+1, failure))
+		} else {
+			asked = append(asked, queues[pool].Asked(at[0], at[1])...)
+		}
+	}
+	for _, run := range runs {
+		for _, pool := range run.Index.pools {
+			suspected = append(suspected, queues[pool].Suspected(run.Report.Newcomers)...)
+		}
+	}
+	// Remove repeats, since the same pair can be found for several agents.
+	ids := func(pair Pending) [2]string { return [2]string{pair.Left, pair.Right} }
+	suspected = lists.UniqueBy(slices.Concat(asked, suspected), ids)[len(lists.UniqueBy(asked, ids)):]
+	slices.SortStableFunc(suspected, func(a, b decide.Pending) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
+	taken := min(len(suspected), query.Suspected)
+	return slices.Concat(asked, suspected[:taken]), len(suspected) - taken, err
+}
+
+// Cards returns the card of each pair.
+func Cards(pairs []Pending) []Card {
+	cards := make([]Card, len(pairs))
+	parallel.For(len(cards), func(i int) { cards[i] = pairs[i].Card() })
+	return cards
+}
+
+// Pages returns a list of all entries, split into pages, in which a reviewer can look for duplicates.
+// Mirrors are left out. If the reports are about a change, there is one page for each new entry
+// instead. A page holds only kinds of entry that compete for the same requests.
+func (runs Runs) Pages() []Page {
+	pages := []Page{}
+	for _, run := range runs {
+		for _, pool := range run.Index.widestPools() {
+			if run.Report.Newcomers == nil {
+				pages = append(pages, pool.deciding(run.Report).Pages()...)
+				continue
+			}
+			var newcomers []int
+			for _, newcomer := range run.Report.Newcomers {
+				if s, exists := pool.index.At(newcomer.Path); exists {
+					newcomers = append(newcomers, s)
+				}
+			}
+			pages = append(pages, pool.deciding(run.Report).PagesAround(newcomers)...)
+		}
+	}
+	return pages
+}
+
+// widestPools returns pools that together hold each entry exactly once. The first pool, which has only
+// skills, is left out if another pool has the same skills together with commands.
+func (x *Index) widestPools() []*Index {
+	for _, pool := range x.pools[1:] {
+		if slices.ContainsFunc(pool.index.Entries, func(e index.Entry) bool { return e.Kind == corpus.Skill }) {
+			return x.pools[1:]
+		}
+	}
+	return x.pools
+}
+
+// Cleanup says which entries can be dropped. isKept reports whether the user wants to keep the
+// entry with a given main file; it may be nil.
+func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
+	if isKept == nil {
+		isKept = func(string) bool { return false }
+	}
+	byAgent := lists.Map(runs, func(run Run) []decide.Run {
+		return lists.Map(run.Index.pools, func(pool *Index) decide.Run { return pool.deciding(run.Report) })
+	})
+	if len(runs) > 0 && runs[0].Agent != "" {
+		if runs[0].Report.Newcomers != nil {
+			return decide.Join(nil) // A candidate is not installed, so there is no step for it.
+		}
+		return decide.CleanUpInstalled(byAgent, isKept)
+	}
+	return decide.Join(lists.Map(slices.Concat(byAgent...), func(run decide.Run) Advice { return run.Cleanup(isKept) }))
+}
+
+func (x *Index) deciding(report Report) decide.Run {
+	findings := lists.Filter(report.Findings, func(f Finding) bool { return f.Pool == x.index.Pool })
+	return decide.Run{Index: x.index, Pools: x.read.Pools, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings}
+}
+
+// An Outline is what the HTML report needs to know about an entry, besides its findings.
+type Outline struct {
+	shape.Shape
+	Names []string // its folder's, and the one that it declares
+	// Digests has one for each bundled file, by its path within the entry.
+	Digests map[string]uint64
+	// Files are the main file and the bundled ones. Those of a stored index can be read though the
+	// catalog is gone.
+	Files []corpus.File
+}
+
+// Outlines returns the outline of every entry, keyed by its main file.
+func (runs Runs) Outlines() map[string]Outline {
+	outlines := map[string]Outline{}
+	for _, run := range runs {
+		maps.Copy(outlines, run.Index.outlines())
+	}
+	return outlines
+}
+
+func (x *Index) outlines() map[string]Outline {
+	outlines := map[string]Outline{}
+	for pool, s := range index.Each(x.read.Pools) {
+		e, digests := &pool.Entries[s], map[string]uint64{}
+		for _, file := range e.Bundle {
+			digests[file.Name] = file.Digest
+		}
+		outlines[e.Path] = Outline{e.Shape, e.AllNames, digests, slices.Concat([]corpus.File{e.Files.Main}, e.Files.Bundle, e.Files.Others)}
+	}
+	return outlines
 }

@@ -58,7 +58,8 @@ func withoutLevel(level corpus.Level) Fault {
 	}
 }
 
-// unscoredIf makes the chosen pairs look as if they shared nothing.
+// unscoredIf returns a fault that makes the pairs for which isChosen is true look as if they shared no
+// actions.
 func unscoredIf(isChosen func(detector.Pair) bool) Fault {
 	return onVerdict(func(_ *detector.Tolerance, pair *detector.Pair) {
 		if isChosen(*pair) {

@@ -3,13 +3,16 @@
 package mutants
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
@@ -75,7 +78,8 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 		subject.Command = m.BreakCommand(subject.Command, reach)
 		checks = skipping(checks, "the fault is in the command line", func(c selftest.Check) bool { return !c.OfCommand })
 	} else {
-		// The command's checks start git and write files, and a fault in the library has checks of its own.
+		// Skip the checks of the command line. They are slow, and a fault in the library must be
+		// caught by the library's own checks.
 		m.Break(&subject.Gate.Stages, reach)
 		subject.Command = nil
 	}
@@ -127,4 +131,56 @@ func skipping(checks []selftest.Check, why string, isSkipped func(selftest.Check
 		}
 	}
 	return checks
+}
+
+// A Matrix is the result of running every check against every mutant.
+type Matrix struct {
+	Checks  []selftest.Result `json:"checks"` // the results with no mutant applied
+	Mutants []Trial           `json:"mutants"`
+	// Faults lists the problems in the matrix, such as a mutant that survived. The matrix passes if
+	// there are none.
+	Faults []string `json:"faults"`
+}
+
+// trialTime is the time limit for trying one mutant. It is hundreds of times the usual duration, so
+// only a mutant that hangs reaches it.
+const trialTime = time.Minute
+
+// RunMatrix runs every check against every mutant. Checks that need a user's catalog get the built-in
+// sample. progress may be nil.
+func RunMatrix(ctx context.Context, checks []selftest.Check, mutants []Mutant, progress func(done, total int)) Matrix {
+	return RunMatrixWith(ctx, nil, checks, mutants, progress)
+}
+
+// RunMatrixWith is like RunMatrix, but can also run the checks and mutants that need a command line.
+func RunMatrixWith(ctx context.Context, command selftest.Command, checks []selftest.Check, mutants []Mutant, progress func(done, total int)) Matrix {
+	subject := selftest.Subject{Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference(), Command: command}
+	m := Matrix{Checks: selftest.Run(ctx, checks, subject.Live()), Faults: []string{}}
+	fault := func(parts ...string) { m.Faults = append(m.Faults, strings.Join(parts, "")) }
+	for i, mutant := range mutants {
+		bounded, cancel := context.WithTimeout(ctx, trialTime)
+		trial := mutant.Try(bounded, mutant.sparing(checks), subject)
+		cancel()
+		if slices.ContainsFunc(m.Mutants, func(earlier Trial) bool { return earlier.ID == mutant.ID }) {
+			fault("two mutants are called ", mutant.ID)
+		}
+		m.Mutants = append(m.Mutants, trial)
+		if trial.Status != Killed {
+			fault(mutant.ID, " ", string(trial.Status), ": ", cmp.Or(trial.Detail, "no check turned red"))
+		}
+		if progress != nil {
+			progress(i+1, len(mutants))
+		}
+	}
+	for i, check := range m.Checks {
+		switch {
+		case slices.ContainsFunc(checks[:i], func(earlier selftest.Check) bool { return earlier.ID == check.ID }):
+			fault("two checks are called ", check.ID)
+		case check.Status != selftest.Passed:
+			fault(check.ID, " ", string(check.Status), " on the unbroken gate: ", check.Detail)
+		case !slices.ContainsFunc(m.Mutants, func(t Trial) bool { return t.Status == Killed && slices.Contains(t.KilledBy, check.ID) }):
+			fault("no mutant turns ", check.ID, " red")
+		}
+	}
+	return m
 }

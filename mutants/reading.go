@@ -7,9 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/handoff"
 )
 
 // Faults in finding, reading and parsing entries.
@@ -132,4 +136,124 @@ var (
 	})
 
 	separateScopes = onEntry(func(e *corpus.Entry) { e.Scope = e.Main.Path })
+)
+
+// Faults in extracting actions.
+
+// onCode returns a fault that alters each piece of code before its actions are extracted.
+func onCode(damage func(*corpus.Code)) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Actions
+		s.Actions = func(files []corpus.Content) ([]action.Sighting, []corpus.Problem) {
+			for _, file := range files {
+				for i := range file.Code {
+					reached()
+					damage(&file.Code[i])
+				}
+			}
+			return next(files)
+		}
+	}
+}
+
+var (
+	pythonAsShell = onCode(func(code *corpus.Code) {
+		if code.Language == corpus.Python {
+			code.Language = corpus.Shell
+		}
+	})
+	dropPrompts = onCode(func(code *corpus.Code) { code.Text = strings.ReplaceAll(code.Text, "$ ", "") })
+)
+
+// without returns a fault that drops all actions with the given prefix.
+func without(kind string) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Actions
+		s.Actions = func(files []corpus.Content) ([]action.Sighting, []corpus.Problem) {
+			reached()
+			actions, problems := next(files)
+			return slices.DeleteFunc(actions, func(seen action.Sighting) bool { return strings.HasPrefix(seen.Action, kind) }), problems
+		}
+	}
+}
+
+func emptyPlatform(s *detector.Stages, reached func()) {
+	next := s.Sift
+	s.Sift = func(_ action.Patterns, actions []action.Sighting) []action.Sighting {
+		reached()
+		return next(action.Patterns{}, actions)
+	}
+}
+
+// Faults in finding hand-offs.
+
+type mentionFinder func(text string) []handoff.Mention
+
+func aroundMentions(wrap func(find mentionFinder, text string) []handoff.Mention) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.Mentions
+		s.Mentions = func(names *handoff.Names, text string, _ []handoff.Mention) []handoff.Mention {
+			reached()
+			return wrap(func(text string) []handoff.Mention { return next(names, text, nil) }, text)
+		}
+	}
+}
+
+var (
+	indexHalf      = aroundMentions(func(find mentionFinder, text string) []handoff.Mention { return find(text[:len(text)/2]) })
+	deleteHandOffs = aroundMentions(func(find mentionFinder, text string) []handoff.Mention {
+		lines := slices.DeleteFunc(strings.SplitAfter(text, "\n"), func(line string) bool { return len(find(line)) > 0 })
+		return find(strings.Join(lines, ""))
+	})
+)
+
+// Faults in reading and comparing scenarios.
+
+func afterReadFeature(damage func(*[]corpus.Scenario, *[]corpus.Problem)) Fault {
+	return func(s *detector.Stages, reached func()) {
+		next := s.ReadFeature
+		s.ReadFeature = func(file corpus.File, language string) ([]corpus.Scenario, []corpus.Problem) {
+			reached()
+			scenarios, problems := next(file, language)
+			damage(&scenarios, &problems)
+			return scenarios, problems
+		}
+	}
+}
+
+func onScenario(damage func(*corpus.Scenario)) Fault {
+	return afterReadFeature(func(scenarios *[]corpus.Scenario, _ *[]corpus.Problem) {
+		for i := range *scenarios {
+			damage(&(*scenarios)[i])
+		}
+	})
+}
+
+func onStep(damage func(*corpus.Step)) Fault {
+	return onScenario(func(s *corpus.Scenario) {
+		for i := range s.Steps {
+			damage(&s.Steps[i])
+		}
+	})
+}
+
+var (
+	swallowSyntaxErrors = afterReadFeature(func(_ *[]corpus.Scenario, problems *[]corpus.Problem) { *problems = nil })
+
+	dropScenarios = afterReadFeature(func(scenarios *[]corpus.Scenario, _ *[]corpus.Problem) { *scenarios = nil })
+
+	dropExamples    = onScenario(func(s *corpus.Scenario) { s.Examples = nil })
+	dropBackgrounds = onScenario(func(s *corpus.Scenario) { s.Backgrounds = [2][]corpus.Step{} })
+	runEmptyOutline = onScenario(func(s *corpus.Scenario) { s.RunsNothing = false })
+	dropLastColumn  = onScenario(func(s *corpus.Scenario) {
+		for _, table := range s.Examples {
+			for row := 0; row < len(table) && len(table[row]) > 1; row++ {
+				table[row] = table[row][:len(table[row])-1]
+			}
+		}
+	})
+
+	dropDocStrings  = onStep(func(step *corpus.Step) { step.DocString = "" })
+	dropTables      = onStep(func(step *corpus.Step) { step.Table = nil })
+	normaliseValues = onStep(func(step *corpus.Step) { step.Text = norm.NFKC.String(step.Text) })
 )

@@ -3,6 +3,8 @@
 package score
 
 import (
+	"cmp"
+	"math"
 	"path"
 	"slices"
 
@@ -11,10 +13,10 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// None is the level of a pair that no finding is about.
+// None is the Level of a pair for which the detector reported nothing.
 const None corpus.Level = "none"
 
-// A Pair is a labelled pair, and what a detector made of it.
+// A Pair is two skills with their true label, and the result that a detector gave for them.
 type Pair struct {
 	Left       string        `json:"left"`
 	Right      string        `json:"right"`
@@ -62,14 +64,16 @@ func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	return pairs, nil
 }
 
-// A Scored pair is what another detector says of two skills, by their folders or their SKILL.md files.
+// Scored is the score that another detector gives to two skills. Each is named by its folder or its
+// SKILL.md file.
 type Scored struct {
 	Left  string  `json:"left"`
 	Right string  `json:"right"`
 	Score float64 `json:"score"`
 }
 
-// Other gives each label another detector's score, or 0 if that has none.
+// Other returns each labelled pair with the score that another detector gave it, or with 0 if scored
+// lacks the pair.
 func Other(scored []Scored, labels []detector.Label) []Pair {
 	key := func(a, b string) [2]string {
 		a, b = corpus.IDOf(path.Clean(a)), corpus.IDOf(path.Clean(b))
@@ -82,4 +86,91 @@ func Other(scored []Scored, labels []detector.Label) []Pair {
 	return lists.Map(labels, func(label detector.Label) Pair {
 		return Pair{Left: label.Left, Right: label.Right, Label: label.Label, Likelihood: scores[key(label.Left, label.Right)], Level: None}
 	})
+}
+
+// A Result holds the accuracy of one detector. A rate whose denominator is zero is nil.
+type Result struct {
+	Blocking         Rates      `json:"blocking"` // counting only errors as detections
+	Reported         Rates      `json:"reported"` // counting errors and warnings as detections
+	ByRule           []RuleRate `json:"by_rule"`
+	AveragePrecision *float64   `json:"average_precision"`
+	Pairs            []Pair     `json:"pairs"`
+}
+
+// Rates holds the precision and recall of a set of findings, with 95% intervals.
+type Rates struct {
+	Precision         *float64    `json:"precision"`
+	Recall            *float64    `json:"recall"`
+	PrecisionInterval *[2]float64 `json:"precision_interval"`
+	RecallInterval    *[2]float64 `json:"recall_interval"`
+	Right             int         `json:"right"`
+	Found             int         `json:"found"`
+	Overlaps          int         `json:"overlaps"`
+}
+
+// A RuleRate holds the precision and recall of one rule, counting its errors and warnings.
+type RuleRate struct {
+	Rule detector.Rule `json:"rule"`
+	Rates
+}
+
+// Measure computes all the metrics for a list of pairs.
+func Measure(pairs []Pair) Result {
+	result := Result{Blocking: RatesOf(pairs, Pair.IsBlocked), Reported: RatesOf(pairs, Pair.IsReported), ByRule: []RuleRate{}, Pairs: pairs}
+	for _, rule := range detector.Rules() {
+		if rates := RatesOf(pairs, func(p Pair) bool { return p.Rule == rule.Name && p.IsReported() }); rates.Found > 0 {
+			result.ByRule = append(result.ByRule, RuleRate{rule.Name, rates})
+		}
+	}
+	if curve := Curve(pairs); len(curve) > 0 {
+		sum := 0.0
+		for _, point := range curve {
+			sum += point.Precision
+		}
+		result.AveragePrecision = new(sum / float64(len(curve)))
+	}
+	return result
+}
+
+// RatesOf computes the rates of a detector that reports the pairs which pass the given test.
+func RatesOf(pairs []Pair, isFound func(Pair) bool) Rates {
+	found := lists.Filter(pairs, isFound)
+	r := Rates{Right: lists.Count(found, Pair.IsOverlap), Found: len(found), Overlaps: lists.Count(pairs, Pair.IsOverlap)}
+	r.Precision, r.PrecisionInterval = share(r.Right, r.Found)
+	r.Recall, r.RecallInterval = share(r.Right, r.Overlaps)
+	return r
+}
+
+// share returns hits/of and its 95% Wilson interval, which is valid even for small counts and rates
+// near 0 or 1.
+func share(hits, of int) (*float64, *[2]float64) {
+	if of == 0 {
+		return nil, nil
+	}
+	const z = 1.96
+	n := float64(of)
+	p := float64(hits) / n
+	centre, half := (p+z*z/(2*n))/(1+z*z/n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))/(1+z*z/n)
+	return &p, &[2]float64{max(0, centre-half), min(1, centre+half)}
+}
+
+// A Point is the recall and precision of the ranking down to one overlapping pair.
+type Point struct{ Recall, Precision float64 }
+
+// Curve returns the precision-recall curve, with a point for each true overlap in the ranking. Ties
+// count against the detector.
+func Curve(pairs []Pair) (curve []Point) {
+	// The sort is stable, so among equal scores the pairs that do not overlap stay first.
+	ranked := slices.Concat(lists.Filter(pairs, func(p Pair) bool { return !p.IsOverlap() }), lists.Filter(pairs, Pair.IsOverlap))
+	slices.SortStableFunc(ranked, func(a, b Pair) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
+	for rank, pair := range ranked {
+		if pair.IsOverlap() {
+			hits := float64(len(curve) + 1)
+			curve = append(curve, Point{hits, hits / float64(rank+1)})
+		}
+	}
+	for i := range curve {
+		curve[i].Recall /= float64(len(curve))
+	}
+	return curve
 }

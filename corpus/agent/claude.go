@@ -25,7 +25,8 @@ type claudeList struct{ Plugins map[string]claudeInstalls }
 
 type claudeInstall struct {
 	InstallPath, ProjectPath string
-	// EntryDeclarations is what the marketplace says of the plugin. It may list entries that the plugin's own files do not.
+	// EntryDeclarations is the marketplace's record of the plugin. It may list skills that the
+	// plugin's own manifest does not.
 	EntryDeclarations *manifest
 }
 
@@ -41,7 +42,8 @@ func (c *claudeInstalls) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]claudeInstall)(c))
 }
 
-// Claude Code gives its list of skills a share of the model's context, counted in characters.
+// Claude Code limits its list of skill names and descriptions to a share of the model's context. These
+// constants give that limit in characters.
 const (
 	claudeContext      = 3_000_000 // characters in a context of a million tokens
 	claudeListingShare = 0.01
@@ -50,7 +52,7 @@ const (
 
 func readClaudeLists(s *search) {
 	home := s.homeOf(s.Agent)
-	// A later file overrules an earlier one.
+	// A setting in a later file overrides the same setting in an earlier one.
 	files := []string{filepath.Join(home, "settings.json")}
 	for _, project := range slices.Backward(s.places(s.Agent, "./.claude")) {
 		files = append(files, filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"))
@@ -94,7 +96,8 @@ func readClaudeLists(s *search) {
 	s.addPluginsAmongSkills(isEnabled)
 }
 
-// inSkillsFolder ends the key of a plugin that lies in a skills/ folder. Such a plugin is enabled unless the settings disable it.
+// inSkillsFolder ends the key of a plugin that lies in a skills/ folder. Such a plugin is enabled
+// unless the settings disable it.
 const inSkillsFolder = "@skills-dir"
 
 func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {

@@ -1,11 +1,17 @@
 package agent
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/tidwall/jsonc"
+	"github.com/titanous/json5"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/fspath"
@@ -28,12 +34,14 @@ type search struct {
 	plugins []plugin
 	// isOff and isManual have the skills that the settings restrict, by name or by the path of their main file.
 	isOff, isManual map[string]bool
-	// isNameOnly has those that the agent lists without their descriptions.
+	// isNameOnly has the skills that the agent shows to the model by name only, without their
+	// descriptions.
 	isNameOnly map[string]bool
 	found      []find
 }
 
-// A find is a file that the search found and that may be an entry.
+// A find is a file that may be a skill, a command or an agent. The method choose later decides whether
+// the agent loads it.
 type find struct {
 	main     string // absolute path of its main file
 	isListed bool   // a manifest names this very skill, and not a folder of skills
@@ -144,4 +152,184 @@ func (f *find) read() {
 		}
 		f.header, f.err = corpus.ReadHeader(corpus.FileOnDisk(f.main))
 	}
+}
+
+// A plugin is an enabled plugin, at its installed version.
+type plugin struct {
+	key, folder string    // The key is its name, or name@marketplace.
+	declared    *manifest // its entry in its marketplace, if the agent has kept that
+	isLocal     bool      // it is enabled for this project only
+}
+
+func (p plugin) name() string {
+	name, _, _ := strings.Cut(p.key, "@")
+	return name
+}
+
+// addPlugin adds p to the plugins that will be searched. If its folder is missing, addPlugin reports a
+// warning about list, the file that enables the plugin.
+func (s *search) addPlugin(p plugin, list string) {
+	if p.folder == "" || !fspath.CanReach(p.folder) {
+		s.warn(list, "the plugin "+p.key+" is enabled, but its files are missing; install it again")
+		return
+	}
+	s.plugins = append(s.plugins, p)
+}
+
+// A manifest says where a plugin keeps its entries, besides the usual folders.
+type manifest struct {
+	Name                     string
+	Skills, Commands, Agents paths
+	Source                   paths
+	RelativeSource           string // the name that Claude Code stores Source under
+	// Only the presence of these fields matters.
+	Hooks, MCPServers, LSPServers json.RawMessage
+}
+
+// paths is a JSON string or a list of strings. Any other value is read as empty.
+type paths []string
+
+func (p *paths) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil {
+		*p = paths{one}
+	} else if json.Unmarshal(data, (*[]string)(p)) != nil {
+		*p = nil
+	}
+	return nil
+}
+
+// manifestOf merges a plugin's own manifest with its entry in a marketplace.
+func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
+	hasOwn := false
+	for _, folder := range s.Agent.manifests {
+		if name := filepath.Join(p.folder, folder, "plugin.json"); !hasOwn && fspath.CanReach(name) {
+			own, hasOwn = readJSON[manifest](s, name), true
+		}
+	}
+	var listed manifest
+	if p.declared != nil {
+		listed = *p.declared
+		isShared = listed.RelativeSource != "" && filepath.Clean(listed.RelativeSource) == "."
+	} else if !hasOwn {
+		listed, isShared = s.listedIn(p.folder, p.name()), true
+	}
+	own.Skills = append(own.Skills, listed.Skills...)
+	own.Commands = append(own.Commands, listed.Commands...)
+	own.Agents = append(own.Agents, listed.Agents...)
+	own.Hooks = append(own.Hooks, listed.Hooks...)
+	own.MCPServers = append(own.MCPServers, listed.MCPServers...)
+	own.LSPServers = append(own.LSPServers, listed.LSPServers...)
+	return own, isShared && len(listed.Skills) > 0
+}
+
+// otherParts lists what a plugin provides besides entries. Disabling the plugin disables those too.
+func otherParts(folder string, own manifest) (parts []string) {
+	for _, part := range []struct {
+		name     string
+		isListed bool
+		files    []string
+	}{
+		{"hooks", own.Hooks != nil, []string{"hooks/hooks.json", "hooks.json"}},
+		{"MCP servers", own.MCPServers != nil, []string{".mcp.json", "mcp.json"}},
+		{"language servers", own.LSPServers != nil, []string{".lsp.json"}},
+		{"output styles", false, []string{"output-styles"}},
+		{"programs", false, []string{"bin"}},
+		{"extension settings", false, []string{"gemini-extension.json"}},
+	} {
+		if part.isListed || slices.ContainsFunc(part.files, func(name string) bool { return fspath.CanReach(filepath.Join(folder, name)) }) {
+			parts = append(parts, part.name)
+		}
+	}
+	return parts
+}
+
+func (s *search) listedIn(marketplace, name string) manifest {
+	for _, folder := range []string{".claude-plugin", ".github/plugin"} {
+		listed := readJSON[struct{ Plugins []manifest }](s, filepath.Join(marketplace, folder, "marketplace.json")).Plugins
+		if at := slices.IndexFunc(listed, func(m manifest) bool { return m.Name == name }); at >= 0 {
+			return listed[at]
+		}
+	}
+	return manifest{}
+}
+
+func (s *search) lookInPlugin(p plugin) {
+	own, isShared := s.manifestOf(p)
+	if len(own.Skills) == 0 || s.Agent.addsListed && !isShared {
+		own.Skills = append(own.Skills, "skills")
+	}
+	if own.Skills[0] == "skills" && !fspath.CanReach(filepath.Join(p.folder, "skills")) {
+		own.Skills = paths{"."}
+	}
+	from := &corpus.InstalledPlugin{Key: p.key, Disable: s.step(s.Agent.disable, "{key}", p.key), OtherParts: otherParts(p.folder, own)}
+	for _, part := range []struct {
+		kind, usual string
+		paths       paths
+	}{{corpus.Skill, "", own.Skills}, {"command", "commands", own.Commands}, {"agent", "agents", own.Agents}} {
+		// A plugin stores each kind of entry in the same format as the user's own folder does.
+		suffix, isRead := "", false
+		for _, f := range s.Agent.folders {
+			if f.kind == part.kind {
+				suffix, isRead = filepath.Ext(f.suffix), true
+			}
+		}
+		if part.paths == nil {
+			part.paths = paths{part.usual}
+		}
+		as := corpus.Installation{
+			Kind: part.kind, Plugin: cmp.Or(own.Name, p.name()), Scope: corpus.FileOnDisk(p.folder).Path, IsLocal: p.isLocal, From: from,
+		}
+		for _, name := range part.paths {
+			name = filepath.FromSlash(name)
+			if isRead && filepath.IsLocal(name) {
+				s.lookAt(filepath.Join(p.folder, name), suffix, p, as)
+			}
+		}
+	}
+}
+
+// lookAt searches a path listed in a manifest, which is either one entry or a folder of entries.
+func (s *search) lookAt(name, suffix string, p plugin, as corpus.Installation) {
+	switch base, isFile := strings.CutSuffix(filepath.Base(name), suffix); {
+	case as.Kind != corpus.Skill && isFile:
+		as.Name = base
+		s.found = append(s.found, find{main: name, Installation: as})
+	case as.Kind == corpus.Skill && s.addSkill(name, as):
+		s.found[len(s.found)-1].isListed = true
+	case name != p.folder:
+		s.look(name, suffix, as)
+	}
+}
+
+// A decoder parses the text of a settings file into a value.
+type decoder func(text string, into any) error
+
+// readSettings decodes the file called name. It returns the zero value if the file is missing or
+// empty, and reports an invalid file as a problem.
+func readSettings[T any](s *search, name string, decode decoder) (value T) {
+	file := corpus.FileOnDisk(name)
+	text, err := file.Text()
+	if strings.TrimSpace(text) != "" {
+		err = decode(text, &value)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.Problems = append(s.Problems, corpus.ProblemOf(file.Path, corpus.Error, err))
+	}
+	return value
+}
+
+func readJSON[T any](s *search, name string) T { return readSettings[T](s, name, corpus.DecodeJSON) }
+
+// decodeCommentedJSON is the decoder for the agents that allow comments in JSON.
+func decodeCommentedJSON(text string, into any) error {
+	return corpus.DecodeJSON(string(jsonc.ToJSON([]byte(text))), into)
+}
+
+func decodeJSON5(text string, into any) error {
+	err := json5.Unmarshal([]byte(text), into)
+	if damage, isDamaged := errors.AsType[*json5.SyntaxError](err); isDamaged {
+		return corpus.ErrorAt(text, damage.Offset, err.Error())
+	}
+	return err
 }

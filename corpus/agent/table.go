@@ -1,16 +1,19 @@
 // Package agent finds the entries that an agent would load in a working folder.
 //
-// All that differs between agents is in one table (table.go). Each row has a function, in a file named after the agent,
-// that reads its settings and its list of plugins. The search (search.go) is the same for all.
-// The package opens only entries and those lists, and writes nothing.
+// All that differs between agents is in one table (table.go). Each row has a function that reads the
+// agent's settings and its list of plugins (claude.go and settings.go). The search (search.go) is the
+// same for all. The package opens only entries and those lists, and writes nothing.
 package agent
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
@@ -19,7 +22,7 @@ type Agent struct {
 	ID, Name string
 	// Cut is how many characters of a description the agent sees when it picks a skill.
 	Cut int
-	// BuiltIn names the skills that come with it.
+	// BuiltIn has the names of the skills that are built into the agent.
 	BuiltIn []string
 	// Prefixes is true if the agent calls a plugin's entry "plugin:name", so that its name cannot
 	// clash with other entries.
@@ -28,17 +31,20 @@ type Agent struct {
 	// home is the agent's folder in the user's home. If the environment variable named by variable
 	// is set, the folder is its value joined with belowVariable instead.
 	home, variable, belowVariable string
-	// mark is the file or folder which shows that a project uses it.
+	// mark is a file or folder whose presence in a project shows that the project uses this agent.
 	mark string
 	// folders are where the agent looks for entries. If it hides entries with the same name, the
 	// first folder wins.
 	folders []folder
-	// climbs is true if "." is also each folder above the working one, up to the top of the repository.
+	// climbs is true if the agent looks for a project's folders not only in the working folder, but
+	// also in each folder above it, up to the top of the repository.
 	climbs bool
-	// depth is how many folders down a skill may lie. With nests, that may be inside another skill.
+	// depth is how many levels below a skills folder the agent searches. nests is true if it also
+	// searches inside skills, and readsHidden if it searches hidden folders.
 	depth              int
 	nests, readsHidden bool
-	// byFolder is true if a skill has its folder's name, whatever it declares, unless a manifest lists it.
+	// byFolder is true if the agent names a skill after its folder, and ignores the name in its front
+	// matter. A skill that a plugin's manifest lists is an exception.
 	byFolder bool
 	// hides is true if the agent loads only the first of several entries with the same name.
 	hides bool
@@ -50,9 +56,11 @@ type Agent struct {
 	// readLists reads the agent's settings and its list of plugins.
 	readLists func(*search)
 
-	// manifests are the folders of a plugin that may hold its plugin.json. The first that does counts.
+	// manifests lists the subfolders of a plugin in which the agent looks for plugin.json. It uses the
+	// first such file that it finds.
 	manifests []string
-	// addsListed is true if the skills that a manifest lists are read besides the plugin's skills/ folder, and not in its place.
+	// addsListed is true if the agent reads a plugin's skills/ folder even when the manifest lists
+	// other paths for skills.
 	addsListed bool
 
 	// These are the steps that unload something. Any may be empty. In them, {key} stands for a plugin's key,
@@ -65,7 +73,8 @@ type Agent struct {
 	switchesPlugins bool
 }
 
-// A folder holds entries of one kind. In its path, "~" is the user's home, "@" the agent's own, and "." the working folder.
+// A folder holds entries of one kind. In its path, "~" is the user's home, "@" the agent's own, and
+// "." the working folder.
 type folder struct {
 	kind, path string
 	suffix     string // the file extension, for kinds other than skill
@@ -200,7 +209,8 @@ func saysManual(header corpus.Header, _ string) bool {
 	return strings.EqualFold(header.DisableModelInvocation, "true")
 }
 
-// isManualOrForSomePaths is also true of a skill that is held back until the agent touches a file that its paths match.
+// isManualOrForSomePaths reports whether Claude Code will not normally pick an entry. Either only the
+// user can start it, or it is offered only for files that match its "paths" globs.
 func isManualOrForSomePaths(header corpus.Header, _ string) bool {
 	return corpus.IsTrue(header.DisableModelInvocation) || slices.ContainsFunc(header.Paths, func(glob string) bool { return glob != "**" })
 }
@@ -208,3 +218,92 @@ func isManualOrForSomePaths(header corpus.Header, _ string) bool {
 func lacksDescription(header corpus.Header, _ string) bool { return header.Description == "" }
 
 func isTOMLCommand(_ corpus.Header, main string) bool { return strings.HasSuffix(main, ".toml") }
+
+// A Machine holds the folders in which to look for agents. They are absolute, and Repository may be
+// empty.
+type Machine struct {
+	Working, Repository, Home string
+	Getenv                    func(string) string
+}
+
+// IDs returns the values that --installed accepts.
+func IDs() []string { return lists.Map(All(), func(a Agent) string { return a.ID }) }
+
+// Named returns the agent with the given ID, or with a name such as claude-code.
+func Named(name string) (Agent, bool) {
+	for _, a := range All() {
+		if strings.EqualFold(name, a.ID) || strings.EqualFold(name, strings.ReplaceAll(a.Name, " ", "-")) {
+			return a, true
+		}
+	}
+	return Agent{}, false
+}
+
+// Found returns those of the given agents that the user or the project has set up. If there is
+// none, the error lists the places tried. A folder that several agents read does not show which one
+// is in use, so it counts only for the first agent, and only if no other is found.
+func (m Machine) Found(among []Agent) (found []Agent, err error) {
+	var tried []string
+	anyExists := func(places []string) bool {
+		tried = append(tried, places...)
+		return slices.ContainsFunc(places, fspath.CanReach)
+	}
+	for _, a := range among {
+		if anyExists(append(m.places(a, "./"+a.mark), m.homeOf(a))) {
+			found = append(found, a)
+		}
+	}
+	for i := 0; i < len(among) && found == nil; i++ {
+		if slices.ContainsFunc(among[i].folders, func(f folder) bool { return anyExists(m.places(among[i], f.path)) }) {
+			found = among[i : i+1]
+		}
+	}
+	if found == nil {
+		return nil, fmt.Errorf("no agent was found; none of these exists:\n\t%s", strings.Join(lists.Set(tried), "\n\t"))
+	}
+	return found, nil
+}
+
+func (m Machine) homeOf(a Agent) string {
+	if named := m.Getenv(a.variable); a.variable != "" && named != "" {
+		return filepath.Join(m.absolute(named), a.belowVariable)
+	}
+	return filepath.Join(m.Home, a.home)
+}
+
+func (m Machine) absolute(name string) string {
+	if rest, isInHome := strings.CutPrefix(name, "~/"); isInHome {
+		return filepath.Join(m.Home, rest)
+	} else if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(m.Working, name)
+}
+
+// places expands a path from the table into real folders, nearest first.
+func (m Machine) places(a Agent, path string) (places []string) {
+	switch path[0] {
+	case '@':
+		return []string{filepath.Join(m.homeOf(a), path[1:])}
+	case '.':
+		for folder := m.Working; ; folder = filepath.Dir(folder) {
+			// Skip the user's home. It has folders such as .claude too, but they are not a project's.
+			if folder != m.Home {
+				places = append(places, filepath.Join(folder, path))
+			}
+			if !a.climbs || m.Repository == "" || folder == m.Repository || folder == filepath.Dir(folder) {
+				return places
+			}
+		}
+	default:
+		return []string{m.absolute(path)}
+	}
+}
+
+// shown abbreviates an absolute path inside the user's home, as in "~/.claude".
+func (m Machine) shown(name string) string {
+	if below, err := filepath.Rel(m.Home, name); err == nil && filepath.IsLocal(below) {
+		return "~/" + filepath.ToSlash(below)
+	}
+	return filepath.ToSlash(name)
+}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"path"
+	"regexp"
 	"strings"
 	"testing/fstest"
 
@@ -51,7 +53,8 @@ func Words(seed string, n int) string {
 	return string(text)
 }
 
-// Shell returns a fence with n actions: a command, and n-1 flags named after it.
+// Shell returns a Markdown code fence with exactly n actions: the command tool, and n-1 flags named
+// after it.
 func Shell(tool string, n int) string {
 	var flags strings.Builder
 	for i := 1; i < n; i++ {
@@ -87,4 +90,88 @@ func Acting(name, seed string, actions []string, own int) Files {
 		body.WriteString("\n" + Shell("planted", own))
 	}
 	return Files{name + "/SKILL.md": Skill(strings.TrimSpace(Words(name, 8)), body.String())}
+}
+
+// Copy returns a skill under another name, and otherwise unchanged.
+func Copy(source corpus.Source, name string) Files {
+	return derive(source, name, renamed(source, name)+source.Body.Text, func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+}
+
+// Paraphrase returns a new skill that has the code and bundled files of source, but invented words in
+// place of its prose.
+func Paraphrase(source corpus.Source, name string) Files {
+	labels := map[corpus.Language]string{corpus.Shell: "bash", corpus.Python: "python", corpus.JavaScript: "javascript"}
+	// Add about as much new prose as the original had. Otherwise the shared code alone would make
+	// this a copy.
+	var body strings.Builder
+	body.WriteString(Words(name, max(40, len(source.Body.Text)/8)))
+	content, _ := corpus.Parse(source.Body, corpus.Warning)
+	for _, code := range content.Code {
+		if code.Language == corpus.Inline {
+			body.WriteString("\n`` " + strings.ReplaceAll(code.Text, "\n", " ") + " ``\n")
+		} else {
+			body.WriteString("\n~~~~~~" + labels[code.Language] + "\n" + strings.TrimSuffix(code.Text, "\n") + "\n~~~~~~\n")
+		}
+	}
+	return derive(source, name, Skill(Words(name, 8), body.String()), func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+}
+
+// Slice returns a new skill that has the first half of the lines of source, and the first half of its
+// bundled files.
+func Slice(source corpus.Source, name string) Files {
+	lines := strings.SplitAfter(source.Body.Text, "\n")
+	half := strings.Join(lines[:(len(lines)+1)/2], "")
+	return derive(source, name, renamed(source, name)+half, func(i int, file corpus.Document) (string, bool) {
+		return file.Text, i < len(source.Bundle)/2
+	})
+}
+
+// driftPeriod is the distance between the lines that Drift changes.
+const driftPeriod = 8
+
+// Drift returns an edited copy of source, in which every eighth line of each file has different words.
+func Drift(source corpus.Source, name string) Files {
+	return derive(source, name, renamed(source, name)+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) {
+		return drifted(file.Text), true
+	})
+}
+
+func drifted(text string) string {
+	var fork strings.Builder
+	n := 0
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(trimmed, "```") && !strings.HasPrefix(trimmed, "~~~") {
+			n++
+			if n%driftPeriod == 0 {
+				line = strings.Map(nextLetter, line)
+			}
+		}
+		fork.WriteString(line)
+	}
+	return fork.String()
+}
+
+func nextLetter(r rune) rune {
+	if 'a' <= r && r < 'z' || 'A' <= r && r < 'Z' || r >= '一' && r < '龥' {
+		return r + 1
+	}
+	return r
+}
+
+func derive(source corpus.Source, name, main string, bundled func(i int, file corpus.Document) (text string, keep bool)) Files {
+	files := Files{name + "/SKILL.md": main}
+	for i, file := range source.Bundle {
+		if text, keep := bundled(i, file); keep {
+			files[path.Join(name, strings.TrimPrefix(file.Path, path.Dir(source.Body.Path)+"/"))] = text
+		}
+	}
+	return files
+}
+
+var nameLine = regexp.MustCompile(`(?m)^name:.*$`)
+
+// renamed returns a skill's front matter with its name replaced. A planted skill that kept the old
+// name would count as a mirror, not as a duplicate.
+func renamed(source corpus.Source, name string) string {
+	return nameLine.ReplaceAllLiteralString(source.FrontMatter, "name: "+name)
 }

@@ -1,8 +1,8 @@
 // Package sample is the built-in reference catalog: one team's skills and
 // features, with nothing in them that blocks, and newcomers to plant there.
 //
-// Its closest honest pair shares 8 of 13 actions, so a threshold of 0.75 is in
-// its band, and 0.30 and 0.95 are not.
+// Its most similar legitimate pair shares 8 of 13 actions. So calibration accepts a threshold of 0.75
+// for it, and rejects 0.30 and 0.95.
 package sample
 
 import (

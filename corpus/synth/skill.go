@@ -9,7 +9,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/plant"
 )
 
-// The proportions of public catalogs.
+// These values make a generated catalog resemble public ones.
 const (
 	medianBody     = 3400 // bytes
 	bodySpread     = 0.85 // the sigma of their log-normal tail

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/plant"
@@ -34,7 +35,7 @@ type Catalog struct {
 	Seed  uint64
 }
 
-// A Plant is a finding that the catalog must get.
+// A Plant is a duplicate that was built into a generated catalog, and that the gate must report.
 type Plant struct {
 	Rule    string
 	Names   [2]string // the names of two of its members
@@ -45,7 +46,8 @@ func (c Catalog) random(stream, n int) *rand.Rand {
 	return rand.New(rand.NewPCG(c.Seed<<8|uint64(stream), uint64(n)))
 }
 
-// The streams of random numbers.
+// Each kind of generated text has its own stream of random numbers, so that changing one does not
+// affect the others.
 const (
 	skillStream = iota
 	templateStream
@@ -103,7 +105,7 @@ func create(name, text string) error {
 	return cmp.Or(err, file.Close())
 }
 
-// Plants lists the findings that are known.
+// Plants lists the duplicates that are built into the catalog.
 func (c Catalog) Plants() (plants []Plant) {
 	switch {
 	case c.Shape == Template && c.Size >= 3:
@@ -119,4 +121,37 @@ func (c Catalog) Plants() (plants []Plant) {
 		}
 	}
 	return plants
+}
+
+const (
+	perFeature = 10 // scenarios in each feature file
+	perNode    = 50
+)
+
+func title(i int) string { return fmt.Sprint("Case ", i) }
+
+// isRepeated reports whether scenario i is a planted duplicate: it has the steps of a scenario in
+// the previous folder.
+func isRepeated(i int) bool { return i%(4*perNode) == perNode+7 }
+
+func (c Catalog) feature(n int) plant.Files {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Feature: Part %d\n\n  Background:\n    Given a running shop\n", n)
+	for i := n * perFeature; i < min(c.Size, (n+1)*perFeature); i++ {
+		source := i
+		if c.Shape == OneScenario {
+			source = 0
+		} else if isRepeated(i) {
+			source -= perNode
+		}
+		w := &writer{random: c.random(scenarioStream, source)}
+		fmt.Fprintf(&text, "\n  Scenario: %s\n    Given %s\n    When %s\n    Then %s\n", title(i), w.words(7), w.words(6), w.words(6))
+		for range w.random.IntN(3) {
+			fmt.Fprintf(&text, "    And %s\n", w.words(6))
+		}
+		if w.random.IntN(5) == 0 {
+			fmt.Fprintf(&text, "      | %s | %s |\n      | 1 | 2 |\n", w.word(), w.word())
+		}
+	}
+	return plant.Files{fmt.Sprintf("features/%04d/part%d.feature", n*perFeature/perNode, n): text.String()}
 }

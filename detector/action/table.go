@@ -2,6 +2,7 @@ package action
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -71,14 +72,15 @@ func (t *Table) Overlap(a, b int) Overlap {
 	return Overlap{join.Shared(t.signatures[a], t.signatures[b], 0), len(t.Distinctive(a, b)), min(len(t.signatures[a]), len(t.signatures[b]))}
 }
 
-// A Block is all the pairs of one skill from Left and another from Right. They
-// share the same actions. The two lists are equal, or have no skill in common.
+// A Block is a compact list of pairs: every skill in Left paired with every skill in Right. All those
+// pairs share the same actions. The two lists are either equal, or have no skill in common.
 type Block struct {
 	Left, Right         []int
 	Shared, Distinctive int
 }
 
-// Within reports whether the block pairs a list with itself.
+// Within reports whether Left and Right are the same list, so that the block holds all pairs within
+// it.
 func (b Block) Within() bool { return b.Left[0] == b.Right[0] }
 
 // Pairs counts the block's pairs.
@@ -121,7 +123,8 @@ func (t *Table) Scored(visit func(Block)) {
 	})
 }
 
-// eachProfilePair is join.Overlaps, but also pairs a profile of several skills with itself.
+// eachProfilePair calls visit for each two profiles whose sets share at least least actions. It also
+// pairs a profile with itself, if several skills have it.
 func (t *Table) eachProfilePair(sets [][]uint32, least int, visit func(p, q, shared int)) {
 	for p, set := range sets {
 		if len(t.members[p]) > 1 && len(set) >= least {
@@ -179,3 +182,69 @@ func (t *Table) Families(skills []int, minShared, maxFailures int) join.Partitio
 		return join.Shared(sets[a], sets[b], least) >= least && Classify(t.Overlap(skills[a], skills[b]), minShared) == Family
 	}}.Run(t.meter)
 }
+
+// Floor is a minimum that applies twice. A skill with fewer actions is not compared by its actions at
+// all. A pair must also share at least this many distinctive (rare) actions to be judged.
+const Floor = 5
+
+// An Overlap is what two signatures have in common.
+type Overlap struct {
+	Shared      int // actions that both have
+	Distinctive int // those of them that few other skills have
+	Smaller     int // the size of the smaller signature
+}
+
+// Containment is the share of the smaller signature that the other holds.
+func (o Overlap) Containment() float64 {
+	if o.Smaller == 0 {
+		return 0
+	}
+	return float64(o.Shared) / float64(o.Smaller)
+}
+
+// Subsumed reports whether every action of one skill is also in the other, and enough of them are
+// distinctive.
+func (o Overlap) Subsumed() bool { return o.Shared == o.Smaller && o.Distinctive >= Floor }
+
+// A Class says whether a pair shares enough actions for the action rules to judge it, and if not, why
+// not.
+type Class string
+
+// The classes. A pair has the first one that applies: a skill has too few actions, the two share too
+// few, those that they share are mostly common ones, or else the pair is judged.
+const (
+	UnderFloor     Class = "under_floor"
+	UnderMinShared Class = "under_min_shared"
+	Family         Class = "family"
+	Judged         Class = "judged"
+)
+
+// Classify returns the class of a pair.
+func Classify(o Overlap, minShared int) Class {
+	switch {
+	case o.Smaller < Floor:
+		return UnderFloor
+	case o.Shared < minShared:
+		return UnderMinShared
+	case o.Distinctive < Floor || 2*o.Distinctive < o.Shared:
+		return Family
+	default:
+		return Judged
+	}
+}
+
+// A Fraction is a score or a threshold that compares exactly: in floating
+// point, 1.5 × 0.6 is less than 0.9.
+type Fraction struct{ Num, Den int64 }
+
+// Decimal converts a threshold to a Fraction, rounding it to nine decimal places.
+func Decimal(value float64) Fraction { return Fraction{Num: int64(math.Round(value * 1e9)), Den: 1e9} }
+
+// Above reports whether f is strictly greater than other.
+func (f Fraction) Above(other Fraction) bool { return f.Num*other.Den > other.Num*f.Den }
+
+// Float returns the fraction as a floating-point number, for display.
+func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
+
+// Score returns the same value as Containment, but as an exact Fraction.
+func (o Overlap) Score() Fraction { return Fraction{int64(o.Shared), int64(o.Smaller)} }

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,8 +10,8 @@ import (
 
 var actionSigns = newAlphabet("$=/")
 
-// readInline takes flags, variables and paths from a code span. It takes no
-// commands: a span is as often a file name or a term as something to run.
+// readInline extracts flags, variables and paths from an inline code span. It extracts no commands,
+// because a span is as likely to be a file name or a term as something to run.
 func (r *reader) readInline(code corpus.Code) {
 	text := strings.TrimSpace(code.Text)
 	if variableBytes.spells(text) {
@@ -133,4 +134,80 @@ func (r *reader) addAssigned(word string, use usage, line int) {
 func assignedName(word string) (string, bool) {
 	n := nameBytes.span(word)
 	return word[:n], n > 0 && strings.HasPrefix(word[n:], "=")
+}
+
+// addEndpoint records the path in word as an action, if it is that of an API or a device, such as
+// /v1/users or /dev/gpu0. Links to documentation and paths of ordinary files are ignored.
+func (r *reader) addEndpoint(word string, line int) {
+	slash := strings.IndexByte(word, '/')
+	if slash < 0 {
+		return
+	}
+	host, route := word[:slash], word[slash:]
+	if strings.HasSuffix(host, ":") && strings.HasPrefix(route, "//") {
+		if host, route, _ = strings.Cut(route[2:], "/"); !strings.Contains(word[:slash], "http") && !strings.HasSuffix(word[:slash], "ws:") {
+			return
+		}
+		route = "/" + route
+		if isServiceHost(host) || isVersioned(route) {
+			r.addPath(route, line)
+		}
+		return
+	}
+	host = host[strings.LastIndexByte(host, '=')+1:]
+	isDevice := strings.HasPrefix(route, "/dev/") || strings.HasPrefix(route, "/sys/") || strings.HasPrefix(route, "/proc/")
+	switch {
+	case host == "" && isDevice,
+		(host == "" || strings.ContainsAny(host, "${")) && (isVersioned(route) || strings.HasPrefix(route, "/api/")),
+		isLocalHost(host), strings.ContainsAny(host, "${") && namesService(host):
+		r.addPath(route, line)
+	}
+}
+
+func isLocalHost(host string) bool {
+	name, _, _ := strings.Cut(host, ":")
+	return name == "localhost" || name == "127.0.0.1" || name == "0.0.0.0"
+}
+
+// isServiceHost reports whether host is likely to serve an API: localhost, a placeholder or
+// variable, a host with a port, or api.*.
+func isServiceHost(host string) bool {
+	return isLocalHost(host) || strings.ContainsAny(host, "${<:") || strings.Contains(host, placeholder) || strings.HasPrefix(host, "api.")
+}
+
+func namesService(variable string) bool {
+	variable = strings.ToUpper(variable)
+	return slices.ContainsFunc([]string{"URL", "ENDPOINT", "HOST", "PORT}"}, func(part string) bool { return strings.Contains(variable, part) })
+}
+
+func isVersioned(route string) bool {
+	version, found := strings.CutPrefix(strings.TrimPrefix(route, "/api"), "/v")
+	n := digits.span(version)
+	return found && n > 0 && (n == len(version) || version[n] != '.')
+}
+
+// addPath records an API route as an action. It replaces each parameter with *, so that /users/{id},
+// /users/$ID and /users/<id> are the same action.
+func (r *reader) addPath(route string, line int) {
+	var segments []string
+	for segment := range strings.SplitSeq(route[1:], "/") {
+		n := pathBytes.span(segment)
+		literal, rest := strings.TrimRight(segment[:n], "."), segment[n:]
+		isParameter := strings.Contains(literal, placeholder) || rest != "" && strings.IndexByte("${<*", rest[0]) >= 0 ||
+			strings.HasPrefix(segment, ":")
+		if isParameter || digits.spells(literal) {
+			segments = append(segments, "*")
+			if !strings.Contains(rest, "?") {
+				continue
+			}
+		} else {
+			segments = append(segments, literal)
+		}
+		if rest != "" {
+			break
+		}
+	}
+	if cleaned := strings.TrimRight(path.Join(segments...), "/*"); cleaned != "" {
+		r.addCall(r.add(line, endpoint, "/", cleaned), r.method)
+	}
 }

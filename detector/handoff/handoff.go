@@ -122,3 +122,137 @@ func nextWord(text string, start int) (int, int) {
 	}
 	return start, end
 }
+
+// AnyName returns a set that matches every regular name, which is one made of ASCII letters,
+// digits, "-" and "_". The mentions found in a text then do not depend on the catalog. A name with
+// a dot, a space or a non-ASCII character cannot be recognised by its form, so the set has only
+// those that are in names.
+func AnyName(names []string) *Names {
+	n := NewNames(Irregular(names))
+	n.isOpen = true
+	return n
+}
+
+// Irregular returns the names that are not regular; see AnyName.
+func Irregular(names []string) []string {
+	return lists.Filter(names, func(name string) bool {
+		start, end := nextWord(name, 0)
+		return name == "" || start > 0 || end < len(name) || classes[name[0]] != letter
+	})
+}
+
+// regularCues has the byte pairs of which one occurs in or next to every mention of a regular name:
+// a punctuation mark before a letter, "](", the start of "use", or the middle of "skill".
+var regularCues = func() (c cues) {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	for kind, cue := range []struct{ firsts, seconds string }{{"-_`/:$", letters}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
+		for _, b := range []byte(cue.firsts) {
+			c.first[b] |= 1 << kind
+		}
+		for _, b := range []byte(cue.seconds) {
+			c.second[b] |= 1 << kind
+		}
+	}
+	return c
+}()
+
+// findRegular appends the mentions of regular names in text. It jumps from cue to cue instead of
+// splitting the text into words.
+func findRegular(text string, mentions []Mention) []Mention {
+	s := scan{text: text, mentions: mentions}
+	for i := regularCues.next(text, 0); i < len(text); i = regularCues.next(text, max(i+1, s.done-len("kill"))) {
+		switch text[i] {
+		case 'u', 'U':
+			if i+3 < len(text) && text[i+2]|0x20 == 'e' && classes[text[i+3]] == other {
+				s.try(i)
+				s.try(i + 3 + introLength(text[i+3:]))
+			}
+		case 'k', 'K':
+			if i > 1 && isWordAt(text, i-1, "skill") {
+				s.try(len(strings.TrimRight(text[:i-1], introMarks+introSpaces)) - 1)
+			}
+		case '/':
+			if strings.HasPrefix(text[i:], "/SKILL.md") {
+				s.try(i - 1)
+			}
+			s.try(i + 1)
+		case ']':
+			s.try(i + 2)
+		default:
+			s.try(i + 1)
+		}
+	}
+	return s.mentions
+}
+
+func introLength(text string) int {
+	return len(text) - len(strings.TrimLeft(text, introMarks+introSpaces))
+}
+
+type scan struct {
+	text     string
+	done     int // the end of the last word tried
+	mentions []Mention
+}
+
+// inName is like classes, but is 0 for every byte that cannot occur in a regular name.
+var inName = func() (table [256]uint8) {
+	copy(table[:utf8.RuneSelf], classes[:])
+	return table
+}()
+
+// try checks whether the word that covers an offset is a name.
+func (s *scan) try(at int) {
+	text := s.text
+	if at < s.done || at >= len(text) || inName[text[at]] == 0 {
+		return
+	}
+	start, end, kinds := at, at, uint8(0)
+	for ; start > 0 && inName[text[start-1]] != 0; start-- {
+		kinds |= inName[text[start-1]]
+	}
+	for ; end < len(text) && inName[text[end]] != 0; end++ {
+		kinds |= inName[text[end]]
+	}
+	s.done = end
+	isWhole := (inName[text[start]]|inName[text[end-1]])&joiner == 0
+	switch {
+	case text[start] == '-':
+		return // A word that starts with "-" is a command-line option.
+	case isWhole && kinds&joiner != 0 && start > 0 && end < len(text) && text[start-1]|text[end] < utf8.RuneSelf:
+		// The common case: a name of several words between ASCII punctuation or spaces. It needs no
+		// context.
+	case isWhole:
+		if !isMeant(text, start, end, kinds&joiner == 0) {
+			return
+		}
+	default:
+		start, end = nextWord(text[:end], start)
+		if !IsMeant(text, start, end) {
+			return
+		}
+	}
+	s.mentions = append(s.mentions, Mention{strings.ToLower(text[start:end]), start})
+}
+
+// cues is a set of two-byte sequences to search for. Each kind of sequence has one bit, which must
+// be set for both the first and the second byte.
+type cues struct{ first, second [256]uint8 }
+
+// next returns the offset of the first cue at or after i, or the length of text. For speed, it
+// tests four offsets at a time.
+func (c *cues) next(text string, i int) int {
+	first, second := &c.first, &c.second
+	for ; i+5 <= len(text); i += 4 {
+		t := text[i : i+5]
+		if first[t[0]]&second[t[1]]|first[t[1]]&second[t[2]]|first[t[2]]&second[t[3]]|first[t[3]]&second[t[4]] != 0 {
+			break
+		}
+	}
+	for ; i+1 < len(text); i++ {
+		if first[text[i]]&second[text[i+1]] != 0 {
+			return i
+		}
+	}
+	return len(text)
+}

@@ -65,7 +65,8 @@ func isNamed(pages []page, name string) bool {
 	return false
 }
 
-// handOffs has an edge from each skill to each that it names.
+// handOffs returns the twin that finds hand-offs. Its result has an edge from each skill to each skill
+// that it names.
 func (c *Catalog) handOffs() Twin {
 	names := lists.Map(c.names, strings.ToLower)
 	return Twin{

@@ -8,7 +8,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A Link is two bodies, and how many of the shorter one's shingles both hold.
+// A Link records that the bodies of skills A and B share text. Shared is the number of shingles
+// (five-word sequences) that both have, and Shorter is the number that the shorter body has in all.
 type Link struct {
 	A, B            int
 	Shared, Shorter int
@@ -17,12 +18,12 @@ type Link struct {
 // Containment is the share of the shorter body that occurs in the other.
 func (l Link) Containment() float64 { return float64(l.Shared) / float64(max(1, l.Shorter)) }
 
-// Compare measures one pair.
+// Compare counts the shingles that the bodies a and b have in common.
 func (s *Shingles) Compare(a, b int) Link {
 	return Link{a, b, join.Shared(s.shared[a], s.shared[b], 0), min(s.sizes[a], s.sizes[b])}
 }
 
-// OfLonger is the share of a link's longer body that occurs in the other.
+// OfLonger returns the share of the longer of a link's two bodies that also occurs in the shorter.
 func (s *Shingles) OfLonger(l Link) float64 {
 	return float64(l.Shared) / float64(max(1, s.sizes[l.A], s.sizes[l.B]))
 }
@@ -31,7 +32,8 @@ func (s *Shingles) OfLonger(l Link) float64 {
 // same text. Below that, one is a part of the other.
 const sameShare = 0.75
 
-// AreSame reports whether two copies are one text.
+// AreSame reports whether the two bodies of a link are the same text, as opposed to one being a part
+// of a much longer other.
 func (s *Shingles) AreSame(l Link) bool { return s.OfLonger(l) >= sameShare }
 
 func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
@@ -133,7 +135,8 @@ func (s *Shingles) link(sets [][]uint32, tokens int, bodyOf func(int) int, least
 	}}.Run(s.meter)
 }
 
-// A Splitter tells the text that only a pair has from the text that others have too.
+// A Splitter separates the text that only two skills share from the text that many other skills have
+// too.
 type Splitter struct {
 	shingles *Shingles
 	spread   []uint32
@@ -171,8 +174,9 @@ func (s Splitter) Split(a, b int) (own, common float64) {
 	return own / shorter, common / shorter
 }
 
-// Some catalogs put one long preamble in every skill. It can be nine tenths of a body, and yet says nothing of its job.
-// In the catalog that showed this, the shortest skills have some 400 words of their own, and 40 skills have the preamble.
+// Some catalogs put one long preamble in every skill. It can be nine tenths of a body, and yet says
+// nothing of its job. In the catalog that showed this, the shortest skills have some 400 words of
+// their own, and 40 skills have the preamble.
 const (
 	// BoilerplateSpread is the number of different bodies that must contain some text for it to count as
 	// boilerplate.

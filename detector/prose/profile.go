@@ -33,7 +33,8 @@ type Weighted struct {
 // Parts returns the three lists.
 func (p *Profile) Parts() [3][]Weighted { return [...][]Weighted{p.Name, p.Description, p.Body} }
 
-// NewTerms counts the terms of some texts. rarity is given each term that occurs, and the number of texts that have it.
+// NewTerms counts the terms of some texts. rarity is given each term that occurs, and the number of
+// texts that have it.
 func NewTerms(texts []Text, termOf []uint32, rarity func(term uint32, holders int) float32) Terms {
 	t := Terms{Of: termOf, Rarity: make([]float32, len(termOf)), Profiles: make([]Profile, len(texts))}
 	parallel.Workers(len(texts), func() func(int) {
@@ -117,7 +118,8 @@ func Term(word string) string {
 	return Stem(word)
 }
 
-// Stem returns the English stem of a word in lower case. A word with other characters than a to z is its own stem.
+// Stem returns the English stem of a word in lower case. A word with other characters than a to z is
+// its own stem.
 func Stem(word string) string {
 	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word

@@ -11,7 +11,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// Baselines hold digests, so those that earlier releases made must still be known.
+// Baseline files store the digests of scenarios. The functions here compute them as earlier releases
+// did, so that old baselines still match.
 
 // FormerKeys returns the group's key as each earlier release computed it.
 func (g Group) FormerKeys() []Digest {
@@ -29,7 +30,8 @@ func (p Fingerprint) Former() []Fingerprint {
 	return []Fingerprint{asTyped, normal}
 }
 
-// recomputed returns the fingerprint of the scenario with each text passed through spell, and with untrimmed media types.
+// recomputed returns the fingerprint of the scenario with each text passed through spell, and with
+// untrimmed media types.
 func (p Fingerprint) recomputed(spell func(string) string) Fingerprint {
 	s := *p.Source
 	s.Title = spell(s.Title)

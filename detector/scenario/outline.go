@@ -83,7 +83,7 @@ func outlinesIn(file []Fingerprint) (outlines []Outline) {
 			types = append(types, byte(step.Type))
 		}
 		if slices.ContainsFunc(row, func(value string) bool { return strings.TrimSpace(value) != value }) {
-			continue // A cell cannot keep those spaces.
+			continue // Gherkin trims table cells, so such a value cannot be put in Examples.
 		}
 		key := e.digest().with(p.Background).with(p.Apart)
 		typed := key.with(types.digest())
@@ -104,7 +104,9 @@ func outlinesIn(file []Fingerprint) (outlines []Outline) {
 	return slices.DeleteFunc(outlines, func(o Outline) bool { return len(o.Examples) <= minOutline || len(o.Examples[0]) > maxColumns })
 }
 
-// tabulate makes a column of each value that differs; values that always agree share one.
+// tabulate fills in the outline's steps and Examples. values has a row for each scenario. A value that
+// differs between the scenarios becomes a column, and values that are equal in every row share one
+// column.
 func (o *Outline) tabulate(values corpus.Table) {
 	rows := make(corpus.Table, len(values))
 	var header []string

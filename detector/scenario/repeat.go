@@ -25,7 +25,7 @@ const minRepeat, minRepeaters = 3, 3
 // Otherwise one step repeated many times would take quadratic time.
 const maxLoop = 64
 
-// repeating has each scenario's steps as numbers.
+// A repeating holds the steps of each scenario as hashes, for the search for repeated sequences.
 type repeating struct {
 	fingerprints []Fingerprint
 	steps        [][]uint64
@@ -63,7 +63,8 @@ func Repeats(fingerprints []Fingerprint, usual Types) (repeats []Repeat) {
 	return repeats
 }
 
-// grow returns the runs that are one step longer, and whether the run is a repeat itself.
+// grow returns the sequences that extend run by one step. It also reports whether run is maximal, and
+// so should be reported itself.
 func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 	holders := scenariosIn(run.Occurrences)
 	if holders < minRepeaters {

@@ -28,8 +28,8 @@ func spaced(parts ...string) string {
 
 func isReference(path string) bool { return strings.HasPrefix(path, backgroundFolder+"/") }
 
-// Answers contain no likelihood and no order that depends on one, so refitting the model changes no
-// fixture.
+// byLikelihood is the rule whose score is a likelihood. Answers leave out that score, and any order
+// that depends on it, so that refitting the model does not change the fixtures.
 const byLikelihood detector.Rule = "same-job"
 
 // findings leaves out the similar notes, and lists the rest by level, rule and path.

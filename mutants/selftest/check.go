@@ -4,6 +4,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -20,7 +23,8 @@ import (
 type Check struct {
 	ID  string `json:"id"`
 	Doc string `json:"doc"`
-	// Live is true if it runs on the user's catalog and settings, and false for a fixture.
+	// Live is true if the check runs on the user's own catalog and settings. It is false for a
+	// fixture, which has its own files.
 	Live bool `json:"live"`
 	// OfCommand is true if the check runs the command line instead of the library.
 	OfCommand bool `json:"command,omitempty"`
@@ -45,13 +49,14 @@ type Subject struct {
 	Judge Judge
 	// Command is the command line under test. Without one, its checks are skipped.
 	Command Command
-	// MayBeImported is true where the catalog is expected to be other people's.
+	// MayBeImported is true if it is normal for all entries to come from other authors, as under
+	// --installed.
 	MayBeImported bool
 
 	read *reading // the parsed catalog; set by Live
 }
 
-// A Judge gives the report for some input.
+// A Judge is a function that runs a gate on some input, and returns its report.
 type Judge func(context.Context, detector.Gate, detector.Input) (detector.Report, error)
 
 // reading is the parsed catalog, which the live probes share.
@@ -134,4 +139,80 @@ type once[T any] struct {
 func (o *once[T]) do(compute func() (T, error)) (T, error) {
 	o.prepare.Do(func() { o.get = sync.OnceValues(compute) })
 	return o.get()
+}
+
+// A Fixture is a small catalog, with all the findings that the gate should report for it under the
+// default policy. Use it with Expect to write checks of your own. The built-in checks are txtar files
+// instead.
+type Fixture struct {
+	Files plant.Files
+	// Want is every finding but the similar notes, each as "level rule name name...", with the names sorted.
+	Want []string
+}
+
+// Expect returns a check that runs the gate on each fixture. The check fails unless the findings are
+// exactly those that the fixture wants, and the gate blocks only if one of them is an error.
+func Expect(id, doc string, fixtures ...Fixture) Check {
+	return Check{ID: id, Doc: doc, Run: func(ctx context.Context, subject *Subject) error {
+		gate := detector.New(detector.DefaultPolicy())
+		gate.Stages = subject.Gate.Stages
+		for _, fixture := range fixtures {
+			report, err := gate.Run(ctx, detector.Input{Roots: []corpus.Root{fixture.Files.Root()}})
+			if err != nil {
+				return err
+			}
+			outcome := detector.Passed
+			if slices.ContainsFunc(fixture.Want, func(want string) bool { return strings.HasPrefix(want, "error ") }) {
+				outcome = detector.Blocked
+			}
+			got := append(summaries(report.Findings, false), string(report.Outcome))
+			if err := sameSet(got, append(slices.Clone(fixture.Want), string(outcome))); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// summaries returns each finding as "level rule name name...", sorted.
+// Similar notes are a ranking that any two skills can enter, so they are left out unless withSimilar is true.
+func summaries(findings []detector.Finding, withSimilar bool) (lines []string) {
+	for _, f := range findings {
+		if f.Rule == detector.Similar && !withSimilar {
+			continue
+		}
+		names := lists.Map(f.Members, func(m detector.Member) string { return m.Name })
+		slices.Sort(names)
+		lines = append(lines, fmt.Sprintf("%s %s %s", f.Level, f.Rule, strings.Join(names, " ")))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func sameLines(got, want string) error {
+	if got == want {
+		return nil
+	}
+	return cmp.Or(sameSet(strings.Split(got, "\n"), strings.Split(want, "\n")), errors.New("the answer is in another order"))
+}
+
+// sameSet returns an error if got lacks an item of want, or has an item that want lacks. The order
+// does not matter.
+func sameSet(got, want []string) error {
+	var faults []string
+	unexpected := slices.Clone(got)
+	for _, item := range want {
+		if i := slices.Index(unexpected, item); i >= 0 {
+			unexpected = slices.Delete(unexpected, i, i+1)
+		} else {
+			faults = append(faults, "missing: "+item)
+		}
+	}
+	for _, item := range unexpected {
+		faults = append(faults, "unexpected: "+item)
+	}
+	if len(faults) > 0 {
+		return errors.New(strings.Join(faults[:min(len(faults), 3)], "; "))
+	}
+	return nil
 }

@@ -149,7 +149,8 @@ func (a *asking) label() error {
 	return err
 }
 
-// trial judges a skill under stock/, or else a newcomer of the built-in catalog, by its neighbours alone, as a look-up does.
+// trial judges one new skill against its nearest neighbours only, as calibrate does. The skill is in
+// the fixture's stock/ folder, or else is a newcomer of the built-in catalog.
 func (a *asking) trial(ctx context.Context) error {
 	root := sample.Newcomer(a.about[0])
 	if files := a.tree("stock/" + a.about[0]); len(files) > 0 {
@@ -227,7 +228,8 @@ func (a *asking) route(ctx context.Context) error {
 	return nil
 }
 
-// lookUp stores the catalog in an index, and looks the candidates up in it. The word "postings" forces the search that is used for a large index.
+// lookUp stores the catalog in an index, and looks the candidates up in it. The word "postings" forces
+// the search that is used for a large index.
 func (a *asking) lookUp(ctx context.Context) error {
 	file, err := a.temporaryPath("index")
 	if err != nil {

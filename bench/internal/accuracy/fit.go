@@ -14,7 +14,8 @@ import (
 // penalty is the L2 penalty on standardised weights. It was set before the features were chosen, and not tuned.
 const penalty = 5.0
 
-// A pair counts for more if it was labelled twice, and for most if a maintainer removed it.
+// poolWeights says how much a pair of each pool counts in the fit. Pairs that were labelled twice are
+// more reliable, and those that a maintainer removed as duplicates are the most reliable.
 var poolWeights = map[string]float64{near: 2, removed: 3, more: 1, drawn: 1, blocked: 1, far: 1}
 
 type model struct {
@@ -30,7 +31,7 @@ func (m model) likelihood(f detector.Features) float64 {
 	return 1 / (1 + math.Exp(-sum))
 }
 
-// fit is a logistic regression.
+// fit fits a logistic regression to the labelled pairs, with an L2 penalty.
 func fit(pairs []pair) model {
 	var means, deviations detector.Features
 	for i := range means {

@@ -15,7 +15,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// labelledRuns are by Mughal, Fatima and Bilal (arXiv 2605.14568), under the Apache licence.
+// labelledRuns is a public data set of repeated Gherkin steps, labelled by Mughal, Fatima and Bilal
+// (arXiv 2605.14568), under the Apache licence.
 var labelledRuns = &catalog{
 	name: "cukereuse", repository: "amughalbscs16/cukereuse_subscenarios_release",
 	commit: "2cb3cd30c6e282998c12829dbf71a0ffeed0fc2c", root: "methodology",
@@ -29,7 +30,8 @@ type labelledRun struct {
 	Label     string   `json:"label_extraction_worthy"`
 }
 
-// suite puts the run in as many scenarios as had it, up to ten, each with steps of its own around it.
+// suite builds a Gherkin suite in which the sequence occurs in as many scenarios as it originally did,
+// up to ten. Each scenario has a different first and last step.
 func (r labelledRun) suite() corpus.Root {
 	files := plant.Files{}
 	for i := range min(r.Scenarios, 10) {

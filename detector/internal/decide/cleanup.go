@@ -2,10 +2,13 @@ package decide
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -14,6 +17,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 // A planner collects the clean-up advice for one run. It is not safe for concurrent use.
@@ -107,7 +111,8 @@ func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
 	return true
 }
 
-// isOnlyJudged reports whether a pair has a finding only because of a model's label. That must never lead to a drop.
+// isOnlyJudged reports whether a pair has a finding only because of a model's label. That must never
+// lead to a drop.
 func (p *planner) isOnlyJudged(f finding.Finding, a, b int) bool {
 	return f.Rule == rules.Labelled && p.labelOf(a, b).ByJudge && !p.Shingles().IsCopy(p.Shingles().Compare(a, b), index.CopyPercent)
 }
@@ -124,7 +129,7 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == "" // An agent loads both.
+	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == "" // Under --installed, the agent loads both mirrors, so one can go.
 	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
 	isAside := p.IsAside(a, b) && !p.isLabelledDuplicate(a, b)
 	return isCleared || isMirror || isLink || isAside || !p.Owns(a, b)
@@ -139,7 +144,8 @@ func (p *planner) canRemove(keep, drop int) bool {
 	return p.isLabelledDuplicate(keep, drop) || p.servesSameUsers(keep, drop) && p.losesNothing(keep, drop)
 }
 
-// losesNothing reports whether keep contains drop. An entry with no body is all description, so no keeper contains it.
+// losesNothing reports whether keep contains drop. An entry with no body is all description, so no
+// keeper contains it.
 func (p *planner) losesNothing(keep, drop int) bool {
 	return len(p.Texts[drop].Body) > 0 && p.contains(keep, drop)
 }
@@ -193,7 +199,8 @@ func (p *planner) groups() (groups []Group) {
 	return groups
 }
 
-// describe lists what must be carried over before a removal, and which of the remaining entries name the dropped one.
+// describe lists what must be carried over before a removal, and which of the remaining entries name
+// the dropped one.
 func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 	e := &p.Entries[r.drop]
 	files := e.Files.FilesNotIn(p.Entries[r.keep].Files)
@@ -212,4 +219,120 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 	}
 	drop.NamedBy = append(drop.NamedBy, lists.Filter(p.namers(r.drop), func(namer string) bool { return !isDropped[namer] })...)
 	return drop
+}
+
+// A reason is one criterion for choosing which of two duplicates to keep. The entry with the higher
+// score is kept.
+type reason struct {
+	text  string
+	score func(p *planner, entry, other int) int
+}
+
+// reasons are tried in order. A longer list did not help: with eighteen reasons, the choice matched
+// the maintainers' own in only 7 of 14 cases.
+var reasons = []reason{
+	{"--keep names it", func(p *planner, entry, _ int) int { return oneIf(p.isKept(p.Entries[entry].Path)) }},
+	{"its role is closer to a source", func(p *planner, entry, _ int) int { return p.standing(entry) }},
+	{"it has everything that the other has, and more", func(p *planner, entry, other int) int { return oneIf(p.contains(entry, other)) }},
+	{"more entries name it", func(p *planner, entry, _ int) int { return len(p.namers(entry)) }},
+}
+
+// EitherCanGo is the reason given for a keeper that is no better than the entry dropped for it.
+const EitherCanGo = "nothing tells them apart, so either can go"
+
+// choose returns the entry of a pair to keep, the other one, and the reason. If no reason decides, it keeps a.
+func (p *planner) choose(a, b int) (keep, drop int, why string) {
+	for _, r := range reasons {
+		switch cmp.Compare(r.score(p, a, b), r.score(p, b, a)) {
+		case 1:
+			return a, b, r.text
+		case -1:
+			return b, a, r.text
+		}
+	}
+	return a, b, EitherCanGo
+}
+
+// bestFirst orders entries so that likely keepers come first. It compares sizes instead of
+// containment, because containment is not a total order.
+func (p *planner) bestFirst(a, b int) int {
+	rank := func(s int) []int {
+		e := &p.Entries[s]
+		return []int{oneIf(p.isKept(e.Path)), p.standing(s), len(p.lines(s)) + len(e.Bundle), len(p.namers(s)), -s}
+	}
+	return slices.Compare(rank(b), rank(a))
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// standing ranks an entry by its role. Higher ranks are more worth keeping.
+func (p *planner) standing(s int) int {
+	return slices.Index([]shape.Role{shape.SetAside, shape.Pointer, shape.Import, shape.Mirror, shape.Source}, p.Entries[s].Role)
+}
+
+// namers lists the main files of the other entries that name an entry.
+func (p *planner) namers(s int) []string {
+	byName := lists.Map(p.Entries[s].AllNames, func(name string) []string { return p.namersOf[strings.ToLower(name)] })
+	return lists.Filter(lists.Set(byName...), func(namer string) bool { return namer != p.Entries[s].Path })
+}
+
+// contains reports whether whole has every line and every bundled file of part.
+func (p *planner) contains(whole, part int) bool {
+	lines := p.lines(whole)
+	for line := range p.lines(part) {
+		if !lines[line] {
+			return false
+		}
+	}
+	return len(p.Entries[part].Files.FilesNotIn(p.Entries[whole].Files)) == 0
+}
+
+// lines returns the set of lines in an entry's body, with those of its front matter that are settings.
+// Two agents with one body may differ only in "model:", and neither can replace the other.
+func (p *planner) lines(s int) map[string]bool {
+	if p.linesOf[s] == nil {
+		source := p.mainFile(s)
+		p.linesOf[s] = lineSet(describingKey.ReplaceAllString(source.FrontMatter, "") + source.Body.Text)
+	}
+	return p.linesOf[s]
+}
+
+// describingKey matches a delimiter of front matter, or a key that only describes the entry, with its
+// indented lines.
+var describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|metadata):.*(\n([ \t].*|$))*)`)
+
+func lineSet(text string) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(text) {
+		line = trimEnd(line)
+		if line != "" {
+			lines[line] = true
+		}
+	}
+	return lines
+}
+
+// trimEnd keeps a line's indentation, which has a meaning in code and in lists.
+func trimEnd(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) }
+
+// linesNotIn lists the lines of an entry's main file that the keeper's lacks, each as "path:line:
+// text". It includes the front matter, apart from the name: a description or a list of tools may be
+// worth carrying over.
+func (p *planner) linesNotIn(s, keeper int) (lines []string) {
+	const quotedRunes = 200
+	own, kept := p.mainFile(s), p.mainFile(keeper)
+	isKept := lineSet(kept.FrontMatter + kept.Body.Text)
+	for i, line := range strings.Split(own.FrontMatter+own.Body.Text, "\n") {
+		isName := i+1 < own.Body.Line && strings.HasPrefix(line, "name:")
+		line = trimEnd(line)
+		if line != "" && !isKept[line] && !isName {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", own.Body.Path, i+1, rules.Cut(strings.TrimSpace(line), quotedRunes)))
+		}
+	}
+	return lines
 }

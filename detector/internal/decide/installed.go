@@ -11,8 +11,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// This file plans the clean-up of what agents have installed. The grounds for a drop are those of a catalog, but the means differ:
-// the user cannot edit a plugin, so an entry goes only if its folder can be deleted, its plugin disabled, or the entry switched off.
+// This file plans the clean-up of what agents have installed. The grounds for a drop are those of a
+// catalog, but the means differ: the user cannot edit a plugin, so an entry goes only if its folder
+// can be deleted, its plugin disabled, or the entry switched off.
 
 // A Step is one thing for the user to do.
 type Step struct {
@@ -43,7 +44,7 @@ const (
 	SwitchOff Action = "switch-off"
 )
 
-// A replacement says that one installed entry could go for another.
+// A replacement records that one installed entry could be removed, because another one does its job.
 type replacement struct {
 	removal
 	planner       *planner
@@ -51,11 +52,13 @@ type replacement struct {
 }
 
 type unloader struct {
-	// replacements are by the main file that could go, with the best keeper first.
+	// replacements maps the main file of each entry that could be removed to its possible
+	// replacements, the best first.
 	replacements map[string][]replacement
 	// loadedBy maps the real path of each main file to the agents that load it.
 	loadedBy map[string][]string
-	// isGone and isKeeper are by main file, for the agent that is being planned for.
+	// isGone and isKeeper record which entries the steps so far remove, and which they rely on. They
+	// are keyed by main file, and apply to the current agent only.
 	isGone, isKeeper map[string]bool
 	// isDeleted and isNeeded are keyed by real path, and shared by all agents, so that a step for
 	// one agent cannot break another.
@@ -63,7 +66,8 @@ type unloader struct {
 	steps               []Step
 }
 
-// CleanUpInstalled is Cleanup for what some agents load. It takes the runs of each agent's pools.
+// CleanUpInstalled is like Run.Cleanup, but for the entries that agents have installed. agents has one
+// list for each agent, with a Run for each of its pools.
 func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
 	u := &unloader{loadedBy: map[string][]string{}, isDeleted: map[string]bool{}, isNeeded: map[string]bool{}}
 	for _, runs := range agents {

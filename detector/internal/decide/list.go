@@ -19,7 +19,7 @@ type Listed struct {
 	Description string `json:"description"` // the start of the description
 }
 
-// A Page is entries that a reader can keep in view at once.
+// A Page is a part of the list that is short enough for a person or a model to read at once.
 type Page []Listed
 
 const (
@@ -118,7 +118,8 @@ func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
 	return append(nearest, others...)
 }
 
-// pack puts each chain, the longest first, on the first page that has room for it.
+// pack distributes chains (lists of similar entries) over pages. It takes the longest first, and puts
+// each on the first page that has room for it.
 func pack(chains [][]int) (pages [][]int) {
 	slices.SortStableFunc(chains, func(a, b []int) int { return len(b) - len(a) })
 	for _, chain := range chains {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
 // A Rule is the name of a kind of finding.
@@ -28,13 +29,15 @@ type Finding struct {
 	Evidence []Evidence   `json:"evidence"`
 	Message  string       `json:"message"`
 	Fix      string       `json:"fix"`
-	// HandOff says where one of a pair names the other, if one does: in the "description", "past-cut" or in the "body".
+	// HandOff says where one of a pair names the other, if one does: in the "description", "past-cut"
+	// or in the "body".
 	HandOff string `json:"hand_off,omitempty"`
 	// IsLead is true of a note that suggests a duplicate, but rests on an estimate. A reader must decide.
 	IsLead bool `json:"lead,omitempty"`
 	// Likelihood is set for a note about two entries that may do one job.
 	Likelihood float64 `json:"likelihood,omitempty"`
-	// ClearedBy is "settings" or "labels" if the finding would be an error, but for the change's own edit to that file.
+	// ClearedBy is "settings" or "labels" if the finding would be an error, but for the change's own
+	// edit to that file.
 	ClearedBy string `json:"cleared_by,omitempty"`
 	// LoadedBy lists the agents for which it holds, where the run is about what is installed.
 	LoadedBy []string `json:"loaded_by,omitempty"`
@@ -43,14 +46,17 @@ type Finding struct {
 	Entries []int `json:"-"`
 	// Pool is the number of the index that Entries refers to.
 	Pool int `json:"-"`
-	// Copies are further members that were not judged themselves, because they are copies of those
-	// that were.
+	// Copies holds the positions of further members. They are copies of those in Entries, so the
+	// finding applies to them too.
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the finding is about a whole set of copies.
 	IsOfCopies bool `json:"-"`
-	// Parts is set if the finding sums up several smaller ones, such as the namesakes of mirror trees. It has the paths of each one's members.
+	// Parts is set if the finding summarises several smaller ones. For example, a finding about two
+	// folders that mirror each other has one part for each skill. Each part lists the paths of its
+	// members.
 	Parts [][]string `json:"-"`
-	// Between is the two members that the evidence is about, if there are more.
+	// Between is set if the finding has more than two members. It holds the two that the evidence
+	// compares.
 	Between []Member `json:"-"`
 	// SameFiles is set for findings between feature files that are entirely the same. Findings
 	// about the same files have the same value.
@@ -60,7 +66,8 @@ type Finding struct {
 	// Weight orders the findings of one rule, heaviest first. By default it is the score.
 	Weight float64 `json:"-"`
 
-	// Content is a digest of what the members have in common, if that can be told.
+	// Content is a digest of what the members have in common, such as the shared actions. It is empty
+	// for rules that have no such thing.
 	Content string `json:"-"`
 	// FormerContents, if set, returns the digests that baselines from earlier releases stored for
 	// this finding.
@@ -120,7 +127,8 @@ type Member struct {
 	// Spans are the first and last lines of a scenario's Backgrounds, and then its own.
 	Spans [][2]int `json:"-"`
 
-	// Marked are the first and last lines of the parts of a scenario that the finding is about, unless it is about all of it.
+	// Marked are the first and last lines of the parts of a scenario that the finding is about, unless
+	// it is about all of it.
 	Marked [][2]int `json:"-"`
 
 	// Mirrors are the paths of the member and its mirrors. It is set only for matching against
@@ -154,7 +162,7 @@ func Digest(parts ...string) string {
 // Round rounds a score to the precision that reports show.
 func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
-// NewFirst puts the members that a change brought or touched before the others.
+// NewFirst sorts members so that new ones come first, then edited ones, and then the rest.
 func NewFirst(members []Member) {
 	rank := func(m Member) int {
 		switch {
@@ -196,8 +204,8 @@ func (f Finding) IDWith(spell func(path string) string) string {
 	return ID(f.Rule, f.Identity, members)
 }
 
-// MakeIDsUnique numbers the findings that have the same rule, members and content, such as those about a block that stands three times in one skill.
-// The first keeps its ID.
+// MakeIDsUnique changes the IDs of findings that would otherwise have the same one, such as those
+// about a block that occurs three times in one skill. The first keeps its ID.
 func MakeIDsUnique(findings []Finding) {
 	seen := make(map[string]int, len(findings))
 	for i := range findings {
@@ -213,7 +221,8 @@ func MakeIDsUnique(findings []Finding) {
 // Evidence is one fact that supports a finding.
 type Evidence struct {
 	Text string
-	// Spelling is what to look for in a member's lines, if Text is an action.
+	// Spelling is set if Text is an action. It is the string that the HTML report highlights in the
+	// members' lines.
 	Spelling string
 	// IsLine is true if the text is printed on its own line. Other evidence is printed as a
 	// comma-separated list.
@@ -254,4 +263,47 @@ func (e Evidence) MarshalText() ([]byte, error) { return []byte(e.Text), nil }
 func (e *Evidence) UnmarshalText(text []byte) error {
 	e.Text = string(text)
 	return nil
+}
+
+// sketchBytes is the size of a sketch. Baselines store sketches, so how one is made is part of their format.
+const sketchBytes = 16
+
+// Sketch returns a MinHash of a body's three-word sequences, in hexadecimal. The share of bytes in
+// which two sketches agree estimates the share of sequences that their bodies have in common.
+func Sketch(body []string) string {
+	var least [sketchBytes]uint64
+	for i := range least {
+		least[i] = math.MaxUint64
+	}
+	var previous, beforeThat uint64
+	for _, spelling := range body {
+		var word uint64
+		for _, b := range []byte(spelling) {
+			word = (word ^ uint64(b)) * 0x100000001b3
+		}
+		run := intern.Mix(word + intern.Mix(previous+intern.Mix(beforeThat)))
+		for i := range least {
+			least[i] = min(least[i], intern.Mix(run+uint64(i)))
+		}
+		beforeThat, previous = previous, word
+	}
+	var sketch [sketchBytes]byte
+	for i, hash := range least {
+		sketch[i] = byte(hash)
+	}
+	return hex.EncodeToString(sketch[:])
+}
+
+// AreAlike reports whether two sketches agree in more than half of their bytes, which suggests
+// versions of the same text.
+func AreAlike(a, b string) bool { return 2*Agreed(a, b) > sketchBytes }
+
+// Agreed counts the bytes that two sketches have in common.
+func Agreed(a, b string) (agreed int) {
+	for i := 0; i+2 <= min(len(a), len(b)); i += 2 {
+		if a[i:i+2] == b[i:i+2] {
+			agreed++
+		}
+	}
+	return agreed
 }

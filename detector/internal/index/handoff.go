@@ -88,7 +88,8 @@ func (x *Index) IsDeadEnd(s int) bool {
 		!slices.ContainsFunc(slices.Concat(stub.named, stub.Superseded), exists)
 }
 
-// NamesInDescription reports whether one skill names another where an agent sees it: in the description, before the cut.
+// NamesInDescription reports whether one skill names another where an agent sees it: in the
+// description, before the cut.
 func (x *Index) NamesInDescription(from, to int) bool {
 	return x.Names(from, to) && x.Entries[to].isAmong(x.Entries[from].described)
 }
@@ -129,7 +130,8 @@ func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOf
 func (x *Index) handsOff(from, to int) bool {
 	groupOf := x.Grouping().GroupOf
 	own, names := &x.naming()[groupOf[from]], x.naming()[groupOf[to]].names
-	// Either list can be long, for a router or for a skill with many copies.
+	// Go through the shorter of the two lists. Either can be long: one skill may name hundreds of
+	// others, or have hundreds of copies.
 	if len(own.namers) < len(names) {
 		return slices.ContainsFunc(own.namers, func(n namer) bool { return lists.Has(names, n.name) && x.speaksFor(n, from) })
 	}

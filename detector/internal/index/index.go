@@ -125,7 +125,7 @@ func (x *Index) prepare() {
 	x.naming = sync.OnceValue(x.indexNaming)
 }
 
-// Catalog returns the texts, ready to be weighed.
+// Catalog returns the entries' texts in the form that package prose needs to build word vectors.
 func (x *Index) Catalog() prose.Catalog { return prose.NewCatalog(x.Texts, x.Words, x.Meter) }
 
 func (x *Index) weigh() prose.Space {
@@ -143,7 +143,8 @@ func (x *Index) IsPresent(candidate int) bool {
 	})
 }
 
-// AnyAuthored reports whether not all of the skills are imported.
+// AnyAuthored reports whether at least one of skills is written in this catalog, and not imported from
+// elsewhere.
 func (x *Index) AnyAuthored(skills ...int) bool {
 	return slices.ContainsFunc(skills, func(s int) bool { return !x.Entries[s].IsImported })
 }
@@ -153,13 +154,14 @@ func (x *Index) At(path string) (int, bool) {
 	return slices.BinarySearchFunc(x.Entries, path, func(s Entry, path string) int { return strings.Compare(s.Path, path) })
 }
 
-// WithID returns the skill in a folder, or the other entry in a file.
+// WithID returns the position of the entry with the given ID, which is a skill's folder or another
+// entry's file.
 func (x *Index) WithID(id string) (int, bool) {
 	s, exists := x.byID()[path.Clean(id)]
 	return s, exists
 }
 
-// Files lists where each skill is.
+// Files returns the files of every entry, in the order of x.Entries.
 func (x *Index) Files() []corpus.Entry {
 	return lists.Map(x.Entries, func(e Entry) corpus.Entry { return e.Files })
 }
@@ -179,4 +181,57 @@ func (x *Index) weighTerms() prose.Terms {
 		}
 		return prose.Rarity(min(whole.Len(), whole.TermHolders(prose.Term(x.Words.String(term)))), whole.Len())
 	})
+}
+
+// maxPhrasePairs keeps a phrase about as long as a term of two or three words.
+const maxPhrasePairs = 7
+
+// Readable prepares shared words for display. Chinese and Japanese text is indexed as pairs of
+// characters, so each such pair is replaced by the longer phrase around it that entries a and b
+// share.
+func (x *Index) Readable(words []string, a, b int) []string {
+	if !slices.ContainsFunc(words, prose.IsCharacterPair) {
+		return words
+	}
+	all := func(s int) []uint32 { return slices.Concat(x.Texts[s].Description, x.Texts[s].Name, x.Texts[s].Body) }
+	left, right := all(a), all(b)
+	var phrases []string
+	for _, word := range words {
+		if id, _ := x.Words.Find(word); prose.IsCharacterPair(word) {
+			word = x.phraseAround(id, left, right)
+		}
+		if !slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(phrase, word) }) {
+			phrases = append(phrases, word)
+		}
+	}
+	return phrases
+}
+
+func (x *Index) phraseAround(pair uint32, left, right []uint32) string {
+	follows := map[[2]uint32]bool{}
+	for at, word := range right {
+		for i := max(1, at-maxPhrasePairs); word == pair && i < min(len(right), at+maxPhrasePairs); i++ {
+			follows[[2]uint32{right[i-1], right[i]}] = true
+		}
+	}
+	runsOn := func(i int) bool {
+		return i > 0 && i < len(left) && follows[[2]uint32{left[i-1], left[i]}] && !strings.Contains(prose.Spell(x.Words.Strings(left[i-1:i+1])), " ")
+	}
+	longest := []uint32{pair}
+	for at, word := range left {
+		if word != pair {
+			continue
+		}
+		start, end := at, at+1
+		for end-start < maxPhrasePairs/2+1 && runsOn(start) {
+			start--
+		}
+		for end-start < maxPhrasePairs && runsOn(end) {
+			end++
+		}
+		if end-start > len(longest) {
+			longest = left[start:end]
+		}
+	}
+	return prose.Spell(x.Words.Strings(longest))
 }

@@ -6,8 +6,11 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
@@ -40,7 +43,7 @@ func NewStrings() *Strings {
 	return &Strings{slots: make([]slot, 256), text: &strings.Builder{}, ends: []int{0}}
 }
 
-// Len is one more than the highest number given out.
+// Len returns the number of strings in the table. Their IDs run from 0 to Len()-1.
 func (t *Strings) Len() int { return len(t.ends) - 1 }
 
 // Find returns the number of s, if it has one.
@@ -49,7 +52,8 @@ func (t *Strings) Find(s string) (uint32, bool) {
 	return found.id, found.tail != 0
 }
 
-// ID returns the number of s. It keeps a copy, and never the text that s was cut from.
+// ID returns the number of s, and adds s to the table if it is new. The table stores a copy, so a
+// larger string that s is a slice of can be freed.
 func (t *Strings) ID(s string) uint32 {
 	key := keyOf(s)
 	found := t.find(key, s)
@@ -148,4 +152,34 @@ func Renumber(ids []uint32, lists ...[]uint32) {
 			list[i] = ids[old]
 		}
 	}
+}
+
+// Normal returns text in a canonical form, so that text which looks the same compares equal. It
+// applies Unicode NFKC and removes invisible characters such as soft hyphens. Superscript digits
+// are kept, because 10² is not 102.
+func Normal(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text
+	}
+	text = strings.Map(func(r rune) rune {
+		if r >= '\u00ad' && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, text)
+	var normal strings.Builder
+	for {
+		at := strings.IndexFunc(text, IsSuperscript)
+		if at < 0 {
+			return normal.String() + norm.NFKC.String(text)
+		}
+		_, size := utf8.DecodeRuneInString(text[at:])
+		normal.WriteString(norm.NFKC.String(text[:at]) + text[at:at+size])
+		text = text[at+size:]
+	}
+}
+
+// IsSuperscript reports whether r is a superscript digit.
+func IsSuperscript(r rune) bool {
+	return r == '¹' || r == '²' || r == '³' || r == '⁰' || '⁴' <= r && r <= '⁹'
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// A Change is the entries and scenarios that a run is asked about: the candidates, or else what was added
-// or edited since a snapshot. It is the one definition of "new".
+// A Change is the set of entries and scenarios that count as new in a run. They are either those named
+// by --candidate, or those that were added or edited since the base commit.
 type Change struct {
 	// Newcomers are the entries that were added, by pool.
 	Newcomers map[int][]int

@@ -24,7 +24,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 )
 
-// A Waiver lets named members break one rule.
+// A Waiver is an item of the setting "allow". It stops one rule from reporting the entries that it
+// lists.
 type Waiver struct {
 	Rule finding.Rule `json:"rule"`
 	// Members are names, or paths of files or their folders. A finding is waived
@@ -127,7 +128,7 @@ func indexWaivers(waivers []Waiver) map[string][]int {
 	return byClue
 }
 
-// tail is the last two parts of a path.
+// tail returns the last two elements of a path, such as "deploy/SKILL.md".
 func tail(name string) string {
 	return name[strings.LastIndexByte(name[:max(0, strings.LastIndexByte(name, '/'))], '/')+1:]
 }
@@ -173,7 +174,8 @@ func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Fin
 	return findings
 }
 
-// WithMirrorsAsOne is WithMirrors, but keeps one member for each set of mirrors. A waiver must list each member that remains.
+// WithMirrorsAsOne is like WithMirrors, but keeps only one member from each set of mirrors. A waiver
+// then needs to list only one of them.
 func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []finding.Finding {
 	findings = WithMirrors(pools, findings)
 	for i, f := range findings {

@@ -18,8 +18,8 @@ const (
 	maxScanned = 200
 	scanDepth  = 24
 
-	// A description comes from a template if at least templateTwins other skills have one with a
-	// cosine of templateCosine or more.
+	// A description is taken to come from a template if at least templateTwins other skills have one
+	// whose cosine similarity to it is templateCosine or more.
 	templateTwins  = 3
 	templateCosine = 0.6
 )

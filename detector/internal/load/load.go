@@ -21,7 +21,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// A Depth is how much of a catalog a command needs read.
+// A Depth says which parts of a catalog to read. Commands that need less run faster.
 type Depth struct {
 	Skills   bool // read the skills' words
 	HandOffs bool
@@ -49,14 +49,15 @@ type Reader struct {
 	Progress func(done, total int) // may be nil
 }
 
-// Loaded is what has been read.
+// Loaded is the result of reading a catalog: its indexes, and the problems with its files.
 type Loaded struct {
 	Pools        []*index.Index // the first has the skills and the scenarios
 	Problems     []corpus.Problem
 	Features     int
 	Unfollowed   int
 	BytesScanned int64
-	// Among is the number of skills that the candidates were looked up in, if only some of those were read.
+	// Among is set if only the candidates' neighbours were read from a larger catalog. It is the
+	// number of skills in that catalog.
 	Among int
 	// Listed has the path of every entry and feature file that was found, including those that
 	// could not be read.
@@ -68,9 +69,10 @@ func Reaches(roots []corpus.Root, name string, options corpus.Options) bool {
 	return slices.ContainsFunc(roots, func(root corpus.Root) bool { return root.Reaches(name, options) })
 }
 
-// List finds what the reader needs.
+// List finds the files under roots and candidates, and keeps those of the kinds that r.Need asks for.
 func (r Reader) List(ctx context.Context, roots, candidates []corpus.Root) (corpus.Listing, error) {
-	// Candidates come first, so that one inside the catalog is still a candidate.
+	// List the candidates first. A file is listed under the first root that has it, so a candidate
+	// inside the catalog's folder is still known as one.
 	listing, err := r.Config.Stages.Find(ctx, slices.Concat(candidates, roots), r.Config.Options)
 	shape.MarkAside(listing, len(candidates))
 	if !r.Need.Skills {
@@ -96,7 +98,7 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Load
 	return r.load(ctx, listing, pathsOf(listing, len(candidates)))
 }
 
-// everyRoot is the argument with which pathsOf leaves nothing out.
+// everyRoot can be passed to pathsOf to get the paths under all roots.
 const everyRoot = math.MaxInt
 
 // pathsOf returns the paths of the entries and feature files that were found under the first roots.
@@ -190,7 +192,8 @@ func (l *loading) readEntries(found []corpus.Entry) {
 	})
 	for i, entry := range found {
 		for j := range problems[i] {
-			// Only a skill that cannot be judged fails a run.
+			// An unreadable skill fails the run, but an unreadable command or agent only gets a
+			// warning.
 			if problem := &problems[i][j]; entry.Kind != corpus.Skill && problem.Level == corpus.Error {
 				problem.Level, problem.Message = corpus.Warning, problem.Message+"; skipped"
 			}

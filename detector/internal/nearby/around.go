@@ -1,9 +1,11 @@
 package nearby
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -11,9 +13,12 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Neighbourhood is the skills of a catalog that some newcomers are judged with.
+// A Neighbourhood is the part of a catalog that is loaded to judge some new entries: the skills that
+// could be in a finding with them.
 type Neighbourhood struct {
 	Skills []corpus.Entry
 	// Whole has the counts of the catalog. It is nil if Skills is all of it.
@@ -117,4 +122,200 @@ func (w *whole) UnseenHolders(action string) int {
 		return math.MaxInt16
 	}
 	return lists.Count(holders, func(id ID) bool { return !w.near[id] })
+}
+
+// A search finds the neighbours of one new entry, and adds them to whole.near.
+type search struct {
+	*whole
+	facts  Keyed
+	limits Limits
+}
+
+func (s search) add(ids []ID) {
+	for _, id := range ids {
+		s.near[id] = true
+	}
+}
+
+// best returns the n skills with the highest scores.
+func best(scores map[ID]float64, n int) []ID {
+	ids := slices.SortedFunc(maps.Keys(scores), func(a, b ID) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
+	return ids[:min(len(ids), n)]
+}
+
+// byText adds the skills that share text with the newcomer. It looks up all the newcomer's
+// shingles, because the catalog indexes only some of each skill's. It adds three sets: skills with
+// the newcomer's rarest text, skills with most of its text, and (through their anchors) skills that
+// it contains. It also adds skills with the same name or files.
+func (s search) byText() {
+	const enoughToBeCommon = 8
+	shingles := shinglesOf(s.facts)
+	kept := len(winnowed(shingles))
+	keys := lists.Set(shingles, lineKeys(bodyLineKind, s.facts.BundleLines), lineKeys(bundleLineKind, s.facts.BodyLines))
+	hits, rarity, anchored := map[ID]float64{}, map[ID]float64{}, map[ID]float64{}
+	for _, key := range keys {
+		holders := s.Holders(key, max(s.limits.Copies, 4*enoughToBeCommon))
+		for _, id := range holders {
+			hits[id]++
+			rarity[id] += 1 / float64(len(holders))
+		}
+		if len(holders) > 1 { // If only one skill has the key, its high rarity score already selects it.
+			for _, id := range s.Holders(keyOf(anchorKind, uint64(key)), s.limits.Copies) {
+				anchored[id]++
+			}
+		}
+	}
+	s.add(best(rarity, s.limits.Sharers))
+	maps.DeleteFunc(hits, func(_ ID, n float64) bool { return 4*n < 3*float64(kept) })
+	s.add(best(hits, s.limits.Copies))
+	maps.DeleteFunc(anchored, func(_ ID, n float64) bool { return 2*n < anchors })
+	s.add(best(anchored, s.limits.Copies))
+	for _, key := range nameKeys(s.facts) {
+		s.add(s.Holders(key, s.limits.Copies))
+	}
+	for _, key := range fileKeys(s.facts) {
+		s.add(s.Holders(key, min(s.limits.Copies, enoughToBeCommon)))
+	}
+}
+
+// byActions adds each skill that shares enough uncommon actions to be judged, and
+// the other holders of those actions, which decide whether they are distinctive.
+func (s search) byActions(platform action.Patterns) {
+	var holderLists [][]ID
+	shared := map[ID]int{}
+	for _, seen := range s.facts.SeenAt {
+		if platform.Match(seen.Action) {
+			continue
+		}
+		most := s.crowd
+		if s.identity.Match(seen.Action) {
+			most = math.MaxInt32
+		}
+		if holders := s.Holders(textKey(actionKind, seen.Action), most); len(holders) < most {
+			holderLists = append(holderLists, holders)
+			for _, id := range holders {
+				shared[id]++
+			}
+		}
+	}
+	for _, holders := range holderLists {
+		if slices.ContainsFunc(holders, func(id ID) bool { return shared[id] >= action.Floor }) {
+			s.add(holders)
+		}
+	}
+}
+
+// byWording adds the skills with the most similar wording, weighting each term by its TF-IDF in the
+// newcomer. On a large registry, that missed a quarter fewer warnings than weighting by rarity
+// alone.
+func (s search) byWording() {
+	const askedOfBody, mostHolders = 2 * subjectTerms, 2000
+	text, terms := &s.facts.Text, subjectOf(s.facts, askedOfBody)
+	header, body := s.weigh(terms, slices.Concat(text.Name, text.Description)), s.weigh(terms, text.Body)
+	scores := map[ID]float64{}
+	for i, term := range terms {
+		for _, id := range s.Holders(textKey(termKind, term), min(mostHolders, 32*s.limits.Close)) {
+			scores[id] += header[i] + math.Sqrt2*body[i]
+		}
+	}
+	s.add(best(scores, s.limits.Close))
+}
+
+// weigh returns the TF-IDF weight in words of each of terms, which must be sorted. The result has
+// length 1 as a vector.
+func (s search) weigh(terms []string, words []uint32) []float64 {
+	weights, length := make([]float64, len(terms)), math.SmallestNonzeroFloat64
+	for _, word := range words {
+		if i, isAsked := slices.BinarySearch(terms, s.facts.termOf(word)); isAsked {
+			weights[i]++
+		}
+	}
+	for i, term := range terms {
+		weights[i] *= float64(prose.Rarity(s.TermHolders(term), s.Len()))
+		length = math.Hypot(length, weights[i])
+	}
+	for i := range weights {
+		weights[i] /= length
+	}
+	return weights
+}
+
+// A folder is the range of skills below one path. Their IDs run from first up to, but not
+// including, end.
+//
+// Two folders that have several skill names in common are mirror trees, and that changes the
+// findings for each pair of namesakes in them. So a look-up loads the other namesakes in both
+// folders too, to reach the same result as a full run.
+type folder struct {
+	first, end ID
+	// namesakes has the holders of each of those skills' names. It is filled when it is first needed.
+	namesakes [][]ID
+}
+
+// addTrees looks for folders that mirror each other and contain a skill with the name of a new entry.
+// It adds all the skills that those folders have in common to the neighbours.
+func (w *whole) addTrees(searches []search) {
+	folders, isDone := map[string]*folder{}, map[[2]string]bool{}
+	folderAt := func(path string) *folder {
+		if folders[path] == nil {
+			folders[path] = w.folderAt(path)
+		}
+		return folders[path]
+	}
+	for _, s := range searches {
+		mains := []string{s.facts.Source.Body.Path}
+		for _, id := range w.named(cmp.Or(s.facts.DeclaredName, s.facts.FolderName), s.limits) {
+			main, _ := w.catalog.Identify(id)
+			mains = append(mains, main)
+		}
+		slices.Sort(mains)
+		shape.EachTreePair(mains, func(_, _ int, trees [2]string) {
+			if isDone[trees] {
+				return
+			}
+			isDone[trees] = true
+			// Each newcomer could add one more pair to the trees.
+			if pairs := w.pairsBetween(folderAt(trees[0]), folderAt(trees[1]), s.limits); len(pairs)+len(searches) >= shape.MinTree {
+				s.add(slices.Concat(pairs...))
+			}
+		})
+	}
+}
+
+func (w *whole) named(name string, limits Limits) []ID {
+	return w.Holders(textKey(nameKind, shape.PlainName(name)), limits.Copies)
+}
+
+func (w *whole) folderAt(path string) *folder {
+	if path == "." {
+		return &folder{end: ID(w.catalog.Len())}
+	}
+	firstFrom := func(bound string) ID {
+		return ID(sort.Search(w.catalog.Len(), func(id int) bool {
+			main, _ := w.catalog.Identify(ID(id))
+			return main >= bound
+		}))
+	}
+	// "0" is the character after "/".
+	return &folder{first: firstFrom(path + "/"), end: firstFrom(path + "0")}
+}
+
+// pairsBetween returns the pairs of skills with the same name, of which one is in each folder. It
+// loops over the folder with fewer skills.
+func (w *whole) pairsBetween(small, large *folder, limits Limits) (pairs [][]ID) {
+	if small.end-small.first > large.end-large.first {
+		small, large = large, small
+	}
+	for id := small.first + ID(len(small.namesakes)); id < small.end; id++ {
+		_, name := w.catalog.Identify(id)
+		small.namesakes = append(small.namesakes, w.named(name, limits))
+	}
+	for i, namesakes := range small.namesakes {
+		for _, other := range namesakes {
+			if id := small.first + ID(i); other != id && !w.gone[id] && large.first <= other && other < large.end {
+				pairs = append(pairs, []ID{id, other})
+			}
+		}
+	}
+	return pairs
 }

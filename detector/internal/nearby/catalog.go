@@ -13,7 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// An ID is a skill's place in a catalog.
+// An ID is a skill's position in a catalog, whose skills are sorted by path.
 type ID = uint32
 
 // A Catalog is what newcomers are judged against, in memory or stored. Only skills are indexed by
@@ -34,7 +34,7 @@ type Catalog interface {
 	Features() []corpus.File
 }
 
-// Limits bound a neighbourhood.
+// Limits says how many skills of each kind Around may load for one new entry.
 type Limits struct {
 	Whole   int // a catalog with at most this many skills is loaded whole
 	Copies  int // skills with most of the newcomer's text, and namesakes
@@ -42,10 +42,12 @@ type Limits struct {
 	Close   int // skills that are close in wording
 }
 
-// Thorough returns the limits for a verdict. A catalog of up to whole skills is loaded whole.
+// Thorough returns the limits for a real look-up, which are generous. A catalog of up to whole skills
+// is loaded completely.
 func Thorough(whole int) Limits { return Limits{Whole: whole, Copies: 1000, Sharers: 120, Close: 120} }
 
-// Quick has the limits for a calibration, which judges hundreds of planted skills.
+// Quick has the limits for calibration. They are small, because it judges hundreds of generated
+// duplicates.
 var Quick = Limits{Copies: 4, Sharers: 4, Close: 2}
 
 // memory is a Catalog of skills that have been listed. It reads each at most once.

@@ -11,12 +11,14 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A Newcomer is the verdict on one new skill.
+// A Newcomer is the result for one new entry: whether it is blocked, and which existing entries are
+// most similar.
 type Newcomer struct {
 	Agent   string `json:"agent,omitempty"` // set if the entry was compared with what an agent loads
 	Path    string `json:"path"`
 	Outcome string `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
-	// CompetesWith has the other members of its errors, warnings and leads.
+	// CompetesWith has the paths of the entries that it may duplicate: the other members of its
+	// errors, warnings and leads.
 	CompetesWith []string    `json:"competes_with"`
 	Nearest      []Neighbour `json:"nearest"`
 }

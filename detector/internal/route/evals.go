@@ -13,7 +13,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// A Request is one that a skill ships, and the main file of the skill that it is about.
+// A Request is an example request from a skill's evals. Expected is the main file of the skill that it
+// tests.
 type Request struct {
 	Text, Expected string
 	// IsNegative is true if that skill should not get the request.
@@ -28,8 +29,10 @@ type Eval struct {
 	ShouldTrigger *bool           `json:"should_trigger"`
 }
 
-// ReadEvals returns the cases that a skill ships, given its folder and its files. It prefers trigger queries, which any JSON file in evals/ and
-// eval_queries.json may hold, to the tasks of evals/evals.json: a task is written to test the skill's work, and often assumes that it is already loaded.
+// ReadEvals returns the cases that a skill ships, given its folder and its files. It prefers trigger
+// queries, which any JSON file in evals/ and eval_queries.json may hold, to the tasks of
+// evals/evals.json: a task is written to test the skill's work, and often assumes that it is already
+// loaded.
 func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []corpus.Problem) {
 	var queries, tasks []Eval
 	for _, file := range files {
@@ -73,7 +76,8 @@ func casesIn(file corpus.File) ([]Eval, error) {
 	return slices.Concat(object.Evals, object.Cases, object.Queries, []Eval{object.Eval}), err
 }
 
-// Request returns the text of a case, the name of the skill that it is about if it has one, and whether that skill should not get it.
+// Request returns the text of a case, the name of the skill that it is about if it has one, and
+// whether that skill should not get it.
 func (e Eval) Request() (text, expected string, isNegative bool) {
 	isNegative = string(e.Expected) == "null" || e.ShouldTrigger != nil && !*e.ShouldTrigger
 	if !isNegative {
@@ -87,7 +91,7 @@ func asText(value json.RawMessage) (text string) {
 	return text
 }
 
-// An Evaluation says how the requests that skills ship are routed.
+// An Evaluation says how many of the example requests in skills' evals reach the right skill.
 type Evaluation struct {
 	Requests int     `json:"requests"`
 	Top1     float64 `json:"top1"`
@@ -95,7 +99,8 @@ type Evaluation struct {
 	// Skipped counts the requests for a skill that is not there, or that an agent never picks.
 	Skipped int    `json:"skipped"`
 	Pairs   []Loss `json:"pairs"` // the largest first
-	// Negatives counts the requests that a skill says it should not get. FalseTriggers are those for which it comes first all the same.
+	// Negatives counts the requests that a skill says it should not get. FalseTriggers are those for
+	// which it comes first all the same.
 	Negatives     int            `json:"negatives"`
 	FalseTriggers []FalseTrigger `json:"false_triggers"`
 }
@@ -106,7 +111,7 @@ type FalseTrigger struct {
 	Request string `json:"request"`
 }
 
-// A Loss is the requests for one skill that go to another entry.
+// A Loss counts the example requests that are meant for one skill, but go to another entry.
 type Loss struct {
 	Expected string `json:"expected"`
 	TakenBy  string `json:"taken_by"`

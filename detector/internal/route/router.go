@@ -1,9 +1,18 @@
+// Package route estimates which entry an agent would pick for a request. It uses only what an agent
+// sees, which is names and descriptions.
+//
+// Entries are ranked by BM25 over word stems and pairs of adjacent stems. Words in a clause such as
+// "not for invoices" count against an entry. The package also reads the example requests that
+// skills ship, and measures how many are routed correctly.
 package route
 
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
@@ -14,7 +23,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Target is an entry as an agent sees it.
+// A Target is an entry that an agent can pick. Serves is the part of its description that says what it
+// is for, and Declines is the part that says what it is not for.
 type Target struct {
 	Path, Kind, Name string
 	Serves, Declines string
@@ -32,13 +42,14 @@ type Match struct {
 	Against []string `json:"against,omitempty"`
 }
 
-// Scores are BM25's, over stems and pairs of neighbouring stems. The first two are its usual constants.
-// The others were chosen on the requests of one public catalog; docs/accuracy.md has the figures.
+// Entries are scored by BM25, over word stems and pairs of adjacent stems. saturation and lengthWeight
+// are the usual values of its parameters k1 and b. The other weights were chosen on the example
+// requests of one public catalog; docs/accuracy.md has the figures.
 const (
 	saturation, lengthWeight = 1.2, 0.75
 	nameWeight               = 3    // the weight of a word in the name, relative to one in the description
 	pairWeight               = 0.5  // the weight of a pair of stems, relative to a single stem
-	declineWeight            = 0.25 // times the rarity of a term, taken off
+	declineWeight            = 0.25 // a term in a "not for" clause subtracts this much, times its rarity
 )
 
 // A term is one stem, or two that stand side by side.
@@ -55,7 +66,7 @@ type Router struct {
 	postings map[term][]posting
 }
 
-// New weighs the terms of some targets.
+// New returns a Router for targets, with the BM25 weight of each term computed in advance.
 func New(targets []Target) *Router {
 	counts, lengths := make([]map[term]float64, len(targets)), make([]float64, len(targets))
 	parallel.For(len(targets), func(i int) { counts[i], lengths[i] = countTerms(targets[i]) })
@@ -109,8 +120,9 @@ type use struct {
 	word string
 }
 
-// usesIn returns the terms of a text. A stop word such as "my" is no term, but it is part of a pair with the word after it,
-// since descriptions quote what users say. Words that every description has, such as "skill", stay: their rarity makes them count for little.
+// usesIn returns the terms of a text. A stop word such as "my" is no term, but it is part of a pair
+// with the word after it, since descriptions quote what users say. Words that every description has,
+// such as "skill", stay: their rarity makes them count for little.
 func usesIn(text string) (uses []use) {
 	last, lastStop := "", ""
 	for _, word := range prose.Words(text) {
@@ -175,3 +187,78 @@ func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
 // closeShare is the ratio of the second score to the first from which the first match is more often
 // wrong than right. docs/accuracy.md has the counts.
 const closeShare = 0.8
+
+// Seen returns the first cut characters of a description, which is all that an agent sees. If cut
+// is 0, it returns the whole description.
+func Seen(description string, cut int) string {
+	if cut == 0 || len(description) <= cut {
+		return description
+	}
+	for offset := range description {
+		cut--
+		if cut < 0 {
+			return description[:offset]
+		}
+	}
+	return description
+}
+
+// declining matches a clause that says what an entry is not for, such as "Do not use for invoices".
+// The match runs to the end of the sentence or bracket.
+var declining = regexp.MustCompile(`(?is)\b(?:(?:do|does|should|must) ?n[o'’]t(?: be)? (?:use|trigger|invoke|activate|load|apply|cover|handle)|` +
+	`never (?:use|trigger|invoke)|not (?:intended |meant |used )?for|not when|skip (?:when|if|for)|out of scope|exclud(?:es|ing)\b)` +
+	`(?:[^.!?()]|[.!?]\S|\([^()]*\))*`)
+
+var decliningWords = []string{"not", "n't", "n’t", "never", "skip", "scope", "exclud"}
+
+// Clauses splits a description into the part that says what the entry is for, and the clauses that
+// say what it is not for.
+func Clauses(description string) (serves, declines string) {
+	lower := strings.ToLower(description)
+	if !slices.ContainsFunc(decliningWords, func(word string) bool { return strings.Contains(lower, word) }) {
+		return description, "" // The pattern is slow, and most descriptions decline nothing.
+	}
+	serves = declining.ReplaceAllStringFunc(description, func(clause string) string {
+		declines += clause + " "
+		return " "
+	})
+	return serves, declines
+}
+
+var closers = map[rune]string{'"': `"`, '“': "”", '「': "」", '\'': "'’", '‘': "'’"}
+
+// quotationsIn returns the quoted phrases in text. A single quote counts only at the edge of a
+// word, so that apostrophes are ignored.
+func quotationsIn(text string) (quotations []string) {
+	closer, start, before := "", 0, ' '
+	for at, r := range text {
+		switch end := at + utf8.RuneLen(r); {
+		case r < utf8.RuneSelf && r != '"' && r != '\'':
+		case closer == "" && (!strings.Contains(closers[r], "'") || !unicode.IsLetter(before) && !unicode.IsDigit(before)):
+			closer, start = closers[r], end
+		case strings.ContainsRune(closer, r):
+			if next, _ := utf8.DecodeRuneInString(text[end:]); !strings.Contains(closer, "'") || !unicode.IsLetter(next) {
+				closer, quotations = "", append(quotations, text[start:at])
+			}
+		}
+		before = r
+	}
+	return quotations
+}
+
+// These are the bounds on the length of a trigger phrase. A longer quotation is a whole example
+// request, which two descriptions share only if one was copied from the other.
+const leastTriggerWords, mostTriggerWords = 2, 12
+
+// Triggers returns the phrases that a description quotes, in lower case and without punctuation.
+func Triggers(description string) (phrases []string) {
+	for _, quoted := range quotationsIn(description) {
+		words := prose.Words(quoted)
+		// A name such as pg-backup is not a phrase. Text in a script without spaces can be.
+		isOneWord := len(strings.Fields(quoted)) == 1 && len(quoted) == len([]rune(quoted))
+		if !isOneWord && len(words) >= leastTriggerWords && len(words) <= mostTriggerWords {
+			phrases = append(phrases, prose.Spell(words))
+		}
+	}
+	return phrases
+}

@@ -32,7 +32,8 @@ func (p *Pass) closePairs(passes func(likelihood.Pair) bool) []likelihood.Pair {
 	return pairs
 }
 
-// addSharedWords gives each finding about a pair the words that bring it closest.
+// addSharedWords sets the evidence of each finding to the words that contribute most to its pair's
+// similarity.
 func (p *Pass) addSharedWords(findings []finding.Finding) {
 	parallel.Workers(len(findings), func() func(int) {
 		comparer := p.Index.Space().Comparer()

@@ -70,7 +70,8 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	if f.Fix != "" {
 		f.Level = corpus.Note
 	}
-	// A load test repeats one row on purpose, so sort this finding last.
+	// A load test may repeat one row of Examples many times on purpose, so give such a finding a low
+	// weight, which lists it last.
 	if c.Covered.Source == c.By.Source && len(c.Rows) > 1 && len(slices.Compact(slices.Clone(c.ByRows))) == 1 {
 		f.Weight = -1 / f.Weight
 	}

@@ -26,7 +26,7 @@ const (
 	Distinct  = "distinct"
 )
 
-// A Decision is a label that holds for two skills.
+// A Decision is a label that still applies, with its two entries given as positions in the index.
 type Decision struct {
 	A, B          int
 	Label, Reason string

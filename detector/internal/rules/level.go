@@ -27,7 +27,7 @@ func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	}
 	highest := p.highestLevel(f)
 	f.Level, f.PlainLevel = atMost(f.Level, highest), atMost(f.PlainLevel, highest)
-	// Commands and agents block only where the user has asked for that.
+	// A finding about a command or an agent is an error only if the levels setting says so.
 	if p.Pool != 0 {
 		f.PlainLevel = atMost(f.PlainLevel, corpus.Warning)
 		if asked == "" {
@@ -46,7 +46,7 @@ func (p *Pass) highestLevel(f *finding.Finding) corpus.Level {
 	case p.isAside(f):
 		return corpus.Note
 	case f.Entries != nil && !p.AnyAuthored(p.live(f.Entries)...):
-		return corpus.Warning // It must be repaired upstream.
+		return corpus.Warning // All the entries are imported, so only their authors can fix the finding.
 	default:
 		return corpus.Error
 	}

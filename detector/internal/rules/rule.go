@@ -7,12 +7,18 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/likelihood"
+	"github.com/overlap-lint/overlap/detector/prose"
 )
 
 // A Definition describes a rule, and holds its implementation.
@@ -97,4 +103,192 @@ func CheckLevel(rule finding.Rule, level corpus.Level) error {
 		return fmt.Errorf("levels: %s must be off, note, warning or error, not %q", rule, level)
 	}
 	return nil
+}
+
+// Tolerance is the part of a policy that decides how severe a finding is.
+type Tolerance struct {
+	MaxOverlap float64 // the containment above which an undeclared pair blocks
+	// MinLikelihood is the lowest likelihood at which the same-job rule reports a pair.
+	MinLikelihood float64
+	// Levels overrides the default level of a rule. Off turns the rule off.
+	Levels   map[finding.Rule]corpus.Level
+	Advisory bool // undeclared pairs do not block
+	Strict   bool // every authored undeclared pair blocks
+}
+
+// LevelOf returns the level of a rule's most severe findings.
+func (t Tolerance) LevelOf(rule finding.Rule) corpus.Level {
+	return cmp.Or(t.Levels[rule], Named(rule).Level)
+}
+
+// Settings holds the inputs of a pass besides the index.
+type Settings struct {
+	Tolerance
+	// Verdict decides whether a pair's shared actions make a finding. It is the function Judge, unless
+	// a mutant has wrapped it.
+	Verdict     func(Tolerance, index.Pair) Verdict
+	Decisions   []Decision
+	MostSimilar int // the most similar notes to report for each skill
+}
+
+// A Pass is one run of the rules over an index. Every rule's find function receives it.
+type Pass struct {
+	*index.Index
+	Settings
+	Space *likelihood.Space
+
+	distinct       map[pairKey]bool // pairs labelled distinct; true if a person wrote the label
+	sketches       []func() string  // by entry; each is cached, since one entry may be in thousands of findings
+	comparer       func() *likelihood.Comparer
+	verdicts       func() []judgedPair
+	copyPairs      func() [][]entryPair
+	featureDigests func() map[string]uint64
+}
+
+// NewPass returns a pass over x. Call Run on it once.
+func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
+	p := &Pass{Index: x, Space: space, Settings: settings, distinct: map[pairKey]bool{}}
+	p.sketches = lists.Map(lists.Range(len(x.Entries)), func(s int) func() string {
+		return sync.OnceValue(func() string { return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
+	})
+	p.comparer = sync.OnceValue(space.Comparer)
+	p.verdicts = sync.OnceValue(p.judgeActions)
+	p.copyPairs = sync.OnceValue(p.pairCopies)
+	p.featureDigests = sync.OnceValue(p.digestFeatures)
+	for _, d := range settings.Decisions {
+		if key := p.decidedAs(d.A, d.B); d.Label == Distinct {
+			p.distinct[key] = p.distinct[key] || !d.ByJudge
+		}
+	}
+	return p
+}
+
+// member returns entry s as a member of a finding, located at the start of its body.
+func (p *Pass) member(s int) finding.Member {
+	skill, x := &p.Entries[s], p.Index
+	member := finding.Member{
+		Kind: skill.Kind, Name: skill.FolderName, Path: skill.Path, Line: x.Texts[s].Line(0), Imported: skill.IsImported, SetAside: x.IsAside(s),
+		Sketch: p.sketches[s],
+	}
+	if installed := skill.Files.Installed; installed != nil {
+		member.Called = installed.Called
+	}
+	return member
+}
+
+func (p *Pass) members(skills ...int) []finding.Member { return lists.Map(skills, p.member) }
+
+const quotedWords = 12
+
+// quote returns a few words of the body of entry s from position start, in the normalised form in
+// which they were compared.
+func (p *Pass) quote(s, start int) string {
+	body := p.Texts[s].Body[start:]
+	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
+}
+
+// both names two entries for a message.
+func (p *Pass) both(a, b int) string {
+	left, right := p.DisplayNames(a, b)
+	return left + " and " + right
+}
+
+// Run applies the rules for which isChosen is true, or all if it is nil. It returns their findings
+// sorted by rule, and then by weight. The gate, explain and look-ups all get their findings from here.
+func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
+	found := make([][]finding.Finding, len(All))
+	for i, rule := range All {
+		if isChosen == nil || isChosen(rule) {
+			drafts := rule.find(p)
+			parallel.For(len(drafts), func(j int) { drafts[j] = p.finish(rule, drafts[j]) })
+			found[i] = slices.DeleteFunc(drafts, func(f finding.Finding) bool {
+				return f.Level == Off || !p.Owns(f.Entries...) || p.isDecided(f) || p.isAlikeByDesign(rule, f)
+			})
+		}
+	}
+	p.settle(found)
+	for i, rule := range All {
+		if rule.detail != nil && len(found[i]) > 0 {
+			rule.detail(p, found[i])
+		}
+		p.addLikelihoods(found[i])
+		slices.SortStableFunc(found[i], func(a, b finding.Finding) int { return cmp.Compare(b.Weight, a.Weight) })
+	}
+	return slices.Concat(found...)
+}
+
+// Sort puts errors first, and then goes by rule. It keeps the order within a rule.
+func Sort(findings []finding.Finding) {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		if a.Level == b.Level && a.Rule == b.Rule {
+			return 0
+		}
+		return cmp.Or(a.Level.Compare(b.Level), Order(a.Rule)-Order(b.Rule))
+	})
+}
+
+// finish completes a rule's draft finding. It fills in the members, the level, the ID and the rule's
+// default advice.
+func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
+	f.Rule, f.Pool = rule.Name, p.Pool
+	f.Fix = cmp.Or(f.Fix, rule.Fix)
+	f.Weight = cmp.Or(f.Weight, f.Score)
+	f.Score = finding.Round(f.Score)
+	if f.Members == nil {
+		f.Members = p.members(f.Entries...)
+	}
+	f.Members = append(f.Members, p.members(f.Copies...)...)
+	for i, member := range f.Members {
+		f.Members[i].SetAside = member.SetAside || p.AsideFeatures[member.Path]
+	}
+	p.setLevel(rule, &f)
+	if len(f.Entries) == 2 && f.Entries[0] != f.Entries[1] {
+		for i, s := range f.Entries {
+			f.Members[i].Description = p.Entries[s].Description
+		}
+		f.HandOff = string(p.HandOffPlace(f.Entries[0], f.Entries[1]))
+	}
+	if f.Between == nil && len(f.Members) > 2 {
+		f.Between = slices.Clone(f.Members[:2])
+	}
+	if f.Evidence == nil {
+		f.Evidence = []finding.Evidence{}
+	}
+	if rule.IsAboutContent {
+		f.Identity = f.Content
+	}
+	f.ID = finding.ID(rule.Name, f.Identity, f.Members)
+	return f
+}
+
+// isAlikeByDesign reports whether the catalog's layout explains a finding. That is so if its
+// entries are a link and its target, mirrors of one entry, all pointers, or a pointer and the entry
+// that it calls.
+func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
+	if len(f.Entries) < 2 || f.Entries[0] == f.Entries[1] {
+		return false
+	}
+	a, b, isPair := f.Entries[0], f.Entries[1], len(f.Entries) == 2
+	if isPair && (p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path) {
+		return true
+	}
+	if rule.IsAboutNames {
+		return false
+	}
+	calls := func(from, to int) bool {
+		return p.Entries[from].IsPointer && (p.Names(from, to) || p.Entries[from].Callee == p.Entries[to].Name)
+	}
+	areAllPointers := lists.All(f.Entries, func(s int) bool { return p.Entries[s].IsPointer })
+	return !p.hasTwoOriginals(f.Entries) || areAllPointers || isPair && (calls(a, b) || calls(b, a))
+}
+
+// addLikelihoods sets the likelihood of each lead that lacks one, so that leads from all rules can
+// be ranked together.
+func (p *Pass) addLikelihoods(findings []finding.Finding) {
+	for i := range findings {
+		if f := &findings[i]; f.IsLead && f.Likelihood == 0 && len(f.Entries) > 1 {
+			pair, _ := p.comparer().Compare(f.Entries[0], f.Entries[1])
+			f.Likelihood = pair.Likelihood
+		}
+	}
 }

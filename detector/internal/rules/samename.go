@@ -1,16 +1,24 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"sort"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
+	"github.com/overlap-lint/overlap/detector/prose"
+	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // SameName is the name of the rule.
@@ -39,7 +47,8 @@ func (p *Pass) findSameNames() []finding.Finding {
 	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded), p.findBuiltInNames())
 }
 
-// aboutNamesakes returns the findings for one name, apart from what a finding about mirror trees says.
+// aboutNamesakes returns the findings for a set of entries with the same name. It skips those that a
+// finding about two mirrored folders already covers.
 func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	var live, aside []int
 	translations := map[int][]int{} // the translations of each original
@@ -120,8 +129,9 @@ func (p *Pass) differ(namesakes []int) bool {
 	return slices.ContainsFunc(namesakes, func(s int) bool { return p.Entries[s].Version != p.Entries[namesakes[0]].Version })
 }
 
-// findHidden reports the commands that have the name of a skill in their own scope: an agent loads only one of the two.
-// Where one only calls the other, that is the author's design, and the whole scope gets one note.
+// findHidden reports the commands that have the name of a skill in their own scope: an agent loads
+// only one of the two. Where one only calls the other, that is the author's design, and the whole
+// scope gets one note.
 func (p *Pass) findHidden() (findings []finding.Finding) {
 	type key struct{ scope, name string }
 	skills := map[key]int{}
@@ -153,6 +163,207 @@ func (p *Pass) findHidden() (findings []finding.Finding) {
 			Fix:     "A skill can be called as a command too, so a command that only calls its skill may not be needed.",
 		}
 		f.Parts = lists.Map(wrappers[scope], func(pair []int) []string { return p.Paths(pair...) })
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// aboutVersions returns the finding for entries with the same name. It says whether they are
+// identical, have diverged, or are unrelated. namesakes must be sorted.
+func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
+	f, links := finding.Finding{Entries: namesakes, Level: corpus.Note}, p.Versions(namesakes)
+	versions := p.versionsOf(namesakes, links)
+	closest := prose.Link{A: -1} // the closest of the pairs that are not identical
+	for _, link := range links {
+		f.Score = max(f.Score, link.Containment())
+		if p.differ([]int{link.A, link.B}) && link.Containment() > closest.Containment() {
+			closest = link
+		}
+	}
+	var how string
+	switch {
+	case len(versions) > 1 && len(links) > 0:
+		how = fmt.Sprintf("are %d different texts", len(versions))
+		f.Evidence = append(state("mixed"), p.versionLines(versions)...)
+		f.Fix = "Carry changes over where they should be the same. Ask whether the different texts do one job before you rename any."
+	case len(versions) > 1:
+		how, f.Evidence = "differ altogether", state("unrelated")
+		f.Score = p.Shingles().Compare(namesakes[0], namesakes[1]).Containment()
+		f.Fix = "Where they differ altogether, ask whether they do one job. If so, keep one; only if not, rename one: an agent that loads both sees one name."
+	case closest.A >= 0:
+		how, f.Evidence = "have diverged", state("diverged")
+		f.Score = closest.Containment()
+		f.Fix = "If they should be the same, carry each change over, then generate one from the other."
+		if len(namesakes) > 2 {
+			f.Evidence = append(f.Evidence, p.versionLines(versions)...)
+		}
+	default:
+		how, f.Evidence = "are identical: a mirror", state("identical")
+		f.Fix = "Generate one from the other, so that they cannot drift. A link will do unless they are installed separately."
+	}
+	if a, b := min(closest.A, closest.B), max(closest.A, closest.B); a >= 0 {
+		f.Between = p.members(a, b)
+		f.Evidence = append(f.Evidence, p.differences(a, b, false)...)
+	}
+	if p.clash(namesakes, versions) {
+		f.Level = corpus.Warning
+	} else {
+		f.IsLead = p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree })
+	}
+	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Those that have drifted furthest come first.
+	f.Message = fmt.Sprintf("%s are named %s, and %s", p.Counted(namesakes), p.Entries[namesakes[0]].Name, how)
+	return f
+}
+
+// clash reports whether entries with the same name differ in a way that deserves a warning.
+// Different plugins, and different trees listed under the parallel setting, are separate
+// namespaces, so differences between them are fine. The exception is an entry outside any plugin
+// that shares text with a plugin's entry: that is a mirror that has drifted.
+func (p *Pass) clash(namesakes []int, versions [][]int) bool {
+	if p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree + "\x00" + e.Files.Plugin }) {
+		return true
+	}
+	return slices.ContainsFunc(versions, func(version []int) bool {
+		isInNoPlugin := slices.ContainsFunc(version, func(s int) bool { return p.Entries[s].Files.Plugin == "" })
+		return isInNoPlugin && p.differWithin(version, func(e *index.Entry) string { return e.Files.Tree })
+	})
+}
+
+// differWithin reports whether two of some namesakes have the same namespace, and are not identical.
+func (p *Pass) differWithin(namesakes []int, namespaceOf func(*index.Entry) string) bool {
+	return slices.ContainsFunc(lists.GroupBy(namesakes, func(s int) string { return namespaceOf(&p.Entries[s]) }), p.differ)
+}
+
+func scenarioMember(s scenario.Fingerprint) finding.Member {
+	return finding.Member{
+		Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
+		Spans: s.Source.Spans,
+	}
+}
+
+// versionsOf splits skills, a sorted list of entries with the same name, into the sets that links
+// connect.
+func (p *Pass) versionsOf(skills []int, links []prose.Link) [][]int {
+	partition := join.NewPartition(len(skills))
+	position := func(s int) int { return sort.SearchInts(skills, s) }
+	for _, link := range links {
+		partition.Join(position(link.A), position(link.B))
+	}
+	return lists.GroupBy(skills, func(s int) int { return partition.Find(position(s)) })
+}
+
+// versionLines returns lines of evidence that sort entries with the same name into those that are
+// identical, those that have diverged, and those that share no text.
+func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
+	line := func(how string, skills []int) {
+		folders := lists.Map(skills, func(s int) string { return p.Entries[s].ID })
+		lines = append(lines, finding.Linef("%s: %s", how, strings.Join(folders, ", ")))
+	}
+	var alone []int
+	for _, version := range versions {
+		var firsts []int
+		for _, same := range lists.GroupBy(version, func(s int) uint64 { return p.Entries[s].Version }) {
+			firsts = append(firsts, same[0])
+			if len(same) > 1 {
+				line("identical", same)
+			}
+		}
+		if len(firsts) > 1 {
+			line("diverged", firsts)
+		} else if len(version) == 1 {
+			alone = append(alone, version[0])
+		}
+	}
+	if alone != nil {
+		line("different altogether", alone)
+	}
+	return lines
+}
+
+// The functions below are the part of the rule that applies under --installed, to the entries that an
+// agent has loaded.
+
+func (p *Pass) areAllLoaded(f finding.Finding) bool {
+	return lists.All(f.Entries, func(s int) bool { return p.Entries[s].Files.Installed != nil })
+}
+
+func (p *Pass) findLoadedNamesakes() (findings []finding.Finding) {
+	byName := map[string][]int{}
+	for s := range p.Entries {
+		if installed := p.Entries[s].Files.Installed; installed != nil {
+			byName[installed.Name] = append(byName[installed.Name], s)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if entries := byName[name]; len(entries) > 1 {
+			findings = append(findings, p.aboutLoaded(name, entries))
+		}
+	}
+	return findings
+}
+
+func (p *Pass) aboutLoaded(name string, entries []int) finding.Finding {
+	agent, winner := p.Entries[entries[0]].Files.Installed.Agent, ""
+	for _, s := range entries {
+		winner = max(winner, p.Entries[s].Files.Installed.HiddenBy)
+	}
+	how := "identical"
+	if p.differ(entries) {
+		how = "different"
+	}
+	f := finding.Finding{
+		Entries: entries, Level: corpus.Warning, Score: p.Shingles().Compare(entries[0], entries[1]).Containment(), Evidence: state(how),
+		Message: fmt.Sprintf("%s named %s are installed, and are %s; ", p.Counted(entries), path.Base(name), how),
+		Fix:     "Remove or disable the one that you do not use, or rename it.",
+	}
+	if winner == "" {
+		f.Message += "none wins, so " + agent + " may pick any"
+	} else {
+		f.Message += fmt.Sprintf("in %s, %s wins", agent, corpus.IDOf(winner))
+	}
+	hasPrefix := func(s int) bool {
+		return p.Entries[s].Files.Installed.Plugin != "" && !p.Entries[s].IsManual && p.Entries[s].Path != winner
+	}
+	if winner != "" && slices.ContainsFunc(entries, hasPrefix) {
+		f.Message += ", and a plugin's is offered besides"
+	}
+	return f
+}
+
+// findBuiltInNames reports each skill or command that takes the name of a skill that comes with an agent.
+func (p *Pass) findBuiltInNames() (findings []finding.Finding) {
+	agentsWith := map[string][]string{}
+	for _, a := range agent.All() {
+		for _, name := range a.BuiltIn {
+			if p.Config.Agent == "" || p.Config.Agent == a.ID {
+				agentsWith[name] = append(agentsWith[name], a.Name)
+			}
+		}
+	}
+	for s := range p.Entries {
+		// A built-in skill that exists on disk is compared like any other skill, so it needs no
+		// finding here.
+		if installed := p.Entries[s].Files.Installed; installed != nil && installed.IsBuiltIn {
+			delete(agentsWith, installed.Name)
+		}
+	}
+	for s := range p.Entries {
+		e := &p.Entries[s]
+		name, isReported := e.Name, e.Original == s && !p.IsAside(s) && (e.Kind == corpus.Skill || e.Files.Plugin == "")
+		if installed := e.Files.Installed; installed != nil {
+			name, isReported = installed.Called, installed.HiddenBy == ""
+		}
+		if agentsWith[name] == nil || !isReported || e.Kind == "agent" {
+			continue
+		}
+		f := finding.Finding{
+			Entries: []int{s}, Score: 1, Weight: -2, Evidence: state("built-in"),
+			Message: fmt.Sprintf("%s has the name of a skill that is built into %s", name, strings.Join(agentsWith[name], " and ")),
+			Fix:     "Only one of the two can be called by that name. Rename yours, unless it is meant to replace the built-in one.",
+		}
+		if p.Config.Agent == "" {
+			f.Level = corpus.Note
+		}
 		findings = append(findings, f)
 	}
 	return findings

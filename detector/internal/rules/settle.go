@@ -13,7 +13,7 @@ import (
 // two sets of copies, and within one of those, two entries or the whole set. depth says which.
 type pairKey struct{ depth, low, high int }
 
-// The levels at which a pairKey can identify a pair.
+// These are the values of pairKey.depth. They say what its fields low and high are the numbers of.
 const (
 	twoGroups = iota
 	twoSets

@@ -15,16 +15,18 @@ import (
 
 // This file has the logic shared by the two action rules, subsumed and undeclared.
 
-// A Verdict is what the action rules make of a pair.
+// A Verdict says whether a pair's shared actions make a finding, under which rule, and why.
 type Verdict struct {
 	Rule  finding.Rule // empty if the pair is not reported
 	Level corpus.Level
 	Why   string
-	// IsLead is true if the pair would block, but for a doubt that only a reader can settle.
+	// IsLead is true if the pair shares enough actions to block, but there is a reason to doubt that
+	// they do the same job. It is then only a note, for a reviewer to decide.
 	IsLead bool
 }
 
-// Judge decides about a pair by its actions. The level is a proposal, which setLevel may lower.
+// Judge decides whether a pair's shared actions make a finding, and at which level. setLevel may later
+// lower that level.
 func Judge(t Tolerance, pair index.Pair) Verdict {
 	doubt := doubtOf(pair)
 	switch isSubsumed := pair.Subsumed() && !pair.Siblings; {
@@ -213,7 +215,8 @@ func (p *Pass) memberAtAction(s int, actions []uint32) finding.Member {
 	return member
 }
 
-// These were chosen on the labelled errors of the catalogs that the likelihood is fitted on. See docs/accuracy.md.
+// These thresholds decide when a pair that would block is in doubt. They were chosen on labelled
+// errors from the same catalogs that the likelihood is fitted on; see docs/accuracy.md.
 const (
 	// Skills that use one library for different things share its calls, and little else.
 	otherCodeWords    = 25

@@ -28,11 +28,13 @@ var asideFolders = map[string]string{
 // normally live there.
 const testSuite = "tests"
 
-// versionFolder matches v2, v1.10 and 1.2.0-beta, but not a bare number, which is more often a chapter or a year.
+// versionFolder matches v2, v1.10 and 1.2.0-beta, but not a bare number, which is more often a chapter
+// or a year.
 var versionFolder = regexp.MustCompile(`^(v\d+|v?\d+\.\d+.*)$`)
 
-// MarkAside sets File.Aside for each entry and feature file that is no live part of its catalog. If that would be all
-// of them, it sets none. The first candidateRoots roots hold candidates, which are never set aside and do not count.
+// MarkAside sets File.Aside for each entry and feature file that is no live part of its catalog. If
+// that would be all of them, it sets none. The first candidateRoots roots hold candidates, which are
+// never set aside and do not count.
 func MarkAside(listing corpus.Listing, candidateRoots int) {
 	var files []*corpus.File
 	for i := range listing.Entries {

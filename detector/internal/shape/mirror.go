@@ -2,12 +2,19 @@ package shape
 
 import (
 	"cmp"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
 // PlainName normalises a name for comparison. It ignores case, and treats "_", " " and "-" as the
@@ -51,8 +58,8 @@ func (r *reading) markPackaged(namesakes []int) {
 	}
 }
 
-// A site is a location that can hold one mirror of an original. It is a scope (or else a folder),
-// within one of the trees that the parallel setting lists.
+// A site is a location in which an entry can have at most one mirror. It is a scope, such as a plugin
+// or .claude, or else a folder. Each tree that the parallel setting lists has its own sites.
 type site struct {
 	original     int
 	folder, tree string
@@ -140,4 +147,189 @@ func (r *reading) likeliestSourceFirst(a, b int) int {
 		}
 	}
 	return distance(a) - distance(b)
+}
+
+// MinTree is how many skill names two folders must have in common to count as mirrors of each other
+// ("mirror trees").
+const MinTree = 5
+
+// maxPaired bounds the work for one name: each entry is paired with at most that many earlier
+// entries of the same name.
+const maxPaired = 32
+
+// Trees is a set of folders that mirror each other, directly or through a third.
+type Trees struct {
+	// Namesakes has, for each name in the trees, the entries with that name.
+	Namesakes [][]int
+}
+
+// A mirroredPair is two namesakes, the first of which comes first by path.
+type mirroredPair struct{ first, second int }
+
+// findTrees finds the folders that mirror each other, which are those that have at least MinTree skill
+// names in common.
+func (r *reading) findTrees() {
+	byFolders := r.pairsByFolders()
+	folders, linked := intern.NewStrings(), join.NewPartition(2*len(byFolders))
+	order := slices.SortedFunc(maps.Keys(byFolders), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	for _, both := range order {
+		linked.Join(int(folders.ID(both[0])), int(folders.ID(both[1])))
+	}
+	r.partners = map[int][]int{}
+	members := map[int]map[int][]int{} // keyed by set of linked folders, then by name
+	for _, both := range order {
+		root := linked.Find(int(folders.ID(both[0])))
+		if members[root] == nil {
+			members[root] = map[int][]int{}
+		}
+		for _, pair := range byFolders[both] {
+			name := r.Shapes[pair.first].NameID
+			members[root][name] = append(members[root][name], pair.first, pair.second)
+		}
+		r.markPartners(byFolders[both])
+	}
+	for _, root := range slices.Sorted(maps.Keys(members)) {
+		var trees Trees
+		for _, name := range slices.Sorted(maps.Keys(members[root])) {
+			trees.Namesakes = append(trees.Namesakes, lists.Set(members[root][name]))
+		}
+		r.Trees = append(r.Trees, trees)
+	}
+}
+
+// EachTreePair visits the pairs of entries with the same name that could belong to mirror trees.
+// mains holds their main files, sorted. visit gets a pair's positions in mains, and the roots of
+// its two trees: the entries' folders with their common trailing elements removed, so that trees
+// may have subfolders.
+func EachTreePair(mains []string, visit func(first, second int, trees [2]string)) {
+	for second := range mains {
+		for first := max(0, second-maxPaired); first < second; first++ {
+			left, right := parentOf(mains[first]), parentOf(mains[second])
+			if left == right {
+				continue
+			}
+			for path.Base(left) == path.Base(right) && left != "." && right != "." {
+				left, right = path.Dir(left), path.Dir(right)
+			}
+			visit(first, second, [2]string{min(left, right), max(left, right)})
+		}
+	}
+}
+
+// pairsByFolders returns the namesakes of each two mirror trees.
+func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
+	byFolders := map[[2]string][]mirroredPair{}
+	for _, namesakes := range r.Namesakes {
+		mains := lists.Map(namesakes, func(entry int) string { return r.entries[entry].Files.Main.Path })
+		EachTreePair(mains, func(first, second int, trees [2]string) {
+			if pair := (mirroredPair{namesakes[first], namesakes[second]}); r.entries[pair.first].Files.Owner == r.entries[pair.second].Files.Owner {
+				byFolders[trees] = append(byFolders[trees], pair)
+			}
+		})
+	}
+	maps.DeleteFunc(byFolders, func(_ [2]string, pairs []mirroredPair) bool { return len(pairs) < MinTree })
+	return byFolders
+}
+
+// markPartners records the pairs of two trees. If most are identical, the trees are copies, and a pair
+// that differs has drifted. Otherwise one tree is a port or a translation, and differences are
+// expected.
+func (r *reading) markPartners(pairs []mirroredPair) {
+	differs := func(pair mirroredPair) bool { return r.Shapes[pair.first].Version != r.Shapes[pair.second].Version }
+	areCopies := 2*lists.Count(pairs, differs) < len(pairs)
+	for _, pair := range pairs {
+		r.partners[pair.first] = append(r.partners[pair.first], pair.second)
+		r.partners[pair.second] = append(r.partners[pair.second], pair.first)
+		if areCopies && differs(pair) {
+			continue
+		}
+		// The finding about the trees covers this pair, so mark the less likely source as covered.
+		behind := pair.second
+		if r.Shapes[pair.first].IsTranslation || !r.Shapes[pair.second].IsTranslation && r.likeliestSourceFirst(pair.first, pair.second) > 0 {
+			behind = pair.first
+		}
+		r.Shapes[behind].IsAsInTree = true
+	}
+}
+
+// locale matches a folder named after a language code, with or without a region or script. Codes
+// that are also common folder names, such as "it" and "hr", count only with a region or below a
+// folder such as i18n/.
+var locale = regexp.MustCompile(`(?i)(?:^|/)(?:(?:ar|bn|de|es|fa|fr|he|hi|ja|ko|nl|pt|ru|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?|(?-i:[a-df-z][a-z][-_][A-Z]{2})|` +
+	`(?:i18n|l10n|locales?|translations?)/[a-df-z][a-z]|docs/(?:it|id|pl|cs|da|fi|no|ro|hu|el))(?:/|$)`)
+
+// These are shares of a body's words that are not in Latin letters. In a translation, code and names
+// stay in Latin letters, and an English text may quote a little.
+const (
+	mostForeignInOriginal     = 0.03
+	leastForeignInTranslation = 0.15
+)
+
+// markTranslations finds the entries that are translations of another. It matches entries by folder
+// name, since the declared name may be translated too. A translation is either below a locale's
+// folder, or is written in another script and has the same code.
+func (r *reading) markTranslations() {
+	sets := r.groupBy(func(i int) string { return r.entries[i].Files.Name })
+	for _, set := range lists.Filter(sets, func(set []int) bool { return len(set) > 1 }) {
+		isInLocale, foreign := r.inLocales(set), map[int]float64{}
+		originals := map[string]int{} // the original for each owner
+		for _, i := range set {
+			foreign[i] = r.foreignShare(i)
+			best, exists := originals[r.entries[i].Files.Owner]
+			isCloser := isInLocale[i] == isInLocale[best] && foreign[i] < foreign[best]-mostForeignInOriginal
+			if !exists || isInLocale[best] && !isInLocale[i] || isCloser {
+				originals[r.entries[i].Files.Owner] = i
+			}
+		}
+		for _, i := range set {
+			original := originals[r.entries[i].Files.Owner]
+			isInOtherScript := foreign[original] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation && r.keepsCode(i, original)
+			// A live entry is not a translation of one that is set aside.
+			canStandFor := r.entries[original].Files.Main.Aside == "" || r.entries[i].Files.Main.Aside != ""
+			if r.parentOf(i) != r.parentOf(original) && canStandFor && (isInOtherScript || isInLocale[i]) {
+				r.Shapes[i].IsTranslation, r.Shapes[i].Original = true, original
+			}
+		}
+	}
+}
+
+// inLocales reports which of some entries lie under a locale's folder that they do not all share.
+func (r *reading) inLocales(entries []int) map[int]bool {
+	common := r.parentOf(entries[0]) + "/"
+	for _, i := range entries {
+		for common != "" && !strings.HasPrefix(r.parentOf(i)+"/", common) {
+			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
+		}
+	}
+	// A folder that contains all the entries is not a locale. It is kept as context, since a name
+	// such as i18n/ marks the next folder as one.
+	above := path.Base(common) + "/"
+	if locale.MatchString(above) {
+		above = ""
+	}
+	isInLocale := map[int]bool{}
+	for _, i := range entries {
+		isInLocale[i] = locale.MatchString(above + strings.TrimPrefix(r.parentOf(i)+"/", common))
+	}
+	return isInLocale
+}
+
+// keepsCode reports whether entry i has mostly the same actions as original. Code is not
+// translated, so an entry with different code was written separately.
+func (r *reading) keepsCode(i, original int) bool {
+	own, theirs := lists.Set(r.entries[i].Actions), lists.Set(r.entries[original].Actions)
+	return len(own) < action.Floor || 2*join.Shared(own, theirs, 0) >= len(own)
+}
+
+// foreignShare estimates the share of a body's words that are not in Latin letters.
+func (r *reading) foreignShare(i int) float64 {
+	const sample = 200
+	body, foreign, seen := r.entries[i].Text.Body, 0, 0
+	for word := 0; word < len(body); word += 1 + len(body)/sample {
+		seen++
+		if first, _ := utf8.DecodeRuneInString(r.words.String(body[word])); first >= utf8.RuneSelf && !unicode.Is(unicode.Latin, first) {
+			foreign++
+		}
+	}
+	return float64(foreign) / float64(max(1, seen))
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -47,18 +48,19 @@ type Entry struct {
 type Shape struct {
 	// Name is the one that it declares, or else its folder's or file's.
 	Name string `json:"name"`
-	// Scope is the folder of what is installed with it: a plugin, an agent's home or a skills/ folder. It may be empty.
+	// Scope is the folder of what is installed with it: a plugin, an agent's home or a skills/ folder.
+	// It may be empty.
 	Scope  string `json:"scope"`
 	Role   Role   `json:"role"`
 	Reason string `json:"reason"` // why it has the role
 
-	// Original is the position of the entry that this one mirrors, or its own position if it is not
-	// a mirror.
+	// Original is the position of the entry that this one is a mirror (a deliberate copy) of. If it is
+	// not a mirror, Original is its own position.
 	Original int `json:"-"`
 	// Version is equal for namesakes that have the same description, body and bundle, or would have
 	// if one had not been packaged without its bundle.
 	Version uint64 `json:"-"`
-	// IsImported, IsPointer and IsTranslation hold whatever the role is.
+	// An entry has only one Role, but several may fit it. These fields record each of them separately.
 	IsImported    bool `json:"-"`
 	IsPointer     bool `json:"-"`
 	IsTranslation bool `json:"-"`
@@ -67,8 +69,9 @@ type Shape struct {
 	// Callee is the name of an entry that this one calls in a way that does not count as a
 	// hand-off: by using its own name, or as in "Skill(review)".
 	Callee string `json:"-"`
-	// IsAsInTree is true if the finding about the entry's mirror tree already covers it. That is so
-	// if it is identical to its counterpart, or if the whole tree differs, as a port does.
+	// IsAsInTree is true if the entry needs no finding of its own, because one finding about two
+	// mirrored folders covers it. That is so if it is identical to its counterpart in the other
+	// folder, or if most entries of the two folders differ, as in a port to another agent.
 	IsAsInTree bool `json:"-"`
 	// NameID is equal for entries of one kind and one name.
 	NameID int `json:"-"`
@@ -92,7 +95,8 @@ type reading struct {
 	partners map[int][]int
 }
 
-// Of returns the shape of entries, which are sorted by path. words is the table that their texts are numbered in.
+// Of returns the name, scope and role of each of entries, which must be sorted by path. words is the
+// table in which the words of their texts are numbered.
 func Of(entries []Entry, words *intern.Strings) Layout {
 	r := &reading{Layout: Layout{Shapes: make([]Shape, len(entries))}, entries: entries, words: words, isSkillName: map[string]bool{}}
 	for i := range entries {
@@ -177,4 +181,63 @@ func (r *reading) unmarkCopiedImports() {
 			r.Shapes[i].IsImported = r.Shapes[i].Original == r.Shapes[installed].Original
 		}
 	}
+}
+
+// Calls summarises the mentions of other entries in one entry's body. It is used to recognise an entry
+// that only calls another.
+type Calls struct {
+	Skill bool // another entry that is a skill
+	// Namesake is the kind of another entry with the same name, such as the skill that a command is
+	// named after, or "".
+	Namesake string
+	// OwnName is true if the body has the entry's own name in a way that would be a hand-off.
+	OwnName bool
+	// Words counts the words of the sentences that name another entry.
+	Words int
+}
+
+const (
+	// shortWords is the length under which a command or a redirect has no room for work of its own.
+	// The longest redirect in the curated catalogs has 125 words.
+	shortWords = facts.ShortWords
+	// aliasWords is the same limit for a skill. It is lower because many real skills have under 150
+	// words and name another skill.
+	aliasWords = 50
+	// titleWords is how many words an alias may have besides the sentences that call another entry.
+	// It leaves room for a title and no more.
+	titleWords = 10
+)
+
+func (r *reading) markPointer(i int) {
+	e, s := &r.entries[i], &r.Shapes[i]
+	isShort := len(e.Text.Body) < shortWords
+	s.CallsNamesake = e.Calls.Namesake != "" && (isShort && e.Calls.OwnName || r.hasNameBeside(e.Text, e.Calls.Namesake))
+	if s.CallsNamesake {
+		s.Callee = s.Name
+	} else if isShort && e.Files.Kind != corpus.Skill {
+		s.Callee = r.skillAfterKeyword(e.Text)
+	}
+	isCaller := e.Files.Kind != corpus.Skill && e.Calls.Skill || s.Callee != ""
+	hasOwnWork := len(e.Text.Body)-e.Calls.Words >= titleWords || len(e.Actions) >= action.Floor || e.HasBundle
+	isAlias := e.Calls.Words > 0 && len(e.Text.Body) < aliasWords && !hasOwnWork
+	s.IsPointer = e.HasMoved || isShort && isCaller || isAlias
+}
+
+// hasNameBeside reports whether a body has its entry's name just before or after the word for a kind,
+// as in "Apply the review skill" and "Skill(review)".
+func (r *reading) hasNameBeside(text *prose.Text, kind string) bool {
+	spelt := func(words []uint32) string { return " " + strings.Join(r.words.Strings(words), " ") + " " }
+	body, name := spelt(text.Body), spelt(text.Name)
+	return strings.Contains(body, name+kind+" ") || strings.Contains(body, " "+kind+name)
+}
+
+// skillAfterKeyword returns the skill that a body calls as in "Skill(review)", or "". It is needed
+// only for one-word names: a longer name counts as a hand-off anywhere, and is already in Calls.
+func (r *reading) skillAfterKeyword(text *prose.Text) string {
+	for i := 1; i < len(text.Body); i++ {
+		if name := r.words.String(text.Body[i]); r.words.String(text.Body[i-1]) == corpus.Skill && r.isSkillName[name] {
+			return name
+		}
+	}
+	return ""
 }

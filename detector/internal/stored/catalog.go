@@ -59,7 +59,7 @@ func (m meta) speller() func(name string) string {
 	}
 }
 
-// catalog is a nearby.Catalog.
+// A catalog implements nearby.Catalog by reading from an index file.
 type catalog struct {
 	*file
 	options corpus.Options
@@ -126,9 +126,9 @@ func (c *catalog) between(from, to int) (entries []corpus.Entry) {
 	return entries
 }
 
-// relocate points Origin.Working at the checkout that the index is used in, which need not be the one that it was built in.
-// That is the nearest folder with the catalog's files, at or above the working folder or else the index file.
-// If there is none, Origin.Working stays as it was stored.
+// relocate points Origin.Working at the checkout that the index is used in, which need not be the one
+// that it was built in. That is the nearest folder with the catalog's files, at or above the working
+// folder or else the index file. If there is none, Origin.Working stays as it was stored.
 func (f *file) relocate() {
 	const sampleSize = 16
 	var sample []string // the paths of a few items, spread over the catalog

@@ -21,7 +21,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// Changes is what an update found. Features are stored too, and are not counted.
+// Changes counts the entries in an index after an update, and how many were added, changed or removed.
+// Feature files are stored too, but are not counted.
 type Changes struct {
 	Skills  int `json:"skills"`
 	Others  int `json:"others"` // entries of other kinds
@@ -31,7 +32,7 @@ type Changes struct {
 	Refused int `json:"refused"` // entries that could not be read, and are left out
 }
 
-// A Job is what to store, and how.
+// A Job holds the arguments of Update: the catalog to store, and how to read it.
 type Job struct {
 	Roots []corpus.Root
 	// Listing must be made without the imported globs, so that those can change without a rebuild.
@@ -44,7 +45,8 @@ type Job struct {
 	Waiting  func()                // may be nil
 }
 
-// Update builds the file, or reads again only what has changed. An unusable index is replaced; another kind of file is not.
+// Update builds the file, or reads again only what has changed. An unusable index is replaced; another
+// kind of file is not.
 func Update(ctx context.Context, name string, job Job) (changes Changes, err error) {
 	for _, reusesOld := range []bool{true, false} {
 		err = save.File(name, indexKind, job.Waiting, func(out io.Writer) error {
@@ -128,7 +130,7 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	return w
 }
 
-// batchSize is how many texts are held at once.
+// batchSize is how many blobs are prepared in memory before they are written to the file.
 const batchSize = 2048
 
 func (w *writer) write() error {
@@ -232,7 +234,8 @@ func (w *writer) countChanges() {
 	}
 }
 
-// writePostings merges each shard of the old file, under the new IDs, with the postings of what was read anew.
+// writePostings writes the look-up keys of all skills. For unchanged skills it copies the keys from
+// the old file, and replaces their old IDs with the new ones.
 func (w *writer) writePostings() {
 	w.writeShards(func(shard int) []nearby.Posting {
 		postings := w.tally.Postings[shard]

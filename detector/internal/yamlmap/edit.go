@@ -159,7 +159,8 @@ func unfold(root *yaml.Node, key string) {
 	root.Content[at] = list
 }
 
-// itemLines returns the line, from 0, of each item's dash, and last the line after the list. indent is that of the dashes.
+// itemLines returns the line, from 0, of each item's dash, and last the line after the list. indent is
+// that of the dashes.
 func itemLines(lines []string, root *yaml.Node, key string) (starts []int, indent string) {
 	list := ValueOf(root, key)
 	at := slices.Index(root.Content, list)

@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// A Chart is lines over two axes.
+// A Chart is a line chart with a title, two axes and a legend.
 type Chart struct {
 	Title  string
 	X, Y   Axis
@@ -26,7 +26,7 @@ type Axis struct {
 	Log   bool
 }
 
-// A Series is one line.
+// A Series is one line of a chart, with its name in the legend.
 type Series struct {
 	Name   string
 	Points []Point
@@ -34,10 +34,11 @@ type Series struct {
 	Dashed bool
 }
 
-// A Point is on the line. If High is set, Low to High is shaded.
+// A Point is one point of a Series. If High is set, the range from Low to High is shaded around the
+// line.
 type Point struct {
 	X, Y, Low, High float64
-	Note            string // text to draw above the mark
+	Note            string // text to draw above the point
 }
 
 const (
@@ -95,7 +96,8 @@ func (c Chart) SVG() []byte {
 	return svg.Bytes()
 }
 
-// draw returns the line's attributes, for the legend.
+// draw writes one series to svg. It returns the SVG attributes of the line, so that the legend can
+// draw the same style.
 func (c Chart) draw(svg *bytes.Buffer, s Series) string {
 	colour := colours[s.Colour%len(colours)]
 	stroke := `fill="none" stroke-width="2" stroke="` + colour + `"`

@@ -31,7 +31,7 @@ var gateCommand = command{
 	shared:    []flagGroup{catalogFlags, installedFlag, thresholdFlags, outcomeFlags, scopeFlag, labelsFlag, changeFlags, lookUpFlag, harnessFlags},
 	declare: func(flags *pflag.FlagSet) runner {
 		top := countFlag(flags, "top", 10, "show notes too, and up to `N` findings of each rule that does not block; 0 is all")
-		flags.Lookup("top").DefValue = "" // Hide the default in help: without the flag, text output shows fewer.
+		flags.Lookup("top").DefValue = "" // Help must not show 10 as the default: without the flag, text output shows fewer.
 		writeTo := flags.String("write-baseline", "", "record today's findings in `FILE`, and exit 0")
 		return func(s session, paths []string) (Status, error) {
 			if flags.Changed("index") && (s.storedIndex == "" || s.candidates == nil || len(paths) > 0) {
@@ -172,4 +172,69 @@ func (w *workspace) source(reported string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s: %w", reported, fs.ErrNotExist)
+}
+
+var scenariosCommand = command{
+	name:      "scenarios",
+	arguments: "[PATH]",
+	summary:   "List Gherkin scenarios that are specified in two folders.",
+	example:   "overlap scenarios --check features",
+	formats:   []string{"toon", "json", "text", "brief", "github", "sarif", "markdown", "html"},
+	shared:    []flagGroup{catalogFlags, scopeFlag, levelFlag, changeFlags, harnessFlags},
+	declare: func(flags *pflag.FlagSet) runner {
+		check := flags.Bool("check", false, "exit 1 if there is an error, such as an exact duplicate")
+		top := countFlag(flags, "top", 10, "advisory findings to show, in formats other than toon and json; 0 is all")
+		root := flags.String("spec-dir", "", "another way to give `PATH`")
+		return func(s session, paths []string) (Status, error) {
+			if s.testsTheGate() && !flags.Changed("format") && !flags.Changed("json") {
+				s.format = "text"
+			}
+			switch w, err := s.open(withPathFlag(paths, *root)); {
+			case err != nil:
+				return 0, err
+			case s.testsTheGate():
+				return w.runSelfTest()
+			default:
+				return w.runScenarios(*check, *top)
+			}
+		}
+	},
+}
+
+// withPathFlag adds the value of a flag that is another way to give PATH.
+func withPathFlag(paths []string, value string) []string {
+	if value == "" {
+		return paths
+	}
+	return append(paths, value)
+}
+
+// runScenarios applies the scenario rules. An error blocks only if canBlock is true.
+func (w *workspace) runScenarios(canBlock bool, top int) (Status, error) {
+	report, err := w.gate.Scenarios(w.ctx, w.input)
+	if err == nil {
+		err = w.addClearedErrors(&report.Report, func(earlier *workspace) (detector.Report, error) {
+			uncleared, err := earlier.gate.Scenarios(w.ctx, earlier.input)
+			return uncleared.Report, err
+		})
+	}
+	if err != nil {
+		return 0, err
+	}
+	result, empty := w.conclude(report.Report, ".feature file")
+	if result == statusBlocked && !canBlock {
+		result = statusPassed
+	}
+	switch w.format {
+	case "toon":
+		err = ours(w.out.TOON(render.NewScenarioTables(report.Pairs)))
+	case "json":
+		err = ours(w.out.JSON(report.Pairs))
+	default:
+		return result, errors.Join(empty, w.writeReport(w.presented(report.Report, top)))
+	}
+	// TOON and JSON output have no fields for these, so print them to stderr.
+	w.log.Problems(report.Problems, 0)
+	w.log.Cleared(report.Findings)
+	return result, errors.Join(empty, err)
 }

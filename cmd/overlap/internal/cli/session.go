@@ -14,6 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/sample"
 	"github.com/overlap-lint/overlap/detector"
 )
@@ -30,8 +31,8 @@ type session struct {
 	progress *progress
 }
 
-// emit prints document as JSON or TOON if one of those formats was chosen, and otherwise calls
-// text.
+// emit prints a command's result. If the format is JSON or TOON, it prints document. Otherwise it
+// calls text, which prints the result for a person.
 func (s *session) emit(document any, text func()) error {
 	if s.format == "json" || s.format == "toon" {
 		return ours(s.out.Data(s.format, document))
@@ -226,4 +227,40 @@ func ours(err error) error {
 		return toolError{err}
 	}
 	return nil
+}
+
+// behindLinks returns the absolute path of name with links resolved. If name is not a folder, its
+// last element is kept: a linked file is an entry under its own name, and a deleted file cannot be
+// resolved.
+func behindLinks(name string) string {
+	if fspath.IsFolder(name) {
+		return fspath.Resolved(name)
+	}
+	return filepath.Join(fspath.Resolved(filepath.Dir(name)), filepath.Base(name))
+}
+
+// pathFrom returns the path of name relative to folder, with forward slashes. If the two are spelt
+// through different links, it resolves the links first.
+func pathFrom(folder, name string) string {
+	spelt := fspath.Relative(folder, name)
+	if behind := fspath.Relative(fspath.Resolved(folder), fspath.Resolved(name)); !filepath.IsLocal(spelt) && filepath.IsLocal(behind) {
+		spelt = behind
+	}
+	return filepath.ToSlash(spelt)
+}
+
+// commonFolder returns the folder that holds every PATH, whatever their order.
+func commonFolder(paths []string) string {
+	folders := lists.Map(paths, func(name string) string {
+		if fspath.Exists(name) && !fspath.IsFolder(name) {
+			return filepath.Dir(name)
+		}
+		return name
+	})
+	for _, above := range fspath.Upwards(folders[0]) {
+		if lists.All(folders, func(folder string) bool { return fspath.IsWithin(folder, above) }) {
+			return fspath.FromWorkingFolder(above)
+		}
+	}
+	return "."
 }

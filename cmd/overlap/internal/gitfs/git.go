@@ -35,7 +35,8 @@ type Git struct {
 
 // New returns a Git whose processes run in the given environment, and end when ctx does.
 func New(ctx context.Context, environment []string) *Git {
-	// Without these variables, git finds a repository from its working folder alone.
+	// Remove the variables that git sets for a hook, so that git finds each repository from the folder
+	// that it runs in.
 	environment = slices.DeleteFunc(slices.Clone(environment), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(hookVariables, name)
@@ -109,7 +110,7 @@ func (r repository) list(input io.Reader, arguments ...string) ([]string, error)
 	return records[:len(records)-1], err
 }
 
-// isTrue reports whether git says "true".
+// isTrue runs git with the given arguments, and reports whether it prints "true".
 func (r repository) isTrue(arguments ...string) bool {
 	answer, _ := r.run(arguments...)
 	return answer == "true"
@@ -145,7 +146,8 @@ func (g *Git) MergeBases(top, ref string) ([]string, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("this shallow clone lacks %q; %s", ref, howToDeepen(ref))
 	}
-	// During a merge, the work tree has what both sides had.
+	// During a merge, the work tree contains the changes of both HEAD and MERGE_HEAD, so both count as
+	// the branch.
 	merged, _ := r.run("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
 	heads := strings.Fields("HEAD " + merged)
 	if merged != "" && (ref == "HEAD" || ref == "@") {

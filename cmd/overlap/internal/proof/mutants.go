@@ -46,8 +46,8 @@ func Mutants() []mutants.Mutant {
 	}
 }
 
-// A fault replaces one step with a faulty wrapper. The wrapper must call reached, which proves that
-// the fault was exercised.
+// A fault replaces one step of the command line with a wrapper that has a deliberate bug. The wrapper
+// must call reached, which proves that a check has executed it.
 type fault func(steps *cli.Steps, reached func())
 
 func mutant(number int, slug, doc string, damage fault, killers string) mutants.Mutant {
@@ -167,7 +167,8 @@ func lookUpPasses(s *cli.Steps, reached func()) {
 	}
 }
 
-// hiding leaves some findings out of the reports in some formats.
+// hiding returns a fault that removes findings from a report before it is printed. isHidden chooses
+// them, given the output format.
 func hiding(isHidden func(format string, f detector.Finding) bool) fault {
 	return func(s *cli.Steps, reached func()) {
 		next := s.Render

@@ -32,7 +32,8 @@ func adviceText(a calibrate.Advice) string {
 	}
 }
 
-// Calibration writes the band, the curve and the reach. written is the file that was set, if any.
+// Calibration writes the full output of the calibrate command. written is the settings file that
+// --write has changed, or "".
 func (p Printer) Calibration(r calibrate.Result, written string) {
 	p.band(r.Advice)
 	if r.Ceiling != nil {
@@ -203,13 +204,14 @@ func (p Printer) outliers(outliers []calibrate.Outlier) {
 	p.line()
 }
 
-// A sweepLine is one measure, at each threshold.
+// A sweepLine is one row of the sweep table, such as precision. Its function returns the value at one
+// threshold.
 type sweepLine struct {
 	name string
 	of   func(calibrate.Step) *float64
 }
 
-// sweepLines returns the measures that are defined somewhere.
+// sweepLines returns the rows of the sweep table that have a value for at least one threshold.
 func sweepLines(steps []calibrate.Step) []sweepLine {
 	return lists.Filter([]sweepLine{
 		{"caught", func(s calibrate.Step) *float64 { return s.Reach }},

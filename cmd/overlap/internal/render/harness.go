@@ -31,7 +31,8 @@ type SelfTest struct {
 	Blame       *selftest.Blame   `json:"blame,omitempty"`
 }
 
-// maxSkippedRows keeps a green self-test within 12 lines.
+// maxSkippedRows is the most skipped checks that are listed. It keeps the output of a passing
+// self-test within 12 lines.
 const maxSkippedRows = 7
 
 // SelfTest writes the checks that did not pass, or all of them, and then the notes and a summary.
@@ -100,7 +101,8 @@ func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 	p.Linef("%d of %d mutants killed", killed, len(trials))
 }
 
-// trial writes the checks that a mutant names, and counts the others that it turned red.
+// trial writes the results of the checks that are expected to catch one mutant, and then how many
+// checks failed in all.
 func (p Printer) trial(trial mutants.Trial) {
 	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
 	p.line()
@@ -115,7 +117,8 @@ func (p Printer) trial(trial mutants.Trial) {
 	}
 }
 
-// Matrix draws a row for each mutant and a column for each check, and then says what each check guards.
+// Matrix draws a grid with a row for each mutant and a column for each check. It then lists each check
+// with the mutants that it is expected to catch.
 func (p Printer) Matrix(m mutants.Matrix) {
 	var tens, units strings.Builder
 	for n := 1; n <= len(m.Checks); n++ {

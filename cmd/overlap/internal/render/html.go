@@ -34,7 +34,8 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(functions).Parse(pageSource))
 })
 
-// These keep the page quick to open whatever the catalog. JSON has everything.
+// These limits keep the HTML page quick to open, however large the catalog is. JSON output has no such
+// limits.
 const (
 	maxPageText   = 24 << 20 // bytes of the files that findings name
 	maxBundleText = 8 << 20  // bytes of the bundled files that differ
@@ -56,7 +57,8 @@ type page struct {
 	Issues     []problemEntry
 	MoreIssues int
 	StaleLists []staleList
-	// Data is for the script, which makes a diff when it is asked for.
+	// Data is embedded in the page as JSON. The page's script uses it to compute a diff when the
+	// reader opens one.
 	Data struct {
 		Files    map[string][]string `json:"files"` // the lines of each file, keyed by path
 		Findings []pageFinding       `json:"findings"`
@@ -87,7 +89,7 @@ type pairClass struct {
 
 type card struct {
 	detector.Finding
-	Where            string // for a finding whose message names no member
+	Where            string // the members' paths; set only if the message does not name them
 	Keeper           *detector.CleanupGroup
 	Purpose, Command string // the command that resolves the finding, and what it is for
 	Items, Lines     []string
@@ -215,7 +217,8 @@ func (view *page) embedBundle(main string) {
 	}
 }
 
-// embedDifferingFiles adds the bundled files that two members of a finding have under one name, but with different contents.
+// embedDifferingFiles adds the bundled files that two members of a finding have under one name, but
+// with different contents.
 func (view *page) embedDifferingFiles(f detector.Finding) {
 	digestOf, differs := map[string]uint64{}, map[string]bool{}
 	for _, m := range f.Members {

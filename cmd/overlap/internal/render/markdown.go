@@ -12,7 +12,8 @@ import (
 const maxMarkdownBytes = 1<<20 - 8<<10
 
 var markdownEscaper = func() *strings.Replacer {
-	// A word joiner keeps @name, #1 and bare addresses from turning into mentions and links.
+	// GitHub turns @name, #1 and bare addresses into mentions and links. An invisible word joiner
+	// inside them prevents that.
 	const joiner = "&#8288;"
 	pairs := []string{
 		"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@" + joiner, "#", `\#` + joiner, "://", ":" + joiner + "//", "www.", "www" + joiner + ".",

@@ -2,7 +2,13 @@ package render
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -10,7 +16,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 )
 
-// Scored writes pairs ranked by what they do, and the queue of those to read.
+// Scored writes the output of the actions command: pairs ranked by their shared actions, and then the
+// pairs with too little code to compare, which a person should read.
 func (p Printer) Scored(pairs []detector.ScoredPair, queue []detector.QueuedPair) {
 	if len(pairs) == 0 {
 		p.Linef("No two skills share %d actions.", action.Floor)
@@ -37,13 +44,14 @@ func (p Printer) Scored(pairs []detector.ScoredPair, queue []detector.QueuedPair
 
 var handOffText = map[string]string{"": "none", "left": "left", "right": "right", "leftright": "both"}
 
-// Signature writes what one skill does.
+// Signature writes the actions of one skill, each with the file and line where it first occurs.
 func (p Printer) Signature(name string, actions []action.Sighting) {
 	p.line(bold.f("%s", name), plain.f(": %s", Count(len(actions), "action")))
 	p.table("  ", lists.Map(actions, func(s action.Sighting) []piece { return []piece{{plain, s.Action}, cyan.f("%s:%d", s.Path, s.Line)} }))
 }
 
-// Explanation writes every signal for one pair.
+// Explanation writes everything that was measured about one pair of entries: shared text, actions,
+// hand-offs and wording.
 func (p Printer) Explanation(e detector.Explanation) {
 	var rows [][]piece
 	for i, path := range []string{e.LeftPath, e.RightPath} {
@@ -94,7 +102,7 @@ func (p Printer) reported(findings []detector.Finding) {
 	}
 }
 
-// Prose writes pairs ranked by what they say.
+// Prose writes the output of the prose command: pairs ranked by how similar their wording is.
 func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 	for _, pair := range report.Pairs {
 		p.line(plain.f("%.4f", pair.Similarity), cyan.f("  %s ~ %s", pair.A, pair.B), dim.f(" [%s]", strings.Join(pair.SharedTop, ", ")))
@@ -109,10 +117,91 @@ func (p Printer) Prose(report detector.ProseReport, query detector.ProseQuery) {
 	p.Linef("%s at or above %v among %s, by %s weighting.", Count(report.Total, "pair"), query.Threshold, Count(among, noun), query.Weighting)
 }
 
-// A ProseDocument is a ranking as programs get it.
+// A ProseDocument is the output of the prose command in JSON or TOON.
 type ProseDocument struct {
 	SkillsRoot string                 `json:"skills_root"`
 	Threshold  float64                `json:"threshold"`
 	Problems   []corpus.Problem       `json:"problems"`
 	Candidates []detector.Resemblance `json:"candidates"`
+}
+
+// maxDiffLines is where a bundled file's diff is cut.
+const maxDiffLines = 200
+
+// DiffEntries returns a unified diff of two skills, file by file.
+func DiffEntries(left, right corpus.Entry, whole bool) string {
+	parts := []string{diffFiles(left.Main, right.Main)}
+	files := map[string][2]corpus.File{}
+	for side, skill := range []corpus.Entry{left, right} {
+		for _, file := range slices.Concat(skill.Bundle, skill.Others) {
+			name := strings.TrimPrefix(file.Path, path.Dir(skill.Main.Path)+"/")
+			pair := files[name]
+			pair[side] = file
+			files[name] = pair
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		pair := files[name]
+		if pair[0].FS == nil || pair[1].FS == nil {
+			parts = append(parts, "Only in one: "+pair[0].Path+pair[1].Path+"\n")
+			continue
+		}
+		lines := slices.Collect(strings.Lines(diffFiles(pair[0], pair[1])))
+		if more := len(lines) - maxDiffLines; more > 0 && !whole {
+			lines = append(lines[:maxDiffLines], fmt.Sprintf("… and %s of this diff (explain --diff shows all)\n", Count(more, "more line")))
+		}
+		parts = append(parts, lines...)
+	}
+	return strings.Join(parts, "")
+}
+
+func diffFiles(left, right corpus.File) string {
+	before, errLeft := left.Text()
+	after, errRight := right.Text()
+	if errLeft != nil || errRight != nil {
+		return fmt.Sprintf("Not compared as text: %s and %s\n", left.Path, right.Path)
+	}
+	return udiff.Unified(left.Path, right.Path, strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
+}
+
+// DiffScenarios returns a diff of two scenarios and their Backgrounds, with all unchanged lines
+// included.
+func DiffScenarios(members [2]detector.Member, source func(path string) (string, error)) (string, error) {
+	var texts [2]string
+	for i, member := range members {
+		text, err := source(member.Path)
+		if err != nil {
+			return "", err
+		}
+		lines := strings.Split(text, "\n")
+		for _, span := range member.Spans {
+			texts[i] += strings.Join(lines[min(span[0]-1, len(lines)):min(span[1], len(lines))], "\n") + "\n"
+		}
+	}
+	return udiff.ToUnified(location(members[0]), location(members[1]), texts[0], udiff.Lines(texts[0], texts[1]), len(texts[0]))
+}
+
+// Diff writes a unified diff, under a legend.
+func (p Printer) Diff(diff string) {
+	p.line()
+	if diff == "" {
+		p.Linef("No line differs.")
+		return
+	}
+	p.line(bold.f("What differs"), plain.f(": - is only in the first, + only in the second; unchanged lines are left out at @@"))
+	styleByMark := map[byte]style{'-': red, '+': green, '@': cyan}
+	for line := range strings.Lines(diff) {
+		text := strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")
+		p.line(piece{styleByMark[line[0]], text})
+	}
+}
+
+// ScenarioExplanation writes two scenarios, and what the gate says of them.
+func (p Printer) ScenarioExplanation(members [2]detector.Member, findings []detector.Finding, diff string) {
+	for _, member := range members {
+		p.line(cyan.f("%s", location(member)), plain.f("  %s", strings.TrimSpace(member.Name+"  "+marksOf(member))))
+	}
+	p.line()
+	p.reported(findings)
+	p.Diff(diff)
 }

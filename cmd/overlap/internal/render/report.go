@@ -3,8 +3,10 @@ package render
 import (
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -16,14 +18,16 @@ import (
 type Report struct {
 	detector.Report
 	Top int // how many findings to show for each rule that does not block; 0 is all
-	// IsFirstScreen is true if the user has not asked for a number of findings. Text then shows no notes, and few warnings.
+	// IsFirstScreen is true if the user has not asked for a number of findings. Text then shows no
+	// notes, and few warnings.
 	IsFirstScreen bool
 	// Arguments name the catalog, for the commands that a report suggests.
 	Arguments []string
 	Version   string // the version of overlap
 	// Annotates is true if the text report should start with GitHub annotations.
 	Annotates bool
-	// These folders are absolute, or empty if there is none. Repository is the one around Catalog, which holds every PATH.
+	// These folders are absolute, or empty if there is none. Repository is the one around Catalog,
+	// which holds every PATH.
 	Working, Repository, Catalog string
 	Plan                         Plan // used by the HTML report
 	// Source returns the text of a file that a finding names.
@@ -81,14 +85,16 @@ func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 	return sections
 }
 
-// keepFirst leaves out all but the first n findings; 0 keeps all. The leads of a change are never left out.
+// keepFirst cuts the section to its first n findings, or keeps all if n is 0. A possible duplicate of
+// a new or edited entry is always kept.
 func (s *section) keepFirst(n int) {
 	kept, more := lists.First(s.findings, n)
 	leads := leadsOfChange(s.findings[len(kept):])
 	s.findings, s.omitted = slices.Concat(kept, leads), s.omitted+more-len(leads)
 }
 
-// leadsOfChange returns the leads that involve a candidate, or an entry that was added or edited since the base.
+// leadsOfChange returns the leads (notes about possible duplicates) that involve a candidate, or an
+// entry that was added or edited since the base commit.
 func leadsOfChange(findings []detector.Finding) []detector.Finding {
 	return lists.Filter(findings, func(f detector.Finding) bool { return f.IsLead && f.IsChanged() })
 }
@@ -109,7 +115,7 @@ func (r Report) listed() (findings []detector.Finding, omitted int) {
 	findings = []detector.Finding{}
 	for _, s := range r.sections(corpus.Note) {
 		findings = append(findings, s.findings...)
-		omitted = omitted + s.omitted
+		omitted += s.omitted
 	}
 	return findings, omitted
 }
@@ -134,7 +140,8 @@ func anchor(m detector.Member) (path string, line, endLine int) {
 	return m.Path, m.Line, m.EndLine
 }
 
-// location is where the evidence is, which may be in a bundled file.
+// location returns the file and line of a member's evidence, as "path:line". The file may be one that
+// is bundled with the skill.
 func location(m detector.Member) string {
 	if m.SeenAt != "" {
 		return m.SeenAt
@@ -145,7 +152,7 @@ func location(m detector.Member) string {
 	return fmt.Sprintf("%s:%d", m.Path, m.Line)
 }
 
-// marksOf says in brackets what is special about a member.
+// marksOf returns a member's tags, followed by notes in brackets such as "(new)" and "(imported)".
 func marksOf(m detector.Member) string {
 	marks := slices.Clone(m.Tags)
 	add := func(isSet bool, name string) {
@@ -259,4 +266,114 @@ func (r Report) newNoun() string {
 func otherKinds(c detector.Coverage) []string {
 	plurals := lists.Filter(slices.Sorted(maps.Keys(c.Others)), func(plural string) bool { return c.Others[plural] > 0 })
 	return lists.Map(plurals, func(plural string) string { return Count(c.Others[plural], strings.TrimSuffix(plural, "s")) })
+}
+
+// minFolded is the number of problems, with the same cause and in the same folder, from which they are
+// listed as one.
+const minFolded = 3
+
+// A problemEntry is one line in a list of problems. It may represent several problems with the same
+// cause.
+type problemEntry struct {
+	corpus.Problem
+	count     int
+	folder    string
+	skippable []string
+}
+
+// foldProblems merges problems that have the same cause and are in the same folder. Each entry
+// keeps the position of its first problem.
+func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
+	causeOf := func(p corpus.Problem) corpus.Problem {
+		folder := path.Dir(p.Path)
+		if strings.EqualFold(path.Base(p.Path), "SKILL.md") {
+			folder = path.Dir(folder)
+		}
+		return corpus.Problem{Path: folder, Level: p.Level, Message: p.Message}
+	}
+	counts := map[corpus.Problem]int{}
+	skippable := map[corpus.Problem][]string{}
+	for _, problem := range problems {
+		counts[causeOf(problem)]++
+		skippable[causeOf(problem)] = append(skippable[causeOf(problem)], problem.Skippable)
+	}
+	for _, problem := range problems {
+		switch cause := causeOf(problem); {
+		case counts[cause] >= minFolded:
+			entries = append(entries, problemEntry{problem, counts[cause], cause.Path, slices.Compact(skippable[cause])})
+			counts[cause] = 0
+		case counts[cause] > 0:
+			entries = append(entries, problemEntry{Problem: problem, count: 1, skippable: []string{problem.Skippable}})
+		}
+	}
+	return entries
+}
+
+// Text returns the problem's message, with the target of a broken link and a hint on how to exclude
+// the file.
+func (e problemEntry) Text() string {
+	text := e.Message
+	if e.Target != "" {
+		text += " (to " + e.Target + ")"
+	}
+	if e.count > 1 {
+		text = fmt.Sprintf("%s; and %s more under %s/", text, thousands(e.count-1), e.folder)
+	}
+	if !filepath.IsLocal(e.Skippable) {
+		return text
+	}
+	globs := lists.Map(e.skippable, func(name string) string {
+		// With no slash, a glob would match that name at any depth.
+		if !strings.Contains(name, "/") {
+			name = "/" + name
+		}
+		return strconv.Quote(globEscaper.Replace(name))
+	})
+	return text + ". To skip that, put in the settings: exclude: [" + strings.Join(globs, ", ") + "]"
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
+
+// Problems lists the files that could not be read, or were read only in part.
+func (p Printer) Problems(problems []corpus.Problem, top int) {
+	if len(problems) == 0 {
+		return
+	}
+	p.line(bold.f("%s reading files", Count(len(problems), "problem")))
+	shown, more := lists.First(foldProblems(problems), top)
+	for _, problem := range shown {
+		p.line(cyan.f("  %s:%d: ", problem.Path, problem.Line), levelStyles[problem.Level].f("%s", problem.Level), plain.f(": %s", problem.Text()))
+	}
+	p.more(more)
+	p.line()
+}
+
+// A staleList lists the baseline records, waivers or labels that no longer apply.
+type staleList struct {
+	Title, Advice string
+	Entries       []string
+	More          int
+}
+
+// stale returns the lists that are not empty, each cut to top.
+func (r Report) stale(top int) (stale []staleList) {
+	add := func(title, advice string, entries []string) {
+		if shown, more := lists.First(entries, top); len(shown) > 0 {
+			stale = append(stale, staleList{title, advice, shown, more})
+		}
+	}
+	add(thousands(len(r.Stale))+" stale in the baseline", "they match nothing now, and --write-baseline drops them",
+		lists.Map(r.Stale, func(record detector.Record) string {
+			return string(record.Rule) + ": " + brief(record.Paths(), ", ", 160)
+		}))
+	add(Count(len(r.StaleWaivers), "waiver")+" stale", "they cover nothing that was found; list every member, or delete the entry",
+		lists.Map(r.StaleWaivers, func(waiver detector.Waiver) string {
+			return string(waiver.Rule) + ": " + brief(waiver.Members, ", ", 160)
+		}))
+	var labels []string
+	for _, label := range r.StaleLabels {
+		labels = append(labels, fmt.Sprintf("line %d: %s and %s, %s: %s", label.Line, label.Left, label.Right, label.Label.Label, label.Why))
+	}
+	add(Count(len(labels), "label")+" stale", "label the pair again, or delete the entry", labels)
+	return stale
 }

@@ -126,7 +126,7 @@ func (p Printer) Saved(labels int, file string) {
 	}
 }
 
-// Pruned lists the labels that were done, and are removed.
+// Pruned lists the labels that label --prune has removed from file.
 func (p Printer) Pruned(labels []detector.Label, file string) {
 	for _, label := range labels {
 		p.Linef("%s and %s, %s", label.Left, label.Right, label.Label)

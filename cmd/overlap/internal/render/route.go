@@ -8,7 +8,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Routing is where one request could go, in one catalog.
+// A Routing lists the entries that an agent might pick for one request.
 type Routing struct {
 	Agent   string           `json:"agent,omitempty"`
 	Matches []detector.Match `json:"matches"`
@@ -16,7 +16,7 @@ type Routing struct {
 	Among   int              `json:"entries"`
 }
 
-// Best is the highest score, or 0.
+// Best returns the score of the best match, or 0 if nothing matches.
 func (r Routing) Best() float64 {
 	if len(r.Matches) == 0 {
 		return 0
@@ -50,13 +50,15 @@ func (p Printer) Routings(routings []Routing) {
 	p.line(dim.f(estimateNote))
 }
 
-// An Evaluation is how the requests that skills ship are routed, in one catalog.
+// An Evaluation says how many of the skills' example requests reach the right skill, for one agent or
+// catalog.
 type Evaluation struct {
 	Agent string `json:"agent,omitempty"`
 	detector.Evaluation
 }
 
-// Evaluations writes the shares, and the top pairs of which one takes the other's requests.
+// Evaluations writes the output of route --evals: how many example requests reach the right skill, and
+// the first top pairs in which one skill takes requests meant for the other.
 func (p Printer) Evaluations(evaluations []Evaluation, top int) {
 	for _, e := range evaluations {
 		p.line(bold.f("%s", strings.TrimPrefix(e.Agent+": "+Count(e.Requests, "request"), ": ")), plain.f(", top-1 %.2f, top-3 %.2f", e.Top1, e.Top3))

@@ -1,8 +1,12 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -138,7 +142,8 @@ func (p Printer) section(r Report, s section) {
 	p.line()
 }
 
-// sameFiles writes one entry for the findings of files that are wholly the same.
+// sameFiles writes a single item in place of many findings, when some feature files have exactly the
+// same scenarios.
 func (p Printer) sameFiles(f detector.Finding, findings int) {
 	p.line(dim.f("  %.2f ", f.Score), plain.f("%d files have the same scenarios throughout (%s)", len(f.Members), Count(findings, "finding")))
 	shown, more := lists.First(f.Members, shownMembers)
@@ -240,9 +245,96 @@ func (p Printer) members(f detector.Finding) {
 	}
 }
 
-// Cleared writes a line for each error that the change itself clears.
+// Cleared writes a line for each finding that would be an error, had the change not also edited the
+// settings or labels.
 func (p Printer) Cleared(findings []detector.Finding) {
 	for _, f := range lists.Filter(findings, func(f detector.Finding) bool { return f.ClearedBy != "" }) {
 		p.Linef("%s", briefly(f))
+	}
+}
+
+// firstLeads is how many possible duplicates, or suggestions for a Gherkin suite, the text report
+// lists by default.
+const firstLeads = 5
+
+// likeliestPairs returns the estimates that the default text report lists, the likeliest first. For a
+// change, those are all the leads (possible duplicates) that involve it. For a whole catalog, they are
+// the five notes with the highest likelihood.
+func (r Report) likeliestPairs() []detector.Finding {
+	findings, most := leadsOfChange(r.Findings), 0
+	if r.Newcomers == nil {
+		findings, most = r.Findings, firstLeads
+	}
+	// Sort positions, since a large catalog has too many findings to copy.
+	positions := lists.Filter(lists.Range(len(findings)), func(i int) bool { return findings[i].Likelihood > 0 || r.Newcomers != nil })
+	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(findings[b].Likelihood, findings[a].Likelihood) })
+	positions, _ = lists.First(positions, most)
+	return lists.Map(positions, func(i int) detector.Finding { return findings[i] })
+}
+
+func (p Printer) estimates(r Report) {
+	pairs := r.likeliestPairs()
+	if len(pairs) == 0 {
+		return
+	}
+	p.line(cyan.f("likeliest pairs"), plain.f(": these are estimates, for you or your agent to read (%s)", commandLine(r.Arguments, "review")))
+	for _, f := range pairs {
+		at := f.Compared()
+		p.line(dim.f("  %.2f ", f.Likelihood), cyan.f("%s", corpus.IDOf(f.Members[at[0]].Path)), plain.f(" and "),
+			cyan.f("%s", corpus.IDOf(f.Members[at[1]].Path)), dim.f(" (%s)", f.Rule))
+	}
+	p.line()
+}
+
+// savings lists the notes about a suite that would save the most steps.
+func (p Printer) savings(r Report) {
+	notes := lists.Filter(r.Findings, func(f detector.Finding) bool {
+		return f.Level == corpus.Note && f.SavedSteps > 0 && !f.Members[0].SetAside
+	})
+	if notes == nil {
+		return
+	}
+	slices.SortStableFunc(notes, func(a, b detector.Finding) int { return b.SavedSteps - a.SavedSteps })
+	notes, _ = lists.First(notes, firstLeads)
+	p.line(cyan.f("largest savings"), plain.f(": steps that could be written once"))
+	for _, f := range notes {
+		p.line(dim.f("  %5s ", thousands(f.SavedSteps)), plain.f("%s ", f.Message), cyan.f("%s", location(f.Members[0])))
+	}
+	p.line()
+}
+
+// AsArgument keeps a path from being read as a flag.
+func AsArgument(path string) string {
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
+	}
+	return path
+}
+
+// commandLine returns an overlap command that can be pasted into a shell. catalog holds the
+// arguments that select the catalog.
+func commandLine(catalog []string, words ...string) string {
+	return "overlap " + shellquote.Join(slices.Concat(words, catalog)...)
+}
+
+func idArgument(main string) string { return AsArgument(corpus.IDOf(main)) }
+
+// settling returns the command that helps to resolve a finding, and a short description of it. Both
+// are empty if there is no such command.
+func (r Report) settling(f detector.Finding) (purpose, command string) {
+	pair := f.Compared()
+	a, b := f.Members[pair[0]], f.Members[pair[1]]
+	place := func(m detector.Member) string { return fmt.Sprintf("%s:%d", AsArgument(m.Path), m.ScenarioLine) }
+	switch {
+	case f.Level == corpus.Note || f.ClearedBy != "" || a.Path == b.Path && a.ScenarioLine == b.ScenarioLine:
+		return "", ""
+	case a.IsScenario:
+		return "compare them", commandLine(r.Arguments, "explain", place(a), place(b))
+	case f.Rule == detector.Copy || f.Rule == detector.Labelled && f.Level == corpus.Error:
+		return "see whether one can go", commandLine(r.Arguments, "cleanup")
+	case !detector.Define(f.Rule).IsAboutPair || f.Rule == detector.SameName || f.Rule == detector.Labelled || slices.Contains(r.Arguments, "--demo"):
+		return "compare them", commandLine(r.Arguments, "explain", idArgument(a.Path), idArgument(b.Path))
+	default:
+		return "if they do different jobs", commandLine(r.Arguments, "label", idArgument(a.Path), idArgument(b.Path), "distinct")
 	}
 }

@@ -45,12 +45,12 @@ func yamlKind(name, keys, otherKindsName string) save.Kind {
 	}}
 }
 
-// Baseline records findings.
+// Baseline writes a baseline to the file called name.
 func (w Writer) Baseline(name string, baseline detector.Baseline) error {
 	return w.write(name, baselineKind, func() ([]byte, error) { return baseline.Encode(), nil })
 }
 
-// Plot writes a chart.
+// Plot writes a chart in SVG to the file called name.
 func (w Writer) Plot(name string, svg []byte) error {
 	return w.write(name, plotKind, func() ([]byte, error) { return svg, nil })
 }
@@ -60,7 +60,8 @@ func (w Writer) Labels(name string, change func(old []byte) ([]byte, error)) err
 	return w.edit(name, labelsKind, MaxLabelsBytes, change)
 }
 
-// MaxOverlap sets that one value in a settings file, which it creates if need be.
+// MaxOverlap sets max-overlap in a settings file, and leaves the rest of the file as it is. It creates
+// the file if necessary.
 func (w Writer) MaxOverlap(name string, value float64) error {
 	return w.edit(name, settingsKind, MaxSettingsBytes, func(old []byte) ([]byte, error) { return detector.WithMaxOverlap(name, old, value) })
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// A value is JSON with its keys in order.
+// A value is a parsed JSON value. Unlike a Go map, it keeps an object's keys in their original order.
 type value struct {
 	delimiter json.Delim // '{', '[', or 0 for a primitive
 	text      string     // the TOON encoding, if the value is a primitive
@@ -85,7 +85,8 @@ func quote(s string) string {
 
 type writer struct{ bytes.Buffer }
 
-// fields writes an object. Its first line starts with lead, which is a list's dash or the indent.
+// fields writes the fields of an object, one to a line. The first line starts with lead, which has a
+// dash if the object is an item of a list. The other lines start with indent.
 func (w *writer) fields(object value, lead, indent string) {
 	for i, item := range object.items {
 		w.WriteString(lead + object.keys[i])

@@ -1,0 +1,168 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
+)
+
+// carriedSpread is the number of unrelated skills that must bundle a file for it to count as shared
+// boilerplate. Two is not enough, since they may be a copy and its source.
+const carriedSpread = 3
+
+// A SharedFile is a bundled file that several skills hold.
+type SharedFile struct {
+	Name    string // its name in the first skill that has it
+	Holders []int
+	Spread  int // how many skills have it; copies and mirrors count once
+}
+
+// SharedFiles holds the files that skills of two groups or more bundle.
+type SharedFiles struct {
+	All      []*SharedFile
+	byDigest map[uint64]*SharedFile
+}
+
+func (x *Index) findSharedFiles() *SharedFiles {
+	files := &SharedFiles{byDigest: map[uint64]*SharedFile{}}
+	for s := range x.Entries {
+		for _, file := range x.Entries[s].Bundle {
+			if file.IsTrivial {
+				continue
+			}
+			shared := files.byDigest[file.Digest]
+			if shared == nil {
+				shared = &SharedFile{Name: file.Name}
+				files.byDigest[file.Digest] = shared
+				files.All = append(files.All, shared)
+			}
+			if n := len(shared.Holders); n == 0 || shared.Holders[n-1] != s {
+				shared.Holders = append(shared.Holders, s)
+			}
+		}
+	}
+	files.All = slices.DeleteFunc(files.All, func(file *SharedFile) bool {
+		file.Spread = x.Spread(file.Holders)
+		return file.Spread < 2
+	})
+	return files
+}
+
+// Spread returns the number of independent skills in a list: copies and mirrors count as one.
+func (x *Index) Spread(skills []int) int {
+	if len(skills) < 2 {
+		return len(skills)
+	}
+	type owned struct {
+		name  int
+		owner string
+	}
+	groups, names := map[int]bool{}, map[owned]bool{}
+	for _, s := range skills {
+		groups[x.Grouping().GroupOf[s]] = true
+		names[owned{x.Entries[s].NameID, x.Entries[s].Files.Owner}] = true
+	}
+	return min(len(groups), len(names))
+}
+
+// ownFiles returns the set of a skill's parsed files that are not shared boilerplate.
+func (x *Index) ownFiles(s int) (own action.FileSet) {
+	for i, file := range x.Entries[s].Bundle[:x.Entries[s].ParsedFiles] {
+		if shared := x.SharedFiles().byDigest[file.Digest]; shared == nil || shared.Spread < carriedSpread {
+			own |= action.FileAt(i + 1)
+		}
+	}
+	return own
+}
+
+// A pageAction identifies an action that an entry has in only one bundled page.
+type pageAction struct {
+	entry  int
+	action string
+}
+
+// findPageActions finds the actions that come from a bundled page which several skills carry in
+// slightly different versions. Digests match only identical files, so this compares sketches of the
+// pages.
+func (x *Index) findPageActions() map[pageAction]bool {
+	const mostHolders = 40 // With more, an action is common whatever the pages are.
+	type holder struct {
+		entry int
+		page  *facts.File
+	}
+	holders := map[string][]holder{}
+	for s := range x.Entries {
+		for _, seen := range x.Entries[s].SeenAt {
+			position, isAlone := seen.OnlyIn.Single()
+			if isAlone && position > 0 && x.Entries[s].Bundle[position-1].Lines != nil {
+				holders[seen.Action] = append(holders[seen.Action], holder{s, &x.Entries[s].Bundle[position-1]})
+			}
+		}
+	}
+	isCarried := map[pageAction]bool{}
+	for action, all := range holders {
+		for i := 0; i < len(all) && len(all) >= carriedSpread && len(all) <= mostHolders; i++ {
+			like := lists.Filter(all, func(other holder) bool { return all[i].page.IsLike(other.page) })
+			alike := lists.Map(like, func(h holder) int { return h.entry })
+			if len(alike) >= carriedSpread && x.Spread(alike) >= carriedSpread {
+				isCarried[pageAction{all[i].entry, action}] = true
+			}
+		}
+	}
+	return isCarried
+}
+
+// A Move records that Share of the body of entry From occurs in the bundled files of entry To.
+type Move struct {
+	From, To int
+	Share    float64
+}
+
+const (
+	maxLineHolders = 6 // bodies with one line; more make it boilerplate
+	minMovedLines  = 4 // of those sampled: some 8 lines of the text
+)
+
+// findMoves finds the pairs in which one entry's body occurs in the other's bundled files. The key
+// is the pair, with the lower position first.
+func (x *Index) findMoves() map[[2]int]Move {
+	holders := x.bodiesWithBundledLines()
+	moves := map[[2]int]Move{}
+	for to := range x.Entries {
+		lines := map[int]int{} // by the entry whose body has them
+		isInFewBodies := func(line uint32) bool { return holders[line] != nil && len(holders[line]) <= maxLineHolders }
+		for _, line := range lists.Set(lists.Filter(x.Entries[to].BundleLines, isInFewBodies)) {
+			for _, from := range holders[line] {
+				lines[from]++
+			}
+		}
+		for from, n := range lines {
+			move := Move{from, to, float64(n) / float64(len(x.Entries[from].BodyLines))}
+			if pair := [2]int{min(from, to), max(from, to)}; from != to && n >= minMovedLines && move.Share > moves[pair].Share {
+				moves[pair] = move
+			}
+		}
+	}
+	return moves
+}
+
+// bodiesWithBundledLines maps the hash of each line of a bundled file to the entries whose bodies
+// contain that line.
+func (x *Index) bodiesWithBundledLines() map[uint32][]int {
+	holders := map[uint32][]int{}
+	for s := range x.Entries {
+		for _, line := range x.Entries[s].BundleLines {
+			holders[line] = nil
+		}
+	}
+	for s := range x.Entries {
+		for _, line := range x.Entries[s].BodyLines {
+			if others, isBundled := holders[line]; isBundled {
+				holders[line] = append(others, s)
+			}
+		}
+	}
+	return holders
+}

@@ -1,0 +1,244 @@
+// Package ranking prepares the sorted lists that commands print besides findings: pairs by shared
+// actions or wording, the reading queue, scenario pairs and the verdict on each new skill. Nothing
+// here affects the exit status.
+package ranking
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/corpus/parallel"
+	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/finding"
+	"github.com/overlap-lint/overlap/detector/internal/index"
+	"github.com/overlap-lint/overlap/detector/internal/join"
+	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/prose"
+)
+
+// A ScoredPair is two skills that share five actions or more.
+type ScoredPair struct {
+	Left        string       `json:"left"`
+	Right       string       `json:"right"`
+	LeftPath    string       `json:"left_path"`
+	RightPath   string       `json:"right_path"`
+	Containment float64      `json:"containment"`
+	Class       action.Class `json:"class"`
+	Shared      []string     `json:"shared"`
+	Distinctive int          `json:"distinctive"` // the first Distinctive elements of Shared are distinctive
+	HandOff     string       `json:"handoff"`     // who names the other: "", "left", "right" or "leftright"
+	Authored    bool         `json:"authored"`
+}
+
+// Scored returns the top pairs by containment; 0 is all of them.
+func Scored(x *index.Index, top int) []ScoredPair {
+	var pairs []index.Pair
+	rank := func() {
+		slices.SortFunc(pairs, func(p, q index.Pair) int {
+			return cmp.Or(cmp.Compare(q.Containment(), p.Containment()), q.Distinctive-p.Distinctive, q.Shared-p.Shared, p.A-q.A, p.B-q.B)
+		})
+		pairs, _ = lists.First(pairs, top)
+	}
+	var mutex sync.Mutex
+	x.Signatures().Table.Scored(func(block action.Block) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		x.EachPair(block, func(pair index.Pair) {
+			if x.Owns(pair.A, pair.B) {
+				pairs = append(pairs, pair)
+			}
+			if top > 0 && len(pairs) > 2*top {
+				rank()
+			}
+		})
+	})
+	rank()
+	return lists.Map(pairs, func(pair index.Pair) ScoredPair { return Describe(x, pair) })
+}
+
+// Describe converts a pair to the form in which the actions and explain commands print it.
+func Describe(x *index.Index, pair index.Pair) ScoredPair {
+	left, right := &x.Entries[pair.A], &x.Entries[pair.B]
+	handOff := ""
+	if x.Names(pair.A, pair.B) {
+		handOff = "left"
+	}
+	if x.Names(pair.B, pair.A) {
+		handOff += "right"
+	}
+	return ScoredPair{
+		Left: left.FolderName, Right: right.FolderName, LeftPath: left.Path, RightPath: right.Path,
+		Containment: finding.Round(pair.Containment()), Class: pair.Class, Distinctive: pair.Distinctive, HandOff: handOff, Authored: pair.Authored,
+		Shared: x.SharedActions(pair.A, pair.B),
+	}
+}
+
+// Signature returns an entry's actions, sorted, with where each was first seen.
+func Signature(x *index.Index, s int) []action.Sighting {
+	actions := append([]action.Sighting{}, x.Entries[s].SeenAt...)
+	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
+	return actions
+}
+
+// Judged returns every judged pair, with its label. A model's "distinct" label is ignored, so that
+// it cannot raise the threshold that calibrate recommends.
+func Judged(x *rules.Pass) []index.Pair {
+	labels := map[[2]int]string{}
+	for _, d := range x.Decisions {
+		if groups := x.Grouping().PairOf(d.A, d.B); !d.ByJudge || d.Label != rules.Distinct {
+			labels[[2]int{groups.Low, groups.High}] = d.Label
+		}
+	}
+	pairs := x.Judged()
+	for i := range pairs {
+		pairs[i] = x.WithDoubt(pairs[i])
+		pairs[i].Label = labels[pairs[i].Groups]
+	}
+	return pairs
+}
+
+// A QueuedPair is two skills that the action rules could not judge, and a person should read.
+type QueuedPair struct {
+	Left      string   `json:"left"`
+	Right     string   `json:"right"`
+	LeftPath  string   `json:"left_path"`
+	RightPath string   `json:"right_path"`
+	Actions   int      `json:"actions"` // the number of actions in the smaller skill
+	Words     []string `json:"words"`   // of their names and descriptions, that both have
+}
+
+// maxQueueSpread is the most descriptions that may have a word for it to count. More common words
+// say nothing about a pair, and would make the search quadratic.
+const maxQueueSpread = 30
+
+// Queue suggests n pairs to read, among those that have no hand-off and too few actions to be
+// judged. Pairs with the least code come first, then those with the most shared words. Every skill
+// appears once before any appears twice.
+func Queue(x *index.Index, n int) []QueuedPair {
+	words := x.Catalog().HeaderTokens()
+	spread := join.Spread(words, x.Words.Len(), x.Grouping().Groups)
+	for s := range words {
+		words[s] = lists.Filter(words[s], func(word uint32) bool { return spread[word] <= maxQueueSpread })
+		if x.Grouping().Groups[x.Grouping().GroupOf[s]][0] != s {
+			words[s] = nil // The first of a group stands for it.
+		}
+	}
+	type entry struct{ a, b, actions, words int }
+	found := make([][]entry, len(x.Entries))
+	join.Overlaps(words, x.Words.Len(), 1, x.Meter, func(a, b, shared int) {
+		found[a] = append(found[a], entry{a, b, min(len(x.Signatures().Of[a]), len(x.Signatures().Of[b])), shared})
+	})
+	waiting := slices.Concat(found...)
+	slices.SortFunc(waiting, func(p, q entry) int { return cmp.Or(p.actions-q.actions, q.words-p.words, p.a-q.a, p.b-q.b) })
+
+	queue, turns := []QueuedPair{}, make([]int, len(x.Entries))
+	for round := 0; len(waiting) > 0 && len(queue) < n; round++ {
+		waiting = slices.DeleteFunc(waiting, func(e entry) bool {
+			// The first round takes pairs of skills that are not yet listed, the next allows one
+			// listing between them, and so on.
+			if len(queue) == n || turns[e.a]+turns[e.b] > round {
+				return false
+			}
+			if pair := x.Pair(e.a, e.b); pair.Class != action.Judged && !pair.Subsumed() && !pair.Declared && x.Owns(e.a, e.b) {
+				shared := lists.Set(x.Words.Strings(join.Intersect(words[e.a], words[e.b])))
+				queue = append(queue, QueuedPair{pair.Left, pair.Right, x.Entries[e.a].Path, x.Entries[e.b].Path, e.actions, shared})
+				turns[e.a]++
+				turns[e.b]++
+			}
+			return true
+		})
+	}
+	return queue
+}
+
+// A Resemblance is two skills that are alike in wording. A's name sorts before B's.
+type Resemblance struct {
+	A          string   `json:"a"`
+	B          string   `json:"b"`
+	APath      string   `json:"a_path"`
+	BPath      string   `json:"b_path"`
+	Similarity float64  `json:"similarity"`
+	SharedTop  []string `json:"shared_top"`
+}
+
+// Resemblances returns the top matches, highest first and ties by name; 0 is all.
+func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top int) []Resemblance {
+	matches, _ = lists.First(ranked(x, matches), top)
+	pairs := make([]Resemblance, len(matches))
+	parallel.Workers(len(matches), func() func(int) {
+		comparer := space.Comparer()
+		return func(i int) {
+			a, b := &x.Entries[matches[i].A], &x.Entries[matches[i].B]
+			_, shared := comparer.Compare(matches[i].A, matches[i].B)
+			pairs[i] = Resemblance{a.Name, b.Name, a.Path, b.Path, matches[i].Cosine, shared}
+		}
+	})
+	return pairs
+}
+
+// ranked rounds the scores as they are shown, and puts each pair and the list in order.
+func ranked(x *index.Index, matches []prose.Match) []prose.Match {
+	byName, rank := lists.Range(len(x.Entries)), make([]int, len(x.Entries))
+	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Entries[a].FolderName, x.Entries[b].FolderName) })
+	for place, s := range byName {
+		rank[s] = place
+	}
+	for i, m := range matches {
+		if rank[m.A] > rank[m.B] {
+			m.A, m.B = m.B, m.A
+		}
+		matches[i] = prose.Match{A: m.A, B: m.B, Cosine: finding.Round(m.Cosine)}
+	}
+	slices.SortFunc(matches, func(m, n prose.Match) int {
+		return cmp.Or(cmp.Compare(n.Cosine, m.Cosine), rank[m.A]-rank[n.A], rank[m.B]-rank[n.B])
+	})
+	return matches
+}
+
+// Cosines scores pairs of skills, each given by its folder. A folder with no skill scores 0.
+func Cosines(x *index.Index, space prose.Space, pairs [][2]string) []float64 {
+	cosines, comparer := make([]float64, len(pairs)), space.Comparer()
+	for i, pair := range pairs {
+		a, hasLeft := x.WithID(pair[0])
+		if b, hasRight := x.WithID(pair[1]); hasLeft && hasRight {
+			cosines[i], _ = comparer.Compare(a, b)
+		}
+	}
+	return cosines
+}
+
+// TextVerdict explains, in one sentence, why the copy rule does or does not report a pair.
+func TextVerdict(x *index.Index, link prose.Link) string {
+	switch {
+	case x.AreMirrors(link.A, link.B):
+		return "mirrors: one name in two scopes, so only same-name applies"
+	case x.Entries[link.A].IsPointer || x.Entries[link.B].IsPointer:
+		return "not compared: a pointer is never a copy"
+	case link.Shorter == 0:
+		return fmt.Sprintf("not compared: a body has fewer than %d words", prose.MinWords)
+	case 100*link.Shared >= index.CopyPercent*link.Shorter && !x.Shingles().IsCopy(link, index.CopyPercent):
+		return "no copy: what they share is in many skills, and the shorter has text of its own"
+	case 100*link.Shared >= index.CopyPercent*link.Shorter:
+		return fmt.Sprintf("a copy: %d%% or more", index.CopyPercent)
+	default:
+		return fmt.Sprintf("no copy: that needs %d%%", index.CopyPercent)
+	}
+}
+
+// WordingVerdict explains why a pair does or does not have a similar note, given its findings and
+// likelihood.
+func WordingVerdict(findings []finding.Finding, likelihood float64) string {
+	switch {
+	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):
+		return "one of them has the other among its three nearest skills"
+	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Family || rules.Named(f.Rule).IsAboutPair }):
+		return "reported; see below"
+	case likelihood < rules.SimilarFloor:
+		return fmt.Sprintf("under the likelihood of %v that a similar note needs", rules.SimilarFloor)
+	default:
+		return "close, but waived, turned off, labelled distinct, or not among the nearest three of either"
+	}
+}
