@@ -26,7 +26,8 @@ type Root struct {
 	Anchor string
 	// Only, if set, is the name of the only file in the folder that is read.
 	Only string
-	// Installed, if set, makes the root one entry that an agent loads. Nothing else in the folder is listed.
+	// Installed, if set, says that the root is a single entry that an agent has installed. Nothing
+	// else in the folder is listed.
 	Installed *Installation
 	// Ignored, if set, lists the files and folders to skip, relative to folder. It is asked once
 	// about the root, and once about each repository below it. If it returns an error, nothing is

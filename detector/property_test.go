@@ -164,7 +164,7 @@ func TestJudgeAgreesWithAWholeRun(t *testing.T) {
 		g := detector.New(policy)
 		got := must(must(g.Index(t.Context(), input)).Judge(t.Context(), catalogOf(newcomer).root()))
 		input.Candidates = []corpus.Root{catalogOf(newcomer).root()}
-		want := slices.DeleteFunc(must(g.Run(t.Context(), input)).Findings, func(f detector.Finding) bool { return f.Rule == "family" })
+		want := slices.DeleteFunc(must(g.Run(t.Context(), input)).Findings, func(f detector.Finding) bool { return detector.Define(f.Rule).Level == corpus.Note })
 		if slices.ContainsFunc(want, func(f detector.Finding) bool { return f.Rule == detector.Copy }) {
 			// A trial does not load the neighbours of a copy's original, whose findings may stand for the copy's own.
 			got = slices.DeleteFunc(got, func(f detector.Finding) bool {

@@ -29,9 +29,10 @@ const (
 	nearestListed = 30
 )
 
-// isListed reports whether an entry appears in the list. Entries that are set aside are left out,
-// and so are mirrors, ports and pointers, which their source represents. Skills with the same name
-// in two plugins are both listed if they share no text.
+// isListed reports whether an entry appears in the output of "review --list". Test data and archives
+// are left out. So are copies for other agents, translations, and entries that only call another,
+// since the original is listed. Skills with the same name in two plugins are both listed if they share
+// no text.
 func (r Run) isListed(s int) bool {
 	e := &r.Entries[s]
 	if e.Role == shape.SetAside || e.IsPointer || e.IsTranslation || e.IsAsInTree {

@@ -42,7 +42,8 @@ type Finding struct {
 	// LoadedBy lists the agents for which it holds, where the run is about what is installed.
 	LoadedBy []string `json:"loaded_by,omitempty"`
 
-	// Entries are the positions in the index of the members that were judged. Scenarios have none.
+	// Entries holds the positions in the index of the skills, commands or agents that the rule
+	// compared. It is nil for a finding about scenarios.
 	Entries []int `json:"-"`
 	// Pool is the number of the index that Entries refers to.
 	Pool int `json:"-"`

@@ -41,7 +41,7 @@ type Member struct {
 	Sketch string `json:"sketch,omitempty"`
 }
 
-// Paths returns the path of each member.
+// Paths returns the path of each skill or feature file that the recorded finding is about.
 func (r Record) Paths() []string {
 	return lists.Map(r.Members, func(m Member) string { return m.Path })
 }

@@ -166,7 +166,7 @@ func (t *Tally) Add(id ID, f Keyed) {
 	}
 }
 
-// Count adds to the count of each of a skill's terms.
+// Count adds times, which may be negative, to the count of each term that occurs in the skill f.
 func (t *Tally) Count(f Keyed, times int) {
 	terms := f.Terms()
 	t.mutex.Lock()
