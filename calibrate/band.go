@@ -36,7 +36,8 @@ type Advice struct {
 	Current     float64    `json:"current"`
 	InBand      *bool      `json:"in_band"`
 	JudgedPairs int        `json:"judged_pairs"` // outliers and labelled pairs included
-	// LabelledPairs counts the pairs that are left out of the ceiling because they are labelled distinct.
+	// LabelledPairs counts the pairs that were ignored when the highest overlap (Ceiling) was
+	// computed, because they are labelled distinct.
 	LabelledPairs int        `json:"labelled_pairs"`
 	Outliers      *[]Outlier `json:"outliers"` // a pointer, so that Advice stays comparable
 }

@@ -8,7 +8,7 @@ import "strings"
 type stretch struct {
 	start, end int
 	isPlain    bool // it has only paragraphs, and each after the first starts with a slightly indented bullet
-	isDeep     bool // it may exceed the nesting limit
+	isDeep     bool // its quotes and lists may be nested more than maxNesting levels deep
 }
 
 // parseByStretches parses the document one stretch at a time, and calls goldmark only for the

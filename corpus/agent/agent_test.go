@@ -123,3 +123,16 @@ func TestClaudeCodesBudgetHolds52SkillsOf440Characters(t *testing.T) {
 		}
 	}
 }
+
+func TestAPluginHasThePartsThatOnlyItsMarketplaceDeclares(t *testing.T) {
+	set := load(t, "claude", plant.Files{
+		".claude/settings.json": `{"enabledPlugins": {"p@shop": true}}`,
+		".claude/plugins/installed_plugins.json": `{"plugins": {"p@shop": [{"installPath": "~/p",
+			"entryDeclarations": {"hooks": {}, "mcpServers": {}, "lspServers": {}}}]}}`,
+		"p/skills/a/SKILL.md": skill("a", ""),
+	}, nil)
+	want := []string{"hooks", "MCP servers", "language servers"}
+	if got := set.Roots[0].Installed.From.OtherParts; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

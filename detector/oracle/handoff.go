@@ -65,8 +65,8 @@ func isNamed(pages []page, name string) bool {
 	return false
 }
 
-// handOffs returns the twin that finds hand-offs. Its result has an edge from each skill to each skill
-// that it names.
+// handOffs returns a fast and a slow way to find hand-offs. Its result has an edge from each skill to
+// each skill that it names.
 func (c *Catalog) handOffs() Twin {
 	names := lists.Map(c.names, strings.ToLower)
 	return Twin{

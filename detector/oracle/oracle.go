@@ -149,7 +149,7 @@ const (
 	threshold   = 0.5
 )
 
-// judgedPairs returns the twin that finds the pairs which share at least five distinctive actions.
+// judgedPairs returns a fast and a slow way to find the pairs which share at least five distinctive actions.
 // Each edge's value is the number of shared actions.
 func (c *Catalog) judgedPairs() Twin {
 	holders, distinctive := make([]int, c.actions), make([]bool, c.actions)
@@ -184,7 +184,7 @@ func (c *Catalog) judgedPairs() Twin {
 	}
 }
 
-// copies returns the twin that finds copied text. Its result has an edge from the first skill of each
+// copies returns a fast and a slow way to find copied text. Its result has an edge from the first skill of each
 // set of copies to each other member.
 func (c *Catalog) copies() Twin {
 	return Twin{
@@ -256,7 +256,7 @@ func stars(n int, links []Edge) (edges []Edge) {
 	return sorted(edges)
 }
 
-// cosines returns the twin that finds the pairs whose word counts have a cosine of 0.5 or more. Each
+// cosines returns a fast and a slow way to find the pairs whose word counts have a cosine of 0.5 or more. Each
 // edge's value is the cosine in millionths.
 func (c *Catalog) cosines() Twin {
 	space := prose.Raw(prose.NewCatalog(c.texts, c.lexicon, &join.Meter{}))
@@ -291,7 +291,7 @@ func (c *Catalog) cosines() Twin {
 	}
 }
 
-// duplicateScenarios returns the twin that finds identical scenarios. Its result has an edge from the
+// duplicateScenarios returns a fast and a slow way to find identical scenarios. Its result has an edge from the
 // first scenario of each such set to each other member.
 func (c *Catalog) duplicateScenarios() Twin {
 	type place struct {

@@ -29,7 +29,7 @@ import (
 // A Run is the index and the findings of one pool.
 type Run struct {
 	*index.Index
-	Pools     []*index.Index // this pool's index and those of the other pools
+	Pools     []*index.Index // the index of every pool (set of entries that are compared with each other), this run's included
 	Space     *likelihood.Space
 	Decisions []rules.Decision
 	Findings  []finding.Finding // the findings that the report shows
