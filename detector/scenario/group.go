@@ -44,11 +44,13 @@ type Group struct {
 // Groups finds every group, by hashing: no two scenarios are compared.
 func Groups(fingerprints []Fingerprint, scope Scope) (groups []Group) {
 	for _, kind := range []Kind{ExactDuplicate, SameSteps, TitleOverlap} {
-		keys := lists.Map(fingerprints, kind.key)
-		for _, equal := range lists.GroupBy(lists.Range(len(keys)), func(i int) Digest { return keys[i] }) {
-			if len(equal) == 1 || keys[equal[0]] == (Digest{}) {
-				continue
-			}
+		keys, counts := lists.Map(fingerprints, kind.key), make(map[Digest]int, len(fingerprints))
+		for _, key := range keys {
+			counts[key]++
+		}
+		// Most scenarios are unique, so leave those out before making a list for each key.
+		repeated := lists.Filter(lists.Range(len(keys)), func(i int) bool { return counts[keys[i]] > 1 && keys[i] != Digest{} })
+		for _, equal := range lists.GroupBy(repeated, func(i int) Digest { return keys[i] }) {
 			sets := [][]Fingerprint{lists.Map(equal, func(i int) Fingerprint { return fingerprints[i] })}
 			if kind != TitleOverlap {
 				sets = byTypes(sets[0], kind == ExactDuplicate)
