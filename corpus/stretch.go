@@ -13,7 +13,7 @@ type stretch struct {
 
 // parseByStretches parses the document one stretch at a time, and calls goldmark only for the
 // stretches that have code inside nested blocks. Calling goldmark on whole documents makes the gate
-// about 15% slower; see docs/performance.md.
+// about 11% slower; see docs/performance.md.
 func (r *markdownReader) parseByStretches() {
 	source := r.content.Visible
 	hasTildes := strings.Contains(source, "~~~")

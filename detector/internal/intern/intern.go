@@ -19,7 +19,7 @@ import (
 //
 // It is a custom hash table in which a short string is stored in its slot, so a look-up touches one
 // cache line instead of a Go map's three. It also has no pointers for the garbage collector to
-// follow. With a Go map the gate is about 10% slower; see docs/performance.md.
+// follow. With a Go map the gate is about 6% slower; see docs/performance.md.
 type Strings struct {
 	slots []slot
 	text  *strings.Builder // all the strings, concatenated
