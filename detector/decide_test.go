@@ -11,8 +11,7 @@ import (
 
 func reviewOf(t *testing.T, input detector.Input, top int) (pairs []string, cards []detector.Card) {
 	t.Helper()
-	index := must(gate.Open(t.Context(), input))
-	pending, _, _ := detector.Runs{{Index: index, Report: index.Report()}}.Review(detector.Query{Suspected: cmp.Or(top, detector.All)})
+	pending, _, _ := runsOf(t, input).Review(detector.Query{Suspected: cmp.Or(top, detector.All)})
 	cards = detector.Cards(pending)
 	for _, card := range cards {
 		pairs = append(pairs, card.Left+" "+card.Right)

@@ -214,7 +214,8 @@ func gather[T any](x *Index, list func(pool *Index) []T, order func(a, b T) int,
 	if order != nil && len(x.pools) > 1 {
 		slices.SortStableFunc(all, order)
 	}
-	return all[:min(len(all), cmp.Or(top, len(all)))]
+	first, _ := lists.First(all, top)
+	return first
 }
 
 // A Pair is two skills, with the measurements from which the subsumed and undeclared rules decide

@@ -286,15 +286,16 @@ func (m Machine) places(a Agent, path string) (places []string) {
 	case '@':
 		return []string{filepath.Join(m.homeOf(a), path[1:])}
 	case '.':
-		for folder := m.Working; ; folder = filepath.Dir(folder) {
+		for _, folder := range fspath.Upwards(m.Working) {
 			// Skip the user's home. It has folders such as .claude too, but they are not a project's.
 			if folder != m.Home {
 				places = append(places, filepath.Join(folder, path))
 			}
-			if !a.climbs || m.Repository == "" || folder == m.Repository || folder == filepath.Dir(folder) {
-				return places
+			if !a.climbs || m.Repository == "" || folder == m.Repository {
+				break
 			}
 		}
+		return places
 	default:
 		return []string{m.absolute(path)}
 	}

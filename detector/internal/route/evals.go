@@ -42,8 +42,11 @@ func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []cor
 		}
 		// Other JSON files in evals/ hold inputs and results of any shape. Report one only if it
 		// has trigger queries and is not valid JSON.
-		text, _ := file.Text()
-		cases, err := casesIn(file)
+		var cases []Eval
+		text, err := file.Text()
+		if err == nil {
+			cases, err = casesIn(text)
+		}
 		if err != nil && (name == "evals/evals.json" || strings.Contains(text, `"should_trigger"`) && !json.Valid([]byte(text))) {
 			problems = append(problems, corpus.ProblemOf(file.Path, corpus.Error, err))
 		}
@@ -62,17 +65,17 @@ func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []cor
 }
 
 // casesIn takes a list of cases, an object with one under "evals", "cases" or "queries", or a single case.
-func casesIn(file corpus.File) ([]Eval, error) {
+func casesIn(text string) ([]Eval, error) {
 	var list []Eval
-	if text, _ := file.Text(); strings.HasPrefix(strings.TrimSpace(text), "[") {
-		err := file.JSON(&list)
+	if strings.HasPrefix(strings.TrimSpace(text), "[") {
+		err := corpus.DecodeJSON(text, &list)
 		return list, err
 	}
 	var object struct {
 		Eval
 		Evals, Cases, Queries []Eval
 	}
-	err := file.JSON(&object)
+	err := corpus.DecodeJSON(text, &object)
 	return slices.Concat(object.Evals, object.Cases, object.Queries, []Eval{object.Eval}), err
 }
 

@@ -157,8 +157,9 @@ func (r *Router) Route(request string, top int) (matches []Match, isClose bool) 
 	}
 	drawn := lists.Filter(lists.Range(len(scores)), func(i int) bool { return scores[i] > 0 })
 	slices.SortStableFunc(drawn, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	best, _ := lists.First(drawn, top)
 	matches = []Match{}
-	for _, i := range drawn[:min(len(drawn), cmp.Or(top, len(drawn)))] {
+	for _, i := range best {
 		match := Match{Path: r.targets[i].Path, Kind: r.targets[i].Kind, Name: r.targets[i].Name, Score: finding.Round(scores[i])}
 		match.Words, match.Against = r.wordsFor(i, uses)
 		matches = append(matches, match)
