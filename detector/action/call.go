@@ -69,7 +69,7 @@ func (r *reader) readCall(words []shellWord) {
 		if !ok {
 			break
 		}
-		if !r.inSetUp && r.borrowed[path.Base(rest[0].text)] {
+		if !r.inSetUp && path.Ext(name) != "" && r.borrowed()[path.Base(rest[0].text)] {
 			// The script belongs to another skill, so like set-up code it does not count as this
 			// skill's own work.
 			r.inSetUp = true

@@ -67,7 +67,8 @@ func (s FileSet) Single() (position int, isSingle bool) {
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r := readers.Get().(*reader)
 	defer r.release()
-	r.setUpFiles, r.borrowed = setUpFilesOf(files), borrowedScripts(files)
+	r.setUpFiles = setUpFilesOf(files)
+	r.borrowed = sync.OnceValue(func() map[string]bool { return borrowedScripts(files) })
 	for i, file := range files {
 		r.path = file.Path
 		r.file = i
@@ -102,7 +103,7 @@ const (
 )
 
 type reader struct {
-	borrowed      map[string]bool // the names of other skills' scripts
+	borrowed      func() map[string]bool // the names of other skills' scripts
 	path          string
 	file          int // the position of the current file
 	setUpFiles    []string
@@ -133,7 +134,8 @@ var readers = sync.Pool{New: func() any {
 
 func (r *reader) release() {
 	clear(r.actions)
-	r.actions, r.problems, r.isAboutStyles = r.actions[:0], nil, nil
+	r.actions = r.actions[:0]
+	r.problems, r.isAboutStyles, r.borrowed = nil, nil, nil
 	clear(r.seen)
 	clear(r.functions)
 	clear(r.variables)
