@@ -3,7 +3,11 @@ package corpus
 import (
 	"bytes"
 	"iter"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 const commentStart, commentEnd = "<!--", "-->"
@@ -117,25 +121,15 @@ func fenceAfter(line, open string) string {
 }
 
 // commentStarts returns the offset of each "<!--" of a line that is outside its code spans.
-func commentStarts(line string) (starts []int) {
-	from := 0
-	search := func(to int) {
-		for {
-			i := strings.Index(line[from:to], commentStart)
-			if i < 0 {
-				return
-			}
-			starts = append(starts, from+i)
-			from += i + len(commentStart)
-		}
-	}
+func commentStarts(line string) []int {
+	outside := []byte(line)
 	for code := range codeSpans(line) {
-		search(code.start)
-		from = code.end
+		clear(outside[code.start:code.end])
 	}
-	search(len(line))
-	return starts
+	return lists.Map(commentOpener.FindAllIndex(outside, -1), func(match []int) int { return match[0] })
 }
+
+var commentOpener = regexp.MustCompile(commentStart)
 
 type span struct{ start, end int }
 
@@ -144,7 +138,7 @@ func codeSpans(prose string) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		// Lengths of backtick runs known to have no closing run. Searching again would take
 		// quadratic time.
-		var unclosed map[int]bool
+		var unclosed []int
 		for at := 0; ; {
 			opener := nextBackticks(prose, at)
 			if opener.start < 0 {
@@ -155,7 +149,7 @@ func codeSpans(prose string) iter.Seq[span] {
 			}
 			at = opener.end
 			length := opener.end - opener.start
-			if length == 0 || unclosed[length] {
+			if length == 0 || slices.Contains(unclosed, length) {
 				continue
 			}
 			closer := nextBackticks(prose, at)
@@ -163,10 +157,7 @@ func codeSpans(prose string) iter.Seq[span] {
 				closer = nextBackticks(prose, closer.end)
 			}
 			if closer.start < 0 {
-				if unclosed == nil {
-					unclosed = map[int]bool{}
-				}
-				unclosed[length] = true
+				unclosed = append(unclosed, length)
 				continue
 			}
 			if !yield(span{opener.end, closer.start}) {

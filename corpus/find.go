@@ -19,6 +19,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Options says which folders are searched and which skills are imported.
@@ -84,6 +86,17 @@ type Listing struct {
 	Problems []Problem
 	// Unfollowed counts the skills that were skipped because the link to them leaves the root.
 	Unfollowed int
+}
+
+// Files returns the main file of each entry, and then the feature files. They point into the listing.
+func (l Listing) Files() (files []*File) {
+	for i := range l.Entries {
+		files = append(files, &l.Entries[i].Main)
+	}
+	for i := range l.Features {
+		files = append(files, &l.Features[i])
+	}
+	return files
 }
 
 // Find lists the entries and features under the roots. A file that several
@@ -187,11 +200,7 @@ func (o Options) KindsRead() []Kind {
 
 // KindNamed returns one of the kinds that are read.
 func (o Options) KindNamed(name string) (Kind, bool) {
-	kinds := o.KindsRead()
-	if at := slices.IndexFunc(kinds, func(k Kind) bool { return k.Name == name }); at >= 0 {
-		return kinds[at], true
-	}
-	return Kind{}, false
+	return lists.Find(o.KindsRead(), func(k Kind) bool { return k.Name == name })
 }
 
 // IDOf returns the path by which labels and messages refer to an entry, given its main file. That

@@ -12,10 +12,10 @@ import (
 
 // frontMatter holds the fields of a SKILL.md's YAML header that the detectors use.
 type frontMatter struct {
-	name, description, whenToUse string
-	handOffs                     string // the values of keys such as "see_also", which point to other skills
-	disableModelInvocation       string
-	paths                        []string
+	texts                  map[string]string // the value of each of textKeys
+	handOffs               string            // the values of keys such as "see_also", which point to other skills
+	disableModelInvocation string
+	paths                  []string
 	// repository and repositoryPath say where the skill came from. The command "gh skill install"
 	// writes them into the front matter.
 	repository, repositoryPath string
@@ -23,41 +23,15 @@ type frontMatter struct {
 	doubt                      *lineError // what is wrong with the front matter, or nil
 }
 
-// field returns a pointer to the field that stores key, or nil if key is not the name or a
-// description.
-func (f *frontMatter) field(key string) *string {
-	switch key {
-	case "name":
-		return &f.name
-	case "description":
-		return &f.description
-	case "when_to_use":
-		return &f.whenToUse
-	default:
-		return nil
-	}
-}
-
-func (f *frontMatter) wants(key string) bool { return f.field(key) != nil }
-
-// set stores the value of key. If a key is repeated, its first value wins.
-func (f *frontMatter) set(key, value string) {
-	if field := f.field(key); field != nil && *field == "" {
-		*field = strings.TrimSpace(value)
-	}
-}
+// textKeys are the keys that name and describe an entry.
+var textKeys = []string{"name", "description", "when_to_use"}
 
 var handOffWords = strings.Fields("notfor nottouse notuse whennot related seealso instead alternative handoff delegat")
 
 // isHandOffKey reports whether a front-matter key points to other skills, as not_for,
 // related-skills and seeAlso do.
 func isHandOffKey(key string) bool {
-	letters := strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, key)
+	letters := strings.Join(strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 	return slices.ContainsFunc(handOffWords, func(word string) bool { return strings.Contains(letters, word) })
 }
 
@@ -77,7 +51,7 @@ func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 		f.repository = value.Value
 	case key == "github-path" && isInMetadata:
 		f.repositoryPath = value.Value
-	case f.wants(key):
+	case slices.Contains(textKeys, key):
 	case isHandOffKey(key):
 		f.addHandOffs(value)
 	case value.Kind == yaml.MappingNode && (isInMetadata || key == "metadata"):
@@ -143,9 +117,9 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 		if strings.Contains(cause, "mapping values") {
 			message += `. Quote any value that holds ": "`
 		}
-		front := frontMatter{doubt: &lineError{firstLine + faultyLine(source, cause, line) - 1, message}}
-		for _, key := range []string{"name", "description", "when_to_use"} {
-			front.set(key, recoverValue(source, key))
+		front := frontMatter{texts: map[string]string{}, doubt: &lineError{firstLine + faultyLine(source, cause, line) - 1, message}}
+		for _, key := range textKeys {
+			front.texts[key] = strings.TrimSpace(recoverValue(source, key))
 		}
 		for _, match := range anyKey.FindAllStringSubmatch(source, -1) {
 			value := &yaml.Node{Kind: yaml.ScalarNode, Value: recoverValue(source, match[1])}
@@ -159,19 +133,19 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return frontMatter{doubt: &lineError{firstLine, "front matter has no keys, so no description"}}
 	}
-	var front frontMatter
-	fields := document.Content[0].Content
-	for i := 0; i < len(fields); i += 2 {
-		key, value := fields[i].Value, fields[i+1]
+	front := frontMatter{texts: map[string]string{}}
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
+		key, value := pair[0].Value, pair[1]
 		if value.Kind == yaml.AliasNode {
 			value = value.Alias
 		}
 		front.note(key, value, false)
-		if value.Kind == yaml.ScalarNode {
-			front.set(key, value.Value)
-		} else if front.wants(key) {
-			// A value such as "[TODO]" is valid YAML, but parses as a list or a map.
-			front.set(key, recoverValue(source, key))
+		switch {
+		case !slices.Contains(textKeys, key) || front.texts[key] != "": // If a key is repeated, its first value wins.
+		case value.Kind == yaml.ScalarNode:
+			front.texts[key] = strings.TrimSpace(value.Value)
+		default: // A value such as "[TODO]" is valid YAML, but parses as a list or a map.
+			front.texts[key] = strings.TrimSpace(recoverValue(source, key))
 		}
 	}
 	return front

@@ -68,11 +68,7 @@ func languageThatFits(text string) (best string) {
 		if err != nil || feature == nil {
 			continue
 		}
-		steps := 0
-		for _, scenario := range scenariosOf(feature, "") {
-			steps += len(scenario.Steps)
-		}
-		if steps > most {
+		if steps := lists.Sum(scenariosOf(feature, ""), func(s Scenario) int { return len(s.Steps) }); steps > most {
 			best, most = language, steps
 		}
 	}

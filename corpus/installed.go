@@ -60,7 +60,7 @@ type InstalledPlugin struct {
 // entry.
 type Header struct {
 	Name, Description, WhenToUse string
-	HasFrontMatter, IsYAML       bool
+	IsYAML                       bool // it has front matter, and that is valid YAML
 	// DisableModelInvocation is the value of that key, as written.
 	DisableModelInvocation string
 	// Paths holds the globs under the key "paths". An agent offers such an entry only while it works
@@ -77,7 +77,7 @@ func ReadHeader(main File) (Header, error) {
 	}
 	front, _, err := splitMainFile(main.Path, text)
 	return Header{
-		Name: front.name, Description: front.description, WhenToUse: front.whenToUse, HasFrontMatter: front.end > 0, IsYAML: front.doubt == nil,
+		Name: front.texts["name"], Description: front.texts["description"], WhenToUse: front.texts["when_to_use"], IsYAML: front.end > 0 && front.doubt == nil,
 		DisableModelInvocation: front.disableModelInvocation, Paths: front.paths,
 	}, err
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/overlap-lint/overlap/corpus/fspath"
 )
 
@@ -229,18 +231,16 @@ func (p *location) resolve() (fs.FileInfo, *Problem) {
 
 // skillsBehind counts the skills that a link leads to, looking only at the depths where a home or a
 // plugin keeps skills. It opens no file.
-func (p location) skillsBehind() (skills int) {
+func (p location) skillsBehind() int {
 	if p.isMain {
 		return 1
 	}
-	behind, _ := fs.Sub(p.root.FS, p.opened())
-	for _, pattern := range []string{skillFile, "*/" + skillFile, "skills/*/" + skillFile} {
-		if behind != nil {
-			found, _ := fs.Glob(behind, pattern)
-			skills += len(found)
-		}
+	behind, err := fs.Sub(p.root.FS, p.opened())
+	if err != nil {
+		return 0
 	}
-	return skills
+	found, _ := doublestar.Glob(behind, "{,*/,skills/*/}"+skillFile)
+	return len(found)
 }
 
 // setSkippable sets Skippable for each dangling link: the outermost folder around the link that has

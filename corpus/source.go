@@ -54,16 +54,16 @@ func ReadEntry(files Entry) (Source, []Problem) {
 		problems = append(problems, warning(main.Path, front.doubt.line, front.doubt.message))
 	}
 	bundle, others, skipped := readBundle(files.Bundle)
-	attachments, unread := readAttachments(append(others, files.Others...))
+	attachments, unread := readAttachments(append(others, files.Others...), path.Dir(main.Path))
 	return Source{
 		Name:         files.Name,
-		DeclaredName: cmp.Or(files.Called, front.name),
+		DeclaredName: cmp.Or(files.Called, front.texts["name"]),
 		HandOffs:     front.handOffs,
 		IsManual:     IsTrue(front.disableModelInvocation),
 		IsInstalled:  front.repository != "",
 		Origin:       originOf(front.repository, front.repositoryPath),
 		FrontMatter:  text[:front.end],
-		Description:  strings.TrimSpace(front.description + " " + front.whenToUse),
+		Description:  strings.TrimSpace(front.texts["description"] + " " + front.texts["when_to_use"]),
 		Body:         body,
 		Bundle:       bundle,
 		Attachments:  append(attachments, files.Attachments...),
@@ -81,7 +81,7 @@ func splitMainFile(name, text string) (frontMatter, Document, error) {
 	err := DecodeTOML(text, &command)
 	firstLine, _, _ := strings.Cut(command.Prompt, "\n")
 	line := lineAt(text, max(0, strings.Index(text, firstLine)))
-	return frontMatter{description: command.Description}, Document{Path: name, Line: line, Language: Markdown, Text: command.Prompt}, err
+	return frontMatter{texts: map[string]string{"description": command.Description}}, Document{Path: name, Line: line, Language: Markdown, Text: command.Prompt}, err
 }
 
 // DecodeTOML parses text into a value. ProblemOf can extract the line number from its error.
@@ -128,7 +128,7 @@ func (f File) startsWith(mark string) bool {
 // An Attachment is a bundled file that is never parsed, such as an image. It is compared by its
 // digest.
 type Attachment struct {
-	Path      string
+	Name      string // its path within the skill's folder
 	Size      int
 	Digest    uint64
 	IsLicence bool
@@ -138,14 +138,14 @@ type Attachment struct {
 // their first maxDigestedBytes.
 const maxDigestedBytes = 256 << 20
 
-func readAttachments(files []File) (attachments []Attachment, problems []Problem) {
+func readAttachments(files []File, folder string) (attachments []Attachment, problems []Problem) {
 	for _, file := range files {
 		digest, size, err := file.digest()
 		if err != nil {
 			problems = append(problems, ProblemOf(file.Path, Warning, err))
 			continue
 		}
-		attachments = append(attachments, Attachment{file.Path, size, digest + uint64(size), isLicence(path.Base(file.Path))})
+		attachments = append(attachments, Attachment{strings.TrimPrefix(file.Path, folder+"/"), size, digest + uint64(size), isLicence(path.Base(file.Path))})
 	}
 	return attachments, problems
 }
@@ -248,14 +248,10 @@ type Held struct {
 // Held returns the source as plain data.
 func (s Source) Held() Held {
 	folder := path.Dir(s.Body.Path) + "/"
-	held := Held{Main: s.FrontMatter + s.Body.Text}
+	held := Held{Main: s.FrontMatter + s.Body.Text, Attachments: s.Attachments}
 	for _, document := range s.Bundle {
 		held.Names = append(held.Names, strings.TrimPrefix(document.Path, folder))
 		held.Texts = append(held.Texts, document.Text)
-	}
-	for _, attachment := range s.Attachments {
-		attachment.Path = strings.TrimPrefix(attachment.Path, folder)
-		held.Attachments = append(held.Attachments, attachment)
 	}
 	return held
 }
@@ -266,13 +262,10 @@ func (e Entry) Holding(held Held) Entry {
 	folder := path.Dir(e.Main.Path)
 	main := InMemory(e.Main.Path, held.Main)
 	e.Main.FS, e.Main.Name, e.Folder = main.FS, main.Name, ""
-	e.Bundle, e.Others, e.Attachments = nil, nil, nil
+	e.Bundle, e.Others = nil, nil
+	e.Attachments = held.Attachments
 	for i, name := range held.Names {
 		e.Bundle = append(e.Bundle, InMemory(path.Join(folder, name), held.Texts[i]))
-	}
-	for _, attachment := range held.Attachments {
-		attachment.Path = path.Join(folder, attachment.Path)
-		e.Attachments = append(e.Attachments, attachment)
 	}
 	return e
 }

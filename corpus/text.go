@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -28,11 +29,7 @@ var (
 )
 
 func (l limit) exceededAt(line int) error {
-	size := fmt.Sprintf("%d KiB", l.size>>10)
-	if l.size >= 1<<20 {
-		size = fmt.Sprintf("%d MiB", l.size>>20)
-	}
-	return &lineError{line, fmt.Sprintf("over the %s limit for %s", size, l.what)}
+	return &lineError{line, fmt.Sprintf("over the %s limit for %s", strings.Replace(humanize.IBytes(uint64(l.size)), ".0", "", 1), l.what)}
 }
 
 var errNotRegular = errors.New("not a regular file")

@@ -17,8 +17,8 @@ import (
 func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	snapshot := known.NewSnapshot(earlier.read.Pools, earlier.read.Problems)
 	change := snapshot.ChangeTo(x.read.Pools, x.read.Listed)
-	if change.IsEmpty() {
-		return nil, !maps.Equal(x.read.Listed, earlier.read.Listed) || len(x.index.Fingerprints) != len(earlier.index.Fingerprints)
+	if len(change) == 0 {
+		return nil, !maps.Equal(x.read.Listed, earlier.read.Listed) || len(x.skills.Fingerprints) != len(earlier.skills.Fingerprints)
 	}
 	canBlock := func(rule *Definition) bool {
 		return rule.Level == corpus.Error || x.gate.Policy.LevelOf(rule.Name) == corpus.Error

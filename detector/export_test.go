@@ -6,4 +6,4 @@ import (
 )
 
 // Parts lets tests ask what no finding shows.
-func (x *Index) Parts() (*index.Index, *likelihood.Space) { return x.index, x.space }
+func (x *Index) Parts() (*index.Index, *likelihood.Space) { return x.skills.Index, x.skills.Space }

@@ -27,7 +27,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
-	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
@@ -45,7 +44,7 @@ type Gate struct {
 
 // Stages are the steps of a run, in order. Any of them may be called from several goroutines at once.
 type Stages struct {
-	stage.Reading
+	facts.Reading
 	// Likelihood estimates whether a pair is for one job.
 	Likelihood func(Features) float64
 	// Verdict judges a pair by its actions.
@@ -65,7 +64,7 @@ func New(policy Policy) Gate {
 		Policy:         policy,
 		MaxLoadedWhole: 2000, // That many are judged in about a second.
 		Stages: Stages{
-			Reading: stage.Reading{
+			Reading: facts.Reading{
 				Find:        corpus.Find,
 				ReadFeature: corpus.ReadFeature,
 				ReadEntry:   corpus.ReadEntry,

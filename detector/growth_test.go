@@ -7,15 +7,27 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/corpus/synth"
 	"github.com/overlap-lint/overlap/detector"
+	"github.com/overlap-lint/overlap/detector/handoff"
 )
 
 type cost struct{ bytes, postings, allocations float64 }
+
+// countingScans returns a gate that counts the bytes in which it looks for hand-offs.
+func countingScans() (detector.Gate, *atomic.Int64) {
+	g, scanned := gate, &atomic.Int64{}
+	g.Stages.Mentions = func(names *handoff.Names, text string, into []handoff.Mention) []handoff.Mention {
+		scanned.Add(int64(len(text)))
+		return gate.Stages.Mentions(names, text, into)
+	}
+	return g, scanned
+}
 
 // costOf lists the files itself: listing a folder in memory is quadratic, and no part of the gate.
 func costOf(t *testing.T, shape synth.Shape, size int) (cost, detector.Report) {
@@ -30,13 +42,13 @@ func costOf(t *testing.T, shape synth.Shape, size int) (cost, detector.Report) {
 			listing.Entries = append(listing.Entries, corpus.Entry{Kind: corpus.Skill, Name: path.Base(path.Dir(name)), Main: file})
 		}
 	}
-	g := gate
+	g, scanned := countingScans()
 	g.Stages.Find = func(context.Context, []corpus.Root, corpus.Options) (corpus.Listing, error) { return listing, nil }
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	report := must(g.Run(t.Context(), detector.Input{}))
 	runtime.ReadMemStats(&after)
-	return cost{float64(report.Work.BytesScanned), float64(report.Work.PostingsVisited), float64(after.Mallocs - before.Mallocs)}, report
+	return cost{float64(scanned.Load()), float64(report.PostingsVisited), float64(after.Mallocs - before.Mallocs)}, report
 }
 
 func TestWorkGrowsWithSizeAndNotWithPairs(t *testing.T) {
@@ -59,8 +71,9 @@ func TestWorkGrowsWithSizeAndNotWithPairs(t *testing.T) {
 }
 
 func TestEachTextIsScannedOnce(t *testing.T) {
-	report := must(gate.Run(t.Context(), catalog{"a": "12345", "a/b.md": "123", "c": ""}.input()))
-	expect(t, int64(len("\n12345")+len("123")+len("\n")), report.Work.BytesScanned)
+	g, scanned := countingScans()
+	must(g.Run(t.Context(), catalog{"a": "12345", "a/b.md": "123", "c": ""}.input()))
+	expect(t, int64(len("\n12345")+len("123")+len("\n")), scanned.Load())
 }
 
 func TestTwoGroupsOfCopiesGetOneVerdict(t *testing.T) {

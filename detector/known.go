@@ -22,6 +22,8 @@ type (
 	Record = known.Record
 	// A Label is a decision about two entries.
 	Label = known.Label
+	// A StaleLabel is a label that no longer applies.
+	StaleLabel = known.StaleLabel
 )
 
 // Baseline returns a baseline that records the report's errors and warnings, in a deterministic
@@ -59,7 +61,7 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 
 // DoneLabels returns the duplicate labels that are no longer needed, because one of the two entries
 // has been dropped.
-func (x *Index) DoneLabels() []Label { return x.resolution.Done }
+func (x *Index) DoneLabels() []Label { return x.doneLabels }
 
 // NewLabel completes a label whose two entries are given by name or path. The result has their
 // paths, and a sketch of each so that it can expire when they are rewritten.
@@ -68,27 +70,25 @@ func (x *Index) NewLabel(given Label) (Label, error) {
 	if err != nil {
 		return Label{}, err
 	}
-	label := known.LabelFor(pool.index, at[0], at[1])
+	label := known.LabelFor(pool.Index, at[0], at[1])
 	label.Label, label.Reason, label.By = strings.ToLower(given.Label), given.Reason, given.By
 	return label, nil
 }
 
 // Labels returns the labels that still apply, with only the decision and the reason set.
 func (x *Index) Labels() []Label {
-	return lists.Map(x.resolution.Decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
+	return lists.Map(x.skills.Decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
 }
 
-// resolve matches labels to entries. An entry counts as gone only if this run would have read it,
-// not if it is merely outside PATH, excluded or unreadable.
-func (x *Index) resolve(labels []Label) known.Resolution {
-	return known.Resolve(x.index, labels, func(id string) bool {
-		_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)
-		main := id
-		if !strings.HasSuffix(id, ".md") {
-			main = path.Join(id, "SKILL.md")
-		}
-		isThere := x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
-			slices.ContainsFunc(x.read.Problems, func(p corpus.Problem) bool { return strings.HasPrefix(main+"/", p.Path+"/") })
-		return readsSkills && !isThere && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
-	})
+// isGone reports whether the entry that a label calls id no longer exists. It counts as gone only if
+// this run would have read it, not if it is merely outside PATH, excluded or unreadable.
+func (x *Index) isGone(id string) bool {
+	_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)
+	main := id
+	if !strings.HasSuffix(id, ".md") {
+		main = path.Join(id, "SKILL.md")
+	}
+	isThere := x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
+		slices.ContainsFunc(x.read.Problems, func(p corpus.Problem) bool { return strings.HasPrefix(main+"/", p.Path+"/") })
+	return readsSkills && !isThere && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
 }

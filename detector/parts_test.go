@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
@@ -98,7 +99,7 @@ func TestMirrorsAreOneVersionFromHalfTheTextAndTwentyWords(t *testing.T) {
 func TestShortNamesakesHaveDivergedFromAFifthOfTheirWords(t *testing.T) {
 	for other, want := range map[string]string{"aa v w x y": "[[{0 1 2000 10000}]]", "aa bb z": "[[{0 1 6667 10000}]]", "u v w x y": "[[]]"} {
 		x, _ := partsOf(t, catalog{"x/c": "aa bb cc dd ee", "y/c": other})
-		expect(t, want, fmt.Sprint(x.Grouping().Diverged))
+		expect(t, want, fmt.Sprint(lists.Map(x.Namesakes, x.Versions)))
 	}
 }
 
@@ -109,7 +110,7 @@ func TestActionsOfAPair(t *testing.T) {
 	}
 	x, _ := partsOf(t, c)
 	expect(t, []string{"cmd:zed", "flag:--zed1", "cmd:ant", "flag:--ant1"}, x.SharedActions(0, 1))
-	expect(t, 5, x.LargestSignature())
+	expect(t, 5, must(gate.Index(t.Context(), c.input())).LargestSignature())
 }
 
 func TestOfEqualSignaturesTheOneWithLessOtherCodeCounts(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 	"github.com/overlap-lint/overlap/detector/internal/load"
-	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -46,32 +45,22 @@ func (x *Index) Explain(left, right string) (Explanation, error) {
 	if err != nil {
 		return Explanation{}, err
 	}
-	return pool.explain(at[0], at[1], x.Report().Findings), nil
-}
-
-func (x *Index) explain(a, b int, findings []Finding) Explanation {
-	pair := x.index.Pair(a, b)
-	link := x.index.Shingles().Compare(a, b)
-	signatures := x.index.Signatures().Of
-	pass := x.pass()
-	e := Explanation{
-		ScoredPair: ranking.Describe(x.index, pair), LeftActions: len(signatures[a]),
-		RightActions: len(signatures[b]), SharedText: finding.Round(link.Containment()),
-		TextVerdict: ranking.TextVerdict(x.index, link), ActionVerdict: x.gate.Policy.withValues(pass.Why(a, b)),
-	}
-	raw, _ := x.weighted(RawWeights).Comparer().Compare(a, b)
-	distinctive, top := x.index.Space().Comparer().Compare(a, b)
-	e.RawCosine = finding.Round(raw)
-	e.Similarity = finding.Round(distinctive)
-	e.SharedTop = x.index.Readable(top, a, b)
-	closeness, features := x.space.Comparer().Compare(a, b)
-	e.Likelihood, e.Reasons = closeness.Likelihood, likelihood.Reasons(features)
-	e.Descriptions = [2]string{x.index.Entries[a].Description, x.index.Entries[b].Description}
-
-	e.Shapes = [2]shape.Shape{x.index.Entries[a].Shape, x.index.Entries[b].Shape}
-	e.Findings = append([]Finding{}, lists.Filter(findings, func(f Finding) bool { return f.Pool == x.index.Pool && pass.IsAbout(f, a, b) })...)
-	e.WordingVerdict = ranking.WordingVerdict(e.Findings, e.Likelihood)
-	return e
+	a, b := at[0], at[1]
+	link, signatures, pass := pool.Shingles().Compare(a, b), pool.Signatures().Of, x.pass(pool)
+	raw, _ := RawWeights.spaceOf(pool).Comparer().Compare(a, b)
+	distinctive, top := DistinctiveWeights.spaceOf(pool).Comparer().Compare(a, b)
+	closeness, features := pool.Space.Comparer().Compare(a, b)
+	findings := lists.Filter(x.Report().Findings, func(f Finding) bool { return f.Pool == pool.Number && pass.IsAbout(f, a, b) })
+	return Explanation{
+		ScoredPair: describe(pool.Index, pool.Pair(a, b)), LeftActions: len(signatures[a]), RightActions: len(signatures[b]),
+		SharedText: finding.Round(link.Containment()), RawCosine: finding.Round(raw), Similarity: finding.Round(distinctive),
+		SharedTop: pool.Readable(top, a, b), Findings: append([]Finding{}, findings...),
+		TextVerdict: textVerdict(pool.Index, link), ActionVerdict: x.gate.Policy.withValues(pass.Why(a, b)),
+		WordingVerdict: wordingVerdict(findings, closeness.Likelihood),
+		Likelihood:     closeness.Likelihood, Reasons: likelihood.Reasons(features),
+		Descriptions: [2]string{pool.Entries[a].Description, pool.Entries[b].Description},
+		Shapes:       [2]shape.Shape{pool.Entries[a].Shape, pool.Entries[b].Shape},
+	}, nil
 }
 
 // withValues inserts the current value after each setting that sentence mentions, as in
@@ -100,9 +89,6 @@ type ProseQuery struct {
 	Top       int // how many pairs to return; 0 means all
 }
 
-// A Resemblance is two skills that are alike in wording. A's name sorts before B's.
-type Resemblance = ranking.Resemblance
-
 // A ProseReport lists pairs with similar wording. Its Report has only the coverage and the problems,
 // since a ranking never blocks.
 type ProseReport struct {
@@ -124,29 +110,14 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 		return ProseReport{}, err
 	}
 	total := 0
-	pairs := gather(x, func(pool *Index) []Resemblance {
-		space := pool.weighted(query.Weighting)
-		matches := lists.Filter(space.Above(query.Threshold), func(m prose.Match) bool { return pool.index.Owns(m.A, m.B) })
+	pairs := gather(x, func(pool rules.Pool) []Resemblance {
+		space := query.Weighting.spaceOf(pool)
+		matches := lists.Filter(space.Above(query.Threshold), func(m prose.Match) bool { return pool.Owns(m.A, m.B) })
 		total += len(matches)
-		return ranking.Resemblances(pool.index, space, matches, query.Top)
+		return resemblances(pool.Index, space, matches, query.Top)
 	}, func(a, b Resemblance) int { return cmp.Compare(b.Similarity, a.Similarity) }, query.Top)
 	return ProseReport{x.report(nil, action.Counts{}, false), pairs, total}, ctx.Err()
 }
-
-func (x *Index) weighted(weighting Weighting) prose.Space {
-	if weighting == RawWeights {
-		return prose.Raw(x.index.Catalog())
-	}
-	return x.index.Space()
-}
-
-// Cosines scores pairs of skills, each given by its folder. A folder with no skill scores 0.
-func (x *Index) Cosines(weighting Weighting, pairs [][2]string) []float64 {
-	return ranking.Cosines(x.index, x.weighted(weighting), pairs)
-}
-
-// A ScenarioPair is two folders ("nodes") that contain members of the same finding.
-type ScenarioPair = ranking.ScenarioPair
 
 // A ScenarioReport is the report of the scenario rules, and the same findings as pairs.
 type ScenarioReport struct {
@@ -161,7 +132,7 @@ func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error
 		return ScenarioReport{}, err
 	}
 	report := x.report(x.run(Selection{}), action.Counts{}, false)
-	return ScenarioReport{report, ranking.ScenarioPairs(x.index, report.Findings)}, nil
+	return ScenarioReport{report, scenarioPairs(x.skills.Index, report.Findings)}, nil
 }
 
 // ExplainScenarios returns two scenarios, each given by its file and any of its lines, and the
@@ -171,7 +142,7 @@ func (g Gate) ExplainScenarios(ctx context.Context, input Input, places [2]Membe
 	if err != nil {
 		return members, nil, err
 	}
-	pair, err := rules.ScenariosAt(x.index.Fingerprints, places[0], places[1])
+	pair, err := rules.ScenariosAt(x.skills.Fingerprints, places[0], places[1])
 	lacksOne := func(f Finding) bool { return !f.HasScenario(pair[0]) || !f.HasScenario(pair[1]) }
 	return pair, slices.DeleteFunc(x.Report().Findings, lacksOne), err
 }

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
-	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
+	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
@@ -37,7 +38,8 @@ type Report struct {
 	// Newcomers is set with candidates or a snapshot.
 	Newcomers []Newcomer `json:"newcomers,omitzero"`
 	Outcome   Outcome    `json:"outcome"`
-	Work      Work       `json:"-"`
+	// PostingsVisited measures the work of the joins, for tests that guard growth without a clock.
+	PostingsVisited int64 `json:"-"`
 	// Outlines describes the candidates and their neighbours. Only LookUp sets it, because it
 	// returns no Index.
 	Outlines map[string]Outline `json:"-"`
@@ -78,12 +80,6 @@ func (c Coverage) MarshalJSON() ([]byte, error) {
 	}
 	others, err := json.Marshal(c.Others)
 	return slices.Concat(fields[:len(fields)-1], []byte(","), others[1:]), err
-}
-
-// Work counts what a run did, for tests that guard growth without a clock.
-type Work struct {
-	BytesScanned    int64
-	PostingsVisited int64
 }
 
 // An Outcome is the gate's answer.
@@ -143,13 +139,13 @@ func Define(rule Rule) *Definition { return rules.Named(rule) }
 // run.
 func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) Report {
 	report := Report{
-		Findings:    slices.Grow(findings[:0], 1), // It is never null in JSON.
-		Coverage:    x.coverage(counts),
-		Problems:    x.read.Problems,
-		Stale:       []Record{},
-		StaleLabels: gather(x, func(pool *Index) []known.StaleLabel { return pool.resolution.Stale }, nil, 0),
-		DoneLabels:  len(x.DoneLabels()),
-		Work:        Work{x.read.BytesScanned, x.index.Meter.Load()},
+		Findings:        slices.Grow(findings[:0], 1), // It is never null in JSON.
+		Coverage:        x.coverage(counts),
+		Problems:        x.read.Problems,
+		Stale:           []Record{},
+		StaleLabels:     x.staleLabels,
+		DoneLabels:      len(x.DoneLabels()),
+		PostingsVisited: x.skills.Meter.Load(),
 	}
 	finding.MakeIDsUnique(findings)
 	change, hasCandidates := x.change(), len(x.input.Candidates) > 0
@@ -183,9 +179,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	}
 	if change != nil {
 		rules.Sort(report.Findings)
-		report.Newcomers = gather(x, func(pool *Index) []Newcomer {
-			return ranking.Newcomers(pool.index, pool.space, change.Newcomers[pool.index.Pool], report.Findings)
-		}, nil, 0)
+		report.Newcomers = gather(x, func(pool rules.Pool) []Newcomer { return newcomersIn(pool, change, report.Findings) }, nil, 0)
 	}
 	for _, earlier := range x.snapshots() {
 		report.Problems = earlier.NewProblems(report.Problems)
@@ -202,33 +196,27 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 			others[kind.Plural] = 0
 		}
 	}
-	for pool, s := range index.Each(x.read.Pools[1:]) {
-		kind, _ := x.gate.Policy.KindNamed(pool.Entries[s].Kind)
+	for _, e := range index.Each(x.read.Pools[1:]) {
+		kind, _ := x.gate.Policy.KindNamed(e.Kind)
 		others[kind.Plural]++
 	}
-	setAside := len(x.index.AsideFeatures)
-	for pool, s := range index.Each(x.read.Pools) {
-		if pool.IsAside(s) {
-			setAside++
-		}
-	}
 	return Coverage{
-		SetAside:    setAside,
-		Skills:      len(x.index.Entries),
+		SetAside:    len(x.skills.AsideFeatures) + lists.Count(index.Each(x.read.Pools), func(e *index.Entry) bool { return e.Role == shape.SetAside }),
+		Skills:      len(x.skills.Entries),
 		Others:      others,
 		Stored:      x.read.Among,
 		Features:    x.read.Features,
-		Scenarios:   len(x.index.Fingerprints),
+		Scenarios:   len(x.skills.Fingerprints),
 		Counts:      counts,
 		Unfollowed:  x.read.Unfollowed,
-		InOneFolder: x.gate.Policy.Scope == scenario.CrossNode && x.index.HasOneNode(),
+		InOneFolder: x.gate.Policy.Scope == scenario.CrossNode && x.skills.HasOneNode(),
 	}
 }
 
 // change returns the entries and scenarios that the run is about, or nil if it is about the whole
 // catalog. With several snapshots, as during a merge, the change holds only what differs from all
 // of them.
-func (x *Index) change() (change *known.Change) {
+func (x *Index) change() (change known.Change) {
 	if len(x.input.Candidates) > 0 {
 		return known.Candidates(x.read.Pools)
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/load"
 	"github.com/overlap-lint/overlap/detector/internal/route"
-	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
 type (
@@ -41,19 +41,14 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Router{Problems: x.Problems(), IsEmpty: x.IsEmpty(), skills: x.index}
-	for pool, s := range index.Each(x.read.Pools) {
-		if e := &pool.Entries[s]; isPickable(e) {
-			target := route.Target{Path: e.Path, Kind: e.Kind, Name: e.Name}
-			target.Serves, target.Declines = route.Clauses(e.Seen)
-			r.Targets = append(r.Targets, target)
-		}
-	}
+	r := &Router{Problems: x.Problems(), IsEmpty: x.IsEmpty(), skills: x.skills.Index}
+	r.Targets = lists.Map(lists.Filter(index.Each(x.read.Pools), (*index.Entry).IsPickable), func(e *index.Entry) route.Target {
+		serves, declines := route.Clauses(e.Seen)
+		return route.Target{Path: e.Path, Kind: e.Kind, Name: e.Name, Serves: serves, Declines: declines}
+	})
 	r.Router = route.New(r.Targets)
 	return r, nil
 }
-
-func isPickable(e *index.Entry) bool { return !e.IsManual && e.Role != shape.SetAside }
 
 // Requests reads the example requests that skills ship in their evals. skipped counts those that
 // expect a skill which an agent cannot pick.
@@ -76,7 +71,7 @@ func (r *Router) Requests() (requests []Request, skipped int) {
 			}
 			switch {
 			case text == "":
-			case expected == nil || !isPickable(expected):
+			case expected == nil || !expected.IsPickable():
 				skipped++
 			default:
 				requests = append(requests, Request{Text: text, Expected: expected.Path, IsNegative: isNegative})

@@ -144,23 +144,21 @@ const All = math.MaxInt
 // Review returns the undecided pairs that query selects, and the number of further
 // suspected pairs. The error lists every asked pair that does not name two comparable entries.
 func (runs Runs) Review(query Query) (pairs []Pending, more int, err error) {
-	queues := map[*Index]*decide.Queue{}
-	var asked, suspected []decide.Pending
-	for _, run := range runs {
-		for _, pool := range run.Index.pools {
-			queues[pool] = pool.deciding(run.Report).NewQueue(query.ForJudge)
-		}
+	queues := map[*index.Index]*decide.Queue{}
+	for _, pool := range lists.FlatMap(runs, Run.pools) {
+		queues[pool.Index] = pool.NewQueue(query.ForJudge)
 	}
+	var asked, suspected []decide.Pending
 	for i, pair := range query.Asked {
 		if pool, at, failure := runs.With(pair[0], pair[1]).locate(pair[0], pair[1]); failure != nil {
 			err = errors.Join(err, fmt.Errorf("pair %d: %w", i+1, failure))
 		} else {
-			asked = append(asked, queues[pool].Asked(at[0], at[1])...)
+			asked = append(asked, queues[pool.Index].Asked(at[0], at[1])...)
 		}
 	}
 	for _, run := range runs {
 		for _, pool := range run.Index.pools {
-			suspected = append(suspected, queues[pool].Suspected(run.Report.Newcomers)...)
+			suspected = append(suspected, queues[pool.Index].Suspected(lists.FlatMap(run.Report.Newcomers, Newcomer.pairs))...)
 		}
 	}
 	// Remove repeats, since the same pair can be found for several agents.
@@ -172,11 +170,7 @@ func (runs Runs) Review(query Query) (pairs []Pending, more int, err error) {
 }
 
 // Cards returns the card of each pair.
-func Cards(pairs []Pending) []Card {
-	cards := make([]Card, len(pairs))
-	parallel.For(len(cards), func(i int) { cards[i] = pairs[i].Card() })
-	return cards
-}
+func Cards(pairs []Pending) []Card { return parallel.Map(pairs, Pending.Card) }
 
 // Pages returns a list of all entries, split into pages, in which a reviewer can look for duplicates.
 // Mirrors are left out. If the reports are about a change, there is one page for each new entry
@@ -184,32 +178,30 @@ func Cards(pairs []Pending) []Card {
 func (runs Runs) Pages() []Page {
 	pages := []Page{}
 	for _, run := range runs {
-		for _, pool := range run.Index.widestPools() {
-			if run.Report.Newcomers == nil {
-				pages = append(pages, pool.deciding(run.Report).Pages()...)
-				continue
+		pools := run.pools()
+		// List each entry once: skip the first pool if another has the same skills together with commands.
+		if slices.ContainsFunc(pools[1:], func(pool decide.Run) bool { return pool.Where(isSkill) != nil }) {
+			pools = pools[1:]
+		}
+		for _, pool := range pools {
+			if newcomers := run.Report.Newcomers; newcomers == nil {
+				pages = append(pages, pool.Pages()...)
+			} else {
+				pages = append(pages, pool.PagesAround(pool.AllAt(lists.Map(newcomers, func(n Newcomer) string { return n.Path })))...)
 			}
-			var newcomers []int
-			for _, newcomer := range run.Report.Newcomers {
-				if s, exists := pool.index.At(newcomer.Path); exists {
-					newcomers = append(newcomers, s)
-				}
-			}
-			pages = append(pages, pool.deciding(run.Report).PagesAround(newcomers)...)
 		}
 	}
 	return pages
 }
 
-// widestPools returns pools that together hold each entry exactly once. The first pool, which has only
-// skills, is left out if another pool has the same skills together with commands.
-func (x *Index) widestPools() []*Index {
-	for _, pool := range x.pools[1:] {
-		if slices.ContainsFunc(pool.index.Entries, func(e index.Entry) bool { return e.Kind == corpus.Skill }) {
-			return x.pools[1:]
-		}
-	}
-	return x.pools
+func isSkill(e *index.Entry) bool { return e.Kind == corpus.Skill }
+
+// pools returns each pool of the run with its findings.
+func (run Run) pools() []decide.Run {
+	return lists.Map(run.Index.pools, func(pool rules.Pool) decide.Run {
+		findings := lists.Filter(run.Report.Findings, func(f Finding) bool { return f.Pool == pool.Number })
+		return decide.Run{Pool: pool, Catalog: index.Each(run.Index.read.Pools), Findings: findings}
+	})
 }
 
 // Cleanup says which entries can be dropped. isKept reports whether the user wants to keep the
@@ -218,9 +210,7 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	if isKept == nil {
 		isKept = func(string) bool { return false }
 	}
-	byAgent := lists.Map(runs, func(run Run) []decide.Run {
-		return lists.Map(run.Index.pools, func(pool *Index) decide.Run { return pool.deciding(run.Report) })
-	})
+	byAgent := lists.Map(runs, Run.pools)
 	if len(runs) > 0 && runs[0].Agent != "" {
 		if runs[0].Report.Newcomers != nil {
 			return decide.Join(nil) // A candidate is not installed, so there is no step for it.
@@ -228,11 +218,6 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 		return decide.CleanUpInstalled(byAgent, isKept)
 	}
 	return decide.Join(lists.Map(slices.Concat(byAgent...), func(run decide.Run) Advice { return run.Cleanup(isKept) }))
-}
-
-func (x *Index) deciding(report Report) decide.Run {
-	findings := lists.Filter(report.Findings, func(f Finding) bool { return f.Pool == x.index.Pool })
-	return decide.Run{Index: x.index, Pools: x.read.Pools, Space: x.space, Decisions: x.resolution.Decisions, Findings: findings}
 }
 
 // An Outline is what the HTML report needs to know about an entry, besides its findings.
@@ -257,8 +242,8 @@ func (runs Runs) Outlines() map[string]Outline {
 
 func (x *Index) outlines() map[string]Outline {
 	outlines := map[string]Outline{}
-	for pool, s := range index.Each(x.read.Pools) {
-		e, digests := &pool.Entries[s], map[string]uint64{}
+	for _, e := range index.Each(x.read.Pools) {
+		digests := map[string]uint64{}
 		for _, file := range e.Bundle {
 			digests[file.Name] = file.Digest
 		}

@@ -27,7 +27,6 @@ var layers = map[string]string{
 	"detector/prose":               "corpus " + joins,
 	"detector/scenario":            "corpus " + joins,
 	"detector/internal/shape":      "corpus detector/internal/facts " + joins + signals,
-	"detector/internal/stage":      "corpus " + signals,
 	"detector/internal/facts":      "corpus " + joins + signals,
 	"detector/internal/index":      "corpus detector/internal/facts detector/internal/route " + joins + signals,
 	"detector/internal/finding":    "corpus " + joins,
@@ -37,8 +36,7 @@ var layers = map[string]string{
 	"detector/internal/load":       "corpus detector/internal/facts detector/internal/index detector/internal/nearby detector/internal/stored " + joins + signals,
 	"detector/internal/rules":      "corpus corpus/agent detector/internal/facts detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/route " + joins + signals,
 	"detector/internal/known":      "corpus detector/scenario detector/internal/index detector/internal/finding detector/internal/rules detector/internal/yamlmap",
-	"detector/internal/ranking":    "corpus detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules " + joins + signals,
-	"detector/internal/decide":     "corpus detector/internal/route detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules detector/internal/ranking detector/internal/known detector/internal/shape",
+	"detector/internal/decide":     "corpus detector/internal/route detector/internal/index detector/internal/likelihood detector/internal/finding detector/internal/rules detector/internal/known detector/internal/shape",
 	"detector":                     "corpus corpus/agent detector/internal/ " + signals,
 	"detector/oracle":              "corpus " + joins + signals,
 	"calibrate":                    "corpus corpus/plant detector detector/action",
@@ -51,7 +49,7 @@ var layers = map[string]string{
 
 const joins = "detector/internal/intern detector/internal/join "
 
-const signals = "detector/internal/shape detector/internal/stage detector/action detector/handoff detector/prose detector/scenario"
+const signals = "detector/internal/shape detector/action detector/handoff detector/prose detector/scenario"
 
 func within(name, pattern string) bool {
 	return name == pattern || strings.HasSuffix(pattern, "/") && strings.HasPrefix(name, pattern)

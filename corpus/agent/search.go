@@ -15,6 +15,7 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
@@ -201,11 +202,10 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 
 // manifestOf merges a plugin's own manifest with its entry in a marketplace.
 func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
-	hasOwn := false
-	for _, folder := range s.Agent.manifests {
-		if name := filepath.Join(p.folder, folder, "plugin.json"); !hasOwn && fspath.CanReach(name) {
-			own, hasOwn = readJSON[manifest](s, name), true
-		}
+	names := lists.Map(s.Agent.manifests, func(folder string) string { return filepath.Join(p.folder, folder, "plugin.json") })
+	name, hasOwn := lists.Find(names, fspath.CanReach)
+	if hasOwn {
+		own = readJSON[manifest](s, name)
 	}
 	var listed manifest
 	if p.declared != nil {
@@ -245,13 +245,11 @@ func otherParts(folder string, own manifest) (parts []string) {
 }
 
 func (s *search) listedIn(marketplace, name string) manifest {
-	for _, folder := range []string{".claude-plugin", ".github/plugin"} {
-		listed := readJSON[struct{ Plugins []manifest }](s, filepath.Join(marketplace, folder, "marketplace.json")).Plugins
-		if at := slices.IndexFunc(listed, func(m manifest) bool { return m.Name == name }); at >= 0 {
-			return listed[at]
-		}
-	}
-	return manifest{}
+	listed := lists.FlatMap([]string{".claude-plugin", ".github/plugin"}, func(folder string) []manifest {
+		return readJSON[struct{ Plugins []manifest }](s, filepath.Join(marketplace, folder, "marketplace.json")).Plugins
+	})
+	own, _ := lists.Find(listed, func(m manifest) bool { return m.Name == name })
+	return own
 }
 
 func (s *search) lookInPlugin(p plugin) {
@@ -268,12 +266,7 @@ func (s *search) lookInPlugin(p plugin) {
 		paths       paths
 	}{{corpus.Skill, "", own.Skills}, {"command", "commands", own.Commands}, {"agent", "agents", own.Agents}} {
 		// A plugin stores each kind of entry in the same format as the user's own folder does.
-		suffix, isRead := "", false
-		for _, f := range s.Agent.folders {
-			if f.kind == part.kind {
-				suffix, isRead = filepath.Ext(f.suffix), true
-			}
-		}
+		like, isRead := lists.Find(s.Agent.folders, func(f folder) bool { return f.kind == part.kind })
 		if part.paths == nil {
 			part.paths = paths{part.usual}
 		}
@@ -283,7 +276,7 @@ func (s *search) lookInPlugin(p plugin) {
 		for _, name := range part.paths {
 			name = filepath.FromSlash(name)
 			if isRead && filepath.IsLocal(name) {
-				s.lookAt(filepath.Join(p.folder, name), suffix, p, as)
+				s.lookAt(filepath.Join(p.folder, name), filepath.Ext(like.suffix), p, as)
 			}
 		}
 	}

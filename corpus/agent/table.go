@@ -6,7 +6,6 @@
 package agent
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -48,8 +47,9 @@ type Agent struct {
 	byFolder bool
 	// hides is true if the agent loads only the first of several entries with the same name.
 	hides bool
-	// rejects returns why the agent would refuse to load a skill, or "" if it would load it.
-	rejects func(corpus.Header) string
+	// These fields say what a skill's front matter needs for the agent to load the skill. needsYAML also
+	// limits the description to the standard's length.
+	needsName, needsDescription, needsYAML bool
 	// isManual reports whether only the user can start an entry. It also receives the path of the
 	// entry's main file.
 	isManual func(header corpus.Header, main string) bool
@@ -102,7 +102,7 @@ var claude = Agent{
 	folders: slices.Concat(skillsIn("@", "./.claude"),
 		filesIn("command", ".md", "@/commands", "./.claude/commands"), filesIn("agent", ".md", "./.claude/agents", "@/agents")),
 	climbs: true, depth: 1, readsHidden: true, byFolder: true, hides: true, Prefixes: true,
-	rejects: acceptsAll, isManual: isManualOrForSomePaths, readLists: readClaudeLists,
+	isManual: isManualOrForSomePaths, readLists: readClaudeLists,
 	manifests: []string{".claude-plugin"}, addsListed: true,
 	disable: "claude plugin disable {key}", switchOff: `in {home}/settings.json, set "skillOverrides": {"{name}": "off"}`,
 	switchOffHere:  `in .claude/settings.local.json, set "skillOverrides": {"{name}": "off"}`,
@@ -114,7 +114,7 @@ var codex = Agent{
 	BuiltIn: strings.Fields("create-statusline imagegen match-settings-to-the-task openai-docs review-agent skill-creator skill-installer"),
 	folders: append(skillsIn("./.codex", "./.agents", "@", "~/.agents", "/etc/codex"), folder{kind: corpus.Skill, path: "@/skills/.system", isBuiltIn: true}),
 	climbs:  true, depth: 6, nests: true, Prefixes: true,
-	rejects: needsDescription, isManual: forbidsPicking, readLists: readCodexLists,
+	needsDescription: true, isManual: forbidsPicking, readLists: readCodexLists,
 	manifests: []string{".codex-plugin", ".claude-plugin", "."},
 	disable:   `in {home}/config.toml, set enabled = false under [plugins."{key}"]`,
 	switchOff: codexSwitch, switchOffHere: codexSwitch, switchesPlugins: true,
@@ -128,7 +128,7 @@ var copilot = Agent{
 	folders: slices.Concat(skillsIn("./.github", "./.agents", "./.claude", "@", "~/.agents"),
 		filesIn("command", ".prompt.md", "./.github/prompts"), filesIn("agent", ".md", "@/agents", "./.github/agents")),
 	climbs: true, depth: 6, hides: true,
-	rejects: needsValidYAML, isManual: saysManual, readLists: readCopilotLists,
+	needsYAML: true, isManual: saysManual, readLists: readCopilotLists,
 	manifests: []string{".claude-plugin", ".github/plugin", "."},
 	disable:   "copilot plugin disable {key}",
 	switchOff: `in {home}/settings.json, add "{name}" to "disabledSkills"`, switchesPlugins: true,
@@ -138,7 +138,7 @@ var cursor = Agent{
 	ID: "cursor", Name: "Cursor", Cut: StandardCut, home: ".cursor", mark: ".cursor",
 	folders: skillsIn("./.agents", "./.cursor", "./.claude", "./.codex", "~/.agents", "@", "~/.claude", "~/.codex"),
 	depth:   6, nests: true,
-	rejects: needsNameAndDescription, isManual: saysManual, readLists: func(*search) {},
+	needsName: true, needsDescription: true, isManual: saysManual, readLists: func(*search) {},
 }
 
 var gemini = Agent{
@@ -146,7 +146,7 @@ var gemini = Agent{
 	BuiltIn: strings.Fields("antigravity-support skill-creator"),
 	folders: append(skillsIn("./.agents", "./.gemini", "@/../.agents", "@"), filesIn("command", ".toml", "./.gemini/commands", "@/commands")...),
 	depth:   1, hides: true,
-	rejects: needsNameAndDescription, isManual: isTOMLCommand, readLists: readGeminiLists,
+	needsName: true, needsDescription: true, isManual: isTOMLCommand, readLists: readGeminiLists,
 	disable: "gemini extensions disable {key}", switchOff: "gemini skills disable {name} --scope user",
 	switchOffHere: "gemini skills disable {name} --scope workspace", switchesPlugins: true,
 }
@@ -157,7 +157,7 @@ var openCode = Agent{
 	folders: append(skillsIn("./.opencode", "./.claude", "./.agents", "@", "~/.opencode", "~/.claude", "~/.agents"),
 		filesIn(corpus.Skill, "", "./.opencode/skill", "@/skill", "~/.opencode/skill")...),
 	climbs: true, depth: 6, nests: true, readsHidden: true,
-	rejects: needsName, isManual: lacksDescription, readLists: readOpenCodeLists,
+	needsName: true, isManual: lacksDescription, readLists: readOpenCodeLists,
 	switchOff: `in {home}/opencode.json, set "permission": {"skill": {"{name}": "deny"}}`,
 }
 
@@ -170,35 +170,20 @@ var openClaw = Agent{
 		visualize weather xurl`),
 	folders: skillsIn("~/.agents", "@"), // Those of its workspace come first; its settings say where that is.
 	depth:   6, hides: true,
-	rejects: needsDescription, isManual: saysManual, readLists: readOpenClawLists,
+	needsDescription: true, isManual: saysManual, readLists: readOpenClawLists,
 	switchOff: `in {home}/openclaw.json, set skills.entries."{name}".enabled to false`,
 }
 
-func acceptsAll(corpus.Header) string { return "" }
-
-func needsName(header corpus.Header) string {
-	if header.Name == "" {
-		return "it has no name in its front matter"
-	}
-	return ""
-}
-
-func needsDescription(header corpus.Header) string {
-	if header.Description == "" {
-		return "it has no description in its front matter"
-	}
-	return ""
-}
-
-func needsNameAndDescription(header corpus.Header) string {
-	return cmp.Or(needsName(header), needsDescription(header))
-}
-
-func needsValidYAML(header corpus.Header) string {
+// rejects returns why the agent would refuse to load a skill, or "" if it would load it.
+func (a Agent) rejects(header corpus.Header) string {
 	switch {
-	case !header.HasFrontMatter || !header.IsYAML:
+	case a.needsName && header.Name == "":
+		return "it has no name in its front matter"
+	case a.needsDescription && header.Description == "":
+		return "it has no description in its front matter"
+	case a.needsYAML && !header.IsYAML:
 		return "its front matter is missing, or is not valid YAML"
-	case len([]rune(header.Description)) > StandardCut:
+	case a.needsYAML && len([]rune(header.Description)) > StandardCut:
 		return "its description is longer than 1,024 characters"
 	default:
 		return ""
@@ -231,12 +216,9 @@ func IDs() []string { return lists.Map(All(), func(a Agent) string { return a.ID
 
 // Named returns the agent with the given ID, or with a name such as claude-code.
 func Named(name string) (Agent, bool) {
-	for _, a := range All() {
-		if strings.EqualFold(name, a.ID) || strings.EqualFold(name, strings.ReplaceAll(a.Name, " ", "-")) {
-			return a, true
-		}
-	}
-	return Agent{}, false
+	return lists.Find(All(), func(a Agent) bool {
+		return strings.EqualFold(name, a.ID) || strings.EqualFold(name, strings.ReplaceAll(a.Name, " ", "-"))
+	})
 }
 
 // Found returns those of the given agents that the user or the project has set up. If there is

@@ -27,6 +27,11 @@ func Filter[T any](list []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
+// Split returns the elements of list for which test is true, and then the others.
+func Split[T any](list []T, test func(T) bool) (passed, failed []T) {
+	return Filter(list, test), Filter(list, func(element T) bool { return !test(element) })
+}
+
 // Count returns the number of elements of list for which test is true.
 func Count[T any](list []T, test func(T) bool) (n int) {
 	for _, element := range list {
@@ -54,6 +59,13 @@ func GroupBy[T any, K comparable](list []T, keyOf func(T) K) (groups [][]T) {
 		}
 		groups[positions[key]] = append(groups[positions[key]], element)
 	}
+	return groups
+}
+
+// SortedGroups is like GroupBy, but sorts the groups by their keys.
+func SortedGroups[T any, K cmp.Ordered](list []T, keyOf func(T) K) [][]T {
+	groups := GroupBy(list, keyOf)
+	slices.SortFunc(groups, func(a, b []T) int { return cmp.Compare(keyOf(a[0]), keyOf(b[0])) })
 	return groups
 }
 
@@ -93,6 +105,14 @@ func First[T any](list []T, n int) (first []T, more int) {
 	return list[:n], len(list) - n
 }
 
+// Sample returns about n elements of list, evenly spaced.
+func Sample[T any](list []T, n int) (sample []T) {
+	for i := 0; i < len(list); i += 1 + len(list)/n {
+		sample = append(sample, list[i])
+	}
+	return sample
+}
+
 // Range returns the numbers from 0 up to, but not including, n.
 func Range(n int) []int {
 	numbers := make([]int, n)
@@ -101,3 +121,58 @@ func Range(n int) []int {
 	}
 	return numbers
 }
+
+// FlatMap joins the results of convert for each element of list.
+func FlatMap[T, U any](list []T, convert func(T) []U) []U {
+	return slices.Concat(Map(list, convert)...)
+}
+
+// Find returns the first element of list for which test is true, or the zero value and false.
+func Find[T any](list []T, test func(T) bool) (element T, found bool) {
+	if at := slices.IndexFunc(list, test); at >= 0 {
+		return list[at], true
+	}
+	return element, false
+}
+
+// ByKey maps each key to the elements of list that have it, in their order.
+func ByKey[T any, K comparable](list []T, keyOf func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, element := range list {
+		key := keyOf(element)
+		groups[key] = append(groups[key], element)
+	}
+	return groups
+}
+
+// Counts maps each element of list to the number of times that it occurs.
+func Counts[T comparable](list []T) map[T]int {
+	counts := map[T]int{}
+	for _, element := range list {
+		counts[element]++
+	}
+	return counts
+}
+
+// Sum adds up the value of each element of list.
+func Sum[T any, N int | float64](list []T, valueOf func(T) N) (sum N) {
+	for _, element := range list {
+		sum += valueOf(element)
+	}
+	return sum
+}
+
+// TrueFirst is a comparison function that sorts true before false.
+func TrueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// Where returns the numbers below n for which keep is true, in ascending order.
+func Where(n int, keep func(i int) bool) []int { return Filter(Range(n), keep) }

@@ -76,3 +76,10 @@ func spawn(n int, job func(i int)) {
 		panic(*cause)
 	}
 }
+
+// Map returns the result of convert for each element of list. It makes the calls in parallel.
+func Map[T, U any](list []T, convert func(T) U) []U {
+	converted := make([]U, len(list))
+	For(len(list), func(i int) { converted[i] = convert(list[i]) })
+	return converted
+}

@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // Files is a catalog in memory: the text of each path.
@@ -94,7 +95,7 @@ func Acting(name, seed string, actions []string, own int) Files {
 
 // Copy returns a skill under another name, and otherwise unchanged.
 func Copy(source corpus.Source, name string) Files {
-	return derive(source, name, renamed(source, name)+source.Body.Text, func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+	return derive(source, name, renamed(source, name)+source.Body.Text)
 }
 
 // Paraphrase returns a new skill that has the code and bundled files of source, but invented words in
@@ -113,17 +114,16 @@ func Paraphrase(source corpus.Source, name string) Files {
 			body.WriteString("\n~~~~~~" + labels[code.Language] + "\n" + strings.TrimSuffix(code.Text, "\n") + "\n~~~~~~\n")
 		}
 	}
-	return derive(source, name, Skill(Words(name, 8), body.String()), func(_ int, file corpus.Document) (string, bool) { return file.Text, true })
+	return derive(source, name, Skill(Words(name, 8), body.String()))
 }
 
 // Slice returns a new skill that has the first half of the lines of source, and the first half of its
 // bundled files.
 func Slice(source corpus.Source, name string) Files {
 	lines := strings.SplitAfter(source.Body.Text, "\n")
-	half := strings.Join(lines[:(len(lines)+1)/2], "")
-	return derive(source, name, renamed(source, name)+half, func(i int, file corpus.Document) (string, bool) {
-		return file.Text, i < len(source.Bundle)/2
-	})
+	source.Body.Text = strings.Join(lines[:(len(lines)+1)/2], "")
+	source.Bundle = source.Bundle[:len(source.Bundle)/2]
+	return Copy(source, name)
 }
 
 // driftPeriod is the distance between the lines that Drift changes.
@@ -131,15 +131,15 @@ const driftPeriod = 8
 
 // Drift returns an edited copy of source, in which every eighth line of each file has different words.
 func Drift(source corpus.Source, name string) Files {
-	return derive(source, name, renamed(source, name)+drifted(source.Body.Text), func(_ int, file corpus.Document) (string, bool) {
-		return drifted(file.Text), true
-	})
+	source.Body = drifted(source.Body)
+	source.Bundle = lists.Map(source.Bundle, drifted)
+	return Copy(source, name)
 }
 
-func drifted(text string) string {
+func drifted(file corpus.Document) corpus.Document {
 	var fork strings.Builder
 	n := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(file.Text) {
 		if trimmed := strings.TrimSpace(line); trimmed != "" && !strings.HasPrefix(trimmed, "```") && !strings.HasPrefix(trimmed, "~~~") {
 			n++
 			if n%driftPeriod == 0 {
@@ -148,7 +148,8 @@ func drifted(text string) string {
 		}
 		fork.WriteString(line)
 	}
-	return fork.String()
+	file.Text = fork.String()
+	return file
 }
 
 func nextLetter(r rune) rune {
@@ -158,12 +159,11 @@ func nextLetter(r rune) rune {
 	return r
 }
 
-func derive(source corpus.Source, name, main string, bundled func(i int, file corpus.Document) (text string, keep bool)) Files {
+// derive returns a skill called name that has the text main, and the bundled files of source.
+func derive(source corpus.Source, name, main string) Files {
 	files := Files{name + "/SKILL.md": main}
-	for i, file := range source.Bundle {
-		if text, keep := bundled(i, file); keep {
-			files[path.Join(name, strings.TrimPrefix(file.Path, path.Dir(source.Body.Path)+"/"))] = text
-		}
+	for _, file := range source.Bundle {
+		files[path.Join(name, strings.TrimPrefix(file.Path, path.Dir(source.Body.Path)+"/"))] = file.Text
 	}
 	return files
 }

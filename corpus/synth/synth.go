@@ -4,13 +4,11 @@
 package synth
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus/parallel"
@@ -83,26 +81,7 @@ func (c Catalog) Write(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	return parallel.Try(ctx, n, func(i int) error {
-		for name, text := range part(i) {
-			if err := create(filepath.Join(folder, filepath.FromSlash(name)), text); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func create(name, text string) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return cmp.Or(err, file.Close())
+	return parallel.Try(ctx, n, func(i int) error { return os.CopyFS(folder, part(i).Root().FS) })
 }
 
 // Plants lists the duplicates that are built into the catalog.

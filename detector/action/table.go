@@ -29,12 +29,7 @@ type Table struct {
 // skill, the part of its signature that is not set-up or boilerplate; only that can be distinctive.
 func NewTable(signatures, work [][]uint32, distinctive []bool, meter *join.Meter) *Table {
 	t := &Table{signatures: signatures, work: work, distinctive: distinctive, meter: meter}
-	holders := make([]uint32, len(distinctive))
-	for _, signature := range signatures {
-		for _, action := range signature {
-			holders[action]++
-		}
-	}
+	holders := join.Spread(signatures, len(distinctive), join.Alone(len(signatures)))
 	profiles := map[string]int{}
 	for skill, signature := range signatures {
 		if len(signature) < Floor {
@@ -151,10 +146,7 @@ type Counts struct {
 
 // Count sorts every pair of skills into its class, given the number that are judged.
 func (t *Table) Count(judged int64, minShared int) Counts {
-	compared := 0
-	for _, members := range t.members {
-		compared += len(members)
-	}
+	compared := lists.Sum(t.members, func(members []int) int { return len(members) })
 	counts := Counts{Pairs: pairsAmong(len(t.signatures)), Judged: judged, NotJudged: pairsAmong(compared) - judged}
 	counts.UnderFloor = counts.Pairs - pairsAmong(compared)
 	if len(t.cores) > maxCountedProfiles {
@@ -171,12 +163,9 @@ func (t *Table) Count(judged int64, minShared int) Counts {
 // and their shared actions are at least a third of both signatures. Without the second condition,
 // any two users of a popular library would be linked, and a whole catalog would become one family.
 func (t *Table) Families(skills []int, minShared, maxFailures int) join.Partition {
-	sets, alone := make([][]uint32, len(skills)), make([][]int, len(skills))
-	for i, skill := range skills {
-		sets[i], alone[i] = slices.Clone(t.signatures[skill]), []int{i}
-	}
+	sets := lists.Map(skills, func(skill int) []uint32 { return slices.Clone(t.signatures[skill]) })
 	need := func(i int) int { return max(minShared, (len(t.signatures[skills[i]])+2)/3) }
-	_, tokens := join.RarestFirst(sets, join.Spread(sets, len(t.distinctive), alone), 3)
+	_, tokens := join.RarestFirst(sets, join.Spread(sets, len(t.distinctive), join.Alone(len(sets))), 3)
 	return join.Linker{Sets: sets, Tokens: tokens, Need: need, MaxFailures: maxFailures, Link: func(a, b int) bool {
 		least := max(need(a), need(b))
 		return join.Shared(sets[a], sets[b], least) >= least && Classify(t.Overlap(skills[a], skills[b]), minShared) == Family

@@ -14,36 +14,17 @@ import (
 	"github.com/overlap-lint/overlap/detector/handoff"
 )
 
-// HandOffs returns those of names, which must be in lower case, that a skill hands off to. It reads
-// the files itself, and searches them once for each name.
-func HandOffs(files corpus.Entry, names []string) []string {
-	pages := pagesOf(markdownOf(read(files)))
-	return lists.Filter(names, func(name string) bool { return !strings.EqualFold(name, files.Name) && isNamed(pages, name) })
-}
-
-func markdownOf(skill corpus.Source, contents []corpus.Content) []string {
-	texts := []string{skill.Description}
-	for _, content := range contents {
-		texts = append(texts, content.Visible)
-	}
-	return texts
-}
-
 // A page is a text, and the same with ASCII in lower case, offset for offset.
 type page struct{ text, folded string }
 
-func pagesOf(texts []string) []page {
-	pages := make([]page, len(texts))
-	for i, text := range texts {
-		folded := []byte(text)
-		for j, c := range folded {
-			if 'A' <= c && c <= 'Z' {
-				folded[j] += 'a' - 'A'
-			}
+func pageOf(text string) page {
+	folded := []byte(text)
+	for i, c := range folded {
+		if 'A' <= c && c <= 'Z' {
+			folded[i] += 'a' - 'A'
 		}
-		pages[i] = page{text, string(folded)}
 	}
-	return pages
+	return page{text, string(folded)}
 }
 
 func isNamed(pages []page, name string) bool {
@@ -72,10 +53,7 @@ func (c *Catalog) handOffs() Twin {
 	return Twin{
 		Name: "handoff",
 		Fast: func() []Edge {
-			index, named := handoff.AnyName(names), make(map[string][]int, len(names))
-			for b, name := range names {
-				named[name] = append(named[name], b)
-			}
+			index, named := handoff.AnyName(names), lists.ByKey(lists.Range(len(names)), func(b int) string { return names[b] })
 			return eachRow(len(names), func(a int) (edges []Edge) {
 				for _, text := range c.markdown[a] {
 					for _, mention := range index.Find(text, nil) {
@@ -89,7 +67,7 @@ func (c *Catalog) handOffs() Twin {
 		},
 		Slow: func() []Edge {
 			return eachRow(len(names), func(a int) (edges []Edge) {
-				pages := pagesOf(c.markdown[a])
+				pages := lists.Map(c.markdown[a], pageOf)
 				for b, name := range names {
 					if isNamed(pages, name) {
 						edges = append(edges, Edge{A: a, B: b})

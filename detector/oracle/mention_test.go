@@ -24,7 +24,7 @@ func TestBothStatementsOfAHandOffAgree(t *testing.T) {
 	for range cases {
 		before, name := context(), names[random.IntN(len(names))]
 		text, from, to := before+name+context(), len(before), len(before+name)
-		want := pagesOf([]string{text})[0].isHandOff(from, to)
+		want := pageOf(text).isHandOff(from, to)
 		if handoff.IsMeant(text, from, to) != want {
 			t.Fatalf("%q at %d: the oracle says %v", text, from, want)
 		}

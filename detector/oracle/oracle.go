@@ -54,17 +54,11 @@ func Load(listing corpus.Listing) *Catalog {
 			continue
 		}
 		sightings, _ := action.Read(contents)
-		var signature []uint32
-		for _, sighting := range sightings {
-			if !action.Platform().Match(sighting.Action) {
-				signature = append(signature, actions.ID(sighting.Action))
-			}
-		}
-		slices.Sort(signature)
-		c.names = append(c.names, skill.Name)
-		c.markdown = append(c.markdown, markdownOf(skill, contents))
+		signature := lists.Map(action.Platform().Sift(sightings), func(seen action.Sighting) uint32 { return actions.ID(seen.Action) })
 		text, _, _ := reader.Split(skill, nil, nil)
-		c.signatures = append(c.signatures, signature)
+		c.names = append(c.names, skill.Name)
+		c.markdown = append(c.markdown, append([]string{skill.Description}, lists.Map(contents, func(c corpus.Content) string { return c.Visible })...))
+		c.signatures = append(c.signatures, lists.Set(signature))
 		c.texts = append(c.texts, text)
 	}
 	c.actions = actions.Len()
@@ -104,9 +98,7 @@ func read(files corpus.Entry) (skill corpus.Source, contents []corpus.Content) {
 
 // eachRow calls row for each number below n, in parallel, and returns all the edges, sorted.
 func eachRow(n int, row func(a int) []Edge) []Edge {
-	rows := make([][]Edge, n)
-	parallel.For(n, func(a int) { rows[a] = row(a) })
-	return sorted(slices.Concat(rows...))
+	return sorted(slices.Concat(parallel.Map(lists.Range(n), row)...))
 }
 
 // allPairs calls measure for every pair a < b of the numbers below n, and returns an edge for each
@@ -272,13 +264,13 @@ func (c *Catalog) cosines() Twin {
 				dense := make([]float32, c.lexicon.Len())
 				return func(a int) {
 					clear(dense)
-					for i, term := range vectors[a].Terms {
-						dense[term] = vectors[a].Weights[i]
+					for _, w := range vectors[a].Terms {
+						dense[w.Term] = w.Weight
 					}
 					for b := a + 1; b < len(vectors); b++ {
 						dot := 0.0
-						for i, term := range vectors[b].Terms {
-							dot += float64(dense[term]) * float64(vectors[b].Weights[i])
+						for _, w := range vectors[b].Terms {
+							dot += float64(dense[w.Term]) * float64(w.Weight)
 						}
 						if squares := vectors[a].Square * vectors[b].Square; dot > 0 && dot*dot >= threshold*threshold*squares {
 							rows[a] = append(rows[a], Edge{a, b, millionths(dot / math.Sqrt(squares))})
@@ -328,18 +320,13 @@ func (c *Catalog) duplicateScenarios() Twin {
 func (c *Catalog) ownWords() func(body int) int {
 	type shingle [5]uint32
 	holders := sync.OnceValue(func() map[shingle]int {
-		holders, isSeen := map[shingle]int{}, map[string]bool{}
-		for _, text := range c.texts {
-			key, own := fmt.Sprint(text.Body), map[shingle]bool{}
-			for start := 0; !isSeen[key] && len(text.Body) >= prose.MinWords && start+len(shingle{}) <= len(text.Body); start++ {
-				own[shingle(text.Body[start:])] = true
+		bodies := lists.UniqueBy(c.texts, func(text prose.Text) string { return fmt.Sprint(text.Body) })
+		return lists.Counts(lists.FlatMap(bodies, func(text prose.Text) (own []shingle) {
+			for start := 0; len(text.Body) >= prose.MinWords && start+len(shingle{}) <= len(text.Body); start++ {
+				own = append(own, shingle(text.Body[start:]))
 			}
-			for s := range own {
-				holders[s]++
-			}
-			isSeen[key] = true
-		}
-		return holders
+			return lists.Unique(own)
+		}))
 	})
 	return func(body int) (own int) {
 		words := c.texts[body].Body

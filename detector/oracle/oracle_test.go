@@ -2,13 +2,11 @@ package oracle_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/plant"
@@ -66,12 +64,9 @@ func FuzzHandOffs(f *testing.F) {
 		if name == "" || !utf8.ValidString(name) || name == files.Name {
 			return
 		}
-		var indexed []string
-		for _, mention := range handoff.NewNames([]string{name}).Find(content.Visible, nil) {
-			indexed = append(indexed, mention.Name)
-		}
-		if diff := cmp.Diff(oracle.HandOffs(files, []string{name}), slices.Compact(indexed), cmpopts.EquateEmpty()); diff != "" {
-			t.Errorf("(-scan +index):\n%s", diff)
+		isIndexed := len(handoff.NewNames([]string{name}).Find(content.Visible, nil)) > 0
+		if isIndexed != oracle.IsNamed(content.Visible, name) {
+			t.Errorf("the index says %t, and the scan does not", isIndexed)
 		}
 	})
 }

@@ -55,16 +55,11 @@ func (s *Shingles) Copies(percent int) (links []Link) {
 		links = append(links, link)
 		return true
 	})
-	hasPart := map[int]bool{}
-	for _, link := range links {
-		if !s.AreSame(link) {
-			hasPart[connected.Find(link.A)] = true
-		}
-	}
+	parts := lists.ByKey(lists.Filter(links, func(link Link) bool { return !s.AreSame(link) }), func(link Link) int { return connected.Find(link.A) })
 	sets, _ := connected.Groups()
 	same := join.NewPartition(len(s.texts))
 	for _, bodies := range sets {
-		if len(bodies) > 2 && hasPart[bodies[0]] {
+		if len(bodies) > 2 && parts[bodies[0]] != nil {
 			links = append(links, s.partsAndWholes(bodies, least, same)...)
 		}
 	}
@@ -154,24 +149,10 @@ const fewOthers = 3
 // Split returns the share of the shorter body that occurs in the other, in two parts: text that few
 // other skills have, and text that many have.
 func (s Splitter) Split(a, b int) (own, common float64) {
-	left, right := s.shingles.shared[a], s.shingles.shared[b]
-	for len(left) > 0 && len(right) > 0 {
-		switch {
-		case left[0] < right[0]:
-			left = left[1:]
-		case left[0] > right[0]:
-			right = right[1:]
-		default:
-			if s.spread[left[0]] <= fewOthers {
-				own++
-			} else {
-				common++
-			}
-			left, right = left[1:], right[1:]
-		}
-	}
+	shared := join.Intersect(s.shingles.shared[a], s.shingles.shared[b])
+	rare := lists.Count(shared, func(shingle uint32) bool { return s.spread[shingle] <= fewOthers })
 	shorter := float64(max(1, min(s.shingles.sizes[a], s.shingles.sizes[b])))
-	return own / shorter, common / shorter
+	return float64(rare) / shorter, float64(len(shared)-rare) / shorter
 }
 
 // Some catalogs put one long preamble in every skill. It can be nine tenths of a body, and yet says
@@ -197,7 +178,7 @@ func (s *Shingles) CopyNeed(body, percent int) int {
 		return least
 	}
 	spread, own, end := s.spreadOverBodies(), 0, 0
-	boilerplate := s.appendRuns(nil, body, func(shingle uint32) bool { return spread[shingle] >= BoilerplateSpread })
+	boilerplate := s.runs(body, func(shingle uint32) bool { return spread[shingle] >= BoilerplateSpread })
 	for _, run := range append(boilerplate, Span{Start: len(s.texts[body].Body)}) {
 		if run.Start-end >= OwnStretch {
 			own += run.Start - end

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -55,9 +56,7 @@ func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages [
 			}
 		}
 	}
-	twice := make([][]Passage, len(s.repeating))
-	parallel.For(len(twice), func(i int) { twice[i] = s.twice(s.repeating[i]) })
-	for _, passage := range slices.Concat(twice...) {
+	for _, passage := range slices.Concat(parallel.Map(s.repeating, s.twice)...) {
 		passage = pick(passage)
 		if passage != nil {
 			passages = append(passages, passage)
@@ -137,19 +136,10 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 // repeatedWindows finds the 50-word windows that occur more than once. It hashes only runs of
 // shared shingles, since no passage can lie outside them.
 func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
-	long, total := make([][]Span, len(s.texts)), 0
-	parallel.Workers(len(long), func() func(int) {
-		var runs []Span
-		return func(body int) {
-			runs = s.appendRuns(runs[:0], body, func(uint32) bool { return true })
-			long[body] = slices.Clone(slices.DeleteFunc(runs, func(run Span) bool { return run.End-run.Start < passageWords }))
-		}
+	long := parallel.Map(lists.Range(len(s.texts)), func(body int) []Span {
+		return lists.Filter(s.runs(body, func(uint32) bool { return true }), func(run Span) bool { return run.End-run.Start >= passageWords })
 	})
-	for _, runs := range long {
-		for _, run := range runs {
-			total += run.End - run.Start - passageWords + 1
-		}
-	}
+	total := lists.Sum(slices.Concat(long...), func(run Span) int { return run.End - run.Start - passageWords + 1 })
 	repeats, ids := intern.Repeats(len(s.texts), total, func(body int, into []uint64) []uint64 {
 		for _, run := range long[body] {
 			into = windows(s.texts[body].Body[run.Start:run.End], passageWords, into)
@@ -221,53 +211,45 @@ func (s *Shingles) agreeAt(p Passage, direction, skip int) bool {
 // findAgreement looks past an edit for words on which all members of p agree again. If it finds them,
 // it sets skips to the number of words that each member must skip, and returns true.
 func (s *Shingles) findAgreement(p Passage, direction int, skips []int) bool {
-	// skipTo returns how many words member must skip to reach words, or -1 if they are not near.
-	skipTo := func(member Keeper, words []uint32) int {
-		for skip := range maxEditWords + 1 {
-			if slices.Equal(words, s.beyond(member, direction, skip, agreedWords)) {
-				return skip
-			}
-		}
-		return -1
+	// skipTo sets how many words member i must skip to reach words, and reports whether they are near.
+	skipTo := func(i int, words []uint32) bool {
+		skips[i] = slices.IndexFunc(possibleSkips, func(skip int) bool { return slices.Equal(words, s.beyond(p[i], direction, skip, agreedWords)) })
+		return skips[i] >= 0
 	}
-	for skip := range maxEditWords + 1 {
-		words := s.beyond(p[0], direction, skip, agreedWords)
-		if words == nil {
-			break
-		}
+	others := lists.Range(len(p))[1:]
+	return slices.ContainsFunc(possibleSkips, func(skip int) bool {
 		skips[0] = skip
-		allAgree := true
-		for i := 1; i < len(p) && allAgree; i++ {
-			skips[i] = skipTo(p[i], words)
-			allAgree = skips[i] >= 0
-		}
-		if allAgree {
-			return true
-		}
-	}
-	return false
+		words := s.beyond(p[0], direction, skip, agreedWords)
+		return words != nil && lists.All(others, func(i int) bool { return skipTo(i, words) })
+	})
 }
+
+var possibleSkips = lists.Range(maxEditWords + 1)
 
 // twice returns the blocks that occur twice in one body.
 func (s *Shingles) twice(body int) (passages []Passage) {
 	words := s.texts[body].Body
 	hashes := windows(words, passageWords, nil)
-	first := make(map[uint64]int, len(hashes))
+	first := firstPositions(hashes)
 	for at := 0; at < len(hashes); at++ {
-		earlier, seen := first[hashes[at]]
-		if !seen {
-			first[hashes[at]] = at
+		if earlier := first[hashes[at]]; at-earlier >= passageWords {
+			length := agreeing(words[earlier:at], words[at:])
+			if isVaried(words[at : at+length]) {
+				passages = append(passages, Passage{{body, Span{earlier, earlier + length}}, {body, Span{at, at + length}}})
+			}
+			at += max(length, passageWords) - 1
 		}
-		if !seen || at-earlier < passageWords {
-			continue
-		}
-		length := agreeing(words[earlier:at], words[at:])
-		if isVaried(words[at : at+length]) {
-			passages = append(passages, Passage{{body, Span{earlier, earlier + length}}, {body, Span{at, at + length}}})
-		}
-		at += max(length, passageWords) - 1
 	}
-	return slices.Clip(passages)
+	return passages
+}
+
+// firstPositions maps each of hashes to the position at which it first occurs.
+func firstPositions(hashes []uint64) map[uint64]int {
+	first := make(map[uint64]int, len(hashes))
+	for at, hash := range slices.Backward(hashes) {
+		first[hash] = at
+	}
+	return first
 }
 
 // agreeing counts the words with which a and b both start.
@@ -291,24 +273,13 @@ type Repeat struct {
 
 // RepeatsIn returns the blocks of text, the body of skill, that its bundled Markdown has too.
 func (r *Reader) RepeatsIn(text *Text, skill corpus.Source) (repeats []Repeat) {
-	var inBody map[uint64]int // where the body first has each window
-	var ends lineEnds
+	ends := sync.OnceValue(func() lineEnds { return endsOf(skill.Body.Text) })
+	positions := sync.OnceValue(func() map[uint64]int { return firstPositions(windows(text.Body, passageWords, nil)) })
 	for _, file := range skill.Bundle {
-		if file.Language != corpus.Markdown {
+		if file.Language != corpus.Markdown || !ends().mayShareBlock(file.Text) {
 			continue
 		}
-		if ends == nil {
-			ends = endsOf(skill.Body.Text)
-		}
-		if !ends.mayShareBlock(file.Text) {
-			continue
-		}
-		if inBody == nil {
-			inBody = make(map[uint64]int, len(text.Body))
-			for at, hash := range slices.Backward(windows(text.Body, passageWords, nil)) {
-				inBody[hash] = at
-			}
-		}
+		inBody := positions()
 		r.split(file.Text)
 		page, hashes := Text{Body: r.words, FirstLine: 1, LineEnds: r.lineEnds}, windows(r.words, passageWords, nil)
 		for at := 0; at < len(hashes); at++ {

@@ -10,8 +10,10 @@ import (
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
+	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
 // Terms maps the words of a catalog to terms (stems), and holds each term's rarity.
@@ -21,17 +23,16 @@ type Terms struct {
 	Profiles []Profile // indexed by text
 }
 
-// A Profile holds the weighted terms of each part of a text. Each list has length 1 as a vector.
-type Profile struct{ Name, Description, Body []Weighted }
-
 // Weighted is a term with its weight.
-type Weighted struct {
-	Term   uint32
-	Weight float32
+type Weighted = join.Weighted
+
+// termsIn returns the terms of some lists, without their weights.
+func termsIn(parts ...[]Weighted) []uint32 {
+	return lists.Map(slices.Concat(parts...), func(w Weighted) uint32 { return w.Term })
 }
 
-// Parts returns the three lists.
-func (p *Profile) Parts() [3][]Weighted { return [...][]Weighted{p.Name, p.Description, p.Body} }
+// A Profile holds the weighted terms of each part of a text. Each list has length 1 as a vector.
+type Profile struct{ Name, Description, Body []Weighted }
 
 // NewTerms counts the terms of some texts. rarity is given each term that occurs, and the number of
 // texts that have it.
@@ -47,34 +48,20 @@ func NewTerms(texts []Text, termOf []uint32, rarity func(term uint32, holders in
 			t.Profiles[i] = Profile{count(texts[i].Name), count(texts[i].Description), count(texts[i].Body)}
 		}
 	})
-	for term, holders := range holdersOf(t.Profiles, len(termOf)) {
-		if holders.count > 0 {
-			t.Rarity[term] = rarity(uint32(term), int(holders.count))
+	termsOf := func(i int) []uint32 {
+		return termsIn(t.Profiles[i].Name, t.Profiles[i].Description, t.Profiles[i].Body)
+	}
+	for term, holders := range join.SpreadBy(termsOf, len(termOf), join.Alone(len(texts))) {
+		if holders > 0 {
+			t.Rarity[term] = rarity(uint32(term), int(holders))
 		}
 	}
 	parallel.For(len(texts), func(i int) {
-		for _, part := range t.Profiles[i].Parts() {
+		for _, part := range [][]Weighted{t.Profiles[i].Name, t.Profiles[i].Description, t.Profiles[i].Body} {
 			weigh(part, t.Rarity)
 		}
 	})
 	return t
-}
-
-// holders are the texts that have a term. last is one more than the position of the last that was counted.
-type holders struct{ count, last int32 }
-
-func holdersOf(profiles []Profile, terms int) []holders {
-	byTerm := make([]holders, terms)
-	for i := range profiles {
-		for _, part := range profiles[i].Parts() {
-			for _, w := range part {
-				if h := &byTerm[w.Term]; h.last != int32(i+1) {
-					h.count, h.last = h.count+1, int32(i+1)
-				}
-			}
-		}
-	}
-	return byTerm
 }
 
 var damped = func() (table [64]float32) {
@@ -97,22 +84,16 @@ func weigh(terms []Weighted, rarity []float32) {
 	}
 }
 
-// isEmptyWord has the words that say nothing about a skill's job: function words, and words that
+// emptyWords has the words that say nothing about a skill's job: function words, and words that
 // most descriptions use.
-var isEmptyWord = func() map[string]bool {
-	set := map[string]bool{}
-	for _, word := range slices.Concat(functionWords, strings.Fields(`
-		use used uses using user users skill skills should also any all asks ask asked wants want needs need mentions says
-		trigger triggers triggered including include includes via like such about whenever helps help provides covers`)) {
-		set[word] = true
-	}
-	return set
-}()
+var emptyWords = lists.Counts(slices.Concat(functionWords, strings.Fields(`
+	use used uses using user users skill skills should also any all asks ask asked wants want needs need mentions says
+	trigger triggers triggered including include includes via like such about whenever helps help provides covers`)))
 
 // Term returns the stem of a lower-case word, so that "testing", "tested" and "tests" are the same
 // term. It returns "" for a word that is ignored.
 func Term(word string) string {
-	if _, first := utf8.DecodeRuneInString(word); first == len(word) || isEmptyWord[word] {
+	if _, first := utf8.DecodeRuneInString(word); first == len(word) || emptyWords[word] > 0 {
 		return ""
 	}
 	return Stem(word)
@@ -135,8 +116,7 @@ const NoTerm = math.MaxUint32
 // TermsOf maps each word of lexicon to its term. A term is represented by the number of its
 // shortest word, which is also how it is displayed.
 func TermsOf(lexicon *intern.Strings) []uint32 {
-	stems := make([]string, lexicon.Len())
-	parallel.For(len(stems), func(word int) { stems[word] = Term(lexicon.String(uint32(word))) })
+	stems := parallel.Map(lexicon.All(), Term)
 	numbers, termOf := intern.NewStrings(), make([]uint32, len(stems))
 	var shortest []uint32 // the shortest word for each stem
 	for word, stem := range stems {

@@ -236,7 +236,7 @@ func TestSiblingsAreDiscounted(t *testing.T) {
 
 func TestRawWeightsAreCounts(t *testing.T) {
 	c, _ := catalogOf("fig the fig x plum")
-	if got := fmt.Sprint(Raw(c).Vectors, c.HeaderTokens()); got != "[{[0 3] [2 1] 5}] [[]]" {
+	if got := fmt.Sprint(Raw(c).Vectors, c.HeaderTokens()); got != "[{[{0 2} {3 1}] 5}] [[]]" {
 		t.Error(got)
 	}
 }
@@ -322,7 +322,7 @@ func TestABlockThatStandsTwiceInOneBody(t *testing.T) {
 func TestMutedSpansCountInAnyOrder(t *testing.T) {
 	c, _ := catalogOf("fig plum kiwi lime pear")
 	c.Boilerplate[0], c.Texts[0].HandOffs = []Span{{3, 4}}, []Span{{0, 1}, {2, 3}}
-	if got := c.lexicon.Strings(Distinctive(c).Vectors[0].Terms); !slices.Equal(got, []string{"plum", "pear"}) {
+	if got := c.lexicon.Strings(termsIn(Distinctive(c).Vectors[0].Terms)); !slices.Equal(got, []string{"plum", "pear"}) {
 		t.Errorf("the terms are %q", got)
 	}
 }

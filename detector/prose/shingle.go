@@ -65,10 +65,7 @@ type Shingles struct {
 
 // NewShingles indexes the bodies.
 func NewShingles(texts []Text, meter *join.Meter) *Shingles {
-	n, total := len(texts), 0
-	for i := range texts {
-		total += len(texts[i].Body)
-	}
+	n, total := len(texts), lists.Sum(texts, func(text Text) int { return len(text.Body) })
 	repeats, ids := intern.Repeats(n, total, func(i int, into []uint64) []uint64 { return ShinglesOf(texts[i].Body, into) })
 	s := &Shingles{texts: texts, sizes: make([]int, n), shared: make([][]uint32, n), placed: make([]placement, n), meter: meter}
 
@@ -125,9 +122,6 @@ func SharedText(a, b *Text) float64 {
 	return Link{Shared: join.Shared(left, right, 0), Shorter: min(len(left), len(right))}.Containment()
 }
 
-// Len returns the number of skill bodies that are indexed.
-func (s *Shingles) Len() int { return len(s.texts) }
-
 // A placement records where in a body its shared shingles are.
 type placement struct {
 	starts   []uint64 // a bit for each word of the body
@@ -143,9 +137,8 @@ func place(repeats []intern.Repeat, words int) placement {
 	return p
 }
 
-// appendRuns appends to runs, which must be empty, the spans of a body in which every shingle is
-// shared with another body and satisfies keep.
-func (s *Shingles) appendRuns(runs []Span, body int, keep func(shingle uint32) bool) []Span {
+// runs returns the spans of a body in which every shingle is shared with another body and satisfies keep.
+func (s *Shingles) runs(body int, keep func(shingle uint32) bool) (runs []Span) {
 	shingles := s.placed[body].shingles
 	for block, starts := range s.placed[body].starts {
 		for ; starts != 0; starts, shingles = starts&(starts-1), shingles[1:] {
@@ -173,9 +166,8 @@ func (s *Shingles) common(groups [][]int) func(shingle uint32) bool {
 
 // Boilerplate returns, for each body, the text that it shares with two other groups or more.
 func (s *Shingles) Boilerplate(groups [][]int) [][]Span {
-	isCommon, spans := s.common(groups), make([][]Span, len(s.texts))
-	parallel.For(len(spans), func(body int) { spans[body] = s.appendRuns(nil, body, isCommon) })
-	return spans
+	isCommon := s.common(groups)
+	return parallel.Map(lists.Range(len(s.texts)), func(body int) []Span { return s.runs(body, isCommon) })
 }
 
 // Templates partitions groups by the template that they come from. Two groups are linked if at

@@ -58,15 +58,10 @@ func Raw(c Catalog) Space {
 					counts.add(word, 1)
 				}
 			}
-			vectors[i] = counts.appendTo(Vector{})
+			vectors[i] = join.NewVector(counts.take())
 		}
 	})
 	return Space{Vectors: vectors, catalog: c}
-}
-
-// emptied returns a vector with no terms, in the memory of another.
-func emptied(vector Vector) Vector {
-	return Vector{Terms: vector.Terms[:0], Weights: vector.Weights[:0]}
 }
 
 // Above returns every pair that scores the threshold or more. It is exact.
@@ -94,11 +89,10 @@ func (s Space) adjusted(matches []Match, threshold float64) []Match {
 
 // HeaderTokens returns the tokens of each skill's name and description, as a sorted set.
 func (c Catalog) HeaderTokens() [][]uint32 {
-	isToken, sets := tokensOf(c.lexicon), make([][]uint32, len(c.Texts))
-	for i := range c.Texts {
-		sets[i] = lists.Filter(lists.Set(c.Texts[i].Name, c.Texts[i].Description), func(word uint32) bool { return isToken[word] })
-	}
-	return sets
+	isToken := tokensOf(c.lexicon)
+	return lists.Map(c.Texts, func(text Text) []uint32 {
+		return lists.Filter(lists.Set(text.Name, text.Description), func(word uint32) bool { return isToken[word] })
+	})
 }
 
 // A tally is scratch space in which one sparse vector is built by adding weights term by term.
@@ -126,37 +120,23 @@ func (t *tally) addTerms(words, termOf []uint32) {
 }
 
 // addScaled adds counts as TF-IDF weights whose squares sum to square.
-func (t *tally) addScaled(terms []uint32, counts, idf []float32, square float64) {
+func (t *tally) addScaled(counts []Weighted, idf []float32, square float64) {
 	unscaled := 0.0
-	for i, term := range terms {
-		weight := float64(counts[i] * idf[term])
+	for _, count := range counts {
+		weight := float64(count.Weight * idf[count.Term])
 		unscaled += weight * weight
 	}
 	scale := float32(math.Sqrt(square / unscaled))
-	for i, term := range terms {
-		t.add(term, counts[i]*idf[term]*scale)
+	for _, count := range counts {
+		t.add(count.Term, count.Weight*idf[count.Term]*scale)
 	}
-}
-
-// appendTo moves the sum to the end of a vector, and leaves the tally empty.
-func (t *tally) appendTo(vector Vector) Vector {
-	vector.Terms = append(vector.Terms, t.terms...)
-	vector.Weights = slices.Grow(vector.Weights, len(t.terms))
-	for _, term := range t.terms {
-		weight := t.weights[term]
-		vector.Weights = append(vector.Weights, weight)
-		t.weights[term] = 0
-		vector.Square += float64(weight) * float64(weight)
-	}
-	t.terms = t.terms[:0]
-	return vector
 }
 
 // take returns the sum as a list, and leaves the tally empty.
 func (t *tally) take() []Weighted {
 	sum := make([]Weighted, len(t.terms))
 	for i, term := range t.terms {
-		sum[i], t.weights[term] = Weighted{term, t.weights[term]}, 0
+		sum[i], t.weights[term] = Weighted{Term: term, Weight: t.weights[term]}, 0
 	}
 	t.terms = t.terms[:0]
 	return sum
@@ -165,7 +145,7 @@ func (t *tally) take() []Weighted {
 // A Comparer measures single pairs in a space. It is not safe for concurrent use.
 type Comparer struct {
 	space Space
-	dense []float32
+	dense join.Dense
 }
 
 // Comparer returns a new Comparer.
@@ -183,24 +163,20 @@ type product struct {
 // sorted alphabetically.
 func (c Comparer) Compare(a, b int) (score float64, top []string) {
 	left, right := c.space.Vectors[a], c.space.Vectors[b]
-	for i, term := range left.Terms {
-		c.dense[term] = left.Weights[i]
-	}
+	c.dense.Set(left)
+	defer c.dense.Unset(left)
 	var heaviest [sharedTop + 1]product // The extra element receives the one that is pushed out.
-	for i, term := range right.Terms {
-		score += float64(c.dense[term]) * float64(right.Weights[i])
-		weight := c.dense[term] * right.Weights[i]
+	for _, w := range right.Terms {
+		score += float64(c.dense[w.Term]) * float64(w.Weight)
+		weight := c.dense[w.Term] * w.Weight
 		if weight < heaviest[sharedTop-1].weight || weight == 0 {
 			continue
 		}
-		p, at := product{c.space.catalog.lexicon.String(term), weight}, sharedTop
+		p, at := product{c.space.catalog.lexicon.String(w.Term), weight}, sharedTop
 		for ; at > 0 && p.outweighs(heaviest[at-1]); at-- {
 			heaviest[at] = heaviest[at-1]
 		}
 		heaviest[at] = p
-	}
-	for _, term := range left.Terms {
-		c.dense[term] = 0
 	}
 	weighty := lists.Filter(heaviest[:sharedTop], func(p product) bool { return p.weight > 0 })
 	top = lists.Map(weighty, func(p product) string { return p.word })
@@ -226,44 +202,26 @@ const bodyShare = 2.0 / 3
 // description. Scores between sibling skills are reduced.
 func Distinctive(c Catalog) Space {
 	termOf, idf := c.Terms.Of, c.Terms.Rarity
-	// In this first pass, a vector holds the term counts of the body, followed by those of the name
-	// and description.
 	vectors := make([]Vector, len(c.Texts))
-	terms := make([][]uint32, len(c.Texts))
-	bodyTerms := make([]int, len(c.Texts))
 	parallel.Workers(len(c.Texts), func() func(int) {
-		counts := newTally(len(termOf))
-		var both Vector
-		count := func(words []uint32) { counts.addTerms(words, termOf) }
+		sum := newTally(len(termOf))
 		return func(i int) {
 			text, done := &c.Texts[i], 0
 			muted := slices.Concat(c.Boilerplate[i], text.HandOffs)
 			slices.SortFunc(muted, func(a, b Span) int { return a.Start - b.Start })
-			for _, span := range muted {
-				count(text.Body[done:max(done, span.Start)])
+			for _, span := range append(muted, Span{Start: len(text.Body)}) {
+				sum.addTerms(text.Body[done:max(done, span.Start)], termOf)
 				done = max(done, span.End)
 			}
-			count(text.Body[done:])
-			both = counts.appendTo(emptied(both))
-			bodyTerms[i] = len(both.Terms)
-			count(text.Name)
-			count(text.Description)
-			both = counts.appendTo(both)
-			vectors[i] = Vector{Terms: slices.Clone(both.Terms), Weights: slices.Clone(both.Weights)}
-			terms[i] = vectors[i].Terms
+			body := sum.take()
+			sum.addTerms(slices.Concat(text.Name, text.Description), termOf)
+			header := sum.take()
+			sum.addScaled(body, idf, bodyShare)
+			sum.addScaled(header, idf, 1-bodyShare)
+			vectors[i] = join.NewVector(sum.take())
 		}
 	})
-
-	spread := join.Spread(terms, len(termOf), c.Groups)
-	parallel.Workers(len(c.Texts), func() func(int) {
-		sum := newTally(len(termOf))
-		return func(i int) {
-			v, n := vectors[i], bodyTerms[i]
-			sum.addScaled(v.Terms[:n], v.Weights[:n], idf, bodyShare)
-			sum.addScaled(v.Terms[n:], v.Weights[n:], idf, 1-bodyShare)
-			vectors[i] = sum.appendTo(emptied(v))
-		}
-	})
+	spread := join.SpreadBy(func(i int) []uint32 { return termsIn(vectors[i].Terms) }, len(termOf), c.Groups)
 	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c, spread: spread}
 }
 
@@ -311,5 +269,5 @@ func (s siblings) are(a, b int) bool {
 		return false
 	}
 	first := s.names[a][0]
-	return first == s.names[b][0] && s.series[first] >= minSeries || lacks(s.vectors[a].Terms, b) && lacks(s.vectors[b].Terms, a)
+	return first == s.names[b][0] && s.series[first] >= minSeries || lacks(termsIn(s.vectors[a].Terms), b) && lacks(termsIn(s.vectors[b].Terms), a)
 }

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
@@ -140,18 +141,9 @@ var functionWords = strings.Fields(`
 // tokensOf reports, for each word of lexicon, whether it counts in a cosine. Single characters and
 // function words such as "the" do not.
 func tokensOf(lexicon *intern.Strings) []bool {
-	isToken := make([]bool, lexicon.Len())
-	for id := range isToken {
-		word := lexicon.String(uint32(id))
-		_, first := utf8.DecodeRuneInString(word)
-		isToken[id] = first < len(word)
-	}
-	for _, word := range functionWords {
-		if id, ok := lexicon.Find(word); ok {
-			isToken[id] = false
-		}
-	}
-	return isToken
+	return lists.Map(lexicon.All(), func(word string) bool {
+		return utf8.RuneCountInString(word) > 1 && !slices.Contains(functionWords, word)
+	})
 }
 
 // KnownWords returns those words of a name, such as an action's, that a lexicon has.

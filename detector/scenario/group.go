@@ -44,12 +44,10 @@ type Group struct {
 // Groups finds every group, by hashing: no two scenarios are compared.
 func Groups(fingerprints []Fingerprint, scope Scope) (groups []Group) {
 	for _, kind := range []Kind{ExactDuplicate, SameSteps, TitleOverlap} {
-		keys, counts := lists.Map(fingerprints, kind.key), make(map[Digest]int, len(fingerprints))
-		for _, key := range keys {
-			counts[key]++
-		}
+		keys := lists.Map(fingerprints, kind.key)
+		counts := lists.Counts(keys)
 		// Most scenarios are unique, so leave those out before making a list for each key.
-		repeated := lists.Filter(lists.Range(len(keys)), func(i int) bool { return counts[keys[i]] > 1 && keys[i] != Digest{} })
+		repeated := lists.Where(len(keys), func(i int) bool { return counts[keys[i]] > 1 && keys[i] != Digest{} })
 		for _, equal := range lists.GroupBy(repeated, func(i int) Digest { return keys[i] }) {
 			sets := [][]Fingerprint{lists.Map(equal, func(i int) Fingerprint { return fingerprints[i] })}
 			if kind != TitleOverlap {

@@ -62,9 +62,7 @@ func patternOf(text string) pattern {
 // Outlines finds the scenarios that could be merged into an outline.
 func Outlines(fingerprints []Fingerprint) []Outline {
 	files := lists.GroupBy(fingerprints, func(p Fingerprint) string { return p.Path })
-	outlines := make([][]Outline, len(files))
-	parallel.For(len(files), func(i int) { outlines[i] = outlinesIn(files[i]) })
-	return slices.Concat(outlines...)
+	return slices.Concat(parallel.Map(files, outlinesIn)...)
 }
 
 func outlinesIn(file []Fingerprint) (outlines []Outline) {

@@ -373,13 +373,10 @@ func copyable(index *detector.Index) (corpus.Source, bool) {
 
 // levelIn returns the level of a rule's finding that has two members, each given by name or path, or "".
 func levelIn(report detector.Report, rule detector.Rule, names [2]string) corpus.Level {
-	for _, f := range report.Findings {
-		lacks := func(name string) bool {
-			return !slices.ContainsFunc(f.Members, func(m detector.Member) bool { return m.Name == name || m.Path == name })
-		}
-		if f.Rule == rule && !slices.ContainsFunc(names[:], lacks) {
-			return f.Level
-		}
-	}
-	return ""
+	f, _ := lists.Find(report.Findings, func(f detector.Finding) bool {
+		return f.Rule == rule && lists.All(names[:], func(name string) bool {
+			return slices.ContainsFunc(f.Members, func(m detector.Member) bool { return m.Name == name || m.Path == name })
+		})
+	})
+	return f.Level
 }

@@ -76,11 +76,8 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		a.descriptions()
 	case "hand-offs": // which entries name which
 		a.handOffs()
-	case "wording": // pairs ranked by distinctive wording
-		err = a.wording(ctx, detector.ProseQuery{Weighting: detector.DistinctiveWeights, Threshold: 0.05})
 	case "cosines": // pairs above a cosine, given a weighting and a threshold
-		threshold, _ := strconv.ParseFloat(a.about[1], 64) // A fixture's own mistake shows in the answer.
-		err = a.wording(ctx, detector.ProseQuery{Weighting: detector.Weighting(a.about[0]), Threshold: threshold})
+		err = a.cosines(ctx)
 	case "closeness": // the features of a pair
 		err = a.closeness(index, a.about)
 	case "explain": // what explain says about two skills
@@ -133,8 +130,9 @@ func (a *asking) handOffs() {
 	}
 }
 
-func (a *asking) wording(ctx context.Context, query detector.ProseQuery) error {
-	report, err := a.gate.Prose(ctx, a.input, query)
+func (a *asking) cosines(ctx context.Context) error {
+	threshold, _ := strconv.ParseFloat(a.about[1], 64) // A fixture's own mistake shows in the answer.
+	report, err := a.gate.Prose(ctx, a.input, detector.ProseQuery{Weighting: detector.Weighting(a.about[0]), Threshold: threshold})
 	for _, pair := range report.Pairs {
 		a.linef("%s %s %.3f", pair.A, pair.B, pair.Similarity)
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
@@ -99,24 +100,14 @@ func Join(parts []Advice) Advice {
 	return all
 }
 
-// stillShared merges the entries that have one source, and leaves out repeats and entries that are dropped.
+// stillShared merges the items of shared that have one source, and leaves out repeats and entries that
+// are dropped. Each item must have exactly one other entry.
 func stillShared(shared []Shared, isDropped map[string]bool) []Shared {
-	merged, placeOf, isListed := []Shared{}, map[string]int{}, map[[2]string]bool{}
-	for _, s := range shared {
-		for _, other := range s.Others {
-			pair := [2]string{min(s.Source, other), max(s.Source, other)}
-			if isListed[pair] || isDropped[other] || isDropped[s.Source] {
-				continue
-			}
-			isListed[pair] = true
-			if _, exists := placeOf[s.Source]; !exists {
-				placeOf[s.Source] = len(merged)
-				merged = append(merged, Shared{Source: s.Source, Rule: s.Rule})
-			}
-			merged[placeOf[s.Source]].Others = append(merged[placeOf[s.Source]].Others, other)
-		}
-	}
-	return merged
+	shared = lists.Filter(shared, func(s Shared) bool { return !isDropped[s.Source] && !isDropped[s.Others[0]] })
+	shared = lists.UniqueBy(shared, func(s Shared) [2]string { return [2]string{min(s.Source, s.Others[0]), max(s.Source, s.Others[0])} })
+	return lists.Map(lists.GroupBy(shared, func(s Shared) string { return s.Source }), func(pairs []Shared) Shared {
+		return Shared{pairs[0].Source, lists.FlatMap(pairs, func(s Shared) []string { return s.Others }), pairs[0].Rule}
+	})
 }
 
 func stillDoubted(doubts []Doubt, isDropped map[string]bool) []Doubt {
@@ -147,19 +138,11 @@ func (a *Advice) FindReferences(roots []corpus.Root) {
 		return
 	}
 	files := filesUnder(roots, isGoing)
-	found := make([]map[string]int, len(files))
-	parallel.For(len(files), func(i int) { found[i] = firstLines(textOf(files[i]), spelt) })
-	for i, lines := range found {
+	for i, lines := range parallel.Map(files, func(file corpus.File) map[string]int { return firstLines(textOf(file), spelt) }) {
 		for spelling, line := range lines {
 			for _, drop := range spelt[spelling] {
-				drop.ReferencedIn = append(drop.ReferencedIn, fmt.Sprintf("%s:%d", files[i].Path, line))
+				drop.ReferencedIn = lists.Set(drop.ReferencedIn, []string{fmt.Sprintf("%s:%d", files[i].Path, line)})
 			}
-		}
-	}
-	for _, drops := range spelt {
-		for _, drop := range drops {
-			slices.Sort(drop.ReferencedIn)
-			drop.ReferencedIn = slices.Compact(drop.ReferencedIn)
 		}
 	}
 }

@@ -59,8 +59,8 @@ func (r Run) newPlanner(isKept func(main string) bool) *planner {
 	for _, d := range r.Decisions {
 		p.labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d
 	}
-	for pool, s := range index.Each(r.Pools) {
-		p.noteReferences(&pool.Entries[s])
+	for _, e := range r.Catalog {
+		p.noteReferences(e)
 	}
 	return p
 }
@@ -221,33 +221,26 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 	return drop
 }
 
-// A reason is one criterion for choosing which of two duplicates to keep. The entry with the higher
-// score is kept.
-type reason struct {
-	text  string
-	score func(p *planner, entry, other int) int
-}
-
-// reasons are tried in order. A longer list did not help: with eighteen reasons, the choice matched
-// the maintainers' own in only 7 of 14 cases.
-var reasons = []reason{
-	{"--keep names it", func(p *planner, entry, _ int) int { return oneIf(p.isKept(p.Entries[entry].Path)) }},
-	{"its role is closer to a source", func(p *planner, entry, _ int) int { return p.standing(entry) }},
-	{"it has everything that the other has, and more", func(p *planner, entry, other int) int { return oneIf(p.contains(entry, other)) }},
-	{"more entries name it", func(p *planner, entry, _ int) int { return len(p.namers(entry)) }},
-}
-
 // EitherCanGo is the reason given for a keeper that is no better than the entry dropped for it.
 const EitherCanGo = "nothing tells them apart, so either can go"
 
-// choose returns the entry of a pair to keep, the other one, and the reason. If no reason decides, it keeps a.
+// choose returns the entry of a pair to keep, the other one, and the reason. If no reason decides, it
+// keeps a. A longer list of reasons did not help: with eighteen, the choice matched the maintainers'
+// own in only 7 of 14 cases.
 func (p *planner) choose(a, b int) (keep, drop int, why string) {
-	for _, r := range reasons {
-		switch cmp.Compare(r.score(p, a, b), r.score(p, b, a)) {
-		case 1:
-			return a, b, r.text
-		case -1:
-			return b, a, r.text
+	for _, reason := range []struct {
+		order int // negative if a is the better keeper
+		text  string
+	}{
+		{lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)), "--keep names it"},
+		{p.standing(b) - p.standing(a), "its role is closer to a source"},
+		{lists.TrueFirst(p.contains(a, b), p.contains(b, a)), "it has everything that the other has, and more"},
+		{len(p.namers(b)) - len(p.namers(a)), "more entries name it"},
+	} {
+		if reason.order < 0 {
+			return a, b, reason.text
+		} else if reason.order > 0 {
+			return b, a, reason.text
 		}
 	}
 	return a, b, EitherCanGo
@@ -256,18 +249,9 @@ func (p *planner) choose(a, b int) (keep, drop int, why string) {
 // bestFirst orders entries so that likely keepers come first. It compares sizes instead of
 // containment, because containment is not a total order.
 func (p *planner) bestFirst(a, b int) int {
-	rank := func(s int) []int {
-		e := &p.Entries[s]
-		return []int{oneIf(p.isKept(e.Path)), p.standing(s), len(p.lines(s)) + len(e.Bundle), len(p.namers(s)), -s}
-	}
-	return slices.Compare(rank(b), rank(a))
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
+	size := func(s int) int { return len(p.lines(s)) + len(p.Entries[s].Bundle) }
+	return cmp.Or(lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)),
+		p.standing(b)-p.standing(a), size(b)-size(a), len(p.namers(b))-len(p.namers(a)), a-b)
 }
 
 // standing ranks an entry by its role. Higher ranks are more worth keeping.

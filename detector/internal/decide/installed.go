@@ -75,11 +75,7 @@ func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
 			u.loadedBy[installed.Real] = append(u.loadedBy[installed.Real], installed.Agent)
 		}
 	}
-	var parts []Advice
-	for _, runs := range agents {
-		parts = append(parts, u.adviseOneAgent(runs, isKept)...)
-	}
-	advice := Join(parts)
+	advice := Join(lists.FlatMap(agents, func(runs []Run) []Advice { return u.adviseOneAgent(runs, isKept) }))
 	advice.Steps = u.steps
 	return advice
 }
@@ -112,10 +108,8 @@ func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (pa
 }
 
 // installedIn lists the entries of one agent, sorted so that those most worth keeping come last.
-func installedIn(runs []Run) (entries []*corpus.Installation) {
-	for pool, s := range index.Each(runs[0].Pools) {
-		entries = append(entries, pool.Entries[s].Files.Installed)
-	}
+func installedIn(runs []Run) []*corpus.Installation {
+	entries := lists.Map(runs[0].Catalog, func(e *index.Entry) *corpus.Installation { return e.Files.Installed })
 	slices.SortStableFunc(entries, compareWorth)
 	return entries
 }
@@ -125,7 +119,7 @@ func installedIn(runs []Run) (entries []*corpus.Installation) {
 // updates.
 func compareWorth(a, b *corpus.Installation) int {
 	from := func(i *corpus.Installation) corpus.InstalledPlugin { return *cmp.Or(i.From, &corpus.InstalledPlugin{}) }
-	return cmp.Or(oneIf(a.IsBuiltIn)-oneIf(b.IsBuiltIn), oneIf(b.IsLocal)-oneIf(a.IsLocal),
+	return cmp.Or(lists.TrueFirst(b.IsBuiltIn, a.IsBuiltIn), lists.TrueFirst(a.IsLocal, b.IsLocal),
 		from(a).Entries-from(b).Entries, cmp.Compare(from(b).Key, from(a).Key), cmp.Compare(b.Main, a.Main))
 }
 

@@ -77,12 +77,7 @@ func (r Run) Pages() []Page {
 		}
 		*left = append(*left, *right...)
 	}
-	var chains [][]int
-	for _, s := range entries {
-		if chain := *chainOf[s]; chain[0] == s {
-			chains = append(chains, chain)
-		}
-	}
+	chains := lists.Map(lists.Filter(entries, func(s int) bool { return (*chainOf[s])[0] == s }), func(s int) []int { return *chainOf[s] })
 	return lists.Map(pack(chains), r.page)
 }
 

@@ -20,7 +20,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/internal/known"
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
-	"github.com/overlap-lint/overlap/detector/internal/ranking"
 	"github.com/overlap-lint/overlap/detector/internal/route"
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
@@ -28,11 +27,9 @@ import (
 
 // A Run is the index and the findings of one pool.
 type Run struct {
-	*index.Index
-	Pools     []*index.Index // the index of every pool (set of entries that are compared with each other), this run's included
-	Space     *likelihood.Space
-	Decisions []rules.Decision
-	Findings  []finding.Finding // the findings that the report shows
+	rules.Pool
+	Catalog  []*index.Entry    // the entries of every pool, this run's included
+	Findings []finding.Finding // the findings that the report shows
 }
 
 // A Queue hands out the unlabelled pairs of a run for review, each only once. It is not safe for
@@ -93,12 +90,10 @@ func (q *Queue) take(a, b int, f finding.Finding) []Pending {
 
 // Asked returns the pair of two entries that the reader has named, unless it is decided.
 func (q *Queue) Asked(a, b int) []Pending {
-	for _, f := range q.Findings {
-		if isQueued(f) && f.Has(q.Entries[a].Path) && f.Has(q.Entries[b].Path) {
-			return q.take(a, b, f)
-		}
-	}
-	return q.take(a, b, finding.Finding{})
+	f, _ := lists.Find(q.Findings, func(f finding.Finding) bool {
+		return isQueued(f) && f.Has(q.Entries[a].Path) && f.Has(q.Entries[b].Path)
+	})
+	return q.take(a, b, f)
 }
 
 // isQueued reports whether a finding's pairs go to review. Findings about a shared part, and notes
@@ -111,8 +106,9 @@ func isQueued(f finding.Finding) bool {
 const maxPaired = 12
 
 // Suspected returns the unlabelled pairs that are members of the gate's findings. It also pairs each
-// new entry with its nearest neighbours, however low their likelihood is.
-func (q *Queue) Suspected(newcomers []ranking.Newcomer) (pairs []Pending) {
+// new entry with its nearest neighbours, however low their likelihood is. neighbours has the main files of
+// those pairs, with the new entry first.
+func (q *Queue) Suspected(neighbours [][2]string) (pairs []Pending) {
 	add := func(a, b int, f finding.Finding) {
 		isMirror := q.AreMirrors(a, b) && q.Entries[a].Version == q.Entries[b].Version || q.MeasuredAs(a) != a || q.MeasuredAs(b) != b
 		if a != b && q.Owns(a, b) && !q.IsAside(a, b) && !isMirror {
@@ -131,12 +127,10 @@ func (q *Queue) Suspected(newcomers []ranking.Newcomer) (pairs []Pending) {
 			add(first, other, f)
 		}
 	}
-	for _, newcomer := range newcomers {
-		for _, near := range newcomer.Nearest {
-			a, hasNewcomer := q.At(newcomer.Path)
-			if b, hasNear := q.At(near.Path); hasNewcomer && hasNear && q.Owns(a) {
-				add(a, b, finding.Finding{})
-			}
+	for _, pair := range neighbours {
+		a, hasNewcomer := q.At(pair[0])
+		if b, hasNear := q.At(pair[1]); hasNewcomer && hasNear && q.Owns(a) {
+			add(a, b, finding.Finding{})
 		}
 	}
 	return pairs
@@ -182,11 +176,10 @@ const (
 // Card reads the pair's files again, and returns its card. It is safe for concurrent use.
 func (p Pending) Card() Card {
 	x := p.queue.Index
-	actions := ranking.Describe(x, x.Pair(p.a, p.b))
 	card := Card{
 		Left: p.Left, Right: p.Right, Likelihood: p.Likelihood, Skills: [2]Side{p.queue.side(p.a), p.queue.side(p.b)},
 		SharedText:    finding.Round(x.Shingles().Compare(p.a, p.b).Containment()),
-		SharedActions: cutList(actions.Shared), HandOff: actions.HandOff, Evidence: cutList(p.finding.Texts()),
+		SharedActions: cutList(x.SharedActions(p.a, p.b)), HandOff: x.WhoNames(p.a, p.b), Evidence: cutList(p.finding.Texts()),
 		Sketches: known.LabelFor(x, p.a, p.b).Sketches,
 	}
 	if f := p.finding; f.Rule != "" {
@@ -238,17 +231,11 @@ func (r Run) mainFile(s int) corpus.Source {
 // because many have them: three entries or more, and a tenth of an even sample of the catalog.
 func (r Run) findTemplateLines() map[string]bool {
 	const sampleSize = 200
-	holders, sampled := map[string]int{}, 0
 	groups := r.Grouping().Groups // Sample groups, so that an entry and its copies count once.
-	for i := 0; i < len(groups); i += 1 + len(groups)/sampleSize {
-		sampled++
-		for _, line := range lists.Set(r.proseLines(groups[i][0])) {
-			holders[line]++
-		}
-	}
+	sample := lists.Sample(groups, sampleSize)
 	isTemplate := map[string]bool{}
-	for line, n := range holders {
-		isTemplate[line] = n >= 3 && 10*n >= sampled
+	for line, holders := range lists.Counts(lists.FlatMap(sample, func(group []int) []string { return lists.Set(r.proseLines(group[0])) })) {
+		isTemplate[line] = holders >= 3 && 10*holders >= len(sample)
 	}
 	return isTemplate
 }

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"path"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -75,9 +74,8 @@ func filesOf(source corpus.Source) []File {
 	for _, page := range Pages(source)[1:] {
 		files = append(files, File{Name: page.Name, Digest: xxhash.Sum64String(page.Text), IsTrivial: len(page.Text) < minFileBytes})
 	}
-	folder := path.Dir(source.Body.Path) + "/"
 	for _, a := range source.Attachments {
-		files = append(files, File{Name: strings.TrimPrefix(a.Path, folder), Digest: a.Digest, IsTrivial: a.IsLicence || a.Size < minFileBytes})
+		files = append(files, File{Name: a.Name, Digest: a.Digest, IsTrivial: a.IsLicence || a.Size < minFileBytes})
 	}
 	return files
 }

@@ -6,6 +6,7 @@
 package facts
 
 import (
+	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -18,7 +19,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/handoff"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
-	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -112,7 +112,7 @@ type Depth struct {
 
 // An Extractor reads entries and extracts their facts. It is not safe for concurrent use.
 type Extractor struct {
-	stages     stage.Reading
+	stages     Reading
 	depth      Depth
 	words      *intern.Strings
 	prose      *prose.Reader
@@ -120,12 +120,10 @@ type Extractor struct {
 	mentions   []NameKey
 	offsets    []int
 	superseded []NameKey
-
-	BytesScanned int64
 }
 
 // NewExtractor returns an Extractor that numbers words in the table words.
-func NewExtractor(stages stage.Reading, depth Depth, words *intern.Strings) *Extractor {
+func NewExtractor(stages Reading, depth Depth, words *intern.Strings) *Extractor {
 	return &Extractor{stages: stages, depth: depth, words: words, prose: prose.NewReader(words)}
 }
 
@@ -139,10 +137,7 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if files.Description == corpus.Required && source.Description == "" && !IsRefused(problems) {
 		return nil, nil
 	}
-	var contents []corpus.Content
-	if e.depth.Names != nil && !IsRefused(problems) {
-		contents, problems = e.parse(source, problems)
-	}
+	contents, problems := e.parse(source, problems)
 	if IsRefused(problems) {
 		return nil, problems
 	}
@@ -165,8 +160,12 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	return s, problems
 }
 
-// parse returns the body's content, then the bundle's.
+// parse returns the content of the body and of each bundled file, and adds their problems to those of
+// reading them. It parses nothing if the entry is refused, or the extractor's depth does not need it.
 func (e *Extractor) parse(source corpus.Source, problems []corpus.Problem) ([]corpus.Content, []corpus.Problem) {
+	if e.depth.Names == nil || IsRefused(problems) {
+		return nil, problems
+	}
 	body, more := e.stages.Parse(source.Body, corpus.Error)
 	contents, problems := []corpus.Content{body}, append(problems, more...)
 	for _, document := range source.Bundle {
@@ -212,7 +211,6 @@ func fencedIn(content corpus.Content, line int) func(offset int) bool {
 
 // scan records the hand-offs in text, and returns their offsets.
 func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
-	e.BytesScanned += int64(len(text))
 	first := len(e.offsets)
 	e.found = e.stages.Mentions(e.depth.Names, text, e.found[:0])
 	handOffs, superseded := handoff.Clearing(text, e.found, isFenced)
@@ -284,4 +282,25 @@ func (s *Facts) readRedirect(source corpus.Source) {
 	if target := namesTarget.FindStringSubmatch(text); target != nil && !strings.Contains(text, "://") {
 		s.MovedTo = strings.ToLower(target[1] + target[2])
 	}
+}
+
+// Reading holds the first stages of a run, in the order in which they are called. The packages that read
+// and index a catalog call the stages through it, so that a mutant can wrap any one of them.
+type Reading struct {
+	// Find lists the entries and feature files under roots.
+	Find func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error)
+	// ReadFeature reads the scenarios of one feature file.
+	ReadFeature func(file corpus.File, language string) ([]corpus.Scenario, []corpus.Problem)
+	// ReadEntry reads an entry's front matter, body and bundled files.
+	ReadEntry func(corpus.Entry) (corpus.Source, []corpus.Problem)
+	// Parse splits one document into prose and code. refused is the level of the problem if it is past a limit.
+	Parse func(document corpus.Document, refused corpus.Level) (corpus.Content, []corpus.Problem)
+	// Mentions appends to into each place where text may name another entry.
+	Mentions func(names *handoff.Names, text string, into []handoff.Mention) []handoff.Mention
+	// Actions lists what the code in an entry's files uses.
+	Actions func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
+	// Sift returns the actions that do not match platform, the list of everyday ones.
+	Sift func(platform action.Patterns, actions []action.Sighting) []action.Sighting
+	// Copies links the bodies of which the shorter has percent of its text in the other.
+	Copies func(shingles *prose.Shingles, percent int) []prose.Link
 }

@@ -7,11 +7,12 @@ import (
 	"sync"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
 // A Memo keeps the facts of entries from one reading of a catalog to the next, such as those of
-// its commits. It is safe for concurrent use.
+// its commits. It is safe for concurrent use. A nil Memo keeps nothing.
 type Memo struct{ byKey sync.Map }
 
 // A remembered is a cached entry. Its words are numbered in its own vocabulary, so that it can be
@@ -32,6 +33,9 @@ type Versioned interface {
 // e.Extract. irregularNames is part of the cache key, because the mentions found depend on the
 // catalog's unusual names.
 func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) (*Facts, []corpus.Problem) {
+	if m == nil {
+		return e.Extract(entry)
+	}
 	key := []string{irregularNames, entry.Kind, entry.Name, entry.Called}
 	for _, file := range slices.Concat([]corpus.File{entry.Main}, entry.Bundle, entry.Others) {
 		files, isVersioned := file.FS.(Versioned)
@@ -43,18 +47,13 @@ func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) 
 	digest := sha256.Sum256([]byte(strings.Join(key, "\x00")))
 	if known, isKnown := m.byKey.Load(digest); isKnown {
 		r := known.(remembered)
-		ids := make([]uint32, len(r.vocabulary))
-		for i, word := range r.vocabulary {
-			ids[i] = e.words.ID(word)
-		}
+		ids := lists.Map(r.vocabulary, e.words.ID)
 		return r.facts.renumbered(func(words []uint32) { intern.Renumber(ids, words) }), slices.Clone(r.problems)
 	}
 	facts, problems := e.Extract(entry)
 	own := intern.NewStrings()
 	r := remembered{facts: facts.renumbered(own.Adopt(e.words)), problems: slices.Clone(problems)}
-	for word := range own.Len() {
-		r.vocabulary = append(r.vocabulary, own.String(uint32(word)))
-	}
+	r.vocabulary = own.All()
 	m.byKey.Store(digest, r)
 	return facts, problems
 }

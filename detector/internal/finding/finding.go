@@ -3,6 +3,7 @@
 package finding
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -141,17 +142,24 @@ type Member struct {
 	Sketch func() string `json:"-"`
 }
 
+// SetSeenAt records that the member's evidence is at a line of one of its bundled files.
+func (m *Member) SetSeenAt(path string, line int) {
+	m.SeenPath, m.SeenLine = path, line
+	m.SeenAt = fmt.Sprintf("%s:%d", path, line)
+}
+
+// PathsOf returns the path of each of members.
+func PathsOf(members []Member) []string {
+	return lists.Map(members, func(m Member) string { return m.Path })
+}
+
 // ID returns a finding's ID, which is the same on every run and does not depend on line numbers.
 // content separates several findings of one rule about the same files, and is otherwise empty.
-func ID(rule Rule, content string, members []Member) string {
-	identity := []string{string(rule)}
-	if content != "" {
-		identity = append(identity, content)
+func ID(rule Rule, content string, paths []string) string {
+	if content == "" {
+		return Digest(append([]string{string(rule)}, paths...)...)
 	}
-	for _, member := range members {
-		identity = append(identity, member.Path)
-	}
-	return Digest(identity...)
+	return Digest(append([]string{string(rule), content}, paths...)...)
 }
 
 // Digest returns a short hash of parts. Baselines store it, so it must not change.
@@ -165,17 +173,9 @@ func Round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
 // NewFirst sorts members so that new ones come first, then edited ones, and then the rest.
 func NewFirst(members []Member) {
-	rank := func(m Member) int {
-		switch {
-		case m.New:
-			return 0
-		case m.Edited:
-			return 1
-		default:
-			return 2
-		}
-	}
-	slices.SortStableFunc(members, func(a, b Member) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(members, func(a, b Member) int {
+		return cmp.Or(lists.TrueFirst(a.New, b.New), lists.TrueFirst(a.Edited, b.Edited))
+	})
 }
 
 // Compared returns the positions in Members of the two members that the evidence is about.
@@ -197,12 +197,7 @@ func (f Finding) HasScenario(wanted Member) bool {
 
 // IDWith returns the ID that the finding would have if each path were rewritten by spell.
 func (f Finding) IDWith(spell func(path string) string) string {
-	members := slices.Clone(f.Members)
-	for i := range members {
-		members[i].Path = spell(members[i].Path)
-	}
-	slices.SortFunc(members, func(a, b Member) int { return strings.Compare(a.Path, b.Path) })
-	return ID(f.Rule, f.Identity, members)
+	return ID(f.Rule, f.Identity, slices.Sorted(slices.Values(lists.Map(PathsOf(f.Members), spell))))
 }
 
 // MakeIDsUnique changes the IDs of findings that would otherwise have the same one, such as those
@@ -214,7 +209,7 @@ func MakeIDsUnique(findings []Finding) {
 		seen[f.ID]++
 		if seen[f.ID] > 1 {
 			f.Identity += "#" + strconv.Itoa(seen[f.ID])
-			f.ID = ID(f.Rule, f.Identity, f.Members)
+			f.ID = ID(f.Rule, f.Identity, PathsOf(f.Members))
 		}
 	}
 }
@@ -235,6 +230,11 @@ type Evidence struct {
 // Items returns evidence that is printed as a comma-separated list.
 func Items(texts ...string) []Evidence {
 	return lists.Map(texts, func(text string) Evidence { return Evidence{Text: text} })
+}
+
+// Lines returns evidence of which each text is printed on its own line.
+func Lines(texts ...string) []Evidence {
+	return lists.Map(texts, func(text string) Evidence { return Evidence{Text: text, IsLine: true} })
 }
 
 // Linef returns evidence that is printed on its own line.

@@ -24,7 +24,7 @@ func TestTheComparedMembersAreFoundInAnyOrder(t *testing.T) {
 
 func TestAnIDWithOtherSpellingsDoesNotHangOnTheMembersOrder(t *testing.T) {
 	f := Finding{Rule: "copy", Members: []Member{{Path: "b"}, {Path: "a"}}}
-	if f.IDWith(strings.ToUpper) != ID("copy", "", []Member{{Path: "A"}, {Path: "B"}}) {
+	if f.IDWith(strings.ToUpper) != ID("copy", "", []string{"A", "B"}) {
 		t.Error("it is another ID")
 	}
 }

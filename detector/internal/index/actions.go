@@ -28,14 +28,9 @@ type Signatures struct {
 
 func (x *Index) joinActions() *Signatures {
 	config, g := &x.Config, x.Grouping()
-	s := &Signatures{Of: make([][]uint32, len(x.Entries))}
-	work := make([][]uint32, len(x.Entries))
-	identity := config.IdentityPatterns()
-	x.SharedFiles()
-	x.pageActions()
-	parallel.For(len(x.Entries), func(i int) {
-		s.Of[i], work[i] = lists.Set(x.Entries[i].Actions), x.workOf(i, identity)
-	})
+	all, identity := lists.Range(len(x.Entries)), config.IdentityPatterns()
+	s := &Signatures{Of: parallel.Map(all, func(i int) []uint32 { return lists.Set(x.Entries[i].Actions) })}
+	work := parallel.Map(all, func(i int) []uint32 { return x.workOf(i, identity) })
 	distinctive := make([]bool, x.Actions.Len())
 	for id, groups := range join.Spread(s.Of, x.Actions.Len(), g.Groups) {
 		name, spread := x.Actions.String(uint32(id)), int(groups)
@@ -106,7 +101,7 @@ type Pair struct {
 	Incidental bool // what they share is a small part of long texts, and they are unlikely to be for one job
 	ToldApart  bool // each description names the other
 	Quoted     bool // one has the other's actions only where it points there
-	// Index.Judged sets these: the groups of A and B, and the label that applies to those groups,
+	// Pass.JudgedPairs sets these: the groups of A and B, and the label that applies to those groups,
 	// if any.
 	Groups [2]int
 	Label  string
@@ -124,6 +119,7 @@ func (x *Index) Pair(a, b int) Pair {
 	return pair
 }
 
+// pairWith returns the pair of a and b, whose overlap is already known. It does not set Declared.
 func (x *Index) pairWith(a, b int, overlap action.Overlap) Pair {
 	return Pair{
 		A: a, B: b, Left: x.Entries[a].FolderName, Right: x.Entries[b].FolderName, Overlap: overlap,
@@ -139,21 +135,6 @@ func (x *Index) EachPair(block action.Block, visit func(Pair)) {
 	})
 }
 
-// Judged returns every judged pair, declared or not, apart from those of copies, mirrors and entries
-// that are set aside.
-func (x *Index) Judged() (pairs []Pair) {
-	for _, block := range x.Signatures().Blocks {
-		x.EachPair(block, func(pair Pair) {
-			if pair.Class == action.Judged && !x.AreOne(pair.A, pair.B) && !x.IsAside(pair.A, pair.B) {
-				groups := x.Grouping().PairOf(pair.A, pair.B)
-				pair.Declared, pair.Groups = x.IsDeclared(pair.A, pair.B), [2]int{groups.Low, groups.High}
-				pairs = append(pairs, pair)
-			}
-		})
-	}
-	return pairs
-}
-
 // SharedActions names the actions that two skills both have, the distinctive ones first.
 func (x *Index) SharedActions(a, b int) []string {
 	table := x.Signatures().Table
@@ -161,14 +142,6 @@ func (x *Index) SharedActions(a, b int) []string {
 	common := lists.Filter(table.Shared(a, b), func(id uint32) bool { return !lists.Has(rare, id) })
 	names := append([]string{}, lists.Set(x.Actions.Strings(rare))...) // It is never null in JSON.
 	return append(names, lists.Set(x.Actions.Strings(common))...)
-}
-
-// LargestSignature returns the number of actions of the skill that has the most.
-func (x *Index) LargestSignature() (most int) {
-	for i := range x.Entries {
-		most = max(most, len(x.Entries[i].Actions))
-	}
-	return most
 }
 
 // OtherCode measures how much the code of two entries differs. It counts the distinct words in the
@@ -179,39 +152,27 @@ func (x *Index) OtherCode(a, b int) int {
 	if !x.Entries[a].showsMost(shared) || !x.Entries[b].showsMost(shared) {
 		return 0
 	}
-	switch left, right := len(x.Entries[a].Actions), len(x.Entries[b].Actions); {
-	case left < right:
-		return x.fencedWordsNotIn(a, b)
-	case left > right:
-		return x.fencedWordsNotIn(b, a)
-	default:
-		return min(x.fencedWordsNotIn(a, b), x.fencedWordsNotIn(b, a))
+	if len(x.Entries[a].Actions) > len(x.Entries[b].Actions) {
+		a, b = b, a
 	}
+	if len(x.Entries[a].Actions) < len(x.Entries[b].Actions) {
+		return x.fencedWordsNotIn(a, b)
+	}
+	return min(x.fencedWordsNotIn(a, b), x.fencedWordsNotIn(b, a))
 }
 
 // showsMost reports whether at least half of actions, a sorted list, were first seen in the entry's
 // main file.
 func (s *Entry) showsMost(actions []uint32) bool {
-	shown := 0
-	for i, id := range s.Actions {
-		if lists.Has(actions, id) && s.SeenAt[i].Path == s.Path {
-			shown++
-		}
-	}
-	return 2*shown >= len(actions)
+	shown := lists.Where(len(s.Actions), func(i int) bool { return lists.Has(actions, s.Actions[i]) && s.SeenAt[i].Path == s.Path })
+	return 2*len(shown) >= len(actions)
 }
 
 // fencedWordsNotIn counts the distinct words in the fences of entry s that do not occur in the body
 // of other. It ignores the words of the entry's actions, which containment already measures.
 func (x *Index) fencedWordsNotIn(s, other int) int {
-	var fenced, named []uint32
-	for _, span := range x.Entries[s].Fences {
-		fenced = append(fenced, x.Texts[s].Body[span.Start:span.End]...)
-	}
-	for _, seen := range x.Entries[s].SeenAt {
-		named = append(named, prose.KnownWords(x.Words, seen.Action)...)
-	}
-	fenced = lists.Set(fenced)
+	fenced := lists.Set(lists.FlatMap(x.Entries[s].Fences, func(span prose.Span) []uint32 { return x.Texts[s].Body[span.Start:span.End] }))
+	named := lists.FlatMap(x.Entries[s].SeenAt, func(seen action.Sighting) []uint32 { return prose.KnownWords(x.Words, seen.Action) })
 	return len(fenced) - join.Shared(fenced, lists.Set(x.Texts[other].Body, named), 0)
 }
 
@@ -289,13 +250,10 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 	if !x.Names(from, to) || len(table.Shared(from, to)) == len(e.Actions) {
 		return false
 	}
-	distinctive, unquoted := table.Distinctive(from, to), 0
-	for i, seen := range e.SeenAt {
-		if lists.Has(distinctive, e.Actions[i]) && (seen.Path != e.Path || !x.pointsFrom(from, to, seen.Line) || !x.pointsFrom(from, to, seen.LastLine)) {
-			unquoted++
-		}
+	isQuoted := func(seen action.Sighting) bool {
+		return seen.Path == e.Path && x.pointsFrom(from, to, seen.Line) && x.pointsFrom(from, to, seen.LastLine)
 	}
-	return unquoted < action.Floor
+	return lists.Count(table.Distinctive(from, to), func(id uint32) bool { return !isQuoted(e.SeenAt[slices.Index(e.Actions, id)]) }) < action.Floor
 }
 
 // pointsFrom reports whether the given line of entry from names entry to, or is in a code fence

@@ -2,7 +2,6 @@ package index
 
 import (
 	"fmt"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -19,13 +18,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
-
-// Loaded holds what was read of one entry, and where its files are.
-type Loaded struct {
-	Facts       *facts.Facts // nil if it was refused
-	Files       corpus.Entry
-	IsCandidate bool
-}
 
 // An Entry is what is kept of a skill, a command or an agent, besides its prose.
 type Entry struct {
@@ -49,10 +41,10 @@ type Entry struct {
 	pointers []pointer
 	keys     [2]facts.NameKey // look-up keys for AllNames
 	named    []facts.NameKey  // sorted look-up keys for HandOffs
-	// described and pastCut hold the possible entry names in the description: those that an agent
-	// sees, and those beyond the length at which it cuts the description.
-	described, pastCut []facts.NameKey
 }
+
+// IsPickable reports whether an agent could pick the entry for a request.
+func (e *Entry) IsPickable() bool { return !e.IsManual && e.Role != shape.SetAside }
 
 // A numbering holds one worker's private tables of words and actions, so that workers need no lock.
 type numbering struct {
@@ -70,19 +62,20 @@ type reading struct {
 	words int
 }
 
-// Build reads and indexes n entries in parallel, and returns the index of each pool. newSource is
-// called once for each worker, with that worker's word table, and returns the function that loads
-// entry i. Build modifies the facts that it is given.
-func Build(config Config, n int, newSource func(words *intern.Strings) func(i int) Loaded) []*Index {
+// Build reads and indexes files in parallel, and returns the index of each pool. isCandidate is keyed by
+// main file. newReader is called once for each worker, with that worker's word table. It returns the
+// function that reads entry i, whose result is nil if the entry is refused. Build modifies those facts.
+func Build(config Config, files []corpus.Entry, isCandidate map[string]bool, newReader func(words *intern.Strings) func(i int) *facts.Facts) []*Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
-	x.Entries, x.Texts = make([]Entry, n), make([]prose.Text, n)
-	readings, platform := make([]reading, n), config.PlatformPatterns()
-	parallel.Workers(n, func() func(int) {
+	x.Entries, x.Texts = make([]Entry, len(files)), make([]prose.Text, len(files))
+	readings, platform := make([]reading, len(files)), config.PlatformPatterns()
+	parallel.Workers(len(files), func() func(int) {
 		own := &numbering{words: intern.NewStrings(), actions: intern.NewStrings()}
-		source := newSource(own.words)
+		read := newReader(own.words)
 		return func(i int) {
-			if entry := source(i); entry.Facts != nil {
-				x.Entries[i], x.Texts[i] = own.number(entry, &config, platform), entry.Facts.Text
+			if found := read(i); found != nil {
+				x.Entries[i], x.Texts[i] = own.newEntry(files[i], found, &config, platform), found.Text
+				x.Entries[i].IsCandidate = isCandidate[files[i].Main.Path]
 				readings[i] = reading{own, own.words.Len()}
 			}
 		}
@@ -91,14 +84,12 @@ func Build(config Config, n int, newSource func(words *intern.Strings) func(i in
 	return x.pools()
 }
 
-func (n *numbering) number(entry Loaded, config *Config, platform action.Patterns) Entry {
-	s := Entry{
-		Facts: *entry.Facts, Kind: entry.Files.Kind, ID: corpus.IDOf(entry.Files.Main.Path), AllNames: entry.Facts.Names(),
-		Path: entry.Files.Main.Path, IsCandidate: entry.IsCandidate, Files: entry.Files,
-	}
+// newEntry returns the entry for some files and their facts, with its actions numbered in the worker's table.
+func (n *numbering) newEntry(files corpus.Entry, found *facts.Facts, config *Config, platform action.Patterns) Entry {
+	s := Entry{Facts: *found, Files: files, Kind: files.Kind, Path: files.Main.Path, ID: corpus.IDOf(files.Main.Path), AllNames: found.Names()}
 	s.Text = prose.Text{}
 	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
-	if installed := entry.Files.Installed; installed != nil {
+	if installed := files.Installed; installed != nil {
 		s.IsManual = installed.IsManual || installed.HiddenBy != ""
 	}
 	s.Seen = route.Seen(s.Description, config.DescriptionCut)
@@ -139,25 +130,16 @@ func (x *Index) adopt(readings []reading) {
 // have.
 func (x *Index) pools() []*Index {
 	x.findCallees()
-	hasKind := map[string]bool{}
-	for i := range x.Entries {
-		hasKind[x.Entries[i].Kind] = true
-	}
 	termOf := sync.OnceValue(func() []uint32 { return prose.TermsOf(x.Words) })
-	pools := []*Index{x.only(termOf, func(e *Entry) bool { return e.Kind == corpus.Skill })}
-	rivalsOf := map[string]string{}
-	var order []string
-	for _, kind := range x.Config.KindsRead() {
-		rivalsOf[kind.Name] = kind.Rivals
-		if kind.Name != corpus.Skill && hasKind[kind.Name] && !slices.Contains(order, kind.Rivals) {
-			order = append(order, kind.Rivals)
+	pools := []*Index{x.only(termOf, []string{corpus.Skill})}
+	for _, rivals := range lists.GroupBy(x.Config.KindsRead(), func(kind corpus.Kind) string { return kind.Rivals }) {
+		kinds := lists.Map(rivals, func(kind corpus.Kind) string { return kind.Name })
+		if !slices.ContainsFunc(x.Entries, func(e Entry) bool { return e.Kind != corpus.Skill && slices.Contains(kinds, e.Kind) }) {
+			continue
 		}
-	}
-	for _, rivals := range order {
-		// An entry that was refused has no kind.
-		pool := x.only(termOf, func(e *Entry) bool { return e.Kind != "" && rivalsOf[e.Kind] == rivals })
-		pool.Pool = len(pools)
-		if rivals != corpus.Skill {
+		pool := x.only(termOf, kinds)
+		pool.Number = len(pools)
+		if rivals[0].Rivals != corpus.Skill {
 			pool.Config.Whole = nil // It counts skills.
 		}
 		pools = append(pools, pool)
@@ -165,34 +147,36 @@ func (x *Index) pools() []*Index {
 	return pools
 }
 
-func (x *Index) only(termOf func() []uint32, isIn func(*Entry) bool) *Index {
+// only returns an index of the entries of some kinds. An entry that was refused has no kind.
+func (x *Index) only(termOf func() []uint32, kinds []string) *Index {
 	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, kindsByName: x.kindsByName, termOf: termOf}
-	chosen := lists.Filter(lists.Range(len(x.Entries)), func(i int) bool { return isIn(&x.Entries[i]) })
-	part.Entries, part.Texts = make([]Entry, len(chosen)), make([]prose.Text, len(chosen))
-	parallel.For(len(chosen), func(i int) { part.Entries[i], part.Texts[i] = x.Entries[chosen[i]], x.Texts[chosen[i]] })
+	chosen := x.Where(func(e *Entry) bool { return slices.Contains(kinds, e.Kind) })
+	part.Entries = parallel.Map(chosen, func(s int) Entry { return x.Entries[s] })
+	part.Texts = lists.Map(chosen, func(s int) prose.Text { return x.Texts[s] })
 	part.resolveHandOffs()
 	part.readShape()
 	part.prepare()
 	return part
 }
 
+// Where returns the positions of the entries for which keep is true.
+func (x *Index) Where(keep func(*Entry) bool) []int {
+	return lists.Where(len(x.Entries), func(s int) bool { return keep(&x.Entries[s]) })
+}
+
 // Owns reports whether findings about the given entries come from this pool. If the entries are all
 // skills, their findings come only from the first pool, so that they are not reported twice.
 func (x *Index) Owns(entries ...int) bool {
-	return x.Pool == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
+	return x.Number == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.owns(&x.Entries[s]) })
 }
 
-// Each yields every entry once, with the pool that owns it.
-func Each(pools []*Index) iter.Seq2[*Index, int] {
-	return func(yield func(*Index, int) bool) {
-		for _, x := range pools {
-			for s := range x.Entries {
-				if x.Owns(s) && !yield(x, s) {
-					return
-				}
-			}
-		}
-	}
+func (x *Index) owns(e *Entry) bool { return x.Number == 0 || e.Kind != corpus.Skill }
+
+// Each returns every entry once, from the pool that owns it.
+func Each(pools []*Index) []*Entry {
+	return lists.FlatMap(pools, func(x *Index) []*Entry {
+		return lists.Map(x.Where(x.owns), func(s int) *Entry { return &x.Entries[s] })
+	})
 }
 
 // Counted returns the number and kind of entries as text, such as "3 agents".
@@ -212,7 +196,6 @@ func Find(pools []*Index, nameOrPath string) (main string, err error) {
 			return x.Entries[s].Path, nil
 		}
 	}
-	var ids []string
 	// Try the agent's name for an entry, then its folder name, then its declared name. Stop at the
 	// first that matches any entry.
 	for _, hasName := range []func(*Entry) bool{
@@ -220,21 +203,12 @@ func Find(pools []*Index, nameOrPath string) (main string, err error) {
 		func(e *Entry) bool { return e.FolderName == nameOrPath },
 		func(e *Entry) bool { return e.Name == nameOrPath },
 	} {
-		for x, s := range Each(pools) {
-			if e := &x.Entries[s]; hasName(e) {
-				main, ids = e.Path, append(ids, e.ID)
-			}
-		}
-		if ids != nil {
-			break
+		if named := lists.Filter(Each(pools), hasName); len(named) == 1 {
+			return named[0].Path, nil
+		} else if len(named) > 1 {
+			ids := lists.Map(named, func(e *Entry) string { return e.ID })
+			return "", fmt.Errorf("%d entries are named %q; give one's path: %s", len(ids), nameOrPath, strings.Join(ids, ", "))
 		}
 	}
-	switch len(ids) {
-	case 0:
-		return "", fmt.Errorf("no skill was read that has the name or path %q", nameOrPath)
-	case 1:
-		return main, nil
-	default:
-		return "", fmt.Errorf("%d entries are named %q; give one's path: %s", len(ids), nameOrPath, strings.Join(ids, ", "))
-	}
+	return "", fmt.Errorf("no skill was read that has the name or path %q", nameOrPath)
 }

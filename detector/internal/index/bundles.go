@@ -1,7 +1,8 @@
 package index
 
 import (
-	"slices"
+	"cmp"
+	"maps"
 
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
@@ -14,36 +15,25 @@ const carriedSpread = 3
 
 // A SharedFile is a bundled file that several skills hold.
 type SharedFile struct {
-	Name    string // its name in the first skill that has it
-	Holders []int
-	Spread  int // how many skills have it; copies and mirrors count once
+	Name     string // its name in the first skill that has it
+	Position int    // its position in that skill's bundle
+	Holders  []int
+	Spread   int // how many skills have it; copies and mirrors count once
 }
 
-// SharedFiles holds the files that skills of two groups or more bundle.
-type SharedFiles struct {
-	All      []*SharedFile
-	byDigest map[uint64]*SharedFile
-}
-
-func (x *Index) findSharedFiles() *SharedFiles {
-	files := &SharedFiles{byDigest: map[uint64]*SharedFile{}}
+// findSharedFiles returns the files that skills of two groups or more bundle, keyed by digest.
+func (x *Index) findSharedFiles() map[uint64]*SharedFile {
+	files := map[uint64]*SharedFile{}
 	for s := range x.Entries {
-		for _, file := range x.Entries[s].Bundle {
-			if file.IsTrivial {
-				continue
-			}
-			shared := files.byDigest[file.Digest]
-			if shared == nil {
-				shared = &SharedFile{Name: file.Name}
-				files.byDigest[file.Digest] = shared
-				files.All = append(files.All, shared)
-			}
-			if n := len(shared.Holders); n == 0 || shared.Holders[n-1] != s {
+		for i, file := range x.Entries[s].Bundle {
+			shared := cmp.Or(files[file.Digest], &SharedFile{Name: file.Name, Position: i})
+			if n := len(shared.Holders); !file.IsTrivial && (n == 0 || shared.Holders[n-1] != s) {
 				shared.Holders = append(shared.Holders, s)
+				files[file.Digest] = shared
 			}
 		}
 	}
-	files.All = slices.DeleteFunc(files.All, func(file *SharedFile) bool {
+	maps.DeleteFunc(files, func(_ uint64, file *SharedFile) bool {
 		file.Spread = x.Spread(file.Holders)
 		return file.Spread < 2
 	})
@@ -59,18 +49,15 @@ func (x *Index) Spread(skills []int) int {
 		name  int
 		owner string
 	}
-	groups, names := map[int]bool{}, map[owned]bool{}
-	for _, s := range skills {
-		groups[x.Grouping().GroupOf[s]] = true
-		names[owned{x.Entries[s].NameID, x.Entries[s].Files.Owner}] = true
-	}
+	groups := lists.UniqueBy(skills, func(s int) int { return x.Grouping().GroupOf[s] })
+	names := lists.UniqueBy(skills, func(s int) owned { return owned{x.Entries[s].NameID, x.Entries[s].Files.Owner} })
 	return min(len(groups), len(names))
 }
 
 // ownFiles returns the set of a skill's parsed files that are not shared boilerplate.
 func (x *Index) ownFiles(s int) (own action.FileSet) {
 	for i, file := range x.Entries[s].Bundle[:x.Entries[s].ParsedFiles] {
-		if shared := x.SharedFiles().byDigest[file.Digest]; shared == nil || shared.Spread < carriedSpread {
+		if shared := x.SharedFiles()[file.Digest]; shared == nil || shared.Spread < carriedSpread {
 			own |= action.FileAt(i + 1)
 		}
 	}
@@ -131,14 +118,9 @@ func (x *Index) findMoves() map[[2]int]Move {
 	holders := x.bodiesWithBundledLines()
 	moves := map[[2]int]Move{}
 	for to := range x.Entries {
-		lines := map[int]int{} // by the entry whose body has them
 		isInFewBodies := func(line uint32) bool { return holders[line] != nil && len(holders[line]) <= maxLineHolders }
-		for _, line := range lists.Set(lists.Filter(x.Entries[to].BundleLines, isInFewBodies)) {
-			for _, from := range holders[line] {
-				lines[from]++
-			}
-		}
-		for from, n := range lines {
+		lines := lists.Set(lists.Filter(x.Entries[to].BundleLines, isInFewBodies))
+		for from, n := range lists.Counts(lists.FlatMap(lines, func(line uint32) []int { return holders[line] })) {
 			move := Move{from, to, float64(n) / float64(len(x.Entries[from].BodyLines))}
 			if pair := [2]int{min(from, to), max(from, to)}; from != to && n >= minMovedLines && move.Share > moves[pair].Share {
 				moves[pair] = move

@@ -28,9 +28,6 @@ type Grouping struct {
 	// Copies are the groups of skills with the same text: the connected components of Same.
 	Copies [][]int
 	CopyOf []int // each skill's index in Copies
-	// Diverged has, for each set of entries with the same name, the links between those that share
-	// text.
-	Diverged [][]prose.Link
 
 	// Groups is like Copies, but also joins mirrors that differ only a little.
 	Groups  [][]int
@@ -47,10 +44,8 @@ func (x *Index) group() *Grouping {
 		}
 	}
 	g.Copies, g.CopyOf = x.groupLinked(g.Same)
-	g.Diverged = make([][]prose.Link, len(x.Namesakes))
-	parallel.For(len(x.Namesakes), func(i int) { g.Diverged[i] = x.Versions(x.Namesakes[i]) })
 	links := slices.Clone(g.Same)
-	for _, link := range slices.Concat(g.Diverged...) {
+	for _, link := range slices.Concat(parallel.Map(x.Namesakes, x.Versions)...) {
 		isLong := x.IsCompared(link.A) && x.IsCompared(link.B)
 		isOneVersion := isLong && shingles.OfLonger(link) >= oneVersionShare || slices.Equal(x.Texts[link.A].Body, x.Texts[link.B].Body)
 		if isOneVersion && x.AreMirrors(link.A, link.B) {

@@ -40,20 +40,13 @@ func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]stri
 		}
 		slices.Sort(named)
 	}
-	for _, sentence := range s.InDescription {
-		if int(sentence.Offset) < len(s.Seen) {
-			s.described = append(s.described, sentence.Name)
-		} else {
-			s.pastCut = append(s.pastCut, sentence.Name)
-		}
-	}
 	for _, sentence := range s.InBody {
 		if lists.Has(s.named, sentence.Name) {
 			s.pointers = append(s.pointers, pointer{sentence.Name, text.Line(int(sentence.Start))})
 		}
 	}
 	text.SetHandOffs(naming(s.InDescription, named), naming(s.InBody, named))
-	s.Mentions, s.InDescription, s.InBody = nil, nil, nil
+	s.Mentions, s.InBody = nil, nil
 }
 
 func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Span) {
@@ -63,11 +56,6 @@ func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Sp
 		}
 	}
 	return spans
-}
-
-// isAmong reports whether names has one of the entry's names.
-func (e *Entry) isAmong(names []facts.NameKey) bool {
-	return slices.Contains(names, e.keys[0]) || slices.Contains(names, e.keys[1])
 }
 
 // Names reports whether entry from names entry to as a hand-off. Unlike IsDeclared, it ignores
@@ -90,8 +78,21 @@ func (x *Index) IsDeadEnd(s int) bool {
 
 // NamesInDescription reports whether one skill names another where an agent sees it: in the
 // description, before the cut.
-func (x *Index) NamesInDescription(from, to int) bool {
-	return x.Names(from, to) && x.Entries[to].isAmong(x.Entries[from].described)
+func (x *Index) NamesInDescription(from, to int) bool { return x.siteOf(from, to) == InDescription }
+
+// siteOf returns the best place where entry from names entry to, or "" if it does not.
+func (x *Index) siteOf(from, to int) HandOffSite {
+	e := &x.Entries[from]
+	switch first, isDescribed := lists.Find(e.InDescription, func(s facts.Sentence) bool { return slices.Contains(x.Entries[to].keys[:], s.Name) }); {
+	case !x.Names(from, to):
+		return ""
+	case !isDescribed:
+		return InBody
+	case int(first.Offset) < len(e.Seen):
+		return InDescription
+	default:
+		return PastCut
+	}
 }
 
 // A HandOffSite says where in an entry a hand-off is written.
@@ -106,17 +107,20 @@ const (
 
 // HandOffPlace returns the best place where either of two entries names the other. It is empty if neither does.
 func (x *Index) HandOffPlace(a, b int) HandOffSite {
-	isLate := func(from, to int) bool { return x.Entries[to].isAmong(x.Entries[from].pastCut) }
-	switch {
-	case !x.Names(a, b) && !x.Names(b, a):
-		return ""
-	case x.NamesInDescription(a, b) || x.NamesInDescription(b, a):
-		return InDescription
-	case isLate(a, b) || isLate(b, a):
-		return PastCut
-	default:
-		return InBody
+	sites := []HandOffSite{x.siteOf(a, b), x.siteOf(b, a)}
+	best, _ := lists.Find([]HandOffSite{InDescription, PastCut, InBody}, func(site HandOffSite) bool { return slices.Contains(sites, site) })
+	return best
+}
+
+// WhoNames says which of two entries names the other: "", "left", "right" or "leftright".
+func (x *Index) WhoNames(left, right int) (who string) {
+	if x.Names(left, right) {
+		who = "left"
 	}
+	if x.Names(right, left) {
+		who += "right"
+	}
+	return who
 }
 
 // CanCompete reports whether an agent could pick either of two entries.

@@ -20,7 +20,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
-	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
@@ -52,7 +51,7 @@ func (s Settings) IdentityPatterns() action.Patterns { return action.Patterns{}.
 // Config is all that an index is built with, besides its entries.
 type Config struct {
 	Settings
-	Stages stage.Reading
+	Stages facts.Reading
 	// Whole is set if the index holds only a part of a stored catalog. It supplies the catalog-wide
 	// counts.
 	Whole Whole
@@ -72,7 +71,7 @@ type Whole interface {
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
-	Pool           int // this pool's position among all pools
+	Number         int // this pool's position among all pools
 	Entries        []Entry
 	Texts          []prose.Text // indexed by skill
 	Words, Actions *intern.Strings
@@ -88,9 +87,9 @@ type Index struct {
 	Grouping       func() *Grouping
 	Signatures     func() *Signatures
 	Families       func() *Families
-	Space          func() prose.Space // for comparing skills by distinctive wording
-	SharedFiles    func() *SharedFiles
-	Moves          func() map[[2]int]Move // keyed by pair, with the lower position first
+	Space          func() prose.Space            // for comparing skills by distinctive wording
+	SharedFiles    func() map[uint64]*SharedFile // keyed by digest
+	Moves          func() map[[2]int]Move        // keyed by pair, with the lower position first
 	ScenarioGroups func() []scenario.Group
 	StepTypes      func() scenario.Types
 
@@ -154,16 +153,21 @@ func (x *Index) At(path string) (int, bool) {
 	return slices.BinarySearchFunc(x.Entries, path, func(s Entry, path string) int { return strings.Compare(s.Path, path) })
 }
 
+// AllAt returns the position of each entry whose main file is one of paths, in the order of paths.
+func (x *Index) AllAt(paths []string) (entries []int) {
+	for _, main := range paths {
+		if s, exists := x.At(main); exists {
+			entries = append(entries, s)
+		}
+	}
+	return entries
+}
+
 // WithID returns the position of the entry with the given ID, which is a skill's folder or another
 // entry's file.
 func (x *Index) WithID(id string) (int, bool) {
 	s, exists := x.byID()[path.Clean(id)]
 	return s, exists
-}
-
-// Files returns the files of every entry, in the order of x.Entries.
-func (x *Index) Files() []corpus.Entry {
-	return lists.Map(x.Entries, func(e Entry) corpus.Entry { return e.Files })
 }
 
 // HasOneNode reports whether there are several scenarios, all in one folder.

@@ -86,6 +86,11 @@ func (t *Strings) Word(text string, n int) uint32 {
 // String is the inverse of ID.
 func (t *Strings) String(id uint32) string { return t.text.String()[t.ends[id]:t.ends[id+1]] }
 
+// All returns every string in the table, indexed by ID.
+func (t *Strings) All() []string {
+	return lists.Map(lists.Range(t.Len()), func(id int) string { return t.String(uint32(id)) })
+}
+
 // Strings returns the string for each ID.
 func (t *Strings) Strings(ids []uint32) []string { return lists.Map(ids, t.String) }
 

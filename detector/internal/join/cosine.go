@@ -10,11 +10,15 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A Vector is a sparse vector: Weights[i] is the weight of Terms[i]. The weights are positive, and the
-// terms are in no particular order.
+// Weighted is a term with its weight, which is positive.
+type Weighted struct {
+	Term   uint32
+	Weight float32
+}
+
+// A Vector is a sparse vector. Its terms are in no particular order.
 type Vector struct {
-	Terms   []uint32
-	Weights []float32
+	Terms []Weighted
 	// Square is the squared length. It may count terms that were left out
 	// because no other vector has them.
 	Square float64
@@ -41,7 +45,7 @@ const unindexedShare = 0.8
 // reach the threshold, so every matching pair shares at least one indexed term.
 func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) []Match {
 	ranked := commonestFirst(vectors, dimensions)
-	heads, tails := make([]head, len(ranked)), make([]Vector, len(ranked))
+	heads, tails := make([]head, len(ranked)), make([][]Weighted, len(ranked))
 	for i, vector := range ranked {
 		heads[i], tails[i] = split(vector, unindexedShare*threshold)
 	}
@@ -49,12 +53,12 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 
 	matches := make([][]Match, len(ranked))
 	parallel.Workers(len(ranked), func() func(int) {
-		sums, dense := newAccumulator(len(ranked)), make(denseVector, dimensions)
+		sums, dense := newAccumulator(len(ranked)), make(Dense, dimensions)
 		return func(b int) {
 			vector := ranked[b]
-			visited := sums.add(index, vector, b)
+			visited := sums.add(index, vector.Terms, b)
 			lengths := lengthsByBand(vector)
-			dense.set(vector)
+			dense.Set(vector)
 			sums.drain(func(a int, dot float64) {
 				scale := math.Sqrt(ranked[a].Square * vector.Square)
 				need := (threshold - Tolerance) * scale
@@ -67,7 +71,7 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 					matches[b] = append(matches[b], Match{a, b, min(1, dot/scale)})
 				}
 			})
-			dense.unset(vector)
+			dense.Unset(vector)
 			meter.Add(visited)
 		}
 	})
@@ -78,32 +82,22 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 func commonestFirst(vectors []Vector, dimensions int) []Vector {
 	counts := make([]uint32, dimensions)
 	for _, vector := range vectors {
-		for _, term := range vector.Terms {
-			counts[term]++
+		for _, w := range vector.Terms {
+			counts[w.Term]++
 		}
 	}
 	rank, shared := make([]uint32, dimensions), byCount(counts, 2)
 	for i, term := range shared {
 		rank[term] = uint32(len(shared) - 1 - i)
 	}
-	ranked := make([]Vector, len(vectors))
-	parallel.Workers(len(vectors), func() func(int) {
-		var packed []uint64
-		return func(i int) {
-			packed = packed[:0]
-			for j, term := range vectors[i].Terms {
-				if counts[term] >= 2 {
-					packed = append(packed, uint64(rank[term])<<32|uint64(math.Float32bits(vectors[i].Weights[j])))
-				}
-			}
-			slices.Sort(packed)
-			ranked[i] = Vector{make([]uint32, len(packed)), make([]float32, len(packed)), vectors[i].Square}
-			for j, entry := range packed {
-				ranked[i].Terms[j], ranked[i].Weights[j] = uint32(entry>>32), math.Float32frombits(uint32(entry))
-			}
+	return parallel.Map(vectors, func(vector Vector) Vector {
+		terms := lists.Filter(vector.Terms, func(w Weighted) bool { return counts[w.Term] >= 2 })
+		for i := range terms {
+			terms[i].Term = rank[terms[i].Term]
 		}
+		slices.SortFunc(terms, func(a, b Weighted) int { return cmp.Compare(a.Term, b.Term) })
+		return Vector{terms, vector.Square}
 	})
-	return ranked
 }
 
 // A head holds a vector's most common terms, which Cosines leaves out of its inverted index.
@@ -113,25 +107,29 @@ type head struct {
 	band   int // the bit length of the number of its rarest term
 }
 
-func split(vector Vector, share float64) (head, Vector) {
+// split returns a vector's head, and the rest of its terms.
+func split(vector Vector, share float64) (head, []Weighted) {
 	var h head
-	n, square := 0, 0.0
-	for ; n < len(vector.Terms); n++ {
-		weight := float64(vector.Weights[n])
-		if square+weight*weight >= share*share*vector.Square {
+	square := 0.0
+	for n, w := range vector.Terms {
+		if square+w.square() >= share*share*vector.Square {
 			break
 		}
-		square += weight * weight
-		h.band = bits.Len32(vector.Terms[n])
+		square += w.square()
+		h = head{Vector{Terms: vector.Terms[:n+1]}, math.Sqrt(square), bits.Len32(w.Term)}
 	}
-	h.Terms, h.Weights, h.length = vector.Terms[:n], vector.Weights[:n], math.Sqrt(square)
-	return h, Vector{Terms: vector.Terms[n:], Weights: vector.Weights[n:]}
+	return h, vector.Terms[len(h.Terms):]
 }
+
+func (w Weighted) square() float64 { return float64(w.Weight) * float64(w.Weight) }
+
+// NewVector returns the vector that has the given terms.
+func NewVector(terms []Weighted) Vector { return Vector{terms, lists.Sum(terms, Weighted.square)} }
 
 // lengthsByBand returns, for each k, the length of the terms that are numbered below 2^k.
 func lengthsByBand(vector Vector) (lengths [33]float64) {
-	for i, term := range vector.Terms {
-		lengths[bits.Len32(term)] += float64(vector.Weights[i]) * float64(vector.Weights[i])
+	for _, w := range vector.Terms {
+		lengths[bits.Len32(w.Term)] += w.square()
 	}
 	square := 0.0
 	for band := range lengths {
@@ -141,24 +139,15 @@ func lengthsByBand(vector Vector) (lengths [33]float64) {
 	return lengths
 }
 
-// A vectorIndex lists, for each term, the vectors that have it and with what weight.
-type vectorIndex struct {
-	Postings
-	weights []float32
-}
+// A vectorIndex lists, for each term, the vectors that have it. In those lists, the field Term is the
+// position of a vector.
+type vectorIndex [][]Weighted
 
-func indexVectors(vectors []Vector, dimensions int) vectorIndex {
-	sets := make([][]uint32, len(vectors))
-	for i, vector := range vectors {
-		sets[i] = vector.Terms
-	}
-	index := vectorIndex{Postings: Invert(sets, dimensions)}
-	index.weights = make([]float32, len(index.holders))
-	filled := make([]uint32, dimensions)
-	for _, vector := range vectors {
-		for i, term := range vector.Terms {
-			index.weights[index.start[term]+filled[term]] = vector.Weights[i]
-			filled[term]++
+func indexVectors(vectors [][]Weighted, dimensions int) vectorIndex {
+	index := make(vectorIndex, dimensions)
+	for i, terms := range vectors {
+		for _, w := range terms {
+			index[w.Term] = append(index[w.Term], Weighted{uint32(i), w.Weight})
 		}
 	}
 	return index
@@ -173,17 +162,16 @@ type accumulator struct {
 func newAccumulator(vectors int) *accumulator { return &accumulator{sums: make([]float64, vectors)} }
 
 // add multiplies vector with the indexed vectors numbered below limit, and returns the postings visited.
-func (c *accumulator) add(index vectorIndex, vector Vector, limit int) (visited int64) {
-	for i, term := range vector.Terms {
-		weight, weights := float64(vector.Weights[i]), index.weights[index.start[term]:]
-		for j, other := range index.Of(term) {
-			if int(other) >= limit {
+func (c *accumulator) add(index vectorIndex, terms []Weighted, limit int) (visited int64) {
+	for _, w := range terms {
+		for _, holder := range index[w.Term] {
+			if int(holder.Term) >= limit {
 				break
 			}
-			if c.sums[other] == 0 {
-				c.touched = append(c.touched, other)
+			if c.sums[holder.Term] == 0 {
+				c.touched = append(c.touched, holder.Term)
 			}
-			c.sums[other] += weight * float64(weights[j])
+			c.sums[holder.Term] += float64(w.Weight) * float64(holder.Weight)
 			visited++
 		}
 	}
@@ -199,24 +187,26 @@ func (c *accumulator) drain(visit func(other int, sum float64)) {
 	c.touched = c.touched[:0]
 }
 
-// A denseVector holds one sparse vector in expanded form, which makes dot products with it fast.
-type denseVector []float32
+// A Dense holds one sparse vector in expanded form, which makes dot products with it fast.
+type Dense []float32
 
-func (d denseVector) set(vector Vector) {
-	for i, term := range vector.Terms {
-		d[term] = vector.Weights[i]
+// Set puts the weights of vector into d, which must be all zero.
+func (d Dense) Set(vector Vector) {
+	for _, w := range vector.Terms {
+		d[w.Term] = w.Weight
 	}
 }
 
-func (d denseVector) unset(vector Vector) {
-	for _, term := range vector.Terms {
-		d[term] = 0
+// Unset undoes Set.
+func (d Dense) Unset(vector Vector) {
+	for _, w := range vector.Terms {
+		d[w.Term] = 0
 	}
 }
 
-func (d denseVector) dot(vector Vector) (sum float64) {
-	for i, term := range vector.Terms {
-		sum += float64(d[term]) * float64(vector.Weights[i])
+func (d Dense) dot(vector Vector) (sum float64) {
+	for _, w := range vector.Terms {
+		sum += float64(d[w.Term]) * float64(w.Weight)
 	}
 	return sum
 }
@@ -235,13 +225,12 @@ const (
 // for each term, the number of unrelated vectors that have it. Terms with a spread of 1 are
 // ignored.
 func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a, b int) bool, meter *Meter) []Match {
-	keys, dimensions := make([]Vector, len(vectors)), len(spread)
-	parallel.For(len(vectors), func(i int) { keys[i] = keyOf(vectors[i], spread) })
-	index := withoutCrowds(indexVectors(keys, dimensions))
-
+	dimensions := len(spread)
+	keys := parallel.Map(vectors, func(vector Vector) []Weighted { return keyOf(vector, spread) })
+	index := parallel.Map(indexVectors(keys, dimensions), func(holders []Weighted) []Weighted { return heaviest(holders, holdersPerTerm) })
 	found := make([][]Match, len(vectors))
 	parallel.Workers(len(vectors), func() func(int) {
-		sums, dense := newAccumulator(len(vectors)), make(denseVector, dimensions)
+		sums, dense := newAccumulator(len(vectors)), make(Dense, dimensions)
 		var best []Match
 		return func(a int) {
 			meter.Add(sums.add(index, keys[a], len(vectors)))
@@ -257,12 +246,12 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 			if len(best) == 0 {
 				return
 			}
-			dense.set(vectors[a])
+			dense.Set(vectors[a])
 			for i, candidate := range best {
 				b := candidate.B
 				best[i] = Match{min(a, b), max(a, b), min(1, dense.dot(vectors[b])/math.Sqrt(vectors[a].Square*vectors[b].Square))}
 			}
-			dense.unset(vectors[a])
+			dense.Unset(vectors[a])
 			slices.SortStableFunc(best, func(x, y Match) int { return cmp.Compare(y.Cosine, x.Cosine) })
 			found[a] = lists.Filter(best[:min(len(best), closest)], func(m Match) bool { return m.Cosine >= threshold })
 		}
@@ -275,8 +264,8 @@ func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a
 // Scan returns the n vectors closest to vector a, among those for which wanted returns true. It
 // compares all vectors, so it is exact.
 func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best []Match) {
-	dense := make(denseVector, dimensions)
-	dense.set(vectors[a])
+	dense := make(Dense, dimensions)
+	dense.Set(vectors[a])
 	for b, vector := range vectors {
 		cosine := dense.dot(vector)
 		if cosine > 0 {
@@ -294,61 +283,22 @@ func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best
 
 // keyOf returns the keyTerms heaviest terms of a vector, with their weights divided by the vector's
 // length. spread is the number of vectors that have each term; a term that only one has is skipped.
-func keyOf(vector Vector, spread []uint32) Vector {
-	top := make(heaviest, 0, keyTerms)
-	for i, term := range vector.Terms {
-		if spread[term] > 1 {
-			top.offer(term, vector.Weights[i])
-		}
-	}
-	key := Vector{Terms: make([]uint32, len(top)), Weights: make([]float32, len(top))}
+func keyOf(vector Vector, spread []uint32) []Weighted {
+	shared := slices.DeleteFunc(slices.Clone(vector.Terms), func(w Weighted) bool { return spread[w.Term] < 2 })
 	scale := float32(1 / math.Sqrt(vector.Square))
-	for i := range top {
-		key.Terms[i], key.Weights[i] = top.at(i)
-		key.Weights[i] *= scale
-	}
-	return key
+	return lists.Map(heaviest(shared, keyTerms), func(w Weighted) Weighted { return Weighted{w.Term, w.Weight * scale} })
 }
 
-// withoutCrowds shortens each posting list to the holdersPerTerm vectors in which the term weighs
-// most.
-func withoutCrowds(index vectorIndex) vectorIndex {
-	kept := vectorIndex{Postings{make([]uint32, len(index.start)), index.holders[:0]}, index.weights[:0]}
-	top := make(heaviest, 0, holdersPerTerm)
-	for term := range len(index.start) - 1 {
-		top = top[:0]
-		for i := index.start[term]; i < index.start[term+1]; i++ {
-			top.offer(index.holders[i], index.weights[i])
+// heaviest returns the n heaviest of terms, the lightest first. Ties are broken by number, so vectors
+// with the same terms keep the same ones.
+func heaviest(terms []Weighted, n int) []Weighted {
+	top := make([]Weighted, 0, min(len(terms), n+1))
+	for _, w := range terms {
+		if len(top) < n || w.Weight >= top[0].Weight {
+			at, _ := slices.BinarySearchFunc(top, w, func(a, b Weighted) int { return cmp.Or(cmp.Compare(a.Weight, b.Weight), cmp.Compare(a.Term, b.Term)) })
+			top = slices.Insert(top, at, w)
+			top = slices.Delete(top, 0, max(0, len(top)-n))
 		}
-		for i := range top {
-			holder, weight := top.at(i)
-			kept.holders = append(kept.holders, holder)
-			kept.weights = append(kept.weights, weight)
-		}
-		kept.start[term+1] = uint32(len(kept.holders))
 	}
-	return kept
-}
-
-// heaviest keeps the heaviest entries offered to it, up to its capacity, sorted lightest first.
-// Each element packs a weight and a number. Ties are broken by number, so vectors with the same
-// terms keep the same ones.
-type heaviest []uint64
-
-func (h *heaviest) offer(number uint32, weight float32) {
-	entry, top := uint64(math.Float32bits(weight))<<32|uint64(number), *h
-	if len(top) < cap(top) {
-		at, _ := slices.BinarySearch(top, entry)
-		*h = slices.Insert(top, at, entry)
-	} else if entry > top[0] {
-		i := 1
-		for ; i < len(top) && top[i] < entry; i++ {
-			top[i-1] = top[i]
-		}
-		top[i-1] = entry
-	}
-}
-
-func (h heaviest) at(i int) (number uint32, weight float32) {
-	return uint32(h[i]), math.Float32frombits(uint32(h[i] >> 32))
+	return top
 }

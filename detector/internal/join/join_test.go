@@ -122,19 +122,20 @@ func TestSpreadAndRarestFirst(t *testing.T) {
 	if diff := cmp.Diff(want, append([][]uint32{spread, renumbered[:kept]}, sets...)); diff != "" {
 		t.Error(diff)
 	}
-	if index := join.Invert(sets, 3); !slices.Equal(index.Of(2), []uint32{0, 1, 2, 3}) || index.Of(3) != nil {
-		t.Errorf("the last token is in %v, and an unknown one in %v", index.Of(2), index.Of(3))
-	}
+}
+
+// with returns vector with one more term.
+func with(vector join.Vector, term uint32, weight float32) join.Vector {
+	return join.NewVector(append(vector.Terms, join.Weighted{Term: term, Weight: weight}))
 }
 
 func drawVectors(t *rapid.T, most int) []join.Vector {
 	drawn := sets.Draw(t, "terms")
 	vectors := make([]join.Vector, min(most, len(drawn)))
 	for i := range vectors {
-		vectors[i].Terms = drawn[i]
-		for range drawn[i] {
+		for _, term := range drawn[i] {
 			weight := rapid.IntRange(1, 4).Draw(t, "weight")
-			vectors[i].Weights, vectors[i].Square = append(vectors[i].Weights, float32(weight)), vectors[i].Square+float64(weight*weight)
+			vectors[i] = with(vectors[i], term, float32(weight))
 		}
 	}
 	return vectors
@@ -142,9 +143,9 @@ func drawVectors(t *rapid.T, most int) []join.Vector {
 
 func cosine(a, b join.Vector) float64 {
 	dot := 0.0
-	for i, term := range a.Terms {
-		if j := slices.Index(b.Terms, term); j >= 0 {
-			dot += float64(a.Weights[i] * b.Weights[j])
+	for _, w := range a.Terms {
+		if j := slices.IndexFunc(b.Terms, func(other join.Weighted) bool { return other.Term == w.Term }); j >= 0 {
+			dot += float64(w.Weight * b.Terms[j].Weight)
 		}
 	}
 	return dot / max(1, math.Sqrt(a.Square*b.Square))
@@ -188,7 +189,7 @@ func TestNearestFindsTwinsInACrowd(t *testing.T) {
 		add := func(first, count int, weight float32) {
 			for term := first; term < first+count; term++ {
 				v := &vectors[i]
-				v.Terms, v.Weights, v.Square = append(v.Terms, uint32(term)), append(v.Weights, weight), v.Square+float64(weight*weight)
+				*v = with(*v, uint32(term), weight)
 				spread[term]++
 			}
 		}
@@ -209,9 +210,9 @@ func TestNearestFindsTwinsInACrowd(t *testing.T) {
 func TestTheBoundSparesVerifying(t *testing.T) {
 	// Term 0 is the commonest, and light enough to stay out of the index for the first vector only.
 	vectors := []join.Vector{
-		{Terms: []uint32{0, 1}, Weights: []float32{3, 3}, Square: 100},
-		{Terms: []uint32{0, 1}, Weights: []float32{5, 1}, Square: 100},
-		{Terms: []uint32{0}, Weights: []float32{1}, Square: 4},
+		{Terms: []join.Weighted{{0, 3}, {1, 3}}, Square: 100},
+		{Terms: []join.Weighted{{0, 5}, {1, 1}}, Square: 100},
+		{Terms: []join.Weighted{{0, 1}}, Square: 4},
 	}
 	var meter join.Meter
 	if got := join.Cosines(vectors, 2, 0.5, &meter); len(got) != 0 || meter.Load() != 2 {
@@ -221,9 +222,9 @@ func TestTheBoundSparesVerifying(t *testing.T) {
 
 // Long vectors lean a little towards the first two, and must not crowd out their likeness to each other.
 func TestNearestIsNotSwayedByLength(t *testing.T) {
-	vectors := slices.Repeat([]join.Vector{{Terms: []uint32{0}, Weights: []float32{1}, Square: 1}}, 2)
+	vectors := slices.Repeat([]join.Vector{{Terms: []join.Weighted{{0, 1}}, Square: 1}}, 2)
 	for range 40 {
-		vectors = append(vectors, join.Vector{Terms: []uint32{0}, Weights: []float32{10}, Square: 10000})
+		vectors = append(vectors, join.Vector{Terms: []join.Weighted{{0, 10}}, Square: 10000})
 	}
 	got := join.Nearest(vectors, []uint32{42}, 0.5, func(int, int) bool { return true }, &join.Meter{})
 	if diff := cmp.Diff([]join.Match{{A: 0, B: 1, Cosine: 1}}, got); diff != "" {
@@ -243,9 +244,8 @@ func TestAVectorIsFoundByItsHeaviestTerms(t *testing.T) {
 		var want, got []int
 		for term, weight := range rapid.Permutation(order).Draw(t, "weights") {
 			all := &vectors[0]
-			all.Terms, all.Weights, all.Square = append(all.Terms, uint32(term)), append(all.Weights,
-				float32(weight)), all.Square+float64(weight*weight)
-			vectors = append(vectors, join.Vector{Terms: []uint32{uint32(term)}, Weights: []float32{1}, Square: 1})
+			*all = with(*all, uint32(term), float32(weight))
+			vectors = append(vectors, with(join.Vector{}, uint32(term), 1))
 			if weight > terms-keyTerms {
 				want = append(want, 1+term)
 			}
@@ -287,10 +287,10 @@ func TestNearestKeepsTheClosestOfThoseItVerifies(t *testing.T) {
 	vectors, spread := make([]join.Vector, rivals+2), slices.Repeat([]uint32{1}, 1+light)
 	spread[0] = rivals + 2
 	for i := range vectors {
-		vectors[i] = join.Vector{Terms: []uint32{0}, Weights: []float32{10}, Square: 100}
+		vectors[i] = join.Vector{Terms: []join.Weighted{{0, 10}}, Square: 100}
 		for term := uint32(1); i >= rivals && term <= light; term++ {
 			v := &vectors[i]
-			v.Terms, v.Weights, v.Square = append(v.Terms, term), append(v.Weights, 1), v.Square+1
+			*v = with(*v, term, 1)
 		}
 	}
 	got := join.Nearest(vectors, spread, 0.1, func(a, _ int) bool { return a == rivals+1 }, &join.Meter{})

@@ -9,23 +9,22 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
 // A Meter counts postings visited.
 type Meter struct{ atomic.Int64 }
 
-// Postings lists, for each token, the sets that hold it, in ascending order.
-type Postings struct {
+// postings lists, for each token, the sets that hold it, in ascending order.
+type postings struct {
 	start   []uint32
 	holders []uint32
 }
 
-// Invert builds the inverted index of sets. Every token in them must be less than tokens.
-func Invert(sets [][]uint32, tokens int) Postings { return invert(sets, tokens, nil) }
-
-// invert indexes only the wanted tokens; nil means all.
-func invert(sets [][]uint32, tokens int, wanted []bool) Postings {
+// invert builds the inverted index of sets, whose tokens must all be less than tokens. It indexes only
+// the wanted tokens; nil means all.
+func invert(sets [][]uint32, tokens int, wanted []bool) postings {
 	// start[t+1] is first the start of t's list, and moves to its end as the list is filled.
 	start := make([]uint32, tokens+2)
 	for _, set := range sets {
@@ -47,23 +46,20 @@ func invert(sets [][]uint32, tokens int, wanted []bool) Postings {
 			}
 		}
 	}
-	return Postings{start[:tokens+1], holders}
-}
-
-// Of returns the holders of a token; none for a token that the index has not seen.
-func (p Postings) Of(token uint32) []uint32 {
-	if int(token)+1 >= len(p.start) {
-		return nil
-	}
-	return p.holders[p.start[token]:p.start[token+1]]
+	return postings{start[:tokens+1], holders}
 }
 
 // Spread counts, for each token, the groups of sets that hold it.
 func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
+	return SpreadBy(func(set int) []uint32 { return sets[set] }, tokens, groups)
+}
+
+// SpreadBy is like Spread, but calls setOf to get each set.
+func SpreadBy(setOf func(set int) []uint32, tokens int, groups [][]int) []uint32 {
 	spread, lastGroup := make([]uint32, tokens), make([]uint32, tokens)
 	for g, members := range groups {
 		for _, member := range members {
-			for _, token := range sets[member] {
+			for _, token := range setOf(member) {
 				if lastGroup[token] != uint32(g+1) {
 					lastGroup[token] = uint32(g + 1)
 					spread[token]++
@@ -73,6 +69,9 @@ func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
 	}
 	return spread
 }
+
+// Alone returns n groups that have one member each.
+func Alone(n int) [][]int { return slices.Collect(slices.Chunk(lists.Range(n), 1)) }
 
 // Intersect returns the tokens of two sorted sets that both hold.
 func Intersect(a, b []uint32) (both []uint32) {
@@ -155,7 +154,7 @@ func byCount(counts []uint32, least uint32) []uint32 {
 // the sum of the squared lengths of the posting lists, which is close to linear if tokens are rare.
 // visit is called concurrently for different values of a.
 func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b, shared int)) {
-	index := Invert(sets, tokens)
+	index := invert(sets, tokens, nil)
 	parallel.Workers(len(sets), func() func(int) {
 		hits := make([]int32, len(sets))
 		var touched []uint32
@@ -165,7 +164,7 @@ func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b,
 			}
 			visited := 0
 			for _, token := range sets[a] {
-				holders := index.Of(token)
+				holders := index.holders[index.start[token]:index.start[token+1]]
 				for i := len(holders) - 1; holders[i] != uint32(a); i-- {
 					b := holders[i]
 					if hits[b] == 0 {
@@ -230,7 +229,7 @@ func (l Linker) Run(meter *Meter) Partition {
 
 type linkSearch struct {
 	Linker
-	index   Postings
+	index   postings
 	groups  Partition
 	run     []uint32 // how many postings after this one are known to be in its group
 	triedBy []int    // one more than the last set compared with this one

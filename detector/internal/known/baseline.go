@@ -224,12 +224,9 @@ func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) 
 			parts, wholeOf = append(parts, f), append(wholeOf, i)
 			continue
 		}
-		byPath := map[string]finding.Member{}
-		for _, member := range f.Members {
-			byPath[member.Path] = member
-		}
+		byPath := lists.ByKey(f.Members, func(m finding.Member) string { return m.Path })
 		for _, paths := range f.Parts {
-			f.Members = lists.Map(paths, func(path string) finding.Member { return byPath[path] })
+			f.Members = lists.Map(paths, func(path string) finding.Member { return byPath[path][0] })
 			parts, wholeOf = append(parts, f), append(wholeOf, i)
 		}
 	}

@@ -15,11 +15,9 @@ import (
 
 // A Change is the set of entries and scenarios that count as new in a run. They are either those named
 // by --candidate, or those that were added or edited since the base commit.
-type Change struct {
-	// Newcomers are the entries that were added, by pool.
-	Newcomers map[int][]int
-	isAdded   map[memberKey]bool // true if added, and false if edited
-}
+//
+// The value is true for a member that was added, and false for one that was edited.
+type Change map[memberKey]bool
 
 type memberKey struct {
 	path string
@@ -28,20 +26,18 @@ type memberKey struct {
 
 // Candidates returns the change that consists of adding the candidates. A candidate that the
 // catalog already has, file for file, is not part of it.
-func Candidates(pools []*index.Index) *Change {
-	c := &Change{map[int][]int{}, map[memberKey]bool{}}
-	for x, s := range index.Each(pools) {
-		if !x.Entries[s].IsCandidate {
-			continue
-		}
-		c.Newcomers[x.Pool] = append(c.Newcomers[x.Pool], s)
-		if !x.IsPresent(s) {
-			c.isAdded[memberKey{path: x.Entries[s].Path}] = true
+func Candidates(pools []*index.Index) Change {
+	c := Change{}
+	for _, x := range pools {
+		for _, s := range x.Where(func(e *index.Entry) bool { return e.IsCandidate }) {
+			if x.Owns(s) && !x.IsPresent(s) {
+				c[memberKey{path: x.Entries[s].Path}] = true
+			}
 		}
 	}
 	for _, p := range pools[0].Fingerprints {
 		if p.IsCandidate {
-			c.isAdded[memberKey{p.Path, p.Line}] = true
+			c[memberKey{p.Path, p.Line}] = true
 		}
 	}
 	return c
@@ -49,31 +45,28 @@ func Candidates(pools []*index.Index) *Change {
 
 // ChangeTo returns the change from the snapshot to a later state. An entry that was only moved to
 // another folder is unchanged. One that was renamed counts as edited.
-func (s *Snapshot) ChangeTo(pools []*index.Index, isListed map[string]bool) *Change {
-	c, gone := &Change{map[int][]int{}, map[memberKey]bool{}}, map[uint64][]version{}
+func (s *Snapshot) ChangeTo(pools []*index.Index, isListed map[string]bool) Change {
+	c, gone := Change{}, map[uint64][]version{}
 	for _, path := range slices.Sorted(maps.Keys(s.skills)) {
 		if !isListed[path] {
 			was := s.skills[path]
 			gone[was.digest] = append(gone[was.digest], was)
 		}
 	}
-	for x, i := range index.Each(pools) {
-		now, at := versionOf(&x.Entries[i]), memberKey{path: x.Entries[i].Path}
+	for _, e := range index.Each(pools) {
+		now, at := versionOf(e), memberKey{path: e.Path}
 		was, existed := s.skills[at.path]
 		if sources := gone[now.digest]; !existed && len(sources) > 0 {
 			from := max(0, slices.Index(sources, now))
 			was, existed = sources[from], true
 			gone[now.digest] = slices.Delete(sources, from, from+1)
 		}
-		if !existed {
-			c.Newcomers[x.Pool] = append(c.Newcomers[x.Pool], i)
-		}
 		if was != now {
-			c.isAdded[at] = !existed
+			c[at] = !existed
 		}
 	}
 	for _, p := range s.addedScenarios(pools[0].Fingerprints) {
-		c.isAdded[memberKey{p.Path, p.Line}] = true
+		c[memberKey{p.Path, p.Line}] = true
 	}
 	return c
 }
@@ -95,31 +88,28 @@ func (s *Snapshot) addedScenarios(fingerprints []scenario.Fingerprint) []scenari
 
 // CommonWith removes from c everything that is not also in other, and returns c. If other is nil, c
 // is unchanged.
-func (c *Change) CommonWith(other *Change) *Change {
+func (c Change) CommonWith(other Change) Change {
 	if other == nil {
 		return c
 	}
-	for at, isAdded := range c.isAdded {
-		if isAddedThere, isChanged := other.isAdded[at]; isChanged {
-			c.isAdded[at] = isAdded && isAddedThere
+	for at, isAdded := range c {
+		if isAddedThere, isChanged := other[at]; isChanged {
+			c[at] = isAdded && isAddedThere
 		} else {
-			delete(c.isAdded, at)
+			delete(c, at)
 		}
-	}
-	for pool, newcomers := range c.Newcomers {
-		c.Newcomers[pool] = lists.Filter(newcomers, func(s int) bool { return slices.Contains(other.Newcomers[pool], s) })
 	}
 	return c
 }
 
-// IsEmpty reports whether nothing was added or edited.
-func (c *Change) IsEmpty() bool { return len(c.isAdded) == 0 }
+// IsNewcomer reports whether e is a candidate, or was added.
+func (c Change) IsNewcomer(e *index.Entry) bool { return e.IsCandidate || c[memberKey{path: e.Path}] }
 
 // Mark sets New and Edited on the members of findings, and moves those members to the front.
-func (c *Change) Mark(findings []finding.Finding) {
+func (c Change) Mark(findings []finding.Finding) {
 	for _, f := range findings {
 		for i, m := range f.Members {
-			isAdded, isChanged := c.isAdded[memberKey{m.Path, m.ScenarioLine}]
+			isAdded, isChanged := c[memberKey{m.Path, m.ScenarioLine}]
 			f.Members[i].New, f.Members[i].Edited = isAdded, isChanged && !isAdded
 		}
 		finding.NewFirst(f.Members)
@@ -161,12 +151,9 @@ func (s scenarioAt) inFolder() scenarioAt {
 
 // NewSnapshot returns the snapshot of a catalog, given its indexes and problems.
 func NewSnapshot(pools []*index.Index, problems []corpus.Problem) *Snapshot {
-	s := &Snapshot{problems, map[string]version{}, map[scenarioAt]int{}}
-	for x, i := range index.Each(pools) {
-		s.skills[x.Entries[i].Path] = versionOf(&x.Entries[i])
-	}
-	for _, p := range pools[0].Fingerprints {
-		s.scenarios[scenarioOf(p)]++
+	s := &Snapshot{problems, map[string]version{}, lists.Counts(lists.Map(pools[0].Fingerprints, scenarioOf))}
+	for _, e := range index.Each(pools) {
+		s.skills[e.Path] = versionOf(e)
 	}
 	return s
 }
@@ -182,20 +169,15 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 		}
 		return key{p.Path, p.Message}
 	}
-	isHere, had, moved := map[key]bool{}, map[key]bool{}, map[key]int{}
-	for _, p := range problems {
-		isHere[keyOf(p)] = true
-	}
-	for _, p := range s.problems {
-		k := keyOf(p)
-		had[k] = true
-		if !isHere[k] {
-			moved[key{ownName(k.path), k.cause}]++
+	now, before, moved := lists.Counts(lists.Map(problems, keyOf)), lists.Counts(lists.Map(s.problems, keyOf)), map[key]int{}
+	for k, n := range before {
+		if now[k] == 0 {
+			moved[key{ownName(k.path), k.cause}] += n
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(problems), func(p corpus.Problem) bool {
 		k := keyOf(p)
-		if had[k] {
+		if before[k] > 0 {
 			return true
 		}
 		k.path = ownName(k.path)

@@ -133,7 +133,7 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 		for side, folder := range label.entries() {
 			s, exists := x.WithID(folder)
 			switch {
-			case !exists && x.Pool == 0 && isGone(folder):
+			case !exists && x.Number == 0 && isGone(folder):
 				why, gone, goneSide = folder+" is gone", gone+1, side
 			case exists:
 				skills = append(skills, s)
@@ -326,16 +326,13 @@ func nodeOf(label Label) *yaml.Node {
 		return node
 	}
 	item := &yaml.Node{Kind: yaml.MappingNode}
-	for _, field := range [][2]string{
-		{"left", label.Left}, {"right", label.Right}, {"label", label.Label}, {"reason", label.Reason}, {"by", label.By},
-	} {
+	for _, field := range [][2]string{{"left", label.Left}, {"right", label.Right}, {"label", label.Label}, {"reason", label.Reason}, {"by", label.By}} {
 		if field[1] != "" {
 			item.Content = append(item.Content, scalar(field[0]), scalar(field[1]))
 		}
 	}
 	if len(label.Sketches) == 2 {
-		recorded := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar(label.Sketches[0]), scalar(label.Sketches[1])}}
-		item.Content = append(item.Content, scalar("saw"), recorded)
+		item.Content = append(item.Content, scalar("saw"), &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: lists.Map(label.Sketches, scalar)})
 	}
 	return item
 }

@@ -109,19 +109,12 @@ func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, fin
 // most frequently used member, which thousands of waivers may share. That is safe, because at least
 // one of a finding's first two members must match a different name.
 func indexWaivers(waivers []Waiver) map[string][]int {
-	uses, byClue := map[string]int{}, map[string][]int{}
-	for _, waiver := range waivers {
-		for _, name := range waiver.Members {
-			uses[name]++
-		}
-	}
+	uses, byClue := lists.Counts(lists.FlatMap(waivers, func(w Waiver) []string { return w.Members })), map[string][]int{}
 	for w, waiver := range waivers {
 		names := slices.SortedStableFunc(slices.Values(waiver.Members), func(a, b string) int { return uses[a] - uses[b] })
 		for _, name := range names[:max(1, len(names)-1)] {
-			for _, clue := range []string{name, tail(path.Clean(name)), "/" + path.Base(name)} {
-				if list := byClue[clue]; len(list) == 0 || list[len(list)-1] != w {
-					byClue[clue] = append(list, w)
-				}
+			for _, clue := range lists.Set([]string{name, tail(path.Clean(name)), "/" + path.Base(name)}) {
+				byClue[clue] = append(byClue[clue], w)
 			}
 		}
 	}
@@ -179,17 +172,12 @@ func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Fin
 func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []finding.Finding {
 	findings = WithMirrors(pools, findings)
 	for i, f := range findings {
-		findings[i].Members = nil
-		standsFor := map[string]string{} // by the first path of some mirrors: the member that was kept
-		for _, m := range f.Members {
-			if m.Mirrors != nil {
-				if kept, exists := standsFor[m.Mirrors[0]]; exists && kept != m.Path {
-					continue
-				}
-				standsFor[m.Mirrors[0]] = m.Path
-			}
-			findings[i].Members = append(findings[i].Members, m)
-		}
+		kept := map[string]string{} // for the first path of some mirrors, the path of the member that is kept
+		findings[i].Members = lists.Filter(f.Members, func(m finding.Member) bool {
+			first := append(slices.Clip(m.Mirrors), m.Path)[0]
+			kept[first] = cmp.Or(kept[first], m.Path)
+			return kept[first] == m.Path
+		})
 	}
 	return findings
 }

@@ -29,11 +29,7 @@ func (s *Space) findClose() []Pair {
 	// Search only for the first of each set of copies. Otherwise copies would fill all of a
 	// neighbour's results.
 	g := x.Grouping()
-	isFirst := make([]bool, len(x.Entries))
-	for _, copies := range g.Copies {
-		isFirst[copies[0]] = true
-	}
-	matches := space.Nearest(leastWording, func(a, b int) bool { return isFirst[b] && !x.AreTwins(a, b) })
+	matches := space.Nearest(leastWording, func(a, b int) bool { return g.Copies[g.CopyOf[b]][0] == b && !x.AreTwins(a, b) })
 	cosines := space.Comparer()
 	for pair := range maps.Keys(x.Moves()) {
 		if !x.AreTwins(pair[0], pair[1]) {
@@ -119,13 +115,11 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 // ranks sibling skills for one product low, but the closest sibling is where a maintainer would
 // merge a new skill.
 func withClosestWording(pairs []Pair, n int) []Pair {
-	closest := 0
-	for i, pair := range pairs {
-		if pair.Wording > pairs[closest].Wording {
-			closest = i
-		}
+	if len(pairs) <= n || n < 2 {
+		return pairs
 	}
-	if closest < n || n < 2 {
+	closest := slices.Index(pairs, slices.MaxFunc(pairs, func(p, q Pair) int { return cmp.Compare(p.Wording, q.Wording) }))
+	if closest < n {
 		return pairs
 	}
 	pair := pairs[closest]

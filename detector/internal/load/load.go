@@ -51,11 +51,10 @@ type Reader struct {
 
 // Loaded is the result of reading a catalog: its indexes, and the problems with its files.
 type Loaded struct {
-	Pools        []*index.Index // the first has the skills and the scenarios
-	Problems     []corpus.Problem
-	Features     int
-	Unfollowed   int
-	BytesScanned int64
+	Pools      []*index.Index // the first has the skills and the scenarios
+	Problems   []corpus.Problem
+	Features   int
+	Unfollowed int
 	// Among is set if only the candidates' neighbours were read from a larger catalog. It is the
 	// number of skills in that catalog.
 	Among int
@@ -104,14 +103,9 @@ const everyRoot = math.MaxInt
 // pathsOf returns the paths of the entries and feature files that were found under the first roots.
 func pathsOf(listing corpus.Listing, roots int) map[string]bool {
 	paths := map[string]bool{}
-	for _, entry := range listing.Entries {
-		if entry.Main.Root < roots {
-			paths[entry.Main.Path] = true
-		}
-	}
-	for _, feature := range listing.Features {
-		if feature.Root < roots {
-			paths[feature.Path] = true
+	for _, file := range listing.Files() {
+		if file.Root < roots {
+			paths[file.Path] = true
 		}
 	}
 	return paths
@@ -120,142 +114,106 @@ func pathsOf(listing corpus.Listing, roots int) map[string]bool {
 // load reads the files of a listing. If there are candidates, problems in other files are not
 // reported.
 func (r Reader) load(ctx context.Context, listing corpus.Listing, isCandidate map[string]bool) (Loaded, error) {
-	l := loading{Reader: r, ctx: ctx, isCandidate: isCandidate, total: len(listing.Entries) + len(listing.Features)}
-	l.Loaded = Loaded{Problems: append([]corpus.Problem{}, listing.Problems...), Unfollowed: listing.Unfollowed, Listed: pathsOf(listing, everyRoot)}
-	l.readEntries(listing.Entries)
-	l.readFeatures(listing.Features)
-	slices.SortFunc(l.Problems, corpus.Problem.Compare)
-	return l.Loaded, ctx.Err()
-}
-
-type loading struct {
-	Reader
-	Loaded
-	ctx         context.Context
-	isCandidate map[string]bool // by path; nil if there are none
-	done        atomic.Int64
-	total       int
-}
-
-func (l *loading) proceed() bool {
-	if l.Progress != nil {
-		l.Progress(int(l.done.Add(1)), l.total)
+	var done atomic.Int64
+	proceed := func() bool {
+		if r.Progress != nil {
+			r.Progress(int(done.Add(1)), len(listing.Entries)+len(listing.Features))
+		}
+		return ctx.Err() == nil
 	}
-	return l.ctx.Err() == nil
-}
-
-func (l *loading) report(path string, problems []corpus.Problem) {
-	if l.isCandidate == nil || l.isCandidate[path] {
-		l.Problems = append(l.Problems, problems...)
+	pools, ofEntries := r.readEntries(listing.Entries, isCandidate, proceed)
+	ofFeatures := r.readFeatures(pools[0], listing.Features, isCandidate, proceed)
+	loaded := Loaded{
+		Pools: pools, Problems: append([]corpus.Problem{}, listing.Problems...), Unfollowed: listing.Unfollowed, Listed: pathsOf(listing, everyRoot),
+		Features: len(ofFeatures) - lists.Count(ofFeatures, facts.IsRefused),
 	}
+	problems := slices.Concat(ofEntries, ofFeatures)
+	for i, file := range listing.Files() {
+		if isCandidate == nil || isCandidate[file.Path] {
+			loaded.Problems = append(loaded.Problems, problems[i]...)
+		}
+	}
+	slices.SortFunc(loaded.Problems, corpus.Problem.Compare)
+	return loaded, ctx.Err()
 }
 
-// depthFor returns what to extract from each entry. entries supplies the names to look for as
-// hand-offs.
-func (r Reader) depthFor(entries []corpus.Entry) facts.Depth {
+// readEntries returns the index of each pool, and the problems of each entry. It calls proceed before
+// each entry, and skips the entry if the result is false.
+func (r Reader) readEntries(entries []corpus.Entry, isCandidate map[string]bool, proceed func() bool) ([]*index.Index, [][]corpus.Problem) {
+	names := lists.Map(entries, func(e corpus.Entry) string { return e.Name })
+	irregular := strings.Join(handoff.Irregular(names), "/")
 	depth := facts.Depth{Actions: r.Need.Actions}
 	if r.Need.HandOffs {
-		depth.Names = handoff.AnyName(namesOf(entries))
+		depth.Names = handoff.AnyName(names)
 	}
-	return depth
-}
-
-func namesOf(entries []corpus.Entry) []string {
-	return lists.Map(entries, func(e corpus.Entry) string { return e.Name })
-}
-
-// extraction returns the function that extracts the facts of one of entries, through the memo if there is one.
-func (r Reader) extraction(entries []corpus.Entry) func(*facts.Extractor, corpus.Entry) (*facts.Facts, []corpus.Problem) {
-	if r.Memo == nil {
-		return (*facts.Extractor).Extract
-	}
-	irregular := strings.Join(handoff.Irregular(namesOf(entries)), "/")
-	return func(e *facts.Extractor, entry corpus.Entry) (*facts.Facts, []corpus.Problem) {
-		return r.Memo.Extract(e, entry, irregular)
-	}
-}
-
-func (l *loading) readEntries(found []corpus.Entry) {
-	problems, depth := make([][]corpus.Problem, len(found)), l.depthFor(found)
-	extract := l.extraction(found)
-	var scanned atomic.Int64
-	l.Pools = index.Build(l.Config, len(found), func(words *intern.Strings) func(int) index.Loaded {
-		extractor := facts.NewExtractor(l.Config.Stages, depth, words)
-		return func(i int) index.Loaded {
-			entry := index.Loaded{Files: found[i], IsCandidate: l.isCandidate[found[i].Main.Path]}
-			if before := extractor.BytesScanned; l.proceed() {
-				entry.Facts, problems[i] = extract(extractor, found[i])
-				scanned.Add(extractor.BytesScanned - before)
+	problems := make([][]corpus.Problem, len(entries))
+	pools := index.Build(r.Config, entries, isCandidate, func(words *intern.Strings) func(int) *facts.Facts {
+		extractor := facts.NewExtractor(r.Config.Stages, depth, words)
+		return func(i int) (read *facts.Facts) {
+			if proceed() {
+				read, problems[i] = r.Memo.Extract(extractor, entries[i], irregular)
 			}
-			return entry
+			return read
 		}
 	})
-	for i, entry := range found {
-		for j := range problems[i] {
-			// An unreadable skill fails the run, but an unreadable command or agent only gets a
-			// warning.
-			if problem := &problems[i][j]; entry.Kind != corpus.Skill && problem.Level == corpus.Error {
-				problem.Level, problem.Message = corpus.Warning, problem.Message+"; skipped"
+	for i, entry := range entries {
+		for j, problem := range problems[i] {
+			// An unreadable skill fails the run, but an unreadable command or agent only gets a warning.
+			if entry.Kind != corpus.Skill && problem.IsError() {
+				problems[i][j].Level = corpus.Warning
+				problems[i][j].Message += "; skipped"
 			}
 		}
-		l.report(entry.Main.Path, problems[i])
 	}
-	l.BytesScanned = scanned.Load()
+	return pools, problems
 }
 
-func (l *loading) readFeatures(files []corpus.File) {
+// readFeatures is like readEntries, but adds the scenarios of files to x.
+func (r Reader) readFeatures(x *index.Index, files []corpus.File, isCandidate map[string]bool, proceed func() bool) [][]corpus.Problem {
 	fingerprints, problems := make([][]scenario.Fingerprint, len(files)), make([][]corpus.Problem, len(files))
 	parallel.For(len(files), func(i int) {
-		if !l.proceed() {
+		if !proceed() {
 			return
 		}
-		var scenarios []corpus.Scenario
-		scenarios, problems[i] = l.Config.Stages.ReadFeature(files[i], l.Config.Language)
+		scenarios, ofReading := r.Config.Stages.ReadFeature(files[i], r.Config.Language)
 		fingerprints[i] = scenario.Fingerprints(scenarios)
 		for j := range fingerprints[i] {
-			fingerprints[i][j].IsCandidate = l.isCandidate[files[i].Path]
+			fingerprints[i][j].IsCandidate = isCandidate[files[i].Path]
 		}
-		scenario.SetApart(fingerprints[i], l.Config.DistinctTags)
-		problems[i] = append(problems[i], scenario.LimitRuns(fingerprints[i])...)
+		scenario.SetApart(fingerprints[i], r.Config.DistinctTags)
+		problems[i] = slices.Concat(ofReading, scenario.LimitRuns(fingerprints[i]))
 	})
-	l.Pools[0].AsideFeatures = map[string]bool{}
-	for i, list := range problems {
-		if files[i].Aside != "" {
-			l.Pools[0].AsideFeatures[files[i].Path] = true
-		}
-		l.report(files[i].Path, list)
-		if !facts.IsRefused(list) {
-			l.Features++
-		}
+	x.Fingerprints = slices.Concat(fingerprints...)
+	x.AsideFeatures = map[string]bool{}
+	for _, file := range lists.Filter(files, func(f corpus.File) bool { return f.Aside != "" }) {
+		x.AsideFeatures[file.Path] = true
 	}
-	l.Pools[0].Fingerprints = slices.Concat(fingerprints...)
+	return problems
 }
 
 // NewKeyReader returns a reader that computes the look-up keys of entries. It skips hand-offs, so
 // that an entry's keys do not depend on which other entries exist.
 func (r Reader) NewKeyReader() *nearby.Reader {
-	stages := r.Config.Stages
-	stages.Mentions = func(*handoff.Names, string, []handoff.Mention) []handoff.Mention { return nil }
-	return nearby.NewReader(stages, r.depthFor(nil))
+	return nearby.NewReader(r.Config.Stages, facts.Depth{Actions: true, Names: handoff.NewNames(nil)})
 }
 
 // Among loads newcomers together with the entries of catalog that could be in a finding with them.
 // It is used for look-ups in a stored index, and for the many trials of a calibration.
 func (r Reader) Among(ctx context.Context, newcomers corpus.Listing, catalog nearby.Catalog, limits nearby.Limits) (Loaded, error) {
 	isCandidate, listing := pathsOf(newcomers, everyRoot), newcomers
-	near := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader, r.Config, limits)
-	r.Config.Whole = near.Whole
+	near, whole := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader(), r.Config, limits)
+	r.Config.Whole = whole
 	// A newcomer replaces what the catalog has at its path.
-	old := slices.DeleteFunc(slices.Concat(near.Skills, catalog.Others()), func(e corpus.Entry) bool { return isCandidate[e.Main.Path] })
+	old := slices.DeleteFunc(slices.Concat(near, catalog.Others()), func(e corpus.Entry) bool { return isCandidate[e.Main.Path] })
 	listing.Entries = slices.Concat(newcomers.Entries, old)
 	slices.SortFunc(listing.Entries, func(a, b corpus.Entry) int { return strings.Compare(a.Main.Path, b.Main.Path) })
-	if near.Whole == nil || len(newcomers.Features) > 0 {
+	if whole == nil || len(newcomers.Features) > 0 {
 		old := slices.DeleteFunc(slices.Clone(catalog.Features()), func(f corpus.File) bool { return isCandidate[f.Path] })
 		listing.Features = slices.Concat(newcomers.Features, old)
 		slices.SortFunc(listing.Features, func(a, b corpus.File) int { return strings.Compare(a.Path, b.Path) })
 	}
 	loaded, err := r.load(ctx, listing, isCandidate)
-	if near.Whole != nil {
+	if whole != nil {
 		loaded.Among = catalog.Len()
 	}
 	return loaded, err

@@ -17,17 +17,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Neighbourhood is the part of a catalog that is loaded to judge some new entries: the skills that
-// could be in a finding with them.
-type Neighbourhood struct {
-	Skills []corpus.Entry
-	// Whole has the counts of the catalog. It is nil if Skills is all of it.
-	Whole index.Whole
-}
-
-// Around finds the neighbours of new skills. A new skill replaces any catalog skill at its path.
-func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader, config index.Config, limits Limits) Neighbourhood {
-	var n Neighbourhood
+// Around returns the skills of a catalog that could be in a finding with some new entries. A new skill
+// replaces any catalog skill at its path. counts has the catalog-wide counts, and is nil if the skills
+// are the whole catalog.
+func Around(catalog Catalog, newcomers []corpus.Entry, reader *Reader, config index.Config, limits Limits) (skills []corpus.Entry, counts index.Whole) {
 	var ids []ID
 	if catalog.Len() <= limits.Whole {
 		ids = lists.Map(lists.Range(catalog.Len()), func(id int) ID { return ID(id) })
@@ -35,12 +28,14 @@ func Around(catalog Catalog, newcomers []corpus.Entry, newReader func() *Reader,
 		w := &whole{
 			catalog: catalog, near: map[ID]bool{}, gone: map[ID]bool{}, terms: map[string]int{}, crowd: crowdOf(config), identity: config.IdentityPatterns(),
 		}
-		ids, n.Whole = w.search(newcomers, newReader(), config.PlatformPatterns(), limits), w
+		ids, counts = w.search(newcomers, reader, config.PlatformPatterns(), limits), w
 	}
-	n.Skills = make([]corpus.Entry, len(ids))
-	parallel.For(len(ids), func(i int) { n.Skills[i], _ = catalog.Load(ids[i]) }) // An excluded skill stays empty.
-	n.Skills = slices.DeleteFunc(n.Skills, func(e corpus.Entry) bool { return e.Main.FS == nil })
-	return n
+	return LoadAll(catalog, ids), counts
+}
+
+// LoadAll returns those of the given items of a catalog that the current settings do not exclude.
+func LoadAll(catalog Catalog, ids []ID) []corpus.Entry {
+	return slices.DeleteFunc(parallel.Map(ids, catalog.Load), func(e corpus.Entry) bool { return e.Main.FS == nil })
 }
 
 // whole implements index.Whole for the catalog as it would be with the newcomers added.
@@ -71,7 +66,7 @@ func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action
 		}
 		w.count(f, 1)
 		for _, id := range w.catalog.Holders(nameKeys(f)[0], limits.Copies) {
-			if old, isRead := w.catalog.Load(id); isRead && old.Main.Path == newcomer.Main.Path {
+			if old := w.catalog.Load(id); old.Main.Path == newcomer.Main.Path {
 				w.gone[id] = true
 				w.count(reader.Read(old), -1)
 			}
@@ -182,7 +177,6 @@ func (s search) byText() {
 // the other holders of those actions, which decide whether they are distinctive.
 func (s search) byActions(platform action.Patterns) {
 	var holderLists [][]ID
-	shared := map[ID]int{}
 	for _, seen := range s.facts.SeenAt {
 		if platform.Match(seen.Action) {
 			continue
@@ -193,11 +187,9 @@ func (s search) byActions(platform action.Patterns) {
 		}
 		if holders := s.Holders(textKey(actionKind, seen.Action), most); len(holders) < most {
 			holderLists = append(holderLists, holders)
-			for _, id := range holders {
-				shared[id]++
-			}
 		}
 	}
+	shared := lists.Counts(slices.Concat(holderLists...))
 	for _, holders := range holderLists {
 		if slices.ContainsFunc(holders, func(id ID) bool { return shared[id] >= action.Floor }) {
 			s.add(holders)

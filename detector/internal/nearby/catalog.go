@@ -2,8 +2,8 @@
 // without loading the whole catalog.
 //
 // Each skill is indexed under keys made from its text, actions, names and files. Around looks up
-// the keys of the new entries, and returns the skills found as a Neighbourhood. The ordinary rules
-// then run on that. The catalog may be in a stored index or in memory.
+// the keys of the new entries, and returns the skills that it finds. The ordinary rules then
+// run on those. The catalog may be in a stored index or in memory.
 package nearby
 
 import (
@@ -27,8 +27,8 @@ type Catalog interface {
 	Count(term string) int
 	// Identify returns a skill's main file and its name, without reading it. IDs are in the order of those paths.
 	Identify(ID) (main, name string)
-	// Load returns a skill, or false if the current settings exclude it.
-	Load(ID) (corpus.Entry, bool)
+	// Load returns a skill, or the zero value if the current settings exclude it.
+	Load(ID) corpus.Entry
 	// Others returns the entries that are no skills.
 	Others() []corpus.Entry
 	Features() []corpus.File
@@ -72,18 +72,17 @@ func InMemory(skills []corpus.Entry, newReader func() *Reader) Catalog {
 	return m
 }
 
-func (m *memory) Len() int                        { return len(m.skills) }
-func (m *memory) Count(term string) int           { return m.tally.Terms[TermKey(term)] }
-func (m *memory) Load(id ID) (corpus.Entry, bool) { return m.skills[id], true }
-func (m *memory) Others() []corpus.Entry          { return nil }
-func (m *memory) Features() []corpus.File         { return nil }
+func (m *memory) Len() int                { return len(m.skills) }
+func (m *memory) Count(term string) int   { return m.tally.Terms[TermKey(term)] }
+func (m *memory) Load(id ID) corpus.Entry { return m.skills[id] }
+func (m *memory) Others() []corpus.Entry  { return nil }
+func (m *memory) Features() []corpus.File { return nil }
 
 func (m *memory) Identify(id ID) (main, name string) {
 	return m.skills[id].Main.Path, m.skills[id].Name
 }
 
 func (m *memory) Holders(key Key, limit int) []ID {
-	shard, _ := key.Split()
-	postings := m.tally.Postings[shard]
+	postings := m.tally.Postings[key.Shard()]
 	return HoldersIn(key, limit, len(postings), func(i int) Posting { return postings[i] })
 }

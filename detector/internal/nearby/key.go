@@ -2,6 +2,7 @@ package nearby
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 	"sync"
@@ -10,10 +11,10 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
+	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
-	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
@@ -112,24 +113,14 @@ func nameKeys(f Keyed) []Key {
 }
 
 func keysOf(f Keyed) []Key {
-	if f.Facts == nil {
-		return nil
-	}
 	shingles := lists.Set(winnowed(shinglesOf(f)))
-	keys := slices.Concat(shingles, lineKeys(bodyLineKind, f.BodyLines), lineKeys(bundleLineKind, f.BundleLines), fileKeys(f), nameKeys(f))
-	for _, shingle := range shingles[:min(len(shingles), anchors)] {
-		keys = append(keys, keyOf(anchorKind, uint64(shingle)))
-	}
-	for _, name := range f.Names() {
-		keys = append(keys, keyOf(mentionKind, uint64(facts.KeyOf(name))))
-	}
-	for _, seen := range f.SeenAt {
-		keys = append(keys, textKey(actionKind, seen.Action))
-	}
-	for _, term := range subjectOf(f, subjectTerms) {
-		keys = append(keys, textKey(termKind, term))
-	}
-	return lists.Set(keys)
+	return lists.Set(
+		shingles, lineKeys(bodyLineKind, f.BodyLines), lineKeys(bundleLineKind, f.BundleLines), fileKeys(f), nameKeys(f),
+		lists.Map(shingles[:min(len(shingles), anchors)], func(shingle Key) Key { return keyOf(anchorKind, uint64(shingle)) }),
+		lists.Map(f.Names(), func(name string) Key { return keyOf(mentionKind, uint64(facts.KeyOf(name))) }),
+		lists.Map(f.SeenAt, func(seen action.Sighting) Key { return textKey(actionKind, seen.Action) }),
+		lists.Map(subjectOf(f, subjectTerms), TermKey),
+	)
 }
 
 // Shards is the number of parts that postings are kept in, by the first bits of their key.
@@ -138,11 +129,11 @@ const Shards = 1 << 16
 // A Posting packs the low 32 bits of a key and the ID of a skill that has that key.
 type Posting uint64
 
-// Split returns the shard that holds a key, and the smallest posting that the key can have.
-func (k Key) Split() (shard int, least Posting) { return int(k >> 32), Posting(k) << 32 }
+// Shard returns the shard that holds the postings of a key.
+func (k Key) Shard() int { return int(k >> 32) }
 
-// IsOf reports whether a posting of a key's shard is that key's.
-func (p Posting) IsOf(k Key) bool { return uint32(p>>32) == uint32(k) }
+// Posting returns the posting that says that the skill id has the key.
+func (k Key) Posting(id ID) Posting { return Posting(k)<<32 | Posting(id) }
 
 // A Tally gathers the postings and term counts of skills. It is safe for concurrent use.
 type Tally struct {
@@ -161,8 +152,7 @@ func (t *Tally) Add(id ID, f Keyed) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for _, key := range keys {
-		shard, least := key.Split()
-		t.Postings[shard] = append(t.Postings[shard], least|Posting(id))
+		t.Postings[key.Shard()] = append(t.Postings[key.Shard()], key.Posting(id))
 	}
 }
 
@@ -179,8 +169,8 @@ func (t *Tally) Count(f Keyed, times int) {
 // HoldersIn returns at most limit of the skills that have key. at returns one of the n sorted
 // postings in the key's shard.
 func HoldersIn(key Key, limit, n int, at func(i int) Posting) (ids []ID) {
-	_, least := key.Split()
-	for i := sort.Search(n, func(i int) bool { return at(i) >= least }); i < n && at(i).IsOf(key) && len(ids) < limit; i++ {
+	first := sort.Search(n, func(i int) bool { return at(i) >= key.Posting(0) })
+	for i := first; i < n && at(i) <= key.Posting(math.MaxUint32) && len(ids) < limit; i++ {
 		ids = append(ids, ID(at(i)))
 	}
 	return ids
@@ -200,7 +190,7 @@ type Reader struct {
 }
 
 // NewReader returns a Reader that reads entries through the gate's stages.
-func NewReader(stages stage.Reading, depth facts.Depth) *Reader {
+func NewReader(stages facts.Reading, depth facts.Depth) *Reader {
 	r := &Reader{read: stages.ReadEntry, words: intern.NewStrings()}
 	stages.ReadEntry = func(entry corpus.Entry) (_ corpus.Source, problems []corpus.Problem) {
 		r.source, problems = r.read(entry)

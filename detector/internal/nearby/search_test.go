@@ -13,11 +13,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/index"
-	"github.com/overlap-lint/overlap/detector/internal/stage"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-func newReader() *Reader { return NewReader(stage.Reading{ReadEntry: corpus.ReadEntry}, facts.Depth{}) }
+func newReader() *Reader { return NewReader(facts.Reading{ReadEntry: corpus.ReadEntry}, facts.Depth{}) }
 
 func entryOf(folder, body string) corpus.Entry {
 	return corpus.Entry{Kind: corpus.Skill, Name: path.Base(folder), Main: corpus.InMemory(folder+"/SKILL.md", body)}
@@ -97,8 +96,8 @@ func TestASkillThatANewcomerReplacesIsNotCounted(t *testing.T) {
 	for _, folder := range []string{"a/pdf", "b/pdf", "c/pdf", "d/pdf"} {
 		listing.Entries = append(listing.Entries, entryOf(folder, "merge pages"))
 	}
-	near := Around(InMemory(listing.Entries, newReader), []corpus.Entry{entryOf("b/pdf", "split")}, newReader, index.Config{}, Limits{Copies: 9})
-	got := fmt.Sprint(near.Whole.Len(), near.Whole.TermHolders(prose.Term("merge")), near.Whole.TermHolders("split"), len(near.Skills))
+	near, whole := Around(InMemory(listing.Entries, newReader), []corpus.Entry{entryOf("b/pdf", "split")}, newReader(), index.Config{}, Limits{Copies: 9})
+	got := fmt.Sprint(whole.Len(), whole.TermHolders(prose.Term("merge")), whole.TermHolders("split"), len(near))
 	if want := "4 3 1 3"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -8,6 +8,7 @@ package route
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -145,17 +146,13 @@ func usesIn(text string) (uses []use) {
 // Route returns the top entries that match a request, best first. If top is 0, it returns all.
 // isClose is true if the first two are too close to call.
 func (r *Router) Route(request string, top int) (matches []Match, isClose bool) {
-	var uses []use
-	scores, isUsed := make([]float64, len(r.targets)), map[term]bool{}
-	for _, u := range usesIn(request) {
-		if !isUsed[u.term] {
-			isUsed[u.term], uses = true, append(uses, u)
-			for _, p := range r.postings[u.term] {
-				scores[p.target] += p.weight
-			}
+	uses, scores := lists.UniqueBy(usesIn(request), func(u use) term { return u.term }), make([]float64, len(r.targets))
+	for _, u := range uses {
+		for _, p := range r.postings[u.term] {
+			scores[p.target] += p.weight
 		}
 	}
-	drawn := lists.Filter(lists.Range(len(scores)), func(i int) bool { return scores[i] > 0 })
+	drawn := lists.Where(len(scores), func(i int) bool { return scores[i] > 0 })
 	slices.SortStableFunc(drawn, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	best, _ := lists.First(drawn, top)
 	matches = []Match{}
@@ -195,13 +192,7 @@ func Seen(description string, cut int) string {
 	if cut == 0 || len(description) <= cut {
 		return description
 	}
-	for offset := range description {
-		cut--
-		if cut < 0 {
-			return description[:offset]
-		}
-	}
-	return description
+	return fmt.Sprintf("%.*s", cut, description)
 }
 
 // declining matches a clause that says what an entry is not for, such as "Do not use for invoices".

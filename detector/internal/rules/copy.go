@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -26,17 +26,11 @@ var copyRule = Definition{
 
 func (p *Pass) findCopies() (findings []finding.Finding) {
 	g := p.Grouping()
-	setOf := g.CopyOf
-	weakest := map[int]prose.Link{}
-	for _, link := range g.Same {
-		if earlier, exists := weakest[setOf[link.A]]; !exists || link.Containment() < earlier.Containment() {
-			weakest[setOf[link.A]] = link
-		}
-	}
+	links := lists.ByKey(g.Same, func(link prose.Link) int { return g.CopyOf[link.A] })
 	for set, skills := range g.Copies {
 		skills = p.withoutDecided(skills)
 		if len(skills) > 1 {
-			f := p.copyFinding(skills, weakest[set])
+			f := p.copyFinding(skills, slices.MinFunc(links[set], func(a, b prose.Link) int { return cmp.Compare(a.Containment(), b.Containment()) }))
 			f.IsOfCopies = true
 			findings = append(findings, f)
 		}
@@ -46,7 +40,7 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 
 // findParts reports each body that is contained in a longer one. A body that is contained in
 // several is probably an unfilled template, and gets a single finding.
-func (p *Pass) findParts() (findings []finding.Finding) {
+func (p *Pass) findParts() []finding.Finding {
 	g := p.Grouping()
 	liveCopy := func(s int) int {
 		if p.IsAside(s) {
@@ -54,28 +48,29 @@ func (p *Pass) findParts() (findings []finding.Finding) {
 		}
 		return s
 	}
-	byPart, isListed := map[int][]prose.Link{}, map[[2]int]bool{} // A is the part, and B the whole.
+	var links []prose.Link // A is the part, and B the whole.
 	for _, link := range g.Parts {
-		if len(p.Texts[link.A].Body) > len(p.Texts[link.B].Body) {
-			link.A, link.B = link.B, link.A
-		}
+		link.A, link.B = p.shorterFirst(link.A, link.B)
 		link.A, link.B = liveCopy(link.A), liveCopy(link.B)
-		sets := [2]int{g.CopyOf[link.A], g.CopyOf[link.B]}
-		if sets[0] != sets[1] && !isListed[sets] && !p.AreOne(link.A, link.B) && !p.distinct[p.decidedAs(link.A, link.B)] {
-			isListed[sets] = true
-			byPart[link.A] = append(byPart[link.A], link)
+		if !p.AreOne(link.A, link.B) && !p.distinct[p.decidedAs(link.A, link.B)] {
+			links = append(links, link)
 		}
 	}
-	for _, part := range slices.Sorted(maps.Keys(byPart)) {
-		if links := byPart[part]; len(links) >= index.MinFamily {
-			findings = append(findings, p.templateFinding(links))
-			continue
+	links = lists.UniqueBy(links, func(link prose.Link) entryPair { return entryPair{g.CopyOf[link.A], g.CopyOf[link.B]} })
+	return lists.FlatMap(lists.SortedGroups(links, func(link prose.Link) int { return link.A }), func(ofPart []prose.Link) []finding.Finding {
+		if len(ofPart) >= index.MinFamily {
+			return []finding.Finding{p.templateFinding(ofPart)}
 		}
-		for _, link := range byPart[part] {
-			findings = append(findings, p.partFinding(link))
-		}
+		return lists.Map(ofPart, p.partFinding)
+	})
+}
+
+// shorterFirst returns a and b in the order of the length of their bodies.
+func (p *Pass) shorterFirst(a, b int) (shorter, longer int) {
+	if len(p.Texts[a].Body) > len(p.Texts[b].Body) {
+		return b, a
 	}
-	return findings
+	return a, b
 }
 
 // withoutDecided removes from a set of copies each skill that a person has labelled distinct from
@@ -92,14 +87,10 @@ func (p *Pass) withoutDecided(skills []int) []int {
 }
 
 func (p *Pass) copyFinding(skills []int, weakest prose.Link) finding.Finding {
-	message := p.both(skills[0], skills[1]) + " are copies"
-	if len(skills) > 2 {
-		message = p.Counted(skills) + " are copies"
-	}
 	return finding.Finding{
 		Between: p.members(min(weakest.A, weakest.B), max(weakest.A, weakest.B)),
 		Entries: skills, Score: weakest.Containment(),
-		Evidence: finding.Items(sharedRuns(weakest)), Message: message, Weight: float64(len(skills)) + weakest.Containment(),
+		Evidence: finding.Items(sharedRuns(weakest)), Message: p.named(skills...) + " are copies", Weight: float64(len(skills)) + weakest.Containment(),
 	}
 }
 
@@ -144,18 +135,10 @@ func (p *Pass) pairCopies() (sets [][]entryPair) {
 		// Put an authored entry in every pair if there is one. Otherwise the set would be treated
 		// as all imported.
 		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) && !p.IsAside(s) }))]
-		var partners []int
-		var pairs []entryPair
-		for _, s := range skills {
-			actsAlike := func(partner int) bool { return slices.Equal(p.Entries[partner].Actions, p.Entries[s].Actions) }
-			isApart := s != first && !p.AreMirrors(first, s) && !p.distinct[p.decidedAs(first, s)]
-			if isApart && len(pairs) < mostPairs && !slices.ContainsFunc(partners, actsAlike) {
-				partners = append(partners, s)
-				pairs = append(pairs, entryPair{a: min(first, s), b: max(first, s)})
-			}
-		}
-		if pairs != nil {
-			sets = append(sets, pairs)
+		partners := lists.Filter(skills, func(s int) bool { return !p.AreMirrors(first, s) && !p.distinct[p.decidedAs(first, s)] })
+		partners, _ = lists.First(lists.UniqueBy(partners, func(s int) string { return fmt.Sprint(p.Entries[s].Actions) }), mostPairs)
+		if partners != nil {
+			sets = append(sets, lists.Map(partners, func(s int) entryPair { return entryPair{min(first, s), max(first, s)} }))
 		}
 	}
 	return sets

@@ -25,14 +25,7 @@ var coveredRule = Definition{
 }
 
 func (p *Pass) findCovered() (findings []finding.Finding) {
-	duplicates := map[*corpus.Scenario]scenario.Digest{}
-	for _, group := range p.ScenarioGroups() {
-		for _, member := range group.Members {
-			if group.Kind == scenario.ExactDuplicate {
-				duplicates[member.Source] = group.Key
-			}
-		}
-	}
+	duplicates := p.groupsOf(scenario.ExactDuplicate, 0)
 	// Identical scenarios that are covered by the same scenario share one finding.
 	type key struct {
 		by      *corpus.Scenario
@@ -78,10 +71,9 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	covered, relation, by := titleOf(c.Covered), "is also run by", titleOf(c.By)
 	if !c.IsWhole {
 		f.Members[0].Line, covered = c.Rows[0], "a row of "+covered
-		rows := make([]string, len(c.Rows))
-		for i, line := range c.Rows {
-			rows[i] = fmt.Sprintf("line %d by line %d", line, cmp.Or(c.ByRows[i], c.By.Line))
-		}
+		rows := lists.Map(lists.Range(len(c.Rows)), func(i int) string {
+			return fmt.Sprintf("line %d by line %d", c.Rows[i], cmp.Or(c.ByRows[i], c.By.Line))
+		})
 		f.Evidence = append(finding.Items(rows...), f.Evidence...)
 	}
 	if c.ByRows[0] != 0 && (len(c.Rows) == 1 || !c.IsWhole) {
@@ -101,13 +93,8 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 }
 
 // rowSpans returns a span for each line of a row of Examples. A line of 0 stands for a scenario without rows.
-func rowSpans(lines []int) (spans [][2]int) {
-	for _, line := range lines {
-		if line > 0 {
-			spans = append(spans, [2]int{line, line})
-		}
-	}
-	return spans
+func rowSpans(lines []int) [][2]int {
+	return lists.Map(lists.Filter(lines, func(line int) bool { return line > 0 }), func(line int) [2]int { return [2]int{line, line} })
 }
 
 func coveredContent(s scenario.Fingerprint) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
@@ -15,12 +16,9 @@ var deadRedirectRule = Definition{
 	find:    (*Pass).findDeadRedirects,
 }
 
-func (p *Pass) findDeadRedirects() (findings []finding.Finding) {
-	for s := range p.Entries {
-		if stub := &p.Entries[s]; p.IsDeadEnd(s) {
-			message := fmt.Sprintf("%s has moved to %s, and nothing here has that name", stub.Name, stub.MovedTo)
-			findings = append(findings, finding.Finding{Entries: []int{s}, Score: 1, Message: message})
-		}
-	}
-	return findings
+func (p *Pass) findDeadRedirects() []finding.Finding {
+	return lists.Map(lists.Where(len(p.Entries), p.IsDeadEnd), func(s int) finding.Finding {
+		message := fmt.Sprintf("%s has moved to %s, and nothing here has that name", p.Entries[s].Name, p.Entries[s].MovedTo)
+		return finding.Finding{Entries: []int{s}, Score: 1, Message: message}
+	})
 }

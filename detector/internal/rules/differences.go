@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -38,16 +39,13 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	// The left side already lists each file that differs.
 	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs })
 	if len(left)+len(right) == 0 {
-		return []finding.Evidence{finding.Linef("the same lines, in another order or spacing")}
+		return finding.Lines("the same lines, in another order or spacing")
 	}
 	fromLeft := min(len(left), max(maxDifferences/2, maxDifferences-len(right)))
-	var shown []finding.Evidence
-	for _, d := range left[:fromLeft] {
-		shown = append(shown, finding.Linef("%s", d.fromWhereItParts(right)))
-	}
-	for _, d := range right[:min(len(right), maxDifferences-fromLeft)] {
-		shown = append(shown, finding.Linef("%s", d.fromWhereItParts(left)))
-	}
+	shown := finding.Lines(slices.Concat(
+		lists.Map(left[:fromLeft], func(d difference) string { return d.fromWhereItParts(right).String() }),
+		lists.Map(right[:min(len(right), maxDifferences-fromLeft)], func(d difference) string { return d.fromWhereItParts(left).String() }),
+	)...)
 	if more := len(left) + len(right) - len(shown); more > 0 {
 		shown = append(shown, finding.Linef("%d more lines differ", more))
 	}
@@ -123,23 +121,18 @@ func filesThatDiffer(skill, other *index.Entry) (texts []corpus.File, difference
 }
 
 func onlyIn(source, other corpus.Source, bodiesOnly bool) (differences []difference) {
-	theirs := map[string]facts.Page{}
-	for _, file := range facts.Pages(other) {
-		theirs[file.Name] = file
-	}
+	theirs := facts.Pages(other)
 	for _, file := range facts.Pages(source) {
 		shown := source.Body.Path
 		if file.Name != "" {
 			shown = path.Join(path.Dir(shown), file.Name)
 		}
-		twin, first := theirs[file.Name], 1
+		twin, _ := lists.Find(theirs, func(page facts.Page) bool { return page.Name == file.Name })
+		first := 1
 		if bodiesOnly {
 			first, file.FrontMatter, twin.FrontMatter = source.Body.Line, "", ""
 		}
-		unmatched := make(map[string]int, len(twin.Text)/32)
-		for line := range strings.Lines(twin.FrontMatter + twin.Text) {
-			unmatched[strings.TrimSpace(line)]++
-		}
+		unmatched := lists.Counts(lists.Map(strings.Split(twin.FrontMatter+twin.Text, "\n"), strings.TrimSpace))
 		for i, line := range strings.Split(file.FrontMatter+file.Text, "\n") {
 			line = strings.TrimSpace(line)
 			unmatched[line]--

@@ -1,12 +1,11 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
@@ -25,16 +24,11 @@ var familyRule = Definition{
 func (p *Pass) findFamilies() (findings []finding.Finding) {
 	families := p.Families()
 	for _, skills := range families.All {
-		templated, share := 0, 0.0
-		for _, s := range skills {
-			if families.TemplateOf[s] != 0 {
-				templated, share = templated+1, share+families.Share[p.Grouping().GroupOf[s]]
-			}
-		}
+		templated := lists.Filter(skills, func(s int) bool { return families.TemplateOf[s] != 0 })
 		actions, actionShare := p.commonActions(skills)
 		draft := finding.Finding{Entries: skills, Evidence: finding.Items(actions...), Weight: float64(len(skills))}
-		if 2*templated >= len(skills) {
-			draft.Score = share / float64(templated)
+		if 2*len(templated) >= len(skills) {
+			draft.Score = lists.Sum(templated, func(s int) float64 { return families.Share[p.Grouping().GroupOf[s]] }) / float64(len(templated))
 			draft.Message = fmt.Sprintf("%s come from one template, which makes up %.0f%% of a body", p.Counted(skills), 100*draft.Score)
 			draft.Evidence = append(finding.Items(p.quote(skills[0], p.commonStart(skills[0], skills[len(skills)-1]))), draft.Evidence...)
 		} else {
@@ -49,22 +43,12 @@ func (p *Pass) findFamilies() (findings []finding.Finding) {
 // commonActions returns the actions that a third of a family has, commonest
 // first, and their share of all its actions.
 func (p *Pass) commonActions(skills []int) ([]string, float64) {
-	holders, total := map[uint32]int{}, 0
-	for _, s := range skills {
-		total += len(p.Signatures().Of[s])
-		for _, id := range p.Signatures().Of[s] {
-			holders[id]++
-		}
-	}
-	maps.DeleteFunc(holders, func(_ uint32, n int) bool { return n < max(index.MinFamily, len(skills)/3) })
-	common := 0
-	for _, n := range holders {
-		common += n
-	}
-	ids := slices.SortedFunc(maps.Keys(holders), func(a, b uint32) int {
-		return cmp.Or(holders[b]-holders[a], cmp.Compare(p.Actions.String(a), p.Actions.String(b)))
-	})
-	return p.Actions.Strings(ids), float64(common) / float64(max(1, total))
+	all := p.Actions.Strings(lists.FlatMap(skills, func(s int) []uint32 { return p.Signatures().Of[s] }))
+	holders := lists.Counts(all)
+	common := lists.Filter(all, func(action string) bool { return holders[action] >= max(index.MinFamily, len(skills)/3) })
+	actions := lists.Set(common)
+	slices.SortStableFunc(actions, func(a, b string) int { return holders[b] - holders[a] })
+	return actions, float64(len(common)) / float64(max(1, len(all)))
 }
 
 // commonStart returns the position of the first run of quotedWords words in the body of a that also

@@ -81,11 +81,7 @@ func (p *Pass) forkFinding(pair likelihood.Pair) finding.Finding {
 		f.Evidence = finding.Items(fmt.Sprintf("%.0f%% of a sample of its lines", 100*f.Score))
 		return f
 	}
-	shorter, longer := pair.A, pair.B
-	if len(p.Texts[shorter].Body) > len(p.Texts[longer].Body) {
-		shorter, longer = longer, shorter
-	}
-	from, to := p.DisplayNames(shorter, longer)
+	from, to := p.DisplayNames(p.shorterFirst(pair.A, pair.B))
 	f.Message = fmt.Sprintf("%.0f%% of the text of %s is also in %s", 100*f.Score, from, to)
 	return f
 }

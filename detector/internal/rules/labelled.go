@@ -40,14 +40,14 @@ func (p *Pass) findLabelled() (findings []finding.Finding) {
 			continue
 		}
 		f := finding.Finding{
-			Entries: []int{a, b}, Score: 1, Message: p.both(a, b) + " are labelled " + d.Label,
+			Entries: []int{a, b}, Score: 1, Message: p.named(a, b) + " are labelled " + d.Label,
 		}
 		if d.ByJudge {
 			f.Message += " by a judge"
 			f.Fix = "A model gave this label. Read both skills, then confirm or change it with overlap label."
 		}
 		if d.Reason != "" {
-			f.Evidence = []finding.Evidence{finding.Linef("%s", d.Reason)}
+			f.Evidence = finding.Lines(d.Reason)
 		}
 		if d.Label == Competing {
 			f.Message += p.whereHandedOff(a, b)

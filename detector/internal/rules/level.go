@@ -28,7 +28,7 @@ func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	highest := p.highestLevel(f)
 	f.Level, f.PlainLevel = atMost(f.Level, highest), atMost(f.PlainLevel, highest)
 	// A finding about a command or an agent is an error only if the levels setting says so.
-	if p.Pool != 0 {
+	if p.Number != 0 {
 		f.PlainLevel = atMost(f.PlainLevel, corpus.Warning)
 		if asked == "" {
 			f.Level = atMost(f.Level, corpus.Warning)
@@ -65,15 +65,8 @@ func (p *Pass) isAside(f *finding.Finding) bool {
 	if f.Entries != nil {
 		return p.IsAside(f.Entries...) && !p.hasTwoOriginals(p.live(f.Entries))
 	}
-	folders, hasAside := map[string]bool{}, false
-	for _, member := range f.Members {
-		if member.SetAside {
-			hasAside = true
-		} else {
-			folders[path.Dir(member.Path)] = true
-		}
-	}
-	return hasAside && len(folders) < 2
+	live := lists.Filter(f.Members, func(m finding.Member) bool { return !m.SetAside })
+	return len(live) < len(f.Members) && lists.All(live, func(m finding.Member) bool { return path.Dir(m.Path) == path.Dir(live[0].Path) })
 }
 
 // hasTwoOriginals reports whether entries includes at least two that are not mirrors of each other.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -30,12 +31,10 @@ func (p *Pass) findOutlines() (findings []finding.Finding) {
 			Score: 1, Members: lists.Map(o.Members, scenarioMember), Content: contentOf(o.Key), Weight: float64(len(o.Members) * o.Members[0].Length),
 			Message: fmt.Sprintf("%d scenarios could be one outline", len(o.Members)), SavedSteps: (len(o.Members) - 1) * o.Members[0].Length,
 		}
-		for _, step := range o.Steps {
-			f.Evidence = append(f.Evidence, finding.Linef("%s", step))
-		}
-		for _, row := range o.Examples {
-			f.Evidence = append(f.Evidence, finding.Linef("| %s |", strings.Join(lists.Map(row, cellEscaper.Replace), " | ")))
-		}
+		rows := lists.Map(o.Examples, func(row []string) string {
+			return "| " + strings.Join(lists.Map(row, cellEscaper.Replace), " | ") + " |"
+		})
+		f.Evidence = finding.Lines(slices.Concat(o.Steps, rows)...)
 		findings = append(findings, f)
 	}
 	return findings

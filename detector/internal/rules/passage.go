@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
 	"github.com/overlap-lint/overlap/detector/prose"
@@ -38,17 +39,14 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 		}
 		return passage
 	}
-	for rank, passage := range p.Shingles().Passages(families.SetOf, pick) {
-		draft := p.passageFinding(passage)
-		draft.Weight = -float64(rank + 1)
-		findings = append(findings, draft)
-	}
+	findings = lists.Map(p.Shingles().Passages(families.SetOf, pick), p.passageFinding)
 	for _, group := range p.Grouping().Groups {
 		for _, repeat := range p.Entries[group[0]].Repeats {
-			draft := p.repeatInBundle(group[0], repeat)
-			draft.Weight = -float64(len(findings) + 1)
-			findings = append(findings, draft)
+			findings = append(findings, p.repeatInBundle(group[0], repeat))
 		}
+	}
+	for rank := range findings {
+		findings[rank].Weight = -float64(rank + 1)
 	}
 	return findings
 }
@@ -56,10 +54,7 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 // repeatInBundle is about a block that a skill has both in its body and in one of its bundled files.
 func (p *Pass) repeatInBundle(s int, repeat prose.Repeat) finding.Finding {
 	f := p.passageFinding(prose.Passage{{Body: s, Span: repeat.Span}, {Body: s, Span: repeat.Span}})
-	bundled := &f.Members[1]
-	bundled.SeenPath = repeat.Path
-	bundled.SeenLine = repeat.Line
-	bundled.SeenAt = fmt.Sprintf("%s:%d", repeat.Path, repeat.Line)
+	f.Members[1].SetSeenAt(repeat.Path, repeat.Line)
 	name := strings.TrimPrefix(repeat.Path, p.Entries[s].ID+"/")
 	f.Content = finding.Digest(f.Content, name)
 	f.Message = fmt.Sprintf("a block of %d words is both in the body of %s and in its %s", repeat.End-repeat.Start, p.Entries[s].Name, name)
@@ -68,13 +63,11 @@ func (p *Pass) repeatInBundle(s int, repeat prose.Repeat) finding.Finding {
 
 func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 	first := passage[0]
-	skills := make([]int, len(passage))
-	members, shortest := make([]finding.Member, len(passage)), len(p.Texts[first.Body].Body)
+	skills := lists.Map(passage, func(place prose.Keeper) int { return place.Body })
+	shortest := slices.Min(lists.Map(skills, func(s int) int { return len(p.Texts[s].Body) }))
+	members := p.members(skills...)
 	for i, place := range passage {
-		text := &p.Texts[place.Body]
-		skills[i], members[i] = place.Body, p.member(place.Body)
-		members[i].Line, members[i].EndLine = text.Line(place.Start), text.Line(place.End-1)
-		shortest = min(shortest, len(text.Body))
+		members[i].Line, members[i].EndLine = p.Texts[place.Body].Line(place.Start), p.Texts[place.Body].Line(place.End-1)
 	}
 	f := finding.Finding{
 		Entries: skills,
@@ -92,11 +85,8 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 
 // withoutTemplates removes the members of a passage that got it from their family's template.
 func withoutTemplates(passage prose.Passage, templateOf []int) prose.Passage {
-	members := map[int]int{}
-	for _, place := range passage {
-		if template := templateOf[place.Body]; template != 0 {
-			members[template]++
-		}
-	}
-	return slices.DeleteFunc(passage, func(place prose.Keeper) bool { return members[templateOf[place.Body]] >= index.MinFamily })
+	members := lists.Counts(lists.Map(passage, func(place prose.Keeper) int { return templateOf[place.Body] }))
+	return lists.Filter(passage, func(place prose.Keeper) bool {
+		return templateOf[place.Body] == 0 || members[templateOf[place.Body]] < index.MinFamily
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
@@ -23,10 +24,7 @@ var repeatedStepsRule = Definition{
 }
 
 func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
-	inFile := map[string]int{}
-	for _, s := range p.Fingerprints {
-		inFile[s.Path]++
-	}
+	inFile := lists.Counts(lists.Map(p.Fingerprints, func(s scenario.Fingerprint) string { return s.Path }))
 	for _, repeat := range scenario.Repeats(p.Fingerprints, p.StepTypes()) {
 		// Skip a run that makes up all of its scenarios. They are equal, which other rules report.
 		if slices.ContainsFunc(repeat.Occurrences, func(at scenario.Occurrence) bool { return p.Fingerprints[at.Fingerprint].Length > repeat.Length }) {

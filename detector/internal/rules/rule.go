@@ -127,15 +127,20 @@ type Settings struct {
 	// Verdict decides whether a pair's shared actions make a finding. It is the function Judge, unless
 	// a mutant has wrapped it.
 	Verdict     func(Tolerance, index.Pair) Verdict
-	Decisions   []Decision
 	MostSimilar int // the most similar notes to report for each skill
+}
+
+// A Pool is a set of entries that are compared with each other, with the labels about them.
+type Pool struct {
+	*index.Index
+	Space     *likelihood.Space
+	Decisions []Decision
 }
 
 // A Pass is one run of the rules over an index. Every rule's find function receives it.
 type Pass struct {
-	*index.Index
+	Pool
 	Settings
-	Space *likelihood.Space
 
 	distinct       map[pairKey]bool // pairs labelled distinct; true if a person wrote the label
 	sketches       []func() string  // by entry; each is cached, since one entry may be in thousands of findings
@@ -146,16 +151,16 @@ type Pass struct {
 }
 
 // NewPass returns a pass over x. Call Run on it once.
-func NewPass(x *index.Index, space *likelihood.Space, settings Settings) *Pass {
-	p := &Pass{Index: x, Space: space, Settings: settings, distinct: map[pairKey]bool{}}
+func NewPass(x Pool, settings Settings) *Pass {
+	p := &Pass{Pool: x, Settings: settings, distinct: map[pairKey]bool{}}
 	p.sketches = lists.Map(lists.Range(len(x.Entries)), func(s int) func() string {
 		return sync.OnceValue(func() string { return finding.Sketch(x.Words.Strings(x.Texts[s].Body)) })
 	})
-	p.comparer = sync.OnceValue(space.Comparer)
+	p.comparer = sync.OnceValue(x.Space.Comparer)
 	p.verdicts = sync.OnceValue(p.judgeActions)
 	p.copyPairs = sync.OnceValue(p.pairCopies)
 	p.featureDigests = sync.OnceValue(p.digestFeatures)
-	for _, d := range settings.Decisions {
+	for _, d := range x.Decisions {
 		if key := p.decidedAs(d.A, d.B); d.Label == Distinct {
 			p.distinct[key] = p.distinct[key] || !d.ByJudge
 		}
@@ -187,9 +192,20 @@ func (p *Pass) quote(s, start int) string {
 	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
 }
 
-// both names two entries for a message.
-func (p *Pass) both(a, b int) string {
-	left, right := p.DisplayNames(a, b)
+// plural returns "file" if n is 1, and otherwise a text such as "3 files".
+func plural(n int, noun string) string {
+	if n == 1 {
+		return noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// named returns the names of two entries for a message, or the number of entries if there are more.
+func (p *Pass) named(entries ...int) string {
+	if len(entries) > 2 {
+		return p.Counted(entries)
+	}
+	left, right := p.DisplayNames(entries[0], entries[1])
 	return left + " and " + right
 }
 
@@ -208,6 +224,7 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	}
 	p.settle(found)
 	for i, rule := range All {
+		found[i] = slices.DeleteFunc(found[i], func(f finding.Finding) bool { return f.Level == Off })
 		if rule.detail != nil && len(found[i]) > 0 {
 			rule.detail(p, found[i])
 		}
@@ -230,7 +247,7 @@ func Sort(findings []finding.Finding) {
 // finish completes a rule's draft finding. It fills in the members, the level, the ID and the rule's
 // default advice.
 func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
-	f.Rule, f.Pool = rule.Name, p.Pool
+	f.Rule, f.Pool = rule.Name, p.Number
 	f.Fix = cmp.Or(f.Fix, rule.Fix)
 	f.Weight = cmp.Or(f.Weight, f.Score)
 	f.Score = finding.Round(f.Score)
@@ -257,7 +274,7 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	if rule.IsAboutContent {
 		f.Identity = f.Content
 	}
-	f.ID = finding.ID(rule.Name, f.Identity, f.Members)
+	f.ID = finding.ID(rule.Name, f.Identity, finding.PathsOf(f.Members))
 	return f
 }
 

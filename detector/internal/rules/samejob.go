@@ -24,6 +24,6 @@ var sameJobRule = Definition{
 func (p *Pass) findSameJobs() []finding.Finding {
 	pairs := p.closePairs(p.competing(func(pair likelihood.Pair) bool { return pair.Likelihood >= p.MinLikelihood && !pair.Declared }))
 	return lists.Map(pairs, func(pair likelihood.Pair) finding.Finding {
-		return p.about(pair, pair.Likelihood, p.both(pair.A, pair.B)+" may be for one job")
+		return p.about(pair, pair.Likelihood, p.named(pair.A, pair.B)+" may be for one job")
 	})
 }

@@ -35,13 +35,7 @@ var sameNameRule = Definition{
 }
 
 func (p *Pass) findSameNames() []finding.Finding {
-	bySet := make([][]finding.Finding, len(p.Namesakes))
-	parallel.For(len(bySet), func(set int) { bySet[set] = p.aboutNamesakes(p.Namesakes[set]) })
-	findings := slices.Concat(bySet...)
-	for _, trees := range p.Trees {
-		findings = append(findings, p.aboutTrees(trees))
-	}
-	findings = append(findings, p.findHidden()...)
+	findings := slices.Concat(slices.Concat(parallel.Map(p.Namesakes, p.aboutNamesakes)...), lists.Map(p.Trees, p.aboutTrees), p.findHidden())
 	// For installed entries, the finding that says which one the agent loads replaces the general
 	// one.
 	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded), p.findBuiltInNames())
@@ -50,19 +44,9 @@ func (p *Pass) findSameNames() []finding.Finding {
 // aboutNamesakes returns the findings for a set of entries with the same name. It skips those that a
 // finding about two mirrored folders already covers.
 func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
-	var live, aside []int
-	translations := map[int][]int{} // the translations of each original
-	for _, s := range namesakes {
-		switch e := &p.Entries[s]; {
-		case e.IsAsInTree:
-		case e.IsTranslation:
-			translations[e.Original] = append(translations[e.Original], s)
-		case p.IsAside(s):
-			aside = append(aside, s)
-		default:
-			live = append(live, s)
-		}
-	}
+	namesakes = lists.Filter(namesakes, func(s int) bool { return !p.Entries[s].IsAsInTree })
+	translations, originals := lists.Split(namesakes, func(s int) bool { return p.Entries[s].IsTranslation })
+	aside, live := lists.Split(originals, func(s int) bool { return p.IsAside(s) })
 	if len(live) > 1 && !p.areOnlyCopies(live) {
 		findings = append(findings, p.aboutVersions(live))
 	}
@@ -70,10 +54,7 @@ func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 		findings = append(findings, p.aboutVersions(others))
 		findings[len(findings)-1].Level = corpus.Note
 	}
-	for _, original := range slices.Sorted(maps.Keys(translations)) {
-		findings = append(findings, p.aboutTranslations(original, translations[original]))
-	}
-	return findings
+	return append(findings, lists.Map(lists.SortedGroups(translations, p.MeasuredAs), p.aboutTranslations)...)
 }
 
 // areOnlyCopies reports whether entries, which have the same name, are all copies of one text and
@@ -83,7 +64,9 @@ func (p *Pass) areOnlyCopies(entries []int) bool {
 	return lists.All(entries[1:], func(s int) bool { return copyOf[s] == copyOf[entries[0]] && !p.AreMirrors(s, entries[0]) })
 }
 
-func (p *Pass) aboutTranslations(original int, translations []int) finding.Finding {
+// aboutTranslations returns the note about the translations of one original.
+func (p *Pass) aboutTranslations(translations []int) finding.Finding {
+	original := p.Entries[translations[0]].Original
 	message := fmt.Sprintf("%s has %d translations", p.Entries[original].Name, len(translations))
 	if len(translations) == 1 {
 		message = p.Entries[original].Name + " has a translation"
@@ -102,24 +85,16 @@ func state(name string) []finding.Evidence {
 
 func (p *Pass) aboutTrees(trees shape.Trees) finding.Finding {
 	f := finding.Finding{
-		Level: corpus.Note, Between: p.members(trees.Namesakes[0][:2]...),
+		Level: corpus.Note, Between: p.members(trees[0][:2]...),
 		Fix: "Generate mirror trees from one source, or make them links, so that they cannot drift.",
 	}
-	identical, folders := 0, map[string]bool{}
-	for _, namesakes := range trees.Namesakes {
-		f.Entries = append(f.Entries, namesakes...)
-		f.Parts = append(f.Parts, p.Paths(namesakes...))
-		if !p.differ(namesakes) {
-			identical++
-		}
-		for _, s := range namesakes {
-			folders[path.Dir(p.Entries[s].ID)] = true
-		}
-	}
-	slices.Sort(f.Entries)
-	names := len(trees.Namesakes)
+	f.Entries = lists.Set(trees...)
+	f.Parts = lists.Map(trees, func(namesakes []int) []string { return p.Paths(namesakes...) })
+	folders := lists.Set(lists.Map(f.Entries, func(s int) string { return path.Dir(p.Entries[s].ID) }))
+	names := len(trees)
+	identical := names - lists.Count(trees, p.differ)
 	f.Score, f.Weight = float64(identical)/float64(names), float64(len(f.Entries))
-	f.Evidence = append(state("trees"), finding.Items(slices.Sorted(maps.Keys(folders))...)...)
+	f.Evidence = append(state("trees"), finding.Items(folders...)...)
 	f.Message = fmt.Sprintf("%d folders mirror each other: of %d names, %d are identical and %d differ", len(folders), names, identical, names-identical)
 	return f
 }
@@ -135,10 +110,8 @@ func (p *Pass) differ(namesakes []int) bool {
 func (p *Pass) findHidden() (findings []finding.Finding) {
 	type key struct{ scope, name string }
 	skills := map[key]int{}
-	for s := range p.Entries {
-		if e := &p.Entries[s]; e.Kind == corpus.Skill && e.Scope != "" {
-			skills[key{e.Scope, shape.PlainName(e.Name)}] = s
-		}
+	for _, s := range p.Where(func(e *index.Entry) bool { return e.Kind == corpus.Skill && e.Scope != "" }) {
+		skills[key{p.Entries[s].Scope, shape.PlainName(p.Entries[s].Name)}] = s
 	}
 	wrappers := map[string][][]int{} // commands that only call a skill, keyed by scope
 	for command := range p.Entries {
@@ -256,26 +229,21 @@ func (p *Pass) versionsOf(skills []int, links []prose.Link) [][]int {
 // identical, those that have diverged, and those that share no text.
 func (p *Pass) versionLines(versions [][]int) (lines []finding.Evidence) {
 	line := func(how string, skills []int) {
-		folders := lists.Map(skills, func(s int) string { return p.Entries[s].ID })
-		lines = append(lines, finding.Linef("%s: %s", how, strings.Join(folders, ", ")))
+		lines = append(lines, finding.Linef("%s: %s", how, strings.Join(lists.Map(p.Paths(skills...), corpus.IDOf), ", ")))
 	}
-	var alone []int
+	versionOf := func(s int) uint64 { return p.Entries[s].Version }
 	for _, version := range versions {
-		var firsts []int
-		for _, same := range lists.GroupBy(version, func(s int) uint64 { return p.Entries[s].Version }) {
-			firsts = append(firsts, same[0])
+		for _, same := range lists.GroupBy(version, versionOf) {
 			if len(same) > 1 {
 				line("identical", same)
 			}
 		}
-		if len(firsts) > 1 {
-			line("diverged", firsts)
-		} else if len(version) == 1 {
-			alone = append(alone, version[0])
+		if p.differ(version) {
+			line("diverged", lists.UniqueBy(version, versionOf))
 		}
 	}
-	if alone != nil {
-		line("different altogether", alone)
+	if alone := lists.Filter(versions, func(version []int) bool { return len(version) == 1 }); alone != nil {
+		line("different altogether", slices.Concat(alone...))
 	}
 	return lines
 }
@@ -287,26 +255,15 @@ func (p *Pass) areAllLoaded(f finding.Finding) bool {
 	return lists.All(f.Entries, func(s int) bool { return p.Entries[s].Files.Installed != nil })
 }
 
-func (p *Pass) findLoadedNamesakes() (findings []finding.Finding) {
-	byName := map[string][]int{}
-	for s := range p.Entries {
-		if installed := p.Entries[s].Files.Installed; installed != nil {
-			byName[installed.Name] = append(byName[installed.Name], s)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if entries := byName[name]; len(entries) > 1 {
-			findings = append(findings, p.aboutLoaded(name, entries))
-		}
-	}
-	return findings
+func (p *Pass) findLoadedNamesakes() []finding.Finding {
+	loaded := p.Where(func(e *index.Entry) bool { return e.Files.Installed != nil })
+	byName := lists.SortedGroups(loaded, func(s int) string { return p.Entries[s].Files.Installed.Name })
+	return lists.Map(lists.Filter(byName, func(entries []int) bool { return len(entries) > 1 }), p.aboutLoaded)
 }
 
-func (p *Pass) aboutLoaded(name string, entries []int) finding.Finding {
-	agent, winner := p.Entries[entries[0]].Files.Installed.Agent, ""
-	for _, s := range entries {
-		winner = max(winner, p.Entries[s].Files.Installed.HiddenBy)
-	}
+func (p *Pass) aboutLoaded(entries []int) finding.Finding {
+	agent, name := p.Entries[entries[0]].Files.Installed.Agent, p.Entries[entries[0]].Files.Installed.Name
+	winner := slices.Max(lists.Map(entries, func(s int) string { return p.Entries[s].Files.Installed.HiddenBy }))
 	how := "identical"
 	if p.differ(entries) {
 		how = "different"

@@ -35,7 +35,7 @@ func (p *Pass) findSameTriggers() (findings []finding.Finding) {
 		// A description that names the other entry already tells the agent which to pick.
 		if p.HandOffPlace(pair.A, pair.B) != index.InDescription {
 			findings = append(findings,
-				p.about(pair, pair.Description, p.both(pair.A, pair.B)+" have nearly the same description"+p.whereHandedOff(pair.A, pair.B)))
+				p.about(pair, pair.Description, p.named(pair.A, pair.B)+" have nearly the same description"+p.whereHandedOff(pair.A, pair.B)))
 		}
 	}
 	return findings

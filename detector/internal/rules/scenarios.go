@@ -21,8 +21,8 @@ import (
 // This file has the helpers for the rules about equal scenarios.
 
 func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding) {
-	conventional := p.conventionalTitles()
-	hasOwnTitle := func(s scenario.Fingerprint) bool { return !conventional[s.Source] }
+	conventional := p.groupsOf(scenario.TitleOverlap, minConvention)
+	hasOwnTitle := func(s scenario.Fingerprint) bool { return conventional[s.Source] == scenario.Digest{} }
 	for _, group := range p.ScenarioGroups() {
 		// If a suite uses one title by convention, its scenarios test their Backgrounds, and equal
 		// steps are expected.
@@ -58,16 +58,16 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 // convention, and not as an accident.
 const minConvention = 25
 
-func (p *Pass) conventionalTitles() map[*corpus.Scenario]bool {
-	conventional := map[*corpus.Scenario]bool{}
-	for _, group := range p.ScenarioGroups() {
-		if group.Kind == scenario.TitleOverlap && len(group.Members) >= minConvention {
-			for _, member := range group.Members {
-				conventional[member.Source] = true
-			}
+// groupsOf maps each scenario to the key of its group of the given kind. It leaves out the groups that
+// have fewer than least members.
+func (p *Pass) groupsOf(kind scenario.Kind, least int) map[*corpus.Scenario]scenario.Digest {
+	keys := map[*corpus.Scenario]scenario.Digest{}
+	for _, group := range lists.Filter(p.ScenarioGroups(), func(g scenario.Group) bool { return g.Kind == kind && len(g.Members) >= least }) {
+		for _, member := range group.Members {
+			keys[member.Source] = group.Key
 		}
 	}
-	return conventional
+	return keys
 }
 
 // tagAdvice returns advice for duplicates whose tags differ, or "" if the tags are the same.
@@ -108,15 +108,11 @@ func unplaced(step corpus.Step) corpus.Step {
 // sameFiles returns a digest of the scenarios' paths if each is in a different file, and all those
 // files have the same scenarios. Otherwise it returns "".
 func (p *Pass) sameFiles(fingerprints ...scenario.Fingerprint) string {
-	paths := make([]string, len(fingerprints))
-	for i, s := range fingerprints {
-		if p.featureDigests()[s.Path] != p.featureDigests()[fingerprints[0].Path] || i > 0 && s.Path == paths[i-1] {
-			return ""
-		}
-		paths[i] = s.Path
+	paths, digests := lists.Map(fingerprints, func(s scenario.Fingerprint) string { return s.Path }), p.featureDigests()
+	if len(lists.Set(paths)) < len(paths) || !lists.All(paths, func(path string) bool { return digests[path] == digests[paths[0]] }) {
+		return ""
 	}
-	slices.Sort(paths)
-	return finding.Digest(paths...)
+	return finding.Digest(lists.Set(paths)...)
 }
 
 func (p *Pass) digestFeatures() map[string]uint64 {
@@ -134,10 +130,7 @@ func ScenarioContent(group scenario.Group) string { return contentOf(group.Key) 
 
 // ScenarioDetail says what the scenarios of a group have in common.
 func ScenarioDetail(kind scenario.Kind, first scenario.Fingerprint) string {
-	steps := fmt.Sprintf("the same %d steps", first.Length)
-	if first.Length == 1 {
-		steps = "the same step"
-	}
+	steps := "the same " + plural(first.Length, "step")
 	switch {
 	case kind == scenario.TitleOverlap:
 		return "the same title and different steps"

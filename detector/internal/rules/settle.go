@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
@@ -55,41 +56,26 @@ func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 	}
 }
 
-// settle keeps only the most severe finding for each pair, and on a tie that of the earlier rule. A
-// finding about a shared passage or file can be removed in this way, but never removes another.
+// settle turns off all but the most severe finding for each pair. On a tie, the earlier rule wins. A
+// finding about a shared passage or file can be turned off in this way, but never turns off another.
 // found has the findings of each rule in All.
 func (p *Pass) settle(found [][]finding.Finding) {
-	type rank struct {
-		level       corpus.Level
-		isAside     int // 1 if it is, so that it comes after a live note
-		rule, place int
+	compare := func(a, b *finding.Finding) int {
+		return cmp.Or(a.Level.Compare(b.Level), lists.TrueFirst(!p.isAside(a), !p.isAside(b)), Order(a.Rule)-Order(b.Rule))
 	}
-	compare := func(a, b rank) int {
-		return cmp.Or(a.level.Compare(b.level), a.isAside-b.isAside, a.rule-b.rule, a.place-b.place)
-	}
-	rankOf := func(f *finding.Finding, rule, place int) rank {
-		c := rank{level: f.Level, rule: rule, place: place}
-		if p.isAside(f) {
-			c.isAside = 1
-		}
-		return c
-	}
-	best := map[pairKey]rank{}
+	best := map[pairKey]*finding.Finding{}
 	for rule, findings := range found {
-		for i := 0; i < len(findings) && All[rule].IsAboutPair; i++ {
-			key, competes := p.subjectOf(&findings[i])
-			own := rankOf(&findings[i], rule, i)
-			if other, exists := best[key]; competes && (!exists || compare(own, other) < 0) {
-				best[key] = own
+		for i := range findings {
+			if key, competes := p.subjectOf(&findings[i]); competes && All[rule].IsAboutPair && (best[key] == nil || compare(&findings[i], best[key]) < 0) {
+				best[key] = &findings[i]
 			}
 		}
 	}
-	for rule, findings := range found {
-		found[rule] = findings[:0]
+	for _, findings := range found {
 		for i := range findings {
-			key, competes := p.subjectOf(&findings[i])
-			if other, exists := best[key]; !competes || !exists || compare(rankOf(&findings[i], rule, i), other) <= 0 {
-				found[rule] = append(found[rule], findings[i])
+			f := &findings[i]
+			if key, competes := p.subjectOf(f); competes && best[key] != nil && best[key] != f && compare(f, best[key]) >= 0 {
+				f.Level = Off
 			}
 		}
 	}

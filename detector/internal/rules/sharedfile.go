@@ -1,7 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -22,16 +25,13 @@ var sharedFileRule = Definition{
 }
 
 func (p *Pass) findSharedFiles() (findings []finding.Finding) {
-	for _, files := range lists.GroupBy(p.SharedFiles().All, func(file *index.SharedFile) string { return fmt.Sprint(file.Holders) }) {
+	shared := slices.SortedFunc(maps.Values(p.SharedFiles()), func(a, b *index.SharedFile) int { return cmp.Or(a.Holders[0]-b.Holders[0], a.Position-b.Position) })
+	for _, files := range lists.GroupBy(shared, func(file *index.SharedFile) string { return fmt.Sprint(file.Holders) }) {
 		holders, names := files[0].Holders, lists.Map(files, func(file *index.SharedFile) string { return file.Name })
-		f := finding.Finding{
+		findings = append(findings, finding.Finding{
 			Entries: holders, Score: 1, Evidence: finding.Items(names...), Weight: float64(len(files) * (len(holders) - 1)),
-			Message: fmt.Sprintf("%d skills bundle the same %d files", len(holders), len(files)),
-		}
-		if len(files) == 1 {
-			f.Message = fmt.Sprintf("%d skills bundle the same file", len(holders))
-		}
-		findings = append(findings, f)
+			Message: fmt.Sprintf("%d skills bundle the same %s", len(holders), plural(len(files), "file")),
+		})
 	}
 	return findings
 }

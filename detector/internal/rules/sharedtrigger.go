@@ -30,44 +30,39 @@ var sharedTriggerRule = Definition{
 // single finding, since their pairs would fill a screen.
 const mostPairedHolders = 4
 
-func (p *Pass) findSharedTriggers() (findings []finding.Finding) {
-	holders, placeOf := p.triggerHolders(), map[string]int{}
-	add := func(phrase string, entries ...int) {
-		key := fmt.Sprint(entries)
-		if _, exists := placeOf[key]; !exists {
-			placeOf[key] = len(findings)
-			findings = append(findings, p.aboutTrigger(entries))
-		}
-		f := &findings[placeOf[key]]
-		f.Evidence = append(f.Evidence, finding.Items(strconv.Quote(phrase))...)
-		f.Weight = float64(len(f.Evidence))
+func (p *Pass) findSharedTriggers() []finding.Finding {
+	type sharing struct {
+		phrase  string
+		entries []int
 	}
+	var all []sharing
+	holders := p.triggerHolders()
 	for _, phrase := range slices.Sorted(maps.Keys(holders)) {
 		entries := holders[phrase]
 		if len(entries) > mostPairedHolders {
-			add(phrase, entries...)
+			all = append(all, sharing{phrase, entries})
 			continue
 		}
 		for i, b := range entries {
 			for _, a := range entries[:i] {
 				if p.HandOffPlace(a, b) != index.InDescription && !p.AreNamesakes(a, b) {
-					add(phrase, a, b)
+					all = append(all, sharing{phrase, []int{a, b}})
 				}
 			}
 		}
 	}
-	return findings
+	return lists.Map(lists.GroupBy(all, func(s sharing) string { return fmt.Sprint(s.entries) }), func(same []sharing) finding.Finding {
+		return p.aboutTrigger(same[0].entries, lists.Map(same, func(s sharing) string { return strconv.Quote(s.phrase) }))
+	})
 }
 
 // triggerHolders maps each phrase that several descriptions quote to the entries that want to be
 // picked for it. Each group of copies and mirrors is listed once.
 func (p *Pass) triggerHolders() map[string][]int {
 	holders := map[string][]int{}
-	for s := range p.Entries {
-		if e := &p.Entries[s]; !e.IsManual && !p.IsAside(s) {
-			for _, phrase := range route.Triggers(e.Seen) {
-				holders[phrase] = append(holders[phrase], s)
-			}
+	for _, s := range p.Where((*index.Entry).IsPickable) {
+		for _, phrase := range route.Triggers(p.Entries[s].Seen) {
+			holders[phrase] = append(holders[phrase], s)
 		}
 	}
 	maps.DeleteFunc(holders, func(_ string, quoters []int) bool { return len(quoters) < 2 })
@@ -85,10 +80,11 @@ func (p *Pass) serves(s int, phrase string) bool {
 	return declined == "" || slices.Contains(route.Triggers(served), phrase)
 }
 
-func (p *Pass) aboutTrigger(entries []int) finding.Finding {
-	f := finding.Finding{Entries: entries, Score: 1, Message: p.Counted(entries) + " quote the same trigger"}
-	if a, b := entries[0], entries[1]; len(entries) == 2 {
-		f.Message = p.both(a, b) + " quote the same trigger" + p.whereHandedOff(a, b)
+func (p *Pass) aboutTrigger(entries []int, phrases []string) finding.Finding {
+	f := finding.Finding{Entries: entries, Score: 1, Evidence: finding.Items(phrases...), Weight: float64(len(phrases))}
+	f.Message = p.named(entries...) + " quote the same trigger"
+	if len(entries) == 2 {
+		f.Message += p.whereHandedOff(entries[0], entries[1])
 	}
 	return f
 }

@@ -29,7 +29,7 @@ const (
 
 func (p *Pass) findSimilar() []finding.Finding {
 	return lists.Map(p.nearestPairs(), func(pair *likelihood.Pair) finding.Finding {
-		return p.about(*pair, pair.Likelihood, p.both(pair.A, pair.B)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
+		return p.about(*pair, pair.Likelihood, p.named(pair.A, pair.B)+" are close in wording"+p.whereHandedOff(pair.A, pair.B))
 	})
 }
 

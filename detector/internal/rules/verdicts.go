@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -79,27 +80,47 @@ type judgedPair struct {
 	index.Pair
 	Verdict
 	// severity is the level that the finding would have, given the roles of its entries.
-	severity   corpus.Level
-	candidates int // 1 if either skill is a candidate, otherwise 0
+	severity     corpus.Level
+	hasCandidate bool
 }
 
 // judge returns the verdict for a pair. It looks for reasons to doubt the pair only if its actions
 // would block, because that is expensive.
 func (p *Pass) judge(pair index.Pair) judgedPair {
 	if p.plainVerdict(pair).Level == corpus.Error {
-		pair = p.WithDoubt(pair)
+		pair = p.withDoubt(pair)
 	}
 	judged := judgedPair{Pair: pair, Verdict: p.Verdict(p.Tolerance, pair)}
 	judged.severity = atMost(judged.Level, p.highestLevel(&finding.Finding{Entries: []int{pair.A, pair.B}}))
-	if p.Entries[pair.A].IsCandidate || p.Entries[pair.B].IsCandidate {
-		judged.candidates = 1
-	}
+	judged.hasCandidate = p.Entries[pair.A].IsCandidate || p.Entries[pair.B].IsCandidate
 	return judged
 }
 
 // plainVerdict judges a pair as if neither --advisory nor --strict were given.
 func (p *Pass) plainVerdict(pair index.Pair) Verdict {
 	return p.Verdict(Tolerance{MaxOverlap: p.MaxOverlap}, pair)
+}
+
+// JudgedPairs returns every judged pair with its label, apart from those of copies, mirrors and entries
+// that are set aside. A model's "distinct" label is ignored, so that it cannot raise the threshold that
+// calibrate recommends.
+func (p *Pass) JudgedPairs() (pairs []index.Pair) {
+	labels := map[index.GroupPair]string{}
+	for _, d := range lists.Filter(p.Decisions, func(d Decision) bool { return !d.ByJudge || d.Label != Distinct }) {
+		labels[p.Grouping().PairOf(d.A, d.B)] = d.Label
+	}
+	for _, block := range p.Signatures().Blocks {
+		p.EachPair(block, func(pair index.Pair) {
+			if pair.Class == action.Judged && p.Owns(pair.A, pair.B) && !p.AreOne(pair.A, pair.B) && !p.IsAside(pair.A, pair.B) {
+				groups := p.Grouping().PairOf(pair.A, pair.B)
+				pair.Groups = [2]int{groups.Low, groups.High}
+				pair.Label = labels[groups]
+				pair.Declared = p.IsDeclared(pair.A, pair.B)
+				pairs = append(pairs, p.withDoubt(pair))
+			}
+		})
+	}
+	return pairs
 }
 
 // Why explains the action rules' verdict on any two entries.
@@ -113,7 +134,7 @@ func (p *Pass) Why(a, b int) string {
 // compare orders pairs so that the one to report for two groups comes first: the most severe, and
 // then one that involves a candidate.
 func (p judgedPair) compare(other judgedPair) int {
-	return cmp.Or(p.severity.Compare(other.severity), other.candidates-p.candidates, cmp.Compare(p.Rule, other.Rule),
+	return cmp.Or(p.severity.Compare(other.severity), lists.TrueFirst(p.hasCandidate, other.hasCandidate), cmp.Compare(p.Rule, other.Rule),
 		cmp.Compare(other.Containment(), p.Containment()), p.A-other.A, p.B-other.B)
 }
 
@@ -149,25 +170,18 @@ func (p *Pass) judgeActions() []judgedPair {
 // actions, which has the highest containment. Candidates and skills that are set aside are always
 // kept.
 func (p *Pass) representatives(skills []int) []int {
-	if len(skills) == 1 {
-		return skills
+	type kind struct {
+		group      int
+		isImported bool
+		handOffs   string
 	}
-	skills = slices.Clone(skills)
-	kind := func(s int) int {
-		switch {
-		case p.Entries[s].IsCandidate || p.IsAside(s):
-			return -1 - s
-		case p.Entries[s].IsImported:
-			return 2*p.Grouping().GroupOf[s] + 1
-		default:
-			return 2 * p.Grouping().GroupOf[s]
+	bySize := slices.SortedStableFunc(slices.Values(skills), func(a, b int) int { return len(p.Signatures().Of[a]) - len(p.Signatures().Of[b]) })
+	return lists.Set(lists.UniqueBy(bySize, func(s int) kind {
+		if p.Entries[s].IsCandidate || p.IsAside(s) {
+			return kind{group: -1 - s}
 		}
-	}
-	compare := func(a, b int) int {
-		return cmp.Or(kind(a)-kind(b), slices.Compare(p.Entries[a].HandOffs, p.Entries[b].HandOffs))
-	}
-	slices.SortStableFunc(skills, func(a, b int) int { return cmp.Or(compare(a, b), len(p.Signatures().Of[a])-len(p.Signatures().Of[b])) })
-	return slices.CompactFunc(skills, func(a, b int) bool { return compare(a, b) == 0 })
+		return kind{p.Grouping().GroupOf[s], p.Entries[s].IsImported, strings.Join(p.Entries[s].HandOffs, "/")}
+	}))
 }
 
 func (p *Pass) actionFindings(rule finding.Rule, message func(pair index.Pair, smaller, larger string) string) (findings []finding.Finding) {
@@ -209,8 +223,7 @@ func (p *Pass) memberAtAction(s int, actions []uint32) finding.Member {
 	if at := skill.SeenAt[first]; at.Path == skill.Path {
 		member.Line = at.Line
 	} else {
-		member.SeenPath, member.SeenLine = at.Path, at.Line
-		member.SeenAt = fmt.Sprintf("%s:%d", at.Path, at.Line)
+		member.SetSeenAt(at.Path, at.Line)
 	}
 	return member
 }
@@ -226,9 +239,9 @@ const (
 	incidentalLikelihood = 0.4
 )
 
-// WithDoubt sets the fields of pair that give reasons to doubt it. A pair can share enough actions
+// withDoubt sets the fields of pair that give reasons to doubt it. A pair can share enough actions
 // to block, and still be for different jobs.
-func (p *Pass) WithDoubt(pair index.Pair) index.Pair {
+func (p *Pass) withDoubt(pair index.Pair) index.Pair {
 	a, b := pair.A, pair.B
 	likelihood, otherCode := p.comparer().WithoutHandOffs(a, b), p.OtherCode(a, b)
 	pair.Doubtful = otherCode >= otherCodeWords && likelihood < doubtedLikelihood

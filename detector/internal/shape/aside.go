@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // asideFolders maps the names of folders that are set aside to what they hold. Underscores around a
@@ -36,14 +37,7 @@ var versionFolder = regexp.MustCompile(`^(v\d+|v?\d+\.\d+.*)$`)
 // that would be all of them, it sets none. The first candidateRoots roots hold candidates, which are
 // never set aside and do not count.
 func MarkAside(listing corpus.Listing, candidateRoots int) {
-	var files []*corpus.File
-	for i := range listing.Entries {
-		files = append(files, &listing.Entries[i].Main)
-	}
-	for i := range listing.Features {
-		files = append(files, &listing.Features[i])
-	}
-	files = slices.DeleteFunc(files, func(file *corpus.File) bool { return file.Root < candidateRoots })
+	files := lists.Filter(listing.Files(), func(file *corpus.File) bool { return file.Root >= candidateRoots })
 
 	newest := map[string]string{} // the newest version folder in each folder
 	for _, file := range files {
@@ -53,13 +47,11 @@ func MarkAside(listing corpus.Listing, candidateRoots int) {
 			}
 		}
 	}
-	isAnyLive := false
-	for _, file := range files {
-		file.Aside = whyAside(*file, newest)
-		isAnyLive = isAnyLive || file.Aside == ""
-	}
-	for i := 0; i < len(files) && !isAnyLive; i++ {
-		files[i].Aside = ""
+	whys := lists.Map(files, func(file *corpus.File) string { return whyAside(*file, newest) })
+	if slices.Contains(whys, "") {
+		for i, file := range files {
+			file.Aside = whys[i]
+		}
 	}
 }
 
@@ -80,7 +72,7 @@ func whyAside(file corpus.File, newest map[string]string) string {
 
 // foldersAbove returns the reported paths of the folders between a file's root and the nearest folder
 // for its kind, such as skills/ or features/. Below that folder, a name such as examples is only a category.
-func foldersAbove(file corpus.File) (folders []string) {
+func foldersAbove(file corpus.File) []string {
 	kindFolders := []string{"commands", "agents", "prompts"}
 	own := file.Name
 	if path.Ext(own) == ".feature" {
@@ -100,10 +92,7 @@ func foldersAbove(file corpus.File) (folders []string) {
 	if end == len(names) && slices.Contains(kindFolders, strings.ToLower(path.Base(root))) {
 		return nil
 	}
-	for i := range end {
-		folders = append(folders, root+path.Join(names[:i+1]...))
-	}
-	return folders
+	return lists.Map(lists.Range(end), func(i int) string { return root + path.Join(names[:i+1]...) })
 }
 
 // versionOf returns the version that a folder is named for, as package semver spells it, or "".

@@ -108,24 +108,16 @@ func (r *reading) markMirrors(namesakes []int) {
 // originalFor returns the one of originals that entry i mirrors, preferring an identical one. If
 // there is none, it returns i.
 func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int {
-	best := i
-	for _, original := range originals {
+	possible := lists.Filter(originals, func(original int) bool {
 		own, theirs := &r.entries[i].Files, &r.entries[original].Files
 		// The folder names must match too, unless both entries are in a scope (a plugin or an
 		// agent's folder). A renamed folder with unedited front matter is a copy, since no
 		// installer would create it.
 		isPlausible := PlainName(own.Name) == PlainName(theirs.Name) || r.Shapes[i].Scope != "" && r.Shapes[original].Scope != ""
-		if !isPlausible || own.Owner != theirs.Owner || isTaken[r.siteOf(i, original)] {
-			continue
-		}
-		if r.Shapes[original].Version == r.Shapes[i].Version {
-			return original
-		}
-		if best == i {
-			best = original
-		}
-	}
-	return best
+		return isPlausible && own.Owner == theirs.Owner && !isTaken[r.siteOf(i, original)]
+	})
+	identical := lists.Filter(possible, func(original int) bool { return r.Shapes[original].Version == r.Shapes[i].Version })
+	return slices.Concat(identical, possible, []int{i})[0]
 }
 
 // likeliestSourceFirst orders namesakes by how likely each is to be the one that people edit.
@@ -157,11 +149,9 @@ const MinTree = 5
 // entries of the same name.
 const maxPaired = 32
 
-// Trees is a set of folders that mirror each other, directly or through a third.
-type Trees struct {
-	// Namesakes has, for each name in the trees, the entries with that name.
-	Namesakes [][]int
-}
+// Trees is a set of folders that mirror each other, directly or through a third. For each name in
+// those folders, it lists the entries with that name.
+type Trees [][]int
 
 // A mirroredPair is two namesakes, the first of which comes first by path.
 type mirroredPair struct{ first, second int }
@@ -172,28 +162,16 @@ func (r *reading) findTrees() {
 	byFolders := r.pairsByFolders()
 	folders, linked := intern.NewStrings(), join.NewPartition(2*len(byFolders))
 	order := slices.SortedFunc(maps.Keys(byFolders), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	r.partners = map[int][]int{}
 	for _, both := range order {
 		linked.Join(int(folders.ID(both[0])), int(folders.ID(both[1])))
-	}
-	r.partners = map[int][]int{}
-	members := map[int]map[int][]int{} // keyed by set of linked folders, then by name
-	for _, both := range order {
-		root := linked.Find(int(folders.ID(both[0])))
-		if members[root] == nil {
-			members[root] = map[int][]int{}
-		}
-		for _, pair := range byFolders[both] {
-			name := r.Shapes[pair.first].NameID
-			members[root][name] = append(members[root][name], pair.first, pair.second)
-		}
 		r.markPartners(byFolders[both])
 	}
-	for _, root := range slices.Sorted(maps.Keys(members)) {
-		var trees Trees
-		for _, name := range slices.Sorted(maps.Keys(members[root])) {
-			trees.Namesakes = append(trees.Namesakes, lists.Set(members[root][name]))
-		}
-		r.Trees = append(r.Trees, trees)
+	for _, connected := range lists.GroupBy(order, func(both [2]string) int { return linked.Find(int(folders.ID(both[0]))) }) {
+		pairs := lists.FlatMap(connected, func(both [2]string) []mirroredPair { return byFolders[both] })
+		entries := lists.Set(lists.FlatMap(pairs, func(pair mirroredPair) []int { return []int{pair.first, pair.second} }))
+		slices.SortStableFunc(entries, func(a, b int) int { return r.Shapes[a].NameID - r.Shapes[b].NameID })
+		r.Trees = append(r.Trees, lists.GroupBy(entries, func(i int) int { return r.Shapes[i].NameID }))
 	}
 }
 
@@ -269,26 +247,34 @@ const (
 // name, since the declared name may be translated too. A translation is either below a locale's
 // folder, or is written in another script and has the same code.
 func (r *reading) markTranslations() {
-	sets := r.groupBy(func(i int) string { return r.entries[i].Files.Name })
-	for _, set := range lists.Filter(sets, func(set []int) bool { return len(set) > 1 }) {
-		isInLocale, foreign := r.inLocales(set), map[int]float64{}
-		originals := map[string]int{} // the original for each owner
-		for _, i := range set {
-			foreign[i] = r.foreignShare(i)
-			best, exists := originals[r.entries[i].Files.Owner]
-			isCloser := isInLocale[i] == isInLocale[best] && foreign[i] < foreign[best]-mostForeignInOriginal
-			if !exists || isInLocale[best] && !isInLocale[i] || isCloser {
-				originals[r.entries[i].Files.Owner] = i
-			}
+	for _, set := range r.groupBy(func(i int) string { return r.entries[i].Files.Name }) {
+		if len(set) == 1 {
+			continue
 		}
-		for _, i := range set {
-			original := originals[r.entries[i].Files.Owner]
-			isInOtherScript := foreign[original] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation && r.keepsCode(i, original)
-			// A live entry is not a translation of one that is set aside.
-			canStandFor := r.entries[original].Files.Main.Aside == "" || r.entries[i].Files.Main.Aside != ""
-			if r.parentOf(i) != r.parentOf(original) && canStandFor && (isInOtherScript || isInLocale[i]) {
-				r.Shapes[i].IsTranslation, r.Shapes[i].Original = true, original
-			}
+		isInLocale := r.inLocales(set)
+		for _, owned := range lists.GroupBy(set, func(i int) string { return r.entries[i].Files.Owner }) {
+			r.markTranslationsAmong(owned, isInLocale)
+		}
+	}
+}
+
+// markTranslationsAmong chooses the original of some entries that have one folder name and one owner,
+// and marks its translations.
+func (r *reading) markTranslationsAmong(entries []int, isInLocale map[int]bool) {
+	foreign, original := map[int]float64{}, entries[0]
+	for _, i := range entries {
+		foreign[i] = r.foreignShare(i)
+		isCloser := isInLocale[i] == isInLocale[original] && foreign[i] < foreign[original]-mostForeignInOriginal
+		if isInLocale[original] && !isInLocale[i] || isCloser {
+			original = i
+		}
+	}
+	for _, i := range entries {
+		isInOtherScript := foreign[original] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation && r.keepsCode(i, original)
+		// A live entry is not a translation of one that is set aside.
+		canStandFor := r.entries[original].Files.Main.Aside == "" || r.entries[i].Files.Main.Aside != ""
+		if r.parentOf(i) != r.parentOf(original) && canStandFor && (isInOtherScript || isInLocale[i]) {
+			r.Shapes[i].IsTranslation, r.Shapes[i].Original = true, original
 		}
 	}
 }
@@ -323,13 +309,11 @@ func (r *reading) keepsCode(i, original int) bool {
 
 // foreignShare estimates the share of a body's words that are not in Latin letters.
 func (r *reading) foreignShare(i int) float64 {
-	const sample = 200
-	body, foreign, seen := r.entries[i].Text.Body, 0, 0
-	for word := 0; word < len(body); word += 1 + len(body)/sample {
-		seen++
-		if first, _ := utf8.DecodeRuneInString(r.words.String(body[word])); first >= utf8.RuneSelf && !unicode.Is(unicode.Latin, first) {
-			foreign++
-		}
-	}
-	return float64(foreign) / float64(max(1, seen))
+	const sampleSize = 200
+	sample := r.words.Strings(lists.Sample(r.entries[i].Text.Body, sampleSize))
+	foreign := lists.Count(sample, func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		return first >= utf8.RuneSelf && !unicode.Is(unicode.Latin, first)
+	})
+	return float64(foreign) / float64(max(1, len(sample)))
 }

@@ -82,7 +82,7 @@ func (c *catalog) Count(term string) int {
 }
 
 func (c *catalog) find(blobOf func(shard int) int, key nearby.Key, most int) []nearby.ID {
-	shard, _ := key.Split()
+	shard := key.Shard()
 	cached, isCached := c.shards.Load(blobOf(shard))
 	if !isCached {
 		cached, _ = c.shards.LoadOrStore(blobOf(shard), c.blob(blobOf(shard)))
@@ -93,22 +93,23 @@ func (c *catalog) find(blobOf func(shard int) int, key nearby.Key, most int) []n
 
 func (c *catalog) Identify(id nearby.ID) (main, name string) {
 	p := c.itemInfo(int(id))
-	return c.spelt(p.Path), cmp.Or(p.DeclaredName, p.Name)
+	return c.spelt(p.Entry.Main.Path), cmp.Or(p.DeclaredName, p.Entry.Name)
 }
 
-func (c *catalog) Load(id nearby.ID) (corpus.Entry, bool) {
+func (c *catalog) Load(id nearby.ID) corpus.Entry {
 	p := c.itemInfo(int(id))
 	if p.Digest == 0 {
-		return corpus.Entry{}, false
+		return corpus.Entry{}
 	}
-	root := corpus.Root{Dir: c.spelt(c.Roots[p.Root].Dir), Anchor: c.Roots[p.Root].Anchor}
-	for _, name := range []*string{&p.Path, &p.Scope, &p.Plugin, &p.Target} {
+	e := p.Entry
+	root := corpus.Root{Dir: c.spelt(c.Roots[e.Main.Root].Dir), Anchor: c.Roots[e.Main.Root].Anchor}
+	for _, name := range []*string{&e.Main.Path, &e.Scope, &e.Plugin, &e.Target} {
 		*name = c.spelt(*name)
 	}
-	if _, isRead := c.options.KindNamed(p.Kind); !isRead && int(id) < c.Entries || !root.Reaches(p.Path, c.options) {
-		return corpus.Entry{}, false
+	if _, isRead := c.options.KindNamed(e.Kind); !isRead && int(id) < c.Entries || !root.Reaches(e.Main.Path, c.options) {
+		return corpus.Entry{}
 	}
-	return root.Placed(p.entry(), c.options).Holding(c.held(int(id))), true
+	return root.Placed(e, c.options).Holding(c.held(int(id)))
 }
 
 func (c *catalog) Others() []corpus.Entry { return c.between(c.Skills, c.Entries) }
@@ -117,13 +118,8 @@ func (c *catalog) Features() []corpus.File {
 	return lists.Map(c.between(c.Entries, c.Items), func(item corpus.Entry) corpus.File { return item.Main })
 }
 
-func (c *catalog) between(from, to int) (entries []corpus.Entry) {
-	for item := from; item < to; item++ {
-		if entry, isRead := c.Load(nearby.ID(item)); isRead {
-			entries = append(entries, entry)
-		}
-	}
-	return entries
+func (c *catalog) between(from, to int) []corpus.Entry {
+	return nearby.LoadAll(c, lists.Map(lists.Range(to-from), func(i int) nearby.ID { return nearby.ID(from + i) }))
 }
 
 // relocate points Origin.Working at the checkout that the index is used in, which need not be the one
@@ -131,10 +127,7 @@ func (c *catalog) between(from, to int) (entries []corpus.Entry) {
 // folder or else the index file. If there is none, Origin.Working stays as it was stored.
 func (f *file) relocate() {
 	const sampleSize = 16
-	var sample []string // the paths of a few items, spread over the catalog
-	for item := 0; item < f.Items; item += 1 + f.Items/sampleSize {
-		sample = append(sample, f.itemInfo(item).Path)
-	}
+	sample := lists.Map(lists.Sample(lists.Range(f.Items), sampleSize), func(item int) string { return f.itemInfo(item).Entry.Main.Path })
 	below := fspath.Relative(f.top(), f.Origin.Working)
 	for _, folder := range slices.Concat(fspath.Upwards("."), fspath.Upwards(filepath.Dir(f.name))) {
 		working := filepath.Join(folder, below)

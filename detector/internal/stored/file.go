@@ -17,7 +17,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/fxamacker/cbor/v2"
@@ -29,7 +28,7 @@ import (
 )
 
 // version must be increased whenever the format changes, or keys are computed differently.
-const version = 7
+const version = 8
 
 // meta describes the file, and is its last blob. The blobs before it are, in order: the text of
 // each item, the place of each item and, unless the catalog is small enough to be loaded whole, the
@@ -69,37 +68,18 @@ type Kept struct {
 
 // An itemInfo records where an item was found, and what is needed to tell whether it has changed.
 type itemInfo struct {
-	_                     struct{} `cbor:",toarray"`
-	Kind, Name            string
-	Called, DeclaredName  string
-	Root                  int
-	Within, Path          string // of its main file: within the root, and as reported
-	Scope, Plugin         string
-	Aside, Origin, Target string
-	Description           corpus.Need
-	IsMarked              bool   // as imported, by other means than the settings
-	Stamp                 uint64 // a hash of its files' names, sizes and modification times
-	Digest                uint64 // of their contents; 0 if it was refused
+	// Entry has no file system, and no files but its main one. For a feature file, it has nothing else.
+	Entry        corpus.Entry
+	DeclaredName string
+	Stamp        uint64 // a hash of its files' names, sizes and modification times
+	Digest       uint64 // of their contents; 0 if it was refused
 }
+
+// A path need not be UTF-8. The options are valid, so there is no error.
+var decoding, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: 1 << 24}.DecMode()
 
 // ErrUnusable is wrapped by the error for a file that is missing, damaged or of another version.
 var ErrUnusable = errors.New("not a usable index")
-
-// The options are fixed and valid, so no constructor can fail.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<17))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<28))
-		return decoder
-	})
-	decoding = sync.OnceValue(func() cbor.DecMode {
-		mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: 1 << 24}.DecMode() // A path need not be UTF-8.
-		return mode
-	})
-)
 
 func encode[T meta | itemInfo | corpus.Held](value T) []byte {
 	data, _ := cbor.Marshal(value) // Plain data always encodes.
@@ -110,18 +90,21 @@ func encode[T meta | itemInfo | corpus.Held](value T) []byte {
 // not be used.
 type file struct {
 	meta
-	name     string
-	blobFile *blobReader
-	damage   atomic.Pointer[error]
+	name    string
+	source  *os.File
+	blobs   int
+	offsets []byte // the table of the blobs' offsets
+	table   uint64 // where that table starts
+	damage  atomic.Pointer[error]
 }
 
 func open(name string) (*file, error) {
-	blobFile, err := openBlobs(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s is %w: %w", name, ErrUnusable, err)
+	f := &file{name: name}
+	if err := f.readTable(); err != nil {
+		f.fail(err)
+		return nil, f.close()
 	}
-	f := &file{name: name, blobFile: blobFile}
-	f.fail(decoding().Unmarshal(f.blob(blobFile.blobs-1), &f.meta))
+	f.fail(decoding.Unmarshal(f.blob(f.blobs-1), &f.meta))
 	if f.Version != version {
 		f.fail(errors.New("another version of overlap wrote it"))
 	}
@@ -129,6 +112,36 @@ func open(name string) (*file, error) {
 		return nil, f.close()
 	}
 	return f, nil
+}
+
+// readTable opens the file, and reads the offsets of its blobs.
+func (f *file) readTable() error {
+	info, err := os.Stat(f.name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return errors.New("it is missing or empty")
+	}
+	if f.source, err = os.Open(f.name); err != nil {
+		return err
+	}
+	size := uint64(info.Size())
+	if string(f.read(0, uint64(len(header)))) != header {
+		return errors.New("it is no index, or one of another version")
+	}
+	blobs := binary.LittleEndian.Uint64(f.read(size-offsetBytes, size))
+	if blobs == 0 || blobs >= size/offsetBytes-1 {
+		return errDamaged
+	}
+	f.blobs, f.table = int(blobs), size-(blobs+2)*offsetBytes
+	f.offsets = f.read(f.table, size-offsetBytes)
+	return nil
+}
+
+// read returns a range of the file's bytes. What cannot be read is left zero, which fails the check
+// of the header or of a blob's checksum.
+func (f *file) read(from, to uint64) []byte {
+	data := make([]byte, to-from)
+	_, _ = f.source.ReadAt(data, int64(from))
+	return data
 }
 
 func (f *file) fail(err error) {
@@ -139,36 +152,41 @@ func (f *file) fail(err error) {
 
 // close returns the damage, if any was met.
 func (f *file) close() error {
-	_ = f.blobFile.file.Close() // It was only read.
+	_ = f.source.Close() // It was only read.
 	if damage := f.damage.Load(); damage != nil {
 		return *damage
 	}
 	return nil
 }
 
+// blob returns a blob, or nil if it is damaged.
 func (f *file) blob(number int) []byte {
-	blob, err := f.blobFile.get(number)
-	f.fail(err)
-	return blob
+	if number < 0 || number >= f.blobs {
+		f.fail(errDamaged)
+		return nil
+	}
+	offsets := f.offsets[number*offsetBytes:]
+	from, to := binary.LittleEndian.Uint64(offsets), binary.LittleEndian.Uint64(offsets[offsetBytes:])
+	if to <= f.table && to >= checksumBytes && from <= to-checksumBytes {
+		sealed := f.read(from, to)
+		if blob := sealed[:len(sealed)-checksumBytes]; binary.LittleEndian.Uint32(sealed[len(blob):]) == checksum(number, blob) {
+			return blob
+		}
+	}
+	f.fail(errDamaged)
+	return nil
 }
 
 func (f *file) itemInfo(item int) (p itemInfo) {
-	f.fail(decoding().Unmarshal(f.blob(f.infoBlob(item)), &p))
+	f.fail(decoding.Unmarshal(f.blob(f.infoBlob(item)), &p))
 	return p
 }
 
 // held returns an item's text.
 func (f *file) held(item int) (held corpus.Held) {
-	data, err := decompressor().DecodeAll(f.blob(item), nil)
-	f.fail(cmp.Or(err, decoding().Unmarshal(data, &held)))
+	data, err := zstd.DecodeTo(nil, f.blob(item))
+	f.fail(cmp.Or(err, decoding.Unmarshal(data, &held)))
 	return held
-}
-
-func (p itemInfo) entry() corpus.Entry {
-	return corpus.Entry{
-		Kind: p.Kind, Name: p.Name, Called: p.Called, Main: corpus.File{Name: p.Within, Path: p.Path, Aside: p.Aside},
-		Description: p.Description, Imported: p.IsMarked, Scope: p.Scope, Plugin: p.Plugin, Origin: p.Origin, Target: p.Target,
-	}
 }
 
 const postingBytes = 8
@@ -230,11 +248,13 @@ func newBlobWriter(out io.Writer) *blobWriter {
 	return w
 }
 
-func (w *blobWriter) put(blob []byte) {
-	w.out.Write(blob)
-	w.out.Write(binary.LittleEndian.AppendUint32(nil, checksum(len(w.offsets)/offsetBytes, blob)))
-	w.offsets = binary.LittleEndian.AppendUint64(w.offsets, uint64(w.size))
-	w.size += len(blob) + checksumBytes
+func (w *blobWriter) put(blobs ...[]byte) {
+	for _, blob := range blobs {
+		w.out.Write(blob)
+		w.out.Write(binary.LittleEndian.AppendUint32(nil, checksum(len(w.offsets)/offsetBytes, blob)))
+		w.offsets = binary.LittleEndian.AppendUint64(w.offsets, uint64(w.size))
+		w.size += len(blob) + checksumBytes
+	}
 }
 
 func (w *blobWriter) close() error {
@@ -243,57 +263,4 @@ func (w *blobWriter) close() error {
 	return w.out.Flush()
 }
 
-// A blobReader reads blobs from an index file. It is safe for concurrent use.
-type blobReader struct {
-	file    *os.File
-	blobs   int
-	table   int64 // where the offsets start
-	offsets []byte
-}
-
 var errDamaged = errors.New("it is damaged")
-
-func openBlobs(name string) (*blobReader, error) {
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil, errors.New("it is missing or empty")
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	start, end := make([]byte, len(header)), make([]byte, offsetBytes)
-	_, errStart := file.ReadAt(start, 0)
-	_, errEnd := file.ReadAt(end, info.Size()-offsetBytes)
-	blobs := binary.LittleEndian.Uint64(end)
-	switch {
-	case errStart != nil || string(start) != header:
-		err = errors.New("it is no index, or one of another version")
-	case errEnd != nil || blobs == 0 || blobs > uint64(info.Size()/offsetBytes):
-		err = errDamaged
-	default:
-		r := &blobReader{file, int(blobs), info.Size() - int64(blobs+2)*offsetBytes, make([]byte, (blobs+1)*offsetBytes)}
-		if _, err = file.ReadAt(r.offsets, r.table); err == nil {
-			return r, nil
-		}
-		err = errDamaged
-	}
-	return nil, errors.Join(err, file.Close())
-}
-
-func (r *blobReader) get(number int) ([]byte, error) {
-	if number < 0 || number >= r.blobs {
-		return nil, errDamaged
-	}
-	offsets := r.offsets[number*offsetBytes:]
-	from, to := binary.LittleEndian.Uint64(offsets), binary.LittleEndian.Uint64(offsets[offsetBytes:])
-	if to > uint64(r.table) || to < checksumBytes || from > to-checksumBytes {
-		return nil, errDamaged
-	}
-	sealed := make([]byte, to-from)
-	blob := sealed[:len(sealed)-checksumBytes]
-	if _, err := r.file.ReadAt(sealed, int64(from)); err != nil || binary.LittleEndian.Uint32(sealed[len(blob):]) != checksum(number, blob) {
-		return nil, errDamaged
-	}
-	return blob, nil
-}

@@ -17,11 +17,10 @@ import (
 	"github.com/overlap-lint/overlap/corpus/plant"
 	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
-	"github.com/overlap-lint/overlap/detector/internal/stage"
 )
 
 func newReader() *nearby.Reader {
-	return nearby.NewReader(stage.Reading{ReadEntry: corpus.ReadEntry}, facts.Depth{})
+	return nearby.NewReader(facts.Reading{ReadEntry: corpus.ReadEntry}, facts.Depth{})
 }
 
 // A shop is a catalog whose files look old enough to be trusted by their times.

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -105,8 +107,8 @@ type writer struct {
 // An item is one entry or feature of the catalog.
 type item struct {
 	itemInfo
-	entry corpus.Entry
-	oldID int // -1 if the old file has nothing at its path
+	files corpus.Entry // unlike Entry, it can be read
+	oldID int          // -1 if the old file has nothing at its path
 }
 
 func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
@@ -114,19 +116,16 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
 	w.meta.Origin.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
 	w.meta.Roots = lists.Map(job.Roots, func(r corpus.Root) root { return root{r.Dir, r.Anchor} })
-	entries := lists.Filter(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind == corpus.Skill })
-	w.Skills, w.HasPostings = len(entries), len(entries) > job.Whole
-	entries = append(entries, lists.Filter(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind != corpus.Skill })...)
-	entries = append(entries, lists.Map(job.Listing.Features, func(f corpus.File) corpus.Entry { return corpus.Entry{Main: f} })...)
-	w.items, w.Items = make([]item, len(entries)), len(entries)
+	skills, others := lists.Split(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind == corpus.Skill })
+	features := lists.Map(job.Listing.Features, func(f corpus.File) corpus.Entry { return corpus.Entry{Main: f} })
 	recent := time.Now().Add(-settleTime)
-	parallel.For(len(entries), func(i int) {
-		e := entries[i]
-		w.items[i] = item{entry: e, oldID: -1, itemInfo: itemInfo{
-			Kind: e.Kind, Name: e.Name, Called: e.Called, Root: e.Main.Root, Within: e.Main.Name, Path: e.Main.Path, Scope: e.Scope, Plugin: e.Plugin,
-			Aside: e.Main.Aside, Origin: e.Origin, Target: e.Target, Description: e.Description, IsMarked: e.Imported, Stamp: stampOf(e, recent),
-		}}
+	w.items = parallel.Map(slices.Concat(skills, others, features), func(e corpus.Entry) item {
+		bare := e
+		bare.Main.FS, bare.Bundle, bare.Others = nil, nil, nil
+		return item{itemInfo{Entry: bare, Stamp: stampOf(e, recent)}, e, -1}
 	})
+	w.Skills, w.Items = len(skills), len(w.items)
+	w.HasPostings = len(skills) > job.Whole
 	return w
 }
 
@@ -141,9 +140,7 @@ func (w *writer) write() error {
 			reader := w.NewReader()
 			return func(i int) { texts[i] = w.textOf(first+i, reader) }
 		})
-		for _, text := range texts {
-			w.blobFile.put(text)
-		}
+		w.blobFile.put(texts...)
 		if err := w.ctx.Err(); err != nil {
 			return err
 		}
@@ -167,14 +164,13 @@ func (w *writer) matchOld() {
 	if w.old == nil {
 		return
 	}
-	w.oldItems, w.newIDs = make([]itemInfo, w.old.Items), make([]nearby.ID, w.old.Items)
-	parallel.For(len(w.oldItems), func(id int) { w.oldItems[id] = w.old.itemInfo(id) })
+	w.oldItems, w.newIDs = parallel.Map(lists.Range(w.old.Items), w.old.itemInfo), make([]nearby.ID, w.old.Items)
 	byPath := make(map[string]int, len(w.oldItems))
 	for id, p := range w.oldItems {
-		byPath[p.Path] = id + 1
+		byPath[p.Entry.Main.Path] = id + 1
 	}
 	for i := range w.items {
-		w.items[i].oldID = byPath[w.items[i].Path] - 1
+		w.items[i].oldID = byPath[w.items[i].Entry.Main.Path] - 1
 	}
 }
 
@@ -192,19 +188,19 @@ func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 	}
 	var held corpus.Held
 	if id >= w.Entries {
-		text, err := item.entry.Main.Text()
+		text, err := item.files.Main.Text()
 		if err != nil {
 			return nil
 		}
 		held.Main, item.Digest = text, xxhash.Sum64String(text)
-	} else if f := reader.Read(item.entry); f.Facts != nil {
+	} else if f := reader.Read(item.files); f.Facts != nil {
 		held = f.Source.Held()
 		item.Digest, item.DeclaredName = f.Digest, f.DeclaredName
 		if needsKeys {
 			w.tally.Add(nearby.ID(id), f)
 		}
 	}
-	return compressor().EncodeAll(encode(held), nil)
+	return zstd.EncodeTo(nil, encode(held))
 }
 
 func (w *writer) countChanges() {
@@ -213,7 +209,7 @@ func (w *writer) countChanges() {
 	}
 	for id, item := range w.items[:w.Entries] {
 		switch {
-		case item.Digest == 0 && item.Description != corpus.Required:
+		case item.Digest == 0 && item.Entry.Description != corpus.Required:
 			w.changes.Refused++
 			fallthrough
 		case item.Digest == 0:
@@ -256,25 +252,22 @@ func (w *writer) writeCounts() {
 			reader := w.NewReader()
 			return func(id int) {
 				if w.newIDs[id] == 0 && w.oldItems[id].Digest != 0 {
-					w.tally.Count(reader.Read(w.oldItems[id].entry().Holding(w.old.held(id))), -1)
+					w.tally.Count(reader.Read(w.oldItems[id].Entry.Holding(w.old.held(id))), -1)
 				}
 			}
 		})
 	}
-	changed := make([]map[nearby.Posting]int, nearby.Shards)
-	for shard := range changed {
-		changed[shard] = map[nearby.Posting]int{}
-	}
-	for key, count := range w.tally.Terms {
-		shard, least := key.Split()
-		changed[shard][least] = count
-	}
+	changed := lists.ByKey(slices.Collect(maps.Keys(w.tally.Terms)), nearby.Key.Shard)
 	w.writeShards(func(shard int) (postings []nearby.Posting) {
+		counts := map[nearby.Posting]int{}
+		for _, key := range changed[shard] {
+			counts[key.Posting(0)] = w.tally.Terms[key]
+		}
 		for _, posting := range w.oldShard((*meta).countsBlob, shard) {
 			count := nearby.ID(posting)
-			changed[shard][posting-nearby.Posting(count)] += int(count)
+			counts[posting-nearby.Posting(count)] += int(count)
 		}
-		for least, count := range changed[shard] {
+		for least, count := range counts {
 			if count > 0 {
 				postings = append(postings, least|nearby.Posting(count))
 			}
@@ -292,18 +285,12 @@ func (w *writer) oldShard(blobOf func(*meta, int) int, shard int) []nearby.Posti
 }
 
 func (w *writer) writeShards(postingsOf func(shard int) []nearby.Posting) {
-	blobs := make([][]byte, batchSize)
-	for first := 0; first < nearby.Shards; first += batchSize {
-		parallel.For(batchSize, func(i int) {
-			postings := postingsOf(first + i)
-			slices.Sort(postings)
-			blobs[i] = blobs[i][:0]
-			for _, posting := range postings {
-				blobs[i] = binary.LittleEndian.AppendUint64(blobs[i], uint64(posting))
+	for shards := range slices.Chunk(lists.Range(nearby.Shards), batchSize) {
+		w.blobFile.put(parallel.Map(shards, func(shard int) (blob []byte) {
+			for _, posting := range lists.Set(postingsOf(shard)) {
+				blob = binary.LittleEndian.AppendUint64(blob, uint64(posting))
 			}
-		})
-		for _, blob := range blobs {
-			w.blobFile.put(blob)
-		}
+			return blob
+		})...)
 	}
 }

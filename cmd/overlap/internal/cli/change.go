@@ -75,31 +75,30 @@ func (w *workspace) whereOthersAre(root corpus.Root) string {
 type repositoryOfRoots struct {
 	top   string
 	roots []corpus.Root
+	glob  *glob         // the pattern that the roots came from, or nil
 	bases []*gitfs.View // the commits at which HEAD left the ref of --base; usually there is one
 }
 
 // findMergeBases finds the git repository of each root, and the commits at which its HEAD diverged
 // from ref. It stores them in w.repositories.
-func (w *workspace) findMergeBases(ref string) error {
+func (w *workspace) findMergeBases(ref string) (err error) {
+	tops := map[string]string{} // by the folder of each root
 	for _, root := range w.input.Roots {
-		top, err := w.git.Top(filepath.FromSlash(root.Dir))
-		if err != nil {
+		if tops[root.Dir], err = w.git.Top(filepath.FromSlash(root.Dir)); err != nil {
 			return err
 		}
-		at := slices.IndexFunc(w.repositories, func(r *repositoryOfRoots) bool { return r.top == top })
-		if at >= 0 {
-			w.repositories[at].roots = append(w.repositories[at].roots, root)
-			continue
-		}
-		commits, err := w.Steps.MergeBases(w.git, top, ref)
-		bases := make([]*gitfs.View, len(commits))
+	}
+	for _, roots := range lists.GroupBy(w.input.Roots, func(root corpus.Root) string { return tops[root.Dir] }) {
+		r := &repositoryOfRoots{top: tops[roots[0].Dir], roots: roots, glob: globOf(roots)}
+		commits, err := w.Steps.MergeBases(w.git, r.top, ref)
+		r.bases = make([]*gitfs.View, len(commits))
 		for i := 0; i < len(commits) && err == nil; i++ {
-			bases[i], err = w.git.At(top, commits[i])
+			r.bases[i], err = w.git.At(r.top, commits[i])
 		}
 		if err != nil {
 			return err
 		}
-		w.repositories = append(w.repositories, &repositoryOfRoots{top, []corpus.Root{root}, bases})
+		w.repositories = append(w.repositories, r)
 	}
 	return nil
 }
@@ -110,7 +109,7 @@ func (w *workspace) addSnapshots() error {
 	for base := range slices.Max(lists.Map(w.repositories, func(r *repositoryOfRoots) int { return len(r.bases) })) {
 		then := detector.Input{Labels: w.input.Labels, Progress: w.progress.stage("reading the base", "comparing")}
 		for _, r := range w.repositories {
-			roots, err := w.rootsAt(r.bases[base%len(r.bases)], r.roots, globOf(r.roots))
+			roots, err := w.rootsAt(r.bases[base%len(r.bases)], r.roots, r.glob)
 			if err != nil {
 				return err
 			}

@@ -46,31 +46,24 @@ type commandGroup struct {
 	commands []command
 }
 
-// commandNamed returns the command called name. If there is none, it returns the gate and false.
-func commandNamed(name string) (command, bool) {
-	for _, group := range commandGroups() {
-		if at := slices.IndexFunc(group.commands, func(c command) bool { return c.name == name }); at >= 0 {
-			return group.commands[at], true
-		}
+// commandIn returns the command that arguments start with, and the rest of them.
+func commandIn(arguments []string) (command, []string) {
+	if len(arguments) == 0 {
+		return gateCommand, nil
+	} else if arguments[0] == "help" {
+		return commandIn(append(slices.Clone(arguments[1:]), "--help"))
 	}
-	return gateCommand, false
+	all := lists.FlatMap(commandGroups(), func(group commandGroup) []command { return group.commands })
+	if c, isNamed := lists.Find(all, func(c command) bool { return c.name == arguments[0] }); isNamed {
+		return c, arguments[1:]
+	}
+	return gateCommand, arguments
 }
 
 // dispatch picks the command, parses its flags into the session's options, and runs it.
 func (s *session) dispatch(arguments []string) (Status, error) {
-	if len(arguments) > 0 && arguments[0] == "help" {
-		arguments = append(slices.Clone(arguments[1:]), "--help")
-	}
-	s.command = gateCommand
-	if len(arguments) > 0 {
-		if c, isNamed := commandNamed(arguments[0]); isNamed {
-			s.command, arguments = c, arguments[1:]
-		}
-	}
-	return s.run(s.command, arguments)
-}
-
-func (s *session) run(c command, arguments []string) (Status, error) {
+	c, arguments := commandIn(arguments)
+	s.command = c
 	title := strings.TrimSpace("overlap " + c.name)
 	flags := pflag.NewFlagSet(title, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -88,7 +81,7 @@ func (s *session) run(c command, arguments []string) (Status, error) {
 	if err := s.Steps.Parse(flags, withAgentJoined(arguments)); err != nil {
 		return 0, fmt.Errorf("%w%s (see %s --help)", err, nearestFlag(flags, err), title)
 	}
-	if later, ok := commandNamed(flags.Arg(0)); ok && c.name == "" && flags.ArgsLenAtDash() != 0 {
+	if later, _ := commandIn(flags.Args()); later.name != "" && c.name == "" && flags.ArgsLenAtDash() != 0 {
 		return 0, fmt.Errorf("put the command first: overlap %s ... (or write ./%[1]s for a folder)", later.name)
 	}
 	if *asJSON && flags.Changed("format") && s.format != "json" {

@@ -61,8 +61,7 @@ func (w *workspace) rootIn(view *gitfs.View, folder string, at corpus.Root) (roo
 // files were moved, so that a move does not make old findings new.
 func (w *workspace) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
 	listing, err := corpus.Find(w.ctx, []corpus.Root{root}, w.gate.Policy.Options)
-	names := lists.Map(listing.Entries, func(e corpus.Entry) string { return e.Main.Name })
-	names = append(names, lists.Map(listing.Features, func(f corpus.File) string { return f.Name })...)
+	names := lists.Map(listing.Files(), func(f *corpus.File) string { return f.Name })
 	sources, isDeeper := view.MovedTo(fspath.Resolved(root.Dir), names), false
 	for len(sources) == 0 && len(names) > 0 {
 		names, isDeeper = withoutTopFolder(names), true

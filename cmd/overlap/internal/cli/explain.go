@@ -44,10 +44,11 @@ var explainCommand = command{
 const leastSharedForDiff = 0.2
 
 func (w *workspace) explainSkills(left, right string, whole bool) (Status, error) {
-	index, err := w.indexWith(left, right)
+	runs, err := w.openEach(detector.Gate.Index)
 	if err != nil {
 		return 0, err
 	}
+	index := runs.With(left, right)
 	explanation, err := index.Explain(left, right)
 	result := w.warnOfUnjudged(index.Problems(), 0)
 	if err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -99,27 +100,23 @@ func (w *workspace) catalogs() (catalogs []catalog) {
 }
 
 // judgeEach applies every rule to each catalog separately.
-func (w *workspace) judgeEach() (runs detector.Runs, err error) {
+func (w *workspace) judgeEach() (detector.Runs, error) {
+	runs, err := w.openEach(w.Steps.Open)
+	for i := range runs {
+		runs[i].Report = runs[i].Index.Report()
+	}
+	return runs, err
+}
+
+// openEach reads each catalog separately with open, which is Gate.Index or Steps.Open. The runs have
+// no reports yet.
+func (w *workspace) openEach(open func(detector.Gate, context.Context, detector.Input) (*detector.Index, error)) (runs detector.Runs, err error) {
 	for _, c := range w.catalogs() {
-		index, err := w.Steps.Open(c.gate, w.ctx, c.input)
+		index, err := open(c.gate, w.ctx, c.input)
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, detector.Run{Agent: c.set.Agent.Name, Index: index, Report: index.Report(), Budget: c.set.Budget})
+		runs = append(runs, detector.Run{Agent: c.set.Agent.Name, Index: index, Budget: c.set.Budget})
 	}
 	return runs, nil
-}
-
-// indexWith returns the index of the first catalog that contains both entries, each given by name
-// or path. If no catalog does, it returns the last one's.
-func (w *workspace) indexWith(left, right string) (index *detector.Index, err error) {
-	for _, c := range w.catalogs() {
-		if index, err = c.gate.Index(w.ctx, c.input); err != nil {
-			return nil, err
-		}
-		if index.Has(left, right) {
-			break
-		}
-	}
-	return index, nil
 }

@@ -62,11 +62,11 @@ func (w *workspace) labelOne(given detector.Label) error {
 	if roots, err := w.roots([]string{given.Left, given.Right}); err == nil && lists.All(roots, isSkill) && w.sets == nil {
 		w.input.Roots, given.Left, given.Right = roots, roots[0].Dir, roots[1].Dir
 	}
-	index, err := w.indexWith(given.Left, given.Right)
+	runs, err := w.openEach(detector.Gate.Index)
 	if err != nil {
 		return err
 	}
-	label, err := index.NewLabel(given)
+	label, err := runs.With(given.Left, given.Right).NewLabel(given)
 	if err == nil {
 		err = w.save(label)
 	}
@@ -85,13 +85,9 @@ func (w *workspace) labelFrom(file, by string) error {
 	if err != nil {
 		return err
 	}
-	var runs detector.Runs
-	for _, c := range w.catalogs() {
-		index, err := c.gate.Index(w.ctx, c.input)
-		if err != nil {
-			return err
-		}
-		runs = append(runs, detector.Run{Index: index})
+	runs, err := w.openEach(detector.Gate.Index)
+	if err != nil {
+		return err
 	}
 	resolved, numberOf := []detector.Label{}, map[[2]string]int{}
 	for i, given := range labels {
@@ -258,9 +254,7 @@ func (w *workspace) applyLabels() (err error) {
 	}
 	isYetToBeWritten := w.command.writesLabels && !w.flags.Changed("prune") && !fspath.Exists(w.labels.name)
 	if (w.labels.name != "" || w.flags.Changed("labels")) && !isYetToBeWritten {
-		errRead := w.labels.read(store.MaxLabelsBytes)
-		w.writtenLabels, err = detector.ParseLabels(w.labels.name, []byte(w.labels.text))
-		if err := cmp.Or(errRead, err); err != nil {
+		if w.writtenLabels, err = parse(&w.labels, store.MaxLabelsBytes, detector.ParseLabels); err != nil {
 			return err
 		}
 	}
@@ -303,7 +297,7 @@ func (w *workspace) withUserLabels(labels []detector.Label) ([]detector.Label, e
 	if file == "" || !fspath.Exists(file) {
 		return labels, nil
 	}
-	own, err := store.ReadLabels(file)
+	own, err := parse(&userFile{name: file}, store.MaxLabelsBytes, detector.ParseLabels)
 	for _, label := range own {
 		for _, left := range w.entriesCalled(label.Left) {
 			for _, right := range w.entriesCalled(label.Right) {
@@ -324,11 +318,8 @@ func (w *workspace) withUserLabels(labels []detector.Label) ([]detector.Label, e
 // entriesCalled returns the IDs of the installed entries that name refers to. An absolute path
 // refers to a candidate.
 func (w *workspace) entriesCalled(name string) (ids []string) {
-	for _, root := range w.input.Roots {
-		if id := corpus.IDOf(root.Installed.Main); root.Installed.AnswersTo(name) && !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
+	named := lists.Filter(w.input.Roots, func(root corpus.Root) bool { return root.Installed.AnswersTo(name) })
+	ids = lists.Unique(lists.Map(named, func(root corpus.Root) string { return corpus.IDOf(root.Installed.Main) }))
 	if ids == nil && filepath.IsAbs(name) && len(w.input.Candidates) > 0 {
 		return []string{w.inRoots(name)}
 	}

@@ -125,7 +125,7 @@ func (w *workspace) askPerson(runs detector.Runs, cards []detector.Card) error {
 		"1": "duplicate", "2": "competing", "3": "distinct", "duplicate": "duplicate", "competing": "competing", "distinct": "distinct",
 	}
 	for i, card := range cards {
-		w.out.Card(card, i+1, len(cards))
+		w.out.Card(card, i+1, len(cards), nil)
 		for isAnswered := false; !isAnswered; {
 			fmt.Fprint(w.out, "1 duplicate, 2 competing, 3 distinct (a reason may follow); v view diff, s skip, q quit: ")
 			if err := w.out.Flush(); err != nil || !answers.Scan() {

@@ -84,14 +84,16 @@ type userFile struct {
 	isRead     bool // text has been set, either from the disk, a commit or a stored index
 }
 
-// read sets the file's text from the disk, unless it already has one.
-func (f *userFile) read(maxBytes int64) error {
-	if f.isRead {
-		return nil
+// parse parses a file with parser. It first reads the file from the disk, unless it already has a text.
+func parse[T any](f *userFile, maxBytes int64, parser func(name string, data []byte) (T, error)) (parsed T, err error) {
+	if !f.isRead {
+		text, err := store.Read(f.name, maxBytes)
+		if err != nil {
+			return parsed, err
+		}
+		f.text, f.isRead = string(text), true
 	}
-	text, err := store.Read(f.name, maxBytes)
-	f.text, f.isRead = string(text), true
-	return err
+	return parser(f.name, []byte(f.text))
 }
 
 // open finds the folders, the settings and the labels, and builds the gate. If flags limit the
@@ -160,9 +162,7 @@ func (w *workspace) findRoots() (err error) {
 func (w *workspace) applyUserFiles() (err error) {
 	policy := detector.DefaultPolicy()
 	if w.settings.name != "" {
-		errRead := w.settings.read(store.MaxSettingsBytes)
-		policy, err = detector.ParseSettings(w.settings.name, []byte(w.settings.text))
-		if err := cmp.Or(errRead, err); err != nil {
+		if policy, err = parse(&w.settings, store.MaxSettingsBytes, detector.ParseSettings); err != nil {
 			return err
 		}
 	}

@@ -72,10 +72,14 @@ func (p Printer) band(a calibrate.Advice) {
 	if isWeak {
 		evidence += ": weak evidence"
 	}
+	top := fmt.Sprintf("up to %.4f", a.Band.UpTo)
+	if a.Band.UpTo == 1 {
+		top = "below 1"
+	}
 	rows := [][]piece{
 		{bold.f("ceiling"), plain.f("%.4f, between %s and %s", *a.Ceiling, a.CeilingPair[0], a.CeilingPair[1])},
 		{bold.f("rests on"), plain.f("%s", evidence)},
-		{bold.f("band"), plain.f("above %.4f, %s", a.Band.Above, bandTop(*a.Band))},
+		{bold.f("band"), plain.f("above %.4f, %s", a.Band.Above, top)},
 	}
 	if a.LabelledPairs > 0 {
 		rows = slices.Insert(rows, 2, []piece{bold.f("leaves out"), plain.f("%s labelled distinct", Count(a.LabelledPairs, "pair"))})
@@ -85,13 +89,6 @@ func (p Printer) band(a calibrate.Advice) {
 	}
 	p.table("", append(rows, []piece{bold.f("current"), plain.f("%v", a.Current)}))
 	p.line()
-}
-
-func bandTop(band calibrate.Band) string {
-	if band.UpTo == 1 {
-		return "below 1"
-	}
-	return fmt.Sprintf("up to %.4f", band.UpTo)
 }
 
 func (p Printer) silenced(r calibrate.Result) {
@@ -150,12 +147,15 @@ func (p Printer) reach(r calibrate.Result) {
 	p.line(bold.f("Reach"), plain.f(" at %v: planted duplicates caught, for %d of %s", r.Current, r.Sampled, Count(r.Skills, "skill")))
 	p.Linef("  copy %.0f%%, paraphrase %.0f%%, half slice %.0f%%, drifted fork %.0f%%",
 		100**r.Reach.Copy, 100**r.Reach.Paraphrase, 100**r.Reach.Slice, 100**r.Reach.Drift)
-	shown, more := lists.First(r.Unguarded, shownMembers)
-	var rows [][]piece
-	for _, skill := range shown {
-		rows = append(rows, []piece{plain.f("unguarded:"), {cyan, skill.Path}, {dim, strings.Join(skill.Missed, ", ")}})
-	}
-	p.table("  ", rows)
+	p.shortTable(lists.Map(r.Unguarded, func(skill calibrate.Unguarded) []piece {
+		return []piece{plain.f("unguarded:"), {cyan, skill.Path}, {dim, strings.Join(skill.Missed, ", ")}}
+	}), shownMembers)
+}
+
+// shortTable writes the first top rows of an indented table, and counts the rest.
+func (p Printer) shortTable(rows [][]piece, top int) {
+	shown, more := lists.First(rows, top)
+	p.table("  ", shown)
 	if more > 0 {
 		p.line(dim.f("  … and %d more (--json lists all)", more))
 	}
@@ -194,14 +194,9 @@ func (p Printer) outliers(outliers []calibrate.Outlier) {
 		return
 	}
 	p.line(yellow.f("%s", Count(len(outliers), "outlier")), plain.f(", left out of the ceiling: merge each pair, or if it is two jobs, label it distinct"))
-	shown, more := lists.First(outliers, 2*shownMembers)
-	for _, outlier := range shown {
-		p.line(dim.f("  %.2f ", outlier.Containment), cyan.f("%s ~ %s", outlier.Pair[0], outlier.Pair[1]))
-	}
-	if more > 0 {
-		p.line(dim.f("  … and %d more (--json lists all)", more))
-	}
-	p.line()
+	p.shortTable(lists.Map(outliers, func(outlier calibrate.Outlier) []piece {
+		return []piece{dim.f("%.2f", outlier.Containment), cyan.f("%s ~ %s", outlier.Pair[0], outlier.Pair[1])}
+	}), 2*shownMembers)
 }
 
 // A sweepLine is one row of the sweep table, such as precision. Its function returns the value at one

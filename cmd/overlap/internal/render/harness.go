@@ -117,6 +117,11 @@ func (p Printer) trial(trial mutants.Trial) {
 	}
 }
 
+// A cell is the result of one check under one mutant.
+type cell struct{ isNamed, isRed bool }
+
+var cellMarks = map[cell]string{{true, true}: "█", {false, true}: "▒", {true, false}: "!", {false, false}: "·"}
+
 // Matrix draws a grid with a row for each mutant and a column for each check. It then lists each check
 // with the mutants that it is expected to catch.
 func (p Printer) Matrix(m mutants.Matrix) {
@@ -134,7 +139,7 @@ func (p Printer) Matrix(m mutants.Matrix) {
 				cells.WriteString(" ")
 				continue
 			}
-			cells.WriteString(cell(slices.Contains(trial.Killers, check.ID), slices.Contains(trial.KilledBy, check.ID)))
+			cells.WriteString(cellMarks[cell{isNamed: slices.Contains(trial.Killers, check.ID), isRed: slices.Contains(trial.KilledBy, check.ID)}])
 		}
 		status := red
 		if trial.Status == mutants.Killed {
@@ -162,18 +167,5 @@ func (p Printer) Matrix(m mutants.Matrix) {
 	}
 	if len(m.Faults) == 0 {
 		p.line(green.f("The matrix holds"), plain.f(": all %d mutants are killed, and all %d checks can fail.", len(m.Mutants), len(m.Checks)))
-	}
-}
-
-func cell(named, isRed bool) string {
-	switch {
-	case named && isRed:
-		return "█"
-	case isRed:
-		return "▒"
-	case named:
-		return "!"
-	default:
-		return "·"
 	}
 }

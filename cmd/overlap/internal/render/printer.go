@@ -93,11 +93,7 @@ func (p Printer) Linef(format string, arguments ...any) { p.line(plain.f(format,
 // Visible escapes the characters in text that a terminal would interpret instead of showing, such
 // as control characters and bidirectional overrides.
 func Visible(text string) string {
-	plain := 0
-	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
-		plain++
-	}
-	if plain == len(text) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return text
 	}
 	var out strings.Builder
@@ -217,9 +213,8 @@ func (p Printer) JSON(document any) error {
 func (p Printer) TOON(document any) error {
 	data, err := json.Marshal(document)
 	if err == nil {
-		data, err = toon.FromJSON(data)
+		p.Write(toon.FromJSON(data))
 	}
-	p.Write(data)
 	return err
 }
 

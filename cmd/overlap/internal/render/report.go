@@ -291,19 +291,14 @@ func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 		}
 		return corpus.Problem{Path: folder, Level: p.Level, Message: p.Message}
 	}
-	counts := map[corpus.Problem]int{}
-	skippable := map[corpus.Problem][]string{}
+	byCause := lists.ByKey(problems, causeOf)
 	for _, problem := range problems {
-		counts[causeOf(problem)]++
-		skippable[causeOf(problem)] = append(skippable[causeOf(problem)], problem.Skippable)
-	}
-	for _, problem := range problems {
-		switch cause := causeOf(problem); {
-		case counts[cause] >= minFolded:
-			entries = append(entries, problemEntry{problem, counts[cause], cause.Path, slices.Compact(skippable[cause])})
-			counts[cause] = 0
-		case counts[cause] > 0:
-			entries = append(entries, problemEntry{Problem: problem, count: 1, skippable: []string{problem.Skippable}})
+		switch same := byCause[causeOf(problem)]; {
+		case len(same) < minFolded:
+			entries = append(entries, problemEntry{problem, 1, "", []string{problem.Skippable}})
+		case problem == same[0]:
+			skippable := slices.Compact(lists.Map(same, func(p corpus.Problem) string { return p.Skippable }))
+			entries = append(entries, problemEntry{problem, len(same), causeOf(problem).Path, skippable})
 		}
 	}
 	return entries
@@ -370,10 +365,9 @@ func (r Report) stale(top int) (stale []staleList) {
 		lists.Map(r.StaleWaivers, func(waiver detector.Waiver) string {
 			return string(waiver.Rule) + ": " + brief(waiver.Members, ", ", 160)
 		}))
-	var labels []string
-	for _, label := range r.StaleLabels {
-		labels = append(labels, fmt.Sprintf("line %d: %s and %s, %s: %s", label.Line, label.Left, label.Right, label.Label.Label, label.Why))
-	}
-	add(Count(len(labels), "label")+" stale", "label the pair again, or delete the entry", labels)
+	add(Count(len(r.StaleLabels), "label")+" stale", "label the pair again, or delete the entry",
+		lists.Map(r.StaleLabels, func(l detector.StaleLabel) string {
+			return fmt.Sprintf("line %d: %s and %s, %s: %s", l.Line, l.Left, l.Right, l.Label.Label, l.Why)
+		}))
 	return stale
 }

@@ -13,7 +13,7 @@ import (
 func (p Printer) Cards(cards []detector.Card, total int) {
 	firstCardOf := map[string]int{} // An entry is described once, since a model pays for every word.
 	for i, card := range cards {
-		p.card(card, i+1, total, firstCardOf)
+		p.Card(card, i+1, total, firstCardOf)
 		p.line()
 		for _, side := range card.Skills {
 			firstCardOf[side.Path] = cmp.Or(firstCardOf[side.Path], i+1)
@@ -28,12 +28,9 @@ func (p Printer) Cards(cards []detector.Card, total int) {
 	p.line(dim.f("duplicate: one job, keep one. competing: a request could go to either. distinct: different jobs."))
 }
 
-// Card writes one pair.
-func (p Printer) Card(card detector.Card, number, total int) { p.card(card, number, total, nil) }
-
-// card writes one card. If firstCardOf shows that an entry was already described, it refers to that
-// earlier card instead.
-func (p Printer) card(card detector.Card, number, total int, firstCardOf map[string]int) {
+// Card writes one card. firstCardOf, which may be nil, has the number of the card that first described
+// each entry. Card refers to that one instead of describing the entry again.
+func (p Printer) Card(card detector.Card, number, total int, firstCardOf map[string]int) {
 	p.line(bold.f("Pair %d of %s", number, thousands(total)), plain.f(", likelihood %.2f", card.Likelihood))
 	p.sides(card, firstCardOf)
 	if card.Finding != "" {
@@ -61,16 +58,8 @@ func (p Printer) sides(card detector.Card, firstCardOf map[string]int) {
 
 // whoNames describes which entry of a pair names the other.
 func whoNames(handOff, left, right string) string {
-	switch handOff {
-	case "left":
-		return left + " names " + right
-	case "right":
-		return right + " names " + left
-	case "leftright":
-		return "each names the other"
-	default:
-		return "neither names the other"
-	}
+	texts := map[string]string{"left": left + " names " + right, "right": right + " names " + left, "leftright": "each names the other"}
+	return cmp.Or(texts[handOff], "neither names the other")
 }
 
 // Pages writes one line for each entry.

@@ -72,7 +72,7 @@ func (p Printer) staleLists(r Report, top int) {
 }
 
 func (p Printer) verdict(r Report) {
-	p.line(outcomeStyle(r.Outcome).f("%s", r.Outcome), plain.f(": %s", r.tally()))
+	p.line(outcomeStyles[r.Outcome].f("%s", r.Outcome), plain.f(": %s", r.tally()))
 }
 
 // firstScreen chooses the sections for the default text report. It separates the notes, and divides
@@ -162,7 +162,7 @@ func (p Printer) newcomers(r Report) {
 	p.line(bold.f("%s", Count(len(r.Newcomers)/max(1, len(r.Installed)), r.newNoun())), plain.f(", each with its nearest by likelihood"))
 	shown, more := r.shownNewcomers()
 	for _, newcomer := range shown {
-		p.line(outcomeStyle(detector.Outcome(newcomer.Outcome)).f("  %-7s ", newcomer.Outcome),
+		p.line(outcomeStyles[detector.Outcome(newcomer.Outcome)].f("  %-7s ", newcomer.Outcome),
 			cyan.f("%s", newcomer.Path), plain.f(": %s", standingOf(newcomer)))
 		for _, near := range newcomer.Nearest {
 			p.line(dim.f("          %.2f %s", near.Likelihood, near.Path))
@@ -172,12 +172,7 @@ func (p Printer) newcomers(r Report) {
 	p.line()
 }
 
-func outcomeStyle(outcome detector.Outcome) style {
-	if outcome == detector.Blocked || outcome == detector.Incomplete {
-		return red
-	}
-	return green
-}
+var outcomeStyles = map[detector.Outcome]style{detector.Passed: green, "present": green, detector.Blocked: red, detector.Incomplete: red}
 
 func (p Printer) more(n int) {
 	if n > 0 {

@@ -74,15 +74,6 @@ const MaxLabelsBytes = 32 << 20
 // FindLabels returns the nearest labels file from a folder up to the root of its repository, or "".
 func FindLabels(folder string) (string, error) { return findUpwards(folder, LabelsName) }
 
-// ReadLabels reads a labels file. Paths are returned as written, relative to the file.
-func ReadLabels(name string) ([]detector.Label, error) {
-	data, err := Read(name, MaxLabelsBytes)
-	if err != nil {
-		return nil, err
-	}
-	return detector.ParseLabels(name, data)
-}
-
 // ReadScores reads another detector's scores for pairs of skills from a JSON file.
 func ReadScores(name string) (scores []score.Scored, err error) {
 	data, err := Read(name, maxBaselineBytes)

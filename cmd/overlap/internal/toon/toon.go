@@ -3,62 +3,46 @@ package toon
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
 // A value is a parsed JSON value. Unlike a Go map, it keeps an object's keys in their original order.
 type value struct {
-	delimiter json.Delim // '{', '[', or 0 for a primitive
-	text      string     // the TOON encoding, if the value is a primitive
+	delimiter byte   // '{', '[', or 0 for a primitive
+	text      string // the TOON encoding, if the value is a primitive
 	keys      []string
 	items     []value
 }
 
-// FromJSON converts a JSON object.
-func FromJSON(data []byte) ([]byte, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	root, err := parse(decoder)
-	if err != nil {
-		return nil, err
-	}
+// FromJSON converts a valid JSON object.
+func FromJSON(data []byte) []byte {
 	var w writer
-	w.fields(root, "", "")
-	return w.Bytes(), nil
+	w.fields(valueOf(gjson.ParseBytes(data)), "", "")
+	return w.Bytes()
 }
 
-func parse(decoder *json.Decoder) (value, error) {
-	token, err := decoder.Token()
-	switch token := token.(type) {
-	case nil:
-		return value{text: "null"}, err
-	case string:
-		return value{text: quote(token)}, nil
-	case json.Delim:
-		v := value{delimiter: token}
-		for decoder.More() {
-			item, err := parse(decoder)
-			if err != nil {
-				return v, err
-			}
-			if token == '{' && len(v.keys) == len(v.items) {
-				v.keys = append(v.keys, item.text)
-			} else {
-				v.items = append(v.items, item)
-			}
-		}
-		_, err = decoder.Token()
-		return v, err
-	default:
-		return value{text: fmt.Sprint(token)}, nil
+func valueOf(parsed gjson.Result) value {
+	if parsed.Type == gjson.String {
+		return value{text: quote(parsed.Str)}
+	} else if parsed.Type != gjson.JSON {
+		return value{text: parsed.Raw}
 	}
+	v := value{delimiter: parsed.Raw[0]}
+	for key, item := range parsed.ForEach {
+		v.items = append(v.items, valueOf(item))
+		if parsed.IsObject() {
+			v.keys = append(v.keys, quote(key.Str))
+		}
+	}
+	return v
 }
 
 var needsQuotes = regexp.MustCompile(`^$|^(true|false|null)$|^[-+#.\d\s\p{Z}\x{feff}]|[\s\p{Z}\x{feff}]$|[:,"\\\[\]{}\p{Cc}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}]`)

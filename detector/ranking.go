@@ -1,7 +1,4 @@
-// Package ranking prepares the sorted lists that commands print besides findings: pairs by shared
-// actions or wording, the reading queue, scenario pairs and the verdict on each new skill. Nothing
-// here affects the exit status.
-package ranking
+package detector
 
 import (
 	"cmp"
@@ -9,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/action"
@@ -18,6 +16,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
+
+// This file prepares the sorted lists that commands print besides findings. Nothing here affects the exit
+// status.
 
 // A ScoredPair is two skills that share five actions or more.
 type ScoredPair struct {
@@ -34,7 +35,12 @@ type ScoredPair struct {
 }
 
 // Scored returns the top pairs by containment; 0 is all of them.
-func Scored(x *index.Index, top int) []ScoredPair {
+func (x *Index) Scored(top int) []ScoredPair {
+	byContainment := func(a, b ScoredPair) int { return cmp.Compare(b.Containment, a.Containment) }
+	return gather(x, func(pool rules.Pool) []ScoredPair { return scoredIn(pool.Index, top) }, byContainment, top)
+}
+
+func scoredIn(x *index.Index, top int) []ScoredPair {
 	var pairs []index.Pair
 	rank := func() {
 		slices.SortFunc(pairs, func(p, q index.Pair) int {
@@ -56,48 +62,41 @@ func Scored(x *index.Index, top int) []ScoredPair {
 		})
 	})
 	rank()
-	return lists.Map(pairs, func(pair index.Pair) ScoredPair { return Describe(x, pair) })
+	return lists.Map(pairs, func(pair index.Pair) ScoredPair { return describe(x, pair) })
 }
 
-// Describe converts a pair to the form in which the actions and explain commands print it.
-func Describe(x *index.Index, pair index.Pair) ScoredPair {
+// describe converts a pair to the form in which the actions and explain commands print it.
+func describe(x *index.Index, pair index.Pair) ScoredPair {
 	left, right := &x.Entries[pair.A], &x.Entries[pair.B]
-	handOff := ""
-	if x.Names(pair.A, pair.B) {
-		handOff = "left"
-	}
-	if x.Names(pair.B, pair.A) {
-		handOff += "right"
-	}
 	return ScoredPair{
 		Left: left.FolderName, Right: right.FolderName, LeftPath: left.Path, RightPath: right.Path,
-		Containment: finding.Round(pair.Containment()), Class: pair.Class, Distinctive: pair.Distinctive, HandOff: handOff, Authored: pair.Authored,
+		Containment: finding.Round(pair.Containment()), Class: pair.Class, Distinctive: pair.Distinctive, HandOff: x.WhoNames(pair.A, pair.B), Authored: pair.Authored,
 		Shared: x.SharedActions(pair.A, pair.B),
 	}
 }
 
 // Signature returns an entry's actions, sorted, with where each was first seen.
-func Signature(x *index.Index, s int) []action.Sighting {
-	actions := append([]action.Sighting{}, x.Entries[s].SeenAt...)
+func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
+	pool, at, err := x.locate(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	actions := append([]action.Sighting{}, pool.Entries[at[0]].SeenAt...)
 	slices.SortFunc(actions, func(a, b action.Sighting) int { return cmp.Compare(a.Action, b.Action) })
-	return actions
+	return actions, nil
 }
 
-// Judged returns every judged pair, with its label. A model's "distinct" label is ignored, so that
-// it cannot raise the threshold that calibrate recommends.
-func Judged(x *rules.Pass) []index.Pair {
-	labels := map[[2]int]string{}
-	for _, d := range x.Decisions {
-		if groups := x.Grouping().PairOf(d.A, d.B); !d.ByJudge || d.Label != rules.Distinct {
-			labels[[2]int{groups.Low, groups.High}] = d.Label
-		}
+// Judged returns every pair of skills that shares enough actions to be judged, whether or not one names
+// the other. Pairs of copies and mirrors are left out.
+func (x *Index) Judged() []Pair { return x.pass(x.skills).JudgedPairs() }
+
+// JudgedOthers is like Judged, for the pairs that include a command or an agent. It returns nothing
+// unless the levels setting makes undeclared an error, since only then can such pairs block.
+func (x *Index) JudgedOthers() []Pair {
+	if x.gate.Policy.Levels[Undeclared] != corpus.Error {
+		return nil
 	}
-	pairs := x.Judged()
-	for i := range pairs {
-		pairs[i] = x.WithDoubt(pairs[i])
-		pairs[i].Label = labels[pairs[i].Groups]
-	}
-	return pairs
+	return lists.FlatMap(x.pools[1:], func(pool rules.Pool) []Pair { return x.pass(pool).JudgedPairs() })
 }
 
 // A QueuedPair is two skills that the action rules could not judge, and a person should read.
@@ -117,7 +116,11 @@ const maxQueueSpread = 30
 // Queue suggests n pairs to read, among those that have no hand-off and too few actions to be
 // judged. Pairs with the least code come first, then those with the most shared words. Every skill
 // appears once before any appears twice.
-func Queue(x *index.Index, n int) []QueuedPair {
+func (x *Index) Queue(n int) []QueuedPair {
+	return gather(x, func(pool rules.Pool) []QueuedPair { return queueIn(pool.Index, n) }, nil, n)
+}
+
+func queueIn(x *index.Index, n int) []QueuedPair {
 	words := x.Catalog().HeaderTokens()
 	spread := join.Spread(words, x.Words.Len(), x.Grouping().Groups)
 	for s := range words {
@@ -164,8 +167,8 @@ type Resemblance struct {
 	SharedTop  []string `json:"shared_top"`
 }
 
-// Resemblances returns the top matches, highest first and ties by name; 0 is all.
-func Resemblances(x *index.Index, space prose.Space, matches []prose.Match, top int) []Resemblance {
+// resemblances returns the top matches, highest first and ties by name; 0 is all.
+func resemblances(x *index.Index, space prose.Space, matches []prose.Match, top int) []Resemblance {
 	matches, _ = lists.First(ranked(x, matches), top)
 	pairs := make([]Resemblance, len(matches))
 	parallel.Workers(len(matches), func() func(int) {
@@ -199,19 +202,26 @@ func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 }
 
 // Cosines scores pairs of skills, each given by its folder. A folder with no skill scores 0.
-func Cosines(x *index.Index, space prose.Space, pairs [][2]string) []float64 {
-	cosines, comparer := make([]float64, len(pairs)), space.Comparer()
+func (x *Index) Cosines(weighting Weighting, pairs [][2]string) []float64 {
+	cosines, comparer := make([]float64, len(pairs)), weighting.spaceOf(x.skills).Comparer()
 	for i, pair := range pairs {
-		a, hasLeft := x.WithID(pair[0])
-		if b, hasRight := x.WithID(pair[1]); hasLeft && hasRight {
+		a, hasLeft := x.skills.WithID(pair[0])
+		if b, hasRight := x.skills.WithID(pair[1]); hasLeft && hasRight {
 			cosines[i], _ = comparer.Compare(a, b)
 		}
 	}
 	return cosines
 }
 
-// TextVerdict explains, in one sentence, why the copy rule does or does not report a pair.
-func TextVerdict(x *index.Index, link prose.Link) string {
+func (w Weighting) spaceOf(pool rules.Pool) prose.Space {
+	if w == RawWeights {
+		return prose.Raw(pool.Catalog())
+	}
+	return pool.Index.Space()
+}
+
+// textVerdict explains, in one sentence, why the copy rule does or does not report a pair.
+func textVerdict(x *index.Index, link prose.Link) string {
 	switch {
 	case x.AreMirrors(link.A, link.B):
 		return "mirrors: one name in two scopes, so only same-name applies"
@@ -228,9 +238,9 @@ func TextVerdict(x *index.Index, link prose.Link) string {
 	}
 }
 
-// WordingVerdict explains why a pair does or does not have a similar note, given its findings and
+// wordingVerdict explains why a pair does or does not have a similar note, given its findings and
 // likelihood.
-func WordingVerdict(findings []finding.Finding, likelihood float64) string {
+func wordingVerdict(findings []finding.Finding, likelihood float64) string {
 	switch {
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):
 		return "one of them has the other among its three nearest skills"

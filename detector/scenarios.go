@@ -1,4 +1,4 @@
-package ranking
+package detector
 
 import (
 	"fmt"
@@ -20,8 +20,8 @@ type ScenarioPair struct {
 	Locations [2]string    `json:"locations"`
 }
 
-// ScenarioPairs lists the scenario findings that are shown, as pairs.
-func ScenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
+// scenarioPairs lists the scenario findings that are shown, as pairs.
+func scenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 	type key struct {
 		rule    finding.Rule
 		content string
