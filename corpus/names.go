@@ -41,13 +41,13 @@ func (p location) isSkipped(entry fs.DirEntry) bool {
 	default:
 		// Search a hidden folder only if it has a skills/ folder. Some agents keep that one level
 		// deeper, as in .config/opencode/skills.
-		below, _ := fs.ReadDir(p.root.FS, p.opened())
+		below, _ := fs.ReadDir(p.root.FS, p.name)
 		return !p.hasSkills() && !slices.ContainsFunc(below, func(e fs.DirEntry) bool { return e.IsDir() && p.child(e.Name()).hasSkills() })
 	}
 }
 
 func (p location) hasSkills() bool {
-	info, err := fs.Stat(p.root.FS, p.child("skills").opened())
+	info, err := fs.Stat(p.root.FS, p.child("skills").name)
 	return err == nil && info.IsDir()
 }
 

@@ -186,7 +186,7 @@ func (w *walker) follow(ctx context.Context, link location) error {
 		w.add(link, info.Mode())
 	default:
 		if isInside {
-			link.name, link.target = within, ""
+			link.name = within
 		}
 		return w.walk(ctx, link)
 	}
@@ -203,7 +203,7 @@ func (w *walker) revisit(link location, within string) {
 		link.startScope(name)
 	}
 	if isHome || w.holdsEntries(link) {
-		link.name, link.target = within, ""
+		link.name = within
 		w.addEntriesIn(link)
 	}
 }
@@ -211,21 +211,23 @@ func (w *walker) revisit(link location, within string) {
 // resolve sets p.real to the link's target, and returns the target's file information. It returns a
 // problem if the link dangles or leaves a file system that cannot follow it.
 func (p *location) resolve() (fs.FileInfo, *Problem) {
-	target, err := realPath(p.root.FS, p.opened())
+	target, err := realPath(p.root.FS, p.name)
 	if errors.Is(err, errLeavesRoot) {
 		return nil, new(warning(p.file().Path, 1, "link leaves the folder; skipped"))
 	}
-	if _, followsLinks := p.root.FS.(Resolver); !followsLinks && err == nil {
-		p.target = target
-		target = strings.TrimSuffix(p.root.real+"/"+target, "/.")
+	var info fs.FileInfo
+	if err == nil { // An fstest.MapFS would follow a loop of links for ever.
+		info, err = fs.Stat(p.root.FS, p.name)
 	}
-	info, statErr := fs.Stat(p.root.FS, p.opened())
-	if err != nil || statErr != nil {
+	if err != nil {
 		problem := ProblemOf(p.file().Path, cmp.Or(p.levelIfUnread(), Warning), errors.New("link leads nowhere"))
 		problem.Target, _ = fs.ReadLink(p.root.FS, p.name)
 		return nil, &problem
 	}
 	p.real = target
+	if _, isAbsolute := p.root.FS.(Resolver); !isAbsolute {
+		p.real = strings.TrimSuffix(p.root.real+"/"+target, "/.")
+	}
 	return info, nil
 }
 
@@ -235,7 +237,7 @@ func (p location) skillsBehind() int {
 	if p.isMain {
 		return 1
 	}
-	behind, err := fs.Sub(p.root.FS, p.opened())
+	behind, err := fs.Sub(p.root.FS, p.name)
 	if err != nil {
 		return 0
 	}

@@ -31,7 +31,7 @@ type walker struct {
 func (w *walker) walk(ctx context.Context, start location) error {
 	for level := []location{start}; len(level) > 0 && ctx.Err() == nil; {
 		entries, errs := make([][]fs.DirEntry, len(level)), make([]error, len(level))
-		parallel.For(len(level), func(i int) { entries[i], errs[i] = fs.ReadDir(level[i].root.FS, level[i].opened()) })
+		parallel.For(len(level), func(i int) { entries[i], errs[i] = fs.ReadDir(level[i].root.FS, level[i].name) })
 		var next []location
 		for i, folder := range level {
 			if errs[i] != nil {
@@ -111,7 +111,7 @@ func (w *walker) attach(p location, mode fs.FileMode) {
 	case mode.IsRegular() && !strings.HasPrefix(name, ".overlap"):
 		p.owner.Others = append(p.owner.Others, p.file())
 	case mode.IsDir():
-		entries, _ := fs.ReadDir(p.root.FS, p.opened()) // An unreadable hidden folder is not worth a problem.
+		entries, _ := fs.ReadDir(p.root.FS, p.name) // An unreadable hidden folder is not worth a problem.
 		for _, entry := range entries {
 			w.attach(p.child(entry.Name()), entry.Type())
 		}
@@ -135,7 +135,7 @@ func (w *walker) markSeen(path string) bool {
 
 func (w *walker) newSkill(folder location, main string, marked bool) *Entry {
 	return w.newEntry(folder, Entry{
-		Kind: Skill, Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Folder: folder.opened(), Imported: marked,
+		Kind: Skill, Name: path.Base(folder.real), Main: File{Name: folder.child(main).name}, Folder: folder.name, Imported: marked,
 	})
 }
 
@@ -200,7 +200,6 @@ type location struct {
 	root   *searchRoot
 	name   string // within the root's FS
 	real   string // the path with links resolved, which identifies the file
-	target string // the path to open instead of name, if the FS cannot follow links
 	spelt  string // like real, but links below the scope's folder are not resolved
 	scope  scope  // the innermost home or plugin around it
 	plugin string // the innermost plugin around it
@@ -228,9 +227,6 @@ func newLocation(root Root, index int) (location, error) {
 
 func (p location) child(name string) location {
 	p.real, p.spelt, p.isMain = p.real+"/"+name, p.spelt+"/"+name, false
-	if p.target != "" {
-		p.target = path.Join(p.target, name)
-	}
 	if p.name == "." {
 		p.name = name
 	} else {
@@ -252,10 +248,8 @@ func (p location) identity() string {
 	return p.real
 }
 
-func (p location) opened() string { return cmp.Or(p.target, p.name) }
-
 func (p location) file() File {
-	return File{FS: p.root.FS, Name: p.opened(), Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
+	return File{FS: p.root.FS, Name: p.name, Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
 }
 
 // mainFile returns the name of the folder's SKILL.md, in whatever case it is spelt, or "" if there
@@ -285,7 +279,7 @@ func (p location) levelIfUnread() Level {
 }
 
 func (p location) exists() bool {
-	_, err := fs.Stat(p.root.FS, p.opened())
+	_, err := fs.Stat(p.root.FS, p.name)
 	return err == nil
 }
 
@@ -359,7 +353,7 @@ func (w *walker) holdsEntries(folder location) bool {
 // addEntriesIn lists the single-file entries below folder, and nothing else. It is used for a
 // folder that was already searched under another path, at which its files were not entries.
 func (w *walker) addEntriesIn(folder location) {
-	entries, _ := fs.ReadDir(folder.root.FS, folder.opened()) // Any error was reported by the first search.
+	entries, _ := fs.ReadDir(folder.root.FS, folder.name) // Any error was reported by the first search.
 	if hasFile(entries, skillFile) {
 		return
 	}

@@ -123,11 +123,7 @@ func Measure(pairs []Pair) Result {
 		}
 	}
 	if curve := Curve(pairs); len(curve) > 0 {
-		sum := 0.0
-		for _, point := range curve {
-			sum += point.Precision
-		}
-		result.AveragePrecision = new(sum / float64(len(curve)))
+		result.AveragePrecision = new(lists.Sum(curve, func(p Point) float64 { return p.Precision }) / float64(len(curve)))
 	}
 	return result
 }
@@ -161,16 +157,14 @@ type Point struct{ Recall, Precision float64 }
 // count against the detector.
 func Curve(pairs []Pair) (curve []Point) {
 	// The sort is stable, so among equal scores the pairs that do not overlap stay first.
-	ranked := slices.Concat(lists.Filter(pairs, func(p Pair) bool { return !p.IsOverlap() }), lists.Filter(pairs, Pair.IsOverlap))
+	overlaps, others := lists.Split(pairs, Pair.IsOverlap)
+	ranked := slices.Concat(others, overlaps)
 	slices.SortStableFunc(ranked, func(a, b Pair) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
 	for rank, pair := range ranked {
 		if pair.IsOverlap() {
 			hits := float64(len(curve) + 1)
-			curve = append(curve, Point{hits, hits / float64(rank+1)})
+			curve = append(curve, Point{hits / float64(len(overlaps)), hits / float64(rank+1)})
 		}
-	}
-	for i := range curve {
-		curve[i].Recall /= float64(len(curve))
 	}
 	return curve
 }

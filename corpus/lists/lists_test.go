@@ -31,6 +31,11 @@ func TestOperationsLeaveTheirArgumentAlone(t *testing.T) {
 	same(t, lists.Set(numbers, []int{2}), []int{1, 2, 3, 4})
 	same(t, lists.Has(numbers[1:], 3), true)
 	same(t, lists.Has(numbers[1:], 2), false)
+	same(t, lists.FlatMap(numbers[1:3], lists.Range), []int{0, 0, 1, 2})
+	same(t, lists.ByKey(numbers, isOdd), map[bool][]int{false: {4, 4}, true: {1, 3}})
+	same(t, lists.SortedGroups(numbers, strconv.Itoa), [][]int{{1}, {3}, {4, 4}})
+	same(t, lists.Counts(numbers), map[int]int{1: 1, 3: 1, 4: 2})
+	same(t, lists.Sum(numbers, func(n int) int { return n * n }), 42)
 	same(t, numbers, []int{4, 1, 3, 4})
 }
 
@@ -38,6 +43,26 @@ func TestEmptyLists(t *testing.T) {
 	same(t, lists.Map(nil, strconv.Itoa), []string{})
 	same(t, lists.Filter([]int{2}, isOdd), nil)
 	same(t, lists.All(nil, isOdd), true)
+}
+
+func TestFindAndSplit(t *testing.T) {
+	first, found := lists.Find([]int{4, 1, 3}, isOdd)
+	same(t, first, 1)
+	same(t, found, true)
+	_, found = lists.Find([]int{4}, isOdd)
+	same(t, found, false)
+	odd, even := lists.Split([]int{4, 1, 3}, isOdd)
+	same(t, [][]int{odd, even}, [][]int{{1, 3}, {4}})
+	same(t, lists.Where(4, isOdd), []int{1, 3})
+}
+
+func TestSample(t *testing.T) {
+	same(t, lists.Sample(lists.Range(2), 3), []int{0, 1})
+	same(t, lists.Sample(lists.Range(7), 3), []int{0, 3, 6})
+}
+
+func TestTrueFirst(t *testing.T) {
+	same(t, []int{lists.TrueFirst(true, false), lists.TrueFirst(true, true), lists.TrueFirst(false, true)}, []int{-1, 0, 1})
 }
 
 func TestFirst(t *testing.T) {

@@ -198,30 +198,16 @@ func (r *reader) guessShell(line string, number int) {
 // placeholder replaces <name>, which the parser would read as two redirections.
 const placeholder = "__"
 
-var placeholderBytes = newAlphabet(lower, upper, digit, "_-./:|,@ ")
+// placeholderPattern matches <name>. It includes any further "<" before it, which make it a here-document.
+var placeholderPattern = regexp.MustCompile(`<<*\w([\w\-./:|,@ ]*[\w\-./:|,@])?>`)
 
 func withoutPlaceholders(script string) string {
-	var out strings.Builder
-	copied := 0
-	for at := 0; ; {
-		i := strings.IndexByte(script[at:], '<')
-		if i < 0 {
-			break
+	return placeholderPattern.ReplaceAllStringFunc(script, func(match string) string {
+		if strings.HasPrefix(match, "<<") {
+			return match
 		}
-		start := at + i
-		at = start + 1
-		end := at + placeholderBytes.span(script[at:])
-		isHeredoc := start > 0 && script[start-1] == '<'
-		if nameBytes.starts(script[at:]) && strings.HasPrefix(script[end:], ">") && script[end-1] != ' ' && !isHeredoc {
-			out.WriteString(script[copied:start])
-			out.WriteString(placeholder)
-			copied, at = end+1, end+1
-		}
-	}
-	if copied == 0 {
-		return script
-	}
-	return out.String() + script[copied:]
+		return placeholder
+	})
 }
 
 var prompt = regexp.MustCompile(`^(\([\w.-]+\) )?(\[?[\w.-]+@[\w.-]+([: ][^\s$#]*)?\]? ?[$#%]|[$%❯]) +`)

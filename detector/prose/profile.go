@@ -26,9 +26,14 @@ type Terms struct {
 // Weighted is a term with its weight.
 type Weighted = join.Weighted
 
-// termsIn returns the terms of some lists, without their weights.
-func termsIn(parts ...[]Weighted) []uint32 {
-	return lists.Map(slices.Concat(parts...), func(w Weighted) uint32 { return w.Term })
+// termsIn appends the terms of some lists to into, without their weights.
+func termsIn(into []uint32, parts ...[]Weighted) []uint32 {
+	for _, part := range parts {
+		for _, w := range part {
+			into = append(into, w.Term)
+		}
+	}
+	return into
 }
 
 // A Profile holds the weighted terms of each part of a text. Each list has length 1 as a vector.
@@ -48,8 +53,8 @@ func NewTerms(texts []Text, termOf []uint32, rarity func(term uint32, holders in
 			t.Profiles[i] = Profile{count(texts[i].Name), count(texts[i].Description), count(texts[i].Body)}
 		}
 	})
-	termsOf := func(i int) []uint32 {
-		return termsIn(t.Profiles[i].Name, t.Profiles[i].Description, t.Profiles[i].Body)
+	termsOf := func(i int, into []uint32) []uint32 {
+		return termsIn(into, t.Profiles[i].Name, t.Profiles[i].Description, t.Profiles[i].Body)
 	}
 	for term, holders := range join.SpreadBy(termsOf, len(termOf), join.Alone(len(texts))) {
 		if holders > 0 {

@@ -322,7 +322,7 @@ func TestABlockThatStandsTwiceInOneBody(t *testing.T) {
 func TestMutedSpansCountInAnyOrder(t *testing.T) {
 	c, _ := catalogOf("fig plum kiwi lime pear")
 	c.Boilerplate[0], c.Texts[0].HandOffs = []Span{{3, 4}}, []Span{{0, 1}, {2, 3}}
-	if got := c.lexicon.Strings(termsIn(Distinctive(c).Vectors[0].Terms)); !slices.Equal(got, []string{"plum", "pear"}) {
+	if got := c.lexicon.Strings(termsIn(nil, Distinctive(c).Vectors[0].Terms)); !slices.Equal(got, []string{"plum", "pear"}) {
 		t.Errorf("the terms are %q", got)
 	}
 }

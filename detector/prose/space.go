@@ -221,7 +221,7 @@ func Distinctive(c Catalog) Space {
 			vectors[i] = join.NewVector(sum.take())
 		}
 	})
-	spread := join.SpreadBy(func(i int) []uint32 { return termsIn(vectors[i].Terms) }, len(termOf), c.Groups)
+	spread := join.SpreadBy(func(i int, into []uint32) []uint32 { return termsIn(into, vectors[i].Terms) }, len(termOf), c.Groups)
 	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c, spread: spread}
 }
 
@@ -262,12 +262,17 @@ func (s siblings) discount(a, b int, cosine float64) float64 {
 // are reports whether a and b are siblings. Each name must have a word that the other lacks. In
 // addition, either the names belong to one series, or neither skill uses the other's word anywhere.
 func (s siblings) are(a, b int) bool {
-	lacks := func(terms []uint32, skill int) bool {
-		return slices.ContainsFunc(s.names[skill], func(term uint32) bool { return !slices.Contains(terms, term) })
+	isWithin := func(skill, other int) bool {
+		return lists.All(s.names[skill], func(term uint32) bool { return slices.Contains(s.names[other], term) })
 	}
-	if !lacks(s.names[a], b) || !lacks(s.names[b], a) {
+	if isWithin(a, b) || isWithin(b, a) {
 		return false
 	}
+	lacksName := func(skill, other int) bool {
+		return !lists.All(s.names[other], func(term uint32) bool {
+			return slices.ContainsFunc(s.vectors[skill].Terms, func(w Weighted) bool { return w.Term == term })
+		})
+	}
 	first := s.names[a][0]
-	return first == s.names[b][0] && s.series[first] >= minSeries || lacks(termsIn(s.vectors[a].Terms), b) && lacks(termsIn(s.vectors[b].Terms), a)
+	return first == s.names[b][0] && s.series[first] >= minSeries || lacksName(a, b) && lacksName(b, a)
 }

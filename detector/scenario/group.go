@@ -230,12 +230,7 @@ func UsualTypes(fingerprints []Fingerprint) Types {
 		return nil
 	}
 	r := runner{usual: Types{}, isLearning: true}
-	for i, p := range fingerprints {
-		if p.isRun() {
-			r.start(p.Source)
-			r.runs(i, p, 0)
-		}
-	}
+	r.expand(fingerprints)
 	return r.usual
 }
 

@@ -18,11 +18,25 @@ import (
 // Examples filled in.
 type run struct {
 	fingerprint int
-	line        int // the line of the Examples row, or 0
-	// chain has a hash for the Background with the first step, then one more for each further step.
-	chain []uint64
-	salt  uint64 // a hash of the distinguishing tags and unused columns; it is mixed into each hash of chain
-	tags  uint64 // a hash of all its tags
+	line        int     // the line of the Examples row, or 0
+	last        *prefix // the whole run, with its Backgrounds
+	rows        int     // the number of runs of its scenario
+	salt        uint64  // a hash of the distinguishing tags and unused columns; it is mixed into the hash of each prefix
+	tags        uint64  // a hash of all its tags
+}
+
+// A prefix is a run up to one of its steps. The runs under one Background share its prefixes.
+type prefix struct {
+	hash   uint64
+	steps  int
+	before *prefix
+	// offeredWith is one more than the salt of the last run that keepers has offered for this prefix.
+	offeredWith uint64
+}
+
+// then returns the prefix that has one more step, given that step's hash.
+func (p *prefix) then(step uint64) *prefix {
+	return &prefix{hash: link(p.hash, step), steps: p.steps + 1, before: p}
 }
 
 // maxRunBytes is the most text that a file's outlines may expand to.
@@ -70,15 +84,9 @@ func textOf(step corpus.Step) string {
 // so case matters, and only spacing outside quotes is ignored.
 type runner struct {
 	buffer      encoding
-	backgrounds [2]chained
+	backgrounds map[*corpus.Step]*prefix // the end of each Background, keyed by its first step
 	usual       Types
 	isLearning  bool // this pass records each step text's usual type in usual
-}
-
-// chained caches the hashes of a Background, which all scenarios under it share.
-type chained struct {
-	first  *corpus.Step
-	hashes []uint64
 }
 
 func (r *runner) hash(step corpus.Step) uint64 {
@@ -90,40 +98,49 @@ func (r *runner) hash(step corpus.Step) uint64 {
 
 func link(before, step uint64) uint64 { return intern.Mix(before*0x9e3779b97f4a7c15 + step) }
 
-// start returns the hash after each step of a scenario's Backgrounds, in two lists, and the last.
-func (r *runner) start(s *corpus.Scenario) (hashes [2][]uint64, last uint64) {
-	for level, steps := range s.Backgrounds {
+// expand returns every run of a suite.
+func (r *runner) expand(fingerprints []Fingerprint) (runs []run) {
+	r.backgrounds = map[*corpus.Step]*prefix{}
+	for i, p := range fingerprints {
+		if p.isRun() {
+			runs = append(runs, r.runs(i, p)...)
+		}
+	}
+	return runs
+}
+
+// start returns the prefix that ends with a scenario's Backgrounds.
+func (r *runner) start(s *corpus.Scenario) *prefix {
+	last := &prefix{}
+	for _, steps := range s.Backgrounds {
 		if len(steps) == 0 {
 			continue
 		}
-		known := &r.backgrounds[level]
-		if known.first != &steps[0] {
-			*known = chained{first: &steps[0]}
+		if r.backgrounds[&steps[0]] == nil {
 			for _, step := range steps {
-				last = link(last, r.typed(r.hash(step), step.Type))
-				known.hashes = append(known.hashes, last)
+				last = last.then(r.typed(r.hash(step), step.Type))
 			}
+			r.backgrounds[&steps[0]] = last
 		}
-		hashes[level], last = known.hashes, known.hashes[len(steps)-1]
+		last = r.backgrounds[&steps[0]]
 	}
-	return hashes, last
+	return last
 }
 
-func (r *runner) runs(index int, p Fingerprint, background uint64) (runs []run) {
-	s := p.Source
+func (r *runner) runs(index int, p Fingerprint) (runs []run) {
+	s, background := p.Source, r.start(p.Source)
+	rows := max(1, lists.Sum(s.Examples, func(table corpus.Table) int { return len(table) - 1 }))
 	texts := make([]string, len(s.Steps))
 	for i := 0; i < len(texts) && len(s.Examples) > 0; i++ {
 		texts[i] = textOf(s.Steps[i])
 	}
 	add := func(one run, names, values []string) {
-		last := background
-		one.fingerprint, one.chain = index, make([]uint64, len(s.Steps))
+		one.fingerprint, one.rows, one.last = index, rows, background
 		for i, hash := range p.hashes {
 			if strings.Contains(texts[i], "<") {
 				hash = r.hash(filledIn(s.Steps[i], names, values))
 			}
-			last = link(last, r.typed(hash, s.Steps[i].Type))
-			one.chain[i] = last ^ one.salt
+			one.last = one.last.then(r.typed(hash, s.Steps[i].Type))
 		}
 		runs = append(runs, one)
 	}
@@ -204,28 +221,21 @@ type Cover struct {
 	IsRetagged   bool // their tags differ
 }
 
-// A covering holds every run (a scenario, or an outline with one row filled in) of a suite. Its other
-// fields are indexed by scenario.
-type covering struct {
-	runs            []run
-	backgrounds     [][2][]uint64
-	lengths, counts []int
-}
-
-func (r run) whole() uint64 { return r.chain[len(r.chain)-1] }
+func (r run) whole() uint64 { return r.last.hash ^ r.salt }
 
 // Covers finds the runs that another run covers. A run is covered by an equal one with the same
 // tags, or else by the longest run that starts with it. Among equal runs, the one in the largest
 // outline is kept, or else the first.
 func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
-	c := expand(fingerprints, usual)
-	equal, longest := c.equalKeepers(), c.longestKeepers()
+	r := runner{usual: usual}
+	runs := r.expand(fingerprints)
+	equal, longest := keepers(runs)
 	type key struct {
 		covered, by int
 		isRetagged  bool
 	}
 	placeOf := map[key]int{}
-	for i, one := range c.runs {
+	for i, one := range runs {
 		best := equal[[2]uint64{one.whole(), one.tags}]
 		if best == i {
 			best = longest[one.whole()]
@@ -233,88 +243,42 @@ func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
 		if best == i {
 			continue
 		}
-		by := c.runs[best]
+		by := runs[best]
 		k := key{one.fingerprint, by.fingerprint, one.tags != by.tags}
 		if _, seen := placeOf[k]; !seen {
 			placeOf[k] = len(covers)
 			covers = append(covers, Cover{
-				Covered: fingerprints[k.covered], By: fingerprints[k.by], IsStart: c.lengths[k.by] > c.lengths[k.covered], IsRetagged: k.isRetagged,
+				Covered: fingerprints[k.covered], By: fingerprints[k.by], IsStart: by.last.steps > one.last.steps, IsRetagged: k.isRetagged,
 			})
 		}
 		cover := &covers[placeOf[k]]
 		cover.Rows = append(cover.Rows, one.line)
 		cover.ByRows = append(cover.ByRows, by.line)
-		cover.IsWhole = len(cover.Rows) == c.counts[one.fingerprint]
+		cover.IsWhole = len(cover.Rows) == one.rows
 	}
 	return covers
 }
 
-func expand(fingerprints []Fingerprint, usual Types) *covering {
-	r := runner{usual: usual}
-	c := &covering{backgrounds: make([][2][]uint64, len(fingerprints)), lengths: make([]int, len(fingerprints)), counts: make([]int, len(fingerprints))}
-	for i, p := range fingerprints {
-		if p.isRun() {
-			hashes, last := r.start(p.Source)
-			own := r.runs(i, p, last)
-			c.runs = append(c.runs, own...)
-			c.backgrounds[i] = hashes
-			c.lengths[i] = len(hashes[0]) + len(hashes[1]) + p.Length
-			c.counts[i] = len(own)
-		}
+// keepers returns the positions of the runs that are kept. equal is keyed by the hash and the tags of a
+// run, and has the best run that is equal to it. longest is keyed by the hash of a run, and has the best
+// run that starts with it. The best run is the longest, and then the one with the most rows beside it.
+func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
+	const unclaimed = -1
+	equal, longest = map[[2]uint64]int{}, map[uint64]int{}
+	bestFirst := lists.Range(len(runs))
+	slices.SortStableFunc(bestFirst, func(a, b int) int { return cmp.Or(runs[b].last.steps-runs[a].last.steps, runs[b].rows-runs[a].rows) })
+	for _, i := range slices.Backward(bestFirst) {
+		equal[[2]uint64{runs[i].whole(), runs[i].tags}] = i
+		longest[runs[i].whole()] = unclaimed
 	}
-	return c
-}
-
-func (c *covering) isBetter(a, b run) bool {
-	return cmp.Or(c.lengths[a.fingerprint]-c.lengths[b.fingerprint], c.counts[a.fingerprint]-c.counts[b.fingerprint]) > 0
-}
-
-// equalKeepers maps the hash and tags of a run to the run that is kept among those equal to it.
-func (c *covering) equalKeepers() map[[2]uint64]int {
-	keeper := make(map[[2]uint64]int, len(c.runs))
-	for i, one := range c.runs {
-		key := [2]uint64{one.whole(), one.tags}
-		if best, seen := keeper[key]; !seen || c.isBetter(one, c.runs[best]) {
-			keeper[key] = i
-		}
-	}
-	return keeper
-}
-
-// longestKeepers maps the hash of each run to the longest run that starts with it.
-func (c *covering) longestKeepers() map[uint64]int {
-	keeper := make(map[uint64]int, len(c.runs))
-	for i, one := range slices.Backward(c.runs) {
-		keeper[one.whole()] = i
-	}
-	offer := func(hash uint64, i int) {
-		if best, isRun := keeper[hash]; isRun && c.isBetter(c.runs[i], c.runs[best]) {
-			keeper[hash] = i
-		}
-	}
-	// A run may equal the start of another's Background. Runs under one Background share those
-	// hashes, so offer them only for a run that is better than the previous ones.
-	type under struct {
-		first *uint64
-		salt  uint64
-	}
-	longest := map[under]run{}
-	for i, one := range c.runs {
-		for _, hash := range one.chain {
-			offer(hash, i)
-		}
-		for _, hashes := range c.backgrounds[one.fingerprint] {
-			if len(hashes) == 0 {
-				continue
-			}
-			at := under{&hashes[0], one.salt}
-			if best, seen := longest[at]; !seen || c.isBetter(one, best) {
-				longest[at] = one
-				for _, hash := range hashes {
-					offer(hash^one.salt, i)
-				}
+	for _, i := range bestFirst {
+		// Stop at a Background that a better run has already been offered for.
+		for p, salt := runs[i].last, runs[i].salt; p != nil && p.offeredWith != salt+1; p = p.before {
+			p.offeredWith = salt + 1
+			if longest[p.hash^salt] == unclaimed {
+				longest[p.hash^salt] = i
 			}
 		}
 	}
-	return keeper
+	return equal, longest
 }

@@ -83,7 +83,8 @@ var fixtureChecks = sync.OnceValue(func() []Check {
 		source, _ := fixtures.ReadFile(name)
 		return checkOf(strings.TrimSuffix(path.Base(name), ".txtar"), source)
 	})
-	return append(lists.Filter(checks, func(c Check) bool { return !c.OfCommand }), lists.Filter(checks, func(c Check) bool { return c.OfCommand })...)
+	ofCommand, ofLibrary := lists.Split(checks, func(c Check) bool { return c.OfCommand })
+	return slices.Concat(ofLibrary, ofCommand)
 })
 
 func checkOf(id string, source []byte) Check {

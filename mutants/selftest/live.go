@@ -256,16 +256,12 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
 	skills = slices.Concat(lists.Filter(skills, isAuthored), lists.Filter(skills, isLive), skills)
-	var tried []site
-	for _, skill := range skills {
-		at := s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name)))
-		if len(tried) == mostTried || slices.ContainsFunc(tried, func(other site) bool { return other.root.Dir == at.root.Dir && other.folder == at.folder }) {
-			continue
-		}
+	sites := lists.Map(skills, func(skill corpus.Entry) site { return s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name))) })
+	tried, _ := lists.First(lists.UniqueBy(sites, func(at site) [2]string { return [2]string{at.root.Dir, at.folder} }), mostTried)
+	for _, at := range tried {
 		if _, isOpen := at.name(s.Gate, "SKILL.md"); isOpen {
 			return at
 		}
-		tried = append(tried, at)
 	}
 	switch {
 	case len(tried) > 0:

@@ -226,21 +226,16 @@ func (a *asking) route(ctx context.Context) error {
 	return nil
 }
 
-// lookUp stores the catalog in an index, and looks the candidates up in it. The word "postings" forces
-// the search that is used for a large index.
+// lookUp stores the catalog in an index, and looks the candidates up in it.
 func (a *asking) lookUp(ctx context.Context) error {
 	file, err := a.temporaryPath("index")
 	if err != nil {
 		return err
 	}
-	gate := a.gate
-	if slices.Contains(a.about, "postings") {
-		gate.MaxLoadedWhole = 0
-	}
-	if _, err := gate.Store(ctx, file, a.input); err != nil {
+	if _, err := a.gate.Store(ctx, file, a.input); err != nil {
 		return err
 	}
-	report, err := gate.LookUp(ctx, file, a.input)
+	report, err := a.gate.LookUp(ctx, file, a.input)
 	a.summary(report, false)
 	return err
 }

@@ -184,13 +184,9 @@ func (b *benchmark) usedFor(use string) []*catalog {
 
 // examples returns the labelled pairs to fit the model on. It omits those of the repository leftOut,
 // so that the model can be tested on data that it has not seen.
-func (b *benchmark) examples(leftOut string) (pairs []pair) {
-	for _, c := range b.all {
-		if c.use == "fit" && c.repository != leftOut {
-			pairs = slices.Concat(pairs, c.pairs)
-		}
-	}
-	return pairs
+func (b *benchmark) examples(leftOut string) []pair {
+	others := lists.Filter(b.usedFor("fit"), func(c *catalog) bool { return c.repository != leftOut })
+	return lists.FlatMap(others, func(c *catalog) []pair { return c.pairs })
 }
 
 // layOut returns the folder that has a catalog's files as of its commit. If that folder does not exist

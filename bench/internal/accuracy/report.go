@@ -203,12 +203,8 @@ func (c *catalog) labelOf(f detector.Finding) (detector.Label, bool) {
 	has := func(id string) bool {
 		return slices.ContainsFunc(f.Members, func(m detector.Member) bool { return corpus.IDOf(m.Path) == id })
 	}
-	for _, p := range c.pooled(blind) {
-		if has(p.Left) && has(p.Right) {
-			return p.Label, true
-		}
-	}
-	return detector.Label{}, false
+	p, exists := lists.Find(c.pooled(blind), func(p pair) bool { return has(p.Left) && has(p.Right) })
+	return p.Label, exists
 }
 
 // reportKeepers compares cleanup's keeper with the skill that maintainers kept: once as the catalog

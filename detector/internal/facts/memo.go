@@ -48,26 +48,24 @@ func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) 
 	if known, isKnown := m.byKey.Load(digest); isKnown {
 		r := known.(remembered)
 		ids := lists.Map(r.vocabulary, e.words.ID)
-		return r.facts.renumbered(func(words []uint32) { intern.Renumber(ids, words) }), slices.Clone(r.problems)
+		return r.facts.renumbered(func(word uint32) uint32 { return ids[word] }), slices.Clone(r.problems)
 	}
 	facts, problems := e.Extract(entry)
 	own := intern.NewStrings()
-	r := remembered{facts: facts.renumbered(own.Adopt(e.words)), problems: slices.Clone(problems)}
-	r.vocabulary = own.All()
-	m.byKey.Store(digest, r)
+	kept := facts.renumbered(func(word uint32) uint32 { return own.ID(e.words.String(word)) })
+	m.byKey.Store(digest, remembered{kept, own.All(), slices.Clone(problems)})
 	return facts, problems
 }
 
 // renumbered returns a copy of s with renumber applied to its words. The words are the only part
 // that an index modifies, so the rest is shared.
-func (s *Facts) renumbered(renumber func(words []uint32)) *Facts {
+func (s *Facts) renumbered(renumber func(word uint32) uint32) *Facts {
 	if s == nil {
 		return nil
 	}
 	other := *s
 	for _, words := range []*[]uint32{&other.Text.Name, &other.Text.Description, &other.Text.Body} {
-		*words = slices.Clone(*words)
-		renumber(*words)
+		*words = lists.Map(*words, renumber)
 	}
 	return &other
 }

@@ -236,12 +236,6 @@ func callsOf(actions []action.Sighting) (calls []call) {
 	return calls
 }
 
-// A pointer is a line of a body that mentions another entry's name.
-type pointer struct {
-	name facts.NameKey
-	line int
-}
-
 // OnlyQuotes reports whether entry from shares actions with entry to only because it shows that
 // entry's commands when it refers to it. from must also have actions of its own. A skill whose
 // actions are all shared is a slice, and is never excused in this way.
@@ -269,7 +263,8 @@ func (x *Index) pointsFrom(from, to, line int) bool {
 			start = text.Line(fence.Start) - mostBetween
 		}
 	}
-	return slices.ContainsFunc(e.pointers, func(p pointer) bool {
-		return start <= p.line && p.line <= line && slices.Contains(x.Entries[to].keys[:], p.name)
+	return slices.ContainsFunc(e.InBody, func(mention facts.Sentence) bool {
+		at := text.Line(int(mention.Start))
+		return start <= at && at <= line && slices.Contains(x.Entries[to].keys[:], mention.Name)
 	})
 }

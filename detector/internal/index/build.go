@@ -36,23 +36,19 @@ type Entry struct {
 	Actions     []uint32 // the number of each action in SeenAt
 	HandOffs    []string // the names of other skills that it names: lower case, sorted
 
-	calls    []call
-	callees  shape.Calls
-	pointers []pointer
-	keys     [2]facts.NameKey // look-up keys for AllNames
-	named    []facts.NameKey  // sorted look-up keys for HandOffs
+	calls   []call
+	callees shape.Calls
+	keys    [2]facts.NameKey // look-up keys for AllNames
+	named   []facts.NameKey  // sorted look-up keys for HandOffs
 }
 
 // IsPickable reports whether an agent could pick the entry for a request.
 func (e *Entry) IsPickable() bool { return !e.IsManual && e.Role != shape.SetAside }
 
-// A numbering holds one worker's private tables of words and actions, so that workers need no lock.
+// A numbering holds one worker's private table of words, so that workers need no lock.
 type numbering struct {
-	words, actions *intern.Strings
-
-	// Set by adopt.
-	inCatalog       []uint32 // maps a number in words to its catalog-wide number
-	renumberActions func([]uint32)
+	words     *intern.Strings
+	inCatalog []uint32 // maps a number in words to its catalog-wide number; adopt sets it
 }
 
 // A reading records which worker read an entry, and the size of that worker's word table
@@ -70,11 +66,11 @@ func Build(config Config, files []corpus.Entry, isCandidate map[string]bool, new
 	x.Entries, x.Texts = make([]Entry, len(files)), make([]prose.Text, len(files))
 	readings, platform := make([]reading, len(files)), config.PlatformPatterns()
 	parallel.Workers(len(files), func() func(int) {
-		own := &numbering{words: intern.NewStrings(), actions: intern.NewStrings()}
+		own := &numbering{words: intern.NewStrings()}
 		read := newReader(own.words)
 		return func(i int) {
 			if found := read(i); found != nil {
-				x.Entries[i], x.Texts[i] = own.newEntry(files[i], found, &config, platform), found.Text
+				x.Entries[i], x.Texts[i] = newEntry(files[i], found, &config, platform), found.Text
 				x.Entries[i].IsCandidate = isCandidate[files[i].Main.Path]
 				readings[i] = reading{own, own.words.Len()}
 			}
@@ -84,8 +80,8 @@ func Build(config Config, files []corpus.Entry, isCandidate map[string]bool, new
 	return x.pools()
 }
 
-// newEntry returns the entry for some files and their facts, with its actions numbered in the worker's table.
-func (n *numbering) newEntry(files corpus.Entry, found *facts.Facts, config *Config, platform action.Patterns) Entry {
+// newEntry returns the entry for some files and their facts. Its actions are not numbered yet.
+func newEntry(files corpus.Entry, found *facts.Facts, config *Config, platform action.Patterns) Entry {
 	s := Entry{Facts: *found, Files: files, Kind: files.Kind, Path: files.Main.Path, ID: corpus.IDOf(files.Main.Path), AllNames: found.Names()}
 	s.Text = prose.Text{}
 	s.keys = [2]facts.NameKey{facts.KeyOf(s.AllNames[0]), facts.KeyOf(s.AllNames[len(s.AllNames)-1])}
@@ -94,23 +90,19 @@ func (n *numbering) newEntry(files corpus.Entry, found *facts.Facts, config *Con
 	}
 	s.Seen = route.Seen(s.Description, config.DescriptionCut)
 	s.SeenAt = config.Stages.Sift(platform, s.SeenAt)
-	s.Actions = lists.Map(s.SeenAt, func(seen action.Sighting) uint32 { return n.actions.ID(seen.Action) })
 	s.calls = callsOf(s.SeenAt)
 	return s
 }
 
-// adopt merges the workers' tables into the index's, and renumbers the entries. It goes through the
-// entries in order, so the numbers are the same on every run.
+// adopt merges the workers' tables into the index's, and numbers the entries' words and actions. It goes
+// through the entries in order, so the numbers are the same on every run.
 func (x *Index) adopt(readings []reading) {
 	for i, read := range readings {
 		own := read.by
 		if own == nil {
 			continue
 		}
-		if own.renumberActions == nil {
-			own.renumberActions = x.Actions.Adopt(own.actions)
-		}
-		own.renumberActions(x.Entries[i].Actions)
+		x.Entries[i].Actions = lists.Map(x.Entries[i].SeenAt, func(seen action.Sighting) uint32 { return x.Actions.ID(seen.Action) })
 		for word := len(own.inCatalog); word < read.words; word++ {
 			own.inCatalog = append(own.inCatalog, x.Words.ID(own.words.String(uint32(word))))
 		}

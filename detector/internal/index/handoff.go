@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -40,13 +39,9 @@ func (x *Index) resolve(s *Entry, text *prose.Text, names map[facts.NameKey]stri
 		}
 		slices.Sort(named)
 	}
-	for _, sentence := range s.InBody {
-		if lists.Has(s.named, sentence.Name) {
-			s.pointers = append(s.pointers, pointer{sentence.Name, text.Line(int(sentence.Start))})
-		}
-	}
 	text.SetHandOffs(naming(s.InDescription, named), naming(s.InBody, named))
-	s.Mentions, s.InBody = nil, nil
+	s.Mentions = nil
+	s.InBody = lists.Filter(s.InBody, func(sentence facts.Sentence) bool { return lists.Has(s.named, sentence.Name) })
 }
 
 func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Span) {
@@ -133,53 +128,28 @@ func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOf
 
 func (x *Index) handsOff(from, to int) bool {
 	groupOf := x.Grouping().GroupOf
-	own, names := &x.naming()[groupOf[from]], x.naming()[groupOf[to]].names
-	// Go through the shorter of the two lists. Either can be long: one skill may name hundreds of
-	// others, or have hundreds of copies.
-	if len(own.namers) < len(names) {
-		return slices.ContainsFunc(own.namers, func(n namer) bool { return lists.Has(names, n.name) && x.speaksFor(n, from) })
-	}
-	for _, name := range names {
-		first, _ := slices.BinarySearchFunc(own.namers, namer{name: name}, namer.compare)
-		for i := first; i < len(own.namers) && own.namers[i].name == name; i++ {
-			if x.speaksFor(own.namers[i], from) {
-				return true
-			}
-		}
-	}
-	return false
+	namers, names := x.naming()[groupOf[from]].namers, x.naming()[groupOf[to]].names
+	speaksFor := func(namer int) bool { return namer == from || !x.AreNamesakes(namer, from) }
+	return namers != nil && slices.ContainsFunc(names, func(name facts.NameKey) bool { return slices.ContainsFunc(namers[name], speaksFor) })
 }
 
-func (x *Index) speaksFor(n namer, skill int) bool {
-	return n.skill == skill || !x.AreNamesakes(n.skill, skill)
-}
-
-// A groupNaming lists the names of a group's skills, and the names that those skills mention. Both
-// lists are sorted.
+// A groupNaming lists the names of a group's skills, and the names that those skills mention.
 type groupNaming struct {
 	names  []facts.NameKey
-	namers []namer
+	namers map[facts.NameKey][]int // the skills that mention each name; nil if there are none
 }
-
-type namer struct {
-	name  facts.NameKey
-	skill int
-}
-
-func (n namer) compare(other namer) int { return cmp.Compare(n.name, other.name) }
 
 func (x *Index) indexNaming() []groupNaming {
-	naming := make([]groupNaming, len(x.Grouping().Groups))
-	for group, skills := range x.Grouping().Groups {
-		n := &naming[group]
+	return lists.Map(x.Grouping().Groups, func(skills []int) (n groupNaming) {
+		n.names = lists.Set(lists.FlatMap(skills, func(s int) []facts.NameKey { return x.Entries[s].keys[:] }))
 		for _, s := range skills {
-			n.names = append(n.names, x.Entries[s].keys[:]...)
 			for _, name := range x.Entries[s].named {
-				n.namers = append(n.namers, namer{name, s})
+				if n.namers == nil {
+					n.namers = map[facts.NameKey][]int{}
+				}
+				n.namers[name] = append(n.namers[name], s)
 			}
 		}
-		n.names = lists.Set(n.names)
-		slices.SortFunc(n.namers, namer.compare)
-	}
-	return naming
+		return n
+	})
 }

@@ -44,14 +44,11 @@ func TestStringsAgreeWithAMap(t *testing.T) {
 	}
 }
 
-func TestAdopt(t *testing.T) {
-	more := intern.NewStrings()
-	more.ID("a")
-	ids := []uint32{more.ID("b"), more.ID("a"), more.ID("b")}
-	merged := intern.NewStrings()
-	merged.Adopt(more)(ids)
-	if !slices.Equal(ids, []uint32{0, 1, 0}) || !slices.Equal(merged.Strings(ids), []string{"b", "a", "b"}) {
-		t.Errorf("adopted as %v", ids)
+func TestAllListsTheStringsByID(t *testing.T) {
+	table := intern.NewStrings()
+	ids := []uint32{table.ID("b"), table.ID("a"), table.ID("b")}
+	if !slices.Equal(ids, []uint32{0, 1, 0}) || !slices.Equal(table.All(), []string{"b", "a"}) {
+		t.Errorf("%v are the IDs of %q", ids, table.All())
 	}
 }
 

@@ -227,7 +227,9 @@ const (
 func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a, b int) bool, meter *Meter) []Match {
 	dimensions := len(spread)
 	keys := parallel.Map(vectors, func(vector Vector) []Weighted { return keyOf(vector, spread) })
-	index := parallel.Map(indexVectors(keys, dimensions), func(holders []Weighted) []Weighted { return heaviest(holders, holdersPerTerm) })
+	index := parallel.Map(indexVectors(keys, dimensions), func(holders []Weighted) []Weighted {
+		return heaviest(holders, holdersPerTerm, func(Weighted) bool { return true })
+	})
 	found := make([][]Match, len(vectors))
 	parallel.Workers(len(vectors), func() func(int) {
 		sums, dense := newAccumulator(len(vectors)), make(Dense, dimensions)
@@ -284,17 +286,17 @@ func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best
 // keyOf returns the keyTerms heaviest terms of a vector, with their weights divided by the vector's
 // length. spread is the number of vectors that have each term; a term that only one has is skipped.
 func keyOf(vector Vector, spread []uint32) []Weighted {
-	shared := slices.DeleteFunc(slices.Clone(vector.Terms), func(w Weighted) bool { return spread[w.Term] < 2 })
+	top := heaviest(vector.Terms, keyTerms, func(w Weighted) bool { return spread[w.Term] > 1 })
 	scale := float32(1 / math.Sqrt(vector.Square))
-	return lists.Map(heaviest(shared, keyTerms), func(w Weighted) Weighted { return Weighted{w.Term, w.Weight * scale} })
+	return lists.Map(top, func(w Weighted) Weighted { return Weighted{w.Term, w.Weight * scale} })
 }
 
-// heaviest returns the n heaviest of terms, the lightest first. Ties are broken by number, so vectors
-// with the same terms keep the same ones.
-func heaviest(terms []Weighted, n int) []Weighted {
+// heaviest returns the n heaviest of the terms that are wanted, the lightest first. Ties are broken by
+// number, so vectors with the same terms keep the same ones.
+func heaviest(terms []Weighted, n int, wanted func(Weighted) bool) []Weighted {
 	top := make([]Weighted, 0, min(len(terms), n+1))
 	for _, w := range terms {
-		if len(top) < n || w.Weight >= top[0].Weight {
+		if (len(top) < n || w.Weight >= top[0].Weight) && wanted(w) {
 			at, _ := slices.BinarySearchFunc(top, w, func(a, b Weighted) int { return cmp.Or(cmp.Compare(a.Weight, b.Weight), cmp.Compare(a.Term, b.Term)) })
 			top = slices.Insert(top, at, w)
 			top = slices.Delete(top, 0, max(0, len(top)-n))

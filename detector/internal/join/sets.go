@@ -51,15 +51,17 @@ func invert(sets [][]uint32, tokens int, wanted []bool) postings {
 
 // Spread counts, for each token, the groups of sets that hold it.
 func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
-	return SpreadBy(func(set int) []uint32 { return sets[set] }, tokens, groups)
+	return SpreadBy(func(set int, into []uint32) []uint32 { return append(into, sets[set]...) }, tokens, groups)
 }
 
-// SpreadBy is like Spread, but calls setOf to get each set.
-func SpreadBy(setOf func(set int) []uint32, tokens int, groups [][]int) []uint32 {
+// SpreadBy is like Spread, but calls setOf to append each set to a buffer.
+func SpreadBy(setOf func(set int, into []uint32) []uint32, tokens int, groups [][]int) []uint32 {
+	var set []uint32
 	spread, lastGroup := make([]uint32, tokens), make([]uint32, tokens)
 	for g, members := range groups {
 		for _, member := range members {
-			for _, token := range setOf(member) {
+			set = setOf(member, set[:0])
+			for _, token := range set {
 				if lastGroup[token] != uint32(g+1) {
 					lastGroup[token] = uint32(g + 1)
 					spread[token]++

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/detector/prose"
 )
@@ -29,7 +30,8 @@ func (s *Space) findClose() []Pair {
 	// Search only for the first of each set of copies. Otherwise copies would fill all of a
 	// neighbour's results.
 	g := x.Grouping()
-	matches := space.Nearest(leastWording, func(a, b int) bool { return g.Copies[g.CopyOf[b]][0] == b && !x.AreTwins(a, b) })
+	isFirst := lists.Map(lists.Range(len(x.Entries)), func(s int) bool { return g.Copies[g.CopyOf[s]][0] == s })
+	matches := space.Nearest(leastWording, func(a, b int) bool { return isFirst[b] && !x.AreTwins(a, b) })
 	cosines := space.Comparer()
 	for pair := range maps.Keys(x.Moves()) {
 		if !x.AreTwins(pair[0], pair[1]) {

@@ -97,7 +97,7 @@ type comparison struct {
 // Comparer returns a new Comparer.
 func (s *Space) Comparer() *Comparer {
 	terms := s.x.Words.Len()
-	c := comparison{x: s.x, skills: len(s.x.Entries), left: &side{byTerm: make([]weights, terms)}, right: &side{byTerm: make([]weights, terms)}}
+	c := comparison{x: s.x, skills: len(s.x.Entries), left: newSide(terms), right: newSide(terms)}
 	if whole := s.x.Config.Whole; whole != nil {
 		c.skills = whole.Len()
 	}
@@ -135,7 +135,7 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	x := c.Space.x
 	profiles := x.Terms().Profiles
 	c.left.load(&profiles[a])
-	c.right.loadBeside(&profiles[b], &profiles[a])
+	c.right.load(&profiles[b])
 	c.a, c.b, c.actions = &x.Entries[a], &x.Entries[b], x.Pair(a, b)
 	c.Pair = Pair{A: a, B: b, Wording: wording, MovedText: x.Moves()[[2]int{a, b}].Share, Declared: c.actions.Declared}
 	left, right := len(x.Texts[a].Body), len(x.Texts[b].Body)
@@ -197,7 +197,6 @@ type Assessment struct {
 type side struct {
 	*prose.Profile
 	byTerm []weights
-	loaded []prose.Weighted // the part of the body that is in byTerm
 }
 
 type weights struct{ name, description, body float32 }
@@ -207,45 +206,16 @@ func inDescription(w weights) float32 { return w.description }
 func inBody(w weights) float32        { return w.body }
 func anywhere(w weights) float32      { return w.name + w.description + w.body }
 
+// load replaces the side's weights by those of p.
 func (s *side) load(p *prose.Profile) {
-	if s.Profile != p {
-		s.unload()
-		s.loaded = p.Body
-		s.fill(p)
-	}
-}
-
-// loadBeside is like load, but loads only the body terms that a comparison with other asks for:
-// those in either name, or in other's description.
-func (s *side) loadBeside(p, other *prose.Profile) {
-	var isAsked [1024]bool
-	for _, v := range [...][]prose.Weighted{p.Name, other.Name, other.Description} {
-		for _, e := range v {
-			isAsked[int(e.Term)%len(isAsked)] = true
-		}
-	}
-	s.unload()
-	s.loaded = s.loaded[:0]
-	for _, e := range p.Body {
-		if isAsked[int(e.Term)%len(isAsked)] {
-			s.loaded = append(s.loaded, e)
-		}
-	}
-	s.fill(p)
-}
-
-func (s *side) unload() {
-	if s.Profile == nil {
+	if s.Profile == p {
 		return
 	}
-	for _, v := range [...][]prose.Weighted{s.Name, s.Description, s.loaded} {
-		for _, e := range v {
+	for _, part := range [...][]prose.Weighted{s.Name, s.Description, s.Body} {
+		for _, e := range part {
 			s.byTerm[e.Term] = weights{}
 		}
 	}
-}
-
-func (s *side) fill(p *prose.Profile) {
 	s.Profile = p
 	for _, e := range p.Name {
 		s.byTerm[e.Term].name = e.Weight
@@ -253,10 +223,12 @@ func (s *side) fill(p *prose.Profile) {
 	for _, e := range p.Description {
 		s.byTerm[e.Term].description = e.Weight
 	}
-	for _, e := range s.loaded {
+	for _, e := range p.Body {
 		s.byTerm[e.Term].body = e.Weight
 	}
 }
+
+func newSide(terms int) *side { return &side{&prose.Profile{}, make([]weights, terms)} }
 
 func (s *side) dot(v []prose.Weighted, part func(weights) float32) (sum float64) {
 	for _, e := range v {

@@ -1,9 +1,10 @@
 // Package rules turns an index into findings.
 //
-// Each rule is a Definition in a file of its own, listed in All. Its find function returns draft
-// findings, and does not know about other rules. Pass.Run then completes the drafts, sets their
-// levels (level.go), removes those that labels or the catalog's layout explain, and keeps one
-// finding for each pair of entries (settle.go).
+// Each rule is a Definition, listed in All. It has a file of its own, unless it shares its logic with
+// another. Its find function returns draft findings, and does not know about other rules.
+//
+// Pass.Run then completes the drafts, sets their levels (level.go), removes those that labels or the
+// catalog's layout explain, and keeps one finding for each pair of entries (settle.go).
 package rules
 
 import (

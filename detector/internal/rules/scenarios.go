@@ -18,7 +18,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// This file has the helpers for the rules about equal scenarios.
+// This file has the three rules about equal scenarios. Each reports one kind of scenario.Group.
 
 func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding) {
 	conventional := p.groupsOf(scenario.TitleOverlap, minConvention)
@@ -159,4 +159,40 @@ func ScenariosAt(fingerprints []scenario.Fingerprint, left, right finding.Member
 		return pair, errors.New("those are one scenario")
 	}
 	return pair, nil
+}
+
+// ExactDuplicate is the name of the rule.
+const ExactDuplicate finding.Rule = "exact-duplicate"
+
+var exactDuplicateRule = Definition{
+	Name:           ExactDuplicate,
+	Summary:        "The same scenario is in two places",
+	Fix:            "If the folders share their step definitions, decide which owns the behaviour, and delete the scenario from the others.",
+	Level:          corpus.Error,
+	IsAboutContent: true,
+	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.ExactDuplicate) },
+}
+
+// SameSteps is the name of the rule.
+const SameSteps finding.Rule = "same-steps"
+
+var sameStepsRule = Definition{
+	Name:           SameSteps,
+	Summary:        "Scenarios have the same steps after different Backgrounds",
+	Fix:            "If the Background does not change the outcome, keep one; if it does, say so in the titles.",
+	Level:          corpus.Note,
+	IsAboutContent: true,
+	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.SameSteps) },
+}
+
+// TitleOverlap is the name of the rule.
+const TitleOverlap finding.Rule = "title-overlap"
+
+var titleOverlapRule = Definition{
+	Name:           TitleOverlap,
+	Summary:        "Scenarios have one title and different steps",
+	Fix:            "If they specify one behaviour, keep one; if not, give them titles that tell them apart.",
+	Level:          corpus.Note,
+	IsAboutContent: true,
+	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.TitleOverlap) },
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/djherbis/times"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/overlap-lint/overlap/corpus"
@@ -83,7 +84,12 @@ func stampOf(files corpus.Entry, recent time.Time) uint64 {
 		if err != nil || info.ModTime().IsZero() || info.ModTime().After(recent) {
 			return 0
 		}
-		text = fmt.Append(text, file.Name, info.Size(), info.ModTime().UnixNano(), changeTime(info))
+		text = fmt.Append(text, file.Name, info.Size(), info.ModTime().UnixNano())
+		// The time of the last change reveals an edit that kept the size and restored the modification
+		// time, as unpacking an archive can. Only a file on disk has one.
+		if info.Sys() != nil && times.Get(info).HasChangeTime() {
+			text = fmt.Append(text, " ", times.Get(info).ChangeTime().UnixNano())
+		}
 	}
 	return xxhash.Sum64(text)
 }

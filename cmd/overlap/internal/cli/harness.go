@@ -103,7 +103,8 @@ func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (St
 	if len(chosen) > 1 {
 		// With several mutants, run only the checks that they name. Results for other checks are
 		// not shown.
-		checks = mutants.Mutant{Killers: lists.FlatMap(chosen, func(m mutants.Mutant) []string { return m.Killers })}.Named(checks)
+		named := lists.FlatMap(chosen, func(m mutants.Mutant) []string { return m.Killers })
+		checks = lists.Filter(checks, func(c selftest.Check) bool { return slices.Contains(named, c.ID) })
 	}
 	checks, redBefore := mutants.Green(s.ctx, checks, subject)
 	trials := make([]mutants.Trial, len(chosen))

@@ -14,7 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// This file has the logic shared by the two action rules, subsumed and undeclared.
+// This file has the two action rules, subsumed and undeclared. Both report the verdicts of Judge.
 
 // A Verdict says whether a pair's shared actions make a finding, under which rule, and why.
 type Verdict struct {
@@ -252,4 +252,40 @@ func (p *Pass) withDoubt(pair index.Pair) index.Pair {
 	pair.ToldApart = p.NamesInDescription(a, b) && p.NamesInDescription(b, a) && !p.AreOne(a, b)
 	pair.Quoted = p.OnlyQuotes(a, b) || p.OnlyQuotes(b, a)
 	return pair
+}
+
+// Subsumed is the name of the rule.
+const Subsumed finding.Rule = "subsumed"
+
+var subsumedRule = Definition{
+	Name:        Subsumed,
+	Summary:     "A skill does nothing that another does not",
+	Fix:         "If they do one job, merge the smaller into the larger, or take its work out of the larger. If not, label them distinct.",
+	Level:       corpus.Error,
+	IsAboutPair: true,
+	find:        (*Pass).findSubsumed,
+}
+
+func (p *Pass) findSubsumed() []finding.Finding {
+	return p.actionFindings(Subsumed, func(pair index.Pair, smaller, larger string) string {
+		return fmt.Sprintf("all %d actions of %s are also in %s", pair.Shared, smaller, larger)
+	})
+}
+
+// Undeclared is the name of the rule.
+const Undeclared finding.Rule = "undeclared"
+
+var undeclaredRule = Definition{
+	Name:        Undeclared,
+	Summary:     "Two skills use the same actions, and neither names the other",
+	Fix:         "If they do one job, merge them. If not, say in one of them when to use the other, by name.",
+	Level:       corpus.Error,
+	IsAboutPair: true,
+	find:        (*Pass).findUndeclared,
+}
+
+func (p *Pass) findUndeclared() []finding.Finding {
+	return p.actionFindings(Undeclared, func(pair index.Pair, smaller, larger string) string {
+		return fmt.Sprintf("%s shares %d of its %d actions with %s, and neither names the other", smaller, pair.Shared, pair.Smaller, larger)
+	})
 }
