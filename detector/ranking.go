@@ -217,7 +217,7 @@ func (w Weighting) spaceOf(pool rules.Pool) prose.Space {
 	if w == RawWeights {
 		return prose.Raw(pool.Catalog())
 	}
-	return pool.Index.Space()
+	return pool.Wording()
 }
 
 // textVerdict explains, in one sentence, why the copy rule does or does not report a pair.

@@ -245,11 +245,13 @@ func otherParts(folder string, own manifest) (parts []string) {
 }
 
 func (s *search) listedIn(marketplace, name string) manifest {
-	listed := lists.FlatMap([]string{".claude-plugin", ".github/plugin"}, func(folder string) []manifest {
-		return readJSON[struct{ Plugins []manifest }](s, filepath.Join(marketplace, folder, "marketplace.json")).Plugins
-	})
-	own, _ := lists.Find(listed, func(m manifest) bool { return m.Name == name })
-	return own
+	for _, folder := range []string{".claude-plugin", ".github/plugin"} {
+		listed := readJSON[struct{ Plugins []manifest }](s, filepath.Join(marketplace, folder, "marketplace.json")).Plugins
+		if at := slices.IndexFunc(listed, func(m manifest) bool { return m.Name == name }); at >= 0 {
+			return listed[at]
+		}
+	}
+	return manifest{}
 }
 
 func (s *search) lookInPlugin(p plugin) {

@@ -211,36 +211,53 @@ func (s *Shingles) agreeAt(p Passage, direction, skip int) bool {
 // findAgreement looks past an edit for words on which all members of p agree again. If it finds them,
 // it sets skips to the number of words that each member must skip, and returns true.
 func (s *Shingles) findAgreement(p Passage, direction int, skips []int) bool {
-	// skipTo sets how many words member i must skip to reach words, and reports whether they are near.
-	skipTo := func(i int, words []uint32) bool {
-		skips[i] = slices.IndexFunc(possibleSkips, func(skip int) bool { return slices.Equal(words, s.beyond(p[i], direction, skip, agreedWords)) })
-		return skips[i] >= 0
+	// skipTo returns how many words member must skip to reach words, or -1 if they are not near.
+	skipTo := func(member Keeper, words []uint32) int {
+		for skip := range maxEditWords + 1 {
+			if slices.Equal(words, s.beyond(member, direction, skip, agreedWords)) {
+				return skip
+			}
+		}
+		return -1
 	}
-	others := lists.Range(len(p))[1:]
-	return slices.ContainsFunc(possibleSkips, func(skip int) bool {
-		skips[0] = skip
+	for skip := range maxEditWords + 1 {
 		words := s.beyond(p[0], direction, skip, agreedWords)
-		return words != nil && lists.All(others, func(i int) bool { return skipTo(i, words) })
-	})
+		if words == nil {
+			break
+		}
+		skips[0] = skip
+		allAgree := true
+		for i := 1; i < len(p) && allAgree; i++ {
+			skips[i] = skipTo(p[i], words)
+			allAgree = skips[i] >= 0
+		}
+		if allAgree {
+			return true
+		}
+	}
+	return false
 }
-
-var possibleSkips = lists.Range(maxEditWords + 1)
 
 // twice returns the blocks that occur twice in one body.
 func (s *Shingles) twice(body int) (passages []Passage) {
 	words := s.texts[body].Body
 	hashes := windows(words, passageWords, nil)
-	first := firstPositions(hashes)
+	first := make(map[uint64]int, len(hashes))
 	for at := 0; at < len(hashes); at++ {
-		if earlier := first[hashes[at]]; at-earlier >= passageWords {
-			length := agreeing(words[earlier:at], words[at:])
-			if isVaried(words[at : at+length]) {
-				passages = append(passages, Passage{{body, Span{earlier, earlier + length}}, {body, Span{at, at + length}}})
-			}
-			at += max(length, passageWords) - 1
+		earlier, seen := first[hashes[at]]
+		if !seen {
+			first[hashes[at]] = at
 		}
+		if !seen || at-earlier < passageWords {
+			continue
+		}
+		length := agreeing(words[earlier:at], words[at:])
+		if isVaried(words[at : at+length]) {
+			passages = append(passages, Passage{{body, Span{earlier, earlier + length}}, {body, Span{at, at + length}}})
+		}
+		at += max(length, passageWords) - 1
 	}
-	return passages
+	return slices.Clip(passages)
 }
 
 // firstPositions maps each of hashes to the position at which it first occurs.

@@ -30,8 +30,8 @@ type prefix struct {
 	hash   uint64
 	steps  int
 	before *prefix
-	// offeredWith is one more than the salt of the last run that keepers has offered for this prefix.
-	offeredWith uint64
+	// offeredBy is the last run that keepers has tried as the longest one with this prefix.
+	offeredBy *run
 }
 
 // then returns the prefix that has one more step, given that step's hash.
@@ -267,16 +267,20 @@ func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
 	equal, longest = map[[2]uint64]int{}, map[uint64]int{}
 	bestFirst := lists.Range(len(runs))
 	slices.SortStableFunc(bestFirst, func(a, b int) int { return cmp.Or(runs[b].last.steps-runs[a].last.steps, runs[b].rows-runs[a].rows) })
+	// Go from the worst run to the best, so that the best is written last.
 	for _, i := range slices.Backward(bestFirst) {
 		equal[[2]uint64{runs[i].whole(), runs[i].tags}] = i
 		longest[runs[i].whole()] = unclaimed
 	}
 	for _, i := range bestFirst {
-		// Stop at a Background that a better run has already been offered for.
-		for p, salt := runs[i].last, runs[i].salt; p != nil && p.offeredWith != salt+1; p = p.before {
-			p.offeredWith = salt + 1
-			if longest[p.hash^salt] == unclaimed {
-				longest[p.hash^salt] = i
+		one := &runs[i]
+		for p := one.last; p != nil; p = p.before {
+			if p.offeredBy != nil && p.offeredBy.salt == one.salt {
+				break // A better run under the same Background has claimed the rest.
+			}
+			p.offeredBy = one
+			if longest[p.hash^one.salt] == unclaimed {
+				longest[p.hash^one.salt] = i
 			}
 		}
 	}

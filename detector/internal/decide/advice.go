@@ -138,11 +138,19 @@ func (a *Advice) FindReferences(roots []corpus.Root) {
 		return
 	}
 	files := filesUnder(roots, isGoing)
-	for i, lines := range parallel.Map(files, func(file corpus.File) map[string]int { return firstLines(textOf(file), spelt) }) {
+	found := make([]map[string]int, len(files))
+	parallel.For(len(files), func(i int) { found[i] = firstLines(textOf(files[i]), spelt) })
+	for i, lines := range found {
 		for spelling, line := range lines {
 			for _, drop := range spelt[spelling] {
-				drop.ReferencedIn = lists.Set(drop.ReferencedIn, []string{fmt.Sprintf("%s:%d", files[i].Path, line)})
+				drop.ReferencedIn = append(drop.ReferencedIn, fmt.Sprintf("%s:%d", files[i].Path, line))
 			}
+		}
+	}
+	for _, drops := range spelt {
+		for _, drop := range drops {
+			slices.Sort(drop.ReferencedIn)
+			drop.ReferencedIn = slices.Compact(drop.ReferencedIn)
 		}
 	}
 }

@@ -77,7 +77,12 @@ func (r Run) Pages() []Page {
 		}
 		*left = append(*left, *right...)
 	}
-	chains := lists.Map(lists.Filter(entries, func(s int) bool { return (*chainOf[s])[0] == s }), func(s int) []int { return *chainOf[s] })
+	var chains [][]int
+	for _, s := range entries {
+		if chain := *chainOf[s]; chain[0] == s {
+			chains = append(chains, chain)
+		}
+	}
 	return lists.Map(pack(chains), r.page)
 }
 

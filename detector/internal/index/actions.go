@@ -244,10 +244,13 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 	if !x.Names(from, to) || len(table.Shared(from, to)) == len(e.Actions) {
 		return false
 	}
-	isQuoted := func(seen action.Sighting) bool {
-		return seen.Path == e.Path && x.pointsFrom(from, to, seen.Line) && x.pointsFrom(from, to, seen.LastLine)
+	distinctive, unquoted := table.Distinctive(from, to), 0
+	for i, seen := range e.SeenAt {
+		if lists.Has(distinctive, e.Actions[i]) && (seen.Path != e.Path || !x.pointsFrom(from, to, seen.Line) || !x.pointsFrom(from, to, seen.LastLine)) {
+			unquoted++
+		}
 	}
-	return lists.Count(table.Distinctive(from, to), func(id uint32) bool { return !isQuoted(e.SeenAt[slices.Index(e.Actions, id)]) }) < action.Floor
+	return unquoted < action.Floor
 }
 
 // pointsFrom reports whether the given line of entry from names entry to, or is in a code fence

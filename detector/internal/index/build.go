@@ -159,16 +159,20 @@ func (x *Index) Where(keep func(*Entry) bool) []int {
 // Owns reports whether findings about the given entries come from this pool. If the entries are all
 // skills, their findings come only from the first pool, so that they are not reported twice.
 func (x *Index) Owns(entries ...int) bool {
-	return x.Number == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.owns(&x.Entries[s]) })
+	return x.Number == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
 }
-
-func (x *Index) owns(e *Entry) bool { return x.Number == 0 || e.Kind != corpus.Skill }
 
 // Each returns every entry once, from the pool that owns it.
 func Each(pools []*Index) []*Entry {
-	return lists.FlatMap(pools, func(x *Index) []*Entry {
-		return lists.Map(x.Where(x.owns), func(s int) *Entry { return &x.Entries[s] })
-	})
+	entries := make([]*Entry, 0, lists.Sum(pools, func(x *Index) int { return len(x.Entries) }))
+	for _, x := range pools {
+		for s := range x.Entries {
+			if x.Owns(s) {
+				entries = append(entries, &x.Entries[s])
+			}
+		}
+	}
+	return entries
 }
 
 // Counted returns the number and kind of entries as text, such as "3 agents".
@@ -188,6 +192,7 @@ func Find(pools []*Index, nameOrPath string) (main string, err error) {
 			return x.Entries[s].Path, nil
 		}
 	}
+	entries := Each(pools)
 	// Try the agent's name for an entry, then its folder name, then its declared name. Stop at the
 	// first that matches any entry.
 	for _, hasName := range []func(*Entry) bool{
@@ -195,7 +200,7 @@ func Find(pools []*Index, nameOrPath string) (main string, err error) {
 		func(e *Entry) bool { return e.FolderName == nameOrPath },
 		func(e *Entry) bool { return e.Name == nameOrPath },
 	} {
-		if named := lists.Filter(Each(pools), hasName); len(named) == 1 {
+		if named := lists.Filter(entries, hasName); len(named) == 1 {
 			return named[0].Path, nil
 		} else if len(named) > 1 {
 			ids := lists.Map(named, func(e *Entry) string { return e.ID })

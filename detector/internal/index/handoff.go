@@ -77,17 +77,19 @@ func (x *Index) NamesInDescription(from, to int) bool { return x.siteOf(from, to
 
 // siteOf returns the best place where entry from names entry to, or "" if it does not.
 func (x *Index) siteOf(from, to int) HandOffSite {
-	e := &x.Entries[from]
-	switch first, isDescribed := lists.Find(e.InDescription, func(s facts.Sentence) bool { return slices.Contains(x.Entries[to].keys[:], s.Name) }); {
-	case !x.Names(from, to):
+	if !x.Names(from, to) {
 		return ""
-	case !isDescribed:
-		return InBody
-	case int(first.Offset) < len(e.Seen):
-		return InDescription
-	default:
-		return PastCut
 	}
+	e := &x.Entries[from]
+	// The mentions are in the order of the text, so the first is the likeliest to be before the cut.
+	for _, mention := range e.InDescription {
+		if isOfTo := slices.Contains(x.Entries[to].keys[:], mention.Name); isOfTo && int(mention.Offset) < len(e.Seen) {
+			return InDescription
+		} else if isOfTo {
+			return PastCut
+		}
+	}
+	return InBody
 }
 
 // A HandOffSite says where in an entry a hand-off is written.

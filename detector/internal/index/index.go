@@ -87,7 +87,7 @@ type Index struct {
 	Grouping       func() *Grouping
 	Signatures     func() *Signatures
 	Families       func() *Families
-	Space          func() prose.Space            // for comparing skills by distinctive wording
+	Wording        func() prose.Space            // for comparing skills by distinctive wording
 	SharedFiles    func() map[uint64]*SharedFile // keyed by digest
 	Moves          func() map[[2]int]Move        // keyed by pair, with the lower position first
 	ScenarioGroups func() []scenario.Group
@@ -108,7 +108,7 @@ func (x *Index) prepare() {
 	x.Grouping = sync.OnceValue(x.group)
 	x.Signatures = sync.OnceValue(x.joinActions)
 	x.Families = sync.OnceValue(x.findFamilies)
-	x.Space = sync.OnceValue(x.weigh)
+	x.Wording = sync.OnceValue(x.weigh)
 	x.ScenarioGroups = sync.OnceValue(func() []scenario.Group { return scenario.Groups(x.Fingerprints, x.Config.Scope) })
 	x.StepTypes = sync.OnceValue(func() scenario.Types { return scenario.UsualTypes(x.Fingerprints) })
 	x.SharedFiles = sync.OnceValue(x.findSharedFiles)

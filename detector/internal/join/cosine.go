@@ -139,8 +139,8 @@ func lengthsByBand(vector Vector) (lengths [33]float64) {
 	return lengths
 }
 
-// A vectorIndex lists, for each term, the vectors that have it. In those lists, the field Term is the
-// position of a vector.
+// A vectorIndex lists, for each term, the vectors that have it. It is the transpose of the vectors: in
+// its lists, the field Term holds the position of a vector.
 type vectorIndex [][]Weighted
 
 func indexVectors(vectors [][]Weighted, dimensions int) vectorIndex {
@@ -165,13 +165,14 @@ func newAccumulator(vectors int) *accumulator { return &accumulator{sums: make([
 func (c *accumulator) add(index vectorIndex, terms []Weighted, limit int) (visited int64) {
 	for _, w := range terms {
 		for _, holder := range index[w.Term] {
-			if int(holder.Term) >= limit {
+			other := holder.Term
+			if int(other) >= limit {
 				break
 			}
-			if c.sums[holder.Term] == 0 {
-				c.touched = append(c.touched, holder.Term)
+			if c.sums[other] == 0 {
+				c.touched = append(c.touched, other)
 			}
-			c.sums[holder.Term] += float64(w.Weight) * float64(holder.Weight)
+			c.sums[other] += float64(w.Weight) * float64(holder.Weight)
 			visited++
 		}
 	}

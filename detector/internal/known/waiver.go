@@ -172,12 +172,17 @@ func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Fin
 func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []finding.Finding {
 	findings = WithMirrors(pools, findings)
 	for i, f := range findings {
-		kept := map[string]string{} // for the first path of some mirrors, the path of the member that is kept
-		findings[i].Members = lists.Filter(f.Members, func(m finding.Member) bool {
-			first := append(slices.Clip(m.Mirrors), m.Path)[0]
-			kept[first] = cmp.Or(kept[first], m.Path)
-			return kept[first] == m.Path
-		})
+		findings[i].Members = nil
+		standsFor := map[string]string{} // by the first path of some mirrors: the member that was kept
+		for _, m := range f.Members {
+			if m.Mirrors != nil {
+				if kept, exists := standsFor[m.Mirrors[0]]; exists && kept != m.Path {
+					continue
+				}
+				standsFor[m.Mirrors[0]] = m.Path
+			}
+			findings[i].Members = append(findings[i].Members, m)
+		}
 	}
 	return findings
 }

@@ -65,7 +65,7 @@ func NewSpace(x *index.Index, score func(Features) float64) *Space {
 func (s *Space) Prepare() {
 	s.x.Terms()
 	s.x.Moves()
-	s.x.Space()
+	s.x.Wording()
 	s.splitter()
 	s.x.Families()
 }
@@ -73,7 +73,7 @@ func (s *Space) Prepare() {
 // wording returns the index's vector space without its discount for siblings, since the features
 // account for those.
 func (s *Space) wording() prose.Space {
-	space := s.x.Space()
+	space := s.x.Wording()
 	space.Adjust = nil
 	return space
 }

@@ -244,9 +244,16 @@ func flag(isSet bool) float64 {
 func logWithin(size, least, most int) float64 { return math.Log(float64(min(max(size, least), most))) }
 
 func haveOnePrefix(a, b string) bool {
-	left, right := strings.Split(shape.PlainName(a), "-"), strings.Split(shape.PlainName(b), "-")
-	n := min(len(left), len(right))
-	return n > 2 && slices.Equal(left[:2], right[:2]) && !slices.Equal(left[:n], right[:n])
+	a, b = shape.PlainName(a), shape.PlainName(b)
+	for shared := 0; a != "" && b != ""; shared++ {
+		left, restOfA, _ := strings.Cut(a, "-")
+		right, restOfB, _ := strings.Cut(b, "-")
+		if left != right {
+			return shared >= 2
+		}
+		a, b = restOfA, restOfB
+	}
+	return false
 }
 
 // liesIn reports whether one skill is in the other's folder, or in a plugin that is named after it.

@@ -36,7 +36,7 @@ func (p *Pass) closePairs(passes func(likelihood.Pair) bool) []likelihood.Pair {
 // similarity.
 func (p *Pass) addSharedWords(findings []finding.Finding) {
 	parallel.Workers(len(findings), func() func(int) {
-		comparer := p.Index.Space().Comparer()
+		comparer := p.Wording().Comparer()
 		return func(i int) {
 			a, b := findings[i].Entries[0], findings[i].Entries[1]
 			_, words := comparer.Compare(a, b)

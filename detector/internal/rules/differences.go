@@ -121,18 +121,23 @@ func filesThatDiffer(skill, other *index.Entry) (texts []corpus.File, difference
 }
 
 func onlyIn(source, other corpus.Source, bodiesOnly bool) (differences []difference) {
-	theirs := facts.Pages(other)
+	theirs := map[string]facts.Page{}
+	for _, file := range facts.Pages(other) {
+		theirs[file.Name] = file
+	}
 	for _, file := range facts.Pages(source) {
 		shown := source.Body.Path
 		if file.Name != "" {
 			shown = path.Join(path.Dir(shown), file.Name)
 		}
-		twin, _ := lists.Find(theirs, func(page facts.Page) bool { return page.Name == file.Name })
-		first := 1
+		twin, first := theirs[file.Name], 1
 		if bodiesOnly {
 			first, file.FrontMatter, twin.FrontMatter = source.Body.Line, "", ""
 		}
-		unmatched := lists.Counts(lists.Map(strings.Split(twin.FrontMatter+twin.Text, "\n"), strings.TrimSpace))
+		unmatched := make(map[string]int, len(twin.Text)/32)
+		for line := range strings.Lines(twin.FrontMatter + twin.Text) {
+			unmatched[strings.TrimSpace(line)]++
+		}
 		for i, line := range strings.Split(file.FrontMatter+file.Text, "\n") {
 			line = strings.TrimSpace(line)
 			unmatched[line]--

@@ -138,7 +138,7 @@ type Pool struct {
 	Decisions []Decision
 }
 
-// A Pass is one run of the rules over an index. Every rule's find function receives it.
+// A Pass is one run of the rules over a pool. Every rule's find function receives it.
 type Pass struct {
 	Pool
 	Settings

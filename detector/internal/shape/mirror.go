@@ -108,16 +108,24 @@ func (r *reading) markMirrors(namesakes []int) {
 // originalFor returns the one of originals that entry i mirrors, preferring an identical one. If
 // there is none, it returns i.
 func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int {
-	possible := lists.Filter(originals, func(original int) bool {
+	best := i
+	for _, original := range originals {
 		own, theirs := &r.entries[i].Files, &r.entries[original].Files
 		// The folder names must match too, unless both entries are in a scope (a plugin or an
 		// agent's folder). A renamed folder with unedited front matter is a copy, since no
 		// installer would create it.
 		isPlausible := PlainName(own.Name) == PlainName(theirs.Name) || r.Shapes[i].Scope != "" && r.Shapes[original].Scope != ""
-		return isPlausible && own.Owner == theirs.Owner && !isTaken[r.siteOf(i, original)]
-	})
-	identical := lists.Filter(possible, func(original int) bool { return r.Shapes[original].Version == r.Shapes[i].Version })
-	return slices.Concat(identical, possible, []int{i})[0]
+		if !isPlausible || own.Owner != theirs.Owner || isTaken[r.siteOf(i, original)] {
+			continue
+		}
+		if r.Shapes[original].Version == r.Shapes[i].Version {
+			return original
+		}
+		if best == i {
+			best = original
+		}
+	}
+	return best
 }
 
 // likeliestSourceFirst orders namesakes by how likely each is to be the one that people edit.

@@ -17,6 +17,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/fxamacker/cbor/v2"
@@ -80,6 +81,12 @@ var decoding, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements
 
 // ErrUnusable is wrapped by the error for a file that is missing, damaged or of another version.
 var ErrUnusable = errors.New("not a usable index")
+
+// decompressor limits the memory that a crafted file can claim.
+var decompressor = sync.OnceValue(func() *zstd.Decoder {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<28)) // The option is valid.
+	return decoder
+})
 
 func encode[T meta | itemInfo | corpus.Held](value T) []byte {
 	data, _ := cbor.Marshal(value) // Plain data always encodes.
@@ -184,7 +191,7 @@ func (f *file) itemInfo(item int) (p itemInfo) {
 
 // held returns an item's text.
 func (f *file) held(item int) (held corpus.Held) {
-	data, err := zstd.DecodeTo(nil, f.blob(item))
+	data, err := decompressor().DecodeAll(f.blob(item), nil)
 	f.fail(cmp.Or(err, decoding.Unmarshal(data, &held)))
 	return held
 }

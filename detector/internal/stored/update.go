@@ -292,11 +292,12 @@ func (w *writer) oldShard(blobOf func(*meta, int) int, shard int) []nearby.Posti
 
 func (w *writer) writeShards(postingsOf func(shard int) []nearby.Posting) {
 	for shards := range slices.Chunk(lists.Range(nearby.Shards), batchSize) {
-		w.blobFile.put(parallel.Map(shards, func(shard int) (blob []byte) {
+		blobs := parallel.Map(shards, func(shard int) (blob []byte) {
 			for _, posting := range lists.Set(postingsOf(shard)) {
 				blob = binary.LittleEndian.AppendUint64(blob, uint64(posting))
 			}
 			return blob
-		})...)
+		})
+		w.blobFile.put(blobs...)
 	}
 }

@@ -81,7 +81,7 @@ func (s *session) dispatch(arguments []string) (Status, error) {
 	if err := s.Steps.Parse(flags, withAgentJoined(arguments)); err != nil {
 		return 0, fmt.Errorf("%w%s (see %s --help)", err, nearestFlag(flags, err), title)
 	}
-	if later, _ := commandIn(flags.Args()); later.name != "" && c.name == "" && flags.ArgsLenAtDash() != 0 {
+	if later, _ := commandIn([]string{flags.Arg(0)}); later.name != "" && c.name == "" && flags.ArgsLenAtDash() != 0 {
 		return 0, fmt.Errorf("put the command first: overlap %s ... (or write ./%[1]s for a folder)", later.name)
 	}
 	if *asJSON && flags.Changed("format") && s.format != "json" {

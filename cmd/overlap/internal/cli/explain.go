@@ -44,11 +44,10 @@ var explainCommand = command{
 const leastSharedForDiff = 0.2
 
 func (w *workspace) explainSkills(left, right string, whole bool) (Status, error) {
-	runs, err := w.openEach(detector.Gate.Index)
+	index, err := w.indexWith(left, right)
 	if err != nil {
 		return 0, err
 	}
-	index := runs.With(left, right)
 	explanation, err := index.Explain(left, right)
 	result := w.warnOfUnjudged(index.Problems(), 0)
 	if err != nil {

@@ -120,3 +120,17 @@ func (w *workspace) openEach(open func(detector.Gate, context.Context, detector.
 	}
 	return runs, nil
 }
+
+// indexWith returns the index of the first catalog that contains both entries, each given by name
+// or path. If no catalog does, it returns the last one's.
+func (w *workspace) indexWith(left, right string) (index *detector.Index, err error) {
+	for _, c := range w.catalogs() {
+		if index, err = c.gate.Index(w.ctx, c.input); err != nil {
+			return nil, err
+		}
+		if index.Has(left, right) {
+			break
+		}
+	}
+	return index, nil
+}

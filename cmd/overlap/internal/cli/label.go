@@ -62,11 +62,11 @@ func (w *workspace) labelOne(given detector.Label) error {
 	if roots, err := w.roots([]string{given.Left, given.Right}); err == nil && lists.All(roots, isSkill) && w.sets == nil {
 		w.input.Roots, given.Left, given.Right = roots, roots[0].Dir, roots[1].Dir
 	}
-	runs, err := w.openEach(detector.Gate.Index)
+	index, err := w.indexWith(given.Left, given.Right)
 	if err != nil {
 		return err
 	}
-	label, err := runs.With(given.Left, given.Right).NewLabel(given)
+	label, err := index.NewLabel(given)
 	if err == nil {
 		err = w.save(label)
 	}

@@ -147,15 +147,12 @@ func (p Printer) reach(r calibrate.Result) {
 	p.line(bold.f("Reach"), plain.f(" at %v: planted duplicates caught, for %d of %s", r.Current, r.Sampled, Count(r.Skills, "skill")))
 	p.Linef("  copy %.0f%%, paraphrase %.0f%%, half slice %.0f%%, drifted fork %.0f%%",
 		100**r.Reach.Copy, 100**r.Reach.Paraphrase, 100**r.Reach.Slice, 100**r.Reach.Drift)
-	p.shortTable(lists.Map(r.Unguarded, func(skill calibrate.Unguarded) []piece {
-		return []piece{plain.f("unguarded:"), {cyan, skill.Path}, {dim, strings.Join(skill.Missed, ", ")}}
-	}), shownMembers)
-}
-
-// shortTable writes the first top rows of an indented table, and counts the rest.
-func (p Printer) shortTable(rows [][]piece, top int) {
-	shown, more := lists.First(rows, top)
-	p.table("  ", shown)
+	shown, more := lists.First(r.Unguarded, shownMembers)
+	var rows [][]piece
+	for _, skill := range shown {
+		rows = append(rows, []piece{plain.f("unguarded:"), {cyan, skill.Path}, {dim, strings.Join(skill.Missed, ", ")}})
+	}
+	p.table("  ", rows)
 	if more > 0 {
 		p.line(dim.f("  … and %d more (--json lists all)", more))
 	}
@@ -194,9 +191,14 @@ func (p Printer) outliers(outliers []calibrate.Outlier) {
 		return
 	}
 	p.line(yellow.f("%s", Count(len(outliers), "outlier")), plain.f(", left out of the ceiling: merge each pair, or if it is two jobs, label it distinct"))
-	p.shortTable(lists.Map(outliers, func(outlier calibrate.Outlier) []piece {
-		return []piece{dim.f("%.2f", outlier.Containment), cyan.f("%s ~ %s", outlier.Pair[0], outlier.Pair[1])}
-	}), 2*shownMembers)
+	shown, more := lists.First(outliers, 2*shownMembers)
+	for _, outlier := range shown {
+		p.line(dim.f("  %.2f ", outlier.Containment), cyan.f("%s ~ %s", outlier.Pair[0], outlier.Pair[1]))
+	}
+	if more > 0 {
+		p.line(dim.f("  … and %d more (--json lists all)", more))
+	}
+	p.line()
 }
 
 // A sweepLine is one row of the sweep table, such as precision. Its function returns the value at one

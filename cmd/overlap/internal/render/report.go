@@ -291,14 +291,19 @@ func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 		}
 		return corpus.Problem{Path: folder, Level: p.Level, Message: p.Message}
 	}
-	byCause := lists.ByKey(problems, causeOf)
+	counts := map[corpus.Problem]int{}
+	skippable := map[corpus.Problem][]string{}
 	for _, problem := range problems {
-		switch same := byCause[causeOf(problem)]; {
-		case len(same) < minFolded:
-			entries = append(entries, problemEntry{problem, 1, "", []string{problem.Skippable}})
-		case problem == same[0]:
-			skippable := slices.Compact(lists.Map(same, func(p corpus.Problem) string { return p.Skippable }))
-			entries = append(entries, problemEntry{problem, len(same), causeOf(problem).Path, skippable})
+		counts[causeOf(problem)]++
+		skippable[causeOf(problem)] = append(skippable[causeOf(problem)], problem.Skippable)
+	}
+	for _, problem := range problems {
+		switch cause := causeOf(problem); {
+		case counts[cause] >= minFolded:
+			entries = append(entries, problemEntry{problem, counts[cause], cause.Path, slices.Compact(skippable[cause])})
+			counts[cause] = 0
+		case counts[cause] > 0:
+			entries = append(entries, problemEntry{Problem: problem, count: 1, skippable: []string{problem.Skippable}})
 		}
 	}
 	return entries
