@@ -1,8 +1,9 @@
 // Command mutatesource makes small changes to the source, one at a time, and lists those that no
-// test notices. It never edits a file: Go reads the changed text from an overlay.
+// test notices. It never edits a file: it passes the changed text to the go command with -overlay.
 //
-// All the changes of a run are compiled into one program, each behind a test of a number. So the
-// source is compiled only once, and a trial just picks a number and runs the tests.
+// All the changes of a run are compiled into one program. Each has a number, and takes effect only
+// if that number is chosen at run time. So the source is compiled only once, and trying a change
+// means choosing its number and running the tests.
 package main
 
 import (
@@ -32,7 +33,8 @@ var (
 	packages     = flag.String("tests", "", "packages to test after the change's own, in order")
 )
 
-// A verdict is what the tests made of a change. A time-out does not count as a kill.
+// A verdict is the result of running the tests with one change to the source. The change is "killed"
+// if a test fails. A time-out does not count as that.
 type verdict string
 
 const (
@@ -42,7 +44,8 @@ const (
 	survived         verdict = "survived"
 )
 
-// These are several times what the self-test, and the tests of the slowest package, take.
+// These time limits are several times the usual duration of the self-test and of the slowest
+// package's tests.
 const (
 	selfTestTime = 15 * time.Second
 	testTime     = 2 * time.Minute
@@ -65,7 +68,8 @@ func main() {
 	}
 }
 
-// run tries a sample of the changes to targets, and returns the percentage that was killed.
+// run tries a random sample of the possible changes to the files and folders in targets. It returns
+// the percentage of them that were killed, that is, made the self-test or a unit test fail.
 func run(ctx context.Context, targets []string) (percent float64, err error) {
 	all, err := collect(targets)
 	if err != nil || len(all) == 0 {
@@ -104,8 +108,8 @@ func run(ctx context.Context, targets []string) (percent float64, err error) {
 	return percent, nil
 }
 
-// try turns on mutation id, and runs the self-test. If that passes, it runs the unit tests, starting
-// with those of the packages in first.
+// try turns on mutation id, and runs the self-test. If that passes, it runs the unit tests until one
+// fails: those of the packages in the parameter first, and then those named by -tests.
 func (p program) try(ctx context.Context, id int, first ...string) (verdict, error) {
 	if err := os.WriteFile(p.choice(), []byte(strconv.Itoa(id)), 0o600); err != nil {
 		return "", err

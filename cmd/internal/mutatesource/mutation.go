@@ -25,7 +25,7 @@ import (
 type mutation struct {
 	at, end       token.Position
 	about         string
-	before, after string // isOn stands for the test of whether the change is turned on
+	before, after string // the Go text to add; isOn in it is a placeholder for "this mutation is on"
 }
 
 const (
@@ -33,8 +33,9 @@ const (
 	noMutation = -1
 )
 
-// collect returns the mutations in the given files and folders. It skips tests, oracles and test
-// data.
+// collect returns the possible mutations of the Go files in targets, which are files or folders. It
+// skips tests, *_other.go files, and the folders oracle (reference algorithms for tests), synth and
+// sample (test data).
 func collect(targets []string) (all []mutation, err error) {
 	for _, target := range targets {
 		err = errors.Join(err, filepath.WalkDir(target, func(name string, entry fs.DirEntry, err error) error {
@@ -69,7 +70,8 @@ func mutationsOf(name string) (mutations []mutation, err error) {
 		about := fmt.Sprintf("%s: %.60q", what, textOf(node))
 		mutations = append(mutations, mutation{files.Position(node.Pos()), files.Position(node.End()), about, before, after})
 	}
-	// negateIf makes a condition give the opposite answer whenever another one holds.
+	// negateIf adds a mutation that inverts the condition node whenever the Go expression in the
+	// parameter other is true. For example, inverting a < b when a == b turns it into a <= b.
 	negateIf := func(node ast.Node, what, other string) { add(node, what, "(("+isOn+" && "+other+") != (", "))") }
 	skipEach := func(statements []ast.Stmt) {
 		for _, statement := range lists.Filter(statements, hasEffectOnly) {
@@ -104,8 +106,8 @@ func mutationsOf(name string) (mutations []mutation, err error) {
 	return mutations, nil
 }
 
-// hasEffectOnly reports whether a statement is a call, other than of panic, or an assignment that
-// declares nothing.
+// hasEffectOnly reports whether statement can be skipped without breaking compilation: whether it is
+// a call (other than of panic), an assignment that declares nothing, or an increment or decrement.
 func hasEffectOnly(statement ast.Stmt) bool {
 	switch statement := statement.(type) {
 	case *ast.ExprStmt:
@@ -120,10 +122,12 @@ func hasEffectOnly(statement ast.Stmt) bool {
 	}
 }
 
-// mutated returns text with the mutations whose numbers are in ids, which must all be of that file.
+// mutated returns text, the source of one Go file, with mutations[id] inserted for each id in ids.
+// All of those mutations must belong to that file.
 func mutated(text string, mutations []mutation, ids []int) string {
 	before, after := map[int]string{}, map[int]string{} // by offset
-	// Longer ranges come first, so that they enclose the shorter ones.
+	// Of the mutations that start at the same offset, the longer comes first, so that its added text
+	// encloses that of the shorter.
 	slices.SortStableFunc(ids, func(a, b int) int {
 		return cmp.Or(mutations[a].at.Offset-mutations[b].at.Offset, mutations[b].end.Offset-mutations[a].end.Offset)
 	})
@@ -145,11 +149,12 @@ type program struct{ scratch string }
 func (p program) overlay() string { return filepath.Join(p.scratch, "overlay.json") }
 func (p program) binary() string  { return filepath.Join(p.scratch, "overlap") }
 
-// choice is the file that has the number of the mutation that is turned on. An environment variable
-// would not reach test scripts, which clear the environment.
+// choice returns the path of the file that holds the number of the mutation to turn on. An
+// environment variable would not reach test scripts, which clear the environment.
 func (p program) choice() string { return filepath.Join(p.scratch, "choice") }
 
-// choiceReader is the file that is added to each package that has a mutation.
+// choiceReader is the template of a Go file that is added to each mutated package. At start-up it
+// reads the number of the mutation to turn on.
 const choiceReader = `package %s
 import ("os"; "strconv")
 var chosenMutation = func() int {

@@ -106,7 +106,8 @@ func (w *workspace) writeThreshold(result calibrate.Result, outcome Status) (str
 	}
 	name := w.settings.name
 	if name == "" {
-		// Settings in the working folder apply to every PATH below it, so prefer that folder.
+		// There is no settings file yet. Create it in the working folder if that contains the PATHs
+		// and is in the same repository, since it then applies to every PATH below that folder.
 		folder := w.common
 		if filepath.IsLocal(folder) && fspath.Repository(folder) == fspath.Repository(".") {
 			folder = "."

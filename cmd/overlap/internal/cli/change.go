@@ -16,8 +16,9 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// narrow sets up the input so that the report covers only a change: the entries named by --candidate,
-// or the findings that are new since a baseline file or a git commit.
+// narrow sets up w.input so that the report covers only a change: the entries named by --candidate,
+// or the findings that are new since a baseline file (--baseline) or a git commit (--base,
+// --staged).
 func (w *workspace) narrow() error {
 	ref, hasBase := w.base, w.flags.Changed("base")
 	if w.isStaged {
@@ -63,7 +64,9 @@ func (w *workspace) narrow() error {
 	return nil
 }
 
-// whereOthersAre returns a hint for a candidate folder in which no entry was found, or "".
+// whereOthersAre returns text to append to the error for a --candidate folder in which no entry was
+// found, or "". If the folder has Markdown files, the text says where a command or an agent must be
+// kept to be read.
 func (w *workspace) whereOthersAre(root corpus.Root) string {
 	if pages, _ := fs.Glob(root.FS, "*.md"); len(pages) == 0 {
 		return w.kindsHint()
@@ -71,16 +74,17 @@ func (w *workspace) whereOthersAre(root corpus.Root) string {
 	return cmp.Or(w.kindsHint(), "; a command or an agent is read only below commands/ or agents/ of a plugin, or of a home such as .claude")
 }
 
-// A repositoryOfRoots is a git repository, and the roots that lie in it.
+// A repositoryOfRoots is a git repository, given by its top folder, and the roots (the PATH
+// arguments) that lie in it.
 type repositoryOfRoots struct {
 	top   string
 	roots []corpus.Root
-	glob  *glob         // the pattern that the roots came from, or nil
-	bases []*gitfs.View // the commits at which HEAD left the ref of --base; usually there is one
+	glob  *glob         // the shell pattern, such as skills/*, that matched the roots, or nil
+	bases []*gitfs.View // the merge bases of HEAD and the --base ref; usually there is one
 }
 
-// findMergeBases finds the git repository of each root, and the commits at which its HEAD diverged
-// from ref. It stores them in w.repositories.
+// findMergeBases finds the git repository of each root (a PATH argument), and the commits at which
+// that repository's HEAD diverged from ref. It stores them in w.repositories.
 func (w *workspace) findMergeBases(ref string) (err error) {
 	tops := map[string]string{} // by the folder of each root
 	for _, root := range w.input.Roots {
@@ -103,8 +107,8 @@ func (w *workspace) findMergeBases(ref string) (err error) {
 	return nil
 }
 
-// addSnapshots runs the gate on the catalog as it was at each merge base, under the workspace's
-// settings and labels, and adds the findings to the baselines.
+// addSnapshots runs the gate on the catalog as it was at each merge base, using the settings and
+// labels of w. It adds the findings to w.input.Baselines, so that they are not reported as new.
 func (w *workspace) addSnapshots() error {
 	for base := range slices.Max(lists.Map(w.repositories, func(r *repositoryOfRoots) int { return len(r.bases) })) {
 		then := detector.Input{Labels: w.input.Labels, Progress: w.progress.stage("reading the base", "comparing")}
@@ -124,9 +128,10 @@ func (w *workspace) addSnapshots() error {
 	return nil
 }
 
-// addClearedErrors adds to report, as warnings, the errors that the change would have under the
-// settings and labels of its base, so that a reviewer sees more than "passed". judge is the command's
-// own way to get a report. Without --base, or if neither file is edited, it does nothing.
+// addClearedErrors warns of errors that a change hides by editing the settings or labels file, so
+// that a reviewer sees more than "passed". It calls judge, which produces the command's report, with
+// those files as they were at the merge base, and adds the resulting errors to report as warnings.
+// Without --base, or if neither file was edited, it does nothing.
 func (w *workspace) addClearedErrors(report *detector.Report, judge func(*workspace) (detector.Report, error)) error {
 	if w.repositories == nil {
 		return nil
@@ -137,8 +142,9 @@ func (w *workspace) addClearedErrors(report *detector.Report, judge func(*worksp
 	if w.flags.Lookup("labels") != nil {
 		oldLabels = w.fileAtBase(view, "labels", store.LabelsName, labels)
 	}
-	// The first step restores only the base's settings. The second restores its labels too, so it also
-	// finds an error that either edit alone would have cleared.
+	// The first step uses the old settings with the current labels. The second uses the old version
+	// of both files, so it also finds an error that is hidden twice: by the edit to the settings,
+	// and by the edit to the labels.
 	steps := []struct {
 		clearedBy string
 		isEdited  bool
@@ -150,7 +156,8 @@ func (w *workspace) addClearedErrors(report *detector.Report, judge func(*worksp
 		}
 		earlier, err := w.under(oldSettings, step.labels)
 		if err != nil {
-			// The base's file is invalid. Only warn, so that a change which repairs the file can pass.
+			// The settings or labels file was invalid at the merge base. Only warn, so that a change
+			// which repairs the file can pass.
 			w.log.Linef("overlap: cannot tell which errors this change clears, since its base had: %v", err)
 			continue
 		}
@@ -166,8 +173,9 @@ func (w *workspace) addClearedErrors(report *detector.Report, judge func(*worksp
 	return w.git.Err()
 }
 
-// under returns a copy of the workspace that uses the given settings and labels, and has no snapshot
-// of the base yet.
+// under returns a copy of w that uses the given settings and labels files. The copy keeps any
+// --baseline file, but drops the findings recorded at the merge base, which depend on the settings
+// and labels. Call addSnapshots to compute them again.
 func (w *workspace) under(settings, labels userFile) (*workspace, error) {
 	other := *w
 	other.settings, other.labels = settings, labels
@@ -180,8 +188,9 @@ func (w *workspace) under(settings, labels userFile) (*workspace, error) {
 	return &other, other.applyUserFiles()
 }
 
-// fileAtBase returns the file that a run would have used at the base: the one that a flag names,
-// or else the nearest with the base name.
+// fileAtBase returns the settings or labels file that a run would have used at the commit that view
+// shows. If the flag ("config" or "labels") was given, that is the old version of current. Otherwise
+// it is the nearest file called base, such as .overlap.yaml, from w.common upwards.
 func (w *workspace) fileAtBase(view *gitfs.View, flag, base string, current userFile) userFile {
 	read := func(name string) (userFile, bool) {
 		text, err := view.Content(behindLinks(name))

@@ -26,7 +26,8 @@ type command struct {
 	unused []string
 	// writesLabels is true if the command may create the labels file, which then need not exist.
 	writesLabels bool
-	// declare adds the command's own flags, and returns what runs once they are parsed.
+	// declare adds the command's own flags to flags, and returns the function that runs the command
+	// once they are parsed.
 	declare func(flags *pflag.FlagSet) runner
 }
 
@@ -46,7 +47,8 @@ type commandGroup struct {
 	commands []command
 }
 
-// commandIn returns the command that arguments start with, and the rest of them.
+// commandIn returns the command that the first argument names, and the remaining arguments. If it
+// names none, commandIn returns the gate and all the arguments. "help X" means "X --help".
 func commandIn(arguments []string) (command, []string) {
 	if len(arguments) == 0 {
 		return gateCommand, nil
@@ -111,7 +113,7 @@ func nearestFlag(flags *pflag.FlagSet, err error) string {
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	nearest, _ := edlib.FuzzySearch(typed[:min(len(typed), 64)], names, edlib.OSADamerauLevenshtein) // It fails only for an unknown measure.
+	nearest, _ := edlib.FuzzySearch(typed[:min(len(typed), 64)], names, edlib.OSADamerauLevenshtein) // It fails only for an unknown algorithm.
 	if nearest == "" {
 		return ""
 	}

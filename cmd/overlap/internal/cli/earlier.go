@@ -19,8 +19,9 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// rootsAt returns roots as they were in view, which shows an earlier commit. If the roots came from
-// g, a shell glob such as skills/*, it returns what the glob matched at that commit.
+// rootsAt returns roots (the PATH arguments) as they were at the earlier commit that view shows. If
+// g is not nil, it is the shell pattern, such as skills/*, that the roots came from, and rootsAt
+// returns what that pattern matched at the commit.
 func (w *workspace) rootsAt(view *gitfs.View, roots []corpus.Root, g *glob) (earlier []corpus.Root, err error) {
 	if g != nil {
 		above, err := view.Folder(folderIn(view, g.folder))
@@ -40,8 +41,9 @@ func (w *workspace) rootsAt(view *gitfs.View, roots []corpus.Root, g *glob) (ear
 	return earlier, err
 }
 
-// folderIn returns the absolute path that name resolved to in view. If name did not exist there, it
-// returns the path that name resolves to now.
+// folderIn returns the absolute path of the folder name, with symbolic links resolved as they were
+// at the commit that view shows. If name is absolute or did not exist then, the links are resolved
+// as they are now.
 func folderIn(view *gitfs.View, name string) string {
 	if then, err := view.Resolve(filepath.Join(fspath.Resolved("."), name)); err == nil && !filepath.IsAbs(name) {
 		return then
@@ -49,16 +51,17 @@ func folderIn(view *gitfs.View, name string) string {
 	return fspath.Resolved(name)
 }
 
-// rootIn returns a root that reads folder, an absolute path, from view, and reports its files under
-// the path of at.
+// rootIn returns a root that reads folder, an absolute path, at the commit that view shows. Reports
+// show its files under at.Dir, which differs from folder if the folder has since moved.
 func (w *workspace) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
 	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(w.settings.name), at.Dir)}
 	root.FS, err = view.Folder(folder)
 	return root, err
 }
 
-// sourcesOf handles a root that did not exist in view. It returns the folders from which the root's
-// files were moved, so that a move does not make old findings new.
+// sourcesOf handles a root (a PATH argument) that did not exist at the commit that view shows. It
+// returns the folders of that commit from which the root's files were moved, so that moving a folder
+// does not make its old findings look new.
 func (w *workspace) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpus.Root, err error) {
 	listing, err := corpus.Find(w.ctx, []corpus.Root{root}, w.gate.Policy.Options)
 	names := lists.Map(listing.Files(), func(f *corpus.File) string { return f.Name })
@@ -69,8 +72,8 @@ func (w *workspace) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpu
 	}
 	sources = lists.Filter(sources, func(source string) bool { return w.wasJudged(source, view) })
 	for i := 0; i < len(sources) && err == nil; i++ {
-		// With a single source, keep the root's name, so that each file has the path that it has
-		// now.
+		// If the whole folder was simply renamed, keep root.Dir, so that each old file is reported
+		// under its current path. Otherwise use the path of the old folder.
 		if len(sources) > 1 || isDeeper {
 			root.Dir = filepath.ToSlash(fspath.FromWorkingFolder(sources[i]))
 		}
@@ -81,9 +84,9 @@ func (w *workspace) sourcesOf(root corpus.Root, view *gitfs.View) (roots []corpu
 	return roots, err
 }
 
-// wasJudged reports whether the folder source was part of the catalog in view. It is false for an
-// excluded folder and, with several PATHs, for one outside their common folder. Files moved from
-// such a folder are new.
+// wasJudged reports whether the folder source was part of the catalog at the commit that view shows.
+// It is false for an excluded folder and, with several PATHs, for one outside their common folder.
+// Files moved from such a folder count as new.
 func (w *workspace) wasJudged(source string, view *gitfs.View) bool {
 	common, err := view.Resolve(fspath.Resolved(w.common))
 	if err == nil && len(w.input.Roots) > 1 && !fspath.IsWithin(source, common) {
@@ -103,7 +106,8 @@ func withoutTopFolder(names []string) (shorter []string) {
 	return shorter
 }
 
-// placed returns roots that read the given paths from view. It omits paths that view does not have.
+// placed returns, for each of paths, a root that reads the same path at the commit that view shows.
+// It omits the paths that did not exist at that commit.
 func (w *workspace) placed(view *gitfs.View, paths []corpus.Root) (roots []corpus.Root, err error) {
 	for _, at := range paths {
 		root, err := w.rootIn(view, folderIn(view, at.Dir), at)
@@ -123,8 +127,8 @@ type glob struct {
 	endings         map[string]bool // file extensions among the glob's matches
 }
 
-// globOf guesses the pattern that produced roots. It returns nil unless the roots are exactly the
-// pattern's current matches.
+// globOf guesses the shell pattern that was expanded to roots, the PATH arguments: for skills/a and
+// skills/b it is skills/*. It returns nil unless the pattern now matches exactly those paths.
 func globOf(roots []corpus.Root) *glob {
 	g := &glob{endings: map[string]bool{}}
 	var parts []string
@@ -153,8 +157,8 @@ func globOf(roots []corpus.Root) *glob {
 	return g
 }
 
-// matchesIn returns the pattern's matches in folder, as roots with only their paths set. Like a
-// shell, it skips hidden files.
+// matchesIn returns the files and folders in folder that match g.pattern, as roots with only their
+// path fields (Dir and Only) set. Like a shell, it skips hidden files.
 func (g glob) matchesIn(folder fs.FS) (matches []corpus.Root) {
 	names, _ := doublestar.Glob(folder, g.pattern, doublestar.WithNoHidden())
 	for _, name := range names {
@@ -227,9 +231,9 @@ func (w *workspace) replay(n int) (calibrate.History, error) {
 	return replayed, nil
 }
 
-// mayBeOfCatalog reports whether a changed file could affect the catalog. It lets the replay skip
-// commits that change only unrelated code. A name without an extension may be a link or a
-// submodule, so it counts.
+// mayBeOfCatalog reports whether a change to the file name could affect the catalog, so that
+// --history can skip commits that change only unrelated code. listed holds the paths of the
+// catalog's files. A name without an extension may be a symbolic link or a submodule, so it counts.
 func (w *workspace) mayBeOfCatalog(name string, listed map[string]bool) bool {
 	if slices.Contains([]string{".md", ".feature", ".json", ""}, strings.ToLower(filepath.Ext(name))) {
 		return true

@@ -39,8 +39,8 @@ var explainCommand = command{
 	},
 }
 
-// leastSharedForDiff is the share of common text below which explain hides the diff, since it would
-// only repeat both files.
+// leastSharedForDiff is the fraction of their text that two skills must share for explain to show
+// their diff by default. Below that, the diff would only repeat both files.
 const leastSharedForDiff = 0.2
 
 func (w *workspace) explainSkills(left, right string, whole bool) (Status, error) {
@@ -91,8 +91,8 @@ func (w *workspace) explainScenarios(arguments []string) (Status, error) {
 		places[i].Path = w.inRoots(match[1])
 		places[i].Line, _ = strconv.Atoi(match[2])
 		if !w.demo {
-			// The file may be outside PATH, so add it as a root. A file inside PATH is still listed
-			// only once.
+			// The feature file may be outside PATH, so add it to the paths to read. If it is inside
+			// PATH, it is still read only once.
 			roots, err := w.roots(match[1:2])
 			if err != nil {
 				return 0, err

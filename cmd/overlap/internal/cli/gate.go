@@ -117,7 +117,7 @@ func (w *workspace) presented(report detector.Report, top int) render.Report {
 
 func (w *workspace) writeReport(r render.Report) error {
 	if w.format == "html" && !w.flags.Changed("top") {
-		r.Top = 0 // The page has filters.
+		r.Top = 0 // Include every finding: the HTML page lets the reader filter them.
 	}
 	r.Annotates = w.getenv("GITHUB_ACTIONS") == "true" && !w.demo
 	return ours(w.Steps.Render(w.out, w.format, r))
@@ -133,8 +133,9 @@ func (w *workspace) catalogArguments() (arguments []string) {
 	}{{"config", w.settings.name, store.FindSettings}, {"labels", w.labels.name, store.FindLabels}} {
 		isNamed := w.flags.Changed(file.flag)
 		if len(w.input.Candidates) > 0 && file.name != "" && !w.isDetached {
-			// The suggested command has the candidates among its PATHs, so it would search for this
-			// file from a different folder.
+			// The suggested command gets the --candidate folders as extra PATHs, so its search for
+			// the settings or labels file starts from a different folder. Name the file with a flag
+			// if that search would not find the same one.
 			found, _ := file.find(commonFolder(paths))
 			isNamed = isNamed || fspath.FromWorkingFolder(found) != file.name
 		}
@@ -157,7 +158,7 @@ func (w *workspace) catalogArguments() (arguments []string) {
 	return arguments
 }
 
-// source reads a file by the path that a report gives it.
+// source returns the text of the file whose path, as printed in a report, is reported.
 func (w *workspace) source(reported string) (string, error) {
 	for _, root := range slices.Concat(w.input.Candidates, w.input.Roots) {
 		name, isBelow := reported, true
@@ -201,7 +202,8 @@ var scenariosCommand = command{
 	},
 }
 
-// withPathFlag adds the value of a flag that is another way to give PATH.
+// withPathFlag appends value to paths, unless it is empty. value comes from a flag that is another
+// way to give PATH, such as --spec-dir.
 func withPathFlag(paths []string, value string) []string {
 	if value == "" {
 		return paths
@@ -209,7 +211,8 @@ func withPathFlag(paths []string, value string) []string {
 	return append(paths, value)
 }
 
-// runScenarios applies the scenario rules. An error blocks only if canBlock is true.
+// runScenarios applies the scenario rules and prints the report. A finding of level error makes the
+// command exit with 1 only if canBlock is true, as it is with --check.
 func (w *workspace) runScenarios(canBlock bool, top int) (Status, error) {
 	report, err := w.gate.Scenarios(w.ctx, w.input)
 	if err == nil {
@@ -233,7 +236,8 @@ func (w *workspace) runScenarios(canBlock bool, top int) (Status, error) {
 	default:
 		return result, errors.Join(empty, w.writeReport(w.presented(report.Report, top)))
 	}
-	// TOON and JSON output have no fields for these, so print them to stderr.
+	// The TOON and JSON output list only pairs of scenarios. So print to stderr the problems with
+	// files, and the errors that an edit to the settings or labels has hidden.
 	w.log.Problems(report.Problems, 0)
 	w.log.Cleared(report.Findings)
 	return result, errors.Join(empty, err)

@@ -27,7 +27,8 @@ func (w *workspace) runSelfTest() (Status, error) {
 		w.input.Roots = nil
 	}
 	w.input.Progress = nil
-	// With several agents, the probes are planted in what the first one loads.
+	// With --installed there is one catalog for each agent. The self-test adds its known duplicates
+	// only to the first agent's catalog.
 	catalogs := w.catalogs()
 	probed := catalogs[0]
 	subject := selftest.Subject{
@@ -95,14 +96,15 @@ func statusOfChecks(results []selftest.Result) (worst Status) {
 	return worst
 }
 
-// mutateTime is long enough for the live probes on any catalog within the limits.
+// mutateTime is the time limit for running the self-test with one mutant (a deliberate bug). It is
+// long enough for the checks that read the user's own catalog, at any size that overlap accepts.
 const mutateTime = 10 * time.Minute
 
 func (s *session) mutate(subject selftest.Subject, chosen ...mutants.Mutant) (Status, error) {
 	checks := selftest.Checks()
 	if len(chosen) > 1 {
-		// With several mutants, run only the checks that they name. Results for other checks are
-		// not shown.
+		// With several mutants (deliberate bugs), run only the checks that are expected to catch
+		// them, which each lists in Killers. The output would not show the results of other checks.
 		named := lists.FlatMap(chosen, func(m mutants.Mutant) []string { return m.Killers })
 		checks = lists.Filter(checks, func(c selftest.Check) bool { return slices.Contains(named, c.ID) })
 	}

@@ -66,9 +66,9 @@ func (w *workspace) store(file string) error {
 	})
 }
 
-// adoptOrigin makes a look-up use the settings and labels of the catalog that the index was built
-// from. If that catalog no longer exists, it uses the files that the index was built with or, if
-// those are gone too, the copies stored in the index.
+// adoptOrigin makes a run with --index use the settings and labels of the catalog that the index
+// file was built from. If that catalog no longer exists, it uses the settings and labels files that
+// the index was built with or, if those are gone too, the copies stored in the index.
 func (w *workspace) adoptOrigin() error {
 	if w.storedIndex == "" {
 		return nil
@@ -81,14 +81,15 @@ func (w *workspace) adoptOrigin() error {
 	if !w.isDetached {
 		w.common = commonFolder(origin.Folders)
 	}
-	// A file that a flag names overrules the index's.
+	// A file given with --config or --labels takes precedence over the one that the index records.
 	w.settings = cmp.Or(w.settings, w.fileOfIndex(origin.Settings, origin.Working))
 	w.labels = cmp.Or(w.labels, w.fileOfIndex(origin.Labels, origin.Working))
 	return nil
 }
 
-// fileOfIndex returns the settings or labels file that an index was built with, from the folder
-// working. It returns no file if the usual search will find it.
+// fileOfIndex returns the settings or labels file that an index was built with. kept is the index's
+// record of that file, and a relative path in it starts from the folder working. The result is empty
+// if there was no such file, or if searching upwards from the catalog will find it.
 func (w *workspace) fileOfIndex(kept detector.Kept, working string) userFile {
 	original := kept.Path
 	if !filepath.IsAbs(original) {

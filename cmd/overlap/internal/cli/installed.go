@@ -30,8 +30,8 @@ func withAgentJoined(arguments []string) []string {
 	return slices.Concat(arguments[:at], []string{"--installed=" + arguments[at+1]}, arguments[at+2:])
 }
 
-// findInstalled finds what each agent loads, and stores it in s.sets. It adds the roots of all
-// agents to s.input, so that any entry can be looked up by path.
+// findInstalled finds the skills, commands and agents that each coding agent loads, and stores them
+// in w.sets. It also adds all of them to w.input.Roots, so that any one can be looked up by path.
 func (w *workspace) findInstalled() error {
 	among := agent.All()
 	named, isKnown := agent.Named(w.installed)
@@ -72,7 +72,7 @@ func shortNames(roots []corpus.Root) *strings.Replacer {
 		}
 	}
 	var pairs []string
-	// The first match wins, so a path must come before any that it starts with.
+	// A Replacer uses the first pair that matches, so "a/bc" must come before its prefix "a/b".
 	for _, path := range slices.Backward(slices.Sorted(maps.Keys(names))) {
 		pairs = append(pairs, path, names[path])
 	}
@@ -108,8 +108,8 @@ func (w *workspace) judgeEach() (detector.Runs, error) {
 	return runs, err
 }
 
-// openEach reads each catalog separately with open, which is Gate.Index or Steps.Open. The runs have
-// no reports yet.
+// openEach builds an index of each catalog by calling open. There is one catalog for each agent with
+// --installed, and otherwise just one. The Report field of each result is left empty.
 func (w *workspace) openEach(open func(detector.Gate, context.Context, detector.Input) (*detector.Index, error)) (runs detector.Runs, err error) {
 	for _, c := range w.catalogs() {
 		index, err := open(c.gate, w.ctx, c.input)
@@ -121,8 +121,9 @@ func (w *workspace) openEach(open func(detector.Gate, context.Context, detector.
 	return runs, nil
 }
 
-// indexWith returns the index of the first catalog that contains both entries, each given by name
-// or path. If no catalog does, it returns the last one's.
+// indexWith returns the index of the first catalog that contains the entries left and right, each
+// given by name or path. (With --installed there is one catalog for each agent.) If no catalog has
+// both, it returns the index of the last catalog.
 func (w *workspace) indexWith(left, right string) (index *detector.Index, err error) {
 	for _, c := range w.catalogs() {
 		if index, err = c.gate.Index(w.ctx, c.input); err != nil {

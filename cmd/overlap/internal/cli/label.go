@@ -111,12 +111,12 @@ func (w *workspace) labelFrom(file, by string) error {
 	return w.emitSaved(resolved)
 }
 
-// prune removes the labels for duplicates of which one entry has been dropped. It keeps a label if
-// both entries are gone, since they may only have moved.
+// prune removes each "duplicate" label of which one of the two entries has been deleted. It keeps a
+// label if both entries are gone, since they may only have moved.
 func (w *workspace) prune() error {
 	if home := filepath.Dir(w.labels.name); w.labels.name != "" && fspath.IsWithin(w.common, home) {
-		// A skill that was moved out of PATH may still be below the labels file, so read that
-		// folder too.
+		// A skill that was moved out of PATH is not deleted. It may still be somewhere in the folder
+		// that holds the labels file, so read that folder too.
 		around, err := w.roots([]string{home})
 		if err != nil {
 			return err
@@ -165,8 +165,9 @@ func (w *workspace) save(labels ...detector.Label) error {
 	})
 }
 
-// speltAsIn converts the paths in labels to be relative to the labels file. A pair that is already
-// in earlier keeps the paths written there, which may lead through a link.
+// speltAsIn returns labels with their paths made relative to the folder of the labels file. earlier
+// holds the labels already in that file. A pair that is among them keeps the paths as written there,
+// which may go through a symbolic link.
 func (w *workspace) speltAsIn(earlier, labels []detector.Label) (spelt []detector.Label) {
 	spellings := map[[2]string][2]string{}
 	for _, old := range earlier {
@@ -221,8 +222,9 @@ func (w *workspace) asReported(folder string) string {
 	return w.inRoots(folder)
 }
 
-// inRoots converts a file system path to the path that reports use for it. A folder that can be
-// reached both through a link and directly is reported by its direct path.
+// inRoots converts the file system path folder to the path that reports use for it, which starts
+// with the PATH or --candidate argument that contains it, if any. A folder that can be reached both
+// through a symbolic link and directly is reported by its direct path.
 func (w *workspace) inRoots(folder string) string {
 	roots, behind := slices.Concat(w.input.Candidates, w.input.Roots), behindLinks(folder)
 	for _, root := range roots {
@@ -238,8 +240,8 @@ func (w *workspace) inRoots(folder string) string {
 	return filepath.ToSlash(fspath.FromWorkingFolder(folder))
 }
 
-// realFolder returns a root's absolute path with links resolved. It caches the result, because it is
-// needed for every path of every label.
+// realFolder returns the absolute path of root.Dir with symbolic links resolved. It caches the
+// result, because it is needed for every path of every label.
 func (w *workspace) realFolder(root corpus.Root) string {
 	if _, isCached := w.realFolders[root.Dir]; !isCached {
 		w.realFolders[root.Dir] = fspath.Resolved(root.Dir)
@@ -280,8 +282,6 @@ func (w *workspace) index() (*detector.Index, Status, error) {
 // "" without --installed, or if --labels names another file. Such labels belong to the user and not to
 // a project, so the file is in the user's configuration folder. It identifies entries by names such as
 // "money:bill-chaser", because their paths change with each project and each update of a plugin.
-
-// userLabelsFile is empty unless the run is about installed entries, and --labels names no other file.
 func (w *workspace) userLabelsFile() string {
 	if w.sets == nil || w.flags.Changed("labels") {
 		return ""
@@ -315,8 +315,9 @@ func (w *workspace) withUserLabels(labels []detector.Label) ([]detector.Label, e
 	return labels, err
 }
 
-// entriesCalled returns the IDs of the installed entries that name refers to. An absolute path
-// refers to a candidate.
+// entriesCalled returns the IDs of the installed entries that name, as written in the user's labels
+// file, refers to. An absolute path that matches none of them is taken to be a folder given with
+// --candidate, if that flag was used.
 func (w *workspace) entriesCalled(name string) (ids []string) {
 	named := lists.Filter(w.input.Roots, func(root corpus.Root) bool { return root.Installed.AnswersTo(name) })
 	ids = lists.Unique(lists.Map(named, func(root corpus.Root) string { return corpus.IDOf(root.Installed.Main) }))
@@ -326,7 +327,9 @@ func (w *workspace) entriesCalled(name string) (ids []string) {
 	return ids
 }
 
-// byName replaces the paths in a label with the names that the user's labels file uses.
+// byName replaces the two paths in label with the names that the user's own labels file uses for
+// installed entries, such as "money:bill-chaser". If several entries have that name, it uses the
+// place where the entry is installed. An entry that is not installed gets its absolute path.
 func (w *workspace) byName(label detector.Label) detector.Label {
 	nameOf := func(id string) string {
 		for _, root := range w.input.Roots {

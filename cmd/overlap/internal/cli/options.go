@@ -16,8 +16,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// options holds the values of the flags that several commands share. It does not change once the
-// flags are parsed.
+// options holds the values of the flags that several commands share.
 type options struct {
 	flags  *pflag.FlagSet
 	format string
@@ -25,18 +24,20 @@ type options struct {
 	demo, noIgnore           bool
 	installed                string
 	settingsFlag, labelsFlag string          // the settings and labels files, if flags name them
-	asked                    detector.Policy // the policy from the flags alone, without the settings
+	asked                    detector.Policy // the settings that flags give; excludes the settings file
 
 	// These flags limit the report to findings that are new.
 	base, baseline string
 	candidates     []string
 	isStaged       bool
 
-	// These flags run the self-test, with or without a mutant, in place of a normal run.
+	// These flags run the self-test in place of a normal run. mutant is the value of --mutate, which
+	// lists deliberate bugs to turn on, to see whether the self-test catches them.
 	selfTest bool
 	mutant   string
 
-	// storedIndex is the index file in which the gate looks up the candidates, if any.
+	// storedIndex is the value of --index: a file written by "overlap index", with which the
+	// --candidate folders are compared in place of PATH. It may be empty.
 	storedIndex string
 }
 
@@ -53,7 +54,7 @@ func catalogFlags(o *options, flags *pflag.FlagSet) {
 	flags.BoolVar(&o.asked.AllowEmpty, "allow-empty", false, "do not fail when there is nothing to read")
 }
 
-// thresholdFlags tune the action rules.
+// thresholdFlags declares the flags that set how alike two skills must be to be reported.
 func thresholdFlags(o *options, flags *pflag.FlagSet) {
 	flags.Var(share{&o.asked.MaxOverlap}, "max-overlap", "block two skills with no hand-off if they share more than `X` of the smaller one's actions")
 	flags.Var(count{&o.asked.MinShared, 0, maxCount}, "min-shared", "compare two skills' code only if they share `N` actions; at least 5")
@@ -110,11 +111,12 @@ func harnessFlags(o *options, flags *pflag.FlagSet) {
 		"break the gate as each mutant of `LIST` (M7, M1,M2, M1..M10 or all) does, and run the self-test; 1 means that each was caught")
 }
 
-// testsTheGate reports whether the run is a self-test, with or without a mutant.
+// testsTheGate reports whether --self-test or --mutate was given. Both run the self-test.
 func (o *options) testsTheGate() bool { return o.selfTest || o.flags.Changed("mutate") }
 
-// exclusiveFlags lists the flags that cannot be given together: in each line, the first flag and any
-// of the others.
+// exclusiveFlags lists the flags that cannot be given together. The first flag of each string
+// conflicts with each of the others in it: "write demo check" forbids --write with --demo or
+// --check.
 var exclusiveFlags = []string{
 	"installed demo base index",
 	"staged base demo installed index no-ignore",

@@ -37,8 +37,9 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// A Program is the command line as a value. A mutant of the command line is a copy with one of its
-// Steps wrapped, in the same way as for a detector.Gate.
+// A Program is the overlap command, with its steps held as replaceable functions. To prove that the
+// self-test catches bugs, a mutant copies the Program and wraps one of its Steps in a deliberate
+// bug. Mutants of a detector.Gate work in the same way.
 type Program struct {
 	Version string
 	// File is the path of the running executable, if it is known.
@@ -49,8 +50,8 @@ type Program struct {
 	// settings and flags.
 	Gate  detector.Gate
 	Steps Steps
-	// Mutants are the mutants of the command line. They are listed together with those of package
-	// mutants.
+	// Mutants are the deliberate bugs that can be put into Steps to test the self-test. --mutate and
+	// "overlap mutants" offer them together with those of package mutants.
 	Mutants []mutants.Mutant
 }
 

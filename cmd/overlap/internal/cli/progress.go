@@ -34,8 +34,8 @@ func newProgress(w io.Writer) *progress {
 	return p
 }
 
-// stage returns the progress callback for one stage of the work.
-// When the stage is complete, the bar is replaced by the text next.
+// stage returns the progress callback for one stage of the work. The bar is shown with label until
+// done reaches total, and is then replaced by the text in next, such as "comparing".
 func (p *progress) stage(label, next string) func(done, total int) {
 	return func(done, total int) {
 		p.mutex.Lock()

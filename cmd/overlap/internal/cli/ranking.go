@@ -81,8 +81,9 @@ func (w *workspace) showSignature(name string) (Status, error) {
 	}{name, actions}, func() { w.out.Signature(name, actions) })
 }
 
-// warnOfUnjudged prints the first top of the problems that are errors to stderr, and returns
-// statusBadInput if there are any.
+// warnOfUnjudged prints to stderr the problems of level error, which mean that a file could not be
+// checked, and returns statusBadInput if there are any. top limits how many are printed; 0 means no
+// limit.
 func (w *workspace) warnOfUnjudged(problems []corpus.Problem, top int) Status {
 	unjudged := lists.Filter(problems, corpus.Problem.IsError)
 	if unjudged == nil {

@@ -67,8 +67,8 @@ var reviewCommand = command{
 	},
 }
 
-// pendingPairs returns the pairs that a query wants, and how many pairs are undecided. With --pairs,
-// that counts only those of the file.
+// pendingPairs returns the unlabelled pairs that query selects. total also counts the unlabelled
+// pairs that --top left out. With --pairs, it counts only the pairs from that file.
 func (w *workspace) pendingPairs(runs detector.Runs, query detector.Query) (pairs []detector.Pending, total int, err error) {
 	pairs, more, err := runs.Review(query)
 	if err != nil {
@@ -80,7 +80,8 @@ func (w *workspace) pendingPairs(runs detector.Runs, query detector.Query) (pair
 	return pairs, len(pairs) + more, nil
 }
 
-// showCards asks about each pair on a terminal, and elsewhere only prints the cards.
+// showCards prints a card (a summary of two skills for a reviewer) for each pair that query selects.
+// On a terminal, with text output, it also asks the user to label each pair.
 func (w *workspace) showCards(runs detector.Runs, query detector.Query) error {
 	pairs, total, err := w.pendingPairs(runs, query)
 	cards := detector.Cards(pairs)
@@ -100,7 +101,9 @@ func (w *workspace) showCards(runs detector.Runs, query detector.Query) error {
 	}
 }
 
-// concludeUnblocked is like conclude, but for a command that does not fail because of findings.
+// concludeUnblocked returns the exit status for a command, such as review or cleanup, that does not
+// fail because of findings. It still fails if nothing was read or a file could not be checked, and
+// then prints the problems to stderr.
 func (w *workspace) concludeUnblocked(report detector.Report) (Status, error) {
 	result, empty := w.conclude(report, skillFile)
 	if result == statusBlocked {
@@ -153,9 +156,9 @@ func (w *workspace) askPerson(runs detector.Runs, cards []detector.Card) error {
 	return nil
 }
 
-// askJudge has a command label the pairs of a query. If wantsList is true, the command first reads the
-// list of entries, and adds pairs of its own. Each label is saved at once, so an interrupted run loses
-// none.
+// askJudge runs commandLine, the value of --judge, to label each pair that query selects. If
+// wantsList is true (--list), that command first reads a list of the catalog's entries, and proposes
+// more pairs to label. Each label is saved at once, so an interrupted run loses none.
 func (w *workspace) askJudge(commandLine string, timeout time.Duration, runs detector.Runs, query detector.Query, wantsList bool) error {
 	model, err := judge.New(commandLine, timeout)
 	if err == nil && wantsList {
@@ -187,13 +190,14 @@ func (w *workspace) askJudge(commandLine string, timeout time.Duration, runs det
 		saved = append(saved, label)
 		if w.format == "text" {
 			w.out.Linef("%-9s %s ~ %s: %s", label.Label, label.Left, label.Right, label.Reason)
-			_ = w.out.Flush() // The last Flush reports it.
+			_ = w.out.Flush() // A write error persists, and is reported when the command ends.
 		}
 	}
 	return w.emitSaved(saved)
 }
 
-// proposedPairs sends each page of the list to a model, and returns the pairs that it names.
+// proposedPairs sends model a list of the catalog's entries, split into pages of one call each, and
+// returns the pairs of paths that it proposes as possible duplicates.
 func (w *workspace) proposedPairs(model judge.Judge, runs detector.Runs, query detector.Query) (pairs [][2]string, err error) {
 	pages, entries := runs.Pages(), 0
 	for _, page := range pages {

@@ -43,8 +43,9 @@ var routeCommand = command{
 	},
 }
 
-// eachRouter calls a function with the router of each catalog, and then reports the files that
-// could not be read.
+// eachRouter calls visit with the router of each catalog, and then reports the files that could not
+// be read. A router estimates which skill an agent picks for a request. There is one catalog for
+// each agent with --installed, and otherwise just one.
 func (w *workspace) eachRouter(visit func(agent string, router *detector.Router)) (Status, error) {
 	var problems []corpus.Problem
 	isEmpty := true
@@ -74,8 +75,8 @@ func (w *workspace) route(request string, top int) (Status, error) {
 	if err != nil {
 		return 0, err
 	}
-	// The top-level fields hold the best routing, so the JSON has the same shape as for a single
-	// catalog.
+	// With --installed there is one result for each agent. The top-level JSON fields hold the one
+	// with the best-scoring match, so that the output has the same shape as for a single catalog.
 	document := struct {
 		render.Routing
 		Installed []render.Routing `json:"installed,omitempty"`

@@ -53,8 +53,8 @@ var scoreCommand = command{
 	},
 }
 
-// scorePairs returns what the gate says of each labelled pair, or with --pairs what the file called
-// other does.
+// scorePairs returns the gate's result for each labelled pair. With --pairs, it instead returns
+// another detector's scores, which it reads from the JSON file named by the parameter other.
 func (w *workspace) scorePairs(other string) ([]score.Pair, Status, error) {
 	labels := w.input.Labels
 	if len(labels) == 0 {

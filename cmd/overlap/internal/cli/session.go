@@ -44,7 +44,7 @@ func (s *session) emit(document any, text func()) error {
 // announce writes a line to stderr at once, for a command that may now take a while.
 func (s *session) announce(format string, arguments ...any) {
 	s.log.Linef("overlap: "+format, arguments...)
-	_ = s.log.Flush() // The last Flush reports it.
+	_ = s.log.Flush() // There is nowhere to report a failure to write to stderr.
 }
 
 func (s *session) writer() store.Writer {
@@ -63,17 +63,18 @@ type workspace struct {
 	sets   []agent.Set // what each agent loads; set only with --installed
 
 	settings, labels userFile
-	// writtenLabels are the labels of labelsFile with their paths as written there. In input.Labels
-	// they have the paths that reports use.
+	// writtenLabels are the labels with their paths as written in the labels file. input.Labels has
+	// the same labels with the paths that reports use.
 	writtenLabels []detector.Label
-	// isDetached is true for a look-up in a stored index whose catalog is gone. There is then no
-	// folder in which to search for settings and labels.
+	// isDetached is true if --index names an index file whose catalog is no longer on the disk.
+	// There is then no folder in which to search for settings and labels.
 	isDetached bool
 
 	// absentSubmodules has the reported paths of the submodules below PATH that are not checked
 	// out.
 	absentSubmodules []string
-	// repositories are those around the paths, with their merge bases. It is nil without --base.
+	// repositories are the git repositories that contain the PATHs, each with the commits to compare
+	// against. It is nil without --base or --staged.
 	repositories []*repositoryOfRoots
 	realFolders  map[string]string // the cache of realFolder
 }
@@ -96,8 +97,9 @@ func parse[T any](f *userFile, maxBytes int64, parser func(name string, data []b
 	return parser(f.name, []byte(f.text))
 }
 
-// open finds the folders, the settings and the labels, and builds the gate. If flags limit the
-// report to a change, it also reads what the change is compared with.
+// open returns the workspace for paths: it finds the folders, the settings and the labels, and
+// builds the gate. With --base, --staged or --baseline, it also loads the earlier findings, so that
+// only new ones are reported.
 func (s *session) open(paths []string) (*workspace, error) {
 	w := &workspace{session: *s, paths: paths, realFolders: map[string]string{}}
 	w.settings.name = s.settingsFlag
@@ -198,8 +200,8 @@ func anchorOf(settingsFolder, folder string) string {
 	return ""
 }
 
-// conclude returns the exit status for a report. If nothing was read, it also returns an error that
-// names the wanted kind of file.
+// conclude returns the exit status for report. If no file was read, it also returns an error that
+// says so. wanted is the kind of file that the error names, such as "SKILL.md".
 func (w *workspace) conclude(report detector.Report, wanted string) (Status, error) {
 	if report.Outcome == detector.Incomplete && report.Coverage.IsEmpty() {
 		return statusBadInput, w.nothingRead(wanted)
@@ -229,9 +231,9 @@ func ours(err error) error {
 	return nil
 }
 
-// behindLinks returns the absolute path of name with links resolved. If name is not a folder, its
-// last element is kept: a linked file is an entry under its own name, and a deleted file cannot be
-// resolved.
+// behindLinks returns the absolute path of name with symbolic links resolved. If name is not a
+// folder, only its parent is resolved: a file that is a link counts under the link's name and not
+// its target's, and a deleted file cannot be resolved.
 func behindLinks(name string) string {
 	if fspath.IsFolder(name) {
 		return fspath.Resolved(name)
@@ -239,8 +241,8 @@ func behindLinks(name string) string {
 	return filepath.Join(fspath.Resolved(filepath.Dir(name)), filepath.Base(name))
 }
 
-// pathFrom returns the path of name relative to folder, with forward slashes. If the two are spelt
-// through different links, it resolves the links first.
+// pathFrom returns the path of name relative to folder, with forward slashes. If name is inside
+// folder only once symbolic links are resolved, it uses the resolved paths.
 func pathFrom(folder, name string) string {
 	spelt := fspath.Relative(folder, name)
 	if behind := fspath.Relative(fspath.Resolved(folder), fspath.Resolved(name)); !filepath.IsLocal(spelt) && filepath.IsLocal(behind) {

@@ -14,8 +14,9 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// fillSparseCheckouts makes the roots read from git any files that a sparse checkout leaves out.
-// Otherwise a new copy of such a file would look like a rename, or would not be noticed at all.
+// fillSparseCheckouts replaces the file system of each PATH that is in a sparse checkout with one
+// that reads the left-out files from git. Otherwise a new copy of such a file would look like a
+// rename, or would not be noticed at all.
 func (w *workspace) fillSparseCheckouts() (err error) {
 	views := map[string]*gitfs.View{} // by repository
 	for i, root := range w.input.Roots {
@@ -73,8 +74,9 @@ func (w *workspace) checkNoneLeftOut() error {
 	return nil
 }
 
-// checkNoRecordLost refuses to replace a baseline that has records inside a submodule that is not checked out.
-// The new file would lack them, and the gate would turn red wherever the submodule is present.
+// checkNoRecordLost returns an error if the baseline file called name records findings inside a
+// submodule that is not checked out. A rewritten baseline would lack them, and the gate would then
+// fail in every checkout that has the submodule.
 func (w *workspace) checkNoRecordLost(name string) error {
 	if w.absentSubmodules == nil {
 		return nil

@@ -13,14 +13,15 @@ import (
 	"syscall"
 )
 
-// A folder is an fs.FS for one folder of a view. Links in it may lead anywhere in the view.
+// A folder is an fs.FS for the folder root of a View. Symbolic links in it are followed even if they
+// lead out of root.
 type folder struct {
 	*View
 	root string
 }
 
-// find returns git's node for name, whose parent folders must already be resolved. It returns nil
-// if the caller should read the disk instead.
+// find returns git's version of the file or folder at the absolute path name, whose parent folders
+// must have no unresolved symbolic links. It returns nil if the caller should read the disk instead.
 func (v *View) find(name string) (*node, error) {
 	switch n := v.above(name); {
 	case n == nil || n.isOnDisk:
@@ -63,7 +64,8 @@ func (v *View) readLink(name string) (string, error) {
 // maxLinks is Linux's own limit on a chain of links.
 const maxLinks = 40
 
-// resolve follows every link of an absolute path.
+// resolve returns the absolute path name with all symbolic links resolved. links is the number of
+// links that have been followed so far.
 func (v *View) resolve(name string, links int) (string, error) {
 	if n := v.nodes[name]; n != nil && n.mode != fs.ModeSymlink && !n.isOnDisk || filepath.Dir(name) == name {
 		return name, nil
@@ -111,7 +113,8 @@ func (f folder) RealPath(name string) (string, error) {
 	return filepath.ToSlash(name), err
 }
 
-// Version implements facts.Versioned.
+// Version implements facts.Versioned. It returns the git object ID of the file called name, or "" if
+// the file is not read from git.
 func (f folder) Version(name string) string {
 	if _, n, _ := f.target(name); n != nil {
 		return n.id
@@ -119,7 +122,8 @@ func (f folder) Version(name string) string {
 	return ""
 }
 
-// target resolves the links in name. It returns the absolute path, and git's node for it or nil.
+// target resolves the symbolic links in name. It returns the absolute path and git's node for it.
+// The node is nil if the file should be read from the disk.
 func (f folder) target(name string) (string, *node, error) {
 	name, err := f.resolve(filepath.Join(f.root, name), 0)
 	if err != nil {

@@ -58,14 +58,15 @@ func (g *Git) Err() error {
 // Close ends the git processes.
 func (g *Git) Close() {
 	for _, reader := range g.readers {
-		_, _ = reader.requests.Close(), reader.process.Wait() // Err has any error in reading.
+		_, _ = reader.requests.Close(), reader.process.Wait() // Read errors are reported by g.Err.
 	}
 }
 
 type repository struct {
 	*Git
 	folder string
-	// borrowed, if set, is an extra object folder for git to read.
+	// borrowed, if set, is another folder of git objects to read from (an "alternate"), such as that
+	// of a submodule which has been removed from the work tree.
 	borrowed string
 }
 
@@ -146,8 +147,8 @@ func (g *Git) MergeBases(top, ref string) ([]string, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("this shallow clone lacks %q; %s", ref, howToDeepen(ref))
 	}
-	// During a merge, the work tree contains the changes of both HEAD and MERGE_HEAD, so both count as
-	// the branch.
+	// During a merge, the work tree has the changes of both HEAD and MERGE_HEAD, so look for the
+	// merge base of ref with both of them.
 	merged, _ := r.run("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
 	heads := strings.Fields("HEAD " + merged)
 	if merged != "" && (ref == "HEAD" || ref == "@") {
@@ -157,9 +158,9 @@ func (g *Git) MergeBases(top, ref string) ([]string, error) {
 	bases := strings.Fields(found)
 	switch {
 	case isShallow && (err != nil || r.mayHideLaterBase(id, heads, bases)):
-		// Do not guess. Comparing with the tip of ref would blame the branch for everything that
-		// ref has removed since, and an older base would blame it for everything that ref has
-		// added.
+		// The shallow clone may lack the true merge base, so fail rather than guess. Comparing with
+		// the tip of ref would blame the branch for everything that ref has removed since, and an
+		// older base would blame it for everything that ref has added.
 		return nil, fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, howToDeepen(ref))
 	case err != nil:
 		return []string{id}, nil //nolint:nilerr // They have no commit in common.
@@ -168,9 +169,9 @@ func (g *Git) MergeBases(top, ref string) ([]string, error) {
 	}
 }
 
-// mayHideLaterBase reports whether a shallow clone might be missing a more recent merge base than
-// those found. That is so if part of the branch's history is cut off before it reaches a base,
-// unless the base is the tip of the ref.
+// mayHideLaterBase reports whether a shallow clone might lack a merge base of id and heads that is
+// more recent than bases, the ones that git found. That is so if part of the history of heads is cut
+// off before it reaches one of bases, unless the base is the commit id itself.
 func (r repository) mayHideLaterBase(id string, heads, bases []string) bool {
 	tip, _ := r.run("rev-parse", "--verify", "--quiet", id+"^{commit}")
 	cut, _ := r.run(slices.Concat([]string{"rev-list", "--max-parents=0"}, heads, []string{"--not"}, bases)...)

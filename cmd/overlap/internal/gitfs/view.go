@@ -38,7 +38,7 @@ type node struct {
 	mode     fs.FileMode
 	children []fs.DirEntry
 	// isWhole is true for a folder whose content comes only from git. Files on disk below it are
-	// hidden, unless they have a node with isOnDisk set.
+	// hidden, unless they have a node with isOnDisk set, which means "read this from the disk".
 	isWhole  bool
 	isOnDisk bool
 	missing  error // set if this is a submodule that cannot be read
@@ -64,7 +64,7 @@ func (g *Git) At(top, commit string) (*View, error) {
 	return v, v.mount(g.in(top), top, commit)
 }
 
-// mount adds the files that a repository has at a commit to the view, below the given folder.
+// mount adds the files that r has at commit to the view, below the folder top.
 func (v *View) mount(r repository, top, commit string) error {
 	s := &source{r, top, commit}
 	records, err := s.list(nil, "ls-tree", "-r", "-z", commit)
@@ -81,8 +81,9 @@ func (v *View) mount(r repository, top, commit string) error {
 	if r.folder != top {
 		return nil
 	}
-	// Ignored files are in no commit. Serve them from disk, so that links to them still resolve.
-	ignored, _ := s.ignored() // On error, links to ignored files dangle.
+	// Files that git ignores are in no commit. Serve them from disk, so that a committed symbolic
+	// link to such a file still resolves.
+	ignored, _ := s.ignored() // On error, such symbolic links are left broken.
 	for _, name := range ignored {
 		name = filepath.Join(top, name)
 		if v.nodes[name] == nil {
@@ -157,16 +158,17 @@ func (v *View) Folder(name string) (fs.FS, error) {
 	return folder{v, name}, nil
 }
 
-// isHidden reports whether name is inside a folder that the view takes from git, or inside an
-// ignored folder of that repository.
+// isHidden reports whether name, a path for which the view has no node, should be treated as missing
+// even if it is on disk. That is so inside a folder whose content comes only from git, and inside a
+// folder that git ignores.
 func (v *View) isHidden(name string) bool {
 	n := v.above(name)
 	return n != nil && (n.isWhole || n.isOnDisk)
 }
 
-// mayBeRead reports whether a run is likely to read a file. It keeps a partial clone from fetching
-// the rest of a large repository. A file that it wrongly rejects is still fetched on demand, only
-// more slowly.
+// mayBeRead reports whether overlap is likely to read the file n. A partial clone downloads only
+// such files in advance, and not the rest of a large repository. If the guess is wrong, git still
+// downloads the file when it is read, only more slowly.
 func (v *View) mayBeRead(n *node) bool {
 	if n.mode == fs.ModeSymlink || slices.Contains([]string{".md", ".feature", ".json"}, filepath.Ext(n.path)) {
 		return true
@@ -179,7 +181,8 @@ func (v *View) mayBeRead(n *node) bool {
 	return false
 }
 
-// above returns the nearest node at or above a path, or nil.
+// above returns the node for the path name or, if there is none, for its nearest parent folder that
+// has one. It returns nil if no parent has a node.
 func (v *View) above(name string) *node {
 	for v.nodes[name] == nil && filepath.Dir(name) != name {
 		name = filepath.Dir(name)
@@ -199,9 +202,10 @@ func (v *View) Content(name string) ([]byte, error) {
 // Resolve returns the absolute path that name leads to in the view, with links resolved.
 func (v *View) Resolve(name string) (string, error) { return v.resolve(name, 0) }
 
-// MovedTo finds the folders from which files were moved into folder, which is new. files are paths
-// relative to folder. For each one it looks for a deleted file with the same relative path, and
-// prefers the source folder that has lost the most such files. Because only paths are compared, the
+// MovedTo returns the folders of the view from which files were moved into folder, which the view
+// does not have. files are paths relative to folder. For each, such as a/SKILL.md, it looks for a
+// file such as old/a/SKILL.md that is in the view but no longer on disk. If several folders have
+// one, it prefers the folder that has lost the most of files. Because only paths are compared, the
 // move need not be staged, and the files may have been edited.
 func (v *View) MovedTo(folder string, files []string) (sources []string) {
 	sourcesOf, votes := map[string][]string{}, map[string]int{}
@@ -248,11 +252,11 @@ func (r repository) reader() (*blobReader, error) {
 	return r.readers[r], nil
 }
 
-// maxBlobBytes limits how much of a file is read from git. No part of the gate looks at more than
-// this.
+// maxBlobBytes limits how much of a blob is kept when it is read from "git cat-file --batch". No
+// part of the gate looks further into a file than this.
 const maxBlobBytes = 256 << 20
 
-// read returns the start of a blob, and its whole size.
+// read returns the content of the blob id, cut off at maxBlobBytes, and the blob's full size.
 func (r repository) read(id string) (data []byte, size int64, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

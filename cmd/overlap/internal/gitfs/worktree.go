@@ -30,7 +30,7 @@ func (v *View) fill(top string) (absent []string, err error) {
 	}
 	records, err := s.list(nil, "ls-files", "-z", "-t", "--stage")
 	if !isSparse {
-		err = nil // Where git is missing or refuses the folder, the files on the disk are all that there is.
+		err = nil // If git is not installed or refuses the folder, just use the files on disk.
 	}
 	for i := 0; i < len(records) && err == nil; i++ {
 		about, name, _ := strings.Cut(records[i], "\t")
@@ -65,8 +65,9 @@ func (g *Git) FirstLeftOut(top string, names []string) string {
 	return ""
 }
 
-// Ignored returns the corpus.Root.Ignored function for root, which need not be in a work tree.
-// Nothing is ignored outside a work tree, without git, or in a folder that is itself ignored.
+// Ignored returns a function, for corpus.Root.Ignored, that lists the files that git ignores in a
+// folder given relative to root. Nothing is ignored outside a work tree, without git, or in a folder
+// that is itself ignored.
 func (g *Git) Ignored(root string) func(folder string) ([]string, error) {
 	return func(folder string) ([]string, error) {
 		inner := g.in(filepath.Join(root, folder))
@@ -87,8 +88,8 @@ func (g *Git) Ignored(root string) func(folder string) ([]string, error) {
 	}
 }
 
-// Untracked is like Ignored, but lists every file that is neither committed nor staged. root must be
-// in a work tree.
+// Untracked returns a function, for corpus.Root.Ignored, that lists the files that are neither
+// committed nor staged in a folder given relative to root. root must be in a work tree.
 func (g *Git) Untracked(root string) func(folder string) ([]string, error) {
 	return func(folder string) ([]string, error) {
 		inner := g.in(filepath.Join(root, folder))

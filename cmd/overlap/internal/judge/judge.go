@@ -24,7 +24,8 @@ type Judge struct {
 	timeout time.Duration
 }
 
-// New splits a command line into words, as a shell would quote them.
+// New returns a Judge that runs commandLine, which is split into words by a shell's quoting rules.
+// timeout is how long the command may take to answer one question.
 func New(commandLine string, timeout time.Duration) (Judge, error) {
 	words, err := shellquote.Split(commandLine)
 	switch {
@@ -54,7 +55,8 @@ type Answer struct{ Label, Reason string }
 
 const maxReasonRunes = 300
 
-// Ask has the command label the pair on a card.
+// Ask runs the command to label one pair of skills as duplicate, competing or distinct. card is the
+// text that describes the two skills and what they share.
 func (j Judge) Ask(ctx context.Context, card string) (Answer, error) {
 	output, err := j.run(ctx, "pair", fmt.Sprintf(question, card))
 	if err != nil {
@@ -63,8 +65,8 @@ func (j Judge) Ask(ctx context.Context, card string) (Answer, error) {
 	return parse(output)
 }
 
-// run runs the command once, with a question on its standard input, and the kind of the question in
-// OVERLAP_ASK.
+// run runs the command once with question on its standard input, and returns its output. It sets the
+// environment variable OVERLAP_ASK to kind, which is "pair" or "list".
 func (j Judge) run(ctx context.Context, kind, question string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, j.timeout)
 	defer cancel()
@@ -82,8 +84,8 @@ func (j Judge) run(ctx context.Context, kind, question string) (string, error) {
 	return string(output), nil
 }
 
-// isHedged matches the rest of an undecided answer such as "duplicate?", "duplicate/distinct" or
-// "duplicate-ish".
+// isHedged matches what follows the first word of an undecided answer, such as the "?" of
+// "duplicate?", the "/" of "duplicate/distinct" or the "-i" of "duplicate-ish".
 var isHedged = regexp.MustCompile(`^([/?]|-\pL)`)
 
 // parse extracts the label and reason from a model's answer. It ignores formatting around the
@@ -120,10 +122,12 @@ One skill may also be a part of another's job. The same job for another product 
 Answer with one pair to a line: the two paths, with a space between them. Write nothing else. If there is no such pair, write none.
 `
 
-// Propose has the command look for pairs on a page of the list. paths are those of the page's entries,
-// and a pair is two positions among them. If isAboutFirst is true, the first entry is a newcomer, and
-// the question is only about that one. Propose returns at most as many pairs as there are paths, and
-// the lines of the answer that it could not use.
+// Propose asks the command which skills in a list may do the same job. page is the text of the list,
+// with one skill to a line, and paths are the paths of those skills. If isAboutFirst is true, the
+// first skill is new, and the question is only about pairs that include it.
+//
+// Each returned pair holds two indexes into paths, and there are at most len(paths) pairs. ignored
+// holds the lines of the answer that could not be used.
 func (j Judge) Propose(ctx context.Context, page string, paths []string, isAboutFirst bool) (pairs [][2]int, ignored []string, err error) {
 	task := "Find the pairs that may do the same job"
 	if isAboutFirst {
@@ -149,8 +153,8 @@ func (j Judge) Propose(ctx context.Context, page string, paths []string, isAbout
 // marks are the characters that models put around a path or before a list item.
 const marks = " \t`\"'*,~-"
 
-// pairIn splits a line at the first space that leaves a known path on each side, since a path may hold
-// spaces too.
+// pairIn parses line as two different paths that are keys of positions, and returns their values. A
+// path may itself contain spaces, so it tries each space or tab in turn as the separator.
 func pairIn(line string, positions map[string]int) ([2]int, bool) {
 	find := func(text string) (int, bool) {
 		if position, exists := positions[text]; exists {

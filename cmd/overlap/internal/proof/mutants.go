@@ -1,4 +1,5 @@
-// Package proof holds the mutants of the command line. Each wraps one of its steps.
+// Package proof holds the mutants of the command line: deliberate bugs that the self-test must
+// catch. Each mutant wraps one of the functions in cli.Steps.
 package proof
 
 import (
@@ -21,8 +22,8 @@ import (
 	"github.com/overlap-lint/overlap/mutants/selftest"
 )
 
-// Mutants returns the mutants of the command line. Their numbers are from the same sequence as
-// those of package mutants.
+// Mutants returns the deliberate bugs that can be put into the command line. Their IDs, such as
+// M161, share one sequence with those of package mutants, so a number must not be used in both.
 func Mutants() []mutants.Mutant {
 	return []mutants.Mutant{
 		mutant(161, "flag-lost", "--advisory and --strict are not parsed", dropSwitches, "outcome-flags"),
@@ -46,8 +47,8 @@ func Mutants() []mutants.Mutant {
 	}
 }
 
-// A fault replaces one step of the command line with a wrapper that has a deliberate bug. The wrapper
-// must call reached, which proves that a check has executed it.
+// A fault replaces one of the functions in steps with a wrapper that has a deliberate bug. The
+// wrapper must call reached, which records that the self-test really ran the faulty code.
 type fault func(steps *cli.Steps, reached func())
 
 func mutant(number int, slug, doc string, damage fault, killers string) mutants.Mutant {
@@ -56,7 +57,7 @@ func mutant(number int, slug, doc string, damage fault, killers string) mutants.
 		BreakCommand: func(command selftest.Command, reached func()) selftest.Command {
 			program := command.(cli.Program)
 			damage(&program.Steps, reached)
-			program.File = "" // Do not start a new process, which would not have the fault.
+			program.File = "" // Keep the self-test from running the executable, which lacks the bug.
 			return program
 		},
 	}

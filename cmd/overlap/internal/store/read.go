@@ -23,7 +23,8 @@ import (
 
 var errNotRegular = errors.New("not a regular file")
 
-// Read returns a file of at most limit bytes, as UTF-8.
+// Read returns the content of the file called name, as UTF-8. It is an error if the file is not a
+// regular file, or is larger than limit bytes.
 func Read(name string, limit int64) ([]byte, error) {
 	info, err := os.Stat(name)
 	var data []byte
@@ -96,7 +97,8 @@ func ReadScores(name string) (scores []score.Scored, err error) {
 	return scores, nil
 }
 
-// ReadPairs reads a JSON list of pairs, which may have labels. The name "-" stands for stdin.
+// ReadPairs reads a JSON list of pairs of skills, such as [{"left": "a", "right": "b"}], from the
+// file called name, or from stdin if name is "-". Each pair may also have a label.
 func ReadPairs(name string, stdin io.Reader) (pairs []detector.Label, err error) {
 	var data []byte
 	if name != "-" {

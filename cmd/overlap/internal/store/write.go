@@ -34,9 +34,10 @@ var (
 		`max-overlap|min-shared|max-spread|min-likelihood|levels|kinds|exclude|imported|owners|parallel|distinct-tags|language|platform|identity|allow`, LabelsName)
 )
 
-// yamlKind returns the save.Kind for a YAML file that is edited in place. The parser rejects
-// unknown keys, so most foreign files are refused later. A file with only a "version" key would
-// pass, so the file must also have a YAML extension or one of keys.
+// yamlKind returns a save.Kind that recognises a settings or labels file, so that an unrelated file
+// is not edited by mistake. The file must have a YAML extension or a key that matches the regular
+// expression keys, and must not be called otherKindsName. The parser later refuses most unrelated
+// files for their unknown keys, but would accept one that has only a "version" key.
 func yamlKind(name, keys, otherKindsName string) save.Kind {
 	hasKey := regexp.MustCompile(`(?m)(^|[{,])\s*"?(` + keys + `)"?\s*:`)
 	return save.Kind{Name: name, Is: func(file string, head []byte) bool {
