@@ -232,8 +232,9 @@ func (w *workspace) replay(n int) (calibrate.History, error) {
 }
 
 // mayBeOfCatalog reports whether a change to the file name could affect the catalog, so that
-// --history can skip commits that change only unrelated code. listed holds the paths of the
-// catalog's files. A name without an extension may be a symbolic link or a submodule, so it counts.
+// --history can skip commits that change only unrelated code. listed holds the path of each
+// SKILL.md, among others, and any file in a skill's folder counts. So does a name without an
+// extension, which may be a symbolic link or a submodule.
 func (w *workspace) mayBeOfCatalog(name string, listed map[string]bool) bool {
 	if slices.Contains([]string{".md", ".feature", ".json", ""}, strings.ToLower(filepath.Ext(name))) {
 		return true
