@@ -19,7 +19,8 @@ import (
 
 // Faults in finding, reading and parsing entries.
 
-// onSearch returns a fault that alters the roots or the options of the search.
+// onSearch returns a fault that lets damage alter the roots (the folders to search for entries) or
+// the search options before the search runs.
 func onSearch(damage func(roots []corpus.Root, options *corpus.Options) []corpus.Root) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Find
@@ -73,7 +74,8 @@ var (
 		return roots
 	})
 
-	// enterLinks searches each link at the top of a root as a root of its own.
+	// enterLinks adds each symbolic link directly inside a searched folder to the folders to search,
+	// so that the files behind the link are read as if they were separate copies.
 	enterLinks = onSearch(func(roots []corpus.Root, _ *corpus.Options) []corpus.Root {
 		for _, root := range roots {
 			entries, _ := fs.ReadDir(root.FS, ".")
@@ -129,7 +131,9 @@ func readComments(s *detector.Stages, reached func()) {
 }
 
 var (
-	// hideFolders makes each entry look as if its own folder had been given as PATH.
+	// hideFolders makes each entry look as if its own folder had been given as the PATH argument.
+	// The names of the folders above it, which can mark it as test data or an archive, are then
+	// lost.
 	hideFolders = onEntry(func(e *corpus.Entry) {
 		if folder, err := fs.Sub(e.Main.FS, path.Dir(e.Main.Name)); err == nil {
 			e.Main.FS, e.Main.Name = folder, path.Base(e.Main.Name)
@@ -166,7 +170,8 @@ var (
 	dropPrompts = onCode(func(code *corpus.Code) { code.Text = strings.ReplaceAll(code.Text, "$ ", "") })
 )
 
-// without returns a fault that drops all actions with the given prefix.
+// without returns a fault that drops every extracted action that starts with kind, such as "flag:"
+// or "cmd:".
 func without(kind string) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Actions
@@ -259,7 +264,7 @@ var (
 	normaliseValues = onStep(func(step *corpus.Step) { step.Text = norm.NFKC.String(step.Text) })
 )
 
-// Faults in comparing entries, and in what is made of the result.
+// Faults in comparing entries, and in turning the comparisons into findings and an outcome.
 
 func copyPercent(percent int) Fault {
 	return func(s *detector.Stages, reached func()) {
@@ -280,7 +285,8 @@ func shiftFeatures(s *detector.Stages, reached func()) {
 	}
 }
 
-// onVerdict returns a fault that alters a pair, or the thresholds that it is judged by.
+// onVerdict returns a fault that lets damage alter the measurements of a pair of skills, or the
+// thresholds, just before the gate decides whether the pair shares too many actions.
 func onVerdict(damage func(*detector.Tolerance, *detector.Pair)) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Verdict

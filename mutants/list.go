@@ -11,8 +11,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// All returns the built-in mutants. A new one goes at the end, with the next number. The numbers that
-// are missing belong to the command line's mutants, or are retired; testdata/numbers.txt has them all.
+// All returns the built-in mutants. Add a new one at the end, with the next unused number. The gaps
+// in the numbering are mutants of the command line, which are defined with it, and mutants that have
+// been removed. testdata/numbers.txt lists every number.
 func All() []Mutant {
 	return []Mutant{
 		mutant(1, "no-platform", "the platform list is empty", emptyPlatform, "same-plumbing"),
@@ -78,8 +79,9 @@ func InOrder(groups ...[]Mutant) []Mutant {
 	return slices.SortedStableFunc(slices.Values(slices.Concat(groups...)), func(a, b Mutant) int { return a.Number() - b.Number() })
 }
 
-// Listed selects mutants from all, which must be sorted, by a comma-separated list. An item is an
-// ID such as M7, a slug, a range such as M1..M10, or "all". A range skips retired numbers.
+// Listed returns the mutants of the slice all that list selects. The slice must be sorted by number.
+// list is either the word "all" or comma-separated items, each an ID such as M7, a slug such as
+// no-flags, or a range such as M1..M10. A range skips the numbers of removed mutants.
 func Listed(list string, all []Mutant) (listed []Mutant, err error) {
 	if strings.EqualFold(list, "all") {
 		return all, nil
@@ -106,7 +108,8 @@ func Listed(list string, all []Mutant) (listed []Mutant, err error) {
 	return listed, nil
 }
 
-// numberOf returns the number of a mutant that is given by ID or slug. An ID may be a retired one.
+// numberOf returns the number of the mutant whose ID or slug is name. It also accepts the ID of a
+// mutant that has been removed.
 func numberOf(name string, all []Mutant) (int, error) {
 	name = strings.TrimSpace(name)
 	if at := slices.IndexFunc(all, func(m Mutant) bool { return m.Slug == name }); at >= 0 {

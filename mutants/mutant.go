@@ -1,5 +1,5 @@
-// Package mutants breaks the gate on purpose, one fault at a time, to show
-// that each check of the self-test can turn red.
+// Package mutants breaks the gate on purpose, one fault at a time, to show that each check of the
+// self-test can fail.
 package mutants
 
 import (
@@ -22,19 +22,20 @@ type Mutant struct {
 	ID      string   `json:"id"` // stable across releases
 	Slug    string   `json:"slug"`
 	Doc     string   `json:"doc"`
-	Killers []string `json:"expected"` // the checks that must all turn red
+	Killers []string `json:"expected"` // IDs of the checks that must all fail under this bug
 	Break   Fault    `json:"-"`
 	// BreakCommand is used instead of Break where the fault is in a step of the command line.
 	BreakCommand func(command selftest.Command, reached func()) selftest.Command `json:"-"`
 }
 
-// A Fault wraps one stage of the detector or damages its input; it never reimplements the stage.
-// The wrapper calls reached, so that a fault that never ran is not mistaken for one that the checks
-// missed.
+// A Fault injects a bug by wrapping one of the detector's stages or damaging its input; it never
+// reimplements the stage. The wrapper must call the function reached when it runs, so that a fault
+// that never ran is not mistaken for one that the checks missed.
 type Fault func(stages *detector.Stages, reached func())
 
-// Green returns the checks that pass with no mutant applied, and the IDs of the others. A check
-// that always fails would appear to kill every mutant.
+// Green runs the checks with no mutant applied. It returns the IDs of those that fail in red, and
+// all the other checks, even skipped or errored ones, in green. Mutants should be tried only against
+// green, since a check that always fails would appear to catch every mutant.
 func Green(ctx context.Context, checks []selftest.Check, subject selftest.Subject) (green []selftest.Check, red []string) {
 	for _, result := range selftest.Run(ctx, checks, subject.Live()) {
 		if result.Status == selftest.Failed {
@@ -51,21 +52,22 @@ type Status string
 
 // The statuses.
 const (
-	Killed   Status = "killed"   // every check that it names turned red
-	Survived Status = "survived" // no check turned red
-	Errored  Status = "errored"  // it panicked or ran out of time, or only other checks turned red
+	Killed   Status = "killed"   // every check in the mutant's Killers failed
+	Survived Status = "survived" // no check failed
+	Errored  Status = "errored"  // no proof: a panic, a timeout, or the wrong checks failed
 )
 
 // A Trial is a mutant and the result of running the checks against it.
 type Trial struct {
 	Mutant
 	Status   Status            `json:"status"`
-	KilledBy []string          `json:"killed_by"` // every check that turned red
+	KilledBy []string          `json:"killed_by"` // IDs of all the checks that failed
 	Detail   string            `json:"detail,omitempty"`
 	Results  []selftest.Result `json:"-"`
 }
 
-// Try runs the checks against a broken copy of the gate. Give ctx a deadline to bound it.
+// Try runs the checks against a copy of the gate that has the mutant's bug. It has no time limit of
+// its own, so ctx should have a deadline.
 func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selftest.Subject) (trial Trial) {
 	trial = Trial{Mutant: m, Status: Errored, KilledBy: []string{}}
 	defer func() {
@@ -112,13 +114,15 @@ func (m Mutant) Try(ctx context.Context, checks []selftest.Check, subject selfte
 	return trial
 }
 
-// Named returns the checks that the mutant is expected to turn red.
+// Named returns the checks that are listed in m.Killers, which are expected to fail under the
+// mutant.
 func (m Mutant) Named(checks []selftest.Check) []selftest.Check {
 	return lists.Filter(checks, func(c selftest.Check) bool { return slices.Contains(m.Killers, c.ID) })
 }
 
-// sparing skips the command-line checks that the mutant does not name. They write files and start
-// git, so running them for every mutant would double the time.
+// sparing returns a copy of checks in which the command-line checks are skipped, except those in
+// m.Killers. Such checks write files and start git, so running them for every mutant would double
+// the time.
 func (m Mutant) sparing(checks []selftest.Check) []selftest.Check {
 	return skipping(checks, "the mutant does not name it", func(c selftest.Check) bool { return c.OfCommand && !slices.Contains(m.Killers, c.ID) })
 }
@@ -146,8 +150,8 @@ type Matrix struct {
 // only a mutant that hangs reaches it.
 const trialTime = time.Minute
 
-// RunMatrix runs every check against every mutant. Checks that need a user's catalog get the built-in
-// sample. progress may be nil.
+// RunMatrix runs every check against every mutant. Checks that need a user's catalog get the
+// built-in sample. If progress is not nil, it is called after each mutant.
 func RunMatrix(ctx context.Context, checks []selftest.Check, mutants []Mutant, progress func(done, total int)) Matrix {
 	return RunMatrixWith(ctx, nil, checks, mutants, progress)
 }

@@ -14,7 +14,7 @@ import (
 type answerText struct {
 	strings.Builder
 	withReference bool // include the reference catalog's own findings in answers
-	withNearest   bool // the fixture sets the likelihood, so a ranking by it does not depend on the model
+	withNearest   bool // list each new entry's nearest entries; the fixture must set the likelihood
 }
 
 func (t *answerText) linef(format string, arguments ...any) {
@@ -28,11 +28,14 @@ func spaced(parts ...string) string {
 
 func isReference(path string) bool { return strings.HasPrefix(path, backgroundFolder+"/") }
 
-// byLikelihood is the rule whose score is a likelihood. Answers leave out that score, and any order
-// that depends on it, so that refitting the model does not change the fixtures.
+// byLikelihood is the rule whose score is a likelihood, estimated by a fitted model. The text that
+// fixtures compare leaves out that score, and any order that depends on it, so that refitting the
+// model does not change the expected answers.
 const byLikelihood detector.Rule = "same-job"
 
-// findings leaves out the similar notes, and lists the rest by level, rule and path.
+// findings writes each finding in full, in the order given, except that same-job findings are sorted
+// by message. It omits findings of the rule "similar". Unless t.withReference is set, it also omits
+// those whose members are all in the built-in reference catalog.
 func (t *answerText) findings(findings []detector.Finding) {
 	isOwn := func(m detector.Member) bool { return !isReference(m.Path) }
 	findings = lists.Filter(findings, func(f detector.Finding) bool {
@@ -109,8 +112,8 @@ func (t *answerText) finding(f detector.Finding) {
 	}
 }
 
-// identities lists the IDs by which other tools track each finding, and the lines that the HTML
-// report highlights.
+// identities writes the IDs by which other tools track each finding, and the text of its evidence
+// that the HTML report highlights.
 func (t *answerText) identities(report detector.Report) {
 	for _, f := range slices.DeleteFunc(report.Findings, func(f detector.Finding) bool { return f.Rule == detector.Similar }) {
 		parts := []string{string(f.Rule), f.ID, f.IDWith(path.Dir), f.SameFiles, f.Members[0].Description}
@@ -226,7 +229,8 @@ func (t *answerText) band(advice calibrate.Advice) {
 	}
 }
 
-// queue lists the pairs of the reading queue in which the named skill is first.
+// queue writes those of the first five pairs of Index.Queue whose left skill is called name. The
+// queue suggests pairs for a person to read, because they have too little code to compare.
 func (t *answerText) queue(index *detector.Index, name string) {
 	for _, pair := range index.Queue(5) {
 		if pair.Left == name {

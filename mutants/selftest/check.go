@@ -1,6 +1,6 @@
-// Package selftest proves that a gate still finds what it should, and stays
-// silent where it should. A check hands raw files to the gate and looks at the
-// report; it cannot see whether the gate has been broken, or how.
+// Package selftest proves that the gate still reports duplicates, and still reports nothing where
+// there are none. A check gives files to the gate and inspects the result. It is not told whether a
+// deliberate bug (a mutant) has been injected into the gate, or which one.
 package selftest
 
 import (
@@ -36,7 +36,8 @@ type Check struct {
 // ErrSkipped marks a check that cannot run because the catalog has nothing suitable for it.
 var ErrSkipped = errors.New("skipped")
 
-// Checks returns the built-in checks: the fixtures, then the live probes.
+// Checks returns the built-in checks: first the fixtures, which bring their own files, and then the
+// live checks, which run on the user's catalog.
 func Checks() []Check { return slices.Concat(fixtureChecks(), liveChecks()) }
 
 // A Subject is the gate under test, with the user's settings, and their catalog.
@@ -45,12 +46,13 @@ type Subject struct {
 	Catalog []corpus.Root
 	// Input is the rest of the user's run: its labels, baselines and candidates.
 	Input detector.Input
-	// Judge runs the gate as the user's arguments would. By default it is Gate.Run.
+	// Judge runs the gate with the effect of the user's command-line arguments. If it is nil,
+	// Gate.Run is used.
 	Judge Judge
 	// Command is the command line under test. Without one, its checks are skipped.
 	Command Command
 	// MayBeImported is true if it is normal for all entries to come from other authors, as under
-	// --installed.
+	// --installed. The check that enough skills are the user's own is then skipped.
 	MayBeImported bool
 
 	read *reading // the parsed catalog; set by Live
@@ -59,7 +61,8 @@ type Subject struct {
 // A Judge is a function that runs a gate on some input, and returns its report.
 type Judge func(context.Context, detector.Gate, detector.Input) (detector.Report, error)
 
-// reading is the parsed catalog, which the live probes share.
+// A reading caches the work that the checks on the user's catalog share: the catalog's index, and
+// the result of running the gate with duplicates planted in it.
 type reading struct {
 	index   once[*detector.Index]
 	planted once[planting]
@@ -80,7 +83,7 @@ const (
 	Passed  Status = "ok"
 	Failed  Status = "failed"
 	Skipped Status = "skipped"
-	Errored Status = "errored" // it panicked or ran out of time, which proves nothing
+	Errored Status = "errored" // the check panicked or timed out, so it has no result
 )
 
 // IsRed reports whether a check failed or errored.
@@ -93,7 +96,7 @@ type Result struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// Run runs checks side by side, and returns their results in order.
+// Run runs checks concurrently, and returns their results in the same order as checks.
 func Run(ctx context.Context, checks []Check, subject *Subject) []Result {
 	if subject.read == nil {
 		subject = subject.Live()
@@ -146,7 +149,8 @@ func (o *once[T]) do(compute func() (T, error)) (T, error) {
 // instead.
 type Fixture struct {
 	Files plant.Files
-	// Want is every finding but the similar notes, each as "level rule name name...", with the names sorted.
+	// Want lists the expected findings, except those of the rule "similar". Each has the form "level
+	// rule name name...", with the names sorted, as in "error copy backup restore".
 	Want []string
 }
 
@@ -174,8 +178,9 @@ func Expect(id, doc string, fixtures ...Fixture) Check {
 	}}
 }
 
-// summaries returns each finding as "level rule name name...", sorted.
-// Similar notes are a ranking that any two skills can enter, so they are left out unless withSimilar is true.
+// summaries returns each finding as "level rule name name...", sorted. The rule "similar" only ranks
+// the closest pairs, and can report any two skills, so its findings are left out unless withSimilar
+// is true.
 func summaries(findings []detector.Finding, withSimilar bool) (lines []string) {
 	for _, f := range findings {
 		if f.Rule == detector.Similar && !withSimilar {

@@ -26,7 +26,8 @@ import (
 type Command interface {
 	// Call runs the entry point that main calls, and returns the exit status.
 	Call(ctx context.Context, call Call) int
-	// Executable returns the file to start for a process of its own, or "" if there is none.
+	// Executable returns the path of the program, for checks that start it as a separate process. It
+	// returns "" if there is no such program.
 	Executable() string
 }
 
@@ -59,7 +60,8 @@ func playCommands(ctx context.Context, sections []txtar.File, subject *Subject) 
 	}
 	defer os.RemoveAll(temporary)
 	w := &workspace{ctx: ctx, command: subject.Command, gate: subject.Gate, folder: filepath.Join(temporary, "catalog"), files: fstest.MapFS{}}
-	// The search for settings stops at a .git, so none of the user's are found above the temporary folder.
+	// The search for a settings file goes up through parent folders until it meets a .git. Create
+	// one, so that the user's own settings above the temporary folder are not found.
 	err = os.MkdirAll(w.path(".git"), 0o755)
 	for i := 0; i < len(sections) && err == nil; i++ {
 		err = w.play(strings.Fields(sections[i].Name), string(sections[i].Data))
@@ -84,7 +86,8 @@ func (w *workspace) play(words []string, text string) error {
 	}
 }
 
-// set simulates a condition that cannot be expressed as a file.
+// set applies a fixture's "set KEY" directive, which simulates a condition that files cannot
+// express: a full disk, a crash, or a stored index that is too large to load whole.
 func (w *workspace) set(key string) error {
 	switch key {
 	case "full-disk":
@@ -136,7 +139,9 @@ func (w *workspace) environment() []string {
 	return environment
 }
 
-// run calls the command line. An argument that starts with ./ is a path in the folder.
+// run calls the command line in this process, and checks that it exits with wantStatus and that its
+// output matches patterns, one regular expression to a line. An argument that starts with "./" is
+// resolved against the fixture's temporary folder.
 func (w *workspace) run(wantStatus string, arguments []string, patterns string) error {
 	var stdout strings.Builder
 	call := Call{Gate: w.gate, Environment: w.environment(), Arguments: slices.Clone(arguments), Stdout: &stdout}
@@ -159,7 +164,9 @@ type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
 
-// start runs a process of its own in the folder, which covers main itself and the default PATH.
+// start runs overlap as a separate process, with no arguments, in the fixture's temporary folder,
+// and checks its exit status and output. This tests the main function, and that overlap reads the
+// working directory when it is given no path.
 func (w *workspace) start(wantStatus, patterns string) error {
 	if w.command.Executable() == "" {
 		return nil

@@ -30,30 +30,34 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// A fixture is a txtar archive in fixtures/. Its first line says what it shows, and its sections are
-// played in order. A section is a file, unless its name starts with a directive:
+// A fixture is a txtar archive in fixtures/. Its first line describes the behaviour that it checks,
+// and its sections are applied in order. A section is a file, unless its name starts with a directive:
 //
 //	case TEXT          start again with no files and no settings; TEXT says what the case shows
 //	set KEY VALUE...   change how the catalog is read; see the variable settings
 //	remove PATH        delete a file or a folder
 //	want QUESTION      ask the gate one of the questions in question.go; the section holds the whole answer
-//	run STATUS ARG...  run a command line; each line of the section is a pattern that its output must have, or after "! " lack
-//	start STATUS       as run, but as a process of its own with no arguments
+//	run STATUS ARG...  run a command line; each line of the section is a regular expression that the
+//	                   output must match, or must not match if the line starts with "! "
+//	start STATUS       like run, but start overlap as a separate process with no arguments
 //	git ARG...         run git
 //
 // A fixture with a run section checks the command line, and its files are written to a temporary folder.
 //
 // Options may follow a file's name. from=PATH takes another file's text, and applies this section's
-// "old => new" lines to it. link=TARGET makes a link. crlf, bom and utf-16 save the text that way.
+// "old => new" lines to it. link=TARGET makes a symbolic link. crlf, bom and utf-16 save the text
+// with CRLF line endings, with a byte order mark, or in UTF-16.
 //
 // The archive is first expanded as a text/template, with the functions in generators.
 //
 //go:embed fixtures/*.txtar
 var fixtures embed.FS
 
-// generators write the text that a check at a threshold needs: an exact number of words or actions.
+// generators holds the template functions that fixtures can call. They generate text with an exact
+// number of words or actions, so that a fixture can fall just above or below a threshold.
 var generators = template.FuncMap{
-	// words returns n words, ten to a line. Two seeds share no phrase, and one seed always starts the same.
+	// words returns n invented words, ten to a line. Texts from different seeds share no phrase.
+	// With the same seed, a longer text starts with the words of a shorter one.
 	"words": words,
 	// line is like words, but puts all the words on one line.
 	"line": func(seed string, n int) string { return strings.ReplaceAll(words(seed, n), "\n", " ") },
@@ -63,9 +67,10 @@ var generators = template.FuncMap{
 		slices.Reverse(fields)
 		return strings.Join(fields, " ")
 	},
-	// shell returns a fence with n actions: a command and its flags.
+	// shell returns a Markdown code block with n actions: the command tool and n-1 flags.
 	"shell": func(tool string, n int) string { return strings.TrimSuffix(plant.Shell(tool, n), "\n") },
-	// header returns front matter with a description of the seed's own, and skill adds 40 words of body.
+	// header returns front matter whose description is generated from a seed. skill returns that
+	// front matter followed by a body of 40 words.
 	"header": header,
 	"skill":  func(seed string) string { return header(seed) + "\n" + words(seed, 40) + "\n" },
 }
@@ -115,7 +120,8 @@ func expand(source []byte) ([]txtar.File, error) {
 	return txtar.Parse(expanded.Bytes()).Files, err
 }
 
-// fileOf returns the file that a section stands for. earlier has the files so far, for the option from.
+// fileOf builds a file from the text of a fixture's section, and the options after its name, such as
+// "crlf". earlier holds the files defined so far, which the option from=PATH can copy.
 func fileOf(options []string, text string, earlier fstest.MapFS) (*fstest.MapFile, error) {
 	file := &fstest.MapFile{}
 	for _, option := range options {
@@ -139,7 +145,8 @@ func fileOf(options []string, text string, earlier fstest.MapFS) (*fstest.MapFil
 	return file, nil
 }
 
-// edited applies lines of "old => new" to text. Both sides are spelt as in a Go string.
+// edited applies replacements, which has one "old => new" on each line, to text. Both old and new
+// may use the escapes of a Go string, such as \n.
 func edited(text, replacements string) string {
 	unquote := func(part string) string {
 		unquoted, _ := strconv.Unquote(`"` + strings.ReplaceAll(strings.TrimSpace(part), `"`, `\"`) + `"`)
@@ -165,13 +172,15 @@ type catalog struct {
 	// temporary is a folder for the files that must be on a disk. It is made when it is first needed.
 	temporary string
 
-	// open sets these fields before the first question after a change.
+	// The open method rebuilds these fields when a fixture asks a question (in a want section) after
+	// its files or settings have changed.
 	gate  detector.Gate
 	input detector.Input
 	index *detector.Index
 }
 
-// settings lists the keys of the directive set, and what each does with its values.
+// settings maps each KEY of a fixture's "set KEY VALUE..." directive to the function that applies
+// the values.
 var settings = map[string]func(c *catalog, values []string) error{
 	// flags may list --advisory, --strict, --follow-links and --scope=all.
 	"flags": func(c *catalog, flags []string) error {
@@ -183,23 +192,25 @@ var settings = map[string]func(c *catalog, values []string) error{
 		}
 		return nil
 	},
-	// ignored lists what git would ignore.
+	// ignored lists the paths to treat as ignored by git.
 	"ignored": func(c *catalog, paths []string) error {
 		c.input.Roots[0].Ignored = func(string) ([]string, error) { return paths, nil }
 		return nil
 	},
-	// likelihood is that of every pair, in place of the fitted model's, so that new weights cannot tip
-	// the fixture.
+	// likelihood gives every pair this fixed likelihood of doing the same job, in place of the
+	// fitted model's estimate, so that refitting the model cannot change the fixture's result.
 	"likelihood": func(c *catalog, values []string) error {
 		likelihood, err := strconv.ParseFloat(values[0], 64)
 		c.gate.Stages.Likelihood = func(detector.Features) float64 { return likelihood }
 		return err
 	},
-	// roots lists the paths to read from a real disk, as a command would from the catalog's top folder.
+	// roots lists the paths to scan, as if they were PATH arguments given in the catalog's top
+	// folder. The files are then read from a real disk instead of from memory.
 	"roots": (*catalog).readFromDisk,
-	// sample adds parts of the built-in catalog: "reference" for all of it, or a newcomer by name.
-	// "background" adds its skills so that words are as rare as in a real catalog, and leaves their
-	// own findings out of answers.
+	// sample adds parts of the built-in catalog. The value "reference" adds all of it. The value
+	// "background" also adds its skills, so that word frequencies are like those of a real catalog,
+	// but their own findings are left out of answers. Any other value names one of the built-in new
+	// skills to add.
 	"sample": func(c *catalog, names []string) error {
 		for _, name := range names {
 			c.input.Roots = append(c.input.Roots, sampleRoots(name)...)
@@ -221,11 +232,11 @@ func sampleRoots(name string) []corpus.Root {
 	}
 }
 
-// playQuestions plays a fixture's sections in order, and calls compare with each actual and
-// expected answer.
+// playQuestions applies a fixture's sections in order. For each want section, it puts the question
+// to the gate, and calls compare with the gate's answer and the section's expected text.
 func playQuestions(ctx context.Context, sections []txtar.File, stages detector.Stages, compare func(got, want string) error) error {
 	c := &catalog{stages: stages, files: fstest.MapFS{}, settings: map[string][]string{}}
-	defer func() { _ = os.RemoveAll(c.temporary) }() // No verdict depends on it.
+	defer func() { _ = os.RemoveAll(c.temporary) }() // A failed clean-up does not affect the check.
 	asked, current := 0, ""
 	for _, section := range sections {
 		words := strings.Fields(section.Name)
@@ -251,7 +262,8 @@ func playQuestions(ctx context.Context, sections []txtar.File, stages detector.S
 	return nil
 }
 
-// change applies a section that is a file, or a directive other than want.
+// change applies one section of a fixture: a file to add, or a case, set or remove directive. words
+// is the section's name split at spaces, and text is its content.
 func (c *catalog) change(words []string, text string) (err error) {
 	c.index = nil
 	switch words[0] {
@@ -271,8 +283,8 @@ func (c *catalog) change(words []string, text string) (err error) {
 	return err
 }
 
-// tree returns the files below a folder. If folder is empty, it returns the catalog's own: all but
-// those of new, base and stock.
+// tree returns the fixture's files below folder, with paths relative to it. If folder is empty, it
+// returns the files of the catalog itself, which are those outside new/, base/ and stock/.
 func (c *catalog) tree(folder string) fstest.MapFS {
 	tree := fstest.MapFS{}
 	for name, file := range c.files {
@@ -287,7 +299,7 @@ func (c *catalog) tree(folder string) fstest.MapFS {
 	return tree
 }
 
-// open reads the catalog as it now is.
+// open builds c.gate, c.input and c.index from the fixture's current files and settings.
 func (c *catalog) open(ctx context.Context) (err error) {
 	c.gate = detector.New(detector.DefaultPolicy())
 	c.gate.Stages = c.stages
@@ -347,7 +359,8 @@ func temporaryFolder() (string, error) {
 	return filepath.Abs(folder)
 }
 
-// readFromDisk writes the catalog to a temporary folder, and makes some paths in it the roots.
+// readFromDisk writes the fixture's catalog to a temporary folder. It then makes the gate scan only
+// the files and folders in names, which are relative to that folder, as if they were PATH arguments.
 func (c *catalog) readFromDisk(names []string) error {
 	folder, err := c.temporaryPath("catalog")
 	if err != nil {

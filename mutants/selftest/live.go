@@ -18,8 +18,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/oracle"
 )
 
-// A probe plants a known duplicate in the user's catalog and runs the gate with the user's own
-// arguments. The planted skills have a fixed shape that does not depend on any setting.
+// liveChecks returns the checks that run on the user's own catalog, which are also called probes.
+// Most add a known duplicate to the catalog, in memory, and run the gate with the user's own
+// arguments. The content of the added skills does not depend on any setting.
 func liveChecks() []Check {
 	return []Check{
 		{ID: "live-copy", Doc: "a renamed copy of one of your skills blocks", Live: true, Run: probing(detector.Copy, probeCopy)},
@@ -94,17 +95,18 @@ func probePair(index *detector.Index, p planting) error {
 	case level == corpus.Warning:
 		return errors.New("the pair got only a warning")
 	}
-	// The undeclared rule needs a skill with more than min-shared actions: with exactly that many, the
-	// pair would be reported as subsumed. If the user has raised min-shared above every skill's count,
-	// the rule can never apply.
+	// The rule "undeclared" applies only to skills with more than min-shared actions. If a skill has
+	// exactly that many, the other must share them all, and the rule "subsumed" reports the pair
+	// instead. So fail if the user has raised min-shared so far that no real skill has more actions.
 	if largest := index.LargestSignature(); largest > byDefault && largest <= policy.MinShared {
 		return fmt.Errorf("min-shared is %d, and none of your skills has more than %d actions", policy.MinShared, largest)
 	}
 	return nil
 }
 
-// probeAuthored fails if at least nine in ten skills are imported or set aside. Findings about such
-// skills never block, so the gate would guard almost nothing.
+// probeAuthored fails if at least nine in ten skills are imported from other authors, or set aside
+// as test data, examples or archives. Findings about such skills never block, so the gate would
+// guard almost nothing.
 func probeAuthored(ctx context.Context, subject *Subject) error {
 	index, err := subject.Index(ctx)
 	if err := cmp.Or(err, unlessLowered(subject.Gate.Policy, detector.Copy)); err != nil {
@@ -121,8 +123,9 @@ func probeAuthored(ctx context.Context, subject *Subject) error {
 	return nil
 }
 
-// probeIndex compares the gate's hand-offs with those of a plain scan. That scan is slow, so it covers
-// only this many skills, and this many names for each.
+// probeIndex checks the gate's hand-offs (mentions of one skill by another) against a plain scan of
+// the text. That scan is slow, so it reads only sampledSkills skills, and searches each for
+// sampledNames names in addition to those that the gate found.
 const sampledSkills, sampledNames = 24, 64
 
 func probeIndex(ctx context.Context, subject *Subject) error {
@@ -136,7 +139,8 @@ func probeIndex(ctx context.Context, subject *Subject) error {
 	}
 	order := seeded(len(skills))
 	for _, s := range order[:min(len(order), sampledSkills)] {
-		// Neighbours by path are the likeliest to be named, so a missed hand-off is likeliest among them.
+		// A skill most often mentions the skills next to it in path order, so search for their
+		// names: a mention that the gate missed is most likely to be one of them.
 		names, from := index.HandOffs(s), max(0, min(s-sampledNames/2, len(skills)-sampledNames))
 		for _, other := range skills[from:min(len(skills), from+sampledNames)] {
 			names = append(names, strings.ToLower(other.Name))
@@ -190,10 +194,12 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 
 const authoredProbe = "live-authored"
 
-// isLive reports whether an entry is not set aside.
+// isLive reports whether e is in real use, and not set aside as test data, an example, an archive or
+// the like.
 func isLive(e corpus.Entry) bool { return e.Main.Aside == "" }
 
-// isAuthored reports whether an entry is neither imported nor set aside.
+// isAuthored reports whether e is the user's own working entry: it is neither imported from another
+// author nor set aside, as test data and archives are.
 func isAuthored(e corpus.Entry) bool { return isLive(e) && !e.Imported }
 
 // Index returns the user's catalog as the gate reads it. It is read once.
@@ -209,7 +215,8 @@ type site struct {
 	folder string
 }
 
-// siteOf returns a folder in the root that a file was found under.
+// siteOf returns the site for folder, which is relative to the root (the scanned directory) in which
+// file was found. If no root of the catalog has file, it returns the folder ".".
 func (s *Subject) siteOf(file corpus.File, folder string) site {
 	at := slices.IndexFunc(s.Catalog, func(root corpus.Root) bool { return path.Join(root.Dir, file.Name) == file.Path })
 	if at < 0 {
@@ -218,8 +225,9 @@ func (s *Subject) siteOf(file corpus.File, folder string) site {
 	return site{corpus.Root{Dir: s.Catalog[at].Dir, Anchor: s.Catalog[at].Anchor}, folder}
 }
 
-// with returns a root that contains only the given files, placed at the site. The user's globs
-// apply to them as they would to real files.
+// with returns an in-memory tree for the gate to scan, which holds only the files in plants, placed
+// in the site's folder. The path patterns in the user's settings, such as exclude, apply to them as
+// they would to real files there.
 func (s site) with(plants plant.Files) corpus.Root {
 	placed := plant.Files{}
 	for name, text := range plants {
@@ -229,8 +237,10 @@ func (s site) with(plants plant.Files) corpus.Root {
 	return s.root
 }
 
-// name returns a random skill name, so that it cannot already be in the catalog. The name is never
-// printed. It tries many names, so that a glob fails a probe only if it matches every name.
+// name returns a name for the folder of a planted duplicate whose main file is called file. The name
+// is random, so that it is not already in the catalog, and is never printed. A pattern in the user's
+// exclude, imported or platform setting could match one name by chance and hide the duplicate, so up
+// to 64 are tried. isOpen is false if all were excluded or marked as imported.
 func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 	const tries, length = 64, 16
 	platform := gate.Policy.PlatformPatterns()
@@ -251,8 +261,9 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 	return name, false
 }
 
-// skillSite returns a site next to an active, locally maintained skill if there is one, in a place
-// where the settings do not mark a new skill as imported.
+// skillSite chooses the folder in which to plant duplicate skills. It prefers one that already holds
+// a skill of the user's own (not imported or set aside), and in which the settings would not exclude
+// a new skill or mark it as imported.
 func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
 	skills = slices.Concat(lists.Filter(skills, isAuthored), lists.Filter(skills, isLive), skills)
@@ -275,14 +286,17 @@ func (s *Subject) skillSite(skills []corpus.Entry) site {
 
 // A planting is the result of judging the user's catalog with known duplicates added in memory.
 type planting struct {
-	// the skill names of the pairs that are planted for each of these outcomes
+	// These are the names of three planted pairs of skills. The undeclared pair shares nearly all
+	// its actions. So does the declared pair, but one of its skills mentions the other. The subsumed
+	// pair shares every action.
 	undeclared, declared, subsumed [2]string
-	copied                         [2]string // the path of the source, if one could be copied, and the copy's name
+	copied                         [2]string // the copied skill's path and the copy's name; empty if none was copied
 	report                         detector.Report
 }
 
-// The planted pair shares 24 of its 25 actions, whatever the settings are. That is above 0.95, the
-// highest threshold that calibrate can recommend.
+// Each planted skill has 25 actions, and a pair of near duplicates shares 24 of them, whatever the
+// settings are. That overlap of 0.96 is above 0.95, the highest threshold that calibrate can
+// recommend.
 const plantedActions, plantedShared = 25, 24
 
 // plantedShell returns a code fence that runs the command tool with n-1 flags, whose names look like
@@ -306,7 +320,8 @@ func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.R
 	return s.Judge(ctx, s.Gate, input)
 }
 
-// Unjudged lists the files that would make the user's own run fail.
+// Unjudged returns the error-level problems, such as an unreadable file, that the gate meets in the
+// user's catalog. They would make the user's own run fail.
 func (s *Subject) Unjudged(ctx context.Context) ([]corpus.Problem, error) {
 	p, err := s.planting(ctx)
 	return lists.Filter(p.report.Problems, corpus.Problem.IsError), err
@@ -350,10 +365,12 @@ func (s *Subject) planting(ctx context.Context) (planting, error) {
 	})
 }
 
-// seeded returns the numbers below n, in the same shuffled order on every run.
+// seeded returns the numbers from 0 to n-1, in the same shuffled order on every run.
 func seeded(n int) []int { return rand.New(rand.NewPCG(1, 1)).Perm(n) }
 
-// copyable picks a skill that is long enough to be compared, and short enough to be copied within the limits.
+// copyable picks a skill of the user's catalog to plant a copy of, and reports whether it found one.
+// The skill must not be set aside. Its body must be long enough for the copy rule, and its main file
+// under 512 KiB, so that the copy stays within the gate's size limits.
 func copyable(index *detector.Index) (corpus.Source, bool) {
 	skills := index.Skills()
 	for _, s := range seeded(len(skills)) {
@@ -367,7 +384,8 @@ func copyable(index *detector.Index) (corpus.Source, bool) {
 	return corpus.Source{}, false
 }
 
-// levelIn returns the level of a rule's finding that has two members, each given by name or path, or "".
+// levelIn returns the level of the first finding of rule in report that involves both of names, each
+// of which is a member's name or path. It returns "" if there is no such finding.
 func levelIn(report detector.Report, rule detector.Rule, names [2]string) corpus.Level {
 	f, _ := lists.Find(report.Findings, func(f detector.Finding) bool {
 		return f.Rule == rule && lists.All(names[:], func(name string) bool {

@@ -26,7 +26,9 @@ type asking struct {
 	about []string // the question's arguments
 }
 
-// answer returns the gate's answer to a question as text, or the reason why it refuses.
+// answer returns the gate's answer, as text, to question, which is the words after "want" in a
+// fixture's section. If the gate returns an error for the question, the answer ends with "refused: "
+// and that error, so that a fixture can expect it.
 func (c *catalog) answer(ctx context.Context, question []string) (string, error) {
 	if c.index == nil {
 		if err := c.open(ctx); err != nil {
@@ -36,23 +38,23 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 	a, index := asking{catalog: c, about: question[1:]}, c.index
 	var err error
 	switch question[0] {
-	case "findings": // one line for each finding, and the outcome; "similar" includes similar notes
+	case "findings": // a line for each finding, then the outcome; the argument "similar" adds that rule's notes
 		a.summary(index.Report(), slices.Contains(a.about, "similar"))
-	case "findings-then-baseline": // the same, and then saves them as the baseline
+	case "findings-then-baseline": // like "findings", and also saves the findings as the baseline
 		report := index.Report()
 		a.summary(report, false)
 		c.files[baselineName] = &fstest.MapFile{Data: report.Baseline().Encode()}
-	case "leads": // like findings, for leads only
+	case "leads": // like "findings", but only the notes about possible duplicates
 		report := index.Report()
 		report.Findings = lists.Filter(report.Findings, func(f detector.Finding) bool { return f.IsLead })
 		a.summary(report, false)
 	case "roles": // each entry's role
 		a.roles()
-	case "counts": // how much was read and compared
+	case "counts": // how many pairs were compared by their actions, and why the rest were not
 		a.counts(index.Report().Coverage)
 	case "band": // what calibrate advises
 		a.band(calibrate.Advise(index))
-	case "queue": // the reading queue of one skill
+	case "queue": // the pairs with too little code to compare that start with the given skill
 		a.queue(index, a.about[0])
 	case "route":
 		err = a.route(ctx)
@@ -62,27 +64,27 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		a.withReference = slices.Contains(a.about, "whole")
 		a.withNearest = slices.Contains(a.about, "nearest")
 		a.report(index.Report())
-	case "action-report": // the same, for the action rules only
+	case "action-report": // like "report", but only for the rules subsumed and undeclared
 		a.report(index.ActionReport())
-	case "identities": // each finding's IDs and highlighted lines
+	case "identities": // each finding's IDs, and the text that the HTML report highlights
 		a.identities(index.Report())
 	case "baseline": // the baseline that would be written
 		a.Write(index.Report().Baseline().Encode())
 	case "actions": // one skill's actions
 		err = a.actions(index, a.about[0])
-	case "pairs": // the pairs that are judged by their actions
+	case "pairs": // the pairs that share actions, and then those that the rules judge
 		a.pairs(index)
 	case "descriptions": // each entry's description as parsed
 		a.descriptions()
-	case "hand-offs": // which entries name which
+	case "hand-offs": // for each skill, the other skills that it mentions by name
 		a.handOffs()
-	case "cosines": // pairs above a cosine, given a weighting and a threshold
+	case "cosines": // pairs with similar wording; the arguments are a weighting and a minimum cosine
 		err = a.cosines(ctx)
-	case "closeness": // the features of a pair
+	case "closeness": // the similarity measures of each given pair of skills
 		err = a.closeness(index, a.about)
 	case "explain": // what explain says about two skills
 		err = a.explanation(index, a.about[0], a.about[1])
-	case "label": // the result of recording a label
+	case "label": // the label that would be recorded for two skills
 		err = a.label()
 	case "trial":
 		err = a.trial(ctx)
@@ -147,8 +149,9 @@ func (a *asking) label() error {
 	return err
 }
 
-// trial judges one new skill against its nearest neighbours only, as calibrate does. The skill is in
-// the fixture's stock/ folder, or else is a newcomer of the built-in catalog.
+// trial judges the new skill that the question names against only its nearest neighbours, as
+// calibrate does. The skill is taken from the fixture's stock/ folder or, if it is not there, from
+// the sample new skills that come with the built-in catalog.
 func (a *asking) trial(ctx context.Context) error {
 	root := sample.Newcomer(a.about[0])
 	if files := a.tree("stock/" + a.about[0]); len(files) > 0 {
@@ -213,7 +216,8 @@ func (a *asking) refusals() {
 	}
 }
 
-// route lists the entries that a request could go to. The words after "route" are the request.
+// route lists the entries that an agent might pick for a user's request. The request is the words
+// after "want route" in the fixture.
 func (a *asking) route(ctx context.Context) error {
 	router, err := a.gate.Router(ctx, a.input)
 	if err != nil {
@@ -226,7 +230,8 @@ func (a *asking) route(ctx context.Context) error {
 	return nil
 }
 
-// lookUp stores the catalog in an index, and looks the candidates up in it.
+// lookUp writes the fixture's catalog to an index file, and lists the findings from checking the
+// candidates (the skills under new/) against that file.
 func (a *asking) lookUp(ctx context.Context) error {
 	file, err := a.temporaryPath("index")
 	if err != nil {

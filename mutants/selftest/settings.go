@@ -18,7 +18,8 @@ type Blame struct {
 	Build bool `json:"build"`
 	// Settings names the user's settings that stop the gate from blocking a planted duplicate.
 	Settings []string `json:"settings"`
-	// Layout is true if nearly the whole catalog is set aside, or marked by installers as imported.
+	// Layout is true if nearly every skill is set aside (as test data or an archive, for example) or
+	// is marked by an installer as imported, so that a duplicate among them would not block.
 	Layout bool `json:"layout"`
 }
 
@@ -47,7 +48,7 @@ func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
 		if result.Status.IsRed() && result.Live {
 			red = append(red, result.Check)
 		} else if result.Status.IsRed() {
-			blame.Build = true // Fixtures ignore the user's settings, so a red one means that the build is broken.
+			blame.Build = true // Fixtures ignore the user's settings, so if one fails the build is broken.
 			return blame
 		}
 	}
@@ -71,8 +72,9 @@ func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
 	return blame
 }
 
-// blindingSettings names each setting that turns one of the probes red on its own. If only a
-// combination does, it names all the changed settings.
+// blindingSettings returns the names of the user's settings that each make one of the checks in
+// probes fail, when applied alone on top of defaults. If no single setting does, the cause is a
+// combination, so it returns every setting in blinders that the user has changed.
 func (s *Subject) blindingSettings(ctx context.Context, defaults detector.Policy, probes []Check) []string {
 	var changed, blinding []string
 	for _, setting := range blinders {
@@ -105,8 +107,9 @@ type Hidden struct {
 	Labelled int `json:"labelled"` // findings about pairs that are labelled distinct
 }
 
-// Hidden returns the counts. It reruns the gate only for the kinds of decision that the user has
-// made.
+// Hidden counts the files and findings that the user's exclusions, waivers and "distinct" labels
+// keep out of the report. Each count needs another pass over the catalog, which is skipped if the
+// user has nothing of that kind.
 func (s *Subject) Hidden(ctx context.Context) (hidden Hidden, err error) {
 	policy := s.Gate.Policy
 	if len(policy.Exclude) > 0 {

@@ -19,7 +19,7 @@ type Chart struct {
 	Series []Series
 }
 
-// An Axis runs from its first tick to its last.
+// An Axis is the X or Y axis of a chart. It covers the values from its first tick to its last.
 type Axis struct {
 	Label string
 	Ticks []float64 // ascending
@@ -63,7 +63,7 @@ func (a Axis) scale(value, from, to float64) float64 {
 func (c Chart) x(value float64) float64 { return c.X.scale(value, left+20, right-20) }
 func (c Chart) y(value float64) float64 { return c.Y.scale(value, bottom, top) }
 
-// SVG draws the chart. Each axis needs a tick.
+// SVG returns the chart as an SVG document. Each axis must have at least one tick.
 func (c Chart) SVG() []byte {
 	var svg bytes.Buffer
 	text := func(x, y float64, attributes, content string) {
@@ -136,7 +136,8 @@ func Stacked(charts ...Chart) []byte {
 	return append(svg, "</svg>\n"...)
 }
 
-// IsChart reports whether head is the start of a file that SVG or Stacked has written.
+// IsChart reports whether head, the first bytes of a file, looks like the output of Chart.SVG or
+// Stacked.
 func IsChart(head []byte) bool { return chartStart.Match(head) }
 
 var chartStart = regexp.MustCompile(`^(<svg [^>]*>\s*<g transform="translate\(0 0\)">\s*)?` +

@@ -53,7 +53,8 @@ func (p Printer) Calibration(r calibrate.Result, written string) {
 	}
 }
 
-// BandCheck writes the band alone, and whether the current threshold is in it.
+// BandCheck writes the output of calibrate --check: the band (the range of max-overlap values that
+// suit the catalog), and whether the current value is in it.
 func (p Printer) BandCheck(a calibrate.Advice) {
 	p.band(a)
 	p.line(bold.f("%s", adviceText(a)))
@@ -159,7 +160,8 @@ func (p Printer) reach(r calibrate.Result) {
 	p.line()
 }
 
-// CeilingChart plots the ceiling by size against the current threshold.
+// CeilingChart plots the ceiling (the highest overlap in actions of any compared pair) for random
+// subsets of the catalog, by the size of the subset. A dashed line marks the current max-overlap.
 func CeilingChart(r calibrate.Result) chart.Chart {
 	ceiling := chart.Series{Name: "median ceiling, 10–90% shaded"}
 	current := chart.Series{Name: fmt.Sprint("current max-overlap ", r.Current), Dashed: true, Colour: 1}
@@ -173,8 +175,8 @@ func CeilingChart(r calibrate.Result) chart.Chart {
 		}
 		drawn := chart.Point{X: size, Y: *point.Median, Low: *point.P10, High: *point.P90}
 		if point.Undefined > 0 {
-			// Label the point with its number of draws, since a point from two draws is less
-			// reliable than one from forty.
+			// Some random subsets (draws) of this size had no pair to measure. Label the point with
+			// the number that did, since a median of two is less reliable than a median of forty.
 			drawn.Note = Count(r.Trials-point.Undefined, "draw")
 		}
 		ceiling.Points = append(ceiling.Points, drawn)
@@ -201,8 +203,9 @@ func (p Printer) outliers(outliers []calibrate.Outlier) {
 	p.line()
 }
 
-// A sweepLine is one row of the sweep table, such as precision. Its function returns the value at one
-// threshold.
+// A sweepLine is one row, such as precision, of the sweep table, which has a column for each
+// max-overlap threshold that was tried. The function in the field "of" returns the row's value at
+// one threshold, or nil if it has none.
 type sweepLine struct {
 	name string
 	of   func(calibrate.Step) *float64
@@ -240,8 +243,9 @@ func (p Printer) sweep(r calibrate.Result) {
 	p.line()
 }
 
-// SweepChart plots how many planted duplicates each threshold catches. The numbers above the first
-// line are the pairs in the catalog that would block.
+// SweepChart plots the share of planted duplicates that each max-overlap threshold catches, with
+// precision and recall if they are known. Each point of the first series is labelled with the number
+// of the catalog's own pairs that would block at that threshold.
 func SweepChart(r calibrate.Result) chart.Chart {
 	c := chart.Chart{
 		Title: "Planted duplicates caught by threshold, with the pairs that would block",

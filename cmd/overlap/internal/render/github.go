@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// maxAnnotations is how many of each level a step shows. GitHub drops the rest silently.
+// maxAnnotations is the number of annotations of each level (error, warning or notice) that GitHub
+// Actions shows for one workflow step. It drops the rest silently.
 const maxAnnotations = 10
 
 var (
@@ -20,7 +21,9 @@ var (
 
 var annotationCommands = map[corpus.Level]string{corpus.Error: "error", corpus.Warning: "warning", corpus.Note: "notice"}
 
-// Annotations writes workflow commands for what matters most, and counts the rest.
+// Annotations writes findings and file problems as GitHub Actions workflow commands, such as
+// "::error file=...". It writes at most maxAnnotations of each level, and then says how many it left
+// out.
 func (p Printer) Annotations(r Report) {
 	counts := map[corpus.Level]int{}
 	annotate := func(level corpus.Level, path string, line int, title string, message func() string) {
@@ -74,7 +77,8 @@ func annotation(f detector.Finding, member int) string {
 func (p Printer) GitHub(r Report) {
 	p.Annotations(r)
 	p.Linef("%s: %s", r.Outcome, r.tally())
-	// Annotations are limited in number, and the log is not.
+	// GitHub limits the number of annotations but not the length of the log, so also list there
+	// every possible duplicate that involves a new or edited entry.
 	for _, f := range leadsOfChange(r.Findings) {
 		p.Linef("%s", briefly(f))
 	}

@@ -23,7 +23,7 @@ func checkRow(result selftest.Result) []piece {
 	return []piece{marks[result.Status], {plain, result.ID}, about}
 }
 
-// A SelfTest is what one run of the checks found.
+// A SelfTest is the result of one run of overlap --self-test.
 type SelfTest struct {
 	Checks      []selftest.Result `json:"checks"`
 	Calibration *calibrate.Advice `json:"calibration"` // nil if the catalog was not read
@@ -35,7 +35,8 @@ type SelfTest struct {
 // self-test within 12 lines.
 const maxSkippedRows = 7
 
-// SelfTest writes the checks that did not pass, or all of them, and then the notes and a summary.
+// SelfTest writes a row for each check that failed and for the first few that were skipped, or for
+// every check if listsAll is true. It then writes the notes and a summary.
 func (p Printer) SelfTest(test SelfTest, listsAll bool) {
 	var rows [][]piece
 	counts := map[selftest.Status]int{}
@@ -79,7 +80,8 @@ func (p Printer) blame(blame selftest.Blame) {
 	}
 }
 
-// Trials writes the result of running the self-test under each of several mutants.
+// Trials writes the result of running the self-test under each of several mutants (deliberate bugs).
+// redBefore has the IDs of the checks that fail even without a mutant.
 func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 	if len(redBefore) > 0 {
 		p.Linef("Not counted, since they fail even without a mutant: %s", strings.Join(redBefore, ", "))
@@ -117,7 +119,8 @@ func (p Printer) trial(trial mutants.Trial) {
 	}
 }
 
-// A cell is the result of one check under one mutant.
+// A cell is the result of one check under one mutant (a deliberate bug). isNamed is true if the
+// check is expected to catch the mutant, and isRed is true if the check failed.
 type cell struct{ isNamed, isRed bool }
 
 var cellMarks = map[cell]string{{true, true}: "█", {false, true}: "▒", {true, false}: "!", {false, false}: "·"}

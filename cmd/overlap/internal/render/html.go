@@ -62,11 +62,13 @@ type page struct {
 	Data struct {
 		Files    map[string][]string `json:"files"` // the lines of each file, keyed by path
 		Findings []pageFinding       `json:"findings"`
-		// Names has the name of every entry, and Bundles has a digest of each member's bundled
-		// files. Both are keyed by main file.
+		// Names lists the names of all entries. Bundles has the digests of the files that are
+		// bundled with each entry in a finding, keyed by the entry's main file and then by file
+		// name.
 		Names   []string                     `json:"names"`
 		Bundles map[string]map[string]string `json:"bundles"`
-		// IsPartial is true if Names has only the entries that a look-up in a stored index has read.
+		// IsPartial is true if Names does not cover the whole catalog. That happens with a stored
+		// index, from which only the entries near the candidates are read.
 		IsPartial bool `json:"partial"`
 	}
 	Style  template.CSS
@@ -74,7 +76,7 @@ type page struct {
 
 	textLeft int
 	files    map[string]corpus.File            // the entries' files, keyed by path
-	keeperOf map[string]*detector.CleanupGroup // by the main file of each dropped entry
+	keeperOf map[string]*detector.CleanupGroup // each dropped entry's clean-up group, by its main file
 }
 
 type choice struct {
@@ -112,7 +114,7 @@ type pageMember struct {
 	Seen       string   `json:"seen,omitempty"` // the bundled file that has the evidence
 }
 
-// HTML writes one self-contained page.
+// HTML writes the report as one HTML page, with its styles, scripts and data embedded.
 func (p Printer) HTML(r Report) error {
 	findings, omitted := r.listed()
 	view := &page{
@@ -217,8 +219,8 @@ func (view *page) embedBundle(main string) {
 	}
 }
 
-// embedDifferingFiles adds the bundled files that two members of a finding have under one name, but
-// with different contents.
+// embedDifferingFiles embeds in the page the bundled files that have the same name but different
+// contents in two members of f, such as two versions of scripts/run.sh.
 func (view *page) embedDifferingFiles(f detector.Finding) {
 	digestOf, differs := map[string]uint64{}, map[string]bool{}
 	for _, m := range f.Members {
@@ -265,7 +267,8 @@ func pairClasses(c detector.Coverage) (classes []pairClass) {
 	return classes
 }
 
-// choices returns the options of a filter: each value that the findings have, and how many have it.
+// choices returns the options for one of the HTML report's filters, such as level or rule: each
+// distinct result of valueOf, with the number of findings that have it.
 func choices(findings []detector.Finding, valueOf func(detector.Finding) string) []choice {
 	return lists.Map(lists.GroupBy(findings, valueOf), func(group []detector.Finding) choice { return choice{valueOf(group[0]), len(group)} })
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// maxMarkdownBytes leaves room for the last lines within a step summary's 1 MiB.
+// maxMarkdownBytes is the size at which the Markdown report stops adding rows. GitHub Actions limits
+// a step summary to 1 MiB, and 8 KiB of that is kept for the report's closing lines.
 const maxMarkdownBytes = 1<<20 - 8<<10
 
 var markdownEscaper = func() *strings.Replacer {
@@ -26,7 +27,8 @@ var markdownEscaper = func() *strings.Replacer {
 
 func markdownText(text string) string { return markdownEscaper.Replace(Visible(text)) }
 
-// Markdown writes the report for a step summary or a comment.
+// Markdown writes the report as Markdown, for a GitHub Actions step summary or a comment on a pull
+// request.
 func (p Printer) Markdown(r Report) {
 	written, dropped := 0, 0
 	write := func(rows int, format string, arguments ...any) {

@@ -12,7 +12,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// Bench writes medians with their intervals, ratios, memory and growth.
+// Bench writes a table of benchmark results. For each job and catalog size it gives the median time
+// with its confidence interval, the memory allocated, and the speed-up over comparing all pairs. A
+// last row for each job says how its time grows with the size.
 func (p Printer) Bench(result bench.Result) {
 	rows := [][]piece{{{bold, "job"}, {bold, "size"}, {bold, "indexed"}, {bold, "allocated"}, {bold, "all pairs"}, {bold, "ratio"}}}
 	for _, b := range result.Benchmarks {
@@ -125,7 +127,8 @@ func (p Printer) scoredPairs(title string, pairs []score.Pair, isListed func(sco
 
 var quarters = []float64{0, 0.25, 0.5, 0.75, 1}
 
-// PrecisionChart plots precision against recall, down the ranking.
+// PrecisionChart plots precision against recall for each cut-off in the list of pairs ranked by
+// likelihood. It also marks the points for the gate's errors, and for its errors and warnings.
 func PrecisionChart(r score.Result) chart.Chart {
 	ranking := chart.Series{Name: "by likelihood"}
 	ranking.Points = lists.Map(score.Curve(r.Pairs), func(point score.Point) chart.Point { return chart.Point{X: point.Recall, Y: point.Precision} })

@@ -19,11 +19,12 @@ type Plan struct {
 	Dropped               int `json:"dropped"`
 	DescriptionCharacters int `json:"description_characters"`
 
-	// IsInstalled is true if the entries are what agents load, and not a catalog.
+	// IsInstalled is true if the plan is for the entries that the user's agents have installed
+	// (--installed), instead of a catalog that the user maintains.
 	IsInstalled bool `json:"-"`
 
 	catalog []string
-	dropped []string // the main files
+	dropped []string // the main file, such as SKILL.md, of each entry to drop
 }
 
 // NewPlan returns the plan for advice, with the totals of what it drops.
@@ -39,8 +40,9 @@ func NewPlan(advice detector.Advice) Plan {
 	return plan
 }
 
-// evidenceOf splits the evidence of a finding into that for a comma-separated list, and that which
-// gets a line of its own.
+// evidenceOf splits the evidence of a finding into items, which are printed as a comma-separated
+// list, and lines, which are printed one to a line. It omits items that the finding's message
+// already includes.
 func evidenceOf(evidence []detector.Evidence) (items, lines []string) {
 	for _, e := range evidence {
 		if e.IsLine {
@@ -71,7 +73,8 @@ func (p Plan) Total() string {
 		Count(len(p.Groups), "group"), Count(p.Dropped, nounOf(p.dropped)), Count(p.DescriptionCharacters, "character"))
 }
 
-// Plan writes clean-up advice, showing the first few items of each list.
+// Plan writes clean-up advice. It shows the first top items of each list, or all if top is 0. The
+// steps for installed entries are always shown in full.
 func (p Printer) Plan(plan Plan, top int) {
 	if plan.Steps != nil {
 		p.steps(plan)
@@ -118,7 +121,8 @@ func (p Printer) group(group detector.CleanupGroup, catalog []string) {
 	p.line()
 }
 
-// losses writes what would be lost or broken by a drop. keeper is the main file that stays.
+// losses writes what would be lost or broken if the entry in drop were deleted. keeper is the main
+// file of the duplicate that stays.
 func (p Printer) losses(drop detector.Drop, keeper string, catalog []string) {
 	const shownOwnLines = 4
 	if drop.LeavesScope != "" {
@@ -143,7 +147,8 @@ func (p Printer) losses(drop detector.Drop, keeper string, catalog []string) {
 	}
 }
 
-// groundOf says why a drop is safe: nothing would be lost, or a person labelled the pair duplicate.
+// groundOf returns the reason why an entry can be deleted: either the duplicate that stays has all
+// of its content, or the pair has been labelled duplicate.
 func groundOf(drop detector.Drop) string {
 	if drop.IsLossless {
 		return "the keeper has every line of its body, and every file"
@@ -151,7 +156,9 @@ func groundOf(drop detector.Drop) string {
 	return "labelled duplicate; first carry over what only it has"
 }
 
-// BriefPlan writes one line for each drop, each set that wants one source, and each pair to review.
+// BriefPlan writes clean-up advice in the brief format. It has one line for each command to run,
+// each entry to delete, each set of duplicates that should be generated from one source, and each
+// pair to review.
 func (p Printer) BriefPlan(plan Plan) {
 	verbatim := p
 	verbatim.Names = nil
@@ -210,8 +217,9 @@ func (p Printer) installedScreen(r Report) {
 	}
 }
 
-// membersNotNamed lists a finding's members in brackets, unless its message names them all, and then
-// the agents if there are several.
+// membersNotNamed returns the text to append to f's message. It lists the first few members in
+// brackets, unless the message already identifies them all. If the report covers several agents, it
+// also lists those that the finding applies to.
 func (r Report) membersNotNamed(f detector.Finding) (text string) {
 	if f.Rule == detector.SameName || slices.ContainsFunc(f.Members, func(m detector.Member) bool { return !strings.Contains(f.Message, m.Called) }) {
 		shown, more := lists.First(lists.Map(f.Members, idOf), 3)
@@ -244,7 +252,8 @@ func (p Printer) wrapped(s style, text string) {
 	p.line(piece{s, line})
 }
 
-// overBudget says that an agent cannot show all its descriptions, and which plugins take most of the room.
+// overBudget returns a warning that the descriptions of the installed skills exceed the number of
+// characters that the agent allows for them. It names the three plugins that use the most.
 func overBudget(loaded detector.AgentCoverage) string {
 	line := fmt.Sprintf("Over budget: %s has room for %s characters of descriptions, and these take %s, so it sends some skills as bare names.",
 		loaded.Agent, thousands(loaded.Budget.Limit), thousands(loaded.Budget.Used))
@@ -258,7 +267,8 @@ func overBudget(loaded detector.AgentCoverage) string {
 	return line + " The largest plugins: " + strings.Join(usages, ", ") + "."
 }
 
-// steps writes a clean-up of installed entries: each step, and below it the entries that it drops.
+// steps writes the clean-up plan for installed entries as numbered commands for the user to run.
+// Below each command it lists the entries that the command removes.
 func (p Printer) steps(plan Plan) {
 	verbatim := p
 	verbatim.Names = nil // A command needs its real path.

@@ -26,7 +26,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Printer writes to a buffer, whose Flush reports any error.
+// A Printer writes reports to a buffered writer. Write errors are not returned as they happen; the
+// caller gets them from Flush.
 type Printer struct {
 	*bufio.Writer
 	Colour bool
@@ -71,7 +72,8 @@ func (s style) f(format string, arguments ...any) piece {
 func (p Printer) line(pieces ...piece) {
 	isBlank := true
 	for _, piece := range pieces {
-		// GitHub Actions obeys "##[" anywhere, and a line that starts with "::".
+		// GitHub Actions reads "##[" anywhere in a log line, or "::" at its start, as a workflow
+		// command. Escape both, so that text from a user's file cannot issue one.
 		text := strings.ReplaceAll(p.Shown(piece.text), "##[", `#\x23[`)
 		if isBlank {
 			if strings.HasPrefix(strings.TrimSpace(text), "::") {
@@ -139,7 +141,8 @@ func Count[N int | int64](n N, noun string) string {
 	return thousands(n) + " " + english.PluralWord(int(min(n, 2)), noun, "")
 }
 
-// nounOf returns "skill" if all of mains are the main files of skills, and otherwise "entry".
+// nounOf returns the noun to use when counting the entries whose main files are mains: "skill" if
+// every path is a SKILL.md, and otherwise "entry".
 func nounOf(mains []string) string {
 	if slices.ContainsFunc(mains, func(main string) bool { return corpus.IDOf(main) == main }) {
 		return "entry"
@@ -149,7 +152,8 @@ func nounOf(mains []string) string {
 
 func thousands[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 
-// brief joins as many items as fit in a width, and counts the rest.
+// brief joins as many items as fit in width bytes, and adds a count of the rest, as in "a, b (+3
+// more)". It always shows the first item, but cuts it at twice the width.
 func brief(items []string, separator string, width int) string {
 	shown, length := 0, 0
 	for shown < len(items) && (shown == 0 || length+len(items[shown]) <= width) {
@@ -166,12 +170,14 @@ func brief(items []string, separator string, width int) string {
 	return text
 }
 
-// list joins as many paths as fit in a width once they are shown, and counts the rest.
+// list joins as many paths as fit in width, and adds a count of the rest. It measures each path as
+// it will be printed, after Shown has shortened and escaped it.
 func (p Printer) list(paths []string, width int) string {
 	return brief(lists.Map(paths, p.Shown), ", ", width)
 }
 
-// shortened puts a text on one line, and marks where it is cut.
+// shortened collapses all white space in text to single spaces, and cuts the result to width runes.
+// A text that was cut ends in "…".
 func shortened(text string, width int) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	if len(runes) <= width {
@@ -180,8 +186,8 @@ func shortened(text string, width int) string {
 	return string(runes[:width-1]) + "…"
 }
 
-// schema is the value of the field "schema" in every JSON document. New fields may be added without
-// changing it.
+// schema is the version of the output format, written as the field "schema" of every JSON document.
+// New fields may be added without changing it.
 const schema = 1
 
 func marshal(document any, indent string) ([]byte, error) {
@@ -209,7 +215,8 @@ func (p Printer) JSON(document any) error {
 	}
 }
 
-// TOON writes a document that JSON would write as an object.
+// TOON writes document in TOON, a compact form of JSON for language models. The document must be a
+// value that encodes as a JSON object, such as a struct.
 func (p Printer) TOON(document any) error {
 	data, err := json.Marshal(document)
 	if err == nil {
@@ -232,7 +239,9 @@ func (r Report) Document() Document {
 	return document
 }
 
-// ScenarioTables is scenario pairs as two flat tables, for TOON.
+// ScenarioTables holds pairs of Gherkin scenarios for TOON output, in two lists: pairs that block,
+// and pairs that are only advice. The rows have no nested values, so TOON writes each list as a
+// table.
 type ScenarioTables struct {
 	Blocking []scenarioRow `json:"blocking"`
 	Advisory []scenarioRow `json:"advisory"`

@@ -125,10 +125,12 @@ type ProseDocument struct {
 	Candidates []detector.Resemblance `json:"candidates"`
 }
 
-// maxDiffLines is where a bundled file's diff is cut.
+// maxDiffLines is the number of lines to which the diff of a bundled file, such as a skill's script,
+// is cut by default.
 const maxDiffLines = 200
 
-// DiffEntries returns a unified diff of two skills, file by file.
+// DiffEntries returns a unified diff of two skills, file by file. Unless whole is true, the diff of
+// each bundled file is cut to maxDiffLines lines.
 func DiffEntries(left, right corpus.Entry, whole bool) string {
 	parts := []string{diffFiles(left.Main, right.Main)}
 	files := map[string][2]corpus.File{}
@@ -196,7 +198,8 @@ func (p Printer) Diff(diff string) {
 	}
 }
 
-// ScenarioExplanation writes two scenarios, and what the gate says of them.
+// ScenarioExplanation writes the output of the explain command for two Gherkin scenarios: where each
+// one is, the findings about the pair, and their diff.
 func (p Printer) ScenarioExplanation(members [2]detector.Member, findings []detector.Finding, diff string) {
 	for _, member := range members {
 		p.line(cyan.f("%s", location(member)), plain.f("  %s", strings.TrimSpace(member.Name+"  "+marksOf(member))))

@@ -17,17 +17,19 @@ import (
 // A Report is the gate's report, and what is needed to present it.
 type Report struct {
 	detector.Report
-	Top int // how many findings to show for each rule that does not block; 0 is all
-	// IsFirstScreen is true if the user has not asked for a number of findings. Text then shows no
-	// notes, and few warnings.
+	Top int // how many warnings or notes to show for each rule; 0 shows all
+	// IsFirstScreen is true if the user did not pass --top. The text report is then kept short: it
+	// shows only a few warnings, and counts the notes instead of listing them.
 	IsFirstScreen bool
-	// Arguments name the catalog, for the commands that a report suggests.
+	// Arguments holds the command-line arguments that select the catalog, such as its path or
+	// --demo. They are appended to the commands that the report suggests.
 	Arguments []string
 	Version   string // the version of overlap
 	// Annotates is true if the text report should start with GitHub annotations.
 	Annotates bool
-	// These folders are absolute, or empty if there is none. Repository is the one around Catalog,
-	// which holds every PATH.
+	// Working is the working directory, Catalog is the folder that contains every PATH argument, and
+	// Repository is the root of the git repository that contains Catalog. Each is an absolute path,
+	// or empty if there is no such folder.
 	Working, Repository, Catalog string
 	Plan                         Plan // used by the HTML report
 	// Source returns the text of a file that a finding names.
@@ -64,12 +66,13 @@ type section struct {
 	level    corpus.Level
 	findings []detector.Finding
 	omitted  int
-	// isCleared is true for errors that the change itself clears. They are warnings, but are never left out.
+	// isCleared is true if the findings would be errors, had the change under review not also edited
+	// the settings or labels. They are reported as warnings, but are always shown in full.
 	isCleared bool
 }
 
-// sections groups the findings by rule and level. Sections at level cutFrom or below are cut to
-// r.Top findings.
+// sections groups the findings by rule and level. A section whose level is cutFrom or less severe is
+// cut to r.Top findings. For example, corpus.Warning cuts warnings and notes, but not errors.
 func (r Report) sections(cutFrom corpus.Level) (sections []section) {
 	for rest := r.Findings; len(rest) > 0; {
 		s, n := section{rule: rest[0].Rule, level: rest[0].Level, isCleared: rest[0].ClearedBy != ""}, 1
@@ -99,8 +102,8 @@ func leadsOfChange(findings []detector.Finding) []detector.Finding {
 	return lists.Filter(findings, func(f detector.Finding) bool { return f.IsLead && f.IsChanged() })
 }
 
-// forReading returns the sections in the order for a human reader. Notes from a rule that can block
-// come last, because the settings already accept those pairs.
+// forReading returns the sections in the order for a human reader. The first section of notes from a
+// rule that blocks by default is moved to the end, because the settings already accept those pairs.
 func (r Report) forReading() []section {
 	sections := r.sections(corpus.Warning)
 	isSpared := func(s section) bool { return detector.Define(s.rule).Level == corpus.Error && s.level == corpus.Note }
@@ -110,7 +113,8 @@ func (r Report) forReading() []section {
 	return sections
 }
 
-// listed returns every error and warning, and the top notes of each rule.
+// listed returns every error and warning, and the first r.Top notes of each rule. omitted is the
+// number of notes that it left out.
 func (r Report) listed() (findings []detector.Finding, omitted int) {
 	findings = []detector.Finding{}
 	for _, s := range r.sections(corpus.Note) {
@@ -122,8 +126,8 @@ func (r Report) listed() (findings []detector.Finding, omitted int) {
 
 func (r Report) fromRepository(name string) string { return r.from(r.Repository, name) }
 
-// from returns a reported path relative to folder. If folder is empty, it returns the path
-// unchanged.
+// from converts name, a path relative to the working directory, to a path relative to folder. If
+// folder is empty, it returns name unchanged.
 func (r Report) from(folder, name string) string {
 	if relative, err := filepath.Rel(folder, filepath.Join(r.Working, name)); err == nil && folder != "" {
 		return filepath.ToSlash(relative)
@@ -131,8 +135,9 @@ func (r Report) from(folder, name string) string {
 	return name
 }
 
-// anchor returns the file and lines on which to put an alert for a member. For an edited member,
-// that is the bundled file with the evidence, if there is one, since the edit may be there.
+// anchor returns the file and lines at which a GitHub annotation or SARIF result about m is placed.
+// That is normally m's main file. If m was edited and the evidence is in a bundled file, such as a
+// script, it is that file, since the edit may be there.
 func anchor(m detector.Member) (path string, line, endLine int) {
 	if m.Edited && m.SeenPath != "" {
 		return m.SeenPath, m.SeenLine, 0
@@ -168,11 +173,12 @@ func marksOf(m detector.Member) string {
 	return strings.Join(marks, " ")
 }
 
-// idOf returns the path by which labels refer to a member.
+// idOf returns the path that identifies m in labels and messages: the folder of a skill, or the file
+// of any other entry.
 func idOf(m detector.Member) string { return corpus.IDOf(m.Path) }
 
-// shownNewcomers returns every blocked newcomer and the first r.Top of the others, and the number
-// left out.
+// shownNewcomers selects the newcomers (added or candidate entries) to list: all that are blocked,
+// and the first r.Top of the others. more is the number left out.
 func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
 	passed := 0
 	for _, newcomer := range r.Newcomers {
@@ -186,8 +192,8 @@ func (r Report) shownNewcomers() (shown []detector.Newcomer, more int) {
 	return shown, len(r.Newcomers) - len(shown)
 }
 
-// tally returns the counts for the verdict line. It does not count similar notes, because every
-// catalog has some.
+// tally returns the counts for the report's first line, as in "4 errors, 1 warning, 3 notes". It
+// does not count notes from the rule "similar", because every catalog has some.
 func (r Report) tally() string {
 	levels := map[corpus.Level]int{}
 	for _, finding := range r.Findings {
@@ -241,8 +247,9 @@ func (r Report) coverage() (lines []string) {
 	return lines
 }
 
-// standingOf describes a newcomer: it is already there, may overlap with an entry, or has no copy.
-// It never says "new", because the gate cannot detect the same job in other words.
+// standingOf returns a phrase that says how an added or candidate entry relates to the catalog:
+// "already there", "may overlap with ..." or "no copy found". It never says "new", because the gate
+// cannot detect a skill that does the same job in other words.
 func standingOf(newcomer detector.Newcomer) (standing string) {
 	switch {
 	case newcomer.Outcome == "present":
@@ -268,8 +275,8 @@ func otherKinds(c detector.Coverage) []string {
 	return lists.Map(plurals, func(plural string) string { return Count(c.Others[plural], strings.TrimSuffix(plural, "s")) })
 }
 
-// minFolded is the number of problems, with the same cause and in the same folder, from which they are
-// listed as one.
+// minFolded is the smallest number of problems that are merged into one line of the report. They
+// must have the same level and message, and be in the same folder.
 const minFolded = 3
 
 // A problemEntry is one line in a list of problems. It may represent several problems with the same
@@ -355,7 +362,8 @@ type staleList struct {
 	More          int
 }
 
-// stale returns the lists that are not empty, each cut to top.
+// stale returns up to three lists, of the baseline records, the waivers and the labels that no
+// longer apply. It omits an empty list, and cuts the others to top items unless top is 0.
 func (r Report) stale(top int) (stale []staleList) {
 	add := func(title, advice string, entries []string) {
 		if shown, more := lists.First(entries, top); len(shown) > 0 {

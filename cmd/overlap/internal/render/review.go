@@ -9,9 +9,10 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// Cards writes the undecided pairs for a reader that will call overlap label.
+// Cards writes a summary (a card) of each pair that has no label yet, and then explains how to label
+// one with overlap label. total is the number of such pairs, including those not in cards.
 func (p Printer) Cards(cards []detector.Card, total int) {
-	firstCardOf := map[string]int{} // An entry is described once, since a model pays for every word.
+	firstCardOf := map[string]int{} // Describe each entry only once, to save a model's tokens.
 	for i, card := range cards {
 		p.Card(card, i+1, total, firstCardOf)
 		p.line()
@@ -28,8 +29,9 @@ func (p Printer) Cards(cards []detector.Card, total int) {
 	p.line(dim.f("duplicate: one job, keep one. competing: a request could go to either. distinct: different jobs."))
 }
 
-// Card writes one card. firstCardOf, which may be nil, has the number of the card that first described
-// each entry. Card refers to that one instead of describing the entry again.
+// Card writes the summary of one pair under review, headed "Pair number of total". firstCardOf,
+// which may be nil, maps an entry's path to the number of the card that first described it. Card
+// refers to that card instead of describing the entry again.
 func (p Printer) Card(card detector.Card, number, total int, firstCardOf map[string]int) {
 	p.line(bold.f("Pair %d of %s", number, thousands(total)), plain.f(", likelihood %.2f", card.Likelihood))
 	p.sides(card, firstCardOf)
@@ -62,7 +64,8 @@ func whoNames(handOff, left, right string) string {
 	return cmp.Or(texts[handOff], "neither names the other")
 }
 
-// Pages writes one line for each entry.
+// Pages writes the output of review --list: one line for each entry, with its path and description.
+// The list is divided into pages that are short enough to read at once.
 func (p Printer) Pages(pages []detector.Page) {
 	for i, page := range pages {
 		p.line(bold.f("Page %d of %d", i+1, len(pages)))
@@ -93,7 +96,8 @@ func (p Printer) CardText(card detector.Card) string {
 	return p.captured(func(p Printer) { p.sides(card, nil) })
 }
 
-// PageText is a page of the list, for a judge.
+// PageText returns one page of the list of entries, with their paths and descriptions, as text for a
+// model that is asked to find duplicates among them.
 func (p Printer) PageText(page detector.Page) string {
 	return p.captured(func(p Printer) { p.page(page) })
 }

@@ -57,8 +57,9 @@ type Evaluation struct {
 	detector.Evaluation
 }
 
-// Evaluations writes the output of route --evals: how many example requests reach the right skill, and
-// the first top pairs in which one skill takes requests meant for the other.
+// Evaluations writes the output of route --evals: how many example requests reach the right skill,
+// and the pairs in which one skill takes requests meant for the other. Each list is cut to top
+// items, unless top is 0.
 func (p Printer) Evaluations(evaluations []Evaluation, top int) {
 	for _, e := range evaluations {
 		p.line(bold.f("%s", strings.TrimPrefix(e.Agent+": "+Count(e.Requests, "request"), ": ")), plain.f(", top-1 %.2f, top-3 %.2f", e.Top1, e.Top3))

@@ -140,7 +140,8 @@ func (r Report) resultMessage(f detector.Finding) sarifText {
 }
 
 func (r Report) sarifLocation(path string, line, endLine int) (place sarifLocation) {
-	// A colon in the first part of a relative reference would read as a scheme.
+	// Escape colons, or a relative path such as "a:b/SKILL.md" would be read as a URI with the
+	// scheme "a".
 	place.PhysicalLocation.ArtifactLocation.URI = strings.ReplaceAll((&url.URL{Path: r.fromRepository(path)}).EscapedPath(), ":", "%3A")
 	place.PhysicalLocation.Region.StartLine, place.PhysicalLocation.Region.EndLine = line, endLine
 	return place

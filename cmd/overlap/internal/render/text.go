@@ -75,8 +75,9 @@ func (p Printer) verdict(r Report) {
 	p.line(outcomeStyles[r.Outcome].f("%s", r.Outcome), plain.f(": %s", r.tally()))
 }
 
-// firstScreen chooses the sections for the default text report. It separates the notes, and divides
-// the room for warnings among their rules, giving each at least one.
+// firstScreen splits sections for the default text report into those that are shown, and the notes,
+// which are only counted. It shares the limit of firstWarnings warnings evenly among the rules.
+// Every rule shows at least one warning, even if that exceeds the limit.
 func firstScreen(sections []section) (shown, notes []section) {
 	room, counts := firstWarnings, make([]int, len(sections))
 	for round := range firstWarnings {
@@ -142,8 +143,9 @@ func (p Printer) section(r Report, s section) {
 	p.line()
 }
 
-// sameFiles writes a single item in place of many findings, when some feature files have exactly the
-// same scenarios.
+// sameFiles writes one item for a set of feature files that have exactly the same scenarios, in
+// place of one finding for each scenario. f is the first of those findings, and the parameter
+// findings is their number.
 func (p Printer) sameFiles(f detector.Finding, findings int) {
 	p.line(dim.f("  %.2f ", f.Score), plain.f("%d files have the same scenarios throughout (%s)", len(f.Members), Count(findings, "finding")))
 	shown, more := lists.First(f.Members, shownMembers)
@@ -252,15 +254,15 @@ func (p Printer) Cleared(findings []detector.Finding) {
 // lists by default.
 const firstLeads = 5
 
-// likeliestPairs returns the estimates that the default text report lists, the likeliest first. For a
-// change, those are all the leads (possible duplicates) that involve it. For a whole catalog, they are
-// the five notes with the highest likelihood.
+// likeliestPairs returns the possible duplicates that the default text report lists, the likeliest
+// first. If the run checks a change or a candidate, it returns all that involve a new or edited
+// entry. For a whole catalog, it returns the five notes with the highest likelihood.
 func (r Report) likeliestPairs() []detector.Finding {
 	findings, most := leadsOfChange(r.Findings), 0
 	if r.Newcomers == nil {
 		findings, most = r.Findings, firstLeads
 	}
-	// Sort positions, since a large catalog has too many findings to copy.
+	// Sort indexes into findings, since a large catalog has too many findings to copy.
 	positions := lists.Filter(lists.Range(len(findings)), func(i int) bool { return findings[i].Likelihood > 0 || r.Newcomers != nil })
 	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(findings[b].Likelihood, findings[a].Likelihood) })
 	positions, _ = lists.First(positions, most)
@@ -281,7 +283,8 @@ func (p Printer) estimates(r Report) {
 	p.line()
 }
 
-// savings lists the notes about a suite that would save the most steps.
+// savings writes the notes about a Gherkin suite whose advice, if followed, would remove the most
+// repeated steps.
 func (p Printer) savings(r Report) {
 	notes := lists.Filter(r.Findings, func(f detector.Finding) bool {
 		return f.Level == corpus.Note && f.SavedSteps > 0 && !f.Members[0].SetAside
@@ -298,7 +301,8 @@ func (p Printer) savings(r Report) {
 	p.line()
 }
 
-// AsArgument keeps a path from being read as a flag.
+// AsArgument returns path in a form that is safe to use as a command-line argument. It puts "./"
+// before a path that starts with "-", which would otherwise be read as a flag.
 func AsArgument(path string) string {
 	if strings.HasPrefix(path, "-") {
 		return "./" + path

@@ -1,4 +1,5 @@
-// Package toon rewrites JSON as TOON, a form of the same data that takes fewer tokens to read.
+// Package toon converts JSON to TOON (Token-Oriented Object Notation), which holds the same data but
+// takes a language model fewer tokens to read.
 package toon
 
 import (
@@ -22,7 +23,7 @@ type value struct {
 	items     []value
 }
 
-// FromJSON converts a valid JSON object.
+// FromJSON returns the TOON encoding of data, which must be a valid JSON object.
 func FromJSON(data []byte) []byte {
 	var w writer
 	w.fields(valueOf(gjson.ParseBytes(data)), "", "")
