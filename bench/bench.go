@@ -31,7 +31,7 @@ const MaxSlowSize = 5000
 
 // Options says which catalogs Run measures, and how many times.
 type Options struct {
-	Sizes []int // in skills; nil is 33, 300, 600 and 3000
+	Sizes []int // catalog sizes, in skills; nil means 33, 300, 600 and 3000
 	// Roots, if set, is a real catalog. Each size is then a random subset of it, chosen by Seed.
 	// Without Roots, the catalogs are generated.
 	Roots []corpus.Root
@@ -42,7 +42,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Run measures a gate. Synthetic catalogs are written to a temporary folder, so that reading them counts.
+// Run times gate on catalogs of each size in options. Generated catalogs are written to a temporary
+// folder, so that the timings include reading files from disk.
 func Run(ctx context.Context, gate detector.Gate, options Options) (Result, error) {
 	sizes := lists.Set(options.Sizes)
 	if len(sizes) == 0 {

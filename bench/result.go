@@ -35,8 +35,8 @@ type Row struct {
 	Name  string   `json:"-"`
 	Size  int      `json:"size"`
 	Fast  Timing   `json:"fast"`
-	Slow  *Timing  `json:"slow"`  // nil for the gate and the stored index, and above MaxSlowSize
-	Ratio *float64 `json:"ratio"` // the all-pairs time divided by the index's time
+	Slow  *Timing  `json:"slow"`  // the all-pairs algorithm; nil if the job has none, or Size is above MaxSlowSize
+	Ratio *float64 `json:"ratio"` // Slow.Median divided by Fast.Median
 }
 
 func newBenchmark(rows []Row) Benchmark {
@@ -47,7 +47,8 @@ func newBenchmark(rows []Row) Benchmark {
 	}
 }
 
-// exponent is the least-squares slope of log time over log size.
+// exponent estimates the k in time ∝ size^k, as the least-squares slope of log time against log
+// size. side selects a row's fast or slow timing. The result is nil with fewer than two timings.
 func exponent(rows []Row, side func(Row) *Timing) *float64 {
 	var n, sumX, sumY, sumXX, sumXY float64
 	for _, row := range rows {
@@ -95,7 +96,8 @@ const (
 // A Timing is the result of timing one job at one size, in seconds.
 type Timing struct {
 	Median float64 `json:"median"`
-	// Interval is the median's 95% interval; nil with fewer than MinSamples.
+	// Interval is the 95% confidence interval of Median. It is nil if there are fewer than
+	// MinSamples samples.
 	Interval *[2]float64 `json:"interval"`
 	Bytes    float64     `json:"bytes"` // median bytes allocated in one run
 	Samples  []Sample    `json:"samples"`

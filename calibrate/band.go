@@ -1,10 +1,11 @@
 // Package calibrate recommends a value of max-overlap for a catalog, and measures what that value
 // would catch.
 //
-// The ceiling is the highest containment among the pairs that the catalog has accepted. A good
-// threshold lies in a band just above it: high enough to pass those pairs, and low enough to catch
-// a slightly closer one. Advise computes that band. Run also plants duplicates of real skills, and
-// counts how many are caught.
+// A pair's overlap, or containment, is the share of the smaller skill's actions that the other
+// skill also has. The ceiling is the highest overlap among the accepted pairs, which are those not
+// taken for duplicates. A good threshold lies in a band just above the ceiling: high enough to pass
+// those pairs, and low enough to catch a slightly closer one. Advise computes that band. Run also
+// generates duplicates of real skills, and counts how many are caught.
 package calibrate
 
 import (
@@ -21,8 +22,8 @@ type Status string
 // The statuses.
 const (
 	OK               Status = "ok"
-	InsufficientData Status = "insufficient-data" // no pair is judged, apart from outliers and labelled pairs
-	Saturated        Status = "saturated"         // no multiple of 0.05 is in the band
+	InsufficientData Status = "insufficient-data" // no pair shares enough actions, apart from outliers and labelled pairs
+	Saturated        Status = "saturated"         // no multiple of 0.05 is a good threshold; see Band
 )
 
 // Advice holds the range of good values for max-overlap (the band), and says whether the current value
@@ -35,7 +36,7 @@ type Advice struct {
 	Recommended *float64   `json:"recommended"`
 	Current     float64    `json:"current"`
 	InBand      *bool      `json:"in_band"`
-	JudgedPairs int        `json:"judged_pairs"` // outliers and labelled pairs included
+	JudgedPairs int        `json:"judged_pairs"` // pairs that share enough actions to be compared, including Outliers and LabelledPairs
 	// LabelledPairs counts the pairs that were ignored when the highest overlap (Ceiling) was
 	// computed, because they are labelled distinct.
 	LabelledPairs int        `json:"labelled_pairs"`
@@ -50,8 +51,8 @@ type Outlier struct {
 	Declared    bool      `json:"declared"`
 }
 
-// weakEvidence is the number of pairs below which the ceiling (the highest overlap among accepted
-// pairs) is mostly chance.
+// weakEvidence is the fewest pairs from which the ceiling (the highest overlap among pairs that are
+// not taken for duplicates) can be trusted. With fewer, it is mostly chance.
 const weakEvidence = 10
 
 // RestsOn returns the number of pairs from which the ceiling (their highest overlap) was taken, and
@@ -68,11 +69,12 @@ type Band struct {
 	UpTo  float64 `json:"up_to"`
 }
 
-// NeedsChange reports whether the threshold is outside the band, and there is a better one.
+// NeedsChange reports whether the current max-overlap is outside the range of good values (a.Band),
+// and a better value can be recommended.
 func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 
-// Advise computes the ceiling, the band and the recommended max-overlap of a catalog. It is quick,
-// because it uses the overlaps that index already has.
+// Advise computes the range of good values of max-overlap for a catalog, and recommends one. It is
+// quick, because it uses the overlaps that index already has.
 func Advise(index *detector.Index) Advice { return adviseOn(index, index.Judged()) }
 
 // adviseOn computes the advice from the pairs that share enough actions to be judged.
@@ -86,23 +88,24 @@ const distinct = "distinct"
 // overlap first.
 type judged struct {
 	accepted, outliers []detector.Pair
-	labelled           int // distinct pairs that are left out of the ceiling
+	labelled           int // the number of pairs labelled distinct that are in neither list
 }
 
-// toleratedLabels is how many pairs labelled distinct are left out of the ceiling, starting with the
-// highest overlap. Their labels already stop them from blocking, so a few such pairs are no reason to
-// raise the threshold for the whole catalog.
+// toleratedLabels is how many pairs labelled distinct are ignored when max-overlap is chosen,
+// starting with the highest overlap. Their labels already stop them from blocking, so a few such
+// pairs are no reason to raise the threshold for the whole catalog.
 const toleratedLabels = 4
 
-// pairsOf splits the judged pairs by their effect on the threshold. An outlier is an unlabelled
-// pair above the default threshold, and the other pairs are accepted.
+// pairsOf divides pairs into outliers, which the recommended max-overlap should catch, and accepted
+// pairs, which it should pass. An outlier is an unlabelled pair whose overlap is above the default
+// max-overlap.
 //
-// Three kinds of pair are left out: those that no threshold affects (subsumed pairs, and pairs that
-// use one tool for different things), those labelled as overlapping, and the toleratedLabels
-// highest pairs that are labelled distinct.
+// Three kinds of pair are in neither list: those that no threshold affects (one skill has all of
+// the other's actions, or the two use one tool for different things), those labelled duplicate or
+// competing, and the few highest pairs that are labelled distinct (see toleratedLabels).
 func pairsOf(pairs []detector.Pair) (j judged) {
 	sortPairs(pairs)
-	isTolerated := map[[2]int]bool{} // by the pair's groups, so that copies and mirrors count once
+	isTolerated := map[[2]int]bool{} // keyed by each skill's group of copies, so that copies of a pair count once
 	for _, pair := range pairs {
 		switch {
 		case pair.Subsumed(), pair.Siblings, pair.Label != "" && pair.Label != distinct:
@@ -143,8 +146,9 @@ func adviseBeside(j judged, current float64) Advice {
 	return advice
 }
 
-// advise computes the band for pairs, which must be sorted highest first. It recommends only a
-// value under below, so that no outlier is silenced.
+// advise computes the range of good thresholds from the accepted pairs, which must be sorted by
+// descending overlap. current is the max-overlap in use. The parameter below is an exclusive upper
+// limit on the recommendation, so that a suspected duplicate with that overlap is still reported.
 func advise(pairs []detector.Pair, current float64, below action.Fraction) Advice {
 	if len(pairs) == 0 {
 		return Advice{Status: InsufficientData, Current: current}
@@ -170,8 +174,8 @@ func advise(pairs []detector.Pair, current float64, below action.Fraction) Advic
 
 const (
 	steps           = 20  // a recommendation is a multiple of 0.05
-	bandPercent     = 150 // the band ends at this percentage of the ceiling
-	headroomPercent = 115 // a recommendation reaches this percentage of the ceiling, if it can, to allow for edits
+	bandPercent     = 150 // a good threshold is at most this percentage of the highest accepted overlap
+	headroomPercent = 115 // a recommendation is at least this percentage of that overlap, if possible, to allow for edits
 )
 
 func times(f action.Fraction, percent int64) action.Fraction {

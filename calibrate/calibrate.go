@@ -14,11 +14,11 @@ import (
 
 // Options says how many random subsets of the catalog Run draws. Start from DefaultOptions.
 type Options struct {
-	Sizes  []int // of the subsets; nil is 12, 20, 33, then doubling, then the whole
+	Sizes  []int // the numbers of skills in the subsets; nil means 12, 20, 33, 66, 132 and so on, up to all
 	Trials int   // random subsets to draw at each size
 	Seed   uint64
-	// Progress, if set, is called with the number of skills whose planted duplicates have been
-	// judged.
+	// Progress, if set, is called as Run tests the gate with generated duplicates of sampled
+	// skills. done is the number of those skills that are finished.
 	Progress func(done, total int)
 }
 
@@ -36,14 +36,16 @@ type Result struct {
 	Silenced  []detector.Finding `json:"silenced"` // findings that the recommended threshold would turn into notes
 	Sizes     []Point            `json:"sizes"`
 	Reach     Reach              `json:"reach"`
-	Sampled   int                `json:"sampled"` // skills that Reach was measured on
+	Sampled   int                `json:"sampled"` // the number of skills from which duplicates were generated to measure Reach
 	Unguarded []Unguarded        `json:"unguarded"`
 	Sweep     []Step             `json:"sweep"`
-	// Cost is set if the recommended value is looser than the default.
+	// Cost says how many fewer duplicates the recommended max-overlap catches. It is set only if
+	// that value is higher than the default.
 	Cost *Cost `json:"cost,omitempty"`
 }
 
-// Run calibrates the catalog of an index.
+// Run recommends a value of max-overlap for the catalog in index, and measures how many generated
+// duplicates the gate catches there.
 func Run(ctx context.Context, index *detector.Index, options Options) (Result, error) {
 	skills := len(index.Skills())
 	if err := options.validate(skills); err != nil {
@@ -83,9 +85,10 @@ func silenced(index *detector.Index, advice Advice) []detector.Finding {
 	})
 }
 
-// A Point shows the ceiling (the highest overlap of an accepted pair) in random subsets of the catalog
-// that have Size skills. The percentiles are over the subsets that have a judged pair. They are nil if
-// fewer than a quarter of the subsets have one.
+// A Point shows the ceiling (the highest overlap among the pairs that are not taken for duplicates)
+// in random subsets of the catalog that have Size skills. The percentiles are over the subsets in
+// which some such pair shares enough actions to be compared. They are nil if fewer than a quarter
+// of the subsets have one.
 type Point struct {
 	Size      int      `json:"size"`
 	Median    *float64 `json:"median"`
@@ -102,8 +105,9 @@ func defaultSizes(skills int) []int {
 	return append(sizes, skills)
 }
 
-// curve returns the ceiling of random subsets of each size. pairs must be sorted highest first. It
-// only filters them, and scores nothing again.
+// curve returns a Point for each subset size in options. It draws random subsets of the catalog,
+// whose size is skills, and takes the highest overlap among the pairs that lie within each subset.
+// pairs must be sorted by descending overlap; no overlap is computed again.
 func curve(pairs []detector.Pair, skills int, options Options) []Point {
 	sizes := lists.Set(options.Sizes)
 	if len(sizes) == 0 {
@@ -140,7 +144,8 @@ func percentile(sorted []float64, percent int) *float64 {
 	return &sorted[(len(sorted)*percent+99)/100-1]
 }
 
-// A deck deals random subsets of the numbers below its size.
+// A deck draws random subsets of the integers from 0 to len(cards)-1. dealt[i] is true if i is in
+// the latest subset.
 type deck struct {
 	random *rand.Rand
 	cards  []int
@@ -167,19 +172,21 @@ type History struct {
 	Blocked []Block `json:"blocked"` // the newest first
 }
 
-// A Block is an error that a commit introduced.
+// A Block is an error finding that a past commit introduced, so the gate would have blocked that
+// commit.
 type Block struct {
 	Commit  string        `json:"commit"`
 	Subject string        `json:"subject"`
 	Rule    detector.Rule `json:"rule"`
 	Message string        `json:"message"`
 	Members []string      `json:"members"`
-	// SinceRemoved is true if the maintainers have since removed a member, and not only moved it.
+	// SinceRemoved is true if one of Members has been deleted from the catalog since the commit. An
+	// entry that was only moved to another folder does not count.
 	SinceRemoved bool `json:"since_removed"`
 }
 
-// Add records the errors that one commit introduced. then has the paths in the catalog just after
-// that commit, and now has today's.
+// Add records blocking, the errors that one commit introduced. The parameter then is the set of
+// paths in the catalog just after that commit, and now is the set of paths today.
 func (h *History) Add(commit, subject string, blocking []detector.Finding, then, now map[string]bool) {
 	h.Commits++
 	if len(blocking) == 0 {

@@ -89,18 +89,19 @@ func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (
 	return skill, nil
 }
 
-// A Step is the result that one threshold would give. Values that cannot be computed are nil.
+// A Step is one row of a table that shows what each value of max-overlap would catch. Values that
+// cannot be computed are nil.
 type Step struct {
 	Threshold float64 `json:"threshold"`
-	Blocked   int     `json:"blocked"` // pairs in the catalog that shared actions would block
-	// Reach is the share of planted skills that would be blocked. Each has new prose, and keeps
-	// between half and nearly all of a real skill's actions.
+	Blocked   int     `json:"blocked"` // pairs in the catalog that would be errors at this threshold
+	// Reach is the share of generated duplicates that would be blocked. Each of them has new prose,
+	// and keeps between half and nearly all of a real skill's actions.
 	Reach     *float64 `json:"reach"`
 	Precision *float64 `json:"precision"` // on the labelled pairs
 	Recall    *float64 `json:"recall"`
 }
 
-const firstStep = 6 // the sweep starts at 6 steps of 0.05, which is 0.30
+const firstStep = 6 // the lowest threshold that sweep tries is 6 × 0.05 = 0.30
 
 func sweep(ctx context.Context, index *detector.Index, seed uint64) (rows []Step, err error) {
 	plants, err := plantScores(ctx, index, seed)
@@ -126,17 +127,19 @@ func share(part, whole int) *float64 {
 	return new(float64(part) / float64(whole))
 }
 
-// blockable returns the pairs that would block if max-overlap were low enough. A skill and its copies
-// count as one, so only the closest of such equivalent pairs is returned.
+// blockable returns the pairs that would block if max-overlap were low enough. A skill and its
+// copies count as one: if A2 is a copy of A, then of the pairs (A, B) and (A2, B) only the one with
+// the higher overlap is returned.
 func blockable(index *detector.Index) []detector.Pair {
 	pairs := lists.Filter(index.Judged(), func(p detector.Pair) bool { return p.Authored && !p.IsSpared() })
 	sortPairs(pairs)
 	return lists.UniqueBy(pairs, func(p detector.Pair) [2]int { return p.Groups })
 }
 
-// plantScores plants variants of sampled skills, and returns the containment that the gate computes
-// for each, or 0 if it is not judged. Skills with fewer actions than min-shared are not sampled,
-// since no threshold protects them.
+// plantScores generates partial duplicates of sampled skills. For each, it returns the highest
+// overlap of actions with a skill in the catalog, or 0 if no threshold could block it. Only skills
+// with more actions than the min-shared setting are sampled, because a partial duplicate of a
+// smaller skill shares too few actions to be compared.
 func plantScores(ctx context.Context, index *detector.Index, seed uint64) ([]float64, error) {
 	const least, most = 0.5, 0.98
 	skills, random := index.Skills(), rand.New(rand.NewPCG(seed, 1))
@@ -176,7 +179,9 @@ type Cost struct {
 	AtRecommended float64 `json:"at_recommended"`
 }
 
-// costOf returns nil if recommended is nil or no looser than the default, or if nothing could be planted.
+// costOf looks up in sweep the share of generated duplicates that is caught at the default
+// max-overlap and at recommended. It returns nil if recommended is nil or no higher than the
+// default, or if no duplicates could be generated.
 func costOf(sweep []Step, recommended *float64) *Cost {
 	byDefault := detector.DefaultPolicy().MaxOverlap
 	if recommended == nil || *recommended <= byDefault || sweep[0].Reach == nil {

@@ -11,9 +11,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// Since compares the catalog with an earlier state. It returns the errors that a run against that
-// state's Snapshot would report, and whether any entry or scenario differs. It is faster than such
-// a run, because it applies only the rules that can block.
+// Since compares the catalog with earlier, the same catalog at a past commit. It returns the errors
+// that are new since then, and reports whether any entry or scenario differs. The errors are those
+// of a run that has the Gate.Snapshot of earlier as its baseline, but Since is faster, because it
+// applies only the rules that can block.
 func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	snapshot := known.NewSnapshot(earlier.read.Pools, earlier.read.Problems)
 	change := snapshot.ChangeTo(x.read.Pools, x.read.Listed)
@@ -35,16 +36,18 @@ func (x *Index) Since(earlier *Index) (blocking []Finding, differs bool) {
 	return lists.Filter(later.report(findings, action.Counts{}, false).Findings, Finding.IsError), true
 }
 
-// snapshotSimilar is how many similar notes a snapshot records for each skill. It is far more than
-// a report shows, so that an old pair does not look new when it moves up the ranking.
+// snapshotSimilar is how many findings of the "similar" rule are recorded for each skill in a
+// snapshot (the baseline that is made from an earlier commit). It is far more than a report shows,
+// so that an old pair does not look new when it moves up the ranking.
 const snapshotSimilar = 10 * rules.Nearest
 
 // Listed returns the set of paths of all entries and feature files that were found.
 func (x *Index) Listed() map[string]bool { return maps.Clone(x.read.Listed) }
 
-// AddCleared adds a warning for each error among uncleared that the report does not have. uncleared
-// are the findings of the same change under the files of its base, and clearedBy names the file that
-// differs: "settings" or "labels". The warnings go before all others, and the outcome stays as it is.
+// AddCleared warns about the errors that a change has silenced by editing the settings or labels
+// file. uncleared holds the findings that the change would have without that edit, and clearedBy
+// names the edited file: "settings" or "labels". Each error in uncleared that r lacks is added as a
+// warning, before the ordinary warnings. r.Outcome does not change.
 func (r *Report) AddCleared(uncleared []Finding, clearedBy string) {
 	var cleared []Finding
 	for _, f := range uncleared {
@@ -54,7 +57,7 @@ func (r *Report) AddCleared(uncleared []Finding, clearedBy string) {
 		if f.Level != corpus.Error || slices.ContainsFunc(r.Findings, isReported) {
 			continue
 		}
-		// If the edit only lowered its level, this replaces that finding.
+		// If the edit only lowered the level of f, the report still has it. Remove that version.
 		r.Findings = slices.DeleteFunc(r.Findings, func(other Finding) bool { return other.ID == f.ID })
 		f.Level = corpus.Warning
 		f.ClearedBy = clearedBy

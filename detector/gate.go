@@ -32,37 +32,41 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// A Gate is a policy together with the stages that apply it. It is a plain value: a mutant is a
-// copy with one stage wrapped, which leaves the original untouched.
+// A Gate is a policy together with the stages that apply it. It is a plain value, so a mutant (a
+// deliberately broken gate, used to check the self-test) is a copy with one stage replaced, which
+// leaves the original untouched.
 type Gate struct {
 	Policy Policy
 	Stages Stages
-	// MaxLoadedWhole is the number of skills up to which a stored index is read whole, instead of
-	// searched for neighbours.
+	// MaxLoadedWhole is the most skills that an index file may hold for LookUp to load all of them.
+	// From a larger file, LookUp loads only the skills that resemble a candidate.
 	MaxLoadedWhole int
 }
 
 // Stages are the steps of a run, in order. Any of them may be called from several goroutines at once.
 type Stages struct {
 	facts.Reading
-	// Likelihood estimates whether a pair is for one job.
+	// Likelihood estimates, from a pair's measurements, the probability that its two entries do the
+	// same job.
 	Likelihood func(Features) float64
-	// Verdict judges a pair by its actions.
+	// Verdict decides whether the actions that a pair shares, such as commands, make a finding.
 	Verdict func(Tolerance, Pair) Verdict
-	// Rules applies some rules to an index, and returns their findings with the errors first.
+	// Rules applies the selected rules to an index, and returns the findings, errors first.
 	Rules func(*Index, Tolerance, Selection) []Finding
-	// Outcome says whether the findings that are left in a report pass.
+	// Outcome decides whether a run has passed, given its report, from which known and waived
+	// findings have already been removed.
 	Outcome func(Policy, Report) Outcome
 }
 
 // A Memo caches the facts of entries between runs. Its zero value is ready to use.
 type Memo = facts.Memo
 
-// New returns the gate for a policy. The real run, the self-test and every mutant start here.
+// New returns the gate for a policy. Ordinary runs, the self-test and the deliberately broken gates
+// that check the self-test (mutants) all start from it.
 func New(policy Policy) Gate {
 	return Gate{
 		Policy:         policy,
-		MaxLoadedWhole: 2000, // That many are judged in about a second.
+		MaxLoadedWhole: 2000, // A catalog of 2,000 skills is checked in about a second.
 		Stages: Stages{
 			Reading: facts.Reading{
 				Find:        corpus.Find,
@@ -85,15 +89,16 @@ func New(policy Policy) Gate {
 // Input is what a run reads.
 type Input struct {
 	Roots []corpus.Root
-	// Candidates are more skills and features to read. If there are any, only findings that involve
-	// them are reported.
+	// Candidates are folders of proposed skills and feature files to compare with the catalog. If
+	// there are any, only findings that involve them are reported.
 	Candidates []corpus.Root
-	// Baselines hold findings that are counted instead of reported.
+	// Baselines hold findings that are already known. The report counts those, and does not list them.
 	Baselines []Baseline
 	// Problems lists the file problems that the caller found while it chose the roots. They are added
 	// to the report.
 	Problems []corpus.Problem
-	// Labels are decisions about pairs. Their paths must be spelt as reports spell them.
+	// Labels are recorded decisions on whether two entries are duplicates. Their paths must have
+	// the same form as the paths in reports.
 	Labels []Label
 	// Exists, if set, reports whether a file exists at a reported path, even if this run does not
 	// read it.
@@ -102,14 +107,15 @@ type Input struct {
 	Progress func(done, total int)
 	// Memo, if set, avoids reading an entry again if an earlier run with the same gate has read it.
 	Memo *Memo
-	// Origin is saved in the index that Store writes. Waiting, if set, is called if another process
-	// is writing that file.
+	// Origin and Waiting are used only by Store. Origin, which records the settings and labels in
+	// use, is saved in the index file. Waiting, if set, is called if Store must wait for another
+	// process that is writing that file.
 	Origin  Origin
 	Waiting func()
 }
 
-// Run applies every rule. Bad files are problems in the report; an error means
-// a bad policy, an unreadable root or a cancelled context.
+// Run reads a catalog and applies every rule. A file that cannot be read or parsed is listed in
+// Report.Problems. An error means an invalid policy, an unreadable root or a cancelled context.
 func (g Gate) Run(ctx context.Context, input Input) (Report, error) {
 	x, err := g.Open(ctx, input)
 	if err != nil {
@@ -123,19 +129,21 @@ func (g Gate) Open(ctx context.Context, input Input) (*Index, error) {
 	return g.read(ctx, input, load.Everything)
 }
 
-// Index is like Open, but skips feature files. Use it for questions about entries.
+// Index is like Open, but skips Gherkin feature files. Use it when only skills, commands and agents
+// matter.
 func (g Gate) Index(ctx context.Context, input Input) (*Index, error) {
 	return g.read(ctx, input, load.Skills)
 }
 
-// List finds the entries and feature files under roots, and marks those that are set aside. It reads none.
+// List finds the entries and feature files under roots, without reading them. It marks those that
+// are set aside as not part of the live catalog, such as test data, examples and archives.
 func (g Gate) List(ctx context.Context, roots []corpus.Root) (corpus.Listing, error) {
 	return g.reader(Input{}, load.Everything).List(ctx, roots, nil)
 }
 
-// Snapshot returns the findings and file problems of an earlier state of a catalog, as a baseline.
-// Unlike a baseline file, a snapshot is not maintained by anyone, so its unmatched records are not
-// reported as stale.
+// Snapshot reads earlier, a past state of a catalog, and returns its findings and file problems as
+// a baseline, so that a later run reports only what is new. Nobody maintains a snapshot as they do
+// a baseline file, so a record in it that matches no finding is not reported as stale.
 func (g Gate) Snapshot(ctx context.Context, earlier Input) (Baseline, error) {
 	x, err := g.read(ctx, earlier, load.Everything)
 	if err != nil {

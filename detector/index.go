@@ -27,11 +27,12 @@ type Index struct {
 	input Input
 	read  load.Loaded
 
-	// pools has each set of entries that are compared with each other. The first, which is also in skills,
-	// has only the skills and the scenarios.
+	// pools has each set of entries that are compared with each other. pools[0] has only the skills
+	// and the scenarios, and the field skills is a shorthand for it.
 	pools  []rules.Pool
 	skills rules.Pool
-	// staleLabels no longer apply. doneLabels are about duplicates of which one has been dropped.
+	// staleLabels are the labels that no longer apply. doneLabels marked a pair as duplicates, and
+	// are no longer needed because one of the two entries has been deleted.
 	staleLabels []known.StaleLabel
 	doneLabels  []Label
 
@@ -71,20 +72,21 @@ func (g Gate) indexOf(input Input, read load.Loaded) *Index {
 	return x
 }
 
-// A Selection says which findings a command needs.
+// A Selection says which rules to apply, so that a command computes only the findings it needs.
 type Selection struct {
 	// HasRule reports whether a rule is applied. If it is nil, all are.
 	HasRule func(*Definition) bool
-	// MostSimilar is how many similar notes each skill may have.
+	// MostSimilar is the most findings that the "similar" rule may report for each skill.
 	MostSimilar int
 }
 
-// run applies some rules under the gate's policy.
+// run applies the rules that selection chooses, under the gate's policy.
 func (x *Index) run(selection Selection) []Finding {
 	return x.gate.Stages.Rules(x, x.gate.Policy.Tolerance, selection)
 }
 
-// apply runs the selected rules in every pool. Errors come first.
+// apply runs the selected rules on every pool (a set of entries that are compared with each other),
+// and returns the findings with the errors first.
 func (x *Index) apply(tolerance Tolerance, selection Selection) []Finding {
 	settings := rules.Settings{Tolerance: tolerance, Verdict: x.gate.Stages.Verdict, MostSimilar: selection.MostSimilar}
 	found := parallel.Map(x.pools, func(pool rules.Pool) []Finding { return rules.NewPass(pool, settings).Run(selection.HasRule) })
@@ -93,7 +95,8 @@ func (x *Index) apply(tolerance Tolerance, selection Selection) []Finding {
 	return findings
 }
 
-// pass returns a pass over pool, for questions about single pairs.
+// pass returns a rules.Pass, which applies the rules to the entries of pool under the gate's
+// policy. Callers use it to ask about single pairs.
 func (x *Index) pass(pool rules.Pool) *rules.Pass {
 	return rules.NewPass(pool, rules.Settings{Tolerance: x.gate.Policy.Tolerance, Verdict: x.gate.Stages.Verdict})
 }
@@ -104,21 +107,22 @@ func (x *Index) Report() Report {
 	var counts action.Counts
 	parallel.Do(
 		func() { findings = x.run(Selection{MostSimilar: rules.Nearest}) },
-		x.skills.Space.Prepare, // Only the later rules need this, so compute it in parallel with the earlier ones.
+		x.skills.Space.Prepare, // Precompute what the later rules need while the earlier ones run.
 		func() { counts = x.skills.Count() },
 	)
 	return x.report(findings, counts, true)
 }
 
-// ActionReport applies only the subsumed and undeclared rules. Because the copy rule is not run,
-// they also report each set of copies, once.
+// ActionReport applies only the two rules that compare the skills' actions, "subsumed" and
+// "undeclared". Copied skills have the same actions, and the "copy" rule is not run, so each set of
+// copies is also reported here, once.
 func (x *Index) ActionReport() Report {
 	byActions := func(rule *Definition) bool { return rule.Name == Subsumed || rule.Name == Undeclared }
 	return x.report(x.run(Selection{HasRule: byActions}), x.skills.Count(), false)
 }
 
-// locate finds entries by name or path. It returns the pool that contains all of them, and their
-// positions in it.
+// locate finds entries by name or path. It returns the first pool (a set of entries that are
+// compared with each other) that contains all of them, and their positions in pool.Entries.
 func (x *Index) locate(namesOrPaths ...string) (pool rules.Pool, entries []int, err error) {
 	paths := lists.Map(namesOrPaths, func(given string) string {
 		main, errFind := index.Find(x.read.Pools, given)
@@ -138,7 +142,8 @@ func (x *Index) locate(namesOrPaths ...string) (pool rules.Pool, entries []int, 
 	return pool, nil, fmt.Errorf("%s are of kinds that never compete for a request, so they are not compared", strings.Join(paths, " and "))
 }
 
-// Has reports whether two entries, each given by name or path, are here and are compared with each other.
+// Has reports whether the entries left and right, each given by name or path, are both in the index
+// and are of kinds that are compared with each other.
 func (x *Index) Has(left, right string) bool {
 	_, _, err := x.locate(left, right)
 	return err == nil
@@ -154,22 +159,25 @@ func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, e
 	return pool.Entries[at[0]].Files, pool.IsCompared(at[0]), nil
 }
 
-// Involves reports whether f has the skill at path as a member, or one of that skill's copies or
-// mirrors.
+// Involves reports whether the finding f is about the skill whose main file is path, or about a
+// copy of that skill, including a deliberate one (a mirror).
 func (x *Index) Involves(f Finding, path string) bool { return x.skills.AnyTwin(path, f.Has) }
 
-// Skills lists the skills that could be judged, by path. Their positions here are the numbers in a Pair.
+// Skills returns the skills that were read successfully, sorted by path. Pair.A and Pair.B are
+// positions in this list.
 func (x *Index) Skills() []corpus.Entry {
 	return lists.Map(x.skills.Entries, func(e index.Entry) corpus.Entry { return e.Files })
 }
 
-// IsEmpty reports whether no entry of any kind could be judged.
+// IsEmpty reports whether the index has no skill, command or other entry.
 func (x *Index) IsEmpty() bool { return len(x.skills.Entries) == 0 && len(x.pools) == 1 }
 
-// HandOffs returns the names, in lower case, of the other skills that one names.
+// HandOffs returns the lower-case names of the other skills that the given skill mentions. skill is
+// a position in the result of Skills.
 func (x *Index) HandOffs(skill int) []string { return slices.Clone(x.skills.Entries[skill].HandOffs) }
 
-// IsCompared reports whether a skill's body is long enough to be a copy of another.
+// IsCompared reports whether a skill's body is long enough to be checked for copied text. skill is
+// a position in the result of Skills.
 func (x *Index) IsCompared(skill int) bool { return x.skills.IsCompared(skill) }
 
 // Policy returns the policy of the gate that built the index.
@@ -186,8 +194,9 @@ func (x *Index) LargestSignature() (most int) {
 	return most
 }
 
-// gather concatenates the lists of all pools, sorts the result if order is not nil, and returns
-// the first top items. If top is 0, it returns all.
+// gather calls list for each pool of x (a set of entries that are compared with each other) and
+// concatenates the results. If order is not nil, each result must already be in that order, and
+// gather sorts the whole. It returns the first top items, or all of them if top is 0.
 func gather[T any](x *Index, list func(pool rules.Pool) []T, order func(a, b T) int, top int) []T {
 	all := append([]T{}, lists.FlatMap(x.pools, list)...)
 	if order != nil && len(x.pools) > 1 {
@@ -197,12 +206,12 @@ func gather[T any](x *Index, list func(pool rules.Pool) []T, order func(a, b T) 
 	return first
 }
 
-// A Pair is two skills, with the measurements from which the subsumed and undeclared rules decide
-// about them.
+// A Pair is two skills, with measurements of the actions that they share. The "subsumed" and
+// "undeclared" rules use those to decide whether to report the pair.
 type Pair = index.Pair
 
-// Pairs returns the pairs that newcomer, a skill outside the catalog, would form with the skills with
-// which it shares enough actions to be judged.
+// Pairs compares newcomer, a skill outside the catalog, with the nearest skills in the catalog. It
+// returns a Pair for each one that shares enough actions with newcomer for the action rules to apply.
 func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error) {
 	around, err := x.around(ctx, newcomer)
 	if err != nil {
@@ -221,12 +230,12 @@ type (
 	// An Assessment holds a pair's likelihood of being duplicates, and the features from which it was
 	// computed.
 	Assessment = likelihood.Assessment
-	// A Reason is what one feature adds to a likelihood.
+	// A Reason is the contribution of one measurement, such as shared text, to that likelihood.
 	Reason = likelihood.Reason
 )
 
-// Assess computes the likelihood of each pair of entries, given by ID. The error lists every entry
-// that was not found.
+// Assess computes, for each pair, the likelihood that its two entries are duplicates. Entries are
+// given by name or path. The error lists every entry that was not found.
 func (x *Index) Assess(pairs [][2]string) ([]Assessment, error) {
 	assessments, errs := make([]Assessment, len(pairs)), make([]error, len(pairs))
 	comparers := lists.Map(x.pools, func(pool rules.Pool) *likelihood.Comparer { return pool.Space.Comparer() })

@@ -16,11 +16,11 @@ type (
 	// A Waiver is an item of the setting "allow". It stops one rule from reporting the entries that it
 	// lists.
 	Waiver = known.Waiver
-	// A Baseline is findings that are known, and no longer reported.
+	// A Baseline is a list of findings that are already known, and so are no longer reported.
 	Baseline = known.Baseline
 	// A Record is one finding of a baseline.
 	Record = known.Record
-	// A Label is a decision about two entries.
+	// A Label records whether two entries are duplicate, competing or distinct.
 	Label = known.Label
 	// A StaleLabel is a label that no longer applies.
 	StaleLabel = known.StaleLabel
@@ -38,23 +38,24 @@ func ParseBaseline(name string, data []byte) (Baseline, error) {
 	return known.ParseBaseline(name, data)
 }
 
-// ParseLabels reads a labels file. name is for errors.
+// ParseLabels parses a labels file. name is used in error messages.
 func ParseLabels(name string, data []byte) ([]Label, error) { return known.ParseLabels(name, data) }
 
-// ByJudge is the By of a label that a model gave.
+// ByJudge is the value of Label.By when a language model, rather than a person, gave the label.
 const ByJudge = known.ByJudge
 
-// ErrPersonDecided is what WithLabels wraps if a judge's label would replace a person's.
+// ErrPersonDecided is wrapped by the error that WithLabels returns if a model's label would replace
+// one that a person gave.
 var ErrPersonDecided = known.ErrPersonDecided
 
-// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No
-// other line changes.
+// WithLabels returns the labels file data with the given labels added. If the file already has a
+// label for the same pair, that label is replaced. No other line changes.
 func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	return known.WithLabels(name, data, labels...)
 }
 
-// WithoutLabels returns the labels file data with the given labels removed. A label whose decision
-// has been changed in the meantime is kept.
+// WithoutLabels returns the labels file data with the given labels removed. If the file now has a
+// different decision for one of those pairs, that label is kept.
 func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	return known.WithoutLabels(name, data, labels)
 }
@@ -63,8 +64,9 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 // has been dropped.
 func (x *Index) DoneLabels() []Label { return x.doneLabels }
 
-// NewLabel completes a label whose two entries are given by name or path. The result has their
-// paths, and a sketch of each so that it can expire when they are rewritten.
+// NewLabel completes the label given, whose Left and Right are names or paths. The result has the
+// entries' paths, and a sketch (a few sampled hashes) of each one's text, so that the label can
+// expire when an entry is rewritten.
 func (x *Index) NewLabel(given Label) (Label, error) {
 	pool, at, err := x.locate(given.Left, given.Right)
 	if err != nil {
@@ -80,8 +82,9 @@ func (x *Index) Labels() []Label {
 	return lists.Map(x.skills.Decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
 }
 
-// isGone reports whether the entry that a label calls id no longer exists. It counts as gone only if
-// this run would have read it, not if it is merely outside PATH, excluded or unreadable.
+// isGone reports whether an entry has been deleted. id is its path as a label gives it: a skill's
+// folder, or another entry's file. The entry counts as deleted only if this run would have read it,
+// not if it is merely outside the scanned folders, excluded or unreadable.
 func (x *Index) isGone(id string) bool {
 	_, readsSkills := x.gate.Policy.KindNamed(corpus.Skill)
 	main := id

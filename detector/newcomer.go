@@ -24,20 +24,21 @@ type (
 	IndexChanges = stored.Changes
 	// An Origin records the settings and labels that a stored index was built with.
 	Origin = stored.Origin
-	// Kept is a stored index's copy of one of the user's files.
+	// Kept is the copy of the settings file or labels file that is saved in a stored index.
 	Kept = stored.Kept
 )
 
-// ErrRefused is what Judge wraps for a newcomer that is unreadable or past a limit.
+// ErrRefused is wrapped by the error that Judge returns if the new skill cannot be read or exceeds
+// an input limit, such as the maximum file size.
 var ErrRefused = errors.New("could not be judged")
 
 // ErrUnusableIndex is wrapped by the error for a stored index that is missing, damaged or of another version.
 var ErrUnusableIndex = stored.ErrUnusable
 
-// Judge returns the findings that newcomer, a single skill, would be part of if it were added to the
-// catalog. It applies only rules that can warn or block, and compares the skill only with its nearest
-// neighbours. It is meant for many quick trials, so a large group of copies is cut down to a few
-// members.
+// Judge returns the findings that newcomer, a single skill, would be part of if it were added to
+// the catalog. It applies only rules that can warn or block, and compares newcomer only with the
+// most similar skills. It is meant for many quick trials, so if the catalog has many copies of one
+// skill, only a few of them are compared.
 func (x *Index) Judge(ctx context.Context, newcomer corpus.Root) ([]Finding, error) {
 	around, err := x.around(ctx, newcomer)
 	if err != nil {
@@ -68,10 +69,11 @@ func (x *Index) around(ctx context.Context, newcomer corpus.Root) (*Index, error
 	return x.gate.indexOf(Input{Labels: x.input.Labels, Candidates: []corpus.Root{newcomer}}, read), nil
 }
 
-// Store builds an index of the roots in a file, or reads again only what has changed since.
+// Store writes an index of the catalog under input.Roots to file. If file already holds an index,
+// Store reads only the entries that have changed since it was written.
 func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges, error) {
 	reader := g.reader(input, load.Everything)
-	// Every kind is stored, so that the setting kinds can change without a rebuild.
+	// Store every kind of entry, so that the "kinds" setting can change without a rebuild.
 	reader.Config.Options = corpus.Options{
 		Exclude: g.Policy.Exclude, Kinds: slices.Concat(g.Policy.Kinds, corpus.Kinds()), FollowLinks: g.Policy.FollowLinks,
 	}
@@ -85,7 +87,7 @@ func (g Gate) Store(ctx context.Context, file string, input Input) (IndexChanges
 	})
 }
 
-// OriginOf returns what a stored index was built with.
+// OriginOf returns the working folder, settings and labels with which the index file was built.
 func OriginOf(file string) (Origin, error) { return stored.OriginOf(file) }
 
 // LookUp is like Run, but compares input.Candidates with the catalog in a stored index file, and
@@ -117,13 +119,13 @@ type Newcomer struct {
 	Agent   string `json:"agent,omitempty"` // set if the entry was compared with what an agent loads
 	Path    string `json:"path"`
 	Outcome string `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
-	// CompetesWith has the paths of the entries that it may duplicate: the other members of its
-	// errors, warnings and leads.
+	// CompetesWith has the paths of the entries that the new entry may duplicate: those that are
+	// with it in an error, a warning or a lead (a note that suggests a duplicate).
 	CompetesWith []string    `json:"competes_with"`
 	Nearest      []Neighbour `json:"nearest"`
 }
 
-// pairs returns the main file of the newcomer with that of each of its nearest.
+// pairs returns one pair of paths for each of n.Nearest: the new entry's, then the neighbour's.
 func (n Newcomer) pairs() [][2]string {
 	return lists.Map(n.Nearest, func(near Neighbour) [2]string { return [2]string{n.Path, near.Path} })
 }
@@ -134,7 +136,8 @@ type Neighbour struct {
 	Likelihood float64 `json:"likelihood"`
 }
 
-// newcomersIn returns a verdict for each entry that change adds to a pool, given the findings that are shown.
+// newcomersIn returns a Newcomer for each entry of x that change adds. findings are the findings
+// left in the report, and decide whether each new entry is blocked.
 func newcomersIn(x rules.Pool, change known.Change, findings []Finding) []Newcomer {
 	skills := lists.Filter(x.Where(change.IsNewcomer), func(s int) bool { return x.Owns(s) })
 	isBlocked, loud := map[string]bool{}, map[string][][]finding.Member{}

@@ -23,16 +23,16 @@ type Explanation struct {
 	ScoredPair
 	LeftActions    int                 `json:"left_actions"`
 	RightActions   int                 `json:"right_actions"`
-	SharedText     float64             `json:"shared_text"` // the share of the shorter body's shingles that the other has
+	SharedText     float64             `json:"shared_text"` // the share of the shorter body's five-word runs that the other has
 	RawCosine      float64             `json:"raw_cosine"`
 	Similarity     float64             `json:"similarity"` // cosine similarity of their distinctive wording
 	SharedTop      []string            `json:"shared_top"`
-	Findings       []Finding           `json:"findings"` // those that the gate has for the pair
+	Findings       []Finding           `json:"findings"` // the findings of a full run that are about this pair
 	TextVerdict    string              `json:"text_verdict"`
 	ActionVerdict  string              `json:"action_verdict"`
 	WordingVerdict string              `json:"wording_verdict"`
 	Likelihood     float64             `json:"likelihood"`
-	Reasons        []likelihood.Reason `json:"reasons"` // the features, those that weigh most first
+	Reasons        []likelihood.Reason `json:"reasons"` // each measurement's effect on Likelihood, largest first
 	// Descriptions holds the descriptions of the left and the right entry.
 	Descriptions [2]string `json:"descriptions"`
 	// Shapes holds the name, scope and role of the left and the right entry.
@@ -79,7 +79,7 @@ type Weighting string
 // The weightings.
 const (
 	RawWeights         Weighting = "raw"         // a term's weight is its count in the body
-	DistinctiveWeights Weighting = "distinctive" // how much it sets the skill apart; the similar rule uses this
+	DistinctiveWeights Weighting = "distinctive" // a term's weight is how well it sets the skill apart; the "similar" rule uses this
 )
 
 // A ProseQuery asks for the pairs that are alike in wording.
@@ -89,8 +89,8 @@ type ProseQuery struct {
 	Top       int // how many pairs to return; 0 means all
 }
 
-// A ProseReport lists pairs with similar wording. Its Report has only the coverage and the problems,
-// since a ranking never blocks.
+// A ProseReport lists pairs with similar wording. The list never fails a run, so the embedded
+// Report has no findings, only the counts of what was read and the file problems.
 type ProseReport struct {
 	Report
 	Pairs []Resemblance // highest first, ties by name
@@ -119,7 +119,8 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	return ProseReport{x.report(nil, action.Counts{}, false), pairs, total}, ctx.Err()
 }
 
-// A ScenarioReport is the report of the scenario rules, and the same findings as pairs.
+// A ScenarioReport holds the findings about Gherkin scenarios in two forms: as a Report, and as a
+// list of pairs of scenarios.
 type ScenarioReport struct {
 	Report
 	Pairs []ScenarioPair
@@ -135,8 +136,9 @@ func (g Gate) Scenarios(ctx context.Context, input Input) (ScenarioReport, error
 	return ScenarioReport{report, scenarioPairs(x.skills.Index, report.Findings)}, nil
 }
 
-// ExplainScenarios returns two scenarios, each given by its file and any of its lines, and the
-// findings that have both.
+// ExplainScenarios looks up two scenarios. Each element of places gives the path of a feature file,
+// and the number of any line within the scenario. It returns the two scenarios, and the findings
+// that involve both.
 func (g Gate) ExplainScenarios(ctx context.Context, input Input, places [2]Member) (members [2]Member, findings []Finding, err error) {
 	x, err := g.read(ctx, input, load.Depth{Features: true})
 	if err != nil {

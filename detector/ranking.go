@@ -20,7 +20,8 @@ import (
 // This file prepares the sorted lists that commands print besides findings. Nothing here affects the exit
 // status.
 
-// A ScoredPair is two skills that share five actions or more.
+// A ScoredPair describes the actions, such as commands, that two skills share. Index.Scored lists
+// only pairs that share at least five.
 type ScoredPair struct {
 	Left        string       `json:"left"`
 	Right       string       `json:"right"`
@@ -29,12 +30,13 @@ type ScoredPair struct {
 	Containment float64      `json:"containment"`
 	Class       action.Class `json:"class"`
 	Shared      []string     `json:"shared"`
-	Distinctive int          `json:"distinctive"` // the first Distinctive elements of Shared are distinctive
-	HandOff     string       `json:"handoff"`     // who names the other: "", "left", "right" or "leftright"
+	Distinctive int          `json:"distinctive"` // how many actions at the start of Shared are distinctive, not common ones
+	HandOff     string       `json:"handoff"`     // which skill mentions the other: "", "left", "right" or "leftright" (both)
 	Authored    bool         `json:"authored"`
 }
 
-// Scored returns the top pairs by containment; 0 is all of them.
+// Scored returns the pairs of skills with the highest containment, which is the share of the smaller
+// skill's actions that the other also has. It returns at most top pairs, or all if top is 0.
 func (x *Index) Scored(top int) []ScoredPair {
 	byContainment := func(a, b ScoredPair) int { return cmp.Compare(b.Containment, a.Containment) }
 	return gather(x, func(pool rules.Pool) []ScoredPair { return scoredIn(pool.Index, top) }, byContainment, top)
@@ -75,7 +77,8 @@ func describe(x *index.Index, pair index.Pair) ScoredPair {
 	}
 }
 
-// Signature returns an entry's actions, sorted, with where each was first seen.
+// Signature returns an entry's actions, such as the commands it runs, in sorted order. Each comes
+// with the place in the entry's files where it first occurs.
 func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
 	pool, at, err := x.locate(nameOrPath)
 	if err != nil {
@@ -86,12 +89,13 @@ func (x *Index) Signature(nameOrPath string) ([]action.Sighting, error) {
 	return actions, nil
 }
 
-// Judged returns every pair of skills that shares enough actions to be judged, whether or not one names
-// the other. Pairs of copies and mirrors are left out.
+// Judged returns every pair of skills that shares enough actions for the action rules to apply,
+// whether or not one skill mentions the other. A skill is not paired with its own copies, including
+// deliberate ones (mirrors).
 func (x *Index) Judged() []Pair { return x.pass(x.skills).JudgedPairs() }
 
-// JudgedOthers is like Judged, for the pairs that include a command or an agent. It returns nothing
-// unless the levels setting makes undeclared an error, since only then can such pairs block.
+// JudgedOthers is like Judged, but returns the pairs that include a command or an agent. Such pairs can
+// block only if the "levels" setting makes the "undeclared" rule an error, so otherwise it returns nil.
 func (x *Index) JudgedOthers() []Pair {
 	if x.gate.Policy.Levels[Undeclared] != corpus.Error {
 		return nil
@@ -99,23 +103,25 @@ func (x *Index) JudgedOthers() []Pair {
 	return lists.FlatMap(x.pools[1:], func(pool rules.Pool) []Pair { return x.pass(pool).JudgedPairs() })
 }
 
-// A QueuedPair is two skills that the action rules could not judge, and a person should read.
+// A QueuedPair is two skills that share too few actions to be compared by their code, but have
+// words in common, so a person should read them.
 type QueuedPair struct {
 	Left      string   `json:"left"`
 	Right     string   `json:"right"`
 	LeftPath  string   `json:"left_path"`
 	RightPath string   `json:"right_path"`
-	Actions   int      `json:"actions"` // the number of actions in the smaller skill
-	Words     []string `json:"words"`   // of their names and descriptions, that both have
+	Actions   int      `json:"actions"` // the number of actions in the skill that has fewer
+	Words     []string `json:"words"`   // the words that occur in the name or description of both
 }
 
-// maxQueueSpread is the most descriptions that may have a word for it to count. More common words
-// say nothing about a pair, and would make the search quadratic.
+// maxQueueSpread is the most skills whose name or description may contain a word before Queue ignores
+// that word. More common words say nothing about a pair, and would make the search quadratic.
 const maxQueueSpread = 30
 
-// Queue suggests n pairs to read, among those that have no hand-off and too few actions to be
-// judged. Pairs with the least code come first, then those with the most shared words. Every skill
-// appears once before any appears twice.
+// Queue suggests up to n pairs for a person to read. It picks pairs in which neither skill mentions
+// the other, and which share too few actions to be compared by their code. Pairs with the least
+// code come first, then those with the most shared words. A pair is put off if one of its skills is
+// already listed, so that the list covers as many skills as possible.
 func (x *Index) Queue(n int) []QueuedPair {
 	return gather(x, func(pool rules.Pool) []QueuedPair { return queueIn(pool.Index, n) }, nil, n)
 }
@@ -126,7 +132,7 @@ func queueIn(x *index.Index, n int) []QueuedPair {
 	for s := range words {
 		words[s] = lists.Filter(words[s], func(word uint32) bool { return spread[word] <= maxQueueSpread })
 		if x.Grouping().Groups[x.Grouping().GroupOf[s]][0] != s {
-			words[s] = nil // The first of a group stands for it.
+			words[s] = nil // In a group of copies, only the first member is compared.
 		}
 	}
 	type entry struct{ a, b, actions, words int }
@@ -140,8 +146,8 @@ func queueIn(x *index.Index, n int) []QueuedPair {
 	queue, turns := []QueuedPair{}, make([]int, len(x.Entries))
 	for round := 0; len(waiting) > 0 && len(queue) < n; round++ {
 		waiting = slices.DeleteFunc(waiting, func(e entry) bool {
-			// The first round takes pairs of skills that are not yet listed, the next allows one
-			// listing between them, and so on.
+			// turns counts how often each skill is already in the queue. Round 0 takes only pairs
+			// of unlisted skills, round 1 pairs whose two counts add up to at most 1, and so on.
 			if len(queue) == n || turns[e.a]+turns[e.b] > round {
 				return false
 			}
@@ -167,7 +173,8 @@ type Resemblance struct {
 	SharedTop  []string `json:"shared_top"`
 }
 
-// resemblances returns the top matches, highest first and ties by name; 0 is all.
+// resemblances converts matches to Resemblances, sorted by descending similarity and then by name.
+// It returns the first top of them, or all if top is 0.
 func resemblances(x *index.Index, space prose.Space, matches []prose.Match, top int) []Resemblance {
 	matches, _ = lists.First(ranked(x, matches), top)
 	pairs := make([]Resemblance, len(matches))
@@ -182,7 +189,8 @@ func resemblances(x *index.Index, space prose.Space, matches []prose.Match, top 
 	return pairs
 }
 
-// ranked rounds the scores as they are shown, and puts each pair and the list in order.
+// ranked rounds each cosine to the precision that is printed, and sorts matches in place by descending
+// cosine and then by folder name. Within a match, A becomes the skill whose name sorts first.
 func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 	byName, rank := lists.Range(len(x.Entries)), make([]int, len(x.Entries))
 	slices.SortStableFunc(byName, func(a, b int) int { return cmp.Compare(x.Entries[a].FolderName, x.Entries[b].FolderName) })
@@ -201,7 +209,8 @@ func ranked(x *index.Index, matches []prose.Match) []prose.Match {
 	return matches
 }
 
-// Cosines scores pairs of skills, each given by its folder. A folder with no skill scores 0.
+// Cosines returns the cosine similarity of the wording of each pair of skills, which are given by
+// their folders. A pair scores 0 if either folder is not a skill in the index.
 func (x *Index) Cosines(weighting Weighting, pairs [][2]string) []float64 {
 	cosines, comparer := make([]float64, len(pairs)), weighting.spaceOf(x.skills).Comparer()
 	for i, pair := range pairs {
@@ -238,8 +247,8 @@ func textVerdict(x *index.Index, link prose.Link) string {
 	}
 }
 
-// wordingVerdict explains why a pair does or does not have a similar note, given its findings and
-// likelihood.
+// wordingVerdict explains why the "similar" rule does or does not report a pair, given the pair's
+// findings and its likelihood of being duplicates.
 func wordingVerdict(findings []finding.Finding, likelihood float64) string {
 	switch {
 	case slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.Similar }):

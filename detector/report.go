@@ -19,7 +19,7 @@ import (
 
 // A Report is what one run of the gate found.
 type Report struct {
-	Findings []Finding        `json:"findings"` // errors first, then by rule and weight
+	Findings []Finding        `json:"findings"` // errors first, then by rule, then the strongest first
 	Coverage Coverage         `json:"coverage"`
 	Problems []corpus.Problem `json:"problems"`
 	Waived   int              `json:"waived"` // findings left out by Policy.Allow
@@ -27,21 +27,26 @@ type Report struct {
 	Stale    []Record         `json:"stale"`  // records of the baseline that match nothing
 	// StaleLabels are the labels that have expired, or whose entries are gone.
 	StaleLabels []known.StaleLabel `json:"stale_labels,omitempty"`
-	// StaleWaivers cover no finding. They are listed only when every rule has run on the whole catalog.
+	// StaleWaivers are the items of the "allow" setting that match no finding. They are listed only
+	// when every rule has run on the whole catalog.
 	StaleWaivers []Waiver `json:"stale_waivers,omitempty"`
-	// DoneLabels counts the duplicate labels of which one entry has been dropped.
+	// DoneLabels counts the "duplicate" labels that are no longer needed, because one of the two
+	// entries has been deleted.
 	DoneLabels int `json:"done_labels,omitempty"`
-	// Installed is set if the catalogs are what agents load. Coverage is then the sum.
+	// Installed is set by --installed, and says what was compared for each agent. Coverage is then
+	// the sum over all agents.
 	Installed []AgentCoverage `json:"installed,omitempty"`
 	// OldProblems counts the problems that were left out because the base commit had them too.
 	OldProblems int `json:"old_problems,omitempty"`
-	// Newcomers is set with candidates or a snapshot.
+	// Newcomers has a result for each new entry. It is set only if the run checks candidates
+	// (--candidate) or compares with an earlier commit (--base).
 	Newcomers []Newcomer `json:"newcomers,omitzero"`
 	Outcome   Outcome    `json:"outcome"`
-	// PostingsVisited measures the work of the joins, for tests that guard growth without a clock.
+	// PostingsVisited counts the inverted-index entries that were read in the search for similar
+	// pairs. Tests use it to check how the work grows with the catalog, without measuring time.
 	PostingsVisited int64 `json:"-"`
-	// Outlines describes the candidates and their neighbours. Only LookUp sets it, because it
-	// returns no Index.
+	// Outlines has the names and files of the candidates and of the entries compared with them,
+	// keyed by path. Only Gate.LookUp sets it, because its caller gets no Index to ask for them.
 	Outlines map[string]Outline `json:"-"`
 }
 
@@ -50,13 +55,15 @@ type Coverage struct {
 	Skills    int `json:"skills"`
 	Features  int `json:"features"`
 	Scenarios int `json:"scenarios"`
-	// Others counts the entries of each other kind, by its plural. In JSON they stand beside the skills.
+	// Others counts the entries that are not skills, keyed by the plural of their kind, such as
+	// "commands". In JSON, each key is a field at the same level as "skills".
 	Others map[string]int `json:"-"`
 	action.Counts
 	// SetAside counts the entries and feature files that are test data, examples, archives, build
 	// output or old releases.
 	SetAside int `json:"set_aside,omitempty"`
-	// Unfollowed counts the skills behind links that leave their root.
+	// Unfollowed counts the skills that were not read because they are behind a symbolic link that
+	// points outside the scanned folder.
 	Unfollowed int `json:"unfollowed,omitempty"`
 	// InOneFolder is true if all scenarios are in one folder, so that the rules that compare
 	// folders have nothing to compare.
@@ -82,7 +89,7 @@ func (c Coverage) MarshalJSON() ([]byte, error) {
 	return slices.Concat(fields[:len(fields)-1], []byte(","), others[1:]), err
 }
 
-// An Outcome is the gate's answer.
+// An Outcome is the overall result of a run.
 type Outcome string
 
 // The outcomes. A run that is both blocked and incomplete has the outcome Incomplete.
@@ -134,9 +141,9 @@ func Rules() []*Definition { return slices.Clone(rules.All) }
 // Define returns a rule's definition, which is empty if there is no such rule.
 func Define(rule Rule) *Definition { return rules.Named(rule) }
 
-// report builds the report for findings: it leaves out those that are known, waived or unrelated to
-// the change, and computes the outcome. It modifies findings. isWhole is true if every rule has
-// run.
+// report builds the Report for findings, and computes its outcome. It leaves out the findings that
+// are in a baseline or waived and, if there are candidates, those that involve none of them. It
+// modifies findings. isWhole is true if every rule has run.
 func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) Report {
 	report := Report{
 		Findings:        slices.Grow(findings[:0], 1), // It is never null in JSON.
@@ -154,7 +161,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	}
 	isKnown, stale := x.knownOf(findings)
 	isWaived, idle := x.waivedOf(findings)
-	// An unmatched record or waiver is stale only if all findings were computed.
+	// A baseline record or a waiver that matches nothing is stale only if all findings were computed.
 	if isWhole && !hasCandidates {
 		report.Stale = append(report.Stale, stale...)
 		report.StaleWaivers = idle
@@ -168,8 +175,9 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		case isWaived[i]:
 			report.Waived++
 		case isUntouched && f.Level == corpus.Error:
-			// Adding or removing a third entry changes catalog-wide counts, which can turn an old
-			// pair into an error. That must not block the change.
+			// The change touches no member of f, but adding or removing some other entry alters
+			// catalog-wide counts, which can turn an old pair into an error. That must not block
+			// the change.
 			f.Level = corpus.Warning
 			f.Message += "; the change touches none of them, so it does not block"
 			fallthrough
@@ -213,9 +221,9 @@ func (x *Index) coverage(counts action.Counts) Coverage {
 	}
 }
 
-// change returns the entries and scenarios that the run is about, or nil if it is about the whole
-// catalog. With several snapshots, as during a merge, the change holds only what differs from all
-// of them.
+// change returns the entries and scenarios that the run is about: the candidates, or else those
+// that differ from the base commit. It returns nil if the run is about the whole catalog. With
+// several base commits, as during a merge, it returns only what differs from all of them.
 func (x *Index) change() (change known.Change) {
 	if len(x.input.Candidates) > 0 {
 		return known.Candidates(x.read.Pools)
@@ -253,8 +261,8 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 			isKnown[i] = isKnown[i] || isCovered[i]
 		}
 		for i, record := range baseline.Records {
-			// Earlier releases also recorded notes. Almost any edit changes those, so an unmatched one
-			// is not reported as stale.
+			// A baseline file from an earlier release may also hold notes. Almost any edit changes
+			// the notes, so a recorded note that matches nothing is not reported as stale.
 			if !isUsed[i] && baseline.Earlier == nil && record.Level != corpus.Note {
 				stale = append(stale, record)
 			}
@@ -263,7 +271,8 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 	return known.FullyMatched(len(findings), wholeOf, isKnown), stale
 }
 
-// presence returns the test for whether a member of the baseline is still there.
+// presence returns a function that says whether a file named in baseline was found by this run
+// (Read), exists outside what was scanned (OutOfView), or no longer exists (Gone).
 func (x *Index) presence(baseline Baseline) func(path string) known.Presence {
 	return func(path string) known.Presence {
 		switch {

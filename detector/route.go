@@ -13,10 +13,10 @@ import (
 )
 
 type (
-	// A Match is an entry that a request could go to.
+	// A Match is an entry that an agent might pick for a user's request.
 	Match = route.Match
-	// A Request is an example request from a skill's evals, with the main file of the skill that
-	// should get it.
+	// A Request is an example user request from a skill's evals (the test cases that it ships),
+	// with the path of the skill that an agent should pick for it.
 	Request = route.Request
 	// An Evaluation says how many of those requests go to the right skill.
 	Evaluation = route.Evaluation
@@ -29,13 +29,15 @@ type Router struct {
 	Targets []route.Target
 	// Problems lists the files that could not be read, or were read only in part.
 	Problems []corpus.Problem
-	// IsEmpty is true if no entry was read, not even one that only the user can start.
+	// IsEmpty is true if the catalog has no entries at all. Targets can be empty while IsEmpty is
+	// false, for example if every entry can be invoked only by the user.
 	IsEmpty bool
 
 	skills *index.Index
 }
 
-// Router reads the names and descriptions of a catalog.
+// Router reads a catalog, and returns a Router that matches requests against the names and
+// descriptions of its entries.
 func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 	x, err := g.read(ctx, input, load.Depth{Skills: true})
 	if err != nil {
@@ -50,8 +52,9 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 	return r, nil
 }
 
-// Requests reads the example requests that skills ship in their evals. skipped counts those that
-// expect a skill which an agent cannot pick.
+// Requests returns the example requests in the skills' evals (the test cases that they ship). A
+// request is left out, and counted in skipped, if the skill that it expects is missing or is one
+// that an agent cannot pick.
 func (r *Router) Requests() (requests []Request, skipped int) {
 	byName := map[string]*index.Entry{}
 	for s := range slices.Backward(r.skills.Entries) {
@@ -81,7 +84,8 @@ func (r *Router) Requests() (requests []Request, skipped int) {
 	return requests, skipped
 }
 
-// AreOne reports whether two main files belong to skills with the same name.
+// AreOne reports whether the SKILL.md paths a and b belong to skills with the same name. Routing a
+// request to either of two such skills counts as correct.
 func (r *Router) AreOne(a, b string) bool {
 	left, isLeftSkill := r.skills.At(a)
 	right, isRightSkill := r.skills.At(b)

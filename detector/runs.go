@@ -32,7 +32,7 @@ type Run struct {
 // Runs holds several catalogs, one for each agent, that were judged separately under the same policy.
 type Runs []Run
 
-// AgentCoverage is what was compared of one agent's entries.
+// AgentCoverage counts what was compared among the entries that one agent loads.
 type AgentCoverage struct {
 	Agent    string        `json:"agent"`
 	Coverage Coverage      `json:"coverage"`
@@ -66,7 +66,7 @@ func (runs Runs) Report() Report {
 			all.Newcomers = append(all.Newcomers, newcomer)
 		}
 	}
-	// An item is stale only if it is stale for every agent.
+	// A baseline record, waiver or label is stale only if it is stale for every agent.
 	all.Stale = inAll(runs, func(r Report) []Record { return r.Stale })
 	all.StaleWaivers = inAll(runs, func(r Report) []Waiver { return r.StaleWaivers })
 	all.StaleLabels = inAll(runs, func(r Report) []known.StaleLabel { return r.StaleLabels })
@@ -79,7 +79,7 @@ func (runs Runs) Report() Report {
 	return all
 }
 
-// inAll returns the items that list gives for every run.
+// inAll calls list on the report of each run, and returns the items that are in every result.
 func inAll[T any](runs Runs, list func(Report) []T) []T {
 	return append([]T{}, lists.Filter(list(runs[0].Report), func(item T) bool {
 		return lists.All(runs[1:], func(run Run) bool {
@@ -101,8 +101,8 @@ func (c *Coverage) add(other Coverage) {
 	}
 }
 
-// With returns the index of the first run that has both entries. If none has, it returns the first
-// run's.
+// With returns the Index of the first run that has both of the entries left and right. If no run
+// has both, it returns the Index of runs[0].
 func (runs Runs) With(left, right string) *Index {
 	return runs[max(0, slices.IndexFunc(runs, func(run Run) bool { return run.Index.Has(left, right) }))].Index
 }
@@ -112,9 +112,9 @@ type (
 	Card = decide.Card
 	// Pending is a pair of entries that may be duplicates, and has no label yet.
 	Pending = decide.Pending
-	// A ListedEntry is one line of a Page.
+	// A ListedEntry is the summary of one entry on a Page.
 	ListedEntry = decide.Listed
-	// A Page is a part of the list of all entries, in which a reader looks for pairs that do one job.
+	// A Page is one portion of the list of all entries, which a reviewer reads to spot duplicates.
 	Page = decide.Page
 	// Advice is the result of a clean-up: what can be dropped, what should be generated from one
 	// source, and what needs a decision first.
@@ -123,26 +123,29 @@ type (
 	CleanupGroup = decide.Group
 	// A Step is a command or a setting that unloads installed entries.
 	Step = decide.Step
-	// A Drop is a skill that can go.
+	// A Drop is a skill that the clean-up advises removing.
 	Drop = decide.Drop
 )
 
 // A Query says which unlabelled pairs a reviewer, who may be a person or a model, wants to see.
 type Query struct {
-	// Asked are pairs that the reader has named, each entry by name or path. They come first, in their order.
+	// Asked are the pairs that the reviewer has requested, with each entry given by name or path.
+	// They are returned first, in this order.
 	Asked [][2]string
-	// Suspected is how many pairs found by the gate follow those, the likeliest first. Use All for
-	// no limit.
+	// Suspected is the most pairs to return after those in Asked. They are the pairs that the gate
+	// suspects of being duplicates, the likeliest first. Use All for no limit.
 	Suspected int
-	// ForJudge is true if the reader is a model. It is not given the pairs that a model has answered.
+	// ForJudge is true if the reviewer is a language model. Pairs that a model has already labelled
+	// are then left out.
 	ForJudge bool
 }
 
 // All is the value of Query.Suspected that sets no limit.
 const All = math.MaxInt
 
-// Review returns the undecided pairs that query selects, and the number of further
-// suspected pairs. The error lists every asked pair that does not name two comparable entries.
+// Review returns the unlabelled pairs that query selects. more is the number of suspected pairs
+// that were left out because of the limit query.Suspected. The error lists every pair in
+// query.Asked that does not name two comparable entries.
 func (runs Runs) Review(query Query) (pairs []Pending, more int, err error) {
 	queues := map[*index.Index]*decide.Queue{}
 	for _, pool := range lists.FlatMap(runs, Run.pools) {
@@ -169,17 +172,20 @@ func (runs Runs) Review(query Query) (pairs []Pending, more int, err error) {
 	return slices.Concat(asked, suspected[:taken]), len(suspected) - taken, err
 }
 
-// Cards returns the card of each pair.
+// Cards returns, for each pair, the summary that a reviewer reads to decide whether its two entries
+// are duplicates.
 func Cards(pairs []Pending) []Card { return parallel.Map(pairs, Pending.Card) }
 
-// Pages returns a list of all entries, split into pages, in which a reviewer can look for duplicates.
-// Mirrors are left out. If the reports are about a change, there is one page for each new entry
-// instead. A page holds only kinds of entry that compete for the same requests.
+// Pages returns a list of all entries, split into pages, in which a reviewer can look for
+// duplicates. Deliberate copies kept for other agents (mirrors) are left out. With --candidate or
+// --base, there is instead one page for each new entry. A page holds only kinds of entry that
+// compete for the same requests.
 func (runs Runs) Pages() []Page {
 	pages := []Page{}
 	for _, run := range runs {
 		pools := run.pools()
-		// List each entry once: skip the first pool if another has the same skills together with commands.
+		// pools[0] holds only the skills. If a later pool holds them too, together with commands,
+		// skip pools[0] so that each skill is listed once.
 		if slices.ContainsFunc(pools[1:], func(pool decide.Run) bool { return pool.Where(isSkill) != nil }) {
 			pools = pools[1:]
 		}
@@ -196,7 +202,8 @@ func (runs Runs) Pages() []Page {
 
 func isSkill(e *index.Entry) bool { return e.Kind == corpus.Skill }
 
-// pools returns each pool of the run with its findings.
+// pools returns each pool of the run (a set of entries that are compared with each other), together
+// with the findings about that pool.
 func (run Run) pools() []decide.Run {
 	return lists.Map(run.Index.pools, func(pool rules.Pool) decide.Run {
 		findings := lists.Filter(run.Report.Findings, func(f Finding) bool { return f.Pool == pool.Number })
@@ -213,7 +220,7 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	byAgent := lists.Map(runs, Run.pools)
 	if len(runs) > 0 && runs[0].Agent != "" {
 		if runs[0].Report.Newcomers != nil {
-			return decide.Join(nil) // A candidate is not installed, so there is no step for it.
+			return decide.Join(nil) // A candidate is not installed yet, so there is nothing to uninstall.
 		}
 		return decide.CleanUpInstalled(byAgent, isKept)
 	}
@@ -223,11 +230,12 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 // An Outline is what the HTML report needs to know about an entry, besides its findings.
 type Outline struct {
 	shape.Shape
-	Names []string // its folder's, and the one that it declares
-	// Digests has one for each bundled file, by its path within the entry.
+	Names []string // the folder name and, if it differs, the name in the front matter
+	// Digests maps the path of each bundled file, relative to the entry's folder, to a hash of its
+	// content.
 	Digests map[string]uint64
-	// Files are the main file and the bundled ones. Those of a stored index can be read though the
-	// catalog is gone.
+	// Files are the entry's main file and the files bundled with it. If the entry comes from a
+	// stored index, they can be read even when the original catalog is no longer on disk.
 	Files []corpus.File
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// A ScenarioPair is two folders ("nodes") that contain members of the same finding.
+// A ScenarioPair is two scenarios that are reported in the same finding. Nodes holds their folders,
+// and Locations their files and lines.
 type ScenarioPair struct {
 	Kind      finding.Rule `json:"kind"`
 	Severity  string       `json:"severity"` // "blocking" or "advisory"
@@ -20,7 +21,7 @@ type ScenarioPair struct {
 	Locations [2]string    `json:"locations"`
 }
 
-// scenarioPairs lists the scenario findings that are shown, as pairs.
+// scenarioPairs converts shown, the scenario findings that are left in a report, to pairs of scenarios.
 func scenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 	type key struct {
 		rule    finding.Rule
@@ -51,8 +52,8 @@ func scenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 			})
 		}
 	}
-	// The other scenario rules do not compare folders. List their findings anyway if they are of
-	// the covered rule, or are errors.
+	// The loop above handles the rules that compare scenarios across folders. Of the other rules, list
+	// every "covered" finding, and the "outline" and "repeated-steps" findings that are errors.
 	for _, f := range shown {
 		if f.Rule == rules.Covered || f.Level == corpus.Error && (f.Rule == rules.Outline || f.Rule == rules.RepeatedSteps) {
 			a, b := f.Members[0], f.Members[1]

@@ -1,5 +1,5 @@
-// Package score measures a detector against labelled pairs. The folder data
-// holds the labels of the public benchmark, which make accuracy runs.
+// Package score measures a detector against labelled pairs. The subfolder "data" holds the labels
+// of the public benchmark, which is run by "make accuracy".
 package score
 
 import (
@@ -29,10 +29,10 @@ type Pair struct {
 // IsOverlap reports whether the label is duplicate or competing.
 func (p Pair) IsOverlap() bool { return detector.Label{Label: p.Label}.IsOverlap() }
 
-// IsBlocked reports whether the pair is an error.
+// IsBlocked reports whether the detector reported the pair as an error.
 func (p Pair) IsBlocked() bool { return p.Level == corpus.Error }
 
-// IsReported reports whether the pair is an error or a warning.
+// IsReported reports whether the detector reported the pair as an error or a warning.
 func (p Pair) IsReported() bool { return p.IsBlocked() || p.Level == corpus.Warning }
 
 // Gate returns each labelled pair with its likelihood and its most severe finding. index should
@@ -128,7 +128,8 @@ func Measure(pairs []Pair) Result {
 	return result
 }
 
-// RatesOf computes the rates of a detector that reports the pairs which pass the given test.
+// RatesOf computes the precision and recall of a detector that reports exactly the pairs for which
+// isFound returns true.
 func RatesOf(pairs []Pair, isFound func(Pair) bool) Rates {
 	found := lists.Filter(pairs, isFound)
 	r := Rates{Right: lists.Count(found, Pair.IsOverlap), Found: len(found), Overlaps: lists.Count(pairs, Pair.IsOverlap)}
@@ -137,8 +138,8 @@ func RatesOf(pairs []Pair, isFound func(Pair) bool) Rates {
 	return r
 }
 
-// share returns hits/of and its 95% Wilson interval, which is valid even for small counts and rates
-// near 0 or 1.
+// share returns the proportion hits/of and its 95% Wilson confidence interval, which is valid even
+// for small counts and proportions near 0 or 1. Both results are nil if the denominator is 0.
 func share(hits, of int) (*float64, *[2]float64) {
 	if of == 0 {
 		return nil, nil
@@ -150,11 +151,13 @@ func share(hits, of int) (*float64, *[2]float64) {
 	return &p, &[2]float64{max(0, centre-half), min(1, centre+half)}
 }
 
-// A Point is the recall and precision of the ranking down to one overlapping pair.
+// A Point is one point of a precision-recall curve. It gives the recall and precision of reporting
+// all pairs from the top of the ranking down to one of the true overlaps.
 type Point struct{ Recall, Precision float64 }
 
-// Curve returns the precision-recall curve, with a point for each true overlap in the ranking. Ties
-// count against the detector.
+// Curve ranks pairs by descending Likelihood, and returns the precision-recall curve, with a point
+// for each true overlap. Among pairs with equal scores the true overlaps are ranked last, so that
+// ties cannot flatter the detector.
 func Curve(pairs []Pair) (curve []Point) {
 	// The sort is stable, so among equal scores the pairs that do not overlap stay first.
 	overlaps, others := lists.Split(pairs, Pair.IsOverlap)

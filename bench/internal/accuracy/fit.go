@@ -11,11 +11,13 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// penalty is the L2 penalty on standardised weights. It was set before the features were chosen, and not tuned.
+// penalty is the strength of the L2 regularisation in fit, which applies to the weights of the
+// standardised features. It was set before the features were chosen, and not tuned.
 const penalty = 5.0
 
-// poolWeights says how much a pair of each pool counts in the fit. Pairs that were labelled twice are
-// more reliable, and those that a maintainer removed as duplicates are the most reliable.
+// poolWeights gives the weight of a labelled pair in the regression, according to its pool (how the
+// pair was chosen). The pairs in "near" were labelled twice, so they are more reliable. Those in
+// "removed", which a maintainer removed as duplicates, are the most reliable.
 var poolWeights = map[string]float64{near: 2, removed: 3, more: 1, drawn: 1, blocked: 1, far: 1}
 
 type model struct {
@@ -67,7 +69,8 @@ func fit(pairs []pair) model {
 		return loss
 	}
 	start := make([]float64, len(means)+1)
-	// The loss is convex, so an error only says that the last steps were too small to measure.
+	// The error is ignored: the loss is convex, so Minimize fails only when it is so close to the
+	// minimum that its steps are too small to measure.
 	result, _ := optimize.Minimize(optimize.Problem{
 		Func: func(x []float64) float64 { return lossAndSlope(make([]float64, len(x)), x) },
 		Grad: func(slope, x []float64) { lossAndSlope(slope, x) },

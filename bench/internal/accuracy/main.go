@@ -1,5 +1,6 @@
-// Command accuracy runs the public benchmark: the gate and its peers against
-// the labelled pairs of bench/score/data. With -fit it fits the likelihood instead.
+// Command accuracy runs the public benchmark, which scores overlap and other detectors against the
+// labelled pairs in bench/score/data. With -fit, it instead trains the model that estimates how
+// likely a pair is to be duplicates, and writes its weights.
 package main
 
 import (
@@ -129,8 +130,8 @@ func (b *benchmark) load(ctx context.Context, onlyFit bool) error {
 	return nil
 }
 
-// read lays out a catalog, adds one random pair for every three labelled ones, and computes the
-// features of all of them.
+// read checks out and indexes the catalog c. For every three labelled pairs it adds one random pair,
+// which is assumed to be distinct. It then computes the model's input features for all of the pairs.
 func (b *benchmark) read(ctx context.Context, c *catalog) error {
 	folder, err := b.layOut(ctx, c)
 	if err != nil {
@@ -172,12 +173,13 @@ func (c *catalog) folders() [][2]string {
 // gate is the gate whose accuracy is measured. It has the default settings.
 var gate = detector.New(detector.DefaultPolicy())
 
-// pooled returns the catalog's pairs that are in one of pools.
+// pooled returns the catalog's labelled pairs that belong to one of pools. A pool, such as "near"
+// or "removed", says how a pair was chosen.
 func (c *catalog) pooled(pools ...string) []pair {
 	return lists.Filter(c.pairs, func(p pair) bool { return slices.Contains(pools, p.pool) })
 }
 
-// usedFor returns the catalogs that have the given use.
+// usedFor returns the catalogs whose purpose in catalogs.tsv is use, such as "fit" or "blind".
 func (b *benchmark) usedFor(use string) []*catalog {
 	return lists.Filter(b.all, func(c *catalog) bool { return c.use == use })
 }

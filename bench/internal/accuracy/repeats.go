@@ -30,8 +30,8 @@ type labelledRun struct {
 	Label     string   `json:"label_extraction_worthy"`
 }
 
-// suite builds a Gherkin suite in which the sequence occurs in as many scenarios as it originally did,
-// up to ten. Each scenario has a different first and last step.
+// suite builds a Gherkin suite in which r.Steps occurs in r.Scenarios scenarios, or in ten if that
+// is fewer. Each scenario adds its own first and last step, so that no two are identical.
 func (r labelledRun) suite() corpus.Root {
 	files := plant.Files{}
 	for i := range min(r.Scenarios, 10) {

@@ -20,7 +20,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A row is one detector's scores for the pairs, by pool.
+// A row holds one detector's results for the labelled pairs. They are grouped by pool, which is how
+// the pairs were chosen, such as "near" or "removed".
 type row struct {
 	name  string
 	pools map[string][]score.Pair
@@ -207,8 +208,9 @@ func (c *catalog) labelOf(f detector.Finding) (detector.Label, bool) {
 	return p.Label, exists
 }
 
-// reportKeepers compares cleanup's keeper with the skill that maintainers kept: once as the catalog
-// is, and once with the pair labelled duplicate.
+// reportKeepers takes the duplicate pairs of which maintainers removed one skill, and prints how
+// often the cleanup command would keep the same skill as they did. It tries each pair twice:
+// without labels, and with the pair labelled duplicate.
 func (b *benchmark) reportKeepers(ctx context.Context, out io.Writer) error {
 	var asItIs, labelled tally
 	for _, c := range b.all {
@@ -234,8 +236,9 @@ func (b *benchmark) reportKeepers(ctx context.Context, out io.Writer) error {
 	return err
 }
 
-// prefers reports whether the advice favours the skill kept over the skill other. It does if it drops
-// other and keeps kept, or makes kept the source from which other is generated.
+// prefers reports whether advice favours the first of two skills, whose folders are kept and other.
+// It does if it drops the second in favour of the first, or proposes to generate the second from
+// the first.
 func prefers(advice detector.Advice, kept, other string) bool {
 	for _, group := range advice.Groups {
 		for _, drop := range group.Drop {

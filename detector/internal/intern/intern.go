@@ -69,8 +69,8 @@ func (t *Strings) ID(s string) uint32 {
 	return key.id
 }
 
-// Word returns the ID of the first n bytes of text in lower case. They must be ASCII letters or
-// digits.
+// Word is a fast form of t.ID(strings.ToLower(text[:n])). The first n bytes of text must be ASCII
+// letters or digits.
 func (t *Strings) Word(text string, n int) uint32 {
 	const lowerCase = 0x2020202020202020 // ASCII digits already have this bit set.
 	if n <= maxPacked && len(text) > maxPacked {
@@ -83,7 +83,7 @@ func (t *Strings) Word(text string, n int) uint32 {
 	return t.ID(strings.ToLower(text[:n]))
 }
 
-// String is the inverse of ID.
+// String returns the string that has the given ID.
 func (t *Strings) String(id uint32) string { return t.text.String()[t.ends[id]:t.ends[id+1]] }
 
 // All returns every string in the table, indexed by ID.
@@ -103,7 +103,9 @@ func keyOf(s string) slot {
 	return pack(binary.LittleEndian.Uint64(bytes[:]), binary.LittleEndian.Uint32(bytes[8:]), len(s))
 }
 
-// pack builds the key of a short string from the first n of the twelve bytes in head and tail.
+// pack builds the hash table key of a string of n bytes, where n is at most maxPacked. head and
+// tail hold twelve bytes that begin with the string. pack zeroes the bytes after the string, and
+// stores n+1 in the last byte.
 func pack(head uint64, tail uint32, n int) slot {
 	return slot{head: head & (1<<(8*n) - 1), tail: tail&(1<<(8*max(0, n-8))-1) | uint32(n+1)<<24}
 }
@@ -116,7 +118,8 @@ func (t *Strings) home(key slot) int {
 	return int(at)
 }
 
-// find returns the slot of s, or the empty one where it belongs.
+// find returns the slot that holds s, whose key is key. If s is not in the table, it returns the
+// empty slot where s should be inserted.
 func (t *Strings) find(key slot, s string) *slot {
 	for i := t.home(key); ; i = (i + 1) & (len(t.slots) - 1) {
 		if at := &t.slots[i]; at.head == key.head && at.tail == key.tail && (key.tail != isHashed || t.String(at.id) == s) || at.tail == 0 {

@@ -8,15 +8,17 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A Repeat is one occurrence of a hash that may also occur elsewhere.
+// A Repeat is one occurrence of a hash that probably occurs more than once. Position is its index
+// in its list of hashes, and ID is the number that Repeats gave to the hash.
 type Repeat struct{ Position, ID uint32 }
 
-// Repeats finds the hashes that occur more than once in n lists, which hold about total hashes. It
-// numbers them in the order in which they first occur, and returns their positions in each list.
-// ids is how many numbers it gave out.
+// Repeats finds the hashes that occur more than once among n lists of hashes. total estimates the
+// combined length of the lists. Each such hash gets an ID, in order of first occurrence. repeats[i]
+// holds their occurrences in list i, and ids is the number of IDs assigned.
 //
-// Most hashes of real text occur once. A Bloom filter rules those out for two bytes each, where
-// sorting them would need eight. It lets a few through, so the caller must count the occurrences.
+// Most hashes of real text occur once. A Bloom filter rules those out with two bytes of memory for
+// each, where sorting them would need eight. The filter mistakes a few of them for repeats, so the
+// caller must count the occurrences.
 //
 // list appends the hashes of list i. It is called twice for each list, from any goroutine.
 func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats [][]Repeat, ids int) {
@@ -62,7 +64,8 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 // twice.
 type repeatFilter []struct{ once, twice uint64 }
 
-// locate returns the element of the filter that holds a hash, and the three bits that stand for it.
+// locate returns the index of the element of f that records hash, and a mask of the (up to) three
+// bits that are set there for it.
 func (f repeatFilter) locate(hash uint64) (block, mask uint64) {
 	block, _ = bits.Mul64(hash, uint64(len(f)))
 	return block, 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63)

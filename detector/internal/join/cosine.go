@@ -19,12 +19,12 @@ type Weighted struct {
 // A Vector is a sparse vector. Its terms are in no particular order.
 type Vector struct {
 	Terms []Weighted
-	// Square is the squared length. It may count terms that were left out
-	// because no other vector has them.
+	// Square is the vector's squared Euclidean length. It may include the weights of terms that
+	// were left out of Terms because no other vector has them.
 	Square float64
 }
 
-// A Match is two vectors, A < B, and their cosine.
+// A Match is a pair of vectors, given by their positions A < B, and their cosine similarity.
 type Match struct {
 	A, B   int
 	Cosine float64
@@ -33,16 +33,17 @@ type Match struct {
 // Tolerance keeps a cosine that equals the threshold from being lost to rounding.
 const Tolerance = 1e-12
 
-// unindexedShare controls how many of a vector's most common terms are left out of the index: their
-// combined length stays below this share of the threshold. A value of 1 gives the smallest index,
-// but then no candidate can be ruled out early.
+// unindexedShare controls how many of a vector's most common terms Cosines leaves out of its
+// inverted index. Their Euclidean length, as a fraction of the whole vector's, stays below
+// unindexedShare times the cosine threshold. A value of 1 gives the smallest index, but then no
+// candidate pair can be ruled out before its cosine is computed in full.
 const unindexedShare = 0.8
 
 // Cosines returns every pair of vectors whose cosine is at least threshold, which must be positive.
 // It is the L2AP algorithm.
 //
-// Each vector leaves its most common terms out of the index. Those terms are together too light to
-// reach the threshold, so every matching pair shares at least one indexed term.
+// Each vector's most common terms are left out of the inverted index. Their weights are too small to
+// produce a cosine of threshold by themselves, so every matching pair shares at least one indexed term.
 func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) []Match {
 	ranked := commonestFirst(vectors, dimensions)
 	heads, tails := make([]head, len(ranked)), make([][]Weighted, len(ranked))
@@ -78,7 +79,8 @@ func Cosines(vectors []Vector, dimensions int, threshold float64, meter *Meter) 
 	return slices.Concat(matches...)
 }
 
-// commonestFirst returns the vectors with their terms renumbered and sorted, commonest first.
+// commonestFirst returns copies of vectors in which the terms are renumbered and sorted, so that
+// the term that most vectors have is number 0. Terms that only one vector has are dropped.
 func commonestFirst(vectors []Vector, dimensions int) []Vector {
 	counts := make([]uint32, dimensions)
 	for _, vector := range vectors {
@@ -104,10 +106,11 @@ func commonestFirst(vectors []Vector, dimensions int) []Vector {
 type head struct {
 	Vector
 	length float64
-	band   int // the bit length of the number of its rarest term
+	band   int // bits.Len32 of the highest term number in the head, so every term is below 2^band
 }
 
-// split returns a vector's head, and the rest of its terms.
+// split divides the terms of vector, which must be sorted commonest first, into a head and the rest.
+// The head is the longest prefix whose Euclidean length is less than share times the vector's length.
 func split(vector Vector, share float64) (head, []Weighted) {
 	var h head
 	square := 0.0
@@ -126,7 +129,8 @@ func (w Weighted) square() float64 { return float64(w.Weight) * float64(w.Weight
 // NewVector returns the vector that has the given terms.
 func NewVector(terms []Weighted) Vector { return Vector{terms, lists.Sum(terms, Weighted.square)} }
 
-// lengthsByBand returns, for each k, the length of the terms that are numbered below 2^k.
+// lengthsByBand returns, for each k, the Euclidean length of the part of vector whose term numbers
+// are below 2^k.
 func lengthsByBand(vector Vector) (lengths [33]float64) {
 	for _, w := range vector.Terms {
 		lengths[bits.Len32(w.Term)] += w.square()
@@ -161,7 +165,8 @@ type accumulator struct {
 
 func newAccumulator(vectors int) *accumulator { return &accumulator{sums: make([]float64, vectors)} }
 
-// add multiplies vector with the indexed vectors numbered below limit, and returns the postings visited.
+// add computes the dot product of terms with each vector in index whose position is below limit,
+// and adds it to c.sums. It returns the number of index entries that it read.
 func (c *accumulator) add(index vectorIndex, terms []Weighted, limit int) (visited int64) {
 	for _, w := range terms {
 		for _, holder := range index[w.Term] {
@@ -179,7 +184,8 @@ func (c *accumulator) add(index vectorIndex, terms []Weighted, limit int) (visit
 	return visited
 }
 
-// drain visits each sum, and leaves the accumulator empty.
+// drain calls visit with the position and the dot product of each vector that add has reached, and
+// then resets c for reuse.
 func (c *accumulator) drain(visit func(other int, sum float64)) {
 	for _, other := range c.touched {
 		visit(int(other), c.sums[other])
@@ -215,16 +221,16 @@ func (d Dense) dot(vector Vector) (sum float64) {
 // These limits fix the work that Nearest does for each vector, whatever the size of the catalog.
 // docs/accuracy.md says how many pairs they miss.
 const (
-	keyTerms       = 24 // how many of a vector's heaviest terms are indexed and looked up
-	holdersPerTerm = 32 // how many vectors are kept for each term: those in which it weighs most
-	verified       = 24 // how many candidates then get an exact cosine
-	closest        = 8  // how many of those are returned
+	keyTerms       = 24 // how many of a vector's highest-weighted terms are indexed and looked up
+	holdersPerTerm = 32 // how many vectors the index keeps for each term: those that weight it highest
+	verified       = 24 // how many of a vector's best candidate matches get an exact cosine
+	closest        = 8  // how many of those candidates are returned
 )
 
 // Nearest returns pairs of vectors whose cosine is at least threshold, and for which wanted returns
-// true. The search is approximate: every cosine is exact, but pairs can be missed. spread gives,
-// for each term, the number of unrelated vectors that have it. Terms with a spread of 1 are
-// ignored.
+// true. The search is approximate: every cosine is exact, but pairs can be missed. spread[t] is the
+// number of vectors that have term t, with copies of one text counted once. A term with a spread of
+// 1 is not used to find pairs.
 func Nearest(vectors []Vector, spread []uint32, threshold float64, wanted func(a, b int) bool, meter *Meter) []Match {
 	dimensions := len(spread)
 	keys := parallel.Map(vectors, func(vector Vector) []Weighted { return keyOf(vector, spread) })
@@ -284,16 +290,18 @@ func Scan(vectors []Vector, dimensions, a, n int, wanted func(b int) bool) (best
 	return best
 }
 
-// keyOf returns the keyTerms heaviest terms of a vector, with their weights divided by the vector's
-// length. spread is the number of vectors that have each term; a term that only one has is skipped.
+// keyOf returns the terms by which Nearest indexes and looks up vector: those with the highest
+// weights, up to the limit keyTerms, each divided by the vector's length. spread[t] is the number
+// of vectors that have term t; a term that only one has is skipped.
 func keyOf(vector Vector, spread []uint32) []Weighted {
 	top := heaviest(vector.Terms, keyTerms, func(w Weighted) bool { return spread[w.Term] > 1 })
 	scale := float32(1 / math.Sqrt(vector.Square))
 	return lists.Map(top, func(w Weighted) Weighted { return Weighted{w.Term, w.Weight * scale} })
 }
 
-// heaviest returns the n heaviest of the terms that are wanted, the lightest first. Ties are broken by
-// number, so vectors with the same terms keep the same ones.
+// heaviest returns the n highest-weighted terms for which wanted returns true, in ascending order
+// of weight. Ties are broken by term number, so that equal vectors give the same result whatever
+// the order of their terms.
 func heaviest(terms []Weighted, n int, wanted func(Weighted) bool) []Weighted {
 	top := make([]Weighted, 0, min(len(terms), n+1))
 	for _, w := range terms {

@@ -13,7 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A Meter counts postings visited.
+// A Meter counts the inverted-index entries (postings) that a search reads, as a measure of its work.
 type Meter struct{ atomic.Int64 }
 
 // postings lists, for each token, the sets that hold it, in ascending order.
@@ -22,10 +22,12 @@ type postings struct {
 	holders []uint32
 }
 
-// invert builds the inverted index of sets, whose tokens must all be less than tokens. It indexes only
-// the wanted tokens; nil means all.
+// invert builds the inverted index of sets. Every token in them must be less than the parameter
+// tokens. Token t is indexed only if wanted is nil or wanted[t] is true.
 func invert(sets [][]uint32, tokens int, wanted []bool) postings {
-	// start[t+1] is first the start of t's list, and moves to its end as the list is filled.
+	// This is a counting sort. After the first two loops, start[t+1] is the offset in holders at
+	// which token t's list begins. Filling the list advances it to the list's end, which is where
+	// the list of t+1 begins.
 	start := make([]uint32, tokens+2)
 	for _, set := range sets {
 		for _, token := range set {
@@ -49,7 +51,8 @@ func invert(sets [][]uint32, tokens int, wanted []bool) postings {
 	return postings{start[:tokens+1], holders}
 }
 
-// Spread counts, for each token, the groups of sets that hold it.
+// Spread returns, for each token from 0 to tokens-1, the number of groups that contain it. A group
+// is a list of indexes into sets, and counts once however many of its sets have the token.
 func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
 	return SpreadBy(func(set int, into []uint32) []uint32 { return append(into, sets[set]...) }, tokens, groups)
 }
@@ -72,10 +75,11 @@ func SpreadBy(setOf func(set int, into []uint32) []uint32, tokens int, groups []
 	return spread
 }
 
-// Alone returns n groups that have one member each.
+// Alone returns the n groups {0}, {1}, ..., {n-1}. With these groups, Spread counts every set
+// separately.
 func Alone(n int) [][]int { return slices.Collect(slices.Chunk(lists.Range(n), 1)) }
 
-// Intersect returns the tokens of two sorted sets that both hold.
+// Intersect returns the tokens that are in both a and b, which must be sorted.
 func Intersect(a, b []uint32) (both []uint32) {
 	for len(a) > 0 && len(b) > 0 {
 		switch {
@@ -90,8 +94,9 @@ func Intersect(a, b []uint32) (both []uint32) {
 	return both
 }
 
-// Shared counts the tokens that two sorted sets have in common. It stops early, and returns a
-// number below need, once the count cannot reach need.
+// Shared counts the tokens that the sorted sets a and b have in common. need is the lowest count
+// that matters to the caller: once the count cannot reach it, Shared stops early and returns some
+// smaller number.
 func Shared[T uint32 | uint64](a, b []T, need int) (shared int) {
 	for len(a) > 0 && len(b) > 0 && shared+min(len(a), len(b)) >= need {
 		switch {
@@ -107,8 +112,8 @@ func Shared[T uint32 | uint64](a, b []T, need int) (shared int) {
 }
 
 // RarestFirst renumbers the tokens of sets in place, so that rarer tokens get lower numbers, and
-// sorts each set. spread gives each token's frequency; tokens with a spread below least are
-// dropped. It returns the new number of each token, and how many tokens are kept.
+// sorts each set. spread[t] is the frequency of token t, and t is dropped if spread[t] < least. It
+// returns the new number of each token, and how many tokens are kept.
 func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (renumbered []uint32, tokens int) {
 	old := byCount(spread, least)
 	renumbered = make([]uint32, len(spread))
@@ -128,7 +133,7 @@ func RarestFirst(sets [][]uint32, spread []uint32, least uint32) (renumbered []u
 	return renumbered, len(old)
 }
 
-// byCount lists the tokens whose count is least or more, lowest count first (a counting sort).
+// byCount returns the tokens t for which counts[t] >= least, lowest count first. It is a counting sort.
 func byCount(counts []uint32, least uint32) []uint32 {
 	if len(counts) == 0 {
 		return nil
@@ -152,9 +157,10 @@ func byCount(counts []uint32, least uint32) []uint32 {
 	return tokens
 }
 
-// Overlaps calls visit for each pair of sets a < b that share at least least tokens. Its cost is
-// the sum of the squared lengths of the posting lists, which is close to linear if tokens are rare.
-// visit is called concurrently for different values of a.
+// Overlaps calls visit(a, b, shared) for each pair of sets a < b for which shared, the number of
+// tokens in common, is >= least. Its cost is the sum, over all tokens, of the squared number of
+// sets that have the token, which is close to linear if tokens are rare. visit is called
+// concurrently for different values of a.
 func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b, shared int)) {
 	index := invert(sets, tokens, nil)
 	parallel.Workers(len(sets), func() func(int) {
@@ -191,20 +197,21 @@ func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b,
 // A Linker finds the connected components of sets, where Link decides whether two sets are
 // connected.
 //
-// If a set of m tokens shares at least need of them with another set, it shares one of any
-// m-need+1. So only that many tokens, the rarest, are looked up. A set is never compared with one
-// that is already in its component, and runs of such sets in a posting list are skipped. As a
-// result, n sets from one template cost only n comparisons.
+// If a set of m tokens must share k of them with another set (see Need), then any m-k+1 of its
+// tokens include a shared one. So only its m-k+1 rarest tokens are looked up in the inverted index.
+// A set is never compared with one that is already in its component, and consecutive such sets in
+// the index are skipped in one step. As a result, n nearly identical sets cost only n comparisons.
 type Linker struct {
 	Sets   [][]uint32 // each sorted, with rare tokens numbered first
 	Tokens int
 	// Need returns the fewest tokens that set a must share with another set for the two to be
 	// linked.
 	Need func(a int) int
-	// Link compares two sets of different groups, and reports whether they are linked.
+	// Link reports whether sets a and b are linked. It is called only for sets that are not yet in
+	// the same component.
 	Link func(a, b int) bool
-	// MaxFailures is how many failed comparisons a set may have. Zero means no
-	// limit, and an exact result.
+	// MaxFailures is how many times Link may return false for one set before the search for that
+	// set's links stops. Zero means no limit, and an exact result.
 	MaxFailures int
 }
 
@@ -233,8 +240,8 @@ type linkSearch struct {
 	Linker
 	index   postings
 	groups  Partition
-	run     []uint32 // how many postings after this one are known to be in its group
-	triedBy []int    // one more than the last set compared with this one
+	run     []uint32 // run[i] is how many entries after index.holders[i] are known to be in the same group as it
+	triedBy []int    // triedBy[b] is a+1 if set a was the last to be compared with set b, and 0 if none was
 	visited int64
 }
 
@@ -264,7 +271,8 @@ func (s *linkSearch) probe(a int, prefix []uint32) {
 	}
 }
 
-// skipGroup returns the first posting from start on that is not in a's group.
+// skipGroup returns the first position in s.index.holders, from start up to end, that holds a set
+// outside the group of set a. It returns end if there is none.
 func (s *linkSearch) skipGroup(a int, start, end uint32) uint32 {
 	group, i := s.groups.Find(a), start
 	for i < end && s.groups.Find(int(s.index.holders[i])) == group {
@@ -277,10 +285,11 @@ func (s *linkSearch) skipGroup(a int, start, end uint32) uint32 {
 	return i
 }
 
-// A Partition splits the numbers below its length into groups (union-find).
+// A Partition divides the integers from 0 to its length minus 1 into disjoint groups. It is a
+// union-find structure.
 type Partition []int32
 
-// NewPartition starts with each number alone.
+// NewPartition returns a partition of the integers from 0 to n-1, each in a group of its own.
 func NewPartition(n int) Partition {
 	p := make(Partition, n)
 	for i := range p {
@@ -289,7 +298,7 @@ func NewPartition(n int) Partition {
 	return p
 }
 
-// Find returns the lowest number of i's group.
+// Find returns the smallest member of the group that contains i.
 func (p Partition) Find(i int) int {
 	for int(p[i]) != i {
 		p[i] = p[p[i]]
@@ -304,7 +313,8 @@ func (p Partition) Join(a, b int) {
 	p[max(a, b)] = int32(min(a, b))
 }
 
-// Groups lists the groups in order of their lowest number, and says which one each number is in.
+// Groups returns the groups, ordered by their smallest member. groupOf[i] is the index in groups of
+// the group that contains i.
 func (p Partition) Groups() (groups [][]int, groupOf []int) {
 	groupOf = make([]int, len(p))
 	for i := range p {
