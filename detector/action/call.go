@@ -12,12 +12,12 @@ type shellWord struct {
 	isQuoted bool
 }
 
-// A wrapper is a command that runs another.
+// A wrapper describes a command that runs another command, as sudo and xargs do.
 type wrapper struct {
-	verbs       string // one of these must come next, as in "uv run"
+	verbs       string // subcommands, one of which must follow the wrapper's name, as in "uv run"
 	valueFlags  string // its options that take the next word as their value
-	switches    string // if set, the only options without a value; a container name then precedes the command
-	onlyScripts bool   // what it runs is a file, or a module after -m
+	switches    string // for containers: the only options without a value; an image or container name follows the options
+	onlyScripts bool   // it runs a script file or, after -m, a module, but not another command
 	isShell     bool   // it also runs a command given after -c
 }
 
@@ -54,7 +54,8 @@ var wrappers = map[string]wrapper{
 
 var commandBytes = newAlphabet(lower, upper, digit, "_-.+")
 
-// readCall reads one simple command, and each that it wraps.
+// readCall records the actions of one simple shell command, given as words. If the command runs
+// another, as in "sudo helm install", it records both.
 func (r *reader) readCall(words []shellWord) {
 	if len(words) > 0 && (words[0].text == "echo" || words[0].text == "printf") {
 		return // The arguments are text to print, so they are not actions.
@@ -86,7 +87,8 @@ func (r *reader) readCall(words []shellWord) {
 	r.readArguments(words)
 }
 
-// wrapped returns the command that a wrapper's arguments hold, if any.
+// wrapped returns the words of the command that the wrapper w runs, given w's arguments, or nil if
+// there is none. It records a module after -m, or shell code after -c, itself and returns nil.
 func (r *reader) wrapped(w wrapper, arguments []shellWord) []shellWord {
 	if w.verbs != "" {
 		if len(arguments) == 0 || !isOneOf(arguments[0].text, w.verbs) {
@@ -130,8 +132,8 @@ func isOneOf(word, list string) bool {
 	return strings.Contains(list, word) && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }
 
-// commandName returns the program that word names, and false if it is not a program's name. Output
-// pasted into a script, such as "Done.", "error:" or "42", is not.
+// commandName returns the program that word names, without its folder or version. It returns false
+// if word does not look like a program, as with "Done.", "error:" or "42" in pasted output.
 func commandName(word string) (string, bool) {
 	slash := strings.LastIndexByte(word, '/')
 	name := word[slash+1:]
@@ -176,7 +178,8 @@ const (
 	// thing acted on, so it is not part of the action.
 	closingVerbs = openVerbs + " install uninstall upgrade deploy run exec start stop restart remove rm set init build push pull send " +
 		"read write open view edit apply clone copy cp move mv convert export import upload download backup restore rollback status logs test new"
-	// choiceNouns are the endings of flag names whose value selects one of a few jobs.
+	// choiceNouns are the last words of flags, such as --task-type, whose value selects what the
+	// command does.
 	choiceNouns = "type kind mode action operation op task command method job phase"
 	// valueNouns are the endings of placeholder names such as BUCKET_NAME.
 	valueNouns = "id ids name key token secret path file dir url uri arn value here"
@@ -200,7 +203,7 @@ func (r *reader) addInvocation(name string, arguments []shellWord) {
 	r.addCall(&r.actions[r.seen[command+name]], strings.Join(parts, " "))
 }
 
-// maxCalls is the most different calls that are recorded for one action.
+// maxCalls limits how many distinct subcommands or HTTP methods are recorded for one action.
 const maxCalls = 256
 
 func (r *reader) addCall(s *Sighting, call string) {
@@ -209,8 +212,9 @@ func (r *reader) addCall(s *Sighting, call string) {
 	}
 }
 
-// subcommandsOf returns a command's subcommands: the unquoted words up to a closing verb, an option
-// or a value. Leading options and their values are skipped.
+// subcommandsOf returns the subcommands in a command's arguments, such as "pr create". It skips
+// leading options and their values, and then takes unquoted words. It stops before an option or a
+// value, or after one of closingVerbs, such as "install".
 func subcommandsOf(arguments []shellWord) (words []string) {
 	for len(arguments) > 1 && strings.HasPrefix(arguments[0].text, "-") {
 		if !strings.Contains(arguments[0].text, "=") && !strings.HasPrefix(arguments[1].text, "-") {
@@ -250,7 +254,7 @@ func choiceAt(arguments []shellWord) string {
 		return ""
 	}
 	lastOf := func(text string) string { return strings.ToLower(text[strings.LastIndexAny(text, "-_")+1:]) }
-	const shortestConstant = 6 // Tickers, countries and project keys are shorter, and are free values.
+	const shortestConstant = 6 // Shorter upper-case values, such as stock tickers and country codes, are user data.
 	isCapitals := !smallLetters.occursIn(value)
 	isPlaceholder := isCapitals && (lastOf(value) == lastOf(name) || isOneOf(lastOf(value), valueNouns) ||
 		strings.HasPrefix(value, "YOUR") || strings.HasPrefix(value, "MY_"))
@@ -261,7 +265,8 @@ func choiceAt(arguments []shellWord) string {
 	return name + "=" + strings.ToLower(value)
 }
 
-// methodOf returns the HTTP method of a command line, or "" if it does not say.
+// methodOf returns the HTTP method of the command line in words, or "" if it is unknown. If curl is
+// not given a method, it is GET, or POST when an option such as -d sends data.
 func methodOf(words []shellWord) (method string) {
 	for i, word := range words {
 		named := strings.TrimPrefix(word.text, "-X")

@@ -60,7 +60,8 @@ func dottedName(tokens tokenList, i int) (binding, int) {
 	return name, i
 }
 
-// pythonImport reads "a.b as c, d" and returns the position of its last token.
+// pythonImport records the imports of a Python statement such as "import a.b as c, d". i is the
+// index of the token after "import". It returns the index of the last token that it read.
 func (r *reader) pythonImport(tokens tokenList, i int) int {
 	for {
 		imported, next := dottedName(tokens, i)
@@ -82,8 +83,9 @@ func (r *reader) pythonImport(tokens tokenList, i int) int {
 	}
 }
 
-// pythonFrom reads "a.b import (c, d as e)" and returns the position of its
-// last token. A relative import names the skill's own files, and is passed over.
+// pythonFrom records the imports of a Python statement such as "from a.b import (c, d as e)". start
+// is the index of the token after "from". It returns the index of the last token that it read. A
+// relative import names the skill's own files, so it is ignored.
 func (r *reader) pythonFrom(tokens tokenList, start int) int {
 	source, i := dottedName(tokens, start)
 	if i == start || !tokens.is(i, "import") {
@@ -104,7 +106,8 @@ func (r *reader) pythonFrom(tokens tokenList, start int) int {
 	return i - 1
 }
 
-// maxClause is the most tokens read between "import" and "from", or back from "require".
+// maxClause limits the search for the names of a JavaScript import. It is the most tokens that are
+// read between "import" and "from", or backwards from "require".
 const maxClause = 400
 
 func (r *reader) readJavaScript(code corpus.Code) {
@@ -146,7 +149,8 @@ func isArrowAt(tokens tokenList, i int) bool {
 	return false
 }
 
-// addProcessVariable reads process.env.NAME and its like; "env" is at i.
+// addProcessVariable records the environment variables that JavaScript reads through process.env,
+// import.meta.env, Bun.env or Deno.env. i is the index of the token "env".
 func (r *reader) addProcessVariable(tokens tokenList, i int) {
 	switch {
 	case tokens.is(i-2, "Deno", ".", "env", "."):
@@ -172,7 +176,8 @@ func (r *reader) addVariablesInTemplate(t token) {
 	}
 }
 
-// importSource finds the string that ends the import clause starting at i.
+// importSource returns the index of the quoted module name in a JavaScript import, such as "x" in
+// `import a from "x"`, and whether there is one. start is the index after "import" or "export".
 func importSource(tokens tokenList, start int) (int, bool) {
 	for i := start; i < min(len(tokens), start+maxClause); i++ {
 		switch t := tokens[i]; {
@@ -226,7 +231,8 @@ func (r *reader) importClause(clause tokenList, source token) {
 
 var packageBytes = newAlphabet(lower, upper, digit, "_-.@/")
 
-// packageName returns the package that a specifier is in, or "" for the project's own files.
+// packageName returns the npm package of an import path, such as "@scope/pkg" for "@scope/pkg/util".
+// It returns "" for one of the project's own files, such as "./util".
 func packageName(specifier string) string {
 	specifier = strings.TrimPrefix(strings.TrimPrefix(specifier, "node:"), "npm:")
 	first, rest, _ := strings.Cut(specifier, "/")

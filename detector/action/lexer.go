@@ -14,7 +14,7 @@ const (
 	endToken tokenKind = iota
 	nameToken
 	stringToken // its text is what stands between the quotes
-	signToken   // one byte; in Python, also the end of a statement
+	signToken   // one byte of punctuation; a line break in Python becomes ";"
 	numberToken
 )
 
@@ -156,8 +156,9 @@ type bindings map[string]binding
 // A binding is what an import refers to: a module, or one member of it.
 type binding struct{ module, member string }
 
-// bind records an import as an action, and binds name to it. An imported member counts as an action
-// at once, even if it is never used.
+// bind records an import as an action. If a whole module is imported, bind also maps name to it in
+// names, so that name.member is recognised later. An imported member counts as an action at once,
+// even if it is never used.
 func (r *reader) bind(names bindings, name string, imported binding, line int32) {
 	if imported.module == "" {
 		delete(names, name)
@@ -171,7 +172,8 @@ func (r *reader) bind(names bindings, name string, imported binding, line int32)
 	}
 }
 
-// use records the action, if any, that starts at token i. The token must not be part of an import.
+// use records the action, if any, at token i: a URL path in a string, or a member of a module in
+// names, as in os.getcwd. The token must not be part of an import statement.
 func (r *reader) use(names bindings, tokens tokenList, i int) {
 	t := tokens[i]
 	if t.kind == stringToken && !spaces.occursIn(t.text) {
@@ -206,7 +208,8 @@ func startsStatement(tokens tokenList, i int) bool {
 	return i == 0 || tokens.is(i-1, "const") || tokens.is(i-1, "let") || tokens.is(i-1, "var")
 }
 
-// addVariableAt reads the name in ["NAME"] or ("NAME").
+// addVariableAt records the environment variable NAME if the tokens from i on are ["NAME"] or
+// ("NAME").
 func (r *reader) addVariableAt(tokens tokenList, i int) {
 	if name := tokens.at(i + 1); name.kind == stringToken && (tokens.is(i, "[") || tokens.is(i, "(")) && nameBytes.spells(name.text) {
 		r.variables[name.text] |= exported
@@ -214,10 +217,10 @@ func (r *reader) addVariableAt(tokens tokenList, i int) {
 	}
 }
 
-// maxParameters is the most tokens read of a function's head.
+// maxParameters is the most tokens that are read when looking for a function's parameters.
 const maxParameters = 60
 
-// parametersAt returns the names in the head of the function that starts at i.
+// parametersAt returns the parameter names of the function whose definition starts at token i.
 func parametersAt(tokens tokenList, i int) (names []string) {
 	isLambda := tokens.is(i, "lambda")
 	for end := min(len(tokens), i+maxParameters); i < end && !tokens.is(i, ")") && (!isLambda || !tokens.is(i, ":")); i++ {
@@ -229,8 +232,8 @@ func parametersAt(tokens tokenList, i int) (names []string) {
 	return names
 }
 
-// shadow hides the imports that have the same names as a function's parameters. It first restores
-// before, the imports hidden by the previous function, and returns those that it hides now.
+// shadow removes from names the imports that a function's parameters hide, and returns them. It
+// first puts back before, which holds the imports that the previous function hid.
 func shadow(names bindings, parameters []string, before bindings) (hidden bindings) {
 	maps.Copy(names, before)
 	hidden = bindings{}

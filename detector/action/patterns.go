@@ -15,7 +15,7 @@ import (
 // Patterns is a set of actions, given by name or by glob. In a glob, * also matches a slash.
 type Patterns struct {
 	exact    map[string]bool
-	prefixes map[string]bool // of the globs that are a name and a final *
+	prefixes map[string]bool // the text before the * of each glob that has only a final *, such as "env:AWS_*"
 	lengths  []int           // the distinct lengths of the prefixes
 	globs    []string
 }
@@ -46,7 +46,8 @@ func parsePlatform(list string) (patterns []string) {
 	return patterns
 }
 
-// CheckPattern says why a pattern could never match an action.
+// CheckPattern returns an error if pattern is not a valid glob, or could never match an action
+// because it does not start with a kind such as "cmd:".
 func CheckPattern(pattern string) error {
 	kinds := []string{command, flag, variable, module, attribute, endpoint}
 	if !doublestar.ValidatePattern(pattern) {
@@ -63,7 +64,7 @@ func CheckPattern(pattern string) error {
 
 const globSigns = `*?[{\`
 
-// With returns the set with more patterns in it.
+// With returns a set that has the patterns of p and the given ones. It does not modify p.
 func (p Patterns) With(patterns []string) Patterns {
 	if len(patterns) == 0 {
 		return p
@@ -99,5 +100,5 @@ func withoutSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00")
 // Sift returns a new list of the actions that do not match p.
 func (p Patterns) Sift(actions []Sighting) []Sighting {
 	kept := lists.Filter(actions, func(seen Sighting) bool { return !p.Match(seen.Action) })
-	return slices.Clone(kept) // Every entry keeps its list, so leave no spare capacity.
+	return slices.Clone(kept) // The list stays in memory for the whole run, so drop its spare capacity.
 }

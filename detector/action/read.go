@@ -38,16 +38,18 @@ type Sighting struct {
 	Action string `json:"action"`
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
-	// SetUp is true if the skill has it only where it installs or signs in, or runs another skill's script.
+	// SetUp is true if the action occurs only in set-up code, which installs or signs in, or in
+	// commands that run another skill's script.
 	SetUp bool `json:"set_up,omitempty"`
-	// OnlyIn is the set of bundled files that use the action outside set-up. It is empty if the
-	// main file does too.
+	// OnlyIn is the set of bundled files that use the action outside set-up code. It is empty if the
+	// main file, such as SKILL.md, uses it outside set-up code too.
 	OnlyIn FileSet `json:"-"`
-	// Calls lists the subcommands that a command is called with outside set-up, such as "pr
-	// create", or the HTTP methods of a route. They are not actions, and serve only to tell apart
-	// two users of one client.
+	// Calls lists how the action is used outside set-up code: the subcommands of a command, such as
+	// "pr create", or the HTTP methods of a URL path. They are not actions themselves, and serve
+	// only to tell apart two skills that use the same tool for different jobs.
 	Calls []string `json:"-"`
-	// LastLine is where the main file last has it, or 0 if only the bundle does.
+	// LastLine is the line of the action's last occurrence in the main file, or 0 if it occurs only
+	// in bundled files.
 	LastLine int `json:"-"`
 }
 
@@ -55,15 +57,16 @@ type Sighting struct {
 // share bits.
 type FileSet uint64
 
-// FileAt returns the set of one file.
+// FileAt returns the set that holds only the file with the given index in the files passed to Read.
 func FileAt(position int) FileSet { return 1 << (position % 64) }
 
-// Single returns the position of a set's only file.
+// Single reports whether s holds exactly one file and, if so, returns that file's index.
 func (s FileSet) Single() (position int, isSingle bool) {
 	return bits.TrailingZeros64(uint64(s)), bits.OnesCount64(uint64(s)) == 1
 }
 
-// Read returns the actions in one skill's files, each once, platform actions included.
+// Read returns the actions in one skill's files, each once. files has the main file first. The
+// result includes the everyday actions in platform.txt, which Patterns.Sift can remove.
 func Read(files []corpus.Content) ([]Sighting, []corpus.Problem) {
 	r := readers.Get().(*reader)
 	defer r.release()
@@ -156,8 +159,8 @@ func (r *reader) readCode(code corpus.Code) {
 	}
 }
 
-// add records the action whose text is the concatenation of parts. The result is valid until the
-// next call.
+// add records the action whose text is the concatenation of parts. The returned pointer is valid
+// until the next call of add.
 func (r *reader) add(line int, parts ...string) *Sighting {
 	r.key = r.key[:0]
 	for _, part := range parts {
@@ -245,7 +248,8 @@ var (
 	setUpInOtherScripts = strings.Fields("安装 安裝 前置 前提 登录 认证 インストール セットアップ 認証 설치 인증")
 )
 
-// setUpStarts has the first three letters of each word and phrase.
+// setUpStarts holds the first three letters of each of setUpWords and setUpPhrases, packed into an
+// integer.
 var setUpStarts = lists.Set(lists.Map(slices.Concat(setUpWords, setUpPhrases), startOf))
 
 func startOf(word string) uint32 {
@@ -293,7 +297,7 @@ func stemOf(file corpus.Content) string {
 // holdsSetUp reports whether code is under a set-up heading. It must be called for a file's code
 // blocks in order.
 func (s *section) holdsSetUp(code corpus.Code) bool {
-	above := make([]corpus.Heading, 0, 8) // the headings since the last code that are still open
+	above := make([]corpus.Heading, 0, 8) // the headings since the previous code block that enclose this one
 	for ; len(s.headings) > 0 && s.headings[0].Line <= code.Line; s.headings = s.headings[1:] {
 		heading := s.headings[0]
 		if heading.Level <= s.level {
@@ -307,13 +311,14 @@ func (s *section) holdsSetUp(code corpus.Code) bool {
 			s.level = heading.Level
 		}
 	}
-	// A low-level heading such as "Setup" above Python or JavaScript is usually one step of the
-	// work itself.
+	// Under a heading of level 3 or deeper, such as "### Setup", Python or JavaScript is usually one
+	// step of the work itself, so it does not count as set-up.
 	isProgram := code.Language == corpus.Python || code.Language == corpus.JavaScript
 	return s.isWhole || s.level > 0 && (s.level <= 2 || !isProgram)
 }
 
-// setUpFilesOf returns the names, without their extensions, of the bundled files that are named as set-up.
+// setUpFilesOf returns the names, without extensions, of the bundled files whose names suggest
+// set-up, such as "install" for install.sh.
 func setUpFilesOf(files []corpus.Content) []string {
 	return lists.Filter(lists.Map(files[min(1, len(files)):], stemOf), namesSetUp)
 }
@@ -332,9 +337,9 @@ func (r *reader) isOfSetUpFile(action string) bool {
 // inSkillFolder matches a file below ../NAME/ or skills/NAME/. Its groups are NAME and the file's name.
 var inSkillFolder = regexp.MustCompile(`(?:\.\.|skills)/([\w-]+)/(?:[\w.-]+/)*([\w-]+\.\w+)`)
 
-// borrowedScripts returns the names of the files that a skill's code reaches through another skill's
-// folder. Running one of those, by its path or by its name alone, is using the other skill. files has
-// the main file first.
+// borrowedScripts returns the base names of the files that a skill's code refers to in another
+// skill's folder, such as "run.py" for ../other/scripts/run.py. Running such a file, by its path or
+// by its name alone, counts as using the other skill. files has the main file first.
 func borrowedScripts(files []corpus.Content) map[string]bool {
 	// The pattern is slow, so it gets only the words that could match.
 	mayHavePath := func(text string) bool { return strings.Contains(text, "../") || strings.Contains(text, "skills/") }
@@ -352,7 +357,8 @@ func borrowedScripts(files []corpus.Content) map[string]bool {
 			}
 		}
 	}
-	// A skill that bundles a script of the same name is a copy that has kept the old path.
+	// If the skill bundles a file of the same name, the script is its own: the skill was copied from
+	// the other one, and its code still has the old path.
 	for _, file := range files {
 		delete(names, path.Base(file.Path))
 	}

@@ -52,8 +52,8 @@ func (r *reader) readShell(code corpus.Code) {
 	}
 }
 
-// zshShortForm finds the body of "if [[ ... ]] { body }" and "for name (words) body", which the parser
-// does not know.
+// zshShortForm captures the body of zsh's short forms "if [[ ... ]] { body }" and "for name (words)
+// body". The shell parser rejects these forms, so only the body is parsed.
 var zshShortForm = regexp.MustCompile(`^\s*(?:(?:if|while) .*?(?:\]\]|\)\))\s*\{(.*?)\}?\s*$|for \w+ \([^)]*\)(.*))`)
 
 // maxShellFrames is the deepest that the shell parser's call stack may get. It allows about 400 levels
@@ -82,7 +82,8 @@ func (r shallowReader) Read(into []byte) (int, error) {
 	return r.Reader.Read(into[:min(len(into), shellChunk)])
 }
 
-// parseShell reads a script, unless it has a syntax error.
+// parseShell records the actions in script, which starts at firstLine of its file. If script does
+// not parse, it records nothing and returns the error.
 func (r *reader) parseShell(parser *syntax.Parser, script string, firstLine int) error {
 	file, err := parser.Parse(shallowReader{strings.NewReader(script)}, "")
 	if err != nil {
@@ -151,7 +152,8 @@ func usageOf(expansion *syntax.ParamExp) usage {
 	return expanded
 }
 
-// wordText returns a word without its quotes. An expansion is written ${NAME}, or ${} if it has no name.
+// wordText joins the parts of a shell word, without their quotes. A variable is written as ${NAME},
+// and any other expansion, such as $(date), as ${}.
 func wordText(parts []syntax.WordPart) string {
 	if len(parts) == 1 {
 		return partText(parts[0]) // The usual case needs no allocation.
@@ -175,7 +177,8 @@ func partText(part syntax.WordPart) string {
 	return "${}"
 }
 
-// guessShell reads a line that does not parse even alone, by splitting it at spaces.
+// guessShell records the actions in a line that the shell parser rejects, by splitting it at spaces.
+// number is its line number.
 func (r *reader) guessShell(line string, number int) {
 	var words []shellWord
 	for word := range strings.FieldsSeq(line) {
@@ -195,10 +198,12 @@ func (r *reader) guessShell(line string, number int) {
 // Shell in documentation has prompts, output and <placeholders>. The functions below
 // turn it into a script that can be parsed, and keep every line at its line number.
 
-// placeholder replaces <name>, which the parser would read as two redirections.
+// placeholder is the text that replaces a placeholder such as <name>, which the shell parser would
+// read as two redirections.
 const placeholder = "__"
 
-// placeholderPattern matches <name>. It includes any further "<" before it, which make it a here-document.
+// placeholderPattern matches <name>. The match includes any extra "<" in front, so that a
+// here-document such as "<<EOF>" can be recognised and left alone.
 var placeholderPattern = regexp.MustCompile(`<<*\w([\w\-./:|,@ ]*[\w\-./:|,@])?>`)
 
 func withoutPlaceholders(script string) string {
@@ -260,8 +265,8 @@ var (
 	tableRow      = regexp.MustCompile(`^[\w./:-]+(  +[^\s#|&;<>\\"'$-][^\s|;]*( [^\s#|&;<>\\-]\S*)?){2,}\s*$`)
 )
 
-// withoutOutput blanks what was pasted into a fence that has no prompts: rows
-// in columns, and the lines under a comment such as "# Output:".
+// withoutOutput blanks the lines of program output in a code block that has no prompts: rows of
+// aligned columns, and the lines under a comment such as "# Output:".
 func withoutOutput(text string) string {
 	var out strings.Builder
 	isOutput, at, copied := false, 0, 0
@@ -291,7 +296,8 @@ func continues(line string) bool {
 
 var heredoc = regexp.MustCompile(`(?:^|[^<])<<-?\s*["'\\]?([A-Za-z_]\w*)`)
 
-// logicalLines yields each command's lines with their offset in lines, and leaves out heredoc text.
+// logicalLines yields each command of script, including its continuation lines, with the index of
+// its first line. It skips the contents of here-documents.
 func logicalLines(script string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number, at, first, start, terminator := 0, 0, 0, 0, ""
@@ -320,7 +326,8 @@ func logicalLines(script string) iter.Seq2[int, string] {
 	}
 }
 
-// looksLikeShell reports whether half the lines of an unlabelled fence look like commands.
+// looksLikeShell reports whether at least half the lines of script, not counting blank lines and
+// comments, look like commands. It is for code blocks that name no language.
 func looksLikeShell(script string) bool {
 	commands, others := 0, 0
 	lines := strings.Count(script, "\n") + 1
@@ -340,8 +347,8 @@ func looksLikeShell(script string) bool {
 	return commands > 0 && commands >= others
 }
 
-// wellKnown lists tools that mark a line as shell, besides those in the platform list. They are
-// often run without any option.
+// wellKnown lists tools, besides those in platform.txt, whose name at the start of a line shows that
+// the line is a shell command. They are often run without an option, which is the other sign of one.
 const wellKnown = "ansible-playbook aws az dotnet flutter gcloud gh gradle helm kubectl mvn ollama pulumi pytest rails terraform vercel"
 
 func looksLikeCommand(line string) bool {

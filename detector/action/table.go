@@ -10,23 +10,25 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A Table holds a catalog's signatures, and finds the pairs that overlap.
+// A Table holds the signature (set of actions) of each skill in a catalog, and finds the pairs of
+// skills whose signatures overlap.
 //
-// Skills whose signatures differ only in actions that no other skill has share one profile, and
-// pairs are searched among profiles. So 10,000 skills with the same boilerplate take one entry, and
-// their pairs are counted by multiplication.
+// Skills whose signatures differ only in actions that no other skill has are stored together as one
+// profile, and the search compares profiles. So 10,000 skills with the same boilerplate are stored
+// once, and their pairs are counted by multiplication.
 type Table struct {
 	signatures  [][]uint32
 	distinctive []bool     // indexed by action
 	work        [][]uint32 // each skill's actions, except those in set-up code or borrowed from another skill
-	cores       [][]uint32 // the actions of each profile
+	cores       [][]uint32 // the actions of each profile, without those that only one skill has
 	rare        [][]uint32 // the distinctive actions of each profile
 	members     [][]int    // the skills that have each profile
 	meter       *join.Meter
 }
 
-// NewTable indexes sorted signatures. distinctive has an entry for every action. work has, for each
-// skill, the part of its signature that is not set-up or boilerplate; only that can be distinctive.
+// NewTable indexes signatures, which holds the sorted action IDs of each skill. distinctive says for
+// each action ID whether few skills have it. work holds, for each skill, the actions that are not
+// set-up or boilerplate; only those can count as distinctive for a pair.
 func NewTable(signatures, work [][]uint32, distinctive []bool, meter *join.Meter) *Table {
 	t := &Table{signatures: signatures, work: work, distinctive: distinctive, meter: meter}
 	holders := join.Spread(signatures, len(distinctive), join.Alone(len(signatures)))
@@ -57,12 +59,13 @@ func (t *Table) IsDistinctive(action uint32) bool { return t.distinctive[action]
 // Shared returns the actions that two skills both have.
 func (t *Table) Shared(a, b int) []uint32 { return join.Intersect(t.signatures[a], t.signatures[b]) }
 
-// Distinctive returns the actions that are the work of both skills, and of few others.
+// Distinctive returns the actions that skills a and b both use outside set-up code and boilerplate,
+// and that few other skills have.
 func (t *Table) Distinctive(a, b int) []uint32 {
 	return lists.Filter(join.Intersect(t.work[a], t.work[b]), t.IsDistinctive)
 }
 
-// Overlap measures one pair.
+// Overlap counts the actions that skills a and b have in common.
 func (t *Table) Overlap(a, b int) Overlap {
 	return Overlap{join.Shared(t.signatures[a], t.signatures[b], 0), len(t.Distinctive(a, b)), min(len(t.signatures[a]), len(t.signatures[b]))}
 }
@@ -86,7 +89,7 @@ func (b Block) Pairs() int64 {
 	return int64(len(b.Left)) * int64(len(b.Right))
 }
 
-// Each visits the block's pairs, the lower number first.
+// Each calls visit for each pair of skills in the block, with a < b.
 func (b Block) Each(visit func(a, b int)) {
 	for i, left := range b.Left {
 		rights := b.Right
@@ -101,25 +104,26 @@ func (b Block) Each(visit func(a, b int)) {
 
 func pairsAmong(n int) int64 { return int64(n) * int64(n-1) / 2 }
 
-// Suspects visits the pairs that share at least Floor distinctive actions. No other pair can be
-// judged or subsumed. Distinctive actions have short posting lists, so this takes linear time.
-// visit is called concurrently for blocks with different Left.
+// Suspects calls visit for the pairs of skills that share at least Floor distinctive actions. No
+// other pair can have class Judged, or be Subsumed. Few skills have each distinctive action, so this
+// takes linear time. visit is called concurrently for blocks with different Left.
 func (t *Table) Suspects(visit func(Block)) {
 	t.eachProfilePair(t.rare, Floor, func(p, q, distinctive int) {
 		visit(Block{t.members[p], t.members[q], join.Shared(t.cores[p], t.cores[q], 0), distinctive})
 	})
 }
 
-// Scored is like Suspects, but visits the pairs that share at least Floor actions of any kind. It
-// can take quadratic time.
+// Scored calls visit for the pairs of skills that share at least Floor actions, distinctive or not.
+// Unlike Suspects, it can take quadratic time.
 func (t *Table) Scored(visit func(Block)) {
 	t.eachProfilePair(t.cores, Floor, func(p, q, shared int) {
 		visit(Block{t.members[p], t.members[q], shared, join.Shared(t.rare[p], t.rare[q], 0)})
 	})
 }
 
-// eachProfilePair calls visit for each two profiles whose sets share at least least actions. It also
-// pairs a profile with itself, if several skills have it.
+// eachProfilePair calls visit for each pair of profiles p and q for which the number of actions in
+// both sets[p] and sets[q] is least or more. A profile stands for all skills with the same shared
+// actions, so it is also paired with itself if it has several skills.
 func (t *Table) eachProfilePair(sets [][]uint32, least int, visit func(p, q, shared int)) {
 	for p, set := range sets {
 		if len(t.members[p]) > 1 && len(set) >= least {
@@ -129,22 +133,25 @@ func (t *Table) eachProfilePair(sets [][]uint32, least int, visit func(p, q, sha
 	join.Overlaps(sets, len(t.distinctive), least, t.meter, visit)
 }
 
-// maxCountedProfiles limits the only quadratic step, which is counting the UnderMinShared and
-// Family pairs separately.
+// maxCountedProfiles is the most profiles (distinct sets of shared actions) for which Count splits
+// the pairs that are not judged into the classes UnderMinShared and Family. That takes quadratic
+// time.
 const maxCountedProfiles = 5000
 
-// Counts is the number of pairs in each class.
+// Counts holds the number of pairs of skills in each Class.
 type Counts struct {
 	Pairs  int64 `json:"pairs"`
 	Judged int64 `json:"judged"`
-	// Family and UnderMinShared are nil above 5,000 different signatures.
+	// Family and UnderMinShared are nil if there are more than 5,000 distinct sets of shared
+	// actions, because counting them would be too slow.
 	Family         *int64 `json:"family"`
 	UnderMinShared *int64 `json:"under_min_shared"`
-	NotJudged      int64  `json:"not_judged"` // the sum of the above, which is always exact
+	NotJudged      int64  `json:"not_judged"` // Family plus UnderMinShared; set even if those are nil
 	UnderFloor     int64  `json:"under_floor"`
 }
 
-// Count sorts every pair of skills into its class, given the number that are judged.
+// Count returns the number of pairs of skills in each Class. judged is the number in class Judged,
+// which the caller has counted, and minShared is the fewest actions that such a pair must share.
 func (t *Table) Count(judged int64, minShared int) Counts {
 	compared := lists.Sum(t.members, func(members []int) int { return len(members) })
 	counts := Counts{Pairs: pairsAmong(len(t.signatures)), Judged: judged, NotJudged: pairsAmong(compared) - judged}
@@ -159,9 +166,10 @@ func (t *Table) Count(judged int64, minShared int) Counts {
 	return counts
 }
 
-// Families partitions skills into families. Two skills are linked if their pair has class Family,
-// and their shared actions are at least a third of both signatures. Without the second condition,
-// any two users of a popular library would be linked, and a whole catalog would become one family.
+// Families partitions skills into families, which run the same boilerplate commands. Two skills are
+// linked if they share mostly common actions (class Family), and those they share are at least a
+// third of each skill's actions. Without the second condition, any two users of a popular library
+// would be linked, and a whole catalog would become one family.
 func (t *Table) Families(skills []int, minShared, maxFailures int) join.Partition {
 	sets := lists.Map(skills, func(skill int) []uint32 { return slices.Clone(t.signatures[skill]) })
 	need := func(i int) int { return max(minShared, (len(t.signatures[skills[i]])+2)/3) }
@@ -172,8 +180,8 @@ func (t *Table) Families(skills []int, minShared, maxFailures int) join.Partitio
 	}}.Run(t.meter)
 }
 
-// Floor is a minimum that applies twice. A skill with fewer actions is not compared by its actions at
-// all. A pair must also share at least this many distinctive (rare) actions to be judged.
+// Floor is both the fewest actions that a skill needs to be compared by its actions at all, and the
+// fewest distinctive (rare) actions that a pair must share for the action rules to judge it.
 const Floor = 5
 
 // An Overlap is what two signatures have in common.
@@ -183,7 +191,8 @@ type Overlap struct {
 	Smaller     int // the size of the smaller signature
 }
 
-// Containment is the share of the smaller signature that the other holds.
+// Containment returns the fraction of the smaller signature's actions that the other signature has
+// too.
 func (o Overlap) Containment() float64 {
 	if o.Smaller == 0 {
 		return 0
@@ -199,8 +208,11 @@ func (o Overlap) Subsumed() bool { return o.Shared == o.Smaller && o.Distinctive
 // not.
 type Class string
 
-// The classes. A pair has the first one that applies: a skill has too few actions, the two share too
-// few, those that they share are mostly common ones, or else the pair is judged.
+// A pair has the first of these classes that applies:
+//   - UnderFloor: one skill has fewer than Floor actions.
+//   - UnderMinShared: the two share fewer actions than the min-shared setting.
+//   - Family: fewer than Floor, or fewer than half, of the shared actions are distinctive.
+//   - Judged: the action rules judge the pair.
 const (
 	UnderFloor     Class = "under_floor"
 	UnderMinShared Class = "under_min_shared"

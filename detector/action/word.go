@@ -73,7 +73,8 @@ func isVariableByContext(name, around string) bool {
 	return false
 }
 
-// isAboutStyles reports whether a --name in a text's code spans is likelier a CSS variable than an option.
+// isAboutStyles reports whether text discusses CSS variables. In such a text, --name in a code span
+// is more likely a CSS variable than a command-line option.
 func isAboutStyles(text string) bool {
 	has := func(sign string) bool { return strings.Contains(text, sign) }
 	return has("var(--") || has(":root") || has("CSS ") && slices.ContainsFunc([]string{
@@ -91,7 +92,7 @@ func (r *reader) addFlag(word string, line int) {
 		return
 	}
 	n := flagBytes.span(word)
-	// "--color: red" is CSS, and "--enable-*" or "--no-<name>" names no one flag.
+	// "--color: red" is CSS, and "--enable-*" and "--no-<name>" are patterns, not single flags.
 	if rest := word[n:]; strings.HasPrefix(rest, ":") || word[n-1] == '-' || strings.Contains(word[:n], placeholder) {
 		return
 	}
@@ -109,7 +110,8 @@ func (r *reader) addVariable(name string, use usage, line int) {
 
 var variableMarks = []string{"${", "$", "process.env.", "environ[", "environ.get(", "getenv("}
 
-// addVariablesIn finds NAME=, $NAME and their like in a word that was not parsed.
+// addVariablesIn records the environment variables in word, such as NAME=, $NAME or
+// process.env.NAME. It is for text that the shell parser has not read, such as a code span.
 func (r *reader) addVariablesIn(word string, line int) {
 	r.addAssigned(word, 0, line)
 	if !strings.Contains(word, "$") && !strings.Contains(word, "env") {

@@ -20,12 +20,12 @@ import (
 type Names struct {
 	byWord   map[string][]entry // by the name's first word, in lower case
 	mayStart [256]bool          // the first bytes of those words, in either case
-	isOpen   bool               // also find every possible regular name; see AnyName
+	isOpen   bool               // also match names that were not listed, by their form; see AnyName
 }
 
 type entry struct {
 	name string // in lower case
-	lead int    // bytes before its first word, as in "@scope"
+	lead int    // the number of bytes before the name's first word, such as 1 for "@scope"
 }
 
 // A Mention is a name, in lower case, and where it starts in a text.
@@ -47,7 +47,8 @@ func NewNames(names []string) *Names {
 	return n
 }
 
-// Find appends every mention in text to mentions, which must be empty, in order.
+// Find returns the mentions of names in text, in the order in which they occur. mentions is a buffer
+// for the result, and must have length 0.
 func (n *Names) Find(text string, mentions []Mention) []Mention {
 	if n.isOpen {
 		mentions = findRegular(text, mentions)
@@ -99,9 +100,9 @@ var classes = func() (classes [256]uint8) {
 	return classes
 }()
 
-// nextWord returns the first word from an offset on, or an empty one at the end
-// of the text. A word is ASCII, or a single other character: where names are
-// written without spaces, one can start at any character.
+// nextWord returns the start and end of the first word of text at or after start. The two are equal
+// if there is none. A word is a run of ASCII letters, digits and inner "-" or "_", or a single
+// non-ASCII character, because in a script without spaces a name can start at any character.
 func nextWord(text string, start int) (int, int) {
 	for start < len(text) && (classes[text[start]] == other || classes[text[start]] == joiner) {
 		start++
@@ -123,17 +124,18 @@ func nextWord(text string, start int) (int, int) {
 	return start, end
 }
 
-// AnyName returns a set that matches every regular name, which is one made of ASCII letters,
-// digits, "-" and "_". The mentions found in a text then do not depend on the catalog. A name with
-// a dot, a space or a non-ASCII character cannot be recognised by its form, so the set has only
-// those that are in names.
+// AnyName returns a set that matches anything that could be a regular name, whether or not a skill
+// has that name. A regular name is made of ASCII letters, digits, "-" and "_". The mentions found in
+// a text then do not depend on the catalog. An irregular name, such as one with a dot, a space or a
+// non-ASCII character, cannot be recognised by its form, so it is matched only if it is in names.
 func AnyName(names []string) *Names {
 	n := NewNames(Irregular(names))
 	n.isOpen = true
 	return n
 }
 
-// Irregular returns the names that are not regular; see AnyName.
+// Irregular returns the names that are not a single run of ASCII letters, digits and inner "-" or
+// "_", such as "node.js".
 func Irregular(names []string) []string {
 	return lists.Filter(names, func(name string) bool {
 		start, end := nextWord(name, 0)
@@ -141,8 +143,9 @@ func Irregular(names []string) []string {
 	})
 }
 
-// regularCues has the byte pairs of which one occurs in or next to every mention of a regular name:
-// a punctuation mark before a letter, "](", the start of "use", or the middle of "skill".
+// regularCues holds the two-byte sequences that mark where a skill's name may be: one of - _ ` / : $
+// before a letter or digit, "](", the "us" of "use", and the "ki" of "skill". Every mention of a
+// regular (plain ASCII) name contains one of them or is next to one.
 var regularCues = func() (c cues) {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	for kind, cue := range []struct{ firsts, seconds string }{{"-_`/:$", letters}, {"]", "("}, {"uU", "sS"}, {"kK", "iI"}} {
@@ -156,8 +159,9 @@ var regularCues = func() (c cues) {
 	return c
 }()
 
-// findRegular appends the mentions of regular names in text. It jumps from cue to cue instead of
-// splitting the text into words.
+// findRegular appends to mentions each word of text that could be a skill's name, and is made of
+// ASCII letters, digits, "-" and "_". For speed, it looks only around the byte pairs in regularCues,
+// and does not split the whole text into words.
 func findRegular(text string, mentions []Mention) []Mention {
 	s := scan{text: text, mentions: mentions}
 	for i := regularCues.next(text, 0); i < len(text); i = regularCues.next(text, max(i+1, s.done-len("kill"))) {
@@ -195,13 +199,15 @@ type scan struct {
 	mentions []Mention
 }
 
-// inName is like classes, but is 0 for every byte that cannot occur in a regular name.
+// inName gives the class, letter or joiner, of each ASCII letter, digit, "-" and "_". It is 0 for
+// every other byte.
 var inName = func() (table [256]uint8) {
 	copy(table[:utf8.RuneSelf], classes[:])
 	return table
 }()
 
-// try checks whether the word that covers an offset is a name.
+// try records the word that contains the byte offset at as a mention, if the word is written as a
+// skill's name would be. It skips words that it has already tried.
 func (s *scan) try(at int) {
 	text := s.text
 	if at < s.done || at >= len(text) || inName[text[at]] == 0 {
@@ -239,8 +245,8 @@ func (s *scan) try(at int) {
 // be set for both the first and the second byte.
 type cues struct{ first, second [256]uint8 }
 
-// next returns the offset of the first cue at or after i, or the length of text. For speed, it
-// tests four offsets at a time.
+// next returns the offset of the first of c's byte pairs in text at or after i, or len(text) if
+// there is none. For speed, it tests four offsets at a time.
 func (c *cues) next(text string, i int) int {
 	first, second := &c.first, &c.second
 	for ; i+5 <= len(text); i += 4 {

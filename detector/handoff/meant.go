@@ -9,8 +9,9 @@ import (
 	"unicode/utf8"
 )
 
-// IsMeant reports whether text[from:to], which spells a name, is a hand-off to
-// that skill. A one-word name could be an ordinary word, so it needs context.
+// IsMeant reports whether text[from:to], which matches a skill's name, refers to that skill. A
+// one-word name could be an ordinary word, so it counts only in a context such as `review`, /review
+// or "use review".
 func IsMeant(text string, from, to int) bool {
 	if start, end := nextWord(text[from:to], 0); start == end {
 		return false // A name such as "-" is only punctuation.
@@ -33,8 +34,8 @@ func isMeant(text string, from, to int, oneWord bool) bool {
 }
 
 func continuesName(r rune) bool {
-	// Scripts from Thai (U+0E00) upwards put no space around a name, so their letters do not
-	// continue it.
+	// Scripts from Thai (U+0E00) upwards, such as Chinese, put no spaces between words. So one of
+	// their letters next to a name does not make the name part of a longer word.
 	return r == '-' || r == '_' || r < 0x0e00 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
@@ -90,7 +91,7 @@ const introMarks, introSpaces = `*"'[]`, " \t\n"
 func isIntroduced(before, after string) bool {
 	const marks, spaces, reach = introMarks, introSpaces, 32
 	if after != "" && before != "" && !strings.ContainsAny(after[:1], marks+spaces) && !strings.ContainsAny(before[len(before)-1:], marks+spaces) {
-		return false // Most words that are tried are parts of a path.
+		return false // A quick exit for the common case, in which the name is part of a path.
 	}
 	after = strings.TrimLeft(after[:min(len(after), reach)], marks)
 	if rest := strings.TrimLeft(after, spaces); rest != after && isWordAt(rest, 0, "skill") {
@@ -130,9 +131,9 @@ func Clearing(text string, mentions []Mention, isFenced func(offset int) bool) (
 	return handOffs, superseded
 }
 
-// isSigned reports whether a mention has a prefix as in "$review" or "code:review". In a code
-// fence, those are a variable and a task name. "/plugin:review" is not signed, because it is a call
-// there too.
+// isSigned reports whether the mention m has a prefix as in "$review" or "code:review". In a code
+// block, those are a shell variable and a task name, not references to a skill. It is false for
+// "/plugin:review", which invokes a skill even in a code block.
 func isSigned(text string, m Mention) bool {
 	if m.Offset == 0 || text[m.Offset-1] != '$' && text[m.Offset-1] != ':' {
 		return false
@@ -168,9 +169,10 @@ var supersedingVerbs = []string{
 	"onsolidated from", "erged into", "romoted to", "romoted_to",
 }
 
-// To find the verbs quickly, verbsIn looks only at every fifth offset of a text, and tests the four
-// bytes there. Every verb has at least eight bytes, so none can fall between two tests. This takes 1%
-// of a run, where searching for each verb took 12%.
+// To find phrases such as "replaced by" quickly, verbsIn looks only at every fifth offset of a text,
+// and tests the four bytes there. Each of supersedingVerbs has at least eight bytes, so one test
+// always falls wholly inside it. This takes 1% of the linter's time, where searching for each verb
+// takes 12%.
 const verbStride, gramBytes = 5, 4
 
 func gramAt(text string, at int) uint32 {
@@ -188,7 +190,8 @@ var verbsByGram = func() (table [1 << 14]uint16) {
 	return table
 }()
 
-// verbsIn yields the start and end of each superseding verb, in order.
+// verbsIn yields the start and end offsets in text of each phrase in supersedingVerbs, such as
+// "replaced by", in order. The start is that of the phrase's second letter.
 func verbsIn(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for at := 0; at+gramBytes <= len(text); at += verbStride {

@@ -14,7 +14,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/handoff"
 )
 
-// A page is a text, and the same with ASCII in lower case, offset for offset.
+// A page holds a text, and in folded a copy with its ASCII letters in lower case. Byte offsets are
+// the same in both.
 type page struct{ text, folded string }
 
 func pageOf(text string) page {
@@ -46,8 +47,8 @@ func isNamed(pages []page, name string) bool {
 	return false
 }
 
-// handOffs returns a fast and a slow way to find hand-offs. Its result has an edge from each skill to
-// each skill that it names.
+// handOffs returns a fast and a slow way to find hand-offs, the places where one skill names
+// another. Both return an edge from each skill to each skill that it names.
 func (c *Catalog) handOffs() Twin {
 	names := lists.Map(c.names, strings.ToLower)
 	return Twin{
@@ -79,13 +80,15 @@ func (c *Catalog) handOffs() Twin {
 	}
 }
 
-// How far from a name its context is read, in bytes.
+// These limit how many bytes around a name are read: wordsReach when looking for "use" before it or
+// "skill" after it, and targetReach when looking for the start of a path or link.
 const (
 	wordsReach  = 32
 	targetReach = 256
 )
 
-// The ways to point at a one-word name, as patterns over the lower-case text before and after it.
+// These patterns match the text before or after a one-word name that marks it as a skill's name, as
+// in "/name", "../name/", "use name" and "name skill". hasWord matches the name itself.
 var (
 	hasWord      = regexp.MustCompile(`[[:alnum:][:^ascii:]]`)
 	command      = regexp.MustCompile("(^|[`(*\"'])(/|/?[\\w-]+:)$")
@@ -98,8 +101,9 @@ var (
 	skillAfter   = regexp.MustCompile(`^[*"'\[\]]*[ \t\n]+skill($|[^[:alnum:]])`)
 )
 
-// isHandOff is an independent implementation of the rule in package handoff, written with regular
-// expressions, so that a mistake in either shows up as a difference.
+// isHandOff reports whether p.text[from:to] refers to the skill of that name. It implements the rule
+// of handoff.IsMeant independently, with regular expressions, so that a mistake in either shows up
+// as a difference.
 func (p page) isHandOff(from, to int) bool {
 	name := p.text[from:to]
 	for from > 0 && to < len(p.text) && p.text[from-1] == '_' && p.text[to] == '_' {
@@ -134,9 +138,10 @@ func isPath(before, after string) bool {
 		link != "" && !strings.Contains(link, "://") && linkEnd.MatchString(after))
 }
 
-// Bounds checks hand-offs against a skill's raw bytes. It returns the names that the skill
-// certainly hands off to, and those that it certainly does not. It shares no code with the gate, so
-// it omits names that it would need a parser to decide. names must be in lower case.
+// Bounds searches a skill's raw bytes for each of names, so that the hand-offs (mentions of other
+// skills) that the gate finds can be checked. It returns the names that the skill certainly
+// mentions, and those that it certainly does not. It shares no code with the gate, so a name that
+// would need a parser to decide is in neither list. names must be in lower case.
 func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 	var all, certain strings.Builder
 	isPlain := true
@@ -152,7 +157,8 @@ func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 		isPlain = isPlain && err == nil && !strings.Contains(text, "\x00") && (i > 0 || !strings.Contains(head, `\`))
 		if i == 0 && hasHead && !strings.Contains(body, "<!--") {
 			certain.WriteString(body)
-			// A name after one of these may say that a skill is replaced, which is no hand-off.
+			// After a phrase such as "replaced by", a name is not a hand-off. So if the body has
+			// such a phrase, none of its names is certain.
 			if mayNameASuccessor.MatchString(body) {
 				certain.Reset()
 			}

@@ -1,6 +1,7 @@
 // Package oracle pairs each fast algorithm of the gate with a slow, simple one that looks at every
-// pair. Tests, the self-test and benchmarks compare their results. The slow versions are not stages
-// of the gate, so a mutant cannot break both sides at once.
+// pair. Tests, the self-test and benchmarks compare their results. The slow versions do not use the
+// gate's replaceable stages, so a bug that is planted in a stage to check the self-test (a mutant)
+// cannot break both versions at once.
 package oracle
 
 import (
@@ -33,7 +34,8 @@ type Twin struct {
 	Fast, Slow func() []Edge
 }
 
-// A Catalog is read, parsed and interned, so that a twin's time is only its own work.
+// A Catalog holds skills and scenarios that are already read and parsed, so that timing a Twin
+// measures only its algorithms.
 type Catalog struct {
 	names      []string
 	markdown   [][]string // by skill: the texts that can hold a hand-off
@@ -44,7 +46,7 @@ type Catalog struct {
 	scenarios  []scenario.Fingerprint
 }
 
-// Load reads the files of a listing, leaving out those that cannot be judged.
+// Load reads the skills and feature files of listing. It skips a skill that cannot be read.
 func Load(listing corpus.Listing) *Catalog {
 	c := &Catalog{lexicon: intern.NewStrings()}
 	actions, reader := intern.NewStrings(), prose.NewReader(c.lexicon)
@@ -75,8 +77,8 @@ func (c *Catalog) Skills() int { return len(c.names) }
 // Scenarios is the number of scenarios that were read.
 func (c *Catalog) Scenarios() int { return len(c.scenarios) }
 
-// Twins returns the twins that apply to the catalog: those for skills, those for scenarios, or
-// both.
+// Twins returns the pairs of fast and slow algorithms that apply to the catalog: those for skills,
+// those for scenarios, or both.
 func (c *Catalog) Twins() (twins []Twin) {
 	if len(c.names) > 0 {
 		twins = append(twins, c.handOffs(), c.judgedPairs(), c.copies(), c.cosines())
@@ -192,8 +194,8 @@ func (c *Catalog) copies() Twin {
 					a, b = b, a
 				}
 				shorter, longer := sets[a], sets[b]
-				// Stop once too many shingles are missing. Any simple implementation would, so the
-				// timing stays fair.
+				// Stop once too many shingles are missing. Even a simple implementation would do
+				// this, so leaving it out would overstate how much faster the gate is.
 				missing, j := 0, 0
 				for _, shingle := range shorter {
 					for j < len(longer) && longer[j] < shingle {
@@ -315,8 +317,9 @@ func (c *Catalog) duplicateScenarios() Twin {
 	}
 }
 
-// ownWords returns a function that counts a body's own words: those in long runs that few different
-// bodies have.
+// ownWords returns a function that counts the words of a body that are not boilerplate. Boilerplate
+// is text that at least prose.BoilerplateSpread distinct bodies have. Only runs of at least
+// prose.OwnStretch other words are counted.
 func (c *Catalog) ownWords() func(body int) int {
 	type shingle [5]uint32
 	holders := sync.OnceValue(func() map[shingle]int {

@@ -15,7 +15,7 @@ type Link struct {
 	Shared, Shorter int
 }
 
-// Containment is the share of the shorter body that occurs in the other.
+// Containment returns the fraction of the shorter body's shingles that occur in the other body.
 func (l Link) Containment() float64 { return float64(l.Shared) / float64(max(1, l.Shorter)) }
 
 // Compare counts the shingles that the bodies a and b have in common.
@@ -38,14 +38,14 @@ func (s *Shingles) AreSame(l Link) bool { return s.OfLonger(l) >= sameShare }
 
 func percentOf(size, percent int) int { return (size*percent + 99) / 100 }
 
-// A need returns how many of a body's shingles must occur in a longer body for the two to be
-// linked.
+// A need returns how many of a body's shingles (five-word sequences) must occur in a longer body for
+// the two to be reported as a Link.
 type need func(body int) int
 
-// Copies returns links between copies: pairs in which the longer body has at least CopyNeed of the
-// shorter one's shingles. It does not return every such pair. The links are enough to connect each
-// set of copies and each set with the same text, and to join every part to every whole that
-// contains it.
+// Copies returns links between bodies that are copies: the longer has at least percent of the
+// shorter one's shingles, or more where CopyNeed requires it. It does not return every such pair,
+// only enough to connect each set of copies, and each set of bodies with the same text, and to link
+// a text to every much longer text that contains it.
 func (s *Shingles) Copies(percent int) (links []Link) {
 	connected := join.NewPartition(len(s.texts))
 	needs := lists.Map(lists.Range(len(s.texts)), func(body int) int { return s.CopyNeed(body, percent) })
@@ -82,15 +82,17 @@ func (s *Shingles) partsAndWholes(bodies []int, least need, same join.Partition)
 	return links
 }
 
-// Among visits the pairs of bodies in which at least percent of the shorter one's shingles occur in
-// the other. If visit returns true, the two are joined in one set, and no further pair within that
-// set is visited. maxFailures is as in join.Linker.
+// Among calls visit for the pairs of bodies in which at least percent of the shorter one's shingles
+// occur in the other. If visit returns true, the two are joined in one set, and no further pair
+// within that set is visited. maxFailures limits the failed comparisons for each body; 0 means no
+// limit.
 func (s *Shingles) Among(bodies []int, percent, maxFailures int, visit func(Link) (joins bool)) {
 	s.among(bodies, func(body int) int { return percentOf(s.sizes[body], percent) }, maxFailures, visit)
 }
 
-// neededBy returns least for the shorter of two bodies. If they have the same length, it returns
-// the smaller value.
+// neededBy returns how many shingles bodies a and b must share to be linked. The function least
+// gives that number for one body, and the shorter body's number applies. If they have the same
+// length, the smaller number applies.
 func (s *Shingles) neededBy(a, b int, least need) int {
 	switch {
 	case s.sizes[a] < s.sizes[b]:
@@ -130,24 +132,25 @@ func (s *Shingles) link(sets [][]uint32, tokens int, bodyOf func(int) int, least
 	}}.Run(s.meter)
 }
 
-// A Splitter separates the text that only two skills share from the text that many other skills have
-// too.
+// A Splitter divides the text that two skills share into text that is specific to them, and text
+// that many other skills have too.
 type Splitter struct {
 	shingles *Shingles
 	spread   []uint32
 }
 
-// Splitter returns a Splitter in which each of groups counts as one skill.
+// Splitter returns a Splitter. Each of groups lists a skill with its copies, which count as one when
+// the skills that have a shingle are counted.
 func (s *Shingles) Splitter(groups [][]int) Splitter {
 	return Splitter{s, join.Spread(s.shared, s.tokens, groups)}
 }
 
-// fewOthers is how many other skills may have a shingle while it still counts as specific to a
-// pair. A skill is often forked twice.
+// fewOthers is the most skills, including the pair itself, that may have a shingle for it to count
+// as specific to the pair. It is 3 because a skill is often forked twice.
 const fewOthers = 3
 
-// Split returns the share of the shorter body that occurs in the other, in two parts: text that few
-// other skills have, and text that many have.
+// Split returns the fraction of the shorter of bodies a and b that occurs in the other, in two
+// parts: own is for text that at most three skills have, and common is for the rest.
 func (s Splitter) Split(a, b int) (own, common float64) {
 	shared := join.Intersect(s.shingles.shared[a], s.shingles.shared[b])
 	rare := lists.Count(shared, func(shingle uint32) bool { return s.spread[shingle] <= fewOthers })
@@ -155,22 +158,25 @@ func (s Splitter) Split(a, b int) (own, common float64) {
 	return float64(rare) / shorter, float64(len(shared)-rare) / shorter
 }
 
-// Some catalogs put one long preamble in every skill. It can be nine tenths of a body, and yet says
-// nothing of its job. In the catalog that showed this, the shortest skills have some 400 words of
-// their own, and 40 skills have the preamble.
+// These constants keep a shared preamble from making skills look like copies. Some catalogs put one
+// long preamble in every skill. It can be nine tenths of a body, and yet says nothing about the
+// skill's job. In one real catalog, 40 skills have it, and the shortest have some 400 other words.
 const (
 	// BoilerplateSpread is the number of different bodies that must contain some text for it to count as
 	// boilerplate.
 	BoilerplateSpread = 5
-	// OwnStretch is the fewest words in a row that count as a body's own. Edits to a copy leave shorter ones.
+	// OwnStretch is the fewest consecutive words outside boilerplate that count as a body's own
+	// text. Shorter runs are ignored, because small edits to a copy produce them.
 	OwnStretch = 30
-	// LeastOwn is the fewest such words with which a skill has a job of its own.
+	// LeastOwn is the fewest words of its own text that a body needs for the skill to count as more
+	// than its boilerplate.
 	LeastOwn = 150
 )
 
-// CopyNeed returns how many of a body's shingles must occur in another for it to be a copy. That is
-// percent of them. If the body is mostly boilerplate but has enough text of its own, half of that
-// text must occur too.
+// CopyNeed returns how many of body's shingles must occur in another body for it to be a copy.
+// Normally that is percent of them. If body has at least LeastOwn words outside boilerplate, the
+// number of missing shingles must also be at most half the number of those words, so that shared
+// boilerplate alone does not make a copy.
 func (s *Shingles) CopyNeed(body, percent int) int {
 	size := s.sizes[body]
 	least := percentOf(size, percent)
@@ -201,7 +207,8 @@ func (s *Shingles) shingleFrequency() []uint32 {
 		for _, shingle := range set {
 			key[1] += intern.Mix(uint64(shingle) + 1)
 		}
-		// Bodies with shingles that no other has are all different.
+		// key covers only the shingles that body shares with others. A body that also has unique
+		// shingles cannot equal another, so it always counts.
 		if len(set) < s.sizes[body] || !isSeen[key] {
 			isSeen[key], firsts = true, append(firsts, []int{body})
 		}
@@ -209,7 +216,8 @@ func (s *Shingles) shingleFrequency() []uint32 {
 	return join.Spread(s.shared, s.tokens, firsts)
 }
 
-// IsCopy reports whether a link is one between copies.
+// IsCopy reports whether the two bodies of l share enough shingles to be copies: percent of the
+// shorter one's, or more where CopyNeed requires it.
 func (s *Shingles) IsCopy(l Link, percent int) bool {
 	return l.Shorter > 0 && l.Shared >= s.neededBy(l.A, l.B, func(body int) int { return s.CopyNeed(body, percent) })
 }

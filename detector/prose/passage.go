@@ -24,13 +24,14 @@ type Keeper struct {
 	Span
 }
 
-// Words is the passage's length in its first member.
+// Words returns the number of words in the passage's first occurrence.
 func (p Passage) Words() int { return p[0].End - p[0].Start }
 
-// Passages returns the blocks of 50 words or more that occur in bodies of different sets, starting
-// with those that repeat the most text. setOf gives the set of each body; a set is bodies already
-// known to be alike. These are followed by the blocks that occur twice in one body. pick may remove
-// members from a passage, or return nil to skip it.
+// Passages returns the blocks of 50 words or more that several bodies share, starting with those
+// that repeat the most text, and then the blocks that occur twice in one body. setOf gives each body
+// a set number. Bodies in one set are already known to be alike, so a shared block must occur in at
+// least two sets. pick is called for each passage, and may remove occurrences from it, or return nil
+// to skip it.
 func (s *Shingles) Passages(setOf []int, pick func(Passage) Passage) (passages []Passage) {
 	type candidate struct {
 		Passage
@@ -89,13 +90,14 @@ func (c coverage) hasHalfOf(k Keeper) bool {
 // A window records which bodies contain one sequence of 50 words.
 type window struct {
 	members      uint64 // a hash of the set of bodies that have it
-	last         int32  // one more than the last of them
-	seed         int32  // one more than its place among the seeds
+	last         int32  // the index of the last body that has it, plus 1; 0 for none
+	seed         int32  // the index of the passage that starts from it, plus 1; 0 for none
 	isAcrossSets bool
 }
 
-// seeds returns starting points for passages: one 50-word window from each run of text that occurs
-// in the same bodies throughout.
+// seeds returns the 50-word passages that are later extended to their full length. Where consecutive
+// 50-word windows occur in exactly the same bodies, only the first becomes a seed. A window is
+// skipped if all its bodies have the same number in setOf.
 func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 	repeats, ids := s.repeatedWindows()
 	known := make([]window, ids)
@@ -113,8 +115,8 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 			if !w.isAcrossSets {
 				continue
 			}
-			// Only the first body with a window can start a seed. That way, the seed collects all
-			// bodies that have it.
+			// A seed (the start of a passage) is created only at the first body that has the window,
+			// so that every later body that has it is added to the same seed.
 			isFirst := w.last != 0
 			continues := i > 0 && list[i-1].Position+1 == repeat.Position && known[list[i-1].ID].members == w.members
 			w.last = 0
@@ -158,15 +160,16 @@ func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
 	return repeats, ids
 }
 
-// A passage continues past a small difference, such as each skill's own name. The difference may have
-// at most maxEditWords words, and must be followed by agreedWords words that are the same in all the
-// skills.
+// A passage continues past a small difference, such as each skill's own name. The difference may
+// have at most maxEditWords words, and must be followed by agreedWords words that are the same in
+// every occurrence of the passage.
 const (
 	maxEditWords = 8
 	agreedWords  = 8
 )
 
-// grow widens a passage as far as all its members agree: to the right (1) or the left (-1).
+// grow extends each occurrence in p for as long as all of them have the same words, apart from small
+// edits. direction is 1 to extend their ends, or -1 to extend their starts.
 func (s *Shingles) grow(p Passage, direction int) {
 	skips := make([]int, len(p))
 	for {
@@ -191,7 +194,8 @@ func (s *Shingles) grow(p Passage, direction int) {
 	}
 }
 
-// beyond returns n words that lie skip words past a member's edge, or nil if the body ends first.
+// beyond returns the n words that follow the occurrence k, or precede it if direction is negative,
+// after a gap of skip words. It returns nil if the body has too few words.
 func (s *Shingles) beyond(k Keeper, direction, skip, n int) []uint32 {
 	body, start := s.texts[k.Body].Body, k.End+skip
 	if direction < 0 {
@@ -208,8 +212,9 @@ func (s *Shingles) agreeAt(p Passage, direction, skip int) bool {
 	return first != nil && !slices.ContainsFunc(p[1:], func(k Keeper) bool { return !slices.Equal(first, s.beyond(k, direction, skip, 1)) })
 }
 
-// findAgreement looks past an edit for words on which all members of p agree again. If it finds them,
-// it sets skips to the number of words that each member must skip, and returns true.
+// findAgreement looks past a small edit at the edge of passage p for words that are the same in all
+// its occurrences. If it finds them, it sets skips[i] to the number of words that p[i] must skip to
+// reach them, and returns true.
 func (s *Shingles) findAgreement(p Passage, direction int, skips []int) bool {
 	// skipTo returns how many words member must skip to reach words, or -1 if they are not near.
 	skipTo := func(member Keeper, words []uint32) int {
@@ -269,7 +274,7 @@ func firstPositions(hashes []uint64) map[uint64]int {
 	return first
 }
 
-// agreeing counts the words with which a and b both start.
+// agreeing returns the length of the common prefix of a and b.
 func agreeing(a, b []uint32) (length int) {
 	for length < min(len(a), len(b)) && a[length] == b[length] {
 		length++
@@ -288,7 +293,8 @@ type Repeat struct {
 	Line int    // the line in that file
 }
 
-// RepeatsIn returns the blocks of text, the body of skill, that its bundled Markdown has too.
+// RepeatsIn returns the blocks of 50 words or more that occur both in skill's body and in one of its
+// bundled Markdown files. text must hold the words of skill, as returned by r.Split.
 func (r *Reader) RepeatsIn(text *Text, skill corpus.Source) (repeats []Repeat) {
 	ends := sync.OnceValue(func() lineEnds { return endsOf(skill.Body.Text) })
 	positions := sync.OnceValue(func() map[uint64]int { return firstPositions(windows(text.Body, passageWords, nil)) })
@@ -312,14 +318,15 @@ func (r *Reader) RepeatsIn(text *Text, skill corpus.Source) (repeats []Repeat) {
 	return repeats
 }
 
-// lineEnds is the set of the first and last bytes of a text's lines. It is a quick filter: most
-// bundled files share none with their skill's body, and need not be split into words. As a result,
-// a block in which every line was rewrapped is missed.
+// lineEnds is a set that holds the first 16 and the last 16 bytes of each line of a skill's body. It
+// is a quick filter: most bundled files have no lines that match, and need not be split into words.
+// As a result, a repeated block in which every line was rewrapped is missed.
 type lineEnds map[string]bool
 
 const (
 	lineEndBytes = 16
-	// leastBlockBytes is a safe bound for the whole lines of a block of 50 words, which has some 300 bytes.
+	// leastBlockBytes is how many bytes of consecutive matching lines suggest a repeated block. A
+	// block of 50 words has some 300 bytes, but its first and last lines may match only in part.
 	leastBlockBytes = 150
 )
 
@@ -337,7 +344,9 @@ func endsOfLine(line string) (first, last string) {
 	return line[:min(len(line), lineEndBytes)], line[max(0, len(line)-lineEndBytes):]
 }
 
-// mayShareBlock reports whether text has enough lines in a row that start or end as one of the set's does.
+// mayShareBlock reports whether text may repeat a block of the body from which ends was built:
+// whether it has leastBlockBytes of consecutive lines that each start or end as a line of that body
+// does.
 func (ends lineEnds) mayShareBlock(text string) bool {
 	run := 0
 	for line := range strings.Lines(text) {

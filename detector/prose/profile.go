@@ -26,7 +26,7 @@ type Terms struct {
 // Weighted is a term with its weight.
 type Weighted = join.Weighted
 
-// termsIn appends the terms of some lists to into, without their weights.
+// termsIn appends the term of each element of parts to into, without its weight.
 func termsIn(into []uint32, parts ...[]Weighted) []uint32 {
 	for _, part := range parts {
 		for _, w := range part {
@@ -36,11 +36,13 @@ func termsIn(into []uint32, parts ...[]Weighted) []uint32 {
 	return into
 }
 
-// A Profile holds the weighted terms of each part of a text. Each list has length 1 as a vector.
+// A Profile holds the weighted terms (word stems) of a skill's name, description and body. Each list
+// is a unit vector: the squares of its weights sum to 1.
 type Profile struct{ Name, Description, Body []Weighted }
 
-// NewTerms counts the terms of some texts. rarity is given each term that occurs, and the number of
-// texts that have it.
+// NewTerms builds the Profile of each of texts. termOf maps each word to its term (stem). rarity is
+// called for each term that occurs, with the number of texts that have it, and returns the factor by
+// which that term is weighted.
 func NewTerms(texts []Text, termOf []uint32, rarity func(term uint32, holders int) float32) Terms {
 	t := Terms{Of: termOf, Rarity: make([]float32, len(termOf)), Profiles: make([]Profile, len(texts))}
 	parallel.Workers(len(texts), func() func(int) {
@@ -76,7 +78,8 @@ var damped = func() (table [64]float32) {
 	return table
 }()
 
-// weigh turns counts into weights.
+// weigh replaces the count in each of terms by its TF-IDF weight, (1 + log count) × rarity, and
+// scales the list to a unit vector.
 func weigh(terms []Weighted, rarity []float32) {
 	var square float32
 	for i, w := range terms {
@@ -115,11 +118,12 @@ func Stem(word string) string {
 	return stem.Current()
 }
 
-// NoTerm is the term of a word that does not count.
+// NoTerm takes the place of a term (stem) for a word that is ignored, such as "the".
 const NoTerm = math.MaxUint32
 
-// TermsOf maps each word of lexicon to its term. A term is represented by the number of its
-// shortest word, which is also how it is displayed.
+// TermsOf returns the term (stem) of each word of lexicon, or NoTerm if the word is ignored. A term
+// is identified by the ID of the shortest word with that stem, and is displayed as that word:
+// "tests" and "testing" both map to the ID of "test", if lexicon has it.
 func TermsOf(lexicon *intern.Strings) []uint32 {
 	stems := parallel.Map(lexicon.All(), Term)
 	numbers, termOf := intern.NewStrings(), make([]uint32, len(stems))
@@ -142,9 +146,9 @@ func TermsOf(lexicon *intern.Strings) []uint32 {
 	return termOf
 }
 
-// Rarity returns the inverse document frequency of a term that holders of all entries contain. The
-// added 1 keeps a term that every entry of a small catalog has from counting for nothing. Leaving
-// it out did not improve the ranking.
+// Rarity returns the inverse document frequency of a term. holders is the number of entries that
+// contain the term, and all is the total number of entries. The 1 added to the logarithm gives some
+// weight to a term that every entry of a small catalog has. Ranking is no better without it.
 func Rarity(holders, all int) float32 {
 	return float32(1 + math.Log(float64(all+1)/float64(holders+1)))
 }

@@ -17,8 +17,8 @@ const (
 	MinWords = 20
 )
 
-// windows appends a 64-bit hash of each run of size words. Among the 80 million
-// shingles of 100,000 skills, the odds that any two collide are 1 in 5,000.
+// windows appends to into a 64-bit hash of each sequence of size consecutive words. Among the 80
+// million five-word sequences of 100,000 skills, the odds that any two collide are 1 in 5,000.
 func windows[Word uint32 | uint64](words []Word, size int, into []uint64) []uint64 {
 	const base = 0x9e3779b97f4a7c15
 	var hash, shifted uint64 = 0, 1
@@ -38,8 +38,8 @@ func windows[Word uint32 | uint64](words []Word, size int, into []uint64) []uint
 	return into
 }
 
-// ShinglesOf appends the hash of each five-word run of a body, whose words are numbers or hashes. A
-// short body has none.
+// ShinglesOf appends to into the hash of each five-word sequence of body, whose words are given as
+// IDs or hashes. It appends nothing if body has fewer than MinWords words.
 func ShinglesOf[Word uint32 | uint64](body []Word, into []uint64) []uint64 {
 	if len(body) < MinWords {
 		return into
@@ -108,8 +108,8 @@ func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 
 func windowSet(words []uint32, size int) []uint64 { return lists.Set(windows(words, size, nil)) }
 
-// SharedText is the share of the shorter body that occurs in the other, found
-// with no index. Bodies too short for shingles are compared by their words.
+// SharedText returns the fraction of the shorter body's five-word sequences that occur in the other.
+// It needs no index. If either body has fewer than MinWords words, it compares single words instead.
 func SharedText(a, b *Text) float64 {
 	size := shingleWords
 	if min(len(a.Body), len(b.Body)) < MinWords {
@@ -124,8 +124,8 @@ func SharedText(a, b *Text) float64 {
 
 // A placement records where in a body its shared shingles are.
 type placement struct {
-	starts   []uint64 // a bit for each word of the body
-	shingles []uint32 // one for each bit that is set
+	starts   []uint64 // a bit for each word of the body, set if a shared shingle starts there
+	shingles []uint32 // the ID of the shingle at each set bit, in order
 }
 
 func place(repeats []intern.Repeat, words int) placement {
@@ -154,26 +154,29 @@ func (s *Shingles) runs(body int, keep func(shingle uint32) bool) (runs []Span) 
 	return runs
 }
 
-// commonSpread is the number of skills that makes a shingle template or boilerplate.
+// commonSpread is the number of skills that must have a shingle for it to count as part of a
+// template or as boilerplate. Copies of a skill count as one.
 const commonSpread = 3
 
-// common returns a function that reports whether a shingle occurs in at least commonSpread of
-// groups.
+// common returns a function that reports whether a shingle occurs in at least commonSpread different
+// groups. Each of groups lists a skill with its copies.
 func (s *Shingles) common(groups [][]int) func(shingle uint32) bool {
 	spread := join.Spread(s.shared, s.tokens, groups)
 	return func(shingle uint32) bool { return spread[shingle] >= commonSpread }
 }
 
-// Boilerplate returns, for each body, the text that it shares with two other groups or more.
+// Boilerplate returns, for each body, the spans of text that occur in three or more groups, counting
+// its own. Each of groups lists a skill with its copies.
 func (s *Shingles) Boilerplate(groups [][]int) [][]Span {
 	isCommon := s.common(groups)
 	return parallel.Map(lists.Range(len(s.texts)), func(body int) []Span { return s.runs(body, isCommon) })
 }
 
-// Templates partitions groups by the template that they come from. Two groups are linked if at
-// least half of each body consists of shingles that they share with each other and with a third
-// group. A group is represented by its first skill. The second result is the share of each group's
-// body that is such text.
+// Templates partitions groups by the template from which they were written. Each group lists a skill
+// with its copies, and is represented by the body of the first. Two groups are linked if at least
+// half of each body consists of shingles that both have, and that a third group has too. The second
+// result gives the fraction of each group's shingles that three or more groups have, or 0 if that is
+// under half.
 func (s *Shingles) Templates(groups [][]int, maxFailures int) (join.Partition, []float64) {
 	isCommon := s.common(groups)
 	sets, shares := make([][]uint32, len(groups)), make([]float64, len(groups))

@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A Vector is one skill's weighted tokens.
+// A Vector holds a weight for each word or word stem of one skill.
 type Vector = join.Vector
 
 // A Match is two skills, A < B, and how alike they are, from 0 to 1.
@@ -30,8 +30,8 @@ type Space struct {
 // A Catalog holds the texts from which a Space is built.
 type Catalog struct {
 	Texts []Text
-	// Each of Groups counts as one skill, and the spans in Boilerplate are ignored. Raw does not
-	// need these fields or Terms.
+	// Groups lists each skill with its copies, which count as one. Boilerplate holds the spans of
+	// each body to ignore. Only Distinctive needs these two fields and Terms; Raw does not.
 	Groups      [][]int
 	Boilerplate [][]Span
 	Terms       Terms
@@ -64,7 +64,7 @@ func Raw(c Catalog) Space {
 	return Space{Vectors: vectors, catalog: c}
 }
 
-// Above returns every pair that scores the threshold or more. It is exact.
+// Above returns every pair of skills whose score is at least threshold. It misses none.
 func (s Space) Above(threshold float64) []Match {
 	return s.adjusted(join.Cosines(s.Vectors, s.catalog.lexicon.Len(), threshold, s.catalog.meter), threshold)
 }
@@ -75,7 +75,8 @@ func (s Space) Nearest(threshold float64, wanted func(a, b int) bool) []Match {
 	return s.adjusted(join.Nearest(s.Vectors, s.spread, threshold, wanted, s.catalog.meter), threshold)
 }
 
-// Scan compares one skill with each that is wanted, and returns the n closest at or above a threshold.
+// Scan compares skill a with each skill b for which wanted is true. It returns the n closest,
+// without those whose score is below threshold.
 func (s Space) Scan(a, n int, threshold float64, wanted func(b int) bool) []Match {
 	return s.adjusted(join.Scan(s.Vectors, s.catalog.lexicon.Len(), a, n, wanted), threshold)
 }
@@ -87,7 +88,8 @@ func (s Space) adjusted(matches []Match, threshold float64) []Match {
 	return slices.DeleteFunc(matches, func(m Match) bool { return m.Cosine < threshold-join.Tolerance })
 }
 
-// HeaderTokens returns the tokens of each skill's name and description, as a sorted set.
+// HeaderTokens returns, for each skill, the sorted IDs of the distinct words in its name and
+// description. It leaves out single characters and function words such as "the".
 func (c Catalog) HeaderTokens() [][]uint32 {
 	isToken := tokensOf(c.lexicon)
 	return lists.Map(c.Texts, func(text Text) []uint32 {
@@ -110,7 +112,8 @@ func (t *tally) add(term uint32, weight float32) {
 	t.weights[term] += weight
 }
 
-// addTerms counts the term of each word that has one.
+// addTerms adds 1 to the weight of each word's term (stem), as given by termOf. It skips ignored
+// words.
 func (t *tally) addTerms(words, termOf []uint32) {
 	for _, word := range words {
 		if term := termOf[word]; term != NoTerm {
@@ -119,7 +122,8 @@ func (t *tally) addTerms(words, termOf []uint32) {
 	}
 }
 
-// addScaled adds counts as TF-IDF weights whose squares sum to square.
+// addScaled multiplies each of counts by its term's idf, and adds the resulting weights to the
+// tally, scaled so that the sum of their squares equals the parameter square.
 func (t *tally) addScaled(counts []Weighted, idf []float32, square float64) {
 	unscaled := 0.0
 	for _, count := range counts {
@@ -142,7 +146,8 @@ func (t *tally) take() []Weighted {
 	return sum
 }
 
-// A Comparer measures single pairs in a space. It is not safe for concurrent use.
+// A Comparer computes the similarity of one pair of skills at a time. It is not safe for concurrent
+// use.
 type Comparer struct {
 	space Space
 	dense join.Dense
@@ -153,7 +158,7 @@ func (s Space) Comparer() Comparer { return Comparer{s, make([]float32, s.catalo
 
 const sharedTop = 6
 
-// A product is what one token adds to a pair's score.
+// A product is one word's contribution to the dot product of two skills' vectors.
 type product struct {
 	word   string
 	weight float32
@@ -194,12 +199,13 @@ func (p product) outweighs(other product) bool {
 	return p.weight > other.weight || p.weight == other.weight && p.word < other.word
 }
 
-// bodyShare is the body's part of a skill's vector; the name and description have the rest.
+// bodyShare is the weight of the body in a skill's vector; the name and description have the rest.
 const bodyShare = 2.0 / 3
 
 // Distinctive returns a space in which each skill's vector shows what sets it apart. It is the
-// TF-IDF of the body, without boilerplate and hand-off sentences, plus that of the name and
-// description. Scores between sibling skills are reduced.
+// TF-IDF of the body, without boilerplate and sentences that name another skill, plus that of the
+// name and description. Scores are reduced for deliberate counterparts, such as aws-deploy and
+// azure-deploy.
 func Distinctive(c Catalog) Space {
 	termOf, idf := c.Terms.Of, c.Terms.Rarity
 	vectors := make([]Vector, len(c.Texts))
@@ -225,7 +231,8 @@ func Distinctive(c Catalog) Space {
 	return Space{Vectors: vectors, Adjust: newSiblings(c, termOf, vectors).discount, catalog: c, spread: spread}
 }
 
-// minSeries is the number of names with one first word that makes a series.
+// minSeries is how many skills' names must start with the same word to form a series, as aws-s3,
+// aws-iam and aws-lambda do.
 const minSeries = 3
 
 // siblings recognises skills that read alike because they were written as counterparts, such as
@@ -250,8 +257,8 @@ func newSiblings(c Catalog, termOf []uint32, vectors []Vector) siblings {
 	return s
 }
 
-// discount reduces the score of a pair of siblings by up to half. The closer they are, the smaller
-// the reduction.
+// discount returns the score of skills a and b, given their cosine. If they are siblings, such as
+// aws-deploy and azure-deploy, it is reduced by up to half: the higher the cosine, the less so.
 func (s siblings) discount(a, b int, cosine float64) float64 {
 	if s.are(a, b) {
 		return cosine * (1 + cosine) / 2
@@ -259,8 +266,9 @@ func (s siblings) discount(a, b int, cosine float64) float64 {
 	return cosine
 }
 
-// are reports whether a and b are siblings. Each name must have a word that the other lacks. In
-// addition, either the names belong to one series, or neither skill uses the other's word anywhere.
+// are reports whether skills a and b are siblings, such as aws-deploy and azure-deploy. Each name
+// must have a word that the other name lacks. In addition, either both names start with a word that
+// starts at least minSeries names, or each name has a word that the other skill's vector lacks.
 func (s siblings) are(a, b int) bool {
 	isWithin := func(skill, other int) bool {
 		return lists.All(s.names[skill], func(term uint32) bool { return slices.Contains(s.names[other], term) })

@@ -76,7 +76,8 @@ func (s *splitter) stopAt(offset int) {
 	s.stops = append(s.stops, stop{int32(offset), int32(len(s.words))})
 }
 
-// sentencesAt returns the sentence around each offset, ascending, of the text that was split last.
+// sentencesAt returns the span of words of the sentence around each of offsets. These are byte
+// offsets, in ascending order, into the text that was last passed to split.
 func (s *splitter) sentencesAt(offsets []int) []Span {
 	sentences, start, rest := make([]Span, len(offsets)), 0, s.stops
 	for i, offset := range offsets {
@@ -129,7 +130,7 @@ func isMark(r rune) bool {
 }
 
 func isUnspaced(r rune) bool {
-	const longVowel = 'ー' // used in both kana, so Unicode gives it to neither
+	const longVowel = 'ー' // used in both hiragana and katakana, so Unicode assigns it to neither script
 	return r >= 0xe00 && (r == longVowel ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
 }
@@ -138,15 +139,16 @@ var functionWords = strings.Fields(`
 	an and are as at be but by can do does for from has have if in into is it its no not of on or
 	so than that the their then there these they this to was we were when which will with you your`)
 
-// tokensOf reports, for each word of lexicon, whether it counts in a cosine. Single characters and
-// function words such as "the" do not.
+// tokensOf reports, for each word of lexicon, whether it is used to measure similarity. Single
+// characters and function words such as "the" are not.
 func tokensOf(lexicon *intern.Strings) []bool {
 	return lists.Map(lexicon.All(), func(word string) bool {
 		return utf8.RuneCountInString(word) > 1 && !slices.Contains(functionWords, word)
 	})
 }
 
-// KnownWords returns those words of a name, such as an action's, that a lexicon has.
+// KnownWords splits name, such as "cmd:pg_dump", into words, and returns the IDs of those that are
+// in lexicon.
 func KnownWords(lexicon *intern.Strings, name string) (words []uint32) {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !isWordRune(r) }) {
 		if id, isKnown := lexicon.Find(word); isKnown {
@@ -173,7 +175,8 @@ func IsCharacterPair(word string) bool {
 	return isUnspaced(first) && size < len(word)
 }
 
-// Spell writes words as text: overlapping character pairs become one run again.
+// Spell joins words into text, with spaces between them. Scripts without spaces are split into
+// overlapping character pairs, so it merges those again: "日本" and "本語" become "日本語".
 func Spell(words []string) string {
 	var text strings.Builder
 	for i, word := range words {
@@ -205,7 +208,7 @@ type Text struct {
 // A Span is the words of a body from Start up to End.
 type Span struct{ Start, End int }
 
-// Line returns the line of the file that holds a word of the body.
+// Line returns the line number in the file of the word at index word of the body.
 func (t *Text) Line(word int) int {
 	if word >= len(t.Body) {
 		return t.FirstLine
@@ -213,7 +216,8 @@ func (t *Text) Line(word int) int {
 	return t.FirstLine + sort.Search(len(t.LineEnds), func(i int) bool { return int(t.LineEnds[i]) > word })
 }
 
-// Lines returns the words on n lines of the file, from the first given.
+// Lines returns the span of the body's words that are on n lines of the file, starting at line
+// number first.
 func (t *Text) Lines(first, n int) Span {
 	wordsBefore := func(line int) int {
 		if line <= t.FirstLine {
@@ -249,8 +253,9 @@ func (r *Reader) Split(skill corpus.Source, inDescription, inBody []int) (text T
 	return text, ofDescription, ofBody
 }
 
-// SetHandOffs records the sentences that name another skill, and removes them from the description.
-// Both lists must be in ascending order, and are modified.
+// SetHandOffs takes the sentences of the description and of the body that name another skill. It
+// removes ofDescription from t.Description, and stores ofBody in t.HandOffs. Both lists must be in
+// ascending order, and are modified.
 func (t *Text) SetHandOffs(ofDescription, ofBody []Span) {
 	distinct := func(spans []Span) []Span {
 		return slices.Compact(slices.DeleteFunc(spans, func(s Span) bool { return s == Span{} }))
@@ -261,8 +266,8 @@ func (t *Text) SetHandOffs(ofDescription, ofBody []Span) {
 	}
 }
 
-// NextLineStart returns the first word of a span that starts a line, unless
-// that is past the span's middle; then it returns the span's own start.
+// NextLineStart returns the index of the first word in span that starts a line. If the first half of
+// span has no such word, it returns span.Start.
 func (t *Text) NextLineStart(span Span) int {
 	i, _ := slices.BinarySearch(t.LineEnds, uint32(span.Start))
 	if span.Start > 0 && i < len(t.LineEnds) && int(t.LineEnds[i]) < (span.Start+span.End)/2 {

@@ -20,8 +20,9 @@ func (g Group) FormerKeys() []Digest {
 }
 
 // Former returns the fingerprint as earlier releases computed it, so that their baselines still
-// match. All of them kept the whitespace around a media type. One also normalised values with NFKC,
-// and merged the tags of all Examples.
+// match. All of them kept the whitespace around a doc string's media type. The second result is for
+// a release that also normalised values with Unicode NFKC, and merged the tags of all Examples
+// tables.
 func (p Fingerprint) Former() []Fingerprint {
 	asTyped := p.recomputed(func(text string) string { return text })
 	asTyped.Apart = p.listed.apart(p)
@@ -56,7 +57,8 @@ func respeltTable(table corpus.Table, spell func(string) string) corpus.Table {
 	return lists.Map(table, func(row []string) []string { return lists.Map(row, spell) })
 }
 
-// asWritten returns Examples without their last columns, which behave fills in.
+// asWritten returns an Examples table as it is in the file, without the last builtInColumns columns.
+// Those were appended for the behave runner's built-in placeholders, such as <row.id>.
 func asWritten(table corpus.Table, builtInColumns int) corpus.Table {
 	return lists.Map(table, func(row []string) []string { return row[:len(row)-builtInColumns] })
 }

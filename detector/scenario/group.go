@@ -13,7 +13,9 @@ import (
 // A Kind is a way in which two scenarios are the same.
 type Kind string
 
-// The kinds; only the first blocks.
+// The kinds of group. An ExactDuplicate has the same steps and Background, SameSteps has the same
+// steps under different Backgrounds, and a TitleOverlap has the same title but different steps. By
+// default, only ExactDuplicate fails the gate.
 const (
 	ExactDuplicate Kind = "exact-duplicate"
 	SameSteps      Kind = "same-steps"
@@ -23,7 +25,8 @@ const (
 // A Scope says which scenarios are compared.
 type Scope string
 
-// The scopes. A node is the folder that holds a .feature file.
+// CrossNode compares only scenarios in different folders (a "node" is the folder that holds a
+// .feature file). All compares every scenario with every other.
 const (
 	CrossNode Scope = "cross-node"
 	All       Scope = "all"
@@ -32,8 +35,9 @@ const (
 // Node returns the scenario's folder, with a final slash.
 func (p Fingerprint) Node() string { return path.Dir(p.Path) + "/" }
 
-// A Group is a set of scenarios that are the same in one way. Every member has a partner in the
-// group, which it can be reported with.
+// A Group is a set of scenarios that are the same in the way that Kind says. Every member has at
+// least one partner: another member with which it can be reported as a pair. In scope CrossNode, for
+// example, a partner must be in another folder.
 type Group struct {
 	Kind    Kind
 	Key     Digest // the digest that the members share
@@ -41,7 +45,8 @@ type Group struct {
 	scope   Scope
 }
 
-// Groups finds every group, by hashing: no two scenarios are compared.
+// Groups returns the groups of equal scenarios of every Kind. It collects scenarios by their
+// digests, so it does not need to compare pairs.
 func Groups(fingerprints []Fingerprint, scope Scope) (groups []Group) {
 	for _, kind := range []Kind{ExactDuplicate, SameSteps, TitleOverlap} {
 		keys := lists.Map(fingerprints, kind.key)
@@ -80,8 +85,9 @@ func (k Kind) key(p Fingerprint) Digest {
 	}
 }
 
-// A side holds the properties in which two members must differ to be partners: their location and,
-// except for exact duplicates, the part that is not the same.
+// A side holds the properties in which two scenarios of a group must differ to be reported as a
+// pair. location is the folder or, in scope All, the file and line. variant is the digest of the
+// Background for SameSteps, that of the steps for TitleOverlap, and unused for ExactDuplicate.
 type side struct {
 	location location
 	variant  Digest
@@ -111,8 +117,8 @@ func (g Group) arePartners(a, b side) bool {
 	return a.location != b.location && (g.Kind == ExactDuplicate || a.variant != b.variant)
 }
 
-// keepPartnered drops the members that have no counterpart in scope. It counts members instead of
-// comparing pairs.
+// keepPartnered drops each member that cannot be reported with any other, for example because all
+// are in one folder in scope CrossNode. It counts members instead of comparing pairs.
 func (g *Group) keepPartnered() {
 	samePlace, sameVariant, sameBoth := map[location]int{}, map[Digest]int{}, map[side]int{}
 	for _, member := range g.Members {
@@ -130,14 +136,16 @@ func (g *Group) keepPartnered() {
 	})
 }
 
-// maxPairedPlaces is the largest number of folders for which every pair is listed.
+// maxPairedPlaces is the largest number of folders (in scope All, of scenarios) for which Pairs
+// lists every pair.
 const maxPairedPlaces = 50
 
-// Pairs returns one pair of partners for each two nodes (under All, each two
-// scenarios). Past 50 of them, each is paired with the first only.
+// Pairs returns the pairs of members to report: at most one for every two folders or, in scope All,
+// for every two scenarios. If there are more than 50 folders or scenarios, each is paired only with
+// the first.
 func (g Group) Pairs() (pairs [][2]Fingerprint) {
-	// Keep at most two different members for each place. That is enough to find a partner for any
-	// other member.
+	// Keep at most two members for each location, with different variants (Backgrounds or steps). A
+	// member elsewhere then differs from one of the two if it differs from any.
 	places := lists.GroupBy(g.Members, func(member Fingerprint) location { return g.side(member).location })
 	for i := range places {
 		places[i], _ = lists.First(lists.UniqueBy(places[i], g.side), 2)
@@ -166,8 +174,9 @@ func (g Group) partners(left, right []Fingerprint) ([2]Fingerprint, bool) {
 	return [2]Fingerprint{}, false
 }
 
-// typesOf returns the types of a scenario's steps, with one byte for each. behave and Reqnroll bind
-// a step by its type as well as its text. Digests leave the type out, since "*" matches any.
+// typesOf returns the types (Given, When or Then) of a scenario's steps, with one byte for each. The
+// runners behave and Reqnroll choose a step definition by type as well as by text. Digests leave the
+// type out, since a step with the keyword "*" matches any type.
 func typesOf(p Fingerprint, withBackground bool) string {
 	steps := p.Source.Steps
 	if withBackground {
@@ -176,12 +185,13 @@ func typesOf(p Fingerprint, withBackground bool) string {
 	return string(lists.Map(steps, func(step corpus.Step) byte { return byte(step.Type) }))
 }
 
-// maxTriedTypings limits how many sequences of step types are tried for one text. Real suites have
-// only one or two.
+// maxTriedTypings limits how many different sequences of step types (Given, When, Then) a scenario
+// is compared with, among scenarios that have the same text. Real suites have only one or two.
 const maxTriedTypings = 64
 
-// byTypes splits scenarios with the same text into sets whose steps have the same types. A scenario
-// with "*" steps joins the first set that it fits.
+// byTypes splits scenarios with the same text into sets whose steps also have the same types (Given,
+// When or Then). The keyword "*" matches any type, so a scenario that uses it joins the first set
+// that it fits.
 func byTypes(fingerprints []Fingerprint, withBackground bool) (sets [][]Fingerprint) {
 	own := lists.Map(fingerprints, func(p Fingerprint) string { return typesOf(p, withBackground) })
 	typings := lists.Unique(own)
@@ -215,8 +225,9 @@ func unified(a, b string) string {
 	return string(both)
 }
 
-// Types maps the hash of a step's text to the type that it first has in the suite. Rules that
-// compare only hashes use it for "*" steps.
+// Types maps the hash of a step's text to the first type (Given, When or Then) that the text has in
+// the suite. Covers and Repeats give that type to a step with the keyword "*", because they compare
+// hashes, which cannot express "any type".
 type Types map[uint64]corpus.StepType
 
 // UsualTypes returns the Types of a suite, or nil if it has no "*" step.
@@ -234,7 +245,8 @@ func UsualTypes(fingerprints []Fingerprint) Types {
 	return r.usual
 }
 
-// typed adds a step's type to the hash of its text.
+// typed combines hash, the hash of a step's text, with own, the step's type. A step with the keyword
+// "*" takes the type that r.usual has for its text. If r.isLearning, typed also fills in r.usual.
 func (r *runner) typed(hash uint64, own corpus.StepType) uint64 {
 	if own == corpus.Any {
 		own = r.usual[hash]

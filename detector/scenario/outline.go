@@ -12,7 +12,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// An Outline is scenarios of one file that differ only in quoted values and numbers.
+// An Outline is a set of scenarios in one file that differ only in quoted values and numbers, and so
+// could be merged into one Scenario Outline.
 type Outline struct {
 	Key     Digest
 	Members []Fingerprint
@@ -102,9 +103,9 @@ func outlinesIn(file []Fingerprint) (outlines []Outline) {
 	return slices.DeleteFunc(outlines, func(o Outline) bool { return len(o.Examples) <= minOutline || len(o.Examples[0]) > maxColumns })
 }
 
-// tabulate fills in the outline's steps and Examples. values has a row for each scenario. A value that
-// differs between the scenarios becomes a column, and values that are equal in every row share one
-// column.
+// tabulate fills in the outline's Steps and Examples. values has a row for each scenario, with its
+// quoted values and numbers in order. A value that differs between the scenarios becomes a column.
+// If two such columns would be identical, one is used for both.
 func (o *Outline) tabulate(values corpus.Table) {
 	rows := make(corpus.Table, len(values))
 	var header []string

@@ -13,16 +13,16 @@ type Repeat struct {
 	Occurrences []Occurrence // one for each scenario, in their order
 }
 
-// An Occurrence says where a sequence first starts: the position of the scenario, and of the step within
-// it.
+// An Occurrence says where a repeated sequence first starts in one scenario. Fingerprint is the
+// index of the scenario, and Step is the index of the step within it.
 type Occurrence struct{ Fingerprint, Step int }
 
 // A repeated sequence must have at least this many steps, and occur in at least this many
 // scenarios.
 const minRepeat, minRepeaters = 3, 3
 
-// maxLoop is the length at which a sequence stops growing if it recurs within its scenarios.
-// Otherwise one step repeated many times would take quadratic time.
+// maxLoop is the number of steps beyond which a sequence is not extended, if it occurs more than
+// twice per scenario on average. Otherwise one step repeated many times would take quadratic time.
 const maxLoop = 64
 
 // A repeating holds the steps of each scenario as hashes, for the search for repeated sequences.
@@ -89,7 +89,8 @@ func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 	return longer, isLongest
 }
 
-// byStepAt groups places by the step at offset from each. It omits places that have no step there.
+// byStepAt groups places by the hash of the step that is offset steps after each one's start; -1 is
+// the step before it. It omits places whose scenario has no such step.
 func (r repeating) byStepAt(places []Occurrence, offset int) map[uint64][]Occurrence {
 	parts := map[uint64][]Occurrence{}
 	for _, location := range places {

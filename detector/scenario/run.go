@@ -21,16 +21,18 @@ type run struct {
 	line        int     // the line of the Examples row, or 0
 	last        *prefix // the whole run, with its Backgrounds
 	rows        int     // the number of runs of its scenario
-	salt        uint64  // a hash of the distinguishing tags and unused columns; it is mixed into the hash of each prefix
+	salt        uint64  // a hash of the tags that set it apart and of unused Examples columns; runs match only if it is equal
 	tags        uint64  // a hash of all its tags
 }
 
-// A prefix is a run up to one of its steps. The runs under one Background share its prefixes.
+// A prefix is the steps of a run (one execution of a scenario) from the first up to some step, as a
+// linked list. Runs with the same Background share the prefixes for its steps.
 type prefix struct {
 	hash   uint64
 	steps  int
 	before *prefix
-	// offeredBy is the last run that keepers has tried as the longest one with this prefix.
+	// offeredBy is the run that most recently visited this prefix in the function keepers. It lets
+	// later runs skip the Background steps that they share with that run.
 	offeredBy *run
 }
 
@@ -86,7 +88,7 @@ type runner struct {
 	buffer      encoding
 	backgrounds map[*corpus.Step]*prefix // the end of each Background, keyed by its first step
 	usual       Types
-	isLearning  bool // this pass records each step text's usual type in usual
+	isLearning  bool // record in usual the first type (Given, When or Then) that each step text has
 }
 
 func (r *runner) hash(step corpus.Step) uint64 {
@@ -98,7 +100,8 @@ func (r *runner) hash(step corpus.Step) uint64 {
 
 func link(before, step uint64) uint64 { return intern.Mix(before*0x9e3779b97f4a7c15 + step) }
 
-// expand returns every run of a suite.
+// expand returns the runs of all scenarios: one for a plain scenario, and one for each row of an
+// outline's Examples.
 func (r *runner) expand(fingerprints []Fingerprint) (runs []run) {
 	r.backgrounds = map[*corpus.Step]*prefix{}
 	for i, p := range fingerprints {
@@ -167,7 +170,8 @@ func (r *runner) runs(index int, p Fingerprint) (runs []run) {
 	return runs
 }
 
-// placeholdersIn returns the test for whether some texts have a placeholder, given with its brackets.
+// placeholdersIn returns a function that reports whether any of texts contains the placeholder name,
+// which must include its angle brackets, as in "<count>".
 func placeholdersIn(texts []string) func(name string) bool {
 	all, known := strings.Join(texts, "\n"), map[string]bool{}
 	return func(name string) bool {
@@ -186,7 +190,8 @@ func hashOfSet(items []string) (hash uint64) {
 	return hash
 }
 
-// isRun reports whether a scenario can be expanded into runs.
+// isRun reports whether the scenario has steps to execute, and is within the size limit for filling
+// in its Examples.
 func (p Fingerprint) isRun() bool { return p.Length > 0 && !p.isTooLong }
 
 func saltOf(apart Digest) uint64 { return binary.LittleEndian.Uint64(apart[:]) }
@@ -195,7 +200,8 @@ func saltOf(apart Digest) uint64 { return binary.LittleEndian.Uint64(apart[:]) }
 func filledIn(step corpus.Step, names, values []string) corpus.Step {
 	fill := func(text string) string {
 		for i := 0; i < len(names) && strings.Contains(text, "<"); i++ {
-			// A value that holds later placeholders could double the text with each column.
+			// Skip a replacement that would exceed the limit. A value may itself contain the
+			// placeholders of later columns, so the text could otherwise double with each column.
 			if len(text)+strings.Count(text, names[i])*len(values[i]) <= maxFilledBytes {
 				text = strings.ReplaceAll(text, names[i], values[i])
 			}
@@ -213,8 +219,8 @@ func filledIn(step corpus.Step, names, values []string) corpus.Step {
 // another scenario or row.
 type Cover struct {
 	Covered, By Fingerprint
-	// Rows and ByRows are the lines of corresponding Examples rows; 0 stands for a scenario with no
-	// Examples.
+	// Rows holds the line numbers of the covered Examples rows, and ByRows[i] is the line of the row
+	// of By that covers Rows[i]. The line is 0 for a scenario with no Examples.
 	Rows, ByRows []int
 	IsWhole      bool // every row of Covered is covered
 	IsStart      bool // By has more steps after those of Covered
@@ -223,9 +229,10 @@ type Cover struct {
 
 func (r run) whole() uint64 { return r.last.hash ^ r.salt }
 
-// Covers finds the runs that another run covers. A run is covered by an equal one with the same
-// tags, or else by the longest run that starts with it. Among equal runs, the one in the largest
-// outline is kept, or else the first.
+// Covers finds the runs whose steps another run executes too. A run is a plain scenario, or one row
+// of an outline's Examples. It is covered by an equal run with the same tags, or else by the longest
+// run that starts with its steps. Among equal runs, the one in the outline with the most rows, or
+// else the first, covers the others.
 func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
 	r := runner{usual: usual}
 	runs := r.expand(fingerprints)
@@ -259,9 +266,10 @@ func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
 	return covers
 }
 
-// keepers returns the positions of the runs that are kept. equal is keyed by the hash and the tags of a
-// run, and has the best run that is equal to it. longest is keyed by the hash of a run, and has the best
-// run that starts with it. The best run is the longest, and then the one with the most rows beside it.
+// keepers chooses the runs that cover others, and returns their indexes in runs. equal maps the hash
+// of a run's steps and that of its tags to the best run with the same steps and tags. longest maps
+// the hash of a run's steps to the best run that starts with those steps. The best run is the one
+// with the most steps, and then the one whose scenario has the most rows of Examples.
 func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
 	const unclaimed = -1
 	equal, longest = map[[2]uint64]int{}, map[uint64]int{}
@@ -276,7 +284,7 @@ func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
 		one := &runs[i]
 		for p := one.last; p != nil; p = p.before {
 			if p.offeredBy != nil && p.offeredBy.salt == one.salt {
-				break // A better run under the same Background has claimed the rest.
+				break // A better run with the same Background has already visited the shorter prefixes.
 			}
 			p.offeredBy = one
 			if longest[p.hash^one.salt] == unclaimed {

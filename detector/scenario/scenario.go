@@ -30,20 +30,20 @@ type Fingerprint struct {
 	Path       string
 	Line       int
 	Title      string
-	Steps      Digest // the fingerprint: steps, with their tables and doc strings, and Examples
+	Steps      Digest // of the steps, with their tables and doc strings, and of the Examples
 	Background Digest
 	Length     int // the number of steps
 
 	Source *corpus.Scenario
-	// Apart is a digest of the tags that distinguish this scenario from otherwise equal ones. No
-	// rule pairs scenarios with different values.
+	// Apart is a digest of the tags that distinguish this scenario from otherwise equal ones; see
+	// SetApart. No rule reports two scenarios together if their Apart differs.
 	Apart       Digest
 	IsCandidate bool
 
-	hashes    []uint64  // of each step as it is passed on, without its type
+	hashes    []uint64  // a case-sensitive hash of each step, without its type (Given, When or Then)
 	distinct  *tagGlobs // the globs of the tags in Apart
 	listed    *tagGlobs // only the globs from the settings, which is what earlier releases used
-	isTooLong bool      // too large to be expanded into runs
+	isTooLong bool      // its Examples are too large to fill in; see LimitRuns
 }
 
 // Fingerprints reduces the scenarios of one file to what they specify.
@@ -81,8 +81,9 @@ type background struct {
 	digest Digest
 }
 
-// after returns the digest of steps appended to those in before. Chaining them makes the result
-// independent of how the steps are divided between the feature's Background and the rule's.
+// after returns the digest of a Background's steps, chained onto before, the digest of the
+// Background steps that precede them. Chaining step by step makes the result independent of how the
+// steps are divided between the Feature's Background and the Rule's.
 func (b *background) after(before Digest, steps []corpus.Step) Digest {
 	if len(steps) == 0 {
 		return before
@@ -102,7 +103,7 @@ type encoding []byte
 
 func (e encoding) count(n int) encoding { return binary.AppendUvarint(e, uint64(n)) }
 
-// words writes text with single spaces.
+// words appends the words of s to e, so that the amount and kind of space between them is ignored.
 func (e encoding) words(s string) encoding {
 	for word := range strings.FieldsSeq(s) {
 		e = append(append(e, word...), ' ')
@@ -110,8 +111,9 @@ func (e encoding) words(s string) encoding {
 	return append(e, '\n')
 }
 
-// verbatim appends s without normalising its spacing. If s has only single spaces, the result is
-// the same as for words, which keeps most digests equal to those in existing baselines.
+// verbatim appends s without normalising its spacing. If s has only single spaces between its words,
+// verbatim appends the same bytes as e.words(s), which keeps most digests equal to those in existing
+// baselines.
 func (e encoding) verbatim(s string) encoding {
 	plain := e.words(s)
 	if written := plain[len(e) : len(plain)-1]; s == "" || len(written) == len(s)+1 && string(written[:len(s)]) == s {
@@ -124,14 +126,15 @@ func (e encoding) verbatim(s string) encoding {
 // it in some way.
 type spelling func(encoding, string) encoding
 
-// exact is the spelling for values, which are passed to a step as they were typed.
+// exact appends s to e unchanged. It is for table cells and doc strings, which reach a step
+// definition as they were typed.
 func exact(e encoding, s string) encoding { return e.verbatim(s) }
 
-// folded is the spelling for step text. It ignores case and spacing, except inside quoted values.
+// folded appends the step text s to e, ignoring case and spacing except inside quoted values.
 func folded(e encoding, s string) encoding { return e.verbatim(tidy(s, strings.ToLower)) }
 
-// tidy normalises the text of a step outside quotes and placeholders. It applies Unicode
-// normalisation, then change, and collapses spaces.
+// tidy normalises the parts of the step text s that are outside quotes and placeholders. It applies
+// Unicode normalisation, then the function change, and then collapses runs of spaces.
 func tidy(s string, change func(string) string) string {
 	var out strings.Builder
 	out.Grow(len(s))
@@ -144,7 +147,8 @@ func tidy(s string, change func(string) string) string {
 	return out.String()
 }
 
-// singleSpaced returns the text itself, and no copy, if it has only single spaces.
+// singleSpaced replaces each run of white space in s by one space. It does not allocate if s needs
+// no change.
 func singleSpaced(s string) string {
 	afterSpace := false
 	return strings.Map(func(r rune) rune {
@@ -161,7 +165,8 @@ func singleSpaced(s string) string {
 
 const openers, closers = corpus.ValueOpeners, corpus.ValueClosers
 
-// parts cuts a step into values, each with its quotes, and the text between them.
+// parts splits the step text s into values and the text between them, and yields each piece with
+// whether it is a value. A value is a quoted string or a <placeholder>, including its delimiters.
 func parts(s string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		done, unclosed := 0, ""
@@ -213,7 +218,9 @@ func endsInWord(s string) bool {
 	return isInWord(r) && r < firstUnspaced
 }
 
-// firstUnspaced is the start of Thai. Scripts from there upwards put no space around a quote.
+// firstUnspaced is the first code point of the Thai block. Scripts from there upwards, such as
+// Chinese, have no spaces between words, so a quote next to one of their letters is not inside a
+// word.
 const firstUnspaced = 0x0e00
 
 func startsWord(s string) bool {
@@ -272,8 +279,8 @@ func SetApart(fingerprints []Fingerprint, globs []string) {
 	}
 }
 
-// apart returns the digest of a scenario's matching tags. If its Examples have different matching
-// tags, the digest also records which has which.
+// apart returns the digest of those tags of p that match t's globs. If p has several Examples tables
+// whose matching tags differ, the digest also records which table has which tags.
 func (t *tagGlobs) apart(p Fingerprint) Digest {
 	all := t.digest(p.Tags())
 	var each encoding
