@@ -15,8 +15,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// Advice is the result of a clean-up. Its paths are main files, except in Review, where they are
-// spelt as in labels.
+// Advice is the result of a clean-up. It identifies an entry by the path of its main file, such as
+// deploy/SKILL.md. Review is the exception: like labels, it identifies a skill by its folder.
 type Advice struct {
 	Groups []Group `json:"groups"`
 	// OneSource lists duplicates that must both stay, because each is installed without the other.
@@ -27,8 +27,8 @@ type Advice struct {
 	Steps []Step `json:"steps,omitempty"`
 }
 
-// A Group is a skill to keep, and the skills that it makes redundant. Each of those was compared
-// directly with the keeper.
+// A Group is a skill to keep (the keeper), and the skills that it makes redundant. Each of those was
+// compared directly with the keeper.
 type Group struct {
 	Keep string `json:"keep"`
 	Why  string `json:"why"`
@@ -39,18 +39,19 @@ type Group struct {
 type Drop struct {
 	Path     string       `json:"path"`
 	Rule     finding.Rule `json:"rule"`     // the rule that links it to the skill being kept
-	Sureness float64      `json:"sureness"` // always 1: no drop rests on an estimate
-	// IsLossless is true if the keeper has every body line and bundled file. Otherwise a person has
-	// labelled the pair duplicate.
+	Sureness float64      `json:"sureness"` // always 1, since a drop is never based on a likelihood
+	// IsLossless is true if the skill being kept has every body line and bundled file of this one. If
+	// it is false, the drop is advised because a person has labelled the pair duplicate.
 	IsLossless bool `json:"lossless"`
 	// LeavesScope is the plugin or folder that would be left without either entry, if there is one.
 	LeavesScope string `json:"leaves_scope,omitempty"`
-	// OnlyHere lists what the keeper lacks: first files, then lines of the main file. OwnFiles is
-	// the number of files in it.
+	// OnlyHere lists what this skill has and the one being kept lacks: first bundled files, then
+	// lines of the main file. The first OwnFiles items are the files.
 	OnlyHere []string `json:"only_here"`
 	OwnFiles int      `json:"-"`
 	NamedBy  []string `json:"named_by"`
-	// ReferencedIn has each other place that spells its name or links to it, as path:line.
+	// ReferencedIn lists, as path:line, where other files mention this skill or are symbolic links to
+	// it.
 	ReferencedIn []string `json:"referenced_in"`
 	// DescriptionCharacters is how many characters of descriptions agents would no longer load.
 	DescriptionCharacters int `json:"description_characters"`
@@ -100,8 +101,9 @@ func Join(parts []Advice) Advice {
 	return all
 }
 
-// stillShared merges the items of shared that have one source, and leaves out repeats and entries that
-// are dropped. Each item must have exactly one other entry.
+// stillShared merges the items of shared that have the same Source. It leaves out repeated pairs, and
+// pairs with an entry whose main file is in isDropped. Each item of shared must have exactly one path
+// in Others.
 func stillShared(shared []Shared, isDropped map[string]bool) []Shared {
 	shared = lists.Filter(shared, func(s Shared) bool { return !isDropped[s.Source] && !isDropped[s.Others[0]] })
 	shared = lists.UniqueBy(shared, func(s Shared) [2]string { return [2]string{min(s.Source, s.Others[0]), max(s.Source, s.Others[0])} })
@@ -121,8 +123,9 @@ func stillDoubted(doubts []Doubt, isDropped map[string]bool) []Doubt {
 	return slices.DeleteFunc(slices.Compact(doubts), func(d Doubt) bool { return isGone[d.Left] || isGone[d.Right] })
 }
 
-// FindReferences fills in each drop's ReferencedIn. It reads every text file and link under the roots, since
-// a manifest, a README or a script breaks as surely as a hand-off does.
+// FindReferences fills in each drop's ReferencedIn. It searches every text file and symbolic link
+// under roots, because removing a skill can break a manifest, a README or a script, and not only the
+// skills that name it.
 func (a *Advice) FindReferences(roots []corpus.Root) {
 	spelt, isGoing := map[string][]*Drop{}, map[string]bool{}
 	for _, group := range a.Groups {
@@ -157,7 +160,8 @@ func (a *Advice) FindReferences(roots []corpus.Root) {
 
 func filesUnder(roots []corpus.Root, isGoing map[string]bool) (files []corpus.File) {
 	for _, root := range roots {
-		// What cannot be listed has been reported with the catalog's problems.
+		// Errors are ignored here, because reading the catalog has already reported unreadable
+		// folders.
 		_ = fs.WalkDir(root.FS, path.Join(".", root.Only), func(name string, entry fs.DirEntry, err error) error {
 			shown := path.Join(root.Dir, name)
 			isSkipped := err != nil || isGoing[shown] || entry.Name() == ".git" || entry.Name() == "node_modules"
@@ -186,8 +190,9 @@ func isInName(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' || r == '.' || r == '/'
 }
 
-// firstLines returns, for each key of spelt that occurs in text, the first line on which it occurs.
-// A name that is an ordinary word counts only if it is marked as a name, as in /review or `review`.
+// firstLines returns, for each key of spelt that occurs in text, the number of the first line on
+// which it occurs. A name with no hyphen or underscore could be an ordinary word, so it counts only
+// if it is marked as a name, as in /review or `review`.
 func firstLines(text string, spelt map[string][]*Drop) map[string]int {
 	lines, line := map[string]int{}, 0
 	for content := range strings.Lines(text) {

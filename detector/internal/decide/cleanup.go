@@ -27,8 +27,8 @@ type planner struct {
 	isKept   func(main string) bool
 	comparer *likelihood.Comparer
 	labels   map[[2]int]rules.Decision
-	namersOf map[string][]string // the main files that use a name, by that name in lower case
-	isNeeded map[string]bool     // the files and folders that another entry lies in, or links to
+	namersOf map[string][]string // maps a lower-case name to the main files that mention it
+	isNeeded map[string]bool     // paths that contain another entry, or its symlink's target
 	linesOf  map[int]map[string]bool
 	removals []removal
 }
@@ -40,8 +40,9 @@ type removal struct {
 	rule       finding.Rule
 }
 
-// Cleanup advises a drop in two cases only: the keeper has every body line and bundled file of the other entry,
-// or a person has labelled the pair duplicate. isKept reports whether the user wants a main file kept.
+// Cleanup returns advice on which entries can be removed. It advises dropping an entry in two cases
+// only: an entry that stays has all of its body lines and bundled files, or a person has labelled the
+// pair duplicate. isKept reports whether the user wants to keep the entry with the given main file.
 func (r Run) Cleanup(isKept func(main string) bool) Advice {
 	p := r.newPlanner(isKept)
 	for _, f := range lists.Filter(p.Findings, rules.SaysOverlap) {
@@ -65,20 +66,24 @@ func (r Run) newPlanner(isKept func(main string) bool) *planner {
 	return p
 }
 
-// noteReferences records the names that an entry uses, and the paths that it cannot do without.
+// noteReferences records the names of the entries that e mentions. It also marks the paths whose
+// removal would break e: the folders above it and, if its main file is a symbolic link, the link's
+// target and the folders above that.
 func (p *planner) noteReferences(e *index.Entry) {
 	for _, name := range e.HandOffs {
 		p.namersOf[name] = append(p.namersOf[name], e.Path)
 	}
 	for _, needed := range []string{path.Dir(e.ID), e.Files.Target} {
-		// A link into an entry's own folder is no reason to keep that entry.
+		// Mark the path and its parent folders. Stop at e's own folder (e.ID), so that a SKILL.md
+		// that is a symbolic link to a file beside it does not prevent e's own removal.
 		for ; needed != "" && needed != e.ID && !p.isNeeded[needed]; needed = path.Dir(needed) {
 			p.isNeeded[needed] = true
 		}
 	}
 }
 
-// maxKeepersTried keeps the work linear for a finding with thousands of near copies.
+// maxKeepersTried limits how many entries are tried as the replacement for one entry. It keeps the
+// work linear for a finding with thousands of near copies.
 const maxKeepersTried = 32
 
 // consider looks for an entry that can replace each member of a finding. A member with no
@@ -95,7 +100,8 @@ func (p *planner) consider(f finding.Finding) {
 	}
 }
 
-// tryRemoval records that one of a pair can go, and reports whether that is so.
+// tryRemoval reports whether one of the entries a and b can be dropped in favour of the other. If so,
+// it adds that removal to p.removals.
 func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
 	if p.bothStay(f, a, b) || p.isOnlyJudged(f, a, b) {
 		return false
@@ -111,8 +117,8 @@ func (p *planner) tryRemoval(f finding.Finding, a, b int) bool {
 	return true
 }
 
-// isOnlyJudged reports whether a pair has a finding only because of a model's label. That must never
-// lead to a drop.
+// isOnlyJudged reports whether the finding f about entries a and b exists only because a language
+// model labelled the pair, and their texts are not copies. Such a finding must never lead to a drop.
 func (p *planner) isOnlyJudged(f finding.Finding, a, b int) bool {
 	return f.Rule == rules.Labelled && p.labelOf(a, b).ByJudge && !p.Shingles().IsCopy(p.Shingles().Compare(a, b), index.CopyPercent)
 }
@@ -124,12 +130,14 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 	return label.Label == rules.Duplicate && !label.ByJudge
 }
 
-// bothStay reports whether a pair needs no advice. That is so if it is labelled as two different
-// jobs, if one entry is set aside, or if one is a mirror of the other or a link to it.
+// bothStay reports whether the entries a and b need no advice. That is so if they are labelled as two
+// different jobs, if one is set aside (as test data or an archive, for example), or if one is a
+// mirror (a deliberate copy) of the other or a symbolic link to it. It is also so if the pair is
+// handled by the run of another pool of entries.
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == "" // Under --installed, the agent loads both mirrors, so one can go.
+	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == "" // Agent is set under --installed, where the agent loads both copies, so one can go.
 	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
 	isAside := p.IsAside(a, b) && !p.isLabelledDuplicate(a, b)
 	return isCleared || isMirror || isLink || isAside || !p.Owns(a, b)
@@ -144,14 +152,16 @@ func (p *planner) canRemove(keep, drop int) bool {
 	return p.isLabelledDuplicate(keep, drop) || p.servesSameUsers(keep, drop) && p.losesNothing(keep, drop)
 }
 
-// losesNothing reports whether keep contains drop. An entry with no body is all description, so no
-// keeper contains it.
+// losesNothing reports whether the entry keep has every line and bundled file of the entry drop. It
+// returns false if drop has no body: its description is then its only content, and descriptions are
+// not compared.
 func (p *planner) losesNothing(keep, drop int) bool {
 	return len(p.Texts[drop].Body) > 0 && p.contains(keep, drop)
 }
 
-// servesSameUsers reports whether everyone who can use drop can use keep in its place.
-// That is not so if drop is installed without keep, or is the only one that an agent can pick.
+// servesSameUsers reports whether everyone who can use the entry drop can use the entry keep in its
+// place. That is not so if drop can be installed without keep, or if an agent can pick drop by itself
+// but cannot pick keep.
 func (p *planner) servesSameUsers(keep, drop int) bool {
 	kept, dropped := &p.Entries[keep], &p.Entries[drop]
 	isTogether, isKeptManual := dropped.Scope == "" || dropped.Scope == kept.Scope, kept.IsManual
@@ -159,7 +169,8 @@ func (p *planner) servesSameUsers(keep, drop int) bool {
 		// The agent loads both entries in this project, but in other projects it loads only the one
 		// that is not project-specific.
 		isTogether = !installed.IsLocal || dropped.Files.Installed.IsLocal
-		// If the dropped entry hides the keeper, the keeper is loaded once it is gone.
+		// HiddenBy is an entry with the same name that the agent loads instead of the kept one. If
+		// that is the entry being dropped, the kept one will be loaded afterwards.
 		isKeptManual = installed.IsManual || installed.HiddenBy != "" && installed.HiddenBy != dropped.Path
 	}
 	isPublishedTogether := kept.Files.Owner == dropped.Files.Owner && kept.Files.Tree == dropped.Files.Tree
@@ -167,8 +178,9 @@ func (p *planner) servesSameUsers(keep, drop int) bool {
 	return isTogether && isPublishedTogether && canBePicked
 }
 
-// leave records a pair of which neither entry can be dropped. It goes under OneSource if one
-// contains the other, and otherwise under Review.
+// leave records the entries a and b as a pair of which neither can be dropped. The pair goes under
+// Advice.OneSource if it is labelled duplicate or one entry contains the other, and otherwise under
+// Advice.Review.
 func (p *planner) leave(f finding.Finding, a, b int) {
 	if p.bothStay(f, a, b) {
 		return
@@ -181,7 +193,8 @@ func (p *planner) leave(f finding.Finding, a, b int) {
 	p.advice.Review = append(p.advice.Review, Doubt{Left: p.Entries[pair.A].ID, Right: p.Entries[pair.B].ID, Rule: f.Rule, Likelihood: pair.Likelihood})
 }
 
-// groups gathers the removals by keeper, so that no keeper is dropped and no entry is dropped twice.
+// groups returns p.removals grouped by the entry that is kept. It skips conflicting removals, so that
+// no kept entry is dropped and no entry is dropped twice.
 func (p *planner) groups() (groups []Group) {
 	slices.SortStableFunc(p.removals, func(a, b removal) int { return cmp.Or(p.bestFirst(a.keep, b.keep), a.drop-b.drop) })
 	byKeeper, isDropped := map[int][]removal{}, map[string]bool{}
@@ -199,8 +212,8 @@ func (p *planner) groups() (groups []Group) {
 	return groups
 }
 
-// describe lists what must be carried over before a removal, and which of the remaining entries name
-// the dropped one.
+// describe returns the Drop for r. That lists the files and lines that only the dropped entry has,
+// and the remaining entries that mention it. isDropped has the main files of all dropped entries.
 func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 	e := &p.Entries[r.drop]
 	files := e.Files.FilesNotIn(p.Entries[r.keep].Files)
@@ -221,12 +234,13 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 	return drop
 }
 
-// EitherCanGo is the reason given for a keeper that is no better than the entry dropped for it.
+// EitherCanGo is the value of Group.Why if there is no reason to prefer the kept entry to the dropped
+// one.
 const EitherCanGo = "nothing tells them apart, so either can go"
 
-// choose returns the entry of a pair to keep, the other one, and the reason. If no reason decides, it
-// keeps a. A longer list of reasons did not help: with eighteen, the choice matched the maintainers'
-// own in only 7 of 14 cases.
+// choose returns which of the entries a and b to keep, which to drop, and the reason. If no reason
+// decides, it keeps a. More reasons would not help: with eighteen of them, the choice matched what
+// real maintainers had kept in only 7 of 14 cases.
 func (p *planner) choose(a, b int) (keep, drop int, why string) {
 	for _, reason := range []struct {
 		order int // negative if a is the better keeper
@@ -246,8 +260,8 @@ func (p *planner) choose(a, b int) (keep, drop int, why string) {
 	return a, b, EitherCanGo
 }
 
-// bestFirst orders entries so that likely keepers come first. It compares sizes instead of
-// containment, because containment is not a total order.
+// bestFirst is a comparison function that sorts the entries most worth keeping first. It prefers the
+// larger entry, instead of the one that contains the other, because containment is not a total order.
 func (p *planner) bestFirst(a, b int) int {
 	size := func(s int) int { return len(p.lines(s)) + len(p.Entries[s].Bundle) }
 	return cmp.Or(lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)),
@@ -259,13 +273,13 @@ func (p *planner) standing(s int) int {
 	return slices.Index([]shape.Role{shape.SetAside, shape.Pointer, shape.Import, shape.Mirror, shape.Source}, p.Entries[s].Role)
 }
 
-// namers lists the main files of the other entries that name an entry.
+// namers returns the main files of the other entries that mention entry s by name.
 func (p *planner) namers(s int) []string {
 	byName := lists.Map(p.Entries[s].AllNames, func(name string) []string { return p.namersOf[strings.ToLower(name)] })
 	return lists.Filter(lists.Set(byName...), func(namer string) bool { return namer != p.Entries[s].Path })
 }
 
-// contains reports whether whole has every line and every bundled file of part.
+// contains reports whether the entry whole has every line and every bundled file of the entry part.
 func (p *planner) contains(whole, part int) bool {
 	lines := p.lines(whole)
 	for line := range p.lines(part) {
@@ -276,8 +290,9 @@ func (p *planner) contains(whole, part int) bool {
 	return len(p.Entries[part].Files.FilesNotIn(p.Entries[whole].Files)) == 0
 }
 
-// lines returns the set of lines in an entry's body, with those of its front matter that are settings.
-// Two agents with one body may differ only in "model:", and neither can replace the other.
+// lines returns the set of lines in the body and front matter of entry s, without descriptive keys
+// such as name and description. The other keys count because they change behaviour: two agents that
+// differ only in "model:" cannot replace each other.
 func (p *planner) lines(s int) map[string]bool {
 	if p.linesOf[s] == nil {
 		source := p.mainFile(s)
@@ -286,8 +301,8 @@ func (p *planner) lines(s int) map[string]bool {
 	return p.linesOf[s]
 }
 
-// describingKey matches a delimiter of front matter, or a key that only describes the entry, with its
-// indented lines.
+// describingKey matches the "---" around front matter, or a key that only describes the entry and
+// does not configure it, together with the indented lines of its value.
 var describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|metadata):.*(\n([ \t].*|$))*)`)
 
 func lineSet(text string) map[string]bool {
@@ -301,12 +316,12 @@ func lineSet(text string) map[string]bool {
 	return lines
 }
 
-// trimEnd keeps a line's indentation, which has a meaning in code and in lists.
+// trimEnd removes trailing white space. Indentation is kept, since it matters in code and in lists.
 func trimEnd(line string) string { return strings.TrimRightFunc(line, unicode.IsSpace) }
 
-// linesNotIn lists the lines of an entry's main file that the keeper's lacks, each as "path:line:
-// text". It includes the front matter, apart from the name: a description or a list of tools may be
-// worth carrying over.
+// linesNotIn returns the lines that are in the main file of entry s but not in that of entry keeper,
+// each as "path:line: text". It includes the front matter, apart from the name, because a description
+// or a list of tools may be worth copying to keeper.
 func (p *planner) linesNotIn(s, keeper int) (lines []string) {
 	const quotedRunes = 200
 	own, kept := p.mainFile(s), p.mainFile(keeper)

@@ -11,9 +11,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/rules"
 )
 
-// This file plans the clean-up of what agents have installed. The grounds for a drop are those of a
-// catalog, but the means differ: the user cannot edit a plugin, so an entry goes only if its folder
-// can be deleted, its plugin disabled, or the entry switched off.
+// This file plans the clean-up of the entries that agents have installed. The reasons to drop an
+// entry are the same as in cleanup.go, but the user cannot edit a plugin. So an entry is dropped only
+// if its folder can be deleted, its whole plugin disabled, or the entry switched off in the agent's
+// settings.
 
 // A Step is one thing for the user to do.
 type Step struct {
@@ -55,19 +56,22 @@ type unloader struct {
 	// replacements maps the main file of each entry that could be removed to its possible
 	// replacements, the best first.
 	replacements map[string][]replacement
-	// loadedBy maps the real path of each main file to the agents that load it.
+	// loadedBy maps the path of each main file, with symbolic links resolved, to the agents that load
+	// it.
 	loadedBy map[string][]string
-	// isGone and isKeeper record which entries the steps so far remove, and which they rely on. They
-	// are keyed by main file, and apply to the current agent only.
+	// isGone has the entries that the steps so far remove, and isKeeper those that must stay to
+	// replace them. Both are keyed by main file, and apply to the current agent only.
 	isGone, isKeeper map[string]bool
-	// isDeleted and isNeeded are keyed by real path, and shared by all agents, so that a step for
-	// one agent cannot break another.
+	// isDeleted has the main files that the steps so far delete, and isNeeded those that must stay to
+	// replace a removed entry. Their keys have symbolic links resolved, and they are shared by all
+	// agents, so that a step for one agent cannot break another.
 	isDeleted, isNeeded map[string]bool
 	steps               []Step
 }
 
-// CleanUpInstalled is like Run.Cleanup, but for the entries that agents have installed. agents has one
-// list for each agent, with a Run for each of its pools.
+// CleanUpInstalled advises which installed entries can be removed, on the same grounds as
+// Run.Cleanup, and adds the steps that remove them. agents has one list for each agent, with a Run
+// for each of its pools (sets of entries that are compared with each other).
 func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
 	u := &unloader{loadedBy: map[string][]string{}, isDeleted: map[string]bool{}, isNeeded: map[string]bool{}}
 	for _, runs := range agents {
@@ -142,12 +146,13 @@ func (u *unloader) findReplacements(p *planner) {
 	}
 }
 
-// plan chooses the steps, starting with those that remove the most. If a personal copy and a plugin
-// could replace each other, the personal copy goes.
+// plan chooses the steps that remove redundant entries. It first disables the plugins that other
+// plugins replace, since that removes the most. If a plugin's entry and a standalone copy of it could
+// replace each other, the standalone copy goes.
 func (u *unloader) plan(entries []*corpus.Installation) {
 	u.disablePlugins(entries, func(r replacement) bool { return r.kept.From != nil })
-	// Handle the better of two personal copies first. Otherwise it would become the other's keeper,
-	// and could no longer be dropped in favour of a plugin's entry.
+	// Visit the standalone entries (those in no plugin) best first. Otherwise, of two copies of a
+	// plugin's entry, the better would be kept to replace the worse, and could then not be dropped.
 	for _, e := range slices.Backward(entries) {
 		if best := u.replacements[e.Main]; e.From == nil && len(best) > 0 && compareWorth(best[0].kept, e) > 0 {
 			u.unload(e, entries)
@@ -172,8 +177,8 @@ func (u *unloader) unload(e *corpus.Installation, entries []*corpus.Installation
 	u.switchOff(e, entries)
 }
 
-// switchOff adds a step that switches e off. The step also affects every entry with the same
-// SwitchKey, so each of those must have a keeper too.
+// switchOff adds a step that switches e off. That also switches off every entry with the same
+// SwitchKey, so the step is added only if each of those has a replacement too.
 func (u *unloader) switchOff(e *corpus.Installation, entries []*corpus.Installation) {
 	others := lists.Filter(entries, func(other *corpus.Installation) bool {
 		return other != e && other.SwitchKey == e.SwitchKey && !u.isGone[other.Main]
@@ -187,8 +192,8 @@ func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(re
 		if e.From == nil {
 			continue
 		}
-		// If the settings exclude some of a plugin's entries, the count is never reached, and the
-		// plugin stays enabled.
+		// Try to disable a plugin once all its entries have been seen. If overlap's settings exclude
+		// some of them, that never happens, and the plugin stays enabled.
 		byPlugin[e.From] = append(byPlugin[e.From], e)
 		if len(byPlugin[e.From]) == e.From.Entries {
 			u.try(Disable, e.From.Disable, byPlugin[e.From], func(r replacement) bool { return r.kept.From != e.From && allows(r) })
@@ -196,15 +201,16 @@ func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(re
 	}
 }
 
-// canDelete reports whether an entry's files can be deleted: every agent that loads it must also
-// load its keeper.
+// canDelete reports whether the files of r.dropped can be deleted. It must not be the replacement for
+// an entry that is already removed, and every agent that loads it must also load r.kept.
 func (u *unloader) canDelete(r replacement) bool {
 	lacksKeeper := func(agent string) bool { return !slices.Contains(u.loadedBy[r.kept.Real], agent) }
 	return !u.isNeeded[r.dropped.Real] && !slices.ContainsFunc(u.loadedBy[r.dropped.Real], lacksKeeper)
 }
 
-// try adds a step that unloads entries. It does nothing if command is empty, or if some entry has
-// no keeper for which allows returns true.
+// try adds a step that removes all of entries by command. It does nothing if command is empty, or if
+// one of entries is already removed, must stay to replace another, or has no remaining replacement
+// for which allows returns true.
 func (u *unloader) try(action Action, command string, entries []*corpus.Installation, allows func(replacement) bool) {
 	var chosen []replacement
 	for _, e := range entries {

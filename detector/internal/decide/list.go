@@ -13,7 +13,7 @@ import (
 
 // A Listed is one entry in the list that a reader scans for pairs that do the same job.
 type Listed struct {
-	Path        string `json:"path"` // the path in the form that labels use
+	Path        string `json:"path"` // a skill's folder, or the file of any other entry
 	Name        string `json:"name"`
 	Kind        string `json:"kind"`
 	Description string `json:"description"` // the start of the description
@@ -29,10 +29,10 @@ const (
 	nearestListed = 30
 )
 
-// isListed reports whether an entry appears in the output of "review --list". Test data and archives
+// isListed reports whether entry s appears in the output of "review --list". Test data and archives
 // are left out. So are copies for other agents, translations, and entries that only call another,
-// since the original is listed. Skills with the same name in two plugins are both listed if they share
-// no text.
+// since their original is listed. As an exception, two skills with the same name that are in plugins
+// are both listed, unless their text makes them copies.
 func (r Run) isListed(s int) bool {
 	e := &r.Entries[s]
 	if e.Role == shape.SetAside || e.IsPointer || e.IsTranslation || e.IsAsInTree {
@@ -51,9 +51,9 @@ func (r Run) page(entries []int) Page {
 	})
 }
 
-// Pages splits the list of sources into pages. Similar entries are placed next to each other, and
-// each entry is on the same page as its nearest neighbour, unless that would chain together more
-// than a page of entries.
+// Pages splits the entries that "review --list" shows into pages. Similar entries are joined into
+// chains, so that they appear next to each other. Each entry is on the same page as the entry most
+// like it, unless their chain would be longer than a page.
 func (r Run) Pages() []Page {
 	entries := r.listed()
 	chainOf := map[int]*[]int{}
@@ -65,7 +65,8 @@ func (r Run) Pages() []Page {
 		if left == right || len(*left)+len(*right) > pageSize {
 			continue
 		}
-		// Turn each chain so that the pair's entries are near the ends that meet.
+		// The right chain will be appended to the left one. Reverse either if that brings pair.A and
+		// pair.B closer together.
 		if 2*slices.Index(*left, pair.A) < len(*left)-1 {
 			slices.Reverse(*left)
 		}
@@ -103,8 +104,8 @@ func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
 			}
 		}
 	}
-	// Copies come first. Space.Close does not return them, because it represents each set of copies
-	// by its first member.
+	// Pair each copy with the first of its set of copies, before any other pairs. Space.Close, which
+	// finds similar pairs, leaves out pairs of copies.
 	for _, copies := range r.Grouping().Copies {
 		for _, s := range copies[1:] {
 			if r.isListed(copies[0]) && r.isListed(s) {
@@ -133,11 +134,13 @@ func pack(chains [][]int) (pages [][]int) {
 	return pages
 }
 
-// PagesAround returns one page for each of some newcomers: the newcomer, and then its nearest.
-// If fewer than that share a word with it, other entries fill the page, since a reader goes by meaning.
+// PagesAround returns one page for each of newcomers, which are entries being added. A page has the
+// newcomer, and then the entries most like it. If fewer than nearestListed entries share a word with
+// it, other entries fill the page, since a reader can spot the same job in different words.
 func (r Run) PagesAround(newcomers []int) (pages []Page) {
 	others, _ := lists.First(r.listed(), nearestListed+1)
-	// Some of the nearest are mirrors, which are not listed.
+	// Ask for twice as many neighbours as needed, since some are mirrors (deliberate copies), which
+	// are not listed.
 	for i, pairs := range r.Space.Nearest(newcomers, 2*nearestListed) {
 		nearest := lists.Filter(lists.Map(pairs, func(pair likelihood.Pair) int { return pair.Other(newcomers[i]) }), r.isListed)
 		entries, _ := lists.First(lists.Unique(slices.Concat(newcomers[i:i+1], nearest, others)), nearestListed+1)

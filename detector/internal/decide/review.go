@@ -25,7 +25,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
-// A Run is the index and the findings of one pool.
+// A Run holds the index and the findings of one pool, which is a set of entries that are compared
+// with each other.
 type Run struct {
 	rules.Pool
 	Catalog  []*index.Entry    // the entries of every pool, this run's included
@@ -40,13 +41,16 @@ type Queue struct {
 	// has labelled.
 	forJudge bool
 	comparer *likelihood.Comparer
-	// Copies and mirrors count as one, so a label or a card for two entries stands for their two groups.
+	// isTaken has the pairs that are labelled or already handed out, except that those which a model
+	// labelled distinct are in isJudgedDistinct. Both are keyed by group (an entry with its copies
+	// and mirrors), so that a decision about two entries covers their copies too.
 	isTaken, isJudgedDistinct map[index.GroupPair]bool
 	isPairTaken               map[[2]int]bool
 	templateLines             func() map[string]bool
 }
 
-// NewQueue returns a queue that has handed out nothing.
+// NewQueue returns a queue of the run's unlabelled pairs. forJudge says whether a model, and not a
+// person, will review them.
 func (r Run) NewQueue(forJudge bool) *Queue {
 	q := &Queue{
 		Run: r, forJudge: forJudge, comparer: r.Space.Comparer(), templateLines: sync.OnceValue(r.findTemplateLines),
@@ -63,7 +67,8 @@ func (r Run) NewQueue(forJudge bool) *Queue {
 	return q
 }
 
-// A Pending is an undecided pair. Its card is only made on demand, since that reads both files again.
+// A Pending is a pair of entries that awaits review. Its Card, the summary shown to the reviewer, is
+// made only on demand, since that reads both files again.
 type Pending struct {
 	Left, Right string
 	Likelihood  float64
@@ -73,7 +78,9 @@ type Pending struct {
 	finding finding.Finding // what the gate says of the pair; it may be empty
 }
 
-// take returns the pair as a list of one, or nil if it has a label or has already been handed out.
+// take marks the pair of entries a and b as handed out, and returns it in a slice of length one. It
+// returns nil if the pair has a label or has already been handed out. f is the finding about the
+// pair, and may be empty.
 func (q *Queue) take(a, b int, f finding.Finding) []Pending {
 	a, b = min(a, b), max(a, b)
 	groups := q.Grouping().PairOf(a, b)
@@ -88,7 +95,8 @@ func (q *Queue) take(a, b int, f finding.Finding) []Pending {
 	return []Pending{{Left: q.Entries[a].ID, Right: q.Entries[b].ID, Likelihood: pair.Likelihood, queue: q, a: a, b: b, finding: f}}
 }
 
-// Asked returns the pair of two entries that the reader has named, unless it is decided.
+// Asked returns the pair of entries a and b, which the reviewer has asked for by name. It returns nil
+// if the pair has a label or has already been handed out.
 func (q *Queue) Asked(a, b int) []Pending {
 	f, _ := lists.Find(q.Findings, func(f finding.Finding) bool {
 		return isQueued(f) && f.Has(q.Entries[a].Path) && f.Has(q.Entries[b].Path)
@@ -96,18 +104,20 @@ func (q *Queue) Asked(a, b int) []Pending {
 	return q.take(a, b, f)
 }
 
-// isQueued reports whether a finding's pairs go to review. Findings about a shared part, and notes
-// that summarise mirror trees or wrappers, do not.
+// isQueued reports whether the pairs in f should be reviewed. That is not so if f says only that
+// entries share a part, such as a file, or if it is a note that summarises many pairs, such as those
+// of two folders that mirror each other.
 func isQueued(f finding.Finding) bool {
 	return rules.Named(f.Rule).IsAboutPair && (f.Parts == nil || f.Level != corpus.Note)
 }
 
-// maxPaired is how many members of one finding are paired with its first.
+// maxPaired limits the pairs queued for one finding: only its first maxPaired entries are used, each
+// paired with the finding's leading entry.
 const maxPaired = 12
 
-// Suspected returns the unlabelled pairs that are members of the gate's findings. It also pairs each
-// new entry with its nearest neighbours, however low their likelihood is. neighbours has the main files of
-// those pairs, with the new entry first.
+// Suspected returns the unlabelled pairs from the run's findings, followed by those in neighbours,
+// however low their likelihood is. Each element of neighbours has the main file of a new entry, and
+// then that of one of the entries most like it.
 func (q *Queue) Suspected(neighbours [][2]string) (pairs []Pending) {
 	add := func(a, b int, f finding.Finding) {
 		isMirror := q.AreMirrors(a, b) && q.Entries[a].Version == q.Entries[b].Version || q.MeasuredAs(a) != a || q.MeasuredAs(b) != b
@@ -119,7 +129,7 @@ func (q *Queue) Suspected(neighbours [][2]string) (pairs []Pending) {
 		if !isQueued(f) {
 			continue
 		}
-		first, _ := q.At(f.Members[0].Path) // the newcomer, if there is one
+		first, _ := q.At(f.Members[0].Path) // New entries are sorted first among the members.
 		if !slices.Contains(f.Entries, first) {
 			first = f.Entries[0]
 		}
@@ -146,10 +156,11 @@ type Card struct {
 	// because descriptions alone do not show that one entry was copied from the other.
 	SharedText    float64  `json:"shared_text"`
 	SharedActions []string `json:"shared_actions"`
-	HandOff       string   `json:"handoff"`           // who names the other: "", "left", "right" or "leftright"
+	HandOff       string   `json:"handoff"`           // which entry mentions the other: "", "left", "right" or "leftright" (both)
 	Finding       string   `json:"finding,omitempty"` // what the gate says of the pair
 	Evidence      []string `json:"evidence"`          // the evidence for Finding
-	// Sketches holds the sketches that a label about this pair records.
+	// Sketches holds a fingerprint of each entry's current text. A label about the pair stores them,
+	// so that it can expire when an entry is rewritten.
 	Sketches []string `json:"-"`
 }
 
@@ -209,7 +220,8 @@ func (q *Queue) side(s int) Side {
 // contentsLine matches the heading of a table of contents, or an item that links to a place on the same page.
 var contentsLine = regexp.MustCompile(`(?i)^#+ *(table of )?contents$|^([-*+]|\d+\.) +\**\[[^]]*\]\(#`)
 
-// proseLines returns the lines of an entry's body that are not blank, and not in or around a fence.
+// proseLines returns the lines in the body of entry s, without blank lines, fenced code blocks and
+// their delimiters.
 func (r Run) proseLines(s int) []string {
 	source := r.mainFile(s)
 	content, _ := corpus.Parse(source.Body, corpus.Warning)
@@ -221,14 +233,15 @@ func (r Run) proseLines(s int) []string {
 	return lists.Filter(lists.Map(lines, strings.TrimSpace), func(line string) bool { return line != "" })
 }
 
-// mainFile reads an entry again, without its bundle.
+// mainFile reads the main file of entry s again, without the entry's bundled files.
 func (r Run) mainFile(s int) corpus.Source {
-	source, _ := corpus.ReadEntry(corpus.Entry{Main: r.Entries[s].Files.Main}) // The run has reported its problems.
+	source, _ := corpus.ReadEntry(corpus.Entry{Main: r.Entries[s].Files.Main}) // Any problems were reported on the first reading.
 	return source
 }
 
-// findTemplateLines returns the lines, such as "## When to use", that say nothing about an entry
-// because many have them: three entries or more, and a tenth of an even sample of the catalog.
+// findTemplateLines returns the lines, such as "## When to use", that are too common to say anything
+// about an entry. It takes an evenly spaced sample of the catalog, and marks a line that occurs in at
+// least three of the sampled entries and in at least a tenth of them.
 func (r Run) findTemplateLines() map[string]bool {
 	const sampleSize = 200
 	groups := r.Grouping().Groups // Sample groups, so that an entry and its copies count once.
@@ -240,8 +253,8 @@ func (r Run) findTemplateLines() map[string]bool {
 	return isTemplate
 }
 
-// cutDescription shortens a long description, but keeps what it says that the entry is not for. That
-// usually comes last.
+// cutDescription shortens a long description, but keeps clauses such as "Do not use for invoices".
+// They usually come last, where they would be cut off.
 func cutDescription(description string) string {
 	cut := rules.Cut(description, descriptionRunes)
 	_, declines := route.Clauses(description)

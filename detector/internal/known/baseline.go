@@ -19,23 +19,26 @@ import (
 // A Baseline is a list of known findings, which are no longer reported.
 type Baseline struct {
 	Records []Record
-	// Earlier is set if the records were computed from an earlier state of the catalog, and not
-	// read from a file. Nobody maintains such a baseline, so its unmatched records are not stale.
+	// Earlier is set if the records were computed from an earlier state of the catalog, as with
+	// --base, and not read from a file. A record that matches no finding is then not reported as
+	// stale, since there is no file to remove it from.
 	Earlier *Snapshot
 }
 
-// A Record is one known finding. It has no line numbers, so lines can move.
+// A Record is one known finding. It has no line numbers, so it still matches after lines have moved.
 type Record struct {
 	Rule finding.Rule `json:"rule"`
 	// Level is the finding's level without --advisory and --strict. A finding that has become more
 	// severe counts as new.
 	Level corpus.Level `json:"level"`
-	// Content is a digest of what the members have in common, where the rule has such a thing.
+	// Content is a hash of what the members have in common, such as their shared actions. It is empty
+	// for rules that record no such thing.
 	Content string   `json:"content,omitempty"`
 	Members []Member `json:"members"`
 }
 
-// A Member of a record is identified by its path or, after a rename, by the sketch of its body.
+// A Member is one of the entries or scenarios that a recorded finding is about. It is identified by
+// its path or, after a rename, by Sketch, a fingerprint of its body that survives small edits.
 type Member struct {
 	Path   string `json:"path"`
 	Sketch string `json:"sketch,omitempty"`
@@ -79,8 +82,9 @@ const (
 	Read
 )
 
-// Covers reports whether a finding is the recorded one, and no more severe. Its members may have been renamed,
-// moved or mirrored, and a pair may now be reported under another rule.
+// Covers reports whether f is the finding that r records, and is no more severe than it was. Its
+// members may since have been renamed, moved or replaced by mirrors (deliberate copies), and a pair
+// may now be reported under another rule. presence says whether a recorded path still exists.
 func (r Record) Covers(f finding.Finding, presence func(path string) Presence) bool {
 	sameContent := r.Content == f.Content || r.Rule == f.Rule && f.FormerContents != nil && slices.Contains(f.FormerContents(), r.Content)
 	switch {
@@ -105,9 +109,9 @@ func subjectOf(rule finding.Rule) finding.Rule {
 	return rule
 }
 
-// coversScenarios reports whether the finding has no more scenarios than the record. Scenarios are
-// identified by content, so they may move between files. Recorded members in files that this run
-// did not read are not counted.
+// coversScenarios reports whether a finding with the given members has no more scenarios than r. It
+// compares only their number: the caller has matched their content, and they may have moved between
+// files. Recorded members in files that exist but were not read are not counted.
 func (r Record) coversScenarios(members []finding.Member, presence func(path string) Presence) bool {
 	return len(members) <= lists.Count(r.Members, func(m Member) bool { return presence(m.Path) != OutOfView })
 }
@@ -151,13 +155,15 @@ func (r Record) coversEntries(members []finding.Member, presence func(path strin
 }
 
 // Match reports, for each finding, whether some record covers it, and for each record, whether it
-// covers some finding. covers makes the decision, given their positions. Match uses an index to
-// call it only for plausible combinations.
+// covers some finding. It decides by calling covers with an index into records and one into findings.
+// To save time, it tries only the records that share content or a member with the finding, or that
+// have a member whose file is gone.
 func Match(records []Record, findings []finding.Finding, presence func(path string) Presence, covers func(record, finding int) bool) (isKnown, isUsed []bool) {
 	byClue := indexRecords(records, presence)
 	isKnown, isUsed = make([]bool, len(findings)), make([]bool, len(records))
 	for i, f := range findings {
-		// One skill can be in thousands of records, so look up the key with the fewest records
+		// Collect the clues (content hashes, paths and sketches) under which a matching record could
+		// be indexed. One skill can be in thousands of records, so try the clue with the fewest
 		// first.
 		rule, clues := subjectOf(f.Rule), []string{f.Content}
 		if f.FormerContents != nil {
@@ -188,7 +194,7 @@ func Match(records []Record, findings []finding.Finding, presence func(path stri
 // finding.
 type recordKey struct {
 	rule finding.Rule
-	clue string // the content, a member's path, or memberGone with or without its sketch
+	clue string // Record.Content, a member's path, or memberGone with an optional sketch appended
 }
 
 const memberGone = "\x00"
@@ -215,9 +221,10 @@ func indexRecords(records []Record, presence func(path string) Presence) map[rec
 	return index
 }
 
-// Parts splits findings into the units that baselines and waivers refer to. wholeOf gives the
-// position in findings that each part came from. A finding about mirror trees has one part for each
-// skill, so that a record about a skill applies whether or not the skill is in a tree.
+// Parts splits findings into the units that baselines and waivers refer to. wholeOf[i] is the index
+// in findings that parts[i] came from. Most findings are a single part. One about two folders that
+// mirror each other has a part for each skill that they share, so that a record about a skill applies
+// whether it is reported alone or with its folder.
 func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) {
 	for i, f := range findings {
 		if f.Parts == nil {
@@ -233,8 +240,8 @@ func Parts(findings []finding.Finding) (parts []finding.Finding, wholeOf []int) 
 	return parts, wholeOf
 }
 
-// FullyMatched reports, for each of n findings, whether all of its parts are covered. wholeOf is as
-// returned by Parts.
+// FullyMatched reports, for each of n findings, whether all of its parts are covered. Part i belongs
+// to finding wholeOf[i], and is covered if isCovered[i] is true. See Parts.
 func FullyMatched(n int, wholeOf []int, isCovered []bool) []bool {
 	wholes := slices.Repeat([]bool{true}, n)
 	for part, whole := range wholeOf {

@@ -24,8 +24,8 @@ type memberKey struct {
 	line int // the line, if the member is a scenario
 }
 
-// Candidates returns the change that consists of adding the candidates. A candidate that the
-// catalog already has, file for file, is not part of it.
+// Candidates returns a Change in which the entries and scenarios named by --candidate are added. It
+// leaves out an entry if the catalog already has a copy of it with identical files.
 func Candidates(pools []*index.Index) Change {
 	c := Change{}
 	for _, x := range pools {
@@ -43,8 +43,9 @@ func Candidates(pools []*index.Index) Change {
 	return c
 }
 
-// ChangeTo returns the change from the snapshot to a later state. An entry that was only moved to
-// another folder is unchanged. One that was renamed counts as edited.
+// ChangeTo returns what was added or edited between the snapshot and pools, the indexes of a later
+// state. isListed has the path of every file found in that state, readable or not. An entry that was
+// only moved to another folder is unchanged. One that was renamed counts as edited.
 func (s *Snapshot) ChangeTo(pools []*index.Index, isListed map[string]bool) Change {
 	c, gone := Change{}, map[uint64][]version{}
 	for _, path := range slices.Sorted(maps.Keys(s.skills)) {
@@ -86,8 +87,8 @@ func (s *Snapshot) addedScenarios(fingerprints []scenario.Fingerprint) []scenari
 	return slices.DeleteFunc(added, func(p scenario.Fingerprint) bool { return take(left, scenarioOf(p).inFolder()) })
 }
 
-// CommonWith removes from c everything that is not also in other, and returns c. If other is nil, c
-// is unchanged.
+// CommonWith removes from c everything that is not also in other, and returns c. A member counts as
+// added only if both say so, and otherwise as edited. If other is nil, c is unchanged.
 func (c Change) CommonWith(other Change) Change {
 	if other == nil {
 		return c
@@ -102,7 +103,7 @@ func (c Change) CommonWith(other Change) Change {
 	return c
 }
 
-// IsNewcomer reports whether e is a candidate, or was added.
+// IsNewcomer reports whether e was named by --candidate, or was added (not only edited) by c.
 func (c Change) IsNewcomer(e *index.Entry) bool { return e.IsCandidate || c[memberKey{path: e.Path}] }
 
 // Mark sets New and Edited on the members of findings, and moves those members to the front.
@@ -163,7 +164,8 @@ func NewSnapshot(pools []*index.Index, problems []corpus.Problem) *Snapshot {
 func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 	type key struct{ path, cause string }
 	keyOf := func(p corpus.Problem) key {
-		// A file that cannot be judged counts as the same problem even if the reason changes.
+		// An error means that the file could not be checked. Leave its message out of the key, so
+		// that a file that was already broken is not new when it fails for another reason.
 		if p.Level == corpus.Error {
 			return key{path: p.Path}
 		}
@@ -186,8 +188,9 @@ func (s *Snapshot) NewProblems(problems []corpus.Problem) []corpus.Problem {
 	})
 }
 
-// ownName returns the part of a path that survives a move: the name of a feature file, or the last
-// two elements of any other path.
+// ownName returns the part of the path file that stays the same when its entry or feature moves to
+// another folder. That is the base name of a feature file, and the last two elements of any other
+// path, such as "deploy/SKILL.md".
 func ownName(file string) string {
 	if path.Ext(file) == ".feature" {
 		return path.Base(file)

@@ -20,17 +20,19 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/yamlmap"
 )
 
-// A Label is a decision about two skills, made once and committed.
+// A Label records whether two skills are duplicates. Labels are kept in a file under version control,
+// so that each pair is decided only once.
 type Label struct {
 	// Left and Right are the folders of two skills, or the files of other entries. In a labels file
-	// they are relative to that file. The gate needs them as they appear in reports.
+	// they are relative to that file. The caller must convert them to the paths that reports use
+	// before it passes the label to Resolve.
 	Left   string `json:"left"`
 	Right  string `json:"right"`
 	Label  string `json:"label"` // duplicate, competing or distinct
 	Reason string `json:"reason,omitempty"`
 	By     string `json:"by,omitempty"`
-	// Sketches describes each skill as it was when labelled, so that the label can expire. It is empty
-	// if the label was written by hand.
+	// Sketches holds a fingerprint of each skill's text at the time of labelling, so that the label
+	// can expire if a skill is rewritten. It is empty if the label was written by hand.
 	Sketches []string `json:"-"`
 	Line     int      `json:"-"` // its line in the labels file
 }
@@ -58,9 +60,10 @@ func (l Label) entries() [2]string { return [2]string{l.Left, l.Right} }
 // IsOverlap reports whether the label is duplicate or competing.
 func (l Label) IsOverlap() bool { return l.Label != rules.Distinct }
 
-// describe summarises entry s for a label about s and other. The result has four parts joined by hyphens:
-// sketches of the body and of the description, the percentage of text shared with other, and the
-// number of shared actions.
+// describe returns the string that a label about the entries s and other stores for s, to detect
+// later changes. It has four fields joined by hyphens: sketches (similarity hashes) of the body and
+// of the description of s, the percentage of text shared with other, and the number of shared
+// actions.
 func describe(x *index.Index, s, other int) string {
 	return fmt.Sprintf("%s-%s-%.0f-%d", sketchOfBody(x, s), sketchOfDescription(x, s),
 		100*x.Shingles().Compare(s, other).Containment(), len(x.Signatures().Table.Shared(s, other)))
@@ -74,16 +77,19 @@ func sketchOfDescription(x *index.Index, s int) string {
 	return finding.Sketch(strings.Fields(strings.ToLower(x.Entries[s].Description)))
 }
 
-// hasChangedMuch reports whether half of the body, or nearly all of the description, has been
-// rewritten. Descriptions get more leeway because one added sentence is a large part of one.
-// recorded and now are the parts of two results of describe.
+// hasChangedMuch reports whether half of a skill's body, or nearly all of its description, has been
+// rewritten. Descriptions get more leeway because one added sentence is a large part of one. recorded
+// is from the time of labelling and now from the present. Each starts with a sketch (similarity hash)
+// of the body, and then one of the description.
 func hasChangedMuch(recorded, now []string) bool {
-	const leastOfDescription = 3 // out of the 16 bytes of a sketch
+	const leastOfDescription = 3 // how many of the 16 bytes of the description's sketch must still agree
 	return len(recorded) < 2 || !finding.AreAlike(recorded[0], now[0]) || finding.Agreed(recorded[1], now[1]) < leastOfDescription
 }
 
-// haveGrownAlike reports whether two skills share much more text or many more actions than when
-// they were labelled. A long skill can absorb a short one without changing much itself.
+// haveGrownAlike reports whether two skills share much more text or many more actions than when they
+// were labelled. That needs its own check, since a long skill can absorb a short one without changing
+// much itself. In recorded and now, element 2 is the percentage of shared text, and element 3 the
+// number of shared actions.
 func haveGrownAlike(recorded, now []string) bool {
 	const percentMore, actionsMore = 40, 5
 	grown := func(part int) int {
@@ -118,11 +124,12 @@ type StaleLabel struct {
 type Resolution struct {
 	Decisions []rules.Decision
 	Stale     []StaleLabel
-	Done      []Label // duplicates of which one has been dropped, as they advised
+	Done      []Label // "duplicate" labels that were acted on: one of the two entries is deleted
 }
 
-// Resolve matches labels to the entries of x. A label is ignored if one of its entries exists but
-// is not in x, because it is outside PATH or in another pool.
+// Resolve matches labels to the entries of x. isGone reports whether the entry at a labelled path has
+// been deleted. A label is ignored if one of its entries exists but is not in x, because it is
+// outside the scanned folders or is of a kind that another index holds.
 func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
 	descriptions := sync.OnceValue(func() []string {
 		return lists.Map(lists.Range(len(x.Entries)), func(s int) string { return sketchOfDescription(x, s) })
@@ -165,9 +172,10 @@ func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Res
 	return r
 }
 
-// successorOf checks whether the missing entry of a label has only moved. side says which entry is
-// missing, and left holds the remaining one. It looks for another entry with the same name, or with
-// the same description and a similar body.
+// successorOf returns the entry of x that a missing entry of label may have moved to. That is one
+// with the same name, or with the same description and a similar body. side is 0 if label.Left is
+// missing, and 1 if label.Right is. left holds the label's other entry, if x has it, and descriptions
+// has the sketch of each entry's description.
 func successorOf(x *index.Index, label Label, side int, left []int, descriptions []string) (s int, exists bool) {
 	name := strings.TrimSuffix(path.Base(label.entries()[side]), ".md")
 	var recorded []string
@@ -233,11 +241,13 @@ func labelIn(item *yaml.Node) (Label, error) {
 	return l, err
 }
 
-// ErrPersonDecided is wrapped by the error for a judge's label that would replace a person's.
+// ErrPersonDecided is wrapped by the error that WithLabels returns if a label given by a model (a
+// judge) would replace one given by a person.
 var ErrPersonDecided = errors.New("a person has labelled this pair, and a judge does not overrule that")
 
-// WithLabels returns a labels file in which each of some labels is added, or replaces its pair's. No
-// two may be about one pair. A label with no reason keeps the reason of the one that it replaces.
+// WithLabels returns data, the content of the labels file called name, with labels added. If the file
+// already has a label for a pair, the new one replaces it, and inherits its reason if it has none. No
+// two of labels may be about the same pair.
 func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	stored, err := ParseLabels(name, data)
 	if err != nil {
@@ -247,7 +257,7 @@ func WithLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	for _, label := range stored {
 		earlier[label.Pair()] = label
 	}
-	// Each edit reads the whole file, so all the new labels are added in one.
+	// Each edit parses the whole file, so collect the labels of new pairs and add them in one edit.
 	var added []Label
 	for _, label := range labels {
 		old, isReplaced := earlier[label.Pair()]
@@ -280,8 +290,8 @@ func replaceLabels(name string, data []byte, labels ...Label) ([]byte, error) {
 	return editLabels(name, data, func(old Label) bool { return isReplaced[old.Pair()] }, items)
 }
 
-// WithoutLabels returns the labels file data with the given labels removed. A label whose decision
-// has been changed in the meantime is kept.
+// WithoutLabels returns data, the content of the labels file called name, with labels removed. If the
+// file now gives one of those pairs a different decision, that label is kept.
 func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	if _, err := ParseLabels(name, data); err != nil {
 		return nil, err
@@ -296,7 +306,7 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 // that unusual YAML causes an error instead of damage.
 func editLabels(name string, data []byte, isDropped func(Label) bool, items []*yaml.Node) ([]byte, error) {
 	edited, err := yamlmap.WithItems(data, "labels", items, func(old *yaml.Node) bool {
-		label, _ := labelIn(old) // The caller has read the file.
+		label, _ := labelIn(old) // The caller has already parsed data without an error.
 		return isDropped(label)
 	})
 	if err != nil {
@@ -321,7 +331,7 @@ func nodeOf(label Label) *yaml.Node {
 	scalar := func(text string) *yaml.Node {
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "?")}
 		if strings.ContainsAny(text, "\n\u0085\u2028\u2029") {
-			node.Style = yaml.DoubleQuotedStyle // A block scalar would swallow the blank lines after it.
+			node.Style = yaml.DoubleQuotedStyle // In block style ("|+"), blank lines after it would join the value.
 		}
 		return node
 	}

@@ -28,8 +28,8 @@ import (
 // lists.
 type Waiver struct {
 	Rule finding.Rule `json:"rule"`
-	// Members are names, or paths of files or their folders. A finding is waived
-	// only if each of its members is listed here, so a newcomer brings it back.
+	// Members are names of entries, or paths of files or their folders. A finding is waived only if
+	// each of its members is listed here, so it is reported again if an unlisted entry joins it.
 	Members []string `json:"members"`
 	Reason  string   `json:"reason"`
 }
@@ -58,8 +58,9 @@ func (w Waiver) Covers(f finding.Finding) bool {
 		names = []string{names[0], names[0]}
 	}
 	holder := slices.Repeat([]int{-1}, len(names))
-	// seat assigns a name to member (bipartite matching). It tries the free names first, and then
-	// those whose holders can move to another name.
+	// seat gives the member of f with the given index one of names, and reports whether it could
+	// (bipartite matching). holder[n] is the member that has names[n], or -1. It tries the free names
+	// first, and then those whose holder can be given another name.
 	var seat func(member int, tried []bool) bool
 	seat = func(member int, tried []bool) bool {
 		for _, mayMove := range []bool{false, true} {
@@ -81,8 +82,8 @@ func (w Waiver) Covers(f finding.Finding) bool {
 }
 
 // Waive reports, for each finding, whether some waiver covers it, and for each waiver, whether it
-// covers some finding. covers makes the decision, given their positions. It is called only for
-// waivers that could name one of the finding's first two members.
+// covers some finding. It decides by calling covers with an index into waivers and one into findings.
+// To save time, it tries only waivers that could name one of the finding's first two members.
 func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, finding int) bool) (isWaived, isUsed []bool) {
 	byClue := indexWaivers(waivers)
 	isWaived, isUsed = make([]bool, len(findings)), make([]bool, len(waivers))
@@ -105,9 +106,10 @@ func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, fin
 	return isWaived, isUsed
 }
 
-// indexWaivers maps names and path endings to the waivers that list them. It skips each waiver's
-// most frequently used member, which thousands of waivers may share. That is safe, because at least
-// one of a finding's first two members must match a different name.
+// indexWaivers maps names and path endings to the indexes of the waivers that list them. Of a waiver
+// with several names, it skips the one that most waivers list, since thousands may share it. The
+// waiver is still found: a finding's first two members match two different names, and at least one of
+// those is indexed.
 func indexWaivers(waivers []Waiver) map[string][]int {
 	uses, byClue := lists.Counts(lists.FlatMap(waivers, func(w Waiver) []string { return w.Members })), map[string][]int{}
 	for w, waiver := range waivers {
@@ -138,7 +140,8 @@ func isCalled(m finding.Member, name string) bool {
 	})
 }
 
-// placesOf returns the paths that a waiver may list a member by: its file or folder, or those of a mirror.
+// placesOf returns the paths by which a waiver may list m: its file and its folder, and those of each
+// of its mirrors (deliberate copies).
 func placesOf(m finding.Member) []string {
 	places := []string{m.Path, path.Dir(m.Path)}
 	for _, mirror := range m.Mirrors {
@@ -147,8 +150,9 @@ func placesOf(m finding.Member) []string {
 	return places
 }
 
-// WithMirrors returns a copy of findings in which each member lists its mirrors, so that a decision about
-// an entry covers those too. In a finding about names the mirrors are what is reported, so they are not listed.
+// WithMirrors returns a copy of findings in which each member lists its mirrors (deliberate copies),
+// so that a waiver or baseline record about an entry covers those too. Findings of rules about names,
+// such as same-name, are left as they are, because there the mirrors themselves are what is reported.
 func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Finding {
 	mirrors := map[string][]string{}
 	for _, x := range slices.Backward(pools) {
@@ -173,7 +177,7 @@ func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []findin
 	findings = WithMirrors(pools, findings)
 	for i, f := range findings {
 		findings[i].Members = nil
-		standsFor := map[string]string{} // by the first path of some mirrors: the member that was kept
+		standsFor := map[string]string{} // maps a set of mirrors, by its first path, to the member kept for it
 		for _, m := range f.Members {
 			if m.Mirrors != nil {
 				if kept, exists := standsFor[m.Mirrors[0]]; exists && kept != m.Path {
@@ -187,7 +191,8 @@ func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []findin
 	return findings
 }
 
-// Waivers returns the parser for the "allow" list in the settings, which it stores in waivers.
+// Waivers returns a parser for the "allow" list in the settings. The parser appends each item of the
+// list to *waivers.
 func Waivers(waivers *[]Waiver) yamlmap.Field {
 	return yamlmap.Each(func(item *yaml.Node) error {
 		var waiver Waiver

@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// leastWording is the lowest cosine at which a pair is considered. Wording is the strongest
-	// feature, so pairs below it are rarely duplicates.
+	// leastWording is the lowest cosine similarity of wording at which a pair is considered. Wording
+	// is the model's strongest feature, so pairs below it are rarely duplicates.
 	leastWording = 0.1
-	// maxScanned is the most skills that Nearest compares with every other skill. Above that, it
-	// relies on the approximate search.
+	// If Nearest is asked about at most maxScanned skills, it compares each with the whole catalog.
+	// For more skills, it relies on the approximate search of Close.
 	maxScanned = 200
 	scanDepth  = 24
 
@@ -27,8 +27,8 @@ const (
 
 func (s *Space) findClose() []Pair {
 	x, space := s.x, s.wording()
-	// Search only for the first of each set of copies. Otherwise copies would fill all of a
-	// neighbour's results.
+	// Of each set of copies, accept only the first as a neighbour. Otherwise the copies of one skill
+	// could fill another skill's whole list of nearest neighbours.
 	g := x.Grouping()
 	isFirst := lists.Map(lists.Range(len(x.Entries)), func(s int) bool { return g.Copies[g.CopyOf[s]][0] == s })
 	matches := space.Nearest(leastWording, func(a, b int) bool { return isFirst[b] && !x.AreTwins(a, b) })
@@ -74,8 +74,8 @@ func (s *Space) markTemplates(pairs []Pair) {
 	}
 }
 
-// Nearest returns the n likeliest pairs for each of skills, however low they score. Copies and
-// mirrors are included.
+// Nearest returns, for each of skills, its n pairs that are likeliest to be duplicates, however low
+// they score. Pairs with the skill's own copies and mirrors are included.
 func (s *Space) Nearest(skills []int, n int) [][]Pair {
 	nearest, place := make([][]Pair, len(skills)), make(map[int]int, len(skills))
 	for i, skill := range skills {
@@ -113,9 +113,10 @@ func (s *Space) Nearest(skills []int, n int) [][]Pair {
 	return nearest
 }
 
-// withClosestWording moves the pair with the most similar wording into the first n. The likelihood
-// ranks sibling skills for one product low, but the closest sibling is where a maintainer would
-// merge a new skill.
+// withClosestWording makes sure that the pair with the most similar wording is among the first n of
+// pairs, by moving it to the last of those places if necessary. The model gives a low likelihood to
+// related skills for one product, but the closest of them is where a maintainer would merge a new
+// skill.
 func withClosestWording(pairs []Pair, n int) []Pair {
 	if len(pairs) <= n || n < 2 {
 		return pairs
@@ -128,8 +129,9 @@ func withClosestWording(pairs []Pair, n int) []Pair {
 	return slices.Insert(slices.Delete(pairs, closest, closest+1), n-1, pair)
 }
 
-// firstDifferent returns n of a skill's pairs, preferring different neighbours. Copies and mirrors
-// of a neighbour already chosen are used only to fill up the list.
+// firstDifferent returns the first n of pairs, which all contain skill, but prefers pairs with
+// different neighbours. A copy or mirror of a neighbour that is already chosen is used only if there
+// would otherwise be fewer than n.
 func (s *Space) firstDifferent(pairs []Pair, skill, n int) []Pair {
 	var kept, repeats []Pair
 	for _, pair := range pairs {

@@ -13,22 +13,23 @@ import (
 // A Pair is two skills, with the measurements from which rules such as fork and same-job decide about
 // them.
 type Pair struct {
-	A, B       int // positions among the skills; A < B
+	A, B       int // indexes into the list of entries; A < B
 	Likelihood float64
 	Wording    float64 // the cosine of their distinctive wording
-	// OwnText and CommonText split the share of the shorter body that occurs in the other. OwnText
-	// is text that few other skills have, and CommonText is text that many have.
+	// OwnText and CommonText add up to the fraction of the shorter body that also occurs in the
+	// other. OwnText counts text that few other skills have, and CommonText text that many have.
 	OwnText, CommonText float64
-	MovedText           float64 // the share of one body that occurs in the other's bundle
+	MovedText           float64 // the fraction of one body that occurs in the other's bundled files
 	LengthRatio         float64 // the longer body's length divided by the shorter's
 	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
 	// IsUneven is true if one description has twice the words of the other, or more.
 	IsUneven bool
-	// IsExtended is true if one description is the other, and a few words more.
+	// IsExtended is true if one description equals the other, or only adds words to it: at most one
+	// for every two that it had.
 	IsExtended bool
-	// FromTemplate is true if the two descriptions seem to be filled in from one template. Either
-	// other skills have a similar description too, or the words in which the descriptions differ are
-	// those in which the names differ.
+	// FromTemplate is true if the two descriptions seem to be filled in from one template. The signs
+	// are that other skills have a similar description too, that the names share a word, or that a
+	// description has a word of its own skill's name which the other description lacks.
 	FromTemplate bool
 	Declared     bool
 }
@@ -51,8 +52,8 @@ type Space struct {
 	Close func() []Pair
 }
 
-// NewSpace returns a space that scores pairs with score. That is Of, unless a mutant has replaced
-// it.
+// NewSpace returns a Space for the skills of x. score turns a pair's features into its likelihood. It
+// is the function Of, except when a bug is planted on purpose to check the self-test.
 func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	s := &Space{x: x, score: score}
 	s.splitter = sync.OnceValue(func() prose.Splitter { return x.Shingles().Splitter(x.Grouping().Groups) })
@@ -70,8 +71,9 @@ func (s *Space) Prepare() {
 	s.x.Families()
 }
 
-// wording returns the index's vector space without its discount for siblings, since the features
-// account for those.
+// wording returns the word vectors by which skills are compared. It turns off the adjustment that
+// lowers the similarity of counterparts such as aws-deploy and azure-deploy, since the model has its
+// own features for those.
 func (s *Space) wording() prose.Space {
 	space := s.x.Wording()
 	space.Adjust = nil
@@ -104,7 +106,8 @@ func (s *Space) Comparer() *Comparer {
 	return &Comparer{s, c, s.wording().Comparer()}
 }
 
-// Compare measures any two skills. A translation is measured by its original.
+// Compare measures the skills a and b, however dissimilar they are. If one is a translation of a
+// third skill, that original is measured in its place.
 func (c *Comparer) Compare(a, b int) (Pair, Features) {
 	x := c.Space.x
 	wording := 1.0
@@ -150,8 +153,9 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	}
 	c.IsUneven = len(longer) >= 2*len(shorter)
 	c.IsExtended = c.Description > 0 && isExtension(shorter, longer)
-	// Identical descriptions never count as a template: a template would have been filled in
-	// differently, and an agent has nothing to choose by.
+	// Look for signs of a template in the names. Identical descriptions are not marked here: a
+	// template would have been filled in differently for each skill, and an agent cannot tell the two
+	// apart.
 	if leftIsOwn, rightIsOwn := c.left.describesOwnName(c.right), c.right.describesOwnName(c.left); c.IsExtended {
 		c.FromTemplate = leftIsOwn || rightIsOwn
 	} else if !slices.Equal(shorter, longer) {
@@ -165,7 +169,8 @@ func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
 	return c.Pair, f
 }
 
-// isExtension reports whether one text is another with words added, at most one for every two that it had.
+// isExtension reports whether longer has all the words of shorter in the same order, and at most half
+// as many again. The words are given by number.
 func isExtension(shorter, longer []uint32) bool {
 	if 2*len(longer) > 3*len(shorter) {
 		return false
@@ -178,7 +183,8 @@ func isExtension(shorter, longer []uint32) bool {
 	return len(shorter) == 0
 }
 
-// describesOwnName reports whether a word of the name is in the skill's description, and not in the other's.
+// describesOwnName reports whether some word of this skill's name is in its own description, and not
+// in the description of other.
 func (s *side) describesOwnName(other *side) bool {
 	return slices.ContainsFunc(s.Name, func(e prose.Weighted) bool {
 		return s.byTerm[e.Term].description > 0 && other.byTerm[e.Term].description == 0
@@ -206,7 +212,8 @@ func inDescription(w weights) float32 { return w.description }
 func inBody(w weights) float32        { return w.body }
 func anywhere(w weights) float32      { return w.name + w.description + w.body }
 
-// load replaces the side's weights by those of p.
+// load makes s describe the skill whose term weights are p. It clears the previous skill's weights
+// from s.byTerm and fills in the new ones, so that the slice is reused from pair to pair.
 func (s *side) load(p *prose.Profile) {
 	if s.Profile == p {
 		return
@@ -237,8 +244,9 @@ func (s *side) dot(v []prose.Weighted, part func(weights) float32) (sum float64)
 	return sum
 }
 
-// covers returns the share of v, by squared weight, whose terms occur in the given part of the
-// skill.
+// covers returns how much of v, a text's vector of term weights, occurs in this skill: the sum of the
+// squared weights of the terms that the skill has too. part selects where in the skill to look, such
+// as inBody or anywhere.
 func (s *side) covers(v []prose.Weighted, part func(weights) float32) (share float64) {
 	for _, e := range v {
 		if part(s.byTerm[e.Term]) > 0 {
@@ -248,8 +256,9 @@ func (s *side) covers(v []prose.Weighted, part func(weights) float32) (share flo
 	return share
 }
 
-// leastShared returns how much the other skill's body uses the words of this skill's name, relative
-// to this skill's own body. It takes the word for which that ratio is lowest.
+// leastShared measures, from 0 to 1, how well the body of other covers the words of this skill's
+// name. For each word it divides the weight in other's body by the weight in this skill's body, and
+// it returns the lowest ratio. It returns 0 if other lacks one of the words altogether.
 func (s *side) leastShared(other *side) float64 {
 	least := flag(len(s.Name) > 0)
 	for _, e := range s.Name {
@@ -267,7 +276,8 @@ func (s *side) leastShared(other *side) float64 {
 // from the other words.
 type nameParts struct{ shared, own float64 }
 
-// nameIn returns the dot product of this skill's name with the given part of the other skill.
+// nameIn returns the dot product of the term weights of this skill's name with those of other's
+// description or body, as selected by part.
 func (s *side) nameIn(other *side, part func(weights) float32) (sum nameParts) {
 	for _, e := range s.Name {
 		theirs := other.byTerm[e.Term]
@@ -280,8 +290,9 @@ func (s *side) nameIn(other *side, part func(weights) float32) (sum nameParts) {
 	return sum
 }
 
-// ownSubject looks at the words that only this skill's name has. It returns the largest amount by
-// which one of them weighs more in this skill's body than in the other's.
+// ownSubject measures how far this skill is about something that other is not. Among the words that
+// are in this skill's name and not in other's, it returns the largest amount by which a word weighs
+// more in this skill's body than in other's.
 func (s *side) ownSubject(other *side) (most float64) {
 	for _, e := range s.Name {
 		if theirs := other.byTerm[e.Term]; theirs.name == 0 {

@@ -37,7 +37,7 @@ var fitted = sync.OnceValue(func() (m model) {
 	for line := range strings.Lines(weightsFile) {
 		var name string
 		var weight, mean float64
-		if n, _ := fmt.Sscan(line, &name, &weight, &mean); n == 3 { // The others are comments.
+		if n, _ := fmt.Sscan(line, &name, &weight, &mean); n == 3 { // Lines that do not parse are comments.
 			if i := slices.Index(m.weights.Names(), name); i >= 0 {
 				m.weights[i], m.means[i] = weight, mean
 			} else if name == "bias" {
@@ -48,7 +48,7 @@ var fitted = sync.OnceValue(func() (m model) {
 	return m
 })
 
-// Of returns the likelihood of a pair.
+// Of returns the likelihood, from 0 to 1, that a pair of skills with the features f are duplicates.
 func Of(f Features) float64 {
 	m := fitted()
 	sum := m.bias
@@ -68,7 +68,8 @@ type Reason struct {
 	Effect  float64 `json:"effect"`
 }
 
-// Reasons returns every feature, those that weigh most first.
+// Reasons returns the contribution of each feature in f to the likelihood, the largest in magnitude
+// first.
 func Reasons(f Features) []Reason {
 	m, reasons := fitted(), make([]Reason, len(f))
 	for i, value := range f {
@@ -88,7 +89,8 @@ func twoPlaces(x float64) float64 { return math.Round(100*x) / 100 }
 // A feature is one property of a pair that the model weighs.
 type feature struct {
 	name string
-	// high and low describe a pair whose value is above and below the average.
+	// high is the explanation shown for a pair whose value is at or above the average, and low the
+	// one shown if it is below.
 	high, low string
 	of        func(*comparison) float64
 }
@@ -240,7 +242,8 @@ func flag(isSet bool) float64 {
 	return 0
 }
 
-// logWithin returns the logarithm of size, clamped to the range that occurs in the labelled pairs.
+// logWithin clamps size to the range from least to most, and returns its logarithm. Callers pass the
+// range that occurs in the labelled pairs, so that the model does not extrapolate.
 func logWithin(size, least, most int) float64 { return math.Log(float64(min(max(size, least), most))) }
 
 func haveOnePrefix(a, b string) bool {
@@ -256,7 +259,8 @@ func haveOnePrefix(a, b string) bool {
 	return false
 }
 
-// liesIn reports whether one skill is in the other's folder, or in a plugin that is named after it.
+// liesIn reports whether inner is inside the folder of the skill outer, or in a plugin that is named
+// after outer, as in OUTER/skills/INNER.
 func liesIn(inner, outer *index.Entry) bool {
 	folder, _ := path.Split(outer.Path)
 	return outer.Kind == corpus.Skill && folder != "" && strings.HasPrefix(inner.Path, folder) ||

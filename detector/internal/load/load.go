@@ -55,23 +55,24 @@ type Loaded struct {
 	Problems   []corpus.Problem
 	Features   int
 	Unfollowed int
-	// Among is set if only the candidates' neighbours were read from a larger catalog. It is the
-	// number of skills in that catalog.
+	// Among is the number of skills in the whole catalog, if only those similar to the new entries
+	// were read. Otherwise it is 0.
 	Among int
 	// Listed has the path of every entry and feature file that was found, including those that
 	// could not be read.
 	Listed map[string]bool
 }
 
-// Reaches reports whether a path is below one of some roots, and not excluded.
+// Reaches reports whether the path name is under one of roots, the folders being scanned, and is not
+// excluded by options.
 func Reaches(roots []corpus.Root, name string, options corpus.Options) bool {
 	return slices.ContainsFunc(roots, func(root corpus.Root) bool { return root.Reaches(name, options) })
 }
 
 // List finds the files under roots and candidates, and keeps those of the kinds that r.Need asks for.
 func (r Reader) List(ctx context.Context, roots, candidates []corpus.Root) (corpus.Listing, error) {
-	// List the candidates first. A file is listed under the first root that has it, so a candidate
-	// inside the catalog's folder is still known as one.
+	// List the candidates (the paths given to --candidate) first. A file is attributed to the first
+	// root that contains it, so a candidate inside the catalog's folder is still recognised as one.
 	listing, err := r.Config.Stages.Find(ctx, slices.Concat(candidates, roots), r.Config.Options)
 	shape.MarkAside(listing, len(candidates))
 	if !r.Need.Skills {
@@ -84,7 +85,8 @@ func (r Reader) List(ctx context.Context, roots, candidates []corpus.Root) (corp
 	return listing, err
 }
 
-// Read lists and reads the roots and the candidates, all of them.
+// Read lists and reads every file under roots, the catalog's folders, and under candidates, the paths
+// given to --candidate. If there are candidates, only problems with their files are reported.
 func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Loaded, error) {
 	listing, err := r.List(ctx, roots, candidates)
 	if err != nil {
@@ -97,10 +99,12 @@ func (r Reader) Read(ctx context.Context, roots, candidates []corpus.Root) (Load
 	return r.load(ctx, listing, pathsOf(listing, len(candidates)))
 }
 
-// everyRoot can be passed to pathsOf to get the paths under all roots.
+// everyRoot, as the roots argument of pathsOf, selects the files of all the scanned folders.
 const everyRoot = math.MaxInt
 
-// pathsOf returns the paths of the entries and feature files that were found under the first roots.
+// pathsOf returns the paths of the entries and feature files in listing whose root (the scanned
+// folder that they were found in) has an index below roots. For example, if roots is 1, it returns
+// those of the first folder.
 func pathsOf(listing corpus.Listing, roots int) map[string]bool {
 	paths := map[string]bool{}
 	for _, file := range listing.Files() {
@@ -111,8 +115,8 @@ func pathsOf(listing corpus.Listing, roots int) map[string]bool {
 	return paths
 }
 
-// load reads the files of a listing. If there are candidates, problems in other files are not
-// reported.
+// load reads the files of listing, and builds their indexes. isCandidate has the paths of the new
+// files being checked. If it is not nil, problems in reading any other file are not reported.
 func (r Reader) load(ctx context.Context, listing corpus.Listing, isCandidate map[string]bool) (Loaded, error) {
 	var done atomic.Int64
 	proceed := func() bool {
@@ -137,8 +141,9 @@ func (r Reader) load(ctx context.Context, listing corpus.Listing, isCandidate ma
 	return loaded, ctx.Err()
 }
 
-// readEntries returns the index of each pool, and the problems of each entry. It calls proceed before
-// each entry, and skips the entry if the result is false.
+// readEntries reads entries, and returns an index for each pool (a set of entries that are compared
+// with each other) and the problems of each entry. It calls proceed before each entry, and skips the
+// entry if the result is false.
 func (r Reader) readEntries(entries []corpus.Entry, isCandidate map[string]bool, proceed func() bool) ([]*index.Index, [][]corpus.Problem) {
 	names := lists.Map(entries, func(e corpus.Entry) string { return e.Name })
 	irregular := strings.Join(handoff.Irregular(names), "/")
@@ -168,7 +173,9 @@ func (r Reader) readEntries(entries []corpus.Entry, isCandidate map[string]bool,
 	return pools, problems
 }
 
-// readFeatures is like readEntries, but adds the scenarios of files to x.
+// readFeatures reads the feature files in files, stores their scenarios in x, and returns the
+// problems of each file. It calls proceed before each file, and skips the file if the result is
+// false.
 func (r Reader) readFeatures(x *index.Index, files []corpus.File, isCandidate map[string]bool, proceed func() bool) [][]corpus.Problem {
 	fingerprints, problems := make([][]scenario.Fingerprint, len(files)), make([][]corpus.Problem, len(files))
 	parallel.For(len(files), func(i int) {
@@ -191,14 +198,16 @@ func (r Reader) readFeatures(x *index.Index, files []corpus.File, isCandidate ma
 	return problems
 }
 
-// NewKeyReader returns a reader that computes the look-up keys of entries. It skips hand-offs, so
-// that an entry's keys do not depend on which other entries exist.
+// NewKeyReader returns a reader that computes the keys (hashes of text, actions and names) by which
+// similar entries are looked up. It does not look for mentions of other skills, so that an entry's
+// keys do not depend on which other entries exist.
 func (r Reader) NewKeyReader() *nearby.Reader {
 	return nearby.NewReader(r.Config.Stages, facts.Depth{Actions: true, Names: handoff.NewNames(nil)})
 }
 
-// Among loads newcomers together with the entries of catalog that could be in a finding with them.
-// It is used for look-ups in a stored index, and for the many trials of a calibration.
+// Among loads newcomers, the new files to check, together with only those entries of catalog that
+// could be in a finding with them. That is faster than loading a whole catalog. It is used with a
+// stored index, and by calibrate, which checks many generated duplicates.
 func (r Reader) Among(ctx context.Context, newcomers corpus.Listing, catalog nearby.Catalog, limits nearby.Limits) (Loaded, error) {
 	isCandidate, listing := pathsOf(newcomers, everyRoot), newcomers
 	near, whole := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader(), r.Config, limits)

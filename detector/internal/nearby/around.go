@@ -17,9 +17,10 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Around returns the skills of a catalog that could be in a finding with some new entries. A new skill
-// replaces any catalog skill at its path. counts has the catalog-wide counts, and is nil if the skills
-// are the whole catalog.
+// Around returns the skills of catalog that could be in a finding with newcomers, the entries being
+// added. A newcomer replaces any catalog skill at its path. counts provides statistics of the whole
+// catalog, such as how many skills use a word. It is nil if the catalog is small enough that all its
+// skills are returned.
 func Around(catalog Catalog, newcomers []corpus.Entry, reader *Reader, config index.Config, limits Limits) (skills []corpus.Entry, counts index.Whole) {
 	var ids []ID
 	if catalog.Len() <= limits.Whole {
@@ -33,26 +34,28 @@ func Around(catalog Catalog, newcomers []corpus.Entry, reader *Reader, config in
 	return LoadAll(catalog, ids), counts
 }
 
-// LoadAll returns those of the given items of a catalog that the current settings do not exclude.
+// LoadAll loads the entries of catalog with the given ids. It leaves out those that the current
+// settings exclude.
 func LoadAll(catalog Catalog, ids []ID) []corpus.Entry {
 	return slices.DeleteFunc(parallel.Map(ids, catalog.Load), func(e corpus.Entry) bool { return e.Main.FS == nil })
 }
 
-// whole implements index.Whole for the catalog as it would be with the newcomers added.
+// A whole provides catalog-wide counts (see index.Whole) for the catalog as it would be with the new
+// entries added. It also collects the neighbours that are found for them.
 type whole struct {
 	catalog Catalog
 	near    map[ID]bool // catalog skills that are neighbours of a new skill
 	gone    map[ID]bool // the skills that newcomers replace
-	// added and terms are the changes to the catalog's counts: what the newcomers add, minus what
-	// the replaced skills had.
+	// added is the change in the number of skills, and terms the change in the number of skills that
+	// use each term (word stem). Both count the new skills, minus those that they replace.
 	added    int
 	terms    map[string]int
 	crowd    int
 	identity action.Patterns
 }
 
-// search returns the neighbours of newcomers. It first adds all newcomers to the counts, so that
-// their order does not matter.
+// search returns the IDs of the catalog skills that are similar to any of newcomers. It updates the
+// catalog-wide counts for all newcomers before it searches, so that their order does not matter.
 func (w *whole) search(newcomers []corpus.Entry, reader *Reader, platform action.Patterns, limits Limits) []ID {
 	var searches []search
 	for _, newcomer := range newcomers {
@@ -88,8 +91,9 @@ func (w *whole) count(f Keyed, times int) {
 	}
 }
 
-// crowdOf returns the number of skills with an action from which it is assumed to be common without
-// loading them. A smaller number might be a few skills with many copies, so those are loaded.
+// crowdOf returns a threshold: if at least this many skills have an action, the action is assumed to
+// be common, and those skills are not loaded. Below the threshold they are loaded, because they might
+// be only a few different skills with many copies each.
 func crowdOf(config index.Config) int {
 	const copiesEach = 8
 	if config.MaxSpread == 0 {
@@ -138,10 +142,11 @@ func best(scores map[ID]float64, n int) []ID {
 	return ids[:min(len(ids), n)]
 }
 
-// byText adds the skills that share text with the newcomer. It looks up all the newcomer's
-// shingles, because the catalog indexes only some of each skill's. It adds three sets: skills with
-// the newcomer's rarest text, skills with most of its text, and (through their anchors) skills that
-// it contains. It also adds skills with the same name or files.
+// byText adds the skills that share text with the new entry. It looks up all of the entry's shingles
+// (hashes of five consecutive words), because the catalog indexes only a sample of each skill's. It
+// adds three sets: skills with the entry's rarest text, skills with most of its text, and skills that
+// it contains, which are found by their anchors (their smallest shingle hashes). It also adds skills
+// with the same name, or with an identical bundled file.
 func (s search) byText() {
 	const enoughToBeCommon = 8
 	shingles := shinglesOf(s.facts)
@@ -154,7 +159,7 @@ func (s search) byText() {
 			hits[id]++
 			rarity[id] += 1 / float64(len(holders))
 		}
-		if len(holders) > 1 { // If only one skill has the key, its high rarity score already selects it.
+		if len(holders) > 1 { // A key's only holder already scores high in rarity, so skip the anchor look-up.
 			for _, id := range s.Holders(keyOf(anchorKind, uint64(key)), s.limits.Copies) {
 				anchored[id]++
 			}
@@ -173,8 +178,10 @@ func (s search) byText() {
 	}
 }
 
-// byActions adds each skill that shares enough uncommon actions to be judged, and
-// the other holders of those actions, which decide whether they are distinctive.
+// byActions adds each skill that shares at least action.Floor uncommon actions with the new entry,
+// which is enough for the pair to be compared by actions. It also adds the other skills that have
+// those actions, since their number decides whether an action is rare. Actions that match platform
+// are ignored.
 func (s search) byActions(platform action.Patterns) {
 	var holderLists [][]ID
 	for _, seen := range s.facts.SeenAt {
@@ -197,9 +204,9 @@ func (s search) byActions(platform action.Patterns) {
 	}
 }
 
-// byWording adds the skills with the most similar wording, weighting each term by its TF-IDF in the
-// newcomer. On a large registry, that missed a quarter fewer warnings than weighting by rarity
-// alone.
+// byWording adds the skills whose wording is most like the new entry's, weighting each term by its
+// TF-IDF in that entry. On a large registry, this missed 25% fewer of the warnings of a full run than
+// weighting by IDF alone.
 func (s search) byWording() {
 	const askedOfBody, mostHolders = 2 * subjectTerms, 2000
 	text, terms := &s.facts.Text, subjectOf(s.facts, askedOfBody)
@@ -213,8 +220,8 @@ func (s search) byWording() {
 	s.add(best(scores, s.limits.Close))
 }
 
-// weigh returns the TF-IDF weight in words of each of terms, which must be sorted. The result has
-// length 1 as a vector.
+// weigh returns, for each of terms, its TF-IDF weight in the text whose word numbers are words. terms
+// must be sorted. The result is normalised to a unit vector.
 func (s search) weigh(terms []string, words []uint32) []float64 {
 	weights, length := make([]float64, len(terms)), math.SmallestNonzeroFloat64
 	for _, word := range words {
@@ -240,7 +247,8 @@ func (s search) weigh(terms []string, words []uint32) []float64 {
 // folders too, to reach the same result as a full run.
 type folder struct {
 	first, end ID
-	// namesakes has the holders of each of those skills' names. It is filled when it is first needed.
+	// namesakes[i] lists the catalog's skills that have the same name as skill first+i. It is filled
+	// when it is first needed.
 	namesakes [][]ID
 }
 
@@ -266,7 +274,8 @@ func (w *whole) addTrees(searches []search) {
 				return
 			}
 			isDone[trees] = true
-			// Each newcomer could add one more pair to the trees.
+			// Two folders are mirror trees if they have shape.MinTree names in common. Each new entry
+			// (there is one search for each) could add one more common name.
 			if pairs := w.pairsBetween(folderAt(trees[0]), folderAt(trees[1]), s.limits); len(pairs)+len(searches) >= shape.MinTree {
 				s.add(slices.Concat(pairs...))
 			}
@@ -288,7 +297,7 @@ func (w *whole) folderAt(path string) *folder {
 			return main >= bound
 		}))
 	}
-	// "0" is the character after "/".
+	// "0" follows "/" in ASCII, so the paths that start with path+"/" sort just before path+"0".
 	return &folder{first: firstFrom(path + "/"), end: firstFrom(path + "0")}
 }
 

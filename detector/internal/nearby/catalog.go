@@ -16,41 +16,44 @@ import (
 // An ID is a skill's position in a catalog, whose skills are sorted by path.
 type ID = uint32
 
-// A Catalog is what newcomers are judged against, in memory or stored. Only skills are indexed by
-// key; entries of other kinds are few, and are always loaded. It is safe for concurrent use.
+// A Catalog holds the existing entries that new ones are compared with, in memory or in an index
+// file. Only skills can be looked up by key; entries of other kinds are few, and are always loaded.
+// It is safe for concurrent use.
 type Catalog interface {
 	// Len is the number of skills.
 	Len() int
 	// Holders returns at most limit of the skills that have a key.
 	Holders(key Key, limit int) []ID
-	// Count is the number of skills that have a term.
+	// Count returns the number of skills whose text contains term, a word stem.
 	Count(term string) int
-	// Identify returns a skill's main file and its name, without reading it. IDs are in the order of those paths.
+	// Identify returns the path of a skill's main file and its name, without loading its text. IDs
+	// are in the order of those paths.
 	Identify(ID) (main, name string)
 	// Load returns a skill, or the zero value if the current settings exclude it.
 	Load(ID) corpus.Entry
-	// Others returns the entries that are no skills.
+	// Others returns the entries that are not skills, such as commands and agents.
 	Others() []corpus.Entry
 	Features() []corpus.File
 }
 
-// Limits says how many skills of each kind Around may load for one new entry.
+// Limits says how many skills Around may load for one new entry, for each way of being similar to it.
 type Limits struct {
 	Whole   int // a catalog with at most this many skills is loaded whole
-	Copies  int // skills with most of the newcomer's text, and namesakes
-	Sharers int // skills that share less text than that
+	Copies  int // skills with most of the new entry's text, or with its name
+	Sharers int // skills that share only some of its text
 	Close   int // skills that are close in wording
 }
 
-// Thorough returns the limits for a real look-up, which are generous. A catalog of up to whole skills
-// is loaded completely.
+// Thorough returns the generous limits used to check a user's new entries. A catalog is loaded
+// completely if its number of skills is at most the argument whole.
 func Thorough(whole int) Limits { return Limits{Whole: whole, Copies: 1000, Sharers: 120, Close: 120} }
 
 // Quick has the limits for calibration. They are small, because it judges hundreds of generated
 // duplicates.
 var Quick = Limits{Copies: 4, Sharers: 4, Close: 2}
 
-// memory is a Catalog of skills that have been listed. It reads each at most once.
+// memory is a Catalog that keeps the text and keys of its skills in memory, so that each skill is
+// read from disk at most once.
 type memory struct {
 	skills []corpus.Entry
 	tally  *Tally

@@ -26,7 +26,7 @@ const (
 	shingleKind uint64 = iota
 	actionKind
 	nameKind    // a name, normalised for the same-name rule
-	mentionKind // a name, as it appears in a hand-off
+	mentionKind // a name, in the form used to match mentions of it in other skills
 	termKind
 	fileKind
 	bodyLineKind
@@ -36,22 +36,26 @@ const (
 
 func keyOf(kind, hash uint64) Key { return Key(intern.Mix(hash+kind) >> 16) }
 
-// TermKey is what the count of a term is stored under.
+// TermKey returns the key for term, a word stem. The number of skills that use the term is stored
+// under that key.
 func TermKey(term string) Key { return textKey(termKind, term) }
 
 func textKey(kind uint64, text string) Key { return keyOf(kind, xxhash.Sum64String(text)) }
 
 const (
-	// Only the smallest hash in each window of shingles is indexed (winnowing). Any 20 consecutive
-	// words of a body are then enough to find it.
+	// window is a number of consecutive shingles, which are hashes of five consecutive words. Only
+	// the smallest hash in each window is indexed (winnowing). Any 20 consecutive words of a body
+	// fill a window, so they are enough to find it.
 	window = 16
 	// subjectTerms is how many of a body's most frequent terms a skill is indexed under, in
 	// addition to its name and description.
 	subjectTerms = 16
-	// A body's smallest shingle hashes are its anchors. A text that contains 90% of the body has at
-	// least half of its anchors in all but 1 of 2,000 cases.
+	// anchors is how many of a body's smallest shingle hashes are indexed a second time, as a
+	// fixed-size sample by which to find a body that is contained in a longer text. A text that
+	// contains 90% of the body has at least half of these hashes in all but 1 of 2,000 cases.
 	anchors = 8
-	// One in lineSample of a skill's sampled lines is indexed.
+	// An entry's facts hold the hashes of a sample of its lines. Only those divisible by lineSample
+	// are indexed.
 	lineSample = 2
 )
 
@@ -76,7 +80,9 @@ func winnowed(shingles []Key) (kept []Key) {
 	return kept
 }
 
-// subjectOf returns the terms of a skill's name and description, and the commonest of its body.
+// subjectOf returns the terms (word stems) that say what the skill f is about: those of its name and
+// description, and those of the most repeated words in its body. ofBody limits the number of words
+// taken from the body.
 func subjectOf(f Keyed, ofBody int) []string {
 	counts := make(map[uint32]int, len(f.Text.Body)/2)
 	var repeated []uint32
@@ -123,7 +129,8 @@ func keysOf(f Keyed) []Key {
 	)
 }
 
-// Shards is the number of parts that postings are kept in, by the first bits of their key.
+// Shards is the number of buckets that the index is split into. The top 16 bits of a key select its
+// bucket.
 const Shards = 1 << 16
 
 // A Posting packs the low 32 bits of a key and the ID of a skill that has that key.
@@ -166,8 +173,8 @@ func (t *Tally) Count(f Keyed, times int) {
 	}
 }
 
-// HoldersIn returns at most limit of the skills that have key. at returns one of the n sorted
-// postings in the key's shard.
+// HoldersIn returns the IDs of at most limit skills that have key. It searches the key's shard, a
+// sorted list of n postings (pairs of a key and a skill ID), of which at(i) returns the i'th.
 func HoldersIn(key Key, limit, n int, at func(i int) Posting) (ids []ID) {
 	first := sort.Search(n, func(i int) bool { return at(i) >= key.Posting(0) })
 	for i := first; i < n && at(i) <= key.Posting(math.MaxUint32) && len(ids) < limit; i++ {
@@ -183,13 +190,14 @@ type Reader struct {
 	read      func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	source    corpus.Source // the most recently read entry
 	words     *intern.Strings
-	// hashes and terms are indexed by word number. Keys use a word's spelling, because its number
-	// is valid only in this reader.
+	// hashes and terms hold the hash and the stem of each word, indexed by its number in words. Keys
+	// are made from these, because a word's number is valid only in this reader.
 	hashes []uint64
 	terms  []string
 }
 
-// NewReader returns a Reader that reads entries through the gate's stages.
+// NewReader returns a Reader that reads and parses entries with the functions in stages, as a normal
+// run does. depth says which facts to extract.
 func NewReader(stages facts.Reading, depth facts.Depth) *Reader {
 	r := &Reader{read: stages.ReadEntry, words: intern.NewStrings()}
 	stages.ReadEntry = func(entry corpus.Entry) (_ corpus.Source, problems []corpus.Problem) {
@@ -200,7 +208,8 @@ func NewReader(stages facts.Reading, depth facts.Depth) *Reader {
 	return r
 }
 
-// Keyed is an entry's facts, with what its keys are made from. Facts is nil if the entry was refused.
+// Keyed holds an entry's facts and text, from which its look-up keys are made. Facts is nil if the
+// entry could not be read or parsed.
 type Keyed struct {
 	*facts.Facts
 	Source corpus.Source
@@ -220,7 +229,8 @@ func (r *Reader) Read(entry corpus.Entry) Keyed {
 
 func (f Keyed) termOf(word uint32) string { return f.reader.terms[word] }
 
-// termsOf returns the different terms of some words, sorted.
+// termsOf returns the sorted set of terms (word stems) in words, which are lists of word numbers.
+// Stop words have no term.
 func (f Keyed) termsOf(words ...[]uint32) []string {
 	return lists.Filter(lists.Set(lists.Map(lists.Set(words...), f.termOf)), func(term string) bool { return term != "" })
 }

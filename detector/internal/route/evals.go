@@ -21,18 +21,20 @@ type Request struct {
 	IsNegative bool
 }
 
-// An Eval is one case of a skill's evaluations: a query that tests its trigger, or else a task.
+// An Eval is one test case from a skill's evals files. It is either a query that tests whether an
+// agent picks the skill, or a task that tests the skill's work.
 type Eval struct {
 	Query, Question, Prompt json.RawMessage
-	// Expected is null where no skill should get the request, and absent where its own should.
+	// Expected names the skill that should get the request. It is JSON null if no skill should, and
+	// absent if the skill that ships the case should.
 	Expected      json.RawMessage `json:"expected_skill"`
 	ShouldTrigger *bool           `json:"should_trigger"`
 }
 
-// ReadEvals returns the cases that a skill ships, given its folder and its files. It prefers trigger
-// queries, which any JSON file in evals/ and eval_queries.json may hold, to the tasks of
-// evals/evals.json: a task is written to test the skill's work, and often assumes that it is already
-// loaded.
+// ReadEvals returns the test cases in files, which belong to the skill in folder. If there are
+// trigger queries (cases with "query" and "should_trigger") in eval_queries.json or in any JSON file
+// in evals/, it returns those. Otherwise it returns the tasks in evals/evals.json. Tasks are a worse
+// test of routing, since they often assume that the skill is already loaded.
 func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []corpus.Problem) {
 	var queries, tasks []Eval
 	for _, file := range files {
@@ -64,7 +66,8 @@ func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []cor
 	return tasks, problems
 }
 
-// casesIn takes a list of cases, an object with one under "evals", "cases" or "queries", or a single case.
+// casesIn parses the test cases in the JSON text. It accepts a list of cases, an object that has such
+// a list under "evals", "cases" or "queries", or a single case.
 func casesIn(text string) ([]Eval, error) {
 	var list []Eval
 	if strings.HasPrefix(strings.TrimSpace(text), "[") {
@@ -79,8 +82,8 @@ func casesIn(text string) ([]Eval, error) {
 	return slices.Concat(object.Evals, object.Cases, object.Queries, []Eval{object.Eval}), err
 }
 
-// Request returns the text of a case, the name of the skill that it is about if it has one, and
-// whether that skill should not get it.
+// Request returns the case's request text, and the name of the skill that should get it, if the case
+// gives one. isNegative is true if the skill that ships the case should not get the request.
 func (e Eval) Request() (text, expected string, isNegative bool) {
 	isNegative = string(e.Expected) == "null" || e.ShouldTrigger != nil && !*e.ShouldTrigger
 	if !isNegative {
@@ -102,8 +105,8 @@ type Evaluation struct {
 	// Skipped counts the requests for a skill that is not there, or that an agent never picks.
 	Skipped int    `json:"skipped"`
 	Pairs   []Loss `json:"pairs"` // the largest first
-	// Negatives counts the requests that a skill says it should not get. FalseTriggers are those for
-	// which it comes first all the same.
+	// Negatives counts the requests that a skill's evals say it should not get. FalseTriggers lists
+	// those for which that skill nevertheless ranks first.
 	Negatives     int            `json:"negatives"`
 	FalseTriggers []FalseTrigger `json:"false_triggers"`
 }
@@ -122,7 +125,9 @@ type Loss struct {
 	Example  string `json:"example"`
 }
 
-// Evaluate routes each request. A mirror of the expected skill is as good as the skill.
+// Evaluate routes each of requests, and counts how many reach the expected skill. areOne reports
+// whether two main files count as the same skill, so that a request may also go to a copy of the
+// expected skill with the same name.
 func (r *Router) Evaluate(requests []Request, areOne func(a, b string) bool) Evaluation {
 	matches := make([][]Match, len(requests))
 	parallel.For(len(requests), func(i int) { matches[i], _ = r.Route(requests[i].Text, 3) })

@@ -53,7 +53,8 @@ const (
 	declineWeight            = 0.25 // a term in a "not for" clause subtracts this much, times its rarity
 )
 
-// A term is one stem, or two that stand side by side.
+// A term is a word stem, or the stems of two adjacent words. For a single stem, the second element is
+// empty.
 type term [2]string
 
 type posting struct {
@@ -115,15 +116,17 @@ func countTerms(target Target) (counts map[term]float64, length float64) {
 	return counts, length + 1
 }
 
-// A use is a term together with the word as it was written. A pair of stems has no word.
+// A use is one occurrence of a term in a text. word is the word before stemming, and is empty if the
+// term is a pair of stems.
 type use struct {
 	term term
 	word string
 }
 
-// usesIn returns the terms of a text. A stop word such as "my" is no term, but it is part of a pair
-// with the word after it, since descriptions quote what users say. Words that every description has,
-// such as "skill", stay: their rarity makes them count for little.
+// usesIn returns the terms of text: its word stems, and pairs of adjacent stems. A stop word such as
+// "my" is not a term by itself, but forms a pair with the next word, since descriptions quote what
+// users say ("my invoices"). Words that most descriptions have, such as "skill", are kept, because
+// BM25 gives common words little weight anyway.
 func usesIn(text string) (uses []use) {
 	last, lastStop := "", ""
 	for _, word := range prose.Words(text) {
@@ -143,8 +146,8 @@ func usesIn(text string) (uses []use) {
 	return uses
 }
 
-// Route returns the top entries that match a request, best first. If top is 0, it returns all.
-// isClose is true if the first two are too close to call.
+// Route returns the entries that match request, best first. top limits their number, and 0 means no
+// limit. isClose is true if the two best scores are too close to tell which an agent would pick.
 func (r *Router) Route(request string, top int) (matches []Match, isClose bool) {
 	uses, scores := lists.UniqueBy(usesIn(request), func(u use) term { return u.term }), make([]float64, len(r.targets))
 	for _, u := range uses {
@@ -182,12 +185,12 @@ func (r *Router) wordsFor(target int, uses []use) (words, against []string) {
 	return words, against
 }
 
-// closeShare is the ratio of the second score to the first from which the first match is more often
-// wrong than right. docs/accuracy.md has the counts.
+// closeShare is the threshold for a close call. If the second-best score is at least this fraction of
+// the best, the best match is more often wrong than right. docs/accuracy.md has the counts.
 const closeShare = 0.8
 
-// Seen returns the first cut characters of a description, which is all that an agent sees. If cut
-// is 0, it returns the whole description.
+// Seen returns the part of description that an agent sees, if the agent truncates descriptions to the
+// number of characters given by cut. If cut is 0, it returns the whole description.
 func Seen(description string, cut int) string {
 	if cut == 0 || len(description) <= cut {
 		return description
@@ -246,7 +249,8 @@ const leastTriggerWords, mostTriggerWords = 2, 12
 func Triggers(description string) (phrases []string) {
 	for _, quoted := range quotationsIn(description) {
 		words := prose.Words(quoted)
-		// A name such as pg-backup is not a phrase. Text in a script without spaces can be.
+		// A quotation without spaces, such as the name pg-backup, is not a phrase. Non-ASCII text is
+		// exempt, because languages such as Chinese are written without spaces.
 		isOneWord := len(strings.Fields(quoted)) == 1 && len(quoted) == len([]rune(quoted))
 		if !isOneWord && len(words) >= leastTriggerWords && len(words) <= mostTriggerWords {
 			phrases = append(phrases, prose.Spell(words))

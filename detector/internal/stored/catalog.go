@@ -25,7 +25,7 @@ func Read(name string, options corpus.Options, work func(nearby.Catalog) error) 
 	return cmp.Or(f.close(), err)
 }
 
-// OriginOf returns what an index was built with.
+// OriginOf returns the folders, settings and labels with which the index file called name was built.
 func OriginOf(name string) (Origin, error) {
 	f, err := open(name)
 	if err != nil {
@@ -64,7 +64,7 @@ type catalog struct {
 	*file
 	options corpus.Options
 	spelt   func(string) string
-	shards  sync.Map // a cache by blob number, since every newcomer looks up the common keys
+	shards  sync.Map // caches shards by blob number, since many new entries look up the same keys
 }
 
 func (c *catalog) Len() int { return c.Skills }
@@ -122,9 +122,10 @@ func (c *catalog) between(from, to int) []corpus.Entry {
 	return nearby.LoadAll(c, lists.Map(lists.Range(to-from), func(i int) nearby.ID { return nearby.ID(from + i) }))
 }
 
-// relocate points Origin.Working at the checkout that the index is used in, which need not be the one
-// that it was built in. That is the nearest folder with the catalog's files, at or above the working
-// folder or else the index file. If there is none, Origin.Working stays as it was stored.
+// relocate updates Origin.Working, the folder that stored paths are relative to, because the index
+// may have been built in another checkout of the catalog. It searches upwards from the working
+// folder, and then from the index file, for a checkout that has most of a sample of the stored files.
+// If there is none, Origin.Working stays as it was stored.
 func (f *file) relocate() {
 	const sampleSize = 16
 	sample := lists.Map(lists.Sample(lists.Range(f.Items), sampleSize), func(item int) string { return f.itemInfo(item).Entry.Main.Path })
@@ -138,7 +139,8 @@ func (f *file) relocate() {
 	}
 }
 
-// top returns the innermost folder that held both the working folder and every root when the index was built.
+// top returns the innermost folder that contained both the working folder and all the scanned folders
+// when the index was built. For example, if ../skills was scanned from /repo/docs, it is /repo.
 func (m meta) top() string {
 	top := m.Origin.Working
 	for _, r := range m.Roots {

@@ -31,15 +31,16 @@ import (
 // version must be increased whenever the format changes, or keys are computed differently.
 const version = 8
 
-// meta describes the file, and is its last blob. The blobs before it are, in order: the text of
-// each item, the place of each item and, unless the catalog is small enough to be loaded whole, the
-// shards of the postings and the shards of the term counts.
+// meta describes an index file, and is stored as its last blob (checksummed block of bytes). An item
+// is an entry or a feature file. The earlier blobs are, in order: the text of each item, the itemInfo
+// of each item and, if HasPostings is true, the shards of the table from keys to skills and the
+// shards of the term counts. A catalog that is small enough to load whole has no postings.
 type meta struct {
 	Version int
 	Origin  Origin
 	Roots   []root
-	// The items are numbered in this order: skills, other entries, feature files. Skills and Entries
-	// are the ends of the first two ranges.
+	// The items are numbered from 0 in this order: skills, other entries, feature files. Skills
+	// counts the first of these, Entries the first two, and Items all three.
 	Skills, Entries, Items int
 	HasPostings            bool
 }
@@ -54,35 +55,38 @@ type root struct{ Dir, Anchor string }
 type Origin struct {
 	Working          string // the folder that paths are relative to
 	Settings, Labels Kept
-	// Folders are the catalog's roots, relative to the current working folder. OriginOf sets them
-	// if they still exist.
+	// Folders are the folders that were indexed, relative to the current working folder. OriginOf
+	// sets them if at least one still exists.
 	Folders []string
 }
 
 // Kept is the index's copy of a settings or labels file. Its Path is empty if there was none.
 type Kept struct {
 	Path    string
-	Shown   string `cbor:"-"` // Path, relative to the look-up's working folder
-	IsNamed bool   // it was named by a flag, so a search would not find it
+	Shown   string `cbor:"-"` // Path, made relative to the current working folder
+	IsNamed bool   // the file was given by --config or --labels, not found by default
 	Text    []byte
 }
 
 // An itemInfo records where an item was found, and what is needed to tell whether it has changed.
 type itemInfo struct {
-	// Entry has no file system, and no files but its main one. For a feature file, it has nothing else.
+	// Entry is stored without its file system and its bundled files. For a feature file, only
+	// Entry.Main is set.
 	Entry        corpus.Entry
 	DeclaredName string
 	Stamp        uint64 // a hash of its files' names, sizes and modification times
-	Digest       uint64 // of their contents; 0 if it was refused
+	Digest       uint64 // a hash of their contents, or 0 if the item could not be read
 }
 
-// A path need not be UTF-8. The options are valid, so there is no error.
+// decoding is the CBOR decoder. It accepts invalid UTF-8, which file paths may contain. DecMode fails
+// only for invalid options, so its error is ignored.
 var decoding, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: 1 << 24}.DecMode()
 
 // ErrUnusable is wrapped by the error for a file that is missing, damaged or of another version.
 var ErrUnusable = errors.New("not a usable index")
 
-// decompressor limits the memory that a crafted file can claim.
+// decompressor returns the shared zstd decoder. Its memory is limited, so that a malicious index file
+// cannot exhaust it.
 var decompressor = sync.OnceValue(func() *zstd.Decoder {
 	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<28)) // The option is valid.
 	return decoder
@@ -157,7 +161,7 @@ func (f *file) fail(err error) {
 	}
 }
 
-// close returns the damage, if any was met.
+// close closes the file, and returns the first error that was recorded while reading it, if any.
 func (f *file) close() error {
 	_ = f.source.Close() // It was only read.
 	if damage := f.damage.Load(); damage != nil {
@@ -166,7 +170,8 @@ func (f *file) close() error {
 	return nil
 }
 
-// blob returns a blob, or nil if it is damaged.
+// blob returns the block of bytes with the given number, without its checksum. If the block is
+// missing or damaged, it records an error in f and returns nil.
 func (f *file) blob(number int) []byte {
 	if number < 0 || number >= f.blobs {
 		f.fail(errDamaged)

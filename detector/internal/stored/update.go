@@ -38,18 +38,21 @@ type Changes struct {
 // A Job holds the arguments of Update: the catalog to store, and how to read it.
 type Job struct {
 	Roots []corpus.Root
-	// Listing must be made without the imported globs, so that those can change without a rebuild.
+	// Listing must be made without the "imported" setting. That is applied when the index is read, so
+	// that it can change without a rebuild.
 	Listing   corpus.Listing
 	Origin    Origin
 	NewReader func() *nearby.Reader
-	// Whole is the most skills that a look-up loads whole, and so needs no postings for.
+	// Whole is the largest number of skills for which a look-up loads the entire catalog. The index
+	// of such a catalog is written without look-up keys.
 	Whole    int
 	Progress func(done, total int) // may be nil
 	Waiting  func()                // may be nil
 }
 
-// Update builds the file, or reads again only what has changed. An unusable index is replaced; another
-// kind of file is not.
+// Update writes the catalog in job to the index file called name. If that index exists, only the
+// entries that have changed are read again. A damaged or outdated index is rebuilt, but a file that
+// is not an index is never overwritten.
 func Update(ctx context.Context, name string, job Job) (changes Changes, err error) {
 	for _, reusesOld := range []bool{true, false} {
 		err = save.File(name, indexKind, job.Waiting, func(out io.Writer) error {
@@ -71,12 +74,13 @@ func Update(ctx context.Context, name string, job Job) (changes Changes, err err
 	return changes, err
 }
 
-// settleTime allows for file systems with coarse clocks. A file that is younger could change again
-// without its modification time changing.
+// settleTime is how old a file must be before its modification time is trusted. Some file systems
+// have coarse clocks, so a younger file could change again and keep the same time.
 const settleTime = 2 * time.Second
 
-// stampOf returns a hash of the names, sizes and times of an entry's files. It returns 0 if they
-// cannot be trusted to reveal a change.
+// stampOf returns a hash of the names, sizes and times of an entry's files, which reveals a change
+// without reading them. It returns 0, meaning unknown, if a file has no modification time or was
+// modified after the time recent.
 func stampOf(files corpus.Entry, recent time.Time) uint64 {
 	text := fmt.Append(nil, files.Name)
 	for _, file := range slices.Concat([]corpus.File{files.Main}, files.Bundle, files.Others) {
@@ -85,8 +89,8 @@ func stampOf(files corpus.Entry, recent time.Time) uint64 {
 			return 0
 		}
 		text = fmt.Append(text, file.Name, info.Size(), info.ModTime().UnixNano())
-		// The time of the last change reveals an edit that kept the size and restored the modification
-		// time, as unpacking an archive can. Only a file on disk has one.
+		// The status change time (ctime) reveals an edit that kept the size and restored the
+		// modification time, as unpacking an archive can. Only a file on disk has one.
 		if info.Sys() != nil && times.Get(info).HasChangeTime() {
 			text = fmt.Append(text, " ", times.Get(info).ChangeTime().UnixNano())
 		}
@@ -94,7 +98,7 @@ func stampOf(files corpus.Entry, recent time.Time) uint64 {
 	return xxhash.Sum64(text)
 }
 
-// A writer writes one new file, with what it can take from the old one.
+// A writer writes a new index file, copying unchanged items from the previous one.
 type writer struct {
 	Job
 	meta
@@ -102,18 +106,19 @@ type writer struct {
 	blobFile *blobWriter
 	items    []item
 	changes  Changes
-	// the keys and terms of entries that were read again, minus the terms of those that are gone
+	// tally has the keys of the skills that were read in this update, and the change in each term's
+	// count: those skills add to it, and the old versions of changed or removed skills subtract.
 	tally *nearby.Tally
 
 	old      *file // the previous index, or nil
 	oldItems []itemInfo
-	newIDs   []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item has changed
+	newIDs   []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item is not copied
 }
 
 // An item is one entry or feature of the catalog.
 type item struct {
 	itemInfo
-	files corpus.Entry // unlike Entry, it can be read
+	files corpus.Entry // the entry with its file system and bundled files, which itemInfo.Entry lacks
 	oldID int          // -1 if the old file has nothing at its path
 }
 
@@ -182,7 +187,9 @@ func (w *writer) matchOld() {
 
 func (w *writer) reusesPostings() bool { return w.HasPostings && w.old != nil && w.old.HasPostings }
 
-// textOf returns an item's blob, which is empty if it is refused, and sets its digest.
+// textOf returns the compressed text of the item with the given id, copied from the old index if the
+// item is unchanged, and sets the item's Digest. If the item cannot be read, its Digest stays 0 and
+// the result holds no text.
 func (w *writer) textOf(id int, reader *nearby.Reader) []byte {
 	item, needsKeys := &w.items[id], w.HasPostings && id < w.Skills
 	if item.oldID >= 0 && (!needsKeys || w.reusesPostings()) {
@@ -250,8 +257,8 @@ func (w *writer) writePostings() {
 	})
 }
 
-// writeCounts writes the term counts. They are stored like postings, with the count in place of a
-// skill's ID.
+// writeCounts writes, for each term (word stem), the number of skills that use it. Each is stored as
+// a nearby.Posting, with the count in the bits that otherwise hold a skill's ID.
 func (w *writer) writeCounts() {
 	if w.reusesPostings() {
 		parallel.Workers(w.old.Skills, func() func(int) {

@@ -58,7 +58,8 @@ func set(source string, root *yaml.Node, key, value string) string {
 	return strings.Join(slices.Insert(lines, end, setting+newline), "")
 }
 
-// WithValue returns a file with one key of its top level set.
+// WithValue returns the YAML document data with its top-level key set to value. The key is added if
+// it is missing.
 func WithValue(data []byte, key, value string) ([]byte, error) {
 	root, err := Root(data)
 	if err != nil {
@@ -125,7 +126,7 @@ func withBlockList(source, key string) (string, *yaml.Node, error) {
 		source = set(source, root, key, "")
 	case !isBlockList(ValueOf(root, key)) || root.Style == yaml.FlowStyle:
 		var document yaml.Node
-		_ = yaml.Unmarshal([]byte(source), &document) // Root has read it.
+		_ = yaml.Unmarshal([]byte(source), &document) // Root has already parsed source without an error.
 		unfold(document.Content[0], key)
 		unfolded, err := encode(&document)
 		if err != nil {
@@ -154,13 +155,15 @@ func unfold(root *yaml.Node, key string) {
 	if len(items(old)) > 0 {
 		list = &yaml.Node{Kind: yaml.SequenceNode, Content: items(old)}
 	}
-	// A block list has no line of its own, so move its comment to the key.
+	// In block style the list starts on the line below its key, so move a trailing comment, as in
+	// "key: [a, b] # comment", to the key.
 	root.Content[at-1].LineComment = cmp.Or(root.Content[at-1].LineComment, old.LineComment)
 	root.Content[at] = list
 }
 
-// itemLines returns the line, from 0, of each item's dash, and last the line after the list. indent is
-// that of the dashes.
+// itemLines locates the items of the top-level list called key. starts has the index in lines of each
+// item's "-", followed by the index of the first line after the list. indent is the white space
+// before each "-".
 func itemLines(lines []string, root *yaml.Node, key string) (starts []int, indent string) {
 	list := ValueOf(root, key)
 	at := slices.Index(root.Content, list)
@@ -182,8 +185,9 @@ func itemLines(lines []string, root *yaml.Node, key string) (starts []int, inden
 	return append(starts, len(lines)), indent
 }
 
-// endOfText returns the line after an item's last line, given the start of the next item. It skips
-// back over blank lines, and over comments that belong to the next item.
+// endOfText returns the index of the line after a list item's last line. end is the index at which
+// the next item starts, and indent is the column of the dashes. It skips back from end over blank
+// lines, and over comments indented no deeper than the dashes, which belong to the next item.
 func endOfText(lines []string, end, indent int) int {
 	for ; end > 0; end-- {
 		line := lines[end-1]
@@ -210,7 +214,8 @@ func commentsIn(node *yaml.Node, lines []string) []string {
 // attach such a comment to any node.
 var looseComment = regexp.MustCompile(`(?m)(?:^|\[)[ \t]*(#.*)`)
 
-// commentsLost returns the loose comments of one text that another lacks.
+// commentsLost returns the comments that are in the YAML text before but missing from the text after.
+// It considers only comments that stand on their own line or follow a "[".
 func commentsLost(before, after string) (lost []string) {
 	for _, match := range looseComment.FindAllStringSubmatch(before, -1) {
 		if !strings.Contains(after, match[1]) {

@@ -22,8 +22,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// ReadFile parses data, the content of the file called name, and reads each of its keys. newest is the
-// highest format version that this release understands. validate is as for Read.
+// ReadFile parses data, the content of the file called name, and passes the value of each key to its
+// function in known. newest is the highest format version that this release understands. If validate
+// is not nil, it is called after each key.
 func (known Fields) ReadFile(name string, data []byte, newest int, validate func() error) error {
 	err := known.readDocument(data, newest, validate)
 	if placed, ok := errors.AsType[*lineError](err); ok {
@@ -58,7 +59,8 @@ type lineError struct {
 
 func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.err) }
 
-// at gives an error the line of a node, unless it has one.
+// at returns err annotated with the line number of node. If err is nil or already has a line number,
+// it is returned unchanged.
 func at(node *yaml.Node, err error) error {
 	if _, placed := errors.AsType[*lineError](err); placed || err == nil {
 		return err
@@ -110,7 +112,8 @@ func ValueOf(mapping *yaml.Node, key string) *yaml.Node {
 	return nil
 }
 
-// CheckVersion refuses a stored format that this release cannot read.
+// CheckVersion returns an error unless a file's format version is between 1 and newest, the highest
+// that this release can read.
 func CheckVersion(version, newest int) error {
 	switch {
 	case version > newest:
@@ -268,8 +271,8 @@ func Map[K, V ~string](into *map[K]V) Field {
 	})
 }
 
-// Choices reads a non-empty list of names, and stores the elements of all that have those names, in
-// the order of all.
+// Choices returns a Field that reads a non-empty list of names, each of which must be nameOf(x) for
+// some x in all. It stores those elements in *into, in the order that they have in all.
 func Choices[T any](into *[]T, all []T, nameOf func(T) string) Field {
 	return func(node *yaml.Node) error {
 		var chosen []string
