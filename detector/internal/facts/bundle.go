@@ -12,26 +12,28 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// A File describes one bundled file, of any type. In Facts.Bundle, the parsed files come first, in
-// the same order as in the source's bundle.
+// A File describes one of the files, of any type, that a skill has besides its SKILL.md. In
+// Facts.Bundle, the parsed files come first, in the same order as in corpus.Source.Bundle.
 type File struct {
 	Name      string // its path within the skill's folder
 	Digest    uint64
 	IsTrivial bool // a licence, or too small to be worth sharing
-	// Lines is a sketch of a Markdown page: the smallest hashes of its lines, sorted. It is nil for
-	// a very short page, and for a page that has no action which the entry's other files lack.
+	// Lines is a sample of a Markdown file's lines: their smallest hashes, sorted. It is nil if the
+	// file is very short, or if every action (such as a command) in it also occurs in another of
+	// the entry's files.
 	Lines []uint32
 }
 
-// A page's sketch keeps sampledLines line hashes, which is enough to tell a lightly edited page
-// from a different one. A page with fewer than fewestLines lines gets no sketch.
+// File.Lines keeps at most sampledLines hashes, which is enough to tell a lightly edited file from
+// a different one. It is nil for a file with fewer than fewestLines hashes.
 const sampledLines, fewestLines = 24, 4
 
-// sampledBytes is how much of the start of a page is sketched. Hashing whole pages took 2% of a
-// run.
+// sampledBytes is how much of the start of a file is sampled for File.Lines. Hashing whole files
+// took 2% of the running time.
 const sampledBytes = 3000
 
-// sketchPages sets Lines for each bundled page that is the only place where some action occurs.
+// sketchPages sets File.Lines for each bundled Markdown file that has an action which none of the
+// entry's other files has.
 func (s *Facts) sketchPages(source corpus.Source) {
 	var alone action.FileSet
 	for _, seen := range s.SeenAt {
@@ -47,7 +49,7 @@ func (s *Facts) sketchPages(source corpus.Source) {
 }
 
 func linesOf(page string) []uint32 {
-	const shortest = 12 // Shorter lines are fences, rules and headings that any page has.
+	const shortest = 12 // Shorter lines, such as "```sh" or "---", occur in any Markdown file.
 	var hashes []uint32
 	for line := range strings.Lines(page[:min(len(page), sampledBytes)]) {
 		if len(line) >= shortest {
@@ -61,12 +63,14 @@ func linesOf(page string) []uint32 {
 	return least
 }
 
-// IsLike reports whether two pages have half of their lines in common.
+// IsLike reports whether f and other seem to be versions of one Markdown file: at least half of the
+// sampled lines of each are also among those of the other.
 func (f *File) IsLike(other *File) bool {
 	return 2*join.Shared(f.Lines, other.Lines, 0) >= max(len(f.Lines), len(other.Lines))
 }
 
-// minFileBytes leaves out markers and stubs, such as __init__.py and .gitkeep.
+// minFileBytes is the size below which a bundled file is trivial, so that sharing it is not
+// reported. Examples are __init__.py and .gitkeep.
 const minFileBytes = 200
 
 func filesOf(source corpus.Source) []File {
@@ -88,9 +92,9 @@ func digestOf(frontMatter string, source corpus.Source, files []File) uint64 {
 	return digest
 }
 
-// To detect text that was moved from a body into a bundled file, the first and last bytes of each
-// line are hashed. That avoids splitting bundled files into words. lineEndBytes is about the length
-// of a shingle.
+// To detect text that was moved from a body into a bundled file, the first and the last
+// lineEndBytes bytes of each line are hashed. That avoids splitting bundled files into words.
+// lineEndBytes is about the length of five words, the unit in which bodies are compared.
 const (
 	lineEndBytes  = 28
 	lineEndSample = 4 // keep one hash in four

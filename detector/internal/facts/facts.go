@@ -22,32 +22,36 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// Facts is all that is kept of one entry.
+// Facts holds all that is kept of one entry (a skill, command or agent) once its files have been
+// read.
 type Facts struct {
 	Identity
 	Description string
 	IsManual    bool
-	// MovedTo is the name of the entry that a redirect stub points to, if it names one.
+	// MovedTo is the name of the entry that replaces this one. It is set only for a redirect stub,
+	// a short entry that says something like "Moved to new-name".
 	MovedTo     string
 	Digest      uint64 // a hash of all the entry's files
 	Bundle      []File
 	ParsedFiles int // the first ParsedFiles elements of Bundle were parsed
-	// BodyLines and BundleLines are samples of the lines of Markdown; the first is a sorted set.
+	// BodyLines and BundleLines hold a sample of the hashes of the starts and ends of lines, in the
+	// body and in the bundled Markdown files. BodyLines is sorted and has no duplicates.
 	BodyLines, BundleLines []uint32
 
-	// Text holds the entry's words, as numbers in the extractor's table. The description is not cut
-	// to what an agent sees.
+	// Text holds the entry's words, as numbers in the Extractor's word table. It has the whole
+	// description, even if an agent would see only the start.
 	Text   prose.Text
 	Fences []prose.Span // the code fences in the body
 
-	// Mentions lists every word that would be a hand-off if an entry had that name. It may contain
-	// duplicates.
+	// Mentions lists every word that would be a hand-off (a reference to another entry by name) if
+	// an entry had that name. It may contain duplicates.
 	Mentions              []NameKey
 	InDescription, InBody []Sentence
-	// Superseded lists the names mentioned as replacing this entry, or as replaced by it.
+	// Superseded lists the names in statements that one entry replaces another, such as "replaced
+	// by new-name". They may replace this entry or be replaced by it.
 	Superseded []NameKey
 
-	SeenAt []action.Sighting // its actions in the order seen, each with where that was
+	SeenAt []action.Sighting // the entry's actions, in order of first use, with file and line
 	// Repeats are the blocks of the body that also occur in the entry's own bundled Markdown.
 	Repeats []prose.Repeat
 }
@@ -60,8 +64,8 @@ type Identity struct {
 	Origin       string // the repository and path it was installed from, per its front matter
 	HasMoved     bool   // it is short, and says that it has moved
 	HasBundle    bool
-	// Content is a digest of its description, body and bundle, and MainContent of the first two. Other
-	// front matter is left out.
+	// Content is a hash of the entry's description, body and bundled files. MainContent is a hash
+	// of only the description and body. Both ignore the rest of the front matter.
 	Content, MainContent uint64
 }
 
@@ -79,8 +83,8 @@ type NameKey uint64
 // KeyOf returns the key of a name.
 func KeyOf(name string) NameKey { return NameKey(xxhash.Sum64String(strings.ToLower(name))) }
 
-// A Sentence is the sentence in which a name is mentioned. Start and End are positions in the list of
-// words.
+// A Sentence locates a sentence that mentions Name. Start and End are positions in the words of the
+// description or of the body, whichever has the sentence.
 type Sentence struct {
 	Name       NameKey
 	Start, End int32
@@ -91,7 +95,8 @@ type Sentence struct {
 // two versions of the skill.
 type Page struct{ Name, FrontMatter, Text string }
 
-// Pages lists an entry's files by their paths within it. The main file comes first, and has none.
+// Pages returns the text of an entry's main file, followed by that of each parsed bundled file.
+// Each Name is a path within the entry's folder, except that the main file's is empty.
 func Pages(source corpus.Source) []Page {
 	folder := path.Dir(source.Body.Path) + "/"
 	pages := []Page{{"", source.FrontMatter, strings.TrimRight(source.Body.Text, " \n")}}
@@ -127,8 +132,8 @@ func NewExtractor(stages Reading, depth Depth, words *intern.Strings) *Extractor
 	return &Extractor{stages: stages, depth: depth, words: words, prose: prose.NewReader(words)}
 }
 
-// Extract reads an entry and returns its facts. They are nil if the entry cannot be judged, or if
-// the file turns out not to be an entry.
+// Extract reads an entry and returns its facts and the problems with its files. The facts are nil
+// if a problem is an error, or if the file is not an entry because it lacks a required description.
 func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	if !e.depth.Actions {
 		files.Bundle, files.Others = nil, nil
@@ -160,8 +165,9 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	return s, problems
 }
 
-// parse returns the content of the body and of each bundled file, and adds their problems to those of
-// reading them. It parses nothing if the entry is refused, or the extractor's depth does not need it.
+// parse parses the body and each bundled file of source. It returns their contents, with the body
+// first, and appends any new problems to problems. It parses nothing if problems already has an
+// error, or if e.depth.Names is nil.
 func (e *Extractor) parse(source corpus.Source, problems []corpus.Problem) ([]corpus.Content, []corpus.Problem) {
 	if e.depth.Names == nil || IsRefused(problems) {
 		return nil, problems
@@ -209,7 +215,8 @@ func fencedIn(content corpus.Content, line int) func(offset int) bool {
 	}
 }
 
-// scan records the hand-offs in text, and returns their offsets.
+// scan records in e the possible hand-offs (references to other entries by name) in text, and
+// returns their byte offsets.
 func (e *Extractor) scan(text string, isFenced func(offset int) bool) []int {
 	first := len(e.offsets)
 	e.found = e.stages.Mentions(e.depth.Names, text, e.found[:0])
@@ -244,25 +251,27 @@ func withoutRepeats(names []NameKey) []NameKey {
 	})
 }
 
-// IsRefused reports whether the problems of a file keep it from being judged.
+// IsRefused reports whether any of a file's problems is an error, in which case the file is not
+// compared with others.
 func IsRefused(problems []corpus.Problem) bool {
 	return slices.ContainsFunc(problems, corpus.Problem.IsError)
 }
 
-// ShortWords is the body length, in words, below which an entry can be a redirect stub or a
-// pointer.
+// ShortWords is the body length, in words, below which an entry can be a pointer: one that only
+// says that it has moved, or only calls another entry.
 const ShortWords = 150
 
 var (
-	// movedWords lists the words of which saysMoved needs at least one.
+	// movedWords is a quick filter for saysMoved, which cannot match a text that has none of these
+	// words.
 	movedWords = strings.Fields("deprecated moved renamed retired obsolete redirect superseded merged replaced consolidated")
 	// saysMoved matches a statement that the skill itself has moved. It must not match a skill that
 	// moves files or finds deprecated code.
 	saysMoved = regexp.MustCompile(`(?im)^\W*(deprecated|moved|renamed|retired|obsolete|redirect|superseded|merged|replaced)` +
 		`(\W*$|[^\w ]| (to|into|by|alias|[-–—]))|` +
 		`\bthis (skill|command|agent) (has|was|is)( been| now)? (moved|renamed|merged|replaced|superseded|consolidated|deprecated|retired)`)
-	// namesTarget matches the name that a stub points to. The name must have a hyphen or be in
-	// backticks, and must not be a path or URL.
+	// namesTarget matches the new name in a statement such as "moved to new-name". The name must
+	// have a hyphen or be in backticks, and must not be a path or URL.
 	namesTarget = regexp.MustCompile(`(?i)\b(?:(?:moved|renamed|merged|consolidated) (?:in)?to|(?:replaced|superseded) by|use|see|open) (?:the )?\**` +
 		"(?:`/?([a-z0-9][\\w-]*)`|/?([a-z0-9]+(?:-[a-z0-9]+)+)(?:$|[\\s,*)]|\\.(?:\\s|$)))")
 )
@@ -272,20 +281,21 @@ func (s *Facts) readRedirect(source corpus.Source) {
 		return
 	}
 	text := source.Description + "\n" + source.Body.Text
-	// The patterns are slow, and few texts have one of their words.
+	// The regular expressions are slow, so first look for one of movedWords, which few texts have.
 	lower := strings.ToLower(text)
 	s.HasMoved = slices.ContainsFunc(movedWords, func(word string) bool { return strings.Contains(lower, word) }) && saysMoved.MatchString(text)
 	if !s.HasMoved {
 		return
 	}
-	// A URL means that it has moved out of this catalog.
+	// If the text has a URL, the entry has moved out of this catalog, so MovedTo stays empty.
 	if target := namesTarget.FindStringSubmatch(text); target != nil && !strings.Contains(text, "://") {
 		s.MovedTo = strings.ToLower(target[1] + target[2])
 	}
 }
 
-// Reading holds the first stages of a run, in the order in which they are called. The packages that read
-// and index a catalog call the stages through it, so that a mutant can wrap any one of them.
+// Reading holds the functions that read and index a catalog, in the order in which they are called.
+// Other packages call them through this struct, so that a mutant (a deliberate bug that the
+// self-test must catch) can wrap any one of them.
 type Reading struct {
 	// Find lists the entries and feature files under roots.
 	Find func(ctx context.Context, roots []corpus.Root, options corpus.Options) (corpus.Listing, error)
@@ -293,14 +303,19 @@ type Reading struct {
 	ReadFeature func(file corpus.File, language string) ([]corpus.Scenario, []corpus.Problem)
 	// ReadEntry reads an entry's front matter, body and bundled files.
 	ReadEntry func(corpus.Entry) (corpus.Source, []corpus.Problem)
-	// Parse splits one document into prose and code. refused is the level of the problem if it is past a limit.
+	// Parse splits one document into prose and code. If the document exceeds a limit of the parser,
+	// Parse reports a problem whose level is refused.
 	Parse func(document corpus.Document, refused corpus.Level) (corpus.Content, []corpus.Problem)
-	// Mentions appends to into each place where text may name another entry.
+	// Mentions finds each place where text may name another entry, appends it to the slice into,
+	// and returns the extended slice.
 	Mentions func(names *handoff.Names, text string, into []handoff.Mention) []handoff.Mention
-	// Actions lists what the code in an entry's files uses.
+	// Actions lists the actions in the code of an entry's files, such as the commands that it runs
+	// and the APIs that it calls.
 	Actions func([]corpus.Content) ([]action.Sighting, []corpus.Problem)
-	// Sift returns the actions that do not match platform, the list of everyday ones.
+	// Sift returns actions without those that match the patterns in platform, which describe
+	// everyday actions that say nothing about a skill's job.
 	Sift func(platform action.Patterns, actions []action.Sighting) []action.Sighting
-	// Copies links the bodies of which the shorter has percent of its text in the other.
+	// Copies returns links between bodies that are copies, meaning that at least the given
+	// percentage of the shorter body's text occurs in the longer.
 	Copies func(shingles *prose.Shingles, percent int) []prose.Link
 }

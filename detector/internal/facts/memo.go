@@ -11,12 +11,12 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 )
 
-// A Memo keeps the facts of entries from one reading of a catalog to the next, such as those of
-// its commits. It is safe for concurrent use. A nil Memo keeps nothing.
+// A Memo caches the facts of entries across several readings of a catalog, such as one reading for
+// each commit in its history. It is safe for concurrent use. A nil Memo caches nothing.
 type Memo struct{ byKey sync.Map }
 
-// A remembered is a cached entry. Its words are numbered in its own vocabulary, so that it can be
-// copied into any extractor's table.
+// A remembered holds the cached results for one entry. The words in facts are indexes into
+// vocabulary, so that they can be renumbered for any Extractor's word table.
 type remembered struct {
 	facts      *Facts
 	vocabulary []string
@@ -30,8 +30,9 @@ type Versioned interface {
 }
 
 // Extract returns the entry's cached facts if its files are unchanged, and otherwise calls
-// e.Extract. irregularNames is part of the cache key, because the mentions found depend on the
-// catalog's unusual names.
+// e.Extract. irregularNames joins the catalog's names that have a dot, a space or a non-ASCII
+// character. It is part of the cache key, because mentions of such names are found only if the
+// catalog has them.
 func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) (*Facts, []corpus.Problem) {
 	if m == nil {
 		return e.Extract(entry)

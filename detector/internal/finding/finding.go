@@ -30,38 +30,43 @@ type Finding struct {
 	Evidence []Evidence   `json:"evidence"`
 	Message  string       `json:"message"`
 	Fix      string       `json:"fix"`
-	// HandOff says where one of a pair names the other, if one does: in the "description", "past-cut"
-	// or in the "body".
+	// HandOff says where one entry of a pair names the other: "description", "past-cut" (in the
+	// part of a long description that an agent does not see) or "body". It is empty if neither
+	// names the other.
 	HandOff string `json:"hand_off,omitempty"`
-	// IsLead is true of a note that suggests a duplicate, but rests on an estimate. A reader must decide.
+	// IsLead is true if the finding is a note that suggests a duplicate on the basis of an
+	// estimate, so that someone must read the entries to decide.
 	IsLead bool `json:"lead,omitempty"`
-	// Likelihood is set for a note about two entries that may do one job.
+	// Likelihood estimates, from 0 to 1, whether two entries do the same job. Only notes have it.
 	Likelihood float64 `json:"likelihood,omitempty"`
-	// ClearedBy is "settings" or "labels" if the finding would be an error, but for the change's own
-	// edit to that file.
+	// ClearedBy is set if the change being checked would have caused this error, but also edited
+	// the settings or the labels so that it does not block. It is "settings" or "labels".
 	ClearedBy string `json:"cleared_by,omitempty"`
-	// LoadedBy lists the agents for which it holds, where the run is about what is installed.
+	// LoadedBy lists the agents to which the finding applies. It is set only under --installed.
 	LoadedBy []string `json:"loaded_by,omitempty"`
 
 	// Entries holds the positions in the index of the skills, commands or agents that the rule
 	// compared. It is nil for a finding about scenarios.
 	Entries []int `json:"-"`
-	// Pool is the number of the index that Entries refers to.
+	// Pool identifies the index that Entries refers to. A run has one index for each set of entries
+	// that are compared with each other, and index 0 has the skills.
 	Pool int `json:"-"`
 	// Copies holds the positions of further members. They are copies of those in Entries, so the
 	// finding applies to them too.
 	Copies []int `json:"-"`
-	// IsOfCopies is true if the finding is about a whole set of copies.
+	// IsOfCopies is true if the members are all copies of one text, and the finding applies to the
+	// whole set and not only to one pair.
 	IsOfCopies bool `json:"-"`
 	// Parts is set if the finding summarises several smaller ones. For example, a finding about two
 	// folders that mirror each other has one part for each skill. Each part lists the paths of its
 	// members.
 	Parts [][]string `json:"-"`
-	// Between is set if the finding has more than two members. It holds the two that the evidence
-	// compares.
+	// Between holds the two members that the evidence compares. It is always set if the finding has
+	// more than two members.
 	Between []Member `json:"-"`
-	// SameFiles is set for findings between feature files that are entirely the same. Findings
-	// about the same files have the same value.
+	// SameFiles is set if the members are in different feature files that have all the same
+	// scenarios. It is a hash of those files' paths, so findings about the same files have the same
+	// value.
 	SameFiles string `json:"-"`
 	// SavedSteps is how many steps a suite would lose if the fix were applied, where that can be counted.
 	SavedSteps int `json:"-"`
@@ -77,11 +82,12 @@ type Finding struct {
 	// Identity is the part of the ID that separates several findings of one rule about the same
 	// files. It is usually Content, or empty.
 	Identity string `json:"-"`
-	// PlainLevel is the level without --advisory, --strict and levels. Baselines record it.
+	// PlainLevel is the level that the finding would have without --advisory, --strict and the
+	// setting "levels". Baselines record it.
 	PlainLevel corpus.Level `json:"-"`
 }
 
-// Has reports whether the finding has a member at a path.
+// Has reports whether one of the finding's members has the given path.
 func (f Finding) Has(path string) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == path })
 }
@@ -89,8 +95,8 @@ func (f Finding) Has(path string) bool {
 // IsError reports whether the finding blocks.
 func (f Finding) IsError() bool { return f.Level == corpus.Error }
 
-// IsChanged reports whether some member is a candidate, or was added or edited since the base. Only
-// such findings can block a change.
+// IsChanged reports whether some member was named by --candidate, or was added or edited since the
+// --base commit. Only such findings can block a change.
 func (f Finding) IsChanged() bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.New || m.Edited })
 }
@@ -104,7 +110,7 @@ func (f Finding) Texts() []string {
 type Member struct {
 	Kind string `json:"kind"` // the entry's kind, or "scenario"
 	Name string `json:"name"`
-	// Called is the name that its agent uses, if it is installed.
+	// Called is the name by which an agent calls the entry. It is set only under --installed.
 	Called   string `json:"called,omitempty"`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
@@ -124,21 +130,23 @@ type Member struct {
 	SeenPath   string `json:"-"`
 	SeenLine   int    `json:"-"`
 	IsScenario bool   `json:"-"`
-	// ScenarioLine is where the scenario starts; Line may be at one of its Examples.
+	// ScenarioLine is the line on which the scenario starts. Line may instead point into the
+	// scenario, for example at a row of its Examples.
 	ScenarioLine int `json:"-"`
-	// Spans are the first and last lines of a scenario's Backgrounds, and then its own.
+	// Spans holds the first and last line of each Background that applies to a scenario, followed
+	// by those of the scenario itself.
 	Spans [][2]int `json:"-"`
 
-	// Marked are the first and last lines of the parts of a scenario that the finding is about, unless
-	// it is about all of it.
+	// Marked holds the first and last line of each part of a scenario that the finding is about,
+	// such as a row of Examples. It is empty if the finding is about the whole scenario.
 	Marked [][2]int `json:"-"`
 
 	// Mirrors are the paths of the member and its mirrors. It is set only for matching against
 	// waivers and baselines.
 	Mirrors []string `json:"-"`
 
-	// Sketch returns the sketch of an entry's body. It is a function because only a baseline needs the
-	// result. It is nil for a scenario.
+	// Sketch returns a short hash of the entry's body that changes little when the body is edited.
+	// It is a function because only a baseline needs the result. It is nil for a scenario.
 	Sketch func() string `json:"-"`
 }
 
@@ -190,12 +198,13 @@ func (f Finding) Compared() [2]int {
 	return places
 }
 
-// HasScenario reports whether a scenario, or a row of it, is a member.
+// HasScenario reports whether one of the finding's members is the scenario wanted, or a part of it
+// such as a row of its Examples.
 func (f Finding) HasScenario(wanted Member) bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.Path == wanted.Path && m.ScenarioLine == wanted.Line })
 }
 
-// IDWith returns the ID that the finding would have if each path were rewritten by spell.
+// IDWith returns the ID that the finding would have if each member's path p were spell(p).
 func (f Finding) IDWith(spell func(path string) string) string {
 	return ID(f.Rule, f.Identity, slices.Sorted(slices.Values(lists.Map(PathsOf(f.Members), spell))))
 }
@@ -217,8 +226,8 @@ func MakeIDsUnique(findings []Finding) {
 // Evidence is one fact that supports a finding.
 type Evidence struct {
 	Text string
-	// Spelling is set if Text is an action. It is the string that the HTML report highlights in the
-	// members' lines.
+	// Spelling is the string that the HTML report highlights in the members' lines. It is set only
+	// if Text is an action: for "cmd:restic", it is "restic".
 	Spelling string
 	// IsLine is true if the text is printed on its own line. Other evidence is printed as a
 	// comma-separated list.
@@ -248,7 +257,7 @@ func Actions(actions []string) []Evidence {
 	for i, action := range actions {
 		kind, name, _ := strings.Cut(action, ":")
 		if kind == "api" {
-			name = name[strings.LastIndexByte(name, '.')+1:] // The module may go by an alias.
+			name = name[strings.LastIndexByte(name, '.')+1:] // Drop the module, which code may import under an alias.
 		}
 		if len(name) > 2 {
 			list[i].Spelling = name
@@ -299,7 +308,8 @@ func Sketch(body []string) string {
 // versions of the same text.
 func AreAlike(a, b string) bool { return 2*Agreed(a, b) > sketchBytes }
 
-// Agreed counts the bytes that two sketches have in common.
+// Agreed returns the number of positions at which the hexadecimal sketches a and b have the same
+// byte.
 func Agreed(a, b string) (agreed int) {
 	for i := 0; i+2 <= min(len(a), len(b)); i += 2 {
 		if a[i:i+2] == b[i:i+2] {

@@ -21,7 +21,9 @@ import (
 type Signatures struct {
 	Of    [][]uint32 // the sorted actions of each skill
 	Table *action.Table
-	// Blocks holds the pairs of different groups that share enough distinctive actions to be judged or subsumed.
+	// Blocks lists, in compact form, the pairs that share enough distinctive (rare) actions for the
+	// rules subsumed and undeclared to consider them. A block is left out if all its entries are
+	// copies or mirrors of each other.
 	Blocks []action.Block
 	judged atomic.Int64 // the number of judged pairs
 }
@@ -44,8 +46,9 @@ func (x *Index) joinActions() *Signatures {
 	return s
 }
 
-// workOf returns the actions that describe an entry's own job. It leaves out actions that occur
-// only in set-up steps, or only in bundled files that many entries carry.
+// workOf returns the sorted actions that describe the job of entry s. It leaves out actions that
+// occur only in set-up steps, such as installing a tool, or only in bundled files that many entries
+// have. An action that matches identity is always kept.
 func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
 	skill, own := &x.Entries[s], x.ownFiles(s)
 	for i, seen := range skill.SeenAt {
@@ -58,14 +61,15 @@ func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
 	return work
 }
 
-// findBlocks counts the judged pairs, and keeps the blocks that reach across groups. Blocks within
-// one group are not needed: 10,000 near copies make 50 million pairs, but only one finding.
+// findBlocks sets s.Blocks, and counts the pairs of class action.Judged. groupOf gives each entry's
+// group, which is the entry with its copies and mirrors. Blocks that lie within one group are
+// dropped: 10,000 near copies make 50 million pairs, but only one finding.
 func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 	kept := make([][]action.Block, len(s.Of))
 	s.Table.Suspects(func(block action.Block) {
 		first := block.Left[0]
-		// Every signature in a block has at least action.Floor actions, and Classify checks nothing
-		// else about its size.
+		// Smaller varies within a block, so pass Shared in its place. Classify only checks that it
+		// is at least action.Floor, which holds for every entry in a block.
 		overlap := action.Overlap{Shared: block.Shared, Distinctive: block.Distinctive, Smaller: block.Shared}
 		if action.Classify(overlap, config.MinShared) == action.Judged {
 			s.judged.Add(block.Pairs())
@@ -94,25 +98,29 @@ type Pair struct {
 	Authored bool // at least one of the two is not imported
 	// Declared is true if one names the other. A mention by a copy, or of a copy, counts too.
 	Declared bool
-	// Siblings is true if they call one client for different things.
+	// Siblings is true if they use the same tool or API for different things, such as "gh pr" and
+	// "gh issue".
 	Siblings bool
-	// The rules set these, and only for a pair that would otherwise block.
-	Doubtful   bool // the rest of their code differs, and they are not likely for one job
-	Incidental bool // what they share is a small part of long texts, and they are unlikely to be for one job
+	// The next four fields are reasons to doubt that the pair is a duplicate. Package rules sets
+	// them; when it checks a catalog, it does so only for a pair that would otherwise be an error.
+	Doubtful   bool // the rest of their code differs, and they may well do different jobs
+	Incidental bool // the shared actions are a small part of long texts that probably do different jobs
 	ToldApart  bool // each description names the other
-	Quoted     bool // one has the other's actions only where it points there
-	// Pass.JudgedPairs sets these: the groups of A and B, and the label that applies to those groups,
-	// if any.
+	Quoted     bool // one has the shared actions only next to its mentions of the other
+	// Groups holds the numbers of the groups of A and B; a group is an entry with its copies and
+	// mirrors. Label is the label given to that pair of groups, if any. Only rules.Pass.JudgedPairs
+	// sets these two fields.
 	Groups [2]int
 	Label  string
 }
 
-// IsSpared reports whether the pair cannot block, whatever max-overlap is.
+// IsSpared reports whether something excuses the pair's shared actions, so that they are not an
+// error at any value of the setting max-overlap. It does not consider --strict.
 func (p Pair) IsSpared() bool {
 	return p.Siblings || p.Doubtful || p.Incidental || p.Quoted || p.Declared && (p.ToldApart || !p.Subsumed())
 }
 
-// Pair measures any two skills.
+// Pair compares the actions of entries a and b, which need not have any in common.
 func (x *Index) Pair(a, b int) Pair {
 	pair := x.pairWith(a, b, x.Signatures().Table.Overlap(a, b))
 	pair.Declared = x.IsDeclared(a, b)
@@ -144,9 +152,10 @@ func (x *Index) SharedActions(a, b int) []string {
 	return append(names, lists.Set(x.Actions.Strings(common))...)
 }
 
-// OtherCode measures how much the code of two entries differs. It counts the distinct words in the
-// fences of the entry with fewer actions that do not occur in the other's body. It returns 0 if
-// either entry has most of the shared actions in bundled files, whose words are not kept.
+// OtherCode measures how much the code of entries a and b differs. It takes the entry with fewer
+// actions, and counts the distinct words in its fenced code blocks that the other's body lacks. It
+// returns 0 if either entry has most of the shared actions in bundled files, whose words are not
+// kept.
 func (x *Index) OtherCode(a, b int) int {
 	shared := x.Signatures().Table.Shared(a, b)
 	if !x.Entries[a].showsMost(shared) || !x.Entries[b].showsMost(shared) {
@@ -168,8 +177,9 @@ func (s *Entry) showsMost(actions []uint32) bool {
 	return 2*len(shown) >= len(actions)
 }
 
-// fencedWordsNotIn counts the distinct words in the fences of entry s that do not occur in the body
-// of other. It ignores the words of the entry's actions, which containment already measures.
+// fencedWordsNotIn counts the distinct words in the fenced code blocks of entry s that do not occur
+// in the body of entry other. It ignores the words in the names of the actions of s, because
+// actions are compared separately.
 func (x *Index) fencedWordsNotIn(s, other int) int {
 	fenced := lists.Set(lists.FlatMap(x.Entries[s].Fences, func(span prose.Span) []uint32 { return x.Texts[s].Body[span.Start:span.End] }))
 	named := lists.FlatMap(x.Entries[s].SeenAt, func(seen action.Sighting) []uint32 { return prose.KnownWords(x.Words, seen.Action) })
@@ -206,8 +216,9 @@ func (x *Index) areSiblings(a, b int) bool {
 	return 2*shared < len(left) || chosenApart > chosenAlike
 }
 
-// A call is a command with its subcommands, or an API route. variant is a hash of its fixed flag
-// values or its HTTP method, or 0 if it has neither. isChoice is true in the first case.
+// A call is one use of a command or an API route. subject is a hash of the command with its
+// subcommands, or of the route. variant is a hash of the command's fixed flag values or of the
+// route's HTTP method, or 0 if there are none. isChoice is true if variant is of flag values.
 type call struct {
 	subject, variant uint64
 	isChoice         bool
@@ -236,9 +247,9 @@ func callsOf(actions []action.Sighting) (calls []call) {
 	return calls
 }
 
-// OnlyQuotes reports whether entry from shares actions with entry to only because it shows that
-// entry's commands when it refers to it. from must also have actions of its own. A skill whose
-// actions are all shared is a slice, and is never excused in this way.
+// OnlyQuotes reports whether the entry at position from shares actions with the one at position to
+// only because it quotes that entry's commands where it mentions it, as in "To deploy, use ship:"
+// followed by a code block. It is false if the quoting entry has no actions of its own.
 func (x *Index) OnlyQuotes(from, to int) bool {
 	e, table := &x.Entries[from], x.Signatures().Table
 	if !x.Names(from, to) || len(table.Shared(from, to)) == len(e.Actions) {
@@ -253,8 +264,8 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 	return unquoted < action.Floor
 }
 
-// pointsFrom reports whether the given line of entry from names entry to, or is in a code fence
-// directly below a line that does.
+// pointsFrom reports whether a line of the entry at position from mentions the entry at position
+// to, or is in a fenced code block directly below such a mention.
 func (x *Index) pointsFrom(from, to, line int) bool {
 	// Lines from a mention to the code below it: a blank line, the opening backticks and the first
 	// line of code.

@@ -22,18 +22,19 @@ import (
 // An Entry is what is kept of a skill, a command or an agent, besides its prose.
 type Entry struct {
 	shape.Shape
-	// Facts has no Text here: that is in Index.Texts. Its SeenAt has no platform actions, and its
-	// IsManual is also true if another entry hides this one.
+	// The embedded Facts differ from the extracted ones in three ways. Text is empty, because it
+	// has moved to Index.Texts. SeenAt omits the everyday actions that Settings.PlatformPatterns
+	// matches. IsManual is also true if the agent loads another entry in place of this one.
 	facts.Facts
 
 	Kind        string
-	ID          string   // the path by which labels refer to it
+	ID          string   // a skill's folder, or another entry's file; labels use it
 	AllNames    []string // its folder's name and, if it differs, the name in its front matter
 	Path        string   // the path of its main file
 	IsCandidate bool
 	Files       corpus.Entry
-	Seen        string   // what an agent sees of the description
-	Actions     []uint32 // the number of each action in SeenAt
+	Seen        string   // the description, cut to the length that an agent sees
+	Actions     []uint32 // for each element of SeenAt, its ID in Index.Actions
 	HandOffs    []string // the names of other skills that it names: lower case, sorted
 
 	calls   []call
@@ -58,9 +59,12 @@ type reading struct {
 	words int
 }
 
-// Build reads and indexes files in parallel, and returns the index of each pool. isCandidate is keyed by
-// main file. newReader is called once for each worker, with that worker's word table. It returns the
-// function that reads entry i, whose result is nil if the entry is refused. Build modifies those facts.
+// Build reads and indexes files in parallel, and returns one index for each pool, a set of entries
+// that are compared with each other. isCandidate is keyed by the path of an entry's main file.
+//
+// newReader is called once for each worker, with that worker's word table. It returns a function
+// that extracts the facts of files[i], or returns nil if that entry must be left out. Build
+// modifies those facts.
 func Build(config Config, files []corpus.Entry, isCandidate map[string]bool, newReader func(words *intern.Strings) func(i int) *facts.Facts) []*Index {
 	x := &Index{Config: config, Words: intern.NewStrings(), Actions: intern.NewStrings(), Meter: &join.Meter{}}
 	x.Entries, x.Texts = make([]Entry, len(files)), make([]prose.Text, len(files))
@@ -94,8 +98,9 @@ func newEntry(files corpus.Entry, found *facts.Facts, config *Config, platform a
 	return s
 }
 
-// adopt merges the workers' tables into the index's, and numbers the entries' words and actions. It goes
-// through the entries in order, so the numbers are the same on every run.
+// adopt merges the workers' word tables into x.Words, renumbers the entries' words to match, and
+// numbers their actions. It goes through the entries in order, so the numbers are the same on every
+// run.
 func (x *Index) adopt(readings []reading) {
 	for i, read := range readings {
 		own := read.by
@@ -114,12 +119,12 @@ func (x *Index) adopt(readings []reading) {
 	})
 }
 
-// A pool is a set of entries that are compared with each other. Each pool has its own index.
+// pools splits x into one index for each pool, a set of entries that are compared with each other.
 //
 // The first pool has only the skills, so that commands and agents cannot change the catalog-wide
-// counts on which a verdict about two skills depends. Each other pool has a set of competing
-// kinds, such as skills and commands, and reports only the pairs that the first pool does not
-// have.
+// counts on which a verdict about two skills depends. Each other pool has kinds of entry that
+// compete for the same requests, such as skills and commands, and reports only the pairs that the
+// first pool does not have.
 func (x *Index) pools() []*Index {
 	x.findCallees()
 	termOf := sync.OnceValue(func() []uint32 { return prose.TermsOf(x.Words) })
@@ -132,14 +137,15 @@ func (x *Index) pools() []*Index {
 		pool := x.only(termOf, kinds)
 		pool.Number = len(pools)
 		if rivals[0].Rivals != corpus.Skill {
-			pool.Config.Whole = nil // It counts skills.
+			pool.Config.Whole = nil // Its counts are of skills, and this pool has none.
 		}
 		pools = append(pools, pool)
 	}
 	return pools
 }
 
-// only returns an index of the entries of some kinds. An entry that was refused has no kind.
+// only returns a new index of the entries whose kind is in kinds. An entry that could not be read
+// has an empty kind, so it is always left out.
 func (x *Index) only(termOf func() []uint32, kinds []string) *Index {
 	part := &Index{Config: x.Config, Words: x.Words, Actions: x.Actions, Meter: x.Meter, kindsByName: x.kindsByName, termOf: termOf}
 	chosen := x.Where(func(e *Entry) bool { return slices.Contains(kinds, e.Kind) })
@@ -156,13 +162,15 @@ func (x *Index) Where(keep func(*Entry) bool) []int {
 	return lists.Where(len(x.Entries), func(s int) bool { return keep(&x.Entries[s]) })
 }
 
-// Owns reports whether findings about the given entries come from this pool. If the entries are all
-// skills, their findings come only from the first pool, so that they are not reported twice.
+// Owns reports whether x is the index that reports findings about entries. A skill can be in
+// several indexes, so findings only about skills are left to the first, to avoid reporting them
+// twice.
 func (x *Index) Owns(entries ...int) bool {
 	return x.Number == 0 || slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Kind != corpus.Skill })
 }
 
-// Each returns every entry once, from the pool that owns it.
+// Each returns every entry in pools once. A skill that is in several of them is taken from the
+// first.
 func Each(pools []*Index) []*Entry {
 	entries := make([]*Entry, 0, lists.Sum(pools, func(x *Index) int { return len(x.Entries) }))
 	for _, x := range pools {

@@ -13,7 +13,7 @@ import (
 // boilerplate. Two is not enough, since they may be a copy and its source.
 const carriedSpread = 3
 
-// A SharedFile is a bundled file that several skills hold.
+// A SharedFile is a bundled file of which several skills have an identical copy.
 type SharedFile struct {
 	Name     string // its name in the first skill that has it
 	Position int    // its position in that skill's bundle
@@ -21,7 +21,8 @@ type SharedFile struct {
 	Spread   int // how many skills have it; copies and mirrors count once
 }
 
-// findSharedFiles returns the files that skills of two groups or more bundle, keyed by digest.
+// findSharedFiles returns the files that two or more independent skills bundle, keyed by a hash of
+// their content. Copies and mirrors of one skill count as one.
 func (x *Index) findSharedFiles() map[uint64]*SharedFile {
 	files := map[uint64]*SharedFile{}
 	for s := range x.Entries {
@@ -64,17 +65,18 @@ func (x *Index) ownFiles(s int) (own action.FileSet) {
 	return own
 }
 
-// A pageAction identifies an action that an entry has in only one bundled page.
+// A pageAction identifies an entry and one of its actions. It is used for actions that occur in a
+// single bundled Markdown file, and in none of the entry's other files.
 type pageAction struct {
 	entry  int
 	action string
 }
 
-// findPageActions finds the actions that come from a bundled page which several skills carry in
-// slightly different versions. Digests match only identical files, so this compares sketches of the
-// pages.
+// findPageActions finds the actions that an entry has only because it bundles a boilerplate
+// Markdown file, of which several skills have slightly different versions. A hash of the whole file
+// would match only identical files, so this compares samples of their lines.
 func (x *Index) findPageActions() map[pageAction]bool {
-	const mostHolders = 40 // With more, an action is common whatever the pages are.
+	const mostHolders = 40 // An action that more entries have is common anyway, so skip it.
 	type holder struct {
 		entry int
 		page  *facts.File
@@ -101,15 +103,16 @@ func (x *Index) findPageActions() map[pageAction]bool {
 	return isCarried
 }
 
-// A Move records that Share of the body of entry From occurs in the bundled files of entry To.
+// A Move records text that seems to have moved from one entry's body into another's bundled files.
+// Share is the fraction of the body of entry From that occurs in the files of entry To.
 type Move struct {
 	From, To int
 	Share    float64
 }
 
 const (
-	maxLineHolders = 6 // bodies with one line; more make it boilerplate
-	minMovedLines  = 4 // of those sampled: some 8 lines of the text
+	maxLineHolders = 6 // a line that occurs in more bodies than this is boilerplate
+	minMovedLines  = 4 // the fewest sampled hashes that must match; about 8 lines of text
 )
 
 // findMoves finds the pairs in which one entry's body occurs in the other's bundled files. The key

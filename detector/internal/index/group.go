@@ -16,15 +16,16 @@ const (
 	// divergedPercent is how much text two entries with the same name must share to be versions of
 	// one skill. Skills written independently share almost none.
 	divergedPercent = 20
-	// oneVersionShare is how much of the longer body two mirrors must share to count as one skill.
+	// oneVersionShare is the fraction of the longer body that must occur in the shorter for two
+	// mirrors (deliberate copies with the same name) to count as one skill.
 	oneVersionShare = 0.5
 )
 
-// A Grouping says which skills count as one. Skills are grouped only if they share text; a common
-// name is never enough.
+// A Grouping says which skills count as one, because they are copies or mirrors of each other.
+// Skills are grouped only if they share text; having the same name is never enough.
 type Grouping struct {
 	Same  []prose.Link // links between skills with the same text
-	Parts []prose.Link // between a part and a whole that holds it
+	Parts []prose.Link // links between a body and a much longer one that contains it
 	// Copies are the groups of skills with the same text: the connected components of Same.
 	Copies [][]int
 	CopyOf []int // each skill's index in Copies
@@ -56,11 +57,14 @@ func (x *Index) group() *Grouping {
 	return g
 }
 
-// maxShortVersions bounds the comparisons of a body that is too short for shingles.
+// maxShortVersions limits the work for a body that is too short for the index of five-word runs. It
+// is compared directly with at most this many short bodies of the same name, and this many long
+// ones.
 const maxShortVersions = 32
 
-// Versions returns links between those of namesakes, a list of entries with the same name, that
-// share text. The links connect the same sets whatever the order of the list.
+// Versions returns links between the entries in namesakes that share enough text to be versions of
+// one skill. All of namesakes must have the same name. The links connect the same sets of entries
+// whatever the order of the list.
 func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 	var long, short []int
 	firstWith := map[uint64]int{}
@@ -97,7 +101,7 @@ func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 // A GroupPair is an unordered pair of groups. Low and High may be equal.
 type GroupPair struct{ Low, High int }
 
-// PairOf returns the groups of two skills.
+// PairOf returns the numbers of the groups that skills a and b belong to.
 func (g *Grouping) PairOf(a, b int) GroupPair {
 	return GroupPair{min(g.GroupOf[a], g.GroupOf[b]), max(g.GroupOf[a], g.GroupOf[b])}
 }
@@ -109,14 +113,16 @@ func (x *Index) AreTwins(a, b int) bool {
 	return copyOf[a] == copyOf[b] || x.AreMirrors(a, b)
 }
 
-// AreOne reports whether two skills count as one for the action rules.
+// AreOne reports whether skills a and b are in the same group or are mirrors of each other. The
+// rules that compare actions treat such a pair as one skill.
 func (x *Index) AreOne(a, b int) bool {
 	groupOf := x.Grouping().GroupOf
 	return groupOf[a] == groupOf[b] || x.AreMirrors(a, b)
 }
 
-// AnyTwin reports whether passes returns true for the path of any member of the group of the skill
-// at path.
+// AnyTwin reports whether the function passes returns true for path, or for the path of a copy or
+// mirror of the skill at path. For a translation, it tests the original and its copies and mirrors
+// instead. It returns false if no skill is at path.
 func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
 	s, found := x.At(path)
 	g := x.Grouping()
@@ -140,13 +146,14 @@ func (x *Index) MirrorPaths() map[string][]string {
 	return byPath
 }
 
-// Paths returns the main file of each of some entries.
+// Paths returns the path of the main file of each of entries.
 func (x *Index) Paths(entries ...int) []string {
 	return lists.Map(entries, func(s int) string { return x.Entries[s].Path })
 }
 
-// groupLinked returns the sets of entries that links connect, and the set that each entry is in. The
-// first entry of a set represents it, so that is one which is not set aside, if there is one.
+// groupLinked returns the connected components of links, and the position of each entry's
+// component. The first entry of a component represents it, so an entry that is not set aside (as
+// test data, for example) is put first if there is one.
 func (x *Index) groupLinked(links []prose.Link) (sets [][]int, setOf []int) {
 	partition := join.NewPartition(len(x.Entries))
 	for _, link := range links {
@@ -161,22 +168,24 @@ func (x *Index) groupLinked(links []prose.Link) (sets [][]int, setOf []int) {
 	return sets, setOf
 }
 
-// MinFamily is the fewest skills that make a family; copies and mirrors count as one.
+// MinFamily is the fewest skills that make a family, a set of skills that come from one template or
+// boilerplate. Copies and mirrors count as one skill.
 const MinFamily = 3
 
-// maxFailures is how many comparisons may fail before an entry is left out of a family. It keeps the
-// search linear.
+// maxFailures is how many unsuccessful comparisons an entry gets before the search for its family,
+// or for other versions of it, gives up. It keeps the search linear.
 const maxFailures = 32
 
 // Families says which skills come from one template or one boilerplate.
 type Families struct {
 	All        [][]int
-	SetOf      []int     // by skill: equal for the skills of one family, or else of one group
-	TemplateOf []int     // by skill: equal for the skills of one template, and 0 for those of none
-	Share      []float64 // by group: how much of its body is template
+	SetOf      []int     // for each skill, an ID shared by its family, or by its group if it has no family
+	TemplateOf []int     // for each skill, the ID of its template, or 0 if it has none
+	Share      []float64 // for each of Grouping.Groups, the fraction of its body that is template text
 }
 
-// familiesOf returns the skills of each set of linked groups that is large enough.
+// familiesOf returns the skills of each element of linked that has at least MinFamily groups. An
+// element of linked lists positions in groups, and an element of groups lists skills.
 func familiesOf(groups, linked [][]int) (families [][]int) {
 	for _, members := range linked {
 		if len(members) >= MinFamily {

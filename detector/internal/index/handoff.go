@@ -10,7 +10,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// resolveHandOffs keeps the mentions that are another skill's name.
+// resolveHandOffs sets each entry's HandOffs to those of its possible mentions that really are the
+// name of another entry in the index.
 func (x *Index) resolveHandOffs() {
 	names := make(map[facts.NameKey]string, len(x.Entries))
 	for i := range x.Entries {
@@ -53,14 +54,15 @@ func naming(sentences []facts.Sentence, names []facts.NameKey) (spans []prose.Sp
 	return spans
 }
 
-// Names reports whether entry from names entry to as a hand-off. Unlike IsDeclared, it ignores
-// their copies.
+// Names reports whether the entry at position from refers by name to the entry at position to.
+// Unlike IsDeclared, it ignores mentions by or of their copies.
 func (x *Index) Names(from, to int) bool {
 	named, keys := x.Entries[from].named, x.Entries[to].keys
 	return lists.Has(named, keys[0]) || lists.Has(named, keys[1])
 }
 
-// IsDeadEnd reports whether an entry is a redirect stub whose target is not in the catalog.
+// IsDeadEnd reports whether entry s says that it has moved to another entry, and neither that entry
+// nor any other that it names is in the catalog.
 func (x *Index) IsDeadEnd(s int) bool {
 	stub := &x.Entries[s]
 	exists := func(name facts.NameKey) bool {
@@ -71,17 +73,18 @@ func (x *Index) IsDeadEnd(s int) bool {
 		!slices.ContainsFunc(slices.Concat(stub.named, stub.Superseded), exists)
 }
 
-// NamesInDescription reports whether one skill names another where an agent sees it: in the
-// description, before the cut.
+// NamesInDescription reports whether the entry at position from names the one at position to in the
+// part of its description that an agent sees, which is the first DescriptionCut characters.
 func (x *Index) NamesInDescription(from, to int) bool { return x.siteOf(from, to) == InDescription }
 
-// siteOf returns the best place where entry from names entry to, or "" if it does not.
+// siteOf returns where the entry at position from names the one at position to, or "" if it does
+// not. If there are several places, it returns the one most visible to an agent.
 func (x *Index) siteOf(from, to int) HandOffSite {
 	if !x.Names(from, to) {
 		return ""
 	}
 	e := &x.Entries[from]
-	// The mentions are in the order of the text, so the first is the likeliest to be before the cut.
+	// The mentions are in text order, so if the first is past the part that an agent sees, all are.
 	for _, mention := range e.InDescription {
 		if isOfTo := slices.Contains(x.Entries[to].keys[:], mention.Name); isOfTo && int(mention.Offset) < len(e.Seen) {
 			return InDescription
@@ -92,17 +95,20 @@ func (x *Index) siteOf(from, to int) HandOffSite {
 	return InBody
 }
 
-// A HandOffSite says where in an entry a hand-off is written.
+// A HandOffSite says where in an entry a hand-off, a reference to another entry by name, is
+// written.
 type HandOffSite string
 
-// The sites, from best to worst. When an agent picks a skill, it sees only InDescription.
+// The sites, from most to least visible. When an agent picks a skill, it sees only the start of the
+// description, which is InDescription. PastCut is the rest of the description.
 const (
 	InDescription HandOffSite = "description"
 	PastCut       HandOffSite = "past-cut"
 	InBody        HandOffSite = "body" // or in a bundled file, or another key of the front matter
 )
 
-// HandOffPlace returns the best place where either of two entries names the other. It is empty if neither does.
+// HandOffPlace returns where either of entries a and b names the other, or "" if neither does. If
+// there are several places, it returns the one most visible to an agent.
 func (x *Index) HandOffPlace(a, b int) HandOffSite {
 	sites := []HandOffSite{x.siteOf(a, b), x.siteOf(b, a)}
 	best, _ := lists.Find([]HandOffSite{InDescription, PastCut, InBody}, func(site HandOffSite) bool { return slices.Contains(sites, site) })
@@ -120,12 +126,13 @@ func (x *Index) WhoNames(left, right int) (who string) {
 	return who
 }
 
-// CanCompete reports whether an agent could pick either of two entries.
+// CanCompete reports whether an agent can pick both a and b on its own, so that they could compete
+// for a request. It is false if either runs only when the user calls it, or is hidden.
 func (x *Index) CanCompete(a, b int) bool { return !x.Entries[a].IsManual && !x.Entries[b].IsManual }
 
-// IsDeclared reports whether either skill names the other. A mention by a copy, or of a copy,
-// counts too. A mention by another entry with the same name does not, since that may be a different
-// skill.
+// IsDeclared reports whether either of skills a and b names the other. A mention by a copy of one,
+// or of a copy of the other, counts too. The exception is a mention by a copy that has the same
+// name as the skill it would speak for, since that may be a different skill.
 func (x *Index) IsDeclared(a, b int) bool { return x.handsOff(a, b) || x.handsOff(b, a) }
 
 func (x *Index) handsOff(from, to int) bool {
@@ -135,7 +142,8 @@ func (x *Index) handsOff(from, to int) bool {
 	return namers != nil && slices.ContainsFunc(names, func(name facts.NameKey) bool { return slices.ContainsFunc(namers[name], speaksFor) })
 }
 
-// A groupNaming lists the names of a group's skills, and the names that those skills mention.
+// A groupNaming lists the names of the skills in one group (a skill with its copies and mirrors),
+// and the names that those skills mention.
 type groupNaming struct {
 	names  []facts.NameKey
 	namers map[facts.NameKey][]int // the skills that mention each name; nil if there are none

@@ -24,28 +24,31 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// Settings is the part of a policy that decides what is read, and how it is indexed.
+// Settings holds the user's settings that decide what is read, and how it is indexed.
 type Settings struct {
 	corpus.Options
-	MinShared int      // the fewest shared actions of a judged pair
-	MaxSpread int      // the most skills that have a distinctive action; 0 is no limit
+	MinShared int      // how many actions two skills must share for the action rules to judge them
+	MaxSpread int      // an action that more skills have is common, not distinctive; 0 is no limit
 	Platform  []string // actions or globs to ignore, besides the built-in list
 	Identity  []string // actions or globs that are always distinctive
 	Scope     scenario.Scope
 	// Language applies to feature files that have no "# language:" line. Empty means English.
 	Language string
-	// DistinctTags are globs of tags that tell scenarios apart.
+	// DistinctTags holds glob patterns for tags. Scenarios that differ in a matching tag are not
+	// duplicates.
 	DistinctTags []string
-	// DescriptionCut is how many characters of a description an agent sees when it picks.
+	// DescriptionCut is how many characters of a description an agent sees when it chooses a skill.
 	DescriptionCut int
-	// Agent is the ID of the agent that has loaded the entries. It is empty for a catalog.
+	// Agent is the ID of the agent whose installed entries are being checked. It is empty except
+	// under --installed.
 	Agent string
 }
 
 // PlatformPatterns matches the everyday actions, which say nothing about a skill's job.
 func (s Settings) PlatformPatterns() action.Patterns { return action.Platform().With(s.Platform) }
 
-// IdentityPatterns matches the actions that are distinctive however many skills have them.
+// IdentityPatterns returns the patterns of the setting "identity". An action that matches one
+// counts as distinctive (rare) no matter how many skills have it.
 func (s Settings) IdentityPatterns() action.Patterns { return action.Patterns{}.With(s.Identity) }
 
 // Config is all that an index is built with, besides its entries.
@@ -60,18 +63,18 @@ type Config struct {
 // Whole provides counts over a whole catalog to an index that holds only a part of it.
 type Whole interface {
 	Len() int
-	// TermHolders is the number of skills that have a term.
+	// TermHolders returns the number of skills in the whole catalog whose text contains term.
 	TermHolders(term string) int
 	IsName(facts.NameKey) bool
-	// UnseenHolders is the number of skills outside the part that have an action. For a very common
-	// action it is an arbitrary large number.
+	// UnseenHolders returns the number of skills that have action and are in the catalog but not in
+	// the index. For a very common action it returns an arbitrary large number.
 	UnseenHolders(action string) int
 }
 
 // An Index is a catalog's facts, with words and actions as numbers.
 type Index struct {
 	Config         Config
-	Number         int // this pool's position among all pools
+	Number         int // position among a run's indexes; 0 is the one with only skills
 	Entries        []Entry
 	Texts          []prose.Text // indexed by skill
 	Words, Actions *intern.Strings
@@ -93,8 +96,8 @@ type Index struct {
 	ScenarioGroups func() []scenario.Group
 	StepTypes      func() scenario.Types
 
-	compared    []prose.Text               // Texts, with the text of pointers and translations removed
-	kindsByName map[facts.NameKey][]string // the kinds of entry that have each name, across all pools
+	compared    []prose.Text               // Texts without translations, or bodies that only point to another entry
+	kindsByName map[facts.NameKey][]string // the kinds of entry that have each name, in all the run's indexes
 	pageActions func() map[pageAction]bool
 	termOf      func() []uint32
 	naming      func() []groupNaming
@@ -134,7 +137,8 @@ func (x *Index) weigh() prose.Space {
 	return prose.Distinctive(texts)
 }
 
-// IsPresent reports whether the catalog already has a mirror of candidate with identical files.
+// IsPresent reports whether the entry at position candidate, which --candidate named, is already in
+// the catalog: an existing entry has identical files, and the two are mirrors of each other.
 func (x *Index) IsPresent(candidate int) bool {
 	g := x.Grouping()
 	return slices.ContainsFunc(g.Groups[g.GroupOf[candidate]], func(s int) bool {
@@ -148,7 +152,7 @@ func (x *Index) AnyAuthored(skills ...int) bool {
 	return slices.ContainsFunc(skills, func(s int) bool { return !x.Entries[s].IsImported })
 }
 
-// At returns the skill whose SKILL.md has a path.
+// At returns the position of the entry whose main file is at path, and whether there is one.
 func (x *Index) At(path string) (int, bool) {
 	return slices.BinarySearchFunc(x.Entries, path, func(s Entry, path string) int { return strings.Compare(s.Path, path) })
 }
@@ -170,7 +174,8 @@ func (x *Index) WithID(id string) (int, bool) {
 	return s, exists
 }
 
-// HasOneNode reports whether there are several scenarios, all in one folder.
+// HasOneNode reports whether the index has at least two scenarios, and all its scenarios are in the
+// same folder.
 func (x *Index) HasOneNode() bool {
 	return len(x.Fingerprints) > 1 && lists.All(x.Fingerprints, func(p scenario.Fingerprint) bool { return p.Node() == x.Fingerprints[0].Node() })
 }
@@ -187,7 +192,8 @@ func (x *Index) weighTerms() prose.Terms {
 	})
 }
 
-// maxPhrasePairs keeps a phrase about as long as a term of two or three words.
+// maxPhrasePairs limits the length of a Chinese or Japanese phrase shown in a report, counted in
+// overlapping pairs of characters. Seven pairs are about two or three words.
 const maxPhrasePairs = 7
 
 // Readable prepares shared words for display. Chinese and Japanese text is indexed as pairs of

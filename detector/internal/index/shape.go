@@ -10,8 +10,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// This file calls package shape to assign names and roles, and applies the result to the index, so
-// that the joins and rules need no special cases for roles.
+// This file calls package shape to assign each entry a name and a role, such as mirror or
+// translation. It applies the result to the index, so that the code that compares entries needs no
+// special cases for roles.
 
 // findCallees records, for each entry, which entries of any kind its body names.
 func (x *Index) findCallees() {
@@ -33,7 +34,7 @@ func (x *Index) findCallees() {
 			}
 		}
 		if len(x.Texts[i].Body) >= facts.ShortWords {
-			return // The entry is too long to be a pointer.
+			return // The entry is too long to be a mere pointer to another.
 		}
 		counted := 0 // the end of the last sentence that was counted; one may name several entries
 		for _, mention := range e.InBody {
@@ -48,7 +49,8 @@ func (x *Index) findCallees() {
 	})
 }
 
-// kindsNamed returns the kinds of the entries that have a name, in the whole catalog.
+// kindsNamed returns the kinds, such as skill or command, of the entries called name. It also looks
+// in the rest of a stored catalog of which the index holds only a part.
 func (x *Index) kindsNamed(name facts.NameKey) []string {
 	if x.kindsByName[name] == nil && x.Config.Whole != nil && x.Config.Whole.IsName(name) {
 		return []string{corpus.Skill}
@@ -56,9 +58,10 @@ func (x *Index) kindsNamed(name facts.NameKey) []string {
 	return x.kindsByName[name]
 }
 
-// readShape assigns each entry its name, scope and role, and removes the data that its role
-// excludes from comparison. A translation is represented by its original, so all its data is
-// removed. A pointer is never a copy or a fork, so its body is removed.
+// readShape assigns each entry its name, scope and role, and removes the data that must not be
+// compared. A translation is represented by its original, so its text, actions and bundled files
+// are removed. A pointer (a short entry that only refers to another) is never reported as a copy or
+// a fork, so its body is removed.
 func (x *Index) readShape() {
 	entries := make([]shape.Entry, len(x.Entries))
 	for i := range x.Entries {
@@ -86,17 +89,18 @@ func (x *Index) readShape() {
 	}
 }
 
-// IsCompared reports whether an entry's body can be a copy of another's.
+// IsCompared reports whether the body of entry s is checked for copies. It is not if it is too
+// short, or if the entry is a translation or only points to another.
 func (x *Index) IsCompared(s int) bool { return len(x.compared[s].Body) >= prose.MinWords }
 
-// AreNamesakes reports whether two entries have one kind and one name.
+// AreNamesakes reports whether entries a and b have the same kind and the same name.
 func (x *Index) AreNamesakes(a, b int) bool { return x.Entries[a].NameID == x.Entries[b].NameID }
 
-// AreMirrors reports whether two entries have the same original. An entry is its own original
-// unless it is a mirror.
+// AreMirrors reports whether one of entries a and b is a mirror (a deliberate copy) of the other,
+// or both are mirrors of the same original. It is also true if a equals b.
 func (x *Index) AreMirrors(a, b int) bool { return x.Entries[a].Original == x.Entries[b].Original }
 
-// IsAside reports whether any of some entries is set aside.
+// IsAside reports whether any of entries is set aside as test data, an example or the like.
 func (x *Index) IsAside(entries ...int) bool {
 	return slices.ContainsFunc(entries, func(s int) bool { return x.Entries[s].Role == shape.SetAside })
 }

@@ -26,8 +26,8 @@ type Verdict struct {
 	IsLead bool
 }
 
-// Judge decides whether a pair's shared actions make a finding, and at which level. setLevel may later
-// lower that level.
+// Judge decides whether a pair's shared actions make a finding, and at which level. The level may
+// be lowered later, for example if both skills are imported.
 func Judge(t Tolerance, pair index.Pair) Verdict {
 	doubt := doubtOf(pair)
 	switch isSubsumed := pair.Subsumed() && !pair.Siblings; {
@@ -36,8 +36,8 @@ func Judge(t Tolerance, pair index.Pair) Verdict {
 	case isSubsumed && doubt != "" && !t.Strict:
 		return Verdict{Rule: Subsumed, Level: corpus.Note, Why: "close enough to block, but " + doubt, IsLead: true}
 	case isSubsumed:
-		// A hand-off does not excuse this, because a copy of a skill inherits mentions of the
-		// original's name.
+		// It is no excuse that one skill names the other, because a copy of a skill inherits
+		// mentions of the original's name.
 		return Verdict{Rule: Subsumed, Level: corpus.Error, Why: "subsumed: one has every action of the other, which no hand-off excuses"}
 	case pair.Class == action.UnderFloor:
 		return Verdict{Why: fmt.Sprintf("not judged: a signature has fewer than %d actions", action.Floor)}
@@ -79,7 +79,7 @@ func doubtOf(pair index.Pair) string {
 type judgedPair struct {
 	index.Pair
 	Verdict
-	// severity is the level that the finding would have, given the roles of its entries.
+	// severity is Verdict.Level, lowered if the entries are imported or set aside.
 	severity     corpus.Level
 	hasCandidate bool
 }
@@ -101,8 +101,9 @@ func (p *Pass) plainVerdict(pair index.Pair) Verdict {
 	return p.Verdict(Tolerance{MaxOverlap: p.MaxOverlap}, pair)
 }
 
-// JudgedPairs returns every judged pair with its label, apart from those of copies, mirrors and entries
-// that are set aside. A model's "distinct" label is ignored, so that it cannot raise the threshold that
+// JudgedPairs returns every pair that shares enough actions to have class action.Judged, with its
+// label. It leaves out pairs that are copies or mirrors of each other, or have an entry that is set
+// aside. A "distinct" label from a model is ignored, so that it cannot raise the threshold that
 // calibrate recommends.
 func (p *Pass) JudgedPairs() (pairs []index.Pair) {
 	labels := map[index.GroupPair]string{}
@@ -131,15 +132,16 @@ func (p *Pass) Why(a, b int) string {
 	return p.judge(p.Pair(a, b)).Why
 }
 
-// compare orders pairs so that the one to report for two groups comes first: the most severe, and
-// then one that involves a candidate.
+// compare orders pairs by which is better to report, when several differ only in which copy of a
+// skill they have. The most severe comes first, and then one with an entry that --candidate named.
 func (p judgedPair) compare(other judgedPair) int {
 	return cmp.Or(p.severity.Compare(other.severity), lists.TrueFirst(p.hasCandidate, other.hasCandidate), cmp.Compare(p.Rule, other.Rule),
 		cmp.Compare(other.Containment(), p.Containment()), p.A-other.A, p.B-other.B)
 }
 
-// judgeActions returns one verdict for each two groups, and one for each set of copies. It is the
-// verdict of their closest members.
+// judgeActions returns the verdicts to report. A skill with its copies and mirrors forms a group,
+// and two groups get at most one verdict: that of the pair of members that judgedPair.compare puts
+// first. Each set of copies also gets at most one verdict about its own members.
 func (p *Pass) judgeActions() []judgedPair {
 	closest := map[pairKey]judgedPair{}
 	try := func(key pairKey, pair index.Pair) {
@@ -165,10 +167,10 @@ func (p *Pass) judgeActions() []judgedPair {
 	return slices.SortedFunc(maps.Values(closest), judgedPair.compare)
 }
 
-// representatives reduces a block's list of skills to those that need to be judged. Skills with the
-// same group, origin and hand-offs get the same verdict, so it keeps only the one with the fewest
-// actions, which has the highest containment. Candidates and skills that are set aside are always
-// kept.
+// representatives returns the subset of skills that needs to be judged. Copies and mirrors get the
+// same verdict if they name the same skills and agree in being imported or not. Of those, it keeps
+// the one with the fewest actions, since the shared actions are the largest fraction of its own.
+// Candidates and skills that are set aside are always kept.
 func (p *Pass) representatives(skills []int) []int {
 	type kind struct {
 		group      int
@@ -228,13 +230,18 @@ func (p *Pass) memberAtAction(s int, actions []uint32) finding.Member {
 	return member
 }
 
-// These thresholds decide when a pair that would block is in doubt. They were chosen on labelled
-// errors from the same catalogs that the likelihood is fitted on; see docs/accuracy.md.
+// These thresholds decide when a pair that shares enough actions to be an error is reported only as
+// a note. They were chosen on labelled errors from the same catalogs that the likelihood is fitted
+// on; see docs/accuracy.md.
 const (
-	// Skills that use one library for different things share its calls, and little else.
+	// Skills that use one library for different things share its calls, and little else. So a pair
+	// is in doubt if its code differs by at least otherCodeWords words, and its likelihood of doing
+	// the same job is below doubtedLikelihood.
 	otherCodeWords    = 25
 	doubtedLikelihood = 0.7
-	// A few shared actions in a long text are seldom its main subject.
+	// A few shared actions in a long text are seldom its main subject. So a pair is in doubt if
+	// both bodies have over wordsPerAction words for each distinctive shared action, and its
+	// likelihood is below incidentalLikelihood.
 	wordsPerAction       = 40
 	incidentalLikelihood = 0.4
 )

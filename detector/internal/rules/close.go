@@ -13,10 +13,12 @@ import (
 
 // This file has the helpers for the rules that start from pairs with similar wording.
 
-// closePairs returns the similar pairs for which passes is true. It returns only the likeliest pair
-// for each two groups, and one pair for each set of copies.
+// closePairs returns the pairs with similar wording for which the function passes returns true. Of
+// pairs that differ only in which copy or mirror of a skill they have, it returns the one likeliest
+// to be a duplicate. It also tests one pair from within each set of copies.
 func (p *Pass) closePairs(passes func(likelihood.Pair) bool) []likelihood.Pair {
-	// A pair that is set aside gets only a note, so it must not take the place of a live one.
+	// A pair with an entry that is set aside, such as test data, gets only a note. So it must not
+	// displace a pair of real entries.
 	type slot struct {
 		pairKey
 		isAside bool
@@ -86,8 +88,8 @@ func (p *Pass) whereHandedOff(a, b int) string {
 	}
 }
 
-// competing returns a test that is like passes, but is false unless an agent could pick either
-// entry of the pair.
+// competing wraps the predicate passes so that it also requires that an agent can pick both entries
+// of the pair on its own.
 func (p *Pass) competing(passes func(likelihood.Pair) bool) func(likelihood.Pair) bool {
 	return func(pair likelihood.Pair) bool { return passes(pair) && p.CanCompete(pair.A, pair.B) }
 }

@@ -38,8 +38,8 @@ func (p *Pass) findCopies() (findings []finding.Finding) {
 	return append(findings, p.findParts()...)
 }
 
-// findParts reports each body that is contained in a longer one. A body that is contained in
-// several is probably an unfilled template, and gets a single finding.
+// findParts reports each body that is contained in a much longer one. A body that is contained in
+// index.MinFamily or more is probably an unfilled template, and gets a single finding.
 func (p *Pass) findParts() []finding.Finding {
 	g := p.Grouping()
 	liveCopy := func(s int) int {
@@ -48,7 +48,7 @@ func (p *Pass) findParts() []finding.Finding {
 		}
 		return s
 	}
-	var links []prose.Link // A is the part, and B the whole.
+	var links []prose.Link // In each link, the body of A is contained in that of B.
 	for _, link := range g.Parts {
 		link.A, link.B = p.shorterFirst(link.A, link.B)
 		link.A, link.B = liveCopy(link.A), liveCopy(link.B)
@@ -73,8 +73,8 @@ func (p *Pass) shorterFirst(a, b int) (shorter, longer int) {
 	return a, b
 }
 
-// withoutDecided removes from a set of copies each skill that a person has labelled distinct from
-// all the others, apart from its own mirrors.
+// withoutDecided returns skills, a set of copies, without each skill that a person has labelled
+// distinct from all the others, apart from its own mirrors. A set of two is returned unchanged.
 func (p *Pass) withoutDecided(skills []int) []int {
 	if len(skills) <= 2 || len(p.distinct) == 0 {
 		return skills
@@ -122,18 +122,20 @@ func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 // An entryPair is the positions of two entries, with a < b.
 type entryPair struct{ a, b int }
 
-// pairCopies returns a few pairs from each set of copies, so that other rules can judge the set
-// too. Their findings are normally replaced by the copy rule's, and matter only if the levels
-// setting has lowered that rule. Mirrors are left out, since only same-name applies to them.
+// pairCopies returns a few pairs from each set of copies, so that rules other than copy can judge
+// the set too. Their findings are normally replaced by the copy rule's, and matter only if the
+// setting "levels" has lowered that rule. Mirrors are left out, since only the same-name rule
+// applies to them.
 func (p *Pass) pairCopies() (sets [][]entryPair) {
-	const mostPairs = 16 // Copies differ only in their bundles and origins, so a few stand for all.
+	const mostPairs = 16 // A few suffice: copies differ only in bundled files and in being imported.
 	for _, skills := range p.Grouping().Copies {
 		skills = p.withoutDecided(skills)
 		if len(skills) < 2 {
 			continue
 		}
-		// Put an authored entry in every pair if there is one. Otherwise the set would be treated
-		// as all imported.
+		// If the set has an entry that is neither imported nor set aside, put it in every pair.
+		// Otherwise the whole set could be taken for imported, and its finding could not be an
+		// error.
 		first := skills[max(0, slices.IndexFunc(skills, func(s int) bool { return p.AnyAuthored(s) && !p.IsAside(s) }))]
 		partners := lists.Filter(skills, func(s int) bool { return !p.AreMirrors(first, s) && !p.distinct[p.decidedAs(first, s)] })
 		partners, _ = lists.First(lists.UniqueBy(partners, func(s int) string { return fmt.Sprint(p.Entries[s].Actions) }), mostPairs)

@@ -92,7 +92,8 @@ func (p *Pass) coverFinding(c scenario.Cover) finding.Finding {
 	return f
 }
 
-// rowSpans returns a span for each line of a row of Examples. A line of 0 stands for a scenario without rows.
+// rowSpans converts the line numbers of rows of Examples to one-line ranges. It skips 0, which
+// stands for a scenario that has no Examples.
 func rowSpans(lines []int) [][2]int {
 	return lists.Map(lists.Filter(lines, func(line int) bool { return line > 0 }), func(line int) [2]int { return [2]int{line, line} })
 }
@@ -101,7 +102,8 @@ func coveredContent(s scenario.Fingerprint) string {
 	return finding.Digest(string(s.Steps[:]), string(s.Background[:]), string(s.Apart[:]))
 }
 
-// whyMeant returns advice for a repeat that is usually deliberate, or "" for any other.
+// whyMeant returns advice if c is a kind of repetition that is usually deliberate: one scenario is
+// the start of the other, or their tags differ. Otherwise it returns "".
 func whyMeant(c scenario.Cover) string {
 	switch {
 	case c.IsStart:

@@ -36,7 +36,7 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	}
 	left := append(onlyIn(sources[0], sources[1], bodiesOnly), others[0]...)
 	right := append(onlyIn(sources[1], sources[0], bodiesOnly), others[1]...)
-	// The left side already lists each file that differs.
+	// A file that both skills have in different versions is already in left, so drop it from right.
 	right = slices.DeleteFunc(right, func(d difference) bool { return d.line == 0 && d.text == differs })
 	if len(left)+len(right) == 0 {
 		return finding.Lines("the same lines, in another order or spacing")
@@ -59,8 +59,9 @@ type difference struct {
 	text string
 }
 
-// fromWhereItParts shortens a long line from the left if its start matches one of others. Otherwise
-// the quoted part of both lines would look identical.
+// fromWhereItParts returns d with the start of its text replaced by "…", if the text is long and
+// has a long prefix in common with one of others. Quoted lines are truncated, so the two would
+// otherwise look identical.
 func (d difference) fromWhereItParts(others []difference) difference {
 	const context = maxQuotedRunes / 3
 	agreed := 0

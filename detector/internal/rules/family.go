@@ -40,8 +40,9 @@ func (p *Pass) findFamilies() (findings []finding.Finding) {
 	return findings
 }
 
-// commonActions returns the actions that a third of a family has, commonest
-// first, and their share of all its actions.
+// commonActions returns the actions that at least a third of skills have, and no fewer than
+// index.MinFamily of them, commonest first. It also returns the fraction of all the skills' actions
+// that these make up, counting an action once for each skill that has it.
 func (p *Pass) commonActions(skills []int) ([]string, float64) {
 	all := p.Actions.Strings(lists.FlatMap(skills, func(s int) []uint32 { return p.Signatures().Of[s] }))
 	holders := lists.Counts(all)

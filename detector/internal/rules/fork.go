@@ -22,21 +22,24 @@ var forkRule = Definition{
 	detail:      (*Pass).addDifferences,
 }
 
-// Shared text alone indicates a template or sibling skills as often as a fork. So the less text is
-// shared, the higher the likelihood must be. docs/accuracy.md has the counts.
+// Each pair of constants is a fraction of shared text, and the likelihood of doing the same job
+// that a fork needs at that fraction. Shared text alone indicates a template or related skills as
+// often as a fork, so the less text is shared, the higher the likelihood must be. docs/accuracy.md
+// has the counts.
 const (
 	mostText, mostTextLikelihood = 0.5, 0.3
 	muchText, muchTextLikelihood = 0.3, 0.7
-	// Related but distinct skills are usually of similar length. A skill that was merged into a
-	// much longer one keeps less of its text, so the threshold is lower.
+	// If one body is at least absorbedRatio times as long as the other, sharing absorbedText of the
+	// shorter is enough. A skill that was merged into a much longer one keeps less of its text,
+	// whereas related but distinct skills are usually of similar length.
 	absorbedText, absorbedRatio = 0.2, 2
 )
 
 // isFork reports whether much of one skill's text occurs in the other, and they are for one job.
 func isFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
-	// The last case is a skill that was forked several times: the shared text then counts as
-	// common, like a template.
+	// The last condition below catches a skill that was forked several times. Many skills then have
+	// the shared text, so it counts as CommonText and not as OwnText.
 	return pair.OwnText >= mostText && isOneJob || pair.MovedText >= mostText ||
 		pair.OwnText >= absorbedText && pair.LengthRatio >= absorbedRatio && pair.Likelihood >= mostTextLikelihood ||
 		max(pair.OwnText, pair.MovedText) >= muchText && pair.Likelihood >= muchTextLikelihood ||
@@ -54,15 +57,18 @@ func (p *Pass) findForks() (findings []finding.Finding) {
 	return findings
 }
 
-// isDoubtfulFork reports whether an apparent fork is just as likely to be two siblings. share is
-// how much of the shorter body they have in common. On curated catalogs only 2 of 13 forks were
-// real, and each false one met one of these three conditions.
+// isDoubtfulFork reports whether entries a and b, which look like a fork, may just as well be
+// related skills with different jobs. share is the fraction of the shorter body that they have in
+// common. On curated catalogs only 2 of 13 reported forks were real, and each false one met one of
+// the three conditions below.
 func (p *Pass) isDoubtfulFork(a, b int, share float64) bool {
 	areOfOtherKinds := p.Entries[a].Kind != corpus.Skill && p.Entries[b].Kind != corpus.Skill
 	return finding.Round(share) < mostText || areOfOtherKinds || p.NamesInDescription(a, b) && p.NamesInDescription(b, a)
 }
 
-// addDifferences gives each fork whose two bodies share text some of the lines that only one has.
+// addDifferences sets the evidence of each fork finding to the amount of shared text, and a few
+// lines that only one of the two bodies has. It skips findings about text that moved to bundled
+// files, which already have evidence.
 func (p *Pass) addDifferences(findings []finding.Finding) {
 	parallel.For(len(findings), func(i int) {
 		f := &findings[i]

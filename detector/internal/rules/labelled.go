@@ -26,7 +26,8 @@ const (
 	Distinct  = "distinct"
 )
 
-// A Decision is a label that still applies, with its two entries given as positions in the index.
+// A Decision is a label, such as "duplicate", that a person or a model gave to a pair and that has
+// not expired. A and B are positions in the index. ByJudge is true if a model gave it.
 type Decision struct {
 	A, B          int
 	Label, Reason string

@@ -19,8 +19,8 @@ const Off corpus.Level = "off"
 func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	f.Level = cmp.Or(f.Level, rule.Level)
 	f.PlainLevel = cmp.Or(f.PlainLevel, f.Level)
-	// The levels setting changes only findings at the rule's default level. It leaves the rule's
-	// less severe findings alone.
+	// The setting "levels" overrides only the findings that are at the rule's default level. It
+	// leaves the rule's less severe findings alone.
 	asked := p.Levels[rule.Name]
 	if asked != "" && asked != rule.Level && (f.Level == rule.Level || f.PlainLevel == rule.Level) {
 		f.Level = asked
@@ -40,7 +40,9 @@ func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	}
 }
 
-// highestLevel returns the most severe level that the roles of a finding's members allow.
+// highestLevel returns the most severe level that f may have. It is a note if f exists only because
+// of members that are set aside, such as test data, and a warning if all its other entries are
+// imported.
 func (p *Pass) highestLevel(f *finding.Finding) corpus.Level {
 	switch {
 	case p.isAside(f):
@@ -59,8 +61,9 @@ func atMost(level, highest corpus.Level) corpus.Level {
 	return level
 }
 
-// isAside reports whether a finding exists only because of members that are set aside. That is so
-// if the other members are all mirrors of one entry, or all scenarios in one folder.
+// isAside reports whether f exists only because of members that are set aside, such as test data or
+// examples. That is so if it has such a member, and the remaining members are all mirrors of one
+// entry, or all scenarios in one folder.
 func (p *Pass) isAside(f *finding.Finding) bool {
 	if f.Entries != nil {
 		return p.IsAside(f.Entries...) && !p.hasTwoOriginals(p.live(f.Entries))

@@ -29,7 +29,7 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 	pick := func(passage prose.Passage) prose.Passage {
 		if a := passage[0].Body; a == passage[1].Body {
 			if g := p.Grouping(); g.Groups[g.GroupOf[a]][0] != a {
-				return nil // Report this once for the group, not for each copy.
+				return nil // Report a repeat within one body only for the first of its copies.
 			}
 			return passage
 		}
@@ -51,7 +51,8 @@ func (p *Pass) findPassages() (findings []finding.Finding) {
 	return findings
 }
 
-// repeatInBundle is about a block that a skill has both in its body and in one of its bundled files.
+// repeatInBundle returns the finding for a block of text that skill s has both in its body and in
+// one of its bundled files.
 func (p *Pass) repeatInBundle(s int, repeat prose.Repeat) finding.Finding {
 	f := p.passageFinding(prose.Passage{{Body: s, Span: repeat.Span}, {Body: s, Span: repeat.Span}})
 	f.Members[1].SetSeenAt(repeat.Path, repeat.Line)
@@ -83,7 +84,9 @@ func (p *Pass) passageFinding(passage prose.Passage) finding.Finding {
 	return f
 }
 
-// withoutTemplates removes the members of a passage that got it from their family's template.
+// withoutTemplates returns passage without the occurrences that a template explains: those in
+// index.MinFamily or more skills that come from the same template. templateOf gives the ID of each
+// skill's template, or 0 if it has none.
 func withoutTemplates(passage prose.Passage, templateOf []int) prose.Passage {
 	members := lists.Counts(lists.Map(passage, func(place prose.Keeper) int { return templateOf[place.Body] }))
 	return lists.Filter(passage, func(place prose.Keeper) bool {

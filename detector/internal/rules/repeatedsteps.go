@@ -26,7 +26,8 @@ var repeatedStepsRule = Definition{
 func (p *Pass) findRepeatedSteps() (findings []finding.Finding) {
 	inFile := lists.Counts(lists.Map(p.Fingerprints, func(s scenario.Fingerprint) string { return s.Path }))
 	for _, repeat := range scenario.Repeats(p.Fingerprints, p.StepTypes()) {
-		// Skip a run that makes up all of its scenarios. They are equal, which other rules report.
+		// Skip a sequence of steps if every scenario that has it has no other steps. Those
+		// scenarios are equal, which other rules report.
 		if slices.ContainsFunc(repeat.Occurrences, func(at scenario.Occurrence) bool { return p.Fingerprints[at.Fingerprint].Length > repeat.Length }) {
 			findings = append(findings, p.repeatFinding(repeat, inFile))
 		}
@@ -67,7 +68,8 @@ func (p *Pass) repeatFinding(repeat scenario.Repeat, inFile map[string]int) find
 	return f
 }
 
-// hasPlaceholder reports whether some steps take a value from Examples, which a Background cannot.
+// hasPlaceholder reports whether any of steps seems to use a <placeholder> from the Examples of s.
+// Such a step cannot move to a Background.
 func hasPlaceholder(s *corpus.Scenario, steps []corpus.Step) bool {
 	return len(s.Examples) > 0 && slices.ContainsFunc(steps, func(step corpus.Step) bool {
 		return strings.Contains(step.Text+step.DocString+fmt.Sprint(step.Table), "<")

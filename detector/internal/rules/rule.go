@@ -28,16 +28,18 @@ type Definition struct {
 	Summary string
 	Fix     string
 	Level   corpus.Level // the default level of its most severe findings
-	// IsAboutContent is true if the same files can have several findings of the rule.
+	// IsAboutContent is true if the rule can report several findings about the same files, such as
+	// two different shared passages. Finding.Content then becomes part of each finding's ID.
 	IsAboutContent bool
-	// IsAboutPair is true if the rule says that entries overlap, and not only that they share a part.
-	// A pair gets one such finding.
+	// IsAboutPair is true if the rule says that entries overlap as a whole, and not only that they
+	// share a passage or a file. Of all such findings about one pair, only the most severe is kept.
 	IsAboutPair bool
 
-	// IsAboutNames is true if the rule applies even to mirrors and pointers, which other rules
-	// skip.
+	// IsAboutNames is true if the rule applies even to mirrors (deliberate copies) and pointers
+	// (short entries that only refer to another), which other rules skip.
 	IsAboutNames bool
-	// IsEstimate is true if the rule only estimates overlap, so that all its notes are leads.
+	// IsEstimate is true if the rule only estimates overlap. Its notes are then marked as leads:
+	// possible duplicates that someone should read.
 	IsEstimate bool
 	// find returns the rule's draft findings. It must not modify the pass.
 	find func(*Pass) []finding.Finding
@@ -76,8 +78,8 @@ func Names() []finding.Rule {
 	return lists.Map(All, func(rule *Definition) finding.Rule { return rule.Name })
 }
 
-// SaysOverlap reports whether a finding says that its entries overlap: it is an error, a warning or a
-// lead about a pair.
+// SaysOverlap reports whether f says that its entries overlap as a whole. Its rule must have
+// IsAboutPair set, and f must be an error, a warning, or a note that is marked as a lead.
 func SaysOverlap(f finding.Finding) bool {
 	return Named(f.Rule).IsAboutPair && (f.Level != corpus.Note || f.IsLead)
 }
@@ -106,15 +108,17 @@ func CheckLevel(rule finding.Rule, level corpus.Level) error {
 	return nil
 }
 
-// Tolerance is the part of a policy that decides how severe a finding is.
+// Tolerance holds the user's settings that decide how severe a finding is.
 type Tolerance struct {
-	MaxOverlap float64 // the containment above which an undeclared pair blocks
+	// MaxOverlap applies to two skills of which neither names the other. They are an error if they
+	// share more than this fraction of the actions of the one that has fewer.
+	MaxOverlap float64
 	// MinLikelihood is the lowest likelihood at which the same-job rule reports a pair.
 	MinLikelihood float64
 	// Levels overrides the default level of a rule. Off turns the rule off.
 	Levels   map[finding.Rule]corpus.Level
-	Advisory bool // undeclared pairs do not block
-	Strict   bool // every authored undeclared pair blocks
+	Advisory bool // the undeclared rule reports warnings in place of errors
+	Strict   bool // every pair that the undeclared rule finds is an error, unless both are imported
 }
 
 // LevelOf returns the level of a rule's most severe findings.
@@ -125,10 +129,10 @@ func (t Tolerance) LevelOf(rule finding.Rule) corpus.Level {
 // Settings holds the inputs of a pass besides the index.
 type Settings struct {
 	Tolerance
-	// Verdict decides whether a pair's shared actions make a finding. It is the function Judge, unless
-	// a mutant has wrapped it.
+	// Verdict decides whether a pair's shared actions make a finding. It is the function Judge,
+	// unless a mutant (a deliberate bug that the self-test must catch) has wrapped it.
 	Verdict     func(Tolerance, index.Pair) Verdict
-	MostSimilar int // the most similar notes to report for each skill
+	MostSimilar int // how many of each skill's nearest neighbours the similar rule reports
 }
 
 // A Pool is a set of entries that are compared with each other, with the labels about them.
@@ -193,7 +197,7 @@ func (p *Pass) quote(s, start int) string {
 	return `"` + prose.Spell(p.Words.Strings(body[:min(len(body), quotedWords)])) + ` …"`
 }
 
-// plural returns "file" if n is 1, and otherwise a text such as "3 files".
+// plural returns noun alone if n is 1, and otherwise the count and the plural, such as "3 files".
 func plural(n int, noun string) string {
 	if n == 1 {
 		return noun
@@ -201,7 +205,8 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// named returns the names of two entries for a message, or the number of entries if there are more.
+// named returns "a and b" for two entries, for use in a message. For more than two it returns a
+// count, such as "3 skills".
 func (p *Pass) named(entries ...int) string {
 	if len(entries) > 2 {
 		return p.Counted(entries)
@@ -210,8 +215,9 @@ func (p *Pass) named(entries ...int) string {
 	return left + " and " + right
 }
 
-// Run applies the rules for which isChosen is true, or all if it is nil. It returns their findings
-// sorted by rule, and then by weight. The gate, explain and look-ups all get their findings from here.
+// Run applies the rules for which isChosen returns true, or all rules if isChosen is nil. It
+// returns their findings sorted by rule, and then by descending Weight. The default check, explain
+// and look-ups of new skills all get their findings from here.
 func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	found := make([][]finding.Finding, len(All))
 	for i, rule := range All {
@@ -235,7 +241,8 @@ func (p *Pass) Run(isChosen func(*Definition) bool) []finding.Finding {
 	return slices.Concat(found...)
 }
 
-// Sort puts errors first, and then goes by rule. It keeps the order within a rule.
+// Sort sorts findings by level, errors first, and then by their rule's position in All. The sort is
+// stable.
 func Sort(findings []finding.Finding) {
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 		if a.Level == b.Level && a.Rule == b.Rule {
@@ -279,9 +286,10 @@ func (p *Pass) finish(rule *Definition, f finding.Finding) finding.Finding {
 	return f
 }
 
-// isAlikeByDesign reports whether the catalog's layout explains a finding. That is so if its
-// entries are a link and its target, mirrors of one entry, all pointers, or a pointer and the entry
-// that it calls.
+// isAlikeByDesign reports whether the entries of f are meant to be alike, so that f should be
+// dropped. That is so for a symbolic link and its target. Unless rule.IsAboutNames is set, it is
+// also so for mirrors of one entry, for entries that are all pointers (short entries that only
+// refer to another), and for a pointer and the entry that it calls.
 func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
 	if len(f.Entries) < 2 || f.Entries[0] == f.Entries[1] {
 		return false
@@ -300,8 +308,8 @@ func (p *Pass) isAlikeByDesign(rule *Definition, f finding.Finding) bool {
 	return !p.hasTwoOriginals(f.Entries) || areAllPointers || isPair && (calls(a, b) || calls(b, a))
 }
 
-// addLikelihoods sets the likelihood of each lead that lacks one, so that leads from all rules can
-// be ranked together.
+// addLikelihoods sets the Likelihood of each lead (a note about a possible duplicate) that lacks
+// one, so that leads from all rules can be ranked together.
 func (p *Pass) addLikelihoods(findings []finding.Finding) {
 	for i := range findings {
 		if f := &findings[i]; f.IsLead && f.Likelihood == 0 && len(f.Entries) > 1 {

@@ -36,8 +36,8 @@ var sameNameRule = Definition{
 
 func (p *Pass) findSameNames() []finding.Finding {
 	findings := slices.Concat(slices.Concat(parallel.Map(p.Namesakes, p.aboutNamesakes)...), lists.Map(p.Trees, p.aboutTrees), p.findHidden())
-	// For installed entries, the finding that says which one the agent loads replaces the general
-	// one.
+	// Under --installed, findLoadedNamesakes reports entries of the same name and says which one
+	// the agent loads. So drop the general findings whose entries are all installed.
 	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded), p.findBuiltInNames())
 }
 
@@ -77,8 +77,8 @@ func (p *Pass) aboutTranslations(translations []int) finding.Finding {
 	}
 }
 
-// state returns evidence that holds a keyword for programs, such as "identical". Text output omits
-// it, because the message says the same.
+// state returns evidence that consists of name, a keyword such as "identical" for programs that
+// read the JSON report. Text output omits it, because the message says the same.
 func state(name string) []finding.Evidence {
 	return []finding.Evidence{{Text: name, IsInMessage: true}}
 }
@@ -99,14 +99,14 @@ func (p *Pass) aboutTrees(trees shape.Trees) finding.Finding {
 	return f
 }
 
-// differ reports whether any of namesakes differs from the others.
+// differ reports whether namesakes, a list of entries with the same name, are not all identical.
 func (p *Pass) differ(namesakes []int) bool {
 	return slices.ContainsFunc(namesakes, func(s int) bool { return p.Entries[s].Version != p.Entries[namesakes[0]].Version })
 }
 
-// findHidden reports the commands that have the name of a skill in their own scope: an agent loads
-// only one of the two. Where one only calls the other, that is the author's design, and the whole
-// scope gets one note.
+// findHidden reports each command that has the same name as a skill in the same scope, such as one
+// plugin, because an agent loads only one of the two. Pairs in which one calls the other are
+// deliberate, so they get only one note for the whole scope.
 func (p *Pass) findHidden() (findings []finding.Finding) {
 	type key struct{ scope, name string }
 	skills := map[key]int{}
@@ -188,10 +188,11 @@ func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	return f
 }
 
-// clash reports whether entries with the same name differ in a way that deserves a warning.
-// Different plugins, and different trees listed under the parallel setting, are separate
-// namespaces, so differences between them are fine. The exception is an entry outside any plugin
-// that shares text with a plugin's entry: that is a mirror that has drifted.
+// clash reports whether namesakes, a list of entries with the same name, differ in a way that
+// deserves a warning. versions splits them into sets that share text. Different plugins, and
+// different folders listed in the setting "parallel", are separate namespaces, so differences
+// between them are fine. The exception is an entry outside any plugin that shares text with a
+// plugin's entry: that is a copy that has drifted.
 func (p *Pass) clash(namesakes []int, versions [][]int) bool {
 	if p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree + "\x00" + e.Files.Plugin }) {
 		return true
@@ -202,7 +203,8 @@ func (p *Pass) clash(namesakes []int, versions [][]int) bool {
 	})
 }
 
-// differWithin reports whether two of some namesakes have the same namespace, and are not identical.
+// differWithin reports whether namesakes includes two entries that are not identical, and for which
+// namespaceOf returns the same value.
 func (p *Pass) differWithin(namesakes []int, namespaceOf func(*index.Entry) string) bool {
 	return slices.ContainsFunc(lists.GroupBy(namesakes, func(s int) string { return namespaceOf(&p.Entries[s]) }), p.differ)
 }
@@ -214,8 +216,8 @@ func scenarioMember(s scenario.Fingerprint) finding.Member {
 	}
 }
 
-// versionsOf splits skills, a sorted list of entries with the same name, into the sets that links
-// connect.
+// versionsOf splits skills, a sorted list of entries with the same name, into sets that share text.
+// The sets are the connected components of links.
 func (p *Pass) versionsOf(skills []int, links []prose.Link) [][]int {
 	partition := join.NewPartition(len(skills))
 	position := func(s int) int { return sort.SearchInts(skills, s) }

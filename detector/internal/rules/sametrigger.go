@@ -20,8 +20,10 @@ var sameTriggerRule = Definition{
 	detail:      (*Pass).addSharedWords,
 }
 
-// triggerCosine is how similar two descriptions must be. Descriptions from a template must also
-// reach triggerLikelihood: below that, nearly all labelled pairs were siblings.
+// triggerCosine is the cosine similarity at which two descriptions count as nearly the same. If
+// they were filled in from one template, the pair's likelihood of doing the same job must also
+// reach triggerLikelihood. Below that, nearly all labelled pairs were related skills with different
+// jobs.
 const triggerCosine, triggerLikelihood = 0.8, 0.65
 
 // isSameTrigger reports whether two descriptions are nearly the same, and not merely filled in from

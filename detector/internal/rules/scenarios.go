@@ -24,8 +24,9 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 	conventional := p.groupsOf(scenario.TitleOverlap, minConvention)
 	hasOwnTitle := func(s scenario.Fingerprint) bool { return conventional[s.Source] == scenario.Digest{} }
 	for _, group := range p.ScenarioGroups() {
-		// If a suite uses one title by convention, its scenarios test their Backgrounds, and equal
-		// steps are expected.
+		// Skip a same-steps group if all its titles are ones that the suite uses by convention (at
+		// least minConvention times). Such scenarios test their Backgrounds, so equal steps are
+		// expected.
 		if group.Kind != kind || kind == scenario.SameSteps && !slices.ContainsFunc(group.Members, hasOwnTitle) {
 			continue
 		}
@@ -54,12 +55,12 @@ func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding)
 	return findings
 }
 
-// minConvention is the number of scenarios with one title from which the title counts as a
-// convention, and not as an accident.
+// minConvention is how many scenarios must have the same title, or the same steps, for that to
+// count as a convention of the suite and not as an accident.
 const minConvention = 25
 
-// groupsOf maps each scenario to the key of its group of the given kind. It leaves out the groups that
-// have fewer than least members.
+// groupsOf maps each scenario that is in a group of the given kind, such as a set of exact
+// duplicates, to that group's key. The parameter least is the smallest group size to include.
 func (p *Pass) groupsOf(kind scenario.Kind, least int) map[*corpus.Scenario]scenario.Digest {
 	keys := map[*corpus.Scenario]scenario.Digest{}
 	for _, group := range lists.Filter(p.ScenarioGroups(), func(g scenario.Group) bool { return g.Kind == kind && len(g.Members) >= least }) {
@@ -143,7 +144,9 @@ func ScenarioDetail(kind scenario.Kind, first scenario.Fingerprint) string {
 	}
 }
 
-// ScenariosAt returns the scenarios that contain the lines of left and right.
+// ScenariosAt returns the two scenarios at the locations left and right. Only their Path and Line
+// are used, and Line may be any line of the scenario. It is an error if either location is in no
+// scenario, or both are in the same one.
 func ScenariosAt(fingerprints []scenario.Fingerprint, left, right finding.Member) (pair [2]finding.Member, err error) {
 	for i, place := range []finding.Member{left, right} {
 		at := slices.IndexFunc(fingerprints, func(s scenario.Fingerprint) bool {

@@ -9,12 +9,15 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// A pairKey identifies what a finding is about, so that findings about the same pair can compete.
-// Copies and mirrors count as one entry, so the key is normally two groups. Within one group it is
-// two sets of copies, and within one of those, two entries or the whole set. depth says which.
+// A pairKey identifies the pair that a finding is about, so that only one finding is kept for each
+// pair. A skill with its copies and mirrors forms a group that counts as one, so low and high are
+// normally the numbers of two groups. For a pair within one group they number something smaller,
+// and depth says what.
 type pairKey struct{ depth, low, high int }
 
-// These are the values of pairKey.depth. They say what its fields low and high are the numbers of.
+// These are the values of pairKey.depth. They say what low and high identify: two groups; two sets
+// of copies within a group; two entries within a set of copies; a whole set of copies (low only);
+// or, for labels, the originals of two entries within a set of copies.
 const (
 	twoGroups = iota
 	twoSets
@@ -33,8 +36,9 @@ func (p *Pass) keyOf(a, b int) pairKey {
 	return pairKey{twoEntries, min(a, b), max(a, b)}
 }
 
-// decidedAs is like keyOf, but for labels. Within a set of copies, a label about two entries also
-// applies to their mirrors.
+// decidedAs returns the key under which a label about entries a and b is stored. Pairs with the
+// same key share the label, so it also applies to copies and mirrors of a and b. If a and b are
+// copies of each other, it extends only to their mirrors within that set of copies.
 func (p *Pass) decidedAs(a, b int) pairKey {
 	key := p.keyOf(a, b)
 	if left, right := p.Entries[a].Original, p.Entries[b].Original; key.depth == twoEntries && left != right {
@@ -43,8 +47,8 @@ func (p *Pass) decidedAs(a, b int) pairKey {
 	return key
 }
 
-// subjectOf returns the key of the pair that a finding is about. It returns false if the finding is
-// not about a pair, and so competes with no other.
+// subjectOf returns the key of the pair, or set of copies, that f is about. It returns false if f
+// is about neither, and so cannot replace another finding or be replaced by one.
 func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 	switch {
 	case f.IsOfCopies && len(f.Members) > 2:
@@ -56,9 +60,10 @@ func (p *Pass) subjectOf(f *finding.Finding) (pairKey, bool) {
 	}
 }
 
-// settle turns off all but the most severe finding for each pair. On a tie, the earlier rule wins. A
-// finding about a shared passage or file can be turned off in this way, but never turns off another.
-// found has the findings of each rule in All.
+// settle keeps only the most severe finding for each pair of entries, by setting the level of the
+// others to Off. On a tie, the rule that is earlier in All wins. A finding about a shared passage
+// or file can be turned off in this way, but never turns off another. found[i] holds the findings
+// of All[i].
 func (p *Pass) settle(found [][]finding.Finding) {
 	compare := func(a, b *finding.Finding) int {
 		return cmp.Or(a.Level.Compare(b.Level), lists.TrueFirst(!p.isAside(a), !p.isAside(b)), Order(a.Rule)-Order(b.Rule))

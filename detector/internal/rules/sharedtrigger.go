@@ -26,8 +26,8 @@ var sharedTriggerRule = Definition{
 	find:        (*Pass).findSharedTriggers,
 }
 
-// mostPairedHolders is the most entries with one phrase that are reported in pairs. More get a
-// single finding, since their pairs would fill a screen.
+// mostPairedHolders is the largest number of entries quoting the same phrase for which each pair
+// gets its own finding. More entries get a single finding, since their pairs would fill a screen.
 const mostPairedHolders = 4
 
 func (p *Pass) findSharedTriggers() []finding.Finding {
@@ -56,8 +56,8 @@ func (p *Pass) findSharedTriggers() []finding.Finding {
 	})
 }
 
-// triggerHolders maps each phrase that several descriptions quote to the entries that want to be
-// picked for it. Each group of copies and mirrors is listed once.
+// triggerHolders maps each phrase that several descriptions quote, such as "review my PR", to the
+// entries that offer to handle it. A skill with its copies and mirrors is listed once.
 func (p *Pass) triggerHolders() map[string][]int {
 	holders := map[string][]int{}
 	for _, s := range p.Where((*index.Entry).IsPickable) {
@@ -73,8 +73,8 @@ func (p *Pass) triggerHolders() map[string][]int {
 	return holders
 }
 
-// serves reports whether entry s wants to be picked for phrase. It is false if the description
-// quotes the phrase only to say what the entry is not for.
+// serves reports whether the description of entry s, which quotes phrase, offers to handle it. It
+// is false if the description quotes the phrase only to say what the entry is not for.
 func (p *Pass) serves(s int, phrase string) bool {
 	served, declined := route.Clauses(p.Entries[s].Seen)
 	return declined == "" || slices.Contains(route.Triggers(served), phrase)

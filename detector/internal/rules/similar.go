@@ -20,8 +20,8 @@ var similarRule = Definition{
 	detail:      (*Pass).addSharedWords,
 }
 
-// Nearest is the most similar notes that one skill gets. SimilarFloor is the lowest likelihood that
-// is reported.
+// Nearest is how many of each skill's nearest neighbours the similar rule normally reports.
+// SimilarFloor is the lowest likelihood of doing the same job at which it reports a pair.
 const (
 	Nearest      = 3
 	SimilarFloor = 0.05
@@ -33,7 +33,8 @@ func (p *Pass) findSimilar() []finding.Finding {
 	})
 }
 
-// nearestPairs returns the pairs in which either skill is among the nearest of the other.
+// nearestPairs returns the pairs in which one skill is among the p.MostSimilar nearest neighbours
+// of the other, ranked by their likelihood of doing the same job.
 func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 	g := p.Grouping()
 	nearer, ranked := make([]int, len(g.Groups)), map[pairKey]bool{}
@@ -54,8 +55,8 @@ func (p *Pass) nearestPairs() (pairs []*likelihood.Pair) {
 	return pairs
 }
 
-// familyFloor is the lowest likelihood reported for two skills of one family, since all such pairs
-// are somewhat similar.
+// familyFloor is the lowest likelihood reported for two skills of one family (from the same
+// template or boilerplate), since all such pairs are somewhat similar.
 const familyFloor = 0.25
 
 func (p *Pass) isOnlyFamily(pair likelihood.Pair) bool {

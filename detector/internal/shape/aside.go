@@ -14,8 +14,9 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// asideFolders maps the names of folders that are set aside to what they hold. Underscores around a
-// name are ignored, as in __tests__.
+// asideFolders maps the names of folders whose entries are set aside (not treated as a real part of
+// the catalog) to a description of their contents. Underscores around a name are ignored, as in
+// __tests__.
 var asideFolders = map[string]string{
 	"test": testSuite, "tests": testSuite,
 	"fixtures": "test data", "test-fixtures": "test data", "testdata": "test data", "test-data": "test data",
@@ -33,9 +34,9 @@ const testSuite = "tests"
 // or a year.
 var versionFolder = regexp.MustCompile(`^(v\d+|v?\d+\.\d+.*)$`)
 
-// MarkAside sets File.Aside for each entry and feature file that is no live part of its catalog. If
-// that would be all of them, it sets none. The first candidateRoots roots hold candidates, which are
-// never set aside and do not count.
+// MarkAside sets File.Aside for each entry and feature file that is not a real part of its catalog,
+// such as test data or an old release. If that would be all of them, it marks none. Files whose
+// Root is less than candidateRoots were named by --candidate, and are ignored altogether.
 func MarkAside(listing corpus.Listing, candidateRoots int) {
 	files := lists.Filter(listing.Files(), func(file *corpus.File) bool { return file.Root >= candidateRoots })
 
@@ -70,8 +71,10 @@ func whyAside(file corpus.File, newest map[string]string) string {
 	return ""
 }
 
-// foldersAbove returns the reported paths of the folders between a file's root and the nearest folder
-// for its kind, such as skills/ or features/. Below that folder, a name such as examples is only a category.
+// foldersAbove returns the folders above file whose names can set it aside, outermost first and
+// spelled as in reports. They start below the scanned folder, and stop before the innermost folder
+// for the file's kind, such as skills/ or features/. So examples/ counts in examples/skills/x, but
+// in skills/examples/x it is only a category.
 func foldersAbove(file corpus.File) []string {
 	kindFolders := []string{"commands", "agents", "prompts"}
 	own := file.Name
@@ -88,14 +91,15 @@ func foldersAbove(file corpus.File) []string {
 			end = i
 		}
 	}
-	// PATH may itself be that folder.
+	// The scanned folder may itself be the folder for the file's kind, as in "overlap skills/".
 	if end == len(names) && slices.Contains(kindFolders, strings.ToLower(path.Base(root))) {
 		return nil
 	}
 	return lists.Map(lists.Range(end), func(i int) string { return root + path.Join(names[:i+1]...) })
 }
 
-// versionOf returns the version that a folder is named for, as package semver spells it, or "".
+// versionOf returns the canonical semantic version for a folder name, such as "v1.2.0" for "1.2",
+// or "" if name is not a version.
 func versionOf(name string) string {
 	if name == "" || name[0] != 'v' && !unicode.IsDigit(rune(name[0])) || !versionFolder.MatchString(name) {
 		return ""

@@ -23,7 +23,7 @@ func PlainName(name string) string { return separators.Replace(strings.ToLower(n
 
 var separators = strings.NewReplacer("_", "-", " ", "-")
 
-// groupBy returns the sets of entries that have one kind and one name.
+// groupBy groups the positions of the entries by kind and by the normalised result of nameOf.
 func (r *reading) groupBy(nameOf func(i int) string) [][]int {
 	return lists.GroupBy(lists.Range(len(r.entries)), func(i int) string { return r.entries[i].Files.Kind + "/" + PlainName(nameOf(i)) })
 }
@@ -58,8 +58,9 @@ func (r *reading) markPackaged(namesakes []int) {
 	}
 }
 
-// A site is a location in which an entry can have at most one mirror. It is a scope, such as a plugin
-// or .claude, or else a folder. Each tree that the parallel setting lists has its own sites.
+// A site is a location that can hold at most one mirror of the entry original. folder is a scope,
+// such as a plugin or .claude, or else the mirror's parent folder. tree is the enclosing folder
+// that the setting "parallel" matches, if any.
 type site struct {
 	original     int
 	folder, tree string
@@ -74,12 +75,13 @@ func parentOf(main string) string { return path.Join(corpus.IDOf(main), "..") }
 
 func (r *reading) parentOf(i int) string { return parentOf(r.entries[i].Files.Main.Path) }
 
-// maxOriginalsTried keeps the work linear where thousands of entries in one scope have the same name.
+// maxOriginalsTried limits how many entries of the same name are tried as the original of a mirror.
+// It keeps the work linear if thousands of entries in one scope have the same name.
 const maxOriginalsTried = 32
 
-// markMirrors decides which of namesakes are mirrors, and sets their Original. A mirror is in a
-// different scope from its original. Two entries in one scope are copies and not mirrors, unless
-// they belong to mirror trees.
+// markMirrors decides which of namesakes, a list of entries with the same name, are mirrors
+// (deliberate copies), and sets their Original. A mirror must be in a different scope from its
+// original, such as another plugin, unless the two are in folders that mirror each other.
 func (r *reading) markMirrors(namesakes []int) {
 	var originals []int
 	isTaken, isPlaced := map[site]bool{}, map[int]bool{}
@@ -128,7 +130,8 @@ func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int
 	return best
 }
 
-// likeliestSourceFirst orders namesakes by how likely each is to be the one that people edit.
+// likeliestSourceFirst compares entries a and b, which have the same name. The one that is likelier
+// to be the original, which people edit, sorts first.
 func (r *reading) likeliestSourceFirst(a, b int) int {
 	distance := func(i int) int {
 		switch files := &r.entries[i].Files; {
@@ -140,7 +143,7 @@ func (r *reading) likeliestSourceFirst(a, b int) int {
 			return 3
 		case r.Shapes[i].IsImported:
 			return 2
-		case files.Scope != "" && files.Scope != files.Plugin: // an agent's home
+		case files.Scope != "" && files.Scope != files.Plugin: // an agent's folder, such as .claude
 			return 1
 		default:
 			return 0
@@ -157,11 +160,11 @@ const MinTree = 5
 // entries of the same name.
 const maxPaired = 32
 
-// Trees is a set of folders that mirror each other, directly or through a third. For each name in
-// those folders, it lists the entries with that name.
+// Trees describes a set of folders that mirror each other, directly or through a third folder. It
+// has one element for each name that they share, which lists the entries with that name.
 type Trees [][]int
 
-// A mirroredPair is two namesakes, the first of which comes first by path.
+// A mirroredPair holds the positions of two entries with the same name, in order of their paths.
 type mirroredPair struct{ first, second int }
 
 // findTrees finds the folders that mirror each other, which are those that have at least MinTree skill
@@ -183,10 +186,10 @@ func (r *reading) findTrees() {
 	}
 }
 
-// EachTreePair visits the pairs of entries with the same name that could belong to mirror trees.
-// mains holds their main files, sorted. visit gets a pair's positions in mains, and the roots of
-// its two trees: the entries' folders with their common trailing elements removed, so that trees
-// may have subfolders.
+// EachTreePair calls visit for the pairs of entries that could be in folders that mirror each
+// other. mains holds the sorted main files of entries with the same name, and first and second are
+// positions in it. trees holds the entries' parent folders without their common trailing elements:
+// for a/skills/ops/x and b/skills/ops/x, it is a and b.
 func EachTreePair(mains []string, visit func(first, second int, trees [2]string)) {
 	for second := range mains {
 		for first := max(0, second-maxPaired); first < second; first++ {
@@ -202,7 +205,8 @@ func EachTreePair(mains []string, visit func(first, second int, trees [2]string)
 	}
 }
 
-// pairsByFolders returns the namesakes of each two mirror trees.
+// pairsByFolders maps each two folders that mirror each other to their pairs of entries with the
+// same name.
 func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
 	byFolders := map[[2]string][]mirroredPair{}
 	for _, namesakes := range r.Namesakes {
@@ -217,9 +221,10 @@ func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
 	return byFolders
 }
 
-// markPartners records the pairs of two trees. If most are identical, the trees are copies, and a pair
-// that differs has drifted. Otherwise one tree is a port or a translation, and differences are
-// expected.
+// markPartners records pairs, the entries of the same name in two folders that mirror each other,
+// and sets IsAsInTree where a pair needs no finding of its own. If most pairs are identical, one
+// that differs has drifted and does need one. Otherwise one folder is a port or a translation, and
+// differences are expected.
 func (r *reading) markPartners(pairs []mirroredPair) {
 	differs := func(pair mirroredPair) bool { return r.Shapes[pair.first].Version != r.Shapes[pair.second].Version }
 	areCopies := 2*lists.Count(pairs, differs) < len(pairs)
@@ -229,7 +234,8 @@ func (r *reading) markPartners(pairs []mirroredPair) {
 		if areCopies && differs(pair) {
 			continue
 		}
-		// The finding about the trees covers this pair, so mark the less likely source as covered.
+		// The finding about the two folders covers this pair. Mark the entry that is less likely to
+		// be the original.
 		behind := pair.second
 		if r.Shapes[pair.first].IsTranslation || !r.Shapes[pair.second].IsTranslation && r.likeliestSourceFirst(pair.first, pair.second) > 0 {
 			behind = pair.first
@@ -244,16 +250,17 @@ func (r *reading) markPartners(pairs []mirroredPair) {
 var locale = regexp.MustCompile(`(?i)(?:^|/)(?:(?:ar|bn|de|es|fa|fr|he|hi|ja|ko|nl|pt|ru|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?|(?-i:[a-df-z][a-z][-_][A-Z]{2})|` +
 	`(?:i18n|l10n|locales?|translations?)/[a-df-z][a-z]|docs/(?:it|id|pl|cs|da|fi|no|ro|hu|el))(?:/|$)`)
 
-// These are shares of a body's words that are not in Latin letters. In a translation, code and names
-// stay in Latin letters, and an English text may quote a little.
+// These are limits on the fraction of a body's words that are not in Latin letters. An original may
+// have a few, because English text may quote other languages. A translation need not have many,
+// because its code and names stay in Latin letters.
 const (
 	mostForeignInOriginal     = 0.03
 	leastForeignInTranslation = 0.15
 )
 
 // markTranslations finds the entries that are translations of another. It matches entries by folder
-// name, since the declared name may be translated too. A translation is either below a locale's
-// folder, or is written in another script and has the same code.
+// name, since the declared name may be translated too. A translation is either below a folder such
+// as ja/ or zh-CN/, or is written in a non-Latin alphabet and has the same code as its original.
 func (r *reading) markTranslations() {
 	for _, set := range r.groupBy(func(i int) string { return r.entries[i].Files.Name }) {
 		if len(set) == 1 {
@@ -266,8 +273,8 @@ func (r *reading) markTranslations() {
 	}
 }
 
-// markTranslationsAmong chooses the original of some entries that have one folder name and one owner,
-// and marks its translations.
+// markTranslationsAmong chooses one of entries as the original, and marks those that are
+// translations of it. All of entries must have the same folder name and the same Files.Owner.
 func (r *reading) markTranslationsAmong(entries []int, isInLocale map[int]bool) {
 	foreign, original := map[int]float64{}, entries[0]
 	for _, i := range entries {
@@ -279,7 +286,7 @@ func (r *reading) markTranslationsAmong(entries []int, isInLocale map[int]bool) 
 	}
 	for _, i := range entries {
 		isInOtherScript := foreign[original] < mostForeignInOriginal && foreign[i] >= leastForeignInTranslation && r.keepsCode(i, original)
-		// A live entry is not a translation of one that is set aside.
+		// A real entry is never a translation of one that is set aside, such as test data.
 		canStandFor := r.entries[original].Files.Main.Aside == "" || r.entries[i].Files.Main.Aside != ""
 		if r.parentOf(i) != r.parentOf(original) && canStandFor && (isInOtherScript || isInLocale[i]) {
 			r.Shapes[i].IsTranslation, r.Shapes[i].Original = true, original
@@ -287,7 +294,8 @@ func (r *reading) markTranslationsAmong(entries []int, isInLocale map[int]bool) 
 	}
 }
 
-// inLocales reports which of some entries lie under a locale's folder that they do not all share.
+// inLocales reports, for each of entries, whether it is below a folder named after a language, such
+// as ja/. A folder that contains all of entries does not count.
 func (r *reading) inLocales(entries []int) map[int]bool {
 	common := r.parentOf(entries[0]) + "/"
 	for _, i := range entries {
@@ -295,8 +303,8 @@ func (r *reading) inLocales(entries []int) map[int]bool {
 			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
 		}
 	}
-	// A folder that contains all the entries is not a locale. It is kept as context, since a name
-	// such as i18n/ marks the next folder as one.
+	// The innermost folder that contains all the entries cannot mark a translation itself. But keep
+	// its name for the match, since i18n/, for example, shows that the next folder is a language.
 	above := path.Base(common) + "/"
 	if locale.MatchString(above) {
 		above = ""

@@ -4,7 +4,8 @@
 // installed copies, redirects, test data and old releases. This package tells those apart, once, before any
 // rule runs. The rules see only its result.
 //
-// It works in two steps. MarkAside needs only paths, so it runs on a listing. Of needs the entries' facts.
+// It works in two steps. The function MarkAside needs only paths, so it runs before any file is
+// read. The function Of runs afterwards, on the facts extracted from the files.
 package shape
 
 import (
@@ -21,7 +22,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/prose"
 )
 
-// A Role is what an entry is to its catalog.
+// A Role says what purpose an entry serves in its catalog, such as being an original or a copy kept
+// for another agent.
 type Role string
 
 // The roles. If several fit an entry, it has the first.
@@ -33,7 +35,7 @@ const (
 	Source   Role = "source"
 )
 
-// An Entry is what Of needs to know about a skill, a command or an agent.
+// An Entry holds what the function Of needs to know about a skill, a command or an agent.
 type Entry struct {
 	Files       corpus.Entry
 	Text        *prose.Text
@@ -44,12 +46,12 @@ type Entry struct {
 	Calls Calls
 }
 
-// A Shape is one entry's place in its catalog.
+// A Shape holds one entry's name, scope and role, and its relations to entries of the same name.
 type Shape struct {
-	// Name is the one that it declares, or else its folder's or file's.
+	// Name is the name in the entry's front matter, or else the name of its folder or file.
 	Name string `json:"name"`
-	// Scope is the folder of what is installed with it: a plugin, an agent's home or a skills/ folder.
-	// It may be empty.
+	// Scope is the folder whose entries are installed together with this one: a plugin, an agent's
+	// folder such as .claude, or a skills/ folder. It may be empty.
 	Scope  string `json:"scope"`
 	Role   Role   `json:"role"`
 	Reason string `json:"reason"` // why it has the role
@@ -57,17 +59,20 @@ type Shape struct {
 	// Original is the position of the entry that this one is a mirror (a deliberate copy) of. If it is
 	// not a mirror, Original is its own position.
 	Original int `json:"-"`
-	// Version is equal for namesakes that have the same description, body and bundle, or would have
-	// if one had not been packaged without its bundle.
+	// Version is a hash that is equal for entries of the same name that have the same description,
+	// body and bundled files. An entry packaged without any bundled files gets the Version of one
+	// that has them and is otherwise the same.
 	Version uint64 `json:"-"`
 	// An entry has only one Role, but several may fit it. These fields record each of them separately.
 	IsImported    bool `json:"-"`
 	IsPointer     bool `json:"-"`
 	IsTranslation bool `json:"-"`
-	// CallsNamesake is true of a command that calls the skill of its own name, and of the reverse.
+	// CallsNamesake is true of a command that calls the skill with the same name, and of a skill
+	// that calls the command with the same name.
 	CallsNamesake bool `json:"-"`
-	// Callee is the name of an entry that this one calls in a way that does not count as a
-	// hand-off: by using its own name, or as in "Skill(review)".
+	// Callee is the name of an entry that this one calls in a way that is not recognised as a
+	// hand-off (an ordinary reference by name). Either the two have the same name, or the name is
+	// one word after "skill", as in "Skill(review)".
 	Callee string `json:"-"`
 	// IsAsInTree is true if the entry needs no finding of its own, because one finding about two
 	// mirrored folders covers it. That is so if it is identical to its counterpart in the other
@@ -80,7 +85,7 @@ type Shape struct {
 // A Layout is the shape of a whole catalog.
 type Layout struct {
 	Shapes []Shape // indexed by entry
-	// Namesakes has each set of two or more entries of one kind and one name.
+	// Namesakes lists each set of two or more entries that have the same kind and name.
 	Namesakes [][]int
 	Trees     []Trees
 }
@@ -91,7 +96,7 @@ type reading struct {
 	entries     []Entry
 	words       *intern.Strings
 	isSkillName map[string]bool
-	// partners has, for each entry of a mirror tree, its namesakes in the other trees.
+	// partners maps an entry to the entries of the same name in the folders that mirror its folder.
 	partners map[int][]int
 }
 
@@ -148,8 +153,9 @@ func (r *reading) roleOf(i int) (Role, string) {
 	}
 }
 
-// scopeOf returns the innermost plugin, agent's home or skills/ folder around an entry.
-// The skills/ folder at the top of a plugin or a home is a part of that.
+// scopeOf returns the innermost plugin, agent's folder (such as .claude) or skills/ folder that
+// contains an entry. A skills/ folder directly inside one of the first two does not count: the
+// scope of .claude/skills/x is .claude.
 func scopeOf(files corpus.Entry) string {
 	id := corpus.IDOf(files.Main.Path)
 	at := strings.LastIndex("/"+id, "/skills/")
@@ -163,9 +169,9 @@ func scopeOf(files corpus.Entry) string {
 	return path.Join(parent, "skills")
 }
 
-// unmarkCopiedImports handles entries that have the same origin marker but are not mirrors of each
-// other. An installer writes such a marker only once, so the others must have been copied from the
-// installed one. Only that one stays an import.
+// unmarkCopiedImports clears IsImported for hand-made copies of an installed skill. An installer
+// marks a skill with the repository and path that it came from, and installs it only once. So if
+// several entries have the same mark, only the installed one and its mirrors stay imports.
 func (r *reading) unmarkCopiedImports() {
 	byOrigin := map[string][]int{}
 	for i := range r.entries {
@@ -175,7 +181,8 @@ func (r *reading) unmarkCopiedImports() {
 		}
 	}
 	for origin, holders := range byOrigin {
-		// The installer named the folder after the origin's path. If none has that name, the first is as good as any.
+		// An installer names the folder after the last element of the origin's path. If no folder
+		// has that name, assume that the first entry is the installed one.
 		installed := holders[max(0, slices.IndexFunc(holders, func(i int) bool { return r.entries[i].Files.Name == path.Base(origin) }))]
 		for _, i := range holders {
 			r.Shapes[i].IsImported = r.Shapes[i].Original == r.Shapes[installed].Original
@@ -186,25 +193,26 @@ func (r *reading) unmarkCopiedImports() {
 // Calls summarises the mentions of other entries in one entry's body. It is used to recognise an entry
 // that only calls another.
 type Calls struct {
-	Skill bool // another entry that is a skill
+	Skill bool // the body names another entry, and that entry is a skill
 	// Namesake is the kind of another entry with the same name, such as the skill that a command is
 	// named after, or "".
 	Namesake string
-	// OwnName is true if the body has the entry's own name in a way that would be a hand-off.
+	// OwnName is true if the body mentions the entry's own name in a form that, with any other
+	// name, would count as a reference to another entry.
 	OwnName bool
 	// Words counts the words of the sentences that name another entry.
 	Words int
 }
 
 const (
-	// shortWords is the length under which a command or a redirect has no room for work of its own.
-	// The longest redirect in the curated catalogs has 125 words.
+	// shortWords is the body length, in words, below which a command or a redirect may be a mere
+	// pointer to another entry. The longest redirect in the curated catalogs has 125 words.
 	shortWords = facts.ShortWords
-	// aliasWords is the same limit for a skill. It is lower because many real skills have under 150
-	// words and name another skill.
+	// aliasWords is the body length below which a skill may be a mere alias of another entry. It is
+	// lower than shortWords because many real skills have under 150 words and name another skill.
 	aliasWords = 50
-	// titleWords is how many words an alias may have besides the sentences that call another entry.
-	// It leaves room for a title and no more.
+	// An alias must have fewer than titleWords words outside the sentences that call another entry.
+	// That leaves room for a title and no more.
 	titleWords = 10
 )
 
@@ -223,16 +231,18 @@ func (r *reading) markPointer(i int) {
 	s.IsPointer = e.HasMoved || isShort && isCaller || isAlias
 }
 
-// hasNameBeside reports whether a body has its entry's name just before or after the word for a kind,
-// as in "Apply the review skill" and "Skill(review)".
+// hasNameBeside reports whether the body of text has the entry's own name directly before or after
+// the word kind. For an entry named review and the kind "skill", both "Apply the review skill" and
+// "Skill(review)" match.
 func (r *reading) hasNameBeside(text *prose.Text, kind string) bool {
 	spelt := func(words []uint32) string { return " " + strings.Join(r.words.Strings(words), " ") + " " }
 	body, name := spelt(text.Body), spelt(text.Name)
 	return strings.Contains(body, name+kind+" ") || strings.Contains(body, " "+kind+name)
 }
 
-// skillAfterKeyword returns the skill that a body calls as in "Skill(review)", or "". It is needed
-// only for one-word names: a longer name counts as a hand-off anywhere, and is already in Calls.
+// skillAfterKeyword returns the first skill name that directly follows the word "skill" in the body
+// of text, as in "Skill(review)", or "". It is needed only for one-word names: a longer name is
+// recognised wherever it occurs, and is already counted in Calls.
 func (r *reading) skillAfterKeyword(text *prose.Text) string {
 	for i := 1; i < len(text.Body); i++ {
 		if name := r.words.String(text.Body[i]); r.words.String(text.Body[i-1]) == corpus.Skill && r.isSkillName[name] {
