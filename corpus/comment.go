@@ -50,7 +50,8 @@ func blankComments(text string) string {
 				if !opensLine {
 					limit = paragraphEnd
 				}
-				// The search starts at +2 because "<!-->" is a complete comment.
+				// The search for "-->" starts just after "<!", because "<!-->" is a complete
+				// comment.
 				length := strings.Index(text[start+2:limit], commentEnd)
 				if length < 0 && opensLine {
 					return asString(blanked)
@@ -133,7 +134,8 @@ var commentOpener = regexp.MustCompile(commentStart)
 
 type span struct{ start, end int }
 
-// codeSpans yields the inside of each code span of a paragraph, by CommonMark's rules.
+// codeSpans yields the offsets of the text between the backticks of each inline code span in prose,
+// which is one paragraph. It follows CommonMark's rules.
 func codeSpans(prose string) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		// Lengths of backtick runs known to have no closing run. Searching again would take

@@ -27,14 +27,15 @@ type Scenario struct {
 	// each row (the header first), and the table's own tags.
 	ExampleLines [][]int
 	ExampleTags  [][]string
-	// BuiltInColumns is the number of columns that were appended to each table in Examples for
-	// behave's built-in placeholders, such as <row.id>.
+	// BuiltInColumns is the number of columns that were appended to each table in Examples, one for
+	// each placeholder in the steps that the Python runner behave fills in itself, such as
+	// <row.id>.
 	BuiltInColumns int
 	// RunsNothing is true for an outline whose Examples have no data rows.
 	RunsNothing bool
 	Tags        []string // its own tags and those inherited from its feature and rule
-	// Spans holds the first and last line of each Background that applies, and then of the scenario
-	// itself.
+	// Spans holds line ranges, each as a first and a last line number: one for each Background that
+	// applies, and then one for the scenario itself.
 	Spans [][2]int
 }
 
@@ -49,7 +50,9 @@ type Step struct {
 	Keyword       string // including its trailing space, as in "Given "
 	HasDocString  bool
 	MediaType     string // of the doc string
-	// AfterQuotes is MediaType with the whitespace around it. Digests in older baselines include that.
+	// AfterQuotes is the text after the doc string's opening quotes: MediaType with any whitespace
+	// around it. It is kept because older baseline files identify a scenario by a hash that
+	// includes that whitespace.
 	AfterQuotes string
 }
 
@@ -166,8 +169,9 @@ func (s *surroundings) scenario(parsed *messages.Scenario, path string) Scenario
 	return scenario
 }
 
-// A builtInColumn is a placeholder that behave fills in by itself. Its value is computed from the
-// title of an Examples block, that block's number and the row's number.
+// A builtInColumn is a placeholder, such as <row.id>, that the Python runner behave fills in
+// without a column in the Examples table. Its value is computed from the title of an Examples
+// block, that block's number and the row's number.
 type builtInColumn struct {
 	name  string
 	value func(title string, examples, row int) string

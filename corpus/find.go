@@ -25,12 +25,12 @@ import (
 
 // Options says which folders are searched and which skills are imported.
 type Options struct {
-	Exclude     []string // globs
-	Imported    []string // globs
+	Exclude     []string // globs of files and folders to skip
+	Imported    []string // globs of skills that are maintained elsewhere
 	Owners      []string // globs of folders that each belong to one publisher
-	Parallel    []string // globs of folders that are deliberately kept as parallel variants
+	Parallel    []string // globs of folders kept as variants of each other, such as one per platform
 	Kinds       []Kind   // the kinds of entry to read; nil means all built-in kinds
-	FollowLinks bool     // also read links that leave their root
+	FollowLinks bool     // also follow symbolic links that lead out of the searched folder
 }
 
 // A File is one file that was found and not yet read.
@@ -38,9 +38,9 @@ type File struct {
 	FS   fs.FS
 	Name string // its path within FS
 	Path string // the path to show in reports
-	Root int    // the position of the root under which it was first found
-	// Aside is the reason why the file is set aside (as test data, an example or an archive), or
-	// empty. Find leaves it empty; a later step fills it in.
+	Root int    // the index, among the roots passed to Find, of the one that it was first found in
+	// Aside says why the file is not a live part of the catalog: it is test data, an example or an
+	// archive. It is empty for other files. Find leaves it empty; shape.MarkAside fills it in.
 	Aside string
 }
 
@@ -54,41 +54,46 @@ type Entry struct {
 	Main   File // its SKILL.md, or its one file
 	// Folder is a skill's folder within Main.FS. It is empty for an entry that is one file, or is held in memory.
 	Folder string
-	// Bundle lists the skill's other files that may contain code, such as Markdown pages and
-	// scripts. Others lists the remaining files.
+	// Bundle lists the files in the skill's folder, besides Main, that may contain code, such as
+	// Markdown files and scripts. Others lists the rest, such as images.
 	Bundle, Others []File
-	// Attachments replaces Others for an entry that was restored from a stored index.
+	// Attachments holds the sizes and hashes of the files that Others would list. It is set instead
+	// of Others for an entry that was restored from a stored index.
 	Attachments []Attachment
 	Description Need
-	// Imported is true if an installer left a marker file, or Options.Imported matches the entry.
-	// IsListedAsImported is true only in the second case.
+	// Imported is true if the entry is maintained elsewhere. IsListedAsImported is true if that is
+	// known because Options.Imported matches the entry or an installed plugin provides it, and not
+	// merely from an installer's marker file or lock file.
 	Imported, IsListedAsImported bool
-	// Origin is the repository and path that the skill was installed from, if its marker file names
-	// both.
+	// Origin is the repository and path that the skill was installed from, according to the marker
+	// file that its installer left. It is empty if that file gives no path.
 	Origin string
-	// Owner is the enclosing folder that Options.Owners matches, and Tree the one that
-	// Options.Parallel matches. Each is empty if there is none.
+	// Owner is the folder of the entry's publisher: the outermost enclosing folder that matches
+	// Options.Owners. Tree is the folder of its variant, such as one platform's, and matches
+	// Options.Parallel in the same way. Each is empty if there is none.
 	Owner, Tree string
 	// Scope is the innermost plugin or agent folder (such as .claude) that contains the entry.
 	// Plugin is the innermost plugin, if any.
 	Scope, Plugin string
-	// Target is set if Main is a symbolic link to another file under the same root. It is that file's
-	// path in reports.
+	// Target is set if a skill's Main is a symbolic link to another file inside the searched
+	// folder. It is that file's path in reports.
 	Target string
 	// Installed says how an agent loads the entry. It is nil except under --installed.
 	Installed *Installation
 }
 
-// A Listing is everything that the roots hold, sorted by path.
+// A Listing is everything that Find found in the searched folders, sorted by path.
 type Listing struct {
 	Entries  []Entry
 	Features []File
 	Problems []Problem
-	// Unfollowed counts the skills that were skipped because the link to them leaves the root.
+	// Unfollowed counts the skills that were skipped because the symbolic link to them leads out of
+	// the searched folder.
 	Unfollowed int
 }
 
-// Files returns the main file of each entry, and then the feature files. They point into the listing.
+// Files returns the main file of each entry, and then the feature files. The pointers refer to the
+// listing's own elements, so a caller can modify those.
 func (l Listing) Files() (files []*File) {
 	for i := range l.Entries {
 		files = append(files, &l.Entries[i].Main)
@@ -99,8 +104,8 @@ func (l Listing) Files() (files []*File) {
 	return files
 }
 
-// Find lists the entries and features under the roots. A file that several
-// roots or links lead to is listed once.
+// Find lists the entries (skills, commands and agents) and the feature files in the folders given
+// by roots. A file that several roots or symbolic links lead to is listed once.
 func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 	w := walker{
 		options: options, kinds: options.KindsRead(), seen: map[string]bool{}, isReadAbove: map[string]bool{},
@@ -134,7 +139,8 @@ func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 	return w.listing(), nil
 }
 
-// A Kind is one sort of entry that an agent picks among. A new kind is one more row in Kinds.
+// A Kind is a type of entry that a coding agent can pick for a request: a skill, a command or an
+// agent. To add a kind, add an element to the list that Kinds returns.
 type Kind struct {
 	Name   string
 	Plural string // such as "skills"; also the key in JSON reports and in plugin manifests
@@ -149,8 +155,9 @@ type Kind struct {
 // A Place describes a location in which single files are entries, such as the commands/ folder of a
 // plugin.
 type Place struct {
-	// Folder is directly under an agent's home or a plugin, and is read at any depth. If it is empty,
-	// any folder will do.
+	// Folder is the name of a folder directly inside a plugin or an agent's own folder, such as
+	// "commands" for .claude/commands. Its subfolders count too. If Folder is empty, the file may
+	// be anywhere.
 	Folder string
 	// Home, if set, limits the place to one agent's folder, such as ".github".
 	Home string
@@ -169,7 +176,7 @@ type Need int
 const (
 	Expected Need = iota // an entry without front matter gets a warning
 	Optional
-	Required // a file without a description is not an entry, but a page such as a README
+	Required // a file without a description is taken for documentation, such as a README
 )
 
 // Skill is the name of the kind that is a folder with a SKILL.md.
@@ -198,13 +205,14 @@ func (o Options) KindsRead() []Kind {
 	return o.Kinds
 }
 
-// KindNamed returns one of the kinds that are read.
+// KindNamed returns the kind called name, and reports whether it is among the kinds that o selects.
 func (o Options) KindNamed(name string) (Kind, bool) {
 	return lists.Find(o.KindsRead(), func(k Kind) bool { return k.Name == name })
 }
 
-// IDOf returns the path by which labels and messages refer to an entry, given its main file. That
-// is the folder for a skill, and the file itself for any other entry.
+// IDOf returns the path by which labels and messages refer to the entry whose main file is at the
+// path main. That is the folder for a skill (skills/x for skills/x/SKILL.md), and the file itself
+// for a command or an agent.
 func IDOf(main string) string {
 	if name := path.Base(main); name == skillFile || strings.EqualFold(name, skillFile) && !isFolderOfKind(path.Base(path.Dir(main))) {
 		return path.Dir(main)
@@ -241,9 +249,9 @@ type Problem struct {
 	Line    int    `json:"line"`
 	Level   Level  `json:"level"`
 	Message string `json:"message"`
-	Target  string `json:"target,omitempty"` // of a link that leads nowhere
-	// Skippable is, for a dangling link, the widest path that can be excluded without losing
-	// anything readable.
+	Target  string `json:"target,omitempty"` // for a dangling symbolic link, the path it points to
+	// Skippable is the path that reports suggest excluding to silence a dangling symbolic link: the
+	// outermost folder around the link that has nothing else to read, or else the link itself.
 	Skippable string `json:"-"`
 }
 

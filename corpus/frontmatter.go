@@ -35,8 +35,9 @@ func isHandOffKey(key string) bool {
 	return slices.ContainsFunc(handOffWords, func(word string) bool { return strings.Contains(letters, word) })
 }
 
-// note records a key other than the name and the description. isInMetadata is true for a key nested
-// under "metadata".
+// note stores the value of a front-matter key in the matching field of f, if there is one. It
+// ignores textKeys (the name and description), which the caller handles. isInMetadata is true for a
+// key nested under "metadata".
 func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	switch {
 	case key == "disable-model-invocation" && !isInMetadata:
@@ -61,8 +62,9 @@ func (f *frontMatter) note(key string, value *yaml.Node, isInMetadata bool) {
 	}
 }
 
-// addHandOffs appends the text of a hand-off key's value to f.handOffs. A single word can only be a
-// skill's name, so it is wrapped in backticks, which makes the hand-off scanner accept it.
+// addHandOffs appends to f.handOffs the value of a key that refers to other skills, such as
+// see_also. A single word there can only be a skill's name, so it is wrapped in backticks, which
+// makes the later search for references to skills accept it as one.
 func (f *frontMatter) addHandOffs(value *yaml.Node) {
 	for item := range strings.SplitSeq(value.Value, ",") {
 		item = strings.Trim(item, " []\n")
@@ -151,9 +153,10 @@ func parseFrontMatter(source string, firstLine int) frontMatter {
 	return front
 }
 
-// faultyLine returns the line of source that causes a YAML error. The parser's own line number
-// (named) is unreliable: it may be the start of the enclosing construct, zero-based, or missing. So
-// this parses longer and longer prefixes until the same error appears.
+// faultyLine returns the line of source that causes the YAML error whose message is cause. The
+// argument named is the line that the parser gave, which is unreliable: it may be the start of the
+// enclosing construct, zero-based, or missing. So faultyLine parses longer and longer prefixes of
+// source until the same error appears.
 func faultyLine(source, cause string, named int) int {
 	const mostTried = 200
 	lines := strings.SplitAfter(source, "\n")

@@ -21,7 +21,9 @@ import (
 // lines.
 const maxDocStringLines = 5000
 
-// parseGherkin reads text in a language, unless its first lines name another.
+// parseGherkin parses the text of a feature file. Its keywords are read in the given language, such
+// as "en", unless a "# language:" line at the top names another. descriptions are the lines that
+// Gherkin read as free text.
 func parseGherkin(text, language string) (feature *messages.Feature, descriptions []descriptionLine, err error) {
 	builder := &watchedBuilder{AstBuilder: gherkin.NewAstBuilder(func() string { return "" })}
 	scanner := &lineScanner{rest: text, docStringAt: &builder.docStringAt}
@@ -43,7 +45,8 @@ func parseGherkin(text, language string) (feature *messages.Feature, description
 	return builder.GetGherkinDocument().Feature, builder.descriptions, nil
 }
 
-// dialects looks up Gherkin languages. Like Reqnroll, it also accepts a culture name such as de-DE.
+// dialects looks up Gherkin languages. Like the .NET runner Reqnroll, it also accepts a name with a
+// region, such as de-DE.
 type dialects struct{}
 
 func (dialects) GetDialect(name string) *gherkin.Dialect {
@@ -54,9 +57,10 @@ func (dialects) GetDialect(name string) *gherkin.Dialect {
 // IsLanguage reports whether Gherkin has a language of that name, such as de or de-DE.
 func IsLanguage(name string) bool { return dialects{}.GetDialect(name) != nil }
 
-// languageThatFits returns the language in which text has the most steps, or "" if it has none in any.
+// languageThatFits returns the Gherkin language, such as "de", in which parsing text finds the most
+// steps. It returns "" if no language finds any.
 func languageThatFits(text string) (best string) {
-	// The parser's table of languages is a map, which it does not export.
+	// The parser has no function that lists its languages, so read its map's keys by reflection.
 	languages := lists.Set(lists.Map(reflect.ValueOf(gherkin.DialectsBuiltin()).MapKeys(), reflect.Value.String))
 	most := 0
 	for _, language := range languages {
@@ -100,7 +104,8 @@ const (
 	ValueClosers = "\"'`>”“’»」＂"
 )
 
-// lineScanner replaces the parser's own, which panics on a line of 64 KiB.
+// lineScanner splits a feature file into lines for the Gherkin parser. It replaces the parser's own
+// scanner, which panics on a line of 64 KiB.
 type lineScanner struct {
 	rest        string
 	line        int
@@ -129,7 +134,7 @@ func (s *lineScanner) Scan() (*gherkin.Line, bool, error) {
 // descriptions, which may be mistyped keywords, and stops at a doc string that is too long.
 type watchedBuilder struct {
 	gherkin.AstBuilder
-	under        gherkin.TokenType // the last keyword line
+	under        gherkin.TokenType // the type of the last keyword line, such as Scenario or a step
 	underAt      int
 	docStringAt  int // the line of the open doc string, or 0
 	descriptions []descriptionLine
@@ -171,14 +176,15 @@ type descriptionLine struct {
 	text       string
 	takesSteps bool // it is under a Scenario or a Background, where a step could stand
 	indent     int
-	// continuesTitle is true for the line directly below a title. firstStep is the step that
-	// follows the description, if any.
+	// continuesTitle is true for the line directly below the title of a Scenario or a Background.
+	// firstStep is the step that follows the description, if any.
 	continuesTitle bool
 	firstStep      *gherkin.Token
 }
 
-// mistypedKeywords finds description lines that were probably meant as
-// keywords. Gherkin accepts them, and silently loses the steps.
+// mistypedKeywords returns a warning for each of lines that probably starts with a misspelt
+// keyword, such as "Gvien" or "Senario:". Gherkin accepts such a line as free text, so the step or
+// scenario is silently lost.
 func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos []lineError) {
 	if len(lines) == 0 {
 		return nil
@@ -190,7 +196,8 @@ func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos 
 		return i < len(lines) && slices.ContainsFunc(steps, func(keyword string) bool { return strings.HasPrefix(lines[i].text, keyword) })
 	}
 	for i, line := range lines {
-		// In the middle of a paragraph, "when" and "example:" are only words.
+		// In the middle of a paragraph, a line that starts with "when" or "example:" is probably
+		// ordinary prose and not a mistyped keyword.
 		startsParagraph := i == 0 || lines[i-1].line != line.line-1 || lines[i-1].text == "" ||
 			len(typos) > 0 && typos[len(typos)-1].line == line.line-1
 		meant := ""
@@ -214,9 +221,10 @@ func mistypedKeywords(lines []descriptionLine, dialect *gherkin.Dialect) (typos 
 	return typos
 }
 
-// isWrappedTitle reports whether a line that looks like a mistyped step is really the continuation
-// of a long title. That is so if it is in lower case, directly below the title, and is either
-// indented differently from the steps or has a keyword that cannot come before the first step.
+// isWrappedTitle reports whether line, which looks like a step with a mistyped keyword, is really
+// the continuation of a long title. That is so if it starts with keyword in lower case, is directly
+// below the title, and either is indented differently from the steps or would be out of order as a
+// step, such as "when ..." above a Given.
 func isWrappedTitle(line descriptionLine, keyword string, dialect *gherkin.Dialect) bool {
 	if !line.continuesTitle || line.firstStep == nil || !strings.HasPrefix(line.text, strings.ToLower(keyword)+" ") {
 		return false

@@ -13,13 +13,15 @@ type Installation struct {
 	Name, Plugin string
 	// Called is the name by which the user calls the entry, such as "money:bill-chaser".
 	Called string
-	// Place distinguishes entries with the same name, and is the same in every project:
-	// "~/.claude/skills/x" or "./.claude/skills/x". For an entry of a plugin, it is the plugin's
-	// key followed by the entry's name.
+	// Place is an identifier that tells apart entries with the same name, and does not depend on
+	// where the project is: "~/.claude/skills/x" or "./.claude/skills/x". For an entry of a plugin,
+	// it is the plugin's key followed by the entry's name, as in "money@shop:bill-chaser".
 	Place string
-	// Main is its main file as reported, and Real the same file with all links resolved.
+	// Main is the path that reports show for the entry's main file. Real is that file's absolute
+	// path, with all symbolic links resolved.
 	Main, Real string
-	// Scope is the home or plugin that holds the entry, as reported.
+	// Scope is the plugin or agent folder (such as ~/.claude) that holds the entry, as reports show
+	// it.
 	Scope string
 	// IsLocal is true if the entry is loaded in this project only. IsBuiltIn is true if it came with the agent.
 	IsLocal, IsBuiltIn bool
@@ -41,7 +43,8 @@ type Installation struct {
 	From *InstalledPlugin
 }
 
-// AnswersTo reports whether a name that the user gave, or that a label holds, stands for the entry.
+// AnswersTo reports whether name refers to this entry. The name comes from the user or from a saved
+// label, and may be the entry's Called or Place, "plugin:name", or its resolved path.
 func (i *Installation) AnswersTo(name string) bool {
 	return name == i.Called || name == i.Place || i.From != nil && name == i.Plugin+":"+i.Name || IDOf(name) == IDOf(i.Real)
 }
@@ -49,7 +52,7 @@ func (i *Installation) AnswersTo(name string) bool {
 // An InstalledPlugin is a plugin that an agent has enabled.
 type InstalledPlugin struct {
 	Key     string // such as "money@shop"
-	Entries int    // how many the agent loads from it
+	Entries int    // the number of skills, commands and agents that are loaded from it
 	// Disable is the command to run, or the setting to change, to disable the plugin.
 	Disable string
 	// OtherParts lists what the plugin provides besides skills, commands and agents, such as "hooks".
@@ -82,7 +85,8 @@ func ReadHeader(main File) (Header, error) {
 	}, err
 }
 
-// addInstalled lists the single entry that an installed root refers to.
+// addInstalled adds to the listing the one skill, command or agent that start.root.Installed
+// describes, and records on it how the agent loads it.
 func (w *walker) addInstalled(ctx context.Context, start location) error {
 	installed, first := start.root.Installed, len(w.entries)
 	if installed.Kind == Skill {

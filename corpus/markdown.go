@@ -14,23 +14,24 @@ import (
 )
 
 const (
-	maxBackticks = 4096 // in one paragraph, or in one line of a longer one
-	maxNesting   = 32   // of quotes and lists; each open level costs time on every line
-	aroundBytes  = 48   // on each side of a code span
+	maxBackticks = 4096 // per paragraph; a paragraph with more is read, and limited, line by line
+	maxNesting   = 32   // levels of quotes and lists; each open level costs time on every line
+	aroundBytes  = 48   // bytes of context kept on each side of a code span, in Code.Around
 )
 
 // Content is a parsed Document.
 type Content struct {
 	Path string
-	// Visible is the Markdown with its HTML comments blanked, offset for
-	// offset. It is empty for a script.
+	// Visible is the Markdown text with its HTML comments overwritten by spaces, so that every
+	// offset is the same as in the original. It is empty for a script.
 	Visible  string
 	Code     []Code
 	Headings []Heading
 	Fences   []Fence // in any language
 }
 
-// A Fence is the position of the text inside a fenced code block.
+// A Fence is the position of the text inside a fenced code block: the number of its first line, and
+// how many lines it has.
 type Fence struct{ Line, Lines int }
 
 // A Heading is a line that starts with one to six "#".
@@ -44,13 +45,13 @@ type Code struct {
 	Language Language
 	Line     int
 	Text     string
-	IsZsh    bool   // by its label, extension or shebang
-	Around   string // a code span with the words beside it
+	IsZsh    bool   // the fence's label, the file's extension or the shebang says zsh
+	Around   string // for an inline code span, the span and the text on each side of it
 }
 
-// Parse finds the code, fences and headings in a document. If the document exceeds a limit, Parse
-// returns no content and a problem of level refused. Pass Error for an entry's main file, and
-// Warning for a bundled file.
+// Parse finds the code, fences and headings in a document. If the document exceeds a limit on size
+// or nesting, Parse returns no content and one problem, whose level is the argument refused. Pass
+// Error for an entry's main file, such as SKILL.md, and Warning for its other files.
 func Parse(document Document, refused Level) (Content, []Problem) {
 	if document.Language != Markdown {
 		script := Code{Language: document.Language, Line: document.Line, Text: document.Text, IsZsh: isZsh(path.Ext(document.Path), document.Text)}
@@ -63,7 +64,7 @@ func Parse(document Document, refused Level) (Content, []Problem) {
 		return Content{Path: document.Path}, []Problem{ProblemOf(document.Path, refused, err)}
 	}
 	if refused != Error {
-		return content, nil // The only problem is an unclosed fence, which matters in a main file alone.
+		return content, nil // problems has only unclosed fences, which are reported only for a main file.
 	}
 	return content, problems
 }
@@ -171,7 +172,7 @@ type containerParser struct {
 }
 
 func (p containerParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
-	if len(context.OpenedBlocks()) > 2*maxNesting { // A level of a list is two blocks.
+	if len(context.OpenedBlocks()) > 2*maxNesting { // Each list level opens two: the list and its item.
 		_, at := reader.Position()
 		p.refuse(p.base+at.Start, "over the limit of %d nested quotes and lists", maxNesting)
 		return nil, parser.NoChildren
@@ -248,8 +249,8 @@ func (r *markdownReader) addSpans(start, end int) {
 			r.refuse(start, "over the limit of %d backticks in a line", maxBackticks)
 			return
 		}
-		// So many backticks mean a table or a list of terms, in which no span crosses a line. Read
-		// it line by line.
+		// A paragraph with more than maxBackticks backticks is a table or a list of terms, in which
+		// no code span crosses a line. Read it line by line.
 		for line := range strings.Lines(prose) {
 			r.addSpans(start, start+len(line))
 			start += len(line)
@@ -259,7 +260,7 @@ func (r *markdownReader) addSpans(start, end int) {
 	for span := range codeSpans(prose) {
 		language := Inline
 		if before := prose[:span.start]; strings.HasSuffix(before, "!`") && (len(before) == 2 || !isAlphanumeric(before[len(before)-3])) {
-			language = Shell // An agent runs !`command` as it loads the page.
+			language = Shell // An agent runs !`command` when it loads the file.
 		}
 		around := prose[max(0, span.start-aroundBytes):min(len(prose), span.end+aroundBytes)]
 		r.content.Code = append(r.content.Code, Code{
@@ -284,7 +285,8 @@ const (
 	Inline     // a code span
 )
 
-// languageOfLabel reads a fence's label or a file's extension.
+// languageOfLabel returns the language for a code fence's label or a file's extension, such as
+// "bash" or "py".
 func languageOfLabel(label string) Language {
 	switch strings.ToLower(label) {
 	case "md", "markdown", "mdx":
@@ -306,7 +308,8 @@ func languageOfFile(name string) Language {
 	return languageOfLabel(strings.TrimPrefix(path.Ext(name), "."))
 }
 
-// languageOfFence reads an info string such as `bash title="x"` or `{.python}`.
+// languageOfFence returns the language named by info, the text after a code fence's opening
+// backticks, such as `bash title="x"` or `{.python}`.
 func languageOfFence(info string) Language {
 	label := strings.TrimLeft(info, "{. \t")
 	if end := strings.IndexAny(label, " \t,:{}="); end >= 0 {
@@ -318,8 +321,9 @@ func languageOfFence(info string) Language {
 	return languageOfLabel(label)
 }
 
-// languageOfScript returns the language that a script's shebang names, or labelled if it has none.
-// The shebang wins because many .sh files contain Python.
+// languageOfScript returns the language that the shebang line of text names. Without a shebang it
+// returns the argument labelled, which is the language of the file's extension or the fence's
+// label. The shebang wins because many .sh files contain Python.
 func languageOfScript(labelled Language, text string) Language {
 	if !strings.HasPrefix(text, "#!") {
 		return labelled

@@ -20,16 +20,17 @@ var (
 	agentHomes = []string{
 		".agents", ".claude", ".github", ".cursor", ".codex", ".gemini", ".opencode", ".copilot", ".curated", ".experimental", ".system",
 	}
-	// setAside matches hidden folders that hold old or temporary files. Any other hidden folder
-	// that contains skills is treated as an agent's home.
+	// setAside matches the names of hidden folders that hold old or temporary files, such as
+	// .backup and .venv. Any other hidden folder that contains skills is treated as an agent's own
+	// folder, like .claude.
 	setAside     = regexp.MustCompile(`(?i)archiv|backup|trash|deprecated|disabled|retired|worktree|caches?$|venv|^\.(git|hg|svn|old|bak|te?mp)$|[-_.](old|bak)$`)
 	licenceNames = []string{"license", "licence", "licenses", "licences", "unlicense", "copying", "copyright", "notice", "notices", "ofl"}
 )
 
 func isFeature(name string) bool { return strings.HasSuffix(name, ".feature") }
 
-// isSkipped reports whether the search skips a directory entry: it is hidden, and is not an agent's
-// home.
+// isSkipped reports whether the search skips entry, the file or folder at p. It skips
+// .claude/worktrees, and anything hidden except an agent's own folder, such as .claude.
 func (p location) isSkipped(entry fs.DirEntry) bool {
 	switch name := entry.Name(); {
 	case name == "worktrees":
@@ -90,9 +91,9 @@ func isLicence(name string) bool {
 	return false
 }
 
-// matchesAny reports whether any of globs matches name, a path within the root. A glob is tried
-// against three forms of the path: as reported, relative to the root, and relative to the settings
-// file. A glob without a slash is matched against the last path element only.
+// matchesAny reports whether any of globs matches name, a path relative to the searched folder r. A
+// glob is tried against three forms of the path: as reports show it, relative to r, and relative to
+// the settings file. A glob without a slash is matched against the last path element only.
 func (r Root) matchesAny(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
 		glob = path.Clean(glob)
@@ -105,7 +106,8 @@ func (r Root) matchesAny(globs []string, name string) bool {
 	})
 }
 
-// covers reports whether a glob matches name or a folder above it, up to the root.
+// covers reports whether any of globs matches name, a path relative to r, or one of the folders
+// between r and name.
 func (r Root) covers(globs []string, name string) bool {
 	for ; len(globs) > 0 && name != path.Dir(name); name = path.Dir(name) {
 		if r.matchesAny(globs, name) {
@@ -115,8 +117,8 @@ func (r Root) covers(globs []string, name string) bool {
 	return false
 }
 
-// Placed returns skill with the fields set that depend on the globs in options: whether it is
-// imported, its owner and its parallel tree.
+// Placed returns a copy of skill with the fields set that depend on which globs in options match
+// its path: Imported, IsListedAsImported, Owner and Tree.
 func (r Root) Placed(skill Entry, options Options) Entry {
 	folder := path.Dir(skill.Main.Name)
 	skill.IsListedAsImported = r.covers(options.Imported, skill.Main.Name) || r.liesUnder(options.Imported)
@@ -126,8 +128,9 @@ func (r Root) Placed(skill Entry, options Options) Entry {
 	return skill
 }
 
-// folderMatching returns the outermost folder that matches one of globs, among the folders from the
-// settings file's down to name. It returns "" if none matches.
+// folderMatching returns the outermost folder that matches one of globs, as reports show it, or ""
+// if none does. It tries the folder called name and each of its parents, stopping below the folder
+// of the settings file.
 func (r Root) folderMatching(globs []string, name string) (folder string) {
 	for ; len(globs) > 0 && name != "."; name = path.Dir(name) {
 		if r.matchesAny(globs, name) {
@@ -143,13 +146,15 @@ func (r Root) folderMatching(globs []string, name string) (folder string) {
 	return folder
 }
 
-// liesUnder reports whether a glob matches the root itself, or a folder
-// between it and the settings.
+// liesUnder reports whether any of globs matches the searched folder r itself, or one of its
+// parents below the folder of the settings file.
 func (r Root) liesUnder(globs []string) bool {
 	return Root{}.covers(globs, path.Join(".", r.Anchor))
 }
 
-// Matches reports whether a glob matches a reported path or a folder around it, as the settings' globs do.
+// Matches reports whether any of globs matches the file that reports show at the path reported, or
+// one of its parent folders. As with the globs in the settings, a glob may also be relative to one
+// of roots or to the settings file.
 func Matches(roots []Root, globs []string, reported string) bool {
 	return len(globs) > 0 && (Root{}.covers(globs, reported) || slices.ContainsFunc(roots, func(r Root) bool {
 		name, err := filepath.Rel(path.Join(".", r.Dir), reported)

@@ -31,14 +31,15 @@ type Root struct {
 	// Installed, if set, says that the root is a single entry that an agent has installed. Nothing
 	// else in the folder is listed.
 	Installed *Installation
-	// Ignored, if set, lists the files and folders to skip, relative to folder. It is asked once
-	// about the root, and once about each repository below it. If it returns an error, nothing is
-	// skipped and the run reports a warning.
+	// Ignored, if set, returns the files and folders to skip (such as those that git ignores),
+	// relative to its argument folder. It is called once for the root, and once for each git
+	// repository below it. If it returns an error, nothing is skipped and the run reports a
+	// warning.
 	Ignored func(folder string) ([]string, error)
 }
 
-// OnDisk returns the root for a folder, an entry's main file or a .feature file. Its
-// paths are reported relative to the working folder.
+// OnDisk returns the Root that searches name, which is a folder, a .feature file, or the Markdown
+// file of a skill, command or agent. Its paths are reported relative to the working folder.
 func OnDisk(name string) (Root, error) {
 	info, err := os.Stat(name)
 	if err != nil {
@@ -131,14 +132,16 @@ func realPath(fsys fs.FS, name string) (string, error) {
 	return resolved, nil
 }
 
-// Reaches reports whether a path, as it would be reported, is below the root and not excluded.
+// Reaches reports whether a search of r would cover the file that reports show at the path
+// reported: the file is inside r, and options.Exclude does not match it.
 func (r Root) Reaches(reported string, options Options) bool {
 	name, err := filepath.Rel(path.Join(".", r.Dir), reported)
 	name = filepath.ToSlash(name)
 	return err == nil && filepath.IsLocal(name) && (r.Only == "" || r.Only == name) && !r.covers(options.Exclude, name)
 }
 
-// FileOnDisk returns a file that is reported relative to the working folder. It need not exist.
+// FileOnDisk returns a File for the path name, which need not exist. Reports show its path relative
+// to the working folder.
 func FileOnDisk(name string) File {
 	return File{FS: disk(filepath.Dir(name)), Name: filepath.Base(name), Path: reported(name)}
 }
@@ -193,9 +196,9 @@ func (w *walker) follow(ctx context.Context, link location) error {
 	return nil
 }
 
-// revisit handles a link to a folder that has already been searched. The link's path can make files
-// into entries that the real path did not: with .claude/commands -> ../commands, the files there
-// are commands.
+// revisit handles a symbolic link to a folder that has already been searched; within is that
+// folder's path relative to the root. The link's own path can change what the files are: with
+// .claude/commands -> ../commands, the files in ../commands become commands.
 func (w *walker) revisit(link location, within string) {
 	name := path.Base(link.name)
 	isHome := link.owner == nil && slices.Contains(agentHomes, name)
@@ -208,8 +211,9 @@ func (w *walker) revisit(link location, within string) {
 	}
 }
 
-// resolve sets p.real to the link's target, and returns the target's file information. It returns a
-// problem if the link dangles or leaves a file system that cannot follow it.
+// resolve sets p.real to the target of the symbolic link at p, and returns the target's file
+// information. It returns a problem if the link dangles, or if it leads out of a file system that
+// has nothing outside it, such as one in memory.
 func (p *location) resolve() (fs.FileInfo, *Problem) {
 	target, err := realPath(p.root.FS, p.name)
 	if errors.Is(err, errLeavesRoot) {
@@ -231,8 +235,8 @@ func (p *location) resolve() (fs.FileInfo, *Problem) {
 	return info, nil
 }
 
-// skillsBehind counts the skills that a link leads to, looking only at the depths where a home or a
-// plugin keeps skills. It opens no file.
+// skillsBehind counts the skills that the symbolic link at p leads to. It looks only where plugins
+// and agent folders keep them: at SKILL.md, */SKILL.md and skills/*/SKILL.md. It opens no file.
 func (p location) skillsBehind() int {
 	if p.isMain {
 		return 1

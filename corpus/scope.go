@@ -13,22 +13,23 @@ import (
 	"syscall"
 )
 
-// A scope is an agent's home or a plugin: a folder whose entries an agent loads together.
+// A scope is a folder whose skills, commands and agents are loaded together: a plugin, or an
+// agent's own folder (its "home"), such as .claude.
 type scope struct {
-	real  string // its identity; empty if there is no scope
+	real  string // its path with symbolic links resolved; empty if there is no scope
 	shown string // the path to show in reports
-	name  string // of its folder, or of the link that it was entered by
+	name  string // the name of its folder, or of the symbolic link that led to it
 }
 
-// manifests collects what the plugin manifests and lock files read so far have declared. All keys
-// are real paths.
+// manifests collects what the plugin manifests and lock files read so far have declared. All paths
+// in its keys have their symbolic links resolved.
 type manifests struct {
 	isPlugin map[string]bool
 	// isListed is keyed by a path that a manifest lists and the manifest key that lists it, such as
 	// "commands".
 	isListed map[[2]string]bool
-	// isOnTheWay has the folders that lead to a listed path. They are searched even if they are
-	// hidden.
+	// isOnTheWay has each path that a manifest lists, and its parent folders inside the plugin.
+	// They are searched even if they are hidden.
 	isOnTheWay map[string]bool
 	// isLocked is keyed by the folder of a skills-lock.json and a skill name in that file.
 	isLocked map[[2]string]bool
@@ -53,8 +54,9 @@ func manifestFolders(entries []fs.DirEntry) (folders []string) {
 	return folders
 }
 
-// read reads the manifests and the lock file of the folder top. open returns a file by its path
-// relative to top.
+// read records what the plugin manifests and the skills-lock.json of a folder declare. top is the
+// folder's resolved path, and entries is its content. open returns a file by its path relative to
+// top.
 func (m manifests) read(top string, entries []fs.DirEntry, open func(name string) File) (problems []Problem) {
 	if hasFile(entries, lockFile) {
 		problems = m.readLock(top, open(lockFile))
@@ -82,8 +84,9 @@ func (m manifests) read(top string, entries []fs.DirEntry, open func(name string
 	return problems
 }
 
-// readRootManifest reads a plugin.json at the top of a plugin. Other programs use that file name
-// too, so it counts only if it has a name, and either lists a folder of entries or is next to one.
+// readRootManifest reads file, a plugin.json directly in the folder top. Other programs use that
+// file name too, so it counts as a plugin's manifest only if it has a "name", and there is a key in
+// it or a folder next to it called skills, commands or agents.
 func (m manifests) readRootManifest(top string, entries []fs.DirEntry, file File) {
 	var own manifest
 	if file.JSON(&own) == nil && own["name"] != nil && slices.ContainsFunc(Kinds(), func(kind Kind) bool {
@@ -111,7 +114,8 @@ func (m manifests) addListed(top string, marketplace manifest) {
 	}
 }
 
-// add records a plugin in the folder top, and the paths at which its manifest says that it keeps entries.
+// add records that the folder at the path top is a plugin, together with the paths that its
+// manifest lists for skills, commands and agents.
 func (m manifests) add(top string, plugin manifest) {
 	m.isPlugin[top] = true
 	for _, kind := range Kinds() {
@@ -132,7 +136,8 @@ func (m manifests) add(top string, plugin manifest) {
 	}
 }
 
-// enterScope makes folder the scope of everything below it, if it is a plugin or an agent's home.
+// enterScope reads the manifests in folder. If folder is a plugin or an agent's own folder, such as
+// .claude, it becomes the scope of everything below it: the unit that an agent loads together.
 func (w *walker) enterScope(folder *location, entries []fs.DirEntry) {
 	open := func(name string) File { return folder.child(name).file() }
 	w.problems = append(w.problems, w.manifests.read(folder.real, entries, open)...)
@@ -150,11 +155,13 @@ func (p *location) startScope(name string) {
 	p.scope, p.spelt = scope{p.real, p.file().Path, name}, p.real
 }
 
-// scopeLevels is how many folders above a root are checked for a plugin or home. Four is enough for
-// a marketplace's plugins/NAME/commands/GROUP.
+// scopeLevels is how many parents of a searched folder are checked for being a plugin or an agent's
+// own folder, such as .claude. Four is enough to get from plugins/NAME/commands/GROUP to the top of
+// a marketplace.
 const scopeLevels = 4
 
-// lookAbove finds the plugin or home that contains a root on disk. Without it, scanning a subfolder
+// lookAbove finds the plugin or agent folder (such as .claude) that contains start, a folder on
+// disk that is about to be searched, and records it in start. Without it, scanning a subfolder
 // would give different results from scanning the whole catalog.
 func (w *walker) lookAbove(start *location) {
 	if _, isPartOfMore := start.root.FS.(Resolver); !isPartOfMore {
@@ -164,7 +171,7 @@ func (w *walker) lookAbove(start *location) {
 		up := strings.Repeat("../", level)
 		above := scope{path.Join(start.real, up), path.Join(start.root.Dir, up), path.Base(path.Join(start.real, up))}
 		if !w.isReadAbove[above.real] {
-			entries, _ := os.ReadDir(above.real) // Errors outside PATH are not reported.
+			entries, _ := os.ReadDir(above.real) // Errors outside the searched folder are not reported.
 			w.manifests.read(above.real, entries, func(name string) File { return File{FS: disk(above.real), Name: name} })
 			w.isReadAbove[above.real] = true
 		}
@@ -174,21 +181,24 @@ func (w *walker) lookAbove(start *location) {
 			start.scope = above
 		}
 	}
-	// The root may be a link, as .claude/commands -> ../commands is.
+	// The searched folder may be a symbolic link in an agent's folder, such as .claude/commands ->
+	// ../commands. Its resolved path is then outside that folder, so check the path as given too.
 	if home := path.Dir(start.root.Dir); start.scope.real == "" && slices.Contains(agentHomes, path.Base(home)) {
 		start.scope, start.spelt = scope{home, home, path.Base(home)}, start.root.Dir
 	}
 }
 
-// Files by which installers mark a skill as imported. The front matter can carry such a mark too.
+// These files mark a skill as imported, which means that it is maintained elsewhere. The front
+// matter can carry such a mark too.
 const (
-	lockFile     = "skills-lock.json" // by the skills command, at the top of a project
+	lockFile     = "skills-lock.json" // written by "npx skills" at the top of a project
 	originFolder = ".clawhub"         // written by clawhub; contains origin.json
 	importMarker = ".source.json"     // written by the user to mark an imported skill
 )
 
-// readLock records which skills a skills-lock.json lists as installed from elsewhere. A skill
-// installed from a local folder is not imported, because it is written in this repository.
+// readLock records which skills a skills-lock.json in the folder top lists as installed from
+// elsewhere. A skill installed from a local folder does not count, because it is maintained in this
+// repository.
 func (m manifests) readLock(top string, file File) []Problem {
 	var lock struct {
 		Skills map[string]struct{ SourceType string }
@@ -204,15 +214,16 @@ func (m manifests) readLock(top string, file File) []Problem {
 
 var notInInstalledName = regexp.MustCompile(`[^a-z0-9._]+`)
 
-// installedName returns the folder that the skills command installs a skill in: "Convex Best
-// Practices" is convex-best-practices.
+// installedName returns the name of the folder in which "npx skills" installs the skill called
+// name. For "Convex Best Practices" it is convex-best-practices.
 func installedName(name string) string {
 	return strings.Trim(notInInstalledName.ReplaceAllString(strings.ToLower(name), "-"), ".-")
 }
 
-// isLocked reports whether a lock file lists the skill in folder. The installer writes only to the
-// skills/ folder of an agent's home next to the lock file, such as .agents/skills. A skill with the
-// same name elsewhere belongs to the project.
+// isLocked reports whether a skills-lock.json lists the skill in folder as installed from
+// elsewhere. The installer writes only to the skills/ folder of a hidden agent folder next to the
+// lock file, such as .agents/skills. A skill with the same name in any other place is the project's
+// own.
 func (w *walker) isLocked(folder location) bool {
 	if len(w.manifests.isLocked) == 0 || path.Base(path.Dir(folder.real)) != "skills" {
 		return false
@@ -225,8 +236,9 @@ func (w *walker) isLocked(folder location) bool {
 	return false
 }
 
-// markOf reports whether an installer has marked a skill's folder, and returns the origin that the
-// mark names, if any.
+// markOf reports whether the skill in folder was installed from elsewhere, according to a marker
+// file (.source.json or .clawhub/origin.json) or a lock file. origin is the repository and path
+// that the marker file names, if any.
 func (w *walker) markOf(folder location, entries []fs.DirEntry) (origin string, isMarked bool) {
 	mark := folder.child(importMarker)
 	if !hasFile(entries, importMarker) {
@@ -240,8 +252,9 @@ func (w *walker) markOf(folder location, entries []fs.DirEntry) (origin string, 
 	return originOf(cmp.Or(says.Registry, says.Repo, says.Repository, says.Source, says.URL), cmp.Or(says.Slug, says.Path)), true
 }
 
-// originOf joins a repository and a path in it. Without the path, a mark does not identify one skill,
-// so it returns "".
+// originOf returns an identifier for the source of an installed skill, by joining repository and
+// name, the skill's path in it. It returns "" if name is empty, because a repository alone does not
+// identify one skill.
 func originOf(repository, name string) string {
 	if name == "" {
 		return ""

@@ -21,10 +21,10 @@ type Source struct {
 	DeclaredName string // the name in its front matter
 	FrontMatter  string // the lines above the body, as written
 	Description  string
-	HandOffs     string // the text of front-matter keys that point to other skills
+	HandOffs     string // the values of front-matter keys that refer to other skills, such as see_also
 	IsManual     bool   // only the user can start it
-	IsInstalled  bool   // an installer has marked its front matter
-	Origin       string // the repository and path it was installed from, if its front matter gives both
+	IsInstalled  bool   // its front matter names the repository that it was installed from
+	Origin       string // the repository and path it was installed from, if its front matter gives the path
 	Body         Document
 	Bundle       []Document
 	Attachments  []Attachment // the skill's files that are not read as text
@@ -191,10 +191,10 @@ func (f File) start(limit int, buffer []byte) (data []byte, size int, err error)
 	return data, int(info.Size()), err
 }
 
-// FilesNotIn returns the reported paths of the files in a skill's folder that other does not have with
-// the same name and content. It looks at the folder itself, so files that the search leaves out, such
-// as ignored ones, count too. Only the main file, caches and installers' marks do not. A file that
-// cannot be read counts as missing.
+// FilesNotIn returns the files in the folder of skill e that the skill other does not have with the
+// same name and content, as the paths shown in reports. It reads the folder afresh, so it also
+// compares files that Find skips, such as those that git ignores. It leaves out only SKILL.md,
+// caches and installers' marker files. A file that cannot be read counts as missing.
 func (e Entry) FilesNotIn(other Entry) (missing []string) {
 	if e.Folder == "" {
 		return nil
@@ -256,8 +256,8 @@ func (s Source) Held() Held {
 	return held
 }
 
-// Holding returns a copy of the entry whose files are served from held. ReadEntry then needs no
-// access to the original catalog.
+// Holding returns a copy of the entry whose files are read from the saved content in the argument
+// held. ReadEntry then needs no access to the original catalog.
 func (e Entry) Holding(held Held) Entry {
 	folder := path.Dir(e.Main.Path)
 	main := InMemory(e.Main.Path, held.Main)
@@ -270,7 +270,8 @@ func (e Entry) Holding(held Held) Entry {
 	return e
 }
 
-// InMemory returns a file with the given text, whose path in reports is reported.
+// InMemory returns a file that is kept in memory and contains text. The argument reported is the
+// path that reports show for it.
 func InMemory(reported, text string) File {
 	name := "file" + strings.ToValidUTF8(path.Ext(reported), "?")
 	return File{FS: fstest.MapFS{name: {Data: []byte(text)}}, Name: name, Path: reported}

@@ -7,13 +7,14 @@ import "strings"
 // bullet or fence, and at unindented text after a blank line.
 type stretch struct {
 	start, end int
-	isPlain    bool // it has only paragraphs, and each after the first starts with a slightly indented bullet
+	isPlain    bool // it has only paragraphs; each later one starts with a bullet indented 1-3 spaces
 	isDeep     bool // its quotes and lists may be nested more than maxNesting levels deep
 }
 
-// parseByStretches parses the document one stretch at a time, and calls goldmark only for the
-// stretches that have code inside nested blocks. Calling goldmark on whole documents makes the gate
-// about 11% slower; see docs/performance.md.
+// parseByStretches parses the document one stretch (a self-contained range of lines) at a time. It
+// handles the simple stretches itself, and calls the Markdown parser, goldmark, only for those that
+// have code inside nested blocks or are nested very deeply. Calling goldmark on whole documents
+// makes the default command about 11% slower; see docs/performance.md.
 func (r *markdownReader) parseByStretches() {
 	source := r.content.Visible
 	hasTildes := strings.Contains(source, "~~~")
@@ -41,7 +42,8 @@ func (r *markdownReader) parseByStretches() {
 	}
 }
 
-// readPlain records the code spans in each paragraph of a plain stretch.
+// readPlain records the inline code spans in s, a range of lines that has only paragraphs and
+// simple list items, and so does not need the full Markdown parser.
 func (r *markdownReader) readPlain(s stretch) {
 	text := r.content.Visible[s.start:s.end]
 	start, at := s.start+len(itemMark(text)), s.start
@@ -55,8 +57,9 @@ func (r *markdownReader) readPlain(s stretch) {
 	r.addSpans(start, s.end)
 }
 
-// parseStretch parses a stretch with goldmark and returns the offset where it stopped. If an
-// indented fence continues past the stretch, the rest of the document is parsed too.
+// parseStretch parses the lines in s with goldmark, and returns the offset where it stopped. If an
+// indented code fence is still open at the end of s, it discards that result and parses from the
+// start of s to the end of the document.
 func (r *markdownReader) parseStretch(s stretch) int {
 	content, problems := r.content, r.problems
 	r.parseRange(s.start, s.end)
@@ -90,8 +93,9 @@ func marksLength(line string) (n int) {
 	return n
 }
 
-// itemMark returns the marker and space that open a list item such as "- text", "2. text" or "-
-// **text**".
+// itemMark returns the list marker and space at the start of line: "- " for "- text" or
+// "- **text**", and "2. " for "2. text". It returns "" unless line is an unindented list item that
+// starts with ordinary text.
 func itemMark(line string) string {
 	n := 0
 	if len(line) > 3 && '0' <= line[0] && line[0] <= '9' && line[1] == '.' {
@@ -105,8 +109,9 @@ func itemMark(line string) string {
 	return line[:n]
 }
 
-// innerMark is like itemMark for a bullet that is indented by one to three spaces, and includes the
-// indentation. Such a bullet always starts a new item.
+// innerMark returns the indentation, bullet and space at the start of line, such as "  - ", if line
+// is a bulleted item of ordinary text that is indented by one to three spaces. Otherwise it returns
+// "". Such a bullet always starts a new list item.
 func innerMark(line string) string {
 	text := strings.TrimLeft(line, " ")
 	indent := len(line) - len(text)
@@ -155,7 +160,8 @@ func isBlank(line string) bool { return line[0] <= ' ' && strings.TrimSpace(line
 
 func isDeep(line string) bool { return len(line) > 2*maxNesting && marksLength(line) > 2*maxNesting }
 
-// fenceMarker returns the backticks or tildes with which a line opens a fence at the margin.
+// fenceMarker returns the backticks or tildes with which line opens an unindented code fence, or ""
+// if it opens none.
 func fenceMarker(line string) string {
 	if !mayOpenFence(line) {
 		return ""
@@ -167,7 +173,8 @@ func mayOpenFence(line string) bool {
 	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
-// readFence returns the end of the fence that opens at the margin.
+// readFence records the unindented code fence that opens at offset start with marker, such as
+// "```". It returns the offset after the closing line, or the end of the text if there is none.
 func (r *markdownReader) readFence(start int, marker string) int {
 	source := r.content.Visible
 	opening := lineFrom(source, start)

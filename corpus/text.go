@@ -58,13 +58,15 @@ func (f File) read(most limit) (string, []Problem, error) {
 	return text, nil, err
 }
 
-// rawBuffers holds the buffers for files as they are on disk. Decoding makes a copy.
+// rawBuffers is a pool of buffers for the undecoded bytes of files. A buffer can be reused as soon
+// as its file is decoded, because decoding makes a copy.
 var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // decode converts a file's bytes to UTF-8 text with "\n" line endings, following any byte-order
 // mark. Invalid bytes are replaced, and doubtAt is the first line that has any, or 0.
 func decode(data []byte) (text string, doubtAt int, err error) {
-	// UTF-8 is passed through and validated below, because the UTF-8 decoder took 8% of a run.
+	// Without a byte-order mark, the bytes are copied unchanged and validated below. Passing them
+	// through the UTF-8 decoder instead would take 8% of a run's time.
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return "", 0, err

@@ -17,8 +17,8 @@ type walker struct {
 	options     Options
 	kinds       []Kind
 	manifests   manifests
-	seen        map[string]bool // folders already visited, keyed by resolved path
-	isReadAbove map[string]bool // the folders above the roots whose manifests are known
+	seen        map[string]bool // files and folders already visited, keyed by resolved path
+	isReadAbove map[string]bool // parents of the searched folders whose plugin manifests were read
 	links       []location
 	entries     []*Entry
 	features    []File
@@ -44,7 +44,8 @@ func (w *walker) walk(ctx context.Context, start location) error {
 	return ctx.Err()
 }
 
-// enter lists one folder's files, and returns the folders below it.
+// enter adds the files in folder to the listing, and returns the subfolders to search next. entries
+// is the folder's content, and isStart is true if the walk began at this folder.
 func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (below []location) {
 	if only := folder.root.Only; only != "" && folder.name == "." {
 		entries = lists.Filter(entries, func(e fs.DirEntry) bool { return e.Name() == only })
@@ -67,21 +68,22 @@ func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (be
 	})
 	main := folder.mainFile(entries)
 	if main != "" && main != skillFile {
-		// A file called skill.md may be a command, and not the main file of a skill. Check all kinds
-		// here, so that the kinds setting cannot change what counts as a skill.
+		// A file called skill.md may be a command, and not the main file of a skill. Check every
+		// built-in kind of entry here, even those that the "kinds" setting leaves out, so that the
+		// setting cannot change what counts as a skill.
 		if _, isEntry := w.entryAt(folder.child(main), Kinds()); isEntry {
 			main = ""
 		}
 	}
 	switch {
 	case main != "" && folder.root.Installed != nil && !isStart:
-		delete(w.seen, folder.real) // If the agent loads this nested skill, it has a root of its own.
+		delete(w.seen, folder.real) // If the agent loads this nested skill, a separate Root lists it.
 		return nil
 	case main != "":
 		folder.owner = w.newSkill(folder, main, isMarked)
 		folder.owner.Origin = origin
 	case !isStart && path.Base(folder.name) == dependencyFolder:
-		delete(w.seen, folder.real) // A link may still lead here.
+		delete(w.seen, folder.real) // A symbolic link to this folder may still be followed later.
 		return nil
 	}
 	for _, entry := range entries {
@@ -102,8 +104,9 @@ func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (be
 	return below
 }
 
-// attach adds a hidden file or folder, such as .mcp.json, to the skill around it. These files are
-// not searched for code, but they count when two skills are compared for identity.
+// attach adds the hidden file or folder at p, such as .mcp.json, to the skill that contains it.
+// These files are not searched for code, but they count in deciding whether two skills are
+// identical.
 func (w *walker) attach(p location, mode fs.FileMode) {
 	name := path.Base(p.name)
 	switch {
@@ -126,7 +129,8 @@ func hasFile(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name && !e.IsDir() })
 }
 
-// markSeen marks a real path as seen, and reports whether it is new.
+// markSeen records that the search has visited path, in which symbolic links must already be
+// resolved. It reports whether this is the first visit.
 func (w *walker) markSeen(path string) bool {
 	first := !w.seen[path]
 	w.seen[path] = true
@@ -181,8 +185,8 @@ func (w *walker) listing() Listing {
 	slices.SortFunc(w.entries, func(a, b *Entry) int { return byPath(a.Main, b.Main) })
 	_, readsSkills := w.options.KindNamed(Skill)
 	for _, skill := range w.entries {
-		// An entry has no main file if that file was excluded, unreadable, or a link to another
-		// skill's.
+		// An entry has no main file, and is dropped, if its SKILL.md was excluded, unreadable, or a
+		// symbolic link to another skill's SKILL.md.
 		if skill.Main.FS != nil && (skill.Kind != Skill || readsSkills) {
 			slices.SortFunc(skill.Bundle, byPath)
 			slices.SortFunc(skill.Others, byPath)
@@ -200,8 +204,8 @@ type location struct {
 	root   *searchRoot
 	name   string // within the root's FS
 	real   string // the path with links resolved, which identifies the file
-	spelt  string // like real, but links below the scope's folder are not resolved
-	scope  scope  // the innermost home or plugin around it
+	spelt  string // like real, but symbolic links inside the folder of scope are not resolved
+	scope  scope  // the innermost plugin or agent folder (such as .claude) around it
 	plugin string // the innermost plugin around it
 	owner  *Entry // the innermost skill around it
 	isMain bool   // it is its owner's SKILL.md
@@ -235,12 +239,13 @@ func (p location) child(name string) location {
 	return p
 }
 
-// asMain is appended to a real path to make a separate key for the file's use as a SKILL.md.
+// asMain is appended to a file's resolved path to make the key in walker.seen that records its use
+// as a SKILL.md, separately from any other use of the file.
 const asMain = "\x00"
 
-// identity returns the key under which a file is marked as seen. A SKILL.md has a separate key, so
-// that a link can make a file the main file of one skill even if it was already listed as a page of
-// another.
+// identity returns the key under which the file is marked as visited. A SKILL.md has a separate
+// key, so that a symbolic link can make a file the SKILL.md of one skill even if it was already
+// listed as a supporting file of another.
 func (p location) identity() string {
 	if p.isMain {
 		return p.real + asMain
@@ -283,11 +288,13 @@ func (p location) exists() bool {
 	return err == nil
 }
 
-// asEntry is appended to a real path to make a separate key for the file's use as a command or an
-// agent. Through a link, the same file may also be in a skill's bundle.
+// asEntry is appended to a file's resolved path to make the key in walker.seen that records its use
+// as a command or an agent. The key is separate because, through a symbolic link, the same file may
+// also be a supporting file of a skill.
 const asEntry = "\x01"
 
-// entryAt reports whether file is a single-file entry of one of kinds, and returns that entry.
+// entryAt reports whether file is a single-file entry, such as a command or an agent, of one of the
+// given kinds. If so, it returns that entry.
 func (w *walker) entryAt(file location, kinds []Kind) (Entry, bool) {
 	if file.owner != nil || !strings.HasSuffix(file.name, ".md") {
 		return Entry{}, false
@@ -312,8 +319,9 @@ func (w *walker) entryAt(file location, kinds []Kind) (Entry, bool) {
 	return Entry{}, false
 }
 
-// within reports whether file is inside at.Folder of its scope, or inside a path that the plugin's
-// manifest lists for kind. below is the file's path from there.
+// within reports whether file is in a folder that holds entries of the given kind. That is either
+// at.Folder (such as "commands") in the enclosing plugin or agent folder, or a path that the
+// plugin's manifest lists for the kind. below is the file's path relative to that folder.
 func (w *walker) within(file location, kind Kind, at Place) (below string, isWithin bool) {
 	if file.scope.real == "" || at.Folder == "" || at.Home != "" && at.Home != file.scope.name {
 		return "", false
@@ -326,8 +334,8 @@ func (w *walker) within(file location, kind Kind, at Place) (below string, isWit
 			continue
 		}
 		below = strings.TrimPrefix(file.spelt[len(name):], "/")
-		// If a manifest lists the plugin's whole folder for one kind, the folders of other kinds
-		// keep their meaning.
+		// A manifest may list the plugin's whole folder, as in "commands": "./". Files in a
+		// standard folder such as agents/ then still belong to that folder's kind.
 		first, _, _ := strings.Cut(below, "/")
 		return below, name != file.scope.real || !isFolderOfKind(first)
 	}
@@ -340,7 +348,8 @@ func (w *walker) addIfEntry(file location) {
 	}
 }
 
-// holdsEntries reports whether the files of a folder would be entries.
+// holdsEntries reports whether Markdown files in folder would count as commands or agents because
+// of where they are, as in .claude/commands.
 func (w *walker) holdsEntries(folder location) bool {
 	return folder.owner == nil && slices.ContainsFunc(w.kinds, func(kind Kind) bool {
 		return slices.ContainsFunc(kind.Places, func(at Place) bool {
@@ -350,8 +359,9 @@ func (w *walker) holdsEntries(folder location) bool {
 	})
 }
 
-// addEntriesIn lists the single-file entries below folder, and nothing else. It is used for a
-// folder that was already searched under another path, at which its files were not entries.
+// addEntriesIn lists the commands and agents below folder, and nothing else. It is for a folder
+// that was already searched, and is reached again through a symbolic link (such as
+// .claude/commands) whose path makes its files commands or agents.
 func (w *walker) addEntriesIn(folder location) {
 	entries, _ := fs.ReadDir(folder.root.FS, folder.name) // Any error was reported by the first search.
 	if hasFile(entries, skillFile) {

@@ -14,8 +14,8 @@ import (
 
 // This file decides which of the files that a search has found the agent would load, and under which names.
 
-// choose keeps the candidates that the agent would load, and records which of them are hidden by
-// another entry with the same name.
+// choose adds to s.Roots those files in s.found that the agent would load. It also records which of
+// them are shadowed by an earlier entry with the same name.
 func (s *search) choose() {
 	type name struct{ rivals, called string }
 	isSeen, winners := map[string]bool{}, map[name]string{}
@@ -29,7 +29,7 @@ func (s *search) choose() {
 		kind, _ := corpus.Options{}.KindNamed(f.Kind)
 		key := name{kind.Rivals, f.Called}
 		if isTOMLCommand(f.header, f.main) {
-			key.rivals = f.Kind // Gemini CLI renames such a command rather than hide it behind a skill.
+			key.rivals = f.Kind // If a skill has the same name, Gemini CLI renames the command and loads both.
 		}
 		f.HiddenBy = winners[key]
 		if f.HiddenBy == "" && s.Agent.hides {
@@ -70,8 +70,9 @@ func (s *search) name(f *find) {
 	}
 }
 
-// loads reports whether the agent would load a found file. If not, it adds a warning, unless the
-// user's own settings are the cause.
+// loads reports whether the agent would load the file f. It records a problem if f cannot be read
+// or is a skill that the agent rejects. It records none if the user's settings disable f, or if f
+// defines an agent but has no description.
 func (s *search) loads(f find) bool {
 	isSwitchable := f.Kind == "agent" || f.From == nil || s.Agent.switchesPlugins
 	switch why := s.Agent.rejects(f.header); {
@@ -119,9 +120,10 @@ func switchKey(kind, name string) string {
 	return name
 }
 
-// step fills in a step's template from the table, given pairs of placeholder and value. A step that
-// starts with "in" describes a setting. Any other step is a shell command, so its values are
-// quoted.
+// step returns an instruction for the user, such as how to disable a skill, by filling in the
+// template text. values alternates placeholders, such as "{name}", and their replacements. A
+// template that starts with "in " describes a change to a settings file. Any other is a shell
+// command, so its values are quoted.
 func (s *search) step(text string, values ...string) string {
 	for i := 1; i < len(values) && !strings.HasPrefix(text, "in "); i += 2 {
 		values[i] = shellquote.Join(values[i])
@@ -144,7 +146,9 @@ type Usage struct {
 	Characters int    `json:"characters"`
 }
 
-// count adds a loaded entry to its plugin, and its line in the agent's list of skills to the budget.
+// count adds the loaded entry f to its plugin's number of entries. It also adds to s.Budget the
+// characters that f's name and description take up in the list of skills that the agent shows to
+// the model.
 func (s *search) count(f find) {
 	if f.From != nil {
 		f.From.Entries++
@@ -160,7 +164,7 @@ func (s *search) count(f find) {
 	if f.From == nil {
 		return
 	}
-	// A plugin's entries are found one after the other.
+	// A plugin's entries are consecutive, so only the last element can be this plugin's.
 	if plugins := s.Budget.Plugins; len(plugins) == 0 || plugins[len(plugins)-1].Plugin != f.From.Key {
 		s.Budget.Plugins = append(s.Budget.Plugins, Usage{Plugin: f.From.Key})
 	}

@@ -96,8 +96,8 @@ func readClaudeLists(s *search) {
 	s.addPluginsAmongSkills(isEnabled)
 }
 
-// inSkillsFolder ends the key of a plugin that lies in a skills/ folder. Such a plugin is enabled
-// unless the settings disable it.
+// inSkillsFolder is the suffix of the key (as in "name@skills-dir") of a plugin that lies in a
+// skills/ folder. Such a plugin is enabled unless the settings disable it.
 const inSkillsFolder = "@skills-dir"
 
 func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {
@@ -114,8 +114,9 @@ func (s *search) addPluginsAmongSkills(isEnabled map[string]bool) {
 	}
 }
 
-// installHere returns the installation for the innermost project that contains the working folder,
-// or else the user-level one. Its path is absolute, or empty if there is none.
+// installHere picks, among a plugin's installations, the one for the innermost project that
+// contains the working folder, or else the user-level one. applies is false if there is neither.
+// The result's InstallPath is made absolute, unless it is empty.
 func (s *search) installHere(installs claudeInstalls) (install claudeInstall, applies bool) {
 	installs = lists.Filter(installs, func(i claudeInstall) bool {
 		return i.ProjectPath == "" || liesIn(s.Working, s.absolute(i.ProjectPath))

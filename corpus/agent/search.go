@@ -19,8 +19,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus/parallel"
 )
 
-// A Set is everything that one agent loads: a root for each entry, and the problems found while
-// searching.
+// A Set is everything that one agent loads: a corpus.Root for each skill, command or agent, and the
+// problems found while searching.
 type Set struct {
 	Agent    Agent
 	Roots    []corpus.Root
@@ -33,7 +33,8 @@ type search struct {
 	Machine
 	Set
 	plugins []plugin
-	// isOff and isManual have the skills that the settings restrict, by name or by the path of their main file.
+	// isOff has the entries that the agent's settings disable, by name or by the path of their main
+	// file. isManual has the names of the skills that, by those settings, only the user may start.
 	isOff, isManual map[string]bool
 	// isNameOnly has the skills that the agent shows to the model by name only, without their
 	// descriptions.
@@ -45,7 +46,7 @@ type search struct {
 // the agent loads it.
 type find struct {
 	main     string // absolute path of its main file
-	isListed bool   // a manifest names this very skill, and not a folder of skills
+	isListed bool   // a plugin's manifest lists this skill's own folder, not a folder of skills
 	corpus.Installation
 	root   corpus.Root
 	header corpus.Header
@@ -69,14 +70,15 @@ func (m Machine) Load(a Agent) Set {
 	return s.Set
 }
 
-// lookInFolder searches place, which is one of the real folders that a folder in the table expands
-// to.
+// lookInFolder searches the absolute path place for entries of the kind that f holds. place is one
+// of the folders that f.path, such as "./.claude/skills", expands to.
 func (s *search) lookInFolder(place string, f folder) {
 	scope := corpus.FileOnDisk(filepath.Dir(place)).Path
 	s.look(place, f.suffix, corpus.Installation{Kind: f.kind, Scope: scope, IsLocal: f.path[0] == '.', IsBuiltIn: f.isBuiltIn})
 }
 
-// maxFileDepth stops a loop of links among the folders of commands.
+// maxFileDepth is how many levels of folders are searched for commands and agents. The limit stops
+// a loop of symbolic links.
 const maxFileDepth = 6
 
 func (s *search) look(place, suffix string, as corpus.Installation) {
@@ -167,8 +169,9 @@ func (p plugin) name() string {
 	return name
 }
 
-// addPlugin adds p to the plugins that will be searched. If its folder is missing, addPlugin reports a
-// warning about list, the file that enables the plugin.
+// addPlugin adds p to the plugins that will be searched. If p's folder is missing, it reports a
+// warning instead. The argument list is the path of the settings file that names the plugin, and
+// the warning is about that file.
 func (s *search) addPlugin(p plugin, list string) {
 	if p.folder == "" || !fspath.CanReach(p.folder) {
 		s.warn(list, "the plugin "+p.key+" is enabled, but its files are missing; install it again")
@@ -200,7 +203,9 @@ func (p *paths) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// manifestOf merges a plugin's own manifest with its entry in a marketplace.
+// manifestOf merges a plugin's own manifest with its entry in a marketplace. isShared is true if
+// the plugin's folder is the whole marketplace, which other plugins may use too, and the
+// marketplace lists which skills belong to this plugin.
 func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
 	names := lists.Map(s.Agent.manifests, func(folder string) string { return filepath.Join(p.folder, folder, "plugin.json") })
 	name, hasOwn := lists.Find(names, fspath.CanReach)
@@ -223,7 +228,8 @@ func (s *search) manifestOf(p plugin) (own manifest, isShared bool) {
 	return own, isShared && len(listed.Skills) > 0
 }
 
-// otherParts lists what a plugin provides besides entries. Disabling the plugin disables those too.
+// otherParts lists what the plugin in folder provides besides skills, commands and agents, such as
+// "hooks". Disabling the plugin disables those too.
 func otherParts(folder string, own manifest) (parts []string) {
 	for _, part := range []struct {
 		name     string
@@ -267,7 +273,9 @@ func (s *search) lookInPlugin(p plugin) {
 		kind, usual string
 		paths       paths
 	}{{corpus.Skill, "", own.Skills}, {"command", "commands", own.Commands}, {"agent", "agents", own.Agents}} {
-		// A plugin stores each kind of entry in the same format as the user's own folder does.
+		// A plugin's files have the same extension as the agent uses for that kind of entry
+		// elsewhere, such as .toml for Gemini CLI's commands. If the agent has no folder for the
+		// kind, it does not read that kind from plugins either.
 		like, isRead := lists.Find(s.Agent.folders, func(f folder) bool { return f.kind == part.kind })
 		if part.paths == nil {
 			part.paths = paths{part.usual}

@@ -44,8 +44,8 @@ func readCodexLists(s *search) {
 	}
 }
 
-// newestIn returns the folder of a plugin's highest version. A version named "local" takes
-// precedence.
+// newestIn returns the subfolder of cache that holds a plugin's highest version, or "" if there is
+// none. A version named "local" takes precedence.
 func (s *search) newestIn(cache string) string {
 	newest := ""
 	for _, entry := range s.list(cache) {
@@ -64,7 +64,7 @@ func (s *search) newestIn(cache string) string {
 func forbidsPicking(_ corpus.Header, main string) bool {
 	var metadata struct{ Policy map[string]string }
 	text, _ := corpus.FileOnDisk(filepath.Join(filepath.Dir(main), "agents", "openai.yaml")).Text()
-	_ = yaml.Unmarshal([]byte(text), &metadata) // Codex also loads the skill, whatever is wrong with that file.
+	_ = yaml.Unmarshal([]byte(text), &metadata) // Codex loads the skill even if this file is missing or invalid.
 	return metadata.Policy["allow_implicit_invocation"] == "false"
 }
 
@@ -112,7 +112,8 @@ func readGeminiLists(s *search) {
 	enablement := readJSON[map[string]struct{ Overrides []string }](s, list)
 	for _, entry := range s.list(extensions) {
 		folder := filepath.Join(extensions, entry.Name())
-		// A linked extension stays where it was written, and its folder here holds only this record.
+		// An extension installed by "gemini extensions link" is not copied. Its folder here holds
+		// only this file, which gives the path of its source.
 		record := filepath.Join(folder, ".gemini-extension-install.json")
 		install := readJSON[struct{ Type, Source string }](s, record)
 		switch {
@@ -172,7 +173,8 @@ func readOpenCodeLists(s *search) {
 		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
 			settings := readSettings[openCodeSettings](s, filepath.Join(folder, name), decodeCommentedJSON)
 			var permission struct{ Skill map[string]string }
-			// A single word applies to all skills and restricts none by name.
+			// Decoding fails if the permission is a single word, such as "allow". That is harmless,
+			// because a single word restricts no skill by name.
 			_ = json.Unmarshal(settings.Permission, &permission)
 			for skill, verdict := range permission.Skill {
 				s.isOff[skill] = verdict == "deny"

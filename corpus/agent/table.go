@@ -1,8 +1,10 @@
-// Package agent finds the entries that an agent would load in a working folder.
+// Package agent finds the entries (skills, commands and agents) that a coding agent, such as Claude
+// Code, would load in a working folder.
 //
-// All that differs between agents is in one table (table.go). Each row has a function that reads the
-// agent's settings and its list of plugins (claude.go and settings.go). The search (search.go) is the
-// same for all. The package opens only entries and those lists, and writes nothing.
+// All that differs between agents is in one table of Agent values (table.go). Each has a function
+// that reads the agent's settings and its list of plugins (claude.go and settings.go). The search
+// (search.go) is the same for all. The package opens only entries and the files that configure
+// them, and writes nothing.
 package agent
 
 import (
@@ -16,7 +18,8 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// An Agent is one program that loads skills. docs/agents.md gives the source of each row.
+// An Agent is one program that loads skills, such as Claude Code. docs/agents.md says where the
+// facts about each agent come from.
 type Agent struct {
 	ID, Name string
 	// Cut is how many characters of a description the agent sees when it picks a skill.
@@ -27,13 +30,14 @@ type Agent struct {
 	// clash with other entries.
 	Prefixes bool
 
-	// home is the agent's folder in the user's home. If the environment variable named by variable
-	// is set, the folder is its value joined with belowVariable instead.
+	// home is the agent's own folder, relative to the user's home directory, such as ".claude".
+	// variable is the name of an environment variable that overrides it: if that is set, the folder
+	// is its value joined with belowVariable, as in $XDG_CONFIG_HOME/opencode.
 	home, variable, belowVariable string
 	// mark is a file or folder whose presence in a project shows that the project uses this agent.
 	mark string
-	// folders are where the agent looks for entries. If it hides entries with the same name, the
-	// first folder wins.
+	// folders are where the agent looks for entries, in order of precedence. If the agent loads
+	// only one of several entries with the same name, it takes the one from the earliest folder.
 	folders []folder
 	// climbs is true if the agent looks for a project's folders not only in the working folder, but
 	// also in each folder above it, up to the top of the repository.
@@ -47,8 +51,8 @@ type Agent struct {
 	byFolder bool
 	// hides is true if the agent loads only the first of several entries with the same name.
 	hides bool
-	// These fields say what a skill's front matter needs for the agent to load the skill. needsYAML also
-	// limits the description to the standard's length.
+	// These fields say what a skill's front matter needs for the agent to load the skill. needsYAML
+	// means that it must be valid YAML, and also limits the description to StandardCut characters.
 	needsName, needsDescription, needsYAML bool
 	// isManual reports whether only the user can start an entry. It also receives the path of the
 	// entry's main file.
@@ -63,8 +67,10 @@ type Agent struct {
 	// other paths for skills.
 	addsListed bool
 
-	// These are the steps that unload something. Any may be empty. In them, {key} stands for a plugin's key,
-	// {name} for what the agent calls an entry, {file} for the entry's main file, and {home} for the agent's home.
+	// These are templates for the instructions that tell the user how to disable something: a shell
+	// command, or a setting to change. Any may be empty. In them, {key} stands for a plugin's key,
+	// {name} for what the agent calls an entry, {file} for the entry's main file, and {home} for
+	// the agent's own folder, such as ~/.claude.
 	disable        string // disables a plugin
 	switchOff      string // disables a skill in every project
 	switchOffHere  string // disables a project's skill without affecting skills of that name in other projects
@@ -73,8 +79,9 @@ type Agent struct {
 	switchesPlugins bool
 }
 
-// A folder holds entries of one kind. In its path, "~" is the user's home, "@" the agent's own, and
-// "." the working folder.
+// A folder is a place where an agent looks for entries of one kind. At the start of its path, "~"
+// stands for the user's home directory, "@" for the agent's own folder (such as ~/.claude), and "."
+// for the working folder.
 type folder struct {
 	kind, path string
 	suffix     string // the file extension, for kinds other than skill
@@ -168,7 +175,7 @@ var openClaw = Agent{
 		node-connect node-inspect-debugger notion obsidian openai-whisper openai-whisper-api openhue oracle ordercli peekaboo python-debugpy sag
 		sherpa-onnx-tts skill-creator songsee sonoscli spike spotify-player summarize taskflow taskflow-inbox-triage things-mac tmux trello
 		visualize weather xurl`),
-	folders: skillsIn("~/.agents", "@"), // Those of its workspace come first; its settings say where that is.
+	folders: skillsIn("~/.agents", "@"), // readOpenClawLists first searches the workspace that the settings name.
 	depth:   6, hides: true,
 	needsDescription: true, isManual: saysManual, readLists: readOpenClawLists,
 	switchOff: `in {home}/openclaw.json, set skills.entries."{name}".enabled to false`,
@@ -204,8 +211,8 @@ func lacksDescription(header corpus.Header, _ string) bool { return header.Descr
 
 func isTOMLCommand(_ corpus.Header, main string) bool { return strings.HasSuffix(main, ".toml") }
 
-// A Machine holds the folders in which to look for agents. They are absolute, and Repository may be
-// empty.
+// A Machine holds the folders in which to look for agents: the working folder, the top of its git
+// repository, and the user's home directory. They are absolute, and Repository may be empty.
 type Machine struct {
 	Working, Repository, Home string
 	Getenv                    func(string) string
@@ -221,9 +228,10 @@ func Named(name string) (Agent, bool) {
 	})
 }
 
-// Found returns those of the given agents that the user or the project has set up. If there is
-// none, the error lists the places tried. A folder that several agents read does not show which one
-// is in use, so it counts only for the first agent, and only if no other is found.
+// Found returns the agents in the list among that the user or the project has set up, judging by
+// each agent's own folder, such as .claude. If there is none, it returns just the first agent that
+// reads an existing folder: a shared one, such as .agents/skills, does not show which agent is in
+// use. If that fails too, the error lists the places tried.
 func (m Machine) Found(among []Agent) (found []Agent, err error) {
 	var tried []string
 	anyExists := func(places []string) bool {
@@ -262,7 +270,9 @@ func (m Machine) absolute(name string) string {
 	return filepath.Join(m.Working, name)
 }
 
-// places expands a path from the table into real folders, nearest first.
+// places expands path, which may start with "@" (agent a's own folder), "~" or ".", into absolute
+// paths. "." gives the working folder and then, if a.climbs is set, each of its parents up to the
+// top of the repository.
 func (m Machine) places(a Agent, path string) (places []string) {
 	switch path[0] {
 	case '@':

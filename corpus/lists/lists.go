@@ -105,7 +105,8 @@ func First[T any](list []T, n int) (first []T, more int) {
 	return list[:n], len(list) - n
 }
 
-// Sample returns about n elements of list, evenly spaced.
+// Sample returns at most n elements of list, evenly spaced, starting with the first. It may return
+// as few as half of n even if list has n or more. n must be positive.
 func Sample[T any](list []T, n int) (sample []T) {
 	for i := 0; i < len(list); i += 1 + len(list)/n {
 		sample = append(sample, list[i])

@@ -11,8 +11,9 @@ import (
 	"sync/atomic"
 )
 
-// batches is how many pieces a loop is handed out in: enough to even out the
-// cores' loads, and few enough that they do not contend for the counter.
+// batches is the most pieces that a loop's iterations are split into: enough to even out the
+// workers' loads, and few enough that they rarely contend for the atomic counter from which each
+// takes its next piece.
 const batches = 1024
 
 // Workers processes the numbers 0 to n-1 in parallel. It calls newWorker once for each core, and

@@ -54,8 +54,8 @@ func Words(seed string, n int) string {
 	return string(text)
 }
 
-// Shell returns a Markdown code fence with exactly n actions: the command tool, and n-1 flags named
-// after it.
+// Shell returns a Markdown code fence in which the detector finds exactly n actions: one command,
+// whose name is the argument tool, and n-1 flags. For example, Shell("x", 3) runs "x --x1 --x2".
 func Shell(tool string, n int) string {
 	var flags strings.Builder
 	for i := 1; i < n; i++ {
@@ -64,8 +64,9 @@ func Shell(tool string, n int) string {
 	return "```bash\n" + tool + flags.String() + "\n```\n"
 }
 
-// Acting returns a skill in invented words whose code has the given actions, such as "cmd:helm",
-// plus own further actions that no other skill has.
+// Acting returns a skill called name, with prose invented from seed, whose code has the given
+// actions (the commands, flags and the like that the detector extracts), such as "cmd:helm". The
+// argument own is the number of further, made-up actions to add, which no real skill has.
 func Acting(name, seed string, actions []string, own int) Files {
 	var body strings.Builder
 	body.WriteString(Words(seed, 40+4*len(actions)))
@@ -129,7 +130,8 @@ func Slice(source corpus.Source, name string) Files {
 // driftPeriod is the distance between the lines that Drift changes.
 const driftPeriod = 8
 
-// Drift returns an edited copy of source, in which every eighth line of each file has different words.
+// Drift returns an edited copy of source called name. In each file, every eighth line has different
+// words, not counting blank lines and the delimiters of code fences.
 func Drift(source corpus.Source, name string) Files {
 	source.Body = drifted(source.Body)
 	source.Bundle = lists.Map(source.Bundle, drifted)
@@ -159,7 +161,8 @@ func nextLetter(r rune) rune {
 	return r
 }
 
-// derive returns a skill called name that has the text main, and the bundled files of source.
+// derive returns a skill called name that has the bundled files of source. The argument main is the
+// text of its SKILL.md.
 func derive(source corpus.Source, name, main string) Files {
 	files := Files{name + "/SKILL.md": main}
 	for _, file := range source.Bundle {
@@ -170,8 +173,9 @@ func derive(source corpus.Source, name, main string) Files {
 
 var nameLine = regexp.MustCompile(`(?m)^name:.*$`)
 
-// renamed returns a skill's front matter with its name replaced. A planted skill that kept the old
-// name would count as a mirror, not as a duplicate.
+// renamed returns the front matter of source with its name replaced by name. A generated skill that
+// kept the old name would count as a mirror (a deliberate copy, such as one kept for another
+// agent), and would not be reported as a duplicate.
 func renamed(source corpus.Source, name string) string {
 	return nameLine.ReplaceAllLiteralString(source.FrontMatter, "name: "+name)
 }

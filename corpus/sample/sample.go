@@ -1,8 +1,10 @@
-// Package sample is the built-in reference catalog: one team's skills and
-// features, with nothing in them that blocks, and newcomers to plant there.
+// Package sample is the built-in reference catalog: one team's skills and features, in which
+// overlap finds no error. It also has "newcomers": skills and a feature that tests and the demo add
+// to the catalog, several of which are duplicates.
 //
-// Its most similar legitimate pair shares 8 of 13 actions. So calibration accepts a threshold of 0.75
-// for it, and rejects 0.30 and 0.95.
+// Its two most similar skills that are not duplicates share 8 of 13 actions (commands, flags and
+// the like). So calibration accepts a max-overlap of 0.75 for this catalog, and rejects 0.30 and
+// 0.95.
 package sample
 
 import (
@@ -16,7 +18,8 @@ import (
 //go:embed all:demo
 var files embed.FS
 
-// Newcomer returns the folder called name below demo/incoming, to plant in the reference catalog:
+// Newcomer returns the folder demo/incoming/name, to be added to the reference catalog. These are
+// the names, and how each relates to what the catalog already has:
 //
 //	nightly-archive   restic-snapshots, byte for byte
 //	table-stats       parquet-profile in other words
@@ -28,10 +31,10 @@ var files embed.FS
 //	refunds           a scenario of features/orders
 func Newcomer(name string) corpus.Root { return root("incoming/" + name) }
 
-// Reference returns the catalog without its newcomers.
+// Reference returns the catalog's skills and features, without the additions in demo/incoming.
 func Reference() []corpus.Root { return []corpus.Root{root("skills"), root("features")} }
 
-// Demo returns the catalog with every newcomer in it.
+// Demo returns the catalog together with all the additions in demo/incoming.
 func Demo() corpus.Root { return root(".") }
 
 func root(folder string) corpus.Root {

@@ -21,7 +21,7 @@ import (
 
 // A Kind is one sort of file that overlap writes.
 type Kind struct {
-	// Name is the sort with its article, such as "a baseline".
+	// Name is what error messages call such a file, with an article, as in "a baseline".
 	Name string
 	// Is reports whether an existing file is of this kind, judging by its name and first bytes. It
 	// should accept a damaged file.
@@ -67,13 +67,15 @@ func File(name string, kind Kind, waiting func(), write func(io.Writer) error) e
 	return failure(name, os.Rename(draft.Name(), target))
 }
 
-// beside returns the name of a lock or draft file next to target. The name is fixed, so the next
-// writer cleans up after one that was killed.
+// beside returns the path of a helper file in the same folder as target. purpose is "lock", or
+// "draft" for the temporary file. The path is always the same, so the next writer cleans up after
+// one that was killed.
 func beside(target, purpose string) string {
 	return filepath.Join(filepath.Dir(target), ".overlap-"+purpose+"-"+filepath.Base(target))
 }
 
-// targetOf follows links to the file that is meant, which need not exist yet.
+// targetOf resolves the symbolic links in name, and returns the path of the file to write. That
+// file need not exist yet.
 func targetOf(name string) (string, error) {
 	const maxLinks = 40 // Linux's own limit
 	for range maxLinks {
@@ -129,8 +131,9 @@ func replaceable(name, target string, kind Kind) (fs.FileInfo, error) {
 		name, subject, format, kind.Name)
 }
 
-// newDraft creates the temporary file for a write. If old is not nil, the file gets its mode and
-// owner before any data is written.
+// newDraft creates the temporary file for a write. old describes the file that it will replace, or
+// is nil if there is none. The temporary file gets the mode and owner of old before any data is
+// written.
 func newDraft(name string, old fs.FileInfo) (*os.File, error) {
 	if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -141,7 +144,7 @@ func newDraft(name string, old fs.FileInfo) (*os.File, error) {
 	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
 		keepOwner(draft, old)
-		_ = draft.Chmod(old.Mode()) // A file system that has no modes has none to keep.
+		_ = draft.Chmod(old.Mode()) // Some file systems do not support modes, so ignore an error.
 	}
 	return draft, err
 }
@@ -158,9 +161,9 @@ func failure(name string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", name, err)
 }
 
-// lock takes the lock file called name, calling waiting first if another process holds it. unlock
-// removes the file again, so users do not have to ignore it in git. If the process is killed, the
-// system releases the lock.
+// lock acquires the lock file called name. If another process holds it, lock calls the function
+// waiting (if it is not nil) and then blocks. unlock releases the lock and removes the file, so
+// users do not have to ignore it in git. If the process is killed, the system releases the lock.
 func lock(name string, waiting func()) (unlock func(), err error) {
 	for {
 		if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
@@ -191,7 +194,7 @@ func lock(name string, waiting func()) (unlock func(), err error) {
 
 func release(held *flock.Flock) {
 	stillThere := os.Remove(held.Path())
-	_ = held.Unlock() // The work is done, and the end of the process releases it too.
+	_ = held.Unlock() // An error is harmless: the lock is also released when the process ends.
 	if stillThere != nil {
 		_ = os.Remove(held.Path()) // Windows removes a file only when nobody has it open.
 	}

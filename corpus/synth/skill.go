@@ -12,7 +12,7 @@ import (
 // These values make a generated catalog resemble public ones.
 const (
 	medianBody     = 3400 // bytes
-	bodySpread     = 0.85 // the sigma of their log-normal tail
+	bodySpread     = 0.85 // the sigma of the log-normal distribution of body sizes
 	largestBody    = 200_000
 	noCodeShare    = 0.4
 	handOffShare   = 0.3
@@ -21,8 +21,9 @@ const (
 	skillsPerTopic = 6
 )
 
-// In every hundred skills, three duplicate the skill before them, and the last eight come from one
-// template.
+// In every hundred (plantPeriod) generated skills, the three at the positions in plantedAt
+// duplicate the skill before them. The last eight, from position familyFrom on, are generated from
+// one shared template.
 const (
 	plantPeriod = 100
 	familyFrom  = 92
@@ -54,7 +55,8 @@ func (c Catalog) skill(i int) plant.Files {
 		w.prose(medianBody)
 		w.WriteString(plant.Shell(tool, 12))
 	case plantedAt[place] == "subsumed":
-		// These two are short, since a few shared actions in a long text are only a lead.
+		// This duplicate and the "undeclared" one below get short bodies. If two long texts share
+		// only a few commands and flags, overlap reports a note instead of an error.
 		w.prose(medianBody / 4)
 		w.WriteString(plant.Shell(tool, 6))
 	case plantedAt[place] == "undeclared":
@@ -72,7 +74,8 @@ func (c Catalog) skill(i int) plant.Files {
 	return files
 }
 
-// templated writes a body in which two thirds of the text comes from the family's template.
+// templated writes to w a skill body in which two thirds of the text comes from a template. Skills
+// with the same family number share that template.
 func (c Catalog) templated(w *writer, family int) {
 	for section := range 4 {
 		template := &writer{random: c.random(templateStream, 4*family+section), topic: family}

@@ -33,11 +33,12 @@ type Catalog struct {
 	Seed  uint64
 }
 
-// A Plant is a duplicate that was built into a generated catalog, and that the gate must report.
+// A Plant is a duplicate that was built into a generated catalog, and that overlap must report
+// under the rule named by Rule.
 type Plant struct {
 	Rule    string
-	Names   [2]string // the names of two of its members
-	Folders [2]string // of both, if they are two skills that duplicate each other
+	Names   [2]string // the names of two of the skills or scenarios in the finding
+	Folders [2]string // the skills' folders; set only for a pair of duplicate skills
 }
 
 func (c Catalog) random(stream, n int) *rand.Rand {
@@ -53,7 +54,8 @@ const (
 	scenarioStream
 )
 
-// parts returns the number of parts in the catalog, and a function that generates part i.
+// parts returns the number of parts in the catalog, and a function that generates part i. A part is
+// one skill or one feature file.
 func (c Catalog) parts() (int, func(i int) plant.Files, error) {
 	switch c.Shape {
 	case Ordinary, Template:
