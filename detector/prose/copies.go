@@ -145,15 +145,15 @@ func (s *Shingles) Splitter(groups [][]int) Splitter {
 	return Splitter{s, join.Spread(s.shared, s.tokens, groups)}
 }
 
-// fewOthers is the most skills, including the pair itself, that may have a shingle for it to count
+// maxOwnSpread is the most skills, including the pair itself, that may have a shingle for it to count
 // as specific to the pair. It is 3 because a skill is often forked twice.
-const fewOthers = 3
+const maxOwnSpread = 3
 
 // Split returns the fraction of the shorter of bodies a and b that occurs in the other, in two
 // parts: own is for text that at most three skills have, and common is for the rest.
 func (s Splitter) Split(a, b int) (own, common float64) {
 	shared := join.Intersect(s.shingles.shared[a], s.shingles.shared[b])
-	rare := lists.Count(shared, func(shingle uint32) bool { return s.spread[shingle] <= fewOthers })
+	rare := lists.Count(shared, func(shingle uint32) bool { return s.spread[shingle] <= maxOwnSpread })
 	shorter := float64(max(1, min(s.shingles.sizes[a], s.shingles.sizes[b])))
 	return float64(rare) / shorter, float64(len(shared)-rare) / shorter
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 	"github.com/overlap-lint/overlap/detector/prose"
-	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
 // SameName is the name of the rule.
@@ -207,13 +206,6 @@ func (p *Pass) clash(namesakes []int, versions [][]int) bool {
 // namespaceOf returns the same value.
 func (p *Pass) differWithin(namesakes []int, namespaceOf func(*index.Entry) string) bool {
 	return slices.ContainsFunc(lists.GroupBy(namesakes, func(s int) string { return namespaceOf(&p.Entries[s]) }), p.differ)
-}
-
-func scenarioMember(s scenario.Fingerprint) finding.Member {
-	return finding.Member{
-		Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
-		Spans: s.Source.Spans,
-	}
 }
 
 // versionsOf splits skills, a sorted list of entries with the same name, into sets that share text.

@@ -199,3 +199,10 @@ var titleOverlapRule = Definition{
 	IsAboutContent: true,
 	find:           func(p *Pass) []finding.Finding { return p.scenarioFindings(scenario.TitleOverlap) },
 }
+
+func scenarioMember(s scenario.Fingerprint) finding.Member {
+	return finding.Member{
+		Kind: "scenario", Name: s.Title, Path: s.Path, Line: s.Line, Tags: s.Tags(), IsScenario: true, ScenarioLine: s.Line,
+		Spans: s.Source.Spans,
+	}
+}
