@@ -51,7 +51,7 @@ func (i *Installation) AnswersTo(name string) bool {
 
 // An InstalledPlugin is a plugin that an agent has enabled.
 type InstalledPlugin struct {
-	Key     string // such as "money@shop"
+	Key     string // "name" or "name@marketplace", such as "money@shop"
 	Entries int    // the number of skills, commands and agents that are loaded from it
 	// Disable is the command to run, or the setting to change, to disable the plugin.
 	Disable string
@@ -64,7 +64,8 @@ type InstalledPlugin struct {
 type Header struct {
 	Name, Description, WhenToUse string
 	IsYAML                       bool // it has front matter, and that is valid YAML
-	// DisableModelInvocation is the value of that key, as written.
+	// DisableModelInvocation is the value of the key "disable-model-invocation", as written. If it
+	// is true, only the user can start the entry.
 	DisableModelInvocation string
 	// Paths holds the globs under the key "paths". An agent offers such an entry only while it works
 	// on matching files.

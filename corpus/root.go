@@ -249,8 +249,9 @@ func (p location) skillsBehind() int {
 	return len(found)
 }
 
-// setSkippable sets Skippable for each dangling link: the outermost folder around the link that has
-// nothing else to read, or the link itself. Reports suggest excluding that path.
+// setSkippable sets Problem.Skippable, the path that reports suggest excluding, for each dangling
+// symbolic link. It is the outermost folder that contains the link but no file of an entry and no
+// feature file, or the link itself if there is no such folder.
 func setSkippable(listing Listing) {
 	if !slices.ContainsFunc(listing.Problems, func(p Problem) bool { return p.Target != "" }) {
 		return

@@ -23,8 +23,8 @@ type Source struct {
 	Description  string
 	HandOffs     string // the values of front-matter keys that refer to other skills, such as see_also
 	IsManual     bool   // only the user can start it
-	IsInstalled  bool   // its front matter names the repository that it was installed from
-	Origin       string // the repository and path it was installed from, if its front matter gives the path
+	IsInstalled  bool   // its front matter names the repository it was installed from (metadata.github-repo)
+	Origin       string // that repository joined with metadata.github-path, or "" if no path is given
 	Body         Document
 	Bundle       []Document
 	Attachments  []Attachment // the skill's files that are not read as text

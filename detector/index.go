@@ -36,7 +36,9 @@ type Index struct {
 	staleLabels []known.StaleLabel
 	doneLabels  []Label
 
-	catalog func() nearby.Catalog // the catalog that Judge compares new skills with
+	// catalog returns the skills in a form that can be searched for those most like a new skill, as
+	// Index.Judge does. It is built on first use.
+	catalog func() nearby.Catalog
 }
 
 func (g Gate) reader(input Input, need load.Depth) load.Reader {
@@ -80,7 +82,7 @@ type Selection struct {
 	MostSimilar int
 }
 
-// run applies the rules that selection chooses, under the gate's policy.
+// run applies the rules that selection chooses, with the thresholds in the gate's Policy.
 func (x *Index) run(selection Selection) []Finding {
 	return x.gate.Stages.Rules(x, x.gate.Policy.Tolerance, selection)
 }
@@ -107,7 +109,7 @@ func (x *Index) Report() Report {
 	var counts action.Counts
 	parallel.Do(
 		func() { findings = x.run(Selection{MostSimilar: rules.Nearest}) },
-		x.skills.Space.Prepare, // Precompute what the later rules need while the earlier ones run.
+		x.skills.Space.Prepare, // Meanwhile, precompute the data for the search for similar pairs.
 		func() { counts = x.skills.Count() },
 	)
 	return x.report(findings, counts, true)
@@ -221,7 +223,8 @@ func (x *Index) Pairs(ctx context.Context, newcomer corpus.Root) ([]Pair, error)
 	return lists.Filter(around.Judged(), func(p Pair) bool { return skills[p.A].IsCandidate || skills[p.B].IsCandidate }), nil
 }
 
-// A Verdict says whether a pair's shared actions make a finding, under which rule, and why.
+// A Verdict says whether a pair of skills is reported for the actions (such as commands and flags)
+// that both use, under which rule, and why.
 type Verdict = rules.Verdict
 
 type (

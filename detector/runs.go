@@ -26,13 +26,14 @@ type Run struct {
 	Agent  string
 	Index  *Index
 	Report Report
-	Budget *agent.Budget // nil unless the agent limits the length of its skill list
+	Budget *agent.Budget // the characters that the agent allows for skill names and descriptions; nil if unlimited
 }
 
 // Runs holds several catalogs, one for each agent, that were judged separately under the same policy.
 type Runs []Run
 
-// AgentCoverage counts what was compared among the entries that one agent loads.
+// AgentCoverage holds, for one agent, how many entries and pairs were compared, and how much of its
+// character limit for skill names and descriptions they use.
 type AgentCoverage struct {
 	Agent    string        `json:"agent"`
 	Coverage Coverage      `json:"coverage"`
@@ -66,7 +67,8 @@ func (runs Runs) Report() Report {
 			all.Newcomers = append(all.Newcomers, newcomer)
 		}
 	}
-	// A baseline record, waiver or label is stale only if it is stale for every agent.
+	// A baseline record, waiver or label is reported as stale (no longer applying to anything) only
+	// if it is stale for every agent.
 	all.Stale = inAll(runs, func(r Report) []Record { return r.Stale })
 	all.StaleWaivers = inAll(runs, func(r Report) []Waiver { return r.StaleWaivers })
 	all.StaleLabels = inAll(runs, func(r Report) []known.StaleLabel { return r.StaleLabels })
@@ -220,7 +222,9 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 	byAgent := lists.Map(runs, Run.pools)
 	if len(runs) > 0 && runs[0].Agent != "" {
 		if runs[0].Report.Newcomers != nil {
-			return decide.Join(nil) // A candidate is not installed yet, so there is nothing to uninstall.
+			// A run with --candidate is about a skill that is not installed yet, so there is
+			// nothing to uninstall.
+			return decide.Join(nil)
 		}
 		return decide.CleanUpInstalled(byAgent, isKept)
 	}
@@ -239,7 +243,8 @@ type Outline struct {
 	Files []corpus.File
 }
 
-// Outlines returns the outline of every entry, keyed by its main file.
+// Outlines returns the Outline of every entry, keyed by the path of its main file, such as its
+// SKILL.md.
 func (runs Runs) Outlines() map[string]Outline {
 	outlines := map[string]Outline{}
 	for _, run := range runs {

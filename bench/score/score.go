@@ -26,7 +26,8 @@ type Pair struct {
 	Rule       detector.Rule `json:"rule"`
 }
 
-// IsOverlap reports whether the label is duplicate or competing.
+// IsOverlap reports whether the label says that the two skills overlap: it is "duplicate", or
+// "competing" (a request could go to either).
 func (p Pair) IsOverlap() bool { return detector.Label{Label: p.Label}.IsOverlap() }
 
 // IsBlocked reports whether the detector reported the pair as an error.
@@ -35,8 +36,9 @@ func (p Pair) IsBlocked() bool { return p.Level == corpus.Error }
 // IsReported reports whether the detector reported the pair as an error or a warning.
 func (p Pair) IsReported() bool { return p.IsBlocked() || p.Level == corpus.Warning }
 
-// Gate returns each labelled pair with its likelihood and its most severe finding. index should
-// have been built without labels.
+// Gate returns a Pair for each label, with the likelihood that index gives to the two skills being
+// duplicates, and the level and rule of its most severe finding about both. index should have been
+// built without labels, since they would affect the findings.
 func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	folders := lists.Map(labels, func(label detector.Label) [2]string {
 		return [2]string{path.Clean(label.Left), path.Clean(label.Right)}

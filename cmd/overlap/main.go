@@ -13,7 +13,8 @@ var version string
 
 func main() {
 	program := cli.New(version)
-	program.File, _ = os.Executable() // Without it, the self-test does not start a process.
+	// If the path is unknown, the self-test omits the steps that start overlap as a new process.
+	program.File, _ = os.Executable()
 	program.Mutants = proof.Mutants()
 	os.Exit(program.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

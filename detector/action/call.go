@@ -14,11 +14,14 @@ type shellWord struct {
 
 // A wrapper describes a command that runs another command, as sudo and xargs do.
 type wrapper struct {
-	verbs       string // subcommands, one of which must follow the wrapper's name, as in "uv run"
-	valueFlags  string // its options that take the next word as their value
-	switches    string // for containers: the only options without a value; an image or container name follows the options
-	onlyScripts bool   // it runs a script file or, after -m, a module, but not another command
-	isShell     bool   // it also runs a command given after -c
+	verbs      string // subcommands, one of which must follow the wrapper's name, as in "uv run"
+	valueFlags string // its options that take the next word as their value
+	// switches is set only for container tools such as docker. It lists the options that take no
+	// value; all others are assumed to take one. The first word after the options names the image
+	// or container, and the wrapped command follows it.
+	switches    string
+	onlyScripts bool // it runs a script file or, after -m, a module, but not another command
+	isShell     bool // it also runs a command given after -c
 }
 
 var shell = wrapper{onlyScripts: true, isShell: true}
@@ -71,8 +74,8 @@ func (r *reader) readCall(words []shellWord) {
 			break
 		}
 		if !r.inSetUp && path.Ext(name) != "" && r.borrowed()[path.Base(rest[0].text)] {
-			// The script belongs to another skill, so like set-up code it does not count as this
-			// skill's own work.
+			// The script belongs to another skill. Treat it like set-up code (installing, signing
+			// in), whose actions are not evidence that two skills do the same job.
 			r.inSetUp = true
 			defer func() { r.inSetUp = false }()
 		}
@@ -164,15 +167,16 @@ func (r *reader) readArguments(words []shellWord) {
 	}
 }
 
-// The functions below record how a command is called: its subcommands, fixed flag values and HTTP method.
-// These tell apart two skills that use the same client. File names and free values are ignored, so
-// that a paraphrase of a skill makes the same calls.
+// The functions below record how a command is called: its subcommands, fixed flag values and HTTP
+// method. These tell apart two skills that use the same tool, as "gh pr create" differs from "gh
+// issue list". File names and other values that the user chooses are ignored, so that a reworded
+// copy of a skill still has the same calls.
 
 var subcommandBytes = newAlphabet(lower, upper, digit, "-_:+")
 
 const (
-	// openVerbs are too general as a first subcommand, so the resource after them is kept too, as
-	// in "get pods".
+	// openVerbs are verbs that say too little on their own. If one is the first subcommand, the
+	// word after it is recorded too, as in "get pods".
 	openVerbs = "get list create delete describe show update add call api request query search"
 	// closingVerbs are verbs that end a chain of subcommands. The next word is the name of the
 	// thing acted on, so it is not part of the action.
@@ -238,8 +242,8 @@ func subcommandsOf(arguments []shellWord) (words []string) {
 	return words
 }
 
-// isChoice reports whether a word of a recorded call is a flag with a fixed value, such as
-// "--task-type=testing".
+// isChoice reports whether word, an element of a string in Sighting.Calls, is a flag with a fixed
+// value, such as "--task-type=testing", and not a subcommand.
 func isChoice(word string) bool { return strings.HasPrefix(word, "--") }
 
 // choiceAt returns "--flag=value" if arguments starts with a flag whose value is one of a few fixed

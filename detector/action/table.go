@@ -18,8 +18,8 @@ import (
 // once, and their pairs are counted by multiplication.
 type Table struct {
 	signatures  [][]uint32
-	distinctive []bool     // indexed by action
-	work        [][]uint32 // each skill's actions, except those in set-up code or borrowed from another skill
+	distinctive []bool     // the result of IsDistinctive, indexed by action ID
+	work        [][]uint32 // each skill's actions, without set-up, boilerplate and other skills' scripts
 	cores       [][]uint32 // the actions of each profile, without those that only one skill has
 	rare        [][]uint32 // the distinctive actions of each profile
 	members     [][]int    // the skills that have each profile
@@ -53,7 +53,8 @@ func NewTable(signatures, work [][]uint32, distinctive []bool, meter *join.Meter
 	return t
 }
 
-// IsDistinctive reports whether few skills have the action.
+// IsDistinctive reports whether sharing the action is evidence of duplication: at most max-spread
+// skills have it, or the setting "identity" lists it.
 func (t *Table) IsDistinctive(action uint32) bool { return t.distinctive[action] }
 
 // Shared returns the actions that two skills both have.
@@ -159,7 +160,7 @@ func (t *Table) Count(judged int64, minShared int) Counts {
 	if len(t.cores) > maxCountedProfiles {
 		return counts
 	}
-	var enough atomic.Int64 // the pairs that share minShared actions
+	var enough atomic.Int64 // the number of pairs that share at least minShared actions
 	t.eachProfilePair(t.cores, minShared, func(p, q, _ int) { enough.Add(Block{Left: t.members[p], Right: t.members[q]}.Pairs()) })
 	family := enough.Load() - judged
 	counts.Family, counts.UnderMinShared = &family, new(counts.NotJudged-family)
@@ -184,10 +185,10 @@ func (t *Table) Families(skills []int, minShared, maxFailures int) join.Partitio
 // fewest distinctive (rare) actions that a pair must share for the action rules to judge it.
 const Floor = 5
 
-// An Overlap is what two signatures have in common.
+// An Overlap counts what the signatures (sets of actions) of two skills have in common.
 type Overlap struct {
 	Shared      int // actions that both have
-	Distinctive int // those of them that few other skills have
+	Distinctive int // those of them that are rare, and not set-up or boilerplate; see Table.Distinctive
 	Smaller     int // the size of the smaller signature
 }
 
@@ -200,8 +201,8 @@ func (o Overlap) Containment() float64 {
 	return float64(o.Shared) / float64(o.Smaller)
 }
 
-// Subsumed reports whether every action of one skill is also in the other, and enough of them are
-// distinctive.
+// Subsumed reports whether every action of one skill is also in the other, and at least Floor of
+// them are distinctive (rare in the catalog).
 func (o Overlap) Subsumed() bool { return o.Shared == o.Smaller && o.Distinctive >= Floor }
 
 // A Class says whether a pair shares enough actions for the action rules to judge it, and if not, why
@@ -220,7 +221,8 @@ const (
 	Judged         Class = "judged"
 )
 
-// Classify returns the class of a pair.
+// Classify returns the Class of a pair of skills whose actions overlap as in o. minShared is the
+// setting min-shared: the fewest actions that a pair must share to be judged.
 func Classify(o Overlap, minShared int) Class {
 	switch {
 	case o.Smaller < Floor:
@@ -247,5 +249,6 @@ func (f Fraction) Above(other Fraction) bool { return f.Num*other.Den > other.Nu
 // Float returns the fraction as a floating-point number, for display.
 func (f Fraction) Float() float64 { return float64(f.Num) / float64(f.Den) }
 
-// Score returns the same value as Containment, but as an exact Fraction.
+// Score returns the fraction of the smaller signature's actions that are shared. It is the same
+// value as Containment, but exact.
 func (o Overlap) Score() Fraction { return Fraction{int64(o.Shared), int64(o.Smaller)} }

@@ -153,7 +153,9 @@ func Bounds(files corpus.Entry, names []string) (named, unnamed []string) {
 		text := strings.ToLower(string(data))
 		all.WriteString(text + "\n")
 		head, body, hasHead := strings.Cut(text, "\n---\n")
-		// An escape in front matter, or another encoding, can spell a name with other bytes.
+		// A name that is missing from the raw bytes is certainly not mentioned only if the text is
+		// plain. A backslash escape in front matter, or an encoding such as UTF-16 (which has NUL
+		// bytes), could spell the name with other bytes.
 		isPlain = isPlain && err == nil && !strings.Contains(text, "\x00") && (i > 0 || !strings.Contains(head, `\`))
 		if i == 0 && hasHead && !strings.Contains(body, "<!--") {
 			certain.WriteString(body)

@@ -24,7 +24,7 @@ type Space struct {
 	Adjust func(a, b int, cosine float64) float64
 
 	catalog Catalog
-	spread  []uint32 // how many groups have each term
+	spread  []uint32 // for each term (word stem), how many skills have it; copies count as one
 }
 
 // A Catalog holds the texts from which a Space is built.
@@ -70,7 +70,7 @@ func (s Space) Above(threshold float64) []Match {
 }
 
 // Nearest is like Above, but considers only pairs for which wanted is true, and uses an approximate
-// search that can miss some. The space must come from Distinctive.
+// search that can miss some. s must have been built by the function Distinctive.
 func (s Space) Nearest(threshold float64, wanted func(a, b int) bool) []Match {
 	return s.adjusted(join.Nearest(s.Vectors, s.spread, threshold, wanted, s.catalog.meter), threshold)
 }
@@ -136,7 +136,7 @@ func (t *tally) addScaled(counts []Weighted, idf []float32, square float64) {
 	}
 }
 
-// take returns the sum as a list, and leaves the tally empty.
+// take returns each term that was added, with its total weight, and leaves the tally empty.
 func (t *tally) take() []Weighted {
 	sum := make([]Weighted, len(t.terms))
 	for i, term := range t.terms {
@@ -164,8 +164,9 @@ type product struct {
 	weight float32
 }
 
-// Compare returns the score of a pair, and the six words that contribute most to it. Ties are
-// sorted alphabetically.
+// Compare returns the similarity of skills a and b, from 0 to 1: the cosine of their vectors, after
+// Space.Adjust. top holds up to six words that contribute most to it, the largest contribution
+// first, with ties in alphabetical order.
 func (c Comparer) Compare(a, b int) (score float64, top []string) {
 	left, right := c.space.Vectors[a], c.space.Vectors[b]
 	c.dense.Set(left)
@@ -238,7 +239,7 @@ const minSeries = 3
 // siblings recognises skills that read alike because they were written as counterparts, such as
 // aws-deploy and azure-deploy. They are the most common false alarm.
 type siblings struct {
-	names   [][]uint32 // each skill's name, as terms
+	names   [][]uint32 // for each skill, the IDs of the word stems in its name
 	series  map[uint32]int
 	vectors []Vector
 }

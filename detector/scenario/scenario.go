@@ -25,12 +25,13 @@ import (
 // A Digest is a hash of normalised text. The zero value means that there is no text.
 type Digest [16]byte
 
-// A Fingerprint is a scenario, reduced to what it specifies.
+// A Fingerprint holds digests of what a scenario runs: its steps, Examples and Background.
+// Scenarios are compared by these digests, so their titles do not matter.
 type Fingerprint struct {
 	Path       string
 	Line       int
 	Title      string
-	Steps      Digest // of the steps, with their tables and doc strings, and of the Examples
+	Steps      Digest // covers the steps, their tables and doc strings, and the Examples
 	Background Digest
 	Length     int // the number of steps
 
@@ -41,12 +42,12 @@ type Fingerprint struct {
 	IsCandidate bool
 
 	hashes    []uint64  // a case-sensitive hash of each step, without its type (Given, When or Then)
-	distinct  *tagGlobs // the globs of the tags in Apart
-	listed    *tagGlobs // only the globs from the settings, which is what earlier releases used
+	distinct  *tagGlobs // selects the tags for Apart: the globs from the settings, and dataTags
+	listed    *tagGlobs // the same without dataTags; Former uses it to match old baselines
 	isTooLong bool      // its Examples are too large to fill in; see LimitRuns
 }
 
-// Fingerprints reduces the scenarios of one file to what they specify.
+// Fingerprints returns a Fingerprint for each of the scenarios of one file, in the same order.
 func Fingerprints(scenarios []corpus.Scenario) []Fingerprint {
 	fingerprints := make([]Fingerprint, len(scenarios))
 	var backgrounds [2]background
@@ -122,8 +123,8 @@ func (e encoding) verbatim(s string) encoding {
 	return append(append(e, 0).count(len(s)), s...)
 }
 
-// A spelling is a function that appends the text of a step or a table cell to an encoding, normalising
-// it in some way.
+// A spelling is a function that appends the text of a step or a table cell to an encoding. It
+// decides which differences are ignored: folded ignores case and spacing, and exact ignores none.
 type spelling func(encoding, string) encoding
 
 // exact appends s to e unchanged. It is for table cells and doc strings, which reach a step
@@ -191,9 +192,10 @@ func parts(s string) iter.Seq2[string, bool] {
 	}
 }
 
-// closing returns the end of the value that opener starts at offset at, or -1 if it is not closed.
-// A quote directly before a word more likely opens a nested quotation, as in JSON or a selector, so
-// it is used only if no other quote closes the value.
+// closing returns the offset just past the end of a quoted string or <placeholder> in s, or -1 if
+// it is not closed. opener is its opening delimiter, which is at offset at. A quote directly before
+// a word more likely opens a nested quotation, as in JSON or a selector, so it counts as the end
+// only if no other quote does.
 func closing(s string, at int, opener rune) int {
 	closer := []rune(closers)[slices.Index([]rune(openers), opener)]
 	start, isEscaped, fallback := at+utf8.RuneLen(opener), false, -1
@@ -260,10 +262,12 @@ func (d Digest) with(other Digest) Digest {
 	return encoding(slices.Concat(d[:], other[:])).digest()
 }
 
-// tagGlobs match the tags that tell scenarios apart.
+// tagGlobs holds glob patterns for Gherkin tags. Two scenarios with the same steps are not
+// duplicates if they differ in the tags that match.
 type tagGlobs struct{ globs []string }
 
-// dataTags are the tags with which Reqnroll loads a scenario's Examples from a file.
+// dataTags are globs for the tags with which Reqnroll, a Gherkin runner for .NET, loads a
+// scenario's Examples from a file.
 var dataTags = []string{"DataSource:*", "DataSet:*", "DataField:*"}
 
 // SetApart sets the field Apart of each fingerprint, so that scenarios with different significant tags

@@ -40,16 +40,19 @@ var ErrSkipped = errors.New("skipped")
 // live checks, which run on the user's catalog.
 func Checks() []Check { return slices.Concat(fixtureChecks(), liveChecks()) }
 
-// A Subject is the gate under test, with the user's settings, and their catalog.
+// A Subject is what the checks run on: the gate (the duplicate detector) with the user's settings,
+// and the user's catalog.
 type Subject struct {
 	Gate    detector.Gate
 	Catalog []corpus.Root
-	// Input is the rest of the user's run: its labels, baselines and candidates.
+	// Input holds what the user passed to the gate besides the catalog: labels, baselines and
+	// candidates.
 	Input detector.Input
-	// Judge runs the gate with the effect of the user's command-line arguments. If it is nil,
-	// Gate.Run is used.
+	// Judge runs the gate as the user's command line would without --self-test, for example against
+	// a stored index. If it is nil, Gate.Run is used.
 	Judge Judge
-	// Command is the command line under test. Without one, its checks are skipped.
+	// Command runs the overlap command itself. If it is nil, the checks with OfCommand set are
+	// skipped.
 	Command Command
 	// MayBeImported is true if it is normal for all entries to come from other authors, as under
 	// --installed. The check that enough skills are the user's own is then skipped.

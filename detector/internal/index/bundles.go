@@ -41,7 +41,8 @@ func (x *Index) findSharedFiles() map[uint64]*SharedFile {
 	return files
 }
 
-// Spread returns the number of independent skills in a list: copies and mirrors count as one.
+// Spread returns the number of independent skills in a list. Copies of one skill count as one, and
+// so do its mirrors (deliberate copies).
 func (x *Index) Spread(skills []int) int {
 	if len(skills) < 2 {
 		return len(skills)
@@ -55,7 +56,8 @@ func (x *Index) Spread(skills []int) int {
 	return min(len(groups), len(names))
 }
 
-// ownFiles returns the set of a skill's parsed files that are not shared boilerplate.
+// ownFiles returns the bundled files of skill s that were parsed, except those that carriedSpread
+// or more independent skills bundle, which are boilerplate.
 func (x *Index) ownFiles(s int) (own action.FileSet) {
 	for i, file := range x.Entries[s].Bundle[:x.Entries[s].ParsedFiles] {
 		if shared := x.SharedFiles()[file.Digest]; shared == nil || shared.Spread < carriedSpread {
@@ -76,7 +78,9 @@ type pageAction struct {
 // Markdown file, of which several skills have slightly different versions. A hash of the whole file
 // would match only identical files, so this compares samples of their lines.
 func (x *Index) findPageActions() map[pageAction]bool {
-	const mostHolders = 40 // An action that more entries have is common anyway, so skip it.
+	// An action that more entries than this have is too common to be evidence of duplication, so it
+	// is skipped.
+	const mostHolders = 40
 	type holder struct {
 		entry int
 		page  *facts.File
@@ -112,11 +116,11 @@ type Move struct {
 
 const (
 	maxLineHolders = 6 // a line that occurs in more bodies than this is boilerplate
-	minMovedLines  = 4 // the fewest sampled hashes that must match; about 8 lines of text
+	minMovedLines  = 4 // the fewest sampled line hashes that must match for a Move; about 8 lines of text
 )
 
-// findMoves finds the pairs in which one entry's body occurs in the other's bundled files. The key
-// is the pair, with the lower position first.
+// findMoves finds the pairs in which lines of one entry's body occur in the other's bundled
+// Markdown files. Each key holds the two positions in x.Entries, the lower first.
 func (x *Index) findMoves() map[[2]int]Move {
 	holders := x.bodiesWithBundledLines()
 	moves := map[[2]int]Move{}
@@ -133,8 +137,8 @@ func (x *Index) findMoves() map[[2]int]Move {
 	return moves
 }
 
-// bodiesWithBundledLines maps the hash of each line of a bundled file to the entries whose bodies
-// contain that line.
+// bodiesWithBundledLines maps each sampled hash of the start or end of a line in a bundled Markdown
+// file to the entries whose bodies have the same hash.
 func (x *Index) bodiesWithBundledLines() map[uint32][]int {
 	holders := map[uint32][]int{}
 	for s := range x.Entries {

@@ -60,8 +60,8 @@ func Repeats(n, total int, list func(i int, into []uint64) []uint64) (repeats []
 	return repeats, len(idOf)
 }
 
-// A repeatFilter is a pair of Bloom filters: one of the hashes seen once, and one of those seen
-// twice.
+// A repeatFilter is a pair of Bloom filters: one of the hashes seen at least once, and one of those
+// seen at least twice.
 type repeatFilter []struct{ once, twice uint64 }
 
 // locate returns the index of the element of f that records hash, and a mask of the (up to) three

@@ -171,8 +171,8 @@ func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Fin
 	return findings
 }
 
-// WithMirrorsAsOne is like WithMirrors, but keeps only one member from each set of mirrors. A waiver
-// then needs to list only one of them.
+// WithMirrorsAsOne is like WithMirrors, but if several members of a finding are mirrors (deliberate
+// copies) of each other, it keeps only the first. A waiver then needs to list only one of them.
 func WithMirrorsAsOne(pools []*index.Index, findings []finding.Finding) []finding.Finding {
 	findings = WithMirrors(pools, findings)
 	for i, f := range findings {

@@ -22,7 +22,7 @@ type ID = uint32
 type Catalog interface {
 	// Len is the number of skills.
 	Len() int
-	// Holders returns at most limit of the skills that have a key.
+	// Holders returns the skills that are indexed under key, at most limit of them.
 	Holders(key Key, limit int) []ID
 	// Count returns the number of skills whose text contains term, a word stem.
 	Count(term string) int
@@ -41,15 +41,15 @@ type Limits struct {
 	Whole   int // a catalog with at most this many skills is loaded whole
 	Copies  int // skills with most of the new entry's text, or with its name
 	Sharers int // skills that share only some of its text
-	Close   int // skills that are close in wording
+	Close   int // skills that use its most characteristic words, ranked by TF-IDF
 }
 
 // Thorough returns the generous limits used to check a user's new entries. A catalog is loaded
 // completely if its number of skills is at most the argument whole.
 func Thorough(whole int) Limits { return Limits{Whole: whole, Copies: 1000, Sharers: 120, Close: 120} }
 
-// Quick has the limits for calibration. They are small, because it judges hundreds of generated
-// duplicates.
+// Quick holds the limits for calibration, which tests the gate on hundreds of generated duplicates.
+// They are small, so that each of those trials is fast.
 var Quick = Limits{Copies: 4, Sharers: 4, Close: 2}
 
 // memory is a Catalog that keeps the text and keys of its skills in memory, so that each skill is

@@ -65,7 +65,7 @@ func (p *Pass) findParts() []finding.Finding {
 	})
 }
 
-// shorterFirst returns a and b in the order of the length of their bodies.
+// shorterFirst returns the entries a and b, the one whose body has fewer words first.
 func (p *Pass) shorterFirst(a, b int) (shorter, longer int) {
 	if len(p.Texts[a].Body) > len(p.Texts[b].Body) {
 		return b, a
@@ -119,7 +119,7 @@ func (p *Pass) templateFinding(links []prose.Link) finding.Finding {
 	return f
 }
 
-// An entryPair is the positions of two entries, with a < b.
+// An entryPair holds the positions of two entries in Pass.Entries, with a < b.
 type entryPair struct{ a, b int }
 
 // pairCopies returns a few pairs from each set of copies, so that rules other than copy can judge
@@ -127,7 +127,9 @@ type entryPair struct{ a, b int }
 // setting "levels" has lowered that rule. Mirrors are left out, since only the same-name rule
 // applies to them.
 func (p *Pass) pairCopies() (sets [][]entryPair) {
-	const mostPairs = 16 // A few suffice: copies differ only in bundled files and in being imported.
+	// A few pairs from each set suffice, because copies differ only in their bundled files and in
+	// whether they are imported (written by another author).
+	const mostPairs = 16
 	for _, skills := range p.Grouping().Copies {
 		skills = p.withoutDecided(skills)
 		if len(skills) < 2 {
@@ -146,7 +148,8 @@ func (p *Pass) pairCopies() (sets [][]entryPair) {
 	return sets
 }
 
-// ofCopies extends a finding about two copies to their whole set.
+// ofCopies takes a finding about two skills that are copies of one text, and returns it with the
+// other copies of that text in f.Copies, so that one finding covers them all.
 func (p *Pass) ofCopies(f finding.Finding) finding.Finding {
 	g := p.Grouping()
 	set := p.withoutDecided(g.Copies[g.CopyOf[f.Entries[0]]])

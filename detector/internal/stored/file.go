@@ -1,8 +1,9 @@
 // Package stored saves a catalog in one index file, so that new entries can be judged without
 // reading the catalog.
 //
-// The file holds each entry's text and the keys that lead to it, but no facts or verdicts. A
-// look-up reads the neighbours' text in the same way as a normal run reads their files, so the two
+// The file holds each entry's text and the search keys under which it is indexed (see package
+// nearby), but no results of analysis and no findings. A look-up finds the entries that resemble a
+// new one, and analyses their stored text just as a normal run analyses their files, so the two
 // cannot disagree. An update writes a new file, copying the entries that have not changed.
 package stored
 
@@ -28,7 +29,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// version must be increased whenever the format changes, or keys are computed differently.
+// version is the version of the file format. It must be increased whenever the format changes, or
+// package nearby computes its search keys differently.
 const version = 8
 
 // meta describes an index file, and is stored as its last blob (checksummed block of bytes). An item
@@ -68,7 +70,8 @@ type Kept struct {
 	Text    []byte
 }
 
-// An itemInfo records where an item was found, and what is needed to tell whether it has changed.
+// An itemInfo records where an item (an entry or a Gherkin feature file) was found, and what is
+// needed to tell whether it has changed.
 type itemInfo struct {
 	// Entry is stored without its file system and its bundled files. For a feature file, only
 	// Entry.Main is set.
@@ -194,7 +197,7 @@ func (f *file) itemInfo(item int) (p itemInfo) {
 	return p
 }
 
-// held returns an item's text.
+// held returns the stored content of the entry or feature file with the number item.
 func (f *file) held(item int) (held corpus.Held) {
 	data, err := decompressor().DecodeAll(f.blob(item), nil)
 	f.fail(cmp.Or(err, decoding.Unmarshal(data, &held)))
@@ -207,8 +210,9 @@ func postingAt(shard []byte, i int) nearby.Posting {
 	return nearby.Posting(binary.LittleEndian.Uint64(shard[postingBytes*i:]))
 }
 
-// indexKind recognises an index file by its header. It also recognises the bbolt files of earlier
-// releases by their bucket names, so that they can be replaced.
+// indexKind recognises an index file by its header, so that saving an index overwrites no other
+// kind of file. Earlier releases wrote the index as a bbolt database. It recognises those by their
+// bucket (table) names, so that they can be replaced too.
 var indexKind = save.Kind{Name: "an index", Is: func(name string, head []byte) bool {
 	const boltMark = "\xed\xda\x0c\xed"
 	return bytes.HasPrefix(head, []byte(header)) || bytes.HasPrefix(head[min(len(head), 16):], []byte(boltMark)) && hasOldBuckets(name)

@@ -158,7 +158,7 @@ func (f folder) ReadDir(name string) (entries []fs.DirEntry, err error) {
 		return entries, cmp.Or(err, errDisk)
 	}
 	if !n.isWhole {
-		entries, _ = os.ReadDir(name) // The folder may be one that only git has.
+		entries, _ = os.ReadDir(name) // Ignore the error: the folder may exist only in git, not on disk.
 	}
 	entries = append(entries, n.children...)
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })

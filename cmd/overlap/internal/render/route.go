@@ -50,8 +50,8 @@ func (p Printer) Routings(routings []Routing) {
 	p.line(dim.f(estimateNote))
 }
 
-// An Evaluation says how many of the skills' example requests reach the right skill, for one agent or
-// catalog.
+// An Evaluation is the result of route --evals for one agent or catalog. It says how often the
+// intended skill ranks first for the example requests that skills include for testing.
 type Evaluation struct {
 	Agent string `json:"agent,omitempty"`
 	detector.Evaluation
