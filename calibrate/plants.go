@@ -17,8 +17,9 @@ import (
 	"github.com/overlap-lint/overlap/detector/action"
 )
 
-// Reach says how well the gate guards a catalog. Each field is the share of generated duplicates of
-// one kind that the gate caught. The fields are nil for an empty catalog.
+// Reach holds, for each kind of generated duplicate, the fraction that got an error or a warning.
+// The functions of the same names in package plant generate them from a sample of the catalog's
+// skills. The fields are nil for an empty catalog.
 type Reach struct {
 	Copy       *float64 `json:"copy"`
 	Paraphrase *float64 `json:"paraphrase"`
@@ -71,8 +72,9 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 	return nil
 }
 
-// tryPlants generates each kind of duplicate of one skill, and judges each separately against the
-// index.
+// tryPlants generates each kind of duplicate of the skill in files, and checks each separately
+// against the catalog in index. The result lists the kinds that got no error or warning about that
+// skill.
 func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (Unguarded, error) {
 	skill := Unguarded{Name: files.Name, Path: files.Main.Path}
 	source, _ := corpus.ReadEntry(files)
@@ -96,8 +98,10 @@ type Step struct {
 	Blocked   int     `json:"blocked"` // pairs in the catalog that would be errors at this threshold
 	// Reach is the share of generated duplicates that would be blocked. Each of them has new prose,
 	// and keeps between half and nearly all of a real skill's actions.
-	Reach     *float64 `json:"reach"`
-	Precision *float64 `json:"precision"` // on the labelled pairs
+	Reach *float64 `json:"reach"`
+	// Precision is the fraction of the labelled pairs above Threshold that are labelled as
+	// overlapping. Recall is the fraction of all pairs with that label that would be blocked.
+	Precision *float64 `json:"precision"`
 	Recall    *float64 `json:"recall"`
 }
 

@@ -19,7 +19,7 @@ type frontMatter struct {
 	// repository and repositoryPath say where the skill came from. The command "gh skill install"
 	// writes them into the front matter.
 	repository, repositoryPath string
-	end                        int        // where the body starts
+	end                        int        // the byte offset at which the body starts
 	doubt                      *lineError // what is wrong with the front matter, or nil
 }
 

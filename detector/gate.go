@@ -43,7 +43,8 @@ type Gate struct {
 	MaxLoadedWhole int
 }
 
-// Stages are the steps of a run, in order. Any of them may be called from several goroutines at once.
+// Stages holds a function for each step of a run, from finding the files to deciding whether the run
+// passes. Any of them may be called from several goroutines at once.
 type Stages struct {
 	facts.Reading
 	// Likelihood estimates, from a pair's measurements, the probability that its two entries do the
@@ -66,7 +67,7 @@ type Memo = facts.Memo
 func New(policy Policy) Gate {
 	return Gate{
 		Policy:         policy,
-		MaxLoadedWhole: 2000, // A catalog of 2,000 skills is checked in about a second.
+		MaxLoadedWhole: 2000, // Loading this many is cheap: they are checked in about a second.
 		Stages: Stages{
 			Reading: facts.Reading{
 				Find:        corpus.Find,
@@ -163,7 +164,8 @@ type Policy struct {
 	AllowEmpty bool // an input with no skills or scenarios is not an error
 }
 
-// Tolerance is the part of a policy that decides how severe a finding is.
+// Tolerance is the part of a Policy that decides how severe a finding is: thresholds such as
+// MaxOverlap, and the level of each rule.
 type Tolerance = rules.Tolerance
 
 // Off is the level of a rule that reports nothing.

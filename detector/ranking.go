@@ -30,9 +30,11 @@ type ScoredPair struct {
 	Containment float64      `json:"containment"`
 	Class       action.Class `json:"class"`
 	Shared      []string     `json:"shared"`
-	Distinctive int          `json:"distinctive"` // how many actions at the start of Shared are distinctive, not common ones
-	HandOff     string       `json:"handoff"`     // which skill mentions the other: "", "left", "right" or "leftright" (both)
-	Authored    bool         `json:"authored"`
+	// Distinctive is how many of Shared are distinctive: few skills have them, or the setting
+	// "identity" lists them. They come first in Shared.
+	Distinctive int    `json:"distinctive"`
+	HandOff     string `json:"handoff"` // which skill mentions the other: "", "left", "right" or "leftright" (both)
+	Authored    bool   `json:"authored"`
 }
 
 // Scored returns the pairs of skills with the highest containment, which is the share of the smaller

@@ -53,7 +53,8 @@ type find struct {
 	err    error
 }
 
-// Load returns what an agent would load.
+// Load searches the folders and enabled plugins of agent a on m, and returns the skills, commands
+// and agents that a would load.
 func (m Machine) Load(a Agent) Set {
 	s := &search{Machine: m, Set: Set{Agent: a}, isOff: map[string]bool{}, isManual: map[string]bool{}, isNameOnly: map[string]bool{}}
 	a.readLists(s)
@@ -160,7 +161,7 @@ func (f *find) read() {
 // A plugin is an enabled plugin, at its installed version.
 type plugin struct {
 	key, folder string    // The key is its name, or name@marketplace.
-	declared    *manifest // its entry in its marketplace, if the agent has kept that
+	declared    *manifest // the agent's saved copy of the plugin's marketplace listing, or nil
 	isLocal     bool      // it is enabled for this project only
 }
 
@@ -180,12 +181,13 @@ func (s *search) addPlugin(p plugin, list string) {
 	s.plugins = append(s.plugins, p)
 }
 
-// A manifest says where a plugin keeps its entries, besides the usual folders.
+// A manifest is a plugin's plugin.json, or its listing in a marketplace.json. It gives the paths of
+// any skills, commands and agents that the plugin keeps outside the default folders.
 type manifest struct {
 	Name                     string
 	Skills, Commands, Agents paths
 	Source                   paths
-	RelativeSource           string // the name that Claude Code stores Source under
+	RelativeSource           string // Source, as the field is called in Claude Code's saved copy of a listing
 	// Only the presence of these fields matters.
 	Hooks, MCPServers, LSPServers json.RawMessage
 }

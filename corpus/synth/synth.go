@@ -18,10 +18,10 @@ import (
 // A Shape is a kind of catalog.
 type Shape string
 
-// The shapes. The size of the first two is in skills, and of the others in scenarios.
+// Catalog.Size counts skills for Ordinary and Template, and scenarios for the other two shapes.
 const (
 	Ordinary    Shape = "ordinary"
-	Template    Shape = "template"     // every skill from one template
+	Template    Shape = "template"     // all skills share most of their text, from one template
 	Scenarios   Shape = "scenarios"    // an ordinary suite
 	OneScenario Shape = "one-scenario" // the same scenario throughout
 )

@@ -25,7 +25,8 @@ var platformList string
 
 var builtin = Patterns{}.With(parsePlatform(platformList))
 
-// Platform returns the built-in list of actions that say nothing about what a skill is for.
+// Platform returns the built-in set of everyday actions, such as "cmd:git" and "flag:--help", which
+// say nothing about what a skill is for.
 func Platform() Patterns { return builtin }
 
 func parsePlatform(list string) (patterns []string) {

@@ -17,8 +17,8 @@ const passageWords = 50
 // A Passage is a block of text, given by its position in each body that contains it.
 type Passage []Keeper
 
-// A Keeper is one occurrence of a passage: the position of the skill, and the range of words in its
-// body.
+// A Keeper is one occurrence of a passage. Body is the position in the catalog of the skill that
+// contains it, and Span is the range of words in that skill's body.
 type Keeper struct {
 	Body int
 	Span
@@ -91,7 +91,7 @@ func (c coverage) hasHalfOf(k Keeper) bool {
 type window struct {
 	members      uint64 // a hash of the set of bodies that have it
 	last         int32  // the index of the last body that has it, plus 1; 0 for none
-	seed         int32  // the index of the passage that starts from it, plus 1; 0 for none
+	seed         int32  // the index of its passage in the result of seeds, plus 1; 0 for none
 	isAcrossSets bool
 }
 
@@ -135,8 +135,10 @@ func (s *Shingles) seeds(setOf []int) (seeds []Passage) {
 	return seeds
 }
 
-// repeatedWindows finds the 50-word windows that occur more than once. It hashes only runs of
-// shared shingles, since no passage can lie outside them.
+// repeatedWindows finds the 50-word sequences that occur more than once, and numbers them. It
+// returns their occurrences in each body, and how many numbers it assigned. It hashes only the spans
+// in which every five-word sequence is also in another body, since no shared passage can lie outside
+// them.
 func (s *Shingles) repeatedWindows() ([][]intern.Repeat, int) {
 	long := parallel.Map(lists.Range(len(s.texts)), func(body int) []Span {
 		return lists.Filter(s.runs(body, func(uint32) bool { return true }), func(run Span) bool { return run.End-run.Start >= passageWords })
@@ -216,7 +218,8 @@ func (s *Shingles) agreeAt(p Passage, direction, skip int) bool {
 // its occurrences. If it finds them, it sets skips[i] to the number of words that p[i] must skip to
 // reach them, and returns true.
 func (s *Shingles) findAgreement(p Passage, direction int, skips []int) bool {
-	// skipTo returns how many words member must skip to reach words, or -1 if they are not near.
+	// skipTo returns how many words lie between member and the sequence words, or -1 if that sequence
+	// is not within maxEditWords words of member.
 	skipTo := func(member Keeper, words []uint32) int {
 		for skip := range maxEditWords + 1 {
 			if slices.Equal(words, s.beyond(member, direction, skip, agreedWords)) {

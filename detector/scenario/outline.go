@@ -17,7 +17,8 @@ import (
 type Outline struct {
 	Key     Digest
 	Members []Fingerprint
-	// Steps have a placeholder for each column of Examples, whose first row is the header.
+	// Steps holds the outline's steps, with a placeholder such as <crates> for each value that
+	// varies. Examples has a column for each placeholder, and its first row holds their names.
 	Steps    []string
 	Examples corpus.Table
 }

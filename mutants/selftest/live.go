@@ -202,7 +202,7 @@ func isLive(e corpus.Entry) bool { return e.Main.Aside == "" }
 // author nor set aside, as test data and archives are.
 func isAuthored(e corpus.Entry) bool { return isLive(e) && !e.Imported }
 
-// Index returns the user's catalog as the gate reads it. It is read once.
+// Index reads and indexes the user's catalog with s.Gate. Later calls return the same result.
 func (s *Subject) Index(ctx context.Context) (*detector.Index, error) {
 	return s.read.index.do(func() (*detector.Index, error) {
 		return s.Gate.Index(ctx, detector.Input{Roots: s.Catalog, Labels: s.Input.Labels})
@@ -299,13 +299,16 @@ type planting struct {
 // recommend.
 const plantedActions, plantedShared = 25, 24
 
-// plantedShell returns a code fence that runs the command tool with n-1 flags, whose names look like
-// real ones.
+// plantedShell returns a Markdown code fence with n actions: a command whose name is the argument
+// tool, and n-1 flags. The flags are named to look like real ones, as in "x --x-option1
+// --x-option2".
 func plantedShell(tool string, n int) string {
 	return strings.ReplaceAll(plant.Shell(tool, n), " --"+tool, " --"+tool+"-option")
 }
 
-// judgeWith runs the user's own command line with the planted skills added to the catalog.
+// judgeWith runs the gate with the user's own settings and input, plus plants, which holds generated
+// duplicate skills. They are added to the candidates if there are any, and otherwise to the catalog.
+// If s.Judge is set, it is called in place of s.Gate.Run.
 func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.Report, error) {
 	input := s.Input
 	input.Roots = s.Catalog

@@ -16,11 +16,13 @@ import (
 // if its folder can be deleted, its whole plugin disabled, or the entry switched off in the agent's
 // settings.
 
-// A Step is one thing for the user to do.
+// A Step is one command or change of settings by which the user removes duplicate entries from an
+// agent.
 type Step struct {
 	Agent  string `json:"agent"`
 	Action Action `json:"action"`
-	// Command is the agent's own command, or the setting to make.
+	// Command is the command to run, such as "rm -r FOLDER", or the change to make in the agent's
+	// settings.
 	Command string `json:"command"`
 	// Drops are the entries that the agent then no longer loads.
 	Drops []Replaced `json:"drops"`
@@ -38,7 +40,8 @@ type Replaced struct {
 // An Action is a kind of Step.
 type Action string
 
-// The actions.
+// A step deletes an entry's files, disables a whole plugin, or switches an entry off in the agent's
+// settings.
 const (
 	Delete    Action = "delete"
 	Disable   Action = "disable"
@@ -111,7 +114,8 @@ func (u *unloader) adviseOneAgent(runs []Run, isKept func(main string) bool) (pa
 	return parts
 }
 
-// installedIn lists the entries of one agent, sorted so that those most worth keeping come last.
+// installedIn returns the entries that one agent loads, given its runs. They are sorted by
+// compareWorth, so the best ones to keep come last.
 func installedIn(runs []Run) []*corpus.Installation {
 	entries := lists.Map(runs[0].Catalog, func(e *index.Entry) *corpus.Installation { return e.Files.Installed })
 	slices.SortStableFunc(entries, compareWorth)

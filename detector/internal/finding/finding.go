@@ -51,8 +51,8 @@ type Finding struct {
 	// Pool identifies the index that Entries refers to. A run has one index for each set of entries
 	// that are compared with each other, and index 0 has the skills.
 	Pool int `json:"-"`
-	// Copies holds the positions of further members. They are copies of those in Entries, so the
-	// finding applies to them too.
+	// Copies holds the positions in the index of entries that are copies of those in Entries. The
+	// finding applies to them too, so they are also members.
 	Copies []int `json:"-"`
 	// IsOfCopies is true if the members are all copies of one text, and the finding applies to the
 	// whole set and not only to one pair.
@@ -68,7 +68,8 @@ type Finding struct {
 	// scenarios. It is a hash of those files' paths, so findings about the same files have the same
 	// value.
 	SameFiles string `json:"-"`
-	// SavedSteps is how many steps a suite would lose if the fix were applied, where that can be counted.
+	// SavedSteps is how many Gherkin steps the fix would remove from the feature files. It is 0 for
+	// rules that do not count them.
 	SavedSteps int `json:"-"`
 	// Weight orders the findings of one rule, heaviest first. By default it is the score.
 	Weight float64 `json:"-"`
@@ -76,8 +77,8 @@ type Finding struct {
 	// Content is a digest of what the members have in common, such as the shared actions. It is empty
 	// for rules that have no such thing.
 	Content string `json:"-"`
-	// FormerContents, if set, returns the digests that baselines from earlier releases stored for
-	// this finding.
+	// FormerContents, if set, returns Content as earlier releases computed it, so that the baseline
+	// files that they wrote still match this finding.
 	FormerContents func() []string `json:"-"`
 	// Identity is the part of the ID that separates several findings of one rule about the same
 	// files. It is usually Content, or empty.
@@ -101,7 +102,7 @@ func (f Finding) IsChanged() bool {
 	return slices.ContainsFunc(f.Members, func(m Member) bool { return m.New || m.Edited })
 }
 
-// Texts returns the evidence as it is printed.
+// Texts returns the Text of each item of f.Evidence.
 func (f Finding) Texts() []string {
 	return lists.Map(f.Evidence, func(item Evidence) string { return item.Text })
 }
@@ -121,8 +122,8 @@ type Member struct {
 	// Description is set if the finding is about two skills.
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"` // a scenario's tags, including inherited ones
-	// New is true for a candidate, and for a member that the base commit did not have. Edited is
-	// true if the base commit had a different version.
+	// New is true if --candidate named the member, or the --base commit did not have it. Edited is
+	// true if that commit had a different version.
 	New    bool `json:"new,omitempty"`
 	Edited bool `json:"edited,omitempty"`
 
@@ -141,8 +142,8 @@ type Member struct {
 	// such as a row of Examples. It is empty if the finding is about the whole scenario.
 	Marked [][2]int `json:"-"`
 
-	// Mirrors are the paths of the member and its mirrors. It is set only for matching against
-	// waivers and baselines.
+	// Mirrors holds the paths of the member and of its deliberate copies, such as the same skill
+	// packaged for another agent. It is set only for matching against waivers and baselines.
 	Mirrors []string `json:"-"`
 
 	// Sketch returns a short hash of the entry's body that changes little when the body is edited.
@@ -251,7 +252,8 @@ func Linef(format string, arguments ...any) Evidence {
 	return Evidence{Text: fmt.Sprintf(format, arguments...), IsLine: true}
 }
 
-// Actions returns actions as evidence.
+// Actions returns an item of evidence for each action, such as "cmd:restic". An item's Spelling is
+// the action's name, "restic", unless that is shorter than three bytes.
 func Actions(actions []string) []Evidence {
 	list := Items(actions...)
 	for i, action := range actions {
@@ -275,7 +277,8 @@ func (e *Evidence) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// sketchBytes is the size of a sketch. Baselines store sketches, so how one is made is part of their format.
+// sketchBytes is the length of the hash that Sketch returns, before hexadecimal encoding. Baseline
+// files store these hashes, so changing how they are computed changes the file format.
 const sketchBytes = 16
 
 // Sketch returns a MinHash of a body's three-word sequences, in hexadecimal. The share of bytes in

@@ -27,10 +27,14 @@ import (
 // Settings holds the user's settings that decide what is read, and how it is indexed.
 type Settings struct {
 	corpus.Options
-	MinShared int      // how many actions two skills must share for the action rules to judge them
-	MaxSpread int      // an action that more skills have is common, not distinctive; 0 is no limit
+	// MinShared is how many actions, such as commands and flags, two skills must share before the
+	// rules that compare code judge the pair.
+	MinShared int
+	// MaxSpread is the most skills that may have an action for it to count as distinctive (rare).
+	// Copies of a skill count once. 0 means no limit.
+	MaxSpread int
 	Platform  []string // actions or globs to ignore, besides the built-in list
-	Identity  []string // actions or globs that are always distinctive
+	Identity  []string // actions or globs that count as distinctive regardless of MaxSpread
 	Scope     scenario.Scope
 	// Language applies to feature files that have no "# language:" line. Empty means English.
 	Language string
@@ -71,32 +75,40 @@ type Whole interface {
 	UnseenHolders(action string) int
 }
 
-// An Index is a catalog's facts, with words and actions as numbers.
+// An Index holds what was extracted from the entries and scenarios of a catalog. It stores each
+// word, and each action such as "cmd:restic", as its number in the table Words or Actions.
 type Index struct {
-	Config         Config
-	Number         int // position among a run's indexes; 0 is the one with only skills
+	Config Config
+	// Number is the position of this index among those of a run, which has one for each set of
+	// entries that are compared with each other. Index 0 has only skills.
+	Number         int
 	Entries        []Entry
-	Texts          []prose.Text // indexed by skill
+	Texts          []prose.Text // Texts[i] holds the words of Entries[i]
 	Words, Actions *intern.Strings
-	Namesakes      [][]int // sets of skills with one name
+	Namesakes      [][]int // each set of two or more entries that have the same kind and name
 	Trees          []shape.Trees
 	Fingerprints   []scenario.Fingerprint
-	// AsideFeatures has the paths of the feature files that are set aside.
+	// AsideFeatures has the paths of the feature files that are set aside as not part of the live
+	// suite, such as test data.
 	AsideFeatures map[string]bool
 	Meter         *join.Meter
 
-	Terms          func() prose.Terms
-	Shingles       func() *prose.Shingles
-	Grouping       func() *Grouping
-	Signatures     func() *Signatures
-	Families       func() *Families
-	Wording        func() prose.Space            // for comparing skills by distinctive wording
-	SharedFiles    func() map[uint64]*SharedFile // keyed by digest
-	Moves          func() map[[2]int]Move        // keyed by pair, with the lower position first
+	Terms       func() prose.Terms
+	Shingles    func() *prose.Shingles
+	Grouping    func() *Grouping
+	Signatures  func() *Signatures
+	Families    func() *Families
+	Wording     func() prose.Space            // each entry's TF-IDF vector, without boilerplate
+	SharedFiles func() map[uint64]*SharedFile // files that several skills bundle, by content hash
+	// Moves has the pairs of entries in which text from one's body occurs in the other's bundled
+	// files. A key holds the two positions in Entries, the lower first.
+	Moves          func() map[[2]int]Move
 	ScenarioGroups func() []scenario.Group
 	StepTypes      func() scenario.Types
 
-	compared    []prose.Text               // Texts without translations, or bodies that only point to another entry
+	// compared is the copy of Texts that is searched for similar text. In it, a translation is empty,
+	// and an entry that only points to another has no Body or HandOffs.
+	compared    []prose.Text
 	kindsByName map[facts.NameKey][]string // the kinds of entry that have each name, in all the run's indexes
 	pageActions func() map[pageAction]bool
 	termOf      func() []uint32

@@ -49,7 +49,8 @@ func (r Record) Paths() []string {
 	return lists.Map(r.Members, func(m Member) string { return m.Path })
 }
 
-// BaselineOf returns a baseline that records findings, in a deterministic order.
+// BaselineOf returns a baseline that records findings. The records are sorted by rule (see
+// rules.Order), then by their members' paths, and then by Content.
 func BaselineOf(findings []finding.Finding) Baseline {
 	findings, _ = Parts(findings)
 	records := lists.Map(findings, recordOf)
@@ -72,7 +73,7 @@ func sketchOf(m finding.Member) string {
 	return m.Sketch()
 }
 
-// A Presence says what a run knows about the file at a path.
+// A Presence says whether the file at a path still exists, and if so, whether the run read it.
 type Presence int
 
 // The values of Presence.
@@ -99,9 +100,9 @@ func (r Record) Covers(f finding.Finding, presence func(path string) Presence) b
 	}
 }
 
-// subjectOf maps all rules about a pair of entries to one value, and any other rule to itself. A
-// pair is reported under only one of those rules, so a record under one covers a finding under
-// another.
+// subjectOf returns "pair" for every rule that judges a pair of entries, and rule itself for any
+// other. A pair is reported under only one such rule at a time, so a baseline record made under one
+// of them must match a finding under another.
 func subjectOf(rule finding.Rule) finding.Rule {
 	if rules.Named(rule).IsAboutPair {
 		return "pair"
@@ -116,8 +117,9 @@ func (r Record) coversScenarios(members []finding.Member, presence func(path str
 	return len(members) <= lists.Count(r.Members, func(m Member) bool { return presence(m.Path) != OutOfView })
 }
 
-// coversEntries reports whether every member of a finding is accounted for by the record: it is a
-// recorded member, a mirror of one, or a renamed one.
+// coversEntries reports whether each of a finding's members is a member of r, a mirror (deliberate
+// copy) of one, or one that was renamed. A renamed member must have the same Sketch as the recorded
+// one, or just a similar Sketch if sameContent is true.
 func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence, sameContent bool) bool {
 	atPath := map[string]int{}
 	var gone []string // content sketches of recorded members whose path no longer exists

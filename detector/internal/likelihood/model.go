@@ -201,7 +201,8 @@ var features = [...]feature{
 	},
 }
 
-// partCovered returns how much of the shorter skill's description is covered by the longer skill.
+// partCovered takes the description of the skill with the shorter body, and returns the weighted
+// fraction of its terms that occur anywhere in the other skill.
 func (c *comparison) partCovered() float64 {
 	if len(c.x.Texts[c.A].Body) > len(c.x.Texts[c.B].Body) {
 		return c.left.covers(c.right.Description, anywhere)
@@ -224,7 +225,7 @@ func (c *comparison) nameReordered() float64 {
 		slices.Sort(words)
 		return words
 	}
-	// Identical names are left to the same-name rule.
+	// Two entries with the same name score 0 here, because the same-name rule deals with them.
 	if c.x.AreNamesakes(c.A, c.B) || len(c.a.Name)-len(c.b.Name) > len("ing") || len(c.b.Name)-len(c.a.Name) > len("ing") {
 		return 0
 	}
@@ -267,7 +268,8 @@ func liesIn(inner, outer *index.Entry) bool {
 		strings.Contains(inner.Path, outer.Name) && strings.Contains("/"+inner.Path, "/"+outer.Name+"/skills/")
 }
 
-// Names lists the features in order.
+// Names returns the name of each feature, such as "wording". Name i belongs to element i of a
+// Features value.
 func (Features) Names() []string {
 	return lists.Map(features[:], func(f feature) string { return f.name })
 }

@@ -37,7 +37,7 @@ type Match struct {
 	Kind  string   `json:"kind"`
 	Name  string   `json:"name"`
 	Score float64  `json:"score"`
-	Words []string `json:"words"` // the words of the request that matched, the strongest first
+	Words []string `json:"words"` // the request's words that matched, by descending share of Score
 	// Against lists the request's words that the description uses only to say what the entry is not
 	// for.
 	Against []string `json:"against,omitempty"`
@@ -50,7 +50,7 @@ const (
 	saturation, lengthWeight = 1.2, 0.75
 	nameWeight               = 3    // the weight of a word in the name, relative to one in the description
 	pairWeight               = 0.5  // the weight of a pair of stems, relative to a single stem
-	declineWeight            = 0.25 // a term in a "not for" clause subtracts this much, times its rarity
+	declineWeight            = 0.25 // a term that is only in a "not for" clause scores minus this times its IDF
 )
 
 // A term is a word stem, or the stems of two adjacent words. For a single stem, the second element is
@@ -62,7 +62,8 @@ type posting struct {
 	weight float64 // negative if the description says the entry is not for this term
 }
 
-// A Router is safe for concurrent use.
+// A Router ranks entries by how well their names and descriptions match a request. It is safe for
+// concurrent use.
 type Router struct {
 	targets  []Target
 	postings map[term][]posting
@@ -99,8 +100,9 @@ func New(targets []Target) *Router {
 	return r
 }
 
-// countTerms returns how often each term occurs in target, and the target's length. A term that
-// occurs only in a "not for" clause gets -1.
+// countTerms returns how often each term occurs in target. An occurrence in the name counts
+// nameWeight times, and a term that occurs only in a "not for" clause gets -1. length is the
+// document length for BM25: the number of terms in target.Serves, plus 1.
 func countTerms(target Target) (counts map[term]float64, length float64) {
 	counts = map[term]float64{}
 	for _, u := range usesIn(target.Name) {

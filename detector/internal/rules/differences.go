@@ -52,7 +52,8 @@ func (p *Pass) differences(a, b int, bodiesOnly bool) []finding.Evidence {
 	return shown
 }
 
-// A difference is a line that only one of two skills has. If line is 0, it is a whole file.
+// A difference is a line that only one of two skills has. If line is 0, it instead stands for a
+// bundled file that the other skill lacks, or that differs and is not compared line by line.
 type difference struct {
 	path string
 	line int

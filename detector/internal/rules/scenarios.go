@@ -18,7 +18,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// This file has the three rules about equal scenarios. Each reports one kind of scenario.Group.
+// This file has the rules exact-duplicate, same-steps and title-overlap. Each reports the groups of
+// matching scenarios that have the corresponding scenario.Kind.
 
 func (p *Pass) scenarioFindings(kind scenario.Kind) (findings []finding.Finding) {
 	conventional := p.groupsOf(scenario.TitleOverlap, minConvention)
@@ -126,7 +127,8 @@ func (p *Pass) digestFeatures() map[string]uint64 {
 
 func contentOf(key scenario.Digest) string { return hex.EncodeToString(key[:8]) }
 
-// ScenarioContent returns the value of Finding.Content for a group of scenarios.
+// ScenarioContent returns a short hash of what the scenarios in group have in common. A finding
+// about the group has it as its Content.
 func ScenarioContent(group scenario.Group) string { return contentOf(group.Key) }
 
 // ScenarioDetail says what the scenarios of a group have in common.

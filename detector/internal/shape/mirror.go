@@ -28,8 +28,9 @@ func (r *reading) groupBy(nameOf func(i int) string) [][]int {
 	return lists.GroupBy(lists.Range(len(r.entries)), func(i int) string { return r.entries[i].Files.Kind + "/" + PlainName(nameOf(i)) })
 }
 
-// findNamesakes groups the entries by kind and name. A translation gets its original's name,
-// whatever it declares.
+// findNamesakes gives the same NameID to entries of the same kind and name, and adds each set of two
+// or more to r.Namesakes. A translation is grouped under its original's name, not under the name in
+// its own front matter.
 func (r *reading) findNamesakes() {
 	for id, namesakes := range r.groupBy(func(i int) string { return r.Shapes[r.Shapes[i].Original].Name }) {
 		for _, i := range namesakes {
@@ -42,8 +43,9 @@ func (r *reading) findNamesakes() {
 	}
 }
 
-// markPackaged handles entries that were packaged without their bundled files. If an entry with the
-// same name has the same main file and a bundle, both get the same Version.
+// markPackaged makes an entry that was packaged without its bundled files count as identical to the
+// complete one. Among namesakes, which are entries with the same name, one with no bundled files
+// gets the Version (content hash) of one that has them and has the same main file.
 func (r *reading) markPackaged(namesakes []int) {
 	withBundle := map[uint64]uint64{}
 	for _, i := range slices.Backward(namesakes) {
@@ -107,8 +109,9 @@ func (r *reading) markMirrors(namesakes []int) {
 	}
 }
 
-// originalFor returns the one of originals that entry i mirrors, preferring an identical one. If
-// there is none, it returns i.
+// originalFor returns the element of originals of which entry i is a mirror (a deliberate copy),
+// preferring an identical one. If there is none, it returns i. It skips an original if isTaken shows
+// that it, or another mirror of it, is already in the same location as i.
 func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int {
 	best := i
 	for _, original := range originals {

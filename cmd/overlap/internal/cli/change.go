@@ -86,7 +86,7 @@ type repositoryOfRoots struct {
 // findMergeBases finds the git repository of each root (a PATH argument), and the commits at which
 // that repository's HEAD diverged from ref. It stores them in w.repositories.
 func (w *workspace) findMergeBases(ref string) (err error) {
-	tops := map[string]string{} // by the folder of each root
+	tops := map[string]string{} // maps a root's folder to the top folder of its git work tree
 	for _, root := range w.input.Roots {
 		if tops[root.Dir], err = w.git.Top(filepath.FromSlash(root.Dir)); err != nil {
 			return err
@@ -200,7 +200,7 @@ func (w *workspace) fileAtBase(view *gitfs.View, flag, base string, current user
 		return userFile{fspath.FromWorkingFolder(name), string(text), true}, err == nil
 	}
 	if w.flags.Changed(flag) {
-		old, _ := read(current.name) // A file that the base lacks is empty.
+		old, _ := read(current.name) // If the commit has no such file, treat it as empty.
 		old.name = current.name
 		return old
 	}

@@ -71,8 +71,9 @@ func (w *workspace) explainSkills(left, right string, whole bool) (Status, error
 	})
 }
 
-// diffOf returns the diff of two entries of the index, given by path. areCompared is false if
-// either is too short for its text to be compared.
+// diffOf returns a unified diff of the entries at the paths left and right. Unless whole is true,
+// long diffs of bundled files are truncated. areCompared is false if either entry is not checked for
+// copied text, for example because it is too short.
 func diffOf(index *detector.Index, left, right string, whole bool) (diff string, areCompared bool) {
 	a, isLeftCompared, _ := index.Entry(left)
 	b, isRightCompared, _ := index.Entry(right)

@@ -60,7 +60,7 @@ func (w *workspace) scorePairs(other string) ([]score.Pair, Status, error) {
 	if len(labels) == 0 {
 		return nil, 0, errors.New("score needs labelled pairs: give --labels FILE, or make some with overlap review")
 	}
-	w.input.Labels = nil // The gate must not see the answers.
+	w.input.Labels = nil // The gate is scored against the labels, so it must not use them.
 	index, outcome, err := w.index()
 	if err != nil {
 		return nil, 0, err

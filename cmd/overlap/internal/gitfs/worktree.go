@@ -51,8 +51,9 @@ func (v *View) fill(top string) (absent []string, err error) {
 // FirstLeftOut returns the first of names that git tracks but the sparse checkout leaves out, or
 // "".
 func (g *Git) FirstLeftOut(top string, names []string) string {
-	// Avoid starting git if the checkout is clearly not sparse. In a linked work tree .git is a
-	// file, which gives a different error.
+	// Without a sparse-checkout file the checkout is not sparse, so avoid starting git. In a linked
+	// work tree .git is a file, so Lstat fails with an error other than ErrNotExist, and git is still
+	// asked.
 	if _, err := os.Lstat(filepath.Join(top, ".git", "info", "sparse-checkout")); errors.Is(err, fs.ErrNotExist) || names == nil {
 		return ""
 	}

@@ -103,8 +103,9 @@ func (p Printer) Trials(trials []mutants.Trial, redBefore []string) {
 	p.Linef("%d of %d mutants killed", killed, len(trials))
 }
 
-// trial writes the results of the checks that are expected to catch one mutant, and then how many
-// checks failed in all.
+// trial writes the result of running the self-test with one mutant (a deliberate bug). It lists the
+// checks that are expected to catch the bug, and then how many checks failed in all, or why the bug
+// does not count as caught.
 func (p Printer) trial(trial mutants.Trial) {
 	p.line(bold.f("%s %s", trial.ID, trial.Slug), plain.f(": %s", trial.Doc))
 	p.line()
