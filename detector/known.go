@@ -60,8 +60,8 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 	return known.WithoutLabels(name, data, labels)
 }
 
-// DoneLabels returns the duplicate labels that are no longer needed, because one of the two entries
-// has been dropped.
+// DoneLabels returns the "duplicate" labels that are no longer needed, because one of the two
+// entries has been deleted.
 func (x *Index) DoneLabels() []Label { return x.doneLabels }
 
 // NewLabel completes the label given, whose Left and Right are names or paths. The result has the
@@ -77,7 +77,8 @@ func (x *Index) NewLabel(given Label) (Label, error) {
 	return label, nil
 }
 
-// Labels returns the labels that still apply, with only the decision and the reason set.
+// Labels returns the skills' labels that still apply. Only the fields Label, such as "distinct", and
+// Reason are set.
 func (x *Index) Labels() []Label {
 	return lists.Map(x.skills.Decisions, func(d rules.Decision) Label { return Label{Label: d.Label, Reason: d.Reason} })
 }

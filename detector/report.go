@@ -19,7 +19,9 @@ import (
 
 // A Report is what one run of the gate found.
 type Report struct {
-	Findings []Finding        `json:"findings"` // errors first, then by rule, then the strongest first
+	// Findings is sorted by level, errors first, then in the order of Rules, and then by descending
+	// Weight, which by default is the score.
+	Findings []Finding        `json:"findings"`
 	Coverage Coverage         `json:"coverage"`
 	Problems []corpus.Problem `json:"problems"`
 	Waived   int              `json:"waived"` // findings left out by Policy.Allow
@@ -50,7 +52,7 @@ type Report struct {
 	Outlines map[string]Outline `json:"-"`
 }
 
-// Coverage says what was compared.
+// Coverage counts the entries, scenarios and pairs that a run compared, and those that it left out.
 type Coverage struct {
 	Skills    int `json:"skills"`
 	Features  int `json:"features"`
@@ -135,7 +137,8 @@ const (
 	ExactDuplicate = rules.ExactDuplicate
 )
 
-// Rules lists the rules in order.
+// Rules returns the definitions of all rules, in the order in which a report lists the findings of
+// one level. If two rules report a pair at the same level, the earlier one wins.
 func Rules() []*Definition { return slices.Clone(rules.All) }
 
 // Define returns a rule's definition, which is empty if there is no such rule.
@@ -161,7 +164,8 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 	}
 	isKnown, stale := x.knownOf(findings)
 	isWaived, idle := x.waivedOf(findings)
-	// A baseline record or a waiver that matches nothing is stale only if all findings were computed.
+	// Report unmatched baseline records and waivers only if every rule has run, and without
+	// --candidate. Otherwise they may match a finding that this run did not look for.
 	if isWhole && !hasCandidates {
 		report.Stale = append(report.Stale, stale...)
 		report.StaleWaivers = idle

@@ -24,7 +24,9 @@ type Mutant struct {
 	Doc     string   `json:"doc"`
 	Killers []string `json:"expected"` // IDs of the checks that must all fail under this bug
 	Break   Fault    `json:"-"`
-	// BreakCommand is used instead of Break where the fault is in a step of the command line.
+	// BreakCommand is used instead of Break for a bug in the command-line program, such as in flag
+	// parsing. It returns command with the bug added. The faulty code must call reached when it
+	// runs.
 	BreakCommand func(command selftest.Command, reached func()) selftest.Command `json:"-"`
 }
 
@@ -47,14 +49,14 @@ func Green(ctx context.Context, checks []selftest.Check, subject selftest.Subjec
 	return green, red
 }
 
-// A Status is the result of trying a mutant.
+// A Status says whether the checks of the self-test caught a mutant.
 type Status string
 
 // The statuses.
 const (
 	Killed   Status = "killed"   // every check in the mutant's Killers failed
 	Survived Status = "survived" // no check failed
-	Errored  Status = "errored"  // no proof: a panic, a timeout, or the wrong checks failed
+	Errored  Status = "errored"  // inconclusive: a panic, a timeout, or the wrong checks failed
 )
 
 // A Trial is a mutant and the result of running the checks against it.
@@ -141,8 +143,8 @@ func skipping(checks []selftest.Check, why string, isSkipped func(selftest.Check
 type Matrix struct {
 	Checks  []selftest.Result `json:"checks"` // the results with no mutant applied
 	Mutants []Trial           `json:"mutants"`
-	// Faults lists the problems in the matrix, such as a mutant that survived. The matrix passes if
-	// there are none.
+	// Faults has a message for each reason why the matrix fails, such as a mutant that no check
+	// caught, or a check that caught no mutant. The matrix passes if there are none.
 	Faults []string `json:"faults"`
 }
 
@@ -156,7 +158,8 @@ func RunMatrix(ctx context.Context, checks []selftest.Check, mutants []Mutant, p
 	return RunMatrixWith(ctx, nil, checks, mutants, progress)
 }
 
-// RunMatrixWith is like RunMatrix, but can also run the checks and mutants that need a command line.
+// RunMatrixWith is like RunMatrix, but can also run the checks and mutants of the command-line
+// program, which it runs through command.
 func RunMatrixWith(ctx context.Context, command selftest.Command, checks []selftest.Check, mutants []Mutant, progress func(done, total int)) Matrix {
 	subject := selftest.Subject{Gate: detector.New(detector.DefaultPolicy()), Catalog: sample.Reference(), Command: command}
 	m := Matrix{Checks: selftest.Run(ctx, checks, subject.Live()), Faults: []string{}}

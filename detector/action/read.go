@@ -23,7 +23,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// The kinds of action, as they are written before its name.
+// The prefixes that give the kind of an action, as in "cmd:helm".
 const (
 	command   = "cmd:"
 	flag      = "flag:"
@@ -102,11 +102,11 @@ type usage uint8
 const (
 	assigned usage = 1 << iota // NAME=value, as a statement
 	expanded                   // $NAME
-	exported                   // passed to a program, or expected from outside
+	exported                   // exported, passed to a program, or read from the environment
 )
 
 type reader struct {
-	borrowed      func() map[string]bool // the names of other skills' scripts
+	borrowed      func() map[string]bool // returns the base names of other skills' files that the code refers to
 	path          string
 	file          int // the position of the current file
 	setUpFiles    []string
@@ -121,7 +121,7 @@ type reader struct {
 	python        bindings
 	script        bindings
 
-	// These fields are reused from one skill to the next.
+	// These parsers and buffers are reused from one skill to the next, to save allocations.
 	shell, zsh *syntax.Parser
 	tokens     []token
 	key        []byte
@@ -197,7 +197,7 @@ func newAlphabet(sets ...string) *alphabet {
 	return &a
 }
 
-// span returns the length of the longest prefix of s that is in the alphabet.
+// span returns the length of the longest prefix of s whose bytes are all in the alphabet.
 func (a *alphabet) span(s string) int {
 	n := 0
 	for n < len(s) && a[s[n]] {
@@ -306,7 +306,8 @@ func (s *section) holdsSetUp(code corpus.Code) bool {
 		above = append(slices.DeleteFunc(above, func(h corpus.Heading) bool { return h.Level >= heading.Level }), heading)
 	}
 	for _, heading := range above {
-		// Ignore the title of a SKILL.md, since it covers the whole skill.
+		// Ignore a level 1 heading in the main file, such as SKILL.md. It is the title, so a word
+		// such as "install" in it would mark the whole skill as set-up.
 		if s.level == 0 && (heading.Level > 1 || s.isBundle) && namesSetUp(heading.Text) {
 			s.level = heading.Level
 		}
@@ -341,7 +342,7 @@ var inSkillFolder = regexp.MustCompile(`(?:\.\.|skills)/([\w-]+)/(?:[\w.-]+/)*([
 // skill's folder, such as "run.py" for ../other/scripts/run.py. Running such a file, by its path or
 // by its name alone, counts as using the other skill. files has the main file first.
 func borrowedScripts(files []corpus.Content) map[string]bool {
-	// The pattern is slow, so it gets only the words that could match.
+	// inSkillFolder is slow, so run it only on the words that could match.
 	mayHavePath := func(text string) bool { return strings.Contains(text, "../") || strings.Contains(text, "skills/") }
 	names := map[string]bool{}
 	for _, file := range files {

@@ -20,7 +20,7 @@ import (
 type Names struct {
 	byWord   map[string][]entry // by the name's first word, in lower case
 	mayStart [256]bool          // the first bytes of those words, in either case
-	isOpen   bool               // also match names that were not listed, by their form; see AnyName
+	isOpen   bool               // also match any unlisted word that is written like a name; see AnyName
 }
 
 type entry struct {
@@ -195,7 +195,7 @@ func introLength(text string) int {
 
 type scan struct {
 	text     string
-	done     int // the end of the last word tried
+	done     int // the byte offset of the end of the last word that try examined
 	mentions []Mention
 }
 
@@ -226,8 +226,8 @@ func (s *scan) try(at int) {
 	case text[start] == '-':
 		return // A word that starts with "-" is a command-line option.
 	case isWhole && kinds&joiner != 0 && start > 0 && end < len(text) && text[start-1]|text[end] < utf8.RuneSelf:
-		// The common case: a name of several words between ASCII punctuation or spaces. It needs no
-		// context.
+		// The common case: a name of several words, such as "pg-restore", between ASCII punctuation
+		// or spaces. Unlike a one-word name, it counts without backticks or a leading slash.
 	case isWhole:
 		if !isMeant(text, start, end, kinds&joiner == 0) {
 			return
@@ -241,8 +241,8 @@ func (s *scan) try(at int) {
 	s.mentions = append(s.mentions, Mention{strings.ToLower(text[start:end]), start})
 }
 
-// cues is a set of two-byte sequences to search for. Each kind of sequence has one bit, which must
-// be set for both the first and the second byte.
+// cues is a set of two-byte sequences to search for. The bytes a, b are in the set if
+// first[a]&second[b] != 0. Each bit stands for one group of sequences, such as "us" in either case.
 type cues struct{ first, second [256]uint8 }
 
 // next returns the offset of the first of c's byte pairs in text at or after i, or len(text) if

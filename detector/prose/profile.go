@@ -16,11 +16,11 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
 
-// Terms maps the words of a catalog to terms (stems), and holds each term's rarity.
+// Terms maps the words of a catalog to terms (stems), and holds the weighted terms of each text.
 type Terms struct {
-	Of       []uint32  // the term of each word
-	Rarity   []float32 // indexed by term
-	Profiles []Profile // indexed by text
+	Of       []uint32  // the term ID of each word, indexed by word ID
+	Rarity   []float32 // each term's weight factor, such as its inverse document frequency, by term ID
+	Profiles []Profile // one for each text passed to NewTerms, in the same order
 }
 
 // Weighted is a term with its weight.
@@ -118,7 +118,7 @@ func Stem(word string) string {
 	return stem.Current()
 }
 
-// NoTerm takes the place of a term (stem) for a word that is ignored, such as "the".
+// NoTerm is the term ID of a word that is ignored, such as "the".
 const NoTerm = math.MaxUint32
 
 // TermsOf returns the term (stem) of each word of lexicon, or NoTerm if the word is ignored. A term

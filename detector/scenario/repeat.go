@@ -10,7 +10,7 @@ import (
 type Repeat struct {
 	Key         Digest
 	Length      int          // the number of steps
-	Occurrences []Occurrence // one for each scenario, in their order
+	Occurrences []Occurrence // the first in each scenario, sorted by the index of the scenario
 }
 
 // An Occurrence says where a repeated sequence first starts in one scenario. Fingerprint is the

@@ -19,7 +19,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// An asking holds one question from a fixture, and the answer as it is built.
+// An asking holds one question from a fixture (a test catalog with the answers expected for it), and
+// the text of the answer as it is built.
 type asking struct {
 	*catalog
 	answerText
@@ -48,13 +49,13 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		report := index.Report()
 		report.Findings = lists.Filter(report.Findings, func(f detector.Finding) bool { return f.IsLead })
 		a.summary(report, false)
-	case "roles": // each entry's role
+	case "roles": // each entry's name, scope (such as its plugin) and role (such as mirror)
 		a.roles()
 	case "counts": // how many pairs were compared by their actions, and why the rest were not
 		a.counts(index.Report().Coverage)
-	case "band": // what calibrate advises
+	case "band": // calibrate's status and, if it is OK, the max-overlap that it recommends
 		a.band(calibrate.Advise(index))
-	case "queue": // the pairs with too little code to compare that start with the given skill
+	case "queue": // the pairs with too little code to compare whose left skill is the argument
 		a.queue(index, a.about[0])
 	case "route":
 		err = a.route(ctx)
@@ -66,19 +67,19 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		a.report(index.Report())
 	case "action-report": // like "report", but only for the rules subsumed and undeclared
 		a.report(index.ActionReport())
-	case "identities": // each finding's IDs, and the text that the HTML report highlights
+	case "identities": // each finding's IDs, by file and by folder, and the text to highlight in HTML
 		a.identities(index.Report())
 	case "baseline": // the baseline that would be written
 		a.Write(index.Report().Baseline().Encode())
 	case "actions": // one skill's actions
 		err = a.actions(index, a.about[0])
-	case "pairs": // the pairs that share actions, and then those that the rules judge
+	case "pairs": // the pairs that share several actions, then those that share enough to be judged
 		a.pairs(index)
 	case "descriptions": // each entry's description as parsed
 		a.descriptions()
 	case "hand-offs": // for each skill, the other skills that it mentions by name
 		a.handOffs()
-	case "cosines": // pairs with similar wording; the arguments are a weighting and a minimum cosine
+	case "cosines": // similarly worded pairs; the arguments are "raw" or "distinctive", and a minimum cosine
 		err = a.cosines(ctx)
 	case "closeness": // the similarity measures of each given pair of skills
 		err = a.closeness(index, a.about)
@@ -88,15 +89,15 @@ func (c *catalog) answer(ctx context.Context, question []string) (string, error)
 		err = a.label()
 	case "trial":
 		err = a.trial(ctx)
-	case "scenario-pairs": // the ranking of scenario pairs
+	case "scenario-pairs": // the pairs that "overlap scenarios" lists, then the outcome
 		err = a.scenarioPairs(ctx)
 	case "explain-scenarios":
 		err = a.scenarios(ctx)
 	case "refusals":
 		a.refusals()
-	case "review": // the review cards
+	case "review": // the pairs that "overlap review" shows for a finding, with the left skill's headings
 		a.cards(index)
-	case "cleanup": // cleanup's advice
+	case "cleanup": // the entries that "overlap cleanup" would keep and drop
 		a.groups(index)
 	default:
 		return "", fmt.Errorf("no such question: %s", question[0])
@@ -133,7 +134,7 @@ func (a *asking) handOffs() {
 }
 
 func (a *asking) cosines(ctx context.Context) error {
-	threshold, _ := strconv.ParseFloat(a.about[1], 64) // A fixture's own mistake shows in the answer.
+	threshold, _ := strconv.ParseFloat(a.about[1], 64) // A malformed number is 0, which shows in the answer.
 	report, err := a.gate.Prose(ctx, a.input, detector.ProseQuery{Weighting: detector.Weighting(a.about[0]), Threshold: threshold})
 	for _, pair := range report.Pairs {
 		a.linef("%s %s %.3f", pair.A, pair.B, pair.Similarity)
@@ -182,7 +183,7 @@ func (a *asking) scenarios(ctx context.Context) error {
 	for i, place := range a.about {
 		name, line, _ := strings.Cut(place, ":")
 		places[i].Path = name
-		places[i].Line, _ = strconv.Atoi(line) // A fixture's own mistake shows in the answer.
+		places[i].Line, _ = strconv.Atoi(line) // A malformed number is 0, which shows in the answer.
 	}
 	members, findings, err := a.gate.ExplainScenarios(ctx, a.input, places)
 	if err != nil {
@@ -195,8 +196,9 @@ func (a *asking) scenarios(ctx context.Context) error {
 	return nil
 }
 
-// refusals parses each file under stock/ as settings, labels or a baseline, according to its
-// folder, and lists the errors.
+// refusals parses each file in the fixture's stock/ folder, and lists its parse error or says that
+// it was read. Files in stock/settings are parsed as settings, those in stock/labels as labels, and
+// the rest as baselines.
 func (a *asking) refusals() {
 	for _, name := range slices.Sorted(maps.Keys(a.tree("stock"))) {
 		var err error

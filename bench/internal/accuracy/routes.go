@@ -22,7 +22,7 @@ func (b *benchmark) reportRoutes(ctx context.Context, out io.Writer) error {
 	fmt.Fprintln(out, "\nroute: requests, top-1, top-3; plain BM25: top-1, top-3; first right where close, and where not")
 	for _, c := range b.all {
 		if strings.Contains(c.name, "@") {
-			continue // an earlier commit of another catalog in the list
+			continue // NAME@COMMIT is an earlier commit of the catalog NAME, which is also in b.all.
 		}
 		router, err := gate.Router(ctx, c.input)
 		if err != nil {

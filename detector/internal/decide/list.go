@@ -11,7 +11,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/shape"
 )
 
-// A Listed is one entry in the list that a reader scans for pairs that do the same job.
+// A Listed is one entry in the output of "review --list", which a person or a model scans for pairs
+// that do the same job.
 type Listed struct {
 	Path        string `json:"path"` // a skill's folder, or the file of any other entry
 	Name        string `json:"name"`
@@ -25,7 +26,7 @@ type Page []Listed
 const (
 	pageSize    = 300
 	listedRunes = 260
-	// nearestListed is how many of its nearest neighbours are listed with a new entry.
+	// nearestListed is how many other entries are listed with a new entry, the most similar first.
 	nearestListed = 30
 )
 
@@ -87,8 +88,9 @@ func (r Run) Pages() []Page {
 	return lists.Map(pack(chains), r.page)
 }
 
-// pairsToJoin returns the pairs that should be adjacent in the list, by priority: first each
-// entry's likeliest pair, then the other close pairs, the closest in wording first.
+// pairsToJoin returns the pairs of entries that should be adjacent in the list, the most important
+// first: pairs of copies, then each entry with its likeliest duplicate, then the other similar pairs
+// by descending similarity of wording.
 func (r Run) pairsToJoin(entries []int) []likelihood.Pair {
 	var nearest, others []likelihood.Pair
 	hasNearest := map[int]bool{}

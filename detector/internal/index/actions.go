@@ -19,13 +19,13 @@ import (
 // Signatures holds the signature of every entry: the set of its actions. It also holds the pairs of
 // entries whose signatures overlap.
 type Signatures struct {
-	Of    [][]uint32 // the sorted actions of each skill
+	Of    [][]uint32 // the sorted action IDs of each entry, indexed like Index.Entries
 	Table *action.Table
 	// Blocks lists, in compact form, the pairs that share enough distinctive (rare) actions for the
 	// rules subsumed and undeclared to consider them. A block is left out if all its entries are
 	// copies or mirrors of each other.
 	Blocks []action.Block
-	judged atomic.Int64 // the number of judged pairs
+	judged atomic.Int64 // the number of pairs of class action.Judged
 }
 
 func (x *Index) joinActions() *Signatures {
@@ -82,7 +82,8 @@ func (s *Signatures) findBlocks(config *Config, groupOf []int) {
 	s.Blocks = slices.Concat(kept...)
 }
 
-// Count returns the number of pairs in each action.Class.
+// Count returns how many pairs of entries share enough actions for the rules to judge them, and how
+// many do not, for each reason (action.Class).
 func (x *Index) Count() action.Counts {
 	s := x.Signatures()
 	return s.Table.Count(s.judged.Load(), x.Config.MinShared)
@@ -95,7 +96,7 @@ type Pair struct {
 	Left, Right string
 	action.Overlap
 	Class    action.Class
-	Authored bool // at least one of the two is not imported
+	Authored bool // at least one of the two is maintained in this catalog, not imported
 	// Declared is true if one names the other. A mention by a copy, or of a copy, counts too.
 	Declared bool
 	// Siblings is true if they use the same tool or API for different things, such as "gh pr" and
@@ -106,7 +107,7 @@ type Pair struct {
 	Doubtful   bool // the rest of their code differs, and they may well do different jobs
 	Incidental bool // the shared actions are a small part of long texts that probably do different jobs
 	ToldApart  bool // each description names the other
-	Quoted     bool // one has the shared actions only next to its mentions of the other
+	Quoted     bool // one only quotes the shared commands where it mentions the other
 	// Groups holds the numbers of the groups of A and B; a group is an entry with its copies and
 	// mirrors. Label is the label given to that pair of groups, if any. Only rules.Pass.JudgedPairs
 	// sets these two fields.
@@ -143,7 +144,8 @@ func (x *Index) EachPair(block action.Block, visit func(Pair)) {
 	})
 }
 
-// SharedActions names the actions that two skills both have, the distinctive ones first.
+// SharedActions returns the actions that entries a and b both have, such as "cmd:helm". The
+// distinctive ones, which few other entries have, come first. Each of the two parts is sorted.
 func (x *Index) SharedActions(a, b int) []string {
 	table := x.Signatures().Table
 	rare := table.Distinctive(a, b)
@@ -186,9 +188,10 @@ func (x *Index) fencedWordsNotIn(s, other int) int {
 	return len(fenced) - join.Shared(fenced, lists.Set(x.Texts[other].Body, named), 0)
 }
 
-// areSiblings reports whether two entries use the same tool or API for different things. That is so
-// if the entry with fewer calls shares less than half of them, or if they mostly pass different
-// fixed values to the same flags.
+// areSiblings reports whether two entries use the same tool or API for different things. It compares
+// their calls: commands with their subcommands, such as "gh pr create", and URL paths with their
+// HTTP methods. It is true if the entry with fewer calls shares less than half of them, or if the
+// two mostly pass different fixed values to the same flags.
 func (x *Index) areSiblings(a, b int) bool {
 	left, right := x.Entries[a].calls, x.Entries[b].calls
 	if len(left) > len(right) {
@@ -224,7 +227,8 @@ type call struct {
 	isChoice         bool
 }
 
-// callsOf returns the calls in actions, sorted by subject.
+// callsOf returns the uses of commands and API routes in actions, sorted by the hash call.subject so
+// that areSiblings can use binary search.
 func callsOf(actions []action.Sighting) (calls []call) {
 	for _, seen := range actions {
 		isRoute := strings.HasPrefix(seen.Action, "path:")
@@ -267,8 +271,8 @@ func (x *Index) OnlyQuotes(from, to int) bool {
 // pointsFrom reports whether a line of the entry at position from mentions the entry at position
 // to, or is in a fenced code block directly below such a mention.
 func (x *Index) pointsFrom(from, to, line int) bool {
-	// Lines from a mention to the code below it: a blank line, the opening backticks and the first
-	// line of code.
+	// mostBetween is how many lines below a mention the code may start. It allows for a blank line
+	// and the opening backticks between the two.
 	const mostBetween = 3
 	e, text := &x.Entries[from], &x.Texts[from]
 	start := line

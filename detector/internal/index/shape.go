@@ -34,7 +34,7 @@ func (x *Index) findCallees() {
 			}
 		}
 		if len(x.Texts[i].Body) >= facts.ShortWords {
-			return // The entry is too long to be a mere pointer to another.
+			return // The rest serves only to recognise short entries that just call another.
 		}
 		counted := 0 // the end of the last sentence that was counted; one may name several entries
 		for _, mention := range e.InBody {
@@ -124,7 +124,8 @@ func (x *Index) DisplayNames(a, b int) (left, right string) {
 	return left, right
 }
 
-// calledBy returns an entry's name, with the prefix that its agent gives it.
+// calledBy returns an entry's name. For an installed entry it is the name by which the user calls
+// it, which may have its plugin as a prefix, as in "money:bill-chaser".
 func (e *Entry) calledBy() string {
 	if e.Files.Installed != nil {
 		return e.Files.Installed.Called

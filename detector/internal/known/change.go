@@ -103,7 +103,8 @@ func (c Change) CommonWith(other Change) Change {
 	return c
 }
 
-// IsNewcomer reports whether e was named by --candidate, or was added (not only edited) by c.
+// IsNewcomer reports whether e was named by --candidate, or c records it as added rather than
+// edited.
 func (c Change) IsNewcomer(e *index.Entry) bool { return e.IsCandidate || c[memberKey{path: e.Path}] }
 
 // Mark sets New and Edited on the members of findings, and moves those members to the front.

@@ -1,5 +1,6 @@
-// Package load reads the files of a listing in parallel, and builds indexes from them. It can load
-// a whole catalog, or only some new entries together with their neighbours from a stored index.
+// Package load finds a catalog's files, reads them in parallel, and builds indexes from them. It can
+// load a whole catalog, or only some new entries together with the entries of a stored index that
+// are similar to them.
 package load
 
 import (
@@ -23,13 +24,13 @@ import (
 
 // A Depth says which parts of a catalog to read. Commands that need less run faster.
 type Depth struct {
-	Skills   bool // read the skills' words
+	Skills   bool // read the text of skills, commands and agents
 	HandOffs bool
-	Actions  bool // read their actions and bundled files
+	Actions  bool // read the entries' bundled files, and extract actions from their code
 	Features bool
 }
 
-// The usual depths.
+// Everything reads entries and feature files in full. Skills leaves out the feature files.
 var (
 	Everything = Depth{Skills: true, HandOffs: true, Actions: true, Features: true}
 	Skills     = Depth{Skills: true, HandOffs: true, Actions: true}
@@ -45,13 +46,15 @@ func (d Depth) ignores(problem corpus.Problem) bool {
 type Reader struct {
 	Config   index.Config
 	Need     Depth
-	Memo     *facts.Memo           // may be nil
+	Memo     *facts.Memo           // caches what was extracted from each entry's files; may be nil
 	Progress func(done, total int) // may be nil
 }
 
 // Loaded is the result of reading a catalog: its indexes, and the problems with its files.
 type Loaded struct {
-	Pools      []*index.Index // the first has the skills and the scenarios
+	// Pools has an index for each set of entries that are compared with each other. The first has
+	// the skills and the scenarios; the others add commands or agents.
+	Pools      []*index.Index
 	Problems   []corpus.Problem
 	Features   int
 	Unfollowed int
@@ -212,7 +215,7 @@ func (r Reader) Among(ctx context.Context, newcomers corpus.Listing, catalog nea
 	isCandidate, listing := pathsOf(newcomers, everyRoot), newcomers
 	near, whole := nearby.Around(catalog, newcomers.Entries, r.NewKeyReader(), r.Config, limits)
 	r.Config.Whole = whole
-	// A newcomer replaces what the catalog has at its path.
+	// A new entry replaces the catalog's entry at the same path.
 	old := slices.DeleteFunc(slices.Concat(near, catalog.Others()), func(e corpus.Entry) bool { return isCandidate[e.Main.Path] })
 	listing.Entries = slices.Concat(newcomers.Entries, old)
 	slices.SortFunc(listing.Entries, func(a, b corpus.Entry) int { return strings.Compare(a.Main.Path, b.Main.Path) })

@@ -14,7 +14,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// This file has the two action rules, subsumed and undeclared. Both report the verdicts of Judge.
+// This file has the two rules that compare actions (the commands, flags and APIs in a skill's code):
+// subsumed and undeclared. The function Judge decides which of them, if any, reports a pair.
 
 // A Verdict says whether a pair's shared actions make a finding, under which rule, and why.
 type Verdict struct {
@@ -79,7 +80,8 @@ func doubtOf(pair index.Pair) string {
 type judgedPair struct {
 	index.Pair
 	Verdict
-	// severity is Verdict.Level, lowered if the entries are imported or set aside.
+	// severity is Verdict.Level, but at most a warning if both entries are imported, and at most a
+	// note if one is set aside as test data or the like.
 	severity     corpus.Level
 	hasCandidate bool
 }
@@ -124,7 +126,8 @@ func (p *Pass) JudgedPairs() (pairs []index.Pair) {
 	return pairs
 }
 
-// Why explains the action rules' verdict on any two entries.
+// Why returns a phrase that says why the rules subsumed and undeclared do or do not report entries a
+// and b, such as "not judged: fewer actions are shared than min-shared".
 func (p *Pass) Why(a, b int) string {
 	if p.AreOne(a, b) {
 		return "not judged: copies and mirrors count as one skill"
@@ -252,7 +255,8 @@ func (p *Pass) withDoubt(pair index.Pair) index.Pair {
 	a, b := pair.A, pair.B
 	likelihood, otherCode := p.comparer().WithoutHandOffs(a, b), p.OtherCode(a, b)
 	pair.Doubtful = otherCode >= otherCodeWords && likelihood < doubtedLikelihood
-	// Identical code is never incidental, however much prose surrounds it.
+	// If the two have the same actions and no other code that differs, the pair is never Incidental,
+	// however long their texts are.
 	isSameCode := pair.Shared == max(len(p.Entries[a].Actions), len(p.Entries[b].Actions)) && otherCode == 0
 	isLong := min(len(p.Texts[a].Body), len(p.Texts[b].Body)) > wordsPerAction*pair.Distinctive
 	pair.Incidental = isLong && likelihood < incidentalLikelihood && !isSameCode
@@ -261,7 +265,7 @@ func (p *Pass) withDoubt(pair index.Pair) index.Pair {
 	return pair
 }
 
-// Subsumed is the name of the rule.
+// Subsumed is the rule that reports a skill whose actions are all in one other skill.
 const Subsumed finding.Rule = "subsumed"
 
 var subsumedRule = Definition{
@@ -279,7 +283,7 @@ func (p *Pass) findSubsumed() []finding.Finding {
 	})
 }
 
-// Undeclared is the name of the rule.
+// Undeclared is the rule that reports two skills that share actions, if neither names the other.
 const Undeclared finding.Rule = "undeclared"
 
 var undeclaredRule = Definition{

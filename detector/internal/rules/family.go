@@ -10,7 +10,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/index"
 )
 
-// Family is the name of the rule.
+// Family is the rule that reports three or more skills that share a template or boilerplate.
 const Family finding.Rule = "family"
 
 var familyRule = Definition{

@@ -11,7 +11,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// RepeatedSteps is the name of the rule.
+// RepeatedSteps is the rule that reports a sequence of steps that occurs in several scenarios.
 const RepeatedSteps finding.Rule = "repeated-steps"
 
 var repeatedStepsRule = Definition{

@@ -23,7 +23,7 @@ const (
 	twoSets
 	twoEntries
 	wholeSet
-	twoNames // and above: twoNames plus the number of a set of copies
+	twoNames // for labels; the depth is twoNames plus the index of the set of copies
 )
 
 func (p *Pass) keyOf(a, b int) pairKey {

@@ -26,12 +26,12 @@ import (
 // for another agent.
 type Role string
 
-// The roles. If several fit an entry, it has the first.
+// The roles. If several fit an entry, it gets the one that is listed first here.
 const (
 	SetAside Role = "set aside" // test data, an example, an archive, build output or an old release
 	Pointer  Role = "pointer"   // it only calls another entry, or says that it has moved
-	Import   Role = "import"    // it is maintained elsewhere
-	Mirror   Role = "mirror"    // it repeats a source of the same name, for another agent or in another language
+	Import   Role = "import"    // it is maintained elsewhere, as an installer or the setting "imported" says
+	Mirror   Role = "mirror"    // it copies an entry of the same name for another agent, or translates one
 	Source   Role = "source"
 )
 
@@ -42,7 +42,7 @@ type Entry struct {
 	Actions     []uint32
 	IsCandidate bool
 	facts.Identity
-	// Calls says which other entries its body names.
+	// Calls summarises the mentions of other entries in its body.
 	Calls Calls
 }
 
@@ -63,7 +63,8 @@ type Shape struct {
 	// body and bundled files. An entry packaged without any bundled files gets the Version of one
 	// that has them and is otherwise the same.
 	Version uint64 `json:"-"`
-	// An entry has only one Role, but several may fit it. These fields record each of them separately.
+	// An entry has only one Role, but several may fit it. These fields say whether Import, Pointer
+	// and Mirror (as a translation) fit, whichever Role it got.
 	IsImported    bool `json:"-"`
 	IsPointer     bool `json:"-"`
 	IsTranslation bool `json:"-"`
@@ -82,7 +83,8 @@ type Shape struct {
 	NameID int `json:"-"`
 }
 
-// A Layout is the shape of a whole catalog.
+// A Layout holds the Shape of every entry in a catalog, and the relations between them: which
+// entries share a name, and which folders mirror each other.
 type Layout struct {
 	Shapes []Shape // indexed by entry
 	// Namesakes lists each set of two or more entries that have the same kind and name.
@@ -194,8 +196,8 @@ func (r *reading) unmarkCopiedImports() {
 // that only calls another.
 type Calls struct {
 	Skill bool // the body names another entry, and that entry is a skill
-	// Namesake is the kind of another entry with the same name, such as the skill that a command is
-	// named after, or "".
+	// Namesake is the kind, such as "skill" or "command", of an entry that has the same name as this
+	// one but another kind, or "" if there is none. One of the two must be a skill.
 	Namesake string
 	// OwnName is true if the body mentions the entry's own name in a form that, with any other
 	// name, would count as a reference to another entry.

@@ -158,7 +158,7 @@ func (w *workspace) catalogArguments() (arguments []string) {
 	return arguments
 }
 
-// source returns the text of the file whose path, as printed in a report, is reported.
+// source returns the text of a file. reported is its path as a report prints it.
 func (w *workspace) source(reported string) (string, error) {
 	for _, root := range slices.Concat(w.input.Candidates, w.input.Roots) {
 		name, isBelow := reported, true

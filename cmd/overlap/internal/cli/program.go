@@ -45,7 +45,7 @@ type Program struct {
 	// File is the path of the running executable, if it is known.
 	File        string
 	Environment []string
-	working     string // replaces the working folder when looking for installed agents
+	working     string // if set, replaces the working folder in the search for what agents have installed
 	// Gate is the detector that every command starts from. Its policy is replaced by the one from the
 	// settings and flags.
 	Gate  detector.Gate
@@ -55,8 +55,9 @@ type Program struct {
 	Mutants []mutants.Mutant
 }
 
-// Steps are the replaceable steps between the arguments and the gate, and between the gate's report
-// and the exit status.
+// Steps holds the functions that a command calls on its way from the arguments to the detector, and
+// from the detector's report to the exit status. They are fields so that a mutant (a deliberate bug
+// that the self-test must catch) can wrap one.
 type Steps struct {
 	Parse        func(flags *pflag.FlagSet, arguments []string) error
 	FindSettings func(folder string) (string, error)

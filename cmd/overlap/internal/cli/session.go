@@ -85,7 +85,8 @@ type userFile struct {
 	isRead     bool // text has been set, either from the disk, a commit or a stored index
 }
 
-// parse parses a file with parser. It first reads the file from the disk, unless it already has a text.
+// parse parses the text of f with parser. Unless f.isRead is set, it first reads that text from the
+// disk.
 func parse[T any](f *userFile, maxBytes int64, parser func(name string, data []byte) (T, error)) (parsed T, err error) {
 	if !f.isRead {
 		text, err := store.Read(f.name, maxBytes)
@@ -113,7 +114,8 @@ func (s *session) open(paths []string) (*workspace, error) {
 	return w, nil
 }
 
-// findCatalog works out which folders the arguments mean.
+// findCatalog decides what to read: the installed entries with --installed, the built-in catalog
+// with --demo, and otherwise the PATH arguments, or "." if there are none.
 func (w *workspace) findCatalog() (err error) {
 	switch {
 	case w.flags.Changed("installed"):
@@ -133,7 +135,8 @@ func (w *workspace) findCatalog() (err error) {
 	return err
 }
 
-// findUserFiles searches for the settings and the labels, unless flags have named them.
+// findUserFiles searches for the settings file and the labels file, starting at w.common, unless
+// --config or --labels has named them.
 func (w *workspace) findUserFiles() error {
 	if w.demo || w.isDetached {
 		return nil

@@ -1,5 +1,5 @@
-// Package judge asks a program of the user's choice, such as a model's command line, to propose pairs
-// and to label them.
+// Package judge asks a program of the user's choice, such as a model's command line, to propose
+// pairs of skills that may do the same job, and to label pairs as duplicate, competing or distinct.
 package judge
 
 import (

@@ -37,10 +37,10 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 // These limits keep the HTML page quick to open, however large the catalog is. JSON output has no such
 // limits.
 const (
-	maxPageText   = 24 << 20 // bytes of the files that findings name
-	maxBundleText = 8 << 20  // bytes of the bundled files that differ
-	maxPageItems  = 100      // pieces of evidence of one finding
-	maxPageIssues = 1000     // problems, groups, or stale entries
+	maxPageText   = 24 << 20 // total bytes of the embedded files that findings name
+	maxBundleText = 8 << 20  // total bytes of the bundled files that differ between a finding's members
+	maxPageItems  = 100      // items in one finding's evidence, or in the list of what only one entry has
+	maxPageIssues = 1000     // items in each list of file problems, clean-up groups or stale records
 )
 
 type page struct {
@@ -75,8 +75,10 @@ type page struct {
 	Script template.JS
 
 	textLeft int
-	files    map[string]corpus.File            // the entries' files, keyed by path
-	keeperOf map[string]*detector.CleanupGroup // each dropped entry's clean-up group, by its main file
+	files    map[string]corpus.File // the entries' files, keyed by path
+	// keeperOf maps the main file of each entry that cleanup would drop to its group of duplicates,
+	// which names the entry to keep.
+	keeperOf map[string]*detector.CleanupGroup
 }
 
 type choice struct {
@@ -111,7 +113,7 @@ type pageMember struct {
 	File       string   `json:"file"`
 	Spans      [][2]int `json:"spans,omitempty"` // line ranges to show; empty means the whole file
 	Marked     [][2]int `json:"marked,omitempty"`
-	Seen       string   `json:"seen,omitempty"` // the bundled file that has the evidence
+	Seen       string   `json:"seen,omitempty"` // the key in Data.Files of the bundled file with the evidence
 }
 
 // HTML writes the report as one HTML page, with its styles, scripts and data embedded.

@@ -14,7 +14,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Report is the gate's report, and what is needed to present it.
+// A Report is a detector.Report with the options and paths that are needed to print it.
 type Report struct {
 	detector.Report
 	Top int // how many warnings or notes to show for each rule; 0 shows all
@@ -31,7 +31,7 @@ type Report struct {
 	// Repository is the root of the git repository that contains Catalog. Each is an absolute path,
 	// or empty if there is no such folder.
 	Working, Repository, Catalog string
-	Plan                         Plan // used by the HTML report
+	Plan                         Plan // the clean-up advice that the HTML report shows
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }
@@ -157,7 +157,8 @@ func location(m detector.Member) string {
 	return fmt.Sprintf("%s:%d", m.Path, m.Line)
 }
 
-// marksOf returns a member's tags, followed by notes in brackets such as "(new)" and "(imported)".
+// marksOf returns a scenario's Gherkin tags, if m has any, followed by notes in brackets such as
+// "(new)" and "(imported)".
 func marksOf(m detector.Member) string {
 	marks := slices.Clone(m.Tags)
 	add := func(isSet bool, name string) {
@@ -279,8 +280,8 @@ func otherKinds(c detector.Coverage) []string {
 // must have the same level and message, and be in the same folder.
 const minFolded = 3
 
-// A problemEntry is one line in a list of problems. It may represent several problems with the same
-// cause.
+// A problemEntry is one line in the list of problems with reading files. It may stand for several
+// problems with the same level and message.
 type problemEntry struct {
 	corpus.Problem
 	count     int
@@ -288,8 +289,9 @@ type problemEntry struct {
 	skippable []string
 }
 
-// foldProblems merges problems that have the same cause and are in the same folder. Each entry
-// keeps the position of its first problem.
+// foldProblems merges problems with the same level, message and folder into one entry, if there are
+// at least minFolded of them. A SKILL.md counts as being in the parent of its skill's folder. The
+// entries are in the order of their first problems.
 func foldProblems(problems []corpus.Problem) (entries []problemEntry) {
 	causeOf := func(p corpus.Problem) corpus.Problem {
 		folder := path.Dir(p.Path)
@@ -330,7 +332,7 @@ func (e problemEntry) Text() string {
 		return text
 	}
 	globs := lists.Map(e.skippable, func(name string) string {
-		// With no slash, a glob would match that name at any depth.
+		// Anchor a bare name with "/", or the exclude glob would match it at any depth.
 		if !strings.Contains(name, "/") {
 			name = "/" + name
 		}

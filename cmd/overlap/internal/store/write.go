@@ -12,7 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Writer writes the files that users keep.
+// A Writer writes baseline, settings and labels files, and SVG charts.
 type Writer struct {
 	// Waiting, if set, is called before waiting for another process that is writing the same file.
 	Waiting func(name string)
