@@ -248,7 +248,7 @@ func (w *walker) markOf(folder location, entries []fs.DirEntry) (origin string, 
 		}
 	}
 	var says struct{ Registry, Repo, Repository, Source, URL, Slug, Path string }
-	_ = mark.file().JSON(&says) // An empty or invalid marker file still counts.
+	_ = mark.file().JSON(&says) // Even an empty or invalid file marks the skill as installed from elsewhere.
 	return originOf(cmp.Or(says.Registry, says.Repo, says.Repository, says.Source, says.URL), cmp.Or(says.Slug, says.Path)), true
 }
 

@@ -77,13 +77,17 @@ func (w *walker) enter(folder location, entries []fs.DirEntry, isStart bool) (be
 	}
 	switch {
 	case main != "" && folder.root.Installed != nil && !isStart:
-		delete(w.seen, folder.real) // If the agent loads this nested skill, a separate Root lists it.
+		// With --installed, each skill that the agent loads has a Root of its own. Skip this nested
+		// skill, and mark it as unvisited so that its own Root, if any, can list it.
+		delete(w.seen, folder.real)
 		return nil
 	case main != "":
 		folder.owner = w.newSkill(folder, main, isMarked)
 		folder.owner.Origin = origin
 	case !isStart && path.Base(folder.name) == dependencyFolder:
-		delete(w.seen, folder.real) // A symbolic link to this folder may still be followed later.
+		// Skip installed dependencies, but mark the folder as unvisited, so that a symbolic link to
+		// it can still be followed later.
+		delete(w.seen, folder.real)
 		return nil
 	}
 	for _, entry := range entries {
@@ -114,7 +118,7 @@ func (w *walker) attach(p location, mode fs.FileMode) {
 	case mode.IsRegular() && !strings.HasPrefix(name, ".overlap"):
 		p.owner.Others = append(p.owner.Others, p.file())
 	case mode.IsDir():
-		entries, _ := fs.ReadDir(p.root.FS, p.name) // An unreadable hidden folder is not worth a problem.
+		entries, _ := fs.ReadDir(p.root.FS, p.name) // An unreadable hidden folder is not worth reporting.
 		for _, entry := range entries {
 			w.attach(p.child(entry.Name()), entry.Type())
 		}
@@ -202,11 +206,11 @@ func (w *walker) listing() Listing {
 // surroundings.
 type location struct {
 	root   *searchRoot
-	name   string // within the root's FS
+	name   string // its path within root.FS
 	real   string // the path with links resolved, which identifies the file
-	spelt  string // like real, but symbolic links inside the folder of scope are not resolved
+	spelt  string // like real, but symbolic links below the folder scope.real are not resolved
 	scope  scope  // the innermost plugin or agent folder (such as .claude) around it
-	plugin string // the innermost plugin around it
+	plugin string // the path, as reports show it, of the innermost plugin folder around it
 	owner  *Entry // the innermost skill around it
 	isMain bool   // it is its owner's SKILL.md
 }
@@ -363,7 +367,7 @@ func (w *walker) holdsEntries(folder location) bool {
 // that was already searched, and is reached again through a symbolic link (such as
 // .claude/commands) whose path makes its files commands or agents.
 func (w *walker) addEntriesIn(folder location) {
-	entries, _ := fs.ReadDir(folder.root.FS, folder.name) // Any error was reported by the first search.
+	entries, _ := fs.ReadDir(folder.root.FS, folder.name) // Any error was reported when walk read this folder.
 	if hasFile(entries, skillFile) {
 		return
 	}

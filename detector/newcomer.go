@@ -116,7 +116,7 @@ func (g Gate) LookUp(ctx context.Context, file string, input Input) (Report, err
 // A Newcomer is the result for one new entry: whether it is blocked, and which existing entries are
 // most similar.
 type Newcomer struct {
-	Agent   string `json:"agent,omitempty"` // set if the entry was compared with what an agent loads
+	Agent   string `json:"agent,omitempty"` // with --installed, the agent whose entries it was compared with, such as "Claude Code"
 	Path    string `json:"path"`
 	Outcome string `json:"outcome"` // "blocked", "passed", or "present" if the catalog has the very same skill
 	// CompetesWith has the paths of the entries that the new entry may duplicate: those that are
@@ -165,8 +165,8 @@ func newcomersIn(x rules.Pool, change known.Change, findings []Finding) []Newcom
 	return newcomers
 }
 
-// maxRivals limits the competitors listed for each new skill, so that thousands of new copies do
-// not each list all the others.
+// maxRivals limits the length of Newcomer.CompetesWith, so that thousands of new copies do not each
+// list all the others.
 const maxRivals = 12
 
 func rivalsOf(newcomer string, findings [][]finding.Member) []string {

@@ -18,7 +18,7 @@ type (
 	// A Request is an example user request from a skill's evals (the test cases that it ships),
 	// with the path of the skill that an agent should pick for it.
 	Request = route.Request
-	// An Evaluation says how many of those requests go to the right skill.
+	// An Evaluation says for how many Requests a Router picks the expected skill.
 	Evaluation = route.Evaluation
 )
 

@@ -57,7 +57,8 @@ type Agent struct {
 	// isManual reports whether only the user can start an entry. It also receives the path of the
 	// entry's main file.
 	isManual func(header corpus.Header, main string) bool
-	// readLists reads the agent's settings and its list of plugins.
+	// readLists reads the agent's configuration files, and records in the search what they add or
+	// disable, such as plugins, extra skill folders and skills that are switched off.
 	readLists func(*search)
 
 	// manifests lists the subfolders of a plugin in which the agent looks for plugin.json. It uses the
@@ -68,13 +69,13 @@ type Agent struct {
 	addsListed bool
 
 	// These are templates for the instructions that tell the user how to disable something: a shell
-	// command, or a setting to change. Any may be empty. In them, {key} stands for a plugin's key,
-	// {name} for what the agent calls an entry, {file} for the entry's main file, and {home} for
-	// the agent's own folder, such as ~/.claude.
+	// command, or a setting to change. Any may be empty. In them, {key} stands for the agent's ID
+	// for a plugin, such as "money@shop", {name} for what the agent calls an entry, {file} for the
+	// entry's main file, and {home} for the agent's own folder, such as ~/.claude.
 	disable        string // disables a plugin
 	switchOff      string // disables a skill in every project
 	switchOffHere  string // disables a project's skill without affecting skills of that name in other projects
-	switchOffAgent string // disables an entry whose kind is agent
+	switchOffAgent string // disables a subagent, which is an entry of kind "agent"
 	// switchesPlugins is true if switchOff works for a plugin's skills too.
 	switchesPlugins bool
 }
@@ -96,10 +97,10 @@ func filesIn(kind, suffix string, paths ...string) []folder {
 	return lists.Map(paths, func(path string) folder { return folder{kind: kind, path: path, suffix: suffix} })
 }
 
-// StandardCut is the longest description that the Agent Skills standard allows.
+// StandardCut is the most characters that the Agent Skills standard allows in a description.
 const StandardCut = 1024
 
-// All returns the agents that are known.
+// All returns the agents that --installed supports.
 func All() []Agent { return []Agent{claude, codex, copilot, cursor, gemini, openCode, openClaw} }
 
 var claude = Agent{
@@ -175,7 +176,9 @@ var openClaw = Agent{
 		node-connect node-inspect-debugger notion obsidian openai-whisper openai-whisper-api openhue oracle ordercli peekaboo python-debugpy sag
 		sherpa-onnx-tts skill-creator songsee sonoscli spike spotify-player summarize taskflow taskflow-inbox-triage things-mac tmux trello
 		visualize weather xurl`),
-	folders: skillsIn("~/.agents", "@"), // readOpenClawLists first searches the workspace that the settings name.
+	// The skill folders of OpenClaw's workspace take precedence over these. readOpenClawLists adds
+	// them, because openclaw.json can change where the workspace is.
+	folders: skillsIn("~/.agents", "@"),
 	depth:   6, hides: true,
 	needsDescription: true, isManual: saysManual, readLists: readOpenClawLists,
 	switchOff: `in {home}/openclaw.json, set skills.entries."{name}".enabled to false`,

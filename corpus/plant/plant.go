@@ -127,7 +127,7 @@ func Slice(source corpus.Source, name string) Files {
 	return Copy(source, name)
 }
 
-// driftPeriod is the distance between the lines that Drift changes.
+// Drift changes one line in every driftPeriod lines.
 const driftPeriod = 8
 
 // Drift returns an edited copy of source called name. In each file, every eighth line has different

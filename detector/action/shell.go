@@ -143,8 +143,8 @@ func (r *reader) addAssignments(assignments []*syntax.Assign, isExported bool, l
 	}
 }
 
-// usageOf returns how an expansion uses its variable. ${NAME:-default} and ${NAME:?} expect the
-// value to come from outside.
+// usageOf returns exported for ${NAME:-default}, ${NAME:=default} and ${NAME:?}, which expect the
+// value to come from the script's environment. For others, such as $NAME, it returns expanded.
 func usageOf(expansion *syntax.ParamExp) usage {
 	if expansion.Exp != nil && strings.ContainsAny(expansion.Exp.Op.String(), "-=?") {
 		return exported
@@ -312,7 +312,7 @@ func logicalLines(script string) iter.Seq2[int, string] {
 				continue
 			default:
 				logical := script[start:at]
-				if strings.Contains(logical, "<<") { // The pattern is slow.
+				if strings.Contains(logical, "<<") { // Skip the slow regular expression where it cannot match.
 					if match := heredoc.FindStringSubmatch(logical); match != nil {
 						terminator = match[1]
 					}
@@ -333,7 +333,7 @@ func looksLikeShell(script string) bool {
 	lines := strings.Count(script, "\n") + 1
 	for offset, line := range logicalLines(script) {
 		if left := lines - offset; commands+left < others || commands > others+left {
-			break // The rest cannot change the answer.
+			break // Too few lines are left to change which count is larger.
 		}
 		line = strings.TrimSpace(line)
 		switch {

@@ -180,7 +180,8 @@ func gramAt(text string, at int) uint32 {
 	return (uint32(gram[0]) | uint32(gram[1])<<8 | uint32(gram[2])<<16 | uint32(gram[3])<<24) * 0x9e3779b1 >> 18
 }
 
-// verbsByGram maps the hash of four bytes to a bit set of the verbs that may contain them.
+// verbsByGram maps the hash of four bytes (see gramAt) to a bit set. Bit i is set if bytes with that
+// hash start at one of the first verbStride offsets of supersedingVerbs[i].
 var verbsByGram = func() (table [1 << 14]uint16) {
 	for i, verb := range supersedingVerbs {
 		for at := range verbStride {

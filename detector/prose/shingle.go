@@ -54,8 +54,8 @@ func ShinglesOf[Word uint32 | uint64](body []Word, into []uint64) []uint64 {
 // of a body's shingles are unique, it is not a copy.
 type Shingles struct {
 	texts            []Text
-	sizes            []int      // distinct shingles in each body
-	shared           [][]uint32 // those that another body has too, rarest first
+	sizes            []int      // the number of distinct shingles in each body
+	shared           [][]uint32 // for each body, the IDs of its shingles that another body has too, rarest first
 	tokens           int
 	placed           []placement
 	repeating        []int // the bodies that may contain the same passage twice
@@ -63,7 +63,8 @@ type Shingles struct {
 	spreadOverBodies func() []uint32
 }
 
-// NewShingles indexes the bodies.
+// NewShingles indexes the five-word sequences in the Body of each of texts. meter counts the work that
+// later searches of the index do.
 func NewShingles(texts []Text, meter *join.Meter) *Shingles {
 	n, total := len(texts), lists.Sum(texts, func(text Text) int { return len(text.Body) })
 	repeats, ids := intern.Repeats(n, total, func(i int, into []uint64) []uint64 { return ShinglesOf(texts[i].Body, into) })

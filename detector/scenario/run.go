@@ -18,11 +18,13 @@ import (
 // Examples filled in.
 type run struct {
 	fingerprint int
-	line        int     // the line of the Examples row, or 0
-	last        *prefix // the whole run, with its Backgrounds
+	line        int     // the line number of the Examples row, or 0 for a plain scenario
+	last        *prefix // the end of the linked list of all its steps, Background steps included
 	rows        int     // the number of runs of its scenario
-	salt        uint64  // a hash of the tags that set it apart and of unused Examples columns; runs match only if it is equal
-	tags        uint64  // a hash of all its tags
+	// salt is a hash of its significant tags (see SetApart) and of its values in the Examples columns
+	// that no step uses. One run can cover another only if their salts are equal.
+	salt uint64
+	tags uint64 // a hash of all its tags
 }
 
 // A prefix is the steps of a run (one execution of a scenario) from the first up to some step, as a
@@ -36,7 +38,7 @@ type prefix struct {
 	offeredBy *run
 }
 
-// then returns the prefix that has one more step, given that step's hash.
+// then returns a new prefix: the steps of p, followed by the step with the given hash.
 func (p *prefix) then(step uint64) *prefix {
 	return &prefix{hash: link(p.hash, step), steps: p.steps + 1, before: p}
 }
@@ -112,7 +114,8 @@ func (r *runner) expand(fingerprints []Fingerprint) (runs []run) {
 	return runs
 }
 
-// start returns the prefix that ends with a scenario's Backgrounds.
+// start returns the linked list of the Background steps that run before the steps of s. It is an
+// empty prefix if there are none.
 func (r *runner) start(s *corpus.Scenario) *prefix {
 	last := &prefix{}
 	for _, steps := range s.Backgrounds {
@@ -275,7 +278,7 @@ func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
 	equal, longest = map[[2]uint64]int{}, map[uint64]int{}
 	bestFirst := lists.Range(len(runs))
 	slices.SortStableFunc(bestFirst, func(a, b int) int { return cmp.Or(runs[b].last.steps-runs[a].last.steps, runs[b].rows-runs[a].rows) })
-	// Go from the worst run to the best, so that the best is written last.
+	// Go through bestFirst backwards, so that among equal runs the best overwrites the others.
 	for _, i := range slices.Backward(bestFirst) {
 		equal[[2]uint64{runs[i].whole(), runs[i].tags}] = i
 		longest[runs[i].whole()] = unclaimed
@@ -284,7 +287,9 @@ func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
 		one := &runs[i]
 		for p := one.last; p != nil; p = p.before {
 			if p.offeredBy != nil && p.offeredBy.salt == one.salt {
-				break // A better run with the same Background has already visited the shorter prefixes.
+				// A run earlier in bestFirst has the same Background and salt, and has already
+				// claimed what it could of this prefix and the shorter ones.
+				break
 			}
 			p.offeredBy = one
 			if longest[p.hash^one.salt] == unclaimed {

@@ -13,8 +13,12 @@ import (
 
 type answerText struct {
 	strings.Builder
-	withReference bool // include the reference catalog's own findings in answers
-	withNearest   bool // list each new entry's nearest entries; the fixture must set the likelihood
+	// withReference keeps the findings whose members are all in the built-in reference catalog, which
+	// a fixture (a self-test case) can load beside its own files.
+	withReference bool
+	// withNearest lists the entries most similar to each new entry. The fixture must then have a "set
+	// likelihood" section, so that their order does not depend on the fitted model.
+	withNearest bool
 }
 
 func (t *answerText) linef(format string, arguments ...any) {
@@ -209,7 +213,8 @@ func (t *answerText) groups(index *detector.Index) {
 	}
 }
 
-// summary lists the findings by the names of their members, and then the outcome.
+// summary writes one "level rule name name..." line for each finding, sorted, and then the outcome,
+// such as "blocked". It omits findings of the rule "similar" unless withSimilar is true.
 func (t *answerText) summary(report detector.Report, withSimilar bool) {
 	for _, line := range summaries(report.Findings, withSimilar) {
 		t.linef("%s", line)

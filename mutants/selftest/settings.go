@@ -11,8 +11,8 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A Blame says what caused a self-test to fail: the build, the user's settings, or the layout of the
-// catalog.
+// A Blame says what caused a self-test to fail: a bug in this build of overlap, the user's settings,
+// or the layout of the catalog.
 type Blame struct {
 	// Build is true if a check fails whatever the user's settings are.
 	Build bool `json:"build"`
@@ -48,7 +48,9 @@ func (s *Subject) Blame(ctx context.Context, results []Result) *Blame {
 		if result.Status.IsRed() && result.Live {
 			red = append(red, result.Check)
 		} else if result.Status.IsRed() {
-			blame.Build = true // Fixtures ignore the user's settings, so if one fails the build is broken.
+			// This check runs on built-in files and ignores the user's settings, so its failure
+			// means a bug in overlap.
+			blame.Build = true
 			return blame
 		}
 	}

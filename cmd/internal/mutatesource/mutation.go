@@ -188,7 +188,8 @@ func (p program) build(ctx context.Context, mutations []mutation) (err error) {
 	if output, err := exec.CommandContext(ctx, "go", "build", "-overlay", p.overlay(), "-o", p.binary(), "./cmd/overlap").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
-	// Go silently ignores an overlay whose paths are wrong.
+	// go build silently ignores -overlay entries whose paths are wrong. Only the added files contain
+	// the path p.choice(), so finding it in the binary shows that the overlay was applied.
 	if binary, err := os.ReadFile(p.binary()); !bytes.Contains(binary, []byte(p.choice())) {
 		return errors.Join(err, errors.New("no change was compiled into the command"))
 	}

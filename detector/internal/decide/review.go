@@ -29,8 +29,8 @@ import (
 // with each other.
 type Run struct {
 	rules.Pool
-	Catalog  []*index.Entry    // the entries of every pool, this run's included
-	Findings []finding.Finding // the findings that the report shows
+	Catalog  []*index.Entry    // all the catalog's entries, whichever pool they are in
+	Findings []finding.Finding // the report's findings about this pool
 }
 
 // A Queue hands out the unlabelled pairs of a run for review, each only once. It is not safe for
@@ -75,7 +75,7 @@ type Pending struct {
 
 	queue   *Queue
 	a, b    int
-	finding finding.Finding // what the gate says of the pair; it may be empty
+	finding finding.Finding // the reported finding about the pair, or the zero value if it was queued without one
 }
 
 // take marks the pair of entries a and b as handed out, and returns it in a slice of length one. It
@@ -84,8 +84,8 @@ type Pending struct {
 func (q *Queue) take(a, b int, f finding.Finding) []Pending {
 	a, b = min(a, b), max(a, b)
 	groups := q.Grouping().PairOf(a, b)
-	// A model's "distinct" label does not clear an error, so that pair still needs a person's
-	// decision.
+	// An error keeps blocking even if a model has labelled its pair "distinct", so such a pair is
+	// still handed out to a person.
 	isSettled := q.isJudgedDistinct[groups] && (q.forJudge || f.Level != corpus.Error)
 	if isSettled || q.isPairTaken[[2]int{a, b}] || q.isTaken[groups] && groups.Low != groups.High {
 		return nil
@@ -129,7 +129,8 @@ func (q *Queue) Suspected(neighbours [][2]string) (pairs []Pending) {
 		if !isQueued(f) {
 			continue
 		}
-		first, _ := q.At(f.Members[0].Path) // New entries are sorted first among the members.
+		// Pair the others with a new entry if the finding has one. Members lists new entries first.
+		first, _ := q.At(f.Members[0].Path)
 		if !slices.Contains(f.Entries, first) {
 			first = f.Entries[0]
 		}
@@ -148,7 +149,7 @@ func (q *Queue) Suspected(neighbours [][2]string) (pairs []Pending) {
 
 // A Card holds what a person or a model needs to decide whether two entries are duplicates.
 type Card struct {
-	Left       string  `json:"left"` // a skill's folder
+	Left       string  `json:"left"` // the path of a skill's folder, or of a command's or agent's file
 	Right      string  `json:"right"`
 	Likelihood float64 `json:"likelihood"`
 	Skills     [2]Side `json:"skills"`
@@ -157,7 +158,7 @@ type Card struct {
 	SharedText    float64  `json:"shared_text"`
 	SharedActions []string `json:"shared_actions"`
 	HandOff       string   `json:"handoff"`           // which entry mentions the other: "", "left", "right" or "leftright" (both)
-	Finding       string   `json:"finding,omitempty"` // what the gate says of the pair
+	Finding       string   `json:"finding,omitempty"` // the finding about the pair, if any, as "level rule: message"
 	Evidence      []string `json:"evidence"`          // the evidence for Finding
 	// Sketches holds a fingerprint of each entry's current text. A label about the pair stores them,
 	// so that it can expire when an entry is rewritten.

@@ -28,34 +28,35 @@ type Entry struct {
 	facts.Facts
 
 	Kind        string
-	ID          string   // a skill's folder, or another entry's file; labels use it
+	ID          string   // the path of a skill's folder, or of a command's or agent's file; labels name entries by it
 	AllNames    []string // its folder's name and, if it differs, the name in its front matter
 	Path        string   // the path of its main file
 	IsCandidate bool
 	Files       corpus.Entry
 	Seen        string   // the description, cut to the length that an agent sees
-	Actions     []uint32 // for each element of SeenAt, its ID in Index.Actions
-	HandOffs    []string // the names of other skills that it names: lower case, sorted
+	Actions     []uint32 // the ID in Index.Actions of each action (such as a command that it runs) in Facts.SeenAt
+	HandOffs    []string // the names of the other skills that it mentions, in lower case and sorted
 
 	calls   []call
 	callees shape.Calls
-	keys    [2]facts.NameKey // look-up keys for AllNames
-	named   []facts.NameKey  // sorted look-up keys for HandOffs
+	keys    [2]facts.NameKey // case-insensitive hashes of AllNames; both are the same if it has one name
+	named   []facts.NameKey  // case-insensitive hashes of HandOffs, sorted
 }
 
 // IsPickable reports whether an agent could pick the entry for a request.
 func (e *Entry) IsPickable() bool { return !e.IsManual && e.Role != shape.SetAside }
 
-// A numbering holds one worker's private table of words, so that workers need no lock.
+// A numbering assigns integer IDs to the words that one goroutine of Build reads. Each goroutine has
+// its own, so that they need no lock.
 type numbering struct {
 	words     *intern.Strings
-	inCatalog []uint32 // maps a number in words to its catalog-wide number; adopt sets it
+	inCatalog []uint32 // maps an ID in words to the same word's ID in Index.Words; Index.adopt sets it
 }
 
-// A reading records which worker read an entry, and the size of that worker's word table
-// afterwards.
+// A reading records which numbering gave IDs to an entry's words, and how many distinct words that
+// numbering held once the entry was read.
 type reading struct {
-	by    *numbering // nil if the entry was refused
+	by    *numbering // nil if the entry was skipped or could not be read
 	words int
 }
 
@@ -84,7 +85,8 @@ func Build(config Config, files []corpus.Entry, isCandidate map[string]bool, new
 	return x.pools()
 }
 
-// newEntry returns the entry for some files and their facts. Its actions are not numbered yet.
+// newEntry builds an Entry from its files and from found, the facts extracted from them. It drops the
+// actions that platform matches, and leaves the field Actions for Index.adopt to set.
 func newEntry(files corpus.Entry, found *facts.Facts, config *Config, platform action.Patterns) Entry {
 	s := Entry{Facts: *found, Files: files, Kind: files.Kind, Path: files.Main.Path, ID: corpus.IDOf(files.Main.Path), AllNames: found.Names()}
 	s.Text = prose.Text{}
@@ -137,7 +139,9 @@ func (x *Index) pools() []*Index {
 		pool := x.only(termOf, kinds)
 		pool.Number = len(pools)
 		if rivals[0].Rivals != corpus.Skill {
-			pool.Config.Whole = nil // Its counts are of skills, and this pool has none.
+			// Whole supplies counts over all the skills of a stored catalog. They do not apply to
+			// this pool, which has no skills.
+			pool.Config.Whole = nil
 		}
 		pools = append(pools, pool)
 	}

@@ -110,8 +110,8 @@ func pack(head uint64, tail uint32, n int) slot {
 	return slot{head: head & (1<<(8*n) - 1), tail: tail&(1<<(8*max(0, n-8))-1) | uint32(n+1)<<24}
 }
 
-// home returns the slot where the search for a key starts. Slots are in hash order, so growing the
-// table copies it sequentially.
+// home returns the index of the slot where linear probing for key starts. The index rises with the
+// key's hash at any table size, so growing the table writes the new slots almost sequentially.
 func (t *Strings) home(key slot) int {
 	high, low := bits.Mul64(key.head^uint64(key.tail)*0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
 	at, _ := bits.Mul64(high^low, uint64(len(t.slots)))

@@ -193,15 +193,16 @@ func successorOf(x *index.Index, label Label, side int, left []int, descriptions
 	return 0, false
 }
 
-// LabelFor returns a label about entries a and b, with their IDs and sketches set. The caller fills in
-// the decision.
+// LabelFor returns a label about entries a and b, with Left, Right and Sketches (fingerprints of their
+// current text) set. The caller sets the field Label to duplicate, competing or distinct.
 func LabelFor(x *index.Index, a, b int) Label {
 	return Label{Left: x.Entries[a].ID, Right: x.Entries[b].ID, Sketches: []string{describe(x, a, b), describe(x, b, a)}}
 }
 
 const labelsVersion = 1
 
-// Pair returns the label's two entries in a form that does not depend on their order or spelling.
+// Pair returns Left and Right as sorted, cleaned paths, with forward slashes and no trailing
+// "/SKILL.md", so that two labels about the same entries give the same result.
 func (l Label) Pair() [2]string {
 	folder := func(name string) string {
 		return path.Clean(strings.TrimSuffix(strings.ReplaceAll(name, `\`, "/"), "/SKILL.md"))

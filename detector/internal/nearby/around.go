@@ -123,7 +123,8 @@ func (w *whole) UnseenHolders(action string) int {
 	return lists.Count(holders, func(id ID) bool { return !w.near[id] })
 }
 
-// A search finds the neighbours of one new entry, and adds them to whole.near.
+// A search finds the catalog skills that are similar to one new entry (its neighbours), and adds them
+// to whole.near.
 type search struct {
 	*whole
 	facts  Keyed
@@ -159,7 +160,9 @@ func (s search) byText() {
 			hits[id]++
 			rarity[id] += 1 / float64(len(holders))
 		}
-		if len(holders) > 1 { // A key's only holder already scores high in rarity, so skip the anchor look-up.
+		// Count the skills that have this key as an anchor. Skip that look-up if only one skill has
+		// the key, since that skill already gets a high score in rarity.
+		if len(holders) > 1 {
 			for _, id := range s.Holders(keyOf(anchorKind, uint64(key)), s.limits.Copies) {
 				anchored[id]++
 			}
@@ -242,9 +245,10 @@ func (s search) weigh(terms []string, words []uint32) []float64 {
 // A folder is the range of skills below one path. Their IDs run from first up to, but not
 // including, end.
 //
-// Two folders that have several skill names in common are mirror trees, and that changes the
-// findings for each pair of namesakes in them. So a look-up loads the other namesakes in both
-// folders too, to reach the same result as a full run.
+// Two folders that have several skill names in common count as deliberate copies (mirror trees),
+// which changes how each pair of same-named skills in them is reported. So a look-up in a stored
+// index loads all such pairs from both folders, to reach the same result as a run on the whole
+// catalog.
 type folder struct {
 	first, end ID
 	// namesakes[i] lists the catalog's skills that have the same name as skill first+i. It is filled

@@ -73,8 +73,9 @@ func (p *Pass) about(pair likelihood.Pair, score float64, message string) findin
 	return f
 }
 
-// whereHandedOff returns the end of a message that says where one entry names the other, or "" if
-// neither does.
+// whereHandedOff returns a clause to append to a finding's message, which says whether one of entries
+// a and b names the other in its description or only elsewhere. It returns "" if neither names the
+// other.
 func (p *Pass) whereHandedOff(a, b int) string {
 	switch p.HandOffPlace(a, b) {
 	case index.InDescription:

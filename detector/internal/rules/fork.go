@@ -35,7 +35,8 @@ const (
 	absorbedText, absorbedRatio = 0.2, 2
 )
 
-// isFork reports whether much of one skill's text occurs in the other, and they are for one job.
+// isFork reports whether much of one skill's text occurs in the other, and they probably do the same
+// job. If at least half of the text is in the other's bundled files, that alone is enough.
 func isFork(pair likelihood.Pair) bool {
 	isOneJob := pair.Likelihood >= mostTextLikelihood || pair.Description >= triggerCosine && !pair.FromTemplate
 	// The last condition below catches a skill that was forked several times. Many skills then have

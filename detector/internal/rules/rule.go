@@ -41,7 +41,8 @@ type Definition struct {
 	// IsEstimate is true if the rule only estimates overlap. Its notes are then marked as leads:
 	// possible duplicates that someone should read.
 	IsEstimate bool
-	// find returns the rule's draft findings. It must not modify the pass.
+	// find returns the rule's draft findings, which Pass.Run then completes and filters. It must not
+	// modify the Pass.
 	find func(*Pass) []finding.Finding
 	// detail, if set, adds evidence to the findings that are kept. Use it for evidence that is
 	// expensive to compute.
@@ -73,7 +74,7 @@ var All = []*Definition{
 	&titleOverlapRule,
 }
 
-// Names lists the rules in order.
+// Names returns the names of the rules, in the order of All.
 func Names() []finding.Rule {
 	return lists.Map(All, func(rule *Definition) finding.Rule { return rule.Name })
 }
@@ -116,9 +117,14 @@ type Tolerance struct {
 	// MinLikelihood is the lowest likelihood at which the same-job rule reports a pair.
 	MinLikelihood float64
 	// Levels overrides the default level of a rule. Off turns the rule off.
-	Levels   map[finding.Rule]corpus.Level
-	Advisory bool // the undeclared rule reports warnings in place of errors
-	Strict   bool // every pair that the undeclared rule finds is an error, unless both are imported
+	Levels map[finding.Rule]corpus.Level
+	// Advisory turns the errors of the rule "undeclared" into warnings. That rule reports two skills
+	// that share many actions, when neither names the other.
+	Advisory bool
+	// Strict makes every pair that "undeclared" finds an error, whatever MaxOverlap and Advisory are,
+	// unless both skills were imported from elsewhere. It also makes errors of the doubtful pairs
+	// that the rule "subsumed" would report as notes.
+	Strict bool
 }
 
 // LevelOf returns the level of a rule's most severe findings.
@@ -126,7 +132,7 @@ func (t Tolerance) LevelOf(rule finding.Rule) corpus.Level {
 	return cmp.Or(t.Levels[rule], Named(rule).Level)
 }
 
-// Settings holds the inputs of a pass besides the index.
+// Settings configures a Pass, which is one run of all the rules over a set of entries.
 type Settings struct {
 	Tolerance
 	// Verdict decides whether a pair's shared actions make a finding. It is the function Judge,
@@ -147,15 +153,17 @@ type Pass struct {
 	Pool
 	Settings
 
-	distinct       map[pairKey]bool // pairs labelled distinct; true if a person wrote the label
-	sketches       []func() string  // by entry; each is cached, since one entry may be in thousands of findings
+	distinct map[pairKey]bool // pairs labelled distinct; true if a person wrote the label
+	// sketches[s] returns a similarity hash of the body of entry s. It is computed only once, since
+	// one entry may be in thousands of findings.
+	sketches       []func() string
 	comparer       func() *likelihood.Comparer
 	verdicts       func() []judgedPair
 	copyPairs      func() [][]entryPair
 	featureDigests func() map[string]uint64
 }
 
-// NewPass returns a pass over x. Call Run on it once.
+// NewPass prepares to run the rules over the entries of x. Call Run on the result only once.
 func NewPass(x Pool, settings Settings) *Pass {
 	p := &Pass{Pool: x, Settings: settings, distinct: map[pairKey]bool{}}
 	p.sketches = lists.Map(lists.Range(len(x.Entries)), func(s int) func() string {

@@ -14,7 +14,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/nearby"
 )
 
-// Read opens the index file called name, and calls work with its catalog, filtered by options.
+// Read opens the index file called name, calls work with the catalog stored in it, and closes the
+// file. The catalog does not load entries that options excludes by path or kind.
 func Read(name string, options corpus.Options, work func(nearby.Catalog) error) error {
 	f, err := open(name)
 	if err != nil {
@@ -64,7 +65,9 @@ type catalog struct {
 	*file
 	options corpus.Options
 	spelt   func(string) string
-	shards  sync.Map // caches shards by blob number, since many new entries look up the same keys
+	// shards caches the parts of the file's key tables that have been read, since many new entries
+	// look up the same keys. It maps the number of a blob (a section of the file) to its bytes.
+	shards sync.Map
 }
 
 func (c *catalog) Len() int { return c.Skills }

@@ -14,13 +14,13 @@ import (
 	"github.com/overlap-lint/overlap/detector"
 )
 
-// A command is a subcommand of overlap, or the gate itself.
+// A command is a subcommand of overlap, or the gate: the check that runs when no subcommand is given.
 type command struct {
 	name      string // empty for the gate
 	arguments string
 	summary   string
 	example   string
-	formats   []string // the first is the default
+	formats   []string // the values that --format accepts; the first is the default
 	shared    []flagGroup
 	// unused lists the shared flags that the command accepts, but that have no effect on it.
 	unused []string
@@ -33,7 +33,7 @@ type command struct {
 
 type runner func(s session, arguments []string) (Status, error)
 
-// commandGroups lists the commands other than the gate, as help shows them: the most needed first.
+// commandGroups lists the subcommands under their headings in --help, the most often needed first.
 func commandGroups() []commandGroup {
 	return []commandGroup{
 		{"Act on findings", []command{explainCommand, reviewCommand, labelCommand, cleanupCommand}},
@@ -120,7 +120,8 @@ func nearestFlag(flags *pflag.FlagSet, err error) string {
 	return "; the nearest is --" + nearest
 }
 
-// commonFlags come first in help, in this order.
+// commonFlags are the flags that --help lists under "Flags", in this order. A command's other flags
+// follow under "More flags".
 var commonFlags = []string{
 	"installed", "candidate", "base", "staged", "baseline", "write-baseline", "self-test", "history", "evals", "keep", "list", "pairs", "from", "prune", "reason", "judge",
 	"check", "write", "diff", "format", "top", "demo",

@@ -19,8 +19,8 @@ import (
 
 func (w *workspace) runSelfTest() (Status, error) {
 	if !slices.Contains(dataFormats, w.format) {
-		// The self-test accepts the gate's arguments, but has no findings to put in formats such as
-		// SARIF.
+		// --self-test can be added to any normal run's arguments, but it has no findings to put in
+		// formats such as SARIF, so fall back to text.
 		w.format = "text"
 	}
 	if w.storedIndex != "" {

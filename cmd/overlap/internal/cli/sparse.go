@@ -81,7 +81,7 @@ func (w *workspace) checkNoRecordLost(name string) error {
 	if w.absentSubmodules == nil {
 		return nil
 	}
-	old, _ := store.ReadBaseline(name) // A file that is missing or damaged has no record to lose.
+	old, _ := store.ReadBaseline(name) // A missing or damaged baseline has no findings that rewriting could lose.
 	recorded := lists.Set(lists.Map(old.Records, detector.Record.Paths)...)
 	for _, submodule := range w.absentSubmodules {
 		if slices.ContainsFunc(recorded, func(path string) bool { return strings.HasPrefix(path, submodule+"/") }) {

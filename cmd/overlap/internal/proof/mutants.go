@@ -57,7 +57,9 @@ func mutant(number int, slug, doc string, damage fault, killers string) mutants.
 		BreakCommand: func(command selftest.Command, reached func()) selftest.Command {
 			program := command.(cli.Program)
 			damage(&program.Steps, reached)
-			program.File = "" // Keep the self-test from running the executable, which lacks the bug.
+			// The bug is only in this process's Steps. Clear the path of the executable, so that the
+			// self-test does not run that instead.
+			program.File = ""
 			return program
 		},
 	}
@@ -168,8 +170,8 @@ func lookUpPasses(s *cli.Steps, reached func()) {
 	}
 }
 
-// hiding returns a fault that removes findings from a report before it is printed. isHidden chooses
-// them, given the output format.
+// hiding returns a deliberate bug that removes from a report, just before it is printed, each finding
+// for which isHidden returns true. format is the output format, such as "json".
 func hiding(isHidden func(format string, f detector.Finding) bool) fault {
 	return func(s *cli.Steps, reached func()) {
 		next := s.Render

@@ -90,8 +90,8 @@ func (p Printer) page(page detector.Page) {
 	}
 }
 
-// CardText returns a card as text for a model. It leaves out the gate's own verdict, which would
-// bias the answer.
+// CardText returns card, the summary of a pair of entries, as text for a model that is asked whether
+// they are duplicates. It leaves out the pair's finding and likelihood, which would bias the answer.
 func (p Printer) CardText(card detector.Card) string {
 	return p.captured(func(p Printer) { p.sides(card, nil) })
 }
