@@ -22,8 +22,8 @@ type Status string
 // The statuses.
 const (
 	OK               Status = "ok"
-	InsufficientData Status = "insufficient-data" // no pair shares enough actions, apart from outliers and labelled pairs
-	Saturated        Status = "saturated"         // no multiple of 0.05 is a good threshold; see Band
+	InsufficientData Status = "insufficient-data" // no pair shares enough actions to be compared, apart from outliers and labelled pairs
+	Saturated        Status = "saturated"         // no multiple of 0.05 is both in the Band and low enough to catch the outliers
 )
 
 // Advice holds the range of good values for max-overlap (the band), and says whether the current value
@@ -43,8 +43,8 @@ type Advice struct {
 	Outliers      *[]Outlier `json:"outliers"` // a pointer, so that Advice stays comparable
 }
 
-// An Outlier is an unlabelled pair that overlaps so much that it is assumed to be a duplicate,
-// until it is labelled distinct.
+// An Outlier is an unlabelled pair whose overlap is above the default max-overlap. It is assumed to
+// be a duplicate until it is labelled distinct.
 type Outlier struct {
 	Pair        [2]string `json:"pair"`
 	Containment float64   `json:"containment"`
@@ -55,15 +55,16 @@ type Outlier struct {
 // not taken for duplicates) can be trusted. With fewer, it is mostly chance.
 const weakEvidence = 10
 
-// RestsOn returns the number of pairs from which the ceiling (their highest overlap) was taken, and
-// reports whether that is too few to trust.
+// RestsOn returns the number of accepted pairs (those not taken for duplicates), of which a.Ceiling
+// is the highest overlap. It also reports whether they are too few to trust a.Ceiling.
 func (a Advice) RestsOn() (pairs int, isWeak bool) {
 	pairs = a.JudgedPairs - len(*a.Outliers) - a.LabelledPairs
 	return pairs, pairs < weakEvidence
 }
 
-// A Band is the range of thresholds that pass every pair in the catalog, but still catch a pair
-// that is only somewhat closer.
+// A Band is the range of good values for max-overlap. They are above the highest overlap of any
+// accepted pair (one not taken for a duplicate), so that all such pairs pass, and at most 1.5 times
+// that overlap, so that a somewhat closer pair is still caught.
 type Band struct {
 	Above float64 `json:"above"`
 	UpTo  float64 `json:"up_to"`
@@ -77,14 +78,16 @@ func (a Advice) NeedsChange() bool { return a.Status == OK && !*a.InBand }
 // quick, because it uses the overlaps that index already has.
 func Advise(index *detector.Index) Advice { return adviseOn(index, index.Judged()) }
 
-// adviseOn computes the advice from the pairs that share enough actions to be judged.
+// adviseOn is like Advise, but takes the pairs of skills that share enough actions to be compared.
+// It adds the pairs with a command or an agent, if the settings let those block.
 func adviseOn(index *detector.Index, pairs []detector.Pair) Advice {
 	return adviseBeside(pairsOf(slices.Concat(pairs, index.JudgedOthers())), index.Policy().MaxOverlap)
 }
 
 const distinct = "distinct"
 
-// judged holds the pairs that share enough actions to affect the threshold. Each list has the highest
+// judged holds the pairs that share enough actions to affect the recommended max-overlap: accepted
+// pairs, which it should pass, and outliers, which it should catch. Each list has the highest
 // overlap first.
 type judged struct {
 	accepted, outliers []detector.Pair
@@ -162,8 +165,9 @@ func advise(pairs []detector.Pair, current float64, below action.Fraction) Advic
 	for step := int64(1); step < steps; step++ {
 		if threshold := (action.Fraction{Num: step, Den: steps}); inBand(threshold, ceiling) && below.Above(threshold) {
 			advice.Status, advice.Recommended = OK, new(threshold.Float())
-			// Above the default threshold, every increase misses more real duplicates, so take the
-			// lowest value that works.
+			// Stop at the first value that leaves the margin set by headroomPercent. Also stop once
+			// the default max-overlap is reached, since each increase beyond it misses more real
+			// duplicates.
 			if !times(ceiling, headroomPercent).Above(threshold) || !defaultThreshold().Above(threshold) {
 				break
 			}
@@ -173,8 +177,8 @@ func advise(pairs []detector.Pair, current float64, below action.Fraction) Advic
 }
 
 const (
-	steps           = 20  // a recommendation is a multiple of 0.05
-	bandPercent     = 150 // a good threshold is at most this percentage of the highest accepted overlap
+	steps           = 20  // the recommended max-overlap is a multiple of 1/steps, or 0.05
+	bandPercent     = 150 // a good max-overlap is at most this percentage of the highest overlap that must pass
 	headroomPercent = 115 // a recommendation is at least this percentage of that overlap, if possible, to allow for edits
 )
 

@@ -184,7 +184,8 @@ var builtInColumns = []builtInColumn{
 	{"row.id", func(_ string, examples, row int) string { return fmt.Sprintf("%d.%d", examples, row) }},
 }
 
-// builtInColumnsOf returns the built-in placeholders that a scenario's steps use.
+// builtInColumnsOf returns the placeholders in a scenario's steps that the Python runner behave
+// fills in itself, such as <row.id>.
 func builtInColumnsOf(scenario Scenario) []builtInColumn {
 	return lists.Filter(builtInColumns, func(column builtInColumn) bool {
 		return slices.ContainsFunc(scenario.Steps, func(step Step) bool { return strings.Contains(step.Text, "<"+column.name+">") })

@@ -7,8 +7,10 @@ import "strings"
 // bullet or fence, and at unindented text after a blank line.
 type stretch struct {
 	start, end int
-	isPlain    bool // it has only paragraphs; each later one starts with a bullet indented 1-3 spaces
-	isDeep     bool // its quotes and lists may be nested more than maxNesting levels deep
+	// isPlain is true if the lines hold only paragraphs of text, and each paragraph after the first
+	// is a list item whose bullet is indented by one to three spaces.
+	isPlain bool
+	isDeep  bool // its quotes and lists may be nested more than maxNesting levels deep
 }
 
 // parseByStretches parses the document one stretch (a self-contained range of lines) at a time. It

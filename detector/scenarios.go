@@ -21,12 +21,13 @@ type ScenarioPair struct {
 	Locations [2]string    `json:"locations"`
 }
 
-// scenarioPairs converts shown, the scenario findings that are left in a report, to pairs of scenarios.
+// scenarioPairs returns the pairs of scenarios in shown, which holds the findings of the final
+// report.
 func scenarioPairs(x *index.Index, shown []finding.Finding) []ScenarioPair {
 	type key struct {
 		rule    finding.Rule
 		content string
-		first   string // the path of a member
+		first   string // the feature file of one of the scenarios in the finding
 	}
 	levels := map[key]corpus.Level{}
 	for _, f := range shown {

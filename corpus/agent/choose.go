@@ -45,7 +45,8 @@ func (s *search) choose() {
 	}
 }
 
-// name sets the names under which the agent knows a found file.
+// name sets the fields that identify f, including its own name (Name), the name by which the agent
+// calls it (Called), and an ID that tells it from others of the same name (Place).
 func (s *search) name(f *find) {
 	if f.Kind == "agent" || f.Kind == corpus.Skill && (!s.Agent.byFolder || f.isListed) {
 		f.Name = cmp.Or(f.header.Name, f.Name)
@@ -60,7 +61,7 @@ func (s *search) name(f *find) {
 	case f.From != nil:
 		f.Place = f.From.Key + ":" + f.Called
 	case f.IsLocal:
-		below, _ := filepath.Rel(cmp.Or(s.Repository, s.Working), id) // Both are absolute.
+		below, _ := filepath.Rel(cmp.Or(s.Repository, s.Working), id) // Rel does not fail here, since both paths are absolute.
 		f.Place = "./" + filepath.ToSlash(below)
 	default:
 		f.Place = s.shown(id)

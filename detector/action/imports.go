@@ -31,7 +31,7 @@ func (r *reader) readPython(code corpus.Code) {
 			case "environ":
 				r.addVariableAt(tokens, i+1)
 				if tokens.is(i+1, ".") {
-					r.addVariableAt(tokens, i+3) // get, setdefault, pop
+					r.addVariableAt(tokens, i+3) // as in environ.get("NAME"), or setdefault or pop
 				}
 			}
 		}
@@ -45,8 +45,8 @@ func startsPythonStatement(tokens tokenList, i int) bool {
 	return i == 0 || tokens.is(i-1, ";") || tokens.is(i-1, ":") || tokens.is(i-1, ">")
 }
 
-// dottedName reads a Python name such as a.b.c that starts at token i. It returns the first two parts
-// as a binding, and the position after the name.
+// dottedName reads a Python name such as a.b.c that starts at token i. It returns the first two
+// parts, as module a and member b, and the index of the token after the name.
 func dottedName(tokens tokenList, i int) (binding, int) {
 	if tokens.at(i).kind != nameToken {
 		return binding{}, i
@@ -210,8 +210,8 @@ func requireClause(tokens tokenList, i int) tokenList {
 	return nil
 }
 
-// importClause records an import from the module source. clause holds the imported names, as in "a, {
-// b as c, d: e }" or "* as f".
+// importClause records a JavaScript import as actions. source is the quoted module name, and clause
+// holds the imported names, as in "a, { b as c, d: e }" or "* as f".
 func (r *reader) importClause(clause tokenList, source token) {
 	name := packageName(source.text)
 	r.bind(r.script, "", binding{module: name}, source.line)

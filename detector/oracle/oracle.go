@@ -37,8 +37,10 @@ type Twin struct {
 // A Catalog holds skills and scenarios that are already read and parsed, so that timing a Twin
 // measures only its algorithms.
 type Catalog struct {
-	names      []string
-	markdown   [][]string // by skill: the texts that can hold a hand-off
+	names []string
+	// markdown holds, for each skill, the texts in which it may name another skill: its
+	// description, body and bundled files.
+	markdown   [][]string
 	signatures [][]uint32
 	actions    int
 	texts      []prose.Text
@@ -143,8 +145,9 @@ const (
 	threshold   = 0.5
 )
 
-// judgedPairs returns a fast and a slow way to find the pairs which share at least five distinctive actions.
-// Each edge's value is the number of shared actions.
+// judgedPairs returns a fast and a slow way to find the pairs of skills that share at least five
+// distinctive actions, which are those that at most maxSpread skills have. Each edge's value is the
+// number of shared actions, distinctive or not.
 func (c *Catalog) judgedPairs() Twin {
 	holders, distinctive := make([]int, c.actions), make([]bool, c.actions)
 	for _, signature := range c.signatures {

@@ -30,7 +30,7 @@ type splitter struct {
 // A stop is the end of a sentence, given both as a byte offset and as the number of words before it.
 type stop struct{ offset, words int32 }
 
-// inWord is true for ASCII letters and digits, and for every byte of a wider character.
+// inWord is true for ASCII letters and digits, and for every byte of a non-ASCII character.
 var inWord = func() (table [256]bool) {
 	for c := range rune(len(table)) {
 		table[c] = c >= utf8.RuneSelf || isWordRune(c)
@@ -197,15 +197,15 @@ func Spell(words []string) string {
 // is not kept.
 type Text struct {
 	Name        []uint32
-	Description []uint32 // without the sentences that contain a hand-off
+	Description []uint32 // without the sentences that name another skill
 	Body        []uint32
-	HandOffs    []Span // the sentences of the body that contain a hand-off
+	HandOffs    []Span // the sentences of the body that name another skill
 
 	FirstLine int      // the line in the file where the body starts
 	LineEnds  []uint32 // the number of words up to the end of each line
 }
 
-// A Span is the words of a body from Start up to End.
+// A Span is a range of word indexes in a text, from Start up to but not including End.
 type Span struct{ Start, End int }
 
 // Line returns the line number in the file of the word at index word of the body.
@@ -231,7 +231,7 @@ func (t *Text) Lines(first, n int) Span {
 // A Reader splits skills into words. It is not safe for concurrent use.
 type Reader struct{ splitter }
 
-// NewReader returns a reader that numbers words in the given lexicon.
+// NewReader returns a Reader that represents each word by an integer ID, which lexicon assigns.
 func NewReader(lexicon *intern.Strings) *Reader {
 	return &Reader{splitter{lexicon: lexicon}}
 }

@@ -14,7 +14,8 @@ import (
 // Baseline files store the digests of scenarios. The functions here compute them as earlier releases
 // did, so that old baselines still match.
 
-// FormerKeys returns the group's key as each earlier release computed it.
+// FormerKeys returns g.Key, the digest that the group's scenarios have in common, as each earlier
+// release computed it.
 func (g Group) FormerKeys() []Digest {
 	return append(lists.Map(g.Members[0].Former(), g.Kind.key), g.looseKey())
 }
@@ -31,8 +32,8 @@ func (p Fingerprint) Former() []Fingerprint {
 	return []Fingerprint{asTyped, normal}
 }
 
-// recomputed returns the fingerprint of the scenario with each text passed through spell, and with
-// untrimmed media types.
+// recomputed returns the fingerprint that the scenario would have if its title, steps and table
+// cells were normalised by spell, and the whitespace around each doc string's media type were kept.
 func (p Fingerprint) recomputed(spell func(string) string) Fingerprint {
 	s := *p.Source
 	s.Title = spell(s.Title)
@@ -63,7 +64,8 @@ func asWritten(table corpus.Table, builtInColumns int) corpus.Table {
 	return lists.Map(table, func(row []string) []string { return row[:len(row)-builtInColumns] })
 }
 
-// looseKey returns the key that the first release used, which ignored all case and spacing.
+// looseKey returns the group's digest as the first release computed it. That ignored differences in
+// spacing and, except in doc strings, in case.
 func (g Group) looseKey() Digest {
 	source := g.Members[0].Source
 	loose := func(e encoding, s string) encoding { return e.words(strings.ToLower(s)) }

@@ -33,13 +33,14 @@ type Command interface {
 
 // A Call is one run of the command line.
 type Call struct {
-	Gate        detector.Gate // the detector to use; the settings and flags supply its policy
+	Gate        detector.Gate // the detector to use; its Policy is set from the settings file and the flags
 	Environment []string
 	Arguments   []string
 	Stdout      io.Writer
 }
 
-// A workspace is the state of a fixture that runs the command line on files in a temporary folder.
+// A workspace is the state of one self-test check (a fixture) that runs the command line on files
+// in a temporary folder.
 type workspace struct {
 	ctx     context.Context
 	command Command
@@ -123,8 +124,9 @@ func (w *workspace) write(name string, options []string, text string) error {
 	return cmp.Or(os.WriteFile(w.path(name), file.Data, 0o644), os.Chtimes(w.path(name), then, then))
 }
 
-// environment returns only the variables that are needed to find programs, so that the user's git
-// settings and a hook's variables have no effect.
+// environment returns the environment for overlap and git. It has a temporary home folder, and
+// inherits only the variables that are needed to find programs, so that the user's git settings and
+// a hook's variables have no effect.
 func (w *workspace) environment() []string {
 	environment := []string{
 		"HOME=" + w.path("home"), "USERPROFILE=" + w.path("home"), "PWD=" + w.folder,

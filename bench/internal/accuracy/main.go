@@ -63,10 +63,13 @@ type benchmark struct {
 // A catalog is one folder of a repository at one commit, and its labelled pairs.
 type catalog struct {
 	name, repository, commit, root string
-	use                            string // fit, tuning (thresholds only), requests (for routing) or blind
-	input                          detector.Input
-	index                          *detector.Index // under the default policy
-	pairs                          []pair
+	// use is the catalog's purpose: "fit" to train the likelihood model, "tuning" only to choose
+	// thresholds, "requests" to test the route command, or "blind" to test on data that nothing was
+	// tuned on.
+	use   string
+	input detector.Input
+	index *detector.Index // built with the default settings
+	pairs []pair
 }
 
 type pair struct {
@@ -75,8 +78,8 @@ type pair struct {
 	features detector.Features
 }
 
-// The labelled pairs come in pools, according to how they were chosen. docs/accuracy.md describes
-// them.
+// These are the values of pair.pool, which says how a labelled pair was chosen for the benchmark.
+// docs/accuracy.md describes them.
 const (
 	near    = "near"
 	more    = "more"
@@ -170,7 +173,7 @@ func (c *catalog) folders() [][2]string {
 	return lists.Map(c.pairs, func(p pair) [2]string { return [2]string{p.Left, p.Right} })
 }
 
-// gate is the gate whose accuracy is measured. It has the default settings.
+// gate is the detector whose accuracy is measured. It has the default settings.
 var gate = detector.New(detector.DefaultPolicy())
 
 // pooled returns the catalog's labelled pairs that belong to one of pools. A pool, such as "near"

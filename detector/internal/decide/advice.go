@@ -23,7 +23,8 @@ type Advice struct {
 	// They should be generated from one source.
 	OneSource []Shared `json:"one_source"`
 	Review    []Doubt  `json:"review"`
-	// Steps say how to carry out the drops, if the entries are installed.
+	// Steps are the instructions that remove or disable the entries to drop. They are set only for
+	// entries that an agent has installed (--installed).
 	Steps []Step `json:"steps,omitempty"`
 }
 
@@ -35,15 +36,16 @@ type Group struct {
 	Drop []Drop `json:"drop"`
 }
 
-// A Drop is a skill that could go.
+// A Drop is a skill that can be removed, because a duplicate of it is kept.
 type Drop struct {
 	Path     string       `json:"path"`
-	Rule     finding.Rule `json:"rule"`     // the rule that links it to the skill being kept
-	Sureness float64      `json:"sureness"` // always 1, since a drop is never based on a likelihood
+	Rule     finding.Rule `json:"rule"`     // the rule, such as "copy", that paired it with the skill being kept
+	Sureness float64      `json:"sureness"` // always 1, since a removal is never advised on an estimate alone
 	// IsLossless is true if the skill being kept has every body line and bundled file of this one. If
 	// it is false, the drop is advised because a person has labelled the pair duplicate.
 	IsLossless bool `json:"lossless"`
-	// LeavesScope is the plugin or folder that would be left without either entry, if there is one.
+	// LeavesScope is the plugin or folder that holds this skill but not the one being kept, so that
+	// a user who has only that plugin or folder would have neither. It is empty if there is none.
 	LeavesScope string `json:"leaves_scope,omitempty"`
 	// OnlyHere lists what this skill has and the one being kept lacks: first bundled files, then
 	// lines of the main file. The first OwnFiles items are the files.
@@ -78,8 +80,8 @@ type Doubt struct {
 	Command string `json:"command,omitempty"`
 }
 
-// Join merges several pieces of advice. If they conflict, the earlier one wins, so that no keeper
-// is dropped and no entry is dropped twice.
+// Join merges several clean-up results into one. If they conflict, the earlier one wins, so that no
+// entry is both kept in place of another and dropped, and none is dropped twice.
 func Join(parts []Advice) Advice {
 	all := Advice{Groups: []Group{}, OneSource: []Shared{}, Review: []Doubt{}}
 	isKept, isDropped := map[string]bool{}, map[string]bool{}

@@ -56,13 +56,14 @@ type Facts struct {
 	Repeats []prose.Repeat
 }
 
-// Identity holds the facts that determine an entry's name and role.
+// Identity holds the facts that determine an entry's name and its role in the catalog, such as an
+// original, a deliberate copy or an installed copy.
 type Identity struct {
 	FolderName   string // for a single-file entry, the file's name without its suffix
-	DeclaredName string // the name in the front matter, if it differs
-	IsInstalled  bool   // an installer has marked its front matter
+	DeclaredName string // the name in the front matter, or "" if it equals FolderName apart from case
+	IsInstalled  bool   // its front matter names the repository that it was installed from
 	Origin       string // the repository and path it was installed from, per its front matter
-	HasMoved     bool   // it is short, and says that it has moved
+	HasMoved     bool   // its body is under ShortWords words, and it says that it has moved or is deprecated
 	HasBundle    bool
 	// Content is a hash of the entry's description, body and bundled files. MainContent is a hash
 	// of only the description and body. Both ignore the rest of the front matter.
@@ -80,7 +81,7 @@ func (s *Facts) Names() []string {
 // A NameKey is the hash of a name in lower case.
 type NameKey uint64
 
-// KeyOf returns the key of a name.
+// KeyOf returns the hash of name, ignoring case.
 func KeyOf(name string) NameKey { return NameKey(xxhash.Sum64String(strings.ToLower(name))) }
 
 // A Sentence locates a sentence that mentions Name. Start and End are positions in the words of the
@@ -88,7 +89,7 @@ func KeyOf(name string) NameKey { return NameKey(xxhash.Sum64String(strings.ToLo
 type Sentence struct {
 	Name       NameKey
 	Start, End int32
-	Offset     int32 // of the mention, in bytes
+	Offset     int32 // the byte offset of the mention in the description or body
 }
 
 // A Page is the text of one file of a skill, in the form that is used to list the differences between
@@ -111,7 +112,8 @@ type Depth struct {
 	// Names is the set of entry names whose mentions are looked for. If it is nil, the Markdown is not
 	// parsed at all.
 	Names *handoff.Names
-	// Actions is true if the bundle is read, and the code is searched for actions.
+	// Actions says whether to read the entry's bundled files, and to search its code for actions,
+	// such as the commands that it runs.
 	Actions bool
 }
 
@@ -127,7 +129,8 @@ type Extractor struct {
 	superseded []NameKey
 }
 
-// NewExtractor returns an Extractor that numbers words in the table words.
+// NewExtractor returns an Extractor that reads entries with the functions in stages, and extracts
+// what depth asks for. It stores each word of a text as an integer ID, which words assigns.
 func NewExtractor(stages Reading, depth Depth, words *intern.Strings) *Extractor {
 	return &Extractor{stages: stages, depth: depth, words: words, prose: prose.NewReader(words)}
 }

@@ -13,8 +13,9 @@ const (
 	// CopyPercent is the percentage of the shorter body that must occur in the other for the two to
 	// be copies.
 	CopyPercent = 90
-	// divergedPercent is how much text two entries with the same name must share to be versions of
-	// one skill. Skills written independently share almost none.
+	// divergedPercent is the percentage of the shorter body that must occur in the other for two
+	// entries with the same name to be versions of one skill. Skills written independently share
+	// almost no text.
 	divergedPercent = 20
 	// oneVersionShare is the fraction of the longer body that must occur in the shorter for two
 	// mirrors (deliberate copies with the same name) to count as one skill.
@@ -30,7 +31,8 @@ type Grouping struct {
 	Copies [][]int
 	CopyOf []int // each skill's index in Copies
 
-	// Groups is like Copies, but also joins mirrors that differ only a little.
+	// Groups is like Copies, but also joins mirrors (deliberate copies with the same name) that
+	// still share at least half of the longer body.
 	Groups  [][]int
 	GroupOf []int
 }
@@ -98,10 +100,10 @@ func (x *Index) Versions(namesakes []int) (links []prose.Link) {
 	return links
 }
 
-// A GroupPair is an unordered pair of groups. Low and High may be equal.
+// A GroupPair is an unordered pair of indexes into Grouping.Groups, with Low <= High.
 type GroupPair struct{ Low, High int }
 
-// PairOf returns the numbers of the groups that skills a and b belong to.
+// PairOf returns the indexes in g.Groups of the groups that skills a and b belong to.
 func (g *Grouping) PairOf(a, b int) GroupPair {
 	return GroupPair{min(g.GroupOf[a], g.GroupOf[b]), max(g.GroupOf[a], g.GroupOf[b])}
 }
@@ -176,10 +178,11 @@ const MinFamily = 3
 // or for other versions of it, gives up. It keeps the search linear.
 const maxFailures = 32
 
-// Families says which skills come from one template or one boilerplate.
+// Families says which skills form a family: a set whose text comes from one template, or whose code
+// has the same boilerplate actions.
 type Families struct {
 	All        [][]int
-	SetOf      []int     // for each skill, an ID shared by its family, or by its group if it has no family
+	SetOf      []int     // for each skill, an ID shared by its family or, if it has none, by its copies
 	TemplateOf []int     // for each skill, the ID of its template, or 0 if it has none
 	Share      []float64 // for each of Grouping.Groups, the fraction of its body that is template text
 }
@@ -214,7 +217,8 @@ func (x *Index) findFamilies() *Families {
 		}
 	}
 	linked, _ := either.Groups()
-	// Several versions of one skill do not make a family.
+	// A family needs MinFamily independent skills. Spread counts copies and versions of one skill
+	// once.
 	f.All = lists.Filter(familiesOf(g.Groups, linked), func(skills []int) bool { return x.Spread(skills) >= MinFamily })
 	for _, skills := range f.All {
 		for _, s := range skills {

@@ -21,7 +21,8 @@ import (
 // A Key is a 48-bit hash under which skills are indexed.
 type Key uint64
 
-// The kinds of key.
+// These say what a key was made from, such as five consecutive words (a shingle) or a name. The
+// kind is mixed into the hash, so that equal values of different kinds get different keys.
 const (
 	shingleKind uint64 = iota
 	actionKind
@@ -136,23 +137,24 @@ const Shards = 1 << 16
 // A Posting packs the low 32 bits of a key and the ID of a skill that has that key.
 type Posting uint64
 
-// Shard returns the shard that holds the postings of a key.
+// Shard returns the number of the bucket of the index in which k is stored: its top 16 bits.
 func (k Key) Shard() int { return int(k >> 32) }
 
-// Posting returns the posting that says that the skill id has the key.
+// Posting returns the index record that lists the skill id under k.
 func (k Key) Posting(id ID) Posting { return Posting(k)<<32 | Posting(id) }
 
-// A Tally gathers the postings and term counts of skills. It is safe for concurrent use.
+// A Tally collects the contents of an index: the keys under which each skill is listed, and the
+// number of skills that use each term (word stem). It is safe for concurrent use.
 type Tally struct {
 	mutex    sync.Mutex
-	Postings map[int][]Posting // by shard
+	Postings map[int][]Posting // keyed by Key.Shard
 	Terms    map[Key]int
 }
 
 // NewTally returns an empty Tally.
 func NewTally() *Tally { return &Tally{Postings: map[int][]Posting{}, Terms: map[Key]int{}} }
 
-// Add adds the keys and terms of one skill.
+// Add lists the skill f, whose ID is id, under each of its keys, and counts its terms.
 func (t *Tally) Add(id ID, f Keyed) {
 	keys := keysOf(f)
 	t.Count(f, 1)
@@ -183,8 +185,8 @@ func HoldersIn(key Key, limit, n int, at func(i int) Posting) (ids []ID) {
 	return ids
 }
 
-// A Reader reads entries, and prepares their facts for making keys. It is not safe for concurrent
-// use.
+// A Reader reads entries, and extracts the facts, word hashes and word stems from which their index
+// keys are made. It is not safe for concurrent use.
 type Reader struct {
 	extractor *facts.Extractor
 	read      func(corpus.Entry) (corpus.Source, []corpus.Problem)
@@ -235,7 +237,8 @@ func (f Keyed) termsOf(words ...[]uint32) []string {
 	return lists.Filter(lists.Set(lists.Map(lists.Set(words...), f.termOf)), func(term string) bool { return term != "" })
 }
 
-// Terms returns the entry's terms, each once.
+// Terms returns the distinct word stems in the entry's name, description and body, sorted. Stop
+// words are left out.
 func (f Keyed) Terms() []string {
 	if f.Facts == nil {
 		return nil

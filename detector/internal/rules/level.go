@@ -27,7 +27,8 @@ func (p *Pass) setLevel(rule *Definition, f *finding.Finding) {
 	}
 	highest := p.highestLevel(f)
 	f.Level, f.PlainLevel = atMost(f.Level, highest), atMost(f.PlainLevel, highest)
-	// A finding about a command or an agent is an error only if the levels setting says so.
+	// p.Number is 0 when only skills are compared. A finding about a command or an agent is an
+	// error only if the "levels" setting says so.
 	if p.Number != 0 {
 		f.PlainLevel = atMost(f.PlainLevel, corpus.Warning)
 		if asked == "" {
@@ -48,7 +49,9 @@ func (p *Pass) highestLevel(f *finding.Finding) corpus.Level {
 	case p.isAside(f):
 		return corpus.Note
 	case f.Entries != nil && !p.AnyAuthored(p.live(f.Entries)...):
-		return corpus.Warning // All the entries are imported, so only their authors can fix the finding.
+		// Apart from test data and the like, all the entries come from outside this catalog, so
+		// only their authors can fix the finding.
+		return corpus.Warning
 	default:
 		return corpus.Error
 	}
@@ -72,12 +75,13 @@ func (p *Pass) isAside(f *finding.Finding) bool {
 	return len(live) < len(f.Members) && lists.All(live, func(m finding.Member) bool { return path.Dir(m.Path) == path.Dir(live[0].Path) })
 }
 
-// hasTwoOriginals reports whether entries includes at least two that are not mirrors of each other.
+// hasTwoOriginals reports whether entries includes at least two that are not mirrors (deliberate
+// copies) of each other.
 func (p *Pass) hasTwoOriginals(entries []int) bool {
 	return slices.ContainsFunc(entries, func(s int) bool { return !p.AreMirrors(s, entries[0]) })
 }
 
-// live returns the entries that are not set aside.
+// live returns the entries that are not set aside as test data, examples or the like.
 func (p *Pass) live(entries []int) []int {
 	return lists.Filter(entries, func(s int) bool { return !p.IsAside(s) })
 }

@@ -40,8 +40,8 @@ func (p *Pass) findSameNames() []finding.Finding {
 	return slices.Concat(p.findLoadedNamesakes(), slices.DeleteFunc(findings, p.areAllLoaded), p.findBuiltInNames())
 }
 
-// aboutNamesakes returns the findings for a set of entries with the same name. It skips those that a
-// finding about two mirrored folders already covers.
+// aboutNamesakes returns the findings for a set of entries with the same name. Two folders that
+// have many names in common get one finding as a whole, so it skips the entries which that covers.
 func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	namesakes = lists.Filter(namesakes, func(s int) bool { return !p.Entries[s].IsAsInTree })
 	translations, originals := lists.Split(namesakes, func(s int) bool { return p.Entries[s].IsTranslation })
@@ -56,14 +56,15 @@ func (p *Pass) aboutNamesakes(namesakes []int) (findings []finding.Finding) {
 	return append(findings, lists.Map(lists.SortedGroups(translations, p.MeasuredAs), p.aboutTranslations)...)
 }
 
-// areOnlyCopies reports whether entries, which have the same name, are all copies of one text and
-// not mirrors. The copy rule reports those, so same-name need not.
+// areOnlyCopies reports whether entries, which have the same name, are all copies of one text, and
+// not deliberate ones (mirrors). The copy rule reports those, so same-name need not.
 func (p *Pass) areOnlyCopies(entries []int) bool {
 	copyOf := p.Grouping().CopyOf
 	return lists.All(entries[1:], func(s int) bool { return copyOf[s] == copyOf[entries[0]] && !p.AreMirrors(s, entries[0]) })
 }
 
-// aboutTranslations returns the note about the translations of one original.
+// aboutTranslations returns a note-level finding that lists an entry and its translations into
+// other languages. All of translations must have the same original.
 func (p *Pass) aboutTranslations(translations []int) finding.Finding {
 	original := p.Entries[translations[0]].Original
 	message := fmt.Sprintf("%s has %d translations", p.Entries[original].Name, len(translations))
@@ -112,7 +113,9 @@ func (p *Pass) findHidden() (findings []finding.Finding) {
 	for _, s := range p.Where(func(e *index.Entry) bool { return e.Kind == corpus.Skill && e.Scope != "" }) {
 		skills[key{p.Entries[s].Scope, shape.PlainName(p.Entries[s].Name)}] = s
 	}
-	wrappers := map[string][][]int{} // commands that only call a skill, keyed by scope
+	// wrappers holds, for each plugin or folder, the pairs of a command and a skill that have the
+	// same name and of which one calls the other.
+	wrappers := map[string][][]int{}
 	for command := range p.Entries {
 		e := &p.Entries[command]
 		skill, isHidden := skills[key{e.Scope, shape.PlainName(e.Name)}]
@@ -145,7 +148,7 @@ func (p *Pass) findHidden() (findings []finding.Finding) {
 func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	f, links := finding.Finding{Entries: namesakes, Level: corpus.Note}, p.Versions(namesakes)
 	versions := p.versionsOf(namesakes, links)
-	closest := prose.Link{A: -1} // the closest of the pairs that are not identical
+	closest := prose.Link{A: -1} // of the pairs that are not identical, the one with the largest share of common text
 	for _, link := range links {
 		f.Score = max(f.Score, link.Containment())
 		if p.differ([]int{link.A, link.B}) && link.Containment() > closest.Containment() {
@@ -182,7 +185,7 @@ func (p *Pass) aboutVersions(namesakes []int) finding.Finding {
 	} else {
 		f.IsLead = p.differWithin(namesakes, func(e *index.Entry) string { return e.Files.Tree })
 	}
-	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Those that have drifted furthest come first.
+	f.Weight = 2 - cmp.Or(closest.Containment(), f.Score) // Findings whose entries share the least text are listed first.
 	f.Message = fmt.Sprintf("%s are named %s, and %s", p.Counted(namesakes), p.Entries[namesakes[0]].Name, how)
 	return f
 }

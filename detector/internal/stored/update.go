@@ -46,8 +46,8 @@ type Job struct {
 	// Whole is the largest number of skills for which a look-up loads the entire catalog. The index
 	// of such a catalog is written without look-up keys.
 	Whole    int
-	Progress func(done, total int) // may be nil
-	Waiting  func()                // may be nil
+	Progress func(done, total int) // if not nil, called with the number of entries and feature files stored so far
+	Waiting  func()                // if not nil, called before waiting for another process to unlock the index
 }
 
 // Update writes the catalog in job to the index file called name. If that index exists, only the
@@ -112,20 +112,22 @@ type writer struct {
 
 	old      *file // the previous index, or nil
 	oldItems []itemInfo
-	newIDs   []nearby.ID // maps an old ID to the new ID plus one, or to 0 if the item is not copied
+	// newIDs is indexed by an item's ID in the previous index. It holds the item's new ID plus one,
+	// or 0 if the item is not copied from there.
+	newIDs []nearby.ID
 }
 
-// An item is one entry or feature of the catalog.
+// An item is one entry (a skill, command or agent) or one Gherkin feature file of the catalog.
 type item struct {
 	itemInfo
 	files corpus.Entry // the entry with its file system and bundled files, which itemInfo.Entry lacks
-	oldID int          // -1 if the old file has nothing at its path
+	oldID int          // its ID in the previous index, or -1 if that has nothing at its path
 }
 
 func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	w := &writer{Job: job, ctx: ctx, blobFile: newBlobWriter(out), tally: nearby.NewTally()}
 	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
-	w.meta.Origin.Working, _ = os.Getwd() // Without it, paths are shown as they were stored.
+	w.meta.Origin.Working, _ = os.Getwd() // If Getwd fails, paths are later shown as they were stored.
 	w.meta.Roots = lists.Map(job.Roots, func(r corpus.Root) root { return root{r.Dir, r.Anchor} })
 	skills, others := lists.Split(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind == corpus.Skill })
 	features := lists.Map(job.Listing.Features, func(f corpus.File) corpus.Entry { return corpus.Entry{Main: f} })
@@ -140,7 +142,8 @@ func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	return w
 }
 
-// batchSize is how many blobs are prepared in memory before they are written to the file.
+// batchSize is how many blobs are prepared in memory before they are written to the index file. A
+// blob is one record of the file, such as the compressed text of an entry.
 const batchSize = 2048
 
 func (w *writer) write() error {

@@ -79,7 +79,8 @@ func shortNames(roots []corpus.Root) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// A catalog is the input to one run of the gate: all of PATH, or what one agent loads.
+// A catalog is a set of entries that are checked together: everything under the PATH arguments or,
+// with --installed, what one coding agent loads.
 type catalog struct {
 	set   agent.Set // the zero value if the input is PATH and not --installed
 	gate  detector.Gate

@@ -119,8 +119,8 @@ func labelOf(card detector.Card, label, reason, by string) detector.Label {
 	return detector.Label{Left: card.Left, Right: card.Right, Label: label, Reason: reason, By: by, Sketches: card.Sketches}
 }
 
-// askPerson shows each card on the terminal and asks for a label. It saves every answer at once, so
-// quitting loses nothing.
+// askPerson shows each card (a summary of two skills) on the terminal, and asks the user to label
+// the pair. It saves each answer immediately, so quitting loses nothing.
 func (w *workspace) askPerson(runs detector.Runs, cards []detector.Card) error {
 	answers, saved := bufio.NewScanner(os.Stdin), 0
 	defer func() { w.out.Saved(saved, w.labels.name) }()

@@ -211,7 +211,8 @@ type sweepLine struct {
 	of   func(calibrate.Step) *float64
 }
 
-// sweepLines returns the rows of the sweep table that have a value for at least one threshold.
+// sweepLines returns the rows (caught, precision and recall) of the table that compares values of
+// max-overlap, one for each of steps. It omits a row that has no value at any step.
 func sweepLines(steps []calibrate.Step) []sweepLine {
 	return lists.Filter([]sweepLine{
 		{"caught", func(s calibrate.Step) *float64 { return s.Reach }},

@@ -55,7 +55,7 @@ func evidenceOf(evidence []detector.Evidence) (items, lines []string) {
 }
 
 // WithCommands fills in, for each pair that needs review, the command line that labels it. catalog
-// holds the arguments that select the catalog.
+// holds the command-line arguments that select the catalog, such as its paths or --installed.
 func (p Plan) WithCommands(catalog []string) Plan {
 	p.catalog = catalog
 	for i, doubt := range p.Review {
@@ -271,7 +271,7 @@ func overBudget(loaded detector.AgentCoverage) string {
 // Below each command it lists the entries that the command removes.
 func (p Printer) steps(plan Plan) {
 	verbatim := p
-	verbatim.Names = nil // A command needs its real path.
+	verbatim.Names = nil // Do not shorten the paths in a command that the user will run.
 	for i, step := range plan.Steps {
 		verbatim.line(bold.f("%d. %s: ", i+1, step.Agent), green.f("%s", step.Command))
 		for _, drop := range step.Drops {

@@ -119,8 +119,8 @@ func (p Printer) SARIF(r Report) error {
 	return p.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-// resultMessage returns a finding's message with links to its other members. GitHub shows a related
-// location only if the message links to it.
+// resultMessage returns a finding's message, with links to the skills or scenarios in f.Members
+// after the first. GitHub shows a related location only if the message links to it.
 func (r Report) resultMessage(f detector.Finding) sarifText {
 	if len(f.Members) == 1 {
 		return sarifMessage(f.Message + ". " + f.Fix)
