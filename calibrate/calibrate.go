@@ -28,12 +28,12 @@ const MaxTrials = 100_000
 // DefaultOptions returns the options that the calibrate command uses if no flag is given.
 func DefaultOptions() Options { return Options{Trials: 40, Seed: 1} }
 
-// A Result is everything that Run measures: the advice, and the evidence for it.
+// A Result is everything that Run measures: the recommended max-overlap, and the evidence for it.
 type Result struct {
 	Advice
 	Skills    int                `json:"skills"`
 	Trials    int                `json:"trials"`
-	Silenced  []detector.Finding `json:"silenced"` // findings that the recommended threshold would turn into notes
+	Silenced  []detector.Finding `json:"silenced"` // findings that the recommended max-overlap would turn into notes
 	Sizes     []Point            `json:"sizes"`
 	Reach     Reach              `json:"reach"`
 	Sampled   int                `json:"sampled"` // the number of skills from which duplicates were generated to measure Reach
@@ -94,7 +94,7 @@ type Point struct {
 	Median    *float64 `json:"median"`
 	P10       *float64 `json:"p10"`
 	P90       *float64 `json:"p90"`
-	Undefined int      `json:"undefined"` // subsets in which no pair shares enough actions to be judged
+	Undefined int      `json:"undefined"` // the number of subsets that have no such pair, and so no ceiling
 }
 
 func defaultSizes(skills int) []int {
@@ -115,8 +115,8 @@ func curve(pairs []detector.Pair, skills int, options Options) []Point {
 	}
 	points := make([]Point, len(sizes))
 	for i, size := range sizes {
-		// Use a separate random stream for each size, so that a point does not depend on which
-		// other sizes were asked for.
+		// Use a separate random stream for each size, so that the result for one size does not
+		// depend on which other sizes were asked for.
 		deck := newDeck(skills, rand.New(rand.NewPCG(options.Seed, uint64(size))))
 		var ceilings []float64
 		for range options.Trials {

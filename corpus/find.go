@@ -23,7 +23,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
-// Options says which folders are searched and which skills are imported.
+// Options says which files Find lists, and how it classifies the entries among them.
 type Options struct {
 	Exclude     []string // globs of files and folders to skip
 	Imported    []string // globs of skills that are maintained elsewhere
@@ -72,8 +72,8 @@ type Entry struct {
 	// Options.Owners. Tree is the folder of its variant, such as one platform's, and matches
 	// Options.Parallel in the same way. Each is empty if there is none.
 	Owner, Tree string
-	// Scope is the innermost plugin or agent folder (such as .claude) that contains the entry.
-	// Plugin is the innermost plugin, if any.
+	// Scope is the path of the innermost plugin folder or agent's folder (such as .claude) that
+	// contains the entry. Plugin is that of the innermost plugin folder, if any.
 	Scope, Plugin string
 	// Target is set if a skill's Main is a symbolic link to another file inside the searched
 	// folder. It is that file's path in reports.
@@ -144,11 +144,11 @@ func Find(ctx context.Context, roots []Root, options Options) (Listing, error) {
 type Kind struct {
 	Name   string
 	Plural string // such as "skills"; also the key in JSON reports and in plugin manifests
-	// Rivals names the group of kinds that compete for the same requests. Entries are compared only
-	// if their kinds have the same Rivals.
+	// Rivals names the group of kinds that compete for the same requests: it is "skill" for both
+	// skills and commands. Entries are compared only if their kinds have the same Rivals.
 	Rivals string
-	// Places lists the locations in which a single Markdown file is an entry of this kind. The
-	// first match applies.
+	// Places lists the locations in which a single Markdown file is an entry of this kind. If a file
+	// matches several, the first in the list applies.
 	Places []Place
 }
 
@@ -169,7 +169,8 @@ type Place struct {
 	IsCalledByPath bool
 }
 
-// A Need says how much an entry of some kind needs a description in its front matter.
+// A Need says whether an entry must have front matter with a description, and what happens if it
+// does not.
 type Need int
 
 // The values of Need.
@@ -261,7 +262,7 @@ func (p Problem) Compare(other Problem) int {
 		p.Line-other.Line, cmp.Compare(p.Message, other.Message))
 }
 
-// IsError reports whether the problem keeps its file from being judged.
+// IsError reports whether p has level Error, which means that its file could not be checked.
 func (p Problem) IsError() bool { return p.Level == Error }
 
 func warning(path string, line int, message string) Problem {

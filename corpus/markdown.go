@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	maxBackticks = 4096 // per paragraph; a paragraph with more is read, and limited, line by line
+	maxBackticks = 4096 // per line; a paragraph with more in total is searched for code spans line by line
 	maxNesting   = 32   // levels of quotes and lists; each open level costs time on every line
 	aroundBytes  = 48   // bytes of context kept on each side of a code span, in Code.Around
 )
@@ -64,7 +64,9 @@ func Parse(document Document, refused Level) (Content, []Problem) {
 		return Content{Path: document.Path}, []Problem{ProblemOf(document.Path, refused, err)}
 	}
 	if refused != Error {
-		return content, nil // problems has only unclosed fences, which are reported only for a main file.
+		// The only problems left are warnings of unclosed fences. They are reported only for an
+		// entry's main file, for which refused is Error.
+		return content, nil
 	}
 	return content, problems
 }
@@ -84,7 +86,7 @@ type markdownState struct {
 	problems    []Problem
 	err         error
 	closedFence ast.Node
-	base        int  // where the text that goldmark is parsing starts
+	base        int  // the offset in content.Visible of the text that goldmark is parsing
 	endsInFence bool // the text read so far ends inside a fence
 	// offset and line cache the last result of lineAt. Blocks close in order, so counting can
 	// continue from there.
@@ -278,7 +280,7 @@ type Language int
 const (
 	Other      Language = iota
 	Markdown            // a whole Markdown file
-	Shell               // a fence labelled as shell
+	Shell               // a shell script, a fence labelled as shell, or a !`command` span
 	Unlabelled          // a code fence with no language, or a terminal transcript; it may hold shell commands
 	Python
 	JavaScript // and TypeScript

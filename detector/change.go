@@ -57,7 +57,8 @@ func (r *Report) AddCleared(uncleared []Finding, clearedBy string) {
 		if f.Level != corpus.Error || slices.ContainsFunc(r.Findings, isReported) {
 			continue
 		}
-		// If the edit only lowered the level of f, the report still has it. Remove that version.
+		// If the edit only lowered the level of f, as from error to note, r still has f at that
+		// level. Remove it, so that f is not listed twice.
 		r.Findings = slices.DeleteFunc(r.Findings, func(other Finding) bool { return other.ID == f.ID })
 		f.Level = corpus.Warning
 		f.ClearedBy = clearedBy

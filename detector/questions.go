@@ -25,17 +25,18 @@ type Explanation struct {
 	RightActions   int                 `json:"right_actions"`
 	SharedText     float64             `json:"shared_text"` // the share of the shorter body's five-word runs that the other has
 	RawCosine      float64             `json:"raw_cosine"`
-	Similarity     float64             `json:"similarity"` // cosine similarity of their distinctive wording
+	Similarity     float64             `json:"similarity"` // cosine similarity under DistinctiveWeights
 	SharedTop      []string            `json:"shared_top"`
 	Findings       []Finding           `json:"findings"` // the findings of a full run that are about this pair
 	TextVerdict    string              `json:"text_verdict"`
 	ActionVerdict  string              `json:"action_verdict"`
 	WordingVerdict string              `json:"wording_verdict"`
 	Likelihood     float64             `json:"likelihood"`
-	Reasons        []likelihood.Reason `json:"reasons"` // each measurement's effect on Likelihood, largest first
+	Reasons        []likelihood.Reason `json:"reasons"` // each measurement's effect on Likelihood, by descending magnitude
 	// Descriptions holds the descriptions of the left and the right entry.
 	Descriptions [2]string `json:"descriptions"`
-	// Shapes holds the name, scope and role of the left and the right entry.
+	// Shapes holds, for the left and the right entry, its name, the plugin or folder that it is
+	// installed with, and its role in the catalog, such as "source" or "import".
 	Shapes [2]shape.Shape `json:"shapes"`
 }
 
@@ -79,7 +80,7 @@ type Weighting string
 // The weightings.
 const (
 	RawWeights         Weighting = "raw"         // a term's weight is its count in the body
-	DistinctiveWeights Weighting = "distinctive" // a term's weight is how well it sets the skill apart; the "similar" rule uses this
+	DistinctiveWeights Weighting = "distinctive" // TF-IDF, without boilerplate; the "similar" rule uses this
 )
 
 // A ProseQuery asks for the pairs that are alike in wording.
@@ -93,11 +94,12 @@ type ProseQuery struct {
 // Report has no findings, only the counts of what was read and the file problems.
 type ProseReport struct {
 	Report
-	Pairs []Resemblance // highest first, ties by name
-	Total int           // the number of pairs before Top was applied
+	Pairs []Resemblance // by descending similarity, then by name
+	Total int           // the number of pairs found, before Pairs was cut to ProseQuery.Top
 }
 
-// Prose ranks every pair of skills whose score is at or above the threshold.
+// Prose returns the pairs of skills whose wording has a similarity of at least query.Threshold, the
+// most similar first.
 func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseReport, error) {
 	if !(query.Threshold > 0 && query.Threshold <= 1) {
 		return ProseReport{}, fmt.Errorf("threshold must be above 0 and at most 1, not %v", query.Threshold)

@@ -32,7 +32,7 @@ func onSearch(damage func(roots []corpus.Root, options *corpus.Options) []corpus
 	}
 }
 
-// onListing returns a fault that alters the list of entries that the search has found.
+// onListing returns a fault that alters the list of entries returned by the Find stage.
 func onListing(damage func([]corpus.Entry) []corpus.Entry) Fault {
 	return func(s *detector.Stages, reached func()) {
 		next := s.Find
@@ -45,7 +45,7 @@ func onListing(damage func([]corpus.Entry) []corpus.Entry) Fault {
 	}
 }
 
-// onEntry returns a fault that alters each entry that the search has found.
+// onEntry returns a fault that alters each entry returned by the Find stage, before it is read.
 func onEntry(damage func(*corpus.Entry)) Fault {
 	return onListing(func(entries []corpus.Entry) []corpus.Entry {
 		for i := range entries {
@@ -103,7 +103,8 @@ var (
 	importAll      = onEntry(func(entry *corpus.Entry) { entry.Imported = true })
 	allSkills      = onEntry(func(entry *corpus.Entry) { entry.Kind = corpus.Skill })
 	bundleLicences = onEntry(func(entry *corpus.Entry) {
-		// The bug adds licences to the bundle. They are the only Markdown files in entry.Others.
+		// Treat licence files as files that may contain code, by adding them to entry.Bundle. They
+		// are the only Markdown files in entry.Others.
 		entry.Bundle = append(entry.Bundle, lists.Filter(entry.Others, func(file corpus.File) bool { return path.Ext(file.Name) == ".md" })...)
 	})
 

@@ -30,8 +30,8 @@ type claudeInstall struct {
 	EntryDeclarations *manifest
 }
 
-// claudeInstalls holds a plugin's installations: a list in version 2 of the file, and a single
-// object in version 1.
+// claudeInstalls holds a plugin's installations, as recorded in installed_plugins.json. Version 2 of
+// that file has a list, and version 1 a single object.
 type claudeInstalls []claudeInstall
 
 func (c *claudeInstalls) UnmarshalJSON(data []byte) error {
@@ -42,8 +42,8 @@ func (c *claudeInstalls) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]claudeInstall)(c))
 }
 
-// Claude Code limits its list of skill names and descriptions to a share of the model's context. These
-// constants give that limit in characters.
+// Claude Code limits the list of skill names and descriptions that it shows to the model. By default
+// the limit is claudeListingShare * claudeContext characters.
 const (
 	claudeContext      = 3_000_000 // characters in a context of a million tokens
 	claudeListingShare = 0.01

@@ -104,8 +104,9 @@ func (c Catalog) ordinary(w *writer) {
 	}
 }
 
-// code writes a code fence. Its tool is either specific to the writer's topic or a popular one, and
-// some options of each tool are more frequent than others.
+// code writes a shell or Python code block that uses an invented tool. Half the time the tool is
+// specific to the writer's topic, and otherwise it is shared across topics. Some of each tool's
+// options are more frequent than others.
 func (c Catalog) code(w *writer) {
 	tool := zipf(w.random, c.Size/4+8, 2)
 	if w.random.IntN(2) == 0 {

@@ -193,8 +193,8 @@ func (r *reader) use(names bindings, tokens tokenList, i int) {
 			r.add(int(t.line), attribute, imported.module, ".", tokens[i+2].text)
 		}
 	case "=":
-		// An assignment makes the name a local variable. f(name=1) and name == 1 are not
-		// assignments.
+		// After an assignment, the name no longer refers to the import. f(name=1) and name == 1 are
+		// not assignments.
 		if _, ok := names[t.text]; ok && !tokens.is(i+2, "=") && startsStatement(tokens, i) {
 			delete(names, t.text)
 		}

@@ -212,8 +212,9 @@ func byTypes(fingerprints []Fingerprint, withBackground bool) (sets [][]Fingerpr
 	return sets
 }
 
-// unified merges two lists of step types, with one byte for each step. Where one list has "*", the
-// result has the other's type. It returns "" if the lists conflict.
+// unified merges two lists of step types (Given, When or Then), with one byte for each step. Where
+// one list has the keyword "*", the result has the other's type. It returns "" if the lists
+// conflict.
 func unified(a, b string) string {
 	both := []byte(a)
 	for i := range both {
@@ -230,7 +231,8 @@ func unified(a, b string) string {
 // hashes, which cannot express "any type".
 type Types map[uint64]corpus.StepType
 
-// UsualTypes returns the Types of a suite, or nil if it has no "*" step.
+// UsualTypes returns the first type (Given, When or Then) that each step text has in a suite. It
+// returns nil if no step has the keyword "*", since only such steps need the result.
 func UsualTypes(fingerprints []Fingerprint) Types {
 	isAny := func(step corpus.Step) bool { return step.Type == corpus.Any }
 	hasAny := func(p Fingerprint) bool {

@@ -67,7 +67,7 @@ var generators = template.FuncMap{
 		slices.Reverse(fields)
 		return strings.Join(fields, " ")
 	},
-	// shell returns a Markdown code block with n actions: the command tool and n-1 flags.
+	// shell returns a Markdown code block with n actions: a command named tool, and n-1 flags.
 	"shell": func(tool string, n int) string { return strings.TrimSuffix(plant.Shell(tool, n), "\n") },
 	// header returns front matter whose description is generated from a seed. skill returns that
 	// front matter followed by a body of 40 words.
@@ -81,7 +81,8 @@ func header(seed string) string {
 	return strings.TrimSuffix(plant.Skill(words("about "+seed, 8), ""), "\n")
 }
 
-// fixtureChecks returns a check for each fixture: those of the library first, then those of the command line.
+// fixtureChecks returns a check for each file in fixtures/. The checks that call the Go API come
+// first, then those that run the command line.
 var fixtureChecks = sync.OnceValue(func() []Check {
 	names, _ := fs.Glob(fixtures, "fixtures/*.txtar") // The pattern is well formed.
 	checks := lists.Map(names, func(name string) Check {
@@ -160,11 +161,12 @@ func edited(text, replacements string) string {
 	return text
 }
 
-// A catalog is the state of a fixture that asks questions of the library.
+// A catalog holds the files and settings of a running fixture that tests the Go API, as opposed to
+// the command line.
 //
-// Some paths have a meaning. .overlap.yaml, .overlap-labels.yaml and baseline.json apply as they would
-// for a user. Files under new/ are candidates, those under base/ are an earlier state, and those under
-// stock/ are in no catalog.
+// Some paths are special. .overlap.yaml, .overlap-labels.yaml and baseline.json apply as they would
+// for a user. Files under new/ are read as with --candidate, and those under base/ as the earlier
+// commit of --base. Those under stock/ are not scanned.
 type catalog struct {
 	stages   detector.Stages
 	files    fstest.MapFS

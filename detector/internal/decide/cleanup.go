@@ -27,8 +27,12 @@ type planner struct {
 	isKept   func(main string) bool
 	comparer *likelihood.Comparer
 	labels   map[[2]int]rules.Decision
-	namersOf map[string][]string // maps a lower-case name to the main files that mention it
-	isNeeded map[string]bool     // paths that contain another entry, or its symlink's target
+	// namersOf maps an entry's lower-case name to the main files (such as SKILL.md) of the entries
+	// that mention it.
+	namersOf map[string][]string
+	// isNeeded holds the paths whose removal would break an entry: the folders above it and, if its
+	// main file is a symbolic link, the link's target and the folders above that.
+	isNeeded map[string]bool
 	linesOf  map[int]map[string]bool
 	removals []removal
 }
@@ -86,8 +90,8 @@ func (p *planner) noteReferences(e *index.Entry) {
 // work linear for a finding with thousands of near copies.
 const maxKeepersTried = 32
 
-// consider looks for an entry that can replace each member of a finding. A member with no
-// replacement stays, and may replace later members.
+// consider tries to replace each entry of the finding f with another of them, starting with those
+// most worth keeping. An entry with no replacement stays, and may replace later ones.
 func (p *planner) consider(f finding.Finding) {
 	entries := slices.SortedFunc(slices.Values(f.Entries), p.bestFirst)
 	staying := entries[:1:1]
@@ -137,7 +141,9 @@ func (p *planner) isLabelledDuplicate(a, b int) bool {
 func (p *planner) bothStay(f finding.Finding, a, b int) bool {
 	label := p.labelOf(a, b)
 	isCleared := label.Label != "" && label.Label != rules.Duplicate && (f.Level != corpus.Error || !label.ByJudge)
-	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == "" // Agent is set under --installed, where the agent loads both copies, so one can go.
+	// Deliberate copies (mirrors) both stay, except under --installed, which sets Config.Agent.
+	// There the agent loads both copies, so one can go.
+	isMirror := p.AreMirrors(a, b) && !p.isLabelledDuplicate(a, b) && p.Config.Agent == ""
 	isLink := p.Entries[a].Files.Target == p.Entries[b].Path || p.Entries[b].Files.Target == p.Entries[a].Path
 	isAside := p.IsAside(a, b) && !p.isLabelledDuplicate(a, b)
 	return isCleared || isMirror || isLink || isAside || !p.Owns(a, b)
@@ -166,8 +172,8 @@ func (p *planner) servesSameUsers(keep, drop int) bool {
 	kept, dropped := &p.Entries[keep], &p.Entries[drop]
 	isTogether, isKeptManual := dropped.Scope == "" || dropped.Scope == kept.Scope, kept.IsManual
 	if installed := kept.Files.Installed; installed != nil {
-		// The agent loads both entries in this project, but in other projects it loads only the one
-		// that is not project-specific.
+		// Under --installed, an entry that is local to this project cannot replace one that the
+		// agent also loads in other projects.
 		isTogether = !installed.IsLocal || dropped.Files.Installed.IsLocal
 		// HiddenBy is an entry with the same name that the agent loads instead of the kept one. If
 		// that is the entry being dropped, the kept one will be loaded afterwards.
@@ -226,7 +232,8 @@ func (p *planner) describe(r removal, isDropped map[string]bool) Drop {
 		drop.LeavesScope = p.Entries[r.drop].Scope
 	}
 	if p.AreNamesakes(r.keep, r.drop) {
-		// The keeper has the same name, so only references by path can break.
+		// The kept entry has the same name, so only references to the dropped one by path, such as
+		// skills/x, can break.
 		drop.spellings = []string{path.Join(path.Base(path.Dir(e.ID)), e.FolderName)}
 		return drop
 	}
@@ -243,7 +250,7 @@ const EitherCanGo = "nothing tells them apart, so either can go"
 // real maintainers had kept in only 7 of 14 cases.
 func (p *planner) choose(a, b int) (keep, drop int, why string) {
 	for _, reason := range []struct {
-		order int // negative if a is the better keeper
+		order int // negative to keep a, positive to keep b, 0 if this reason does not decide
 		text  string
 	}{
 		{lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)), "--keep names it"},
@@ -268,7 +275,8 @@ func (p *planner) bestFirst(a, b int) int {
 		p.standing(b)-p.standing(a), size(b)-size(a), len(p.namers(b))-len(p.namers(a)), a-b)
 }
 
-// standing ranks an entry by its role. Higher ranks are more worth keeping.
+// standing returns how much entry s is worth keeping, judged by its role in the catalog: from 0 for
+// one that is set aside, such as test data, to 4 for an original.
 func (p *planner) standing(s int) int {
 	return slices.Index([]shape.Role{shape.SetAside, shape.Pointer, shape.Import, shape.Mirror, shape.Source}, p.Entries[s].Role)
 }

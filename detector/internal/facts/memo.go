@@ -58,8 +58,8 @@ func (m *Memo) Extract(e *Extractor, entry corpus.Entry, irregularNames string) 
 	return facts, problems
 }
 
-// renumbered returns a copy of s with renumber applied to its words. The words are the only part
-// that an index modifies, so the rest is shared.
+// renumbered returns a copy of s in which renumber has been applied to each word ID of the name,
+// description and body. An index modifies only those slices, so the copy shares the rest with s.
 func (s *Facts) renumbered(renumber func(word uint32) uint32) *Facts {
 	if s == nil {
 		return nil

@@ -84,7 +84,8 @@ func (x *Index) siteOf(from, to int) HandOffSite {
 		return ""
 	}
 	e := &x.Entries[from]
-	// The mentions are in text order, so if the first is past the part that an agent sees, all are.
+	// The mentions are in text order, so the first one decides: if it is beyond e.Seen, the start of
+	// the description that an agent sees, so are the rest.
 	for _, mention := range e.InDescription {
 		if isOfTo := slices.Contains(x.Entries[to].keys[:], mention.Name); isOfTo && int(mention.Offset) < len(e.Seen) {
 			return InDescription
@@ -115,7 +116,8 @@ func (x *Index) HandOffPlace(a, b int) HandOffSite {
 	return best
 }
 
-// WhoNames says which of two entries names the other: "", "left", "right" or "leftright".
+// WhoNames says which of two entries mentions the other by name: "left", "right", "leftright" if
+// both do, or "" if neither does.
 func (x *Index) WhoNames(left, right int) (who string) {
 	if x.Names(left, right) {
 		who = "left"

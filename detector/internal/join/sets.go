@@ -57,7 +57,8 @@ func Spread(sets [][]uint32, tokens int, groups [][]int) []uint32 {
 	return SpreadBy(func(set int, into []uint32) []uint32 { return append(into, sets[set]...) }, tokens, groups)
 }
 
-// SpreadBy is like Spread, but calls setOf to append each set to a buffer.
+// SpreadBy is like Spread, but gets the sets from setOf, which must append the tokens of the set
+// with the given index to into, and return the result.
 func SpreadBy(setOf func(set int, into []uint32) []uint32, tokens int, groups [][]int) []uint32 {
 	var set []uint32
 	spread, lastGroup := make([]uint32, tokens), make([]uint32, tokens)
@@ -202,7 +203,7 @@ func Overlaps(sets [][]uint32, tokens, least int, meter *Meter, visit func(a, b,
 // A set is never compared with one that is already in its component, and consecutive such sets in
 // the index are skipped in one step. As a result, n nearly identical sets cost only n comparisons.
 type Linker struct {
-	Sets   [][]uint32 // each sorted, with rare tokens numbered first
+	Sets   [][]uint32 // each in ascending order; rarer tokens have lower numbers
 	Tokens int
 	// Need returns the fewest tokens that set a must share with another set for the two to be
 	// linked.
@@ -238,10 +239,12 @@ func (l Linker) Run(meter *Meter) Partition {
 
 type linkSearch struct {
 	Linker
-	index   postings
-	groups  Partition
-	run     []uint32 // run[i] is how many entries after index.holders[i] are known to be in the same group as it
-	triedBy []int    // triedBy[b] is a+1 if set a was the last to be compared with set b, and 0 if none was
+	index  postings
+	groups Partition
+	// run[i] is how many consecutive sets after index.holders[i] are known to be in its group, so
+	// that skipGroup can jump over them.
+	run     []uint32
+	triedBy []int // triedBy[b] is a+1 if set a was the last to be compared with set b, and 0 if none was
 	visited int64
 }
 

@@ -15,13 +15,13 @@ import (
 type Pair struct {
 	A, B       int // indexes into the list of entries; A < B
 	Likelihood float64
-	Wording    float64 // the cosine of their distinctive wording
+	Wording    float64 // the cosine similarity of their TF-IDF word vectors, without boilerplate
 	// OwnText and CommonText add up to the fraction of the shorter body that also occurs in the
 	// other. OwnText counts text that few other skills have, and CommonText text that many have.
 	OwnText, CommonText float64
 	MovedText           float64 // the fraction of one body that occurs in the other's bundled files
 	LengthRatio         float64 // the longer body's length divided by the shorter's
-	Description         float64 // the cosine of their descriptions; 0 if one is too short to tell
+	Description         float64 // the cosine similarity of their descriptions; 0 if one has under minDescriptionTerms terms
 	// IsUneven is true if one description has twice the words of the other, or more.
 	IsUneven bool
 	// IsExtended is true if one description equals the other, or only adds words to it: at most one
@@ -42,7 +42,8 @@ func (p Pair) Other(skill int) int {
 	return p.A
 }
 
-// A Space compares the skills of one index. It is safe for concurrent use.
+// A Space estimates how likely any two skills of one catalog are to be duplicates. It is safe for
+// concurrent use.
 type Space struct {
 	x        *index.Index
 	score    func(Features) float64
@@ -61,8 +62,8 @@ func NewSpace(x *index.Index, score func(Features) float64) *Space {
 	return s
 }
 
-// Prepare precomputes the data that the search for close pairs needs. It is optional; call it
-// concurrently with other work to save time.
+// Prepare precomputes the data that s.Close needs. It is optional; call it concurrently with other
+// work to save time.
 func (s *Space) Prepare() {
 	s.x.Terms()
 	s.x.Moves()
@@ -130,8 +131,8 @@ func (c *Comparer) WithoutHandOffs(a, b int) float64 {
 	return finding.Round(c.score(f))
 }
 
-// minDescriptionTerms is the fewest terms that a description needs to be compared. It leaves out
-// descriptions such as "TODO" and "Deploys the app".
+// minDescriptionTerms is the fewest terms (distinct word stems) that a description needs to be
+// compared. It leaves out descriptions such as "TODO" and "Deploys the app".
 const minDescriptionTerms = 4
 
 func (c *Comparer) measure(a, b int, wording float64) (Pair, Features) {
@@ -272,8 +273,8 @@ func (s *side) leastShared(other *side) float64 {
 	return least
 }
 
-// nameParts is a dot product split in two: the part from words that both names have, and the part
-// from the other words.
+// nameParts is the result of nameIn, split in two. shared is the sum over the words that both
+// skills' names have, and own is the sum over the words that only the receiver's name has.
 type nameParts struct{ shared, own float64 }
 
 // nameIn returns the dot product of the term weights of this skill's name with those of other's

@@ -13,8 +13,8 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 )
 
-// A Request is an example request from a skill's evals. Expected is the main file of the skill that it
-// tests.
+// A Request is an example request from a skill's evals, the test cases that ship with the skill.
+// Expected is the path of the main file (SKILL.md) of the skill that it tests.
 type Request struct {
 	Text, Expected string
 	// IsNegative is true if that skill should not get the request.
@@ -42,8 +42,8 @@ func ReadEvals(folder string, files []corpus.File) (evals []Eval, problems []cor
 		if name != "eval_queries.json" && (path.Dir(name) != "evals" || path.Ext(name) != ".json") {
 			continue
 		}
-		// Other JSON files in evals/ hold inputs and results of any shape. Report one only if it
-		// has trigger queries and is not valid JSON.
+		// Apart from evals.json, files in evals/ may hold inputs and results of any shape. Report a
+		// problem with any other file only if it contains "should_trigger" and is not valid JSON.
 		var cases []Eval
 		text, err := file.Text()
 		if err == nil {
@@ -104,7 +104,7 @@ type Evaluation struct {
 	Top3     float64 `json:"top3"`
 	// Skipped counts the requests for a skill that is not there, or that an agent never picks.
 	Skipped int    `json:"skipped"`
-	Pairs   []Loss `json:"pairs"` // the largest first
+	Pairs   []Loss `json:"pairs"` // by descending Loss.Requests
 	// Negatives counts the requests that a skill's evals say it should not get. FalseTriggers lists
 	// those for which that skill nevertheless ranks first.
 	Negatives     int            `json:"negatives"`

@@ -11,7 +11,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/scenario"
 )
 
-// Outline is the name of the rule.
+// Outline is the rule that reports scenarios in one file that could be one Scenario Outline.
 const Outline finding.Rule = "outline"
 
 var outlineRule = Definition{

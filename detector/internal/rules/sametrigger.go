@@ -7,7 +7,7 @@ import (
 	"github.com/overlap-lint/overlap/detector/internal/likelihood"
 )
 
-// SameTrigger is the name of the rule.
+// SameTrigger is the rule that reports two skills with nearly the same description.
 const SameTrigger finding.Rule = "same-trigger"
 
 var sameTriggerRule = Definition{
@@ -26,8 +26,8 @@ var sameTriggerRule = Definition{
 // jobs.
 const triggerCosine, triggerLikelihood = 0.8, 0.65
 
-// isSameTrigger reports whether two descriptions are nearly the same, and not merely filled in from
-// one template.
+// isSameTrigger reports whether the pair's descriptions are nearly the same. If they seem to be
+// filled in from one template, the pair's likelihood must also reach triggerLikelihood.
 func isSameTrigger(pair likelihood.Pair) bool {
 	return (pair.IsExtended || pair.Description >= triggerCosine && !pair.IsUneven) && (!pair.FromTemplate || pair.Likelihood >= triggerLikelihood)
 }

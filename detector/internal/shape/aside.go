@@ -26,8 +26,8 @@ var asideFolders = map[string]string{
 	"dist":        "build output",
 }
 
-// testSuite marks folders named test or tests. Skills in them are test data, but feature files
-// normally live there.
+// testSuite is the value in asideFolders for folders named test or tests. Skills in them are set
+// aside as test data. Feature files are not, because they normally live there.
 const testSuite = "tests"
 
 // versionFolder matches v2, v1.10 and 1.2.0-beta, but not a bare number, which is more often a chapter
@@ -40,7 +40,7 @@ var versionFolder = regexp.MustCompile(`^(v\d+|v?\d+\.\d+.*)$`)
 func MarkAside(listing corpus.Listing, candidateRoots int) {
 	files := lists.Filter(listing.Files(), func(file *corpus.File) bool { return file.Root >= candidateRoots })
 
-	newest := map[string]string{} // the newest version folder in each folder
+	newest := map[string]string{} // maps a folder to the name of its subfolder with the highest version, such as "v2"
 	for _, file := range files {
 		for _, folder := range foldersAbove(*file) {
 			if parent, name := path.Split(folder); versionOf(name) != "" && semver.Compare(versionOf(name), versionOf(newest[parent])) > 0 {
@@ -91,7 +91,8 @@ func foldersAbove(file corpus.File) []string {
 			end = i
 		}
 	}
-	// The scanned folder may itself be the folder for the file's kind, as in "overlap skills/".
+	// If the scanned folder is itself the one named after the file's kind, as in "overlap skills/",
+	// the folders below it are only categories, and cannot set the file aside.
 	if end == len(names) && slices.Contains(kindFolders, strings.ToLower(path.Base(root))) {
 		return nil
 	}

@@ -124,7 +124,7 @@ func (w *workspace) placed(view *gitfs.View, paths []corpus.Root) (roots []corpu
 // earlier commit the same pattern may have matched other folders.
 type glob struct {
 	folder, pattern string
-	endings         map[string]bool // file extensions among the glob's matches
+	endings         map[string]bool // the extensions, such as ".md", of the PATHs that are files; only such files match
 }
 
 // globOf guesses the shell pattern that was expanded to roots, the PATH arguments: for skills/a and

@@ -209,7 +209,8 @@ func (w *workspace) homeOfLabels() string {
 	}
 }
 
-// asReported converts a path in the labels file to the path that reports use for it.
+// asReported converts a path as written in the labels file, which is relative to that file's folder
+// unless absolute, to the path that reports use for the same entry.
 func (w *workspace) asReported(folder string) string {
 	folder = strings.TrimSuffix(path.Clean(strings.ReplaceAll(folder, `\`, "/")), "/"+skillFile)
 	if w.demo {

@@ -58,7 +58,8 @@ func (n *node) ModTime() time.Time { return time.Time{} }
 func (n *node) IsDir() bool        { return n.mode.IsDir() }
 func (n *node) Sys() any           { return nil }
 
-// At returns a view in which a repository, with its submodules, is as it was at a commit.
+// At returns a view in which the repository in the folder top, with its submodules, is as it was at
+// commit.
 func (g *Git) At(top, commit string) (*View, error) {
 	v := &View{git: g, nodes: map[string]*node{top: {path: top, mode: fs.ModeDir, isWhole: true}}}
 	return v, v.mount(g.in(top), top, commit)
@@ -108,7 +109,8 @@ func (v *View) mountSubmodule(s *source, n *node) {
 		if name, isIt := strings.CutSuffix(strings.TrimPrefix(record, "submodule."), ".path\n"+n.within); isIt {
 			kept, _ := s.run("rev-parse", "--path-format=absolute", "--git-path", "modules/"+name+"/objects")
 			if fspath.Exists(kept) {
-				// If the commit is missing, the submodule's files count as new.
+				// If those objects lack the commit, the submodule stays empty in the view, so its
+				// files count as added since then.
 				_ = v.mount(repository{v.git, s.folder, kept}, n.path, n.id)
 			}
 		}
@@ -117,7 +119,7 @@ func (v *View) mountSubmodule(s *source, n *node) {
 
 const linkMode, submoduleMode = "120000", "160000"
 
-// fileModes converts git's modes. Any other is that of a regular file.
+// fileModes maps git's octal modes to file types. A mode that is not listed gives 0, a regular file.
 var fileModes = map[string]fs.FileMode{linkMode: fs.ModeSymlink, submoduleMode: fs.ModeDir}
 
 // add creates the node for a file, link or submodule. mode is git's octal mode, and id the object

@@ -231,8 +231,8 @@ type Document struct {
 	Omitted int `json:"omitted_notes"`
 }
 
-// Document returns the report for JSON output, with every error and warning, and the top notes of
-// each rule.
+// Document returns the report for JSON output, with every error and warning, and the first r.Top
+// notes of each rule.
 func (r Report) Document() Document {
 	document := Document{Report: r.Report}
 	document.Findings, document.Omitted = r.listed()
@@ -257,7 +257,7 @@ type scenarioRow struct {
 	Right     string        `json:"right"`
 }
 
-// NewScenarioTables sorts pairs into the two tables.
+// NewScenarioTables puts each pair in Blocking or Advisory, according to its Severity.
 func NewScenarioTables(pairs []detector.ScenarioPair) ScenarioTables {
 	tables := ScenarioTables{[]scenarioRow{}, []scenarioRow{}}
 	for _, pair := range pairs {
@@ -272,8 +272,8 @@ func NewScenarioTables(pairs []detector.ScenarioPair) ScenarioTables {
 	return tables
 }
 
-// Data writes a struct as JSON, or as TOON if format says so. It adds the field "schema" before the
-// struct's own.
+// Data writes the struct fields as TOON if format is "toon", and otherwise as JSON. It adds a first
+// field, "schema", which holds the version of the output format.
 func (p Printer) Data(format string, fields any) error {
 	data, err := marshal(fields, "")
 	document := json.RawMessage(fmt.Appendf(nil, `{"schema":%d,%s`, schema, bytes.TrimPrefix(data, []byte("{"))))

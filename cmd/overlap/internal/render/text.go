@@ -20,11 +20,13 @@ const (
 	descriptionWidth = 140
 )
 
-// The default text report shows at most firstWarnings warnings, with firstLines lines of evidence
-// each, and firstProblems problems and stale entries.
+// The default text report shows firstWarnings warnings, with firstLines lines of evidence each. It
+// shows firstProblems items of each other list: problems with files, and the baseline records,
+// waivers and labels that no longer apply.
 const firstWarnings, firstLines, firstProblems = 6, 2, 3
 
-// Text writes the report for a person: the verdict, errors and warnings, and last what was compared.
+// Text writes the report for a person: the outcome (such as "blocked"), then the errors and
+// warnings, and last a summary of what was compared.
 func (p Printer) Text(r Report) {
 	if r.IsFirstScreen && r.Installed != nil && r.Newcomers == nil && r.Outcome != detector.Incomplete {
 		p.installedScreen(r)
@@ -209,8 +211,8 @@ func (p Printer) finding(f detector.Finding, mostLines int) {
 	}
 }
 
-// members writes the members of a finding, one on each line. Members of a note that have no
-// description are written two to a line.
+// members writes the location of each entry or scenario that f is about, one to a line. If f is a
+// note, those that have no description are written two to a line.
 func (p Printer) members(f detector.Finding) {
 	shown, more := lists.First(f.Members, shownMembers)
 	if f.Level == corpus.Note && f.Members[0].IsScenario {
