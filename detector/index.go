@@ -151,8 +151,8 @@ func (x *Index) Has(left, right string) bool {
 	return err == nil
 }
 
-// Entry finds an entry by name or path. isCompared reports whether its body is long enough to be
-// compared as text.
+// Entry finds an entry by name or path. isCompared reports whether it is checked for copied text,
+// which a very short entry, a translation or one that only points to another is not.
 func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, err error) {
 	pool, at, err := x.locate(nameOrPath)
 	if err != nil {

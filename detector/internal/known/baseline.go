@@ -122,7 +122,9 @@ func (r Record) coversScenarios(members []finding.Member, presence func(path str
 // one, or just a similar Sketch if sameContent is true.
 func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence, sameContent bool) bool {
 	atPath := map[string]int{}
-	var gone []string // content sketches of recorded members whose path no longer exists
+	// gone has a sketch (a fingerprint of the body that survives small edits) of each recorded member
+	// whose path no longer exists.
+	var gone []string
 	for _, member := range r.Members {
 		if presence(member.Path) == Gone {
 			gone = append(gone, member.Sketch)

@@ -192,8 +192,9 @@ type Reader struct {
 	read      func(corpus.Entry) (corpus.Source, []corpus.Problem)
 	source    corpus.Source // the most recently read entry
 	words     *intern.Strings
-	// hashes and terms hold the hash and the stem of each word, indexed by its number in words. Keys
-	// are made from these, because a word's number is valid only in this reader.
+	// hashes and terms hold the hash and the stem of each word, indexed by its number in words. The
+	// keys under which a skill is indexed and looked up are made from these, because a word's number
+	// is valid only in this reader.
 	hashes []uint64
 	terms  []string
 }

@@ -51,7 +51,8 @@ func (w *workspace) runSelfTest() (Status, error) {
 	var advice *calibrate.Advice
 	var hidden selftest.Hidden
 	if result != statusToolFailed {
-		// A file that would make a normal run incomplete fails the self-test too.
+		// A file that the gate cannot read or parse makes a normal run exit with 2, so it fails the
+		// self-test too.
 		unjudged, err := live.Unjudged(w.ctx)
 		if err != nil {
 			return 0, w.withRebuildAdvice(err)
