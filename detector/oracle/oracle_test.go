@@ -64,7 +64,13 @@ func FuzzHandOffs(f *testing.F) {
 		if name == "" || !utf8.ValidString(name) || name == files.Name {
 			return
 		}
-		isIndexed := len(handoff.NewNames([]string{name}).Find(content.Visible, nil)) > 0
+		mentions := handoff.NewNames([]string{name}).Find(content.Visible, nil)
+		for _, mention := range mentions {
+			if mention.Name != name {
+				t.Errorf("the index found %q, and was asked for %q", mention.Name, name)
+			}
+		}
+		isIndexed := len(mentions) > 0
 		if isIndexed != oracle.IsNamed(content.Visible, name) {
 			t.Errorf("the index says %t, and the scan does not", isIndexed)
 		}
