@@ -207,9 +207,10 @@ func isSkill(e *index.Entry) bool { return e.Kind == corpus.Skill }
 // pools returns each pool of the run (a set of entries that are compared with each other), together
 // with the findings about that pool.
 func (run Run) pools() []decide.Run {
+	catalog := index.Each(run.Index.read.Pools)
 	return lists.Map(run.Index.pools, func(pool rules.Pool) decide.Run {
 		findings := lists.Filter(run.Report.Findings, func(f Finding) bool { return f.Pool == pool.Number })
-		return decide.Run{Pool: pool, Catalog: index.Each(run.Index.read.Pools), Findings: findings}
+		return decide.Run{Pool: pool, Catalog: catalog, Findings: findings}
 	})
 }
 

@@ -29,7 +29,14 @@ func Filter[T any](list []T, keep func(T) bool) (kept []T) {
 
 // Split returns the elements of list for which test is true, and then the others.
 func Split[T any](list []T, test func(T) bool) (passed, failed []T) {
-	return Filter(list, test), Filter(list, func(element T) bool { return !test(element) })
+	for _, element := range list {
+		if test(element) {
+			passed = append(passed, element)
+		} else {
+			failed = append(failed, element)
+		}
+	}
+	return passed, failed
 }
 
 // Count returns the number of elements of list for which test is true.

@@ -93,9 +93,9 @@ func (r repeating) grow(run Repeat) (longer []Repeat, isLongest bool) {
 // the step before it. It omits places whose scenario has no such step.
 func (r repeating) byStepAt(places []Occurrence, offset int) map[uint64][]Occurrence {
 	parts := map[uint64][]Occurrence{}
-	for _, location := range places {
-		if steps, at := r.steps[location.Fingerprint], location.Step+offset; at >= 0 && at < len(steps) {
-			parts[steps[at]] = append(parts[steps[at]], location)
+	for _, place := range places {
+		if steps, at := r.steps[place.Fingerprint], place.Step+offset; at >= 0 && at < len(steps) {
+			parts[steps[at]] = append(parts[steps[at]], place)
 		}
 	}
 	return parts
@@ -103,8 +103,8 @@ func (r repeating) byStepAt(places []Occurrence, offset int) map[uint64][]Occurr
 
 // scenariosIn counts the different scenarios in places, which must be sorted by scenario.
 func scenariosIn(places []Occurrence) (count int) {
-	for i, location := range places {
-		if i == 0 || location.Fingerprint != places[i-1].Fingerprint {
+	for i, place := range places {
+		if i == 0 || place.Fingerprint != places[i-1].Fingerprint {
 			count++
 		}
 	}

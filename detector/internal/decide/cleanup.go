@@ -250,17 +250,19 @@ const EitherCanGo = "nothing tells them apart, so either can go"
 // real maintainers had kept in only 7 of 14 cases.
 func (p *planner) choose(a, b int) (keep, drop int, why string) {
 	for _, reason := range []struct {
-		order int // negative to keep a, positive to keep b, 0 if this reason does not decide
+		// order is negative to keep a, positive to keep b, and 0 if this reason does not decide. It is
+		// a function so that files are compared only if the earlier reasons do not decide.
+		order func() int
 		text  string
 	}{
-		{lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)), "--keep names it"},
-		{p.standing(b) - p.standing(a), "its role is closer to a source"},
-		{lists.TrueFirst(p.contains(a, b), p.contains(b, a)), "it has everything that the other has, and more"},
-		{len(p.namers(b)) - len(p.namers(a)), "more entries name it"},
+		{func() int { return lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)) }, "--keep names it"},
+		{func() int { return p.standing(b) - p.standing(a) }, "its role is closer to a source"},
+		{func() int { return lists.TrueFirst(p.contains(a, b), p.contains(b, a)) }, "it has everything that the other has, and more"},
+		{func() int { return len(p.namers(b)) - len(p.namers(a)) }, "more entries name it"},
 	} {
-		if reason.order < 0 {
+		if order := reason.order(); order < 0 {
 			return a, b, reason.text
-		} else if reason.order > 0 {
+		} else if order > 0 {
 			return b, a, reason.text
 		}
 	}

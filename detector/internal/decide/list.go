@@ -43,7 +43,7 @@ func (r Run) isListed(s int) bool {
 	return e.Original == s || areInPlugins && r.Grouping().GroupOf[s] != r.Grouping().GroupOf[e.Original]
 }
 
-func (r Run) listed() []int { return lists.Filter(lists.Range(len(r.Entries)), r.isListed) }
+func (r Run) listed() []int { return lists.Where(len(r.Entries), r.isListed) }
 
 func (r Run) page(entries []int) Page {
 	return lists.Map(entries, func(s int) Listed {

@@ -141,7 +141,17 @@ func (x *Index) handsOff(from, to int) bool {
 	groupOf := x.Grouping().GroupOf
 	namers, names := x.naming()[groupOf[from]].namers, x.naming()[groupOf[to]].names
 	speaksFor := func(namer int) bool { return namer == from || !x.AreNamesakes(namer, from) }
-	return namers != nil && slices.ContainsFunc(names, func(name facts.NameKey) bool { return slices.ContainsFunc(namers[name], speaksFor) })
+	// Go through the shorter of the two lists. Either can be long: one skill may name hundreds of
+	// others, or have hundreds of copies.
+	if len(namers) < len(names) {
+		for name, skills := range namers {
+			if lists.Has(names, name) && slices.ContainsFunc(skills, speaksFor) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(names, func(name facts.NameKey) bool { return slices.ContainsFunc(namers[name], speaksFor) })
 }
 
 // A groupNaming lists the names of the skills in one group (a skill with its copies and mirrors),

@@ -110,8 +110,8 @@ func (w *workspace) presented(report detector.Report, top int) render.Report {
 		return presented
 	}
 	presented.Working = fspath.Resolved(".")
-	presented.Repository = fspath.Repository(fspath.Resolved(w.common))
 	presented.Catalog = fspath.Resolved(w.common)
+	presented.Repository = fspath.Repository(presented.Catalog)
 	return presented
 }
 

@@ -55,7 +55,8 @@ func (w *workspace) unsparse(top string) (*gitfs.View, error) {
 // checkNoneLeftOut returns an error if a sparse checkout leaves out the settings or labels file. A
 // run would silently ignore that file, and a command that writes it would start a new one.
 func (w *workspace) checkNoneLeftOut() error {
-	top := fspath.Repository(fspath.Resolved(w.common))
+	common := fspath.Resolved(w.common)
+	top := fspath.Repository(common)
 	if top == "" {
 		return nil
 	}
@@ -64,7 +65,7 @@ func (w *workspace) checkNoneLeftOut() error {
 		if within := fspath.Relative(top, behindLinks(name)); name != "" && filepath.IsLocal(within) {
 			names = append(names, within)
 		}
-		for folder := fspath.Relative(top, fspath.Resolved(w.common)); name == "" && filepath.IsLocal(folder); folder = filepath.Join(folder, "..") {
+		for folder := fspath.Relative(top, common); name == "" && filepath.IsLocal(folder); folder = filepath.Join(folder, "..") {
 			names = append(names, filepath.Join(folder, base))
 		}
 	}

@@ -265,7 +265,7 @@ func (r Report) likeliestPairs() []detector.Finding {
 		findings, most = r.Findings, firstLeads
 	}
 	// Sort indexes into findings, since a large catalog has too many findings to copy.
-	positions := lists.Filter(lists.Range(len(findings)), func(i int) bool { return findings[i].Likelihood > 0 || r.Newcomers != nil })
+	positions := lists.Where(len(findings), func(i int) bool { return findings[i].Likelihood > 0 || r.Newcomers != nil })
 	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(findings[b].Likelihood, findings[a].Likelihood) })
 	positions, _ = lists.First(positions, most)
 	return lists.Map(positions, func(i int) detector.Finding { return findings[i] })
