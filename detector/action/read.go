@@ -8,7 +8,6 @@
 package action
 
 import (
-	"math/bits"
 	"path"
 	"regexp"
 	"slices"
@@ -41,9 +40,9 @@ type Sighting struct {
 	// SetUp is true if the action occurs only in set-up code, which installs or signs in, or in
 	// commands that run another skill's script.
 	SetUp bool `json:"set_up,omitempty"`
-	// OnlyIn is the set of bundled files that use the action outside set-up code. It is empty if the
-	// main file, such as SKILL.md, uses it outside set-up code too.
-	OnlyIn FileSet `json:"-"`
+	// OnlyIn lists the bundled files that use the action outside set-up code, each by its index in the
+	// bundle. It is empty if the main file, such as SKILL.md, uses it outside set-up code too.
+	OnlyIn []int `json:"-"`
 	// Calls lists how the action is used outside set-up code: the subcommands of a command, such as
 	// "pr create", or the HTTP methods of a URL path. They are not actions themselves, and serve
 	// only to tell apart two skills that use the same tool for different jobs.
@@ -51,18 +50,6 @@ type Sighting struct {
 	// LastLine is the line of the action's last occurrence in the main file, or 0 if it occurs only
 	// in bundled files.
 	LastLine int `json:"-"`
-}
-
-// A FileSet is a set of the files passed to Read, with one bit for each. Files beyond the 64th
-// share bits.
-type FileSet uint64
-
-// FileAt returns the set that holds only the file with the given index in the files passed to Read.
-func FileAt(position int) FileSet { return 1 << (position % 64) }
-
-// Single reports whether s holds exactly one file and, if so, returns that file's index.
-func (s FileSet) Single() (position int, isSingle bool) {
-	return bits.TrailingZeros64(uint64(s)), bits.OnesCount64(uint64(s)) == 1
 }
 
 // Read returns the actions in one skill's files, each once. files has the main file first. The
@@ -176,12 +163,13 @@ func (r *reader) add(line int, parts ...string) *Sighting {
 	if r.file == 0 {
 		s.LastLine = line
 	}
-	switch {
+	switch inBundle := r.file - 1; {
 	case r.inSetUp || r.isOfSetUpFile(s.Action):
 	case r.file == 0:
 		s.SetUp = false
-	case s.SetUp || s.OnlyIn != 0:
-		s.SetUp, s.OnlyIn = false, s.OnlyIn|FileAt(r.file)
+	case s.SetUp || len(s.OnlyIn) > 0 && s.OnlyIn[len(s.OnlyIn)-1] != inBundle:
+		s.SetUp = false
+		s.OnlyIn = append(s.OnlyIn, inBundle)
 	}
 	return s
 }

@@ -279,7 +279,7 @@ func TestFlagsInSpansAreOptionsUnlessTheTextIsAboutStyles(t *testing.T) {
 
 func TestAnActionKnowsEachBundledFileThatHasItUnlessTheBodyDoes(t *testing.T) {
 	sightings, _ := action.Read(parse(map[string]string{"a": "'--both'", "b": "'--both' '--deep'", "c": "'--deep'"}))
-	if got := sightings[1].OnlyIn; sightings[0].OnlyIn != 0 || got != action.FileAt(1)|action.FileAt(2) {
+	if got := sightings[1].OnlyIn; sightings[0].OnlyIn != nil || !slices.Equal(got, []int{0, 1}) {
 		t.Errorf("got %v", sightings)
 	}
 }

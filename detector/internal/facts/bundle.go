@@ -7,7 +7,6 @@ import (
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
-	"github.com/overlap-lint/overlap/detector/action"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -35,14 +34,14 @@ const sampledBytes = 3000
 // sketchPages sets File.Lines for each bundled Markdown file that has an action which none of the
 // entry's other files has.
 func (s *Facts) sketchPages(source corpus.Source) {
-	var alone action.FileSet
+	isOnlyUser := make([]bool, len(source.Bundle))
 	for _, seen := range s.SeenAt {
-		if _, isAlone := seen.OnlyIn.Single(); isAlone {
-			alone |= seen.OnlyIn
+		if len(seen.OnlyIn) == 1 {
+			isOnlyUser[seen.OnlyIn[0]] = true
 		}
 	}
 	for i, document := range source.Bundle {
-		if alone&action.FileAt(i+1) != 0 && document.Language == corpus.Markdown {
+		if isOnlyUser[i] && document.Language == corpus.Markdown {
 			s.Bundle[i].Lines = linesOf(strings.TrimRight(document.Text, " \n"))
 		}
 	}

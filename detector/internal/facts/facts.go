@@ -30,10 +30,9 @@ type Facts struct {
 	IsManual    bool
 	// MovedTo is the name of the entry that replaces this one. It is set only for a redirect stub,
 	// a short entry that says something like "Moved to new-name".
-	MovedTo     string
-	Digest      uint64 // a hash of all the entry's files
-	Bundle      []File
-	ParsedFiles int // the first ParsedFiles elements of Bundle were parsed
+	MovedTo string
+	Digest  uint64 // a hash of all the entry's files
+	Bundle  []File
 	// BodyLines and BundleLines hold a sample of the hashes of the starts and ends of lines, in the
 	// body and in the bundled Markdown files. BodyLines is sorted and has no duplicates.
 	BodyLines, BundleLines []uint32
@@ -151,7 +150,7 @@ func (e *Extractor) Extract(files corpus.Entry) (*Facts, []corpus.Problem) {
 	}
 	s := &Facts{
 		Identity:    Identity{FolderName: source.Name, IsInstalled: source.IsInstalled, Origin: source.Origin},
-		Description: strings.Clone(source.Description), ParsedFiles: len(source.Bundle), IsManual: source.IsManual,
+		Description: strings.Clone(source.Description), IsManual: source.IsManual,
 	}
 	if !strings.EqualFold(source.DeclaredName, source.Name) {
 		s.DeclaredName = strings.Clone(source.DeclaredName)

@@ -50,10 +50,9 @@ func (x *Index) joinActions() *Signatures {
 // occur only in set-up steps, such as installing a tool, or only in bundled files that many entries
 // have. An action that matches identity is always kept.
 func (x *Index) workOf(s int, identity action.Patterns) (work []uint32) {
-	skill, own := &x.Entries[s], x.ownFiles(s)
+	skill := &x.Entries[s]
 	for i, seen := range skill.SeenAt {
-		if !seen.SetUp && (seen.OnlyIn == 0 || seen.OnlyIn&own != 0 && !x.pageActions()[pageAction{s, seen.Action}]) ||
-			identity.Match(seen.Action) {
+		if !seen.SetUp && !x.isOnlyInBoilerplate(s, seen) || identity.Match(seen.Action) {
 			work = append(work, skill.Actions[i])
 		}
 	}

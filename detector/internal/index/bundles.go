@@ -56,15 +56,14 @@ func (x *Index) Spread(skills []int) int {
 	return min(len(groups), len(names))
 }
 
-// ownFiles returns the bundled files of skill s that were parsed, except those that carriedSpread
-// or more independent skills bundle, which are boilerplate.
-func (x *Index) ownFiles(s int) (own action.FileSet) {
-	for i, file := range x.Entries[s].Bundle[:x.Entries[s].ParsedFiles] {
-		if shared := x.SharedFiles()[file.Digest]; shared == nil || shared.Spread < carriedSpread {
-			own |= action.FileAt(i + 1)
-		}
+// isOnlyInBoilerplate reports whether skill s uses an action only in bundled files that are
+// boilerplate, which means that carriedSpread or more independent skills bundle them.
+func (x *Index) isOnlyInBoilerplate(s int, seen action.Sighting) bool {
+	isBoilerplate := func(file int) bool {
+		shared := x.SharedFiles()[x.Entries[s].Bundle[file].Digest]
+		return shared != nil && shared.Spread >= carriedSpread
 	}
-	return own
+	return len(seen.OnlyIn) > 0 && (lists.All(seen.OnlyIn, isBoilerplate) || x.pageActions()[pageAction{s, seen.Action}])
 }
 
 // A pageAction identifies an entry and one of its actions. It is used for actions that occur in a
@@ -88,9 +87,8 @@ func (x *Index) findPageActions() map[pageAction]bool {
 	holders := map[string][]holder{}
 	for s := range x.Entries {
 		for _, seen := range x.Entries[s].SeenAt {
-			position, isAlone := seen.OnlyIn.Single()
-			if isAlone && position > 0 && x.Entries[s].Bundle[position-1].Lines != nil {
-				holders[seen.Action] = append(holders[seen.Action], holder{s, &x.Entries[s].Bundle[position-1]})
+			if bundle := x.Entries[s].Bundle; len(seen.OnlyIn) == 1 && bundle[seen.OnlyIn[0]].Lines != nil {
+				holders[seen.Action] = append(holders[seen.Action], holder{s, &bundle[seen.OnlyIn[0]]})
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func (x *Index) readShape() {
 			x.compared[i] = prose.Text{}
 			e.IsManual, e.MovedTo = true, ""
 			e.Actions, e.SeenAt, e.calls, e.named = nil, nil, nil, nil
-			e.Bundle, e.ParsedFiles = nil, 0
+			e.Bundle = nil
 		}
 	}
 }
