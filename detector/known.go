@@ -92,7 +92,7 @@ func (x *Index) isGone(id string) bool {
 	if !strings.HasSuffix(id, ".md") {
 		main = path.Join(id, "SKILL.md")
 	}
-	isThere := x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
+	isThere := x.read.Listed[id] || x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
 		slices.ContainsFunc(x.read.Problems, func(p corpus.Problem) bool { return strings.HasPrefix(main+"/", p.Path+"/") })
 	return readsSkills && !isThere && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
 }

@@ -98,6 +98,8 @@ func (c *Coverage) add(other Coverage) {
 	c.Judged += other.Judged
 	c.NotJudged += other.NotJudged
 	c.UnderFloor += other.UnderFloor
+	c.SetAside += other.SetAside
+	c.Unfollowed += other.Unfollowed
 	for plural, count := range other.Others {
 		c.Others[plural] += count
 	}
