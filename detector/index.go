@@ -31,10 +31,8 @@ type Index struct {
 	// and the scenarios, and the field skills is a shorthand for it.
 	pools  []rules.Pool
 	skills rules.Pool
-	// staleLabels are the labels that no longer apply. doneLabels marked a pair as duplicates, and
-	// are no longer needed because one of the two entries has been deleted.
-	staleLabels []known.StaleLabel
-	doneLabels  []Label
+	// labels says which of the input's labels apply, which are stale, and which have been acted on.
+	labels known.Resolution
 
 	// catalog returns the skills in a form that can be searched for those most like a new skill, as
 	// Index.Judge does. It is built on first use.
@@ -63,11 +61,9 @@ func (g Gate) read(ctx context.Context, input Input, need load.Depth) (*Index, e
 
 func (g Gate) indexOf(input Input, read load.Loaded) *Index {
 	x := &Index{gate: g, input: input, read: read}
-	for _, pool := range read.Pools {
-		labels := known.Resolve(pool, input.Labels, x.isGone)
-		x.pools = append(x.pools, rules.Pool{Index: pool, Space: likelihood.NewSpace(pool, g.Stages.Likelihood), Decisions: labels.Decisions})
-		x.staleLabels = append(x.staleLabels, labels.Stale...)
-		x.doneLabels = append(x.doneLabels, labels.Done...)
+	x.labels = known.Resolve(read.Pools, input.Labels, x.isGone)
+	for i, pool := range read.Pools {
+		x.pools = append(x.pools, rules.Pool{Index: pool, Space: likelihood.NewSpace(pool, g.Stages.Likelihood), Decisions: x.labels.Decisions[i]})
 	}
 	x.skills = x.pools[0]
 	x.catalog = sync.OnceValue(func() nearby.Catalog { return nearby.InMemory(x.Skills(), g.reader(Input{}, load.Skills).NewKeyReader) })

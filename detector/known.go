@@ -62,7 +62,7 @@ func WithoutLabels(name string, data []byte, labels []Label) ([]byte, error) {
 
 // DoneLabels returns the "duplicate" labels that are no longer needed, because one of the two
 // entries has been deleted.
-func (x *Index) DoneLabels() []Label { return x.doneLabels }
+func (x *Index) DoneLabels() []Label { return x.labels.Done }
 
 // NewLabel completes the label given, whose Left and Right are names or paths. The result has the
 // entries' paths, and a sketch (a few sampled hashes) of each one's text, so that the label can
@@ -92,7 +92,7 @@ func (x *Index) isGone(id string) bool {
 	if !strings.HasSuffix(id, ".md") {
 		main = path.Join(id, "SKILL.md")
 	}
-	isThere := x.read.Listed[id] || x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
+	isThere := x.read.Listed[main] || x.input.Exists != nil && x.input.Exists(main) ||
 		slices.ContainsFunc(x.read.Problems, func(p corpus.Problem) bool { return strings.HasPrefix(main+"/", p.Path+"/") })
 	return readsSkills && !isThere && len(x.input.Candidates) == 0 && load.Reaches(x.input.Roots, id, x.gate.Policy.Options)
 }

@@ -153,7 +153,7 @@ func (x *Index) report(findings []Finding, counts action.Counts, isWhole bool) R
 		Coverage:        x.coverage(counts),
 		Problems:        x.read.Problems,
 		Stale:           []Record{},
-		StaleLabels:     x.staleLabels,
+		StaleLabels:     x.labels.Stale,
 		DoneLabels:      len(x.DoneLabels()),
 		PostingsVisited: x.skills.Meter.Load(),
 	}

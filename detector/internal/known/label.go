@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -120,77 +121,93 @@ type StaleLabel struct {
 	Why string `json:"why"`
 }
 
-// A Resolution sorts labels by whether they still apply to an index.
+// A Resolution sorts labels by whether they still apply to a catalog.
 type Resolution struct {
-	Decisions []rules.Decision
+	Decisions [][]rules.Decision // for each pool, the labels that apply to it
 	Stale     []StaleLabel
 	Done      []Label // "duplicate" labels that were acted on: one of the two entries is deleted
 }
 
-// Resolve matches labels to the entries of x. isGone reports whether the entry at a labelled path has
-// been deleted. A label is ignored if one of its entries exists but is not in x, because it is
-// outside the scanned folders or is of a kind that another index holds.
-func Resolve(x *index.Index, labels []Label, isGone func(id string) bool) (r Resolution) {
-	descriptions := sync.OnceValue(func() []string {
-		return lists.Map(lists.Range(len(x.Entries)), func(s int) string { return sketchOfDescription(x, s) })
-	})
+// Resolve matches labels to the entries of a catalog's pools (sets of entries that are compared with
+// each other). isGone reports whether the entry at a labelled path has been deleted. A label is
+// ignored if one of its entries exists but was not read, as when it is outside the scanned folders.
+func Resolve(pools []*index.Index, labels []Label, isGone func(id string) bool) Resolution {
+	r := Resolution{Decisions: make([][]rules.Decision, len(pools))}
+	descriptions := sync.OnceValue(func() [][]string { return lists.Map(pools, sketchesOfDescriptions) })
 	for _, label := range labels {
-		var skills []int
-		why, gone, goneSide := "", 0, 0
-		for side, folder := range label.entries() {
-			s, exists := x.WithID(folder)
-			switch {
-			case !exists && x.Number == 0 && isGone(folder):
-				why, gone, goneSide = folder+" is gone", gone+1, side
-			case exists:
-				skills = append(skills, s)
-			}
-		}
-		if !x.Owns(skills...) {
+		ids := label.entries()
+		gone := lists.Where(len(ids), func(side int) bool { return !isInAny(pools, ids[side]) && isGone(ids[side]) })
+		if len(gone) == 0 {
+			r.decide(pools, label)
 			continue
 		}
-		if len(skills) == 2 {
-			why = whyLapsed(x, label, skills)
-		}
-		isDropped := gone == 1 && label.Label == rules.Duplicate
-		if isDropped {
-			if s, hasMoved := successorOf(x, label, goneSide, skills, descriptions()); hasMoved {
-				why, isDropped = why+", and may have moved to "+x.Entries[s].ID, false
-			}
-		}
-		switch {
-		case isDropped:
+		side := gone[len(gone)-1]
+		stale := StaleLabel{label, ids[side] + " is gone"}
+		if len(gone) == 2 || label.Label != rules.Duplicate {
+			r.Stale = append(r.Stale, stale)
+		} else if successor := successorOf(pools, label, side, descriptions()); successor != "" {
+			stale.Why += ", and may have moved to " + successor
+			r.Stale = append(r.Stale, stale)
+		} else {
 			r.Done = append(r.Done, label)
-		case why != "":
-			r.Stale = append(r.Stale, StaleLabel{label, why})
-		case len(skills) == 2 && skills[0] != skills[1]:
-			r.Decisions = append(r.Decisions, rules.Decision{
-				A: skills[0], B: skills[1], Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge,
-			})
 		}
 	}
 	return r
 }
 
-// successorOf returns the entry of x that a missing entry of label may have moved to. That is one
-// with the same name, or with the same description and a similar body. side is 0 if label.Left is
-// missing, and 1 if label.Right is. left holds the label's other entry, if x has it, and descriptions
-// has the sketch of each entry's description.
-func successorOf(x *index.Index, label Label, side int, left []int, descriptions []string) (s int, exists bool) {
-	name := strings.TrimSuffix(path.Base(label.entries()[side]), ".md")
+func isInAny(pools []*index.Index, id string) bool {
+	return slices.ContainsFunc(pools, func(x *index.Index) bool {
+		_, exists := x.WithID(id)
+		return exists
+	})
+}
+
+// decide adds label to the decisions of the pool that compares its two entries, or to the stale labels
+// if the entries have changed too much.
+func (r *Resolution) decide(pools []*index.Index, label Label) {
+	for _, x := range pools {
+		a, hasLeft := x.WithID(label.Left)
+		b, hasRight := x.WithID(label.Right)
+		if !hasLeft || !hasRight || !x.Owns(a, b) {
+			continue
+		}
+		if why := whyLapsed(x, label, []int{a, b}); why != "" {
+			r.Stale = append(r.Stale, StaleLabel{label, why})
+		} else if a != b {
+			decision := rules.Decision{A: a, B: b, Label: label.Label, Reason: label.Reason, ByJudge: label.By == ByJudge}
+			r.Decisions[x.Number] = append(r.Decisions[x.Number], decision)
+		}
+	}
+}
+
+func sketchesOfDescriptions(x *index.Index) []string {
+	return lists.Map(lists.Range(len(x.Entries)), func(s int) string { return sketchOfDescription(x, s) })
+}
+
+// successorOf returns the ID of the entry that a missing entry of label may have moved to, or "" if
+// there is none. That is an entry with the same name, or with the same description and a similar
+// body. side is 0 if label.Left is missing, and 1 if label.Right is. descriptions has, for each pool,
+// the sketch of each entry's description.
+func successorOf(pools []*index.Index, label Label, side int, descriptions [][]string) string {
+	missing := label.entries()[side]
+	name := strings.TrimSuffix(path.Base(missing), ".md")
 	var recorded []string
 	if len(label.Sketches) == 2 {
 		recorded = strings.Split(label.Sketches[side], "-")
 	}
-	for s := range x.Entries {
-		if len(left) > 0 && x.AreNamesakes(s, left[0]) && x.Entries[s].FolderName != name || slices.Contains(left, s) {
-			continue
-		}
-		if x.Entries[s].FolderName == name || len(recorded) > 1 && recorded[1] == descriptions[s] && finding.AreAlike(recorded[0], sketchOfBody(x, s)) {
-			return s, true
+	for _, x := range pools {
+		partner, hasPartner := x.WithID(label.entries()[1-side])
+		for s := range x.Entries {
+			e := &x.Entries[s]
+			isOfSameForm := (e.Kind == corpus.Skill) == (path.Ext(missing) != ".md") // A skill is a folder, and other entries are files.
+			isPartner := hasPartner && (s == partner || x.AreNamesakes(s, partner) && e.FolderName != name)
+			isAlike := len(recorded) > 1 && recorded[1] == descriptions[x.Number][s] && finding.AreAlike(recorded[0], sketchOfBody(x, s))
+			if isOfSameForm && !isPartner && (e.FolderName == name || isAlike) {
+				return e.ID
+			}
 		}
 	}
-	return 0, false
+	return ""
 }
 
 // LabelFor returns a label about entries a and b, with Left, Right and Sketches (fingerprints of their
