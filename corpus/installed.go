@@ -15,7 +15,8 @@ type Installation struct {
 	Called string
 	// Place is an identifier that tells apart entries with the same name, and does not depend on
 	// where the project is: "~/.claude/skills/x" or "./.claude/skills/x". For an entry of a plugin,
-	// it is the plugin's key followed by the entry's name, as in "money@shop:bill-chaser".
+	// it is the plugin's key followed by the entry's name, as in "money@shop:bill-chaser" for a
+	// skill, and "money@shop:command/bill-chaser" for an entry of another kind.
 	Place string
 	// Main is the path that reports show for the entry's main file. Real is that file's absolute
 	// path, with all symbolic links resolved.
@@ -47,6 +48,12 @@ type Installation struct {
 // label, and may be the entry's Called or Place, "plugin:name", or its resolved path.
 func (i *Installation) AnswersTo(name string) bool {
 	return name == i.Called || name == i.Place || i.From != nil && name == i.Plugin+":"+i.Name || IDOf(name) == IDOf(i.Real)
+}
+
+// IsPickedWithout reports whether the agent could pick this entry by itself once the entry removed is
+// gone. That includes the case in which removed has the same name, and hides this entry until then.
+func (i *Installation) IsPickedWithout(removed *Installation) bool {
+	return !i.IsManual && (i.HiddenBy == "" || i.HiddenBy == removed.Main)
 }
 
 // An InstalledPlugin is a plugin that an agent has enabled.

@@ -104,6 +104,9 @@ type Input struct {
 	// Exists, if set, reports whether a file exists at a reported path, even if this run does not
 	// read it.
 	Exists func(path string) bool
+	// OnMachine is set if Roots are what an agent has installed. It has the entries of every agent on
+	// the machine, so that clean-up advice for one agent cannot break another.
+	OnMachine []*corpus.Installation
 	// Progress, if set, is told how many files have been read. It is called from several goroutines.
 	Progress func(done, total int)
 	// Memo, if set, avoids reading an entry again if an earlier run with the same gate has read it.

@@ -229,7 +229,7 @@ func (runs Runs) Cleanup(isKept func(main string) bool) Advice {
 			// nothing to uninstall.
 			return decide.Join(nil)
 		}
-		return decide.CleanUpInstalled(byAgent, isKept)
+		return decide.CleanUpInstalled(byAgent, runs[0].Index.input.OnMachine, isKept)
 	}
 	return decide.Join(lists.Map(slices.Concat(byAgent...), func(run decide.Run) Advice { return run.Cleanup(isKept) }))
 }

@@ -58,8 +58,10 @@ func (s *search) name(f *find) {
 	}
 	id := corpus.IDOf(filepath.ToSlash(f.main))
 	switch {
-	case f.From != nil:
+	case f.From != nil && f.Kind == corpus.Skill:
 		f.Place = f.From.Key + ":" + f.Called
+	case f.From != nil:
+		f.Place = f.From.Key + ":" + f.Kind + "/" + f.Called
 	case f.IsLocal:
 		below, _ := filepath.Rel(cmp.Or(s.Repository, s.Working), id) // Rel does not fail here, since both paths are absolute.
 		f.Place = "./" + filepath.ToSlash(below)

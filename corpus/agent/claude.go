@@ -57,11 +57,15 @@ func readClaudeLists(s *search) {
 	for _, project := range slices.Backward(s.places(s.Agent, "./.claude")) {
 		files = append(files, filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"))
 	}
-	isEnabled, enabledIn, share := map[string]bool{}, map[string]string{}, claudeListingShare
+	isEnabled, share := map[string]bool{}, claudeListingShare
+	enabledIn := map[string]string{} // the first file that enables each plugin
 	for _, name := range files {
 		settings := readJSON[claudeSettings](s, name)
 		for key, value := range settings.EnabledPlugins {
-			isEnabled[key], enabledIn[key] = string(value) != "false" && string(value) != "null", name
+			isEnabled[key] = string(value) != "false" && string(value) != "null"
+			if isEnabled[key] && enabledIn[key] == "" {
+				enabledIn[key] = name
+			}
 		}
 		for skill, state := range settings.SkillOverrides {
 			s.isOff[skill] = state == "off"
@@ -88,7 +92,8 @@ func readClaudeLists(s *search) {
 			s.addPlugin(plugin{key: key}, enabledIn[key])
 		default:
 			if install, applies := s.installHere(installs); applies {
-				isLocal := install.ProjectPath != "" || enabledIn[key] != files[0]
+				isForProjectsOnly := lists.All(installs, func(i claudeInstall) bool { return i.ProjectPath != "" })
+				isLocal := isForProjectsOnly || enabledIn[key] != files[0]
 				s.addPlugin(plugin{key: key, folder: install.InstallPath, declared: install.EntryDeclarations, isLocal: isLocal}, list)
 			}
 		}

@@ -130,13 +130,10 @@ func stillDoubted(doubts []Doubt, isDropped map[string]bool) []Doubt {
 // skills that name it.
 func (a *Advice) FindReferences(roots []corpus.Root) {
 	spelt, isGoing := map[string][]*Drop{}, map[string]bool{}
-	for _, group := range a.Groups {
-		for i := range group.Drop {
-			drop := &group.Drop[i]
-			isGoing[corpus.IDOf(drop.Path)] = true
-			for _, spelling := range drop.spellings {
-				spelt[spelling] = append(spelt[spelling], drop)
-			}
+	for _, drop := range a.drops() {
+		isGoing[corpus.IDOf(drop.Path)] = true
+		for _, spelling := range drop.spellings {
+			spelt[spelling] = append(spelt[spelling], drop)
 		}
 	}
 	if len(spelt) == 0 {
@@ -152,12 +149,25 @@ func (a *Advice) FindReferences(roots []corpus.Root) {
 			}
 		}
 	}
-	for _, drops := range spelt {
-		for _, drop := range drops {
-			slices.Sort(drop.ReferencedIn)
-			drop.ReferencedIn = slices.Compact(drop.ReferencedIn)
+	for _, drop := range a.drops() {
+		slices.Sort(drop.ReferencedIn)
+		drop.ReferencedIn = slices.Compact(drop.ReferencedIn)
+	}
+}
+
+// drops returns every Drop of a's groups and steps.
+func (a *Advice) drops() (drops []*Drop) {
+	for _, group := range a.Groups {
+		for i := range group.Drop {
+			drops = append(drops, &group.Drop[i])
 		}
 	}
+	for _, step := range a.Steps {
+		for i := range step.Drops {
+			drops = append(drops, &step.Drops[i].Drop)
+		}
+	}
+	return drops
 }
 
 func filesUnder(roots []corpus.Root, isGoing map[string]bool) (files []corpus.File) {

@@ -175,9 +175,7 @@ func (p *planner) servesSameUsers(keep, drop int) bool {
 		// Under --installed, an entry that is local to this project cannot replace one that the
 		// agent also loads in other projects.
 		isTogether = !installed.IsLocal || dropped.Files.Installed.IsLocal
-		// HiddenBy is an entry with the same name that the agent loads instead of the kept one. If
-		// that is the entry being dropped, the kept one will be loaded afterwards.
-		isKeptManual = installed.IsManual || installed.HiddenBy != "" && installed.HiddenBy != dropped.Path
+		isKeptManual = !installed.IsPickedWithout(dropped.Files.Installed)
 	}
 	isPublishedTogether := kept.Files.Owner == dropped.Files.Owner && kept.Files.Tree == dropped.Files.Tree
 	canBePicked := dropped.IsManual || !isKeptManual && (kept.Kind == corpus.Skill || kept.Kind == dropped.Kind)

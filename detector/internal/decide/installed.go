@@ -2,7 +2,9 @@ package decide
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
@@ -59,9 +61,9 @@ type unloader struct {
 	// replacements maps the main file of each entry that could be removed to its possible
 	// replacements, the best first.
 	replacements map[string][]replacement
-	// loadedBy maps the path of each main file, with symbolic links resolved, to the agents that load
-	// it.
-	loadedBy map[string][]string
+	// onMachine has the entries of every agent on the machine, also of those that are not being
+	// cleaned up.
+	onMachine []*corpus.Installation
 	// isGone has the entries that the steps so far remove, and isKeeper those that must stay to
 	// replace them. Both are keyed by main file, and apply to the current agent only.
 	isGone, isKeeper map[string]bool
@@ -74,14 +76,10 @@ type unloader struct {
 
 // CleanUpInstalled advises which installed entries can be removed, on the same grounds as
 // Run.Cleanup, and adds the steps that remove them. agents has one list for each agent, with a Run
-// for each of its pools (sets of entries that are compared with each other).
-func CleanUpInstalled(agents [][]Run, isKept func(main string) bool) Advice {
-	u := &unloader{loadedBy: map[string][]string{}, isDeleted: map[string]bool{}, isNeeded: map[string]bool{}}
-	for _, runs := range agents {
-		for _, installed := range installedIn(runs) {
-			u.loadedBy[installed.Real] = append(u.loadedBy[installed.Real], installed.Agent)
-		}
-	}
+// for each of its pools (sets of entries that are compared with each other). onMachine has the
+// entries of every agent on the machine, so that no step deletes files that one of them needs.
+func CleanUpInstalled(agents [][]Run, onMachine []*corpus.Installation, isKept func(main string) bool) Advice {
+	u := &unloader{onMachine: onMachine, isDeleted: map[string]bool{}, isNeeded: map[string]bool{}}
 	advice := Join(lists.FlatMap(agents, func(runs []Run) []Advice { return u.adviseOneAgent(runs, isKept) }))
 	advice.Steps = u.steps
 	return advice
@@ -206,10 +204,23 @@ func (u *unloader) disablePlugins(entries []*corpus.Installation, allows func(re
 }
 
 // canDelete reports whether the files of r.dropped can be deleted. It must not be the replacement for
-// an entry that is already removed, and every agent that loads it must also load r.kept.
+// an entry that is already removed, its folder must hold no other entry, and every other agent that
+// loads it must be able to use r.kept in its place.
 func (u *unloader) canDelete(r replacement) bool {
-	lacksKeeper := func(agent string) bool { return !slices.Contains(u.loadedBy[r.kept.Real], agent) }
-	return !u.isNeeded[r.dropped.Real] && !slices.ContainsFunc(u.loadedBy[r.dropped.Real], lacksKeeper)
+	folder := corpus.IDOf(filepath.ToSlash(r.dropped.Real)) + "/"
+	return !u.isNeeded[r.dropped.Real] && lists.All(u.onMachine, func(e *corpus.Installation) bool {
+		if e.Real != r.dropped.Real {
+			return !strings.HasPrefix(filepath.ToSlash(e.Real), folder)
+		}
+		return e.Agent == r.dropped.Agent || u.hasKeeper(e, r.kept.Real)
+	})
+}
+
+// hasKeeper reports whether the agent that loads e also loads the entry whose main file is keeper,
+// and can pick that entry by itself if it can pick e.
+func (u *unloader) hasKeeper(e *corpus.Installation, keeper string) bool {
+	kept, isLoaded := lists.Find(u.onMachine, func(other *corpus.Installation) bool { return other.Agent == e.Agent && other.Real == keeper })
+	return isLoaded && (e.IsManual || e.HiddenBy != "" || kept.IsPickedWithout(e))
 }
 
 // try adds a step that removes all of entries by command. It does nothing if command is empty, or if

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/overlap-lint/overlap/cmd/overlap/internal/render"
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -31,7 +34,7 @@ var cleanupCommand = command{
 			if err != nil {
 				return 0, err
 			}
-			advice := runs.Cleanup(func(main string) bool { return corpus.Matches(w.input.Roots, *keep, main) })
+			advice := runs.Cleanup(w.matcher(*keep))
 			advice.FindReferences(w.input.Roots)
 			plan := render.NewPlan(advice).WithCommands(w.catalogArguments())
 			plan.IsInstalled = w.sets != nil
@@ -43,6 +46,22 @@ var cleanupCommand = command{
 			return result, errors.Join(empty, w.emit(plan, func() { w.out.Plan(plan, *top) }))
 		}
 	},
+}
+
+// matcher returns a function that reports whether one of globs names the entry with a given main file.
+// A glob may match the entry's path, relative or absolute, or any name that is shown for an installed
+// entry, such as "money:bill-chaser" or "~/.claude/skills/x".
+func (w *workspace) matcher(globs []string) func(main string) bool {
+	for _, glob := range lists.Filter(globs, filepath.IsAbs) {
+		globs = append(globs, filepath.ToSlash(fspath.FromWorkingFolder(glob)))
+	}
+	isNamed := map[string]bool{}
+	for _, e := range w.input.OnMachine {
+		for _, name := range []string{e.Called, e.Plugin + ":" + e.Called, e.Place} {
+			isNamed[e.Main] = isNamed[e.Main] || corpus.Matches(nil, globs, name)
+		}
+	}
+	return func(main string) bool { return isNamed[main] || corpus.Matches(w.input.Roots, globs, main) }
 }
 
 // openAndJudge opens a catalog, and applies every rule to it.

@@ -12,6 +12,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/agent"
 	"github.com/overlap-lint/overlap/corpus/fspath"
+	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector"
 )
 
@@ -47,28 +48,41 @@ func (w *workspace) findInstalled() error {
 	machine := agent.Machine{
 		Working: working, Repository: fspath.Repository(working), Home: cmp.Or(w.getenv("HOME"), w.getenv("USERPROFILE")), Getenv: w.getenv,
 	}
-	found, err := machine.Found(among)
-	for _, a := range found {
-		w.sets = append(w.sets, w.Steps.Load(machine, a))
-		w.input.Roots = append(w.input.Roots, w.sets[len(w.sets)-1].Roots...)
-		w.paths = append(w.paths, "what "+a.Name+" loads")
+	judged, err := machine.Found(among)
+	others, _ := machine.Found(agent.All()) // If it finds no agent, the call above has failed too.
+	for i, a := range lists.UniqueBy(slices.Concat(judged, others), func(a agent.Agent) string { return a.ID }) {
+		set := w.Steps.Load(machine, a)
+		w.input.OnMachine = append(w.input.OnMachine, lists.Map(set.Roots, installationOf)...)
+		if i < len(judged) {
+			w.sets = append(w.sets, set)
+			w.input.Roots = append(w.input.Roots, set.Roots...)
+			w.paths = append(w.paths, "what "+a.Name+" loads")
+		}
 	}
 	w.common = fspath.FromWorkingFolder(working)
-	w.out.Names = shortNames(w.input.Roots)
+	w.out.Names = shortNames(lists.Map(w.input.Roots, installationOf))
 	return err
 }
 
+func installationOf(root corpus.Root) *corpus.Installation { return root.Installed }
+
 // shortNames returns a replacer that shortens the paths of installed entries in text output. Those
 // paths lead deep into a plugin cache, or far up to the user's home. A plugin's entry gets the name
-// that the agent uses, and a personal entry gets a path that starts with "~".
-func shortNames(roots []corpus.Root) *strings.Replacer {
+// that the agent uses, unless another entry has that name too. A personal entry gets a path that
+// starts with "~".
+func shortNames(entries []*corpus.Installation) *strings.Replacer {
+	type agentsName struct{ agent, name string }
+	nameOf := func(e *corpus.Installation) agentsName {
+		return agentsName{e.Agent, e.Plugin + ":" + strings.TrimPrefix(e.Called, e.Plugin+":")}
+	}
+	uses := lists.Counts(lists.Map(entries, nameOf))
 	names := map[string]string{}
-	for _, root := range roots {
-		switch installed := root.Installed; {
-		case installed.From != nil:
-			names[corpus.IDOf(installed.Main)] = installed.Plugin + ":" + strings.TrimPrefix(installed.Called, installed.Plugin+":")
-		case !installed.IsLocal && strings.HasPrefix(installed.Main, "../"):
-			names[corpus.IDOf(installed.Main)] = installed.Place
+	for _, e := range entries {
+		switch {
+		case e.From != nil && uses[nameOf(e)] == 1:
+			names[corpus.IDOf(e.Main)] = nameOf(e).name
+		case e.From != nil, !e.IsLocal && strings.HasPrefix(e.Main, "../"):
+			names[corpus.IDOf(e.Main)] = e.Place
 		}
 	}
 	var pairs []string
