@@ -259,7 +259,7 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 	for _, baseline := range x.input.Baselines {
 		presence := x.presence(baseline)
 		isCovered, isUsed := known.Match(baseline.Records, parts, presence, func(r, f int) bool {
-			return baseline.Records[r].Covers(parts[f], presence)
+			return baseline.Records[r].Covers(parts[f], presence, x.gate.Policy.Levels)
 		})
 		for i := range parts {
 			isKnown[i] = isKnown[i] || isCovered[i]
@@ -276,10 +276,17 @@ func (x *Index) knownOf(findings []Finding) (isKnown []bool, stale []Record) {
 }
 
 // presence returns a function that says whether a file named in baseline was found by this run
-// (Read), exists outside what was scanned (OutOfView), or no longer exists (Gone).
+// (Read), exists outside what was scanned (OutOfView), or no longer exists (Gone). An entry that has
+// become a stub, which only says where it has moved, counts as gone.
 func (x *Index) presence(baseline Baseline) func(path string) known.Presence {
+	isStub := map[string]bool{}
+	for _, e := range lists.Filter(index.Each(x.read.Pools), func(e *index.Entry) bool { return e.HasMoved }) {
+		isStub[e.Path] = true
+	}
 	return func(path string) known.Presence {
 		switch {
+		case isStub[path]:
+			return known.Gone
 		case x.read.Listed[path]:
 			return known.Read
 		case baseline.Earlier == nil && x.input.Exists != nil && x.input.Exists(path):

@@ -85,18 +85,22 @@ const (
 
 // Covers reports whether f is the finding that r records, and is no more severe than it was. Its
 // members may since have been renamed, moved or replaced by mirrors (deliberate copies), and a pair
-// may now be reported under another rule. presence says whether a recorded path still exists.
-func (r Record) Covers(f finding.Finding, presence func(path string) Presence) bool {
+// may now be reported under another rule. presence says whether a recorded path still exists, and
+// levels is the setting of that name.
+func (r Record) Covers(f finding.Finding, presence func(path string) Presence, levels map[finding.Rule]corpus.Level) bool {
 	sameContent := r.Content == f.Content || r.Rule == f.Rule && f.FormerContents != nil && slices.Contains(f.FormerContents(), r.Content)
 	switch {
 	case subjectOf(r.Rule) != subjectOf(f.Rule) || f.PlainLevel.Compare(r.Level) < 0:
+		return false
+	case r.Rule != f.Rule && f.Level.Compare(r.Level) < 0 && levels[r.Rule] != f.Level:
+		// The settings raise the pair's new rule, but not the one under which it was recorded.
 		return false
 	case rules.Named(f.Rule).IsAboutContent && !sameContent:
 		return false
 	case f.Members[0].IsScenario:
 		return r.coversScenarios(f.Members, presence)
 	default:
-		return r.coversEntries(f.Members, presence, sameContent)
+		return r.coversEntries(f.Members, presence)
 	}
 }
 
@@ -118,9 +122,9 @@ func (r Record) coversScenarios(members []finding.Member, presence func(path str
 }
 
 // coversEntries reports whether each of a finding's members is a member of r, a mirror (deliberate
-// copy) of one, or one that was renamed. A renamed member must have the same Sketch as the recorded
-// one, or just a similar Sketch if sameContent is true.
-func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence, sameContent bool) bool {
+// copy) of one, or one that was renamed. A renamed member must have a Sketch that is similar to the
+// recorded one.
+func (r Record) coversEntries(members []finding.Member, presence func(path string) Presence) bool {
 	atPath := map[string]int{}
 	// gone has a sketch (a fingerprint of the body that survives small edits) of each recorded member
 	// whose path no longer exists.
@@ -147,7 +151,7 @@ func (r Record) coversEntries(members []finding.Member, presence func(path strin
 		// so accept a similar body too.
 		sketch := sketchOf(member)
 		was := slices.Index(gone, sketch)
-		if was < 0 && sameContent {
+		if was < 0 {
 			was = slices.IndexFunc(gone, func(old string) bool { return finding.AreAlike(old, sketch) })
 		}
 		if was < 0 {

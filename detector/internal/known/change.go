@@ -45,25 +45,22 @@ func Candidates(pools []*index.Index) Change {
 
 // ChangeTo returns what was added or edited between the snapshot and pools, the indexes of a later
 // state. isListed has the path of every file found in that state, readable or not. An entry that was
-// only moved to another folder is unchanged. One that was renamed counts as edited.
+// moved or renamed counts as edited, because its place decides which rules apply to it.
 func (s *Snapshot) ChangeTo(pools []*index.Index, isListed map[string]bool) Change {
-	c, gone := Change{}, map[uint64][]version{}
-	for _, path := range slices.Sorted(maps.Keys(s.skills)) {
+	c := Change{}
+	gone := map[uint64]int{} // how many entries with each digest are no longer at their paths
+	for path, was := range s.skills {
 		if !isListed[path] {
-			was := s.skills[path]
-			gone[was.digest] = append(gone[was.digest], was)
+			gone[was.digest]++
 		}
 	}
 	for _, e := range index.Each(pools) {
-		now, at := versionOf(e), memberKey{path: e.Path}
-		was, existed := s.skills[at.path]
-		if sources := gone[now.digest]; !existed && len(sources) > 0 {
-			from := max(0, slices.Index(sources, now))
-			was, existed = sources[from], true
-			gone[now.digest] = slices.Delete(sources, from, from+1)
-		}
-		if was != now {
-			c[at] = !existed
+		at := memberKey{path: e.Path}
+		if was, existed := s.skills[e.Path]; !existed {
+			c[at] = gone[e.Digest] <= 0
+			gone[e.Digest]--
+		} else if was != versionOf(e) {
+			c[at] = false
 		}
 	}
 	for _, p := range s.addedScenarios(pools[0].Fingerprints) {

@@ -47,7 +47,7 @@ func TestTheIndexesOfWaiversAndEntriesAgreeWithAskingEach(t *testing.T) {
 		}
 
 		entries := BaselineOf([]finding.Finding{randomFinding(random), randomFinding(random), randomFinding(random)}).Records
-		covers := func(e Record) bool { return e.Covers(findings[0], presenceIn(findings)) }
+		covers := func(e Record) bool { return e.Covers(findings[0], presenceIn(findings), nil) }
 		isKnown, _ := Match(entries, findings, presenceIn(findings), func(e, _ int) bool { return covers(entries[e]) })
 		if isKnown[0] != slices.ContainsFunc(entries, covers) {
 			t.Fatalf("seed %d: the finding is known: %t", seed, isKnown[0])
@@ -94,7 +94,7 @@ func TestOneBusySkillCostsAFewQuestionsForEachFinding(t *testing.T) {
 		exists := presenceIn(now)
 		isKnown, _ := Match(entries, now, exists, func(e, f int) bool {
 			asked++
-			return entries[e].Covers(now[f], exists)
+			return entries[e].Covers(now[f], exists, nil)
 		})
 		if slices.Contains(isKnown, false) {
 			t.Errorf("known are %v", isKnown)

@@ -126,7 +126,17 @@ func (w *workspace) writeReport(r render.Report) error {
 // catalogArguments returns the arguments that make another command read the same catalog. Reports
 // use them in the commands that they suggest.
 func (w *workspace) catalogArguments() (arguments []string) {
-	paths := lists.Map(slices.Concat(w.input.Roots, w.input.Candidates), func(root corpus.Root) string { return render.AsArgument(pathOf(root)) })
+	catalog := lists.Map(w.input.Roots, pathOf)
+	if w.indexedFolders != nil {
+		catalog = w.indexedFolders
+	}
+	paths := lists.Map(slices.Concat(catalog, lists.Map(w.input.Candidates, pathOf)), render.AsArgument)
+	for _, flag := range lists.Filter([]string{"follow-links", "no-ignore"}, w.flags.Changed) {
+		arguments = append(arguments, "--"+flag)
+	}
+	for _, glob := range w.asked.Exclude {
+		arguments = append(arguments, "--exclude="+glob)
+	}
 	for _, file := range []struct {
 		flag, name string
 		find       func(folder string) (string, error)

@@ -77,7 +77,7 @@ func (w *workspace) adoptOrigin() error {
 	if err != nil {
 		return w.withRebuildAdvice(err)
 	}
-	w.isDetached = origin.Folders == nil
+	w.indexedFolders, w.isDetached = origin.Folders, origin.Folders == nil
 	if !w.isDetached {
 		w.common = commonFolder(origin.Folders)
 	}

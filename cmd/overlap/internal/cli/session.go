@@ -66,6 +66,8 @@ type workspace struct {
 	// writtenLabels are the labels with their paths as written in the labels file. input.Labels has
 	// the same labels with the paths that reports use.
 	writtenLabels []detector.Label
+	// indexedFolders are the folders of the catalog that the file named by --index was built from.
+	indexedFolders []string
 	// isDetached is true if --index names an index file whose catalog is no longer on the disk.
 	// There is then no folder in which to search for settings and labels.
 	isDetached bool
@@ -128,7 +130,9 @@ func (w *workspace) findCatalog() (err error) {
 	case len(w.paths) == 0:
 		w.paths = []string{"."}
 	}
-	w.input.Exists = fspath.Exists
+	// A path that leads through a link to a file of the catalog is another name for that file, as when
+	// a folder has moved and a link is left in its place.
+	w.input.Exists = func(name string) bool { return fspath.Exists(name) && w.inRoots(name) == name }
 	if w.common == "" {
 		w.common = commonFolder(w.paths)
 	}

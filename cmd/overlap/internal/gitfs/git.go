@@ -19,6 +19,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/corpus/lists"
 )
 
@@ -27,6 +28,9 @@ import (
 type Git struct {
 	ctx         context.Context
 	environment []string
+	// hookIndex is the index file that git is about to commit, if overlap runs in a hook. It is a
+	// temporary one if the user commits only some paths.
+	hookIndex string
 
 	mutex   sync.Mutex
 	readers map[repository]*blobReader
@@ -35,13 +39,19 @@ type Git struct {
 
 // New returns a Git whose processes run in the given environment, and end when ctx does.
 func New(ctx context.Context, environment []string) *Git {
-	// Remove the variables that git sets for a hook, so that git finds each repository from the folder
-	// that it runs in.
-	environment = slices.DeleteFunc(slices.Clone(environment), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(hookVariables, name)
-	})
-	return &Git{ctx: ctx, environment: environment, readers: map[repository]*blobReader{}}
+	g := &Git{ctx: ctx, readers: map[repository]*blobReader{}}
+	for _, setting := range environment {
+		name, value, _ := strings.Cut(setting, "=")
+		if name == "GIT_INDEX_FILE" {
+			g.hookIndex = fspath.Resolved(value)
+		}
+		// Leave out the variables that git sets for a hook, so that git finds each repository from the
+		// folder that it runs in.
+		if !slices.Contains(hookVariables, name) {
+			g.environment = append(g.environment, setting)
+		}
+	}
+	return g
 }
 
 func (g *Git) fail(err error) { g.failure.CompareAndSwap(nil, &err) }
@@ -65,9 +75,8 @@ func (g *Git) Close() {
 type repository struct {
 	*Git
 	folder string
-	// borrowed, if set, is another folder of git objects to read from (an "alternate"), such as that
-	// of a submodule which has been removed from the work tree.
-	borrowed string
+	// variable, if set, is one more NAME=VALUE for git's environment.
+	variable string
 }
 
 func (g *Git) in(folder string) repository { return repository{Git: g, folder: folder} }
@@ -81,8 +90,8 @@ func (r repository) command(arguments ...string) *exec.Cmd {
 	// Turn off fsmonitor, because a repository's settings could make it run a program.
 	command := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.folder, "-c", "core.fsmonitor=false"}, arguments...)...)
 	command.Env = slices.Clip(r.environment)
-	if r.borrowed != "" {
-		command.Env = append(command.Env, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+r.borrowed)
+	if r.variable != "" {
+		command.Env = append(command.Env, r.variable)
 	}
 	return command
 }
@@ -145,7 +154,7 @@ func (g *Git) MergeBases(top, ref string) ([]string, error) {
 	if err != nil && !isShallow {
 		return nil, fmt.Errorf("git knows no ref %q; check its spelling, or run git fetch", ref)
 	} else if err != nil {
-		return nil, fmt.Errorf("this shallow clone lacks %q; %s", ref, howToDeepen(ref))
+		return nil, fmt.Errorf("this shallow clone lacks %q; %s", ref, r.howToDeepen(ref))
 	}
 	// During a merge, the work tree has the changes of both HEAD and MERGE_HEAD, so look for the
 	// merge base of ref with both of them.
@@ -161,7 +170,7 @@ func (g *Git) MergeBases(top, ref string) ([]string, error) {
 		// The shallow clone may lack the true merge base, so fail rather than guess. Comparing with
 		// the tip of ref would blame the branch for everything that ref has removed since, and an
 		// older base would blame it for everything that ref has added.
-		return nil, fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, howToDeepen(ref))
+		return nil, fmt.Errorf("this shallow clone does not reach where HEAD left %q; %s", ref, r.howToDeepen(ref))
 	case err != nil:
 		return []string{id}, nil //nolint:nilerr // They have no commit in common.
 	default:
@@ -178,16 +187,20 @@ func (r repository) mayHideLaterBase(id string, heads, bases []string) bool {
 	return cut != "" && bases[0] != tip
 }
 
-func howToDeepen(ref string) string {
+// howToDeepen returns advice on how to fetch ref, with its history, into a shallow clone.
+func (r repository) howToDeepen(ref string) string {
 	fetch := "git fetch --unshallow"
-	switch branch, isRemote := strings.CutPrefix(ref, "origin/"); {
-	case strings.ContainsAny(ref, "~^"):
-	case isRemote:
-		fetch += " origin " + branch + ":refs/remotes/" + ref
-	case len(ref) < 40:
-		fetch += " origin " + ref + ":" + ref
-	default:
+	remotes, _ := r.run("remote")
+	remote, branch, _ := strings.Cut(strings.TrimPrefix(ref, "refs/remotes/"), "/")
+	isCommitID := strings.Trim(ref, "0123456789abcdef") == "" && len(ref) >= 7
+	switch {
+	case strings.ContainsAny(ref, "~^"), isCommitID && len(ref) < 40: // A server takes neither as the name of what to send.
+	case isCommitID:
 		fetch += " origin " + ref
+	case slices.Contains(strings.Fields(remotes), remote):
+		fetch += fmt.Sprintf(" %s %s:refs/remotes/%[1]s/%[2]s", remote, branch)
+	default:
+		fetch += " origin " + ref + ":" + ref
 	}
 	return "run " + fetch + " (or set fetch-depth: 0 on actions/checkout)"
 }

@@ -109,9 +109,10 @@ func (v *View) mountSubmodule(s *source, n *node) {
 		if name, isIt := strings.CutSuffix(strings.TrimPrefix(record, "submodule."), ".path\n"+n.within); isIt {
 			kept, _ := s.run("rev-parse", "--path-format=absolute", "--git-path", "modules/"+name+"/objects")
 			if fspath.Exists(kept) {
+				// git still has the objects of a removed submodule, and reads them as an "alternate".
 				// If those objects lack the commit, the submodule stays empty in the view, so its
 				// files count as added since then.
-				_ = v.mount(repository{v.git, s.folder, kept}, n.path, n.id)
+				_ = v.mount(repository{v.git, s.folder, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + kept}, n.path, n.id)
 			}
 		}
 	}
@@ -217,7 +218,7 @@ func (v *View) MovedTo(folder string, files []string) (sources []string) {
 	for name, n := range v.nodes {
 		for source := filepath.Dir(name); !n.IsDir() && source != folder && v.nodes[source] != nil; source = filepath.Dir(source) {
 			within := name[len(source)+1:]
-			if others, isWanted := sourcesOf[within]; isWanted && !fspath.Exists(name) {
+			if others, isWanted := sourcesOf[within]; isWanted && !isStillThere(name) {
 				sourcesOf[within] = append(others, source)
 				votes[source]++
 			}
@@ -231,6 +232,12 @@ func (v *View) MovedTo(folder string, files []string) (sources []string) {
 		}
 	}
 	return lists.Set(sources)
+}
+
+// isStillThere reports whether the file name is on disk, and not only through a symbolic link that has
+// replaced a folder above it.
+func isStillThere(name string) bool {
+	return fspath.Exists(name) && fspath.Resolved(filepath.Dir(name)) == filepath.Dir(name)
 }
 
 // A blobReader is the "git cat-file --batch" process of one repository.

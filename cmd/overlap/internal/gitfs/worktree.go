@@ -1,6 +1,7 @@
 package gitfs
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -89,16 +90,21 @@ func (g *Git) Ignored(root string) func(folder string) ([]string, error) {
 	}
 }
 
-// Untracked returns a function, for corpus.Root.Ignored, that lists the files that are neither
-// committed nor staged in a folder given relative to root. root must be in a work tree.
+// Untracked returns a function, for corpus.Root.Ignored, that lists the files that the next commit
+// will not have, in a folder given relative to root. root must be in a work tree.
 func (g *Git) Untracked(root string) func(folder string) ([]string, error) {
 	return func(folder string) ([]string, error) {
 		inner := g.in(filepath.Join(root, folder))
+		if own, _ := inner.run("rev-parse", "--absolute-git-dir"); g.hookIndex != "" && fspath.Resolved(own) == filepath.Dir(g.hookIndex) {
+			inner.variable = "GIT_INDEX_FILE=" + g.hookIndex
+		}
 		names, err := inner.list(nil, "ls-files", "-z", "--others", "--directory")
 		if slices.Contains(names, "./") {
 			return fs.Glob(os.DirFS(inner.folder), "*")
 		}
-		return names, err
+		// "git add -N" puts a file's name in the index, but not in the commit.
+		announced, errDiff := inner.list(nil, "diff-files", "-z", "--name-only", "--relative", "--ita-invisible-in-index", "--diff-filter=A")
+		return append(names, announced...), cmp.Or(err, errDiff)
 	}
 }
 
