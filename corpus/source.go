@@ -209,7 +209,7 @@ func (e Entry) FilesNotIn(other Entry) (missing []string) {
 		case err == nil && isCache(name) && entry.IsDir():
 			return fs.SkipDir
 		case err == nil && (entry.IsDir() || isCache(name) || name == path.Base(e.Main.Path)):
-		case err != nil || other.Folder == "" || !haveSameContent(e.bundled(name), other.bundled(name)):
+		case err != nil || other.Folder == "" || other.isBehindLink(name) || !haveSameContent(e.bundled(name), other.bundled(name)):
 			missing = append(missing, path.Join(path.Dir(e.Main.Path), name))
 		}
 		return nil
@@ -220,6 +220,17 @@ func (e Entry) FilesNotIn(other Entry) (missing []string) {
 // bundled returns the file with a name relative to the skill's folder.
 func (e Entry) bundled(name string) File {
 	return File{FS: e.Main.FS, Name: path.Join(e.Folder, name)}
+}
+
+// isBehindLink reports whether a folder between the skill's own and its bundled file name is a symbolic
+// link. The skill then has no copy of that file, and would lose it if the link's target were deleted.
+func (e Entry) isBehindLink(name string) bool {
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if _, err := fs.ReadLink(e.Main.FS, e.bundled(folder).Name); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // haveSameContent reports whether two files have the same bytes, apart from line endings, or are links

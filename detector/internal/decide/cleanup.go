@@ -287,7 +287,8 @@ func (p *planner) namers(s int) []string {
 	return lists.Filter(lists.Set(byName...), func(namer string) bool { return namer != p.Entries[s].Path })
 }
 
-// contains reports whether the entry whole has every line and every bundled file of the entry part.
+// contains reports whether the entry whole has every line and every bundled file of the entry part,
+// and the same settings.
 func (p *planner) contains(whole, part int) bool {
 	lines := p.lines(whole)
 	for line := range p.lines(part) {
@@ -295,23 +296,33 @@ func (p *planner) contains(whole, part int) bool {
 			return false
 		}
 	}
-	return len(p.Entries[part].Files.FilesNotIn(p.Entries[whole].Files)) == 0
+	return slices.Equal(p.settings(whole), p.settings(part)) && len(p.Entries[part].Files.FilesNotIn(p.Entries[whole].Files)) == 0
 }
 
-// lines returns the set of lines in the body and front matter of entry s, without descriptive keys
-// such as name and description. The other keys count because they change behaviour: two agents that
-// differ only in "model:" cannot replace each other.
+// lines returns the set of lines in the body of entry s.
 func (p *planner) lines(s int) map[string]bool {
 	if p.linesOf[s] == nil {
-		source := p.mainFile(s)
-		p.linesOf[s] = lineSet(describingKey.ReplaceAllString(source.FrontMatter, "") + source.Body.Text)
+		p.linesOf[s] = lineSet(p.mainFile(s).Body.Text)
 	}
 	return p.linesOf[s]
 }
 
+// settings returns the keys of the front matter of entry s, each with its whole value, in sorted order.
+// It leaves out the keys that only describe the entry. The others change behaviour: an agent with
+// "tools: Read" cannot replace one that may use every tool, nor the other way round.
+func (p *planner) settings(s int) []string {
+	keys := lists.Map(frontMatterKey.FindAllString(p.mainFile(s).FrontMatter, -1), trimEnd)
+	return lists.Set(slices.DeleteFunc(keys, describingKey.MatchString))
+}
+
 // describingKey matches the "---" around front matter, or a key that only describes the entry and
 // does not configure it, together with the indented lines of its value.
-var describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|metadata):.*(\n([ \t].*|$))*)`)
+var (
+	// frontMatterKey matches a top-level key of front matter, with all the lines of its value.
+	frontMatterKey = regexp.MustCompile(`(?m)^[^\s#-].*(\n([ \t].*|- .*|$))*`)
+	// describingKey matches the start of a key that only describes an entry, and does not configure it.
+	describingKey = regexp.MustCompile(`^(name|description|when_to_use|metadata):`)
+)
 
 func lineSet(text string) map[string]bool {
 	lines := map[string]bool{}
