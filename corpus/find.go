@@ -39,6 +39,8 @@ type File struct {
 	Name string // its path within FS
 	Path string // the path to show in reports
 	Root int    // the index, among the roots passed to Find, of the one that it was first found in
+	// RootName is the name of that root's folder, such as "skills". See Root.Name.
+	RootName string
 	// Aside says why the file is not a live part of the catalog: it is test data, an example or an
 	// archive. It is empty for other files. Find leaves it empty; shape.MarkAside fills it in.
 	Aside string
@@ -78,6 +80,9 @@ type Entry struct {
 	// Target is set if a skill's Main is a symbolic link to another file inside the searched
 	// folder. It is that file's path in reports.
 	Target string
+	// HasSkippedLink is true if the skill's folder has a symbolic link to a file or folder that was
+	// read at another path, and so is missing from Bundle.
+	HasSkippedLink bool
 	// Installed says how an agent loads the entry. It is nil except under --installed.
 	Installed *Installation
 }

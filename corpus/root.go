@@ -23,6 +23,9 @@ type Root struct {
 	FS fs.FS
 	// Dir is the prefix of every reported path. Empty means ".".
 	Dir string
+	// Name is the folder's name if Dir is ".", which does not show it. It is empty for the top folder
+	// of a repository, whose name is up to whoever clones it.
+	Name string
 	// Anchor is the root's path relative to the folder of the settings file. It makes the globs in
 	// the settings independent of the working folder. It may be empty.
 	Anchor string
@@ -57,6 +60,9 @@ func OnDisk(name string) (Root, error) {
 		name = filepath.Dir(name)
 	}
 	root.FS, root.Dir = disk(fspath.Resolved(name)), reported(name)
+	if root.Dir == "." && !fspath.Exists(".git") {
+		root.Name = filepath.Base(fspath.Resolved("."))
+	}
 	return root, nil
 }
 
@@ -166,6 +172,9 @@ func (w *walker) follow(ctx context.Context, link location) error {
 	}
 	_, isEntry := w.entryAt(link, w.kinds)
 	within, isInside := strings.CutPrefix(link.real, root.real+"/")
+	if link.owner != nil && !link.isMain && w.seen[link.real] {
+		link.owner.HasSkippedLink = true
+	}
 	switch {
 	case isInside && root.covers(w.options.Exclude, within):
 	case info.IsDir() && w.seen[link.real]:

@@ -258,7 +258,7 @@ func (p location) identity() string {
 }
 
 func (p location) file() File {
-	return File{FS: p.root.FS, Name: p.name, Path: path.Join(p.root.Dir, p.name), Root: p.root.index}
+	return File{FS: p.root.FS, Name: p.name, Path: path.Join(p.root.Dir, p.name), Root: p.root.index, RootName: cmp.Or(p.root.Name, path.Base(p.root.Dir))}
 }
 
 // mainFile returns the name of the folder's SKILL.md, in whatever case it is spelt, or "" if there

@@ -174,10 +174,10 @@ func (g Group) partners(left, right []Fingerprint) ([2]Fingerprint, bool) {
 	return [2]Fingerprint{}, false
 }
 
-// typesOf returns the types (Given, When or Then) of a scenario's steps, with one byte for each. The
+// Types returns the types (Given, When or Then) of a scenario's steps, with one byte for each. The
 // runners behave and Reqnroll choose a step definition by type as well as by text. Digests leave the
 // type out, since a step with the keyword "*" matches any type.
-func typesOf(p Fingerprint, withBackground bool) string {
+func (p Fingerprint) Types(withBackground bool) string {
 	steps := p.Source.Steps
 	if withBackground {
 		steps = slices.Concat(steps, p.Source.Backgrounds[0], p.Source.Backgrounds[1])
@@ -193,7 +193,7 @@ const maxTriedTypings = 64
 // When or Then). The keyword "*" matches any type, so a scenario that uses it joins the first set
 // that it fits.
 func byTypes(fingerprints []Fingerprint, withBackground bool) (sets [][]Fingerprint) {
-	own := lists.Map(fingerprints, func(p Fingerprint) string { return typesOf(p, withBackground) })
+	own := lists.Map(fingerprints, func(p Fingerprint) string { return p.Types(withBackground) })
 	typings := lists.Unique(own)
 	anys := func(types string) int { return strings.Count(types, string(rune(corpus.Any))) }
 	slices.SortStableFunc(typings, func(a, b string) int { return anys(a) - anys(b) })

@@ -170,7 +170,7 @@ func probeScenario(ctx context.Context, subject *Subject) error {
 	for _, i := range seeded(len(listing.Features)) {
 		file := listing.Features[i]
 		scenarios, _ := corpus.ReadFeature(file, subject.Gate.Policy.Language)
-		if file.Aside != "" || !slices.ContainsFunc(scenarios, func(s corpus.Scenario) bool { return len(s.Steps) > 0 }) {
+		if file.Aside != "" || !slices.ContainsFunc(scenarios, func(s corpus.Scenario) bool { return len(s.Steps) > 0 && !s.RunsNothing }) {
 			continue
 		}
 		text, _ := file.Text() // It has just been read.
@@ -222,7 +222,12 @@ func (s *Subject) siteOf(file corpus.File, folder string) site {
 	if at < 0 {
 		return site{folder: "."}
 	}
-	return site{corpus.Root{Dir: s.Catalog[at].Dir, Anchor: s.Catalog[at].Anchor}, folder}
+	return siteIn(s.Catalog[at], folder)
+}
+
+// siteIn returns the site at a folder of root. Its root has root's names, but none of its files.
+func siteIn(root corpus.Root, folder string) site {
+	return site{corpus.Root{Dir: root.Dir, Name: root.Name, Anchor: root.Anchor}, folder}
 }
 
 // with returns an in-memory tree for the gate to scan, which holds only the files in plants, placed
@@ -266,7 +271,7 @@ func (s site) name(gate detector.Gate, file string) (name string, isOpen bool) {
 // a new skill or mark it as imported.
 func (s *Subject) skillSite(skills []corpus.Entry) site {
 	const mostTried = 20
-	skills = slices.Concat(lists.Filter(skills, isAuthored), lists.Filter(skills, isLive), skills)
+	skills = slices.Concat(lists.Filter(skills, isAuthored), lists.Filter(skills, isLive))
 	sites := lists.Map(skills, func(skill corpus.Entry) site { return s.siteOf(skill.Main, path.Dir(path.Dir(skill.Main.Name))) })
 	tried, _ := lists.First(lists.UniqueBy(sites, func(at site) [2]string { return [2]string{at.root.Dir, at.folder} }), mostTried)
 	for _, at := range tried {
@@ -278,7 +283,7 @@ func (s *Subject) skillSite(skills []corpus.Entry) site {
 	case len(tried) > 0:
 		return tried[0]
 	case len(s.Catalog) > 0:
-		return site{corpus.Root{Dir: s.Catalog[0].Dir, Anchor: s.Catalog[0].Anchor}, "."}
+		return siteIn(s.Catalog[0], ".")
 	default:
 		return site{folder: "."}
 	}
@@ -312,6 +317,9 @@ func plantedShell(tool string, n int) string {
 func (s *Subject) judgeWith(ctx context.Context, plants corpus.Root) (detector.Report, error) {
 	input := s.Input
 	input.Roots = s.Catalog
+	// A baseline would take a planted copy for the new name of a recorded copy that the user has
+	// deleted. So its records are left out, and only the base commit's list of entries is kept.
+	input.Baselines = lists.Map(input.Baselines, func(b detector.Baseline) detector.Baseline { return detector.Baseline{Earlier: b.Earlier} })
 	if len(input.Candidates) > 0 {
 		input.Candidates = append(slices.Clone(input.Candidates), plants)
 	} else {

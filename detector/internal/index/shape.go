@@ -17,11 +17,15 @@ import (
 // findCallees records, for each entry, which entries of any kind its body names.
 func (x *Index) findCallees() {
 	x.kindsByName = map[facts.NameKey][]string{}
+	longestOther := map[facts.NameKey]int{} // by name, the most words in the body of an entry that is not a skill
 	for i := range x.Entries {
 		if e := &x.Entries[i]; e.Kind != "" {
 			for _, key := range e.keys {
 				if !slices.Contains(x.kindsByName[key], e.Kind) {
 					x.kindsByName[key] = append(x.kindsByName[key], e.Kind)
+				}
+				if e.Kind != corpus.Skill {
+					longestOther[key] = max(longestOther[key], len(x.Texts[i].Body))
 				}
 			}
 		}
@@ -39,7 +43,11 @@ func (x *Index) findCallees() {
 		counted := 0 // the end of the last sentence that was counted; one may name several entries
 		for _, mention := range e.InBody {
 			if slices.Contains(e.keys[:], mention.Name) {
-				e.callees.OwnName = true
+				// Most skills mention their own names, as in a title. That is no call of the command with
+				// the same name if it is the whole sentence, or if the skill is the longer of the two.
+				isTitle := int(mention.End-mention.Start) <= len(x.Texts[i].Name)
+				isCall := e.Kind != corpus.Skill || !isTitle && len(x.Texts[i].Body) < longestOther[mention.Name]
+				e.callees.OwnName = e.callees.OwnName || isCall
 			} else if kinds := x.kindsNamed(mention.Name); len(kinds) > 0 {
 				e.callees.Words += max(0, int(mention.End)-max(counted, int(mention.Start)))
 				counted = max(counted, int(mention.End))

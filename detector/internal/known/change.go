@@ -135,12 +135,12 @@ func versionOf(s *index.Entry) version {
 }
 
 type scenarioAt struct {
-	path, title, tags string
-	steps, background scenario.Digest
+	path, title, tags, types string
+	steps, background        scenario.Digest
 }
 
 func scenarioOf(p scenario.Fingerprint) scenarioAt {
-	return scenarioAt{p.Path, p.Title, strings.Join(p.Tags(), " "), p.Steps, p.Background}
+	return scenarioAt{p.Path, p.Title, strings.Join(p.Tags(), " "), p.Types(true), p.Steps, p.Background}
 }
 
 func (s scenarioAt) inFolder() scenarioAt {

@@ -93,7 +93,7 @@ func foldersAbove(file corpus.File) []string {
 	}
 	// If the scanned folder is itself the one named after the file's kind, as in "overlap skills/",
 	// the folders below it are only categories, and cannot set the file aside.
-	if end == len(names) && slices.Contains(kindFolders, strings.ToLower(path.Base(root))) {
+	if end == len(names) && slices.Contains(kindFolders, strings.ToLower(file.RootName)) {
 		return nil
 	}
 	return lists.Map(lists.Range(end), func(i int) string { return root + path.Join(names[:i+1]...) })

@@ -45,16 +45,18 @@ func (r *reading) findNamesakes() {
 
 // markPackaged makes an entry that was packaged without its bundled files count as identical to the
 // complete one. Among namesakes, which are entries with the same name, one with no bundled files
-// gets the Version (content hash) of one that has them and has the same main file.
+// gets the Version (content hash) of one that has them and has the same main file. So does one whose
+// bundle is incomplete because it links to files that were read elsewhere.
 func (r *reading) markPackaged(namesakes []int) {
+	isComplete := func(e *Entry) bool { return e.HasBundle && !e.Files.HasSkippedLink }
 	withBundle := map[uint64]uint64{}
 	for _, i := range slices.Backward(namesakes) {
-		if e := &r.entries[i]; e.HasBundle {
+		if e := &r.entries[i]; isComplete(e) {
 			withBundle[e.MainContent] = e.Content
 		}
 	}
 	for _, i := range namesakes {
-		if e := &r.entries[i]; !e.HasBundle {
+		if e := &r.entries[i]; !isComplete(e) {
 			r.Shapes[i].Version = cmp.Or(withBundle[e.MainContent], e.Content)
 		}
 	}
@@ -115,12 +117,8 @@ func (r *reading) markMirrors(namesakes []int) {
 func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int {
 	best := i
 	for _, original := range originals {
-		own, theirs := &r.entries[i].Files, &r.entries[original].Files
-		// The folder names must match too, unless both entries are in a scope (a plugin or an
-		// agent's folder). A renamed folder with unedited front matter is a copy, since no
-		// installer would create it.
-		isPlausible := PlainName(own.Name) == PlainName(theirs.Name) || r.Shapes[i].Scope != "" && r.Shapes[original].Scope != ""
-		if !isPlausible || own.Owner != theirs.Owner || isTaken[r.siteOf(i, original)] {
+		isOfOneOwner := r.entries[i].Files.Owner == r.entries[original].Files.Owner
+		if !isOfOneOwner || !r.mayBeInstalledApart(i, original) || isTaken[r.siteOf(i, original)] {
 			continue
 		}
 		if r.Shapes[original].Version == r.Shapes[i].Version {
@@ -131,6 +129,17 @@ func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int
 		}
 	}
 	return best
+}
+
+// mayBeInstalledApart reports whether the places of two entries with one name suggest that an
+// installer, and not a person, made one from the other. That is so if their folders have one name, or
+// if both are in a scope. It is also so if one is in a plugin or an agent's folder, and the other is
+// not a candidate: a repository with a single skill often has its source at the top. Otherwise, a
+// renamed folder with unedited front matter is a copy.
+func (r *reading) mayBeInstalledApart(a, b int) bool {
+	left, right := &r.entries[a], &r.entries[b]
+	isInstalled := (left.Files.Scope != "" || right.Files.Scope != "") && !left.IsCandidate && !right.IsCandidate
+	return PlainName(left.Files.Name) == PlainName(right.Files.Name) || r.Shapes[a].Scope != "" && r.Shapes[b].Scope != "" || isInstalled
 }
 
 // likeliestSourceFirst compares entries a and b, which have the same name. The one that is likelier
@@ -177,9 +186,13 @@ func (r *reading) findTrees() {
 	folders, linked := intern.NewStrings(), join.NewPartition(2*len(byFolders))
 	order := slices.SortedFunc(maps.Keys(byFolders), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	r.partners = map[int][]int{}
+	hasDrifted := map[int]bool{}
+	for _, pair := range lists.FlatMap(order, func(both [2]string) []mirroredPair { return r.drifted(byFolders[both]) }) {
+		hasDrifted[pair.first], hasDrifted[pair.second] = true, true
+	}
 	for _, both := range order {
 		linked.Join(int(folders.ID(both[0])), int(folders.ID(both[1])))
-		r.markPartners(byFolders[both])
+		r.markPartners(byFolders[both], hasDrifted)
 	}
 	for _, connected := range lists.GroupBy(order, func(both [2]string) int { return linked.Find(int(folders.ID(both[0]))) }) {
 		pairs := lists.FlatMap(connected, func(both [2]string) []mirroredPair { return byFolders[both] })
@@ -224,26 +237,36 @@ func (r *reading) pairsByFolders() map[[2]string][]mirroredPair {
 	return byFolders
 }
 
+// drifted returns those of pairs that differ although they are meant to be identical. pairs are the
+// entries of the same name in two folders that mirror each other. If at least half of them differ, one
+// folder is a port or a translation, so differences are expected and none has drifted.
+func (r *reading) drifted(pairs []mirroredPair) []mirroredPair {
+	differing := lists.Filter(pairs, func(pair mirroredPair) bool { return r.Shapes[pair.first].Version != r.Shapes[pair.second].Version })
+	if 2*len(differing) >= len(pairs) {
+		return nil
+	}
+	return differing
+}
+
 // markPartners records pairs, the entries of the same name in two folders that mirror each other,
-// and sets IsAsInTree where a pair needs no finding of its own. If most pairs are identical, one
-// that differs has drifted and does need one. Otherwise one folder is a port or a translation, and
-// differences are expected.
-func (r *reading) markPartners(pairs []mirroredPair) {
-	differs := func(pair mirroredPair) bool { return r.Shapes[pair.first].Version != r.Shapes[pair.second].Version }
-	areCopies := 2*lists.Count(pairs, differs) < len(pairs)
+// and sets IsAsInTree on an entry that needs no finding of its own. hasDrifted has the entries that
+// have drifted from their partners in these folders, or in any others.
+func (r *reading) markPartners(pairs []mirroredPair, hasDrifted map[int]bool) {
 	for _, pair := range pairs {
 		r.partners[pair.first] = append(r.partners[pair.first], pair.second)
 		r.partners[pair.second] = append(r.partners[pair.second], pair.first)
-		if areCopies && differs(pair) {
+		if hasDrifted[pair.first] && hasDrifted[pair.second] && r.Shapes[pair.first].Version != r.Shapes[pair.second].Version {
 			continue
 		}
-		// The finding about the two folders covers this pair. Mark the entry that is less likely to
-		// be the original.
-		behind := pair.second
-		if r.Shapes[pair.first].IsTranslation || !r.Shapes[pair.second].IsTranslation && r.likeliestSourceFirst(pair.first, pair.second) > 0 {
-			behind = pair.first
+		// The finding about the two folders covers this pair. Mark a translation, else the entry that
+		// has not drifted, else the one that is less likely to be the original.
+		first, second := &r.Shapes[pair.first], &r.Shapes[pair.second]
+		if cmp.Or(lists.TrueFirst(second.IsTranslation, first.IsTranslation), lists.TrueFirst(hasDrifted[pair.first], hasDrifted[pair.second]),
+			r.likeliestSourceFirst(pair.first, pair.second)) > 0 {
+			first.IsAsInTree = true
+		} else {
+			second.IsAsInTree = true
 		}
-		r.Shapes[behind].IsAsInTree = true
 	}
 }
 

@@ -161,6 +161,9 @@ func (r *reading) roleOf(i int) (Role, string) {
 func scopeOf(files corpus.Entry) string {
 	id := corpus.IDOf(files.Main.Path)
 	at := strings.LastIndex("/"+id, "/skills/")
+	if at < 0 && files.Main.RootName == "skills" && files.Scope == "" && files.Kind == corpus.Skill {
+		return "." // The skills/ folder is the working folder, so paths do not show its name.
+	}
 	if at < 0 || files.Kind != corpus.Skill || files.Installed != nil {
 		return files.Scope
 	}

@@ -31,7 +31,7 @@ import (
 
 // version is the version of the file format. It must be increased whenever the format changes, or
 // package nearby computes its search keys differently.
-const version = 8
+const version = 9
 
 // meta describes an index file, and is stored as its last blob (checksummed block of bytes). An item
 // is an entry or a feature file. The earlier blobs are, in order: the text of each item, the itemInfo

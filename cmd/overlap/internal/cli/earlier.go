@@ -54,7 +54,7 @@ func folderIn(view *gitfs.View, name string) string {
 // rootIn returns a root that reads folder, an absolute path, at the commit that view shows. Reports
 // show its files under at.Dir, which differs from folder if the folder has since moved.
 func (w *workspace) rootIn(view *gitfs.View, folder string, at corpus.Root) (root corpus.Root, err error) {
-	root = corpus.Root{Dir: at.Dir, Only: at.Only, Anchor: anchorOf(filepath.Dir(w.settings.name), at.Dir)}
+	root = corpus.Root{Dir: at.Dir, Name: at.Name, Only: at.Only, Anchor: anchorOf(filepath.Dir(w.settings.name), at.Dir)}
 	root.FS, err = view.Folder(folder)
 	return root, err
 }

@@ -47,8 +47,9 @@ func (p Printer) Markdown(r Report) {
 	}
 	write(0, "## overlap: %s\n\n%s.\n", r.Outcome, r.tally())
 	for _, s := range r.forReading() {
+		fixes := lists.Unique(lists.Map(s.findings, func(f detector.Finding) string { return markdownText(f.Fix) }))
 		write(0, "\n### %s: %s\n\n%s. %s\n\n| score | finding | where | evidence |\n|---|---|---|---|\n",
-			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, detector.Define(s.rule).Summary, detector.Define(s.rule).Fix)
+			Count(len(s.findings)+s.omitted, string(s.level)), s.rule, detector.Define(s.rule).Summary, strings.Join(fixes, "\n\n"))
 		for _, f := range s.findings {
 			members, others := lists.First(f.Members, shownMembers)
 			where := lists.Map(members, location)
