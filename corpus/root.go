@@ -23,8 +23,8 @@ type Root struct {
 	FS fs.FS
 	// Dir is the prefix of every reported path. Empty means ".".
 	Dir string
-	// Name is the folder's name if Dir is ".", which does not show it. It is empty for the top folder
-	// of a repository, whose name is up to whoever clones it.
+	// Name is the folder's name if Dir is "." or "..", which do not show it. It is empty for the top
+	// folder of a repository, whose name is up to whoever clones it.
 	Name string
 	// Anchor is the root's path relative to the folder of the settings file. It makes the globs in
 	// the settings independent of the working folder. It may be empty.
@@ -60,8 +60,8 @@ func OnDisk(name string) (Root, error) {
 		name = filepath.Dir(name)
 	}
 	root.FS, root.Dir = disk(fspath.Resolved(name)), reported(name)
-	if root.Dir == "." && !fspath.Exists(".git") {
-		root.Name = filepath.Base(fspath.Resolved("."))
+	if base := path.Base(root.Dir); (base == "." || base == "..") && !fspath.Exists(filepath.Join(name, ".git")) {
+		root.Name = filepath.Base(fspath.Resolved(name))
 	}
 	return root, nil
 }

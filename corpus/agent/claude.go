@@ -92,8 +92,10 @@ func readClaudeLists(s *search) {
 			s.addPlugin(plugin{key: key}, enabledIn[key])
 		default:
 			if install, applies := s.installHere(installs); applies {
-				isForProjectsOnly := lists.All(installs, func(i claudeInstall) bool { return i.ProjectPath != "" })
-				isLocal := isForProjectsOnly || enabledIn[key] != files[0]
+				isUsersToo := slices.ContainsFunc(installs, func(i claudeInstall) bool {
+					return i.ProjectPath == "" && s.absolute(i.InstallPath) == install.InstallPath
+				})
+				isLocal := !isUsersToo || enabledIn[key] != files[0]
 				s.addPlugin(plugin{key: key, folder: install.InstallPath, declared: install.EntryDeclarations, isLocal: isLocal}, list)
 			}
 		}

@@ -311,17 +311,19 @@ func (p *planner) lines(s int) map[string]bool {
 // It leaves out the keys that only describe the entry. The others change behaviour: an agent with
 // "tools: Read" cannot replace one that may use every tool, nor the other way round.
 func (p *planner) settings(s int) []string {
-	keys := lists.Map(frontMatterKey.FindAllString(p.mainFile(s).FrontMatter, -1), trimEnd)
-	return lists.Set(slices.DeleteFunc(keys, describingKey.MatchString))
+	const separator = "\x00"
+	text := describingKey.ReplaceAllString(p.mainFile(s).FrontMatter, "")
+	return lists.Set(lists.Map(strings.Split(keyStart.ReplaceAllString(text, separator+"$0"), separator), strings.TrimSpace))
 }
 
 // describingKey matches the "---" around front matter, or a key that only describes the entry and
 // does not configure it, together with the indented lines of its value.
 var (
-	// frontMatterKey matches a top-level key of front matter, with all the lines of its value.
-	frontMatterKey = regexp.MustCompile(`(?m)^[^\s#-].*(\n([ \t].*|- .*|$))*`)
-	// describingKey matches the start of a key that only describes an entry, and does not configure it.
-	describingKey = regexp.MustCompile(`^(name|description|when_to_use|metadata):`)
+	// describingKey matches the "---" around front matter, or a key that only describes the entry and
+	// does not configure it, together with the indented lines of its value.
+	describingKey = regexp.MustCompile(`(?m)^(---|(name|description|when_to_use|metadata):.*(\n([ \t].*|$))*)`)
+	// keyStart matches the first character of a top-level key of front matter.
+	keyStart = regexp.MustCompile(`(?m)^[^\s#-]`)
 )
 
 func lineSet(text string) map[string]bool {

@@ -40,14 +40,13 @@ func (x *Index) findCallees() {
 		if len(x.Texts[i].Body) >= facts.ShortWords {
 			return // The rest serves only to recognise short entries that just call another.
 		}
+		e.callees.IsLonger = e.Kind == corpus.Skill && len(x.Texts[i].Body) >= longestOther[e.keys[1]]
 		counted := 0 // the end of the last sentence that was counted; one may name several entries
 		for _, mention := range e.InBody {
 			if slices.Contains(e.keys[:], mention.Name) {
-				// Most skills mention their own names, as in a title. That is no call of the command with
-				// the same name if it is the whole sentence, or if the skill is the longer of the two.
-				isTitle := int(mention.End-mention.Start) <= len(x.Texts[i].Name)
-				isCall := e.Kind != corpus.Skill || !isTitle && len(x.Texts[i].Body) < longestOther[mention.Name]
-				e.callees.OwnName = e.callees.OwnName || isCall
+				// A skill's title is often just its name, which is no call of the command with that name.
+				isTitle := e.Kind == corpus.Skill && int(mention.End-mention.Start) <= len(x.Texts[i].Name)
+				e.callees.OwnName = e.callees.OwnName || !isTitle
 			} else if kinds := x.kindsNamed(mention.Name); len(kinds) > 0 {
 				e.callees.Words += max(0, int(mention.End)-max(counted, int(mention.Start)))
 				counted = max(counted, int(mention.End))
@@ -75,7 +74,7 @@ func (x *Index) readShape() {
 	for i := range x.Entries {
 		e := &x.Entries[i]
 		entries[i] = shape.Entry{
-			Files: e.Files, Text: &x.Texts[i], Actions: e.Actions, IsCandidate: e.IsCandidate, Identity: e.Identity, Calls: e.callees,
+			Files: e.Files, Text: &x.Texts[i], Actions: e.Actions, IsCandidate: e.IsCandidate, Identity: e.Identity, Bundle: e.Bundle, Calls: e.callees,
 		}
 	}
 	layout := shape.Of(entries, x.Words)

@@ -130,10 +130,9 @@ func (r Record) coversEntries(members []finding.Member, presence func(path strin
 	// whose path no longer exists.
 	var gone []string
 	for _, member := range r.Members {
+		atPath[member.Path]++
 		if presence(member.Path) == Gone {
 			gone = append(gone, member.Sketch)
-		} else {
-			atPath[member.Path]++
 		}
 	}
 	isRecorded := func(path string) bool {
@@ -218,6 +217,7 @@ func indexRecords(records []Record, presence func(path string) Presence) map[rec
 			case presence(member.Path) != Gone:
 				clues[member.Path] = true
 			default:
+				clues[member.Path] = true // A stub may be left there.
 				clues[memberGone], clues[memberGone+member.Sketch] = true, true
 			}
 		}

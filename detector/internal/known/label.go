@@ -13,7 +13,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/internal/finding"
 	"github.com/overlap-lint/overlap/detector/internal/index"
@@ -189,8 +188,7 @@ func sketchesOfDescriptions(x *index.Index) []string {
 // body. side is 0 if label.Left is missing, and 1 if label.Right is. descriptions has, for each pool,
 // the sketch of each entry's description.
 func successorOf(pools []*index.Index, label Label, side int, descriptions [][]string) string {
-	missing := label.entries()[side]
-	name := strings.TrimSuffix(path.Base(missing), ".md")
+	name := strings.TrimSuffix(path.Base(label.entries()[side]), ".md")
 	var recorded []string
 	if len(label.Sketches) == 2 {
 		recorded = strings.Split(label.Sketches[side], "-")
@@ -199,10 +197,9 @@ func successorOf(pools []*index.Index, label Label, side int, descriptions [][]s
 		partner, hasPartner := x.WithID(label.entries()[1-side])
 		for s := range x.Entries {
 			e := &x.Entries[s]
-			isOfSameForm := (e.Kind == corpus.Skill) == (path.Ext(missing) != ".md") // A skill is a folder, and other entries are files.
 			isPartner := hasPartner && (s == partner || x.AreNamesakes(s, partner) && e.FolderName != name)
 			isAlike := len(recorded) > 1 && recorded[1] == descriptions[x.Number][s] && finding.AreAlike(recorded[0], sketchOfBody(x, s))
-			if isOfSameForm && !isPartner && (e.FolderName == name || isAlike) {
+			if !isPartner && (e.FolderName == name || isAlike) {
 				return e.ID
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/overlap-lint/overlap/corpus"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/detector/action"
+	"github.com/overlap-lint/overlap/detector/internal/facts"
 	"github.com/overlap-lint/overlap/detector/internal/intern"
 	"github.com/overlap-lint/overlap/detector/internal/join"
 )
@@ -43,23 +44,23 @@ func (r *reading) findNamesakes() {
 	}
 }
 
-// markPackaged makes an entry that was packaged without its bundled files count as identical to the
-// complete one. Among namesakes, which are entries with the same name, one with no bundled files
-// gets the Version (content hash) of one that has them and has the same main file. So does one whose
-// bundle is incomplete because it links to files that were read elsewhere.
+// markPackaged makes an entry that merely lacks bundled files count as identical to the complete one.
+// Such an entry was packaged with no files at all, or links to files that were read elsewhere. It gets
+// the Version (content hash) of a namesake that has the same main file and all of its other files.
 func (r *reading) markPackaged(namesakes []int) {
-	isComplete := func(e *Entry) bool { return e.HasBundle && !e.Files.HasSkippedLink }
-	withBundle := map[uint64]uint64{}
-	for _, i := range slices.Backward(namesakes) {
-		if e := &r.entries[i]; isComplete(e) {
-			withBundle[e.MainContent] = e.Content
+	complete, incomplete := lists.Split(namesakes, func(i int) bool { return r.entries[i].HasBundle && !r.entries[i].Files.HasSkippedLink })
+	byMain := lists.ByKey(complete, func(i int) uint64 { return r.entries[i].MainContent })
+	for _, i := range incomplete {
+		if wholes := byMain[r.entries[i].MainContent]; wholes != nil && r.entries[wholes[0]].hasFilesOf(&r.entries[i]) {
+			r.Shapes[i].Version = r.entries[wholes[0]].Content
 		}
 	}
-	for _, i := range namesakes {
-		if e := &r.entries[i]; !isComplete(e) {
-			r.Shapes[i].Version = cmp.Or(withBundle[e.MainContent], e.Content)
-		}
-	}
+}
+
+func (e *Entry) hasFilesOf(other *Entry) bool {
+	return lists.All(other.Bundle, func(wanted facts.File) bool {
+		return slices.ContainsFunc(e.Bundle, func(own facts.File) bool { return own.Name == wanted.Name && own.Digest == wanted.Digest })
+	})
 }
 
 // A site is a location that can hold at most one mirror of the entry original. folder is a scope,
@@ -132,14 +133,13 @@ func (r *reading) originalFor(i int, originals []int, isTaken map[site]bool) int
 }
 
 // mayBeInstalledApart reports whether the places of two entries with one name suggest that an
-// installer, and not a person, made one from the other. That is so if their folders have one name, or
-// if both are in a scope. It is also so if one is in a plugin or an agent's folder, and the other is
-// not a candidate: a repository with a single skill often has its source at the top. Otherwise, a
-// renamed folder with unedited front matter is a copy.
+// installer, and not a person, made one from the other. That is so if both are in a scope, or if their
+// folders have one name. Otherwise, a renamed folder with unedited front matter is a copy. The working
+// folder's name does not count: in a repository with a single skill, it is up to whoever clones it.
 func (r *reading) mayBeInstalledApart(a, b int) bool {
-	left, right := &r.entries[a], &r.entries[b]
-	isInstalled := (left.Files.Scope != "" || right.Files.Scope != "") && !left.IsCandidate && !right.IsCandidate
-	return PlainName(left.Files.Name) == PlainName(right.Files.Name) || r.Shapes[a].Scope != "" && r.Shapes[b].Scope != "" || isInstalled
+	left, right := &r.entries[a].Files, &r.entries[b].Files
+	isAtTop := func(i int) bool { return corpus.IDOf(r.entries[i].Files.Main.Path) == "." && !r.entries[i].IsCandidate }
+	return r.Shapes[a].Scope != "" && r.Shapes[b].Scope != "" || PlainName(left.Name) == PlainName(right.Name) || isAtTop(a) || isAtTop(b)
 }
 
 // likeliestSourceFirst compares entries a and b, which have the same name. The one that is likelier

@@ -40,6 +40,7 @@ type Entry struct {
 	Files       corpus.Entry
 	Text        *prose.Text
 	Actions     []uint32
+	Bundle      []facts.File
 	IsCandidate bool
 	facts.Identity
 	// Calls summarises the mentions of other entries in its body.
@@ -162,7 +163,8 @@ func scopeOf(files corpus.Entry) string {
 	id := corpus.IDOf(files.Main.Path)
 	at := strings.LastIndex("/"+id, "/skills/")
 	if at < 0 && files.Main.RootName == "skills" && files.Scope == "" && files.Kind == corpus.Skill {
-		return "." // The skills/ folder is the working folder, so paths do not show its name.
+		// The skills/ folder was given as "." or "..", so paths do not show its name.
+		return path.Clean(strings.Repeat("../", strings.Count(id, "../")))
 	}
 	if at < 0 || files.Kind != corpus.Skill || files.Installed != nil {
 		return files.Scope
@@ -205,6 +207,9 @@ type Calls struct {
 	// OwnName is true if the body mentions the entry's own name in a form that, with any other
 	// name, would count as a reference to another entry.
 	OwnName bool
+	// IsLonger is true for a short skill that is still no shorter than its Namesake. If one of the two
+	// only calls the other, it is not the skill.
+	IsLonger bool
 	// Words counts the words of the sentences that name another entry.
 	Words int
 }
@@ -223,7 +228,7 @@ const (
 
 func (r *reading) markPointer(i int) {
 	e, s := &r.entries[i], &r.Shapes[i]
-	isShort := len(e.Text.Body) < shortWords
+	isShort := len(e.Text.Body) < shortWords && !e.Calls.IsLonger
 	s.CallsNamesake = e.Calls.Namesake != "" && (isShort && e.Calls.OwnName || r.hasNameBeside(e.Text, e.Calls.Namesake))
 	if s.CallsNamesake {
 		s.Callee = s.Name
