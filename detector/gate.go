@@ -101,6 +101,8 @@ type Input struct {
 	// Labels are recorded decisions on whether two entries are duplicates. Their paths must have
 	// the same form as the paths in reports.
 	Labels []Label
+	// Working, if set, is the absolute path, with slashes, of the folder that reported paths start from.
+	Working string
 	// Exists, if set, reports whether a file exists at a reported path, even if this run does not
 	// read it.
 	Exists func(path string) bool

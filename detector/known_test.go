@@ -82,9 +82,10 @@ func TestWaiversNameMembersInAnyWay(t *testing.T) {
 		"skills/one": words("x", 30), "skills/two": words("x", 30), "p/x.feature": "Feature: F\nScenario: S\nGiven a",
 		"q/x.feature": "Feature: F\nScenario: T\nGiven a",
 	}.input()
+	input.Working = "/repo"
 	for member, waived := range map[string]int{
 		"two": 1, "skills/two": 1, "./skills/two/": 1, "two/SKILL.md": 1, "repo/skills/two": 1, "skills": 0, "wo": 0, "other/two": 0,
-		"q": 1, "q/x.feature": 1, "q/x.feature:2": 1, "T": 1, "q/x.feature:3": 0,
+		"other/skills/two": 0, "../skills/two": 1, "q": 1, "q/x.feature": 1, "q/x.feature:2": 1, "T": 1, "q/x.feature:3": 0,
 	} {
 		g := gate
 		g.Policy.Allow = []detector.Waiver{

@@ -305,7 +305,7 @@ func (x *Index) waivedOf(findings []Finding) (isWaived []bool, idle []Waiver) {
 		return make([]bool, len(findings)), nil
 	}
 	parts, wholeOf := known.Parts(findings)
-	parts = known.WithMirrorsAsOne(x.read.Pools, parts)
+	parts = known.FromFolder(x.input.Working, known.WithMirrorsAsOne(x.read.Pools, parts))
 	isWaived, isUsed := known.Waive(waivers, parts, func(w, f int) bool { return waivers[w].Covers(parts[f]) })
 	for i, waiver := range waivers {
 		if !isUsed[i] {

@@ -57,7 +57,7 @@ func (g Gate) Router(ctx context.Context, input Input) (*Router, error) {
 // that an agent cannot pick.
 func (r *Router) Requests() (requests []Request, skipped int) {
 	byName := map[string]*index.Entry{}
-	for s := range slices.Backward(r.skills.Entries) {
+	for _, s := range slices.Backward(r.skills.Where((*index.Entry).IsPickable)) {
 		for _, name := range r.skills.Entries[s].AllNames {
 			byName[strings.ToLower(name)] = &r.skills.Entries[s]
 		}

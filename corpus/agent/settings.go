@@ -180,7 +180,13 @@ func readOpenCodeLists(s *search) {
 				s.isOff[skill] = verdict == "deny"
 			}
 			for _, path := range settings.Skills.Paths {
-				s.lookInFolder(s.absolute(path), skillsIn(path)[0])
+				// The folder is loaded in every project only if the user's own settings name it by a
+				// path that does not depend on the working folder.
+				from := "."
+				if folder == s.homeOf(s.Agent) && (filepath.IsAbs(path) || strings.HasPrefix(path, "~/")) {
+					from = "~"
+				}
+				s.lookInFolder(s.absolute(path), skillsIn(from)[0])
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Exists reports whether a file called name exists. A dangling link counts.
@@ -26,11 +27,24 @@ func IsFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
+// absolute is like filepath.Abs, but starts from the working folder's real path. The two differ if the
+// shell entered that folder through a symbolic link, and only the real path says where ".." leads.
+func absolute(name string) string {
+	entered, _ := os.Getwd() // It prefers the path by which the shell entered the folder.
+	real, _ := syscall.Getwd()
+	if below, err := filepath.Rel(entered, name); err == nil && filepath.IsLocal(below) {
+		name = below
+	}
+	if entered != real && !filepath.IsAbs(name) {
+		name = filepath.Join(real, name)
+	}
+	name, _ = filepath.Abs(name)
+	return name
+}
+
 // Relative returns the path from one folder to another, or "" if there is none.
 func Relative(from, to string) string {
-	from, _ = filepath.Abs(from)
-	to, _ = filepath.Abs(to)
-	path, _ := filepath.Rel(from, to)
+	path, _ := filepath.Rel(absolute(from), absolute(to))
 	return path
 }
 
@@ -48,18 +62,14 @@ func FromWorkingFolder(name string) string {
 
 // Resolved returns the absolute path of name, with links resolved if it exists.
 func Resolved(name string) string {
-	name, _ = filepath.Abs(name)
+	name = absolute(name)
 	target, _ := filepath.EvalSymlinks(name)
 	return cmp.Or(target, name)
 }
 
 // Upwards returns the absolute paths of folder and of every folder above it, the nearest first.
 func Upwards(folder string) (folders []string) {
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return nil
-	}
-	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+	for folder = absolute(folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		folders = append(folders, folder)
 	}
 	return append(folders, folder)

@@ -90,9 +90,9 @@ func Waive(waivers []Waiver, findings []finding.Finding, covers func(waiver, fin
 	for i := range findings {
 		var clues []string
 		for _, m := range findings[i].Members[:min(2, len(findings[i].Members))] {
-			clues = append(clues, m.Name, fmt.Sprintf("%s:%d", m.Path, m.Line))
+			clues = append(clues, m.Name)
 			for _, own := range placesOf(m) {
-				clues = append(clues, path.Base(own), tail(own), "/"+own)
+				clues = append(clues, path.Base(own), tail(own))
 			}
 		}
 		for _, clue := range clues {
@@ -115,7 +115,7 @@ func indexWaivers(waivers []Waiver) map[string][]int {
 	for w, waiver := range waivers {
 		names := slices.SortedStableFunc(slices.Values(waiver.Members), func(a, b string) int { return uses[a] - uses[b] })
 		for _, name := range names[:max(1, len(names)-1)] {
-			for _, clue := range lists.Set([]string{name, tail(path.Clean(name)), "/" + path.Base(name)}) {
+			for _, clue := range lists.Set([]string{name, tail(endOf(name)[1:])}) {
 				byClue[clue] = append(byClue[clue], w)
 			}
 		}
@@ -131,19 +131,17 @@ func tail(name string) string {
 // isCalled reports whether name refers to m, by name or by the end of its path. Matching the end
 // makes waivers independent of the working folder.
 func isCalled(m finding.Member, name string) bool {
-	if name == m.Name || name == fmt.Sprintf("%s:%d", m.Path, m.Line) {
-		return true
-	}
-	name = path.Clean(name)
-	return slices.ContainsFunc(placesOf(m), func(own string) bool {
-		return strings.HasSuffix("/"+own, "/"+name) || strings.HasSuffix(name, "/"+own)
-	})
+	return name == m.Name || slices.ContainsFunc(placesOf(m), func(own string) bool { return strings.HasSuffix("/"+own, endOf(name)) })
 }
 
-// placesOf returns the paths by which a waiver may list m: its file and its folder, and those of each
-// of its mirrors (deliberate copies).
+// endOf returns the ending that a path must have to match name, a path in a waiver. It starts with a
+// slash, and has no "..".
+func endOf(name string) string { return path.Clean("/" + name) }
+
+// placesOf returns the paths by which a waiver may list m: its file, with or without its line, and its
+// folder, and those of each of its mirrors (deliberate copies).
 func placesOf(m finding.Member) []string {
-	places := []string{m.Path, path.Dir(m.Path)}
+	places := []string{m.Path, fmt.Sprintf("%s:%d", m.Path, m.Line), path.Dir(m.Path)}
 	for _, mirror := range m.Mirrors {
 		places = append(places, mirror, path.Dir(mirror))
 	}
@@ -169,6 +167,19 @@ func WithMirrors(pools []*index.Index, findings []finding.Finding) []finding.Fin
 		}
 	}
 	return findings
+}
+
+// FromFolder returns findings with the paths of their members joined to working, the folder that
+// they are relative to. A waiver can then list more of a path than the report shows.
+func FromFolder(working string, findings []finding.Finding) []finding.Finding {
+	join := func(name string) string { return path.Join(working, name) }
+	return lists.Map(findings, func(f finding.Finding) finding.Finding {
+		f.Members = lists.Map(f.Members, func(m finding.Member) finding.Member {
+			m.Path, m.Mirrors = join(m.Path), lists.Map(m.Mirrors, join)
+			return m
+		})
+		return f
+	})
 }
 
 // WithMirrorsAsOne is like WithMirrors, but if several members of a finding are mirrors (deliberate

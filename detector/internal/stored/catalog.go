@@ -2,7 +2,7 @@ package stored
 
 import (
 	"cmp"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,9 +48,9 @@ func (m meta) isThere() bool {
 // speller returns a function that converts a stored path to one relative to the current working
 // folder. If the catalog cannot be found from there, paths are left as they were stored.
 func (m meta) speller() func(name string) string {
-	working, err := os.Getwd()
+	working := fspath.Resolved(".")
 	isBelow := strings.HasPrefix(working, m.Origin.Working+string(filepath.Separator))
-	isAsItWas := err != nil || working == m.Origin.Working || !isBelow && !m.isThere()
+	isAsItWas := working == m.Origin.Working || !isBelow && !m.isThere()
 	return func(name string) string {
 		relative, err := filepath.Rel(working, filepath.Join(m.Origin.Working, name))
 		if isAsItWas || err != nil || name == "" {
@@ -109,7 +109,7 @@ func (c *catalog) Load(id nearby.ID) corpus.Entry {
 	for _, name := range []*string{&e.Main.Path, &e.Scope, &e.Plugin, &e.Target} {
 		*name = c.spelt(*name)
 	}
-	if _, isRead := c.options.KindNamed(e.Kind); !isRead && int(id) < c.Entries || !root.Reaches(e.Main.Path, c.options) {
+	if _, isRead := c.options.KindNamed(e.Kind); !isRead && int(id) < c.Entries || !root.Reaches(path.Join(root.Dir, e.Main.Name), c.options) {
 		return corpus.Entry{}
 	}
 	return root.Placed(e, c.options).Holding(c.held(int(id)))

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/overlap-lint/overlap/corpus"
+	"github.com/overlap-lint/overlap/corpus/fspath"
 	"github.com/overlap-lint/overlap/corpus/lists"
 	"github.com/overlap-lint/overlap/corpus/parallel"
 	"github.com/overlap-lint/overlap/corpus/save"
@@ -127,7 +127,7 @@ type item struct {
 func newWriter(ctx context.Context, job Job, out io.Writer) *writer {
 	w := &writer{Job: job, ctx: ctx, blobFile: newBlobWriter(out), tally: nearby.NewTally()}
 	w.meta = meta{Version: version, Origin: job.Origin, Entries: len(job.Listing.Entries)}
-	w.meta.Origin.Working, _ = os.Getwd() // If Getwd fails, paths are later shown as they were stored.
+	w.meta.Origin.Working = fspath.Resolved(".")
 	w.meta.Roots = lists.Map(job.Roots, func(r corpus.Root) root { return root{r.Dir, r.Anchor} })
 	skills, others := lists.Split(job.Listing.Entries, func(e corpus.Entry) bool { return e.Kind == corpus.Skill })
 	features := lists.Map(job.Listing.Features, func(f corpus.File) corpus.Entry { return corpus.Entry{Main: f} })

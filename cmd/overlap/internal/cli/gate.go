@@ -110,7 +110,7 @@ func (w *workspace) presented(report detector.Report, top int) render.Report {
 		return presented
 	}
 	presented.Working = fspath.Resolved(".")
-	presented.Catalog = fspath.Resolved(w.common)
+	presented.Catalog, presented.CatalogAsGiven = fspath.Resolved(w.common), w.common
 	presented.Repository = fspath.Repository(presented.Catalog)
 	return presented
 }

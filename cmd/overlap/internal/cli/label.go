@@ -57,10 +57,11 @@ var labelCommand = command{
 }
 
 // labelOne records one label, whose entries are given by name or path. If both are given as skill
-// folders, it reads only those two.
+// folders, they are read even if they are not in the catalog.
 func (w *workspace) labelOne(given detector.Label) error {
 	if roots, err := w.roots([]string{given.Left, given.Right}); err == nil && lists.All(roots, isSkill) && w.sets == nil {
-		w.input.Roots, given.Left, given.Right = roots, roots[0].Dir, roots[1].Dir
+		w.input.Roots = append(w.input.Roots, roots...)
+		given.Left, given.Right = w.inRoots(roots[0].Dir), w.inRoots(roots[1].Dir)
 	}
 	index, err := w.indexWith(given.Left, given.Right)
 	if err != nil {

@@ -31,7 +31,9 @@ type Report struct {
 	// Repository is the root of the git repository that contains Catalog. Each is an absolute path,
 	// or empty if there is no such folder.
 	Working, Repository, Catalog string
-	Plan                         Plan // the clean-up advice that the HTML report shows
+	// CatalogAsGiven is Catalog as the paths in the report spell it, which may be through a link.
+	CatalogAsGiven string
+	Plan           Plan // the clean-up advice that the HTML report shows
 	// Source returns the text of a file that a finding names.
 	Source func(path string) (string, error)
 }
@@ -129,7 +131,11 @@ func (r Report) fromRepository(name string) string { return r.from(r.Repository,
 // from converts name, a path relative to the working directory, to a path relative to folder. If
 // folder is empty, it returns name unchanged.
 func (r Report) from(folder, name string) string {
-	if relative, err := filepath.Rel(folder, filepath.Join(r.Working, name)); err == nil && folder != "" {
+	absolute := filepath.Join(r.Working, name)
+	if below, err := filepath.Rel(r.CatalogAsGiven, name); err == nil && filepath.IsLocal(below) {
+		absolute = filepath.Join(r.Catalog, below)
+	}
+	if relative, err := filepath.Rel(folder, absolute); err == nil && folder != "" {
 		return filepath.ToSlash(relative)
 	}
 	return name
