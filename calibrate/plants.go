@@ -77,6 +77,8 @@ func (r *Result) measureReach(ctx context.Context, index *detector.Index, option
 // skill.
 func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (Unguarded, error) {
 	skill := Unguarded{Name: files.Name, Path: files.Main.Path}
+	twins := index.Twins(files.Main.Path)
+	catchesPlant := func(f detector.Finding) bool { return f.Level != corpus.Note && slices.ContainsFunc(twins, f.Has) }
 	source, _ := corpus.ReadEntry(files)
 	for _, kind := range kinds {
 		findings, err := index.Judge(ctx, kind.make(source, plantName).Root())
@@ -84,7 +86,7 @@ func tryPlants(ctx context.Context, index *detector.Index, files corpus.Entry) (
 		if err != nil && !errors.Is(err, detector.ErrRefused) {
 			return skill, err
 		}
-		if !slices.ContainsFunc(findings, func(f detector.Finding) bool { return f.Level != corpus.Note && index.Involves(f, files.Main.Path) }) {
+		if !slices.ContainsFunc(findings, catchesPlant) {
 			skill.Missed = append(skill.Missed, kind.name)
 		}
 	}

@@ -157,9 +157,9 @@ func (x *Index) Entry(nameOrPath string) (entry corpus.Entry, isCompared bool, e
 	return pool.Entries[at[0]].Files, pool.IsCompared(at[0]), nil
 }
 
-// Involves reports whether the finding f is about the skill whose main file is path, or about a
-// copy of that skill, including a deliberate one (a mirror).
-func (x *Index) Involves(f Finding, path string) bool { return x.skills.AnyTwin(path, f.Has) }
+// Twins returns path, the main file of a skill, followed by those of its copies and mirrors
+// (deliberate copies). A finding about one of them stands for all.
+func (x *Index) Twins(path string) []string { return x.skills.Twins(path) }
 
 // Skills returns the skills that were read successfully, sorted by path. Pair.A and Pair.B are
 // positions in this list.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,8 +151,8 @@ func TestAFindingInvolvesItsMembersAndTheirCopies(t *testing.T) {
 	index := must(gate.Index(t.Context(), c.input()))
 	finding := index.ActionReport().Findings[0]
 	for name, want := range map[string]bool{"a": true, "b": true, "c": true, "d": false, "bb": false} {
-		if index.Involves(finding, name+"/SKILL.md") != want {
-			t.Errorf("Involves(%s) = %v", name, !want)
+		if slices.ContainsFunc(index.Twins(name+"/SKILL.md"), finding.Has) != want {
+			t.Errorf("a twin of %s is a member: %v", name, !want)
 		}
 	}
 }

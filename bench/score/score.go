@@ -50,15 +50,27 @@ func Gate(index *detector.Index, labels []detector.Label) ([]Pair, error) {
 	findings, findingsOf := index.Report().Findings, map[string][]int{}
 	for i, f := range findings {
 		for _, member := range f.Members {
-			if folder := corpus.IDOf(member.Path); detector.Define(f.Rule).IsAboutPair && (f.Parts == nil || f.Level != corpus.Note) {
-				findingsOf[folder] = append(findingsOf[folder], i)
+			if detector.Define(f.Rule).IsAboutPair && (f.Parts == nil || f.Level != corpus.Note) {
+				findingsOf[member.Path] = append(findingsOf[member.Path], i)
 			}
 		}
+	}
+	// findingsAbout lists, most severe first, the findings that name an entry, and those about its text
+	// or code that name a copy of it. If the pair's other entry is itself such a copy, only the former count.
+	findingsAbout := func(id, otherID string) []int {
+		entry, _, _ := index.Entry(id) // Assess has found both entries.
+		other, _, _ := index.Entry(otherID)
+		twins := index.Twins(entry.Main.Path)
+		if slices.Contains(twins, other.Main.Path) {
+			return findingsOf[entry.Main.Path]
+		}
+		ofCopies := lists.FlatMap(twins[1:], func(main string) []int { return findingsOf[main] })
+		return lists.Set(findingsOf[entry.Main.Path], slices.DeleteFunc(ofCopies, func(f int) bool { return detector.Define(findings[f].Rule).IsAboutNames }))
 	}
 	pairs := make([]Pair, len(labels))
 	for i, label := range labels {
 		pairs[i] = Pair{Left: label.Left, Right: label.Right, Label: label.Label, Likelihood: assessments[i].Likelihood, Level: None}
-		left, right := findingsOf[folders[i][0]], findingsOf[folders[i][1]]
+		left, right := findingsAbout(folders[i][0], folders[i][1]), findingsAbout(folders[i][1], folders[i][0])
 		if at := slices.IndexFunc(left, func(f int) bool { return slices.Contains(right, f) }); at >= 0 {
 			pairs[i].Level, pairs[i].Rule = findings[left[at]].Level, findings[left[at]].Rule
 		}

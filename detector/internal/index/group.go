@@ -122,13 +122,15 @@ func (x *Index) AreOne(a, b int) bool {
 	return groupOf[a] == groupOf[b] || x.AreMirrors(a, b)
 }
 
-// AnyTwin reports whether the function passes returns true for path, or for the path of a copy or
-// mirror of the skill at path. For a translation, it tests the original and its copies and mirrors
-// instead. It returns false if no skill is at path.
-func (x *Index) AnyTwin(path string, passes func(path string) bool) bool {
+// Twins returns path, the main file of an entry, followed by those of its copies and mirrors. For a
+// translation, those are the original and its copies and mirrors.
+func (x *Index) Twins(path string) []string {
 	s, found := x.At(path)
+	if !found {
+		return []string{path}
+	}
 	g := x.Grouping()
-	return found && slices.ContainsFunc(g.Groups[g.GroupOf[x.MeasuredAs(s)]], func(twin int) bool { return passes(x.Entries[twin].Path) })
+	return lists.Unique(append([]string{path}, x.Paths(g.Groups[g.GroupOf[x.MeasuredAs(s)]]...)...))
 }
 
 // MirrorPaths lists the mirrors of each entry, which are the deliberate copies of it kept for other

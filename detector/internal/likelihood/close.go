@@ -59,6 +59,9 @@ func sortPairs(pairs []Pair) {
 	slices.SortStableFunc(pairs, func(p, q Pair) int { return cmp.Compare(q.Likelihood, p.Likelihood) })
 }
 
+// markTemplates sets FromTemplate for the pairs whose descriptions many entries share. That includes
+// identical descriptions, which are then usually a placeholder: on the labelled catalogs, reporting
+// them added 9 warnings, of which 1 was right.
 func (s *Space) markTemplates(pairs []Pair) {
 	twins := map[int][]int{}
 	for _, pair := range pairs {
