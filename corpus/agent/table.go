@@ -283,7 +283,7 @@ func (m Machine) places(a Agent, path string) (places []string) {
 	case '.':
 		for _, folder := range fspath.Upwards(m.Working) {
 			// Skip the user's home. It has folders such as .claude too, but they are not a project's.
-			if folder != m.Home {
+			if fspath.Resolved(folder) != fspath.Resolved(m.Home) {
 				places = append(places, filepath.Join(folder, path))
 			}
 			if !a.climbs || m.Repository == "" || folder == m.Repository {

@@ -27,24 +27,31 @@ func IsFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// absolute is like filepath.Abs, but starts from the working folder's real path. The two differ if the
-// shell entered that folder through a symbolic link, and only the real path says where ".." leads.
-func absolute(name string) string {
+// Absolute is like filepath.Abs, but leaves out the symbolic links through which the shell entered the
+// working folder. Only the real path says where ".." leads. An absolute name that leads through those
+// links loses them too, so that one file has one name.
+func Absolute(name string) string {
 	entered, _ := os.Getwd() // It prefers the path by which the shell entered the folder.
-	real, _ := syscall.Getwd()
-	if below, err := filepath.Rel(entered, name); err == nil && filepath.IsLocal(below) {
-		name = below
+	working, _ := syscall.Getwd()
+	if entered == working {
+		name, _ = filepath.Abs(name)
+		return name
 	}
-	if entered != real && !filepath.IsAbs(name) {
-		name = filepath.Join(real, name)
+	if !filepath.IsAbs(name) {
+		return filepath.Join(working, name)
 	}
-	name, _ = filepath.Abs(name)
-	return name
+	for folder := entered; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if below, err := filepath.Rel(folder, name); err == nil && filepath.IsLocal(below) {
+			target, _ := filepath.EvalSymlinks(folder)
+			return filepath.Join(cmp.Or(target, folder), below)
+		}
+	}
+	return filepath.Clean(name)
 }
 
 // Relative returns the path from one folder to another, or "" if there is none.
 func Relative(from, to string) string {
-	path, _ := filepath.Rel(absolute(from), absolute(to))
+	path, _ := filepath.Rel(Absolute(from), Absolute(to))
 	return path
 }
 
@@ -62,14 +69,14 @@ func FromWorkingFolder(name string) string {
 
 // Resolved returns the absolute path of name, with links resolved if it exists.
 func Resolved(name string) string {
-	name = absolute(name)
+	name = Absolute(name)
 	target, _ := filepath.EvalSymlinks(name)
 	return cmp.Or(target, name)
 }
 
 // Upwards returns the absolute paths of folder and of every folder above it, the nearest first.
 func Upwards(folder string) (folders []string) {
-	for folder = absolute(folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+	for folder = Absolute(folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		folders = append(folders, folder)
 	}
 	return append(folders, folder)

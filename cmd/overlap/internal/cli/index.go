@@ -80,6 +80,9 @@ func (w *workspace) adoptOrigin() error {
 	w.indexedFolders, w.isDetached = origin.Folders, origin.Folders == nil
 	if !w.isDetached {
 		w.common = commonFolder(origin.Folders)
+	} else if !fspath.IsWithin(".", origin.Working) {
+		// The stored paths are then reported as they are, so they start from where the index was built.
+		w.input.Working = origin.Working
 	}
 	// A file given with --config or --labels takes precedence over the one that the index records.
 	w.settings = cmp.Or(w.settings, w.fileOfIndex(origin.Settings, origin.Working))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,10 +40,7 @@ func (w *workspace) findInstalled() error {
 	} else if isKnown {
 		among = []agent.Agent{named}
 	}
-	working, err := filepath.Abs(cmp.Or(w.working, "."))
-	if err != nil {
-		return err
-	}
+	working := fspath.Absolute(cmp.Or(w.working, "."))
 	machine := agent.Machine{
 		Working: working, Repository: fspath.Repository(working), Home: cmp.Or(w.getenv("HOME"), w.getenv("USERPROFILE")), Getenv: w.getenv,
 	}

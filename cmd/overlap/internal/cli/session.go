@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -131,8 +130,7 @@ func (w *workspace) findCatalog() (err error) {
 	case len(w.paths) == 0:
 		w.paths = []string{"."}
 	}
-	working, _ := os.Getwd() // Without it, waivers are matched against the reported paths alone.
-	w.input.Working = filepath.ToSlash(working)
+	w.input.Working = filepath.ToSlash(cmp.Or(w.input.Working, fspath.Absolute(".")))
 	// A path that leads through a link to a file of the catalog is another name for that file, as when
 	// a folder has moved and a link is left in its place.
 	w.input.Exists = func(name string) bool { return fspath.Exists(name) && w.inRoots(name) == name }
