@@ -274,8 +274,9 @@ func (s *linkSearch) probe(a int, prefix []uint32) {
 	}
 }
 
-// skipGroup returns the first position in s.index.holders, from start up to end, that holds a set
-// outside the group of set a. It returns end if there is none.
+// skipGroup skips the sets that are already linked to set a, since comparing them again would add
+// nothing. s.index.holders[start:end] lists the sets that contain one token. The result is the index
+// of the first of them that is not in a's group, or end if there is none.
 func (s *linkSearch) skipGroup(a int, start, end uint32) uint32 {
 	group, i := s.groups.Find(a), start
 	for i < end && s.groups.Find(int(s.index.holders[i])) == group {

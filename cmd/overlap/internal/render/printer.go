@@ -225,7 +225,7 @@ func (p Printer) TOON(document any) error {
 	return err
 }
 
-// A Document is a report in the form that JSON and TOON output have.
+// A Document is a report as it is written in JSON, or in TOON (a compact notation for the same data).
 type Document struct {
 	detector.Report
 	Omitted int `json:"omitted_notes"`
