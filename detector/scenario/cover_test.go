@@ -91,7 +91,7 @@ func TestCoversAndDuplicatesAgreeWithCucumbersPickles(t *testing.T) {
 			}
 		}
 		left := maps.Clone(runs)
-		for _, c := range scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints)) {
+		for _, c := range scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints), nil) {
 			for i, row := range c.Rows {
 				if !startsWith(runs[runOf(c.By, c.ByRows[i])], runs[runOf(c.Covered, row)]) {
 					t.Fatalf("seed %d: %s does not cover %s", seed, runOf(c.By, c.ByRows[i]), runOf(c.Covered, row))
@@ -126,7 +126,7 @@ func read(text string) []scenario.Fingerprint {
 func TestAnOutlineThatExpandsTooFarIsSetAside(t *testing.T) {
 	fingerprints := read("Scenario: Huge\nGiven <n>" + strings.Repeat(" x", 50_000) + "\nExamples:\n|n|\n" + strings.Repeat("|1|\n",
 		1000) + "Scenario: Small\nGiven <n>\nExamples:\n|n|\n|1|\n|1|")
-	problems, covers := scenario.LimitRuns(fingerprints), scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints))
+	problems, covers := scenario.LimitRuns(fingerprints), scenario.Covers(fingerprints, scenario.UsualTypes(fingerprints), nil)
 	if len(problems) != 1 || problems[0].Line != 2 || len(covers) != 1 || covers[0].Covered.Title != "Small" {
 		t.Errorf("%v, and %d covers", problems, len(covers))
 	}

@@ -23,8 +23,10 @@ type run struct {
 	rows        int     // the number of runs of its scenario
 	// salt is a hash of its significant tags (see SetApart) and of its values in the Examples columns
 	// that no step uses. One run can cover another only if their salts are equal.
-	salt uint64
-	tags uint64 // a hash of all its tags
+	salt    uint64
+	tags    uint64 // a hash of all its tags
+	isAside bool   // its file is not part of the live suite
+
 }
 
 // A prefix is the steps of a run (one execution of a scenario) from the first up to some step, as a
@@ -235,10 +237,14 @@ func (r run) whole() uint64 { return r.last.hash ^ r.salt }
 // Covers finds the runs whose steps another run executes too. A run is a plain scenario, or one row
 // of an outline's Examples. It is covered by an equal run with the same tags, or else by the longest
 // run that starts with its steps. Among equal runs, the one in the outline with the most rows, or
-// else the first, covers the others.
-func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
+// else the first, covers the others. aside has the paths of the files that are not part of the live
+// suite, such as archives. Among equal runs, those come last.
+func Covers(fingerprints []Fingerprint, usual Types, aside map[string]bool) (covers []Cover) {
 	r := runner{usual: usual}
 	runs := r.expand(fingerprints)
+	for i, one := range runs {
+		runs[i].isAside = aside[fingerprints[one.fingerprint].Path]
+	}
 	equal, longest := keepers(runs)
 	type key struct {
 		covered, by int
@@ -272,12 +278,15 @@ func Covers(fingerprints []Fingerprint, usual Types) (covers []Cover) {
 // keepers chooses the runs that cover others, and returns their indexes in runs. equal maps the hash
 // of a run's steps and that of its tags to the best run with the same steps and tags. longest maps
 // the hash of a run's steps to the best run that starts with those steps. The best run is the one
-// with the most steps, and then the one whose scenario has the most rows of Examples.
+// with the most steps, then one of the live suite, and then the one whose scenario has the most rows
+// of Examples.
 func keepers(runs []run) (equal map[[2]uint64]int, longest map[uint64]int) {
 	const unclaimed = -1
 	equal, longest = map[[2]uint64]int{}, map[uint64]int{}
 	bestFirst := lists.Range(len(runs))
-	slices.SortStableFunc(bestFirst, func(a, b int) int { return cmp.Or(runs[b].last.steps-runs[a].last.steps, runs[b].rows-runs[a].rows) })
+	slices.SortStableFunc(bestFirst, func(a, b int) int {
+		return cmp.Or(runs[b].last.steps-runs[a].last.steps, lists.TrueFirst(!runs[a].isAside, !runs[b].isAside), runs[b].rows-runs[a].rows)
+	})
 	// Go through bestFirst backwards, so that among equal runs the best overwrites the others.
 	for _, i := range slices.Backward(bestFirst) {
 		equal[[2]uint64{runs[i].whole(), runs[i].tags}] = i

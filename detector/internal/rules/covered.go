@@ -33,7 +33,7 @@ func (p *Pass) findCovered() (findings []finding.Finding) {
 		level   corpus.Level
 	}
 	placeOf := map[key]int{}
-	for _, c := range scenario.Covers(p.Fingerprints, p.StepTypes()) {
+	for _, c := range scenario.Covers(p.Fingerprints, p.StepTypes(), p.AsideFeatures) {
 		group, isDuplicate := duplicates[c.Covered.Source]
 		if isDuplicate && group == duplicates[c.By.Source] && c.Covered.Source != c.By.Source {
 			continue
