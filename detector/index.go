@@ -196,7 +196,10 @@ func (x *Index) LargestSignature() (most int) {
 // concatenates the results. If order is not nil, each result must already be in that order, and
 // gather sorts the whole. It returns the first top items, or all of them if top is 0.
 func gather[T any](x *Index, list func(pool rules.Pool) []T, order func(a, b T) int, top int) []T {
-	all := append([]T{}, lists.FlatMap(x.pools, list)...)
+	all := []T{}
+	for _, pool := range x.pools {
+		all = append(all, list(pool)...)
+	}
 	if order != nil && len(x.pools) > 1 {
 		slices.SortStableFunc(all, order)
 	}

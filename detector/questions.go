@@ -114,7 +114,7 @@ func (g Gate) Prose(ctx context.Context, input Input, query ProseQuery) (ProseRe
 	total := 0
 	pairs := gather(x, func(pool rules.Pool) []Resemblance {
 		space := query.Weighting.spaceOf(pool)
-		matches := lists.Filter(space.Above(query.Threshold), func(m prose.Match) bool { return pool.Owns(m.A, m.B) })
+		matches := slices.DeleteFunc(space.Above(query.Threshold), func(m prose.Match) bool { return !pool.Owns(m.A, m.B) })
 		total += len(matches)
 		return resemblances(pool.Index, space, matches, query.Top)
 	}, func(a, b Resemblance) int { return cmp.Compare(b.Similarity, a.Similarity) }, query.Top)

@@ -184,8 +184,8 @@ func (c Comparer) Compare(a, b int) (score float64, top []string) {
 		}
 		heaviest[at] = p
 	}
-	weighty := lists.Filter(heaviest[:sharedTop], func(p product) bool { return p.weight > 0 })
-	top = lists.Map(weighty, func(p product) string { return p.word })
+	filled := lists.Count(heaviest[:sharedTop], func(p product) bool { return p.weight > 0 })
+	top = lists.Map(heaviest[:filled], func(p product) string { return p.word })
 	if score == 0 {
 		return 0, top
 	}
