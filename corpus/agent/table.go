@@ -281,9 +281,10 @@ func (m Machine) places(a Agent, path string) (places []string) {
 	case '@':
 		return []string{filepath.Join(m.homeOf(a), path[1:])}
 	case '.':
+		home := fspath.Resolved(m.Home)
 		for _, folder := range fspath.Upwards(m.Working) {
 			// Skip the user's home. It has folders such as .claude too, but they are not a project's.
-			if fspath.Resolved(folder) != fspath.Resolved(m.Home) {
+			if fspath.Resolved(folder) != home {
 				places = append(places, filepath.Join(folder, path))
 			}
 			if !a.climbs || m.Repository == "" || folder == m.Repository {

@@ -26,7 +26,6 @@ type run struct {
 	salt    uint64
 	tags    uint64 // a hash of all its tags
 	isAside bool   // its file is not part of the live suite
-
 }
 
 // A prefix is the steps of a run (one execution of a scenario) from the first up to some step, as a

@@ -33,7 +33,7 @@ type planner struct {
 	// isNeeded holds the paths whose removal would break an entry: the folders above it and, if its
 	// main file is a symbolic link, the link's target and the folders above that.
 	isNeeded map[string]bool
-	linesOf  map[int]map[string]bool
+	contents map[int]*content
 	removals []removal
 }
 
@@ -59,7 +59,7 @@ func (r Run) Cleanup(isKept func(main string) bool) Advice {
 func (r Run) newPlanner(isKept func(main string) bool) *planner {
 	p := &planner{
 		Run: r, isKept: isKept, comparer: r.Space.Comparer(), labels: map[[2]int]rules.Decision{},
-		namersOf: map[string][]string{}, isNeeded: map[string]bool{}, linesOf: map[int]map[string]bool{},
+		namersOf: map[string][]string{}, isNeeded: map[string]bool{}, contents: map[int]*content{},
 	}
 	for _, d := range r.Decisions {
 		p.labels[[2]int{min(d.A, d.B), max(d.A, d.B)}] = d
@@ -270,7 +270,7 @@ func (p *planner) choose(a, b int) (keep, drop int, why string) {
 // bestFirst is a comparison function that sorts the entries most worth keeping first. It prefers the
 // larger entry, instead of the one that contains the other, because containment is not a total order.
 func (p *planner) bestFirst(a, b int) int {
-	size := func(s int) int { return len(p.lines(s)) + len(p.Entries[s].Bundle) }
+	size := func(s int) int { return len(p.contentOf(s).lines) + len(p.Entries[s].Bundle) }
 	return cmp.Or(lists.TrueFirst(p.isKept(p.Entries[a].Path), p.isKept(p.Entries[b].Path)),
 		p.standing(b)-p.standing(a), size(b)-size(a), len(p.namers(b))-len(p.namers(a)), a-b)
 }
@@ -290,34 +290,39 @@ func (p *planner) namers(s int) []string {
 // contains reports whether the entry whole has every line and every bundled file of the entry part,
 // and the same settings.
 func (p *planner) contains(whole, part int) bool {
-	lines := p.lines(whole)
-	for line := range p.lines(part) {
+	lines := p.contentOf(whole).lines
+	for line := range p.contentOf(part).lines {
 		if !lines[line] {
 			return false
 		}
 	}
-	return slices.Equal(p.settings(whole), p.settings(part)) && len(p.Entries[part].Files.FilesNotIn(p.Entries[whole].Files)) == 0
+	return slices.Equal(p.contentOf(whole).settings, p.contentOf(part).settings) && len(p.Entries[part].Files.FilesNotIn(p.Entries[whole].Files)) == 0
 }
 
-// lines returns the set of lines in the body of entry s.
-func (p *planner) lines(s int) map[string]bool {
-	if p.linesOf[s] == nil {
-		p.linesOf[s] = lineSet(p.mainFile(s).Body.Text)
+// A content is what two entries' main files are compared by.
+type content struct {
+	lines    map[string]bool // the set of lines in the body
+	settings []string        // see settingsIn
+}
+
+// contentOf returns the content of entry s. It reads each entry's main file only once.
+func (p *planner) contentOf(s int) *content {
+	if p.contents[s] == nil {
+		source := p.mainFile(s)
+		p.contents[s] = &content{lineSet(source.Body.Text), settingsIn(source.FrontMatter)}
 	}
-	return p.linesOf[s]
+	return p.contents[s]
 }
 
-// settings returns the keys of the front matter of entry s, each with its whole value, in sorted order.
+// settingsIn returns the keys of an entry's front matter, each with its whole value, in sorted order.
 // It leaves out the keys that only describe the entry. The others change behaviour: an agent with
 // "tools: Read" cannot replace one that may use every tool, nor the other way round.
-func (p *planner) settings(s int) []string {
+func settingsIn(frontMatter string) []string {
 	const separator = "\x00"
-	text := describingKey.ReplaceAllString(p.mainFile(s).FrontMatter, "")
+	text := describingKey.ReplaceAllString(frontMatter, "")
 	return lists.Set(lists.Map(strings.Split(keyStart.ReplaceAllString(text, separator+"$0"), separator), strings.TrimSpace))
 }
 
-// describingKey matches the "---" around front matter, or a key that only describes the entry and
-// does not configure it, together with the indented lines of its value.
 var (
 	// describingKey matches the "---" around front matter, or a key that only describes the entry and
 	// does not configure it, together with the indented lines of its value.

@@ -211,13 +211,12 @@ func indexRecords(records []Record, presence func(path string) Presence) map[rec
 	for i, record := range records {
 		clues := map[string]bool{}
 		for _, member := range record.Members {
-			switch {
-			case rules.Named(record.Rule).IsAboutContent:
+			if rules.Named(record.Rule).IsAboutContent {
 				clues[record.Content] = true
-			case presence(member.Path) != Gone:
-				clues[member.Path] = true
-			default:
-				clues[member.Path] = true // A stub may be left there.
+				continue
+			}
+			clues[member.Path] = true // Even if the member is gone, a stub may be left there.
+			if presence(member.Path) == Gone {
 				clues[memberGone], clues[memberGone+member.Sketch] = true, true
 			}
 		}

@@ -131,7 +131,8 @@ func tail(name string) string {
 // isCalled reports whether name refers to m, by name or by the end of its path. Matching the end
 // makes waivers independent of the working folder.
 func isCalled(m finding.Member, name string) bool {
-	return name == m.Name || slices.ContainsFunc(placesOf(m), func(own string) bool { return strings.HasSuffix("/"+own, endOf(name)) })
+	end := endOf(name)
+	return name == m.Name || slices.ContainsFunc(placesOf(m), func(own string) bool { return strings.HasSuffix("/"+own, end) })
 }
 
 // endOf returns the ending that a path must have to match name, a path in a waiver. It starts with a
